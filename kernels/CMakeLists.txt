@@ -1,0 +1,43 @@
+add_library(nimbit_common STATIC common/base_primes.cpp common/geometry.cpp)
+target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve)
+
+add_library(nimbit_cpu STATIC
+  cpu/order_sieve.cpp
+  cpu/order_table.cpp
+  cpu/powers.cpp
+  cpu/prime_base.cpp
+  cpu/prime_orders.cpp
+  cpu/row_fill.cpp
+  cpu/row_schedule.cpp
+  cpu/simd.cpp
+  cpu/strips.cpp
+  cpu/sweep.cpp
+  cpu/trial_division.cpp
+  cpu/unskew.cpp
+  cpu/walker.cpp
+  cpu/wavefront.cpp
+  cpu/window_primes.cpp)
+target_link_libraries(nimbit_cpu PUBLIC nimbit_common hwy::hwy)
+
+# A program links one implementation of cuda/backend.hpp: this, or the tests' emulated one.
+if(NOT NIMBIT_HAS_CUDA)
+  add_library(nimbit_cuda STATIC cuda/absent.cpp)
+  target_link_libraries(nimbit_cuda PUBLIC nimbit_common)
+  return()
+endif()
+
+set(own_kernels
+  cuda/device_base.cu
+  cuda/fill_level.cu
+  cuda/fill_tiles.cu
+  cuda/full_orbits.cu
+  cuda/orders.cu
+  cuda/read_band.cu
+  cuda/sums.cu
+  cuda/sweep.cu
+  cuda/wavefront.cu)
+add_library(nimbit_cuda STATIC ${own_kernels} cuda/steps.cu cuda/runtime.cpp)
+target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static)
+# Not for steps.cu, since the scan that Thrust brings does spill.
+set_source_files_properties(${own_kernels} PROPERTIES
+  COMPILE_OPTIONS "-Xptxas=--warn-on-spills,--warn-on-local-memory-usage")

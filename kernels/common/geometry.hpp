@@ -1,0 +1,91 @@
+// A table of a finite subtraction game, seen as rows and levels.
+//
+// A row is a line of cells along the last axis; rows are numbered in C order. A cell's level is the
+// sum of its coordinates. Every move lowers the level, so the cells of one level do not depend on
+// each other, and a row has at most one cell in each.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+inline constexpr std::size_t kMaxDimensions = 8;
+
+// Entries past a game's dimension are 0.
+using Point = std::array<u64, kMaxDimensions>;
+
+struct TableJob {
+  std::vector<u64> sizes;
+  std::vector<Point> moves;  // distinct and nonzero
+  bool grundy = false;
+  bool misere = false;
+};
+
+struct LevelRange {
+  u64 first = 0;
+  u64 end = 0;
+};
+
+struct Geometry {
+  struct Move {
+    Point delta;
+    u64 rows;     // how many rows back it leads
+    u64 columns;  // how far along the row
+    u64 levels;
+  };
+
+  // Leaves out axes of size 1 and moves that do not fit the box. Cells keep their C order.
+  explicit Geometry(const TableJob& job);
+
+  std::vector<u64> sizes;
+  std::vector<Move> moves;
+  bool grundy;
+  bool misere;
+  u64 rows = 1;
+  u64 columns = 1;
+  u64 halo_rows = 0;  // the furthest that a move reaches back
+  u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
+
+  [[nodiscard]] u64 cells() const { return rows * columns; }
+  [[nodiscard]] std::size_t row_axes() const { return sizes.size() - 1; }
+
+  // No cell prints more. A misere terminal position has value 1 with no options at all.
+  [[nodiscard]] u64 largest_value() const { return grundy ? greater<u64>(moves.size(), 1) : 1; }
+
+  // Kernels keep one bit plane for each Grundy value, or only that of 0 for outcomes.
+  [[nodiscard]] u32 planes() const { return grundy ? static_cast<u32>(largest_value()) + 1 : 1; }
+
+  // Results keep one for each binary digit.
+  [[nodiscard]] u32 digits() const { return highest_bit(largest_value()) + 1; }
+
+  // The position of a row's first cell, and the step to the next row's.
+  [[nodiscard]] Point row_start(u64 row) const;
+  void next_row(Point& start) const;
+
+  [[nodiscard]] u64 level_of_row(u64 row) const;
+
+  // The levels in which the rows [first_row, end_row) have cells.
+  [[nodiscard]] LevelRange levels_of(u64 first_row, u64 end_row) const;
+
+  // An upper bound on the levels that this many consecutive rows span, wherever they start.
+  [[nodiscard]] u64 most_levels(u64 row_count) const;
+
+  // Whether a move stays inside the box along all but the last axis.
+  [[nodiscard]] bool serves_row(const Move& move, const Point& start) const {
+    bool fits = true;
+    for (std::size_t axis = 0; axis < row_axes(); ++axis) fits &= move.delta[axis] <= start[axis];
+    return fits;
+  }
+};
+
+inline u64 level_of(const Point& point) {
+  u64 level = 0;
+  for (const u64 coordinate : point) level += coordinate;
+  return level;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,127 @@
+#include "kernels/cpu/row_fill.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace nimbit::cpu {
+namespace {
+
+u64 ring_words(const Geometry& geometry) {
+  u64 reach = 0;
+  for (const auto& move : geometry.moves) {
+    reach = std::max(reach, move.rows * geometry.columns + move.columns);
+  }
+  return std::bit_ceil(reach / 64 + 4);
+}
+
+}  // namespace
+
+double RowFill::bytes(const Geometry& geometry) {
+  // Planes are made as their values appear, and with many moves few of the possible values do.
+  return 8.0 * static_cast<double>(ring_words(geometry)) * std::min(geometry.planes(), 64U);
+}
+
+double RowFill::cycles(const Geometry& geometry) {
+  const auto moves = static_cast<double>(geometry.moves.size());
+  const auto words = static_cast<double>(divide_up(geometry.columns, 64));
+  return static_cast<double>(geometry.rows) * (words * (30 + 4 * moves) + 20 + 5 * moves) +
+         static_cast<double>(geometry.cells());
+}
+
+RowFill::RowFill(const Geometry& geometry)
+    : geometry_(geometry), ring_words_(ring_words(geometry)) {
+  for (const auto& move : geometry.moves) {
+    if (move.rows == 0 && move.columns < 64) near_ |= u64{1} << move.columns;
+  }
+  begin_row();
+}
+
+void RowFill::begin_row() {
+  sources_.clear();
+  first_move_ = geometry_.columns;
+  all_moves_ = 0;
+  for (const auto& move : geometry_.moves) {
+    if (!geometry_.serves_row(move, row_)) continue;
+    sources_.push_back({move.rows * geometry_.columns + move.columns, move.columns});
+    first_move_ = std::min(first_move_, move.columns);
+    all_moves_ = std::max(all_moves_, move.columns);
+  }
+}
+
+CellBlock RowFill::next(u64 count) {
+  CellBlock block(cell_, count, geometry_.digits());
+  while (cell_ < block.end()) {
+    const u64 length =
+        std::min({64 - cell_ % 64, geometry_.columns - column_, block.end() - cell_});
+    fill_word(length, block);
+    cell_ += length;
+    column_ += length;
+    if (column_ == geometry_.columns) {
+      column_ = 0;
+      geometry_.next_row(row_);
+      begin_row();
+    }
+  }
+  return block;
+}
+
+u64 RowFill::playable(u64 length) const {
+  return low_bits(length) & ~low_bits(geometry_.misere ? minus_or_zero(first_move_, column_) : 0);
+}
+
+void RowFill::fill_word(u64 length, CellBlock& block) {
+  const u64 wrap = ring_words_ - 1;
+  const u64 cell = cell_;
+  const u64 word = cell / 64 & wrap;
+  const bool all_apply = column_ >= all_moves_;
+  u64 open = low_bits(length);
+  for (u32 value = 0; value < rings_.size() || (open != 0 && value < geometry_.planes()); ++value) {
+    if (value == rings_.size()) rings_.emplace_back(ring_words_);
+    u64* ring = rings_[value].data();
+    // Short moves read into this word and the next, so cells to come have to read as zeros.
+    if (cell % 64 == 0) ring[word] = ring[(word + 1) & wrap] = 0;
+    u64 free = value == 0 ? playable(length) : open;
+    if (free == 0) continue;
+    for (const Source source : sources_) {
+      const u64 from = cell - source.distance;
+      const u64 options = ring[from / 64 & wrap] >> from % 64 | ring[(from / 64 + 1) & wrap]
+                                                                    << 1 << (63 - from % 64);
+      free &= ~(all_apply ? options : options & ~low_bits(minus_or_zero(source.columns, column_)));
+    }
+    u64 taken = near_ == 0 ? free : 0;
+    while (near_ != 0 && free != 0) {
+      const u64 lowest = free & (0 - free);
+      taken |= lowest;
+      free &= ~((near_ | 1) * lowest);
+    }
+    open &= ~taken;
+    ring[word] |= taken << cell % 64;
+    for (u32 digits = geometry_.grundy ? value : 1; digits != 0; digits &= digits - 1) {
+      add_bits(block.plane(lowest_bit(digits)), cell - block.first(), taken);
+    }
+  }
+}
+
+TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
+  if (!grundy) return {block.sum(first, end), 0, 0};
+  TableTotals totals{0, block.sum(first, end), 0};
+  for (u64 cell = first; cell < end; cell += 64) {
+    const u64 inside = low_bits(end - cell);
+    u64 zeros = inside;
+    u64 leaders = inside;
+    u64 max = 0;
+    for (u32 digit = block.digits(); digit-- > 0;) {
+      const u64 bits = block.bits(digit, cell) & inside;
+      zeros &= ~bits;
+      if ((leaders & bits) != 0) {
+        leaders &= bits;
+        max |= u64{1} << digit;
+      }
+    }
+    totals.p_positions += static_cast<u64>(std::popcount(zeros));
+    totals.max = std::max(totals.max, max);
+  }
+  return totals;
+}
+
+}  // namespace nimbit::cpu

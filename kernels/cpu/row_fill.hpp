@@ -1,0 +1,47 @@
+// Fills a table in C order, up to 64 cells of a row at a time. It serves where levels are too thin
+// for a wavefront: one heap, narrow boxes, and moves so long that a band could not hold them.
+#pragma once
+
+#include <vector>
+
+#include "kernels/table_engine.hpp"
+
+namespace nimbit::cpu {
+
+class RowFill {
+ public:
+  // Estimates, as in WavefrontPlan.
+  static double bytes(const Geometry& geometry);
+  static double cycles(const Geometry& geometry);
+
+  explicit RowFill(const Geometry& geometry);
+
+  // The next `count` cells.
+  CellBlock next(u64 count);
+
+ private:
+  struct Source {
+    u64 distance;  // in cells
+    u64 columns;
+  };
+
+  void begin_row();
+  void fill_word(u64 length, CellBlock& block);
+  [[nodiscard]] u64 playable(u64 length) const;
+
+  const Geometry& geometry_;
+  u64 ring_words_;                       // a power of two
+  std::vector<ZeroedArray<u64>> rings_;  // the latest cells of each value seen so far
+  u64 near_ = 0;                         // bit k: a move takes k < 64 from the last heap alone
+  std::vector<Source> sources_;          // the moves that this row has
+  u64 first_move_ = 0;                   // the column of its first position with a move
+  u64 all_moves_ = 0;                    // and of the first with all of them
+  Point row_{};
+  u64 column_ = 0;
+  u64 cell_ = 0;
+};
+
+// Counts what a block holds.
+TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy);
+
+}  // namespace nimbit::cpu

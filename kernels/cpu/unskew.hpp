@@ -1,0 +1,39 @@
+// Turns a band's levels back into rows, by transposing bit matrices.
+#pragma once
+
+#include <vector>
+
+#include "kernels/cpu/strips.hpp"
+
+namespace nimbit::cpu {
+
+class Unskewer {
+ public:
+  // `first_levels` gives each row's first level, and must outlive this.
+  Unskewer(const Geometry& geometry, const Band& band, std::size_t width,
+           const std::vector<u64>& first_levels);
+
+  // Takes the band's levels in order, each as soon as it is filled.
+  void add(const Strips& strips, u64 level);
+
+  CellBlock finish();
+
+ private:
+  // Levels are gathered in words, and words in runs of a cache line for each row.
+  static constexpr std::size_t kRunWords = 8;
+
+  void transpose_word();
+  void deposit_run();
+
+  const std::vector<u64>& first_levels_;
+  u64 columns_;
+  std::size_t width_;
+  CellBlock cells_;
+  ZeroedArray<u8> levels_;   // [digit][64 levels][width]
+  ZeroedArray<u32> halves_;  // [digit][kRunWords][low half, high half][row]
+  u64 run_level_;            // where the run begins
+  std::size_t words_ = 0;
+  std::size_t pending_levels_ = 0;
+};
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,190 @@
+#include "kernels/cpu/wavefront.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "kernels/cpu/row_schedule.hpp"
+#include "kernels/cpu/unskew.hpp"
+
+namespace nimbit::cpu {
+namespace {
+
+constexpr u64 kRingBytesInCache = 24 << 10;
+constexpr u64 kWidestStrip = 1 << 22;
+constexpr double kBlockBytes = 16 << 20;
+constexpr double kAllBlocksBytes = 192 << 20;
+
+double real(u64 n) { return static_cast<double>(n); }
+
+// A wide band spreads the cost of a level over more cells, but wastes more at its two slanted
+// ends, and its recent levels should stay in the first cache.
+std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned threads) {
+  const u64 cached = kRingBytesInCache / geometry.depth / std::min(geometry.planes(), 6U);
+  const u64 rows_in_slice = geometry.rows / geometry.sizes[0];
+  const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
+  u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
+  if (threads > 1) width = std::min(width, std::max<u64>(geometry.rows / 8 / threads / 2, 128));
+  if (keep_cells) {
+    width = std::min(width, static_cast<u64>(kBlockBytes) / geometry.columns / geometry.digits());
+  }
+  width = std::clamp<u64>(width, 1, kWidestStrip);
+  // Even bands, so that the last is not mostly empty.
+  return divide_up(geometry.rows, 8 * divide_up(geometry.rows, 8 * width));
+}
+
+class Fill final : public BandFill {
+ public:
+  Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, Strips shared)
+      : band_(band),
+        schedule_(geometry, band, plan.width),
+        sources_(geometry.moves.size()),
+        ring_(shared.planes * shared.depth * shared.pitch()),
+        open_(plan.width),
+        strips_(shared),
+        level_(band.levels.first) {
+    for (const auto& move : geometry.moves) {
+      moves_.push_back({move.rows, move.levels, schedule_.serves(moves_.size())});
+    }
+    strips_.moves = moves_;
+    strips_.sources = sources_.data();
+    strips_.ring = ring_.data();
+    strips_.alive = schedule_.alive();
+    strips_.playable = schedule_.playable();
+    strips_.open = open_.data();
+    if (plan.keep_cells) unskewer_.emplace(geometry, band, plan.width, schedule_.first_levels());
+  }
+
+  void advance(u64 end_level) override {
+    while (level_ < end_level) {
+      const u64 change = schedule_.move_to(level_);
+      const u64 end = unskewer_ ? level_ + 1 : std::min(end_level, change);
+      fill_levels(strips_, {level_, end}, totals_);
+      if (unskewer_) unskewer_->add(strips_, level_);
+      level_ = end;
+    }
+  }
+
+  void read(std::span<const LevelCell> cells, u32* values) override {
+    const u32 planes = strips_.used_planes->load();
+    for (const LevelCell cell : cells) {
+      const u64 row = cell.row - band_.first_row;
+      const auto has = [&](u32 plane) {
+        const u8* bytes = strips_.level_bytes(plane, cell.level % strips_.depth);
+        return (bytes[row % strips_.width] >> (row / strips_.width) & 1) != 0;
+      };
+      u32 plane = 0;
+      while (plane < planes && !has(plane)) ++plane;
+      *values++ = strips_.grundy ? plane : 1 - plane;
+    }
+  }
+
+  TableTotals take_totals() override { return std::exchange(totals_, {}); }
+
+  CellBlock take_cells() override { return unskewer_.value().finish(); }
+
+ private:
+  Band band_;
+  RowSchedule schedule_;
+  std::vector<StripMove> moves_;
+  std::vector<const u8*> sources_;
+  ZeroedArray<u8> ring_;
+  ZeroedArray<u8> open_;
+  Strips strips_;
+  std::optional<Unskewer> unskewer_;
+  u64 level_;
+  TableTotals totals_;
+};
+
+class Bands final : public Wavefront {
+ public:
+  Bands(const Geometry& geometry, const WavefrontPlan& plan)
+      : geometry_(geometry),
+        plan_(plan),
+        carry_(geometry.planes() * plan.carry_groups * plan.halo) {}
+
+  [[nodiscard]] u64 band_count() const override {
+    return divide_up(geometry_.rows, 8 * plan_.width);
+  }
+
+  // The halo's rows pass through a band like its own, so its levels cover theirs.
+  [[nodiscard]] Band band(u64 index) const override {
+    const u64 first = index * 8 * plan_.width;
+    const u64 end = std::min(first + 8 * plan_.width, geometry_.rows);
+    return {first, end, geometry_.levels_of(minus_or_zero(first, geometry_.halo_rows), end)};
+  }
+
+  [[nodiscard]] u64 slab_levels() const override { return plan_.slab_levels; }
+  [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    Strips shared{};
+    shared.width = plan_.width;
+    shared.halo = plan_.halo;
+    shared.depth = geometry_.depth;
+    shared.planes = geometry_.planes();
+    shared.grundy = geometry_.grundy;
+    shared.carry = carry_.data();
+    shared.carry_groups = plan_.carry_groups;
+    if (index > 0) shared.carried = band(index - 1).levels;
+    shared.used_planes = &used_planes_;
+    return std::make_unique<Fill>(geometry_, plan_, band(index), shared);
+  }
+
+ private:
+  const Geometry& geometry_;
+  WavefrontPlan plan_;
+  ZeroedArray<u8> carry_;
+  std::atomic<u32> used_planes_ = 1;
+};
+
+}  // namespace
+
+WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool keep_cells,
+                             unsigned threads) {
+  WavefrontPlan plan;
+  plan.keep_cells = keep_cells;
+  plan.width = round_up(tiling.band_rows != 0 ? divide_up(tiling.band_rows, 8)
+                                              : choose_width(geometry, keep_cells, threads),
+                        kStripGrain);
+  plan.halo =
+      geometry.halo_rows <= kShortHalo ? kShortHalo : round_up(geometry.halo_rows, kStripGrain);
+  const u64 band_rows = std::min(8 * plan.width, geometry.rows);
+  const u64 bands = divide_up(geometry.rows, band_rows);
+
+  // One block is being written while the open bands fill theirs.
+  const double block =
+      keep_cells ? real(band_rows) * real(geometry.columns) * geometry.digits() / 8 : 0;
+  plan.most_open = static_cast<unsigned>(std::min<u64>(threads, bands));
+  while (plan.most_open > 2 && block * (plan.most_open + 1) > kAllBlocksBytes) --plan.most_open;
+
+  // With a single band, nothing reads the carry.
+  plan.carry_groups =
+      bands == 1
+          ? 1
+          : geometry.most_levels((plan.most_open + 1) * band_rows + geometry.halo_rows) / 8 + 2;
+  plan.slab_levels = round_up(
+      tiling.slab_levels != 0 ? tiling.slab_levels : std::max<u64>((1 << 19) / plan.width, 1),
+      kLevelGrain);
+  const u64 levels = geometry.most_levels(band_rows + geometry.halo_rows);
+  if (tiling.slab_levels == 0) {
+    plan.slab_levels = std::min(plan.slab_levels, round_up(levels / 8 / threads + 1, kLevelGrain));
+  }
+
+  const double moves = real(geometry.moves.size());
+  const double ring = real(geometry.depth) * real(plan.width + plan.halo) * geometry.planes();
+  plan.bytes =
+      real(plan.carry_groups) * real(plan.halo) * geometry.planes() +
+      plan.most_open * (ring + real(plan.width) * (moves + 512 + 600 * geometry.digits())) +
+      block * real(std::min<u64>(plan.most_open + 1, bands));
+  const double level = 30 + 2 * moves + real(plan.width) * (moves + 2) / 40 + real(plan.halo) / 10 +
+                       (keep_cells ? 30 + real(plan.width) / 2 : 0);
+  plan.cycles = real(bands) * real(levels) * level + real(geometry.rows) * 50;
+  return plan;
+}
+
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, const WavefrontPlan& plan) {
+  return std::make_unique<Bands>(geometry, plan);
+}
+
+}  // namespace nimbit::cpu

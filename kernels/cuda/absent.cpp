@@ -1,0 +1,23 @@
+// Takes the place of the CUDA back end in a build without nvcc.
+#include "kernels/cuda/backend.hpp"
+
+namespace nimbit::cuda {
+namespace {
+
+constexpr const char* kProblem = "this nimbit was built without CUDA";
+
+}  // namespace
+
+Survey survey_devices() { return {{}, kProblem, false}; }
+
+std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepTiling /*tiling*/,
+                                                 unsigned /*engines*/) {
+  throw DeviceError(kProblem);
+}
+
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTiling /*tiling*/,
+                                          bool /*keep_cells*/) {
+  throw DeviceError(kProblem);
+}
+
+}  // namespace nimbit::cuda

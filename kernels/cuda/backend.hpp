@@ -1,0 +1,41 @@
+// The CUDA back end as the host sees it. A build without CUDA has these too, and finds no device.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "kernels/sweep_engine.hpp"
+#include "kernels/table_engine.hpp"
+
+namespace nimbit::cuda {
+
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Device {
+  std::string name;
+  int major = 0;  // compute capability
+  int minor = 0;
+  u64 memory = 0;
+};
+
+struct Survey {
+  std::vector<Device> devices;  // work goes to the first
+  std::string problem;          // why there is none
+  bool suspicious = false;      // there seems to be a device, but it cannot be used
+};
+
+Survey survey_devices();
+
+// `engines` is how many will share the device's memory.
+std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
+                                                 unsigned engines);
+
+// For two dimensions or more. Throws TooBig if no band fits the device.
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
+                                          bool keep_cells);
+
+}  // namespace nimbit::cuda

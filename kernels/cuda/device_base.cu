@@ -1,0 +1,50 @@
+#include "kernels/cuda/device_base.hpp"
+
+#include <algorithm>
+
+#include "kernels/common/base_primes.hpp"
+#include "kernels/common/order.hpp"
+#include "kernels/cuda/sieve.cuh"
+
+namespace nimbit::cuda {
+namespace {
+
+// Lanes wait for the slowest in their warp, so division gives way to Miller-Rabin and rho early.
+constexpr u32 kTrialBound = 2048;
+
+__global__ void prepare_base(DeviceSpan<const u32> plain, DeviceSpan<BasePrime> primes) {
+  const u64 i = item_index();
+  if (i < plain.size()) primes[i] = base_prime(plain[i]);
+}
+
+__global__ void find_base_orders(BaseView base, DeviceSpan<BasePrime> primes) {
+  const u64 i = item_index();
+  if (i < primes.size()) primes[i].order = order_modulo_prime(primes[i].prime, base.trial());
+}
+
+}  // namespace
+
+DeviceBase::DeviceBase(u32 bound, u32 tile, bool with_orders) {
+  const std::vector<u32> plain = odd_primes_up_to(bound);
+  const auto count_up_to = [&](u32 limit) {
+    return static_cast<u32>(std::upper_bound(plain.begin(), plain.end(), limit) - plain.begin());
+  };
+  primes_ = DeviceArray<BasePrime>(plain.size());
+  const u32 trial_bound = std::min(bound, kTrialBound);
+  view_ = {primes_.all(),
+           bound,
+           count_up_to(trial_bound),
+           trial_bound,
+           count_up_to(std::max(tile / (4 * kSieveThreads), 3U)),
+           count_up_to(std::max(tile / kWarp, 7U)),
+           tile};
+  const DeviceArray<u32> uploaded(plain.size());
+  Stream stream;
+  launch(stream, each_of(plain.size()), prepare_base, upload(stream, plain, uploaded.all()),
+         primes_.all());
+  if (with_orders) launch(stream, each_of(plain.size()), find_base_orders, view_, primes_.all());
+  // Other streams are about to read the base.
+  stream.wait();
+}
+
+}  // namespace nimbit::cuda

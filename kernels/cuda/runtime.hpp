@@ -1,0 +1,59 @@
+// The CUDA runtime as nimbit uses it. Every call to it is made, and checked, in runtime.cpp.
+#pragma once
+
+#include <cstddef>
+#include <source_location>
+
+#include "kernels/common/integers.hpp"
+
+struct CUstream_st;
+
+namespace nimbit::cuda {
+
+u64 free_device_memory();
+
+// One allocation, on the device or pinned on the host.
+class Allocation {
+ public:
+  enum class Kind : u8 { kDevice, kPinned };
+
+  Allocation() = default;
+  Allocation(Kind kind, std::size_t bytes);
+  Allocation(Allocation&& other) noexcept;
+  Allocation& operator=(Allocation&& other) noexcept;
+  ~Allocation();
+
+  [[nodiscard]] void* data() const { return data_; }
+
+ private:
+  Kind kind_ = Kind::kDevice;
+  void* data_ = nullptr;
+};
+
+class Stream {
+ public:
+  Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  [[nodiscard]] CUstream_st* handle() const { return handle_; }
+
+  // A kernel's failure surfaces here.
+  void wait(std::source_location place = std::source_location::current());
+
+  void clear(void* device, std::size_t bytes);
+
+  // Both take ordinary host memory, follow what is queued, and are complete when they return.
+  void upload(void* device, const void* host, std::size_t bytes);
+  void download(void* host, const void* device, std::size_t bytes);
+
+ private:
+  Allocation staging_;
+  CUstream_st* handle_ = nullptr;
+};
+
+// Throws if the launch just made on this thread was refused.
+void check_launch();
+
+}  // namespace nimbit::cuda

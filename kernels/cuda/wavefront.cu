@@ -1,0 +1,230 @@
+// Tables on the device: sizes the bands, owns their buffers, and plans the launches.
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "kernels/cuda/band_kernels.cuh"
+
+namespace nimbit::cuda {
+namespace {
+
+constexpr u64 kMostBandWords = 1 << 26;
+constexpr u64 kMostRingLevels = 1 << 30;
+constexpr u64 kBlockBytes = 64 << 20;
+
+// The parts of the view that all bands share.
+BandView describe_table(const Geometry& geometry) {
+  BandView view{};
+  view.outer_axes = static_cast<u32>(geometry.sizes.size() - 2);
+  u32 shift = 0;
+  for (u32 axis = 0; axis < view.outer_axes; ++axis) {
+    view.outer_sizes[axis] = geometry.sizes[view.outer_axes - 1 - axis];
+    view.outer_shifts[axis] = shift;
+    shift += highest_bit(view.outer_sizes[axis] - 1) + 1;
+    if (shift >= 64) throw TooBig("the box has too many lines for the device");
+    view.guards |= u64{1} << shift++;
+  }
+  view.line_rows = static_cast<i64>(geometry.sizes[view.outer_axes]);
+  view.line_words = divide_up(geometry.sizes[view.outer_axes], 32);
+  view.columns = static_cast<i64>(geometry.columns);
+  view.planes = geometry.planes();
+  view.grundy = geometry.grundy;
+  view.misere = geometry.misere;
+  return view;
+}
+
+WordMove describe_move(const BandView& view, const Geometry::Move& move) {
+  const u64 along = move.delta[view.outer_axes];
+  const u64 lines = move.rows / static_cast<u64>(view.line_rows);
+  u64 outer = 0;
+  for (u32 axis = 0; axis < view.outer_axes; ++axis) {
+    outer |= move.delta[view.outer_axes - 1 - axis] << view.outer_shifts[axis];
+  }
+  return {outer, static_cast<i64>(lines * view.line_words + along / 32), static_cast<i64>(along),
+          static_cast<i64>(move.columns), static_cast<u32>(move.levels)};
+}
+
+class Bands final : public Wavefront {
+ public:
+  Bands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
+      : geometry_(geometry),
+        keep_cells_(keep_cells),
+        tiles_(plan_tiles(geometry, tiling)),
+        batch_levels_(tiles_.threads != 0 ? tiles_.levels : (keep_cells ? kWarp : 1)),
+        view_(describe_table(geometry)),
+        all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words) {
+    if (geometry.depth > kMostRingLevels) throw TooBig("a move is too long for the device");
+    view_.ring_levels = static_cast<u32>(geometry.depth + batch_levels_);
+    std::vector<WordMove> moves;
+    for (const auto& move : geometry.moves) {
+      moves.push_back(describe_move(view_, move));
+      view_.halo_words = std::max(view_.halo_words, moves.back().words + 1);
+    }
+    choose_band_words(tiling.band_rows);
+    moves_ = DeviceArray<WordMove>(moves.size());
+    ring_ = DeviceArray<u32>(u64{view_.ring_levels} * view_.planes * band_words_);
+    for (auto& carry : carries_) carry = DeviceArray<u32>(static_cast<u64>(carry_words()));
+    block_ = DeviceArray<u32>(static_cast<u64>(block_words()));
+    view_.moves = upload(stream_, moves, moves_.all());
+    view_.ring = ring_.all();
+    view_.totals = totals_.all();
+  }
+
+  [[nodiscard]] u64 band_count() const override { return divide_up(all_words_, band_words_); }
+
+  [[nodiscard]] Band band(u64 index) const override {
+    const u64 first = row_of(index * band_words_);
+    const u64 end = row_of(std::min((index + 1) * band_words_, all_words_));
+    return {first, end, geometry_.levels_of(first, end)};
+  }
+
+  // The host waits after each slab, which keeps progress honest and the launch queue short.
+  [[nodiscard]] u64 slab_levels() const override { return u64{256} * batch_levels_; }
+  [[nodiscard]] unsigned most_open() const override { return 1; }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    return std::make_unique<Fill>(*this, index);
+  }
+
+ private:
+  class Fill final : public BandFill {
+   public:
+    Fill(Bands& bands, u64 index)
+        : bands_(bands),
+          stream_(bands.stream_),
+          band_(bands.band(index)),
+          view_(bands.view_),
+          level_(band_.levels.first) {
+      view_.first_word = index * bands.band_words_;
+      view_.words =
+          static_cast<i64>(std::min(bands.band_words_, bands.all_words_ - view_.first_word));
+      if (index > 0) {
+        view_.incoming = {bands.carries_[(index - 1) % 2].all(), bands.band(index - 1).levels};
+      }
+      if (index + 1 < bands.band_count()) {
+        view_.outgoing = {bands.carries_[index % 2].all(), band_.levels};
+      }
+      if (bands.tiles_.threads == 0) clear(stream_, view_.ring);
+      clear(stream_, view_.totals);
+      if (bands.keep_cells_) {
+        const u32 digits = bands.geometry_.digits();
+        const u64 plane_words = 2 * CellBlock::plane_words(cell_count());
+        block_ = {band_.first_row, digits, plane_words, bands.block_.first(digits * plane_words)};
+        clear(stream_, block_.words);
+      }
+    }
+
+    void advance(u64 end_level) override {
+      while (level_ < end_level) {
+        const LevelRange batch{level_, std::min(end_level, level_ + bands_.batch_levels_)};
+        if (bands_.tiles_.threads != 0) {
+          fill_tiles(stream_, view_, bands_.tiles_, batch,
+                     bands_.keep_cells_ ? 0 : minus_or_zero(batch.end, bands_.tiles_.depth));
+        } else {
+          for (u64 level = batch.first; level < batch.end; ++level)
+            fill_level(stream_, view_, level);
+        }
+        if (bands_.keep_cells_) unskew_levels(stream_, view_, batch, block_);
+        level_ = batch.end;
+      }
+      stream_.wait();
+    }
+
+    void read(std::span<const LevelCell> cells, u32* values) override {
+      const auto found = bands_.values_.first(cells.size());
+      read_cells(stream_, view_, upload(stream_, cells, bands_.cells_.all()), found);
+      download(stream_, found, values);
+    }
+
+    TableTotals take_totals() override {
+      std::array<DeviceTotals, BandView::kTotalsEntries> entries{};
+      download(stream_, view_.totals, entries.data());
+      clear(stream_, view_.totals);
+      TableTotals totals;
+      for (const DeviceTotals& entry : entries) totals += {entry.p_positions, entry.sum, entry.max};
+      return totals;
+    }
+
+    CellBlock take_cells() override {
+      CellBlock cells(band_.first_row * bands_.geometry_.columns, cell_count(), block_.digits);
+      stream_.download(cells.plane(0), block_.words.data(), block_.words.size() * sizeof(u32));
+      return cells;
+    }
+
+   private:
+    [[nodiscard]] u64 cell_count() const {
+      return (band_.end_row - band_.first_row) * bands_.geometry_.columns;
+    }
+
+    Bands& bands_;
+    Stream& stream_;
+    Band band_;
+    BandView view_;
+    BlockView block_{};
+    u64 level_;
+  };
+
+  [[nodiscard]] u64 row_of(u64 word) const {
+    return word / view_.line_words * static_cast<u64>(view_.line_rows) +
+           word % view_.line_words * 32;
+  }
+
+  [[nodiscard]] u64 most_band_rows() const { return std::min(32 * band_words_, geometry_.rows); }
+
+  [[nodiscard]] u128 carry_words() const {
+    if (band_count() == 1) return 0;
+    return u128{geometry_.most_levels(most_band_rows())} * view_.planes *
+           static_cast<u64>(view_.halo_words);
+  }
+
+  [[nodiscard]] u128 block_words() const {
+    if (!keep_cells_) return 0;
+    return u128{CellBlock::plane_words(most_band_rows() * geometry_.columns)} * 2 *
+           geometry_.digits();
+  }
+
+  [[nodiscard]] u128 bytes() const {
+    const u128 ring = u128{view_.ring_levels} * view_.planes * band_words_;
+    return (ring + 2 * carry_words() + block_words()) * sizeof(u32);
+  }
+
+  // As large as fits. A band is never shorter than its halo, so that one band supplies all of it.
+  void choose_band_words(u64 band_rows) {
+    const u64 least = std::clamp<u64>(static_cast<u64>(view_.halo_words), 1, all_words_);
+    u64 most = band_rows != 0 ? divide_up(band_rows, 32) : kMostBandWords;
+    if (keep_cells_)
+      most = std::min(most, kBlockBytes / 4 / geometry_.columns / geometry_.digits());
+    band_words_ = std::clamp(most, least, all_words_);
+    const u64 room = free_device_memory() / 4 * 3;
+    while (bytes() > room && band_words_ > least) band_words_ = std::max(band_words_ / 2, least);
+    if (bytes() > room) {
+      throw TooBig("this table needs " + std::to_string(low_word(bytes() >> 20)) +
+                   " MiB on the device, which can spare " + std::to_string(room >> 20) + " MiB");
+    }
+  }
+
+  const Geometry& geometry_;
+  bool keep_cells_;
+  TilePlan tiles_;
+  u32 batch_levels_;
+  BandView view_;
+  u64 all_words_;
+  u64 band_words_ = 0;
+  Stream stream_;
+  DeviceArray<WordMove> moves_;
+  DeviceArray<u32> ring_;
+  std::array<DeviceArray<u32>, 2> carries_;
+  DeviceArray<u32> block_;
+  DeviceArray<DeviceTotals> totals_{BandView::kTotalsEntries};
+  DeviceArray<LevelCell> cells_{kMostCellsRead};
+  DeviceArray<u32> values_{kMostCellsRead};
+};
+
+}  // namespace
+
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
+                                          bool keep_cells) {
+  return std::make_unique<Bands>(geometry, tiling, keep_cells);
+}
+
+}  // namespace nimbit::cuda
