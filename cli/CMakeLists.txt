@@ -1,0 +1,15 @@
+add_library(nimbit_cli OBJECT
+  bfile.cpp
+  dispatch.cpp
+  doctor.cpp
+  invocation.cpp
+  main.cpp
+  orbit.cpp
+  progress_bar.cpp
+  sweep.cpp
+  table.cpp)
+target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(nimbit_cli PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
+
+add_executable(nimbit)
+target_link_libraries(nimbit PRIVATE nimbit_cli nimbit_host nimbit_cuda)

@@ -1,0 +1,40 @@
+// Describes a command and its arguments. Values arrive as text, for the library to parse.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nimbit::cli {
+
+enum ExitCode : int { kDone = 0, kWrongValue = 1, kRefused = 2, kMachineFailed = 3 };
+
+using Value = std::optional<std::string>;
+
+struct Argument {
+  std::string names;        // "RANGE" for a positional one, else "-o,--output"
+  std::string placeholder;  // empty for a flag or a positional argument
+  std::string help;
+  Value* value;  // a flag that is given holds the empty string
+  bool required = false;
+};
+
+struct Command {
+  std::string name;
+  std::string purpose;
+  std::vector<Argument> arguments;
+  std::vector<std::string> examples;
+  std::function<ExitCode()> run;  // owns what the arguments point to
+};
+
+Command orbit_command();
+Command sweep_command();
+Command table_command();
+Command bfile_command();
+Command doctor_command();
+
+// Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.
+ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv);
+
+}  // namespace nimbit::cli

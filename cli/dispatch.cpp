@@ -1,0 +1,69 @@
+// The one file that knows the option parser.
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "cli/command.hpp"
+#include "host/io/numbers.hpp"
+#include "host/io/output.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit::cli {
+namespace {
+
+void add_argument(CLI::App& app, const Argument& argument) {
+  Value* value = argument.value;
+  if (argument.names.starts_with('-') && argument.placeholder.empty()) {
+    app.add_flag_callback(
+           argument.names, [value] { *value = ""; }, argument.help)
+        ->disable_flag_override();
+    return;
+  }
+  app.add_option_function<std::string>(
+         argument.names, [value](const std::string& text) { *value = text; }, argument.help)
+      ->type_name(argument.placeholder)
+      ->required(argument.required);
+}
+
+std::string examples_text(const std::vector<std::string>& examples) {
+  std::string text = "Examples:";
+  for (const std::string& example : examples) text += "\n  nimbit " + example;
+  return text;
+}
+
+}  // namespace
+
+ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
+  CLI::App app("Orbit sweeps and subtraction-game tables, on CUDA or SIMD, verified.", "nimbit");
+  app.set_version_flag("--version", "nimbit " NIMBIT_VERSION);
+  app.require_subcommand(0, 1);
+  std::vector<std::string> first_examples;
+  for (const Command& command : commands) {
+    CLI::App* parser = app.add_subcommand(command.name, command.purpose);
+    parser->footer(examples_text(command.examples));
+    for (const Argument& argument : command.arguments) add_argument(*parser, argument);
+    first_examples.push_back(command.examples.front());
+  }
+  app.footer(examples_text(first_examples));
+
+  const std::string word = argc > 1 ? argv[1] : "";
+  const auto chosen = std::ranges::find(commands, word, &Command::name);
+  if (chosen == commands.end() && word != "-h" && word != "--help" && word != "--version") {
+    throw Refusal((word.empty() ? "no command was given" : in_quotes(word) + " is not a command") +
+                  "; nimbit --help lists them");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    Output output("", false);
+    output.write(text.str());
+    output.finish();
+    return kDone;
+  } catch (const CLI::ParseError& error) {
+    throw Refusal(std::string(error.what()) + "; see nimbit " + word + " --help");
+  }
+  return chosen->run();
+}
+
+}  // namespace nimbit::cli

@@ -1,0 +1,61 @@
+// Sets up signals, runs a command, and turns its failure into one line and an exit code.
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "cli/command.hpp"
+#include "host/io/output.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit::cli {
+namespace {
+
+extern "C" void stop_on_signal(int signal) {
+  Output::discard_unfinished();
+  // Ends the line of a progress bar.
+  [[maybe_unused]] const auto written =
+      write(STDERR_FILENO, "\n", isatty(STDERR_FILENO) != 0 ? 1 : 0);
+  _exit(128 + signal);
+}
+
+void handle_signals() {
+  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, stop_on_signal));
+  // nohup has to keep working.
+  if (std::signal(SIGHUP, stop_on_signal) == SIG_IGN)
+    static_cast<void>(std::signal(SIGHUP, SIG_IGN));
+  // A file that reaches its size limit is then a failed write like any other.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
+
+ExitCode report(ExitCode code, std::string message) {
+  std::ranges::replace(message, '\n', ' ');
+  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", message.c_str()));
+  return code;
+}
+
+ExitCode run(int argc, char** argv) {
+  try {
+    return dispatch(
+        {orbit_command(), sweep_command(), table_command(), bfile_command(), doctor_command()},
+        argc, argv);
+  } catch (const Mismatch& error) {
+    return report(kWrongValue, std::string("verification failed: ") + error.what());
+  } catch (const Refusal& error) {
+    return report(kRefused, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(kMachineFailed, "out of memory; use fewer --threads, or make the job smaller");
+  } catch (const std::exception& error) {
+    return report(kMachineFailed, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::cli
+
+int main(int argc, char** argv) {
+  nimbit::cli::handle_signals();
+  return nimbit::cli::run(argc, argv);
+}

@@ -1,0 +1,23 @@
+// The formats that follow a table's C order, so that any range of cells can be encoded alone.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "host/io/format.hpp"
+#include "host/io/text.hpp"
+#include "kernels/table_engine.hpp"
+
+namespace nimbit {
+
+struct CellFormat {
+  std::string header;
+  double least_bytes;  // of the whole table
+  u64 piece_cells;     // how many make about a megabyte
+  std::function<void(const CellBlock& block, u64 first, u64 end, Text& text)> put;
+};
+
+// For rows, csv, grid, positions, npy, and the b-file of one heap. It refers to `job`.
+CellFormat cell_format(const TableJob& job, Format format, bool packed);
+
+}  // namespace nimbit

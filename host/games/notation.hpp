@@ -1,0 +1,22 @@
+// Move sets as users write them: 1,3,4 or {1, 3, 4} or "(2,1) (1,3)".
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kernels/common/geometry.hpp"
+
+namespace nimbit {
+
+struct MoveSet {
+  std::size_t dimensions = 0;
+  std::vector<Point> moves;  // ascending, without repeats
+};
+
+// Bad text is a Refusal that names the cause.
+MoveSet parse_game(std::string_view text);
+
+// One number stands for a square or a cube.
+std::vector<u64> parse_box(std::string_view text, std::size_t dimensions);
+
+}  // namespace nimbit

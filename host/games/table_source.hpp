@@ -1,0 +1,47 @@
+// The ways to fill a table, behind one face: pieces of it, in order.
+#pragma once
+
+#include <optional>
+
+#include "host/run/options.hpp"
+#include "host/verify/cell_sample.hpp"
+
+namespace nimbit {
+
+struct TablePiece {
+  u64 end_cell = 0;
+  TableTotals totals;
+
+  // A block never ends inside a byte of a row packed eight cells to the byte.
+  std::optional<CellBlock> cells;
+};
+
+class TableSource {
+ public:
+  virtual ~TableSource() = default;
+
+  // The first cell of some piece, other than the first piece if there is another.
+  [[nodiscard]] virtual u64 edge(u64 random) const = 0;
+
+  [[nodiscard]] virtual unsigned threads() const = 0;
+
+  // A source that hands over no cells fills in `sample` itself, if there is one.
+  virtual std::optional<TablePiece> next(const CellSample* sample) = 0;
+};
+
+struct SourceSetup {
+  const reference::Game& game;
+  const Geometry& geometry;
+  RunOptions run;
+  bool keep_cells;
+};
+
+// Fills bands on `run.threads` threads, each following the one before.
+std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
+                                         std::unique_ptr<Wavefront> wavefront);
+
+// Both go in C order on one thread, in blocks of about `block_cells`, and always hand them over.
+std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
+std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells);
+
+}  // namespace nimbit

@@ -1,0 +1,20 @@
+// The output formats.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+enum class Format : u8 { kRows, kCsv, kBfile, kGrid, kPositions, kNpy, kPng, kJson };
+
+inline constexpr std::array<std::string_view, 8> kFormatNames{"rows",      "csv", "bfile", "grid",
+                                                              "positions", "npy", "png",   "json"};
+
+inline std::string_view name_of(Format format) {
+  return kFormatNames.at(static_cast<std::size_t>(format));
+}
+
+}  // namespace nimbit

@@ -1,0 +1,15 @@
+// The header of NumPy's .npy format, version 1.0.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+// For an array in C order. `type` is NumPy's code, such as "|b1" or "<u2".
+std::string npy_header(std::string_view type, std::span<const u64> shape);
+
+}  // namespace nimbit

@@ -1,0 +1,38 @@
+// Numbers, ranges and sizes as users write them: 1e6, 2.5e9, 10^12+10^6, 2^63-1, 1_000_000.
+// Arithmetic is exact. Bad text is a Refusal that begins with `what`.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+struct Limits {
+  u64 least = 0;
+  u64 most = kMaxU64;
+};
+
+u64 parse_number(std::string_view text, std::string_view what, Limits limits = {});
+
+// Both ends belong to it.
+struct Range {
+  u64 first;
+  u64 last;
+};
+
+// "A..B", or "B" for limits.least..B.
+Range parse_range(std::string_view text, std::string_view what, Limits limits);
+
+// "A", "AxB", and so on.
+std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
+
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// Fit for one line of a message: quoted, shortened, and free of control characters.
+std::string in_quotes(std::string_view text);
+
+}  // namespace nimbit

@@ -1,0 +1,78 @@
+#include "host/io/picture.hpp"
+
+#include <png.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr std::size_t kShades = 256;
+using Colour = std::array<u8, 3>;
+
+u8 to_byte(double level) { return static_cast<u8>(std::lround(255 * std::clamp(level, 0.0, 1.0))); }
+
+u8 srgb(double linear) {
+  return to_byte(linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
+}
+
+// An arc in Björn Ottosson's Oklab space, whose distances follow perceived ones.
+Colour ramp(double t) {
+  const double lightness = 0.27 + 0.66 * t;
+  const double hue = (305 - 200 * t) * std::numbers::pi / 180;
+  const double chroma = 0.095 + 0.25 * (t - 0.35) * (t - 0.35);
+  const double a = chroma * std::cos(hue);
+  const double b = chroma * std::sin(hue);
+  const double l = std::pow(lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
+  const double m = std::pow(lightness - 0.1055613458 * a - 0.0638541728 * b, 3);
+  const double s = std::pow(lightness - 0.0894841775 * a - 1.2914855480 * b, 3);
+  return {srgb(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
+          srgb(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
+          srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)};
+}
+
+std::array<Colour, kShades> colours_of(Palette palette) {
+  std::array<Colour, kShades> colours{};
+  for (std::size_t i = 0; i < kShades; ++i) {
+    const double t = static_cast<double>(i) / (kShades - 1);
+    const u8 grey = to_byte(1 - t);
+    colours[i] = palette == Palette::kInk ? Colour{grey, grey, grey} : ramp(t);
+  }
+  return colours;
+}
+
+}  // namespace
+
+void Picture::set(u64 x, u64 y, double level) { shades_[y * width_ + x] = to_byte(level); }
+
+std::string Picture::png(Palette palette, u64 block_width, u64 block_height) const {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = static_cast<u32>(width_ * block_width);
+  image.height = static_cast<u32>(height_ * block_height);
+  image.format = PNG_FORMAT_RGB_COLORMAP;
+  image.colormap_entries = kShades;
+  std::vector<u8> pixels;
+  pixels.reserve(u64{image.width} * image.height);
+  for (u64 row = image.height; row-- > 0;) {
+    for (u64 x = 0; x < width_; ++x) {
+      pixels.insert(pixels.end(), block_width, shades_[row / block_height * width_ + x]);
+    }
+  }
+  // Deflate cannot grow the data by as much as this.
+  std::string bytes(pixels.size() + pixels.size() / 4 + 2 * u64{image.height} + 4096, '\0');
+  png_alloc_size_t size = bytes.size();
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0,
+                                colours_of(palette).data()) == 0) {
+    throw MachineFailure(std::string("cannot encode the picture: ") + image.message);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace nimbit

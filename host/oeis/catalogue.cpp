@@ -1,0 +1,50 @@
+#include "host/oeis/catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "host/io/numbers.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+namespace {
+
+using enum StatKind;
+
+// Modulo a prime 2m - 1 with a full orbit, whichever of 2 and -2 is not a square is a primitive
+// root.
+constexpr std::array kCatalogue{
+    Sequence{"A001122", 1, FullOrbits{2, 1, [](u64 m) { return m % 4 == 2 || m % 4 == 3; }},
+             "Primes that have 2 as a primitive root"},
+    Sequence{"A002326", 0, StatOfM{kOrder, 1}, "The order of 2 modulo 2n + 1"},
+    Sequence{"A003558", 0, StatOfM{kPeriod, 1}, "The least k > 0 with 2^k = +-1 modulo 2n + 1"},
+    Sequence{"A054639", 1, FullOrbits{1, 1, [](u64 m) { return m > 1; }},
+             "Queneau numbers: m - 1 for the m > 1 with a full orbit"},
+    Sequence{"A096259", 1, StatOfM{kGo, 0}, "The statistic go, from Go on a 1 x n board"},
+    Sequence{"A105874", 1, FullOrbits{2, 1, [](u64 m) { return m % 4 == 3 || m % 4 == 0; }},
+             "Primes that have -2 as a primitive root"},
+    Sequence{"A135303", 1, StatOfM{kCoaches, 1}, "The number of coaches of 2n + 1"},
+    Sequence{"A137604", 1, StatOfM{kSum, 0}, "The sum of the orbit of n before its first 1"},
+    Sequence{"A137605", 1, StatOfM{kSteps, 0}, "The steps that the orbit of n takes to reach 1"},
+    Sequence{"A137606", 1, FullOrbits{1, 0, [](u64) { return true; }}, "The m with a full orbit"},
+    Sequence{"A137607", 0, OrbitOf{361}, "The orbit of 361"},
+    Sequence{"A216371", 1, FullOrbits{2, 1, [](u64 m) { return m > 1; }},
+             "Primes that have 2 or -2 as a primitive root"},
+};
+
+}  // namespace
+
+std::span<const Sequence> catalogue() { return kCatalogue; }
+
+const Sequence& find_sequence(std::string_view name) {
+  const std::string_view digits = name.substr(name.find_first_of("AaBb") == 0 ? 1 : 0);
+  const std::string wanted = fmt::format("A{:0>6}", digits);
+  for (const Sequence& sequence : kCatalogue) {
+    if (sequence.name == wanted) return sequence;
+  }
+  throw Refusal(fmt::format("{} is not in the catalogue; nimbit bfile --list shows what is",
+                            in_quotes(name)));
+}
+
+}  // namespace nimbit

@@ -1,0 +1,42 @@
+// The OEIS sequences that nimbit can write.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "kernels/common/statistics.hpp"
+
+namespace nimbit {
+
+// a(n) is a statistic of m = n + shift.
+struct StatOfM {
+  StatKind stat;
+  u64 shift;
+};
+
+// The numbers scale * m - less, for the m with a full orbit that pass `keep`, in order.
+struct FullOrbits {
+  u64 scale;
+  u64 less;
+  bool (*keep)(u64 m);
+};
+
+// a(n) = b(n) for one m.
+struct OrbitOf {
+  u64 m;
+};
+
+struct Sequence {
+  std::string_view name;
+  u64 offset;
+  std::variant<StatOfM, FullOrbits, OrbitOf> source;
+  std::string_view description;
+};
+
+std::span<const Sequence> catalogue();
+
+// Takes "A137605", "a137605", "b137605" or "137605". A Refusal if there is no such entry.
+const Sequence& find_sequence(std::string_view name);
+
+}  // namespace nimbit

@@ -1,0 +1,17 @@
+// The names of the statistics.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/common/statistics.hpp"
+
+namespace nimbit {
+
+std::string name_of(Stat stat);
+
+// A list such as "period,term:5".
+std::vector<Stat> parse_stats(std::string_view text);
+
+}  // namespace nimbit

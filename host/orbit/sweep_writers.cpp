@@ -1,0 +1,113 @@
+#include "host/orbit/sweep_writers.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <mutex>
+
+#include "host/io/picture.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr u64 kPlotWidth = 1600;
+constexpr u64 kPlotHeight = 1000;
+
+// Value against m. A first pass finds the largest value, which sets the scale.
+RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output) {
+  const u128 largest = summarise_sweep(job, options).summary.totals[0].max;
+  // Few points get coarse pixels, which are then drawn as large dots.
+  const u64 dot = job.window.count <= kPlotWidth ? 4 : 1;
+  const u64 width = kPlotWidth / dot;
+  const u64 height = kPlotHeight / dot;
+  const auto place = [](u128 value, u128 most, u64 pixels) {
+    const double share = static_cast<double>(value) / static_cast<double>(greater<u128>(most, 1));
+    return static_cast<u64>(std::lround(share * static_cast<double>(pixels - 1)));
+  };
+  std::vector<u64> counts(width * height);
+  std::mutex mutex;
+  RowSink sink;
+  sink.format = [&](const Rows& rows, u64, Text&) {
+    const std::lock_guard lock(mutex);
+    for (std::size_t row = 0; row < rows.m.size(); ++row) {
+      const u64 x = place(rows.m[row] - job.window.first, job.window.count - 1, width);
+      ++counts.at(x * height + place(rows.columns[0][row], largest, height));
+    }
+  };
+  RunReport report = stream_sweep(job, options, sink).report;
+  // A lone point stays plainly visible, and crowded pixels darken with the logarithm.
+  const double crowd = std::log(static_cast<double>(*std::ranges::max_element(counts)));
+  Picture picture(width, height);
+  for (u64 i = 0; i < counts.size(); ++i) {
+    if (counts[i] == 0) continue;
+    const double share = crowd > 0 ? std::log(static_cast<double>(counts[i])) / crowd : 1;
+    picture.set(i / height, i % height, 0.45 + 0.55 * share);
+  }
+  output.write(picture.png(Palette::kInk, dot, dot));
+  return report;
+}
+
+}  // namespace
+
+void check_format(const SweepJob& job, Format format) {
+  if (format == Format::kRows || format == Format::kCsv) return;
+  if (format != Format::kPng && format != Format::kBfile) {
+    throw Refusal(fmt::format("a sweep cannot be written as {}; use rows, csv, bfile or png",
+                              name_of(format)));
+  }
+  if (job.stats.size() != 1) {
+    throw Refusal(
+        fmt::format("a sweep's {} shows one statistic; name one with --stat", name_of(format)));
+  }
+  if (format == Format::kBfile && job.full_only) {
+    throw Refusal("a b-file has no gaps, and --full leaves some; see nimbit bfile --list");
+  }
+}
+
+RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format format,
+                      Output& output) {
+  check_format(job, format);
+  if (format == Format::kPng) return plot(job, options, output);
+  output.require_space(least_text_bytes(job));
+  const char separator = format == Format::kCsv ? ',' : ' ';
+  const auto format_text = [&](const Rows& rows, u64, Text& text) {
+    format_rows(rows, separator, 0, text);
+  };
+  RowSink sink{format_text, &output};
+  if (format == Format::kCsv) {
+    std::vector<std::string> names{"m"};
+    for (const Stat stat : job.stats) names.push_back(name_of(stat));
+    sink.header = fmt::format("{}\n", fmt::join(names, ","));
+  }
+  return stream_sweep(job, options, sink).report;
+}
+
+void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {
+  std::size_t width = kNumberWidth;
+  for (const Column& column : rows.columns) {
+    width += column.high.empty() ? kNumberWidth : kWideNumberWidth;
+  }
+  char* out = text.room(rows.m.size() * width);
+  for (std::size_t row = 0; row < rows.m.size(); ++row) {
+    out = put(out, rows.m[row] - shift, separator);
+    for (const Column& column : rows.columns) out = put(out, column[row], separator);
+    out[-1] = '\n';
+  }
+  text.commit(out);
+}
+
+double least_text_bytes(const SweepJob& job) {
+  const auto count = static_cast<double>(job.window.count);
+  const double digits = digits_in_range(job.window.first, job.window.last());
+  double bytes = digits + count;
+  // Coaches are mostly one digit. Every other statistic is, on average, nearly as long as m.
+  for (const Stat stat : job.stats) {
+    bytes += stat.kind == StatKind::kCoaches ? 2 * count : std::max(2 * count, digits - 2 * count);
+  }
+  // About 1.12 / log(N) of all m have a full orbit.
+  return job.full_only ? bytes / std::log(4 * static_cast<double>(job.window.last())) : bytes;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,87 @@
+#include "host/reference/orbit.hpp"
+
+#include <algorithm>
+
+#include "host/reference/go.hpp"
+
+namespace nimbit::reference {
+namespace {
+
+constexpr Number kLongestWalk = 1000;
+constexpr Number kLargestBoard = 12;
+
+Number modulus(Number m) { return m + (m - 1); }
+
+Number folded_power(Number base, Wide exponent, Number n) {
+  const Number residue = power(base, exponent, n);
+  return std::min(residue, n - residue);
+}
+
+Orbit walk(Number m) {
+  const Number n = modulus(m);
+  Orbit orbit{0, 0, 0, 0};
+  for (Number b = m; b != 1; b = next_term(m, b)) ++orbit.steps;
+  Number residue = 1 % n;
+  do {
+    residue = 2 * residue % n;
+    ++orbit.order;
+    if (orbit.period == 0 && (residue == 1 % n || residue == n - 1)) orbit.period = orbit.order;
+  } while (residue != 1 % n);
+  return orbit;
+}
+
+}  // namespace
+
+Number next_term(Number m, Number term) { return term % 2 == 0 ? term / 2 : m - (term + 1) / 2; }
+
+Number term(Number m, Number index) {
+  // Each step halves modulo 2m - 1, up to sign, and m itself is one half.
+  if (index > 64) return folded_power(m, Wide{index} + 1, modulus(m));
+  Number b = m;
+  for (Number i = 0; i < index; ++i) b = next_term(m, b);
+  return b;
+}
+
+bool is_full(Number m) {
+  if (m > kLongestWalk) return is_prime(modulus(m)) && describe(m).period == m - 1;
+  std::vector<bool> visited(m + 1);
+  for (Number b = m; !visited[b]; b = next_term(m, b)) visited[b] = true;
+  return std::find(visited.begin() + 1, visited.end(), false) == visited.end();
+}
+
+Orbit describe(Number m) {
+  const Number n = modulus(m);
+  const Number phi = totient(n);
+  Orbit orbit{};
+  if (m <= kLongestWalk) {
+    orbit = walk(m);
+  } else {
+    orbit.order = order_of_two(n, phi);
+    const bool halves = orbit.order % 2 == 0 && power(2, orbit.order / 2, n) == n - 1;
+    orbit.period = halves ? orbit.order / 2 : orbit.order;
+    orbit.steps = orbit.period - 1;
+  }
+  orbit.coaches = phi / (2 * orbit.period);
+  return orbit;
+}
+
+Sums sums(Number m) {
+  if (m == 1) return {1, 1};
+  Wide sum = 0;
+  Number odd_steps = 0;
+  for (Number b = m; b != 1; b = next_term(m, b)) {
+    sum += b;
+    odd_steps += b % 2;
+  }
+  if (m <= kLargestBoard) return {sum, Wide{go_period(m)} * (m < 4 ? 1 : m)};
+  return {sum, sum * m * (odd_steps % 2 + 1)};
+}
+
+Wide stretch_sum(Number m, Number start, Number length) {
+  Wide sum = 0;
+  Number b = folded_power(2, start + length - 1, modulus(m));
+  for (Number i = 0; i < length; ++i, b = next_term(m, b)) sum += b;
+  return sum;
+}
+
+}  // namespace nimbit::reference

@@ -1,0 +1,48 @@
+#include "host/run/summary.hpp"
+
+namespace nimbit {
+namespace {
+
+mpz_class from_words(std::initializer_list<u64> high_to_low) {
+  mpz_class number;
+  mpz_import(number.get_mpz_t(), high_to_low.size(), 1, sizeof(u64), 0, 0, high_to_low.begin());
+  return number;
+}
+
+void add_total(Summary::Total& total, const Summary::Total& later) {
+  total.sum += later.sum;
+  if (total.argmax == 0 || later.max > total.max) {
+    total.max = later.max;
+    total.argmax = later.argmax;
+  }
+}
+
+}  // namespace
+
+void Summary::add(const Summary& later) {
+  count += later.count;
+  for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
+    add_total(totals[s], later.totals[s]);
+  }
+}
+
+void Summary::add(const SweepTotals& later) {
+  count += later.count;
+  for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
+    const StatTotal& total = later.stats[s];
+    add_total(totals[s], {from_words({total.sum_high, total.sum_middle, total.sum_low}),
+                          total.max(), total.argmax});
+  }
+}
+
+void Summary::add(const Rows& rows, std::size_t first, std::size_t end) {
+  count += end - first;
+  for (std::size_t s = 0; s < totals.size(); ++s) {
+    for (std::size_t row = first; row < end; ++row) {
+      const u128 value = rows.columns[s][row];
+      add_total(totals[s], {from_words({high_word(value), low_word(value)}), value, rows.m[row]});
+    }
+  }
+}
+
+}  // namespace nimbit

@@ -1,0 +1,36 @@
+// The totals of a sweep, in numbers that cannot overflow.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <vector>
+
+#include "kernels/sweep_engine.hpp"
+
+namespace nimbit {
+
+// Both add() take their rows in ascending order.
+struct Summary {
+  struct Total {
+    mpz_class sum;
+    u128 max = 0;
+    u64 argmax = 0;  // 0 while there is no row
+
+    bool operator==(const Total&) const = default;
+  };
+
+  explicit Summary(std::size_t stats) : totals(stats) {}
+
+  void add(const Summary& later);
+  void add(const SweepTotals& later);
+
+  // The plain way, for the reference and for checks.
+  void add(const Rows& rows, std::size_t first, std::size_t end);
+
+  bool operator==(const Summary&) const = default;
+
+  u64 count = 0;
+  std::vector<Total> totals;
+};
+
+}  // namespace nimbit

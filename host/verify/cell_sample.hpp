@@ -1,0 +1,48 @@
+// A sample of a table that is never whole in memory. Cells are chosen beforehand; they and their
+// options are collected as the table streams past; and each has to follow from its options.
+#pragma once
+
+#include <functional>
+#include <random>
+
+#include "host/reference/table.hpp"
+#include "kernels/table_engine.hpp"
+
+namespace nimbit {
+
+class CellSample {
+ public:
+  struct Entry {
+    u64 cell;
+    u64 due;  // the level of the chosen cell that needs it
+    u32* value;
+  };
+
+  // Each probe is a short run of cells: in a corner, on a side, across an edge between two pieces
+  // of work, or anywhere. `edge` turns a random number into the first cell of some piece.
+  CellSample(const reference::Game& game, const Geometry& geometry, u64 probes,
+             const std::function<u64(u64)>& edge, u64 seed);
+
+  // What is wanted of these cells. Threads may fill in different ranges at once.
+  [[nodiscard]] std::span<const Entry> wanted(u64 first_cell, u64 end_cell) const;
+
+  void collect(const CellBlock& block) const;
+
+  // Checks the chosen cells before `end_cell`, and returns how many were new. Throws Mismatch.
+  u64 check_up_to(u64 end_cell);
+
+ private:
+  struct Chosen {
+    u64 cell;
+    std::size_t first_value;  // its own, which its options' follow
+    std::size_t options;
+  };
+
+  const reference::Game& game_;
+  std::vector<Chosen> chosen_;
+  std::vector<u32> values_;
+  std::vector<Entry> entries_;
+  std::size_t checked_ = 0;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,55 @@
+// Holds a sweep's results against the reference. Every check throws Mismatch.
+#pragma once
+
+#include <random>
+
+#include "host/run/summary.hpp"
+
+namespace nimbit {
+
+// The rows of a window, all from the reference.
+void reference_rows(const SweepJob& job, Window window, Rows& out);
+
+struct Side {
+  const Rows& rows;
+  const char* name;
+};
+
+// Compares the rows that lie in `part`, and so also which m were left out.
+void compare_rows(const SweepJob& job, Window part, Side found, Side expected);
+
+void compare_totals(const SweepJob& job, Window part, const Summary& found,
+                    const Summary& expected);
+
+// One thread's checks of the chunks that its engine computes.
+class SweepChecker {
+ public:
+  SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed);
+
+  struct Counts {
+    u64 values = 0;
+    u64 stretches = 0;
+  };
+
+  // `rows` are the chunk's rows if they were fetched to be written; else totals are checked too.
+  Counts check_all(Window chunk, const Rows* rows, const Summary& totals);
+
+  // Checks pieces at the chunk's edges and at random, for a small share of the `seconds` that it
+  // took. The chunks at the ends of the job get theirs whatever the cost.
+  Counts check_sample(Window chunk, const Rows* rows, double seconds);
+
+ private:
+  void check_piece(Window piece, const Rows* rows, u64 longest_walk, Counts& counts);
+  void check_totals(Window piece, const Summary& found) const;  // of the piece checked last
+  void check_stretch(u64 m, u64 period);
+
+  const SweepJob& job_;
+  SweepEngine& engine_;
+  std::mt19937_64 random_;
+  double credit_ = 0;  // seconds that may still be spent
+  u64 turn_ = 0;
+  Rows fetched_;
+  Rows expected_;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,66 @@
+#include "host/verify/table_check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+
+reference::Game reference_game(const TableJob& job) {
+  std::vector<reference::Game::Position> moves;
+  moves.reserve(job.moves.size());
+  for (const Point& move : job.moves)
+    moves.emplace_back(move.data(), move.data() + job.sizes.size());
+  return {job.sizes, moves, job.grundy, job.misere};
+}
+
+TableTotals totals_from(const reference::Tally& tally) {
+  return {tally.p_positions, tally.sum, tally.max};
+}
+
+void report_cell(const reference::Game& game, u64 cell, std::string_view finder, u32 found,
+                 std::string_view authority, u32 expected) {
+  throw Mismatch(fmt::format("position ({}): {} has {}, and {} has {}",
+                             fmt::join(game.position(cell), ","), finder, found, authority,
+                             expected));
+}
+
+void compare_totals(std::string_view place, TableTotals found, TableTotals expected) {
+  if (found == expected) return;
+  const auto describe = [](TableTotals totals) {
+    return fmt::format("{} P-positions, sum {}, max {}", totals.p_positions, totals.sum,
+                       totals.max);
+  };
+  throw Mismatch(fmt::format("totals of {}: found {}; expected {}", place, describe(found),
+                             describe(expected)));
+}
+
+TableTotals check_block(const reference::Game& game, reference::Table& table,
+                        const CellBlock& block) {
+  reference::Tally tally;
+  for (u64 cell = block.first(); cell < block.end(); ++cell) {
+    const u32 expected = table.next();
+    if (block.value(cell) != expected) {
+      report_cell(game, cell, "the back end", block.value(cell), "the reference", expected);
+    }
+    tally.add(game, expected);
+  }
+  return totals_from(tally);
+}
+
+void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,
+                    const CellBlock& other, std::string_view other_name) {
+  const u64 end = std::min(block.end(), other.end());
+  for (u32 digit = 0; digit < block.digits(); ++digit) {
+    for (u64 cell = std::max(block.first(), other.first()); cell < end; cell += 64) {
+      const u64 differences =
+          (block.bits(digit, cell) ^ other.bits(digit, cell)) & low_bits(end - cell);
+      if (differences == 0) continue;
+      const u64 place = cell + lowest_bit(differences);
+      report_cell(game, place, name, block.value(place), other_name, other.value(place));
+    }
+  }
+}
+
+}  // namespace nimbit

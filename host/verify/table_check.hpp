@@ -1,0 +1,28 @@
+// Holds a table's cells and totals against the reference. Every check throws Mismatch.
+#pragma once
+
+#include <string_view>
+
+#include "host/reference/table.hpp"
+#include "kernels/table_engine.hpp"
+
+namespace nimbit {
+
+reference::Game reference_game(const TableJob& job);
+
+TableTotals totals_from(const reference::Tally& tally);
+
+[[noreturn]] void report_cell(const reference::Game& game, u64 cell, std::string_view finder,
+                              u32 found, std::string_view authority, u32 expected);
+
+void compare_totals(std::string_view place, TableTotals found, TableTotals expected);
+
+// Against `table`, which has to have got as far as the block. Returns the reference's totals.
+TableTotals check_block(const reference::Game& game, reference::Table& table,
+                        const CellBlock& block);
+
+// The cells that both blocks hold.
+void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,
+                    const CellBlock& other, std::string_view other_name);
+
+}  // namespace nimbit
