@@ -1,0 +1,55 @@
+find_package(GTest REQUIRED CONFIG)
+
+add_library(test_support STATIC support/cases.cpp support/files.cpp)
+target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock)
+
+# Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
+function(add_test_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC test_support)
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+# Objects come before libraries, so an inline function is linked in its instrumented form.
+function(add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} test_support)
+  target_compile_options(${name} PRIVATE -O1)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+# Builds the sources of `library` again, with other options.
+function(add_rebuild name library)
+  get_target_property(sources ${library} SOURCES)
+  get_target_property(folder ${library} SOURCE_DIR)
+  list(TRANSFORM sources PREPEND ${folder}/)
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PUBLIC nimbit_common)
+  target_compile_options(${name} PRIVATE ${ARGN})
+endfunction()
+
+# Thrust's serial system binds references to null pointers.
+set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
+set(tsan_flags -fsanitize=thread)
+
+add_test_objects(kernel_tests kernels/sweep_test.cpp kernels/wavefront_test.cpp)
+add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp)
+add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
+
+add_rebuild(cpu_asan nimbit_cpu ${asan_flags} -O1 -g1 -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4)
+target_link_libraries(cpu_asan PUBLIC hwy::hwy)
+add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests)
+target_link_options(test_cpu_asan PRIVATE ${asan_flags})
+
+#HOST
+
+if(NIMBIT_HAS_CUDA)
+  add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
+  target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
+  include(emulator/emulator.cmake)
+else()
+  add_test(NAME test_emulated COMMAND sh -c "echo skipped: no CUDA toolkit; exit 77")
+  set_tests_properties(test_emulated PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -1,0 +1,36 @@
+// How tests set up the emulated device, and see what it was made to do.
+#pragma once
+
+#include <cstdint>
+
+namespace simt {
+
+// ThreadSanitizer can watch for races between a block's threads or between blocks, but not both.
+enum class RaceScope : std::uint8_t { kThreads, kBlocks };
+
+// SIMT_RACE_SCOPE=blocks in the environment chooses the second.
+RaceScope race_scope();
+
+struct Machine {
+  std::uint64_t seed = 1;  // of the order of threads, blocks and streams
+  int devices = 1;
+  int driver_version = 99'000;
+  std::uint64_t memory = std::uint64_t{1} << 30;
+  bool corrupt_downloads = false;
+  bool fail_launches = false;
+};
+
+struct Counters {
+  std::uint64_t launches = 0;
+  std::uint64_t library_steps = 0;
+  std::uint64_t allocations = 0;
+  std::uint64_t bytes_uploaded = 0;
+  std::uint64_t bytes_downloaded = 0;
+};
+
+// Also sets the counters to zero.
+void reset(const Machine& machine = {});
+
+Counters counters();
+
+}  // namespace simt

@@ -1,0 +1,154 @@
+// Bounds on launches, copies and allocations, which show that the work is on the device; and what
+// the host does when the device is absent, small or faulty.
+#include <gmock/gmock.h>
+
+#include <simt/control.hpp>
+
+#include "host/games/table.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep.hpp"
+#include "host/run/backend.hpp"
+#include "host/run/errors.hpp"
+#include "kernels/common/base_primes.hpp"
+#include "kernels/cuda/backend.hpp"
+#include "tests/support/cases.hpp"
+
+namespace nimbit::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+RunOptions on_device() {
+  RunOptions run;
+  run.backend = Backend::kCuda;
+  return run;
+}
+
+// What `job` costs beyond the self-test that comes before it.
+template <class SelfTest, class Job>
+simt::Counters cost_of(SelfTest self_test, Job job) {
+  simt::reset();
+  self_test();
+  const simt::Counters test = simt::counters();
+  simt::reset();
+  job();
+  const simt::Counters all = simt::counters();
+  return {all.launches - test.launches, all.library_steps - test.library_steps,
+          all.allocations - test.allocations, all.bytes_uploaded - test.bytes_uploaded,
+          all.bytes_downloaded - test.bytes_downloaded};
+}
+
+simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
+  SweepOptions options{on_device(), {chunk}};
+  options.run.verify = verify;
+  return cost_of([&] { self_test_sweep(job, Backend::kCuda); },
+                 [&] { summarise_sweep(job, options); });
+}
+
+simt::Counters table_cost(const TableJob& job) {
+  return cost_of([] { self_test_tables(Backend::kCuda); }, [&] { fill_table(job, {on_device()}); });
+}
+
+TEST(Traffic, ASweepUploadsOnlyTheBasePrimes) {
+  for (const bool full : {false, true}) {
+    const SweepJob job{{1'000'000'000, 50'000}, parse_stats("period"), full};
+    const auto cost = sweep_cost(job, 10'000, Verify::kOff);
+    EXPECT_EQ(cost.bytes_uploaded, 4 * odd_primes_up_to(44'723).size());
+    EXPECT_LE(cost.bytes_downloaded, 5 * 4);
+    EXPECT_GE(cost.launches, 5 * 4);
+    EXPECT_LE(cost.launches, 2 + 5 * 7);
+    EXPECT_GE(cost.library_steps, 5 * 2);
+    EXPECT_LE(cost.library_steps, 5 * 3);
+  }
+}
+
+TEST(Traffic, ASampledSummaryBringsBackAFractionOfItsRows) {
+  const auto cost = sweep_cost({{1, 400'000}, parse_stats("period"), false}, 0, Verify::kSample);
+  EXPECT_GT(cost.bytes_downloaded, 0);
+  EXPECT_LE(cost.bytes_downloaded, 256 * 16 * 8);
+}
+
+TEST(Traffic, NothingIsAllocatedInsideTheChunkLoop) {
+  const SweepJob job{{1, 4000}, parse_stats("coaches,go"), false};
+  EXPECT_EQ(sweep_cost(job, 100, Verify::kOff).allocations,
+            sweep_cost(job, 4000, Verify::kOff).allocations);
+}
+
+TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
+  for (const bool grundy : {false, true}) {
+    const auto cost = table_cost({{5000, 4000}, five_moves(), grundy, false});
+    EXPECT_GT(cost.launches, 0);
+    EXPECT_LE(cost.launches, 9000 / 32);
+    EXPECT_LE(cost.bytes_downloaded, 32 << 10);
+    EXPECT_LE(cost.bytes_uploaded, 128 << 10);
+  }
+}
+
+TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
+  simt::reset();
+  EXPECT_EQ(summarise_sweep({{1, 1000}, {}, true}, {}).report.backend, Backend::kCpu);
+  EXPECT_EQ(fill_table({{300, 300}, five_moves()}, {}).report.backend, Backend::kCpu);
+  EXPECT_EQ(simt::counters().allocations, 0);
+}
+
+struct Choice {
+  Backend backend;
+  std::string warnings;
+};
+
+Choice choose_on(const simt::Machine& machine) {
+  simt::reset(machine);
+  Choice choice{};
+  RunOptions run;
+  run.warn = [&](const std::string& text) { choice.warnings += text; };
+  choice.backend = choose_backend(run, true, [] { self_test_tables(Backend::kCuda); }).main;
+  return choice;
+}
+
+TEST(Device, AutoTakesOneThatPassesItsSelfTest) {
+  EXPECT_EQ(choose_on({}).backend, Backend::kCuda);
+}
+
+TEST(Device, AutoWarnsOnlyIfThereIsOneThatFails) {
+  for (const simt::Machine machine :
+       {simt::Machine{.devices = 0}, simt::Machine{.driver_version = 0}}) {
+    EXPECT_EQ(choose_on(machine).backend, Backend::kCpu);
+    EXPECT_EQ(choose_on(machine).warnings, "");
+  }
+  EXPECT_THAT(choose_on({.driver_version = 11'040}).warnings, HasSubstr("supports CUDA 11.4"));
+  EXPECT_THAT(choose_on({.fail_launches = true}).warnings, HasSubstr("launch"));
+  const Choice faulty = choose_on({.corrupt_downloads = true});
+  EXPECT_EQ(faulty.backend, Backend::kCpu);
+  EXPECT_THAT(faulty.warnings, HasSubstr("self-test"));
+}
+
+TEST(Device, AskingForOneNeverFallsBack) {
+  const auto sweep = [] {
+    summarise_sweep({{1, 100}, parse_stats("order"), false}, {on_device()});
+  };
+  simt::reset({.devices = 0});
+  EXPECT_THAT(sweep, ThrowsMessage<MachineFailure>(HasSubstr("no CUDA device")));
+  simt::reset({.corrupt_downloads = true});
+  EXPECT_THAT(sweep, ThrowsMessage<MachineFailure>(HasSubstr("self-test")));
+}
+
+TEST(Device, ChunksAndBandsShrinkToItsMemory) {
+  simt::reset({.memory = 16 << 20});
+  const SweepJob job{{1, 10'000'000}, parse_stats("period,coaches"), false};
+  const auto backend = cuda::make_sweep_backend(job, {}, 2);
+  const auto first = backend->make_engine();
+  EXPECT_NO_THROW(static_cast<void>(backend->make_engine()));
+  const Geometry geometry({{3'000'000, 100}, five_moves(), true, false});
+  EXPECT_GT(cuda::make_wavefront(geometry, {}, false)->band_count(), 1);
+}
+
+TEST(Device, ATableThatCannotFitIsRefused) {
+  simt::reset({.memory = 16 << 20});
+  const TableJob job{{100'000, 100'000}, {{50'000, 1}}, false, false};
+  EXPECT_THAT([&] { fill_table(job, {on_device()}); },
+              ThrowsMessage<Refusal>(HasSubstr("MiB on the device")));
+}
+
+}  // namespace
+}  // namespace nimbit::test

@@ -1,0 +1,36 @@
+// Runs the kernel tests on the CPU, once for each SIMD level that this processor has.
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <iostream>
+
+#include "kernels/cpu/simd.hpp"
+#include "kernels/cpu/sweep.hpp"
+#include "kernels/cpu/wavefront.hpp"
+#include "tests/kernels/tested.hpp"
+
+namespace nimbit::test {
+
+u64 affordable(u64 usual) { return usual; }
+
+std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
+  return cpu::make_sweep_backend(job, tiling);
+}
+
+std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
+                                            bool keep_cells) {
+  return cpu::make_wavefront(geometry, cpu::plan_wavefront(geometry, tiling, keep_cells, 1));
+}
+
+}  // namespace nimbit::test
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  int status = 0;
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    std::cout << "SIMD level " << nimbit::cpu::simd_level() << '\n';
+    status |= RUN_ALL_TESTS();
+  }
+  return status;
+}

@@ -1,0 +1,33 @@
+// Runs the kernel tests on the CUDA back end: the real one or the emulated one, whichever is
+// linked.
+#include <gtest/gtest.h>
+
+#include <iostream>
+
+#include "kernels/cuda/backend.hpp"
+#include "tests/kernels/tested.hpp"
+
+namespace nimbit::test {
+
+u64 affordable(u64 usual) { return divide_up(usual, NIMBIT_TEST_SLOWDOWN); }
+
+std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
+  return cuda::make_sweep_backend(job, tiling, 2);
+}
+
+std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
+                                            bool keep_cells) {
+  return cuda::make_wavefront(geometry, tiling, keep_cells);
+}
+
+}  // namespace nimbit::test
+
+int main(int argc, char** argv) {
+  constexpr int kSkipped = 77;
+  testing::InitGoogleTest(&argc, argv);
+  if (const auto survey = nimbit::cuda::survey_devices(); survey.devices.empty()) {
+    std::cout << "skipped: " << survey.problem << '\n';
+    return kSkipped;
+  }
+  return RUN_ALL_TESTS();
+}

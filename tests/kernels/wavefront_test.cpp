@@ -1,0 +1,129 @@
+// A back end's tables against the reference, with bands, slabs and tiles small enough that a small
+// box crosses many of their edges.
+#include <gtest/gtest.h>
+
+#include "host/verify/table_check.hpp"
+#include "tests/kernels/tested.hpp"
+#include "tests/support/cases.hpp"
+
+namespace nimbit::test {
+namespace {
+
+// Cells of the levels that the ring still holds.
+void check_reads(const Geometry& geometry, const Band& band, BandFill& fill, u64 end_level,
+                 const std::vector<u32>& expected, Random& random) {
+  std::vector<LevelCell> cells;
+  std::vector<u32> wanted;
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const u64 row = random.between(band.first_row, band.end_row - 1);
+    const u64 level = random.between(minus_or_zero(end_level, geometry.depth), end_level - 1);
+    const u64 column = level - geometry.level_of_row(row);
+    if (column >= geometry.columns) continue;
+    cells.push_back({row, level});
+    wanted.push_back(expected[row * geometry.columns + column]);
+  }
+  std::vector<u32> found(cells.size());
+  fill.read(cells, found.data());
+  EXPECT_EQ(found, wanted) << "before level " << end_level;
+}
+
+void check(const TableJob& job, TableTiling tiling, bool keep_cells, Random& random) {
+  SCOPED_TRACE(describe(job, tiling));
+  const Geometry geometry(job);
+  const reference::Game game = reference_game(job);
+  reference::Table table(game);
+  std::vector<u32> expected(geometry.cells());
+  for (u32& value : expected) value = table.next();
+
+  const auto wavefront = tested_wavefront(geometry, tiling, keep_cells);
+  u64 cell = 0;
+  for (u64 index = 0; index < wavefront->band_count(); ++index) {
+    const Band band = wavefront->band(index);
+    const auto fill = wavefront->open(index);
+    for (u64 level = band.levels.first; level < band.levels.end;) {
+      level =
+          std::min(band.levels.end, level + random.any_size(band.levels.end - band.levels.first));
+      fill->advance(level);
+      check_reads(geometry, band, *fill, level, expected, random);
+    }
+    const CellBlock block = keep_cells ? fill->take_cells() : CellBlock(0, 0, 1);
+    reference::Tally tally;
+    for (; cell < band.end_row * geometry.columns; ++cell) {
+      tally.add(game, expected[cell]);
+      if (keep_cells && block.value(cell) != expected[cell]) FAIL() << "cell " << cell;
+    }
+    EXPECT_NO_THROW(compare_totals("a band", fill->take_totals(), totals_from(tally)));
+  }
+  EXPECT_EQ(cell, geometry.cells());
+}
+
+void check_random(std::size_t dimensions, u64 cases, u64 most_cells) {
+  Random random;
+  for (u64 done = 0; done < rounds(affordable(cases));) {
+    const TableJob job = random_table(random, dimensions, affordable(most_cells));
+    const Geometry geometry(job);
+    if (geometry.row_axes() == 0 || geometry.most_levels(geometry.rows) > affordable(4000))
+      continue;
+    const TableTiling tiling{
+        random.coin() ? 0 : random.between(geometry.rows / 8 + 1, geometry.rows),
+        static_cast<u32>(random.any_size(300)), static_cast<u32>(random.any_size(40))};
+    check(job, tiling, random.coin(), random);
+    ++done;
+  }
+}
+
+TEST(Wavefront, EachConventionAcrossBandsAndTiles) {
+  Random random;
+  for (const bool grundy : {false, true}) {
+    for (const bool misere : {false, true}) {
+      const TableJob job{
+          {affordable(1300) + 421, affordable(500) + 13}, five_moves(), grundy, misere};
+      check(job, {affordable(600) + 350, 37, 4}, grundy == misere, random);
+    }
+  }
+}
+
+// Big enough for threads that lie wholly inside the box, which take a shorter path.
+TEST(Wavefront, DefaultTiling) {
+  Random random;
+  check({{affordable(4000) + 300, affordable(900) + 170}, five_moves(), true, true}, {0, 16, 0},
+        false, random);
+  check({{affordable(3001), affordable(2999)}, five_moves(), false, false}, {}, true, random);
+}
+
+TEST(Wavefront, TheSteepestMovesThatTilesTake) {
+  Random random;
+  check({{affordable(2000) + 500, 97}, {{1, 0}, {31, 0}, {30, 1}, {0, 2}}, false, false},
+        {0, 96, 4}, true, random);
+}
+
+TEST(Wavefront, MovesLongerThanAWordAStripOrABand) {
+  Random random;
+  const std::vector<Point> moves{{32, 0}, {65, 1}, {1, 7}, {affordable(700) + 40, 2}};
+  check({{affordable(1800) + 99, 23}, moves, true, false}, {64, 0, 0}, true, random);
+}
+
+TEST(Wavefront, NoMoveFits) {
+  Random random;
+  for (const bool misere : {false, true})
+    check({{33, 5}, {{40, 0}}, true, misere}, {}, true, random);
+}
+
+TEST(Wavefront, ValuesPastOneByte) {
+  Random random;
+  TableJob job{{3, affordable(270) + 5}, {{1, 0}}, true, false};
+  for (u64 k = 1; k < job.sizes[1]; ++k) job.moves.push_back({0, k});
+  check(job, {}, true, random);
+}
+
+TEST(Wavefront, RandomPlanes) { check_random(2, 60, 400'000); }
+TEST(Wavefront, RandomSolids) { check_random(3, 40, 200'000); }
+
+TEST(Wavefront, RandomBoxesUpToEightDimensions) {
+  for (std::size_t dimensions = 4; dimensions <= kMaxDimensions; ++dimensions) {
+    check_random(dimensions, 6, 100'000);
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::test

@@ -1,0 +1,84 @@
+#include "tests/support/cases.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "host/io/numbers.hpp"
+#include "host/orbit/stat_names.hpp"
+
+namespace nimbit::test {
+namespace {
+
+u64 setting(const char* name, u64 usual) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? parse_number(text, name) : usual;
+}
+
+}  // namespace
+
+u64 rounds(u64 usual) { return usual * setting("NIMBIT_TEST_EFFORT", 1); }
+
+Random::Random() {
+  const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name() +
+                           std::to_string(setting("NIMBIT_TEST_SEED", 1));
+  std::seed_seq seeds(name.begin(), name.end());
+  engine_.seed(seeds);
+}
+
+u64 Random::any_size(u64 most) {
+  const u64 least = u64{1} << between(0, highest_bit(most));
+  return between(least, least + std::min(least - 1, most - least));
+}
+
+TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells) {
+  TableJob job{{}, {}, random.coin(), random.coin()};
+  u64 room = most_cells;
+  for (std::size_t left = dimensions; left > 0; --left) {
+    const auto even = static_cast<u64>(std::pow(room, 1.0 / static_cast<double>(left)));
+    const bool lopsided = random.between(0, 3) == 0;
+    job.sizes.push_back(lopsided ? random.any_size(room) : random.between(even / 2 + 1, even));
+    room /= job.sizes.back();
+  }
+  std::set<Point> moves;
+  const u64 longest = random.between(0, 4) == 0 ? random.any_size(200) : random.between(1, 6);
+  for (u64 count = random.any_size(20); moves.empty() || count > 0;
+       count = minus_or_zero(count, 1)) {
+    Point move{};
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+      if (random.between(0, dimensions) < 2)
+        move[axis] = random.between(0, std::min(longest, job.sizes[axis]));
+    }
+    if (move != Point{}) moves.insert(move);
+  }
+  job.moves.assign(moves.begin(), moves.end());
+  return job;
+}
+
+std::vector<Point> five_moves() { return {{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}}; }
+
+std::string describe(const SweepJob& job, SweepTiling tiling) {
+  std::vector<std::string> names;
+  for (const Stat stat : job.stats) names.push_back(name_of(stat));
+  return fmt::format("sweep {}..{} --stat {}{}; chunk {}, segment {}, base bound {}, stretch {}",
+                     job.window.first, job.window.last(), fmt::join(names, ","),
+                     job.full_only ? " --full" : "", tiling.chunk, tiling.segment,
+                     tiling.base_bound, tiling.stretch);
+}
+
+std::string describe(const TableJob& job, TableTiling tiling) {
+  std::string moves;
+  for (const Point& move : job.moves) {
+    moves += fmt::format("({})", fmt::join(move.data(), move.data() + job.sizes.size(), ","));
+  }
+  return fmt::format("table '{}' --size {}{}{}; band {}, slab {}, tile {}", moves,
+                     fmt::join(job.sizes, "x"), job.grundy ? " --grundy" : "",
+                     job.misere ? " --misere" : "", tiling.band_rows, tiling.slab_levels,
+                     tiling.tile_threads);
+}
+
+}  // namespace nimbit::test

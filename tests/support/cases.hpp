@@ -1,0 +1,40 @@
+// Seeded random jobs, and how to print them when a test fails.
+//
+// NIMBIT_TEST_EFFORT multiplies the number of cases, and NIMBIT_TEST_SEED chooses other ones.
+#pragma once
+
+#include <random>
+#include <string>
+
+#include "kernels/sweep_engine.hpp"
+#include "kernels/table_engine.hpp"
+
+namespace nimbit::test {
+
+u64 rounds(u64 usual);
+
+class Random {
+ public:
+  // Each test has its own sequence, which depends on its name.
+  Random();
+
+  u64 between(u64 least, u64 most) { return least + engine_() % (most - least + 1); }
+  bool coin() { return between(0, 1) == 1; }
+
+  // Small values are as likely as large ones are, digit for digit.
+  u64 any_size(u64 most);
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+// A box of at most `most_cells`, with moves that are mostly short, but sometimes long or too long.
+TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells);
+
+// (2,1) (1,3) (5,2) (0,3) (4,0)
+std::vector<Point> five_moves();
+
+std::string describe(const SweepJob& job, SweepTiling tiling = {});
+std::string describe(const TableJob& job, TableTiling tiling = {});
+
+}  // namespace nimbit::test
