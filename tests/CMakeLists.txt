@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
 
-add_library(test_support STATIC support/cases.cpp support/files.cpp)
+add_library(test_support STATIC support/cases.cpp support/files.cpp support/program.cpp)
 target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock)
 
 # Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
@@ -38,18 +38,35 @@ add_test_objects(kernel_tests kernels/sweep_test.cpp kernels/wavefront_test.cpp)
 add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
-add_rebuild(cpu_asan nimbit_cpu ${asan_flags} -O1 -g1 -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4)
+add_rebuild(cpu_asan nimbit_cpu ${asan_flags} -O1 -g1)
 target_link_libraries(cpu_asan PUBLIC hwy::hwy)
 add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests)
 target_link_options(test_cpu_asan PRIVATE ${asan_flags})
+set_tests_properties(test_cpu_asan PROPERTIES ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-#HOST
+add_test_objects(host_tests
+  host/agreement_test.cpp
+  host/faults_test.cpp
+  host/notation_test.cpp
+  host/pipeline_test.cpp
+  host/reference_test.cpp
+  host/text_test.cpp)
+
+add_test_program(test_cli
+  SOURCES cli/bfile_test.cpp cli/program_test.cpp cli/sweep_test.cpp cli/table_test.cpp
+  LIBRARIES GTest::gtest_main)
+add_dependencies(test_cli nimbit)
 
 if(NIMBIT_HAS_CUDA)
   add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
+  # For the GPU bundle: without a device it would only repeat test_host.
+  add_executable(test_device_host EXCLUDE_FROM_ALL)
+  target_link_libraries(test_device_host PRIVATE host_tests nimbit_cuda GTest::gtest_main)
   include(emulator/emulator.cmake)
+  add_test_program(test_host LIBRARIES host_tests cuda_emulated GTest::gtest_main)
 else()
+  add_test_program(test_host LIBRARIES host_tests nimbit_cuda GTest::gtest_main)
   add_test(NAME test_emulated COMMAND sh -c "echo skipped: no CUDA toolkit; exit 77")
   set_tests_properties(test_emulated PROPERTIES SKIP_RETURN_CODE 77)
 endif()

@@ -8,8 +8,6 @@
 namespace nimbit {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "words are copied out as bytes");
-
 constexpr u64 kEachByte = 0x0101'0101'0101'0101;
 
 // Writes a cell's coordinates. Those before the last are formatted once for a row.
@@ -172,6 +170,7 @@ CellFormat packed_format(const TableJob& job) {
   const u64 line = job.sizes.back();
   const auto put_packed = [line](const CellBlock& block, u64 first, u64 end, Text& text) {
     const u64* plane = block.plane(0);
+    text.room((end - first) / 8 + 64);
     while (first < end) {
       const u64 length = std::min(end - first, line - first % line);
       const u64 start = first - block.first();

@@ -4,11 +4,15 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <bit>
+#include <cstring>
 #include <string_view>
 
 #include "kernels/common/integers.hpp"
 
 namespace nimbit {
+
+static_assert(std::endian::native == std::endian::little, "words are copied out as bytes");
 
 // The most characters that a number and its separator take.
 inline constexpr std::size_t kNumberWidth = 21;
@@ -30,8 +34,38 @@ class Text {
   fmt::memory_buffer buffer_;
 };
 
+// The eight digits of a number below 10^8, one to a byte, the first lowest. They are split off in
+// all bytes at once and without a branch, which is several times as fast as a library's loop.
+inline u64 eight_digits(u64 number) {
+  const u64 fours = number / 10'000 | number % 10'000 << 32;
+  const u64 hundreds = fours * 10'486 >> 20 & 0x7F'0000'007F;
+  const u64 twos = hundreds | (fours - 100 * hundreds) << 16;
+  const u64 tens = twos * 103 >> 10 & 0x000F'000F'000F'000F;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+// May write up to kNumberWidth characters, whatever the number's length.
 inline char* put(char* out, u64 number, char separator) {
-  out = fmt::format_to(out, FMT_COMPILE("{}"), number);
+  constexpr u64 kEight = 100'000'000;
+  const auto put_digits = [&out](u64 digits, u32 skipped) {
+    const u64 characters = (digits + 0x3030'3030'3030'3030) >> 8 * skipped;
+    std::memcpy(out, &characters, sizeof characters);
+    out += 8 - skipped;
+  };
+  const auto put_leading = [&](u64 part) {
+    const u64 digits = eight_digits(part);
+    put_digits(digits, lowest_bit(digits | u64{1} << 63) / 8);
+  };
+  if (number < kEight) {
+    put_leading(number);
+  } else if (number < kEight * kEight) {
+    put_leading(number / kEight);
+    put_digits(eight_digits(number % kEight), 0);
+  } else {
+    put_leading(number / kEight / kEight);
+    put_digits(eight_digits(number / kEight % kEight), 0);
+    put_digits(eight_digits(number % kEight), 0);
+  }
   *out = separator;
   return out + 1;
 }

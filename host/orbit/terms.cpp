@@ -45,7 +45,7 @@ RunReport write_terms(u64 m, u64 count, TermStyle style, const RunOptions& optio
     const u64 first = task.index * kPieceTerms;
     const u64 length = std::min(kPieceTerms, count - first);
     Text text;
-    char* out = text.room(length * 2 * kNumberWidth);
+    char* out = text.room(length * 2 * kNumberWidth + 1);
     u64 term = orbit_term(m, first);
     u64 expected = reference::term(m, first);
     for (u64 index = first; index < first + length; ++index) {

@@ -48,7 +48,8 @@ struct OrderParts {
 
   // -1 is a power of 2 exactly when every prime of N holds the same power of 2, above 2^0.
   [[nodiscard]] NIMBIT_HD bool reaches_minus_one() const {
-    return (twos & (twos - 1)) == 0 && twos > 1;
+    // One comparison, since a branch here could not be predicted.
+    return ((twos & (twos - 1)) | (twos & 1) | (twos == 0 ? 1 : 0)) == 0;
   }
 
   [[nodiscard]] NIMBIT_HD u64 period() const { return order() >> (reaches_minus_one() ? 1 : 0); }

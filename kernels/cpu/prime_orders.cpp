@@ -74,6 +74,8 @@ std::size_t PrimeOrders::scan_small_factors(u32 bound) {
       count += q.divides(rest) ? 1U : 0U;
     }
     take_factor({owners, count}, q);
+    // The smallest factors settle the most primes, which then need no further tests.
+    if (goal_ == Goal::kOddFactor) run_queue();
   }
   return next;
 }
@@ -96,10 +98,18 @@ void PrimeOrders::sieve_factors(std::size_t from) {
     const u64 step = q.prime;
     if (step * step > last) break;
     std::size_t count = 0;
-    for (u64 cell = q.distance(first, 0); cell < length; cell += step) {
+    const auto visit = [&](u64 cell) {
       owners[count] = static_cast<u32>(cell);
       count += occupied[cell / 64] >> cell % 64 & 1;
+    };
+    // Where (p - 1) / 2 is 1 modulo 3, p is a multiple of 3: every third step is passed over.
+    u64 cell = q.distance(first, 0);
+    for (; cell < length && (first + cell) % 3 != 1; cell += step) visit(cell);
+    for (cell += step; cell + step < length; cell += 3 * step) {
+      visit(cell);
+      visit(cell + step);
     }
+    if (cell < length) visit(cell);
     if (count == 0) continue;
     for (std::size_t i = 0; i < count; ++i) owners[i] = places_[owners[i]];
     take_factor({owners, count}, q);

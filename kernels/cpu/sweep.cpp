@@ -13,7 +13,7 @@ namespace nimbit::cpu {
 namespace {
 
 constexpr u32 kMostBaseBound = 1 << 24;
-constexpr u32 kOrderSegment = 1 << 14;
+constexpr u32 kOrderSegment = 1 << 13;
 
 struct Shared {
   SweepJob job;

@@ -38,7 +38,7 @@ HWY_INLINE void transpose_bits(u8* bytes, std::size_t width) {
 }
 
 // From 64 levels to two 32-bit halves for each of the 8 * width rows.
-void transpose_levels(u8* levels, std::size_t width, u32* halves) {
+void transpose_levels(u8* levels, std::size_t width, u32* halves, std::size_t half_pitch) {
   const Bytes d;
   for (std::size_t i = 0; i < width; i += hn::Lanes(d)) {
     for (std::size_t group = 0; group < 8; ++group) {
@@ -47,9 +47,10 @@ void transpose_levels(u8* levels, std::size_t width, u32* halves) {
     for (std::size_t half = 0; half < 2; ++half) {
       for (std::size_t strip = 0; strip < 8; ++strip) {
         const u8* from = levels + (32 * half + strip) * width + i;
-        hn::StoreInterleaved4(hn::Load(d, from), hn::Load(d, from + 8 * width),
-                              hn::Load(d, from + 16 * width), hn::Load(d, from + 24 * width), d,
-                              reinterpret_cast<u8*>(halves + (8 * half + strip) * width + i));
+        hn::StoreInterleaved4(
+            hn::Load(d, from), hn::Load(d, from + 8 * width), hn::Load(d, from + 16 * width),
+            hn::Load(d, from + 24 * width), d,
+            reinterpret_cast<u8*>(halves + half * half_pitch + strip * width + i));
       }
     }
   }
@@ -83,7 +84,7 @@ Unskewer::Unskewer(const Geometry& geometry, const Band& band, std::size_t width
       width_(width),
       cells_(band.first_row * columns_, first_levels.size() * columns_, geometry.digits()),
       levels_(std::size_t{geometry.digits()} * 64 * width),
-      halves_(geometry.digits() * kRunWords * 16 * width),
+      halves_(geometry.digits() * kRunWords * 2 * half_pitch()),
       run_level_(band.levels.first) {}
 
 void Unskewer::add(const Strips& strips, u64 level) {
@@ -104,36 +105,52 @@ void Unskewer::transpose_word() {
   for (std::size_t digit = 0; digit < cells_.digits(); ++digit) {
     u8* levels = &levels_[digit * 64 * width_];
     std::fill(levels + pending_levels_ * width_, levels + 64 * width_, 0);
-    u32* halves = &halves_[(digit * kRunWords + words_) * 16 * width_];
-    HWY_DYNAMIC_DISPATCH(transpose_levels)(levels, width_, halves);
+    u32* halves = &halves_[(digit * kRunWords + words_) * 2 * half_pitch()];
+    HWY_DYNAMIC_DISPATCH(transpose_levels)(levels, width_, halves, half_pitch());
   }
   pending_levels_ = 0;
   if (++words_ == kRunWords) deposit_run();
 }
 
 void Unskewer::deposit_run() {
-  const std::size_t half = 8 * width_;
+  const std::size_t pitch = half_pitch();
+  const u64 words = words_;
+  const u64 columns = columns_;
+  const u64 run_level = run_level_;
   for (u32 digit = 0; digit < cells_.digits(); ++digit) {
     u64* plane = cells_.plane(digit);
-    const u32* halves = &halves_[digit * kRunWords * 2 * half];
-    for (std::size_t row = 0; row < first_levels_.size(); ++row) {
+    const u32* halves = &halves_[digit * kRunWords * 2 * pitch];
+    u64 row_start = 0;
+    for (const u64 first_level : first_levels_) {
       const auto word = [&](u64 i) {
-        return halves[2 * i * half + row] | u64{halves[(2 * i + 1) * half + row]} << 32;
+        return halves[2 * i * pitch] | u64{halves[(2 * i + 1) * pitch]} << 32;
       };
       // Levels outside the row hold zeros, so only its start needs care.
-      const u64 early = minus_or_zero(first_levels_[row], run_level_);
-      u64 column = minus_or_zero(run_level_, first_levels_[row]);
+      const u64 early = minus_or_zero(first_level, run_level);
+      u64 column = minus_or_zero(run_level, first_level);
       u64 i = early / 64;
-      if (i < words_ && early % 64 != 0) {
-        add_bits(plane, row * columns_, word(i++) >> early % 64);
+      if (i < words && early % 64 != 0) {
+        add_bits(plane, row_start, word(i++) >> early % 64);
         column = 64 - early % 64;
       }
-      for (; i < words_ && column < columns_; ++i, column += 64) {
-        add_bits(plane, row * columns_ + column, word(i));
+      if (i < words && column < columns) {
+        const u64 end = std::min(words, i + divide_up(columns - column, 64));
+        const u64 shift = (row_start + column) % 64;
+        u64* out = plane + (row_start + column) / 64;
+        u64 spill = 0;
+        for (; i < end; ++i) {
+          const u64 bits = word(i);
+          *out++ |= bits << shift | spill;
+          spill = bits >> 1 >> (63 - shift);
+        }
+        *out |= spill;
+        __builtin_prefetch(out + kRunWords, 1, 2);
       }
+      row_start += columns;
+      ++halves;
     }
   }
-  run_level_ += 64 * words_;
+  run_level_ += 64 * words;
   words_ = 0;
 }
 

@@ -22,6 +22,9 @@ class Unskewer {
   // Levels are gathered in words, and words in runs of a cache line for each row.
   static constexpr std::size_t kRunWords = 8;
 
+  // Off a power of two, or one row's halves would all compete for one set of the cache.
+  [[nodiscard]] std::size_t half_pitch() const { return 8 * width_ + 16; }
+
   void transpose_word();
   void deposit_run();
 

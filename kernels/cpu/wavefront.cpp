@@ -12,6 +12,7 @@ namespace {
 
 constexpr u64 kRingBytesInCache = 24 << 10;
 constexpr u64 kWidestStrip = 1 << 22;
+constexpr double kMostCarryBytes = 2e9;
 constexpr double kBlockBytes = 16 << 20;
 constexpr double kAllBlocksBytes = 192 << 20;
 
@@ -25,6 +26,10 @@ std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned thr
   const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
   u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
   if (threads > 1) width = std::min(width, std::max<u64>(geometry.rows / 8 / threads / 2, 128));
+  // A carry is as long as a row. Where that is too much, a single band does without one.
+  const double carry =
+      real(geometry.columns) * real(geometry.halo_rows + kShortHalo) * geometry.planes() / 8;
+  if (carry > kMostCarryBytes && geometry.rows < geometry.columns / 64) width = geometry.rows;
   if (keep_cells) {
     width = std::min(width, static_cast<u64>(kBlockBytes) / geometry.columns / geometry.digits());
   }

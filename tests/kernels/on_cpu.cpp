@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include "kernels/cpu/simd.hpp"
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
     hwy::SetSupportedTargetsForTest(target);
     std::cout << "SIMD level " << nimbit::cpu::simd_level() << '\n';
     status |= RUN_ALL_TESTS();
+    if (std::getenv("NIMBIT_TEST_BEST_SIMD_ONLY") != nullptr) break;
   }
   return status;
 }

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Timing of whole processes, for the benchmark scripts.
+
+# best_of RUNS COMMAND...: sets $seconds to the shortest time, and $answer to what it printed.
+best_of() {
+  local runs=$1 start took best=
+  shift
+  while ((runs-- > 0)); do
+    start=${EPOCHREALTIME//[.,]/}
+    answer=$("$@")
+    took=$((${EPOCHREALTIME//[.,]/} - start))
+    if [[ -z $best ]] || ((took < best)); then best=$took; fi
+  done
+  # shellcheck disable=SC2034 # for the caller
+  printf -v seconds '%d.%03d' $((best / 1000000)) $((best / 1000 % 1000))
+}
+
+# ratio A B
+ratio() { awk -v a="$1" -v b="$2" 'BEGIN { printf "%.1f", a / b }'; }
+
+# require_answer NUMBER WHO: stops unless $answer holds NUMBER as a word.
+require_answer() {
+  grep -qw -- "$1" <<<"$answer" && return
+  printf '%s printed:\n%s\nand not %s\n' "$2" "$answer" "$1" >&2
+  exit 1
+}
+
+processor_name() { sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1; }

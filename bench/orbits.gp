@@ -1,0 +1,23 @@
+\\ The baselines for sweeps: the same answers from PARI/GP's own functions.
+
+\\ The sum of `period` over from <= m <= to, for from >= 2.
+sum_of_periods(from, to) =
+{
+  my(total = 0, g, order);
+  forstep(n = 2*from - 1, 2*to - 1, 2,
+    g = Mod(2, n);
+    order = znorder(g);
+    total += if(order % 2 || g^(order \ 2) != -1, order, order \ 2));
+  total;
+}
+
+\\ The number of m <= to with a full orbit. Only primes that are not 1 modulo 8 can have one, and
+\\ 2 is a square modulo those that are 7.
+count_full(to) =
+{
+  my(total = 1, residue);
+  forprime(n = 3, 2*to - 1,
+    residue = n % 8;
+    if(residue > 1 && znorder(Mod(2, n), n - 1) << (residue == 7) == n - 1, total++));
+  total;
+}

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# clang-format, shellcheck and clang-tidy on the whole tree. Usage: lint.sh BUILD_FOLDER [FILE...]
+set -euo pipefail
+build=$1
+shift
+tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+tracked '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
+tracked dev .ci/run '*.sh' | xargs shellcheck --external-sources
+
+# clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
+# Each file is linted once, though sanitizers build it again.
+mkdir -p "$build/lint"
+cmake -D "BUILD=$build" -P cmake/lint_commands.cmake
+if (($# > 0)); then printf '%s\n' "$@"; else cat "$build/lint/files"; fi |
+  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p "$build/lint" --quiet 2>&1 |
+  { grep -v ' generated\.$' || true; }
+echo "lint: passed"

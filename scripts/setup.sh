@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Installs what ./dev needs and this machine lacks.
+
+# shellcheck disable=SC2034 # ./dev reads these
+{
+  build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
+    libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev)
+  test_packages=(libgtest-dev libgmock-dev libboost-context-dev)
+  lint_packages=(clang-format clang-tidy shellcheck git)
+  bench_packages=(pari-gp time)
+}
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 1
+}
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian or Ubuntu; going on as if these were installed: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "installing with apt-get: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "that takes root, and there is no sudo; install them, then run this again"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying with the lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Puts nvcc on the PATH if there is one, and offers one to a machine that has a driver.
+find_nvcc() {
+  local own=$PWD/.cache/cuda version reply=n
+  command -v nvcc >/dev/null || PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:$own/bin
+  if command -v nvcc >/dev/null || ! command -v nvidia-smi >/dev/null; then return; fi
+  version=$(nvidia-smi | sed -n 's/.*CUDA Version: *\([0-9.]*\).*/\1/p') || return 0
+  local command=(micromamba create -y -p "$own" -c conda-forge "cuda-version<=$version"
+    cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl)
+  say "there is a driver for CUDA $version but no nvcc; this installs one: ${command[*]@Q}"
+  if [[ -t 0 ]] && command -v micromamba >/dev/null; then read -rp "dev: run it now? [y/N] " reply; fi
+  if [[ $reply == [yY]* ]]; then "${command[@]}" >&2; fi
+}

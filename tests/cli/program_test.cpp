@@ -1,0 +1,139 @@
+// What all commands share: refusals, exit codes, files, signals, progress and help.
+#include "tests/support/program.hpp"
+
+#include <gmock/gmock.h>
+
+namespace nimbit::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"sweep 100..5", "reversed"},
+      {"sweep 2^64", "limit is 2^63"},
+      {"sweep 2^63+1..2^63+1", "limit is 2^63"},
+      {"sweep 0", "too small"},
+      {"sweep 2^40+1 --stat go", "2^40"},
+      {"sweep 10 --stat size", "not a statistic"},
+      {"sweep 10 --stat sum,sum", "twice"},
+      {"sweep 10 --stat $(seq -s, -f term:%g 33)", "at most 32"},
+      {"sweep 10 --json", "--summary"},
+      {"sweep 10 --summary --format csv", "--summary"},
+      {"sweep 10 --format npy", "npy"},
+      {"sweep 10 --full --format png", "one statistic"},
+      {"sweep 10 --threads 0", "too small"},
+      {"sweep 10 --threads 1025", "limit is 1024"},
+      {"sweep 10 --backend gpu", "choose from"},
+      {"sweep 10 --grundy", "--grundy"},
+      {"sweep 1e15", "its disk has"},
+      {"orbit 0", "too small"},
+      {"table '(1,2) (0,0)' --size 9", "zero move"},
+      {"table '(1,2) (1,2,3)' --size 9", "mixes dimensions"},
+      {"table 1,2", "--size"},
+      {"table 1,2 --size 5x5", "dimensions"},
+      {"table '(1,2)' --size 1e10", "2^60"},
+      {"table $(seq -s, 20) --size 2^60 --grundy --summary", "2^64"},
+      {"table '(1,2)' --size 1e8 --format npy", "its disk has"},
+      {"table '(1,2)' --size 1e8 --format bfile", "of memory"},
+      {"table '(1e7,1e7)' --size 1e9 --summary", "of memory"},
+      {"table 1e17 --size 1e18 --summary", "of memory"},
+      {"table 1 --size 9 --packed", "npy"},
+      {"table 1 --size 9 --packed --grundy --format npy", "outcomes only"},
+      {"table '(1,2,3)' --size 9 --format bfile", "one or two dimensions"},
+      {"bfile A000001 --terms 5", "catalogue"},
+      {"bfile A137605", "--terms"},
+      {"bfile A137605 --upto 5", "--terms"},
+      {"bfile A137604 --terms 2^41", "2^40"},
+      {"bfile A105874 --upto 4", "no term"},
+      {"frobnicate", "not a command"}};
+  const Shell shell;
+  for (const auto& [arguments, reason] : cases) {
+    shell.expect_failure("nimbit " + arguments + " -o result", 2, reason);
+  }
+  shell.expect_failure("nimbit", 2, "no command");
+  shell.expect_failure("nimbit sweep 5 --force", 2, "-o");
+  shell.expect_failure("nimbit sweep 5 -o missing/file", 2, "No such file");
+  shell.expect_failure("nimbit sweep 5 -o .", 2, "directory");
+  EXPECT_THAT(shell.names(), IsEmpty());
+}
+
+TEST(Program, AFileIsReplacedOnlyByForceAndOnlyByAWholeOne) {
+  const Shell shell;
+  write_file(shell.path("kept"), "precious");
+  shell.expect_failure("nimbit sweep 5 -o kept", 2, "--force");
+  shell.expect_failure("ulimit -f 64; nimbit sweep 1e6 -o kept --force", 3, "too large");
+  EXPECT_EQ(read_file(shell.path("kept")), "precious");
+  EXPECT_EQ(
+      shell.out("ln -s kept link && nimbit sweep 2 -o link --force && test -L link && cat kept"),
+      "1 1\n2 1\n");
+  EXPECT_THAT(shell.names(), ElementsAre("kept", "link"));
+}
+
+TEST(Program, AFullDiskIsAMachineFailure) {
+  const Shell shell;
+  for (const std::string job :
+       {"sweep 1e6", "sweep 9 --summary", "orbit 9", "bfile A137606 --terms 9",
+        "table '(1,2)' --size 3000 --format npy"}) {
+    shell.expect_failure("nimbit " + job + " >/dev/full", 3, "No space left");
+    shell.expect_failure("nimbit " + job + " -o /dev/full", 3, "No space left");
+  }
+}
+
+TEST(Program, ASignalLeavesNoFileUnderTheName) {
+  const Shell shell;
+  for (const auto& [signal, code] : {std::pair{"INT", 130}, std::pair{"TERM", 143}}) {
+    const Outcome outcome = shell.run(
+        std::string("set -m; nimbit sweep 1e13 --full --summary --backend cpu -o result & ") +
+        "until compgen -G 'result*' >/dev/null; do sleep 0.01; done; kill -" + signal +
+        " $!; wait $!");
+    EXPECT_EQ(outcome.code, code);
+    EXPECT_THAT(shell.names(), IsEmpty());
+  }
+}
+
+TEST(Program, ProgressIsShownOnlyOnATerminal) {
+  const Shell shell;
+  // The job cannot end before its reader does, and the reader waits for the bar.
+  const std::string job = "nimbit sweep 1e6 | { until grep -q % log; do sleep 0.05; done; wc -l; }";
+  EXPECT_THAT(shell.out("timeout 60 script -qfec '" + job + "' log"), HasSubstr("%"));
+  EXPECT_THAT(shell.run("nimbit sweep 1e6 | { sleep 0.6; wc -l; }").err,
+              testing::Not(HasSubstr("%")));
+}
+
+TEST(Program, EveryHelpEndsWithExamples) {
+  const Shell shell;
+  for (const std::string command : {"", "orbit", "sweep", "table", "bfile", "doctor"}) {
+    EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
+                testing::StartsWith("  nimbit " + command));
+  }
+}
+
+TEST(Program, CudaWithoutADeviceIsAnError) {
+  const Shell shell;
+  for (const std::string job :
+       {"sweep 9 --format csv", "table 1 --size 9", "orbit 9", "bfile A137607 --terms 9"}) {
+    shell.expect_failure("CUDA_VISIBLE_DEVICES= nimbit " + job + " --backend cuda", 3,
+                         "no usable CUDA device");
+  }
+  EXPECT_THAT(shell.out("nimbit doctor"), HasSubstr("self-test cpu: passed"));
+}
+
+TEST(Program, OnTheEmulatedDevice) {
+  const Shell shell;
+  if (shell.run("command -v nimbit_emulated").code != 0) GTEST_SKIP() << "no CUDA toolkit";
+  EXPECT_THAT(shell.out("nimbit_emulated doctor"), HasSubstr("self-test cuda: passed"));
+  for (const std::string job :
+       {"bfile A001122 --terms 3000", "table '(2,1) (0,3)' --size 700 --grundy --format npy"}) {
+    const Outcome outcome = shell.run("nimbit_emulated " + job + " --backend cuda --verify cross");
+    EXPECT_THAT(outcome.err, testing::MatchesRegex("nimbit: cuda, .* cross-checked with cpu.*"));
+    EXPECT_TRUE(outcome.out == shell.out("nimbit " + job));
+  }
+  EXPECT_THAT(shell.run("nimbit_emulated table 1,2 --size 9 --backend cuda").err,
+              HasSubstr("on the host"));
+}
+
+}  // namespace
+}  // namespace nimbit::test

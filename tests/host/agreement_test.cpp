@@ -1,0 +1,104 @@
+// Seeded random jobs give the same bytes on every back end, thread count and chunk size.
+#include <gtest/gtest.h>
+
+#include "host/games/table_writers.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_writers.hpp"
+#include "kernels/cuda/backend.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/files.hpp"
+
+namespace nimbit::test {
+namespace {
+
+std::string bytes_of(const std::function<void(Output&)>& write) {
+  const ScratchFolder folder;
+  Output output(folder.path("data"), false);
+  write(output);
+  output.finish();
+  return read_file(folder.path("data"));
+}
+
+RunOptions by_reference() {
+  RunOptions run;
+  run.backend = Backend::kReference;
+  return run;
+}
+
+// A device is slow to emulate, so it gets only one round in so many.
+constexpr u64 kDeviceRounds = 20;
+
+RunOptions random_run(Random& random, u64 round) {
+  RunOptions run;
+  const bool device = round % kDeviceRounds == 0 && !cuda::survey_devices().devices.empty();
+  run.backend = device ? Backend::kCuda : Backend::kCpu;
+  run.threads = static_cast<unsigned>(random.between(1, 5));
+  run.verify = static_cast<Verify>(random.between(0, 3));
+  run.seed = round;
+  return run;
+}
+
+TEST(Agreement, Sweeps) {
+  Random random;
+  for (u64 round = 0; round < rounds(60); ++round) {
+    const u64 first = random.any_size(u64{1} << 42);
+    const u64 count = random.any_size(first < 20'000 ? 3000 : 8000);
+    const SweepJob job{{first, count},
+                       parse_stats(first < 20'000 ? "go,steps,sum" : "coaches,term:77,period"),
+                       random.coin()};
+    const SweepOptions options{
+        random_run(random, round),
+        {random.between(count / 20 + 1, count), static_cast<u32>(random.between(32, 2000))}};
+    SCOPED_TRACE(describe(job, options.tiling));
+    const auto text = [&](const SweepOptions& how) {
+      return bytes_of([&](Output& output) { write_sweep(job, how, Format::kCsv, output); });
+    };
+    ASSERT_TRUE(text(options) == text({by_reference()}));
+    ASSERT_TRUE(summarise_sweep(job, options).summary ==
+                summarise_sweep(job, {by_reference()}).summary);
+  }
+}
+
+TEST(Agreement, Tables) {
+  Random random;
+  for (u64 round = 0; round < rounds(200); ++round) {
+    const TableJob job =
+        random_table(random, random.any_size(8), round % kDeviceRounds == 0 ? 6000 : 150'000);
+    const Geometry geometry(job);
+    const RunOptions run =
+        random_run(random, geometry.most_levels(geometry.rows) < 400 ? round : 1);
+    const TableOptions options{
+        run,
+        {random.coin() ? 0 : random.between(geometry.rows / 16 + 1, geometry.rows + 500),
+         static_cast<u32>(random.any_size(100))},
+        static_cast<TableMethod>(random.between(0, 2))};
+    SCOPED_TRACE(describe(job, options.tiling));
+    std::vector<TableFormat> formats{{Format::kCsv}, {Format::kGrid}, {Format::kNpy}};
+    if (!job.grundy) formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
+    if (job.sizes.size() <= 2) formats.insert(formats.end(), {{Format::kBfile}, {Format::kPng}});
+    const TableFormat format = formats[random.between(0, formats.size() - 1)];
+    const auto bytes = [&](const TableOptions& how) {
+      return bytes_of([&](Output& output) { write_table(job, how, format, output); });
+    };
+    ASSERT_TRUE(bytes(options) == bytes({by_reference()})) << name_of(format.format);
+    ASSERT_TRUE(fill_table(job, options).totals == fill_table(job, {by_reference()}).totals);
+  }
+}
+
+// Many bands at once, whose carry wraps around many times.
+TEST(Agreement, BandsOnManyThreads) {
+  Random random;
+  for (u64 round = 0; round < rounds(30); ++round) {
+    TableJob job = random_table(random, random.between(2, 4), 40'000);
+    job.sizes[0] *= 40;
+    const RunOptions run{Backend::kCpu,   static_cast<unsigned>(random.between(2, 8)),
+                         Verify::kSample, round,
+                         nullptr,         {}};
+    SCOPED_TRACE(describe(job));
+    ASSERT_TRUE(fill_table(job, {run, {512, 8}, TableMethod::kWavefront}).totals ==
+                fill_table(job, {run, {}, TableMethod::kRows}).totals);
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::test

@@ -1,0 +1,228 @@
+// Verification has to catch faults that are planted between a back end and the checks.
+#include <gmock/gmock.h>
+
+#include "host/games/table_writers.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_writers.hpp"
+#include "host/run/errors.hpp"
+#include "kernels/cpu/wavefront.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/files.hpp"
+
+namespace nimbit::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+struct SweepFault {
+  std::function<void(Rows&)> rows = [](Rows&) {};
+  std::function<void(SweepTotals&)> totals = [](SweepTotals&) {};
+  u64 walk_error = 0;
+};
+
+class FaultyEngine final : public SweepEngine {
+ public:
+  FaultyEngine(std::unique_ptr<SweepEngine> sound, SweepFault fault)
+      : sound_(std::move(sound)), fault_(std::move(fault)) {}
+
+  void compute(Window chunk) override { sound_->compute(chunk); }
+
+  SweepTotals totals(Window part) override {
+    SweepTotals totals = sound_->totals(part);
+    fault_.totals(totals);
+    return totals;
+  }
+
+  void rows(Window part, Rows& out) override {
+    sound_->rows(part, out);
+    fault_.rows(out);
+  }
+
+  u128 walk(u64 m, u64 start, u64 length) override {
+    return sound_->walk(m, start, length) + fault_.walk_error;
+  }
+
+ private:
+  std::unique_ptr<SweepEngine> sound_;
+  SweepFault fault_;
+};
+
+RunOptions checked_by(Verify verify, u64 seed) {
+  RunOptions run;
+  run.backend = Backend::kCpu;
+  run.threads = 2;
+  run.verify = verify;
+  run.seed = seed;
+  return run;
+}
+
+void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
+                   const std::string& place) {
+  SweepOptions options{checked_by(verify, 1), {3000}};
+  options.intercept = [&](auto sound) {
+    return std::make_unique<FaultyEngine>(std::move(sound), fault);
+  };
+  EXPECT_THAT([&] { summarise_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
+}
+
+TEST(SweepFaults, ASampleFindsAWrongRule) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) { rows.columns[0] = rows.columns[1]; };
+  expect_caught({{1, 20'000}, parse_stats("period,order"), false}, Verify::kSample, fault,
+                "period of m = ");
+}
+
+TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) { std::erase_if(rows.m, [](u64 m) { return m % 4 == 0; }); };
+  expect_caught({{1, 20'000}, {}, true}, Verify::kSample, fault, "the reference lists it");
+}
+
+TEST(SweepFaults, EveryModeFindsAWrongTotal) {
+  SweepFault fault;
+  fault.totals = [](SweepTotals& totals) { ++totals.stats[0].sum_low; };
+  for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
+    expect_caught({{1, 20'000}, parse_stats("period"), false}, verify, fault, "totals of m = ");
+  }
+}
+
+TEST(SweepFaults, ASampleFindsAWrongWalkOnALongOrbit) {
+  SweepFault fault;
+  fault.walk_error = 1;
+  expect_caught({{10'000'001, 3}, parse_stats("sum"), false}, Verify::kSample, fault,
+                "terms from 2^");
+}
+
+TEST(SweepFaults, CrossAndFullFindOneFlippedBit) {
+  Random random;
+  for (u64 round = 0; round < rounds(10); ++round) {
+    const u64 m = random.between(1, 20'000);
+    const u64 bit = u64{1} << random.between(0, 63);
+    SweepFault fault;
+    fault.rows = [&](Rows& rows) {
+      if (const auto [row, end] = rows.within({m, 1}); row < end) rows.columns[0].low[row] ^= bit;
+    };
+    expect_caught({{1, 20'000}, parse_stats("order"), false},
+                  round % 2 == 0 ? Verify::kCross : Verify::kFull, fault,
+                  "order of m = " + std::to_string(m) + ":");
+  }
+}
+
+struct TableFault {
+  std::unique_ptr<Wavefront> impostor{};  // fills the odd bands, or all if `always`
+  bool always = false;
+  u64 flipped_cell = kMaxU64;
+  u64 total_error = 0;
+};
+
+class FaultyFill final : public BandFill {
+ public:
+  FaultyFill(std::unique_ptr<BandFill> sound, const TableFault& fault)
+      : sound_(std::move(sound)), fault_(fault) {}
+
+  void advance(u64 end_level) override { sound_->advance(end_level); }
+  void read(std::span<const LevelCell> cells, u32* values) override { sound_->read(cells, values); }
+  TableTotals take_totals() override { return sound_->take_totals() += {fault_.total_error, 0, 0}; }
+
+  CellBlock take_cells() override {
+    CellBlock block = sound_->take_cells();
+    if (const u64 place = fault_.flipped_cell - block.first(); place < block.count()) {
+      block.plane(0)[place / 64] ^= u64{1} << place % 64;
+    }
+    return block;
+  }
+
+ private:
+  std::unique_ptr<BandFill> sound_;
+  const TableFault& fault_;
+};
+
+class FaultyWavefront final : public Wavefront {
+ public:
+  FaultyWavefront(std::unique_ptr<Wavefront> sound, const TableFault& fault)
+      : sound_(std::move(sound)), fault_(fault) {}
+
+  [[nodiscard]] u64 band_count() const override { return sound_->band_count(); }
+  [[nodiscard]] Band band(u64 index) const override { return sound_->band(index); }
+  [[nodiscard]] u64 slab_levels() const override { return sound_->slab_levels(); }
+  [[nodiscard]] unsigned most_open() const override { return sound_->most_open(); }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    Wavefront& filler =
+        fault_.impostor && (fault_.always || index % 2 == 1) ? *fault_.impostor : *sound_;
+    return std::make_unique<FaultyFill>(filler.open(index), fault_);
+  }
+
+ private:
+  std::unique_ptr<Wavefront> sound_;
+  const TableFault& fault_;
+};
+
+class TableFaults : public testing::Test {
+ protected:
+  static constexpr TableTiling kTiling{512, 0, 0};
+
+  static TableOptions options(Verify verify, const TableFault& fault, u64 seed) {
+    return {checked_by(verify, seed), kTiling, TableMethod::kWavefront,
+            [&](auto sound) { return std::make_unique<FaultyWavefront>(std::move(sound), fault); }};
+  }
+
+  static std::unique_ptr<Wavefront> impostor(const Geometry& geometry, bool keep_cells) {
+    return cpu::make_wavefront(geometry, cpu::plan_wavefront(geometry, kTiling, keep_cells, 2));
+  }
+
+  void expect_caught(Verify verify, const TableFault& fault, bool written, const std::string& place,
+                     u64 seed = 1) const {
+    const BlockSink sink = written ? BlockSink([](const CellBlock&) {}) : BlockSink();
+    EXPECT_THAT([&] { fill_table(job, options(verify, fault, seed), sink); },
+                ThrowsMessage<Mismatch>(HasSubstr(place)));
+  }
+
+  TableJob job{{2000, 700}, five_moves(), true, false};
+};
+
+TEST_F(TableFaults, ASampleFindsAWrongRuleAndAWrongHalo) {
+  TableJob other = job;
+  other.moves.pop_back();
+  other.moves.push_back({3, 1});
+  const Geometry wrong(other);
+  const Geometry right(job);
+  for (u64 seed = 0; seed < rounds(10); ++seed) {
+    const bool written = seed % 2 == 0;
+    expect_caught(Verify::kSample, {impostor(wrong, written), true}, written, "position (", seed);
+    // Each band gets its halo from a wavefront that has not filled the band before.
+    expect_caught(Verify::kSample, {impostor(right, written), false}, written, "position (", seed);
+  }
+}
+
+TEST_F(TableFaults, EveryModeFindsAWrongTotal) {
+  for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
+    expect_caught(verify, {.total_error = 1}, false, "totals of");
+  }
+}
+
+TEST_F(TableFaults, CrossAndFullFindOneFlippedBit) {
+  Random random;
+  for (u64 round = 0; round < rounds(6); ++round) {
+    const u64 x = random.between(0, 1999);
+    const u64 y = random.between(0, 699);
+    expect_caught(round % 2 == 0 ? Verify::kCross : Verify::kFull, {.flipped_cell = x * 700 + y},
+                  false, fmt::format("position ({},{})", x, y));
+  }
+}
+
+TEST_F(TableFaults, AMismatchLeavesNoFile) {
+  const ScratchFolder folder;
+  const TableFault fault{.flipped_cell = 1'399'999};
+  const auto write = [&] {
+    Output output(folder.path("table.npy"), false);
+    write_table(job, options(Verify::kCross, fault, 1), {Format::kNpy}, output);
+    output.finish();
+  };
+  EXPECT_THROW(write(), Mismatch);
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace nimbit::test

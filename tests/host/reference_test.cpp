@@ -1,0 +1,67 @@
+// The reference against published values and against itself by other routes.
+#include <gtest/gtest.h>
+
+#include "host/reference/go.hpp"
+#include "host/reference/orbit.hpp"
+#include "host/reference/table.hpp"
+
+namespace nimbit::reference {
+namespace {
+
+std::vector<std::uint32_t> values(const Game& game, std::size_t cells) {
+  Table table(game);
+  std::vector<std::uint32_t> found(cells);
+  for (auto& value : found) value = table.next();
+  return found;
+}
+
+TEST(Reference, TheGoGameAgreesWithTheFormula) {
+  EXPECT_EQ(go_period(2), 2);
+  EXPECT_EQ(go_period(3), 6);
+  // Up to 12, sums() itself plays the game; the program's tests hold those against A096259.
+  for (Number n = 13; n <= 80; ++n) EXPECT_TRUE(Wide{go_period(n)} * n == sums(n).go) << n;
+}
+
+TEST(Reference, CertifiedOrdersAgreeWithTheWalk) {
+  for (Number m = 1001; m < 3000; ++m) {
+    Number steps = 0;
+    for (Number b = m; b != 1; b = next_term(m, b)) {
+      if (++steps == 101) {
+        ASSERT_EQ(term(m, 100), b) << m;
+      }
+    }
+    ASSERT_EQ(describe(m).steps, steps) << m;
+    ASSERT_EQ(is_full(m), steps == m - 2) << m;
+    ASSERT_TRUE(stretch_sum(m, 0, steps + 1) == sums(m).sum) << m;
+  }
+}
+
+TEST(Reference, MersenneAndFermatNumbers) {
+  for (unsigned k = 3; k <= 63; ++k) {
+    EXPECT_EQ(describe(Number{1} << (k - 1)).order, k);
+    EXPECT_EQ(describe((Number{1} << (k - 1)) + 1).order, 2 * k);
+    EXPECT_EQ(describe((Number{1} << (k - 1)) + 1).period, k);
+  }
+}
+
+TEST(Reference, NimValuesAreExclusiveOr) {
+  std::vector<Game::Position> moves;
+  for (Number k = 1; k < 13; ++k) moves.insert(moves.end(), {{k, 0}, {0, k}});
+  const auto normal = values(Game({13, 11}, moves, true, false), 143);
+  const auto misere = values(Game({13, 11}, moves, false, true), 143);
+  for (unsigned cell = 0; cell < 143; ++cell) {
+    const unsigned x = cell / 11;
+    const unsigned y = cell % 11;
+    EXPECT_EQ(normal[cell], x ^ y);
+    // Bouton: misere Nim is normal Nim, unless no heap is larger than 1.
+    EXPECT_EQ(misere[cell] == 1, (x ^ y) == (x <= 1 && y <= 1 ? 1U : 0U));
+  }
+}
+
+TEST(Reference, AMisereTerminalPositionHasValueOne) {
+  EXPECT_EQ(values(Game({7}, {{2}, {3}}, true, true), 7),
+            (std::vector<std::uint32_t>{1, 1, 0, 0, 2, 1, 1}));
+}
+
+}  // namespace
+}  // namespace nimbit::reference

@@ -1,0 +1,32 @@
+// Runs the built program as a user would.
+#pragma once
+
+#include <string>
+
+#include "tests/support/files.hpp"
+
+namespace nimbit::test {
+
+struct Outcome {
+  int code;
+  std::string out;
+  std::string err;
+};
+
+// A folder to run commands in. In a command, `nimbit` is the program, and `nimbit_emulated` is the
+// program on the emulated device.
+class Shell : public ScratchFolder {
+ public:
+  [[nodiscard]] Outcome run(const std::string& command) const;
+
+  // Standard output of a command that has to succeed.
+  [[nodiscard]] std::string out(const std::string& command) const;
+
+  // Expects the exit code, no data, and one line on standard error that holds `reason`.
+  void expect_failure(const std::string& command, int code, const std::string& reason) const;
+};
+
+// Where the OEIS's files are, from NIMBIT_OEIS_DIR. Empty if they are not at hand.
+std::string oeis_folder();
+
+}  // namespace nimbit::test
