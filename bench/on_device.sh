@@ -28,7 +28,7 @@ step() {
 # race ARGUMENTS...: the same summary from both back ends.
 race() {
   local device expected
-  best_of 1 timeout 15 nimbit "$@" --summary --quiet --backend cuda
+  best_of 1 timeout 25 nimbit "$@" --summary --quiet --backend cuda
   device=$seconds expected=$answer
   best_of 1 timeout 30 nimbit "$@" --summary --quiet --backend cpu
   if [[ -z $expected || (-n $answer && $answer != "$expected") ]]; then

@@ -42,9 +42,9 @@ find_nvcc() {
   command -v nvcc >/dev/null || PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:$own/bin
   if command -v nvcc >/dev/null || ! command -v nvidia-smi >/dev/null; then return; fi
   version=$(nvidia-smi | sed -n 's/.*CUDA Version: *\([0-9.]*\).*/\1/p') || return 0
-  local command=(micromamba create -y -p "$own" -c conda-forge "cuda-version<=$version"
+  local installer=(micromamba create -y -p "$own" -c conda-forge "cuda-version<=$version"
     cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl)
-  say "there is a driver for CUDA $version but no nvcc; this installs one: ${command[*]@Q}"
+  say "there is a driver for CUDA $version but no nvcc; this installs one: ${installer[*]@Q}"
   if [[ -t 0 ]] && command -v micromamba >/dev/null; then read -rp "dev: run it now? [y/N] " reply; fi
-  if [[ $reply == [yY]* ]]; then "${command[@]}" >&2; fi
+  if [[ $reply == [yY]* ]]; then "${installer[@]}" >&2; fi
 }

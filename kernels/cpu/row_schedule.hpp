@@ -16,6 +16,7 @@ class RowSchedule {
   u64 move_to(u64 level);
 
   [[nodiscard]] const u8* alive() const { return masks_.data(); }
+  [[nodiscard]] u64 alive_count() const { return started_ - ended_; }
   [[nodiscard]] const u8* playable() const { return mask(misere_ ? 1 : 0); }
   [[nodiscard]] const u8* serves(std::size_t move) const {
     return mask_of_move_.empty() ? nullptr : mask(mask_of_move_[move]);

@@ -26,13 +26,12 @@ struct Pass {
   u8* out;
 };
 
-// Returns how many cells took the value. `any_open` tells whether others are left without one.
+// Returns how many cells are P-positions or, for Grundy values, how many are still without a value.
 template <bool kGrundy, bool kMasked>
-HWY_INLINE u64 run_pass(const Pass pass, std::size_t width, bool& any_open) {
+HWY_INLINE u64 run_pass(const Pass pass, std::size_t width) {
   const Bytes d;
   const std::size_t lanes = hn::Lanes(d);
   auto counts = hn::Zero(Words());
-  auto left = hn::Zero(d);
   const auto option = [&](std::size_t move, std::size_t i) HWY_ATTR {
     const auto bits = hn::LoadU(d, pass.sources[move] + pass.plane_offset + i);
     if constexpr (kMasked) return hn::And(bits, hn::Load(d, pass.moves[move].serves + i));
@@ -40,13 +39,11 @@ HWY_INLINE u64 run_pass(const Pass pass, std::size_t width, bool& any_open) {
   };
   const auto settle = [&](auto seen, std::size_t i) HWY_ATTR {
     const auto taken = hn::AndNot(seen, hn::Load(d, pass.eligible + i));
-    if constexpr (kGrundy) {
-      const auto open = hn::Xor(hn::Load(d, pass.open_before + i), taken);
-      hn::Store(open, d, pass.open_after + i);
-      left = hn::Or(left, open);
-    }
     hn::Store(taken, d, pass.out + i);
-    return hn::PopulationCount(taken);
+    if constexpr (!kGrundy) return hn::PopulationCount(taken);
+    const auto open = hn::Xor(hn::Load(d, pass.open_before + i), taken);
+    hn::Store(open, d, pass.open_after + i);
+    return hn::PopulationCount(open);
   };
   std::size_t i = 0;
   for (; i + 4 * lanes <= width; i += 4 * lanes) {
@@ -70,7 +67,6 @@ HWY_INLINE u64 run_pass(const Pass pass, std::size_t width, bool& any_open) {
     }
     counts = hn::Add(counts, hn::SumsOf8(settle(seen, i)));
   }
-  any_open = kGrundy && !hn::AllTrue(d, hn::Eq(left, hn::Zero(d)));
   return hn::GetLane(hn::SumOfLanes(Words(), counts));
 }
 
@@ -99,6 +95,7 @@ void fill_range(const Strips& shared, LevelRange levels, TableTotals& totals) {
   // A copy, or each store of bytes would make the compiler load every field again.
   const Strips s = shared;
   const std::size_t plane_bytes = s.depth * s.pitch();
+  const u32 passes = kGrundy ? s.planes - 1 : 1;
   TableTotals found;
   u32 used = s.used_planes->load();
   std::size_t slot = levels.first % s.depth;
@@ -112,15 +109,17 @@ void fill_range(const Strips& shared, LevelRange levels, TableTotals& totals) {
     const auto level_bit = static_cast<u8>(1U << level % 8);
     const bool carried = s.carried.first <= level && level < s.carried.end;
     Pass pass{s.moves, s.sources, 0, s.playable, s.alive, s.open, s.level_bytes(0, slot)};
-    bool any_open = false;
-    for (u32 plane = 0; plane < used || any_open; ++plane) {
-      // No cell is left that could take a larger value, so this one need not look at its options.
-      if (kGrundy && plane + 1 == s.planes) pass.moves = {};
-      const u64 count = run_pass<kGrundy, kMasked>(pass, s.width, any_open);
-      if (plane == 0) found.p_positions += count;
-      found.sum += plane * count;
-      if (count > 0) found.max = std::max<u64>(found.max, plane);
-      used = std::max(used, plane + 1);
+    for (u32 plane = 0; plane < std::min(used, passes); ++plane) {
+      // The cells that the last pass leaves open have the largest value, which no cell looks for.
+      if (kGrundy && plane + 1 == passes) pass.open_after = pass.out + plane_bytes;
+      const u64 count = run_pass<kGrundy, kMasked>(pass, s.width);
+      if (plane == 0) found.p_positions += kGrundy ? s.alive_count - count : count;
+      if (kGrundy && count > 0) {
+        // A cell of value v is left open by v passes.
+        found.sum += count;
+        found.max = std::max<u64>(found.max, plane + 1);
+        used = std::max(used, plane + 2);
+      }
       u8* carry = s.carry + (plane * s.carry_groups + group) * s.halo;
       if (s.halo == kShortHalo) {
         pass_halo<kShortHalo>(pass.out, s.width, kShortHalo, carry, level_bit, carried);

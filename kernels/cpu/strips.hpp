@@ -35,7 +35,8 @@ struct Strips {
   u8* ring;            // [plane][level modulo depth][halo, then width]
   const u8* alive;     // the rows that have a cell in this level
   const u8* playable;  // and those of them that may have value 0
-  u8* open;            // scratch: the cells that have no value yet
+  u64 alive_count;
+  u8* open;  // scratch: the cells that have no value yet
 
   // [plane][level / 8 modulo carry_groups][halo], a bit for each level. Bands use it in turn: each
   // takes its halo out and puts its own last rows in.

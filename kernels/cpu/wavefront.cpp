@@ -63,6 +63,7 @@ class Fill final : public BandFill {
   void advance(u64 end_level) override {
     while (level_ < end_level) {
       const u64 change = schedule_.move_to(level_);
+      strips_.alive_count = schedule_.alive_count();
       const u64 end = unskewer_ ? level_ + 1 : std::min(end_level, change);
       fill_levels(strips_, {level_, end}, totals_);
       if (unskewer_) unskewer_->add(strips_, level_);
