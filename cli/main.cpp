@@ -23,9 +23,11 @@ extern "C" void stop_on_signal(int signal) {
 
 void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, stop_on_signal));
-  // nohup has to keep working.
-  if (std::signal(SIGHUP, stop_on_signal) == SIG_IGN)
-    static_cast<void>(std::signal(SIGHUP, SIG_IGN));
+  // Batch schedulers send some of these. One that is ignored, as under nohup, stays so.
+  for (const int signal : {SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    if (std::signal(signal, stop_on_signal) == SIG_IGN)
+      static_cast<void>(std::signal(signal, SIG_IGN));
+  }
   // A file that reaches its size limit is then a failed write like any other.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }

@@ -21,7 +21,7 @@ void show(const std::string& line) {
 std::string describe(double done, double total, double seconds, const std::string& unit) {
   const double share = total > 0 ? std::min(done / total, 1.0) : 0;
   const std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
-  const std::string line = fmt::format("[{:<{}}] {:5.1f}%", bar, kBarWidth, 100 * share);
+  std::string line = fmt::format("[{:<{}}] {:5.1f}%", bar, kBarWidth, 100 * share);
   if (share == 0) return line;
   return fmt::format("{}  {:.2e} {}/s  {} left", line, done / seconds, unit,
                      describe_seconds(seconds * (1 - share) / share));

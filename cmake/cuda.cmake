@@ -9,15 +9,18 @@ if(NOT NIMBIT_CUDA OR NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
+# Asked directly, since an old nvcc would not get through enable_language.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+if(nvcc_banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12)
+  message(STATUS "nimbit: nvcc is older than 12: building without the cuda back end")
+  return()
+endif()
+
 # Machine code for the H100, and PTX that the driver compiles for any other device since Turing.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "Devices to compile for")
 endif()
 enable_language(CUDA)
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
-  message(STATUS "nimbit: nvcc is older than 12: building without the cuda back end")
-  return()
-endif()
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
   # CMake learnt this flag only in 3.25.2.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)

@@ -16,6 +16,7 @@ namespace nimbit {
 namespace {
 
 constexpr u64 kBlockCells = 1 << 22;
+constexpr u64 kSmallestBand = 512;  // rows, on the CPU
 constexpr double kCyclesPerSecond = 3e9;
 
 // Up to this many options in all, checking every cell takes about a millisecond.
@@ -26,12 +27,17 @@ constexpr const char* kRemedy = "make the box smaller, or put its longest side f
 // Most games reach few of the values that their number of moves allows.
 double planes_in_use(const Geometry& geometry) { return std::min(geometry.planes(), 8U); }
 
-// A device needs wide levels, and gains nothing while the bus or the disk sets the pace.
+// A device takes its levels one after another however thin they are, and gains nothing while the
+// bus or the disk sets the pace.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
+  constexpr double kLaunchSeconds = 5e-6;
+  constexpr double kLevelSeconds = 2e-7;
   if (keep_cells || geometry.row_axes() == 0) return false;
   const double cycles = cpu::plan_wavefront(geometry, {}, false, threads).cycles;
-  return cycles * planes_in_use(geometry) / kCyclesPerSecond / threads > 1 &&
-         geometry.cells() / geometry.most_levels(geometry.rows) >= u64{4096} * threads;
+  const double level = kLaunchSeconds / static_cast<double>(cuda::levels_in_a_launch(geometry)) +
+                       kLevelSeconds * planes_in_use(geometry);
+  return cycles * planes_in_use(geometry) / kCyclesPerSecond / threads >
+         1 + 2 * level * static_cast<double>(geometry.most_levels(geometry.rows));
 }
 
 class TableRun {
@@ -95,7 +101,15 @@ class TableRun {
   [[nodiscard]] TableTiling twin_tiling() const {
     if (choice_.twin != choice_.main) return {};
     const u64 main_rows = main_->edge(0) / geometry_.columns;
-    return {main_rows > 512 ? main_rows - 512 : main_rows + 512, 0, 0};
+    return {main_rows > kSmallestBand ? main_rows - kSmallestBand : main_rows + kSmallestBand, 0,
+            0};
+  }
+
+  // A table of one smallest band has no other tiling into bands.
+  [[nodiscard]] TableMethod twin_method() const {
+    const bool same =
+        choice_.twin == choice_.main && main_has_bands_ && geometry_.rows <= kSmallestBand;
+    return same ? TableMethod::kRows : options_.method;
   }
 
   // Each costs some tens of microseconds, on a device as on the host.
@@ -120,7 +134,10 @@ class TableRun {
     } else if (backend == Backend::kCuda) {
       wavefront = device_wavefront(backend, tiling);
     }
-    if (geometry_.row_axes() > 0 && backend == Backend::kCpu) wavefront = cpu_wavefront(tiling);
+    if (geometry_.row_axes() > 0 && backend == Backend::kCpu) {
+      wavefront = cpu_wavefront(tiling, is_main ? options_.method : twin_method());
+    }
+    if (is_main) main_has_bands_ = wavefront != nullptr;
     if (!wavefront) {
       reserve(cpu::RowFill::bytes(geometry_));
       return row_source(setup, block_cells);
@@ -146,10 +163,10 @@ class TableRun {
   }
 
   // Null where filling row by row is quicker, or is all that fits.
-  std::unique_ptr<Wavefront> cpu_wavefront(TableTiling tiling) {
-    if (options_.method == TableMethod::kRows) return nullptr;
+  std::unique_ptr<Wavefront> cpu_wavefront(TableTiling tiling, TableMethod method) {
+    if (method == TableMethod::kRows) return nullptr;
     const auto plan = cpu::plan_wavefront(geometry_, tiling, keep_cells_, options_.run.threads);
-    if (options_.method == TableMethod::kBest) {
+    if (method == TableMethod::kBest) {
       const bool slower = plan.cycles / plan.most_open > cpu::RowFill::cycles(geometry_);
       const bool too_big =
           plan.bytes > std::max(usable_memory() / 2 - reserved_, cpu::RowFill::bytes(geometry_));
@@ -183,6 +200,7 @@ class TableRun {
   BackendChoice choice_;
   const BlockSink& sink_;
   bool keep_cells_;
+  bool main_has_bands_ = false;
   double reserved_ = 0;
   std::string remark_;
   std::optional<reference::Table> whole_;
@@ -226,13 +244,20 @@ void self_test_tables(Backend backend) {
   TableOptions options;
   options.run.backend = backend;
   options.run.verify = Verify::kFull;
-  options.tiling.band_rows = 512;
+  options.tiling.band_rows = kSmallestBand;
   options.method = TableMethod::kWavefront;
   for (const TableJob& job :
        {TableJob{{600, 41}, flat, false, false}, TableJob{{70, 75}, flat, true, true},
         TableJob{{5, 37, 9}, solid, true, false}}) {
     TableRun(job, options, {backend, backend}, no_sink).run();
   }
+  // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
+  const TableJob counted{{600, 41}, flat, true, false};
+  options.run.verify = Verify::kSample;
+  const auto totals_on = [&](Backend chosen) {
+    return TableRun(counted, options, {chosen, chosen}, no_sink).run().totals;
+  };
+  compare_totals("a table of 600x41", totals_on(backend), totals_on(Backend::kReference));
 }
 
 }  // namespace nimbit

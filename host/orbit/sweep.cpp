@@ -224,19 +224,17 @@ SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const
 void self_test_sweep(const SweepJob& job, Backend backend) {
   SweepOptions options;
   options.run.verify = Verify::kFull;
-  const auto test = [&](Window window) {
-    const SweepJob small{window, job.stats, job.full_only};
+  const auto test = [&](Window window, const std::vector<Stat>& stats) {
+    const SweepJob small{window, stats, job.full_only};
     SweepRun(small, options, {backend, backend}, nullptr).run();
   };
-  test({1, 1500});
+  test({1, 1500}, job.stats);
   if (modulus_of(job.window.last()) <= kMaxU32) return;
-  if (!job.needs_sums()) {
-    test({(u64{1} << 31) - 100, 300});
-    test({(u64{1} << 45) + 1, 300});
-    return;
-  }
+  const auto unwalked = job.needs_sums() ? std::vector<Stat>{{StatKind::kCoaches, 0}} : job.stats;
+  test({(u64{1} << 31) - 100, 300}, unwalked);
+  test({(u64{1} << 45) + 1, 300}, unwalked);
   // Few orbits this far out are short. This one's N = 2^33 + 2^22 + 2^11 + 1 divides 2^44 - 1.
-  test({(u64{1} << 32) + (1 << 21) + (1 << 10) + 1, 1});
+  if (job.needs_sums()) test({(u64{1} << 32) + (1 << 21) + (1 << 10) + 1, 1}, job.stats);
 }
 
 }  // namespace nimbit

@@ -32,7 +32,8 @@ u64 montgomery_group(const u64* moduli, const u64* exponents, u64 all_exponents)
         x[i] = rings[i].add(square, square & (0 - (exponents[first + i] >> bit & 1)));
       }
     }
-    for (std::size_t i = 0; i < 4; ++i) units |= u64{x[i] == rings[i].one()} << (first + i);
+    for (std::size_t i = 0; i < 4; ++i)
+      units |= u64{x[i] == rings[i].one() ? 1U : 0U} << (first + i);
   }
   return units;
 }

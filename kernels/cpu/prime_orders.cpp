@@ -89,7 +89,7 @@ void PrimeOrders::sieve_factors(std::size_t from) {
   for (u32 i = 0; i < primes_.size(); ++i) {
     const u64 cell = primes_[i] / 2 - first;
     // A prime that is already settled is left out, and with it its further tests.
-    occupied_[cell / 64] |= u64{rests_[i] > 1} << cell % 64;
+    occupied_[cell / 64] |= u64{rests_[i] > 1 ? 1U : 0U} << cell % 64;
     places_[cell] = i;
   }
   const u64* occupied = occupied_.data();

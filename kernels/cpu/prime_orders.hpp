@@ -33,7 +33,7 @@ class PrimeOrders {
   void sieve_factors(std::size_t from);
   void divide_rests(std::size_t from);
   void finish_rests(u32 cleared);
-  void take_factor(std::span<const u32> owners, const BasePrime& q);
+  void take_factor(std::span<const u32> owners, const BasePrime& factor);
   void queue(u32 owner, u64 factor, u64 exponent);
   void run_queue();
   void make_room(std::size_t tests);

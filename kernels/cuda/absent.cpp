@@ -15,6 +15,8 @@ std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepT
   throw DeviceError(kProblem);
 }
 
+u64 levels_in_a_launch(const Geometry& /*geometry*/) { return 1; }
+
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTiling /*tiling*/,
                                           bool /*keep_cells*/) {
   throw DeviceError(kProblem);

@@ -34,6 +34,9 @@ Survey survey_devices();
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
                                                  unsigned engines);
 
+// For estimates. It makes no CUDA call.
+u64 levels_in_a_launch(const Geometry& geometry);
+
 // For two dimensions or more. Throws TooBig if no band fits the device.
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
                                           bool keep_cells);

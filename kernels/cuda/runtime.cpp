@@ -15,15 +15,14 @@ namespace {
 
 constexpr std::size_t kStagingBytes = std::size_t{4} << 20;
 
-void check(cudaError_t status, std::string_view call,
-           std::source_location place = std::source_location::current()) {
+void check(cudaError_t status, std::string_view call, Place place = Place()) {
   if (status == cudaSuccess) return;
   // The runtime also remembers the error, and would blame the next launch for it.
   static_cast<void>(cudaGetLastError());
-  const std::string_view path = place.file_name();
+  const std::string_view path = place.file;
   throw DeviceError("CUDA: " + std::string(call) + " failed at " +
                     std::string(path.substr(path.rfind('/') + 1)) + ":" +
-                    std::to_string(place.line()) + ": " + cudaGetErrorString(status));
+                    std::to_string(place.line) + ": " + cudaGetErrorString(status));
 }
 
 std::string version_text(int version) {
@@ -102,7 +101,7 @@ Stream::~Stream() {
   static_cast<void>(cudaStreamDestroy(handle_));
 }
 
-void Stream::wait(std::source_location place) {
+void Stream::wait(Place place) {
   check(cudaStreamSynchronize(handle_), "the device's work", place);
 }
 

@@ -2,13 +2,21 @@
 #pragma once
 
 #include <cstddef>
-#include <source_location>
 
 #include "kernels/common/integers.hpp"
 
 struct CUstream_st;
 
 namespace nimbit::cuda {
+
+// Where a call was made. It stands in for std::source_location, which clang 14 lacks.
+struct Place {
+  explicit Place(const char* in = __builtin_FILE(), int at = __builtin_LINE())
+      : file(in), line(at) {}
+
+  const char* file;
+  int line;
+};
 
 u64 free_device_memory();
 
@@ -40,7 +48,7 @@ class Stream {
   [[nodiscard]] CUstream_st* handle() const { return handle_; }
 
   // A kernel's failure surfaces here.
-  void wait(std::source_location place = std::source_location::current());
+  void wait(Place place = Place());
 
   void clear(void* device, std::size_t bytes);
 

@@ -188,10 +188,19 @@ class Bands final : public Wavefront {
     return (ring + 2 * carry_words() + block_words()) * sizeof(u32);
   }
 
+  // A level crosses only so many slices of the first axis, so in a much taller band most threads
+  // would have no cell.
+  [[nodiscard]] u64 useful_words() const {
+    constexpr u64 kLeast = 32;
+    const u64 slices = std::min(4 * geometry_.most_levels(1), geometry_.sizes[0]);
+    return std::max(kLeast, view_.outer_axes == 0 ? divide_up(slices, 32)
+                                                  : all_words_ / geometry_.sizes[0] * slices);
+  }
+
   // As large as fits. A band is never shorter than its halo, so that one band supplies all of it.
   void choose_band_words(u64 band_rows) {
     const u64 least = std::clamp<u64>(static_cast<u64>(view_.halo_words), 1, all_words_);
-    u64 most = band_rows != 0 ? divide_up(band_rows, 32) : kMostBandWords;
+    u64 most = band_rows != 0 ? divide_up(band_rows, 32) : std::min(useful_words(), kMostBandWords);
     if (keep_cells_)
       most = std::min(most, kBlockBytes / 4 / geometry_.columns / geometry_.digits());
     band_words_ = std::clamp(most, least, all_words_);
@@ -221,6 +230,10 @@ class Bands final : public Wavefront {
 };
 
 }  // namespace
+
+u64 levels_in_a_launch(const Geometry& geometry) {
+  return std::max(plan_tiles(geometry, {}).levels, 1U);
+}
 
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
                                           bool keep_cells) {

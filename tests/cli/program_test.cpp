@@ -84,7 +84,8 @@ TEST(Program, AFullDiskIsAMachineFailure) {
 
 TEST(Program, ASignalLeavesNoFileUnderTheName) {
   const Shell shell;
-  for (const auto& [signal, code] : {std::pair{"INT", 130}, std::pair{"TERM", 143}}) {
+  for (const auto& [signal, code] :
+       {std::pair{"INT", 130}, std::pair{"TERM", 143}, std::pair{"USR1", 138}}) {
     const Outcome outcome = shell.run(
         std::string("set -m; nimbit sweep 1e13 --full --summary --backend cpu -o result & ") +
         "until compgen -G 'result*' >/dev/null; do sleep 0.01; done; kill -" + signal +

@@ -34,9 +34,12 @@ simt::Counters cost_of(SelfTest self_test, Job job) {
   simt::reset();
   job();
   const simt::Counters all = simt::counters();
-  return {all.launches - test.launches, all.library_steps - test.library_steps,
-          all.allocations - test.allocations, all.bytes_uploaded - test.bytes_uploaded,
-          all.bytes_downloaded - test.bytes_downloaded};
+  return {all.launches - test.launches,
+          all.library_steps - test.library_steps,
+          all.allocations - test.allocations,
+          all.bytes_uploaded - test.bytes_uploaded,
+          all.bytes_downloaded - test.bytes_downloaded,
+          all.threads - test.threads};
 }
 
 simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
@@ -83,6 +86,16 @@ TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
     EXPECT_LE(cost.bytes_downloaded, 32 << 10);
     EXPECT_LE(cost.bytes_uploaded, 128 << 10);
   }
+}
+
+TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
+  const auto threads_for = [](u64 rows) {
+    const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, false, false};
+    return cost_of([] { self_test_tables(Backend::kCuda); },
+                   [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); })
+        .threads;
+  };
+  EXPECT_LE(threads_for(8192), 5 * threads_for(2048));
 }
 
 TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
@@ -139,7 +152,7 @@ TEST(Device, ChunksAndBandsShrinkToItsMemory) {
   const auto backend = cuda::make_sweep_backend(job, {}, 2);
   const auto first = backend->make_engine();
   EXPECT_NO_THROW(static_cast<void>(backend->make_engine()));
-  const Geometry geometry({{3'000'000, 100}, five_moves(), true, false});
+  const Geometry geometry({{100'000, 100'000}, five_moves(), true, false});
   EXPECT_GT(cuda::make_wavefront(geometry, {}, false)->band_count(), 1);
 }
 

@@ -26,6 +26,7 @@ struct Counters {
   std::uint64_t allocations = 0;
   std::uint64_t bytes_uploaded = 0;
   std::uint64_t bytes_downloaded = 0;
+  std::uint64_t threads = 0;
 };
 
 // Also sets the counters to zero.

@@ -111,6 +111,7 @@ void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::functio
     failure(cudaErrorLaunchFailure);
   } else {
     ++state.counters.launches;
+    state.counters.threads += std::uint64_t{blocks} * threads;
     stream->queue.emplace_back([blocks, threads, body = std::move(kernel)] {
       run_grid(blocks, threads, body, next_random(state.random));
     });
