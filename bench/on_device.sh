@@ -46,7 +46,7 @@ main() {
   step 10 nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
   step 15 nimbit doctor
   step 50 test_device
-  step 45 test_device_host --gtest_filter='Agreement.*'
+  step 45 test_host --gtest_filter='Agreement.*'
   step 50 compute-sanitizer --error-exitcode 1 --tool memcheck test_device --gtest_filter='-*Random*:*Default*'
   step 50 compute-sanitizer --error-exitcode 1 --tool racecheck nimbit doctor
   printf '\n| Job | Seconds on cuda | Seconds on cpu | Ratio |\n|---|--:|--:|--:|\n'

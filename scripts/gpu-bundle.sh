@@ -6,7 +6,7 @@ build=$1
 bundle=$2
 rm -rf "$bundle"
 mkdir -p "$bundle/bin" "$bundle/lib"
-for program in nimbit test_device test_device_host; do
+for program in nimbit test_device test_host; do
   strip -o "$bundle/bin/$program" "$build/$program"
 done
 # Every library but the C library's own parts, which have to be the machine's.

@@ -44,13 +44,15 @@ add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests)
 target_link_options(test_cpu_asan PRIVATE ${asan_flags})
 set_tests_properties(test_cpu_asan PROPERTIES ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_test_objects(host_tests
-  host/agreement_test.cpp
-  host/faults_test.cpp
-  host/notation_test.cpp
-  host/pipeline_test.cpp
-  host/reference_test.cpp
-  host/text_test.cpp)
+add_test_objects(agreement_tests host/agreement_test.cpp)
+add_test_program(test_host
+  SOURCES
+    host/faults_test.cpp
+    host/notation_test.cpp
+    host/pipeline_test.cpp
+    host/reference_test.cpp
+    host/text_test.cpp
+  LIBRARIES agreement_tests nimbit_cuda GTest::gtest_main)
 
 add_test_program(test_cli
   SOURCES cli/bfile_test.cpp cli/program_test.cpp cli/sweep_test.cpp cli/table_test.cpp
@@ -60,13 +62,9 @@ add_dependencies(test_cli nimbit)
 if(NIMBIT_HAS_CUDA)
   add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
-  # For the GPU bundle: without a device it would only repeat test_host.
-  add_executable(test_device_host EXCLUDE_FROM_ALL)
-  target_link_libraries(test_device_host PRIVATE host_tests nimbit_cuda GTest::gtest_main)
   include(emulator/emulator.cmake)
-  add_test_program(test_host LIBRARIES host_tests cuda_emulated GTest::gtest_main)
+  add_test_program(test_agreement_emulated LIBRARIES agreement_tests cuda_emulated GTest::gtest_main)
 else()
-  add_test_program(test_host LIBRARIES host_tests nimbit_cuda GTest::gtest_main)
   add_test(NAME test_emulated COMMAND sh -c "echo skipped: no CUDA toolkit; exit 77")
   set_tests_properties(test_emulated PROPERTIES SKIP_RETURN_CODE 77)
 endif()

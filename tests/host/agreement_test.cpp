@@ -30,10 +30,13 @@ constexpr u64 kDeviceRounds = 20;
 
 RunOptions random_run(Random& random, u64 round) {
   RunOptions run;
-  const bool device = round % kDeviceRounds == 0 && !cuda::survey_devices().devices.empty();
+  const bool present = !cuda::survey_devices().devices.empty();
+  const bool device = present && round % kDeviceRounds == 0;
   run.backend = device ? Backend::kCuda : Backend::kCpu;
   run.threads = static_cast<unsigned>(random.between(1, 5));
   run.verify = static_cast<Verify>(random.between(0, 3));
+  // A cross-check would bring the device in too.
+  if (present && !device && run.verify == Verify::kCross) run.verify = Verify::kSample;
   run.seed = round;
   return run;
 }
