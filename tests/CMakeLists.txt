@@ -52,7 +52,7 @@ add_test_program(test_host
     host/pipeline_test.cpp
     host/reference_test.cpp
     host/text_test.cpp
-  LIBRARIES agreement_tests nimbit_cuda GTest::gtest_main)
+  LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 add_test_program(test_cli
   SOURCES cli/bfile_test.cpp cli/program_test.cpp cli/sweep_test.cpp cli/table_test.cpp
