@@ -58,7 +58,11 @@ class BandSource final : public TableSource {
       const u64 slab = wavefront_->slab_levels();
       u64 end = std::min((level / slab + 1) * slab, band.levels.end);
       if (probe) end = std::min(end, probe->next_pause(level));
-      if (allowed < round_up(end, kLevelGrain)) allowed = leg.await(round_up(end, kLevelGrain));
+      // A band that has caught up waits for a good lead. Threads that wake each other at every
+      // slab end up sharing one core.
+      if (allowed < round_up(end, kLevelGrain)) {
+        allowed = leg.await(round_up(end, kLevelGrain) + levels / threads() / 4);
+      }
       fill->advance(end);
       level = end;
       leg.publish(level);

@@ -19,6 +19,7 @@ class Relay {
     std::condition_variable changed;
     u64 task = kMaxU64;
     u64 value = 0;
+    u64 awaited = 0;
     bool failed = false;
   };
 
@@ -42,6 +43,7 @@ class Relay {
       if (task_ == 0) return least;
       Mark& mark = relay_.mark(task_ - 1);
       std::unique_lock lock(mark.mutex);
+      mark.awaited = least;
       mark.changed.wait(
           lock, [&] { return mark.task == task_ - 1 && (mark.failed || mark.value >= least); });
       if (mark.failed) throw Abandoned();
@@ -57,7 +59,7 @@ class Relay {
       mark.task = task_;
       mark.value = value;
       mark.failed = failed;
-      mark.changed.notify_one();
+      if (failed || value >= mark.awaited) mark.changed.notify_one();
     }
 
     Relay& relay_;
