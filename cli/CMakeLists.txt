@@ -5,6 +5,7 @@ add_library(nimbit_cli OBJECT
   invocation.cpp
   main.cpp
   orbit.cpp
+  period.cpp
   progress_bar.cpp
   sweep.cpp
   table.cpp)

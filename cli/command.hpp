@@ -8,7 +8,13 @@
 
 namespace nimbit::cli {
 
-enum ExitCode : int { kDone = 0, kWrongValue = 1, kRefused = 2, kMachineFailed = 3 };
+enum ExitCode : int {
+  kDone = 0,
+  kWrongValue = 1,
+  kRefused = 2,
+  kMachineFailed = 3,
+  kUndecided = 4
+};
 
 using Value = std::optional<std::string>;
 
@@ -31,6 +37,7 @@ struct Command {
 Command orbit_command();
 Command sweep_command();
 Command table_command();
+Command period_command();
 Command bfile_command();
 Command doctor_command();
 

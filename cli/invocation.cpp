@@ -101,11 +101,11 @@ std::optional<Format> CommonArguments::chosen_format() const {
   return std::nullopt;
 }
 
-bool CommonArguments::summary_as_json() const {
+bool CommonArguments::wants_json(std::string_view what) const {
   const auto chosen = chosen_format();
   if (chosen && chosen != Format::kJson) {
-    throw Refusal(fmt::format("--summary is text or JSON, and cannot be {}; drop one of the two",
-                              name_of(*chosen)));
+    throw Refusal(fmt::format("{} is text or JSON, and cannot be {}; choose another format or name",
+                              what, name_of(*chosen)));
   }
   return chosen.has_value();
 }

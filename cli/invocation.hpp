@@ -21,8 +21,8 @@ struct CommonArguments {
   // From --format or --json, else from the extension of -o.
   [[nodiscard]] std::optional<Format> chosen_format() const;
 
-  // Whether a summary is wanted as JSON. Any other format is a Refusal.
-  [[nodiscard]] bool summary_as_json() const;
+  // For a result, named by `what`, that is text or JSON. Any other format is a Refusal.
+  [[nodiscard]] bool wants_json(std::string_view what) const;
 };
 
 // One number of a summary. A key such as "period.sum" stands in a nested JSON object.

@@ -34,7 +34,7 @@ ExitCode run(const Arguments& arguments) {
     job.stats = parse_stats(arguments.stats.value_or("period"));
   check_limits(job);
   if (arguments.summary) {
-    const bool json = arguments.common.summary_as_json();
+    const bool json = arguments.common.wants_json("--summary");
     Invocation invocation(arguments.common, "values of m");
     const SweepResult result = summarise_sweep(job, {invocation.options()});
     invocation.write_summary(fields_of(job, result.summary), json, result.report);

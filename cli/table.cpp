@@ -14,7 +14,7 @@ struct Arguments {
 
 ExitCode summarise(const TableJob& job, const Arguments& arguments) {
   if (arguments.packed) throw Refusal("--summary writes no cells to pack; drop one of the two");
-  const bool json = arguments.common.summary_as_json();
+  const bool json = arguments.common.wants_json("--summary");
   Invocation invocation(arguments.common, "cells");
   const auto [totals, report] = fill_table(job, {invocation.options()});
   std::vector<Field> fields{{"cells", std::to_string(report.computed)},

@@ -9,6 +9,7 @@ add_library(nimbit_host STATIC
   games/band_source.cpp
   games/cell_formats.cpp
   games/notation.cpp
+  games/period.cpp
   games/row_source.cpp
   games/table.cpp
   games/table_picture.cpp

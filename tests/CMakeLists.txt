@@ -49,13 +49,19 @@ add_test_program(test_host
   SOURCES
     host/faults_test.cpp
     host/notation_test.cpp
+    host/period_test.cpp
     host/pipeline_test.cpp
     host/reference_test.cpp
     host/text_test.cpp
   LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 add_test_program(test_cli
-  SOURCES cli/bfile_test.cpp cli/program_test.cpp cli/sweep_test.cpp cli/table_test.cpp
+  SOURCES
+    cli/bfile_test.cpp
+    cli/period_test.cpp
+    cli/program_test.cpp
+    cli/sweep_test.cpp
+    cli/table_test.cpp
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 

@@ -49,13 +49,7 @@ RunReport write_antidiagonals(TableJob job, const TableOptions& options, Output&
                  "make the box smaller, or use --format npy, which streams");
   output.require_space(digits_in_range(0, terms - 1) + 3 * static_cast<double>(terms));
   CellBlock square(0, side * side, digits);
-  const auto keep = [&](const CellBlock& block) {
-    for (u32 digit = 0; digit < digits; ++digit) {
-      for (u64 cell = block.first(); cell < block.end(); cell += 64) {
-        add_bits(square.plane(digit), cell, block.bits(digit, cell));
-      }
-    }
-  };
+  const auto keep = [&](const CellBlock& block) { square.include(block); };
   RunReport report = fill_table(job, options, keep).report;
   const u64 each = divide_up(kPieceTerms, side);
   write_in_order(divide_up(side, each), options.run.threads, output, [&](u64 piece, Text& text) {

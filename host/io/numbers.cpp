@@ -4,6 +4,8 @@
 #include <gmpxx.h>
 
 #include <bit>
+#include <charconv>
+#include <cmath>
 #include <string>
 
 #include "host/run/errors.hpp"
@@ -125,6 +127,16 @@ u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
   if (value > limits.most)
     expression.fail("is too large; the limit is " + describe_limit(limits.most));
   return value.get_ui();
+}
+
+double parse_seconds(std::string_view text, std::string_view what) {
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
+  if (error != std::errc() || end != text.end() || !std::isfinite(seconds) || seconds <= 0) {
+    throw Refusal(fmt::format("{} {} is not a time; give seconds above 0, such as 30 or 0.5", what,
+                              in_quotes(text)));
+  }
+  return seconds;
 }
 
 Range parse_range(std::string_view text, std::string_view what, Limits limits) {

@@ -17,6 +17,9 @@ struct Limits {
 
 u64 parse_number(std::string_view text, std::string_view what, Limits limits = {});
 
+// A positive time, which may have a fraction.
+double parse_seconds(std::string_view text, std::string_view what);
+
 // Both ends belong to it.
 struct Range {
   u64 first;

@@ -59,6 +59,15 @@ class CellBlock {
     return total;
   }
 
+  // Takes in the cells of a block that lies inside this one, where they are still 0.
+  void include(const CellBlock& part) {
+    for (u32 digit = 0; digit < digits_; ++digit) {
+      for (u64 cell = part.first(); cell < part.end(); cell += 64) {
+        add_bits(plane(digit), cell - first_, part.bits(digit, cell));
+      }
+    }
+  }
+
   // For a cell that is still 0.
   void set(u64 cell, u32 value) {
     const u64 place = cell - first_;
