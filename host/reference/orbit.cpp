@@ -1,6 +1,7 @@
 #include "host/reference/orbit.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "host/reference/go.hpp"
 
@@ -75,6 +76,20 @@ Sums sums(Number m) {
   }
   if (m <= kLargestBoard) return {sum, Wide{go_period(m)} * (m < 4 ? 1 : m)};
   return {sum, sum * m * (odd_steps % 2 + 1)};
+}
+
+Sums sums_of_one_coach(Number m, const Orbit& orbit) {
+  // Inclusion and exclusion over the sets of primes of 2m - 1.
+  const std::vector<Number> primes = prime_factors(modulus(m));
+  Wide sum = 0;
+  for (Number set = 0; set < Number{1} << primes.size(); ++set) {
+    Number divisor = 1;
+    for (std::size_t i = 0; i < primes.size(); ++i) divisor *= (set >> i & 1) != 0 ? primes[i] : 1;
+    const Wide multiples = (m - 1) / divisor;
+    const Wide their_sum = divisor * (multiples * (multiples + 1) / 2);
+    sum = std::popcount(set) % 2 == 0 ? sum + their_sum : sum - their_sum;
+  }
+  return {sum, sum * m * (orbit.order / orbit.period)};
 }
 
 Wide stretch_sum(Number m, Number start, Number length) {

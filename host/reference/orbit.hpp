@@ -31,6 +31,10 @@ struct Sums {
 // Always by walking, which takes Orbit::steps steps.
 Sums sums(Number m);
 
+// Without a walk, for m > 3 and an orbit with one coach: it holds every number below m that is
+// prime to 2m - 1.
+Sums sums_of_one_coach(Number m, const Orbit& orbit);
+
 // The sum of the terms |2^j mod 2m-1| for j in [start, start + length).
 Wide stretch_sum(Number m, Number start, Number length);
 

@@ -154,6 +154,7 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
   counts.values += piece.count;
   build_rows(job_, piece, expected_, [&](u64 m, const reference::Orbit& orbit) {
     if (orbit.steps <= longest_walk) return reference::sums(m);
+    if (orbit.coaches == 1) return reference::sums_of_one_coach(m, orbit);
     // The orbit is too long to walk: check the walker on a stretch of it, and let the values pass.
     check_stretch(m, orbit.period);
     --counts.values;

@@ -32,6 +32,9 @@ TEST(Reference, CertifiedOrdersAgreeWithTheWalk) {
     }
     ASSERT_EQ(describe(m).steps, steps) << m;
     ASSERT_EQ(is_full(m), steps == m - 2) << m;
+    if (describe(m).coaches == 1) {
+      ASSERT_TRUE(sums_of_one_coach(m, describe(m)).go == sums(m).go) << m;
+    }
     ASSERT_TRUE(stretch_sum(m, 0, steps + 1) == sums(m).sum) << m;
   }
 }

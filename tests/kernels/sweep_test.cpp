@@ -118,6 +118,20 @@ TEST(Sweep, SumsPastSixtyFourBits) {
   check({{(u64{1} << 39), 1}, parse_stats("sum,go"), false});
 }
 
+TEST(Sweep, ClosedSumsUpToTheLimit) {
+  u64 m = u64{1} << 40;
+  for (u64 found = 0; found < affordable(12); --m) {
+    const reference::Orbit orbit = reference::describe(m);
+    if (orbit.coaches != 1) continue;
+    ++found;
+    const auto backend = tested_sweep({{m, 1}, parse_stats("go"), false}, {});
+    const auto engine = backend->make_engine();
+    engine->compute({m, 1});
+    EXPECT_TRUE(engine->totals({m, 1}).stats[0].max() == reference::sums_of_one_coach(m, orbit).go)
+        << m;
+  }
+}
+
 TEST(Sweep, StretchesOfLongOrbits) {
   Random random;
   const u64 largest = u64{1} << 40;
