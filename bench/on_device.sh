@@ -30,7 +30,7 @@ race() {
   local device expected
   best_of 1 timeout 25 nimbit "$@" --summary --quiet --backend cuda
   device=$seconds expected=$answer
-  best_of 1 timeout 30 nimbit "$@" --summary --quiet --backend cpu
+  [[ -z $expected ]] || best_of 1 timeout 30 nimbit "$@" --summary --quiet --backend cpu
   if [[ -z $expected || (-n $answer && $answer != "$expected") ]]; then
     echo "| $* | FAILED: cuda printed '$expected', cpu '$answer' |"
     failures=$((failures + 1))

@@ -91,6 +91,14 @@ TEST(Sweep, PrimePowersThatDoAndDoNotLift) {
   check({{kOther / 2 - 300, 601}, parse_stats("order,coaches"), false}, {0, 4000, 0, 0});
 }
 
+// These primes divide small Mersenne numbers. Only the one large prime of m - 1, which no sieve
+// finds, shows that their orbits are not full.
+TEST(Sweep, AnIndexThatIsALargePrime) {
+  for (const u64 n : {71'119U, 86'171U, 228'479U, 1'212'847U, 97'685'839U}) {
+    for (const bool full : {false, true}) check({{n / 2 - 20, 41}, parse_stats("order"), full});
+  }
+}
+
 TEST(Sweep, TheLongestListsOfFactors) {
   constexpr u64 kFifteenPrimes = 16'294'579'238'595'022'365U;
   check({{kFifteenPrimes / 2 - 1, 5}, parse_stats("order,coaches"), false});
