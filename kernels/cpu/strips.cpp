@@ -1,6 +1,7 @@
 #include "kernels/cpu/strips.hpp"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/strips.cpp"
@@ -11,7 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Bytes = hn::CappedTag<u8, kStripGrain>;
+// Vectors go in pairs.
+using Bytes = hn::CappedTag<u8, kStripGrain / 2>;
 using Words = hn::Repartition<u64, Bytes>;
 
 // One plane of one level. The cells of value v are the P-positions among the cells that have no
@@ -26,17 +28,21 @@ struct Pass {
   u8* out;
 };
 
-// Returns how many cells are P-positions or, for Grundy values, how many are still without a value.
-template <bool kGrundy, bool kMasked>
-HWY_INLINE u64 run_pass(const Pass pass, std::size_t width) {
+// With this many moves or fewer, their number is compiled in and their addresses stay in registers.
+constexpr std::size_t kFewMoves = 8;
+
+// Returns, lane by lane, how many cells are P-positions or, for Grundy values, how many are still
+// without a value. kMoves is 0 for any number of moves, with or without masks.
+template <bool kGrundy, std::size_t kMoves>
+HWY_INLINE auto run_pass(const Pass pass, std::size_t width) {
   const Bytes d;
   const std::size_t lanes = hn::Lanes(d);
   auto counts = hn::Zero(Words());
-  const auto option = [&](std::size_t move, std::size_t i) HWY_ATTR {
-    const auto bits = hn::LoadU(d, pass.sources[move] + pass.plane_offset + i);
-    if constexpr (kMasked) return hn::And(bits, hn::Load(d, pass.moves[move].serves + i));
-    return bits;
-  };
+  std::array<const u8*, kMoves> few{};
+  if constexpr (kMoves > 0) {
+    for (std::size_t move = 0; move < kMoves; ++move)
+      few[move] = pass.sources[move] + pass.plane_offset;
+  }
   const auto settle = [&](auto seen, std::size_t i) HWY_ATTR {
     const auto taken = hn::AndNot(seen, hn::Load(d, pass.eligible + i));
     hn::Store(taken, d, pass.out + i);
@@ -45,28 +51,32 @@ HWY_INLINE u64 run_pass(const Pass pass, std::size_t width) {
     hn::Store(open, d, pass.open_after + i);
     return hn::PopulationCount(open);
   };
-  std::size_t i = 0;
-  for (; i + 4 * lanes <= width; i += 4 * lanes) {
-    auto s0 = hn::Zero(d), s1 = s0, s2 = s0, s3 = s0;
-    for (std::size_t move = 0; move < pass.moves.size(); ++move) {
-      s0 = hn::Or(s0, option(move, i));
-      s1 = hn::Or(s1, option(move, i + lanes));
-      s2 = hn::Or(s2, option(move, i + 2 * lanes));
-      s3 = hn::Or(s3, option(move, i + 3 * lanes));
+  for (std::size_t i = 0; i < width; i += 2 * lanes) {
+    auto low = hn::Zero(d);
+    auto high = low;
+    for (const u8* source : few) {
+      low = hn::Or(low, hn::LoadU(d, source + i));
+      high = hn::Or(high, hn::LoadU(d, source + i + lanes));
     }
-    auto ones = settle(s0, i);
-    ones = hn::Add(ones, settle(s1, i + lanes));
-    ones = hn::Add(ones, settle(s2, i + 2 * lanes));
-    ones = hn::Add(ones, settle(s3, i + 3 * lanes));
-    counts = hn::Add(counts, hn::SumsOf8(ones));
-  }
-  for (; i < width; i += lanes) {
-    auto seen = hn::Zero(d);
-    for (std::size_t move = 0; move < pass.moves.size(); ++move) {
-      seen = hn::Or(seen, option(move, i));
+    for (std::size_t move = 0; kMoves == 0 && move < pass.moves.size(); ++move) {
+      const u8* source = pass.sources[move] + pass.plane_offset + i;
+      const u8* serves = pass.moves[move].serves;
+      auto first = hn::LoadU(d, source);
+      auto second = hn::LoadU(d, source + lanes);
+      if (serves != nullptr) {
+        first = hn::And(first, hn::Load(d, serves + i));
+        second = hn::And(second, hn::Load(d, serves + i + lanes));
+      }
+      low = hn::Or(low, first);
+      high = hn::Or(high, second);
     }
-    counts = hn::Add(counts, hn::SumsOf8(settle(seen, i)));
+    const auto ones = settle(low, i);
+    counts = hn::Add(counts, hn::SumsOf8(hn::Add(ones, settle(high, i + lanes))));
   }
+  return counts;
+}
+
+HWY_INLINE u64 add_lanes(hn::Vec<Words> counts) {
   return hn::GetLane(hn::SumOfLanes(Words(), counts));
 }
 
@@ -90,13 +100,15 @@ HWY_INLINE void pass_halo(u8* level, std::size_t width, std::size_t halo, u8* ca
   }
 }
 
-template <bool kGrundy, bool kMasked>
+template <bool kGrundy, std::size_t kMoves>
 void fill_range(const Strips& shared, LevelRange levels, TableTotals& totals) {
   // A copy, or each store of bytes would make the compiler load every field again.
   const Strips s = shared;
   const std::size_t plane_bytes = s.depth * s.pitch();
   const u32 passes = kGrundy ? s.planes - 1 : 1;
-  TableTotals found;
+  auto first_counts = hn::Zero(Words());
+  auto sums = first_counts;
+  u64 max = totals.max;
   u32 used = s.used_planes->load();
   std::size_t slot = levels.first % s.depth;
   std::size_t group = levels.first / 8 % s.carry_groups;
@@ -112,13 +124,15 @@ void fill_range(const Strips& shared, LevelRange levels, TableTotals& totals) {
     for (u32 plane = 0; plane < std::min(used, passes); ++plane) {
       // The cells that the last pass leaves open have the largest value, which no cell looks for.
       if (kGrundy && plane + 1 == passes) pass.open_after = pass.out + plane_bytes;
-      const u64 count = run_pass<kGrundy, kMasked>(pass, s.width);
-      if (plane == 0) found.p_positions += kGrundy ? s.alive_count - count : count;
-      if (kGrundy && count > 0) {
+      const auto counts = run_pass<kGrundy, kMoves>(pass, s.width);
+      if (plane == 0) first_counts = hn::Add(first_counts, counts);
+      if constexpr (kGrundy) {
         // A cell of value v is left open by v passes.
-        found.sum += count;
-        found.max = std::max<u64>(found.max, plane + 1);
-        used = std::max(used, plane + 2);
+        sums = hn::Add(sums, counts);
+        if (plane >= max && add_lanes(counts) > 0) {
+          max = plane + 1;
+          used = std::max(used, plane + 2);
+        }
       }
       u8* carry = s.carry + (plane * s.carry_groups + group) * s.halo;
       if (s.halo == kShortHalo) {
@@ -134,19 +148,26 @@ void fill_range(const Strips& shared, LevelRange levels, TableTotals& totals) {
     if (++slot == s.depth) slot = 0;
     if (level % 8 == 7 && ++group == s.carry_groups) group = 0;
   }
-  totals += found;
+  const u64 cells = s.alive_count * (levels.end - levels.first);
+  totals +=
+      {kGrundy ? cells - add_lanes(first_counts) : add_lanes(first_counts), add_lanes(sums), max};
   for (u32 known = s.used_planes->load(); known < used;) {
     s.used_planes->compare_exchange_weak(known, used);
   }
 }
 
-void fill_strips(const Strips& strips, LevelRange levels, TableTotals& totals) {
-  const bool masked = !strips.moves.empty() && strips.moves[0].serves != nullptr;
-  if (strips.grundy) {
-    (masked ? fill_range<true, true> : fill_range<true, false>)(strips, levels, totals);
-  } else {
-    (masked ? fill_range<false, true> : fill_range<false, false>)(strips, levels, totals);
+template <std::size_t kMoves = kFewMoves>
+HWY_INLINE void fill_for_moves(const Strips& strips, LevelRange levels, TableTotals& totals) {
+  if constexpr (kMoves > 0) {
+    if (strips.moves.size() != kMoves || strips.moves[0].serves != nullptr) {
+      return fill_for_moves<kMoves - 1>(strips, levels, totals);
+    }
   }
+  (strips.grundy ? fill_range<true, kMoves> : fill_range<false, kMoves>)(strips, levels, totals);
+}
+
+void fill_strips(const Strips& strips, LevelRange levels, TableTotals& totals) {
+  fill_for_moves(strips, levels, totals);
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE
