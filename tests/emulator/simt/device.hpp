@@ -17,7 +17,7 @@ struct Index {
 
 // Of the thread that is running.
 struct Place {
-  Index thread, block, block_size, grid_size;
+  Index thread, block, block_size;
 };
 extern Place place;
 
@@ -51,7 +51,6 @@ inline constexpr int kOrder = __ATOMIC_RELAXED;
 inline const simt::Index& threadIdx = simt::place.thread;
 inline const simt::Index& blockIdx = simt::place.block;
 inline const simt::Index& blockDim = simt::place.block_size;
-inline const simt::Index& gridDim = simt::place.grid_size;
 
 inline void __syncthreads(simt::Site site = simt::Site()) { simt::block_barrier(site.line); }
 

@@ -157,7 +157,6 @@ void fill_with_garbage(void* memory, std::size_t bytes) { std::memset(memory, 0x
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel,
               std::uint64_t seed) {
   static_cast<void>(race_scope());
-  place.grid_size.x = blocks;
   place.block_size.x = threads;
   block.scheduler.identity = sanitizers::own_identity();
   struct Turn {
