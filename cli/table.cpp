@@ -29,8 +29,8 @@ ExitCode summarise(const TableJob& job, const Arguments& arguments) {
 
 ExitCode run(const Arguments& arguments) {
   const MoveSet game = parse_game(*arguments.game);
-  const TableJob job{parse_box(*arguments.size, game.dimensions), game.moves,
-                     arguments.grundy.has_value(), arguments.misere.has_value()};
+  const TableJob job = cut_to_box(game, parse_box(*arguments.size, game.dimensions),
+                                  arguments.grundy.has_value(), arguments.misere.has_value());
   check_limits(job);
   if (arguments.summary) return summarise(job, arguments);
   const TableFormat format{arguments.common.chosen_format().value_or(default_format(job)),

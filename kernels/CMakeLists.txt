@@ -1,4 +1,8 @@
-add_library(nimbit_common STATIC common/base_primes.cpp common/geometry.cpp)
+add_library(nimbit_common STATIC
+  common/base_primes.cpp
+  common/block_totals.cpp
+  common/geometry.cpp
+  common/ray_lines.cpp)
 target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve)
 
 add_library(nimbit_cpu STATIC
@@ -7,9 +11,16 @@ add_library(nimbit_cpu STATIC
   cpu/powers.cpp
   cpu/prime_base.cpp
   cpu/prime_orders.cpp
+  cpu/ray_outcomes.cpp
+  cpu/ray_run.cpp
+  cpu/ray_wavefront.cpp
+  cpu/row_bits.cpp
   cpu/row_fill.cpp
   cpu/row_schedule.cpp
+  cpu/sieve.cpp
+  cpu/sieve_layout.cpp
   cpu/simd.cpp
+  cpu/strike.cpp
   cpu/strips.cpp
   cpu/sweep.cpp
   cpu/trial_division.cpp
@@ -32,7 +43,9 @@ set(own_kernels
   cuda/fill_tiles.cu
   cuda/full_orbits.cu
   cuda/orders.cu
+  cuda/ray_wavefront.cu
   cuda/read_band.cu
+  cuda/strike.cu
   cuda/sums.cu
   cuda/sweep.cu
   cuda/wavefront.cu)

@@ -14,8 +14,10 @@ namespace nimbit {
 // Zero leaves a choice to the back end, which may round the others.
 struct TableTiling {
   u64 band_rows = 0;
-  u32 slab_levels = 0;   // levels between two hand-overs, or in one launch
-  u32 tile_threads = 0;  // of a block on the device
+  u32 slab_levels = 0;        // levels between two hand-overs, or in one launch
+  u32 tile_threads = 0;       // of a block on the device
+  u32 modulus = 0;            // of the sieve's classes
+  u64 least_shared_work = 0;  // of a strike that goes to other threads or to the device
 };
 
 struct TableTotals {

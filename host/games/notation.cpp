@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "host/games/families.hpp"
+#include "host/games/move_file.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
 
@@ -18,6 +20,7 @@ namespace {
 // The text of each move, without its parentheses.
 std::vector<std::string_view> split_moves(std::string_view game, std::string_view rest) {
   std::vector<std::string_view> moves;
+  const bool has_k = rest.find('k') != std::string_view::npos;
   bool commas = false;
   bool spaces = false;
   bool bare = false;
@@ -29,7 +32,13 @@ std::vector<std::string_view> split_moves(std::string_view game, std::string_vie
     }
     moves.push_back(vector ? rest.substr(1, end - 1) : rest.substr(0, end));
     bare = bare || !vector;
-    rest = trim(rest.substr(vector ? end + 1 : std::min(end, rest.size())));
+    rest = rest.substr(vector ? end + 1 : std::min(end, rest.size()));
+    // Otherwise k(k+1) would pass for the two families k and k+1.
+    const bool touches = !rest.empty() && rest.find_first_of(", \t\r\n)") != 0;
+    if (touches && has_k && moves.back().find(',') == std::string_view::npos) {
+      refuse(game, "has a product in parentheses; multiply it out, as in k^2+k");
+    }
+    rest = trim(rest);
     if (rest.starts_with(',')) {
       commas = true;
       rest = trim(rest.substr(1));
@@ -45,37 +54,85 @@ std::vector<std::string_view> split_moves(std::string_view game, std::string_vie
   return moves;
 }
 
-}  // namespace
+// In lower case, and without the spaces around operators, which would part moves.
+std::string tidy(std::string_view text) {
+  constexpr std::string_view kOperators = "+*^:";
+  std::string tidied;
+  for (const char symbol : text) {
+    const bool after_operator =
+        !tidied.empty() && kOperators.find(tidied.back()) != std::string_view::npos;
+    if (symbol == ' ' && after_operator) continue;
+    while (kOperators.find(symbol) != std::string_view::npos && tidied.ends_with(' '))
+      tidied.pop_back();
+    tidied.push_back(symbol >= 'A' && symbol <= 'Z' ? static_cast<char>(symbol - 'A' + 'a')
+                                                    : symbol);
+  }
+  return tidied;
+}
 
-MoveSet parse_game(std::string_view text) {
-  std::string_view list = trim(text);
+// A name, a family or a single move.
+MoveSet parse_item(std::string_view game, std::string_view written) {
+  if (auto named = named_game(written)) return *std::move(named);
+  if (written.find_first_not_of("0123456789ek.^*+-_, \t\r\n") != std::string_view::npos) {
+    refuse(game,
+           fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or @FILE, "
+                       "or name one of {}",
+                       kGameNames));
+  }
+  const auto entries = split(written, ",");
+  if (std::ranges::count(entries, "") > 0)
+    refuse(game, "has an empty entry; remove the spare comma");
+  if (entries.size() > kMaxDimensions) {
+    refuse(game, fmt::format("has {} dimensions; the limit is {}", entries.size(), kMaxDimensions));
+  }
+  Family family;
+  Point move{};
+  bool varies = false;
+  for (std::size_t axis = 0; axis < entries.size(); ++axis) {
+    if (entries[axis].starts_with('-')) refuse(game, "has a negative entry; moves only subtract");
+    const Polynomial& entry = family.entries[axis] = parse_polynomial(entries[axis]);
+    varies = varies || entry.size() > 1;
+    if (!entry.empty()) move[axis] = entry[0];
+  }
+  if (varies) return {entries.size(), {}, {family}};
+  if (move == Point{}) refuse(game, "has the zero move, with which play need not end; remove it");
+  return {entries.size(), {move}};
+}
+
+MoveSet parse_list(std::string_view text) {
+  const std::string tidied = tidy(text);
+  std::string_view list = trim(tidied);
   if (list.starts_with('{') != list.ends_with('}')) refuse(text, "has an unmatched brace");
   if (list.starts_with('{')) list = trim(list.substr(1, list.size() - 2));
   if (list.empty()) refuse(text, "is empty; list its moves, as in 1,3,4");
-  if (list.find_first_not_of("0123456789eE.^*+-_(), \t\r\n") != std::string_view::npos) {
-    refuse(text, "is not a list of moves; write one as 1,3,4 or \"(2,1) (1,3)\"");
-  }
   MoveSet game;
   for (const std::string_view written : split_moves(text, list)) {
-    const auto entries = split(written, ",");
-    if (std::ranges::count(entries, "") > 0)
-      refuse(text, "has an empty entry; remove the spare comma");
-    if (entries.size() > kMaxDimensions) {
+    const MoveSet item = parse_item(text, written);
+    if (game.dimensions != 0 && item.dimensions != game.dimensions) {
       refuse(text,
-             fmt::format("has {} dimensions; the limit is {}", entries.size(), kMaxDimensions));
+             fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
+                         fmt::join(split(written, ","), ","), item.dimensions, game.dimensions));
     }
-    if (game.dimensions != 0 && entries.size() != game.dimensions) {
-      refuse(text, fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
-                               fmt::join(entries, ","), entries.size(), game.dimensions));
-    }
-    game.dimensions = entries.size();
-    Point move{};
-    for (std::size_t axis = 0; axis < entries.size(); ++axis) {
-      if (entries[axis].starts_with('-')) refuse(text, "has a negative entry; moves only subtract");
-      move[axis] = parse_number(entries[axis], "the move's entry");
-    }
-    if (move == Point{}) refuse(text, "has the zero move, with which play need not end; remove it");
-    game.moves.push_back(move);
+    game.dimensions = item.dimensions;
+    game.moves.insert(game.moves.end(), item.moves.begin(), item.moves.end());
+    game.families.insert(game.families.end(), item.families.begin(), item.families.end());
+    game.primes = game.primes || item.primes;
+    game.unlisted = game.unlisted || item.unlisted;
+  }
+  return game;
+}
+
+}  // namespace
+
+MoveSet parse_game(std::string_view text) {
+  constexpr std::string_view kTerms = "terms:";
+  MoveSet game;
+  if (text.starts_with('@')) {
+    game = read_move_file(std::string(text.substr(1)));
+  } else if (text.starts_with(kTerms)) {
+    game = read_terms_file(std::string(text.substr(kTerms.size())));
+  } else {
+    game = parse_list(text);
   }
   std::ranges::sort(game.moves);
   game.moves.erase(std::unique(game.moves.begin(), game.moves.end()), game.moves.end());

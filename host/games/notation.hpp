@@ -1,17 +1,12 @@
-// Move sets as users write them: 1,3,4 or {1, 3, 4} or "(2,1) (1,3)".
+// Move sets as users write them: 1,3,4 or "(2,1) (k,0)" or squares or @FILE.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
-#include "kernels/common/geometry.hpp"
+#include "host/games/move_set.hpp"
 
 namespace nimbit {
-
-struct MoveSet {
-  std::size_t dimensions = 0;
-  std::vector<Point> moves;  // ascending, without repeats
-};
 
 // Bad text is a Refusal that names the cause.
 MoveSet parse_game(std::string_view text);

@@ -3,7 +3,10 @@
 
 #include "host/games/table_source.hpp"
 #include "host/verify/table_check.hpp"
+#include "kernels/common/block_totals.hpp"
+#include "kernels/cpu/ray_outcomes.hpp"
 #include "kernels/cpu/row_fill.hpp"
+#include "kernels/cpu/sieve.hpp"
 
 namespace nimbit {
 namespace {
@@ -24,13 +27,27 @@ class OrderedSource : public TableSource {
   std::optional<TablePiece> next(const CellSample* /*sample*/) override {
     if (cell_ == setup_.geometry.cells()) return std::nullopt;
     const u64 first = std::exchange(cell_, block_end(cell_));
-    TablePiece piece = fill(first, cell_);
-    setup_.run.count_work(cell_ - first);
-    return piece;
+    return fill(first, cell_);
   }
 
  protected:
   [[nodiscard]] const SourceSetup& setup() const { return setup_; }
+
+  // Has the reference recount the end of the block.
+  [[nodiscard]] TablePiece with_totals(CellBlock block) const {
+    constexpr u64 kRecounted = 300;
+    const u64 end = block.end();
+    const bool grundy = setup_.geometry.grundy;
+    if (setup_.run.verify != Verify::kOff) {
+      const u64 start = end - std::min(kRecounted, block.count());
+      reference::Tally tally;
+      for (u64 cell = start; cell < end; ++cell) tally.add(setup_.game, block.value(cell));
+      compare_totals("cells " + std::to_string(start) + ".." + std::to_string(end - 1),
+                     totals_of(block, start, end, grundy), totals_from(tally));
+    }
+    const TableTotals totals = totals_of(block, block.first(), end, grundy);
+    return {end, totals, std::move(block)};
+  }
 
  private:
   virtual TablePiece fill(u64 first, u64 end) = 0;
@@ -51,6 +68,7 @@ class OrderedSource : public TableSource {
   u64 cell_ = 0;
 };
 
+template <class Fill>
 class RowSource final : public OrderedSource {
  public:
   RowSource(const SourceSetup& setup, u64 block_cells)
@@ -58,21 +76,43 @@ class RowSource final : public OrderedSource {
 
  private:
   TablePiece fill(u64 first, u64 end) override {
-    constexpr u64 kRecounted = 300;
-    CellBlock block = rows_.next(end - first);
-    const bool grundy = setup().geometry.grundy;
-    if (setup().run.verify != Verify::kOff) {
-      const u64 start = end - std::min(kRecounted, end - first);
-      reference::Tally tally;
-      for (u64 cell = start; cell < end; ++cell) tally.add(setup().game, block.value(cell));
-      compare_totals("cells " + std::to_string(start) + ".." + std::to_string(end - 1),
-                     cpu::totals_of(block, start, end, grundy), totals_from(tally));
-    }
-    const TableTotals totals = cpu::totals_of(block, first, end, grundy);
-    return {end, totals, std::move(block)};
+    setup().run.count_work(end - first);
+    return with_totals(rows_.next(end - first));
   }
 
-  cpu::RowFill rows_;
+  Fill rows_;
+};
+
+// The sieve makes the whole table at once.
+class SieveSource final : public OrderedSource {
+ public:
+  SieveSource(const SourceSetup& setup, u64 block_cells, u32 modulus,
+              std::unique_ptr<Striker> striker)
+      : OrderedSource(setup, block_cells), modulus_(modulus), striker_(std::move(striker)) {}
+
+  // Its pieces of work are tiles, but only on one heap do those end at known cells.
+  [[nodiscard]] u64 edge(u64 random) const override {
+    return random % setup().geometry.cells() / (modulus_ * kTileBits) * (modulus_ * kTileBits);
+  }
+
+  [[nodiscard]] unsigned threads() const override { return setup().run.threads; }
+
+ private:
+  TablePiece fill(u64 first, u64 end) override {
+    if (!table_) {
+      table_ = cpu::Sieve(setup().geometry, {modulus_}, striker_.get()).run([&](u64 cells) {
+        setup().run.count_work(cells);
+      });
+      striker_.reset();
+    }
+    CellBlock block(first, end - first, table_->digits());
+    block.copy(*table_, first, first, end - first);
+    return with_totals(std::move(block));
+  }
+
+  u32 modulus_;
+  std::unique_ptr<Striker> striker_;
+  std::optional<CellBlock> table_;
 };
 
 class ReferenceSource final : public OrderedSource {
@@ -89,6 +129,7 @@ class ReferenceSource final : public OrderedSource {
       block.set(cell, value);
       tally.add(setup().game, value);
     }
+    setup().run.count_work(end - first);
     return {end, totals_from(tally), std::move(block)};
   }
 
@@ -98,7 +139,16 @@ class ReferenceSource final : public OrderedSource {
 }  // namespace
 
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells) {
-  return std::make_unique<RowSource>(setup, block_cells);
+  return std::make_unique<RowSource<cpu::RowFill>>(setup, block_cells);
+}
+
+std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells) {
+  return std::make_unique<RowSource<cpu::RayOutcomes>>(setup, block_cells);
+}
+
+std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
+                                          std::unique_ptr<Striker> striker) {
+  return std::make_unique<SieveSource>(setup, block_cells, modulus, std::move(striker));
 }
 
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells) {

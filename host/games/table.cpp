@@ -1,44 +1,19 @@
 #include "host/games/table.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "host/games/table_source.hpp"
+#include "host/games/move_set.hpp"
+#include "host/games/table_method.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
+#include "host/verify/option_sample.hpp"
 #include "host/verify/table_check.hpp"
-#include "kernels/cpu/row_fill.hpp"
-#include "kernels/cpu/wavefront.hpp"
-#include "kernels/cuda/backend.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr u64 kBlockCells = 1 << 22;
-constexpr u64 kSmallestBand = 512;  // rows, on the CPU
-constexpr double kCyclesPerSecond = 3e9;
-
 // Up to this many options in all, checking every cell takes about a millisecond.
 constexpr u64 kAlwaysAffordable = 1 << 17;
-
-constexpr const char* kRemedy = "make the box smaller, or put its longest side first";
-
-// Most games reach few of the values that their number of moves allows.
-double planes_in_use(const Geometry& geometry) { return std::min(geometry.planes(), 8U); }
-
-// A device takes its levels one after another however thin they are, and gains nothing while the
-// bus or the disk sets the pace.
-bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
-  constexpr double kLaunchSeconds = 5e-6;
-  constexpr double kLevelSeconds = 2e-7;
-  if (keep_cells || geometry.row_axes() == 0) return false;
-  const double cycles = cpu::plan_wavefront(geometry, {}, false, threads).cycles;
-  const double level = kLaunchSeconds / static_cast<double>(cuda::levels_in_a_launch(geometry)) +
-                       kLevelSeconds * planes_in_use(geometry);
-  return cycles * planes_in_use(geometry) / kCyclesPerSecond / threads >
-         1 + 2 * level * static_cast<double>(geometry.most_levels(geometry.rows));
-}
 
 class TableRun {
  public:
@@ -50,25 +25,27 @@ class TableRun {
         choice_(choice),
         sink_(sink) {
     const Verify verify = options.run.verify;
-    const bool small = geometry_.cells() <= kAlwaysAffordable / (geometry_.moves.size() + 1);
+    const bool small = geometry_.cells() <= kAlwaysAffordable / (geometry_.options + 1);
     const bool by_reference = choice.main == Backend::kReference;
     const bool check_all =
         !by_reference && (verify == Verify::kFull || (verify != Verify::kOff && small));
-    keep_cells_ = sink || check_all || verify == Verify::kCross;
+    const bool keep_cells =
+        sink || check_all || verify == Verify::kCross || geometry_.has_many_moves();
+    SourceMaker maker(game_, geometry_, options, keep_cells);
     if (check_all) {
-      reserve(reference::Table::bytes(game_));
+      maker.reserve(reference::Table::bytes(game_));
       whole_.emplace(game_);
     }
-    main_ = make_source(choice_.main, options.run, options.tiling, true);
-    if (verify == Verify::kCross) {
-      RunOptions quiet = options.run;
-      quiet.progress = nullptr;
-      twin_ = make_source(choice_.twin, quiet, twin_tiling(), false);
-    }
-    if (!check_all && !by_reference && verify != Verify::kOff) {
-      sample_.emplace(
-          game_, geometry_, probes(), [&](u64 random) { return main_->edge(random); },
-          options.run.seed);
+    main_ = maker.make_main(choice_.main);
+    if (verify == Verify::kCross) twin_ = maker.make_twin(choice_.twin, *main_);
+    remark_ = maker.remark();
+    if (check_all || by_reference || verify == Verify::kOff) return;
+    const auto edge = [&](u64 random) { return main_->edge(random); };
+    const u64 size = sample_size(geometry_, choice_.main);
+    if (geometry_.has_many_moves()) {
+      option_sample_.emplace(game_, geometry_.cells(), size, edge, options.run.seed);
+    } else {
+      sample_.emplace(game_, geometry_, size, edge, options.run.seed);
     }
   }
 
@@ -84,6 +61,7 @@ class TableRun {
     while (const auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
       if (piece->cells) check_cells(*piece->cells, piece->totals);
       if (sample_) report.verified += sample_->check_up_to(piece->end_cell);
+      if (option_sample_) report.verified += option_sample_->check(piece->cells.value());
       if (sink_) sink_(piece->cells.value());
       result.totals += piece->totals;
     }
@@ -95,87 +73,6 @@ class TableRun {
   }
 
  private:
-  void reserve(double bytes) { require_memory(reserved_ += bytes, "this table", kRemedy); }
-
-  // Bands end in other places than the main source's.
-  [[nodiscard]] TableTiling twin_tiling() const {
-    if (choice_.twin != choice_.main) return {};
-    const u64 main_rows = main_->edge(0) / geometry_.columns;
-    return {main_rows > kSmallestBand ? main_rows - kSmallestBand : main_rows + kSmallestBand, 0,
-            0};
-  }
-
-  // A table of one smallest band has no other tiling into bands.
-  [[nodiscard]] TableMethod twin_method() const {
-    const bool same =
-        choice_.twin == choice_.main && main_has_bands_ && geometry_.rows <= kSmallestBand;
-    return same ? TableMethod::kRows : options_.method;
-  }
-
-  // Each costs some tens of microseconds, on a device as on the host.
-  [[nodiscard]] u64 probes() const {
-    const double cells_each = choice_.main == Backend::kCuda ? 1e11 : 2e8;
-    const double work = static_cast<double>(geometry_.cells()) * planes_in_use(geometry_);
-    return 16 + static_cast<u64>(work / cells_each);
-  }
-
-  std::unique_ptr<TableSource> make_source(Backend& backend, const RunOptions& run,
-                                           TableTiling tiling, bool is_main) {
-    const SourceSetup setup{game_, geometry_, run, keep_cells_};
-    const u64 block_cells = tiling.band_rows != 0 ? tiling.band_rows * 8 : kBlockCells;
-    if (backend == Backend::kReference) {
-      reserve(reference::Table::bytes(game_));
-      return reference_source(setup, block_cells);
-    }
-    std::unique_ptr<Wavefront> wavefront;
-    if (geometry_.row_axes() == 0) {
-      backend = Backend::kCpu;
-      remark_ = "one heap is sequential, and is filled on the host";
-    } else if (backend == Backend::kCuda) {
-      wavefront = device_wavefront(backend, tiling);
-    }
-    if (geometry_.row_axes() > 0 && backend == Backend::kCpu) {
-      wavefront = cpu_wavefront(tiling, is_main ? options_.method : twin_method());
-    }
-    if (is_main) main_has_bands_ = wavefront != nullptr;
-    if (!wavefront) {
-      reserve(cpu::RowFill::bytes(geometry_));
-      return row_source(setup, block_cells);
-    }
-    if (is_main && options_.intercept) wavefront = options_.intercept(std::move(wavefront));
-    return band_source(setup, std::move(wavefront));
-  }
-
-  std::unique_ptr<Wavefront> device_wavefront(Backend& backend, TableTiling tiling) {
-    try {
-      auto wavefront = cuda::make_wavefront(geometry_, tiling, keep_cells_);
-      const double cells = static_cast<double>(wavefront->band(0).end_row * geometry_.columns);
-      if (keep_cells_) reserve(2 * cells * geometry_.digits() / 8);
-      return wavefront;
-    } catch (const TooBig& error) {
-      if (options_.run.backend == Backend::kCuda) {
-        throw Refusal(std::string(error.what()) + "; make the box smaller, or use --backend cpu");
-      }
-      if (options_.run.warn) options_.run.warn(std::string(error.what()) + "; using the CPU");
-      backend = Backend::kCpu;
-      return nullptr;
-    }
-  }
-
-  // Null where filling row by row is quicker, or is all that fits.
-  std::unique_ptr<Wavefront> cpu_wavefront(TableTiling tiling, TableMethod method) {
-    if (method == TableMethod::kRows) return nullptr;
-    const auto plan = cpu::plan_wavefront(geometry_, tiling, keep_cells_, options_.run.threads);
-    if (method == TableMethod::kBest) {
-      const bool slower = plan.cycles / plan.most_open > cpu::RowFill::cycles(geometry_);
-      const bool too_big =
-          plan.bytes > std::max(usable_memory() / 2 - reserved_, cpu::RowFill::bytes(geometry_));
-      if (slower || too_big) return nullptr;
-    }
-    reserve(plan.bytes);
-    return cpu::make_wavefront(geometry_, plan);
-  }
-
   void check_cells(const CellBlock& block, TableTotals totals) {
     if (sample_) sample_->collect(block);
     if (whole_) {
@@ -199,12 +96,10 @@ class TableRun {
   const TableOptions& options_;
   BackendChoice choice_;
   const BlockSink& sink_;
-  bool keep_cells_;
-  bool main_has_bands_ = false;
-  double reserved_ = 0;
   std::string remark_;
   std::optional<reference::Table> whole_;
   std::optional<CellSample> sample_;
+  std::optional<OptionSample> option_sample_;
   std::unique_ptr<TableSource> main_;
   std::unique_ptr<TableSource> twin_;
   std::optional<TablePiece> twin_piece_;
@@ -214,15 +109,12 @@ class TableRun {
 }  // namespace
 
 void check_limits(const TableJob& job) {
-  u128 cells = 1;
-  for (const u64 size : job.sizes) {
-    cells *= size;
-    if (cells > kMostCells) {
-      throw Refusal(fmt::format("a box of {} is too big: the limit is 2^60 cells",
-                                fmt::join(job.sizes, "x")));
-    }
+  const u128 cells = count_cells(job.sizes);
+  const u64 largest_value = Geometry(job).largest_value();
+  if (largest_value >= kMaxU32) {
+    throw Refusal("the box is too big: its Grundy values could reach 2^32; make it smaller");
   }
-  if (job.grundy && cells * Geometry(job).largest_value() > kMaxU64) {
+  if (cells * largest_value > kMaxU64) {
     throw Refusal("the box is too big: its Grundy values could add up to 2^64; make it smaller");
   }
 }
@@ -233,8 +125,13 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
       sink || options.run.verify == Verify::kCross || options.run.verify == Verify::kFull;
   const BackendChoice choice =
       choose_backend(options.run, device_gains(Geometry(job), keep_cells, options.run.threads),
-                     [] { self_test_tables(Backend::kCuda); });
+                     self_test_device_tables);
   return TableRun(job, options, choice, sink).run();
+}
+
+void self_test_device_tables() {
+  // A test that throws is tried again.
+  [[maybe_unused]] static const bool passed = (self_test_tables(Backend::kCuda), true);
 }
 
 void self_test_tables(Backend backend) {
@@ -244,12 +141,22 @@ void self_test_tables(Backend backend) {
   TableOptions options;
   options.run.backend = backend;
   options.run.verify = Verify::kFull;
-  options.tiling.band_rows = kSmallestBand;
+  options.tiling.band_rows = 512;
   options.method = TableMethod::kWavefront;
   for (const TableJob& job :
        {TableJob{{600, 41}, flat, false, false}, TableJob{{70, 75}, flat, true, true},
         TableJob{{5, 37, 9}, solid, true, false}}) {
     TableRun(job, options, {backend, backend}, no_sink).run();
+  }
+  TableOptions many = options;
+  many.tiling = {7, 0, 0, 2, 1};
+  const std::vector<Ray> rays{{{}, {1, 0}}, {{0, 1}, {0, 2}}, {{}, {1, 1}}};
+  const auto cubes = std::make_shared<std::vector<u64>>();
+  for (u64 k = 1; k * k * k < 9000; ++k) cubes->push_back(k * k * k);
+  for (const TableJob& job :
+       {TableJob{{12, 70}, {{1, 2}}, true, true, rays}, TableJob{{9, 20}, {}, false, false, rays},
+        TableJob{{9000}, {}, true, false, {}, cubes}}) {
+    TableRun(job, many, {backend, backend}, no_sink).run();
   }
   // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
   const TableJob counted{{600, 41}, flat, true, false};

@@ -1,15 +1,14 @@
-// Fills the table of a finite subtraction game: picks the back end and the method, verifies the
+// Fills the table of a subtraction game: picks the back end and the method, verifies the
 // pieces as they come, and hands them on in C order.
 #pragma once
 
 #include <functional>
 
 #include "host/run/options.hpp"
+#include "kernels/sieve_engine.hpp"
 #include "kernels/table_engine.hpp"
 
 namespace nimbit {
-
-inline constexpr u64 kMostCells = u64{1} << 60;
 
 enum class TableMethod : u8 { kBest, kWavefront, kRows };
 
@@ -18,8 +17,9 @@ struct TableOptions {
   TableTiling tiling{};
   TableMethod method = TableMethod::kBest;  // of the CPU
 
-  // Lets tests plant a fault between a wavefront and the checks.
+  // These let tests plant a fault between a back end and the checks.
   std::function<std::unique_ptr<Wavefront>(std::unique_ptr<Wavefront>)> intercept{};
+  std::function<std::unique_ptr<Striker>(std::unique_ptr<Striker>)> intercept_strikes{};
 };
 
 struct TableResult {
@@ -38,5 +38,8 @@ TableResult fill_table(const TableJob& job, const TableOptions& options,
 
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
+
+// The same for the device, once in a process.
+void self_test_device_tables();
 
 }  // namespace nimbit

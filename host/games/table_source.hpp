@@ -5,6 +5,7 @@
 
 #include "host/run/options.hpp"
 #include "host/verify/cell_sample.hpp"
+#include "kernels/sieve_engine.hpp"
 
 namespace nimbit {
 
@@ -40,8 +41,11 @@ struct SourceSetup {
 std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
                                          std::unique_ptr<Wavefront> wavefront);
 
-// Both go in C order on one thread, in blocks of about `block_cells`, and always hand them over.
+// These go in C order, in blocks of about `block_cells`, and always hand them over.
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
+std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells);
+std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
+                                          std::unique_ptr<Striker> striker);
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells);
 
 }  // namespace nimbit

@@ -2,25 +2,49 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <utility>
 
 namespace nimbit::reference {
 
-Game::Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere)
-    : sizes_(std::move(sizes)), grundy_(grundy), misere_(misere) {
-  for (const Position& amounts : moves) {
-    if (!std::ranges::equal(amounts, sizes_, std::less{})) continue;
-    std::uint64_t cells_back = 0;
-    for (std::size_t axis = 0; axis < sizes_.size(); ++axis) {
-      cells_back = cells_back * sizes_[axis] + amounts[axis];
-    }
-    moves_.push_back({amounts, cells_back});
+Game::Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
+           std::vector<Ray> rays)
+    : sizes_(std::move(sizes)), rays_(std::move(rays)), grundy_(grundy), misere_(misere) {
+  std::vector<std::uint64_t> cells;
+  for (const Position& move : moves) {
+    if (std::ranges::equal(move, sizes_, std::less{})) cells.push_back(cell(move));
   }
+  std::ranges::sort(cells);
+  moves_ = std::make_shared<const std::vector<std::uint64_t>>(std::move(cells));
+}
+
+Game::Game(Position sizes, MoveCells moves, bool grundy, bool misere)
+    : sizes_(std::move(sizes)), moves_(std::move(moves)), grundy_(grundy), misere_(misere) {}
+
+std::uint64_t Game::cell(const Position& position) const {
+  std::uint64_t cell = 0;
+  for (std::size_t axis = 0; axis < sizes_.size(); ++axis)
+    cell = cell * sizes_[axis] + position[axis];
+  return cell;
+}
+
+std::uint64_t Game::members_in(const Ray& ray, const Position& room) {
+  std::uint64_t members = std::numeric_limits<std::uint64_t>::max();
+  for (std::size_t axis = 0; axis < room.size(); ++axis) {
+    if (ray.offset[axis] > room[axis]) return 0;
+    if (ray.step[axis] > 0)
+      members = std::min(members, (room[axis] - ray.offset[axis]) / ray.step[axis]);
+  }
+  return members;
 }
 
 std::uint64_t Game::reach() const {
-  std::uint64_t reach = 0;
-  for (const Move& move : moves_) reach = std::max(reach, move.cells_back);
+  Position corner = sizes_;
+  for (std::uint64_t& side : corner) --side;
+  std::uint64_t reach = moves_->empty() ? 0 : moves_->back();
+  for (const Ray& ray : rays_) {
+    reach = std::max(reach, cell(ray.offset) + members_in(ray, corner) * cell(ray.step));
+  }
   return reach;
 }
 
@@ -41,21 +65,21 @@ void Game::advance(Position& position) const {
 void Game::list_options(std::uint64_t cell, const Position& position,
                         std::vector<std::uint64_t>& options) const {
   options.clear();
-  for (const Move& move : moves_) {
-    if (std::ranges::equal(move.amounts, position, std::less_equal{})) {
-      options.push_back(cell - move.cells_back);
-    }
-  }
+  for_each_move(position, 1, cell, [&](std::uint64_t cells_back) {
+    options.push_back(cell - cells_back);
+    return true;
+  });
 }
 
 std::uint32_t Game::value(std::span<const std::uint32_t> option_values) const {
-  const auto offered = [&](std::uint32_t value) {
-    return std::ranges::find(option_values, value) != option_values.end();
-  };
   if (misere_ && option_values.empty()) return grundy_ ? 1 : 0;
-  if (!grundy_) return offered(1) ? 0 : 1;
+  if (!grundy_) return std::ranges::find(option_values, 1U) == option_values.end() ? 1 : 0;
+  std::vector<bool> offered(option_values.size() + 1);
+  for (const std::uint32_t value : option_values) {
+    if (value < offered.size()) offered[value] = true;
+  }
   std::uint32_t mex = 0;
-  while (offered(mex)) ++mex;
+  while (offered[mex]) ++mex;
   return mex;
 }
 

@@ -1,7 +1,9 @@
 // A subtraction game's table, one cell at a time from its options.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,8 +14,20 @@ class Game {
  public:
   using Position = std::vector<std::uint64_t>;
 
-  Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere);
+  // The moves offset + k * step, for k >= 1.
+  struct Ray {
+    Position offset;
+    Position step;
+  };
 
+  // A move is given as the number of the cell that it takes to the origin. They ascend.
+  using MoveCells = std::shared_ptr<const std::vector<std::uint64_t>>;
+
+  Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
+       std::vector<Ray> rays = {});
+  Game(Position sizes, MoveCells moves, bool grundy, bool misere);
+
+  [[nodiscard]] const Position& sizes() const { return sizes_; }
   [[nodiscard]] bool grundy() const { return grundy_; }
 
   // How many cells back the furthest option lies.
@@ -26,16 +40,42 @@ class Game {
   void list_options(std::uint64_t cell, const Position& position,
                     std::vector<std::uint64_t>& options) const;
 
+  // Calls visit(cells_back) for the moves that take at most `room` from each heap and lead from
+  // `least` to `most` cells back, until it returns false. A move on two rays comes twice.
+  template <class Visit>
+  void for_each_move(const Position& room, std::uint64_t least, std::uint64_t most,
+                     Visit visit) const {
+    for (auto move = std::ranges::lower_bound(*moves_, least);
+         move != moves_->end() && *move <= most; ++move) {
+      if (fits(*move, room) && !visit(*move)) return;
+    }
+    for (const Ray& ray : rays_) {
+      const std::uint64_t offset = cell(ray.offset);
+      const std::uint64_t step = cell(ray.step);
+      const std::uint64_t members = members_in(ray, room);
+      for (std::uint64_t k = least > offset ? (least - offset - 1) / step + 1 : 1;
+           k <= members && offset + k * step <= most; ++k) {
+        if (!visit(offset + k * step)) return;
+      }
+    }
+  }
+
   [[nodiscard]] std::uint32_t value(std::span<const std::uint32_t> option_values) const;
 
  private:
-  struct Move {
-    Position amounts;
-    std::uint64_t cells_back;
-  };
+  [[nodiscard]] std::uint64_t cell(const Position& position) const;
+  [[nodiscard]] static std::uint64_t members_in(const Ray& ray, const Position& room);
+
+  [[nodiscard]] bool fits(std::uint64_t move, const Position& room) const {
+    for (std::size_t axis = sizes_.size(); axis-- > 1; move /= sizes_[axis]) {
+      if (move % sizes_[axis] > room[axis]) return false;
+    }
+    return move <= room[0];
+  }
 
   Position sizes_;
-  std::vector<Move> moves_;
+  MoveCells moves_;
+  std::vector<Ray> rays_;
   bool grundy_;
   bool misere_;
 };

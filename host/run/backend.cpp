@@ -44,6 +44,14 @@ BackendChoice choose_backend(const RunOptions& options, bool device_gains,
   return {Backend::kCpu, Backend::kCpu};
 }
 
+void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause) {
+  if (options.backend == Backend::kCuda) {
+    throw Refusal(std::string(cause.what()) + "; make the box smaller, or use --backend cpu");
+  }
+  if (options.warn) options.warn(std::string(cause.what()) + "; using the CPU");
+  backend = Backend::kCpu;
+}
+
 const char* name_of(Backend backend) {
   return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<std::size_t>(backend));
 }

@@ -18,6 +18,10 @@ struct BackendChoice {
 BackendChoice choose_backend(const RunOptions& options, bool device_gains,
                              const std::function<void()>& self_test);
 
+// For a job that the device cannot hold: a Refusal if the device was asked for, else a warning,
+// and `backend` becomes the CPU.
+void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause);
+
 const char* name_of(Backend backend);
 const char* name_of(Verify verify);
 

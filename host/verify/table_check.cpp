@@ -8,11 +8,17 @@
 namespace nimbit {
 
 reference::Game reference_game(const TableJob& job) {
+  if (job.move_cells) return {job.sizes, job.move_cells, job.grundy, job.misere};
+  const auto position = [&](const Point& point) {
+    return reference::Game::Position(point.data(), point.data() + job.sizes.size());
+  };
   std::vector<reference::Game::Position> moves;
   moves.reserve(job.moves.size());
-  for (const Point& move : job.moves)
-    moves.emplace_back(move.data(), move.data() + job.sizes.size());
-  return {job.sizes, moves, job.grundy, job.misere};
+  for (const Point& move : job.moves) moves.push_back(position(move));
+  std::vector<reference::Game::Ray> rays;
+  rays.reserve(job.rays.size());
+  for (const Ray& ray : job.rays) rays.push_back({position(ray.offset), position(ray.step)});
+  return {job.sizes, moves, job.grundy, job.misere, std::move(rays)};
 }
 
 TableTotals totals_from(const reference::Tally& tally) {

@@ -59,14 +59,17 @@ class CellBlock {
     return total;
   }
 
-  // Takes in the cells of a block that lies inside this one, where they are still 0.
-  void include(const CellBlock& part) {
-    for (u32 digit = 0; digit < digits_; ++digit) {
-      for (u64 cell = part.first(); cell < part.end(); cell += 64) {
-        add_bits(plane(digit), cell - first_, part.bits(digit, cell));
+  // Copies `count` cells of `source`, from cell `from` on, to the cells from `to` on, which are 0.
+  void copy(const CellBlock& source, u64 from, u64 to, u64 count) {
+    for (u32 digit = 0; digit < source.digits_; ++digit) {
+      for (u64 i = 0; i < count; i += 64) {
+        add_bits(plane(digit), to + i - first_, source.bits(digit, from + i) & low_bits(count - i));
       }
     }
   }
+
+  // Takes in the cells of a block that lies inside this one, where they are still 0.
+  void include(const CellBlock& part) { copy(part, part.first(), part.first(), part.count()); }
 
   // For a cell that is still 0.
   void set(u64 cell, u32 value) {

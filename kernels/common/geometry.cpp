@@ -4,7 +4,60 @@
 
 namespace nimbit {
 
-Geometry::Geometry(const TableJob& job) : grundy(job.grundy), misere(job.misere) {
+namespace {
+
+u64 members_in(const Ray& ray, const std::vector<u64>& sizes) {
+  u64 members = kMaxU64;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+    if (ray.step[axis] == 0) continue;
+    members = std::min(members, (sizes[axis] - 1 - ray.offset[axis]) / ray.step[axis]);
+  }
+  return members;
+}
+
+// Of a job with rays. With at most kMostRays, any count past the bound means more than 2^16 moves.
+u64 count_options(const TableJob& job) {
+  constexpr u64 kMostCounted = kMostRays << 16;
+  std::vector<u64> cells;
+  for (const Point& move : job.moves) {
+    if (fits_box(move, job.sizes)) cells.push_back(cell_of(move, job.sizes));
+  }
+  u128 on_rays = 0;
+  for (const Ray& ray : job.rays) on_rays += members_in(ray, job.sizes);
+  if (on_rays > kMostCounted) return low_word(std::min<u128>(on_rays + cells.size(), u64{1} << 62));
+  for (const Ray& ray : job.rays) {
+    const u64 offset = cell_of(ray.offset, job.sizes);
+    const u64 step = cell_of(ray.step, job.sizes);
+    for (u64 k = members_in(ray, job.sizes); k > 0; --k) cells.push_back(offset + k * step);
+  }
+  std::ranges::sort(cells);
+  return static_cast<u64>(std::unique(cells.begin(), cells.end()) - cells.begin());
+}
+
+}  // namespace
+
+bool fits_box(const Point& position, const std::vector<u64>& sizes) {
+  return std::equal(sizes.begin(), sizes.end(), position.begin(), std::greater{});
+}
+
+u64 cell_of(const Point& position, const std::vector<u64>& sizes) {
+  u64 cell = 0;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+    cell = cell * sizes[axis] + position[axis];
+  return cell;
+}
+
+Point position_of(u64 cell, const std::vector<u64>& sizes) {
+  Point position{};
+  for (std::size_t axis = sizes.size(); axis-- > 1; cell /= sizes[axis]) {
+    position[axis] = cell % sizes[axis];
+  }
+  position[0] = cell;
+  return position;
+}
+
+Geometry::Geometry(const TableJob& job)
+    : move_cells(job.move_cells), grundy(job.grundy), misere(job.misere) {
   std::vector<std::size_t> axes;
   for (std::size_t axis = 0; axis < job.sizes.size(); ++axis) {
     if (job.sizes[axis] > 1) axes.push_back(axis);
@@ -14,17 +67,36 @@ Geometry::Geometry(const TableJob& job) : grundy(job.grundy), misere(job.misere)
   columns = sizes.back();
   for (std::size_t axis = 0; axis < row_axes(); ++axis) rows *= sizes[axis];
 
-  for (const Point& given : job.moves) {
-    if (!std::equal(job.sizes.begin(), job.sizes.end(), given.begin(), std::greater{})) continue;
-    Move move{{}, 0, given[axes.back()], level_of(given)};
+  const auto describe = [&](const Point& given) {
+    Move move{{}, cell_of(given, job.sizes) / columns, given[axes.back()], level_of(given)};
     for (std::size_t axis = 0; axis < axes.size(); ++axis) move.delta[axis] = given[axes[axis]];
-    for (std::size_t axis = 0; axis < row_axes(); ++axis) {
-      move.rows = move.rows * sizes[axis] + move.delta[axis];
-    }
-    halo_rows = std::max(halo_rows, move.rows);
-    depth = std::max(depth, move.levels + 1);
-    moves.push_back(move);
+    return move;
+  };
+  for (const Point& given : job.moves) {
+    if (!fits_box(given, job.sizes)) continue;
+    moves.push_back(describe(given));
+    halo_rows = std::max(halo_rows, moves.back().rows);
+    depth = std::max(depth, moves.back().levels + 1);
   }
+  for (const Ray& ray : job.rays) {
+    rays.push_back({describe(ray.offset), describe(ray.step)});
+    halo_rows = std::max(halo_rows, rays.back().offset.rows);
+  }
+  options = move_cells ? move_cells->size() : moves.size();
+  if (!rays.empty()) options = count_options(job);
+}
+
+u64 Geometry::first_playable(const Point& start) const {
+  u64 first = columns;
+  for (const Move& move : moves) {
+    if (serves_row(move, start)) first = std::min(first, move.columns);
+  }
+  for (const auto& [offset, step] : rays) {
+    Move least = offset;
+    for (std::size_t axis = 0; axis < row_axes(); ++axis) least.delta[axis] += step.delta[axis];
+    if (serves_row(least, start)) first = std::min(first, offset.columns + step.columns);
+  }
+  return first;
 }
 
 Point Geometry::row_start(u64 row) const {

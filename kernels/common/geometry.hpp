@@ -1,4 +1,4 @@
-// A table of a finite subtraction game, seen as rows and levels.
+// A table of a subtraction game, seen as rows and levels.
 //
 // A row is a line of cells along the last axis; rows are numbered in C order. A cell's level is the
 // sum of its coordinates. Every move lowers the level, so the cells of one level do not depend on
@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "kernels/common/integers.hpp"
@@ -18,12 +19,32 @@ inline constexpr std::size_t kMaxDimensions = 8;
 // Entries past a game's dimension are 0.
 using Point = std::array<u64, kMaxDimensions>;
 
+// The moves offset + k * step, for k >= 1.
+struct Ray {
+  Point offset;
+  Point step;
+
+  bool operator==(const Ray&) const = default;
+};
+
+inline constexpr std::size_t kMostRays = 16;
+
+// Positions in a box, each as the number of its cell, ascending.
+using CellList = std::shared_ptr<const std::vector<u64>>;
+
+// The form of the moves decides the method: a list alone, a list and rays, or for the sieve, cells.
 struct TableJob {
   std::vector<u64> sizes;
   std::vector<Point> moves;  // distinct and nonzero
   bool grundy = false;
   bool misere = false;
+  std::vector<Ray> rays{};  // each has a move that fits the box
+  CellList move_cells{};
 };
+
+bool fits_box(const Point& position, const std::vector<u64>& sizes);
+u64 cell_of(const Point& position, const std::vector<u64>& sizes);
+Point position_of(u64 cell, const std::vector<u64>& sizes);
 
 struct LevelRange {
   u64 first = 0;
@@ -38,23 +59,32 @@ struct Geometry {
     u64 levels;
   };
 
+  struct RayMoves {
+    Move offset;
+    Move step;
+  };
+
   // Leaves out axes of size 1 and moves that do not fit the box. Cells keep their C order.
   explicit Geometry(const TableJob& job);
 
   std::vector<u64> sizes;
   std::vector<Move> moves;
+  std::vector<RayMoves> rays;
+  CellList move_cells;
   bool grundy;
   bool misere;
   u64 rows = 1;
   u64 columns = 1;
-  u64 halo_rows = 0;  // the furthest that a move reaches back
+  u64 options = 0;    // the most that a cell has; past 2^20, rays that overlap count twice
+  u64 halo_rows = 0;  // the furthest that a listed move or a ray's offset reaches back
   u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
 
   [[nodiscard]] u64 cells() const { return rows * columns; }
+  [[nodiscard]] bool has_many_moves() const { return move_cells || !rays.empty(); }
   [[nodiscard]] std::size_t row_axes() const { return sizes.size() - 1; }
 
   // No cell prints more. A misere terminal position has value 1 with no options at all.
-  [[nodiscard]] u64 largest_value() const { return grundy ? greater<u64>(moves.size(), 1) : 1; }
+  [[nodiscard]] u64 largest_value() const { return grundy ? greater<u64>(options, 1) : 1; }
 
   // Kernels keep one bit plane for each Grundy value, or only that of 0 for outcomes.
   [[nodiscard]] u32 planes() const { return grundy ? static_cast<u32>(largest_value()) + 1 : 1; }
@@ -80,6 +110,9 @@ struct Geometry {
     for (std::size_t axis = 0; axis < row_axes(); ++axis) fits &= move.delta[axis] <= start[axis];
     return fits;
   }
+
+  // The column from which a row's positions have a listed move or one of a ray.
+  [[nodiscard]] u64 first_playable(const Point& start) const;
 };
 
 inline u64 level_of(const Point& point) {

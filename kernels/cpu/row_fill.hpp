@@ -41,7 +41,4 @@ class RowFill {
   u64 cell_ = 0;
 };
 
-// Counts what a block holds.
-TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy);
-
 }  // namespace nimbit::cpu

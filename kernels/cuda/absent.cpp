@@ -22,4 +22,13 @@ std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTil
   throw DeviceError(kProblem);
 }
 
+std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& /*geometry*/,
+                                              TableTiling /*tiling*/) {
+  throw DeviceError(kProblem);
+}
+
+std::unique_ptr<Striker> make_striker(double /*pool_bytes*/, u64 /*least_work*/) {
+  throw DeviceError(kProblem);
+}
+
 }  // namespace nimbit::cuda

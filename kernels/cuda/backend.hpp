@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/sieve_engine.hpp"
 #include "kernels/sweep_engine.hpp"
 #include "kernels/table_engine.hpp"
 
@@ -40,5 +41,9 @@ u64 levels_in_a_launch(const Geometry& geometry);
 // For two dimensions or more. Throws TooBig if no band fits the device.
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
                                           bool keep_cells);
+std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTiling tiling);
+
+// Throws TooBig unless the pool fits. A `least_work` of 0 is left to it.
+std::unique_ptr<Striker> make_striker(double pool_bytes, u64 least_work);
 
 }  // namespace nimbit::cuda

@@ -9,6 +9,11 @@
 
 namespace nimbit::cuda {
 
+inline TooBig too_big(u128 bytes, u64 room) {
+  return TooBig{"this table needs " + std::to_string(low_word(bytes >> 20)) +
+                " MiB on the device, which can spare " + std::to_string(room >> 20) + " MiB"};
+}
+
 // Only a DeviceArray can make one, so no host pointer can reach a kernel.
 template <class T>
 class DeviceSpan {

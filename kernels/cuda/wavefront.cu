@@ -1,7 +1,6 @@
 // Tables on the device: sizes the bands, owns their buffers, and plans the launches.
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "kernels/cuda/band_kernels.cuh"
 
@@ -206,10 +205,7 @@ class Bands final : public Wavefront {
     band_words_ = std::clamp(most, least, all_words_);
     const u64 room = free_device_memory() / 4 * 3;
     while (bytes() > room && band_words_ > least) band_words_ = std::max(band_words_ / 2, least);
-    if (bytes() > room) {
-      throw TooBig("this table needs " + std::to_string(low_word(bytes() >> 20)) +
-                   " MiB on the device, which can spare " + std::to_string(room >> 20) + " MiB");
-    }
+    if (bytes() > room) throw too_big(bytes(), room);
   }
 
   const Geometry& geometry_;

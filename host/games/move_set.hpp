@@ -1,0 +1,48 @@
+// A game's moves, finite or not, and the part of them that matters in a box.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/common/geometry.hpp"
+
+namespace nimbit {
+
+// Entry i is the coefficient of k^i. The last is not 0.
+using Polynomial = std::vector<u64>;
+
+// A move for each k >= 1. Some entry depends on k.
+struct Family {
+  std::array<Polynomial, kMaxDimensions> entries;
+  u64 divisor = 1;  // of every entry's every value
+};
+
+struct MoveSet {
+  std::size_t dimensions = 0;
+  std::vector<Point> moves;  // ascending, without repeats
+  std::vector<Family> families{};
+  bool primes = false;
+  bool unlisted = false;  // there are more moves, from 2^64 on, which fit no box
+
+  std::vector<std::string> notes{};  // for the user, on how a file was read
+
+  [[nodiscard]] bool finite() const { return families.empty() && !primes && !unlisted; }
+};
+
+inline constexpr u64 kMostCells = u64{1} << 60;
+
+// A Refusal past kMostCells.
+u64 count_cells(const std::vector<u64>& sizes);
+
+// The job has its moves in the form that fills its table fastest. A Refusal if they are too many
+// for memory.
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere);
+
+// The moves that fit the box, each as the number of the cell at that position, ascending.
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes);
+
+// As cut_to_box, for moves that list_moves gave.
+TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
+                        bool misere);
+
+}  // namespace nimbit

@@ -1,0 +1,42 @@
+// Threads that stand by to share out many short jobs, each of which the caller waits for.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+class Crew {
+ public:
+  using Work = std::function<void(u64 part, unsigned member)>;
+
+  // The caller is member 0.
+  explicit Crew(unsigned size) : size_(size) {}
+
+  [[nodiscard]] unsigned size() const { return size_; }
+
+  // Does each part once, and throws what any of them throws.
+  void run(u64 parts, const Work& work);
+
+ private:
+  void serve(const std::stop_token& stop, unsigned member);
+  void take_parts(std::unique_lock<std::mutex>& lock, unsigned member);
+
+  unsigned size_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  const Work* work_ = nullptr;
+  std::atomic<u64> untaken_ = 0;
+  std::atomic<u64> unfinished_ = 0;
+  std::exception_ptr error_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,10 @@
+// Counts what a block of cells holds.
+#pragma once
+
+#include "kernels/table_engine.hpp"
+
+namespace nimbit {
+
+TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy);
+
+}  // namespace nimbit

@@ -1,0 +1,108 @@
+#include "kernels/cpu/strike.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/strike.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kReadBytes = 8 * (kTileWords + 1);
+
+using Bytes = hn::CappedTag<u8, 64>;
+using Words = hn::CappedTag<u64, 8>;
+
+// The OR of the kReadBytes at each of the places, which need no alignment.
+HWY_INLINE void gather(const u8* pool, const u64* places, std::size_t count, u8* out) {
+  const Bytes d;
+  const std::size_t lanes = hn::Lanes(d);
+  // The widest vectors cover a tile with four.
+  constexpr bool kEight = 8 * hn::MaxLanes(Bytes()) <= kReadBytes;
+  for (std::size_t start = 0; start < kReadBytes; start += (kEight ? 8 : 4) * lanes) {
+    auto v0 = hn::Zero(d), v1 = v0, v2 = v0, v3 = v0, v4 = v0, v5 = v0, v6 = v0, v7 = v0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const u8* from = pool + places[i] + start;
+      const auto add = [&](auto& v, std::size_t k)
+                           HWY_ATTR { v = hn::Or(v, hn::LoadU(d, from + k * lanes)); };
+      add(v0, 0), add(v1, 1), add(v2, 2), add(v3, 3);
+      if (kEight) add(v4, 4), add(v5, 5), add(v6, 6), add(v7, 7);
+    }
+    const auto store = [&](auto v, std::size_t k)
+                           HWY_ATTR { hn::Store(v, d, out + start + k * lanes); };
+    store(v0, 0), store(v1, 1), store(v2, 2), store(v3, 3);
+    if (kEight) store(v4, 4), store(v5, 5), store(v6, 6), store(v7, 7);
+  }
+}
+
+// `places` has a row of `pitch` for each of the eight shifts within a byte, of which `counts` are
+// in use. So the loop over offsets only loads, and the shifts are made once. False if the tile has
+// no open bit left.
+bool strike_tile(u64* open, const u8* pool, const u64* places, std::size_t pitch,
+                 const std::size_t* counts) {
+  constexpr std::size_t kRow = kTileWords + 9;
+  const Words d;
+  HWY_ALIGN std::array<u64, 8 * kRow> unions;
+  for (std::size_t shift = 0; shift < 8; ++shift) {
+    gather(pool, places + shift * pitch, counts[shift],
+           reinterpret_cast<u8*>(&unions[shift * kRow]));
+    unions[shift * kRow + kTileWords + 1] = 0;
+  }
+  HWY_ALIGN std::array<u64, kTileWords + 1> struck;
+  for (std::size_t i = 0; i < struck.size(); i += hn::Lanes(d)) {
+    auto all = hn::Load(d, &unions[i]);
+    for (int shift = 1; shift < 8; ++shift) {
+      const u64* row = &unions[static_cast<std::size_t>(shift) * kRow + i];
+      all = hn::Or(all, hn::Or(hn::ShiftRightSame(hn::Load(d, row), shift),
+                               hn::ShiftLeftSame(hn::LoadU(d, row + 1), 64 - shift)));
+    }
+    hn::Store(all, d, &struck[i]);
+  }
+  u64 left = 0;
+  for (std::size_t i = 0; i < kTileWords; ++i) left |= open[i] &= ~struck[i];
+  return left != 0;
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit::cpu {
+
+HWY_EXPORT(strike_tile);
+
+u64 TileStriker::strike(const Strike& strike, u64 first, u64 end) {
+  // A longer batch spreads a tile's fixed cost, and a shorter one notices sooner that it is done.
+  constexpr u64 kFirstBatch = 128;
+  constexpr u64 kLongestBatch = 256;
+  live_.clear();
+  for (u64 tile = first; tile < end; ++tile) {
+    const auto words = strike.open.subspan(tile * kTileWords, kTileWords);
+    if (std::ranges::any_of(words, [](u64 word) { return word != 0; })) live_.push_back(tile);
+  }
+  const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
+  StrikeBatches batches(strike.sources);
+  u64 work = 0;
+  for (u64 size = kFirstBatch; !live_.empty() && batches.next(size, addresses_);
+       size = kLongestBatch) {
+    const std::size_t pitch = addresses_.size();
+    if (bytes_.size() < 8 * pitch) bytes_.resize(8 * pitch);
+    std::array<std::size_t, 8> counts{};
+    for (const u64 address : addresses_)
+      bytes_[address % 8 * pitch + counts[address % 8]++] = address / 8;
+    work += live_.size() * pitch;
+    std::erase_if(live_, [&](u64 tile) {
+      return !HWY_DYNAMIC_DISPATCH(strike_tile)(&strike.open[tile * kTileWords],
+                                                pool + tile * kTileWords * 8, bytes_.data(), pitch,
+                                                counts.data());
+    });
+  }
+  return work;
+}
+
+}  // namespace nimbit::cpu
+#endif
