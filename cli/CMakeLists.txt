@@ -7,6 +7,7 @@ add_library(nimbit_cli OBJECT
   orbit.cpp
   period.cpp
   progress_bar.cpp
+  star.cpp
   sweep.cpp
   table.cpp)
 target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

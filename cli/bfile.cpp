@@ -44,8 +44,7 @@ ExitCode run(const Arguments& arguments) {
     throw Refusal(
         fmt::format("bfile writes b-files, not {}; sweep has other formats", name_of(*format)));
   }
-  Invocation invocation(arguments.common,
-                        std::holds_alternative<OrbitOf>(sequence.source) ? "terms" : "values of m");
+  Invocation invocation(arguments.common, unit_of(sequence));
   const BfileResult result =
       write_bfile(sequence, extent, {invocation.options()}, invocation.output());
   if (result.terms > kUsualMostTerms) {

@@ -37,6 +37,7 @@ struct Command {
 Command orbit_command();
 Command sweep_command();
 Command table_command();
+Command star_command();
 Command period_command();
 Command bfile_command();
 Command doctor_command();

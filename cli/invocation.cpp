@@ -110,6 +110,13 @@ bool CommonArguments::wants_json(std::string_view what) const {
   return chosen.has_value();
 }
 
+std::optional<RowFilter::Kind> FilterArguments::kind() const {
+  if (records && first)
+    throw Refusal("--records and --first keep different rows; give one of them");
+  if (!records && !first) return std::nullopt;
+  return records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
+}
+
 Invocation::Invocation(const CommonArguments& arguments, std::string unit)
     : arguments_(arguments),
       unit_(std::move(unit)),
@@ -155,8 +162,9 @@ void Invocation::write_summary(const std::vector<Field>& fields, bool json,
   output_.write(text);
 }
 
-ExitCode Invocation::finish(const RunReport& report) {
+ExitCode Invocation::finish(const RunReport& report, const std::vector<std::string>& notes) {
   output_.finish();
+  for (const std::string& text : notes) note("note: " + text);
   std::string place = name_of(report.backend);
   if (report.backend == Backend::kCpu) {
     place += fmt::format(" ({}, {} thread{})", cpu::simd_level(), report.threads,

@@ -8,6 +8,7 @@
 #include "cli/progress_bar.hpp"
 #include "host/io/format.hpp"
 #include "host/io/output.hpp"
+#include "host/run/row_filter.hpp"
 #include "host/run/stopwatch.hpp"
 
 namespace nimbit::cli {
@@ -23,6 +24,20 @@ struct CommonArguments {
 
   // For a result, named by `what`, that is text or JSON. Any other format is a Refusal.
   [[nodiscard]] bool wants_json(std::string_view what) const;
+};
+
+struct FilterArguments {
+  Value records, first;
+
+  Argument records_argument() {
+    return {"--records", "", "Keep the rows that set a new maximum", &records};
+  }
+  Argument first_argument() {
+    return {"--first", "", "Keep the rows where a value first appears", &first};
+  }
+
+  // A Refusal if both are given.
+  [[nodiscard]] std::optional<RowFilter::Kind> kind() const;
 };
 
 // One number of a summary. A key such as "period.sum" stands in a nested JSON object.
@@ -47,8 +62,8 @@ class Invocation {
 
   void write_summary(const std::vector<Field>& fields, bool json, const RunReport& report);
 
-  // Completes the output, and prints the closing line.
-  ExitCode finish(const RunReport& report);
+  // Completes the output, and prints the notes and the closing line.
+  ExitCode finish(const RunReport& report, const std::vector<std::string>& notes = {});
 
  private:
   const CommonArguments& arguments_;

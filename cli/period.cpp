@@ -48,10 +48,20 @@ ExitCode run(const Arguments& arguments) {
   const double budget = parse_seconds(arguments.budget.value_or("30"), "--budget");
   const bool json = arguments.common.wants_json("a period");
   Invocation invocation(arguments.common, "positions");
+  if (!game.finite()) {
+    const std::string reason =
+        "undecided: no finite look proves a period of infinitely many moves, or of one past 2^64";
+    const RunReport nothing;
+    invocation.output().write(json ? as_open_json({}) + invocation.json_tail(nothing)
+                                   : reason + '\n');
+    invocation.output().finish();
+    if (json) invocation.note(reason);
+    return kUndecided;
+  }
   const PeriodResult result = find_period(job, budget, invocation.options());
   invocation.output().write(json ? as_open_json(result) + invocation.json_tail(result.report)
                                  : as_text(job, result));
-  invocation.finish(result.report);
+  invocation.finish(result.report, game.notes);
   return result.proved ? kDone : kUndecided;
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 struct Arguments {
   Value range, stats, full, summary;
+  FilterArguments filter;
   CommonArguments common;
 };
 
@@ -33,7 +34,10 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.stats || !arguments.full)
     job.stats = parse_stats(arguments.stats.value_or("period"));
   check_limits(job);
+  const auto filter = arguments.filter.kind();
   if (arguments.summary) {
+    if (filter)
+      throw Refusal("--summary has no rows for --records or --first; drop one of the two");
     const bool json = arguments.common.wants_json("--summary");
     Invocation invocation(arguments.common, "values of m");
     const SweepResult result = summarise_sweep(job, {invocation.options()});
@@ -42,9 +46,10 @@ ExitCode run(const Arguments& arguments) {
   }
   const Format format = arguments.common.chosen_format().value_or(Format::kRows);
   if (format == Format::kJson) throw Refusal("a sweep's JSON is its summary; add --summary");
-  check_format(job, format);
+  check_format(job, format, filter.has_value());
   Invocation invocation(arguments.common, "values of m");
-  return invocation.finish(write_sweep(job, {invocation.options()}, format, invocation.output()));
+  return invocation.finish(
+      write_sweep(job, {invocation.options()}, format, invocation.output(), filter));
 }
 
 }  // namespace
@@ -59,10 +64,13 @@ Command sweep_command() {
            {"--stat", "S,...", "steps, period (default), order, coaches, sum, go, term:K",
             &arguments->stats},
            {"--full", "", "Keep only the m whose orbit visits all of 1..m", &arguments->full},
-           {"--summary", "", "Print totals instead of rows", &arguments->summary}},
+           {"--summary", "", "Print totals instead of rows", &arguments->summary},
+           arguments->filter.records_argument(),
+           arguments->filter.first_argument()},
           "rows (default), csv, bfile, png, or with --summary, json"),
       {"sweep 1e9 --full --summary", "sweep 20 --stat steps,sum,go",
-       "sweep 10^12..10^12+10^6 --stat order -o orders.csv", "sweep 1e5 -o periods.png"},
+       "sweep 10^12..10^12+10^6 --stat order -o orders.csv", "sweep 1e5 -o periods.png",
+       "sweep 1e8 --stat coaches --first"},
       [arguments] { return run(*arguments); }};
 }
 

@@ -8,16 +8,19 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 add_library(nimbit_host STATIC
   games/band_source.cpp
   games/cell_formats.cpp
+  games/cell_stream.cpp
   games/families.cpp
   games/move_file.cpp
   games/move_set.cpp
   games/notation.cpp
   games/period.cpp
   games/row_source.cpp
+  games/star.cpp
   games/strikers.cpp
   games/table.cpp
   games/table_method.cpp
   games/table_picture.cpp
+  games/table_view.cpp
   games/table_writers.cpp
   io/bfile_reader.cpp
   io/fields.cpp
@@ -28,6 +31,7 @@ add_library(nimbit_host STATIC
   io/picture.cpp
   oeis/bfile.cpp
   oeis/catalogue.cpp
+  oeis/game_terms.cpp
   orbit/stat_names.cpp
   orbit/sweep.cpp
   orbit/sweep_writers.cpp

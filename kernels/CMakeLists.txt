@@ -3,7 +3,7 @@ add_library(nimbit_common STATIC
   common/block_totals.cpp
   common/geometry.cpp
   common/ray_lines.cpp)
-target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve)
+target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve hwy::hwy)
 
 add_library(nimbit_cpu STATIC
   cpu/order_sieve.cpp
@@ -12,7 +12,7 @@ add_library(nimbit_cpu STATIC
   cpu/prime_base.cpp
   cpu/prime_orders.cpp
   cpu/ray_outcomes.cpp
-  cpu/ray_run.cpp
+  cpu/ray_slab.cpp
   cpu/ray_wavefront.cpp
   cpu/row_bits.cpp
   cpu/row_fill.cpp
@@ -28,7 +28,7 @@ add_library(nimbit_cpu STATIC
   cpu/walker.cpp
   cpu/wavefront.cpp
   cpu/window_primes.cpp)
-target_link_libraries(nimbit_cpu PUBLIC nimbit_common hwy::hwy)
+target_link_libraries(nimbit_cpu PUBLIC nimbit_common)
 
 # A program links one implementation of cuda/backend.hpp: this, or the tests' emulated one.
 if(NOT NIMBIT_HAS_CUDA)

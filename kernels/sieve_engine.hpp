@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "kernels/common/integers.hpp"
 
@@ -12,6 +11,9 @@ namespace nimbit {
 // With the word that a shift spills into, a tile fills eight 256-bit registers.
 inline constexpr u64 kTileWords = 31;
 inline constexpr u64 kTileBits = 64 * kTileWords;
+
+// Of one strike, and so of the sieve's classes.
+inline constexpr u64 kMostSources = 31;
 
 // For each offset, bit `address - offset` of the pool lies on the first open bit.
 struct StrikeSource {
@@ -31,19 +33,19 @@ class StrikeBatches {
  public:
   explicit StrikeBatches(std::span<const StrikeSource> sources) : sources_(sources) {}
 
-  // Replaces `addresses` with about `size` more. False if none are left.
-  bool next(u64 size, std::vector<u64>& addresses) {
-    addresses.clear();
+  // Calls take(address) up to `size` times, and once more for each source. False if none is left.
+  template <class Take>
+  bool next(u64 size, Take take) {
     u64 unfinished = 0;
     for (const StrikeSource& source : sources_)
       unfinished += source.offsets.size() > dealt_ ? 1U : 0U;
     if (unfinished == 0) return false;
-    const u64 end = dealt_ + divide_up(size, unfinished);
-    for (const auto& [address, offsets] : sources_) {
-      for (u64 i = dealt_; i < lesser<u64>(end, offsets.size()); ++i)
-        addresses.push_back(address - offsets[i]);
+    const u64 first = dealt_;
+    dealt_ += divide_up(size, unfinished);
+    for (const auto [address, offsets] : sources_) {
+      for (u64 i = first, end = lesser<u64>(dealt_, offsets.size()); i < end; ++i)
+        take(address - offsets[i]);
     }
-    dealt_ = end;
     return true;
   }
 

@@ -1,5 +1,7 @@
 #include "host/games/cell_formats.hpp"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <cstring>
 
@@ -45,40 +47,31 @@ class Coordinates {
   std::size_t prefix_size_ = 0;
 };
 
-double cell_count(const TableJob& job) { return static_cast<double>(Geometry(job).cells()); }
+double cell_count(const TableShape& shape) { return static_cast<double>(shape.cells()); }
 
 // The average over the box.
-double coordinate_bytes(const TableJob& job) {
+double coordinate_bytes(const TableShape& shape) {
   double bytes = 0;
-  for (const u64 size : job.sizes)
+  for (const u64 size : shape.sizes)
     bytes += digits_in_range(0, size - 1) / static_cast<double>(size) + 1;
   return bytes;
 }
 
-std::string csv_header(const TableJob& job) {
-  std::string header;
-  for (std::size_t axis = 0; axis < job.sizes.size(); ++axis) {
-    header +=
-        job.sizes.size() <= 3 ? fmt::format("{},", "xyz"[axis]) : fmt::format("x{},", axis + 1);
-  }
-  return header + (job.grundy ? "grundy\n" : "outcome\n");
-}
-
-CellFormat rows_format(const TableJob& job, bool csv) {
-  const auto put_rows = [&job, csv](const CellBlock& block, u64 first, u64 end, Text& text) {
-    Coordinates coordinates(job.sizes, csv ? ',' : ' ');
+CellFormat rows_format(const TableShape& shape, bool csv) {
+  const auto put_rows = [&shape, csv](const CellBlock& block, u64 first, u64 end, Text& text) {
+    Coordinates coordinates(shape.sizes, csv ? ',' : ' ');
     for (u64 cell = first; cell < end; ++cell) {
       char* out = coordinates.put_cell(text.room(Coordinates::kWidth + kNumberWidth), cell);
       text.commit(put(out, u64{block.value(cell)}, '\n'));
     }
   };
-  return {csv ? csv_header(job) : "", cell_count(job) * (coordinate_bytes(job) + 2), 1 << 16,
+  return {csv ? csv_header(shape) : "", cell_count(shape) * (coordinate_bytes(shape) + 2), 1 << 16,
           put_rows};
 }
 
-CellFormat positions_format(const TableJob& job) {
-  const auto put_positions = [&job](const CellBlock& block, u64 first, u64 end, Text& text) {
-    Coordinates coordinates(job.sizes, ' ');
+CellFormat positions_format(const TableShape& shape) {
+  const auto put_positions = [&shape](const CellBlock& block, u64 first, u64 end, Text& text) {
+    Coordinates coordinates(shape.sizes, ' ');
     for (u64 cell = first; cell < end; cell += 64) {
       for (u64 bits = block.bits(0, cell) & low_bits(end - cell); bits != 0; bits &= bits - 1) {
         char* out = coordinates.put_cell(text.room(Coordinates::kWidth), cell + lowest_bit(bits));
@@ -87,25 +80,14 @@ CellFormat positions_format(const TableJob& job) {
       }
     }
   };
-  // Every position with a move is a P-position or has a move to one.
-  const Geometry geometry(job);
-  double with_a_move = job.misere ? 0 : cell_count(job);
-  for (const auto& move : geometry.moves) {
-    double cells = 1;
-    for (std::size_t axis = 0; axis < geometry.sizes.size(); ++axis) {
-      cells *= static_cast<double>(geometry.sizes[axis] - move.delta[axis]);
-    }
-    with_a_move = std::max(with_a_move, cells);
-  }
-  const double positions = with_a_move / static_cast<double>(geometry.moves.size() + 1);
-  return {"", positions * coordinate_bytes(job) / 2, 1 << 18, put_positions};
+  return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, 1 << 18, put_positions};
 }
 
 // A line for each x. Above two dimensions, as in NumPy, a blank line parts the slices.
-CellFormat grid_format(const TableJob& job) {
-  const std::size_t width = std::to_string(Geometry(job).largest_value()).size();
-  const u64 line = job.sizes.size() == 1 ? 1 : job.sizes.back();
-  const u64 slice = job.sizes.size() > 2 ? line * job.sizes[job.sizes.size() - 2] : kMaxU64;
+CellFormat grid_format(const TableShape& shape) {
+  const std::size_t width = std::to_string(shape.largest_value).size();
+  const u64 line = shape.sizes.size() == 1 ? 1 : shape.sizes.back();
+  const u64 slice = shape.sizes.size() > 2 ? line * shape.sizes[shape.sizes.size() - 2] : kMaxU64;
   const auto put_grid = [=](const CellBlock& block, u64 first, u64 end, Text& text) {
     char* out = text.room((end - first) * (width + 2));
     u64 column = first % line;
@@ -121,7 +103,7 @@ CellFormat grid_format(const TableJob& job) {
     }
     text.commit(out);
   };
-  return {"", cell_count(job) * static_cast<double>(width + 1), 1 << 19, put_grid};
+  return {"", cell_count(shape) * static_cast<double>(width + 1), 1 << 19, put_grid};
 }
 
 // Bit i of a byte becomes the lowest bit of byte i.
@@ -141,8 +123,8 @@ void put_bytes(const CellBlock& block, u64 first, u64 end, Text& text) {
   text.commit(out + (end - first));
 }
 
-CellFormat npy_format(const TableJob& job) {
-  const u32 digits = Geometry(job).digits();
+CellFormat npy_format(const TableShape& shape) {
+  const u32 digits = shape.digits();
   const std::size_t size = std::bit_ceil(divide_up(digits, 8));
   const auto put_words = [size](const CellBlock& block, u64 first, u64 end, Text& text) {
     char* out = text.room((end - first) * size);
@@ -152,8 +134,8 @@ CellFormat npy_format(const TableJob& job) {
     }
     text.commit(out);
   };
-  const std::string type = job.grundy ? fmt::format("{}u{}", size == 1 ? '|' : '<', size) : "|b1";
-  CellFormat format{npy_header(type, job.sizes), cell_count(job) * static_cast<double>(size),
+  const std::string type = shape.grundy ? fmt::format("{}u{}", size == 1 ? '|' : '<', size) : "|b1";
+  CellFormat format{npy_header(type, shape.sizes), cell_count(shape) * static_cast<double>(size),
                     1 << 20, put_bytes};
   if (size > 1) format.put = put_words;
   return format;
@@ -166,8 +148,8 @@ u64 mirror_bytes(u64 bits) {
   return (bits >> 4 & 0x0F * kEachByte) | (bits & 0x0F * kEachByte) << 4;
 }
 
-CellFormat packed_format(const TableJob& job) {
-  const u64 line = job.sizes.back();
+CellFormat packed_format(const TableShape& shape) {
+  const u64 line = shape.sizes.back();
   const auto put_packed = [line](const CellBlock& block, u64 first, u64 end, Text& text) {
     const u64* plane = block.plane(0);
     text.room((end - first) / 8 + 64);
@@ -186,25 +168,29 @@ CellFormat packed_format(const TableJob& job) {
       first += length;
     }
   };
-  std::vector<u64> shape = job.sizes;
-  shape.back() = divide_up(line, 8);
+  std::vector<u64> sizes = shape.sizes;
+  sizes.back() = divide_up(line, 8);
   const double bytes =
-      cell_count(job) / static_cast<double>(line) * static_cast<double>(shape.back());
-  return {npy_header("|u1", shape), bytes, line >= 8 ? 1U << 23 : 1U << 20, put_packed};
+      cell_count(shape) / static_cast<double>(line) * static_cast<double>(sizes.back());
+  return {npy_header("|u1", sizes), bytes, line >= 8 ? 1U << 23 : 1U << 20, put_packed};
 }
 
 }  // namespace
 
-CellFormat cell_format(const TableJob& job, Format format, bool packed) {
+std::string csv_header(const TableShape& shape) {
+  return fmt::format("{},{}\n", fmt::join(shape.axes, ","), shape.grundy ? "grundy" : "outcome");
+}
+
+CellFormat cell_format(const TableShape& shape, Format format, bool packed) {
   switch (format) {
     case Format::kGrid:
-      return grid_format(job);
+      return grid_format(shape);
     case Format::kPositions:
-      return positions_format(job);
+      return positions_format(shape);
     case Format::kNpy:
-      return packed ? packed_format(job) : npy_format(job);
+      return packed ? packed_format(shape) : npy_format(shape);
     default:
-      return rows_format(job, format == Format::kCsv);
+      return rows_format(shape, format == Format::kCsv);
   }
 }
 

@@ -4,9 +4,9 @@
 #include <functional>
 #include <string>
 
+#include "host/games/cell_stream.hpp"
 #include "host/io/format.hpp"
 #include "host/io/text.hpp"
-#include "kernels/table_engine.hpp"
 
 namespace nimbit {
 
@@ -17,7 +17,9 @@ struct CellFormat {
   std::function<void(const CellBlock& block, u64 first, u64 end, Text& text)> put;
 };
 
-// For rows, csv, grid, positions, npy, and the b-file of one heap. It refers to `job`.
-CellFormat cell_format(const TableJob& job, Format format, bool packed);
+std::string csv_header(const TableShape& shape);
+
+// For rows, csv, grid, positions, npy, and the b-file of one heap. It refers to `shape`.
+CellFormat cell_format(const TableShape& shape, Format format, bool packed);
 
 }  // namespace nimbit

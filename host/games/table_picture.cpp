@@ -1,7 +1,12 @@
 #include "host/games/table_picture.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "host/io/picture.hpp"
+#include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
+#include "kernels/common/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -10,58 +15,143 @@ constexpr u64 kLargestSide = 4096;
 constexpr u64 kScaledUpSide = 1024;
 constexpr u64 kStripHeight = 64;
 
+// One side of the box, cut into runs of cells that share a pixel.
+struct Axis {
+  Axis(u64 side, u64 most_pixels)
+      : cells(side), run(divide_up(side, most_pixels)), pixels(divide_up(side, run)) {}
+
+  u64 cells;
+  u64 run;
+  u64 pixels;
+
+  [[nodiscard]] u64 cells_in(u64 pixel) const { return lesser(run, cells - pixel * run); }
+};
+
+// The sum of each pixel's values.
+class Density {
+ public:
+  Density(const std::vector<u64>& sizes, u64 largest_side)
+      : x_(sizes[0], largest_side), y_(sizes.size() == 1 ? 1 : sizes[1], largest_side) {
+    require_memory(12.0 * static_cast<double>(x_.pixels * y_.pixels), "this picture",
+                   "make the box smaller");
+    sums_.resize(x_.pixels * y_.pixels);
+  }
+
+  [[nodiscard]] u64 width() const { return x_.pixels; }
+  [[nodiscard]] u64 height() const { return y_.pixels; }
+
+  void add(const CellBlock& block, bool grundy) {
+    for (u64 cell = block.first(); cell < block.end();) {
+      // Most of a sparse table is skipped a word at a time.
+      if (!grundy && block.bits(0, cell) == 0) {
+        cell += 64;
+        continue;
+      }
+      const u64 x = cell / y_.cells / x_.run;
+      const u64 column = cell % y_.cells;
+      const u64 y = column / y_.run;
+      const u64 pixel_end =
+          y_.cells == 1 ? (x + 1) * x_.run : cell - column + y * y_.run + y_.cells_in(y);
+      const u64 end = std::min(block.end(), pixel_end);
+      sums_[x * y_.pixels + y] += sum_of(block, cell, end);
+      cell = end;
+    }
+  }
+
+  // Calls paint(x, y, level) for the pixels that are not 0. The densest, or the one of largest mean
+  // value, has level 1.
+  template <class Paint>
+  void shade(bool grundy, Paint paint) const {
+    double largest = 0;
+    for (u64 i = 0; i < sums_.size(); ++i) largest = std::max(largest, mean(i));
+    const u64 inked = sums_.size() - static_cast<u64>(std::ranges::count(sums_, 0));
+    // A lone P-position in a pixel of many cells is still plainly grey, and where there are few,
+    // each is a dot that survives printing at a quarter of the size.
+    const bool scaled_down = !grundy && (x_.run > 1 || y_.run > 1);
+    const double faintest = scaled_down && inked < sums_.size() ? 0.45 : 0;
+    const u64 radius =
+        scaled_down && inked < sums_.size() / 256 ? std::max(width(), height()) / 1024 : 0;
+    for (u64 i = 0; i < sums_.size(); ++i) {
+      if (sums_[i] == 0) continue;
+      const double level = radius > 0 ? 1 : faintest + (1 - faintest) * mean(i) / largest;
+      const u64 x = i / y_.pixels;
+      const u64 y = i % y_.pixels;
+      for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, width());
+           ++near_x) {
+        for (u64 near_y = minus_or_zero(y, radius); near_y < std::min(y + radius + 1, height());
+             ++near_y) {
+          paint(near_x, near_y, level);
+        }
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] double mean(u64 i) const {
+    return static_cast<double>(sums_[i]) /
+           static_cast<double>(x_.cells_in(i / y_.pixels) * y_.cells_in(i % y_.pixels));
+  }
+
+  Axis x_;
+  Axis y_;
+  std::vector<u64> sums_;
+};
+
+void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 height, double level) {
+  for (u64 y = bottom; y < bottom + height; ++y) {
+    for (u64 x = left; x < left + width; ++x) picture.set(x, y, level);
+  }
+}
+
 }  // namespace
 
-TablePicture::Axis::Axis(u64 side)
-    : cells(side), run(divide_up(side, kLargestSide)), pixels(divide_up(side, run)) {}
-
-TablePicture::TablePicture(const TableJob& job)
-    : grundy_(job.grundy),
-      strip_(job.sizes.size() == 1),
-      x_(job.sizes[0]),
-      y_(strip_ ? 1 : job.sizes[1]) {
-  require_memory(12.0 * static_cast<double>(x_.pixels * y_.pixels), "this picture",
-                 "make the box smaller");
-  sums_.resize(x_.pixels * y_.pixels);
+Drawing draw_table(const CellStream& cells) {
+  const TableShape& shape = cells.shape;
+  Density density(shape.sizes, kLargestSide);
+  RunReport report = cells.run([&](const CellBlock& block) { density.add(block, shape.grundy); });
+  Picture picture(density.width(), density.height());
+  density.shade(shape.grundy, [&](u64 x, u64 y, double level) { picture.set(x, y, level); });
+  const u64 scale = std::max<u64>(kScaledUpSide / std::max(density.width(), density.height()), 1);
+  return {picture.png(shape.grundy ? Palette::kRamp : Palette::kInk, scale,
+                      shape.sizes.size() == 1 ? kStripHeight : scale),
+          std::move(report)};
 }
 
-void TablePicture::add(const CellBlock& block) {
-  for (u64 cell = block.first(); cell < block.end();) {
-    const u64 x = cell / y_.cells / x_.run;
-    if (y_.cells == 1) {
-      const u64 end = std::min(block.end(), (x + 1) * x_.run);
-      sums_[x] += block.sum(cell, end);
-      cell = end;
-      continue;
-    }
-    const u64 row = cell - cell % y_.cells;
-    const u64 row_end = std::min(block.end(), row + y_.cells);
-    for (u64 y = (cell - row) / y_.run; cell < row_end; ++y) {
-      const u64 end = std::min(row_end, row + (y + 1) * y_.run);
-      sums_[x * y_.pixels + y] += block.sum(cell, end);
-      cell = end;
-    }
+std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> sets) {
+  constexpr u64 kGutter = 6;
+  constexpr u64 kStripeHeight = 24;
+  constexpr u64 kPanelSide = 400;
+  constexpr double kGutterLevel = 0.2;
+  const bool stripes = sizes.size() == 1;
+  // About twice as wide as tall.
+  const u64 across =
+      stripes ? 1
+              : std::min<u64>(
+                    sets.size(),
+                    static_cast<u64>(std::ceil(std::sqrt(2.0 * static_cast<double>(sets.size())))));
+  const u64 down = divide_up(sets.size(), across);
+  const u64 largest_side = std::max<u64>(kLargestSide / across, 64);
+  const Density empty(sizes, largest_side);
+  const u64 scale = std::max<u64>(
+      (stripes ? kScaledUpSide : kPanelSide) / std::max(empty.width(), empty.height()), 1);
+  const u64 scale_up = stripes ? kStripeHeight : scale;
+  const u64 width = empty.width() * scale + kGutter;
+  const u64 height = empty.height() * scale_up + kGutter;
+  if (down * height > 16 * kLargestSide)
+    throw Refusal("one picture cannot hold so many iterates; lower --steps");
+  Picture picture(across * width + kGutter, down * height + kGutter);
+  fill_rectangle(picture, 0, 0, across * width + kGutter, down * height + kGutter, kGutterLevel);
+  for (u64 i = 0; i < sets.size(); ++i) {
+    const u64 left = i % across * width + kGutter;
+    const u64 bottom = (down - 1 - i / across) * height + kGutter;
+    fill_rectangle(picture, left, bottom, width - kGutter, height - kGutter, 0);
+    Density density = empty;
+    density.add(sets[i], false);
+    density.shade(false, [&](u64 x, u64 y, double level) {
+      fill_rectangle(picture, left + x * scale, bottom + y * scale_up, scale, scale_up, level);
+    });
   }
-}
-
-double TablePicture::mean(u64 x, u64 y) const {
-  return static_cast<double>(sums_[x * y_.pixels + y]) /
-         static_cast<double>(x_.cells_in(x) * y_.cells_in(y));
-}
-
-// The densest pixel is black, or the one of largest mean value the lightest.
-std::string TablePicture::png() const {
-  double largest = 0;
-  for (u64 x = 0; x < x_.pixels; ++x) {
-    for (u64 y = 0; y < y_.pixels; ++y) largest = std::max(largest, mean(x, y));
-  }
-  Picture picture(x_.pixels, y_.pixels);
-  for (u64 x = 0; x < x_.pixels && largest > 0; ++x) {
-    for (u64 y = 0; y < y_.pixels; ++y) picture.set(x, y, mean(x, y) / largest);
-  }
-  const u64 scale = std::max<u64>(kScaledUpSide / std::max(x_.pixels, y_.pixels), 1);
-  return picture.png(grundy_ ? Palette::kRamp : Palette::kInk, scale,
-                     strip_ ? kStripHeight : scale);
+  return picture.png(Palette::kInk);
 }
 
 }  // namespace nimbit

@@ -5,6 +5,7 @@
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/run/pipeline.hpp"
+#include "kernels/common/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -19,10 +20,10 @@ void write_in_order(u64 pieces, unsigned threads, Output& output,
   while (const auto text = pipeline.next()) output.write(text->view());
 }
 
-RunReport write_stream(const TableJob& job, const TableOptions& options, const CellFormat& format,
+RunReport write_stream(const CellStream& cells, const CellFormat& format, unsigned threads,
                        Output& output) {
   output.require_space(format.least_bytes);
-  const u64 row_length = job.sizes.back();
+  const u64 row_length = cells.shape.sizes.back();
   const auto sink = [&](const CellBlock& block) {
     // The header waits for the first block, so that a job that is refused prints nothing.
     if (block.first() == 0) output.write(format.header);
@@ -32,31 +33,45 @@ RunReport write_stream(const TableJob& job, const TableOptions& options, const C
       return cell >= block.end() ? block.end() : cell - cell % row_length % 8;
     };
     write_in_order(
-        divide_up(block.count(), format.piece_cells), options.run.threads, output,
+        divide_up(block.count(), format.piece_cells), threads, output,
         [&](u64 piece, Text& text) { format.put(block, start(piece), start(piece + 1), text); });
   };
-  return fill_table(job, options, sink).report;
+  return cells.run(sink);
 }
 
-// An antidiagonal crosses every row, so the square that holds the whole ones is kept in memory.
-RunReport write_antidiagonals(TableJob job, const TableOptions& options, Output& output) {
+RunReport write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
+  return cells.run([&](const CellBlock& block) {
+    if (csv && block.first() == 0) output.write(csv_header(cells.shape));
+    Text text;
+    for (u64 cell = block.first(); cell < block.end(); ++cell) {
+      const u64 value = block.value(cell);
+      if (filter.keeps(value))
+        text.commit(put(put(text.room(2 * kNumberWidth), cell, csv ? ',' : ' '), value, '\n'));
+    }
+    output.write(text.view());
+  });
+}
+
+}  // namespace
+
+// An antidiagonal crosses every row, so the square is kept in memory.
+RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
+                              Output& output) {
   constexpr u64 kPieceTerms = 1 << 16;
-  const u64 side = std::min(job.sizes[0], job.sizes[1]);
-  job.sizes = {side, side};
-  const u32 digits = Geometry(job).digits();
-  const u64 terms = side * (side + 1) / 2;
-  require_memory(static_cast<double>(side * side) * digits / 8, "a b-file by antidiagonals",
+  const u64 side = std::min(square.shape.sizes[0], square.shape.sizes[1]);
+  const u64 columns = square.shape.sizes[1];
+  require_memory(static_cast<double>(square.shape.cells()) * square.shape.digits() / 8,
+                 "a b-file by antidiagonals",
                  "make the box smaller, or use --format npy, which streams");
   output.require_space(digits_in_range(0, terms - 1) + 3 * static_cast<double>(terms));
-  CellBlock square(0, side * side, digits);
-  const auto keep = [&](const CellBlock& block) { square.include(block); };
-  RunReport report = fill_table(job, options, keep).report;
+  CellBlock kept(0, square.shape.cells(), square.shape.digits());
+  RunReport report = square.run([&](const CellBlock& block) { kept.include(block); });
   const u64 each = divide_up(kPieceTerms, side);
-  write_in_order(divide_up(side, each), options.run.threads, output, [&](u64 piece, Text& text) {
+  write_in_order(divide_up(side, each), threads, output, [&](u64 piece, Text& text) {
     for (u64 d = piece * each; d < std::min(side, (piece + 1) * each); ++d) {
       char* out = text.room((d + 1) * 2 * kNumberWidth);
-      for (u64 y = 0; y <= d; ++y) {
-        out = put(put(out, d * (d + 1) / 2 + y, ' '), u64{square.value((d - y) * side + y)}, '\n');
+      for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
+        out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
       }
       text.commit(out);
     }
@@ -64,46 +79,59 @@ RunReport write_antidiagonals(TableJob job, const TableOptions& options, Output&
   return report;
 }
 
-}  // namespace
-
-Format default_format(const TableJob& job) {
-  if (job.sizes.size() <= 2) return job.sizes.size() == 1 ? Format::kBfile : Format::kGrid;
-  return job.grundy ? Format::kRows : Format::kPositions;
+Format default_format(std::size_t dimensions, bool grundy) {
+  if (dimensions <= 2) return dimensions == 1 ? Format::kBfile : Format::kGrid;
+  return grundy ? Format::kRows : Format::kPositions;
 }
 
-void check_format(const TableJob& job, TableFormat format) {
+void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
   const std::string_view name = name_of(format.format);
   if (format.packed && format.format != Format::kNpy) {
     throw Refusal("--packed is a kind of npy; add --format npy, or name the file .npy");
   }
-  if (job.grundy && (format.packed || format.format == Format::kPositions)) {
+  if (grundy && (format.packed || format.format == Format::kPositions)) {
     throw Refusal(fmt::format("{} holds outcomes only; leave out --grundy",
                               format.packed ? "--packed" : name));
   }
-  if ((format.format == Format::kBfile || format.format == Format::kPng) && job.sizes.size() > 2) {
+  if ((format.format == Format::kBfile || format.format == Format::kPng) && dimensions > 2) {
     throw Refusal(
-        fmt::format("{} shows one or two dimensions, and the game has {}; use positions, "
-                    "csv or npy",
-                    name, job.sizes.size()));
+        fmt::format("{} shows one or two dimensions, and the game has {}; cut it with --slice, or "
+                    "use positions, csv or npy",
+                    name, dimensions));
   }
   if (format.format == Format::kJson) throw Refusal("a table's JSON is its summary; add --summary");
+  if (format.filter && dimensions > 1)
+    throw Refusal("--records and --first need one dimension; choose one with --line");
+  if (format.filter && format.format != Format::kRows && format.format != Format::kCsv) {
+    throw Refusal(fmt::format(
+        "--records and --first leave gaps, which {} cannot have; use rows or csv", name));
+  }
 }
 
-RunReport write_table(const TableJob& job, const TableOptions& options, TableFormat format,
+RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
                       Output& output) {
-  check_format(job, format);
-  check_limits(job);
+  const TableShape& shape = cells.shape;
+  check_format(shape.sizes.size(), shape.grundy, format);
+  if (format.filter)
+    return write_filtered(cells, RowFilter(*format.filter), format.format == Format::kCsv, output);
   if (format.format == Format::kPng) {
-    TablePicture picture(job);
-    const TableResult result =
-        fill_table(job, options, [&](const CellBlock& block) { picture.add(block); });
-    output.write(picture.png());
-    return result.report;
+    const Drawing drawing = draw_table(cells);
+    output.write(drawing.png);
+    return drawing.report;
   }
-  if (format.format == Format::kBfile && job.sizes.size() == 2) {
-    return write_antidiagonals(job, options, output);
+  if (format.format == Format::kBfile && shape.sizes.size() == 2) {
+    const u64 side = std::min(shape.sizes[0], shape.sizes[1]);
+    return write_antidiagonals(cells, side * (side + 1) / 2, threads, output);
   }
-  return write_stream(job, options, cell_format(job, format.format, format.packed), output);
+  return write_stream(cells, cell_format(shape, format.format, format.packed), threads, output);
+}
+
+TableResult summarise_cells(const CellStream& cells) {
+  TableResult result;
+  result.report = cells.run([&](const CellBlock& block) {
+    result.totals += totals_of(block, block.first(), block.end(), cells.shape.grundy);
+  });
+  return result;
 }
 
 }  // namespace nimbit

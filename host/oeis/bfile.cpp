@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "host/games/table_writers.hpp"
+#include "host/oeis/game_terms.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
 #include "host/run/errors.hpp"
@@ -29,6 +31,11 @@ struct Writer {
         fmt::format("--upto is for sequences that list numbers; give {} --terms N", sequence.name));
   }
 
+  [[noreturn]] void refuse_empty() const {
+    throw Refusal(
+        fmt::format("{} has no term up to {}; raise --upto", sequence.name, extent.limit));
+  }
+
   BfileResult operator()(StatOfM source) const {
     const SweepJob job{{sequence.offset + source.shift, terms()}, {{source.stat, 0}}, false};
     check_limits(job);
@@ -41,6 +48,33 @@ struct Writer {
 
   BfileResult operator()(OrbitOf source) const {
     return {terms(), write_terms(source.m, terms(), TermStyle::kBfile, options.run, output)};
+  }
+
+  BfileResult operator()(GrundyValues source) const {
+    const CellStream table = grundy_table(source, terms(), {options.run});
+    const unsigned threads = options.run.threads;
+    return {terms(), table.shape.sizes.size() == 1
+                         ? write_cells(table, {Format::kBfile}, threads, output)
+                         : write_antidiagonals(table, terms(), threads, output)};
+  }
+
+  BfileResult operator()(Positions source) const {
+    constexpr std::size_t kPieceTerms = 1 << 16;
+    const bool counted =
+        extent.kind == Extent::Kind::kTerms || source.kind == Positions::Kind::kPartner;
+    const auto [list, report] = counted ? first_positions(source, terms(), {options.run})
+                                        : positions_up_to(source, extent.limit, {options.run});
+    if (list.empty()) refuse_empty();
+    for (std::size_t first = 0; first < list.size(); first += kPieceTerms) {
+      Text text;
+      char* out = text.room(2 * kNumberWidth * kPieceTerms);
+      for (std::size_t i = first; i < std::min(first + kPieceTerms, list.size()); ++i) {
+        out = put(put(out, sequence.offset + i, ' '), list[i], '\n');
+      }
+      text.commit(out);
+      output.write(text.view());
+    }
+    return {list.size(), report};
   }
 
   BfileResult operator()(FullOrbits source) const {
@@ -65,15 +99,19 @@ struct Writer {
       throw Mismatch(fmt::format("{} has only {} terms up to m = {}, far fewer than it should",
                                  sequence.name, result.summary.count, last));
     }
-    if (result.summary.count == 0) {
-      throw Refusal(
-          fmt::format("{} has no term up to {}; raise --upto", sequence.name, extent.limit));
-    }
+    if (result.summary.count == 0) refuse_empty();
     return {result.summary.count, result.report};
   }
 };
 
 }  // namespace
+
+const char* unit_of(const Sequence& sequence) {
+  if (std::holds_alternative<OrbitOf>(sequence.source)) return "terms";
+  const bool swept = std::holds_alternative<StatOfM>(sequence.source) ||
+                     std::holds_alternative<FullOrbits>(sequence.source);
+  return swept ? "values of m" : "cells";
+}
 
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output) {

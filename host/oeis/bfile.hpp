@@ -21,6 +21,9 @@ struct BfileResult {
   RunReport report;
 };
 
+// What a report on the sequence counts, in the plural.
+const char* unit_of(const Sequence& sequence);
+
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output);
 

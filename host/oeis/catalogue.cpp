@@ -11,14 +11,33 @@ namespace nimbit {
 namespace {
 
 using enum StatKind;
+using enum Positions::Kind;
 
 // Modulo a prime 2m - 1 with a full orbit, whichever of 2 and -2 is not a square is a primitive
 // root.
 constexpr std::array kCatalogue{
+    Sequence{"A000201", 1, Positions{"wythoff", kSmallerHeap},
+             "The smaller heap of each P-position of Wythoff's game"},
     Sequence{"A001122", 1, FullOrbits{2, 1, [](u64 m) { return m % 4 == 2 || m % 4 == 3; }},
              "Primes that have 2 as a primitive root"},
+    Sequence{"A001581", 1, Positions{"fibonacci", kNonzero},
+             "The P-positions of subtract-a-Fibonacci-number, without 0"},
+    Sequence{"A001950", 1, Positions{"wythoff", kLargerHeap},
+             "The larger heap of each P-position of Wythoff's game"},
+    Sequence{"A002251", 0, Positions{"wythoff", kPartner},
+             "The y for which (n,y) is a P-position of Wythoff's game"},
     Sequence{"A002326", 0, StatOfM{kOrder, 1}, "The order of 2 modulo 2n + 1"},
     Sequence{"A003558", 0, StatOfM{kPeriod, 1}, "The least k > 0 with 2^k = +-1 modulo 2n + 1"},
+    Sequence{"A004481", 0, GrundyValues{"wythoff"},
+             "The Grundy values of Wythoff's game, by antidiagonals"},
+    Sequence{"A014586", 0, GrundyValues{"squares"}, "The Grundy values of subtract-a-square"},
+    Sequence{"A014588", 0, GrundyValues{"fibonacci"},
+             "The Grundy values of subtract-a-Fibonacci-number"},
+    Sequence{"A014589", 0, GrundyValues{"primes"}, "The Grundy values of subtract-a-prime"},
+    Sequence{"A019509", 0, GrundyValues{"triangular"},
+             "The Grundy values of subtract-a-triangular-number"},
+    Sequence{"A025043", 1, Positions{"primes", kAll}, "The P-positions of subtract-a-prime"},
+    Sequence{"A030193", 0, Positions{"squares", kAll}, "The P-positions of subtract-a-square"},
     Sequence{"A054639", 1, FullOrbits{1, 1, [](u64 m) { return m > 1; }},
              "Queneau numbers: m - 1 for the m > 1 with a full orbit"},
     Sequence{"A096259", 1, StatOfM{kGo, 0}, "The statistic go, from Go on a 1 x n board"},
@@ -31,6 +50,12 @@ constexpr std::array kCatalogue{
     Sequence{"A137607", 0, OrbitOf{361}, "The orbit of 361"},
     Sequence{"A216371", 1, FullOrbits{2, 1, [](u64 m) { return m > 1; }},
              "Primes that have 2 or -2 as a primitive root"},
+    Sequence{"A224839", 1, Positions{"squares", kMisere},
+             "The misere P-positions of subtract-a-square"},
+    Sequence{"A266756", 0, GrundyValues{"2,5,7"},
+             "The Grundy values of the subtraction game {2,5,7}"},
+    Sequence{"A297963", 0, Positions{"squares", kFirstOfEachValue},
+             "The first position with Grundy value n in subtract-a-square"},
 };
 
 }  // namespace

@@ -27,10 +27,31 @@ struct OrbitOf {
   u64 m;
 };
 
+// a(n) is the Grundy value of n, or for two heaps, of cell n by antidiagonals.
+struct GrundyValues {
+  std::string_view game;
+};
+
+// Positions of a game, in order.
+struct Positions {
+  enum class Kind : u8 {
+    kAll,  // the P-positions of one heap
+    kNonzero,
+    kMisere,
+    kFirstOfEachValue,
+    kSmallerHeap,  // of the P-positions (x,y) with x < y, where each x has one
+    kLargerHeap,
+    kPartner,  // the y for each x
+  };
+
+  std::string_view game;
+  Kind kind;
+};
+
 struct Sequence {
   std::string_view name;
   u64 offset;
-  std::variant<StatOfM, FullOrbits, OrbitOf> source;
+  std::variant<StatOfM, FullOrbits, OrbitOf, GrundyValues, Positions> source;
   std::string_view description;
 };
 

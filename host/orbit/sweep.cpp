@@ -53,6 +53,19 @@ SweepTiling twin_tiling(const SweepJob& job, u64 chunk) {
   return {chunk, job.full_only ? 100'003U : 5003U, 0, 1531};
 }
 
+void keep_picked(Rows& rows, RowFilter& filter) {
+  Column& column = rows.columns.at(0);
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < rows.m.size(); ++row) {
+    if (!filter.keeps(column[row])) continue;
+    rows.m[kept] = rows.m[row];
+    column.low[kept] = column.low[row];
+    if (!column.high.empty()) column.high[kept] = column.high[row];
+    ++kept;
+  }
+  rows.m.resize(kept);
+}
+
 class SweepRun {
  public:
   SweepRun(const SweepJob& job, const SweepOptions& options, BackendChoice choice,
@@ -172,8 +185,9 @@ class SweepRun {
   void format(Rows& rows, u64 rows_before, Relay::Leg& leg, Chunk& chunk) const {
     if (sink_->keep) std::erase_if(rows.m, std::not_fn(sink_->keep));
     // Only a filter makes a row's number depend on earlier chunks.
-    if (job_.full_only) {
+    if (job_.full_only || sink_->filter != nullptr) {
       rows_before = leg.await(0);
+      if (sink_->filter != nullptr) keep_picked(rows, *sink_->filter);
       leg.publish(rows_before + rows.m.size());
     }
     rows.m.resize(std::min<u64>(rows.m.size(), minus_or_zero(sink_->most_rows, rows_before)));

@@ -7,6 +7,7 @@
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
 #include "host/run/options.hpp"
+#include "host/run/row_filter.hpp"
 #include "host/run/summary.hpp"
 
 namespace nimbit {
@@ -35,6 +36,9 @@ struct RowSink {
 
   // Written once the back end is ready, so that a job that is refused prints nothing.
   std::string header{};
+
+  // For rows with one statistic: picks among them.
+  RowFilter* filter = nullptr;
 };
 
 struct SweepResult {

@@ -51,8 +51,15 @@ RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output)
 
 }  // namespace
 
-void check_format(const SweepJob& job, Format format) {
+void check_format(const SweepJob& job, Format format, bool filtered) {
+  if (filtered && job.stats.size() != 1)
+    throw Refusal("--records and --first follow one statistic; name one with --stat");
   if (format == Format::kRows || format == Format::kCsv) return;
+  if (filtered) {
+    throw Refusal(
+        fmt::format("--records and --first leave gaps, which {} cannot have; use rows or csv",
+                    name_of(format)));
+  }
   if (format != Format::kPng && format != Format::kBfile) {
     throw Refusal(fmt::format("a sweep cannot be written as {}; use rows, csv, bfile or png",
                               name_of(format)));
@@ -67,15 +74,17 @@ void check_format(const SweepJob& job, Format format) {
 }
 
 RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format format,
-                      Output& output) {
-  check_format(job, format);
+                      Output& output, std::optional<RowFilter::Kind> filter) {
+  check_format(job, format, filter.has_value());
   if (format == Format::kPng) return plot(job, options, output);
-  output.require_space(least_text_bytes(job));
+  if (!filter) output.require_space(least_text_bytes(job));
   const char separator = format == Format::kCsv ? ',' : ' ';
   const auto format_text = [&](const Rows& rows, u64, Text& text) {
     format_rows(rows, separator, 0, text);
   };
   RowSink sink{format_text, &output};
+  RowFilter picker(filter.value_or(RowFilter::Kind::kFirst));
+  if (filter) sink.filter = &picker;
   if (format == Format::kCsv) {
     std::vector<std::string> names{"m"};
     for (const Stat stat : job.stats) names.push_back(name_of(stat));

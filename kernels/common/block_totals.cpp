@@ -1,13 +1,35 @@
 #include "kernels/common/block_totals.hpp"
 
 #include <algorithm>
-#include <bit>
 
-namespace nimbit {
+// Only code that is compiled for each SIMD level may count bits in one instruction.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/common/block_totals.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
-  if (!grundy) return {block.sum(first, end), 0, 0};
-  TableTotals totals{0, block.sum(first, end), 0};
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::HWY_NAMESPACE {
+
+u64 sum_of(const CellBlock& block, u64 first, u64 end) {
+  const u64 from = first - block.first();
+  const u64 to = end - block.first();
+  u64 sum = 0;
+  for (u32 digit = 0; digit < block.digits(); ++digit) {
+    const u64* words = block.plane(digit);
+    u64 ones = static_cast<u64>(__builtin_popcountll(words[to / 64] & low_bits(to % 64)));
+    for (u64 i = from / 64; i < to / 64; ++i)
+      ones += static_cast<u64>(__builtin_popcountll(words[i]));
+    sum += (ones - static_cast<u64>(__builtin_popcountll(words[from / 64] & low_bits(from % 64))))
+           << digit;
+  }
+  return sum;
+}
+
+TableTotals count_block(const CellBlock& block, u64 first, u64 end, bool grundy) {
+  const u64 sum = HWY_NAMESPACE::sum_of(block, first, end);
+  if (!grundy) return {sum, 0, 0};
+  TableTotals totals{0, sum, 0};
   for (u64 cell = first; cell < end; cell += 64) {
     const u64 inside = low_bits(end - cell);
     u64 zeros = inside;
@@ -16,15 +38,32 @@ TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
     for (u32 digit = block.digits(); digit-- > 0;) {
       const u64 bits = block.bits(digit, cell) & inside;
       zeros &= ~bits;
-      if ((leaders & bits) != 0) {
-        leaders &= bits;
-        max |= u64{1} << digit;
-      }
+      const u64 has_digit = (leaders & bits) != 0 ? 1 : 0;
+      leaders &= bits | (has_digit - 1);
+      max |= has_digit << digit;
     }
-    totals.p_positions += static_cast<u64>(std::popcount(zeros));
+    totals.p_positions += static_cast<u64>(__builtin_popcountll(zeros));
     totals.max = std::max(totals.max, max);
   }
   return totals;
 }
 
+}  // namespace nimbit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit {
+
+HWY_EXPORT(sum_of);
+HWY_EXPORT(count_block);
+
+u64 sum_of(const CellBlock& block, u64 first, u64 end) {
+  return HWY_DYNAMIC_DISPATCH(sum_of)(block, first, end);
+}
+
+TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
+  return HWY_DYNAMIC_DISPATCH(count_block)(block, first, end, grundy);
+}
+
 }  // namespace nimbit
+#endif

@@ -5,6 +5,8 @@
 
 namespace nimbit {
 
+// Both are of the cells [first, end).
+u64 sum_of(const CellBlock& block, u64 first, u64 end);
 TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy);
 
 }  // namespace nimbit

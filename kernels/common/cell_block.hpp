@@ -1,8 +1,6 @@
 // Consecutive cells of a table in C order, the form in which every back end hands them over.
 #pragma once
 
-#include <bit>
-
 #include "kernels/common/integers.hpp"
 #include "kernels/common/zeroed_array.hpp"
 
@@ -46,17 +44,6 @@ class CellBlock {
       value |= static_cast<u32>(plane(digit)[place / 64] >> place % 64 & 1) << digit;
     }
     return value;
-  }
-
-  // Of the values of the cells [first, end).
-  [[nodiscard]] u64 sum(u64 first, u64 end) const {
-    u64 total = 0;
-    for (u32 digit = 0; digit < digits_; ++digit) {
-      for (u64 cell = first; cell < end; cell += 64) {
-        total += static_cast<u64>(std::popcount(bits(digit, cell) & low_bits(end - cell))) << digit;
-      }
-    }
-    return total;
   }
 
   // Copies `count` cells of `source`, from cell `from` on, to the cells from `to` on, which are 0.

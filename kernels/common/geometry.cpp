@@ -24,7 +24,8 @@ u64 count_options(const TableJob& job) {
   }
   u128 on_rays = 0;
   for (const Ray& ray : job.rays) on_rays += members_in(ray, job.sizes);
-  if (on_rays > kMostCounted) return low_word(std::min<u128>(on_rays + cells.size(), u64{1} << 62));
+  if (!job.grundy || on_rays > kMostCounted)
+    return low_word(std::min<u128>(on_rays + cells.size(), u64{1} << 62));
   for (const Ray& ray : job.rays) {
     const u64 offset = cell_of(ray.offset, job.sizes);
     const u64 step = cell_of(ray.step, job.sizes);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/ray_run.hpp"
+#include "kernels/cpu/ray_slab.hpp"
 
 namespace nimbit::cpu {
 namespace {
@@ -13,7 +13,7 @@ class Bands final : public RayBands {
       : RayBands(geometry, plan.band_rows),
         plan_(plan),
         layout_(geometry, plan.band_rows * plan.most_open, kGroupWords),
-        pitch_(round_up(geometry.columns, 64) + 16),
+        pitch_(round_up(geometry.columns, 64) + 80),
         sets_(low_word(layout_.lines) * layout_.line_words),
         values_(layout_.value_rows * pitch_) {}
 
@@ -28,56 +28,51 @@ class Bands final : public RayBands {
   class Fill final : public RayBandFill {
    public:
     Fill(const Bands& bands, const Band& band)
-        : RayBandFill(bands.geometry(), band),
-          bands_(bands),
-          band_(band),
-          rows_(bands.layout_.describe(band)) {}
+        : RayBandFill(bands.geometry(), band), bands_(bands), first_row_(band.first_row) {
+      const RayLines& layout = bands.layout_;
+      const BandRows facts = layout.describe(band);
+      // Rows point into it.
+      moves_.reserve(facts.serves.size());
+      auto ray = facts.rays.begin();
+      auto serves = facts.serves.begin();
+      for (u64 row = band.first_row; row < band.end_row; ++row) {
+        for (const RayShape& shape : layout.shapes) {
+          const auto [first_line, phase, continues_from, fed_from] = *ray++;
+          u64* begin = &bands.sets_[first_line * layout.line_words];
+          lines_.push_back({begin + phase * layout.line_words,
+                            begin,
+                            begin + shape.period * layout.line_words,
+                            continues_from,
+                            {bands.values_of(minus_or_zero(row, shape.offset_rows)),
+                             shape.offset_columns, fed_from}});
+        }
+        const std::size_t first_move = moves_.size();
+        for (const Geometry::Move& move : bands.geometry().moves) {
+          if (*serves++ != 0)
+            moves_.push_back({bands.values_of(row - move.rows), move.columns, move.columns});
+        }
+        rows_.push_back({bands.values_of(row), facts.first_playable[rows_.size()],
+                         std::span(moves_).subspan(first_move)});
+      }
+    }
 
     void advance(u64 end_column) override {
+      fill_slab({bands_.layout_, rows_, lines_, !moves_.empty(), column_, end_column});
       const u64 columns = bands_.geometry().columns;
-      // Whole words only, until the end: the rest of one may hold an earlier row's values.
-      const u64 first_packed = column_ / 64 * 64;
-      const u64 end_packed = end_column == columns ? columns : end_column / 64 * 64;
-      for (u64 row = band_.first_row; row < band_.end_row; ++row) {
-        fill_row(row, end_column);
-        pack_values(bands_.values_of(row) + first_packed, end_packed - first_packed, cells(),
-                    row * columns + first_packed);
+      for (u64 i = 0; i < rows_.size(); ++i) {
+        pack_values(rows_[i].values + column_, end_column - column_, cells(),
+                    (first_row_ + i) * columns + column_);
       }
       column_ = end_column;
     }
 
    private:
-    void fill_row(u64 row, u64 end_column) {
-      const RayLines& layout = bands_.layout_;
-      const std::vector<Geometry::Move>& moves = bands_.geometry().moves;
-      const u64 i = row - band_.first_row;
-      lines_.clear();
-      for (const RayShape& shape : layout.shapes) {
-        const RayInRow& ray = rows_.rays[i * layout.shapes.size() + lines_.size()];
-        u64* begin = &bands_.sets_[ray.first_line * layout.line_words];
-        lines_.push_back({begin + (ray.phase + column_) % shape.period * layout.line_words,
-                          begin,
-                          begin + shape.period * layout.line_words,
-                          ray.continues_from,
-                          {bands_.values_of(minus_or_zero(row, shape.offset_rows)),
-                           shape.offset_columns, ray.fed_from}});
-      }
-      moves_.clear();
-      for (std::size_t m = 0; m < moves.size(); ++m) {
-        if (rows_.serves[i * moves.size() + m] == 0 || moves[m].columns >= end_column) continue;
-        moves_.push_back(
-            {bands_.values_of(row - moves[m].rows), moves[m].columns, moves[m].columns});
-      }
-      fill_run({layout, lines_, moves_, bands_.values_of(row), column_, end_column,
-                rows_.first_playable[i]});
-    }
-
     const Bands& bands_;
-    Band band_;
-    BandRows rows_;
+    u64 first_row_;
     u64 column_ = 0;
-    std::vector<RayRun::Line> lines_;
-    std::vector<RayRun::Source> moves_;
+    std::vector<RaySlab::Row> rows_;
+    std::vector<RaySlab::Line> lines_;
+    std::vector<RaySlab::Source> moves_;
   };
 
   [[nodiscard]] u32* values_of(u64 row) const {
@@ -96,12 +91,12 @@ class Bands final : public RayBands {
 RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads) {
   constexpr u64 kBandRows = 128;
   constexpr u64 kMostBandCells = 1 << 24;
-  constexpr u64 kSlabColumns = 128;
+  constexpr u64 kSlabColumns = 512;
   RayPlan plan;
   plan.band_rows = tiling.band_rows != 0
                        ? tiling.band_rows
                        : std::clamp<u64>(kMostBandCells / geometry.columns, 1, kBandRows);
-  plan.band_rows = std::min(plan.band_rows, geometry.rows);
+  plan.band_rows = std::min({plan.band_rows, geometry.rows, kMostSlabRows});
   plan.slab_columns =
       tiling.slab_levels != 0 ? tiling.slab_levels : kSlabColumns * kBandRows / plan.band_rows;
   // A band follows the one before it at the distance of a slab or two.

@@ -30,7 +30,7 @@ double Sieve::bytes(const Geometry& geometry, bool reflexive) {
 u32 Sieve::best_modulus(const Geometry& geometry) {
   constexpr u64 kSmallestTable = 1 << 18;
   if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return 1;
-  const u64 size = std::clamp<u64>(geometry.cells() / 128, 1 << 14, 1 << 20);
+  const u64 size = std::clamp<u64>(geometry.cells() / 64, 1 << 15, 1 << 20);
   const auto moves = between(*geometry.move_cells, 0, size);
   const Geometry start(TableJob{{size},
                                 {},
@@ -41,6 +41,8 @@ u32 Sieve::best_modulus(const Geometry& geometry) {
   u32 best = 1;
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
+    // The first tile of each class has no strikes, and so a few tiles would show nothing.
+    if (size < 8 * kTileBits * modulus) break;
     Sieve trial(start, {modulus}, nullptr);
     trial.run([](u64) {});
     if (modulus > 1 && trial.work_ * 5 >= least_work * 4) continue;

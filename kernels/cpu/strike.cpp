@@ -39,16 +39,14 @@ HWY_INLINE void gather(const u8* pool, const u64* places, std::size_t count, u8*
   }
 }
 
-// `places` has a row of `pitch` for each of the eight shifts within a byte, of which `counts` are
-// in use. So the loop over offsets only loads, and the shifts are made once. False if the tile has
-// no open bit left.
-bool strike_tile(u64* open, const u8* pool, const u64* places, std::size_t pitch,
-                 const std::size_t* counts) {
+// Byte i of `counts` says how many places have the shift i. So the loop over offsets only loads,
+// and the shifts are made once. False if the tile has no open bit left.
+bool strike_tile(u64* open, const u8* pool, const u64* places, u64 counts) {
   constexpr std::size_t kRow = kTileWords + 9;
   const Words d;
   HWY_ALIGN std::array<u64, 8 * kRow> unions;
   for (std::size_t shift = 0; shift < 8; ++shift) {
-    gather(pool, places + shift * pitch, counts[shift],
+    gather(pool, places + shift * TileStriker::kPitch, counts >> 8 * shift & 0xFF,
            reinterpret_cast<u8*>(&unions[shift * kRow]));
     unions[shift * kRow + kTileWords + 1] = 0;
   }
@@ -77,8 +75,7 @@ HWY_EXPORT(strike_tile);
 
 u64 TileStriker::strike(const Strike& strike, u64 first, u64 end) {
   // A longer batch spreads a tile's fixed cost, and a shorter one notices sooner that it is done.
-  constexpr u64 kFirstBatch = 128;
-  constexpr u64 kLongestBatch = 256;
+  constexpr u64 kBatch = 255 - kMostSources;
   live_.clear();
   for (u64 tile = first; tile < end; ++tile) {
     const auto words = strike.open.subspan(tile * kTileWords, kTileWords);
@@ -87,18 +84,21 @@ u64 TileStriker::strike(const Strike& strike, u64 first, u64 end) {
   const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
   StrikeBatches batches(strike.sources);
   u64 work = 0;
-  for (u64 size = kFirstBatch; !live_.empty() && batches.next(size, addresses_);
-       size = kLongestBatch) {
-    const std::size_t pitch = addresses_.size();
-    if (bytes_.size() < 8 * pitch) bytes_.resize(8 * pitch);
-    std::array<std::size_t, 8> counts{};
-    for (const u64 address : addresses_)
-      bytes_[address % 8 * pitch + counts[address % 8]++] = address / 8;
-    work += live_.size() * pitch;
-    std::erase_if(live_, [&](u64 tile) {
-      return !HWY_DYNAMIC_DISPATCH(strike_tile)(&strike.open[tile * kTileWords],
-                                                pool + tile * kTileWords * 8, bytes_.data(), pitch,
-                                                counts.data());
+  while (!live_.empty()) {
+    // In one register, counting does not wait for memory.
+    u64 counts = 0;
+    u64 size = 0;
+    const auto sort = [&counts, &size, places = places_.data()](u64 address) {
+      const u64 shift = address % 8;
+      places[shift * kPitch + (counts >> 8 * shift & 0xFF)] = address / 8;
+      counts += u64{1} << 8 * shift;
+      ++size;
+    };
+    if (!batches.next(kBatch, sort)) break;
+    work += live_.size() * size;
+    std::erase_if(live_, [&, counts](u64 tile) {
+      return !HWY_DYNAMIC_DISPATCH(strike_tile)(
+          &strike.open[tile * kTileWords], pool + tile * kTileWords * 8, places_.data(), counts);
     });
   }
   return work;

@@ -80,8 +80,9 @@ class DeviceStriker final : public Striker {
     const auto open = upload(stream_, strike.open.subspan(first, words), open_.all());
     const auto pool = pool_.all().part(first, pool_.size() - first);
     StrikeBatches batches(strike.sources);
-    for (u64 size = kFirstBatch; batches.next(size, batch_);
-         size = std::min(4 * size, kLongestBatch)) {
+    for (u64 size = kFirstBatch;; size = std::min(4 * size, kLongestBatch)) {
+      batch_.clear();
+      if (!batches.next(size, [&](u64 address) { batch_.push_back(address); })) break;
       if (addresses_.size() < batch_.size()) addresses_ = DeviceArray<u64>(batch_.size());
       const auto addresses = upload(stream_, batch_, addresses_.all());
       clear(stream_, any_left_.all());

@@ -81,7 +81,9 @@ TEST(Agreement, Tables) {
     if (job.sizes.size() <= 2) formats.insert(formats.end(), {{Format::kBfile}, {Format::kPng}});
     const TableFormat format = formats[random.between(0, formats.size() - 1)];
     const auto bytes = [&](const TableOptions& how) {
-      return bytes_of([&](Output& output) { write_table(job, how, format, output); });
+      return bytes_of([&](Output& output) {
+        write_cells(whole_table(job, how), format, how.run.threads, output);
+      });
     };
     ASSERT_TRUE(bytes(options) == bytes({by_reference()})) << name_of(format.format);
     ASSERT_TRUE(fill_table(job, options).totals == fill_table(job, {by_reference()}).totals);

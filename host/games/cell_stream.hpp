@@ -1,0 +1,51 @@
+// What the writers take: an array of cells that is made as it is read. It may be a game's table, a
+// part of one, or the iterates of the star operator.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/games/table.hpp"
+
+namespace nimbit {
+
+struct TableShape {
+  std::vector<u64> sizes;
+  std::vector<std::string> axes;  // their names
+  bool grundy = false;
+  u64 largest_value = 1;
+  double least_p_positions = 0;
+
+  [[nodiscard]] u64 cells() const;
+  [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }
+};
+
+// x, y and z, or past three dimensions x1, x2, and so on.
+std::vector<std::string> axis_names(std::size_t dimensions);
+
+struct CellStream {
+  TableShape shape;
+
+  // Blocks come in C order, and none ends inside a byte of a row packed eight cells to the byte.
+  std::function<RunReport(const BlockSink&)> run;
+};
+
+// It keeps copies of both.
+CellStream whole_table(const TableJob& job, const TableOptions& options);
+
+// Gathers runs of cells into the blocks of a stream.
+class BlockBuilder {
+ public:
+  BlockBuilder(const TableShape& shape, const BlockSink& sink) : shape_(shape), sink_(sink) {}
+
+  // The `count` cells of `source` from `first` on come next.
+  void append(const CellBlock& source, u64 first, u64 count);
+
+ private:
+  const TableShape& shape_;
+  const BlockSink& sink_;
+  std::optional<CellBlock> block_;
+  u64 cell_ = 0;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,23 @@
+// The catalogue's sequences that come from playing a game.
+#pragma once
+
+#include "host/games/cell_stream.hpp"
+#include "host/oeis/catalogue.hpp"
+
+namespace nimbit {
+
+// A table that holds the first `terms`: for two heaps, a square with enough antidiagonals.
+CellStream grundy_table(GrundyValues source, u64 terms, const TableOptions& options);
+
+struct ListedTerms {
+  std::vector<u64> terms;
+  RunReport report;
+};
+
+// For a list of positions: all up to `bound`.
+ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options);
+
+// Plays in ever larger boxes, until one holds this many.
+ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options);
+
+}  // namespace nimbit
