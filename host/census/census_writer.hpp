@@ -1,0 +1,16 @@
+// A census's rows as text.
+#pragma once
+
+#include "host/census/census.hpp"
+#include "host/io/format.hpp"
+
+namespace nimbit {
+
+// A Refusal if a census cannot be written so.
+void check_census_format(Format format);
+
+// With `records`, only the rows whose period is longer than all before.
+RunReport write_census(const CensusJob& job, const CensusOptions& options, Format format,
+                       bool records, Output& output);
+
+}  // namespace nimbit
