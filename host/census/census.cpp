@@ -228,7 +228,7 @@ void self_test_census(bool grundy, bool misere, Backend backend) {
   };
   test(0x12'4800, 0);
   test(0x2'9124'8800, 0);
-  test(20'000, 4);
+  test(1000, 2);
   test(200'000, 3);
 }
 

@@ -55,11 +55,11 @@ std::vector<Number> move_set(Number rank, Number size) {
   return moves;
 }
 
-Repetition repetition(const std::vector<Number>& moves, bool grundy, bool misere) {
+std::optional<Repetition> repetition(const std::vector<Number>& moves, bool grundy, bool misere) {
   // The last `window` values decide all later ones, so their return is a proof.
   const Number window = moves.back();
   std::string values;
-  for (Number length = 4 * window;; length *= 2) {
+  for (Number length = 4 * window; length >> 32 == 0; length *= 2) {
     while (values.size() < length) values += next_value(values, moves, grundy, misere);
     const Number last = length - window;
     const std::size_t earlier = values.rfind(values.substr(last), last - 1);
@@ -67,8 +67,9 @@ Repetition repetition(const std::vector<Number>& moves, bool grundy, bool misere
     const Number period = last - earlier;
     Number preperiod = earlier;
     while (preperiod > 0 && values[preperiod - 1] == values[preperiod - 1 + period]) --preperiod;
-    return {period, preperiod};
+    return Repetition{period, preperiod};
   }
+  return std::nullopt;
 }
 
 }  // namespace nimbit::reference

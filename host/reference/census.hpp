@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace nimbit::reference {
@@ -15,7 +16,8 @@ struct Repetition {
   std::uint64_t preperiod;
 };
 
-// For at most 64 moves, ascending.
-Repetition repetition(const std::vector<std::uint64_t>& moves, bool grundy, bool misere);
+// For at most 64 moves, ascending. None if it would take a list of 2^32 values.
+std::optional<Repetition> repetition(const std::vector<std::uint64_t>& moves, bool grundy,
+                                     bool misere);
 
 }  // namespace nimbit::reference

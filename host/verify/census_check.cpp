@@ -21,13 +21,13 @@ std::string set_name(const CensusJob& job, u64 rank) {
 }
 
 Cycle reference_row(const CensusJob& job, u64 rank) {
-  const auto [period, preperiod] =
+  const auto found =
       reference::repetition(reference::move_set(rank, job.moves), job.grundy, job.misere);
-  if (std::max(period, preperiod) > kMaxU32) {
+  if (!found) {
     throw MachineFailure(fmt::format("the game {} repeats too late for a census; use nimbit period",
                                      set_name(job, rank)));
   }
-  return {static_cast<u32>(period), static_cast<u32>(preperiod)};
+  return {static_cast<u32>(found->period), static_cast<u32>(found->preperiod)};
 }
 
 class ReferenceEngine final : public CensusEngine {

@@ -33,12 +33,12 @@ struct GrundyWindow {
     return ~(terminal << (kBits - 1 - highest_bit(mask)));
   }
 
-  // Takes the digits of the next word of positions. `misses` is how many of them went by before the
-  // window first equalled the mark.
-  template <u32 kStride, class Digit>
-  NIMBIT_HD Cycle append(Word* scratch, Digit digit, u32 misses) {
+  // Takes the digits of the next word of positions, `spacing` apart. `misses` is how many of them
+  // went by before the window first equalled the mark.
+  template <u32 kStride>
+  NIMBIT_HD Cycle append(Word* scratch, const Word* digits, u32 spacing, u32 misses) {
     const History<Word, kStride> history{scratch, kDigits};
-    for (u32 d = 0; d < kDigits; ++d) history.word(filled, d) = digit(d);
+    for (u32 d = 0; d < kDigits; ++d) history.word(filled, d) = digits[d * spacing];
     const u32 period = (filled++ - marked) * kBits + misses + 1;
     if (misses == kBits) return {0, 0};
     return {period, history.preperiod(0, marked * kBits, period)};

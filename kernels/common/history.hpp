@@ -40,34 +40,47 @@ struct History {
 
   // How many places earlier the `window` words before word `end` last occurred. 0 if not within
   // `reach` words. A word of candidates is tried at once: the place that rules out one of them
-  // rules out most of the others too.
+  // rules out many others too, in this word and in the next.
   [[nodiscard]] NIMBIT_HD u32 recurrence(u32 end, u32 window, u32 reach) const {
+    Probe recent[kProbes];
+    for (Probe& probe : recent) probe = probe_at(end, end - 1, 0, 0);
     for (u32 index = end; index-- > end - reach;) {
-      for (Word candidates = ~Word{0}; candidates != 0;) {
+      Word candidates = ~Word{0};
+      for (const Probe& probe : recent) candidates &= passing(index, probe);
+      while (candidates != 0) {
         const u32 distance = (end - index) * kBits - highest_bit(candidates);
-        const Probe probe = mismatch(end, window, distance);
-        if (probe.back == 0) return distance;
-        candidates &= bits(index * kBits - probe.back, probe.plane) ^ probe.flip;
+        for (u32 i = kProbes - 1; i > 0; --i) recent[i] = recent[i - 1];
+        recent[0] = mismatch(end, window, distance);
+        if (recent[0].back == 0) return distance;
+        candidates &= passing(index, recent[0]);
       }
     }
     return 0;
   }
 
  private:
+  static constexpr u32 kProbes = 4;
+
   struct Probe {
     u32 back;  // from the window's end; 0 for none
     u32 plane;
     Word flip;  // all ones if the window has a 0 there
   };
 
+  [[nodiscard]] NIMBIT_HD Probe probe_at(u32 end, u32 index, u32 plane, u32 bit) const {
+    return {(end - index) * kBits - bit, plane, (word(index, plane) >> bit & 1) - 1};
+  }
+
+  // The places in word `index` where a window that ends there agrees with the probe.
+  [[nodiscard]] NIMBIT_HD Word passing(u32 index, Probe probe) const {
+    return bits(index * kBits - probe.back, probe.plane) ^ probe.flip;
+  }
+
   [[nodiscard]] NIMBIT_HD Probe mismatch(u32 end, u32 window, u32 distance) const {
     for (u32 index = end; index-- > end - window;) {
       for (u32 plane = 0; plane < planes; ++plane) {
-        const Word wanted = word(index, plane);
-        const Word differences = wanted ^ bits(index * kBits - distance, plane);
-        if (differences == 0) continue;
-        const u32 bit = highest_bit(differences);
-        return {(end - index) * kBits - bit, plane, (wanted >> bit & 1) - 1};
+        const Word differences = word(index, plane) ^ bits(index * kBits - distance, plane);
+        if (differences != 0) return probe_at(end, index, plane, highest_bit(differences));
       }
     }
     return {0, 0, 0};

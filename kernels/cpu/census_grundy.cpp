@@ -66,17 +66,18 @@ class GrundyLanes {
   // One word of positions in every lane.
   void advance() {
     const D d;
-    const auto load = [&](const Row& row) { return hn::LoadU(d, row.data()); };
+    const auto load = [&](u32 digit) { return hn::LoadU(d, &digits_[digit * kMostLanes]); };
+    const V options = hn::LoadU(d, options_.data());
     const V zero = hn::Zero(d);
     const V deciding = hn::Set(d, Window::deciding(work_.largest));
-    V d0 = load(digits_[0]), d1 = load(digits_[1]), d2 = load(digits_[2]), d3 = load(digits_[3]);
-    V d4 = load(digits_[4]), d5 = load(digits_[kDigits - 1]);
+    V d0 = load(0), d1 = load(1), d2 = load(2), d3 = load(3);
+    V d4 = load(4), d5 = load(kDigits - 1);
     auto missed = hn::Eq(zero, zero);
     V misses = zero;
     // Every position tries as many groups as any before it has needed, which is easy to predict.
     u32 groups = 1;
     for (u32 step = 0; step < kBits; ++step) {
-      const V lower = hn::AndNot(d1, load(options_)), upper = hn::And(d1, load(options_));
+      const V lower = hn::AndNot(d1, options), upper = hn::And(d1, options);
       const V ends0 = hn::AndNot(d0, lower), ends1 = hn::And(d0, lower);
       const V ends2 = hn::AndNot(d0, upper), ends3 = hn::And(d0, upper);
       auto offered = hn::Eq(zero, zero);
@@ -105,20 +106,23 @@ class GrundyLanes {
       missed = hn::AndNot(hn::Eq(hn::And(changed, deciding), zero), missed);
       misses = hn::Sub(misses, hn::VecFromMask(d, missed));
     }
-    const auto store = [&](V vector, Row& row) { hn::StoreU(vector, d, row.data()); };
-    store(d0, digits_[0]), store(d1, digits_[1]), store(d2, digits_[2]), store(d3, digits_[3]);
-    store(d4, digits_[4]), store(misses, misses_);
-    if constexpr (kDigits > 5) store(d5, digits_[5]);
+    const auto store = [&](V digits, u32 digit) {
+      hn::StoreU(digits, d, &digits_[digit * kMostLanes]);
+    };
+    store(d0, 0), store(d1, 1), store(d2, 2), store(d3, 3);
+    store(d4, 4);
+    if constexpr (kDigits > 5) store(d5, 5);
+    hn::StoreU(misses, d, misses_.data());
   }
 
   void tend(std::size_t lane) {
     Window& window = windows_[lane];
-    const Cycle cycle = window.template append<1>(
-        &scratch_[lane * Window::words(budget_)], [&](u32 d) { return digits_[d][lane]; },
-        static_cast<u32>(misses_[lane]));
+    const Cycle cycle =
+        window.template append<1>(&scratch_[lane * Window::words(budget_)], &digits_[lane],
+                                  kMostLanes, static_cast<u32>(misses_[lane]));
     if (cycle.period == 0 && window.filled < budget_) {
       if (!window.move_mark()) return;
-      for (u32 d = 0; d < kDigits; ++d) marks_[d][lane] = digits_[d][lane];
+      for (u32 d = 0; d < kDigits; ++d) marks_[d][lane] = digits_[d * kMostLanes + lane];
       return;
     }
     work_.out[places_[lane]] = cycle;
@@ -134,7 +138,7 @@ class GrundyLanes {
     windows_[lane] = {};
     options_[lane] = Window::options(mask_);
     const Word start = Window::start(mask_, work_.misere);
-    for (u32 d = 0; d < kDigits; ++d) digits_[d][lane] = marks_[d][lane] = start;
+    for (u32 d = 0; d < kDigits; ++d) digits_[d * kMostLanes + lane] = marks_[d][lane] = start;
     mask_ = work_.ranking.mask_after(mask_);
   }
 
@@ -149,7 +153,7 @@ class GrundyLanes {
   std::array<Window, kMostLanes> windows_{};
   alignas(64) Row options_{};
   Row misses_{};
-  std::array<Row, kDigits> digits_{};
+  std::array<Word, kDigits * kMostLanes> digits_{};
   std::array<Row, kDigits> marks_{};
 };
 

@@ -5,6 +5,8 @@
 // lane. Those that need more are gathered, and start again with a larger one.
 #include <hwy/aligned_allocator.h>
 
+#include <array>
+
 #include "kernels/cpu/census_lanes.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -58,11 +60,11 @@ class JumpTrails {
     if (!blocked_ || !positions_) throw std::bad_alloc();
   }
 
+  // A period of 0 for a game that is not solved.
   void solve(const Word* masks, bool misere, Word* periods, Word* preperiods) {
     walk(masks, misere);
-    for (u32 game = 0; game < kGames; game += static_cast<u32>(hn::Lanes(D()))) {
-      measure(game, hn::LoadU(D(), masks + game), periods, preperiods);
-    }
+    for (std::size_t game = 0; game < kGames; game += hn::Lanes(D())) find_period(game, periods);
+    find_preperiods(masks, periods, preperiods);
   }
 
  private:
@@ -71,11 +73,13 @@ class JumpTrails {
 
   void walk(const Word* masks, bool misere) {
     const D d;
-    Word* HWY_RESTRICT blocked = blocked_.get();
-    Word* HWY_RESTRICT positions = positions_.get();
-    for (u32 game = 0; game < kGames; ++game) {
-      blocked[game] = misere ? masks[game] ^ (masks[game] - 1) : 0;
-      positions[game] = 0;
+    Word* blocked = blocked_.get();
+    Word* positions = positions_.get();
+    for (std::size_t game = 0; game < kGames; game += hn::Lanes(d)) {
+      const V moves = hn::LoadU(d, masks + game);
+      const V terminal = hn::Xor(moves, hn::Sub(moves, hn::Set(d, 1)));
+      hn::Store(misere ? terminal : hn::Zero(d), d, blocked + game);
+      hn::Store(hn::Zero(d), d, positions + game);
     }
     for (u32 left = 2 * budget_; left > 0; --left, blocked += kGames, positions += kGames) {
       for (std::size_t game = 0; game < kGames; game += hn::Lanes(d)) {
@@ -88,39 +92,51 @@ class JumpTrails {
     }
   }
 
-  void measure(u32 game, V moves, Word* periods, Word* preperiods) const {
+  // Also puts a second walker one cycle from the start.
+  void find_period(std::size_t game, Word* periods) {
     const D d;
-    const hn::RebindToSigned<D> indices;
-    const std::size_t marked = budget_ * kGames;
+    const std::size_t marked = std::size_t{budget_} * kGames;
     const Word* blocked = blocked_.get() + game;
     const Word* positions = positions_.get() + game;
     const V mark = hn::Load(d, blocked + marked);
     V cycle = hn::Zero(d);  // the first return to the mark, as an offset in the trails
-    V period = hn::Load(d, positions + marked);
+    V returned = hn::Load(d, positions + marked);
     V offset = hn::Set(d, static_cast<Word>(marked));
     for (std::size_t at = 2 * marked; at > marked; at -= kGames) {
       const auto again = hn::Eq(hn::Load(d, blocked + at), mark);
       cycle = hn::IfThenElse(again, offset, cycle);
-      period = hn::IfThenElse(again, hn::Load(d, positions + at), period);
+      returned = hn::IfThenElse(again, hn::Load(d, positions + at), returned);
       offset = hn::Sub(offset, hn::Set(d, kGames));
     }
-    period = hn::Sub(period, hn::Load(d, positions + marked));
-
-    // A second walker runs one cycle ahead. Where the two last fail to be a period apart, the
-    // further of their P-positions has no partner, and is the last exception.
-    const auto ahead_at = hn::BitCast(indices, hn::Add(cycle, hn::Iota(d, 0)));
-    V state = hn::GatherIndex(d, blocked, ahead_at);
-    V ahead = hn::GatherIndex(d, positions, ahead_at);
-    V settled = period;
-    for (std::size_t at = 0; at < marked; at += kGames) {
-      const V behind = hn::Add(hn::Load(d, positions + at), period);
-      settled = hn::IfThenElse(hn::Eq(behind, ahead), settled, hn::Max(behind, ahead));
-      jump(d, moves, state, ahead);
-    }
-    hn::StoreU(period, d, periods + game);
-    hn::StoreU(hn::Sub(settled, period), d, preperiods + game);
+    hn::StoreU(hn::Sub(returned, hn::Load(d, positions + marked)), d, periods + game);
+    const auto ahead = hn::BitCast(hn::RebindToSigned<D>(), hn::Add(cycle, hn::Iota(d, 0)));
+    hn::StoreU(hn::GatherIndex(d, blocked, ahead), d, &blocked_ahead_[game]);
+    hn::StoreU(hn::GatherIndex(d, positions, ahead), d, &positions_ahead_[game]);
   }
 
+  // Where the two walkers last fail to be a period apart, the further of their P-positions has no
+  // partner, and is the last exception.
+  void find_preperiods(const Word* masks, const Word* periods, Word* preperiods) {
+    const D d;
+    const Word* positions = positions_.get();
+    for (u32 done = 0; done < budget_; ++done, positions += kGames) {
+      for (std::size_t game = 0; game < kGames; game += hn::Lanes(d)) {
+        V state = hn::LoadU(d, &blocked_ahead_[game]);
+        V ahead = hn::LoadU(d, &positions_ahead_[game]);
+        const V period = hn::LoadU(d, periods + game);
+        const V behind = hn::Add(hn::Load(d, positions + game), period);
+        const V known = done == 0 ? hn::Zero(d) : hn::LoadU(d, preperiods + game);
+        const V exception = hn::Sub(hn::Max(behind, ahead), period);
+        hn::StoreU(hn::IfThenElse(hn::Eq(behind, ahead), known, exception), d, preperiods + game);
+        jump(d, hn::LoadU(d, masks + game), state, ahead);
+        hn::StoreU(state, d, &blocked_ahead_[game]);
+        hn::StoreU(ahead, d, &positions_ahead_[game]);
+      }
+    }
+  }
+
+  alignas(64) std::array<Word, kGames> blocked_ahead_{};
+  std::array<Word, kGames> positions_ahead_{};
   u32 budget_;
   hwy::AlignedFreeUniquePtr<Word[]> blocked_;
   hwy::AlignedFreeUniquePtr<Word[]> positions_;
@@ -140,8 +156,8 @@ std::vector<u32> jump_through(const LaneWork& work) {
   std::vector<Word> masks(round_up(std::min(kTile, work.ranks.count), kGames));
   std::vector<u32> places(masks.size());
   std::vector<u32> unsolved;
-  std::array<Word, kGames> periods{};
-  std::array<Word, kGames> preperiods{};
+  alignas(64) std::array<Word, kGames> periods{};
+  alignas(64) std::array<Word, kGames> preperiods{};
   const Ranking ranking = work.ranking;
   Cycle* const out = work.out;
   u64 mask = ranking.mask(work.ranks.first);

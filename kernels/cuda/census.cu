@@ -84,12 +84,12 @@ class Engine final : public CensusEngine {
         unsolved_(room.chunk),
         scratch_(divide_up(room.scratch_bytes, sizeof(u64))),
         counters_(2),
-        totals_(4) {
+        totals_(kTotalWords) {
     upload(stream_, sets.binomials(), binomials_.all());
   }
 
   void compute(Window chunk) override {
-    first_ = chunk.first;
+    chunk_ = chunk;
     const Plan plan(job_, {job_.moves, sets_.largest_move(chunk.last()), nullptr}, first_budget_);
     auto count = static_cast<u32>(chunk.count);
     DeviceSpan<const u32> pending;
@@ -113,7 +113,7 @@ class Engine final : public CensusEngine {
 
  private:
   [[nodiscard]] DeviceSpan<Cycle> rows_in(Window part) const {
-    return rows_.all().part(part.first - first_, part.count);
+    return rows_.all().part(part.first - chunk_.first, part.count);
   }
 
   [[nodiscard]] bool fits(const Plan& plan, u64 budget) const {
@@ -125,19 +125,19 @@ class Engine final : public CensusEngine {
   u32 run_round(const Plan& plan, u32 budget, DeviceSpan<const u32> pending, u32 count) {
     const auto unsolved_count = counters_.first(1);
     clear(stream_, unsolved_count);
-    CensusBatch batch{first_,
-                      job_.moves,
-                      plan.ranking.largest,
-                      job_.grundy,
-                      job_.misere,
-                      binomials_.all(),
-                      budget,
-                      pending,
-                      0,
-                      0,
-                      rows_.all(),
-                      unsolved_.all(),
-                      unsolved_count};
+    CensusBatch batch{.first_rank = chunk_.first,
+                      .moves = job_.moves,
+                      .largest = plan.ranking.largest,
+                      .grundy = job_.grundy,
+                      .misere = job_.misere,
+                      .binomials = binomials_.all(),
+                      .budget = budget,
+                      .pending = pending,
+                      .begin = 0,
+                      .end = 0,
+                      .rows = rows_in(chunk_),
+                      .unsolved = unsolved_.all(),
+                      .unsolved_count = unsolved_count};
     const u64 most = kLaunchWork / (budget * plan.unit_work);
     for (; batch.begin < count; batch.begin = batch.end) {
       batch.end = static_cast<u32>(std::min<u64>(count, batch.begin + most));
@@ -155,7 +155,9 @@ class Engine final : public CensusEngine {
                               counters_.all().part(1, 1));
       }
     }
-    return download_one(stream_, unsolved_count, 0);
+    const u32 left = download_one(stream_, unsolved_count, 0);
+    if (left > count) throw DeviceError("the device left more games than it was given");
+    return left;
   }
 
   // With no list, no round fitted the device, and all the chunk is left.
@@ -163,7 +165,8 @@ class Engine final : public CensusEngine {
     std::vector<u32> places(pending.size());
     download(stream_, pending, places.data());
     for (u32 i = 0; i < count; ++i) {
-      const u64 rank = first_ + (places.empty() ? i : places[i]);
+      const u64 rank = chunk_.first + (places.empty() ? i : places[i]);
+      if (rank > chunk_.last()) throw DeviceError("the device left a game that it was not given");
       const Cycle cycle = solver_.solve(rank);
       upload(stream_, {&cycle, 1}, rows_in({rank, 1}));
     }
@@ -182,7 +185,7 @@ class Engine final : public CensusEngine {
   DeviceArray<u64> scratch_;
   DeviceArray<u32> counters_;  // of games unsolved, and of games taken
   DeviceArray<AtomicWord> totals_;
-  u64 first_ = 0;
+  Window chunk_;
 };
 
 class Backend final : public CensusBackend {

@@ -8,11 +8,8 @@ namespace nimbit::cuda {
 namespace {
 
 __device__ void report(const CensusBatch& batch, u32 place, Cycle cycle) {
-  if (cycle.period != 0) {
-    batch.rows[place] = cycle;
-  } else {
-    batch.unsolved[atomicAdd(&batch.unsolved_count[0], 1U)] = place;
-  }
+  batch.rows[place] = cycle;
+  if (cycle.period == 0) batch.unsolved[atomicAdd(&batch.unsolved_count[0], 1U)] = place;
 }
 
 // The lanes of a warp interleave their words, so that an access by all of them is one transaction.
@@ -161,8 +158,7 @@ __global__ void slide_windows(CensusBatch batch, DeviceSpan<u64> scratch, Device
   for (bool busy = take_game(); __any_sync(kAllLanes, busy ? 1 : 0) != 0;) {
     if (!busy) continue;
     const u32 misses = lane.advance(Window::deciding(batch.largest));
-    const Cycle cycle = window.template append<kWarp>(
-        history, [&](u32 d) { return lane.digits[d]; }, misses);
+    const Cycle cycle = window.template append<kWarp>(history, lane.digits, 1, misses);
     if (cycle.period != 0 || window.filled == batch.budget) {
       report(batch, place, cycle);
       busy = take_game();
@@ -209,6 +205,7 @@ __global__ void total_cycles(DeviceSpan<const Cycle> rows, u32 lanes, DeviceSpan
   ColumnTotal preperiod{};
   for (u64 i = item_index(); i < rows.size(); i += lanes) {
     const Cycle cycle = rows[i];
+    if (cycle.period == 0) atomicAdd(&out[4], AtomicWord{1});
     period.add(cycle.period, i);
     preperiod.add(cycle.preperiod, i);
   }
@@ -240,10 +237,11 @@ CensusTotals total_rows(Stream& stream, u64 first, DeviceSpan<const Cycle> rows,
                         DeviceSpan<AtomicWord> room) {
   constexpr u64 kRowsEach = 64;
   const auto lanes = static_cast<u32>(round_up(divide_up(rows.size(), kRowsEach), kWarp));
-  std::array<AtomicWord, 4> words{};
+  std::array<AtomicWord, kTotalWords> words{};
   clear(stream, room);
   launch(stream, warps_of(lanes), total_cycles, rows, lanes, room.first(words.size()));
   download(stream, room.first(words.size()), words.data());
+  if (words[4] != 0) throw DeviceError("the device left a game of the census unsolved");
   const auto total = [&](u64 sum, u64 key) {
     return CensusTotal{sum, static_cast<u32>(key >> 32), first + (~key & kMaxU32)};
   };

@@ -27,7 +27,11 @@ struct CensusBatch {
   DeviceSpan<u32> unsolved_count;  // one number
 
   [[nodiscard]] NIMBIT_HD Ranking ranking() const { return {moves, largest, binomials.data()}; }
-  [[nodiscard]] NIMBIT_HD u32 place(u32 i) const { return pending.empty() ? i : pending[i]; }
+
+  // Within the chunk, even if a fault has spoilt the list.
+  [[nodiscard]] NIMBIT_HD u32 place(u32 i) const {
+    return pending.empty() ? i : lesser(pending[i], static_cast<u32>(rows.size() - 1));
+  }
 };
 
 // Outcomes of games whose window fits a word. They need no memory.
@@ -40,7 +44,10 @@ void launch_grundy_windows(Stream& stream, const CensusBatch& batch, u32 lanes,
 void launch_wide_games(Stream& stream, const CensusBatch& batch, u32 lanes,
                        DeviceSpan<u64> scratch);
 
-// Of fewer than 2^32 rows, the first of which has rank `first`. `room` takes four words.
+// A sum and a maximum for each column, and the number of rows that have no period.
+inline constexpr u64 kTotalWords = 5;
+
+// Of fewer than 2^32 rows, the first of which has rank `first`. Throws if one is unsolved.
 CensusTotals total_rows(Stream& stream, u64 first, DeviceSpan<const Cycle> rows,
                         DeviceSpan<AtomicWord> room);
 
