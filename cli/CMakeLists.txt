@@ -1,5 +1,6 @@
 add_library(nimbit_cli OBJECT
   bfile.cpp
+  census.cpp
   dispatch.cpp
   doctor.cpp
   invocation.cpp

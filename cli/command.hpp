@@ -39,6 +39,7 @@ Command sweep_command();
 Command table_command();
 Command star_command();
 Command period_command();
+Command census_command();
 Command bfile_command();
 Command doctor_command();
 

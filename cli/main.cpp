@@ -41,7 +41,7 @@ ExitCode report(ExitCode code, std::string message) {
 ExitCode run(int argc, char** argv) {
   try {
     return dispatch({orbit_command(), sweep_command(), table_command(), star_command(),
-                     period_command(), bfile_command(), doctor_command()},
+                     period_command(), census_command(), bfile_command(), doctor_command()},
                     argc, argv);
   } catch (const Mismatch& error) {
     return report(kWrongValue, std::string("verification failed: ") + error.what());

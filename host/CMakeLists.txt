@@ -1,4 +1,5 @@
 add_library(nimbit_reference STATIC
+  reference/census.cpp
   reference/go.cpp
   reference/number_theory.cpp
   reference/orbit.cpp
@@ -6,6 +7,8 @@ add_library(nimbit_reference STATIC
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 add_library(nimbit_host STATIC
+  census/census.cpp
+  census/census_writer.cpp
   games/band_source.cpp
   games/cell_formats.cpp
   games/cell_stream.cpp
@@ -43,6 +46,7 @@ add_library(nimbit_host STATIC
   self_test.cpp
   verify/band_probe.cpp
   verify/cell_sample.cpp
+  verify/census_check.cpp
   verify/option_sample.cpp
   verify/sweep_check.cpp
   verify/table_check.cpp)

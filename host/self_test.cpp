@@ -1,5 +1,6 @@
 #include "host/self_test.hpp"
 
+#include "host/census/census.hpp"
 #include "host/games/table.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
@@ -27,6 +28,8 @@ void test_reference() {
   expect("the order of 2 modulo 2^61 - 1", of_m(u64{1} << 60, "order"), 61);
   expect("the number of terms of A137606 up to 262",
          summarise_sweep({{1, 262}, {}, true}, {run}).summary.count, 61);
+  expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
+         run_census(plan_census({7, 7}, 3, true, false), {run}).totals.period.max, 22);
   const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, true, false};
   expect("the sum of x XOR y below 4", fill_table(nim, {run}).totals.sum, 24);
 }
@@ -40,6 +43,7 @@ void self_test(Backend backend) {
   self_test_sweep({all, parse_stats("order"), true}, backend);
   self_test_sweep({all, parse_stats("sum,go"), false}, backend);
   self_test_tables(backend);
+  for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
 }
 
 }  // namespace nimbit

@@ -1,11 +1,17 @@
 add_library(nimbit_common STATIC
   common/base_primes.cpp
   common/block_totals.cpp
+  common/census_totals.cpp
   common/geometry.cpp
+  common/move_sets.cpp
+  common/patient_solver.cpp
   common/ray_lines.cpp)
 target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve hwy::hwy)
 
 add_library(nimbit_cpu STATIC
+  cpu/census.cpp
+  cpu/census_grundy.cpp
+  cpu/census_jumps.cpp
   cpu/order_sieve.cpp
   cpu/order_table.cpp
   cpu/powers.cpp
@@ -38,6 +44,8 @@ if(NOT NIMBIT_HAS_CUDA)
 endif()
 
 set(own_kernels
+  cuda/census.cu
+  cuda/census_kernels.cu
   cuda/device_base.cu
   cuda/fill_level.cu
   cuda/fill_tiles.cu

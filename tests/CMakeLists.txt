@@ -34,7 +34,7 @@ endfunction()
 set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
 set(tsan_flags -fsanitize=thread)
 
-add_test_objects(kernel_tests kernels/sweep_test.cpp kernels/wavefront_test.cpp)
+add_test_objects(kernel_tests kernels/census_test.cpp kernels/sweep_test.cpp kernels/wavefront_test.cpp)
 add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
@@ -47,6 +47,8 @@ set_tests_properties(test_cpu_asan PROPERTIES ENVIRONMENT NIMBIT_TEST_BEST_SIMD_
 add_test_objects(agreement_tests host/agreement_test.cpp)
 add_test_program(test_host
   SOURCES
+    host/census_faults_test.cpp
+    host/census_test.cpp
     host/faults_test.cpp
     host/notation_test.cpp
     host/period_test.cpp
@@ -58,6 +60,7 @@ add_test_program(test_host
 add_test_program(test_cli
   SOURCES
     cli/bfile_test.cpp
+    cli/census_test.cpp
     cli/period_test.cpp
     cli/program_test.cpp
     cli/sweep_test.cpp

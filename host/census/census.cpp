@@ -26,9 +26,16 @@ constexpr u64 kReferenceChunk = 1024;
 bool device_gains(const CensusJob& job, bool rows_wanted, unsigned threads) {
   const bool wide = MoveSets(job.moves, job.ranks.last()).ranking().largest > kLargestInWord<u64>;
   double each = job.grundy ? 4e-7 : 1e-8;
-  if (wide) each = job.grundy ? 2e-6 : 1e-6;
+  if (wide) each = 2e-6;
   const double writing = rows_wanted ? 2e-8 : 0;
   return (each - writing) * static_cast<double>(job.ranks.count) / threads > 1;
+}
+
+u64 most_chunk(const CensusJob& job, Backend backend, bool as_text, unsigned workers) {
+  // A device needs large chunks. A core does best with text that stays in its cache.
+  if (as_text && backend != Backend::kCuda) return 1 << 12;
+  const u64 text = job.moves != 0 ? 6 * job.moves + 24 : 160;
+  return std::max<u64>(kChunkMemory / workers / (32 + (as_text ? 2 * text : 0)), 1 << 10);
 }
 
 std::unique_ptr<CensusBackend> make_backend(Backend backend, const CensusJob& job,
@@ -55,9 +62,7 @@ class CensusRun {
     }
     CensusTiling tiling = options.tiling;
     if (tiling.chunk == 0 && (rows_wanted || choice.main != Backend::kCuda)) {
-      // Two results wait for each worker.
-      const u64 bytes = all_rows_ ? 2 * (job.moves != 0 ? 6 * job.moves + 40 : 160) : 32;
-      tiling.chunk = std::min(std::max<u64>(kChunkMemory / threads / bytes, 1 << 10),
+      tiling.chunk = std::min(most_chunk(job, choice.main, all_rows_, threads),
                               std::max<u64>(divide_up(job.ranks.count, threads), 64));
     }
     main_ = make_backend(choice.main, job, tiling, threads);

@@ -148,10 +148,7 @@ std::vector<u32> jump_through(const LaneWork& work) {
   // The games of a tile stay in the cache from one budget to the next.
   constexpr u64 kTile = 1 << 13;
   std::vector<JumpTrails<Word>> rounds;
-  for (u32 budget = work.first_budget != 0 ? std::min(work.first_budget, kMostJumps) : kFirstJumps;
-       budget <= kMostJumps; budget *= 3) {
-    rounds.emplace_back(budget);
-  }
+  const u32 first_budget = work.first_budget != 0 ? work.first_budget : kFirstJumps;
   // Lanes past the last game run whatever was there, and are not read.
   std::vector<Word> masks(round_up(std::min(kTile, work.ranks.count), kGames));
   std::vector<u32> places(masks.size());
@@ -167,10 +164,12 @@ std::vector<u32> jump_through(const LaneWork& work) {
       masks[i] = static_cast<Word>(mask);
       places[i] = static_cast<u32>(first + i);
     }
-    for (JumpTrails<Word>& trails : rounds) {
+    for (u32 round = 0, budget = first_budget; count > 0 && budget <= kMostJumps;
+         ++round, budget *= 3) {
+      if (round == rounds.size()) rounds.emplace_back(budget);
       u64 kept = 0;
       for (u64 group = 0; group < count; group += kGames) {
-        trails.solve(&masks[group], work.misere, periods.data(), preperiods.data());
+        rounds[round].solve(&masks[group], work.misere, periods.data(), preperiods.data());
         for (u64 i = 0; i < std::min<u64>(kGames, count - group); ++i) {
           const u32 place = places[group + i];
           out[place] = {static_cast<u32>(periods[i]), static_cast<u32>(preperiods[i])};

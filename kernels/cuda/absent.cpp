@@ -15,6 +15,11 @@ std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepT
   throw DeviceError(kProblem);
 }
 
+std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& /*job*/,
+                                                   CensusTiling /*tiling*/, unsigned /*engines*/) {
+  throw DeviceError(kProblem);
+}
+
 u64 levels_in_a_launch(const Geometry& /*geometry*/) { return 1; }
 
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTiling /*tiling*/,

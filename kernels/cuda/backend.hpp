@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/census_engine.hpp"
 #include "kernels/sieve_engine.hpp"
 #include "kernels/sweep_engine.hpp"
 #include "kernels/table_engine.hpp"
@@ -34,6 +35,8 @@ Survey survey_devices();
 // `engines` is how many will share the device's memory.
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
                                                  unsigned engines);
+std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
+                                                   unsigned engines);
 
 // For estimates. It makes no CUDA call.
 u64 levels_in_a_launch(const Geometry& geometry);

@@ -106,7 +106,8 @@ TEST(Program, ProgressIsShownOnlyOnATerminal) {
 
 TEST(Program, EveryHelpEndsWithExamples) {
   const Shell shell;
-  for (const std::string command : {"", "orbit", "sweep", "table", "period", "bfile", "doctor"}) {
+  for (const std::string command :
+       {"", "orbit", "sweep", "table", "period", "census", "bfile", "doctor"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }

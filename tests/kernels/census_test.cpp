@@ -52,14 +52,14 @@ TEST(Census, TheFirstSets) { expect_all_kinds_as_reference({1, affordable(1023)}
 // One chunk ends with the last set that a method takes, and the next begins another method.
 TEST(Census, AtTheEdgesOfEachMethod) {
   const u64 side = affordable(32);
-  for (const u32 largest : {30, 51, 62, 64, 127}) {
+  for (const u32 largest : {30U, 51U, 62U, 64U, 127U}) {
     expect_all_kinds_as_reference({MoveSets::rank_past(3, largest) - side, 2 * side}, 3, {side});
   }
 }
 
 // Nearly every move is there, so Grundy values and jumps are as large as they can be.
 TEST(Census, TheDensestSets) {
-  for (const u32 largest : {30, 31, 51, 62, 63}) {
+  for (const u32 largest : {30U, 31U, 51U, 62U, 63U}) {
     expect_all_kinds_as_reference({(u64{1} << largest) - 4, 4}, 0);
   }
   expect_all_kinds_as_reference({0, 4}, 64);
@@ -100,9 +100,9 @@ Cycle outcome_cycle(const std::vector<u32>& moves, CensusTiling tiling = {}) {
   return rows.at(0);
 }
 
-// Althofer and Bultermann, "Superlinear period lengths in some subtraction games" (1995).
+// The formula is that of Althofer and Bultermann.
 TEST(Census, AFamilyWithCubicPeriods) {
-  for (const u32 s : {1, 2, 3, 4, 8, 26}) {
+  for (const u32 s : {1U, 2U, 3U, 4U, 8U, 26U}) {
     EXPECT_EQ(outcome_cycle({s, 4 * s, 12 * s + 1, 16 * s + 1}).period,
               56 * s * s * s + 52 * s * s + 9 * s + 1);
   }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "kernels/cpu/census.hpp"
 #include "kernels/cpu/simd.hpp"
 #include "kernels/cpu/sweep.hpp"
 #include "kernels/cpu/wavefront.hpp"
@@ -13,6 +14,10 @@
 namespace nimbit::test {
 
 u64 affordable(u64 usual) { return usual; }
+
+std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling) {
+  return cpu::make_census_backend(job, tiling);
+}
 
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
   return cpu::make_sweep_backend(job, tiling);

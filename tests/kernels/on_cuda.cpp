@@ -11,6 +11,10 @@ namespace nimbit::test {
 
 u64 affordable(u64 usual) { return divide_up(usual, NIMBIT_TEST_SLOWDOWN); }
 
+std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling) {
+  return cuda::make_census_backend(job, tiling, 2);
+}
+
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
   return cuda::make_sweep_backend(job, tiling, 2);
 }

@@ -1,6 +1,7 @@
 // The back end that this program's kernel tests run on. Each program links one definition.
 #pragma once
 
+#include "kernels/census_engine.hpp"
 #include "kernels/sweep_engine.hpp"
 #include "kernels/table_engine.hpp"
 
@@ -9,6 +10,7 @@ namespace nimbit::test {
 // `usual` where tests run at full speed, and less under a slow sanitizer.
 u64 affordable(u64 usual);
 
+std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling);
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling);
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
                                             bool keep_cells);

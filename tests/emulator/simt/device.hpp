@@ -66,6 +66,12 @@ T __shfl_down_sync(unsigned mask, T value, unsigned distance, simt::Site site = 
       simt::shuffle(mask, value, lane + distance < 32 ? lane + distance : lane, site.line));
 }
 
+inline int __any_sync(unsigned mask, int vote, simt::Site site = simt::Site()) {
+  unsigned any = vote != 0 ? 1 : 0;
+  for (unsigned flip = 1; flip < 32; flip *= 2) any |= __shfl_xor_sync(mask, any, flip, site);
+  return static_cast<int>(any);
+}
+
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>((std::uint64_t{high} << 32 | low) << shift % 32 >> 32);
 }
