@@ -217,7 +217,7 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
   const TableFault fault{.flipped_cell = 1'399'999};
   const auto write = [&] {
     Output output(folder.path("table.npy"), false);
-    write_table(job, options(Verify::kCross, fault, 1), {Format::kNpy}, output);
+    write_cells(whole_table(job, options(Verify::kCross, fault, 1)), {Format::kNpy}, 1, output);
     output.finish();
   };
   EXPECT_THROW(write(), Mismatch);
