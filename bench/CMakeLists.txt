@@ -1,7 +1,8 @@
-# The baseline is built for the machine at hand, as its author would, and never installed.
-add_executable(plain_loops EXCLUDE_FROM_ALL plain.cpp)
-target_link_libraries(plain_loops PRIVATE nimbit_settings)
-target_compile_options(plain_loops PRIVATE -O3 -march=native)
-add_executable(plain_census EXCLUDE_FROM_ALL plain_census.cpp)
-target_link_libraries(plain_census PRIVATE nimbit_settings)
-target_compile_options(plain_census PRIVATE -O3 -march=native)
+# The baselines are built for the machine at hand, as their author would, and never installed.
+add_custom_target(baselines)
+foreach(name plain_census plain_games plain_loops)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(${name} PRIVATE nimbit_settings)
+  target_compile_options(${name} PRIVATE -O3 -march=native)
+  add_dependencies(baselines ${name})
+endforeach()

@@ -52,7 +52,7 @@ main() {
   printf '\n| Job | Seconds on cuda | Seconds on cpu | Ratio |\n|---|--:|--:|--:|\n'
   race sweep 1e11 --full
   race sweep 2..1e10
-  race table "$game" --size 3e6
+  race census --largest 34
   race table "$game" --size 1e7
   printf '\n%d failures\n' "$failures"
   ((failures == 0))

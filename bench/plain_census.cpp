@@ -60,6 +60,5 @@ int main(int argc, char** argv) {
     // The last exception takes `largest` more steps to leave the window.
     preperiods += std::max(game.steps_to_cycle(period), largest) - largest;
   }
-  std::cout << "period sum " << periods << "\nperiod max " << longest << "\npreperiod sum "
-            << preperiods << '\n';
+  std::cout << periods << ' ' << longest << ' ' << preperiods << '\n';
 }

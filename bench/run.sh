@@ -7,6 +7,8 @@ here=$(dirname "${BASH_SOURCE[0]}")
 source "$here/measure.sh"
 nimbit=$1/nimbit
 plain=$1/plain_loops
+plain_games=$1/plain_games
+plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -54,6 +56,11 @@ if [[ $part != scale ]]; then
   versus 50 "$plain" sums 100000 -- sweep 1e5 --stat sum --summary
   versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --summary
   versus 80 "$plain" grundy 32768 "${moves[@]}" -- table "$game" --size 32768 --grundy --summary
+  versus 4 "$plain_games" squares 67108864 -- table squares --size 2^26 --summary
+  versus 3 "$plain_games" squares-grundy 2097152 -- table squares --size 2^21 --grundy --summary
+  versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
+  versus 8 "$plain_census" 26 -- census --largest 26 --summary
+  versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
 fi
 if [[ $part != ratios ]]; then
   printf '\n| nimbit | Seconds, one thread | Seconds, two | Peak MiB, two |\n|---|--:|--:|--:|\n'
@@ -66,4 +73,9 @@ if [[ $part != ratios ]]; then
   scale sweep 1e9 --summary
   scale table "$game" --size 1e6 --summary
   scale table "$game" --size 5e4x1e6 --format npy --packed -o /dev/null
+  scale table squares --size 2^30 --summary
+  scale table wythoff --size 20000 --grundy --summary
+  scale star '(4,0) (0,3)' --size 4096 --misere
+  scale census --largest 30 --summary
+  scale census --moves 3 --largest 3..500 --summary
 fi

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
 
-add_library(test_support STATIC support/cases.cpp support/files.cpp support/program.cpp)
+add_library(test_support STATIC support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
 target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock)
 
 # Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
@@ -34,8 +34,9 @@ endfunction()
 set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
 set(tsan_flags -fsanitize=thread)
 
-add_test_objects(kernel_tests kernels/census_test.cpp kernels/sweep_test.cpp kernels/wavefront_test.cpp)
-add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp)
+add_test_objects(kernel_tests
+  kernels/census_test.cpp kernels/sieve_test.cpp kernels/sweep_test.cpp kernels/wavefront_test.cpp)
+add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp kernels/ray_outcomes_test.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
 add_rebuild(cpu_asan nimbit_cpu ${asan_flags} -O1 -g1)
@@ -50,6 +51,7 @@ add_test_program(test_host
     host/census_faults_test.cpp
     host/census_test.cpp
     host/faults_test.cpp
+    host/move_file_test.cpp
     host/notation_test.cpp
     host/period_test.cpp
     host/pipeline_test.cpp
@@ -61,8 +63,10 @@ add_test_program(test_cli
   SOURCES
     cli/bfile_test.cpp
     cli/census_test.cpp
+    cli/games_test.cpp
     cli/period_test.cpp
     cli/program_test.cpp
+    cli/star_test.cpp
     cli/sweep_test.cpp
     cli/table_test.cpp
   LIBRARIES GTest::gtest_main)

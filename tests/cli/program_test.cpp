@@ -107,7 +107,7 @@ TEST(Program, ProgressIsShownOnlyOnATerminal) {
 TEST(Program, EveryHelpEndsWithExamples) {
   const Shell shell;
   for (const std::string command :
-       {"", "orbit", "sweep", "table", "period", "census", "bfile", "doctor"}) {
+       {"", "orbit", "sweep", "table", "star", "period", "census", "bfile", "doctor"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }
@@ -128,9 +128,11 @@ TEST(Program, OnTheEmulatedDevice) {
   if (shell.run("command -v nimbit_emulated").code != 0) GTEST_SKIP() << "no CUDA toolkit";
   EXPECT_THAT(shell.out("nimbit_emulated doctor"), HasSubstr("self-test cuda: passed"));
   for (const std::string job :
-       {"bfile A001122 --terms 3000", "table '(2,1) (0,3)' --size 700 --grundy --format npy"}) {
+       {"bfile A001122 --terms 3000", "table '(2,1) (0,3)' --size 700 --grundy --format npy",
+        "table wythoff --size 90 --grundy", "table squares --size 3e5",
+        "star '(4,0) (0,3)' --size 60 --misere --format grid"}) {
     const Outcome outcome = shell.run("nimbit_emulated " + job + " --backend cuda --verify cross");
-    EXPECT_THAT(outcome.err, testing::MatchesRegex("nimbit: cuda, .* cross-checked with cpu.*"));
+    EXPECT_THAT(outcome.err, testing::MatchesRegex(".*nimbit: cuda, .* cross-checked with cpu.*"));
     EXPECT_TRUE(outcome.out == shell.out("nimbit " + job));
   }
   EXPECT_THAT(shell.run("nimbit_emulated table 1,2 --size 9 --backend cuda").err,

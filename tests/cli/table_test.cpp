@@ -1,7 +1,7 @@
 // nimbit table, in each format.
 #include <gmock/gmock.h>
-#include <png.h>
 
+#include "tests/support/greys.hpp"
 #include "tests/support/program.hpp"
 
 namespace nimbit::test {
@@ -11,28 +11,6 @@ using testing::HasSubstr;
 
 // Its Grundy value is x mod 2 XOR y mod 3, as it is the sum of the games {1} and {1,2}.
 const std::string kSumGame = "nimbit table '(1,0) (0,1) (0,2)' ";
-
-struct Greys {
-  unsigned width = 0;
-  unsigned height = 0;
-  std::vector<unsigned char> pixels;
-
-  // y counts from the bottom.
-  [[nodiscard]] int at(unsigned x, unsigned y) const {
-    return pixels.at((height - 1 - y) * width + x);
-  }
-};
-
-Greys read_png(const std::string& bytes) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  EXPECT_NE(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()), 0);
-  image.format = PNG_FORMAT_GRAY;
-  Greys greys{image.width, image.height,
-              std::vector<unsigned char>(std::size_t{image.width} * image.height)};
-  EXPECT_NE(png_image_finish_read(&image, nullptr, greys.pixels.data(), 0, nullptr), 0);
-  return greys;
-}
 
 TEST(Table, TextFormats) {
   const Shell shell;
@@ -111,7 +89,7 @@ TEST(Table, ASweepIsDrawnAgainstM) {
   EXPECT_EQ(picture.at(0, picture.height - 1), 255);
 }
 
-// The totals are those of the plain loops in bench/plain.cpp.
+// The totals are those of the plain loops in bench/plain_loops.cpp.
 TEST(Table, MoreCellsThanThirtyTwoBitsCount) {
   const Shell shell;
   const std::string table = "nimbit table '(2,1) (1,3) (5,2) (0,3) (4,0)' --summary ";

@@ -90,6 +90,29 @@ TEST(Agreement, Tables) {
   }
 }
 
+TEST(Agreement, RaysAndTheSieveWithTheirMovesListed) {
+  Random random;
+  for (u64 round = 0; round < rounds(160); ++round) {
+    const std::size_t dimensions = random.any_size(4);
+    const TableJob job = random.coin()
+                             ? random_rays(random, dimensions, dimensions == 1 ? 1500 : 4000)
+                             : random_sieve(random, dimensions, 15'000);
+    const TableOptions options{
+        random_run(random, round),
+        {random.coin() ? 0 : random.between(Geometry(job).rows / 8 + 1, 300 + Geometry(job).rows),
+         static_cast<u32>(random.any_size(100)), 0, static_cast<u32>(random.between(0, 7)),
+         random.any_size(1000)}};
+    SCOPED_TRACE(describe(job, options.tiling));
+    const auto bytes = [&](const TableJob& game, const TableOptions& how) {
+      return bytes_of([&](Output& output) {
+        write_cells(whole_table(game, how), {Format::kNpy, !job.grundy}, how.run.threads, output);
+      });
+    };
+    ASSERT_TRUE(bytes(job, options) == bytes(listed(job), {by_reference()}));
+    ASSERT_TRUE(fill_table(job, options).totals == fill_table(job, {by_reference()}).totals);
+  }
+}
+
 // Many bands at once, whose carry wraps around many times.
 TEST(Agreement, BandsOnManyThreads) {
   Random random;

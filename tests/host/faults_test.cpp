@@ -1,10 +1,12 @@
 // Verification has to catch faults that are planted between a back end and the checks.
 #include <gmock/gmock.h>
 
+#include "host/games/notation.hpp"
 #include "host/games/table_writers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/run/errors.hpp"
+#include "kernels/cpu/ray_wavefront.hpp"
 #include "kernels/cpu/wavefront.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
@@ -222,6 +224,51 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
   };
   EXPECT_THROW(write(), Mismatch);
   EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+TEST_F(TableFaults, RaysAreCheckedInEveryMode) {
+  job = cut_to_box(parse_game("wythoff"), {1100, 90}, true, false);
+  const Geometry wrong(cut_to_box(parse_game("(k,0) (0,k) (2k,2k)"), job.sizes, true, false));
+  for (u64 seed = 0; seed < rounds(4); ++seed) {
+    expect_caught(Verify::kSample,
+                  {cpu::make_ray_wavefront(wrong, cpu::plan_rays(wrong, kTiling, 2)), true}, false,
+                  "position (", seed);
+  }
+  for (const Verify verify : {Verify::kCross, Verify::kFull}) {
+    expect_caught(verify, {.flipped_cell = 700 * 90 + 41}, false, "position (700,41)");
+  }
+}
+
+// Leaves out the last offsets of every large strike.
+class LazyStriker final : public Striker {
+ public:
+  explicit LazyStriker(std::unique_ptr<Striker> sound) : sound_(std::move(sound)) {}
+
+  [[nodiscard]] u64 least_work() const override { return 1; }
+  void update(std::span<const u64> pool, u64 first_word, u64 words) override {
+    sound_->update(pool, first_word, words);
+  }
+
+  void strike(const Strike& strike) override {
+    std::vector<StrikeSource> fewer(strike.sources.begin(), strike.sources.end());
+    for (StrikeSource& source : fewer)
+      source.offsets = source.offsets.first(source.offsets.size() / 2);
+    sound_->strike({strike.open, strike.pool, fewer});
+  }
+
+ private:
+  std::unique_ptr<Striker> sound_;
+};
+
+TEST(SieveFaults, EveryModeFindsStrikesThatWereLeftOut) {
+  const TableJob job = cut_to_box(parse_game("squares"), {100'000}, false, false);
+  for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
+    TableOptions options{checked_by(verify, 1)};
+    options.intercept_strikes = [](auto sound) {
+      return std::make_unique<LazyStriker>(std::move(sound));
+    };
+    EXPECT_THAT([&] { fill_table(job, options); }, ThrowsMessage<Mismatch>(HasSubstr("position")));
+  }
 }
 
 }  // namespace

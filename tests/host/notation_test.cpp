@@ -80,6 +80,35 @@ TEST(Games, OrderRepeatsAndSpellingDoNotMatter) {
   }
 }
 
+std::vector<u64> moves_below(const std::string& game, const std::vector<u64>& sizes) {
+  return *list_moves(parse_game(game), sizes);
+}
+
+TEST(Games, FamiliesAndNames) {
+  const std::vector<std::pair<std::string, std::vector<u64>>> cases{
+      {"squares", {1, 4, 9, 16, 25}},
+      {"k^2", {1, 4, 9, 16, 25}},
+      {"Cubes", {1, 8, 27}},
+      {"triangular", {1, 3, 6, 10, 15, 21, 28}},
+      {"primes", {2, 3, 5, 7, 11, 13, 17, 19, 23, 29}},
+      {"fibonacci", {1, 2, 3, 5, 8, 13, 21}},
+      {"factorials", {1, 2, 6, 24}},
+      {"powers:3", {1, 3, 9, 27}},
+      {"7k + 1", {8, 15, 22, 29}},
+      {"2*k^2+k, 5", {3, 5, 10, 21}},
+      {"cubes 2 10k", {1, 2, 8, 10, 20, 27}}};
+  for (const auto& [text, moves] : cases) {
+    EXPECT_EQ(moves_below(text, {30}), moves) << text;
+    EXPECT_FALSE(parse_game(text).finite()) << text;
+  }
+  // In a box of 3x3, the move (x,y) is the cell 3x + y.
+  EXPECT_EQ(moves_below("wythoff", {3, 3}), (std::vector<u64>{1, 2, 3, 4, 6, 8}));
+  EXPECT_EQ(moves_below("(k,0) (0,k) (k,k) (1,2)", {3, 3}),
+            (std::vector<u64>{1, 2, 3, 4, 5, 6, 8}));
+  EXPECT_EQ(moves_below("nim:3", {2, 2, 2}), (std::vector<u64>{1, 2, 4}));
+  EXPECT_EQ(moves_below("k^40", {u64{1} << 60}), (std::vector<u64>{1, u64{1} << 40}));
+}
+
 TEST(Games, BadOnesNameTheCause) {
   expect_refusals(parse_game, {{"0,1", "zero move"},
                                {"(1,2) (0,0)", "zero move"},
@@ -97,6 +126,12 @@ TEST(Games, BadOnesNameTheCause) {
                                {"2,1 1,3", "commas and spaces"},
                                {"(1,-1)", "negative"},
                                {"(1,1,1,1,1,1,1,1,1)", "limit is 8"},
+                               {"k(k+1)", "multiply it out"},
+                               {"square", "name one of"},
+                               {"nim:9", "8"},
+                               {"powers:1", "2"},
+                               {"0k", "zero move"},
+                               {"@no-such-file", "cannot read"},
                                {"(1 2)", "not a number"}});
 }
 

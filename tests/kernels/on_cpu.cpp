@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "kernels/cpu/census.hpp"
+#include "kernels/cpu/ray_wavefront.hpp"
 #include "kernels/cpu/simd.hpp"
 #include "kernels/cpu/sweep.hpp"
 #include "kernels/cpu/wavefront.hpp"
@@ -25,8 +26,16 @@ std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tili
 
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
                                             bool keep_cells) {
+  if (!geometry.rays.empty())
+    return cpu::make_ray_wavefront(geometry, cpu::plan_rays(geometry, tiling, 1));
   return cpu::make_wavefront(geometry, cpu::plan_wavefront(geometry, tiling, keep_cells, 1));
 }
+
+std::unique_ptr<Striker> tested_striker(double /*pool_bytes*/, u64 /*least_work*/) {
+  return nullptr;
+}
+
+bool wavefront_takes_ray_outcomes() { return false; }
 
 }  // namespace nimbit::test
 

@@ -21,8 +21,15 @@ std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tili
 
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
                                             bool keep_cells) {
+  if (!geometry.rays.empty()) return cuda::make_ray_wavefront(geometry, tiling);
   return cuda::make_wavefront(geometry, tiling, keep_cells);
 }
+
+std::unique_ptr<Striker> tested_striker(double pool_bytes, u64 least_work) {
+  return cuda::make_striker(pool_bytes, least_work);
+}
+
+bool wavefront_takes_ray_outcomes() { return true; }
 
 }  // namespace nimbit::test
 

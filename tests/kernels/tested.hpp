@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/census_engine.hpp"
+#include "kernels/sieve_engine.hpp"
 #include "kernels/sweep_engine.hpp"
 #include "kernels/table_engine.hpp"
 
@@ -14,5 +15,11 @@ std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling 
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling);
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
                                             bool keep_cells);
+
+// Null where the sieve strikes by itself.
+std::unique_ptr<Striker> tested_striker(double pool_bytes, u64 least_work);
+
+// Whether tested_wavefront() takes rays for outcomes, as it does for Grundy values.
+bool wavefront_takes_ray_outcomes();
 
 }  // namespace nimbit::test

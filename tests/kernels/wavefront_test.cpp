@@ -30,7 +30,7 @@ void check_reads(const Geometry& geometry, const Band& band, BandFill& fill, u64
 void check(const TableJob& job, TableTiling tiling, bool keep_cells, Random& random) {
   SCOPED_TRACE(describe(job, tiling));
   const Geometry geometry(job);
-  const reference::Game game = reference_game(job);
+  const reference::Game game = reference_game(listed(job));
   reference::Table table(game);
   std::vector<u32> expected(geometry.cells());
   for (u32& value : expected) value = table.next();
@@ -122,6 +122,37 @@ TEST(Wavefront, RandomSolids) { check_random(3, 40, 200'000); }
 TEST(Wavefront, RandomBoxesUpToEightDimensions) {
   for (std::size_t dimensions = 4; dimensions <= kMaxDimensions; ++dimensions) {
     check_random(dimensions, 6, 100'000);
+  }
+}
+
+TEST(Rays, WythoffWithValuesInSeveralWords) {
+  Random random;
+  const std::vector<Ray> wythoff{{{}, {1, 0}}, {{}, {0, 1}}, {{}, {1, 1}}};
+  for (const bool misere : {false, true}) {
+    check({{affordable(150) + 40, affordable(200) + 70}, {}, true, misere, wythoff},
+          {misere ? 37U : 0U, 50}, true, random);
+  }
+}
+
+// Past 4096 values, a line's summary of full words has more than one word itself.
+TEST(Rays, LongLines) {
+  Random random;
+  const std::vector<Ray> rays{{{}, {1, 0}}, {{}, {0, 1}}, {{0, 1}, {1, 1}}};
+  check({{3, affordable(4500)}, {{1, 2}}, true, false, rays}, {}, true, random);
+}
+
+TEST(Rays, RandomBoxes) {
+  Random random;
+  for (u64 done = 0; done < rounds(affordable(120));) {
+    TableJob job = random_rays(random, random.any_size(4) + 1, affordable(6000) + 300);
+    job.grundy = job.grundy || !wavefront_takes_ray_outcomes();
+    const Geometry geometry(job);
+    if (geometry.row_axes() == 0 || geometry.columns > 500 || geometry.rows > 2000) continue;
+    const TableTiling tiling{
+        random.coin() ? 0 : random.between(geometry.rows / 8 + 1, geometry.rows),
+        static_cast<u32>(random.any_size(100))};
+    check(job, tiling, true, random);
+    ++done;
   }
 }
 

@@ -59,6 +59,54 @@ TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells) {
   return job;
 }
 
+TableJob random_rays(Random& random, std::size_t dimensions, u64 most_cells) {
+  while (true) {
+    TableJob job = random_table(random, dimensions, most_cells);
+    job.moves.resize(std::min<u64>(job.moves.size(), random.between(0, 3)));
+    for (u64 count = random.any_size(5); count > 0; --count) {
+      Ray ray{};
+      Point first{};
+      for (std::size_t axis = 0; axis < dimensions; ++axis) {
+        if (random.coin()) ray.step[axis] = random.any_size(3);
+        if (random.between(0, 4) == 0) ray.offset[axis] = random.any_size(70);
+        first[axis] = ray.offset[axis] + ray.step[axis];
+      }
+      if (ray.step != Point{} && fits_box(first, job.sizes)) job.rays.push_back(ray);
+    }
+    if (!job.rays.empty()) return job;
+  }
+}
+
+TableJob random_sieve(Random& random, std::size_t dimensions, u64 most_cells) {
+  TableJob job = random_table(random, dimensions, most_cells);
+  const u64 cells = Geometry(job).cells();
+  if (cells == 1) return random_sieve(random, dimensions, most_cells);
+  const u64 stride = random.any_size(3);
+  std::set<u64> moves;
+  for (u64 count = random.any_size(150); count > 0; --count) {
+    const u64 move = random.coin() ? random.any_size(cells - 1) : random.between(1, cells - 1);
+    moves.insert(std::max<u64>(move / stride * stride, 1));
+  }
+  job.moves.clear();
+  job.move_cells = std::make_shared<std::vector<u64>>(moves.begin(), moves.end());
+  return job;
+}
+
+TableJob listed(const TableJob& job) {
+  std::set<Point> moves(job.moves.begin(), job.moves.end());
+  if (job.move_cells) {
+    for (const u64 cell : *job.move_cells) moves.insert(position_of(cell, job.sizes));
+  }
+  for (const Ray& ray : job.rays) {
+    for (Point move = ray.offset;;) {
+      std::ranges::transform(move, ray.step, move.begin(), std::plus());
+      if (!fits_box(move, job.sizes)) break;
+      moves.insert(move);
+    }
+  }
+  return {job.sizes, {moves.begin(), moves.end()}, job.grundy, job.misere};
+}
+
 std::vector<Point> five_moves() { return {{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}}; }
 
 std::string describe(const SweepJob& job, SweepTiling tiling) {
@@ -71,14 +119,16 @@ std::string describe(const SweepJob& job, SweepTiling tiling) {
 }
 
 std::string describe(const TableJob& job, TableTiling tiling) {
+  const auto text = [&](const Point& move) {
+    return fmt::format("({})", fmt::join(move.data(), move.data() + job.sizes.size(), ","));
+  };
   std::string moves;
-  for (const Point& move : job.moves) {
-    moves += fmt::format("({})", fmt::join(move.data(), move.data() + job.sizes.size(), ","));
-  }
-  return fmt::format("table '{}' --size {}{}{}; band {}, slab {}, tile {}", moves,
+  for (const Point& move : job.move_cells ? listed(job).moves : job.moves) moves += text(move);
+  for (const Ray& ray : job.rays) moves += " " + text(ray.offset) + "+k" + text(ray.step);
+  return fmt::format("table '{}' --size {}{}{}; band {}, slab {}, tile {}, modulus {}", moves,
                      fmt::join(job.sizes, "x"), job.grundy ? " --grundy" : "",
                      job.misere ? " --misere" : "", tiling.band_rows, tiling.slab_levels,
-                     tiling.tile_threads);
+                     tiling.tile_threads, tiling.modulus);
 }
 
 }  // namespace nimbit::test

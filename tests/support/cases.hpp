@@ -31,6 +31,15 @@ class Random {
 // A box of at most `most_cells`, with moves that are mostly short, but sometimes long or too long.
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells);
 
+// The same with a few rays, and sometimes no other moves.
+TableJob random_rays(Random& random, std::size_t dimensions, u64 most_cells);
+
+// A job for the sieve, with moves that are sparse or dense, near or far.
+TableJob random_sieve(Random& random, std::size_t dimensions, u64 most_cells);
+
+// The same game with every move listed.
+TableJob listed(const TableJob& job);
+
 // (2,1) (1,3) (5,2) (0,3) (4,0)
 std::vector<Point> five_moves();
 

@@ -1,0 +1,50 @@
+// The sieve against the reference, with a back end taking every strike that it can.
+#include "kernels/cpu/sieve.hpp"
+
+#include <gtest/gtest.h>
+
+#include "host/verify/table_check.hpp"
+#include "tests/kernels/tested.hpp"
+#include "tests/support/cases.hpp"
+
+namespace nimbit::test {
+namespace {
+
+void check(const TableJob& job, u32 modulus, u64 least_work) {
+  SCOPED_TRACE(describe(job, {.modulus = modulus}));
+  const Geometry geometry(job);
+  const auto striker = tested_striker(cpu::Sieve::bytes(geometry), least_work);
+  const CellBlock block = cpu::Sieve(geometry, {modulus}, striker.get()).run([](u64) {});
+  const reference::Game game = reference_game(listed(job));
+  reference::Table table(game);
+  EXPECT_NO_THROW(check_block(game, table, block));
+}
+
+TEST(Sieve, SquaresInEachConventionAndSeveralModuli) {
+  const u64 size = affordable(60'000) + 5000;
+  const auto squares = std::make_shared<std::vector<u64>>();
+  for (u64 k = 1; k * k < size; ++k) squares->push_back(k * k);
+  check({{size}, {}, false, false, {}, squares}, 5, 1);
+  check({{size}, {}, false, true, {}, squares}, 1, 1);
+  check({{size}, {}, true, false, {}, squares}, 2, 200);
+  check({{size}, {}, true, true, {}, squares}, 31, 200);
+}
+
+TEST(Sieve, RandomHeaps) {
+  Random random;
+  for (u64 round = 0; round < rounds(affordable(24)); ++round) {
+    check(random_sieve(random, 1, affordable(90'000) + 4000), static_cast<u32>(random.any_size(31)),
+          random.any_size(300));
+  }
+}
+
+TEST(Sieve, RandomBoxes) {
+  Random random;
+  for (u64 round = 0; round < rounds(affordable(24)); ++round) {
+    check(random_sieve(random, random.between(2, 4), affordable(20'000) + 2000),
+          static_cast<u32>(random.any_size(3)), random.any_size(300));
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::test
