@@ -94,6 +94,12 @@ class MoveFile {
     if (fields_.size() > 1 && (fields_.back() == "outcome" || fields_.back() == "grundy")) {
       fail("this is a whole table; write its P-positions with --format positions");
     }
+    const auto is_axis = [](std::string_view name) {
+      return name == "x" || name == "y" || name == "z";
+    };
+    if (std::ranges::all_of(fields_, is_axis) && !std::ranges::is_sorted(fields_)) {
+      fail("the columns are not in the order x,y,z; put them so, or remove the header");
+    }
     named_as_bfile_ = named_as_bfile_ || content.find("a(n)") != std::string_view::npos;
     if (fields_.size() == 2 && fields_[0] != "n" && fields_[0] != "index" && !named_as_bfile_)
       bare_ = false;

@@ -7,6 +7,7 @@
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "kernels/common/block_totals.hpp"
+#include "kernels/cpu/row_bits.hpp"
 
 namespace nimbit {
 namespace {
@@ -42,9 +43,11 @@ class Density {
 
   void add(const CellBlock& block, bool grundy) {
     for (u64 cell = block.first(); cell < block.end();) {
-      // Most of a sparse table is skipped a word at a time.
+      // Most of a sparse table is skipped.
       if (!grundy && block.bits(0, cell) == 0) {
-        cell += 64;
+        const u64 word = cpu::next_nonzero(block.plane(0), (cell - block.first()) / 64 + 1,
+                                           divide_up(block.count(), 64));
+        cell = std::max(cell + 64, block.first() + 64 * word);
         continue;
       }
       const u64 x = cell / y_.cells / x_.run;

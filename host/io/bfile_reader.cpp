@@ -107,7 +107,7 @@ std::vector<std::string_view> BfileReader::liberties() const {
   if (habits.utf16) all.emplace_back("UTF-16");
   if (habits.byte_order_mark) all.emplace_back("a byte-order mark");
   if (habits.carriage_returns) all.emplace_back("CR or CRLF line ends");
-  if (habits.typographic) all.emplace_back("typographic spaces or minus signs");
+  if (habits.typographic) all.emplace_back("typographic spaces, digits or minus signs");
   all.insert(all.end(), liberties_.begin(), liberties_.end());
   if (habits.no_final_newline) all.emplace_back("no final newline");
   return all;

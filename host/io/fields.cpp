@@ -1,6 +1,7 @@
 #include "host/io/fields.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "host/io/numbers.hpp"
 
@@ -20,6 +21,12 @@ bool is_missing_value(std::string_view field) {
          field == "NULL" || field == "inf";
 }
 
+// Such as #N/A, which stands for a value that is missing, and is no comment.
+bool starts_with_spreadsheet_error(std::string_view text) {
+  constexpr std::array kErrors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(kErrors, [&](const char* error) { return text.starts_with(error); });
+}
+
 bool has_word(std::string_view field) {
   return !std::ranges::search_n(field, 3, true, {}, is_letter).empty();
 }
@@ -37,8 +44,10 @@ std::size_t find_unquoted(std::string_view line, std::string_view symbols) {
 
 std::string_view without_comment(std::string_view line) {
   line = trim(line);
+  const std::size_t mark = std::min(line.find('#'), line.size());
+  if (starts_with_spreadsheet_error(line.substr(mark))) return line;
   if (line.starts_with("sep=") || line.starts_with("\"sep=") || line.starts_with("\"#")) return {};
-  return trim(line.substr(0, line.find('#')));
+  return trim(line.substr(0, mark));
 }
 
 void split_fields(std::string_view line, std::vector<std::string_view>& fields) {
@@ -67,6 +76,11 @@ bool is_integer(std::string_view field) {
 bool is_heading(std::span<const std::string_view> fields) {
   if (fields.empty() || fields[0].empty() || !is_letter(fields[0][0])) return false;
   if (std::ranges::any_of(fields, is_missing_value)) return false;
+  // A row of numbers with a word before it, such as "about 2,1".
+  if (fields.size() > 1 && std::ranges::all_of(fields.subspan(1), is_integer) &&
+      find_a_number(fields[0]).empty() && (fields.size() > 2 || is_digit(fields[0].back()))) {
+    return false;
+  }
   return std::ranges::none_of(fields, is_integer) || std::ranges::any_of(fields, has_word) ||
          !find_a_number(fields[0]).empty();
 }

@@ -92,6 +92,14 @@ bool LineReader::refill() {
 std::string_view LineReader::plain(std::string_view line) {
   rewritten_.clear();
   while (!line.empty()) {
+    // The full-width digits of East Asian keyboards.
+    if (line.size() >= 3 && line.starts_with("\xEF\xBC") &&
+        static_cast<u8>(line[2] - '\x90') < 10) {
+      habits_.typographic = true;
+      rewritten_ += static_cast<char>('0' + (line[2] & 0xF));
+      line.remove_prefix(3);
+      continue;
+    }
     const auto* form = std::ranges::find_if(
         kPlainForms, [&](const auto& pair) { return line.starts_with(pair.first); });
     const bool found = form != kPlainForms.end();

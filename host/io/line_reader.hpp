@@ -28,7 +28,8 @@ class LineReader {
 
   explicit LineReader(const std::string& path);
 
-  // Valid until the next call. Typographic spaces, quotes and minus signs come as ASCII ones.
+  // Valid until the next call. Typographic spaces, digits, quotes and minus signs come as ASCII
+  // ones.
   std::optional<std::string_view> next();
 
   [[nodiscard]] const Habits& habits() const { return habits_; }

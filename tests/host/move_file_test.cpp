@@ -31,7 +31,8 @@ TEST(MoveFile, EveryWayOfSavingReadsTheSame) {
         std::string("# mine\n\n  2   1  # knight\n\n1 3\n\n"), std::string("(2, 1),\n(1, 3)\n"),
         std::string("\"x\",\"y\"\n\"2\",\"1\"\n\"1\",\"3\"\n"), std::string("2.0,1.0\n1.0,3.0\n"),
         std::string("0 0\n1 3\n2 1\n1 3\n"), std::string("2\u00A01\n1\u00A03\n"),
-        utf16("2\t1\r\n1\t3\r\n", false), utf16("2 1\n1 3\n", true)}) {
+        std::string("\uFF12,\uFF11\n1,3\n"), utf16("2\t1\r\n1\t3\r\n", false),
+        utf16("2 1\n1 3\n", true)}) {
     EXPECT_EQ(read_as("@", content).moves, (std::vector<Point>{{1, 3}, {2, 1}})) << content;
   }
   EXPECT_THAT(read_as("@", "0\n4\n").notes, testing::ElementsAre(HasSubstr("line 1: skipped")));
@@ -47,6 +48,9 @@ TEST(MoveFile, ADoubtfulLineIsNamed) {
       {"1.000\n", "line 1"},
       {"1,000\n", "thousands"},
       {"1.2E+11\n", "rounded"},
+      {"#N/A,1\n1,3\n", "line 1"},
+      {"about 2,1\n1,3\n", "line 1"},
+      {"y,x\n1,3\n", "order"},
       {"3-7\n", "range"},
       {",x,y\n0,2,1\n", "numbers the rows"},
       {"x,y,outcome\n0,0,1\n", "whole table"},

@@ -124,7 +124,7 @@ std::string describe(const TableJob& job, TableTiling tiling) {
   };
   std::string moves;
   for (const Point& move : job.move_cells ? listed(job).moves : job.moves) moves += text(move);
-  for (const Ray& ray : job.rays) moves += " " + text(ray.offset) + "+k" + text(ray.step);
+  for (const Ray& ray : job.rays) moves += fmt::format(" {}+k{}", text(ray.offset), text(ray.step));
   return fmt::format("table '{}' --size {}{}{}; band {}, slab {}, tile {}, modulus {}", moves,
                      fmt::join(job.sizes, "x"), job.grundy ? " --grundy" : "",
                      job.misere ? " --misere" : "", tiling.band_rows, tiling.slab_levels,
