@@ -1,10 +1,14 @@
 add_library(nimbit_cli OBJECT
   bfile.cpp
   census.cpp
+  check.cpp
+  common_arguments.cpp
+  destination.cpp
   dispatch.cpp
   doctor.cpp
   invocation.cpp
   main.cpp
+  merge.cpp
   orbit.cpp
   period.cpp
   progress_bar.cpp

@@ -18,7 +18,8 @@ struct Arguments {
 ExitCode list(const Arguments& arguments) {
   const CommonArguments& common = arguments.common;
   if (arguments.name || arguments.terms || arguments.upto || common.format || common.backend ||
-      common.threads || common.verify) {
+      common.threads || common.verify || common.devices || common.shard ||
+      common.checkpoint_every) {
     throw Refusal("--list computes nothing; give it alone");
   }
   Invocation invocation(common, "");
@@ -44,10 +45,22 @@ ExitCode run(const Arguments& arguments) {
     throw Refusal(
         fmt::format("bfile writes b-files, not {}; sweep has other formats", name_of(*format)));
   }
-  Invocation invocation(arguments.common, unit_of(sequence));
+  const Part part = arguments.common.part();
+  const bool lists = std::holds_alternative<FullOrbits>(sequence.source);
+  LongJob job{fmt::format("bfile {} --{} {}", sequence.name, arguments.terms ? "terms" : "upto",
+                          extent.limit)};
+  job.recipe.kind = lists ? Recipe::Kind::kList : Recipe::Kind::kBfile;
+  job.resumable = is_resumable(sequence);
+  Invocation invocation(arguments.common, unit_of(sequence), job);
+  const auto& warn = invocation.options().warn;
+  if (arguments.common.checkpoint_every && !job.resumable)
+    warn(fmt::format("{} is computed in one piece, and keeps no checkpoint", sequence.name));
+  if (part.count > 1 && !has_parts(sequence))
+    warn(fmt::format("{} is computed in one piece, all by the first shard", sequence.name));
   const BfileResult result =
-      write_bfile(sequence, extent, {invocation.options()}, invocation.output());
-  if (result.terms > kUsualMostTerms) {
+      write_bfile(sequence, extent, {.run = invocation.options(), .journal = invocation.journal()},
+                  invocation.output(), part);
+  if (result.terms > kUsualMostTerms && part.count == 1) {
     invocation.note(fmt::format("note: this b-file has {} terms; the OEIS usually takes up to {}",
                                 result.terms, kUsualMostTerms));
   }
@@ -65,7 +78,9 @@ Command bfile_command() {
           {{"ANUMBER", "", "The sequence, such as A137605", &arguments->name},
            {"--terms", "N", "Write the first N terms", &arguments->terms},
            {"--upto", "M", "For a sequence that lists numbers: all up to M", &arguments->upto},
-           {"--list", "", "List the sequences that nimbit can write", &arguments->list}},
+           {"--list", "", "List the sequences that nimbit can write", &arguments->list},
+           arguments->common.checkpoint_argument(),
+           arguments->common.shard_argument()},
           "bfile"),
       {"bfile A137605 --terms 10000 -o b137605.txt", "bfile A001122 --upto 1e6", "bfile --list"},
       [arguments] { return run(*arguments); }};

@@ -33,21 +33,44 @@ std::vector<Field> fields_of(const CensusJob& job, const CensusTotals& totals) {
   return fields;
 }
 
-ExitCode run(const Arguments& arguments) {
-  const CensusJob job = job_of(arguments);
+LongJob describe(const CensusJob& job, const Arguments& arguments, Format format) {
+  const MoveSets sets(job.moves, job.ranks.last());
+  std::string text = fmt::format("census --largest {}..{}", sets.set(job.ranks.first).back(),
+                                 sets.set(job.ranks.last()).back());
+  if (job.moves != 0) text += fmt::format(" --moves {}", job.moves);
+  if (job.grundy) text += " --grundy";
+  if (job.misere) text += " --misere";
+  if (arguments.summary) return {text + " --summary", {Recipe::Kind::kSummary, format}};
+  Recipe recipe{Recipe::Kind::kRows, format, kCensusCsvHeader, true};
+  if (arguments.records) recipe.filter = RowFilter::Kind::kRecords;
+  return {arguments.records ? text + " --records" : text, recipe};
+}
+
+Format format_of(const Arguments& arguments) {
   if (arguments.summary) {
     if (arguments.records) throw Refusal("--records keeps rows, and --summary has none; give one");
-    const bool json = arguments.common.wants_json("--summary");
-    Invocation invocation(arguments.common, "move sets");
-    const CensusResult result = run_census(job, {invocation.options()});
-    invocation.write_summary(fields_of(job, result.totals), json, result.report);
-    return invocation.finish(result.report);
+    return arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows;
   }
   const Format format = arguments.common.chosen_format().value_or(Format::kRows);
   check_census_format(format);
-  Invocation invocation(arguments.common, "move sets");
-  return invocation.finish(write_census(job, {invocation.options()}, format,
-                                        arguments.records.has_value(), invocation.output()));
+  return format;
+}
+
+ExitCode run(const Arguments& arguments) {
+  const CensusJob whole = job_of(arguments);
+  const Format format = format_of(arguments);
+  CensusJob job = whole;
+  job.ranks = arguments.common.part().of(whole.ranks);
+  Invocation invocation(arguments.common, "move sets", describe(whole, arguments, format));
+  if (job.ranks.count == 0) return invocation.finish({});
+  const CensusOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  if (!arguments.summary) {
+    return invocation.finish(write_census(job, options, invocation.written_as(format),
+                                          arguments.records.has_value(), invocation.output()));
+  }
+  const CensusResult result = run_census(job, options);
+  invocation.write_summary(fields_of(job, result.totals), format == Format::kJson, result.report);
+  return invocation.finish(result.report);
 }
 
 }  // namespace
@@ -64,7 +87,9 @@ Command census_command() {
                {"--misere", "", "The player who cannot move wins", &arguments->misere},
                {"--records", "", "Keep only the rows whose period is longer than all before",
                 &arguments->records},
-               {"--summary", "", "Print totals instead of rows", &arguments->summary}},
+               {"--summary", "", "Print totals instead of rows", &arguments->summary},
+               arguments->common.checkpoint_argument(),
+               arguments->common.shard_argument()},
               "rows (default), csv, or with --summary, json"),
           {"census --largest 26 --summary", "census --largest 1..22 --grundy --records",
            "census --moves 3 --largest 3..100 --misere -o three.csv"},

@@ -24,6 +24,7 @@ struct Argument {
   std::string help;
   Value* value;  // a flag that is given holds the empty string
   bool required = false;
+  std::vector<std::string>* values = nullptr;  // instead of `value`, for all the rest
 };
 
 struct Command {
@@ -41,6 +42,8 @@ Command star_command();
 Command period_command();
 Command census_command();
 Command bfile_command();
+Command check_command();
+Command merge_command();
 Command doctor_command();
 
 // Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.

@@ -11,6 +11,17 @@ namespace nimbit::cli {
 namespace {
 
 void add_argument(CLI::App& app, const Argument& argument) {
+  if (argument.values != nullptr) {
+    const auto take = [values = argument.values](const CLI::results_t& texts) {
+      *values = texts;
+      return true;
+    };
+    app.add_option(argument.names, take, argument.help)
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->required();
+    return;
+  }
   Value* value = argument.value;
   if (argument.names.starts_with('-') && argument.placeholder.empty()) {
     app.add_flag_callback(
@@ -56,7 +67,7 @@ ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
-    Output output("", false);
+    FileOutput output("", false);
     output.write(text.str());
     output.finish();
     return kDone;

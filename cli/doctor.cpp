@@ -3,7 +3,6 @@
 
 #include "cli/command.hpp"
 #include "host/io/output.hpp"
-#include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/self_test.hpp"
@@ -14,30 +13,34 @@ namespace nimbit::cli {
 namespace {
 
 ExitCode run() {
-  Output output("", false);
+  FileOutput output("", false);
   output.write(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", NIMBIT_VERSION,
                            cpu::simd_level(), usable_cores(), describe_bytes(usable_memory())));
   const cuda::Survey survey = cuda::survey_devices();
   if (survey.devices.empty()) output.write(fmt::format("cuda: no device: {}\n", survey.problem));
-  for (const cuda::Device& device : survey.devices) {
-    output.write(fmt::format("cuda: {}, compute capability {}.{}, {}\n", device.name, device.major,
-                             device.minor, describe_bytes(static_cast<double>(device.memory))));
+  for (std::size_t i = 0; i < survey.devices.size(); ++i) {
+    const cuda::Device& device = survey.devices[i];
+    output.write(fmt::format("cuda: device {}, {}, compute capability {}.{}, {}\n", i, device.name,
+                             device.major, device.minor,
+                             describe_bytes(static_cast<double>(device.memory))));
   }
   ExitCode code = kDone;
-  for (const Backend backend : {Backend::kReference, Backend::kCpu, Backend::kCuda}) {
+  const auto test = [&](Backend backend, int device) {
     std::string verdict = "passed";
     try {
-      if (backend == Backend::kCuda && survey.devices.empty()) {
-        verdict = "skipped";
-      } else {
-        self_test(backend);
-      }
+      if (backend == Backend::kCuda) cuda::use_device(device);
+      self_test(backend);
     } catch (const std::runtime_error& error) {
       verdict = fmt::format("FAILED: {}", error.what());
       code = dynamic_cast<const Mismatch*>(&error) != nullptr ? kWrongValue : kMachineFailed;
     }
+    if (backend == Backend::kCuda) verdict += fmt::format(" (device {})", device);
     output.write(fmt::format("self-test {}: {}\n", name_of(backend), verdict));
-  }
+  };
+  test(Backend::kReference, 0);
+  test(Backend::kCpu, 0);
+  for (std::size_t i = 0; i < survey.devices.size(); ++i) test(Backend::kCuda, static_cast<int>(i));
+  if (survey.devices.empty()) output.write("self-test cuda: skipped\n");
   output.finish();
   return code;
 }

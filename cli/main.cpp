@@ -3,18 +3,26 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
+#include <ctime>
 #include <new>
 
-#include "cli/command.hpp"
-#include "host/io/output.hpp"
+#include "cli/destination.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit::cli {
 namespace {
 
+std::atomic<i64> first_signal_time = 0;
+
 extern "C" void stop_on_signal(int signal) {
-  Output::discard_unfinished();
+  // Some senders repeat a signal at once. Only one that comes later means "do not wait".
+  constexpr i64 kRepeatMilliseconds = 500;
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  const i64 now = 1000 * time.tv_sec + time.tv_nsec / 1'000'000 + 1;
+  if (first_signal_time == 0) first_signal_time = now;
+  if (now - first_signal_time < kRepeatMilliseconds && Journal::ask_to_stop(signal)) return;
+  discard_unfinished();
   // Ends the line of a progress bar.
   [[maybe_unused]] const auto written =
       write(STDERR_FILENO, "\n", isatty(STDERR_FILENO) != 0 ? 1 : 0);
@@ -32,17 +40,22 @@ void handle_signals() {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
-ExitCode report(ExitCode code, std::string message) {
+int report(int code, std::string message) {
   std::ranges::replace(message, '\n', ' ');
-  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", message.c_str()));
+  say(message);
   return code;
 }
 
-ExitCode run(int argc, char** argv) {
+int run(int argc, char** argv) {
   try {
-    return dispatch({orbit_command(), sweep_command(), table_command(), star_command(),
-                     period_command(), census_command(), bfile_command(), doctor_command()},
-                    argc, argv);
+    return dispatch(
+        {orbit_command(), sweep_command(), table_command(), star_command(), period_command(),
+         census_command(), bfile_command(), check_command(), merge_command(), doctor_command()},
+        argc, argv);
+  } catch (const AlreadyDone&) {
+    return kDone;
+  } catch (const Stopped& stopped) {
+    return report(128 + stopped.signal, "stopped and saved; the same command resumes");
   } catch (const Mismatch& error) {
     return report(kWrongValue, std::string("verification failed: ") + error.what());
   } catch (const Refusal& error) {

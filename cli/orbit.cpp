@@ -30,7 +30,7 @@ ExitCode run(const Arguments& arguments) {
   Invocation invocation(arguments.common, "terms");
   const Summary steps =
       summarise_sweep({{m, 1}, {{StatKind::kSteps, 0}}, false}, {invocation.options()}).summary;
-  const RunReport report = write_terms(m, low_word(steps.totals[0].max) + 1, style,
+  const RunReport report = write_terms(m, {0, low_word(steps.totals[0].max) + 1}, style,
                                        invocation.options(), invocation.output());
   if (style == TermStyle::kJson) invocation.output().write(invocation.json_tail(report));
   return invocation.finish(report);

@@ -28,28 +28,50 @@ std::vector<Field> fields_of(const SweepJob& job, const Summary& summary) {
   return fields;
 }
 
-ExitCode run(const Arguments& arguments) {
-  const Range range = parse_range(*arguments.range, "m", {1, kLargestM});
-  SweepJob job{{range.first, range.last - range.first + 1}, {}, arguments.full.has_value()};
-  if (arguments.stats || !arguments.full)
-    job.stats = parse_stats(arguments.stats.value_or("period"));
-  check_limits(job);
-  const auto filter = arguments.filter.kind();
+LongJob describe(const SweepJob& job, const Arguments& arguments, Format format) {
+  std::string text = fmt::format("sweep {}..{}", job.window.first, job.window.last());
+  for (const Stat& stat : job.stats) {
+    text.append(&stat == job.stats.data() ? " --stat " : ",").append(name_of(stat));
+  }
+  if (job.full_only) text += " --full";
+  if (arguments.summary) return {text + " --summary", {Recipe::Kind::kSummary, format}};
+  return {text + arguments.filter.words(),
+          {Recipe::Kind::kRows, format, csv_header(job), false, arguments.filter.kind()}};
+}
+
+Format format_of(const SweepJob& job, const Arguments& arguments) {
+  const bool filtered = arguments.filter.kind().has_value();
   if (arguments.summary) {
-    if (filter)
+    if (filtered)
       throw Refusal("--summary has no rows for --records or --first; drop one of the two");
-    const bool json = arguments.common.wants_json("--summary");
-    Invocation invocation(arguments.common, "values of m");
-    const SweepResult result = summarise_sweep(job, {invocation.options()});
-    invocation.write_summary(fields_of(job, result.summary), json, result.report);
-    return invocation.finish(result.report);
+    return arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows;
   }
   const Format format = arguments.common.chosen_format().value_or(Format::kRows);
   if (format == Format::kJson) throw Refusal("a sweep's JSON is its summary; add --summary");
-  check_format(job, format, filter.has_value());
-  Invocation invocation(arguments.common, "values of m");
-  return invocation.finish(
-      write_sweep(job, {invocation.options()}, format, invocation.output(), filter));
+  if (format == Format::kPng && arguments.common.shard)
+    throw Refusal("a picture's scale depends on all of the sweep; leave out --shard");
+  check_format(job, format, filtered);
+  return format;
+}
+
+ExitCode run(const Arguments& arguments) {
+  const Range range = parse_range(*arguments.range, "m", {1, kLargestM});
+  SweepJob whole{{range.first, range.last - range.first + 1}, {}, arguments.full.has_value()};
+  if (arguments.stats || !arguments.full)
+    whole.stats = parse_stats(arguments.stats.value_or("period"));
+  check_limits(whole);
+  const Format format = format_of(whole, arguments);
+  const SweepJob job = part_of(whole, arguments.common.part());
+  Invocation invocation(arguments.common, "values of m", describe(whole, arguments, format));
+  if (job.window.count == 0) return invocation.finish({});
+  const SweepOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  if (!arguments.summary) {
+    return invocation.finish(write_sweep(job, options, invocation.written_as(format),
+                                         invocation.output(), arguments.filter.kind()));
+  }
+  const SweepResult result = summarise_sweep(job, options);
+  invocation.write_summary(fields_of(job, result.summary), format == Format::kJson, result.report);
+  return invocation.finish(result.report);
 }
 
 }  // namespace
@@ -66,11 +88,13 @@ Command sweep_command() {
            {"--full", "", "Keep only the m whose orbit visits all of 1..m", &arguments->full},
            {"--summary", "", "Print totals instead of rows", &arguments->summary},
            arguments->filter.records_argument(),
-           arguments->filter.first_argument()},
+           arguments->filter.first_argument(),
+           arguments->common.checkpoint_argument(),
+           arguments->common.shard_argument()},
           "rows (default), csv, bfile, png, or with --summary, json"),
       {"sweep 1e9 --full --summary", "sweep 20 --stat steps,sum,go",
        "sweep 10^12..10^12+10^6 --stat order -o orders.csv", "sweep 1e5 -o periods.png",
-       "sweep 1e8 --stat coaches --first"},
+       "sweep 1e8 --stat coaches --first", "sweep 1e13 --full --shard 3/8 -o part{shard}"},
       [arguments] { return run(*arguments); }};
 }
 

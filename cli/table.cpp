@@ -1,4 +1,6 @@
 // nimbit table
+#include <fmt/ranges.h>
+
 #include "cli/invocation.hpp"
 #include "host/games/notation.hpp"
 #include "host/games/table_view.hpp"
@@ -25,44 +27,82 @@ TableView view_of(const Arguments& arguments, std::size_t dimensions) {
   return view;
 }
 
-ExitCode summarise(const MoveSet& game, const TableView& view, const Arguments& arguments) {
-  if (arguments.packed) throw Refusal("--summary writes no cells to pack; drop one of the two");
-  if (arguments.filter.kind())
-    throw Refusal("--summary has no rows for --records or --first; drop one of the two");
-  const bool json = arguments.common.wants_json("--summary");
-  const TableJob job =
-      cut_to_box(game, view.box(), arguments.grundy.has_value(), arguments.misere.has_value());
-  Invocation invocation(arguments.common, "cells");
-  const CellStream cells = view.apply(whole_table(job, {invocation.options()}));
-  const auto [totals, report] = arguments.slice || arguments.line
-                                    ? summarise_cells(cells)
-                                    : fill_table(job, {invocation.options()});
-  std::vector<Field> fields{{"cells", std::to_string(cells.shape.cells())},
+TableFormat format_of(const Arguments& arguments, const TableView& view) {
+  const auto filter = arguments.filter.kind();
+  if (arguments.summary) {
+    if (arguments.packed) throw Refusal("--summary writes no cells to pack; drop one of the two");
+    if (filter)
+      throw Refusal("--summary has no rows for --records or --first; drop one of the two");
+    return {arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows};
+  }
+  const bool grundy = arguments.grundy.has_value();
+  const Format usual = filter ? Format::kRows : default_format(view.dimensions(), grundy);
+  const TableFormat format{arguments.common.chosen_format().value_or(usual),
+                           arguments.packed.has_value(), filter};
+  check_format(view.dimensions(), grundy, format);
+  return format;
+}
+
+// The sieve is quicker for very many moves, but has no state to save short of its whole table.
+TableJob job_of(const Arguments& arguments, const MoveSet& game, const TableView& view) {
+  const bool grundy = arguments.grundy.has_value();
+  const bool misere = arguments.misere.has_value();
+  if (!arguments.common.checkpoint_every) return cut_to_box(game, view.box(), grundy, misere);
+  if (!game.finite())
+    throw Refusal("only a game of finitely many moves keeps checkpoints; drop --checkpoint-every");
+  return {view.box(), game.moves, grundy, misere};
+}
+
+std::optional<LongJob> describe(const Arguments& arguments, const TableJob& job, Format format) {
+  constexpr std::size_t kLongestShown = 200;
+  if (job.move_cells || !job.rays.empty()) return std::nullopt;
+  std::string moves;
+  for (const Point& move : job.moves) {
+    if (!fits_box(move, job.sizes)) continue;
+    moves += fmt::format("({}) ", fmt::join(std::span(move).first(job.sizes.size()), ","));
+  }
+  if (moves.size() > kLongestShown)
+    moves = fmt::format("{}... [{}] ", moves.substr(0, kLongestShown), Checksum::of(moves));
+  std::string text = fmt::format("table {}--size {}", moves, fmt::join(job.sizes, "x"));
+  for (const auto& [name, value] : {std::pair{"grundy", arguments.grundy},
+                                    {"misere", arguments.misere},
+                                    {"packed", arguments.packed},
+                                    {"summary", arguments.summary},
+                                    {"slice", arguments.slice},
+                                    {"window", arguments.window},
+                                    {"line", arguments.line}}) {
+    if (value) text += fmt::format(" --{}{}{}", name, value->empty() ? "" : " ", *value);
+  }
+  return LongJob{text + arguments.filter.words(), {.format = format}};
+}
+
+std::vector<Field> fields_of(const TableShape& shape, const TableTotals& totals) {
+  std::vector<Field> fields{{"cells", std::to_string(shape.cells())},
                             {"p_positions", std::to_string(totals.p_positions)}};
-  if (job.grundy) {
+  if (shape.grundy) {
     fields.push_back({"grundy.sum", std::to_string(totals.sum)});
     fields.push_back({"grundy.max", std::to_string(totals.max)});
   }
-  invocation.write_summary(fields, json, report);
-  return invocation.finish(report, game.notes);
+  return fields;
 }
 
 ExitCode run(const Arguments& arguments) {
   const MoveSet game = parse_game(*arguments.game);
   TableView view = view_of(arguments, game.dimensions);
-  if (arguments.summary) return summarise(game, view, arguments);
-  const bool grundy = arguments.grundy.has_value();
-  const auto filter = arguments.filter.kind();
-  const Format usual = filter ? Format::kRows : default_format(view.dimensions(), grundy);
-  const TableFormat format{arguments.common.chosen_format().value_or(usual),
-                           arguments.packed.has_value(), filter};
-  check_format(view.dimensions(), grundy, format);
+  const TableFormat format = format_of(arguments, view);
   if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
-  const TableJob job = cut_to_box(game, view.box(), grundy, arguments.misere.has_value());
-  Invocation invocation(arguments.common, "cells");
-  const CellStream cells = view.apply(whole_table(job, {invocation.options()}));
-  return invocation.finish(
-      write_cells(cells, format, invocation.options().threads, invocation.output()), game.notes);
+  const TableJob job = job_of(arguments, game, view);
+  Invocation invocation(arguments.common, "cells", describe(arguments, job, format.format));
+  const TableOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  const CellStream cells = view.apply(whole_table(job, options));
+  if (!arguments.summary) {
+    return invocation.finish(write_cells(cells, format, options.run.threads, invocation.output()),
+                             game.notes);
+  }
+  const auto [totals, report] =
+      arguments.slice || arguments.line ? summarise_cells(cells) : fill_table(job, options);
+  invocation.write_summary(fields_of(cells.shape, totals), format.format == Format::kJson, report);
+  return invocation.finish(report, game.notes);
 }
 
 }  // namespace
@@ -87,7 +127,8 @@ Command table_command() {
            {"--window", "X0..X1,Y0..Y1", "Draw only this part of the picture", &arguments->window},
            {"--line", "X,Y:DX,DY", "Keep only the cells (X,Y) + k (DX,DY)", &arguments->line},
            arguments->filter.records_argument(),
-           arguments->filter.first_argument()},
+           arguments->filter.first_argument(),
+           arguments->common.checkpoint_argument()},
           "bfile, grid, positions, rows, csv, npy, png, or with --summary, json"),
       {"table \"(2,1) (1,3)\" --size 20", "table 2,5,7 --size 100 --grundy",
        "table \"(2,1) (1,3) (5,2) (0,3) (4,0)\" --size 1e5 --summary",

@@ -9,6 +9,8 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 add_library(nimbit_host STATIC
   census/census.cpp
   census/census_writer.cpp
+  check/bfile_check.cpp
+  check/npy_check.cpp
   games/band_source.cpp
   games/cell_formats.cpp
   games/cell_stream.cpp
@@ -23,12 +25,16 @@ add_library(nimbit_host STATIC
   games/table.cpp
   games/table_method.cpp
   games/table_picture.cpp
+  games/table_self_test.cpp
   games/table_view.cpp
   games/table_writers.cpp
   io/bfile_reader.cpp
+  io/checksum.cpp
   io/fields.cpp
+  io/file.cpp
   io/line_reader.cpp
   io/npy.cpp
+  io/npy_reader.cpp
   io/numbers.cpp
   io/output.cpp
   io/picture.cpp
@@ -41,13 +47,20 @@ add_library(nimbit_host STATIC
   orbit/terms.cpp
   run/backend.cpp
   run/crew.cpp
+  run/journal.cpp
   run/machine.cpp
+  run/part.cpp
   run/summary.cpp
   self_test.cpp
+  store/checkpoint.cpp
+  store/merge.cpp
+  store/record.cpp
+  store/resumable_file.cpp
+  store/shard.cpp
   verify/band_probe.cpp
   verify/cell_sample.cpp
   verify/census_check.cpp
   verify/option_sample.cpp
   verify/sweep_check.cpp
   verify/table_check.cpp)
-target_link_libraries(nimbit_host PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP PNG::PNG)
+target_link_libraries(nimbit_host PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP PNG::PNG PkgConfig::XXHASH)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
@@ -73,7 +74,34 @@ class BandFill {
 
   // After the last level, if the cells were to be kept.
   virtual CellBlock take_cells() = 0;
+
+  // For a checkpoint: the cells that later bands need. It is asked after the last level, of any
+  // band but the last, before the next band has begun. Rays have none, since they need all.
+  virtual std::optional<CellBlock> last_rows() { return std::nullopt; }
 };
+
+// The rows before `end_row` that later ones need. in_plane(plane, row, level) reads their bits.
+template <class InPlane>
+CellBlock gather_halo(const Geometry& geometry, u64 end_row, InPlane in_plane) {
+  const u64 first = geometry.first_needed(end_row * geometry.columns);
+  CellBlock cells(first, end_row * geometry.columns - first, geometry.digits());
+  const auto last_plane = static_cast<u32>(geometry.largest_value());
+  geometry.for_each_halo_cell(end_row, [&](u64 row, u64 level, u64 cell) {
+    u32 plane = 0;
+    while (plane < last_plane && !in_plane(plane, row, level)) ++plane;
+    cells.set(cell, geometry.grundy ? plane : 1 - plane);
+  });
+  return cells;
+}
+
+// The reverse, for a resumed table: calls mark(plane, row, level) for Geometry::before.
+template <class Mark>
+void scatter_halo(const Geometry& geometry, Mark mark) {
+  geometry.for_each_halo_cell(geometry.first_row(), [&](u64 row, u64 level, u64 cell) {
+    const u32 value = geometry.before->value(cell);
+    if (geometry.grundy || value == 1) mark(geometry.grundy ? value : 0, row, level);
+  });
+}
 
 // What the bands of one table share, including the rows that each hands to the next.
 class Wavefront {

@@ -6,7 +6,7 @@ shift
 tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 tracked '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
-tracked dev .ci/run '*.sh' | xargs shellcheck --external-sources
+tracked dev .ci/run scripts/nimbit-slurm '*.sh' | xargs shellcheck --external-sources
 
 # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
 # Each file is linted once, though sanitizers build it again.

@@ -4,9 +4,11 @@
 # shellcheck disable=SC2034 # ./dev reads these
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
-    libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev)
+    libfmt-dev libpng-dev libxxhash-dev libcli11-dev nlohmann-json3-dev)
   test_packages=(libgtest-dev libgmock-dev libboost-context-dev)
   lint_packages=(clang-format clang-tidy shellcheck git)
+  slurm_packages=(slurmctld slurmd slurm-client munge)
+  fuzz_packages=(clang libclang-rt-dev)
   bench_packages=(pari-gp time)
 }
 

@@ -45,9 +45,11 @@ add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests)
 target_link_options(test_cpu_asan PRIVATE ${asan_flags})
 set_tests_properties(test_cpu_asan PROPERTIES ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_test_objects(agreement_tests host/agreement_test.cpp)
+add_test_objects(agreement_tests host/agreement_test.cpp host/resume_test.cpp)
 add_test_program(test_host
   SOURCES
+    fuzz/mutation_test.cpp
+    fuzz/targets.cpp
     host/census_faults_test.cpp
     host/census_test.cpp
     host/faults_test.cpp
@@ -56,21 +58,29 @@ add_test_program(test_host
     host/period_test.cpp
     host/pipeline_test.cpp
     host/reference_test.cpp
+    host/store_test.cpp
     host/text_test.cpp
   LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
+
+# Built here only to be checked; ./dev fuzz links it.
+add_test_objects(fuzz_entry fuzz/main.cpp)
 
 add_test_program(test_cli
   SOURCES
     cli/bfile_test.cpp
     cli/census_test.cpp
+    cli/check_test.cpp
     cli/games_test.cpp
     cli/period_test.cpp
     cli/program_test.cpp
+    cli/resume_test.cpp
+    cli/shard_test.cpp
     cli/star_test.cpp
     cli/sweep_test.cpp
     cli/table_test.cpp
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
+target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(NIMBIT_HAS_CUDA)
   add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "host/run/backend.hpp"
+#include "host/run/chunks.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/stopwatch.hpp"
@@ -13,10 +13,6 @@
 
 namespace nimbit {
 namespace {
-
-// Enough streams to keep a device busy while some wait for the host.
-constexpr unsigned kDeviceSummaryWorkers = 4;
-constexpr unsigned kDeviceWorkers = 16;
 
 // What all workers may hold of rows and their text.
 constexpr u64 kChunkMemory = u64{200} << 20;
@@ -38,68 +34,74 @@ u64 most_chunk(const CensusJob& job, Backend backend, bool as_text, unsigned wor
   return std::max<u64>(kChunkMemory / workers / (32 + (as_text ? 2 * text : 0)), 1 << 10);
 }
 
-std::unique_ptr<CensusBackend> make_backend(Backend backend, const CensusJob& job,
-                                            CensusTiling tiling, unsigned workers) {
-  if (backend == Backend::kCuda) return cuda::make_census_backend(job, tiling, workers);
-  if (backend == Backend::kCpu) return cpu::make_census_backend(job, tiling);
-  return nullptr;
+Backends<CensusBackend> make_backends(Backend backend, const BackendChoice& choice,
+                                      const CensusJob& job, CensusTiling tiling, unsigned threads) {
+  return {backend, choice, threads, [&](unsigned workers) {
+            return backend == Backend::kCuda ? cuda::make_census_backend(job, tiling, workers)
+                                             : cpu::make_census_backend(job, tiling);
+          }};
 }
 
+// Takes what is left of a census.
 class CensusRun {
  public:
-  CensusRun(const CensusJob& job, const CensusOptions& options, BackendChoice choice,
-            const CensusSink* sink)
-      : job_(job),
+  CensusRun(const CensusJob& rest, const CensusOptions& options, const BackendChoice& choice,
+            const CensusSink* sink, u64& chunk)
+      : job_(rest),
         options_(options),
         choice_(choice),
         sink_(sink),
         all_rows_(sink != nullptr && !sink->records) {
     const bool cross = options.run.verify == Verify::kCross;
     const bool rows_wanted = all_rows_ || cross || options.run.verify == Verify::kFull;
-    unsigned threads = options.run.threads;
-    if (choice.main == Backend::kCuda || (cross && choice.twin == Backend::kCuda)) {
-      threads = std::min(threads, rows_wanted ? kDeviceWorkers : kDeviceSummaryWorkers);
-    }
+    const unsigned threads = worker_count(options.run, choice, rows_wanted);
     CensusTiling tiling = options.tiling;
-    if (tiling.chunk == 0 && (rows_wanted || choice.main != Backend::kCuda)) {
-      tiling.chunk = std::min(most_chunk(job, choice.main, all_rows_, threads),
-                              std::max<u64>(divide_up(job.ranks.count, threads), 64));
+    if (tiling.chunk == 0) {
+      tiling.chunk = std::max<u64>(divide_up(rest.ranks.count, threads), 64);
+      if (rows_wanted || choice.main != Backend::kCuda)
+        tiling.chunk = std::min(tiling.chunk, most_chunk(rest, choice.main, all_rows_, threads));
     }
-    main_ = make_backend(choice.main, job, tiling, threads);
-    chunk_ = main_ ? main_->chunk_size() : std::min(tiling.chunk, kReferenceChunk);
-    if (cross) {
-      // No default budget is this small, so the twin sets its marks elsewhere.
-      twin_ = make_backend(choice.twin, job, {chunk_, 5, 0, tiling.history_bytes}, threads);
-      chunk_ = std::min(chunk_, twin_->chunk_size());
-    }
-    shape_ = PipelineShape::independent(divide_up(job.ranks.count, chunk_), threads);
+    tiling.chunk = std::min(tiling.chunk, chunk);
+    main_ = make_backends(choice.main, choice, rest, tiling, threads);
+    chunk = main_ ? main_.chunk_size() : std::min(tiling.chunk, kReferenceChunk);
+    // No default budget is this small, so the twin sets its marks elsewhere.
+    const CensusTiling other{chunk, 5, 0, tiling.history_bytes};
+    if (cross) twin_ = make_backends(choice.twin, choice, rest, other, threads);
+    chunk_ = chunk = std::min(chunk, twin_.chunk_size());
+    shape_ = PipelineShape::independent(divide_up(rest.ranks.count, chunk_), threads);
     workers_ = std::vector<Worker>(std::max(shape_.workers, 1U));
   }
 
-  CensusResult run() {
-    CensusResult result;
+  void run(CensusResult& result) {
     RunReport& report = result.report;
     report.backend = choice_.main;
     report.threads = static_cast<unsigned>(workers_.size());
+    report.devices = std::min(choice_.devices.size(), workers_.size());
     if (twin_) report.twin = describe_twin(choice_);
     options_.run.expect_work(job_.ranks.count);
-    if (sink_ != nullptr) sink_->output.write(sink_->header);
-    Pipeline<Chunk> pipeline(shape_, [&](const Task& task) { return process(task); });
-    while (auto chunk = pipeline.next()) {
-      for (const Record& record : chunk->records) {
+    longest_ = result.totals.period.max;
+    Pipeline<Chunk> pipeline(shape_, [&](const Task& task) {
+      Chunk chunk;
+      on_device_of(choice_, task.worker, [&] { process(task, chunk); });
+      return chunk;
+    });
+    for (u64 left = shape_.tasks; left > 0;) {
+      Chunk chunk = pipeline.next().value();
+      for (const Record& record : chunk.records) {
         if (record.cycle.period <= result.totals.period.max) continue;
         if (checks()) check_row(job_, record.rank, record.cycle);
-        sink_->format(record.rank, {&record.cycle, 1}, chunk->text);
+        sink_->format(record.rank, {&record.cycle, 1}, chunk.text);
       }
-      if (sink_ != nullptr) sink_->output.write(chunk->text.view());
-      result.totals.add(chunk->totals);
+      if (sink_ != nullptr && result.totals.count == 0) sink_->output.write(sink_->header);
+      if (sink_ != nullptr) sink_->output.write(chunk.text.view());
+      result.totals.add(chunk.totals);
       longest_ = result.totals.period.max;
-      report.computed += chunk->totals.count;
-      report.verified += chunk->verified;
-      options_.run.count_work(chunk->totals.count);
+      report.computed += chunk.totals.count;
+      report.verified += chunk.verified;
+      options_.run.count_work(chunk.totals.count);
+      if (--left > 0) save_if_due(options_.journal);
     }
     if (checks()) check_record_holders(job_, result.totals);
-    return result;
   }
 
  private:
@@ -125,18 +127,19 @@ class CensusRun {
 
   [[nodiscard]] bool checks() const { return main_ && options_.run.verify != Verify::kOff; }
 
-  Chunk process(const Task& task) {
+  void process(const Task& task, Chunk& chunk) {
     const u64 offset = task.index * chunk_;
     const Window window{job_.ranks.first + offset, std::min(chunk_, job_.ranks.count - offset)};
     Worker& worker = workers_[task.worker];
     if (!worker.engine) {
-      worker.engine = main_ ? main_->make_engine() : make_reference_engine(job_);
+      worker.engine = main_ ? main_.make_engine(task.worker) : make_reference_engine(job_);
       if (options_.intercept) worker.engine = options_.intercept(std::move(worker.engine));
       worker.checker.emplace(job_, *worker.engine, options_.run.seed + task.worker);
     }
     const Stopwatch stopwatch;
     worker.engine->compute(window);
-    Chunk chunk{worker.engine->totals(window), main_ ? 0 : window.count};
+    chunk.totals = worker.engine->totals(window);
+    chunk.verified = main_ ? 0 : window.count;
     if (all_rows_ || twin_) worker.engine->rows(window, worker.rows);
     if (checks()) {
       const CensusChecker::Claim claim{window, worker.rows, chunk.totals};
@@ -144,17 +147,16 @@ class CensusRun {
                            ? worker.checker->check_all(claim)
                            : worker.checker->check_sample(claim, stopwatch.seconds());
     }
+    if (twin_ && !worker.twin) worker.twin = twin_.make_engine(task.worker);
     if (twin_) cross_check(window, worker, chunk.totals);
     if (all_rows_) {
       sink_->format(window.first, worker.rows, chunk.text);
     } else if (sink_ != nullptr) {
       chunk.records = find_records(*worker.engine, window, chunk.totals.period);
     }
-    return chunk;
   }
 
   void cross_check(Window window, Worker& worker, const CensusTotals& totals) {
-    if (!worker.twin) worker.twin = twin_->make_engine();
     worker.twin->compute(window);
     worker.twin->rows(window, worker.twin_rows);
     compare_rows(job_, window, {worker.rows, name_of(choice_.main)},
@@ -181,16 +183,34 @@ class CensusRun {
 
   const CensusJob& job_;
   const CensusOptions& options_;
-  BackendChoice choice_;
+  const BackendChoice& choice_;
   const CensusSink* sink_;
   bool all_rows_;
-  std::unique_ptr<CensusBackend> main_;  // null for the reference
-  std::unique_ptr<CensusBackend> twin_;
+  Backends<CensusBackend> main_;
+  Backends<CensusBackend> twin_;
   u64 chunk_;
   PipelineShape shape_;
   std::vector<Worker> workers_;
   std::atomic<u32> longest_ = 0;  // period in the chunks that have been taken
 };
+
+CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
+                       const CensusOptions& options, const CensusSink* sink) {
+  CensusResult result;
+  CensusTotals& totals = result.totals;
+  const Kept kept(options.journal, "census", [&](Archive& archive) {
+    archive(totals.count);
+    Archive::require(totals.count < job.ranks.count);
+    for (CensusTotal* total : {&totals.period, &totals.preperiod})
+      archive(total->sum, total->max, total->argmax);
+  });
+  run_in_chunks_that_fit(options.run, [&](u64& chunk) {
+    CensusJob rest = job;
+    rest.ranks = {job.ranks.first + totals.count, job.ranks.count - totals.count};
+    CensusRun(rest, options, choice, sink, chunk).run(result);
+  });
+  return result;
+}
 
 }  // namespace
 
@@ -217,10 +237,10 @@ CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere) {
 CensusResult run_census(const CensusJob& job, const CensusOptions& options,
                         const CensusSink* sink) {
   const bool rows_wanted = sink != nullptr && !sink->records;
-  const BackendChoice choice =
-      choose_backend(options.run, device_gains(job, rows_wanted, options.run.threads),
-                     [&] { self_test_census(job.grundy, job.misere, Backend::kCuda); });
-  return CensusRun(job, options, choice, sink).run();
+  const BackendChoice choice = choose_backend(
+      options.run, device_gains(job, rows_wanted, options.run.threads),
+      [&] { self_test_census(job.grundy, job.misere, Backend::kCuda); }, DeviceUse::kAll);
+  return census_on(choice, job, options, sink);
 }
 
 void self_test_census(bool grundy, bool misere, Backend backend) {
@@ -228,8 +248,7 @@ void self_test_census(bool grundy, bool misere, Backend backend) {
   CensusOptions options{{}, {0, 3, 0, 0}};
   options.run.verify = Verify::kFull;
   const auto test = [&](u64 first, u32 moves) {
-    const CensusJob job{{first, 300}, moves, grundy, misere};
-    CensusRun(job, options, {backend, backend}, nullptr).run();
+    census_on({backend, backend}, {{first, 300}, moves, grundy, misere}, options, nullptr);
   };
   test(0x12'4800, 0);
   test(0x2'9124'8800, 0);

@@ -7,6 +7,7 @@
 #include "host/io/numbers.hpp"
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
+#include "host/run/journal.hpp"
 #include "host/run/options.hpp"
 #include "kernels/census_engine.hpp"
 
@@ -22,6 +23,7 @@ CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere);
 struct CensusOptions {
   RunOptions run;
   CensusTiling tiling{};
+  Journal* journal = nullptr;
 
   // Lets tests plant a fault between an engine and the checks.
   std::function<std::unique_ptr<CensusEngine>(std::unique_ptr<CensusEngine>)> intercept{};

@@ -92,7 +92,7 @@ RunReport write_census(const CensusJob& job, const CensusOptions& options, Forma
   }
   const CensusSink sink{
       [&](u64 first, std::span<const Cycle> rows, Text& text) { writer.write(first, rows, text); },
-      output, records, csv ? "moves,period,preperiod\n" : ""};
+      output, records, csv ? kCensusCsvHeader : ""};
   return run_census(job, options, &sink).report;
 }
 

@@ -6,6 +6,8 @@
 
 namespace nimbit {
 
+inline constexpr const char* kCensusCsvHeader = "moves,period,preperiod\n";
+
 // A Refusal if a census cannot be written so.
 void check_census_format(Format format);
 

@@ -51,6 +51,8 @@ class BandSource final : public TableSource {
     }
     TablePiece piece{band.end_row * geometry.columns, {}, {}};
     const auto fill = wavefront_->open(task.index);
+    // The next band would overwrite the rows that a checkpoint needs, so it is held back.
+    const bool holds_back = setup_.checkpoint_is_due();
     u64 allowed = 0;
     u64 counted = 0;
     for (u64 level = band.levels.first; level < band.levels.end;) {
@@ -65,7 +67,7 @@ class BandSource final : public TableSource {
       }
       fill->advance(end);
       level = end;
-      leg.publish(level);
+      if (!holds_back) leg.publish(level);
       if (probe) probe->pause(*fill, level, piece.totals);
       const u64 done = low_word(u128{cells} * (level - band.levels.first) / levels);
       setup_.run.count_work(done - std::exchange(counted, done));
@@ -74,6 +76,8 @@ class BandSource final : public TableSource {
     if (setup_.keep_cells) piece.cells = fill->take_cells();
     // Later bands may have levels that this one lacks and an earlier one is still filling.
     static_cast<void>(leg.await(kMaxU64));
+    const bool saves = holds_back || (threads() == 1 && setup_.checkpoint_is_due());
+    if (saves && band.end_row < geometry.rows) piece.recent = fill->last_rows();
     leg.publish(kMaxU64);
     return piece;
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/games/move_set.hpp"
 
@@ -39,19 +40,35 @@ CellStream whole_table(const TableJob& job, const TableOptions& options) {
   const Geometry geometry(job);
   return {{job.sizes, axis_names(job.sizes.size()), job.grundy, geometry.largest_value(),
            least_p_positions(geometry)},
-          [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; }};
+          [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; },
+          options.journal};
+}
+
+BlockBuilder::BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal)
+    : shape_(shape), sink_(sink), kept_(journal, "view", [this](Archive& archive) {
+        u64 first = block_ ? block_->first() : cell_;
+        archive(first, cell_);
+        if (first == cell_) return;
+        if (archive.restoring()) {
+          Archive::require(first < cell_ && cell_ < shape_.cells());
+          const u64 end = std::exchange(cell_, first);
+          open_block();
+          Archive::require((cell_ = end) < block_->end());
+        }
+        archive.words(block_->words());
+      }) {}
+
+void BlockBuilder::open_block() {
+  constexpr u64 kBlockCells = 1 << 22;
+  const u64 row = shape_.sizes.back();
+  const u64 size = row <= kBlockCells ? std::min(kBlockCells / row * row, shape_.cells() - cell_)
+                                      : std::min(kBlockCells, row - cell_ % row);
+  block_.emplace(cell_, size, shape_.digits());
 }
 
 void BlockBuilder::append(const CellBlock& source, u64 first, u64 count) {
-  constexpr u64 kBlockCells = 1 << 22;
   while (count > 0) {
-    if (!block_) {
-      const u64 row = shape_.sizes.back();
-      const u64 size = row <= kBlockCells
-                           ? std::min(kBlockCells / row * row, shape_.cells() - cell_)
-                           : std::min(kBlockCells, row - cell_ % row);
-      block_.emplace(cell_, size, shape_.digits());
-    }
+    if (!block_) open_block();
     const u64 taken = std::min(count, block_->end() - cell_);
     block_->copy(source, first, cell_, taken);
     first += taken;

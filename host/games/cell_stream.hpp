@@ -28,24 +28,36 @@ struct CellStream {
 
   // Blocks come in C order, and none ends inside a byte of a row packed eight cells to the byte.
   std::function<RunReport(const BlockSink&)> run;
+
+  // If there is one, the stream may begin in the middle, and its reader has to keep its own state.
+  Journal* journal = nullptr;
 };
 
 // It keeps copies of both.
 CellStream whole_table(const TableJob& job, const TableOptions& options);
 
+// A game under one convention, for a box of any size.
+struct TableMaker {
+  std::size_t dimensions;
+  std::function<CellStream(const std::vector<u64>& sizes)> table;
+};
+
 // Gathers runs of cells into the blocks of a stream.
 class BlockBuilder {
  public:
-  BlockBuilder(const TableShape& shape, const BlockSink& sink) : shape_(shape), sink_(sink) {}
+  BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal = nullptr);
 
   // The `count` cells of `source` from `first` on come next.
   void append(const CellBlock& source, u64 first, u64 count);
 
  private:
+  void open_block();
+
   const TableShape& shape_;
   const BlockSink& sink_;
   std::optional<CellBlock> block_;
   u64 cell_ = 0;
+  Kept kept_;
 };
 
 }  // namespace nimbit

@@ -15,7 +15,7 @@ namespace {
 class OrderedSource : public TableSource {
  public:
   OrderedSource(const SourceSetup& setup, u64 block_cells)
-      : setup_(setup), block_cells_(round_up(block_cells, 8)) {}
+      : setup_(setup), block_cells_(round_up(block_cells, 8)), cell_(setup.geometry.first_cell) {}
 
   [[nodiscard]] u64 edge(u64 random) const override {
     return std::min(block_end(random % setup_.geometry.cells() / step() * step()),
@@ -25,9 +25,14 @@ class OrderedSource : public TableSource {
   [[nodiscard]] unsigned threads() const override { return 1; }
 
   std::optional<TablePiece> next(const CellSample* /*sample*/) override {
-    if (cell_ == setup_.geometry.cells()) return std::nullopt;
-    const u64 first = std::exchange(cell_, block_end(cell_));
-    return fill(first, cell_);
+    const Geometry& geometry = setup_.geometry;
+    if (cell_ == geometry.end_cell) return std::nullopt;
+    const u64 first = std::exchange(cell_, std::min(block_end(cell_), geometry.end_cell));
+    TablePiece piece = fill(first, cell_);
+    if (cell_ < geometry.cells() && (cell_ == geometry.end_cell || setup_.checkpoint_is_due())) {
+      piece.recent = recent(cell_);
+    }
+    return piece;
   }
 
  protected:
@@ -51,6 +56,7 @@ class OrderedSource : public TableSource {
 
  private:
   virtual TablePiece fill(u64 first, u64 end) = 0;
+  [[nodiscard]] virtual std::optional<CellBlock> recent(u64 /*end*/) const { return std::nullopt; }
 
   [[nodiscard]] u64 step() const {
     const u64 columns = setup_.geometry.columns;
@@ -59,13 +65,14 @@ class OrderedSource : public TableSource {
 
   [[nodiscard]] u64 block_end(u64 first) const {
     const u64 columns = setup_.geometry.columns;
-    return std::min(first + step(), columns <= block_cells_ ? setup_.geometry.cells()
-                                                            : (first / columns + 1) * columns);
+    const bool whole_rows = columns <= block_cells_ && first % columns == 0;
+    return std::min(first + step(),
+                    whole_rows ? setup_.geometry.cells() : (first / columns + 1) * columns);
   }
 
   SourceSetup setup_;
   u64 block_cells_;
-  u64 cell_ = 0;
+  u64 cell_;
 };
 
 template <class Fill>
@@ -78,6 +85,11 @@ class RowSource final : public OrderedSource {
   TablePiece fill(u64 first, u64 end) override {
     setup().run.count_work(end - first);
     return with_totals(rows_.next(end - first));
+  }
+
+  [[nodiscard]] std::optional<CellBlock> recent(u64 /*end*/) const override {
+    if constexpr (std::is_same_v<Fill, cpu::RowFill>) return rows_.recent();
+    return std::nullopt;
   }
 
   Fill rows_;
@@ -118,7 +130,7 @@ class SieveSource final : public OrderedSource {
 class ReferenceSource final : public OrderedSource {
  public:
   ReferenceSource(const SourceSetup& setup, u64 block_cells)
-      : OrderedSource(setup, block_cells), table_(setup.game) {}
+      : OrderedSource(setup, block_cells), table_(reference_table(setup.game, setup.geometry)) {}
 
  private:
   TablePiece fill(u64 first, u64 end) override {
@@ -131,6 +143,13 @@ class ReferenceSource final : public OrderedSource {
     }
     setup().run.count_work(end - first);
     return {end, totals_from(tally), std::move(block)};
+  }
+
+  [[nodiscard]] std::optional<CellBlock> recent(u64 end) const override {
+    const u64 first = setup().geometry.first_needed(end);
+    CellBlock block(first, end - first, setup().geometry.digits());
+    for (u64 cell = first; cell < end; ++cell) block.set(cell, table_.recent(cell));
+    return block;
   }
 
   reference::Table table_;

@@ -4,10 +4,10 @@
 
 #include "host/games/move_set.hpp"
 #include "host/games/table_method.hpp"
-#include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
 #include "host/verify/option_sample.hpp"
 #include "host/verify/table_check.hpp"
+#include "kernels/common/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -15,18 +15,26 @@ namespace {
 // Up to this many options in all, checking every cell takes about a millisecond.
 constexpr u64 kAlwaysAffordable = 1 << 17;
 
+// How far a table has come.
+struct TableState {
+  TableResult result;
+  u64 next_cell = 0;
+  std::optional<CellBlock> recent;  // as of the last piece that had them
+};
+
+// Fills the geometry's stretch.
 class TableRun {
  public:
-  TableRun(const TableJob& job, const TableOptions& options, BackendChoice choice,
-           const BlockSink& sink)
+  TableRun(const TableJob& job, const Geometry& geometry, const TableOptions& options,
+           BackendChoice choice, const BlockSink& sink)
       : game_(reference_game(job)),
-        geometry_(job),
+        geometry_(geometry),
         options_(options),
-        choice_(choice),
+        choice_(std::move(choice)),
         sink_(sink) {
     const Verify verify = options.run.verify;
     const bool small = geometry_.cells() <= kAlwaysAffordable / (geometry_.options + 1);
-    const bool by_reference = choice.main == Backend::kReference;
+    const bool by_reference = choice_.main == Backend::kReference;
     const bool check_all =
         !by_reference && (verify == Verify::kFull || (verify != Verify::kOff && small));
     const bool keep_cells =
@@ -34,7 +42,7 @@ class TableRun {
     SourceMaker maker(game_, geometry_, options, keep_cells);
     if (check_all) {
       maker.reserve(reference::Table::bytes(game_));
-      whole_.emplace(game_);
+      whole_.emplace(reference_table(game_, geometry_));
     }
     main_ = maker.make_main(choice_.main);
     if (verify == Verify::kCross) twin_ = maker.make_twin(choice_.twin, *main_);
@@ -49,35 +57,53 @@ class TableRun {
     }
   }
 
-  TableResult run() {
-    TableResult result;
-    RunReport& report = result.report;
+  void run(TableState& state) {
+    if (choice_.main != Backend::kCuda && !(twin_ && choice_.twin == Backend::kCuda))
+      choice_.devices.clear();
+    on_device_of(choice_, 0, [&] { take_pieces(state); });
+  }
+
+ private:
+  void take_pieces(TableState& state) {
+    const u64 cells = geometry_.end_cell - geometry_.first_cell;
+    RunReport& report = state.result.report;
     report.backend = choice_.main;
     report.remark = remark_;
     report.threads = main_->threads();
-    report.computed = geometry_.cells();
-    report.verified = whole_ || choice_.main == Backend::kReference ? geometry_.cells() : 0;
-    options_.run.expect_work(geometry_.cells());
-    while (const auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
+    report.computed += cells;
+    if (whole_ || choice_.main == Backend::kReference) report.verified += cells;
+    options_.run.expect_work(cells);
+    TableTotals totals;
+    while (auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
       if (piece->cells) check_cells(*piece->cells, piece->totals);
       if (sample_) report.verified += sample_->check_up_to(piece->end_cell);
       if (option_sample_) report.verified += option_sample_->check(piece->cells.value());
       if (sink_) sink_(piece->cells.value());
-      result.totals += piece->totals;
+      totals += piece->totals;
+      state.result.totals += piece->totals;
+      state.next_cell = piece->end_cell;
+      if (!piece->recent) continue;
+      if (piece->cells)
+        compare_blocks(game_, *piece->recent, "a checkpoint", *piece->cells, "the table");
+      state.recent = std::move(piece->recent);
+      save_if_due(options_.journal);
     }
     if (twin_) {
-      compare_totals("the whole table", result.totals, twin_totals_);
+      compare_totals("the whole table", totals, twin_totals_);
       report.twin = describe_twin(choice_);
     }
-    return result;
   }
 
- private:
   void check_cells(const CellBlock& block, TableTotals totals) {
     if (sample_) sample_->collect(block);
     if (whole_) {
       const TableTotals expected = check_block(game_, *whole_, block);
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
+    }
+    // A run that is cut off never compares its last totals with the twin's.
+    if (twin_ && options_.journal != nullptr) {
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
+                     totals_of(block, block.first(), block.end(), geometry_.grundy));
     }
     for (u64 compared = block.first(); twin_ && compared < block.end();) {
       if (!twin_piece_ || twin_piece_->end_cell <= compared) {
@@ -92,7 +118,7 @@ class TableRun {
   }
 
   reference::Game game_;
-  Geometry geometry_;
+  const Geometry& geometry_;
   const TableOptions& options_;
   BackendChoice choice_;
   const BlockSink& sink_;
@@ -126,45 +152,38 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
   const BackendChoice choice =
       choose_backend(options.run, device_gains(Geometry(job), keep_cells, options.run.threads),
                      self_test_device_tables);
-  return TableRun(job, options, choice, sink).run();
+  return fill_table_on(choice, job, options, sink);
 }
 
-void self_test_device_tables() {
-  // A test that throws is tried again.
-  [[maybe_unused]] static const bool passed = (self_test_tables(Backend::kCuda), true);
-}
-
-void self_test_tables(Backend backend) {
-  const std::vector<Point> flat{{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}};
-  const std::vector<Point> solid{{1, 0, 2}, {0, 1, 0}, {0, 3, 1}, {0, 0, 2}};
-  const BlockSink no_sink;
-  TableOptions options;
-  options.run.backend = backend;
-  options.run.verify = Verify::kFull;
-  options.tiling.band_rows = 512;
-  options.method = TableMethod::kWavefront;
-  for (const TableJob& job :
-       {TableJob{{600, 41}, flat, false, false}, TableJob{{70, 75}, flat, true, true},
-        TableJob{{5, 37, 9}, solid, true, false}}) {
-    TableRun(job, options, {backend, backend}, no_sink).run();
-  }
-  TableOptions many = options;
-  many.tiling = {7, 0, 0, 2, 1};
-  const std::vector<Ray> rays{{{}, {1, 0}}, {{0, 1}, {0, 2}}, {{}, {1, 1}}};
-  const auto cubes = std::make_shared<std::vector<u64>>();
-  for (u64 k = 1; k * k * k < 9000; ++k) cubes->push_back(k * k * k);
-  for (const TableJob& job :
-       {TableJob{{12, 70}, {{1, 2}}, true, true, rays}, TableJob{{9, 20}, {}, false, false, rays},
-        TableJob{{9000}, {}, true, false, {}, cubes}}) {
-    TableRun(job, many, {backend, backend}, no_sink).run();
-  }
-  // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
-  const TableJob counted{{600, 41}, flat, true, false};
-  options.run.verify = Verify::kSample;
-  const auto totals_on = [&](Backend chosen) {
-    return TableRun(counted, options, {chosen, chosen}, no_sink).run().totals;
+TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
+                          const TableOptions& options, const BlockSink& sink) {
+  Geometry geometry(job);
+  TableState state;
+  const Kept kept(options.journal, "table", [&](Archive& archive) {
+    TableTotals& totals = state.result.totals;
+    archive(state.next_cell, totals.p_positions, totals.sum, totals.max);
+    Archive::require(state.next_cell < geometry.cells());
+    if (archive.restoring()) {
+      const u64 first = geometry.first_needed(state.next_cell);
+      state.recent.emplace(first, state.next_cell - first, geometry.digits());
+    }
+    archive.words(state.recent.value().words());
+  });
+  const auto fill_up_to = [&](u64 end, const TableOptions& how, const BackendChoice& where) {
+    if (state.next_cell == end) return;
+    geometry.first_cell = state.next_cell;
+    geometry.end_cell = end;
+    geometry.before = state.recent ? &*state.recent : nullptr;
+    TableRun(job, geometry, how, where, sink).run(state);
   };
-  compare_totals("a table of 600x41", totals_on(backend), totals_on(Backend::kReference));
+  if (choice.main != Backend::kReference || options.run.verify == Verify::kCross) {
+    // A checkpoint may lie where no band can begin.
+    TableOptions by_rows = options;
+    by_rows.method = TableMethod::kRows;
+    fill_up_to(geometry.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});
+  }
+  fill_up_to(geometry.cells(), options, choice);
+  return std::move(state.result);
 }
 
 }  // namespace nimbit

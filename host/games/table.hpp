@@ -4,7 +4,8 @@
 
 #include <functional>
 
-#include "host/run/options.hpp"
+#include "host/run/backend.hpp"
+#include "host/run/journal.hpp"
 #include "kernels/sieve_engine.hpp"
 #include "kernels/table_engine.hpp"
 
@@ -16,6 +17,7 @@ struct TableOptions {
   RunOptions run;
   TableTiling tiling{};
   TableMethod method = TableMethod::kBest;  // of the CPU
+  Journal* journal = nullptr;               // only for a job of listed moves
 
   // These let tests plant a fault between a back end and the checks.
   std::function<std::unique_ptr<Wavefront>(std::unique_ptr<Wavefront>)> intercept{};
@@ -36,10 +38,14 @@ void check_limits(const TableJob& job);
 TableResult fill_table(const TableJob& job, const TableOptions& options,
                        const BlockSink& sink = {});
 
+// On back ends that are already chosen.
+TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
+                          const TableOptions& options, const BlockSink& sink = {});
+
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
 
-// The same for the device, once in a process.
+// The same for the current device, once in a process.
 void self_test_device_tables();
 
 }  // namespace nimbit

@@ -31,6 +31,27 @@ double many_moves_seconds(const Geometry& geometry) {
   return cells * (1e-10 + offsets * 2e-13) * (geometry.grundy ? 100 : 1);
 }
 
+std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling tiling) {
+  // A checkpoint falls between two bands. One of these is an estimated half minute of work.
+  constexpr u64 kMostCellsUnsaved = u64{1} << 48;
+  const Geometry& geometry = setup.geometry;
+  for (u64 rows = geometry.rows;; tiling.band_rows = rows /= 2) {
+    try {
+      auto bands = geometry.rays.empty() ? cuda::make_wavefront(geometry, tiling, setup.keep_cells)
+                                         : cuda::make_ray_wavefront(geometry, tiling);
+      const u64 found = bands->band(0).end_row - bands->band(0).first_row;
+      if (setup.journal == nullptr || found > rows || found < 32 ||
+          found * geometry.columns <= kMostCellsUnsaved) {
+        return bands;
+      }
+      rows = found;
+    } catch (const cuda::OutOfMemory& error) {
+      // Another process may have taken what was free a moment ago.
+      if (rows < 32) throw TooBig(error.what());
+    }
+  }
+}
+
 }  // namespace
 
 // A device takes its levels one after another however thin they are, and gains nothing while the
@@ -74,7 +95,7 @@ void SourceMaker::reserve(double bytes) {
 
 std::unique_ptr<TableSource> SourceMaker::make_main(Backend& backend) {
   auto source = make({backend,
-                      {game_, geometry_, options_.run, keep_cells_},
+                      {game_, geometry_, options_.run, keep_cells_, options_.journal},
                       options_.tiling,
                       options_.method,
                       true});
@@ -87,7 +108,7 @@ std::unique_ptr<TableSource> SourceMaker::make_twin(Backend& backend, const Tabl
       backend, {game_, geometry_, options_.run, keep_cells_}, {}, options_.method, false};
   request.setup.run.progress = nullptr;
   if (backend != main_backend_) return make(request);
-  const u64 main_rows = main.edge(0) / geometry_.columns;
+  const u64 main_rows = minus_or_zero(main.edge(0) / geometry_.columns, geometry_.first_row());
   if (geometry_.has_many_moves()) {
     request.tiling = {main_has_bands_ ? main_rows / 4 * 3 + 1 : 100'003, 200, 0, 2 * main_modulus_};
     return make(request);
@@ -143,10 +164,9 @@ std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64
 
 std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request) {
   try {
-    auto wavefront = geometry_.rays.empty()
-                         ? cuda::make_wavefront(geometry_, request.tiling, keep_cells_)
-                         : cuda::make_ray_wavefront(geometry_, request.tiling);
-    const double cells = static_cast<double>(wavefront->band(0).end_row * geometry_.columns);
+    auto wavefront = bands_that_fit(request.setup, request.tiling);
+    const Band band = wavefront->band(0);
+    const double cells = static_cast<double>((band.end_row - band.first_row) * geometry_.columns);
     if (keep_cells_) reserve(2 * cells * geometry_.digits() / 8);
     return wavefront;
   } catch (const TooBig& error) {

@@ -41,6 +41,8 @@ class Density {
   [[nodiscard]] u64 width() const { return x_.pixels; }
   [[nodiscard]] u64 height() const { return y_.pixels; }
 
+  void list(Archive& archive) { archive.words(sums_); }
+
   void add(const CellBlock& block, bool grundy) {
     for (u64 cell = block.first(); cell < block.end();) {
       // Most of a sparse table is skipped.
@@ -111,6 +113,7 @@ void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 heigh
 Drawing draw_table(const CellStream& cells) {
   const TableShape& shape = cells.shape;
   Density density(shape.sizes, kLargestSide);
+  const Kept kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
   RunReport report = cells.run([&](const CellBlock& block) { density.add(block, shape.grundy); });
   Picture picture(density.width(), density.height());
   density.shade(shape.grundy, [&](u64 x, u64 y, double level) { picture.set(x, y, level); });

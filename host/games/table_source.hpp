@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "host/run/journal.hpp"
 #include "host/run/options.hpp"
 #include "host/verify/cell_sample.hpp"
 #include "kernels/sieve_engine.hpp"
@@ -15,6 +16,9 @@ struct TablePiece {
 
   // A block never ends inside a byte of a row packed eight cells to the byte.
   std::optional<CellBlock> cells;
+
+  // If a checkpoint was due, or the stretch ends before the table: the cells that later ones need.
+  std::optional<CellBlock> recent{};
 };
 
 class TableSource {
@@ -35,6 +39,9 @@ struct SourceSetup {
   const Geometry& geometry;
   RunOptions run;
   bool keep_cells;
+  const Journal* journal = nullptr;
+
+  [[nodiscard]] bool checkpoint_is_due() const { return journal != nullptr && journal->due(); }
 };
 
 // Fills bands on `run.threads` threads, each following the one before.

@@ -130,9 +130,13 @@ CellStream TableView::apply_line(const CellStream& table) const {
   const auto run = [=, length = length_](const BlockSink& sink) {
     const u64 lowest = std::min(start, end);
     const u64 stride = length == 1 ? 1 : (std::max(start, end) - lowest) / (length - 1);
-    BlockBuilder builder(shape, sink);
+    BlockBuilder builder(shape, sink, table.journal);
     CellBlock reversed(0, waiting, shape.digits());
     u64 k = 0;
+    const Kept kept(table.journal, "line", [&](Archive& archive) {
+      archive(k);
+      archive.words(reversed.words());
+    });
     RunReport report = table.run([&](const CellBlock& block) {
       for (; k < length && lowest + k * stride < block.end(); ++k) {
         if (waiting == 0) {
@@ -145,7 +149,7 @@ CellStream TableView::apply_line(const CellStream& table) const {
     builder.append(reversed, 0, waiting);
     return report;
   };
-  return {shape, run};
+  return {shape, run, table.journal};
 }
 
 CellStream TableView::apply(const CellStream& table) const {
@@ -156,12 +160,14 @@ CellStream TableView::apply(const CellStream& table) const {
     shape.sizes.push_back(counts_[axis]);
     shape.axes.push_back(names_[axis]);
   }
-  return {shape, [view = *this, table, shape](const BlockSink& sink) {
-            BlockBuilder builder(shape, sink);
+  return {shape,
+          [view = *this, table, shape](const BlockSink& sink) {
+            BlockBuilder builder(shape, sink, table.journal);
             return table.run([&](const CellBlock& block) {
               view.copy_region(block, table.shape.sizes, builder);
             });
-          }};
+          },
+          table.journal};
 }
 
 }  // namespace nimbit

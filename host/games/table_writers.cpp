@@ -40,6 +40,7 @@ RunReport write_stream(const CellStream& cells, const CellFormat& format, unsign
 }
 
 RunReport write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
+  filter.catch_up(cells.journal);
   return cells.run([&](const CellBlock& block) {
     if (csv && block.first() == 0) output.write(csv_header(cells.shape));
     Text text;
@@ -65,10 +66,23 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
                  "make the box smaller, or use --format npy, which streams");
   output.require_space(digits_in_range(0, terms - 1) + 3 * static_cast<double>(terms));
   CellBlock kept(0, square.shape.cells(), square.shape.digits());
-  RunReport report = square.run([&](const CellBlock& block) { kept.include(block); });
   const u64 each = divide_up(kPieceTerms, side);
-  write_in_order(divide_up(side, each), threads, output, [&](u64 piece, Text& text) {
-    for (u64 d = piece * each; d < std::min(side, (piece + 1) * each); ++d) {
+  const u64 pieces = divide_up(side, each);
+  u64 written = 0;  // pieces; with any, the square is whole
+  const Kept state(square.journal, "antidiagonals", [&](Archive& archive) {
+    archive(written);
+    Archive::require(written <= pieces);
+    archive.words(kept.words());
+  });
+  RunReport report;
+  if (written == 0) report = square.run([&](const CellBlock& block) { kept.include(block); });
+  Consumer counted([&](std::string_view text) {
+    output.write(text);
+    ++written;
+    save_if_due(square.journal);
+  });
+  write_in_order(pieces - written, threads, counted, [&, first = written](u64 piece, Text& text) {
+    for (u64 d = (first + piece) * each; d < std::min(side, (first + piece + 1) * each); ++d) {
       char* out = text.room((d + 1) * 2 * kNumberWidth);
       for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
         out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
@@ -128,6 +142,9 @@ RunReport write_cells(const CellStream& cells, TableFormat format, unsigned thre
 
 TableResult summarise_cells(const CellStream& cells) {
   TableResult result;
+  const Kept kept(cells.journal, "totals", [&](Archive& archive) {
+    archive(result.totals.p_positions, result.totals.sum, result.totals.max);
+  });
   result.report = cells.run([&](const CellBlock& block) {
     result.totals += totals_of(block, block.first(), block.end(), cells.shape.grundy);
   });

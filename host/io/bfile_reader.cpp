@@ -38,10 +38,10 @@ std::optional<BfileReader::Term> read_strictly(std::string_view line) {
 
 }  // namespace
 
-BfileReader::BfileReader(const std::string& path)
-    : path_(path),
-      lines_(path),
-      a_number_(find_a_number(std::filesystem::path(path).filename().string())) {}
+BfileReader::BfileReader(const std::string& path, const std::string& name)
+    : path_(name),
+      lines_(path, name),
+      a_number_(find_a_number(std::filesystem::path(name).filename().string())) {}
 
 void BfileReader::fail(std::string_view problem) const {
   throw BrokenBfile(fmt::format("{}: {}", place(), problem));

@@ -22,7 +22,10 @@ class BfileReader {
     std::string_view value;  // without a plus sign or leading zeros; valid until the next call
   };
 
-  explicit BfileReader(const std::string& path);
+  explicit BfileReader(const std::string& path) : BfileReader(path, path) {}
+
+  // `name` is the path as the user gave it.
+  BfileReader(const std::string& path, const std::string& name);
 
   // Throws BrokenBfile for a gap, a repeated index, a line that is not two integers, or no terms.
   std::optional<Term> next();

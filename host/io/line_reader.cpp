@@ -34,9 +34,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kPlainFor
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path)
-    : path_(path), file_(std::fopen(path.c_str(), "rb")) {
-  if (!file_) cannot_read(path);
+LineReader::LineReader(const std::string& path, std::string name)
+    : path_(std::move(name)), file_(std::fopen(path.c_str(), "rb")) {
+  if (!file_) cannot_read(path_);
 }
 
 std::string LineReader::place() const {

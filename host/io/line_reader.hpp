@@ -26,7 +26,10 @@ class LineReader {
     bool no_final_newline = false;
   };
 
-  explicit LineReader(const std::string& path);
+  explicit LineReader(const std::string& path) : LineReader(path, path) {}
+
+  // `name` is for messages.
+  LineReader(const std::string& path, std::string name);
 
   // Valid until the next call. Typographic spaces, digits, quotes and minus signs come as ASCII
   // ones.

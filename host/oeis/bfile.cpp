@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include "host/games/notation.hpp"
 #include "host/games/table_writers.hpp"
 #include "host/oeis/game_terms.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
 #include "host/run/errors.hpp"
+#include "kernels/common/base_primes.hpp"
 
 namespace nimbit {
 namespace {
@@ -24,6 +26,7 @@ struct Writer {
   Extent extent;
   const SweepOptions& options;
   Output& output;
+  Part part;
 
   [[nodiscard]] u64 terms() const {
     if (extent.kind == Extent::Kind::kTerms) return extent.limit;
@@ -37,25 +40,31 @@ struct Writer {
   }
 
   BfileResult operator()(StatOfM source) const {
-    const SweepJob job{{sequence.offset + source.shift, terms()}, {{source.stat, 0}}, false};
-    check_limits(job);
+    const SweepJob whole{{sequence.offset + source.shift, terms()}, {{source.stat, 0}}, false};
+    check_limits(whole);
+    const SweepJob job = part_of(whole, part);
+    if (job.window.count == 0) return {};
     output.require_space(least_text_bytes(job));
     const auto format = [&](const Rows& rows, u64, Text& text) {
       format_rows(rows, ' ', source.shift, text);
     };
-    return {terms(), stream_sweep(job, options, {format, &output}).report};
+    return {job.window.count, stream_sweep(job, options, {format, output}).report};
   }
 
   BfileResult operator()(OrbitOf source) const {
-    return {terms(), write_terms(source.m, terms(), TermStyle::kBfile, options.run, output)};
+    const Window indices = part.of({0, terms()});
+    return {indices.count, write_terms(source.m, indices, TermStyle::kBfile, options.run, output,
+                                       options.journal)};
   }
 
   BfileResult operator()(GrundyValues source) const {
-    const CellStream table = grundy_table(source, terms(), {options.run});
-    const unsigned threads = options.run.threads;
-    return {terms(), table.shape.sizes.size() == 1
-                         ? write_cells(table, {Format::kBfile}, threads, output)
-                         : write_antidiagonals(table, terms(), threads, output)};
+    const MoveSet game = parse_game(source.game);
+    const auto table = [&](const std::vector<u64>& sizes) {
+      return whole_table(cut_to_box(game, sizes, true, false),
+                         {.run = options.run, .journal = options.journal});
+    };
+    return {terms(),
+            write_table_terms({game.dimensions, table}, terms(), options.run.threads, output)};
   }
 
   BfileResult operator()(Positions source) const {
@@ -84,7 +93,13 @@ struct Writer {
     if (last > kLargestM) {
       throw Refusal(fmt::format("--upto {} passes the limit m = 2^63", extent.limit));
     }
-    const SweepJob job{{1, low_word(last)}, {}, true};
+    if (counted && part.count > 1) {
+      throw Refusal(
+          fmt::format("where the terms of {} end is not known beforehand; give its shards --upto M",
+                      sequence.name));
+    }
+    const SweepJob job = part_of({{1, low_word(last)}, {}, true}, part);
+    if (job.window.count == 0) return {};
     output.require_space(counted ? 2 * digits_in_range(1, extent.limit) : least_text_bytes(job));
     const auto format = [&](const Rows& rows, u64 rows_before, Text& text) {
       char* out = text.room(rows.m.size() * 2 * kNumberWidth);
@@ -93,13 +108,13 @@ struct Writer {
         out = put(put(out, index++, ' '), source.scale * m - source.less, '\n');
       text.commit(out);
     };
-    const SweepResult result = stream_sweep(
-        job, options, {format, &output, source.keep, counted ? extent.limit : kMaxU64});
+    const SweepResult result =
+        stream_sweep(job, options, {format, output, source.keep, counted ? extent.limit : kMaxU64});
     if (counted && result.summary.count < extent.limit) {
       throw Mismatch(fmt::format("{} has only {} terms up to m = {}, far fewer than it should",
                                  sequence.name, result.summary.count, last));
     }
-    if (result.summary.count == 0) refuse_empty();
+    if (result.summary.count == 0 && part.count == 1) refuse_empty();
     return {result.summary.count, result.report};
   }
 };
@@ -113,9 +128,33 @@ const char* unit_of(const Sequence& sequence) {
   return swept ? "values of m" : "cells";
 }
 
+bool has_parts(const Sequence& sequence) {
+  return std::holds_alternative<StatOfM>(sequence.source) ||
+         std::holds_alternative<FullOrbits>(sequence.source) ||
+         std::holds_alternative<OrbitOf>(sequence.source);
+}
+
+bool is_resumable(const Sequence& sequence) {
+  const auto* values = std::get_if<GrundyValues>(&sequence.source);
+  return has_parts(sequence) || (values != nullptr && parse_game(values->game).finite());
+}
+
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
-                        Output& output) {
-  return std::visit(Writer{sequence, extent, options, output}, sequence.source);
+                        Output& output, Part part) {
+  if (part.index > 1 && !has_parts(sequence)) return {};
+  return std::visit(Writer{sequence, extent, options, output, part}, sequence.source);
+}
+
+RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {
+  if (maker.dimensions == 1)
+    return write_cells(maker.table({terms}), {Format::kBfile}, threads, output);
+  if (maker.dimensions > 2) {
+    throw Refusal(fmt::format("a b-file holds one or two heaps, and the game has {}; use npy",
+                              maker.dimensions));
+  }
+  u64 side = integer_sqrt(2 * std::min(terms, kMostCells));
+  if (side * (side + 1) / 2 < terms) ++side;
+  return write_antidiagonals(maker.table({side, side}), terms, threads, output);
 }
 
 }  // namespace nimbit

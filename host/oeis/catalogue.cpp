@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "host/io/numbers.hpp"
@@ -62,12 +63,20 @@ constexpr std::array kCatalogue{
 
 std::span<const Sequence> catalogue() { return kCatalogue; }
 
-const Sequence& find_sequence(std::string_view name) {
+std::string a_number_of(std::string_view name) {
   const std::string_view digits = name.substr(name.find_first_of("AaBb") == 0 ? 1 : 0);
-  const std::string wanted = fmt::format("A{:0>6}", digits);
-  for (const Sequence& sequence : kCatalogue) {
-    if (sequence.name == wanted) return sequence;
-  }
+  if (digits.empty() || digits.size() > 6 || digits.find_first_not_of("0123456789") < digits.size())
+    return {};
+  return fmt::format("A{:0>6}", digits);
+}
+
+const Sequence* look_up(std::string_view name) {
+  const auto* found = std::ranges::find(kCatalogue, a_number_of(name), &Sequence::name);
+  return found != kCatalogue.end() ? found : nullptr;
+}
+
+const Sequence& find_sequence(std::string_view name) {
+  if (const Sequence* sequence = look_up(name)) return *sequence;
   throw Refusal(fmt::format("{} is not in the catalogue; nimbit bfile --list shows what is",
                             in_quotes(name)));
 }

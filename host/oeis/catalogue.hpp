@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -57,7 +58,10 @@ struct Sequence {
 
 std::span<const Sequence> catalogue();
 
-// Takes "A137605", "a137605", "b137605" or "137605". A Refusal if there is no such entry.
+// All three take "A137605", "a137605", "b137605" or "137605". For anything else they give an empty
+// string, null and a Refusal.
+std::string a_number_of(std::string_view name);
+const Sequence* look_up(std::string_view name);
 const Sequence& find_sequence(std::string_view name);
 
 }  // namespace nimbit

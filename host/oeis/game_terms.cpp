@@ -5,7 +5,6 @@
 
 #include "host/games/notation.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/common/base_primes.hpp"
 #include "kernels/cpu/row_bits.hpp"
 
 namespace nimbit {
@@ -70,16 +69,6 @@ ListedTerms play(Positions source, u64 side, const TableOptions& options) {
 }
 
 }  // namespace
-
-CellStream grundy_table(GrundyValues source, u64 terms, const TableOptions& options) {
-  const MoveSet game = parse_game(source.game);
-  std::vector<u64> sizes{terms};
-  if (game.dimensions == 2) {
-    const u64 side = integer_sqrt(2 * std::min(terms, kMostCells));
-    sizes.assign(2, side * (side + 1) / 2 < terms ? side + 1 : side);
-  }
-  return whole_table(cut_to_box(game, sizes, true, false), options);
-}
 
 ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options) {
   return play(source, std::min(bound, kMostCells) + 1, options);

@@ -1,13 +1,10 @@
-// The catalogue's sequences that come from playing a game.
+// The catalogue's sequences that list positions of a game.
 #pragma once
 
 #include "host/games/cell_stream.hpp"
 #include "host/oeis/catalogue.hpp"
 
 namespace nimbit {
-
-// A table that holds the first `terms`: for two heaps, a square with enough antidiagonals.
-CellStream grundy_table(GrundyValues source, u64 terms, const TableOptions& options);
 
 struct ListedTerms {
   std::vector<u64> terms;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "host/run/backend.hpp"
+#include "host/run/chunks.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
@@ -16,10 +16,6 @@
 
 namespace nimbit {
 namespace {
-
-// Enough streams to keep a device busy while some wait for the host.
-constexpr unsigned kDeviceSummaryWorkers = 4;
-constexpr unsigned kDeviceWorkers = 16;
 
 // What all workers may hold of rows and their text.
 constexpr u64 kChunkMemory = u64{400} << 20;
@@ -41,11 +37,12 @@ u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers) {
   return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
 }
 
-std::unique_ptr<SweepBackend> make_backend(Backend backend, const SweepJob& job, SweepTiling tiling,
-                                           unsigned workers) {
-  if (backend == Backend::kCuda) return cuda::make_sweep_backend(job, tiling, workers);
-  if (backend == Backend::kCpu) return cpu::make_sweep_backend(job, tiling);
-  return nullptr;
+Backends<SweepBackend> make_backends(Backend backend, const BackendChoice& choice,
+                                     const SweepJob& job, SweepTiling tiling, unsigned threads) {
+  return {backend, choice, threads, [&](unsigned workers) {
+            return backend == Backend::kCuda ? cuda::make_sweep_backend(job, tiling, workers)
+                                             : cpu::make_sweep_backend(job, tiling);
+          }};
 }
 
 // Edges fall elsewhere than in any default tiling.
@@ -66,56 +63,67 @@ void keep_picked(Rows& rows, RowFilter& filter) {
   rows.m.resize(kept);
 }
 
+// How far a sweep has come.
+struct SweepState {
+  SweepResult result;
+  u64 done = 0;  // values of m
+  bool header_written = false;
+};
+
+// Sweeps what is left of a job.
 class SweepRun {
  public:
-  SweepRun(const SweepJob& job, const SweepOptions& options, BackendChoice choice,
-           const RowSink* sink)
-      : job_(job), options_(options), choice_(choice), sink_(sink) {
+  SweepRun(const SweepJob& rest, const SweepOptions& options, const BackendChoice& choice,
+           const RowSink* sink, u64& chunk)
+      : job_(rest), options_(options), choice_(choice), sink_(sink) {
     const bool cross = options.run.verify == Verify::kCross;
     const bool rows_wanted = sink != nullptr || cross || options.run.verify == Verify::kFull;
-    unsigned threads = options.run.threads;
-    if (choice.main == Backend::kCuda || (cross && choice.twin == Backend::kCuda)) {
-      threads = std::min(threads, rows_wanted ? kDeviceWorkers : kDeviceSummaryWorkers);
-    }
+    const unsigned threads = worker_count(options.run, choice, rows_wanted);
     SweepTiling tiling = options.tiling;
     if (tiling.chunk == 0 && (rows_wanted || choice.main != Backend::kCuda)) {
-      tiling.chunk = std::min(most_chunk(job, rows_wanted, threads * (cross ? 2 : 1)),
-                              std::max<u64>(divide_up(job.window.count, threads), 64));
+      tiling.chunk = most_chunk(rest, rows_wanted, threads * (cross ? 2 : 1));
     }
-    main_ = make_backend(choice.main, job, tiling, threads);
-    chunk_ = main_ ? main_->chunk_size() : std::min<u64>(tiling.chunk, 1024);
-    if (cross) {
-      twin_ = make_backend(choice.twin, job, twin_tiling(job, chunk_), threads);
-      chunk_ = std::min(chunk_, twin_->chunk_size());
-    }
-    shape_ = PipelineShape::independent(divide_up(job.window.count, chunk_), threads);
+    const u64 share = std::max<u64>(divide_up(rest.window.count, threads), 64);
+    tiling.chunk = std::min({tiling.chunk != 0 ? tiling.chunk : kMaxU64, chunk,
+                             options.tiling.chunk != 0 ? kMaxU64 : share});
+    main_ = make_backends(choice.main, choice, rest, tiling, threads);
+    chunk = main_ ? main_.chunk_size() : std::min<u64>(tiling.chunk, 1024);
+    if (cross) twin_ = make_backends(choice.twin, choice, rest, twin_tiling(rest, chunk), threads);
+    chunk_ = chunk = std::min(chunk, twin_.chunk_size());
+    shape_ = PipelineShape::independent(divide_up(rest.window.count, chunk_), threads);
     workers_ = std::vector<Worker>(std::max(shape_.workers, 1U));
   }
 
-  SweepResult run() {
-    SweepResult result{Summary(job_.stats.size()), {}};
-    RunReport& report = result.report;
+  void run(SweepState& state) {
+    Summary& summary = state.result.summary;
+    RunReport& report = state.result.report;
     report.backend = choice_.main;
     report.threads = static_cast<unsigned>(workers_.size());
+    report.devices = std::min(choice_.devices.size(), workers_.size());
     if (twin_) report.twin = describe_twin(choice_);
     options_.run.expect_work(job_.window.count);
-    if (sink_ != nullptr && sink_->output != nullptr) sink_->output->write(sink_->header);
+    if (sink_ != nullptr && !std::exchange(state.header_written, true))
+      sink_->output.write(sink_->header);
+    rows_before_ = summary.count;
     Relay relay(shape_.window);
     Pipeline<Chunk> pipeline(shape_, [&](const Task& task) { return process(task, relay); });
-    while (const auto chunk = pipeline.next()) {
+    for (u64 left = job_.window.count; left > 0;) {
+      const Chunk chunk = pipeline.next().value();
       if (sink_ == nullptr) {
-        result.summary.add(chunk->summary);
+        summary.add(chunk.summary);
       } else {
-        if (sink_->output != nullptr) sink_->output->write(chunk->text.view());
-        result.summary.count += chunk->summary.count;
+        sink_->output.write(chunk.text.view());
+        summary.count += chunk.summary.count;
       }
-      report.computed += chunk->values;
-      report.verified += chunk->checked.values;
-      report.stretches += chunk->checked.stretches;
-      options_.run.count_work(chunk->values);
-      if (sink_ != nullptr && result.summary.count == sink_->most_rows) break;
+      state.done += chunk.values;
+      left -= chunk.values;
+      report.computed += chunk.values;
+      report.verified += chunk.checked.values;
+      report.stretches += chunk.checked.stretches;
+      options_.run.count_work(chunk.values);
+      if (sink_ != nullptr && summary.count == sink_->most_rows) return;
+      if (left > 0) save_if_due(options_.journal);
     }
-    return result;
   }
 
  private:
@@ -140,23 +148,26 @@ class SweepRun {
     const Window window{job_.window.first + offset, std::min(chunk_, job_.window.count - offset)};
     Worker& worker = workers_[task.worker];
     Chunk chunk{window.count, Summary(job_.stats.size())};
-    if (main_) {
-      compute(window, worker, options_.run.seed + task.worker, chunk);
-    } else {
-      reference_rows(job_, window, worker.rows);
-      if (sink_ == nullptr) chunk.summary.add(worker.rows, 0, worker.rows.m.size());
-      chunk.checked.values = window.count;
-    }
-    if (twin_) cross_check(window, worker, chunk);
+    on_device_of(choice_, task.worker, [&] {
+      if (main_) {
+        compute(window, task.worker, chunk);
+      } else {
+        reference_rows(job_, window, worker.rows);
+        if (sink_ == nullptr) chunk.summary.add(worker.rows, 0, worker.rows.m.size());
+        chunk.checked.values = window.count;
+      }
+      if (twin_) cross_check(window, task.worker, chunk);
+    });
     if (sink_ != nullptr) format(worker.rows, offset, leg, chunk);
     return chunk;
   }
 
-  void compute(Window window, Worker& worker, u64 seed, Chunk& chunk) {
+  void compute(Window window, unsigned number, Chunk& chunk) {
+    Worker& worker = workers_[number];
     if (!worker.engine) {
-      worker.engine = main_->make_engine();
+      worker.engine = main_.make_engine(number);
       if (options_.intercept) worker.engine = options_.intercept(std::move(worker.engine));
-      worker.checker.emplace(job_, *worker.engine, seed);
+      worker.checker.emplace(job_, *worker.engine, options_.run.seed + number);
     }
     const Stopwatch stopwatch;
     worker.engine->compute(window);
@@ -170,8 +181,9 @@ class SweepRun {
     }
   }
 
-  void cross_check(Window window, Worker& worker, const Chunk& chunk) {
-    if (!worker.twin) worker.twin = twin_->make_engine();
+  void cross_check(Window window, unsigned number, const Chunk& chunk) {
+    Worker& worker = workers_[number];
+    if (!worker.twin) worker.twin = twin_.make_engine(number);
     worker.twin->compute(window);
     worker.twin->rows(window, worker.twin_rows);
     compare_rows(job_, window, {worker.rows, name_of(choice_.main)},
@@ -190,6 +202,7 @@ class SweepRun {
       if (sink_->filter != nullptr) keep_picked(rows, *sink_->filter);
       leg.publish(rows_before + rows.m.size());
     }
+    rows_before += rows_before_;
     rows.m.resize(std::min<u64>(rows.m.size(), minus_or_zero(sink_->most_rows, rows_before)));
     chunk.summary.count = rows.m.size();
     sink_->format(rows, rows_before, chunk.text);
@@ -197,21 +210,40 @@ class SweepRun {
 
   const SweepJob& job_;
   const SweepOptions& options_;
-  BackendChoice choice_;
+  const BackendChoice& choice_;
   const RowSink* sink_;
-  std::unique_ptr<SweepBackend> main_;  // null for the reference
-  std::unique_ptr<SweepBackend> twin_;
+  Backends<SweepBackend> main_;
+  Backends<SweepBackend> twin_;
   u64 chunk_;
+  u64 rows_before_ = 0;  // the first of its own
   PipelineShape shape_;
   std::vector<Worker> workers_;
 };
 
+SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const SweepOptions& options,
+                     const RowSink* sink) {
+  SweepState state{{Summary(job.stats.size()), {}}};
+  const Kept kept(options.journal, "sweep", [&](Archive& archive) {
+    archive(state.done);
+    Archive::require(state.done < job.window.count);
+    state.result.summary.list(archive);
+  });
+  state.header_written = state.done > 0;
+  if (sink != nullptr && sink->filter != nullptr) sink->filter->catch_up(options.journal);
+  run_in_chunks_that_fit(options.run, [&](u64& chunk) {
+    SweepJob rest = job;
+    rest.window = {job.window.first + state.done, job.window.count - state.done};
+    SweepRun(rest, options, choice, sink, chunk).run(state);
+  });
+  return std::move(state.result);
+}
+
 SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
-  const BackendChoice choice =
-      choose_backend(options.run, device_gains(job, sink != nullptr, options.run.threads),
-                     [&] { self_test_sweep(job, Backend::kCuda); });
-  return SweepRun(job, options, choice, sink).run();
+  const BackendChoice choice = choose_backend(
+      options.run, device_gains(job, sink != nullptr, options.run.threads),
+      [&] { self_test_sweep(job, Backend::kCuda); }, DeviceUse::kAll);
+  return sweep_on(choice, job, options, sink);
 }
 
 }  // namespace
@@ -227,6 +259,12 @@ void check_limits(const SweepJob& job) {
   }
 }
 
+SweepJob part_of(const SweepJob& job, Part part) {
+  // A full orbit's sum has a closed form; any other is walked.
+  const bool walked = job.needs_sums() && !job.full_only;
+  return {walked ? part.of_growing(job.window) : part.of(job.window), job.stats, job.full_only};
+}
+
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options) {
   return run_sweep(job, options, nullptr);
 }
@@ -239,8 +277,7 @@ void self_test_sweep(const SweepJob& job, Backend backend) {
   SweepOptions options;
   options.run.verify = Verify::kFull;
   const auto test = [&](Window window, const std::vector<Stat>& stats) {
-    const SweepJob small{window, stats, job.full_only};
-    SweepRun(small, options, {backend, backend}, nullptr).run();
+    sweep_on({backend, backend}, {window, stats, job.full_only}, options, nullptr);
   };
   test({1, 1500}, job.stats);
   if (modulus_of(job.window.last()) <= kMaxU32) return;

@@ -7,6 +7,7 @@
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
 #include "host/run/options.hpp"
+#include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
 #include "host/run/summary.hpp"
 
@@ -18,6 +19,7 @@ inline constexpr u64 kLargestWalkedM = u64{1} << 40;
 struct SweepOptions {
   RunOptions run;
   SweepTiling tiling{};
+  Journal* journal = nullptr;
 
   // Lets tests plant a fault between an engine and the checks.
   std::function<std::unique_ptr<SweepEngine>(std::unique_ptr<SweepEngine>)> intercept{};
@@ -26,7 +28,7 @@ struct SweepOptions {
 struct RowSink {
   // Called on several threads at once, with how many rows came before these.
   std::function<void(const Rows& rows, u64 rows_before, Text& text)> format;
-  Output* output = nullptr;
+  Output& output;
 
   // For rows that are only m: drops those that fail it.
   std::function<bool(u64 m)> keep{};
@@ -48,6 +50,9 @@ struct SweepResult {
 
 // A Refusal if the job passes a limit.
 void check_limits(const SweepJob& job);
+
+// The job's share for one shard. Its window may be empty.
+SweepJob part_of(const SweepJob& job, Part part);
 
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options);
 SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink);

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <mutex>
 
 #include "host/io/picture.hpp"
 #include "host/orbit/stat_names.hpp"
@@ -17,7 +16,6 @@ constexpr u64 kPlotHeight = 1000;
 
 // Value against m. A first pass finds the largest value, which sets the scale.
 RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output) {
-  const u128 largest = summarise_sweep(job, options).summary.totals[0].max;
   // Few points get coarse pixels, which are then drawn as large dots.
   const u64 dot = job.window.count <= kPlotWidth ? 4 : 1;
   const u64 width = kPlotWidth / dot;
@@ -27,16 +25,32 @@ RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output)
     return static_cast<u64>(std::lround(share * static_cast<double>(pixels - 1)));
   };
   std::vector<u64> counts(width * height);
-  std::mutex mutex;
-  RowSink sink;
-  sink.format = [&](const Rows& rows, u64, Text&) {
-    const std::lock_guard lock(mutex);
-    for (std::size_t row = 0; row < rows.m.size(); ++row) {
+  bool scaled = false;
+  u128 largest = 0;
+  const Kept kept(options.journal, "plot", [&](Archive& archive) {
+    archive(scaled, largest);
+    if (scaled) archive.words(counts);
+  });
+  if (!scaled) largest = summarise_sweep(job, options).summary.totals[0].max;
+  scaled = true;
+  // The pixels are found on all threads, and counted in order.
+  const auto find_pixels = [&](const Rows& rows, u64, Text& text) {
+    char* out = text.room(rows.m.size() * sizeof(u32));
+    for (std::size_t row = 0; row < rows.m.size(); ++row, out += sizeof(u32)) {
       const u64 x = place(rows.m[row] - job.window.first, job.window.count - 1, width);
-      ++counts.at(x * height + place(rows.columns[0][row], largest, height));
+      const auto pixel =
+          static_cast<u32>(x * height + place(rows.columns[0][row], largest, height));
+      std::memcpy(out, &pixel, sizeof pixel);
     }
+    text.commit(out);
   };
-  RunReport report = stream_sweep(job, options, sink).report;
+  Consumer counter([&](std::string_view pixels) {
+    for (u32 pixel = 0; !pixels.empty(); pixels.remove_prefix(sizeof pixel)) {
+      std::memcpy(&pixel, pixels.data(), sizeof pixel);
+      ++counts.at(pixel);
+    }
+  });
+  RunReport report = stream_sweep(job, options, {find_pixels, counter}).report;
   // A lone point stays plainly visible, and crowded pixels darken with the logarithm.
   const double crowd = std::log(static_cast<double>(*std::ranges::max_element(counts)));
   Picture picture(width, height);
@@ -82,15 +96,17 @@ RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format f
   const auto format_text = [&](const Rows& rows, u64, Text& text) {
     format_rows(rows, separator, 0, text);
   };
-  RowSink sink{format_text, &output};
+  RowSink sink{format_text, output};
   RowFilter picker(filter.value_or(RowFilter::Kind::kFirst));
   if (filter) sink.filter = &picker;
-  if (format == Format::kCsv) {
-    std::vector<std::string> names{"m"};
-    for (const Stat stat : job.stats) names.push_back(name_of(stat));
-    sink.header = fmt::format("{}\n", fmt::join(names, ","));
-  }
+  if (format == Format::kCsv) sink.header = csv_header(job);
   return stream_sweep(job, options, sink).report;
+}
+
+std::string csv_header(const SweepJob& job) {
+  std::vector<std::string> names{"m"};
+  for (const Stat stat : job.stats) names.push_back(name_of(stat));
+  return fmt::format("{}\n", fmt::join(names, ","));
 }
 
 void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {

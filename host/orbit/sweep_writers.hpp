@@ -14,6 +14,8 @@ void check_format(const SweepJob& job, Format format, bool filtered);
 RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format format,
                       Output& output, std::optional<RowFilter::Kind> filter = {});
 
+std::string csv_header(const SweepJob& job);
+
 // A row for each, with `separator` between m and the values, and `shift` taken off m.
 void format_rows(const Rows& rows, char separator, u64 shift, Text& text);
 

@@ -29,21 +29,28 @@ char* put_term(char* out, TermStyle style, u64 index, u64 term) {
 
 }  // namespace
 
-RunReport write_terms(u64 m, u64 count, TermStyle style, const RunOptions& options,
-                      Output& output) {
+RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
+                      Output& output, Journal* journal) {
+  u64 done = 0;
+  const Kept kept(journal, "terms", [&](Archive& archive) {
+    archive(done);
+    Archive::require(done <= indices.count);
+  });
+  const Window rest{indices.first + done, indices.count - done};
+  const u64 count = rest.count;
   // There is no kernel to test, but asking for a device that is not there is still an error.
   const bool by_reference = choose_backend(options, false, [] {}).main == Backend::kReference;
   // A step of the reference costs less than printing a term, so a sample is the whole orbit.
   const bool verify = options.verify != Verify::kOff;
   const double digits = std::max(digits_in_range(m, m) - 2, 1.0);
-  output.require_space(static_cast<double>(count) * (digits + 1));
+  output.require_space(static_cast<double>(indices.count) * (digits + 1));
   options.expect_work(count);
   if (style == TermStyle::kCsv) output.write("n,term\n");
   if (style == TermStyle::kJson) output.write("{\"orbit\":[");
   const auto shape = PipelineShape::independent(divide_up(count, kPieceTerms), options.threads);
   Pipeline<Text> pipeline(shape, [&](const Task& task) {
-    const u64 first = task.index * kPieceTerms;
-    const u64 length = std::min(kPieceTerms, count - first);
+    const u64 first = rest.first + task.index * kPieceTerms;
+    const u64 length = std::min(kPieceTerms, count - task.index * kPieceTerms);
     Text text;
     char* out = text.room(length * 2 * kNumberWidth + 1);
     u64 term = orbit_term(m, first);
@@ -58,7 +65,11 @@ RunReport write_terms(u64 m, u64 count, TermStyle style, const RunOptions& optio
     options.count_work(length);
     return text;
   });
-  while (const auto text = pipeline.next()) output.write(text->view());
+  while (const auto text = pipeline.next()) {
+    output.write(text->view());
+    done = std::min(done + kPieceTerms, indices.count);
+    save_if_due(journal);
+  }
   if (style == TermStyle::kJson) output.write("]");
   RunReport report;
   report.backend = by_reference ? Backend::kReference : Backend::kCpu;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "host/io/output.hpp"
+#include "host/run/journal.hpp"
 #include "host/run/options.hpp"
+#include "kernels/sweep_engine.hpp"
 
 namespace nimbit {
 
@@ -13,7 +15,8 @@ enum class TermStyle : u8 {
   kJson,  // an object that the caller has to close
 };
 
-// Writes b(0), ..., b(count - 1), on the host whatever the back end.
-RunReport write_terms(u64 m, u64 count, TermStyle style, const RunOptions& options, Output& output);
+// Writes b(n) for these n, on the host whatever the back end. Only a b-file can have a journal.
+RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
+                      Output& output, Journal* journal = nullptr);
 
 }  // namespace nimbit

@@ -89,6 +89,15 @@ class Table {
 
   std::uint32_t next();
 
+  // For going on from the middle: the values before a cell are taken as given.
+  void assume(std::uint64_t cell, std::uint32_t value) { recent_[cell % recent_.size()] = value; }
+  void go_to(std::uint64_t cell) { position_ = game_.position(cell_ = cell); }
+
+  // Of a cell that a move can still reach.
+  [[nodiscard]] std::uint32_t recent(std::uint64_t cell) const {
+    return recent_[cell % recent_.size()];
+  }
+
  private:
   const Game& game_;
   std::vector<std::uint32_t> recent_;

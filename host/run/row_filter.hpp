@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "host/run/journal.hpp"
 
 namespace nimbit {
 
@@ -27,7 +27,31 @@ class RowFilter {
     return true;
   }
 
+  // For a written row, whose second number is the value.
+  bool keeps_row(std::string_view row) {
+    u128 value = 0;
+    for (std::size_t i = row.find_first_of(row.find(' ') < row.size() ? " " : ",") + 1;
+         i < row.size() && is_digit(row[i]); ++i) {
+      value = 10 * value + static_cast<u8>(row[i] - '0');
+    }
+    return keeps(value);
+  }
+
+  // The rows that were kept are all the state that there is, so a resumed job reads them again.
+  void catch_up(const Journal* journal) {
+    if (journal == nullptr) return;
+    journal->reread([&](std::string_view line) {
+      // Headers and labels have no line of two numbers.
+      if (line.find_first_not_of("0123456789 ,") == std::string_view::npos &&
+          line.find_first_of(" ,") != std::string_view::npos) {
+        keeps_row(line);
+      }
+    });
+  }
+
  private:
+  static bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
+
   static constexpr std::size_t kPageValues = 1 << 14;
   static constexpr u64 kPagedValues = u64{1} << 36;
 

@@ -1,5 +1,7 @@
 #include "host/run/summary.hpp"
 
+#include <array>
+
 namespace nimbit {
 namespace {
 
@@ -18,6 +20,18 @@ void add_total(Summary::Total& total, const Summary::Total& later) {
 }
 
 }  // namespace
+
+// A sum is of at most 2^63 values below 2^128.
+void Summary::list(Archive& archive) {
+  archive(count);
+  for (Total& total : totals) {
+    std::array<u64, 3> sum{};
+    mpz_export(sum.data(), nullptr, -1, sizeof(u64), 0, 0, total.sum.get_mpz_t());
+    archive.words(sum);
+    total.sum = from_words({sum[2], sum[1], sum[0]});
+    archive(total.max, total.argmax);
+  }
+}
 
 void Summary::add(const Summary& later) {
   count += later.count;

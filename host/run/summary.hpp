@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "host/run/journal.hpp"
 #include "kernels/sweep_engine.hpp"
 
 namespace nimbit {
@@ -26,6 +27,8 @@ struct Summary {
 
   // The plain way, for the reference and for checks.
   void add(const Rows& rows, std::size_t first, std::size_t end);
+
+  void list(Archive& archive);
 
   bool operator==(const Summary&) const = default;
 

@@ -28,7 +28,7 @@ void add_probe(const Geometry& geometry, u64 anchor, std::vector<u64>& cells) {
 std::vector<u64> choose_cells(const Geometry& geometry, u64 probes,
                               const std::function<u64(u64)>& edge, u64 seed) {
   std::mt19937_64 random(seed);
-  std::vector<u64> cells{0, geometry.cells() - 1};
+  std::vector<u64> cells{geometry.first_cell, geometry.cells() - 1};
   for (u64 probe = 0; probe < probes; ++probe) {
     const u64 row_start = random() % geometry.rows * geometry.columns;
     const u64 column = random() % geometry.columns;
@@ -43,6 +43,7 @@ std::vector<u64> choose_cells(const Geometry& geometry, u64 probes,
                              row_start + column};
     add_probe(geometry, std::min(anchors[probe % anchors.size()], geometry.cells() - 1), cells);
   }
+  std::erase_if(cells, [&](u64 cell) { return cell < geometry.first_cell; });
   std::ranges::sort(cells);
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   return cells;
@@ -67,6 +68,7 @@ CellSample::CellSample(const reference::Game& game, const Geometry& geometry, u6
     for (const u64 needed : options) entries_.push_back({needed, level, &values_[entries_.size()]});
   }
   std::ranges::sort(entries_, {}, &Entry::cell);
+  if (geometry.before != nullptr) collect(*geometry.before);
 }
 
 std::span<const CellSample::Entry> CellSample::wanted(u64 first_cell, u64 end_cell) const {

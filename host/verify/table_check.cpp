@@ -21,6 +21,15 @@ reference::Game reference_game(const TableJob& job) {
   return {job.sizes, moves, job.grundy, job.misere, std::move(rays)};
 }
 
+reference::Table reference_table(const reference::Game& game, const Geometry& geometry) {
+  reference::Table table(game);
+  for (u64 cell = geometry.first_needed(geometry.first_cell); cell < geometry.first_cell; ++cell) {
+    table.assume(cell, geometry.before->value(cell));
+  }
+  table.go_to(geometry.first_cell);
+  return table;
+}
+
 TableTotals totals_from(const reference::Tally& tally) {
   return {tally.p_positions, tally.sum, tally.max};
 }

@@ -10,6 +10,9 @@ namespace nimbit {
 
 reference::Game reference_game(const TableJob& job);
 
+// Ready to yield the geometry's first cell.
+reference::Table reference_table(const reference::Game& game, const Geometry& geometry);
+
 TableTotals totals_from(const reference::Tally& tally);
 
 [[noreturn]] void report_cell(const reference::Game& game, u64 cell, std::string_view finder,

@@ -1,6 +1,8 @@
 // Consecutive cells of a table in C order, the form in which every back end hands them over.
 #pragma once
 
+#include <span>
+
 #include "kernels/common/integers.hpp"
 #include "kernels/common/zeroed_array.hpp"
 
@@ -23,6 +25,8 @@ class CellBlock {
  public:
   CellBlock(u64 first, u64 count, u32 digits)
       : first_(first), count_(count), digits_(digits), words_(digits * plane_words(count)) {}
+
+  [[nodiscard]] std::span<u64> words() { return {words_.data(), digits_ * plane_words(count_)}; }
 
   static u64 plane_words(u64 count) { return count / 64 + 2; }
 

@@ -85,6 +85,22 @@ Geometry::Geometry(const TableJob& job)
   }
   options = move_cells ? move_cells->size() : moves.size();
   if (!rays.empty()) options = count_options(job);
+  end_cell = cells();
+}
+
+u64 Geometry::first_needed(u64 cell) const {
+  u64 reach = 0;
+  for (const Move& move : moves) reach = std::max(reach, move.rows * columns + move.columns);
+  return std::max(minus_or_zero(cell, reach), minus_or_zero(cell / columns, halo_rows) * columns);
+}
+
+// A device keeps 32 rows in a word, counted from where the last but one coordinate is 0.
+u64 Geometry::next_band_start(u64 cell) const {
+  if (row_axes() == 0) return cell;
+  const u64 row = divide_up(cell, columns);
+  const u64 line_rows = sizes[row_axes() - 1];
+  const u64 along = row % line_rows;
+  return (row - along + std::min(round_up(along, 32), line_rows)) * columns;
 }
 
 u64 Geometry::first_playable(const Point& start) const {

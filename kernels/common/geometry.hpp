@@ -51,6 +51,8 @@ struct LevelRange {
   u64 end = 0;
 };
 
+class CellBlock;
+
 struct Geometry {
   struct Move {
     Point delta;
@@ -78,6 +80,32 @@ struct Geometry {
   u64 options = 0;    // the most that a cell has; past 2^20, rays that overlap count twice
   u64 halo_rows = 0;  // the furthest that a listed move or a ray's offset reaches back
   u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
+
+  // The stretch to fill. It is the whole table unless a game of listed moves is being resumed.
+  u64 first_cell = 0;
+  u64 end_cell = 0;
+  const CellBlock* before = nullptr;  // the cells from first_needed(first_cell) up to it
+
+  [[nodiscard]] u64 first_row() const { return first_cell / columns; }
+
+  // No listed move leads from `cell`, or from a later one, to a cell before this one.
+  [[nodiscard]] u64 first_needed(u64 cell) const;
+
+  // The first cell from `cell` on at which a band of any back end can begin.
+  [[nodiscard]] u64 next_band_start(u64 cell) const;
+
+  // Calls visit(row, level, cell) for the cells of the halo_rows rows before `end_row`.
+  template <class Visit>
+  void for_each_halo_cell(u64 end_row, Visit visit) const {
+    for (u64 row = minus_or_zero(end_row, halo_rows); row < end_row; ++row) {
+      const u64 level = level_of_row(row);
+      for (u64 i = 0; i < columns; ++i) visit(row, level + i, row * columns + i);
+    }
+  }
+
+  [[nodiscard]] LevelRange halo_levels(u64 end_row) const {
+    return halo_rows == 0 ? LevelRange{} : levels_of(minus_or_zero(end_row, halo_rows), end_row);
+  }
 
   [[nodiscard]] u64 cells() const { return rows * columns; }
   [[nodiscard]] bool has_many_moves() const { return move_cells || !rays.empty(); }

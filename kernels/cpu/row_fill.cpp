@@ -29,11 +29,37 @@ double RowFill::cycles(const Geometry& geometry) {
 }
 
 RowFill::RowFill(const Geometry& geometry)
-    : geometry_(geometry), ring_words_(ring_words(geometry)) {
+    : geometry_(geometry),
+      ring_words_(ring_words(geometry)),
+      row_(geometry.row_start(geometry.first_row())),
+      column_(geometry.first_cell % geometry.columns),
+      cell_(geometry.first_cell) {
   for (const auto& move : geometry.moves) {
     if (move.rows == 0 && move.columns < 64) near_ |= u64{1} << move.columns;
   }
   begin_row();
+  for (u64 cell = geometry.first_needed(cell_); cell < cell_; ++cell) {
+    const u32 value = geometry.before->value(cell);
+    if (!geometry.grundy && value == 0) continue;
+    const u32 plane = geometry.grundy ? value : 0;
+    while (rings_.size() <= plane) rings_.emplace_back(ring_words_);
+    rings_[plane][cell / 64 & (ring_words_ - 1)] |= u64{1} << cell % 64;
+  }
+}
+
+CellBlock RowFill::recent() const {
+  const u64 first = geometry_.first_needed(cell_);
+  CellBlock block(first, cell_ - first, geometry_.digits());
+  for (u32 plane = 0; plane < rings_.size(); ++plane) {
+    for (u64 cell = first; cell < cell_; cell += 64 - cell % 64) {
+      const u64 bits =
+          rings_[plane][cell / 64 & (ring_words_ - 1)] >> cell % 64 & low_bits(cell_ - cell);
+      for (u32 digits = geometry_.grundy ? plane : 1; digits != 0; digits &= digits - 1) {
+        add_bits(block.plane(lowest_bit(digits)), cell - first, bits);
+      }
+    }
+  }
+  return block;
 }
 
 void RowFill::begin_row() {

@@ -19,6 +19,9 @@ class RowFill {
   // The next `count` cells.
   CellBlock next(u64 count);
 
+  // The cells so far that later ones need.
+  [[nodiscard]] CellBlock recent() const;
+
  private:
   struct Source {
     u64 distance;  // in cells

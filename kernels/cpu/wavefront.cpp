@@ -38,10 +38,17 @@ std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned thr
   return divide_up(geometry.rows, 8 * divide_up(geometry.rows, 8 * width));
 }
 
+// Where the carry holds a cell that lies `rows_back` before the next band. Its bit is level % 8.
+u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
+  const u64 group = plane * strips.carry_groups + level / 8 % strips.carry_groups;
+  return strips.carry[(group + 1) * strips.halo - rows_back];
+}
+
 class Fill final : public BandFill {
  public:
   Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, Strips shared)
-      : band_(band),
+      : geometry_(geometry),
+        band_(band),
         schedule_(geometry, band, plan.width),
         sources_(geometry.moves.size()),
         ring_(shared.planes * shared.depth * shared.pitch()),
@@ -89,7 +96,14 @@ class Fill final : public BandFill {
 
   CellBlock take_cells() override { return unskewer_.value().finish(); }
 
+  std::optional<CellBlock> last_rows() override {
+    return gather_halo(geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
+      return (carry_byte(strips_, plane, band_.end_row - row, level) >> level % 8 & 1) != 0;
+    });
+  }
+
  private:
+  const Geometry& geometry_;
   Band band_;
   RowSchedule schedule_;
   std::vector<StripMove> moves_;
@@ -107,15 +121,33 @@ class Bands final : public Wavefront {
   Bands(const Geometry& geometry, const WavefrontPlan& plan)
       : geometry_(geometry),
         plan_(plan),
-        carry_(geometry.planes() * plan.carry_groups * plan.halo) {}
+        carry_(geometry.planes() * plan.carry_groups * plan.halo) {
+    shared_.width = plan.width;
+    shared_.halo = plan.halo;
+    shared_.depth = geometry.depth;
+    shared_.planes = geometry.planes();
+    shared_.grundy = geometry.grundy;
+    shared_.carry = carry_.data();
+    shared_.carry_groups = plan.carry_groups;
+    shared_.used_planes = &used_planes_;
+    if (geometry.before == nullptr) return;
+    shared_.carried = geometry.halo_levels(geometry.first_row());
+    u32 used = 1;
+    scatter_halo(geometry, [&](u32 plane, u64 row, u64 level) {
+      carry_byte(shared_, plane, geometry.first_row() - row, level) |=
+          static_cast<u8>(1U << level % 8);
+      used = std::max(used, plane + 1);
+    });
+    used_planes_ = used;
+  }
 
   [[nodiscard]] u64 band_count() const override {
-    return divide_up(geometry_.rows, 8 * plan_.width);
+    return divide_up(geometry_.rows - geometry_.first_row(), 8 * plan_.width);
   }
 
   // The halo's rows pass through a band like its own, so its levels cover theirs.
   [[nodiscard]] Band band(u64 index) const override {
-    const u64 first = index * 8 * plan_.width;
+    const u64 first = geometry_.first_row() + index * 8 * plan_.width;
     const u64 end = std::min(first + 8 * plan_.width, geometry_.rows);
     return {first, end, geometry_.levels_of(minus_or_zero(first, geometry_.halo_rows), end)};
   }
@@ -124,16 +156,8 @@ class Bands final : public Wavefront {
   [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
 
   [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
-    Strips shared{};
-    shared.width = plan_.width;
-    shared.halo = plan_.halo;
-    shared.depth = geometry_.depth;
-    shared.planes = geometry_.planes();
-    shared.grundy = geometry_.grundy;
-    shared.carry = carry_.data();
-    shared.carry_groups = plan_.carry_groups;
+    Strips shared = shared_;
     if (index > 0) shared.carried = band(index - 1).levels;
-    shared.used_planes = &used_planes_;
     return std::make_unique<Fill>(geometry_, plan_, band(index), shared);
   }
 
@@ -142,6 +166,7 @@ class Bands final : public Wavefront {
   WavefrontPlan plan_;
   ZeroedArray<u8> carry_;
   std::atomic<u32> used_planes_ = 1;
+  Strips shared_{};
 };
 
 }  // namespace
@@ -166,7 +191,7 @@ WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool 
 
   // With a single band, nothing reads the carry.
   plan.carry_groups =
-      bands == 1
+      bands == 1 && geometry.before == nullptr
           ? 1
           : geometry.most_levels((plan.most_open + 1) * band_rows + geometry.halo_rows) / 8 + 2;
   plan.slab_levels = round_up(

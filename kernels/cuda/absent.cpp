@@ -10,6 +10,10 @@ constexpr const char* kProblem = "this nimbit was built without CUDA";
 
 Survey survey_devices() { return {{}, kProblem, false}; }
 
+void use_device(int /*device*/) { throw DeviceError(kProblem); }
+
+int current_device() { throw DeviceError(kProblem); }
+
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepTiling /*tiling*/,
                                                  unsigned /*engines*/) {
   throw DeviceError(kProblem);

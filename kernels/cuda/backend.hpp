@@ -17,6 +17,11 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class OutOfMemory : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 struct Device {
   std::string name;
   int major = 0;  // compute capability
@@ -25,12 +30,16 @@ struct Device {
 };
 
 struct Survey {
-  std::vector<Device> devices;  // work goes to the first
-  std::string problem;          // why there is none
-  bool suspicious = false;      // there seems to be a device, but it cannot be used
+  std::vector<Device> devices;
+  std::string problem;      // why there is none
+  bool suspicious = false;  // there seems to be a device, but it cannot be used
 };
 
 Survey survey_devices();
+
+// For this thread. What is made from now on belongs to that device.
+void use_device(int device);
+int current_device();
 
 // `engines` is how many will share the device's memory.
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,

@@ -20,9 +20,11 @@ void check(cudaError_t status, std::string_view call, Place place = Place()) {
   // The runtime also remembers the error, and would blame the next launch for it.
   static_cast<void>(cudaGetLastError());
   const std::string_view path = place.file;
-  throw DeviceError("CUDA: " + std::string(call) + " failed at " +
-                    std::string(path.substr(path.rfind('/') + 1)) + ":" +
-                    std::to_string(place.line) + ": " + cudaGetErrorString(status));
+  const std::string message = "CUDA: " + std::string(call) + " failed at " +
+                              std::string(path.substr(path.rfind('/') + 1)) + ":" +
+                              std::to_string(place.line) + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw DeviceError(message);
 }
 
 std::string version_text(int version) {
@@ -56,6 +58,14 @@ Survey survey_devices() {
         {properties.name, properties.major, properties.minor, properties.totalGlobalMem});
   }
   return survey;
+}
+
+void use_device(int device) { check(cudaSetDevice(device), "cudaSetDevice"); }
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "cudaGetDevice");
+  return device;
 }
 
 u64 free_device_memory() {
@@ -92,7 +102,7 @@ Allocation::~Allocation() {
   static_cast<void>(kind_ == Kind::kDevice ? cudaFree(data_) : cudaFreeHost(data_));
 }
 
-Stream::Stream() : staging_(Allocation::Kind::kPinned, kStagingBytes) {
+Stream::Stream() : device_(current_device()), staging_(Allocation::Kind::kPinned, kStagingBytes) {
   check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
 }
 
@@ -101,12 +111,17 @@ Stream::~Stream() {
   static_cast<void>(cudaStreamDestroy(handle_));
 }
 
+CUstream_st* Stream::handle() const {
+  if (current_device() != device_) use_device(device_);
+  return handle_;
+}
+
 void Stream::wait(Place place) {
   check(cudaStreamSynchronize(handle_), "the device's work", place);
 }
 
 void Stream::clear(void* device, std::size_t bytes) {
-  if (bytes > 0) check(cudaMemsetAsync(device, 0, bytes, handle_), "cudaMemsetAsync");
+  if (bytes > 0) check(cudaMemsetAsync(device, 0, bytes, handle()), "cudaMemsetAsync");
 }
 
 void Stream::upload(void* device, const void* host, std::size_t bytes) {
@@ -114,7 +129,7 @@ void Stream::upload(void* device, const void* host, std::size_t bytes) {
     const std::size_t size = std::min(bytes - done, kStagingBytes);
     std::memcpy(staging_.data(), static_cast<const u8*>(host) + done, size);
     check(cudaMemcpyAsync(static_cast<u8*>(device) + done, staging_.data(), size,
-                          cudaMemcpyHostToDevice, handle_),
+                          cudaMemcpyHostToDevice, handle()),
           "cudaMemcpyAsync");
     wait();
   }
@@ -124,7 +139,7 @@ void Stream::download(void* host, const void* device, std::size_t bytes) {
   for (std::size_t done = 0; done < bytes; done += kStagingBytes) {
     const std::size_t size = std::min(bytes - done, kStagingBytes);
     check(cudaMemcpyAsync(staging_.data(), static_cast<const u8*>(device) + done, size,
-                          cudaMemcpyDeviceToHost, handle_),
+                          cudaMemcpyDeviceToHost, handle()),
           "cudaMemcpyAsync");
     wait();
     std::memcpy(static_cast<u8*>(host) + done, staging_.data(), size);

@@ -45,7 +45,8 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
-  [[nodiscard]] CUstream_st* handle() const { return handle_; }
+  // Also makes its device the thread's current one, as a launch into it needs.
+  [[nodiscard]] CUstream_st* handle() const;
 
   // A kernel's failure surfaces here.
   void wait(Place place = Place());
@@ -57,6 +58,7 @@ class Stream {
   void download(void* host, const void* device, std::size_t bytes);
 
  private:
+  int device_;
   Allocation staging_;
   CUstream_st* handle_ = nullptr;
 };

@@ -51,13 +51,16 @@ class Bands final : public Wavefront {
         tiles_(plan_tiles(geometry, tiling)),
         batch_levels_(tiles_.threads != 0 ? tiles_.levels : (keep_cells ? kWarp : 1)),
         view_(describe_table(geometry)),
-        all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words) {
+        all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words),
+        first_word_(word_of(geometry.first_row())) {
     if (geometry.depth > kMostRingLevels) throw TooBig("a move is too long for the device");
     view_.ring_levels = static_cast<u32>(geometry.depth + batch_levels_);
     std::vector<WordMove> moves;
     for (const auto& move : geometry.moves) {
       moves.push_back(describe_move(view_, move));
-      view_.halo_words = std::max(view_.halo_words, moves.back().words + 1);
+      // A checkpoint takes all of the halo's rows, which may span the padding at a line's end.
+      view_.halo_words =
+          std::max(view_.halo_words, moves.back().words + (view_.outer_axes == 0 ? 1 : 2));
     }
     choose_band_words(tiling.band_rows);
     moves_ = DeviceArray<WordMove>(moves.size());
@@ -67,13 +70,16 @@ class Bands final : public Wavefront {
     view_.moves = upload(stream_, moves, moves_.all());
     view_.ring = ring_.all();
     view_.totals = totals_.all();
+    if (geometry.before != nullptr) take_up();
   }
 
-  [[nodiscard]] u64 band_count() const override { return divide_up(all_words_, band_words_); }
+  [[nodiscard]] u64 band_count() const override {
+    return divide_up(all_words_ - first_word_, band_words_);
+  }
 
   [[nodiscard]] Band band(u64 index) const override {
-    const u64 first = row_of(index * band_words_);
-    const u64 end = row_of(std::min((index + 1) * band_words_, all_words_));
+    const u64 first = row_of(first_word_ + index * band_words_);
+    const u64 end = row_of(std::min(first_word_ + (index + 1) * band_words_, all_words_));
     return {first, end, geometry_.levels_of(first, end)};
   }
 
@@ -94,7 +100,7 @@ class Bands final : public Wavefront {
           band_(bands.band(index)),
           view_(bands.view_),
           level_(band_.levels.first) {
-      view_.first_word = index * bands.band_words_;
+      view_.first_word = bands.first_word_ + index * bands.band_words_;
       view_.words =
           static_cast<i64>(std::min(bands.band_words_, bands.all_words_ - view_.first_word));
       if (index > 0) {
@@ -150,6 +156,15 @@ class Bands final : public Wavefront {
       return cells;
     }
 
+    std::optional<CellBlock> last_rows() override {
+      std::vector<u32> carry(view_.outgoing.words.size());
+      download(stream_, view_.outgoing.words, carry.data());
+      return gather_halo(bands_.geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
+        const u64 word = bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
+        return (carry[word] & bands_.bit_of(row)) != 0;
+      });
+    }
+
    private:
     [[nodiscard]] u64 cell_count() const {
       return (band_.end_row - band_.first_row) * bands_.geometry_.columns;
@@ -168,10 +183,36 @@ class Bands final : public Wavefront {
            word % view_.line_words * 32;
   }
 
+  [[nodiscard]] u64 word_of(u64 row) const {
+    const auto line_rows = static_cast<u64>(view_.line_rows);
+    return row / line_rows * view_.line_words + row % line_rows / 32;
+  }
+
+  [[nodiscard]] u32 bit_of(u64 row) const {
+    return 1U << row % static_cast<u64>(view_.line_rows) % 32;
+  }
+
+  // In the carry for the band that begins at `next_row`. `level` counts from the carry's first.
+  [[nodiscard]] u64 carry_index(u64 next_row, u64 row, u64 level, u32 plane) const {
+    return (level * view_.planes + plane + 1) * static_cast<u64>(view_.halo_words) -
+           (word_of(next_row) - word_of(row));
+  }
+
+  // The first band of a resumed table has a carry too.
+  void take_up() {
+    const u64 first_row = geometry_.first_row();
+    const LevelRange levels = geometry_.halo_levels(first_row);
+    std::vector<u32> carry(carries_[1].size());
+    scatter_halo(geometry_, [&](u32 plane, u64 row, u64 level) {
+      carry.at(carry_index(first_row, row, level - levels.first, plane)) |= bit_of(row);
+    });
+    view_.incoming = {upload(stream_, carry, carries_[1].all()), levels};
+  }
+
   [[nodiscard]] u64 most_band_rows() const { return std::min(32 * band_words_, geometry_.rows); }
 
   [[nodiscard]] u128 carry_words() const {
-    if (band_count() == 1) return 0;
+    if (band_count() == 1 && first_word_ == 0) return 0;
     return u128{geometry_.most_levels(most_band_rows())} * view_.planes *
            static_cast<u64>(view_.halo_words);
   }
@@ -214,6 +255,7 @@ class Bands final : public Wavefront {
   u32 batch_levels_;
   BandView view_;
   u64 all_words_;
+  u64 first_word_;
   u64 band_words_ = 0;
   Stream stream_;
   DeviceArray<WordMove> moves_;

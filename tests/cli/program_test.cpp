@@ -1,4 +1,4 @@
-// What all commands share: refusals, exit codes, files, signals, progress and help.
+// What all commands share: refusals, exit codes, files, progress and help.
 #include "tests/support/program.hpp"
 
 #include <gmock/gmock.h>
@@ -27,6 +27,8 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"sweep 10 --threads 0", "too small"},
       {"sweep 10 --threads 1025", "limit is 1024"},
       {"sweep 10 --backend gpu", "choose from"},
+      {"sweep 10 --devices 0,0", "twice"},
+      {"sweep 10 --devices 0 --backend cpu", "--devices"},
       {"sweep 10 --grundy", "--grundy"},
       {"sweep 1e15", "its disk has"},
       {"orbit 0", "too small"},
@@ -82,19 +84,6 @@ TEST(Program, AFullDiskIsAMachineFailure) {
   }
 }
 
-TEST(Program, ASignalLeavesNoFileUnderTheName) {
-  const Shell shell;
-  for (const auto& [signal, code] :
-       {std::pair{"INT", 130}, std::pair{"TERM", 143}, std::pair{"USR1", 138}}) {
-    const Outcome outcome = shell.run(
-        std::string("set -m; nimbit sweep 1e13 --full --summary --backend cpu -o result & ") +
-        "until compgen -G 'result*' >/dev/null; do sleep 0.01; done; kill -" + signal +
-        " $!; wait $!");
-    EXPECT_EQ(outcome.code, code);
-    EXPECT_THAT(shell.names(), IsEmpty());
-  }
-}
-
 TEST(Program, ProgressIsShownOnlyOnATerminal) {
   const Shell shell;
   // The job cannot end before its reader does, and the reader waits for the bar.
@@ -106,8 +95,8 @@ TEST(Program, ProgressIsShownOnlyOnATerminal) {
 
 TEST(Program, EveryHelpEndsWithExamples) {
   const Shell shell;
-  for (const std::string command :
-       {"", "orbit", "sweep", "table", "star", "period", "census", "bfile", "doctor"}) {
+  for (const std::string command : {"", "orbit", "sweep", "table", "star", "period", "census",
+                                    "bfile", "check", "merge", "doctor"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }
@@ -137,6 +126,8 @@ TEST(Program, OnTheEmulatedDevice) {
   }
   EXPECT_THAT(shell.run("nimbit_emulated table 1,2 --size 9 --backend cuda").err,
               HasSubstr("on the host"));
+  EXPECT_THAT(shell.run("SIMT_DEVICES=3 nimbit_emulated sweep 999 --devices 2,0").err,
+              HasSubstr("cuda (2 devices)"));
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ function(add_emulated suffix definition slowdown)
 endfunction()
 
 add_emulated("" SIMT_PLAIN 1)
-target_sources(test_emulated PRIVATE emulator/census_traffic_test.cpp emulator/traffic_test.cpp)
+target_sources(test_emulated PRIVATE 
+  emulator/census_traffic_test.cpp emulator/devices_test.cpp emulator/traffic_test.cpp)
 add_emulated(_asan SIMT_ASAN 2 ${asan_flags})
 add_emulated(_tsan SIMT_TSAN 16 ${tsan_flags})
 add_test(NAME test_emulated_tsan_blocks COMMAND test_emulated_tsan)

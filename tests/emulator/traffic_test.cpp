@@ -29,6 +29,8 @@ RunOptions on_device() {
 template <class SelfTest, class Job>
 simt::Counters cost_of(SelfTest self_test, Job job) {
   simt::reset();
+  self_test_device_tables();  // which a process runs only once
+  simt::reset();
   self_test();
   const simt::Counters test = simt::counters();
   simt::reset();
@@ -50,7 +52,7 @@ simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
 }
 
 simt::Counters table_cost(const TableJob& job) {
-  return cost_of([] { self_test_tables(Backend::kCuda); }, [&] { fill_table(job, {on_device()}); });
+  return cost_of([] {}, [&] { fill_table(job, {on_device()}); });
 }
 
 TEST(Traffic, ASweepUploadsOnlyTheBasePrimes) {
@@ -91,9 +93,7 @@ TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
 TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
   const auto threads_for = [](u64 rows) {
     const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, false, false};
-    return cost_of([] { self_test_tables(Backend::kCuda); },
-                   [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); })
-        .threads;
+    return cost_of([] {}, [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); }).threads;
   };
   EXPECT_LE(threads_for(8192), 5 * threads_for(2048));
 }

@@ -4,42 +4,10 @@
 #include "host/games/table_writers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "kernels/cuda/backend.hpp"
-#include "tests/support/cases.hpp"
-#include "tests/support/files.hpp"
+#include "tests/host/runs.hpp"
 
 namespace nimbit::test {
 namespace {
-
-std::string bytes_of(const std::function<void(Output&)>& write) {
-  const ScratchFolder folder;
-  Output output(folder.path("data"), false);
-  write(output);
-  output.finish();
-  return read_file(folder.path("data"));
-}
-
-RunOptions by_reference() {
-  RunOptions run;
-  run.backend = Backend::kReference;
-  return run;
-}
-
-// A device is slow to emulate, so it gets only one round in so many.
-constexpr u64 kDeviceRounds = 20;
-
-RunOptions random_run(Random& random, u64 round) {
-  RunOptions run;
-  const bool present = !cuda::survey_devices().devices.empty();
-  const bool device = present && round % kDeviceRounds == 0;
-  run.backend = device ? Backend::kCuda : Backend::kCpu;
-  run.threads = static_cast<unsigned>(random.between(1, 5));
-  run.verify = static_cast<Verify>(random.between(0, 3));
-  // A cross-check would bring the device in too.
-  if (present && !device && run.verify == Verify::kCross) run.verify = Verify::kSample;
-  run.seed = round;
-  return run;
-}
 
 TEST(Agreement, Sweeps) {
   Random random;
@@ -119,9 +87,8 @@ TEST(Agreement, BandsOnManyThreads) {
   for (u64 round = 0; round < rounds(30); ++round) {
     TableJob job = random_table(random, random.between(2, 4), 40'000);
     job.sizes[0] *= 40;
-    const RunOptions run{Backend::kCpu,   static_cast<unsigned>(random.between(2, 8)),
-                         Verify::kSample, round,
-                         nullptr,         {}};
+    const RunOptions run{Backend::kCpu, static_cast<unsigned>(random.between(2, 8)),
+                         Verify::kSample, round};
     SCOPED_TRACE(describe(job));
     ASSERT_TRUE(fill_table(job, {run, {512, 8}, TableMethod::kWavefront}).totals ==
                 fill_table(job, {run, {}, TableMethod::kRows}).totals);

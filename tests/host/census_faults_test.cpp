@@ -55,7 +55,7 @@ class CensusFaults : public testing::Test {
 
   void write(bool records) {
     const ScratchFolder folder;
-    Output output(folder.path("rows"), false);
+    FileOutput output(folder.path("rows"), false);
     write_census(job_, options_, Format::kRows, records, output);
   }
 

@@ -28,7 +28,7 @@ CensusTotals totals_of(u64 largest, bool grundy) {
 
 std::string text_of(const CensusJob& job, const CensusOptions& options, bool records) {
   const ScratchFolder folder;
-  Output output(folder.path("rows"), false);
+  FileOutput output(folder.path("rows"), false);
   write_census(job, options, Format::kRows, records, output);
   output.finish();
   return read_file(folder.path("rows"));

@@ -218,7 +218,7 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
   const ScratchFolder folder;
   const TableFault fault{.flipped_cell = 1'399'999};
   const auto write = [&] {
-    Output output(folder.path("table.npy"), false);
+    FileOutput output(folder.path("table.npy"), false);
     write_cells(whole_table(job, options(Verify::kCross, fault, 1)), {Format::kNpy}, 1, output);
     output.finish();
   };

@@ -17,7 +17,7 @@ void check_reads(const Geometry& geometry, const Band& band, BandFill& fill, u64
   for (int attempt = 0; attempt < 100; ++attempt) {
     const u64 row = random.between(band.first_row, band.end_row - 1);
     const u64 level = random.between(minus_or_zero(end_level, geometry.depth), end_level - 1);
-    const u64 column = level - geometry.level_of_row(row);
+    const u64 column = geometry.rays.empty() ? level - geometry.level_of_row(row) : level;
     if (column >= geometry.columns) continue;
     cells.push_back({row, level});
     wanted.push_back(expected[row * geometry.columns + column]);

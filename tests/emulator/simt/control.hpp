@@ -1,6 +1,7 @@
 // How tests set up the emulated device, and see what it was made to do.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace simt {
@@ -11,14 +12,23 @@ enum class RaceScope : std::uint8_t { kThreads, kBlocks };
 // SIMT_RACE_SCOPE=blocks in the environment chooses the second.
 RaceScope race_scope();
 
+inline constexpr int kMostDevices = 8;
+
 struct Machine {
   std::uint64_t seed = 1;  // of the order of threads, blocks and streams
   int devices = 1;
   int driver_version = 99'000;
-  std::uint64_t memory = std::uint64_t{1} << 30;
+  std::uint64_t memory = std::uint64_t{1} << 30;  // of each device
+  std::uint64_t hidden_use = 0;  // of that by another process, which cudaMemGetInfo does not show
   bool corrupt_downloads = false;
   bool fail_launches = false;
+
+  // Those two faults strike this device, once it has had so many launches.
+  int faulty_device = 0;
+  std::uint64_t sound_launches = 0;
 };
+
+// Until reset() is called, SIMT_DEVICES in the environment gives the number of devices.
 
 struct Counters {
   std::uint64_t launches = 0;
@@ -27,6 +37,7 @@ struct Counters {
   std::uint64_t bytes_uploaded = 0;
   std::uint64_t bytes_downloaded = 0;
   std::uint64_t threads = 0;
+  std::array<std::uint64_t, kMostDevices> launches_on{};
 };
 
 // Also sets the counters to zero.

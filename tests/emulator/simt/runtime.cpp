@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -16,7 +17,8 @@
 #include "simt/scheduler.hpp"
 
 struct CUstream_st {
-  std::deque<std::function<void()>> queue;
+  int device;
+  std::deque<std::function<void()>> queue{};
 };
 
 namespace simt {
@@ -27,20 +29,41 @@ enum class Space : std::uint8_t { kPageable, kPinned, kDevice };
 struct Region {
   std::size_t bytes;
   Space space;
+  int device;
 };
+
+Machine machine_from_environment() {
+  const char* devices = std::getenv("SIMT_DEVICES");
+  return {.devices = devices != nullptr ? std::stoi(devices) : 1};
+}
 
 struct State {
   std::mutex mutex;
-  Machine machine;
+  Machine machine = machine_from_environment();
   Counters counters;
   std::uint64_t random = 1;
-  std::uint64_t used = 0;
+  std::array<std::uint64_t, kMostDevices> used{};
   std::map<const char*, Region> regions;
   std::vector<cudaStream_t> streams;
 };
 
 State state;
 thread_local cudaError_t last_error = cudaSuccess;
+thread_local int current = 0;
+
+std::uint64_t& used_on(int device) { return state.used.at(static_cast<std::size_t>(device)); }
+
+std::uint64_t& launches_here() {
+  return state.counters.launches_on.at(static_cast<std::size_t>(current));
+}
+
+bool is_faulty_here() {
+  return current == state.machine.faulty_device && launches_here() >= state.machine.sound_launches;
+}
+
+void require_current(cudaStream_t stream) {
+  if (stream->device != current) fail("a stream is used while another device is current");
+}
 
 cudaError_t failure(cudaError_t error) { return last_error = error; }
 
@@ -49,6 +72,8 @@ Space space_of(const void* memory, std::size_t bytes) {
   auto region = state.regions.upper_bound(first);
   if (region == state.regions.begin()) return Space::kPageable;
   --region;
+  if (region->second.space == Space::kDevice && region->second.device != current)
+    return Space::kPageable;
   return first + bytes <= region->first + region->second.bytes ? region->second.space
                                                                : Space::kPageable;
 }
@@ -64,14 +89,15 @@ void drain(cudaStream_t wanted) {
 
 cudaError_t allocate(void** memory, std::size_t bytes, Space space) {
   const std::lock_guard lock(state.mutex);
-  if (space == Space::kDevice && bytes > state.machine.memory - state.used) {
+  if (space == Space::kDevice &&
+      bytes + state.machine.hidden_use + used_on(current) > state.machine.memory) {
     return failure(cudaErrorMemoryAllocation);
   }
   *memory = std::malloc(bytes);
   if (*memory == nullptr) return failure(cudaErrorMemoryAllocation);
   fill_with_garbage(*memory, bytes);
-  state.regions[static_cast<const char*>(*memory)] = {bytes, space};
-  state.used += space == Space::kDevice ? bytes : 0;
+  state.regions[static_cast<const char*>(*memory)] = {bytes, space, current};
+  used_on(current) += space == Space::kDevice ? bytes : 0;
   ++state.counters.allocations;
   return cudaSuccess;
 }
@@ -83,7 +109,7 @@ cudaError_t release(void* memory, Space space) {
   if (region == state.regions.end() || region->second.space != space)
     fail("a bad pointer is freed");
   for (cudaStream_t stream : state.streams) drain(stream);
-  state.used -= space == Space::kDevice ? region->second.bytes : 0;
+  used_on(region->second.device) -= space == Space::kDevice ? region->second.bytes : 0;
   state.regions.erase(region);
   std::free(memory);
   return cudaSuccess;
@@ -96,6 +122,7 @@ void reset(const Machine& machine) {
   state.machine = machine;
   state.counters = {};
   state.random = machine.seed;
+  current = 0;
 }
 
 Counters counters() {
@@ -105,12 +132,14 @@ Counters counters() {
 
 void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::function<void()> kernel) {
   const std::lock_guard lock(state.mutex);
+  require_current(stream);
   if (blocks == 0 || threads == 0 || threads > kMostThreads) {
     failure(cudaErrorInvalidConfiguration);
-  } else if (state.machine.fail_launches) {
+  } else if (state.machine.fail_launches && is_faulty_here()) {
     failure(cudaErrorLaunchFailure);
   } else {
     ++state.counters.launches;
+    ++launches_here();
     state.counters.threads += std::uint64_t{blocks} * threads;
     stream->queue.emplace_back([blocks, threads, body = std::move(kernel)] {
       run_grid(blocks, threads, body, next_random(state.random));
@@ -120,6 +149,7 @@ void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::functio
 
 void begin_library_step(cudaStream_t stream) {
   const std::lock_guard lock(state.mutex);
+  require_current(stream);
   ++state.counters.library_steps;
   drain(stream);
 }
@@ -151,6 +181,17 @@ cudaError_t cudaGetDeviceCount(int* count) {
   return cudaSuccess;
 }
 
+cudaError_t cudaSetDevice(int device) {
+  if (device >= state.machine.devices) return simt::failure(cudaErrorInvalidDevice);
+  simt::current = device;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  *device = simt::current;
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int /*device*/) {
   *prop = {};
   std::ranges::copy(std::string_view("emulator"), prop->name);
@@ -162,7 +203,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int /*device*/) {
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   const std::lock_guard lock(state.mutex);
   *total = state.machine.memory;
-  *free = state.machine.memory - state.used;
+  *free = state.machine.memory - simt::used_on(simt::current);
   return cudaSuccess;
 }
 
@@ -177,7 +218,7 @@ cudaError_t cudaFreeHost(void* ptr) { return simt::release(ptr, Space::kPinned);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/) {
   const std::lock_guard lock(state.mutex);
-  *pStream = state.streams.emplace_back(new CUstream_st);
+  *pStream = state.streams.emplace_back(new CUstream_st{simt::current});
   return cudaSuccess;
 }
 
@@ -211,7 +252,7 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
     simt::fail("a copy is not between pinned and device memory");
   }
   (up ? state.counters.bytes_uploaded : state.counters.bytes_downloaded) += count;
-  const bool corrupt = !up && state.machine.corrupt_downloads;
+  const bool corrupt = !up && state.machine.corrupt_downloads && simt::is_faulty_here();
   stream->queue.emplace_back([=] {
     std::memcpy(dst, src, count);
     if (corrupt) *static_cast<unsigned char*>(dst) ^= 1;

@@ -1,0 +1,124 @@
+#include "cli/common_arguments.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+
+#include "host/io/numbers.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+
+namespace nimbit::cli {
+namespace {
+
+constexpr u64 kMostThreads = 1024;
+constexpr u64 kLastDevice = 1023;
+
+// For an enumeration whose values run from 0 to `last`.
+template <class Choice>
+Choice parse_choice(const std::string& text, std::string_view option, Choice last) {
+  std::vector<std::string_view> names;
+  for (u8 i = 0; i <= static_cast<u8>(last); ++i) {
+    names.emplace_back(name_of(static_cast<Choice>(i)));
+    if (names.back() == text) return static_cast<Choice>(i);
+  }
+  throw Refusal(fmt::format("{} {} is not known; choose from {}", option, in_quotes(text),
+                            fmt::join(names, ", ")));
+}
+
+std::vector<int> parse_devices(std::string_view text) {
+  std::vector<int> devices;
+  if (text == "all") return devices;
+  for (const std::string_view number : split(text, ",")) {
+    const auto device = static_cast<int>(parse_number(number, "--devices", {0, kLastDevice}));
+    if (std::ranges::count(devices, device) > 0)
+      throw Refusal(fmt::format("--devices names {} twice; give it once", device));
+    devices.push_back(device);
+  }
+  return devices;
+}
+
+}  // namespace
+
+void say(const std::string& line) {
+  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line.c_str()));
+}
+
+std::vector<Argument> CommonArguments::output_after(std::vector<Argument> own,
+                                                    const std::string& formats) {
+  if (formats.ends_with("json")) own.push_back({"--json", "", "Print one JSON object", &json});
+  own.insert(own.end(), {{"-o,--output", "FILE",
+                          "Write here; the file appears only when it is whole", &output},
+                         {"--force", "", "Replace an existing file", &force},
+                         {"--format", "NAME", formats, &format},
+                         {"--quiet", "", "No progress bar, notes or closing line", &quiet}});
+  return own;
+}
+
+std::vector<Argument> CommonArguments::after(std::vector<Argument> own,
+                                             const std::string& formats) {
+  own = output_after(std::move(own), formats);
+  own.insert(own.end(),
+             {{"--backend", "NAME", "auto (default), cuda, cpu or reference", &backend},
+              {"--devices", "LIST", "Compute on these GPUs, such as 0,2, or all", &devices},
+              {"--threads", "N", "How many threads compute (default: all cores)", &threads},
+              {"--verify", "MODE", "sample (default), cross, full or off", &verify}});
+  return own;
+}
+
+std::optional<Format> CommonArguments::chosen_format() const {
+  if (format) {
+    const Format named = parse_choice(*format, "--format", Format::kJson);
+    if (json && named != Format::kJson)
+      throw Refusal("--json and --format disagree; give one of them");
+    return named;
+  }
+  if (json) return Format::kJson;
+  std::string extension = std::filesystem::path(output.value_or("")).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
+  for (const Format implied : {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson}) {
+    if (extension == fmt::format(".{}", name_of(implied))) return implied;
+  }
+  return std::nullopt;
+}
+
+bool CommonArguments::wants_json(std::string_view what) const {
+  const auto chosen = chosen_format();
+  if (chosen && chosen != Format::kJson) {
+    throw Refusal(fmt::format("{} is text or JSON, and cannot be {}; choose another format or name",
+                              what, name_of(*chosen)));
+  }
+  return chosen.has_value();
+}
+
+std::optional<RowFilter::Kind> FilterArguments::kind() const {
+  if (records && first)
+    throw Refusal("--records and --first keep different rows; give one of them");
+  if (!records && !first) return std::nullopt;
+  return records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
+}
+
+Part CommonArguments::part() const {
+  return shard ? parse_part(*shard, std::getenv("SLURM_ARRAY_TASK_ID")) : Part{};
+}
+
+RunOptions CommonArguments::run_options() const {
+  RunOptions options;
+  options.backend =
+      parse_choice(backend.value_or(devices ? "cuda" : "auto"), "--backend", Backend::kReference);
+  options.verify = parse_choice(verify.value_or("sample"), "--verify", Verify::kFull);
+  if (devices) options.devices = parse_devices(*devices);
+  if (devices && options.backend > Backend::kCuda && options.verify != Verify::kCross)
+    throw Refusal("--devices chooses GPUs, which this --backend does not use; drop one of the two");
+  options.threads =
+      threads ? static_cast<unsigned>(parse_number(*threads, "--threads", {1, kMostThreads}))
+              : usable_cores();
+  options.seed = std::random_device()();
+  options.warn = [](const std::string& text) { say("warning: " + text); };
+  return options;
+}
+
+}  // namespace nimbit::cli

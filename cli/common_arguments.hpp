@@ -1,0 +1,66 @@
+// The options that mean the same in every command that has them.
+#pragma once
+
+#include "cli/command.hpp"
+#include "host/io/format.hpp"
+#include "host/run/options.hpp"
+#include "host/run/part.hpp"
+#include "host/run/row_filter.hpp"
+
+namespace nimbit::cli {
+
+struct CommonArguments {
+  Value backend, devices, threads, verify, quiet, output, force, format, json;
+  Value checkpoint_every, shard;
+
+  // A command's own arguments followed by those for its output. `formats` lists what its --format
+  // takes.
+  std::vector<Argument> output_after(std::vector<Argument> own, const std::string& formats);
+
+  // The same, and those for where it computes.
+  std::vector<Argument> after(std::vector<Argument> own, const std::string& formats);
+
+  Argument checkpoint_argument() {
+    return {"--checkpoint-every", "SECONDS",
+            "With -o: save the state this often (default 60); the same command resumes",
+            &checkpoint_every};
+  }
+  Argument shard_argument() {
+    return {"--shard", "I/N", "With -o: do the I-th of N parts, for merge; or slurm/N", &shard};
+  }
+
+  // From --format or --json, else from the extension of -o.
+  [[nodiscard]] std::optional<Format> chosen_format() const;
+
+  // For a result, named by `what`, that is text or JSON. Any other format is a Refusal.
+  [[nodiscard]] bool wants_json(std::string_view what) const;
+
+  // Without --shard, the one part of one.
+  [[nodiscard]] Part part() const;
+
+  [[nodiscard]] RunOptions run_options() const;
+};
+
+struct FilterArguments {
+  Value records, first;
+
+  Argument records_argument() {
+    return {"--records", "", "Keep the rows that set a new maximum", &records};
+  }
+  Argument first_argument() {
+    return {"--first", "", "Keep the rows where a value first appears", &first};
+  }
+
+  // A Refusal if both are given.
+  [[nodiscard]] std::optional<RowFilter::Kind> kind() const;
+
+  // For a job's description.
+  [[nodiscard]] const char* words() const {
+    return records ? " --records" : first ? " --first" : "";
+  }
+};
+
+// A line on standard error.
+void say(const std::string& line);
+
+}  // namespace nimbit::cli

@@ -1,0 +1,33 @@
+// XXH3 of 64 bits, as 16 hexadecimal digits. It guards against damage, not against forgery.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct XXH3_state_s;
+
+namespace nimbit {
+
+class Checksum {
+ public:
+  static constexpr std::size_t kDigits = 16;
+
+  Checksum();
+
+  static std::string of(std::string_view data);
+
+  void add(std::string_view data);
+
+  // Of all that was added so far.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  struct Free {
+    void operator()(XXH3_state_s* state) const;
+  };
+
+  std::unique_ptr<XXH3_state_s, Free> state_;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,87 @@
+#include "host/store/checkpoint.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "host/io/file.hpp"
+#include "host/io/numbers.hpp"
+#include "host/run/errors.hpp"
+#include "host/store/record.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr std::string_view kStatePrefix = "state.";
+
+std::string draft_of(const std::string& path) { return path + "-new"; }
+
+Verify verify_named(std::string_view name) {
+  for (const Verify verify : {Verify::kOff, Verify::kSample, Verify::kCross, Verify::kFull}) {
+    if (name == name_of(verify)) return verify;
+  }
+  throw Damaged("names no kind of verification");
+}
+
+}  // namespace
+
+Checkpoint Checkpoint::parse(std::string_view bytes, std::string_view name) {
+  Record record = Record::take(bytes, "checkpoint");
+  require_version(record, kVersion, name);
+  if (!bytes.empty()) throw Damaged("goes on past its end");
+  Checkpoint checkpoint{record.text("job"),
+                        record.number("data-bytes"),
+                        record.text("data-checksum"),
+                        verify_named(record.text("verify")),
+                        record.number("finished", 1) == 1,
+                        {}};
+  for (auto& [key, value] : record.values) {
+    if (key.starts_with(kStatePrefix))
+      checkpoint.state[key.substr(kStatePrefix.size())] = std::move(value);
+  }
+  return checkpoint;
+}
+
+std::string Checkpoint::bytes() const {
+  Record record{"checkpoint",
+                kVersion,
+                {{"job", job},
+                 {"data-bytes", std::to_string(data_bytes)},
+                 {"data-checksum", data_checksum},
+                 {"verify", name_of(verify)},
+                 {"finished", finished ? "1" : "0"}}};
+  for (const auto& [key, value] : state) record.values[std::string(kStatePrefix) + key] = value;
+  return record.bytes();
+}
+
+void Checkpoint::write(const std::string& path) const {
+  const std::string draft = draft_of(path);
+  File file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), in_quotes(path));
+  const auto fail = [&] {
+    throw MachineFailure(fmt::format("cannot write to {}: {}", file.name(), std::strerror(errno)));
+  };
+  if (file.descriptor() < 0) fail();
+  try {
+    file.write(bytes());
+    file.sync();
+    file.close();
+    if (std::rename(draft.c_str(), path.c_str()) != 0) fail();
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+  sync_folder_of(path);
+}
+
+void Checkpoint::remove(const std::string& path) {
+  unlink(draft_of(path).c_str());
+  if (unlink(path.c_str()) == 0 || errno == ENOENT) return;
+  const std::string reason = std::strerror(errno);
+  throw MachineFailure(fmt::format("cannot remove {}: {}", in_quotes(path), reason));
+}
+
+}  // namespace nimbit

@@ -1,0 +1,155 @@
+#include "host/store/merge.hpp"
+
+#include <fmt/ranges.h>
+#include <gmpxx.h>
+
+#include <algorithm>
+
+#include "host/io/line_splitter.hpp"
+#include "host/io/numbers.hpp"
+#include "host/io/text.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+namespace {
+
+// "2,5-9", as sbatch --array takes it.
+std::string list_missing(const std::vector<std::string>& paths) {
+  constexpr std::size_t kMostRuns = 40;
+  std::vector<std::string> runs;
+  for (std::size_t first = 0, end = 0; first < paths.size(); first = end + 1) {
+    for (end = first; end < paths.size() && paths[end].empty();) ++end;
+    if (end == first) continue;
+    if (runs.size() == kMostRuns) return fmt::format("{} and more", fmt::join(runs, ","));
+    runs.push_back(end == first + 1 ? std::to_string(end) : fmt::format("{}-{}", first + 1, end));
+  }
+  return fmt::to_string(fmt::join(runs, ","));
+}
+
+std::vector<Field> read_fields(const std::string& path) {
+  std::vector<Field> fields;
+  LineSplitter lines;
+  read_shard(path, [&](std::string_view piece) {
+    lines.add(piece, [&](std::string_view line) {
+      const std::size_t space = line.rfind(' ');
+      Field& field = fields.emplace_back(Field{std::string(line.substr(0, space)), {}});
+      std::ranges::replace(field.key, ' ', '.');
+      if (line.substr(space + 1) != "none") field.number = line.substr(space + 1);
+    });
+  });
+  return fields;
+}
+
+// An argmax follows its max.
+void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
+  bool new_record = false;
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    auto& total = totals[i].number;
+    const auto& number = later.at(i).number;
+    if (totals[i].key.ends_with(".max")) {
+      new_record = number && (!total || mpz_class(*number) > mpz_class(*total));
+    }
+    if (!totals[i].key.ends_with("max")) {
+      total = mpz_class(mpz_class(total.value()) + mpz_class(number.value())).get_str();
+    } else if (new_record) {
+      total = number;
+    }
+  }
+}
+
+class RowJoiner {
+ public:
+  RowJoiner(const Recipe& recipe, bool csv) : recipe_(recipe), csv_(csv) {
+    if (recipe.filter) filter_.emplace(*recipe.filter);
+  }
+
+  [[nodiscard]] bool changes_rows() const {
+    return csv_ || filter_ || recipe_.kind == Recipe::Kind::kList;
+  }
+
+  void add(std::string_view row, Text& text) {
+    if (filter_ && !filter_->keeps_row(row)) return;
+    const std::size_t space = std::min(row.find(' '), row.size());
+    const std::string_view first = row.substr(0, space);
+    char* out = text.room(row.size() + kNumberWidth + 3);
+    if (recipe_.kind == Recipe::Kind::kList) {
+      if (!index_) index_ = parse_number(first, "a shard's first index");
+      out = put(out, (*index_)++, ' ') - 1;
+    } else {
+      const bool quoted = csv_ && recipe_.quotes_first;
+      if (quoted) *out++ = '"';
+      out = std::ranges::copy(first, out).out;
+      if (quoted) *out++ = '"';
+    }
+    out = std::ranges::replace_copy(row.substr(space), out, ' ', csv_ ? ',' : ' ').out;
+    *out++ = '\n';
+    text.commit(out);
+  }
+
+ private:
+  const Recipe& recipe_;
+  bool csv_;
+  std::optional<RowFilter> filter_;
+  std::optional<u64> index_;
+};
+
+}  // namespace
+
+Merge::Merge(const std::vector<std::string>& paths)
+    : label_(read_label(paths.at(0))), paths_(label_.part.count) {
+  for (const std::string& path : paths) {
+    const ShardLabel label = read_label(path);
+    if (label.job != job() || label.recipe != recipe() || label.part.count != paths_.size()) {
+      throw Refusal(fmt::format("{} is from another job, '{}' in {} parts; {} is from '{}' in {}",
+                                in_quotes(path), label.job, label.part.count, in_quotes(paths[0]),
+                                job(), paths_.size()));
+    }
+    std::string& place = paths_[label.part.index - 1];
+    if (!place.empty()) {
+      throw Refusal(fmt::format("shard {}/{} is repeated, in {} and {}; give it once",
+                                label.part.index, paths_.size(), in_quotes(place),
+                                in_quotes(path)));
+    }
+    place = path;
+  }
+  if (paths.size() < paths_.size()) {
+    throw Refusal(fmt::format("missing from the {} shards of '{}': {}; run what is missing",
+                              paths_.size(), job(), list_missing(paths_)));
+  }
+  for (const std::string& path : paths_) {
+    read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
+  }
+  if (bytes_ == 0 && recipe().kind == Recipe::Kind::kList) {
+    throw Refusal(fmt::format("'{}' has no term; raise --upto", job()));
+  }
+}
+
+std::vector<Field> Merge::summary() const {
+  std::vector<Field> totals;
+  for (const std::string& path : paths_) {
+    std::vector<Field> fields = read_fields(path);
+    if (totals.empty()) {
+      totals = std::move(fields);
+    } else if (!fields.empty()) {
+      add_fields(totals, fields);
+    }
+  }
+  return totals;
+}
+
+void Merge::write(Format format, Output& output) const {
+  RowJoiner joiner(recipe(), format == Format::kCsv);
+  if (!recipe().filter) output.require_space(bytes_);
+  if (format == Format::kCsv) output.write(recipe().csv_header);
+  LineSplitter lines;
+  for (const std::string& path : paths_) {
+    read_shard(path, [&](std::string_view piece) {
+      if (!joiner.changes_rows()) return output.write(piece);
+      Text text;
+      lines.add(piece, [&](std::string_view row) { joiner.add(row, text); });
+      output.write(text.view());
+    });
+  }
+}
+
+}  // namespace nimbit

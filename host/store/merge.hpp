@@ -1,0 +1,33 @@
+// Joins the shards of a job into what one run would have written.
+#pragma once
+
+#include <vector>
+
+#include "host/io/output.hpp"
+#include "host/run/field.hpp"
+#include "host/store/shard.hpp"
+
+namespace nimbit {
+
+// A shard that is missing, repeated, damaged or from another job is a Refusal that names it, before
+// anything is written.
+class Merge {
+ public:
+  // In any order.
+  explicit Merge(const std::vector<std::string>& paths);
+
+  [[nodiscard]] const std::string& job() const { return label_.job; }
+  [[nodiscard]] const Recipe& recipe() const { return label_.recipe; }
+
+  [[nodiscard]] std::vector<Field> summary() const;
+
+  // For every other kind.
+  void write(Format format, Output& output) const;
+
+ private:
+  ShardLabel label_;
+  std::vector<std::string> paths_;  // by part
+  double bytes_ = 0;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,79 @@
+#include "host/store/record.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "host/io/checksum.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit {
+namespace {
+
+std::string_view take_until(std::string_view& bytes, char end) {
+  constexpr std::size_t kLongestWord = 64;
+  const std::size_t length = bytes.substr(0, kLongestWord).find(end);
+  if (length == std::string_view::npos) throw Damaged("is cut short or garbled");
+  const std::string_view word = bytes.substr(0, length);
+  bytes.remove_prefix(length + 1);
+  return word;
+}
+
+u64 as_number(std::string_view digits) {
+  u64 number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if (error != std::errc() || end != digits.end()) throw Damaged("has a garbled number");
+  return number;
+}
+
+}  // namespace
+
+Record Record::take(std::string_view& bytes, std::string_view kind) {
+  const std::string_view whole = bytes;
+  const std::string opening = fmt::format("nimbit {} ", kind);
+  if (!bytes.starts_with(opening)) throw Damaged(fmt::format("does not begin as a {} does", kind));
+  bytes.remove_prefix(opening.size());
+  Record record{std::string(kind), as_number(take_until(bytes, '\n')), {}};
+  while (true) {
+    const std::string_view before = whole.substr(0, whole.size() - bytes.size());
+    const std::string_view key = take_until(bytes, ' ');
+    const std::string_view word = take_until(bytes, '\n');
+    if (key == "checksum") {
+      if (word != Checksum::of(before)) throw Damaged("does not match its checksum");
+      return record;
+    }
+    const u64 length = as_number(word);
+    if (length >= bytes.size()) throw Damaged("is cut short or garbled");
+    record.values[std::string(key)] = bytes.substr(0, length);
+    bytes.remove_prefix(length + 1);
+  }
+}
+
+const std::string& Record::text(const std::string& key) const {
+  const auto found = values.find(key);
+  if (found == values.end()) throw Damaged(fmt::format("lacks its {}", key));
+  return found->second;
+}
+
+u64 Record::number(const std::string& key, u64 most) const {
+  const u64 value = as_number(text(key));
+  if (value > most) throw Damaged(fmt::format("has an impossible {}", key));
+  return value;
+}
+
+std::string Record::bytes() const {
+  std::string bytes = fmt::format("nimbit {} {}\n", kind, version);
+  for (const auto& [key, value] : values) {
+    bytes.append(fmt::format("{} {}\n", key, value.size())).append(value).push_back('\n');
+  }
+  bytes += fmt::format("checksum {}\n", Checksum::of(bytes));
+  return bytes;
+}
+
+void require_version(const Record& record, u64 newest, std::string_view name) {
+  if (record.version <= newest) return;
+  throw Refusal(fmt::format("{} is a {} of format {}, and this nimbit reads up to {}; upgrade it",
+                            name, record.kind, record.version, newest));
+}
+
+}  // namespace nimbit

@@ -1,0 +1,37 @@
+// The form of a checkpoint, and of a shard's label: a kind, a version, named values and a checksum.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+// The message says how, as in "is cut short".
+class Damaged : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Record {
+  std::string kind;
+  u64 version = 0;
+  std::map<std::string, std::string> values;
+
+  // Takes one off the front of `bytes`. All three throw Damaged.
+  static Record take(std::string_view& bytes, std::string_view kind);
+  [[nodiscard]] const std::string& text(const std::string& key) const;
+  [[nodiscard]] u64 number(const std::string& key, u64 most = kMaxU64) const;
+
+  [[nodiscard]] std::string bytes() const;
+
+  bool operator==(const Record&) const = default;
+};
+
+// A Refusal if the file `name` is in a later format than this release knows.
+void require_version(const Record& record, u64 newest, std::string_view name);
+
+}  // namespace nimbit

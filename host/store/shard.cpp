@@ -1,0 +1,109 @@
+#include "host/store/shard.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/io/checksum.hpp"
+#include "host/io/file.hpp"
+#include "host/run/errors.hpp"
+#include "host/store/record.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr u64 kLongestLabel = 1 << 16;
+constexpr std::array<std::string_view, 4> kKindNames{"rows", "bfile", "list", "summary"};
+constexpr std::array<std::string_view, 3> kFilterNames{"records", "first", "none"};
+
+template <class Choice>
+Choice choice_of(const Record& record, const std::string& key,
+                 std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, record.text(key));
+  if (found == names.end()) throw Damaged(fmt::format("has an impossible {}", key));
+  return static_cast<Choice>(found - names.begin());
+}
+
+[[noreturn]] void refuse_damaged(const File& file, std::string_view how) {
+  throw Refusal(fmt::format("the shard {} is damaged: it {}; run its part again, with --force",
+                            file.name(), how));
+}
+
+std::pair<ShardLabel, u64> label_and_length(const File& file) {
+  const std::string start = file.read(0, kLongestLabel);
+  if (!start.starts_with("nimbit shard ")) {
+    throw Refusal(file.name() + " is not a shard, or is damaged; merge reads what --shard writes");
+  }
+  try {
+    std::string_view rest = start;
+    ShardLabel label = ShardLabel::take(rest, file.name());
+    return {std::move(label), start.size() - rest.size()};
+  } catch (const Damaged& damage) {
+    refuse_damaged(file, damage.what());
+  }
+}
+
+}  // namespace
+
+ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
+  const Record record = Record::take(bytes, "shard");
+  require_version(record, kVersion, name);
+  const u64 parts = record.number("parts", kMostParts);
+  ShardLabel label{record.text("job"),
+                   {record.number("part", parts), parts},
+                   {choice_of<Recipe::Kind>(record, "kind", kKindNames),
+                    choice_of<Format>(record, "format", kFormatNames), record.text("csv-header"),
+                    record.number("quotes-first", 1) == 1}};
+  if (label.part.index == 0) throw Damaged("has an impossible part");
+  if (record.text("filter") != kFilterNames.back())
+    label.recipe.filter = choice_of<RowFilter::Kind>(record, "filter", kFilterNames);
+  return label;
+}
+
+std::string ShardLabel::bytes() const {
+  const std::string_view filter =
+      recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
+  return Record{"shard",
+                kVersion,
+                {{"job", job},
+                 {"part", std::to_string(part.index)},
+                 {"parts", std::to_string(part.count)},
+                 {"kind", std::string(kKindNames.at(static_cast<u8>(recipe.kind)))},
+                 {"format", std::string(name_of(recipe.format))},
+                 {"csv-header", recipe.csv_header},
+                 {"quotes-first", recipe.quotes_first ? "1" : "0"},
+                 {"filter", std::string(filter)}}}
+      .bytes();
+}
+
+std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
+
+ShardLabel read_label(const std::string& path) {
+  return label_and_length(File::to_read(path)).first;
+}
+
+void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take) {
+  const File file = File::to_read(path);
+  const u64 first = label_and_length(file).second;
+  Checksum checksum;
+  checksum.add(file.read(0, first));
+  const u64 end = std::max(first, file.size() - shard_ending(checksum.text()).size());
+  file.read_pieces(first, end, [&](std::string_view piece) {
+    checksum.add(piece);
+    take(piece);
+  });
+  if (file.read(end, kLongestLabel) != shard_ending(checksum.text()))
+    refuse_damaged(file, "is cut short, or does not match its checksum");
+}
+
+bool is_finished_shard(const std::string& path, const ShardLabel& label) {
+  try {
+    if (read_label(path) != label) return false;
+    read_shard(path, [](std::string_view) {});
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
+}  // namespace nimbit

@@ -1,0 +1,57 @@
+// A shard is a label, then one part's result as lines of text, then a checksum of both.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "host/io/format.hpp"
+#include "host/run/part.hpp"
+#include "host/run/row_filter.hpp"
+
+namespace nimbit {
+
+// How the parts of a job are joined.
+struct Recipe {
+  enum class Kind : u8 {
+    kRows,     // in the rows format
+    kBfile,    // as they are
+    kList,     // a b-file whose indices begin anew in each part
+    kSummary,  // in its text form
+  };
+
+  Kind kind = Kind::kRows;
+  Format format = Format::kRows;  // that the job asked for; for a summary as text, rows
+  std::string csv_header{};
+  bool quotes_first = false;                // in CSV, as for a move set
+  std::optional<RowFilter::Kind> filter{};  // on the second column
+
+  bool operator==(const Recipe&) const = default;
+};
+
+struct ShardLabel {
+  static constexpr u64 kVersion = 1;
+
+  std::string job;
+  Part part;
+  Recipe recipe;
+
+  // Takes one off the front of `bytes`. Throws Damaged, or a Refusal for a later format.
+  static ShardLabel take(std::string_view& bytes, std::string_view name);
+
+  [[nodiscard]] std::string bytes() const;
+
+  bool operator==(const ShardLabel&) const = default;
+};
+
+// `checksum` is of all that comes before.
+std::string shard_ending(std::string_view checksum);
+
+// Both throw a Refusal that names a file which is damaged or no shard. read_shard knows that only
+// after it has handed over the text.
+ShardLabel read_label(const std::string& path);
+void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take);
+
+// Whether the file is a whole shard with this label.
+bool is_finished_shard(const std::string& path, const ShardLabel& label);
+
+}  // namespace nimbit

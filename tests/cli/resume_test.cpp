@@ -1,0 +1,163 @@
+// Long runs meet real kills, signals, full disks and each other.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "host/store/checkpoint.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/program.hpp"
+
+namespace nimbit::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr const char* kEndless = "nimbit sweep 1e13 --full --summary --backend cpu -o out";
+
+// Starts the command, and goes on once the file exists.
+std::string until(const std::string& command, const std::string& file) {
+  return fmt::format("set -m; {} & until test -e {}; do kill -0 $! || exit 9; sleep 0.005; done; ",
+                     command, file);
+}
+
+TEST(Kills, AtRandomMomentsChangeNoByte) {
+  Random random;
+  for (const std::string job :
+       {"sweep 1.5e7 --stat order,coaches --summary", "sweep 6e6 --stat order --first --format csv",
+        "bfile A001122 --terms 3e6", "census --largest 22", "census --largest 1..25 --records",
+        "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy",
+        "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
+        "table 2,5,70 --size 2e8 --grundy --summary"}) {
+    SCOPED_TRACE(job);
+    const Shell shell;
+    const std::string whole = shell.out("nimbit " + job + " | cksum");
+    u64 resumed = 0;
+    // The runs get longer, so that the job ends on a machine of any speed.
+    for (u64 longest = 40; shell.run("test -e out -a ! -e out.nimbit-checkpoint").code != 0;
+         longest += longest / 8) {
+      // The second kill waits for a checkpoint, so that one is sure to be resumed.
+      const std::string command = fmt::format(
+          "nimbit {} -o out --checkpoint-every 0.003 --threads {}", job, random.between(1, 3));
+      const Outcome outcome = shell.run(
+          longest == 45
+              ? until(command, "out.nimbit-checkpoint") + "kill -KILL $!; wait $!"
+              : fmt::format("timeout -s KILL {}e-3 {}", random.between(1, longest), command));
+      ASSERT_THAT(outcome.code, testing::AnyOf(0, 137)) << outcome.err;
+      ASSERT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
+      if (outcome.err.find("resuming") != std::string::npos) ++resumed;
+    }
+    EXPECT_GT(resumed, 0);
+    EXPECT_EQ(shell.out("cksum <out"), whole);
+    EXPECT_THAT(shell.names(), ElementsAre("out"));
+  }
+}
+
+TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
+  const Shell shell;
+  std::string state;
+  for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}, {"USR1", 138}}) {
+    // The job is under way once it has a second thread.
+    const Outcome outcome =
+        shell.run(until(std::string(kEndless) + " --threads 2", "out.nimbit-partial") +
+                  "until (($(ls /proc/$!/task | wc -l) > 2)); do sleep 0.005; done; kill -" +
+                  signal + " $!; wait $!");
+    EXPECT_EQ(outcome.code, code);
+    EXPECT_THAT(outcome.err, HasSubstr("the same command resumes"));
+    ASSERT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
+    const auto saved = Checkpoint::parse(read_file(shell.path("out.nimbit-checkpoint")), "");
+    EXPECT_NE(std::exchange(state, saved.state.at("sweep")), saved.state.at("sweep"));
+  }
+}
+
+TEST(Signals, LeaveNothingOfAJobThatCannotResume) {
+  const Shell shell;
+  EXPECT_EQ(shell
+                .run(until("nimbit table squares --size 2^26 --grundy --summary -o out", "out*") +
+                     "kill -TERM $!; wait $!")
+                .code,
+            143);
+  EXPECT_THAT(shell.names(), testing::IsEmpty());
+}
+
+TEST(Checkpoints, OfAnotherJobAreRefusedByName) {
+  const Shell shell;
+  static_cast<void>(
+      shell.run(until(std::string(kEndless) + " --checkpoint-every 0.01", "out.nimbit-checkpoint") +
+                "kill -KILL $!; wait"));
+  const std::string saved = read_file(shell.path("out.nimbit-checkpoint"));
+  for (const std::string other :
+       {"sweep 1e13 --full --summary --json", "sweep 9", "census --largest 5"}) {
+    shell.expect_failure("nimbit " + other + " -o out", 2,
+                         "another job, 'sweep 1..10000000000000 --full --summary'");
+  }
+  EXPECT_EQ(read_file(shell.path("out.nimbit-checkpoint")), saved);
+  EXPECT_EQ(shell.out("nimbit sweep 2 -o out --force && cat out*"), "1 1\n2 1\n");
+}
+
+TEST(Checkpoints, OutlastAFullDisk) {
+  const Shell shell;
+  const std::string job = "nimbit census --largest 18";
+  const std::string saving = job + " -o out --checkpoint-every 1e-6";
+  shell.expect_failure("ulimit -f 1000; " + saving, 3, "too large");
+  EXPECT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
+  EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming"));
+  EXPECT_EQ(shell.run(job + " | cmp - out").code, 0);
+}
+
+TEST(Checkpoints, ThatCannotBeWrittenEndTheRunAndSpareTheLastOne) {
+  const Shell shell;
+  const std::string job = "nimbit table '(2,1) (3,3)' --size 4000x40000 --grundy --summary";
+  const std::string saving = job + " -o out --checkpoint-every 1e-6";
+  static_cast<void>(shell.run(until(saving + " --backend reference", "out.nimbit-checkpoint") +
+                              "kill -KILL $!; wait"));
+  const std::string saved = read_file(shell.path("out.nimbit-checkpoint"));
+  const Outcome full = shell.run("ulimit -f 8; " + saving + " --backend reference");
+  EXPECT_EQ(full.code, 3);
+  EXPECT_THAT(full.err, HasSubstr("out.nimbit-checkpoint"));
+  EXPECT_EQ(read_file(shell.path("out.nimbit-checkpoint")), saved);
+  EXPECT_EQ(shell.out(saving + " && cat out*"), shell.out(job));
+}
+
+TEST(TwoRuns, OnOneFileCannotCorruptIt) {
+  const Shell shell;
+  const Outcome second =
+      shell.run(until(std::string(kEndless) + " --checkpoint-every 0.01", "out.nimbit-checkpoint") +
+                kEndless + " --force; code=$?; kill -KILL $!; wait; exit $code");
+  EXPECT_EQ(second.code, 2);
+  EXPECT_THAT(second.err, HasSubstr("another run is writing 'out'"));
+  const std::string job = "nimbit sweep 3e5";
+  static_cast<void>(shell.run("rm out*; for i in 1 2 3 4; do " + job +
+                              " -o out --force --checkpoint-every 1e-3 & done; wait"));
+  EXPECT_EQ(shell.run(job + " | cmp - out").code, 0);
+  EXPECT_THAT(shell.names(), ElementsAre("out"));
+}
+
+TEST(Checkpoints, NeedAFileAndAJobThatHasThem) {
+  const Shell shell;
+  shell.expect_failure("nimbit sweep 9 --checkpoint-every 1", 2, "-o");
+  shell.expect_failure("nimbit sweep 9 --checkpoint-every 0 -o out", 2, "--checkpoint-every");
+  shell.expect_failure("nimbit table squares --size 99 --checkpoint-every 1 -o out", 2, "finitely");
+  EXPECT_THAT(shell.names(), testing::IsEmpty());
+}
+
+// Each folder holds what a release left behind, the command that finishes it, and a command that
+// writes the same in one go. No sample is ever changed or removed.
+TEST(Samples, OfEveryFormatVersionStillOpen) {
+  u64 samples = 0;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(NIMBIT_SOURCE_DIR "/tests/samples")) {
+    SCOPED_TRACE(entry.path());
+    const Shell shell;
+    std::filesystem::copy(entry.path(), shell.path());
+    const Outcome finished = shell.run("source <(sed -n 1p commands)");
+    EXPECT_EQ(finished.code, 0);
+    EXPECT_THAT(finished.err,
+                testing::AnyOf(HasSubstr("resuming"), HasSubstr("merged"), HasSubstr("proved")));
+    EXPECT_EQ(shell.run("source <(sed -n 2p commands) | cmp - out").code, 0);
+    ++samples;
+  }
+  EXPECT_GE(samples, 12);
+}
+
+}  // namespace
+}  // namespace nimbit::test

@@ -1,0 +1,151 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <fmt/ranges.h>
+#include <sys/mman.h>
+
+#include "host/games/notation.hpp"
+#include "host/io/bfile_reader.hpp"
+#include "host/io/checksum.hpp"
+#include "host/io/npy.hpp"
+#include "host/io/npy_reader.hpp"
+#include "host/io/numbers.hpp"
+#include "host/store/checkpoint.hpp"
+#include "host/store/record.hpp"
+#include "host/store/shard.hpp"
+
+namespace nimbit::test {
+namespace {
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+// A parser may turn its input down, in one line.
+template <class Parse>
+void attempt(Parse parse) {
+  try {
+    parse();
+  } catch (const Refusal& refusal) {
+    promise(std::string_view(refusal.what()).find('\n') == std::string_view::npos, "two lines");
+  } catch (const BrokenBfile&) {
+  } catch (const Damaged&) {
+  }
+}
+
+File file_of(std::string_view bytes) {
+  File file(memfd_create("input", 0), "input");
+  file.write(bytes);
+  return file;
+}
+
+void numbers(std::string_view text) {
+  attempt([&] {
+    const u64 number = parse_number(text, "n");
+    promise(parse_number(std::to_string(number), "n") == number, "a number does not come back");
+  });
+  attempt([&] {
+    const Range range = parse_range(text, "range", {1, kMaxU64});
+    promise(range.first >= 1 && range.first <= range.last, "a range is empty");
+  });
+  attempt([&] { promise(!parse_sizes(text, "size").empty(), "a size has no side"); });
+  attempt([&] { promise(parse_seconds(text, "time") > 0, "a time is not positive"); });
+  attempt([&] { promise(parse_part(text, "1").index > 0, "a part has the number 0"); });
+}
+
+void expect_to_come_back(const MoveSet& game) {
+  promise(game.dimensions >= 1 && game.dimensions <= kMaxDimensions, "impossible dimensions");
+  if (game.moves.empty()) return;
+  std::string text;
+  for (const Point& move : game.moves)
+    text += fmt::format("({}) ", fmt::join(move.data(), move.data() + game.dimensions, ","));
+  try {
+    promise(parse_game(text).moves == game.moves, "moves do not come back");
+  } catch (const Refusal&) {
+    promise(false, "moves are refused the second time");
+  }
+}
+
+void games(std::string_view text) {
+  // These would open whatever file the text names.
+  if (text.starts_with('@') || text.starts_with("terms:")) return;
+  attempt([&] { expect_to_come_back(parse_game(text)); });
+}
+
+void move_files(std::string_view bytes) {
+  const File file = file_of(bytes);
+  for (const std::string prefix : {"@", "terms:"})
+    attempt([&] { expect_to_come_back(parse_game(prefix + file.own_path())); });
+}
+
+void bfiles(std::string_view bytes) {
+  const auto cleaned = [](std::string_view text, bool strict) {
+    const File file = file_of(text);
+    BfileReader reader(file.own_path());
+    std::string clean;
+    while (const auto term = reader.next())
+      clean += fmt::format("{} {}\n", term->index, term->value);
+    promise(!strict || reader.liberties().empty(), "a clean b-file is not strict");
+    return clean;
+  };
+  std::string clean;
+  attempt([&] { clean = cleaned(bytes, false); });
+  promise(clean.empty() || cleaned(clean, true) == clean, "terms do not come back");
+}
+
+void npy(std::string_view bytes) {
+  const File file = file_of(bytes);
+  attempt([&] {
+    NpyReader reader(file);
+    const NpyHeader& header = reader.header();
+    const std::string items = reader.read(header.items);
+    promise(items.size() == header.items * header.type.bytes, "items are missing");
+    promise(!header.type.text(items.data()).empty(), "an item has no text");
+  });
+}
+
+// No mutation would match a checksum, so each input is also tried with the right one.
+void checkpoints(std::string_view bytes) {
+  const std::string sealed = fmt::format("{}checksum {}\n", bytes, Checksum::of(bytes));
+  for (const std::string_view input : {bytes, std::string_view(sealed)}) {
+    attempt([&] {
+      const Checkpoint checkpoint = Checkpoint::parse(input, "input");
+      promise(Checkpoint::parse(checkpoint.bytes(), "") == checkpoint, "it does not come back");
+    });
+    attempt([&] {
+      std::string_view rest = input;
+      const Part part = ShardLabel::take(rest, "input").part;
+      promise(part.index >= 1 && part.index <= part.count, "an impossible part");
+    });
+  }
+}
+
+std::string unsealed(const std::string& record) {
+  return record.substr(0, record.rfind("checksum "));
+}
+
+}  // namespace
+
+const std::vector<FuzzTarget>& fuzz_targets() {
+  static const std::vector<FuzzTarget> targets{
+      {"numbers", numbers, {"2.5e9", "10^12+10^6..2^63-1", "1_000x3*2^4", "slurm/8", "0.05"}},
+      {"games",
+       games,
+       {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:3"}},
+      {"move_files",
+       move_files,
+       {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n"}},
+      {"bfiles",
+       bfiles,
+       {"# A000045\nn a(n)\n-1\t\u22125\n0, +007\n", std::string("\xFF\xFE"
+                                                                 "1\0 \0"
+                                                                 "2\0",
+                                                                 8)}},
+      {"npy", npy, {npy_header("<i2", std::vector<u64>{2, 3}) + "abcdefghijkl"}},
+      {"checkpoints",
+       checkpoints,
+       {unsealed(Checkpoint{"job", 4, "0", Verify::kCross, false, {{"sweep", "12345678"}}}.bytes()),
+        unsealed(ShardLabel{"job", {2, 3}, {}}.bytes())}}};
+  return targets;
+}
+
+}  // namespace nimbit::test

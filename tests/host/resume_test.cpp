@@ -1,0 +1,183 @@
+// A job that is cut off after random checkpoints, and goes on each time on another back end, thread
+// count and tiling, writes the bytes that the reference writes in one go.
+#include <gtest/gtest.h>
+
+#include "host/census/census_writer.hpp"
+#include "host/games/table_view.hpp"
+#include "host/games/table_writers.hpp"
+#include "host/io/line_splitter.hpp"
+#include "host/oeis/bfile.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_writers.hpp"
+#include "tests/host/runs.hpp"
+
+namespace nimbit::test {
+namespace {
+
+class Cut : public std::exception {};
+
+// Is always due, and ends the run at one of its first few saves.
+class Interrupter final : public Journal {
+ public:
+  std::string finish(Random& random, const std::function<void(Journal*, Output&)>& job) {
+    Consumer output([&](std::string_view piece) { bytes_ += piece; });
+    for (u64 run = 0;; ++run) {
+      saves_left_ = run < 4 ? random.between(1, 3) : kMaxU64;
+      try {
+        job(this, output);
+        return bytes_;
+      } catch (const Cut&) {
+        restore(state_);
+        ++cuts;
+      }
+    }
+  }
+
+  void reread(const std::function<void(std::string_view)>& take) const override {
+    LineSplitter().add(bytes_, take);
+  }
+
+  static inline u64 cuts = 0;
+
+ private:
+  [[nodiscard]] bool interval_has_passed() const override { return true; }
+
+  void store(State state) override {
+    state_ = std::move(state);
+    if (--saves_left_ == 0) throw Cut();
+  }
+
+  State state_;
+  std::string bytes_;
+  u64 saves_left_ = 0;
+};
+
+class Resume : public testing::Test {
+ protected:
+  void SetUp() override { Interrupter::cuts = 0; }
+  void TearDown() override { EXPECT_GT(Interrupter::cuts, 20); }
+
+  // job(run options, journal, output) is the reference's when the journal is null.
+  void expect_same(u64 round, const std::function<void(RunOptions, Journal*, Output&)>& job) {
+    const std::string resumed = Interrupter().finish(random, [&](Journal* journal, Output& output) {
+      RunOptions run = random_run(random, round % 4 == 0 ? random.between(0, 1) : 1);
+      if (random.between(0, 7) == 0) run = by_reference();
+      job(run, journal, output);
+    });
+    EXPECT_TRUE(resumed == bytes_of([&](Output& out) { job(by_reference(), nullptr, out); }));
+  }
+
+  Random random;
+};
+
+TEST_F(Resume, Sweeps) {
+  for (u64 round = 0; round < rounds(40); ++round) {
+    const SweepJob job{{random.any_size(5000), random.between(200, 1500)},
+                       parse_stats(random.coin() ? "go" : "coaches"),
+                       random.coin()};
+    const u64 kind = round % 5;
+    SCOPED_TRACE(describe(job) + " of kind " + std::to_string(kind));
+    expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const SweepOptions options{run, {random.between(64, 300)}, journal};
+      if (kind == 0) {
+        const Summary::Total total = summarise_sweep(job, options).summary.totals[0];
+        return output.write(fmt::format("{} {} {}", total.sum.get_str(), total.max, total.argmax));
+      }
+      std::optional<RowFilter::Kind> filter;
+      if (kind >= 3) filter = kind == 3 ? RowFilter::Kind::kFirst : RowFilter::Kind::kRecords;
+      write_sweep(job, options, round % 20 == 1 ? Format::kPng : Format::kCsv, output, filter);
+    });
+  }
+}
+
+TEST_F(Resume, Bfiles) {
+  u64 round = 0;
+  for (const char* name :
+       {"A001122", "A137606", "A054639", "A002326", "A137604", "A137607", "A266756"}) {
+    SCOPED_TRACE(name);
+    const u64 terms = round < 5 ? 400 : 300'000;
+    expect_same(round++, [&](const RunOptions& run, Journal* journal, Output& output) {
+      write_bfile(find_sequence(name), {Extent::Kind::kTerms, terms},
+                  {run, {random.between(40, 80)}, journal}, output);
+    });
+  }
+}
+
+TEST_F(Resume, Censuses) {
+  for (u64 round = 0; round < rounds(12); ++round) {
+    const CensusJob job = plan_census({1, 10}, round % 2 * 4, random.coin(), random.coin());
+    expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const CensusOptions options{run, {random.between(20, 100)}, journal};
+      if (round % 3 > 0) {
+        write_census(job, options, Format::kCsv, round % 3 == 1, output);
+        return;
+      }
+      const CensusTotals totals = run_census(job, options).totals;
+      output.write(fmt::format("{} {} {} {}", totals.period.sum, totals.period.argmax,
+                               totals.preperiod.sum, totals.preperiod.max));
+    });
+  }
+}
+
+TableOptions table_options(Random& random, const RunOptions& run, Journal* journal, u64 rows) {
+  return {run,
+          {random.between(rows / 12 + 1, rows / 3 + 1), static_cast<u32>(random.any_size(100))},
+          random.between(0, 3) == 0 ? TableMethod::kRows : TableMethod::kWavefront,
+          journal};
+}
+
+TEST_F(Resume, Tables) {
+  for (u64 round = 0; round < rounds(160); ++round) {
+    const bool tall = round % 4 != 0;
+    TableJob job = random_table(random, random.between(1, 4), tall ? 4000 : 3000);
+    if (tall) job.sizes[0] *= random.between(1, 60);
+    const Geometry geometry(job);
+    const bool quick = geometry.most_levels(geometry.rows) < 300;
+    const bool summary = random.coin();
+    const TableFormat format{Format::kNpy, !job.grundy && random.coin()};
+    SCOPED_TRACE(describe(job) + (summary ? " summary" : ""));
+    expect_same(quick ? round : 1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const TableOptions options = table_options(random, run, journal, geometry.rows);
+      if (!summary) {
+        write_cells(whole_table(job, options), format, run.threads, output);
+        return;
+      }
+      const TableTotals totals = fill_table(job, options).totals;
+      output.write(fmt::format("{} {} {}", totals.p_positions, totals.sum, totals.max));
+    });
+  }
+}
+
+TEST_F(Resume, ViewsAndPictures) {
+  struct Case {
+    void (TableView::*narrow)(std::string_view);
+    const char* text;
+    TableFormat format;
+  };
+  const std::vector<Case> cases{
+      {&TableView::line, "0,0:4,1", {Format::kCsv, false, RowFilter::Kind::kFirst}},
+      {&TableView::line, "1999,0:-5,1", {Format::kRows}},
+      {&TableView::slice, "y=77", {Format::kJson}},
+      {&TableView::slice, "y=5", {Format::kBfile}},
+      {&TableView::window, "100..1999,3..300", {Format::kPng}},
+      {&TableView::window, "0..599,0..599", {Format::kBfile}}};
+  for (u64 round = 0; round < rounds(12); ++round) {
+    const Case& chosen = cases[round % cases.size()];
+    SCOPED_TRACE(chosen.text);
+    TableView view({2000, 600});
+    (view.*chosen.narrow)(chosen.text);
+    const TableJob job{view.box(), five_moves(), true, round >= cases.size()};
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const CellStream cells =
+          view.apply(whole_table(job, table_options(random, run, journal, 1500)));
+      if (chosen.format.format != Format::kJson) {
+        write_cells(cells, chosen.format, run.threads, output);
+      } else {
+        output.write(std::to_string(summarise_cells(cells).totals.sum));
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::test
