@@ -101,7 +101,6 @@ class CensusRun {
       options_.run.count_work(chunk.totals.count);
       if (--left > 0) save_if_due(options_.journal);
     }
-    if (checks()) check_record_holders(job_, result.totals);
   }
 
  private:
@@ -209,6 +208,8 @@ CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
     rest.ranks = {job.ranks.first + totals.count, job.ranks.count - totals.count};
     CensusRun(rest, options, choice, sink, chunk).run(result);
   });
+  if (choice.main != Backend::kReference && options.run.verify != Verify::kOff)
+    check_record_holders(job, totals);
   return result;
 }
 

@@ -61,8 +61,8 @@ RayBandFill::RayBandFill(const Geometry& geometry, const Band& band)
       cells_(band.first_row * geometry.columns, (band.end_row - band.first_row) * geometry.columns,
              geometry.digits()) {}
 
-void RayBandFill::read(std::span<const LevelCell> cells, u32* values) {
-  for (const auto [row, level] : cells) *values++ = cells_.value(row * geometry_.columns + level);
+void RayBandFill::read(std::span<const LevelCell> /*cells*/, u32* /*values*/) {
+  throw std::logic_error("a band of rays hands over its cells, and is sampled from those");
 }
 
 // With the cells kept, nobody asks before the band is whole.

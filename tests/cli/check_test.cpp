@@ -24,7 +24,7 @@ TEST(Check, FindsAWrongLastTermOfEverySequence) {
     const std::string file = fmt::format("b{}.txt", sequence.name.substr(1));
     expect_verdict(
         shell,
-        fmt::format("nimbit bfile {} --terms 17 -o {1} && nimbit check {1}", sequence.name, file),
+        fmt::format("nimbit bfile {0} --terms 17 -o {1} && nimbit check {1}", sequence.name, file),
         0, "all 17 terms");
     expect_verdict(shell, fmt::format("sed -i '$s/$/7/' {0} && nimbit check {0}", file), 1,
                    fmt::format("line 17: a({})", sequence.offset + 16));

@@ -153,7 +153,7 @@ TEST(Samples, OfEveryFormatVersionStillOpen) {
     EXPECT_EQ(finished.code, 0);
     EXPECT_THAT(finished.err,
                 testing::AnyOf(HasSubstr("resuming"), HasSubstr("merged"), HasSubstr("proved")));
-    EXPECT_EQ(shell.run("source <(sed -n 2p commands) | cmp - out").code, 0);
+    EXPECT_EQ(shell.run("source <(sed -n '2s/$/ -o single/p' commands) && cmp single out").code, 0);
     ++samples;
   }
   EXPECT_GE(samples, 12);

@@ -166,7 +166,7 @@ class TableFaults : public testing::Test {
   static constexpr TableTiling kTiling{512, 0, 0};
 
   static TableOptions options(Verify verify, const TableFault& fault, u64 seed) {
-    return {checked_by(verify, seed), kTiling, TableMethod::kWavefront,
+    return {checked_by(verify, seed), kTiling, TableMethod::kWavefront, nullptr,
             [&](auto sound) { return std::make_unique<FaultyWavefront>(std::move(sound), fault); }};
   }
 

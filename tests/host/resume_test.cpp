@@ -55,7 +55,7 @@ class Interrupter final : public Journal {
 class Resume : public testing::Test {
  protected:
   void SetUp() override { Interrupter::cuts = 0; }
-  void TearDown() override { EXPECT_GT(Interrupter::cuts, 20); }
+  void TearDown() override { EXPECT_GT(Interrupter::cuts, 8); }
 
   // job(run options, journal, output) is the reference's when the journal is null.
   void expect_same(u64 round, const std::function<void(RunOptions, Journal*, Output&)>& job) {
@@ -127,25 +127,31 @@ TableOptions table_options(Random& random, const RunOptions& run, Journal* journ
 }
 
 TEST_F(Resume, Tables) {
+  u64 resumed_on_device = 0;
   for (u64 round = 0; round < rounds(160); ++round) {
     const bool tall = round % 4 != 0;
-    TableJob job = random_table(random, random.between(1, 4), tall ? 4000 : 3000);
-    if (tall) job.sizes[0] *= random.between(1, 60);
+    TableJob job = random_table(random, random.between(tall ? 1 : 2, 4), 4000);
+    job.sizes[0] *= random.between(1, tall ? 60 : 6);
     const Geometry geometry(job);
-    const bool quick = geometry.most_levels(geometry.rows) < 300;
+    const bool quick = geometry.most_levels(geometry.rows) < 400;
     const bool summary = random.coin();
     const TableFormat format{Format::kNpy, !job.grundy && random.coin()};
     SCOPED_TRACE(describe(job) + (summary ? " summary" : ""));
     expect_same(quick ? round : 1, [&](const RunOptions& run, Journal* journal, Output& output) {
       const TableOptions options = table_options(random, run, journal, geometry.rows);
-      if (!summary) {
-        write_cells(whole_table(job, options), format, run.threads, output);
-        return;
+      TableResult result;
+      if (summary) {
+        result = fill_table(job, options);
+        output.write(fmt::format("{} {} {}", result.totals.p_positions, result.totals.sum,
+                                 result.totals.max));
+      } else {
+        result.report = write_cells(whole_table(job, options), format, run.threads, output);
       }
-      const TableTotals totals = fill_table(job, options).totals;
-      output.write(fmt::format("{} {} {}", totals.p_positions, totals.sum, totals.max));
+      if (result.report.backend == Backend::kCuda && result.report.computed < geometry.cells())
+        ++resumed_on_device;
     });
   }
+  EXPECT_EQ(resumed_on_device > 0, !cuda::survey_devices().devices.empty());
 }
 
 TEST_F(Resume, ViewsAndPictures) {

@@ -17,7 +17,7 @@ void check_reads(const Geometry& geometry, const Band& band, BandFill& fill, u64
   for (int attempt = 0; attempt < 100; ++attempt) {
     const u64 row = random.between(band.first_row, band.end_row - 1);
     const u64 level = random.between(minus_or_zero(end_level, geometry.depth), end_level - 1);
-    const u64 column = geometry.rays.empty() ? level - geometry.level_of_row(row) : level;
+    const u64 column = level - geometry.level_of_row(row);
     if (column >= geometry.columns) continue;
     cells.push_back({row, level});
     wanted.push_back(expected[row * geometry.columns + column]);
@@ -44,7 +44,7 @@ void check(const TableJob& job, TableTiling tiling, bool keep_cells, Random& ran
       level =
           std::min(band.levels.end, level + random.any_size(band.levels.end - band.levels.first));
       fill->advance(level);
-      check_reads(geometry, band, *fill, level, expected, random);
+      if (geometry.rays.empty()) check_reads(geometry, band, *fill, level, expected, random);
     }
     const CellBlock block = keep_cells ? fill->take_cells() : CellBlock(0, 0, 1);
     reference::Tally tally;
