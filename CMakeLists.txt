@@ -25,7 +25,11 @@ find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx gmp)
+pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+# FLINT 2 has neither a CMake package nor a pkg-config file.
+find_library(FLINT_LIBRARY flint REQUIRED)
+find_path(FLINT_INCLUDE_DIR flint/fmpz_mat.h REQUIRED)
 
 include(cmake/settings.cmake)
 include(cmake/cuda.cmake)

@@ -3,16 +3,21 @@ add_library(nimbit_cli OBJECT
   census.cpp
   check.cpp
   common_arguments.cpp
+  congruent.cpp
   destination.cpp
   dispatch.cpp
   doctor.cpp
   invocation.cpp
   main.cpp
   merge.cpp
+  noncrossing.cpp
   orbit.cpp
   period.cpp
   progress_bar.cpp
+  smith.cpp
+  solve.cpp
   star.cpp
+  strategy.cpp
   sweep.cpp
   table.cpp)
 target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -9,6 +9,7 @@ namespace nimbit::cli {
 namespace {
 
 constexpr u64 kUsualMostTerms = 100'000;
+constexpr u64 kUsualMostDigits = 1000;
 
 struct Arguments {
   Value name, terms, upto, list;
@@ -63,6 +64,9 @@ ExitCode run(const Arguments& arguments) {
   if (result.terms > kUsualMostTerms && part.count == 1) {
     invocation.note(fmt::format("note: this b-file has {} terms; the OEIS usually takes up to {}",
                                 result.terms, kUsualMostTerms));
+  } else if (result.longest_term > kUsualMostDigits) {
+    invocation.note(fmt::format("note: a term has {} digits; the OEIS usually takes up to about {}",
+                                result.longest_term, kUsualMostDigits));
   }
   return invocation.finish(result.report);
 }

@@ -13,8 +13,7 @@ struct Arguments {
 };
 
 CensusJob job_of(const Arguments& arguments) {
-  Range largest = parse_range(*arguments.largest, "--largest", {1, kLargestCensusMove});
-  if (arguments.largest->find("..") == std::string::npos) largest.first = largest.last;
+  const Range largest = parse_exact_range(*arguments.largest, "--largest", {1, kLargestCensusMove});
   const u64 moves =
       arguments.moves ? parse_number(*arguments.moves, "--moves", {1, kMostCensusMoves}) : 0;
   return plan_census(largest, moves, arguments.grundy.has_value(), arguments.misere.has_value());

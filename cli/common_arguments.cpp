@@ -101,6 +101,25 @@ std::optional<RowFilter::Kind> FilterArguments::kind() const {
   return records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
 }
 
+std::vector<Argument> GameArguments::before(const std::vector<Argument>& own,
+                                            const std::string& name) {
+  const bool positional = !name.starts_with('-');
+  std::vector<Argument> all{
+      {name, positional ? "" : "GAME",
+       "Moves such as 1,3,4 or \"(2,1) (k,0)\" or \"(1,0) (-1,1)\"; a name such as squares, "
+       "wythoff, "
+       "mark:3, kayles or octal:0.16; @FILE or terms:FILE",
+       &game, positional},
+      {"--misere", "", "The player who cannot move wins", &misere},
+      {"--defeated", "LIST", "Take these positions off the board", &defeated},
+      {"--max-heap", "D", "For a heap game: positions count the heaps of each size up to D",
+       &max_heap}};
+  all.insert(all.begin() + 1, own.begin(), own.end());
+  return all;
+}
+
+double BudgetArgument::seconds() const { return parse_seconds(budget.value_or("30"), "--budget"); }
+
 Part CommonArguments::part() const {
   return shard ? parse_part(*shard, std::getenv("SLURM_ARRAY_TASK_ID")) : Part{};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "host/any_game.hpp"
 #include "host/io/format.hpp"
 #include "host/run/options.hpp"
 #include "host/run/part.hpp"
@@ -58,6 +59,27 @@ struct FilterArguments {
   [[nodiscard]] const char* words() const {
     return records ? " --records" : first ? " --first" : "";
   }
+};
+
+struct GameArguments {
+  Value game, misere, defeated, max_heap;
+
+  // These four, then a command's own. GAME is positional unless it is given an option's name.
+  std::vector<Argument> before(const std::vector<Argument>& own, const std::string& name = "GAME");
+
+  [[nodiscard]] AnyGame parse() const {
+    return parse_any_game({game.value(), misere.has_value(), defeated, max_heap});
+  }
+};
+
+struct BudgetArgument {
+  Value budget;
+
+  Argument argument() {
+    return {"--budget", "SECONDS", "Give up after this long (default 30)", &budget};
+  }
+
+  [[nodiscard]] double seconds() const;
 };
 
 // A line on standard error.

@@ -44,7 +44,7 @@ std::string examples_text(const std::vector<std::string>& examples) {
 }  // namespace
 
 ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
-  CLI::App app("Orbit sweeps and subtraction-game tables, on CUDA or SIMD, verified.", "nimbit");
+  CLI::App app("Orbit sweeps and combinatorial games, on CUDA or SIMD, verified.", "nimbit");
   app.set_version_flag("--version", "nimbit " NIMBIT_VERSION);
   app.require_subcommand(0, 1);
   std::vector<std::string> first_examples;

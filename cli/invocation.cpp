@@ -85,6 +85,14 @@ void Invocation::write_summary(const std::vector<Field>& fields, bool json,
   output().write(text);
 }
 
+ExitCode Invocation::give_up(const std::string& reason, bool json, const std::string& members,
+                             const RunReport& report) {
+  output().write(json ? members + json_tail(report) : fmt::format("undecided: {}\n", reason));
+  if (json) note("undecided: " + reason);
+  finish(report);
+  return kUndecided;
+}
+
 ExitCode Invocation::finish(const RunReport& report, const std::vector<std::string>& notes) {
   destination_.finish();
   for (const std::string& text : notes) note("note: " + text);

@@ -32,6 +32,10 @@ class Invocation {
 
   void write_summary(const std::vector<Field>& fields, bool json, const RunReport& report);
 
+  // Says why there is no answer. For JSON, writes `members`, which lack their closing brace.
+  ExitCode give_up(const std::string& reason, bool json, const std::string& members,
+                   const RunReport& report = {});
+
   // Completes the output, and prints the notes and the closing line.
   ExitCode finish(const RunReport& report, const std::vector<std::string>& notes = {});
 

@@ -48,10 +48,11 @@ int report(int code, std::string message) {
 
 int run(int argc, char** argv) {
   try {
-    return dispatch(
-        {orbit_command(), sweep_command(), table_command(), star_command(), period_command(),
-         census_command(), bfile_command(), check_command(), merge_command(), doctor_command()},
-        argc, argv);
+    return dispatch({orbit_command(), sweep_command(), table_command(), star_command(),
+                     period_command(), census_command(), solve_command(), strategy_command(),
+                     congruent_command(), smith_command(), noncrossing_command(), bfile_command(),
+                     check_command(), merge_command(), doctor_command()},
+                    argc, argv);
   } catch (const AlreadyDone&) {
     return kDone;
   } catch (const Stopped& stopped) {

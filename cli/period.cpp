@@ -4,81 +4,98 @@
 #include <fmt/format.h>
 
 #include "cli/invocation.hpp"
-#include "host/games/notation.hpp"
-#include "host/io/numbers.hpp"
+#include "host/heaps/octal_sequence.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit::cli {
 namespace {
 
 struct Arguments {
-  Value game, grundy, misere, budget;
+  GameArguments game;
+  Value grundy;
+  BudgetArgument budget;
   CommonArguments common;
 };
 
-std::string as_text(const PeriodJob& job, const PeriodResult& result) {
-  const std::string subject = fmt::format("the {}{}", job.misere ? "misere " : "",
-                                          job.grundy ? "Grundy values" : "outcomes");
-  if (!result.proved) {
-    return fmt::format(
-        "undecided: no period of {} was proved in the first {} positions; raise --budget\n",
-        subject, result.positions);
-  }
+struct Finding {
+  PeriodResult result;
+  std::string reason;  // what proves it, or why nothing does
+};
+
+Finding find(const MoveSet& game, PeriodJob job, double budget, const RunOptions& options) {
+  if (!game.finite())
+    return {{}, "no finite look proves a period of infinitely many moves, or of one past 2^64"};
+  for (const Point& move : game.moves) job.moves.push_back(move[0]);
+  const PeriodResult result = find_period(job, budget, options);
+  if (!result.proved)
+    return {result, fmt::format("no period was proved in the first {} positions; raise --budget",
+                                result.positions)};
   const auto [period, preperiod] = *result.proved;
-  return fmt::format(
-      "period {}\npreperiod {}\nproved for {}: the {} values from position {} recur from {}, "
-      "and decide all later ones\n",
-      period, preperiod, subject, job.moves.back(), preperiod, preperiod + period);
+  return {result,
+          fmt::format("the {} values from position {} recur from {}, and decide all later ones",
+                      job.moves.back(), preperiod, preperiod + period)};
 }
 
-std::string as_open_json(const PeriodResult& result) {
-  if (!result.proved) return R"({"period":null,"preperiod":null,"proved":false)";
-  return fmt::format(R"({{"period":"{}","preperiod":"{}","proved":true)", result.proved->period,
-                     result.proved->preperiod);
+Finding find(const HeapRules& rules, bool grundy, double budget, const RunOptions& options) {
+  if (rules.mark != 0)
+    return {{}, "MARK-t is aperiodic, so there is no period to prove; solve answers for any heap"};
+  const PeriodResult result = find_octal_period(rules, grundy, budget, options);
+  if (result.proved) {
+    return {result,
+            fmt::format("by the Guy-Smith theorem, from the Grundy values of the first {} heaps",
+                        result.positions)};
+  }
+  return {result, fmt::format("no period was proved in the first {} heaps; {}", result.positions,
+                              rules.unequal ? "whether Grundy's game has one is an open problem"
+                                            : "raise --budget")};
 }
 
 ExitCode run(const Arguments& arguments) {
-  const MoveSet game = parse_game(*arguments.game);
-  if (game.dimensions != 1) {
-    throw Refusal(
-        fmt::format("period is for one heap, and the game has {}; use table", game.dimensions));
+  const AnyGame game = arguments.game.parse();
+  const auto* moves = std::get_if<MoveSet>(&game.rules);
+  if (std::holds_alternative<lattice::Game>(game.rules))
+    throw Refusal("period is for one heap, and this is a lattice game; use strategy");
+  if (game.dimensions() != 1) {
+    throw Refusal(fmt::format("period is for one heap, and the game has {}; use table or strategy",
+                              game.dimensions()));
   }
-  PeriodJob job{{}, arguments.grundy.has_value(), arguments.misere.has_value()};
-  for (const Point& move : game.moves) job.moves.push_back(move[0]);
-  const double budget = parse_seconds(arguments.budget.value_or("30"), "--budget");
+  const bool grundy = arguments.grundy.has_value();
+  const double budget = arguments.budget.seconds();
   const bool json = arguments.common.wants_json("a period");
   Invocation invocation(arguments.common, "positions");
-  if (!game.finite()) {
-    const std::string reason =
-        "undecided: no finite look proves a period of infinitely many moves, or of one past 2^64";
-    const RunReport nothing;
-    invocation.output().write(json ? as_open_json({}) + invocation.json_tail(nothing)
-                                   : reason + '\n');
-    invocation.output().finish();
-    if (json) invocation.note(reason);
-    return kUndecided;
+  const auto [result, reason] =
+      moves != nullptr
+          ? find(*moves, {{}, grundy, game.misere}, budget, invocation.options())
+          : find(std::get<HeapRules>(game.rules), grundy, budget, invocation.options());
+  const std::string subject =
+      fmt::format("the {}{}", game.misere ? "misere " : "", grundy ? "Grundy values" : "outcomes");
+  if (!result.proved) {
+    return invocation.give_up(fmt::format("for {}, {}", subject, reason), json,
+                              R"({"period":null,"preperiod":null,"proved":false)", result.report);
   }
-  const PeriodResult result = find_period(job, budget, invocation.options());
-  invocation.output().write(json ? as_open_json(result) + invocation.json_tail(result.report)
-                                 : as_text(job, result));
-  invocation.finish(result.report, game.notes);
-  return result.proved ? kDone : kUndecided;
+  const auto [period, preperiod] = *result.proved;
+  invocation.output().write(
+      json ? fmt::format(R"({{"period":"{}","preperiod":"{}","proved":true{})", period, preperiod,
+                         invocation.json_tail(result.report))
+           : fmt::format("period {}\npreperiod {}\nproved for {}: {}\n", period, preperiod, subject,
+                         reason));
+  return invocation.finish(result.report, game.notes);
 }
 
 }  // namespace
 
 Command period_command() {
   const auto arguments = std::make_shared<Arguments>();
-  return {"period",
-          "Prove the least period and preperiod of a one-heap game",
-          arguments->common.after(
-              {{"GAME", "", "The moves, such as 2,5,7", &arguments->game, true},
-               {"--grundy", "", "Of the Grundy values instead of the outcomes", &arguments->grundy},
-               {"--misere", "", "The player who cannot move wins", &arguments->misere},
-               {"--budget", "SECONDS", "Give up after this long (default 30)", &arguments->budget}},
-              "Text by default, or json"),
-          {"period 2,5,7 --grundy", "period 100,400,1201,1601 --json"},
-          [arguments] { return run(*arguments); }};
+  return {
+      "period",
+      "Prove the least period and preperiod of a one-heap game",
+      arguments->common.after(
+          arguments->game.before(
+              {{"--grundy", "", "Of the Grundy values instead of the outcomes", &arguments->grundy},
+               arguments->budget.argument()}),
+          "Text by default, or json"),
+      {"period 2,5,7 --grundy", "period 100,400,1201,1601 --json", "period octal:0.16 --grundy"},
+      [arguments] { return run(*arguments); }};
 }
 
 }  // namespace nimbit::cli

@@ -11,7 +11,8 @@ namespace nimbit::cli {
 namespace {
 
 struct Arguments {
-  Value game, size, grundy, misere, packed, summary, slice, window, line;
+  GameArguments game;
+  Value size, grundy, packed, summary, slice, window, line;
   FilterArguments filter;
   CommonArguments common;
 };
@@ -43,29 +44,38 @@ TableFormat format_of(const Arguments& arguments, const TableView& view) {
   return format;
 }
 
-// The sieve is quicker for very many moves, but has no state to save short of its whole table.
-TableJob job_of(const Arguments& arguments, const MoveSet& game, const TableView& view) {
-  const bool grundy = arguments.grundy.has_value();
-  const bool misere = arguments.misere.has_value();
-  if (!arguments.common.checkpoint_every) return cut_to_box(game, view.box(), grundy, misere);
-  if (!game.finite())
-    throw Refusal("only a game of finitely many moves keeps checkpoints; drop --checkpoint-every");
-  return {view.box(), game.moves, grundy, misere};
+// None if the table keeps no checkpoint.
+std::optional<std::string> name_resumable(const Arguments& arguments, const AnyGame& game,
+                                          const std::vector<u64>& box) {
+  constexpr std::size_t kLongestShown = 200;
+  const bool asked = arguments.common.checkpoint_every.has_value();
+  if (asked && !game.is_resumable()) {
+    throw Refusal(
+        "only MARK-t and subtraction games of finitely many moves keep checkpoints; drop "
+        "--checkpoint-every");
+  }
+  if (!game.is_resumable() || !arguments.common.output) return std::nullopt;
+  const auto* set = std::get_if<MoveSet>(&game.rules);
+  if (set == nullptr) return fmt::format("mark:{}", std::get<HeapRules>(game.rules).mark);
+  // The sieve is quicker for very many moves, but has no state to save short of its whole table.
+  if (!asked && cut_to_box(*set, box, arguments.grundy.has_value(), game.misere).move_cells)
+    return std::nullopt;
+  std::string moves;
+  for (const Point& move : set->moves) {
+    moves += fmt::format("{}({})", moves.empty() ? "" : " ",
+                         fmt::join(std::span(move).first(box.size()), ","));
+  }
+  if (moves.size() <= kLongestShown) return moves;
+  return fmt::format("{}... [{}]", moves.substr(0, kLongestShown), Checksum::of(moves));
 }
 
-std::optional<LongJob> describe(const Arguments& arguments, const TableJob& job, Format format) {
-  constexpr std::size_t kLongestShown = 200;
-  if (job.move_cells || !job.rays.empty()) return std::nullopt;
-  std::string moves;
-  for (const Point& move : job.moves) {
-    if (!fits_box(move, job.sizes)) continue;
-    moves += fmt::format("({}) ", fmt::join(std::span(move).first(job.sizes.size()), ","));
-  }
-  if (moves.size() > kLongestShown)
-    moves = fmt::format("{}... [{}] ", moves.substr(0, kLongestShown), Checksum::of(moves));
-  std::string text = fmt::format("table {}--size {}", moves, fmt::join(job.sizes, "x"));
+std::optional<LongJob> describe(const Arguments& arguments, const AnyGame& game,
+                                const std::vector<u64>& box, Format format) {
+  const auto name_of_game = name_resumable(arguments, game, box);
+  if (!name_of_game) return std::nullopt;
+  std::string text = fmt::format("table {} --size {}", *name_of_game, fmt::join(box, "x"));
   for (const auto& [name, value] : {std::pair{"grundy", arguments.grundy},
-                                    {"misere", arguments.misere},
+                                    {"misere", arguments.game.misere},
                                     {"packed", arguments.packed},
                                     {"summary", arguments.summary},
                                     {"slice", arguments.slice},
@@ -87,20 +97,24 @@ std::vector<Field> fields_of(const TableShape& shape, const TableTotals& totals)
 }
 
 ExitCode run(const Arguments& arguments) {
-  const MoveSet game = parse_game(*arguments.game);
-  TableView view = view_of(arguments, game.dimensions);
+  const AnyGame game = arguments.game.parse();
+  if (game.dimensions() > kMaxDimensions) {
+    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}; use solve",
+                              kMaxDimensions, game.dimensions()));
+  }
+  TableView view = view_of(arguments, game.dimensions());
   const TableFormat format = format_of(arguments, view);
   if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
-  const TableJob job = job_of(arguments, game, view);
-  Invocation invocation(arguments.common, "cells", describe(arguments, job, format.format));
+  Invocation invocation(arguments.common, "cells",
+                        describe(arguments, game, view.box(), format.format));
   const TableOptions options{.run = invocation.options(), .journal = invocation.journal()};
-  const CellStream cells = view.apply(whole_table(job, options));
+  const CellStream cells =
+      view.apply(game.table(view.box(), arguments.grundy.has_value(), options));
   if (!arguments.summary) {
     return invocation.finish(write_cells(cells, format, options.run.threads, invocation.output()),
                              game.notes);
   }
-  const auto [totals, report] =
-      arguments.slice || arguments.line ? summarise_cells(cells) : fill_table(job, options);
+  const auto [totals, report] = summarise_cells(cells);
   invocation.write_summary(fields_of(cells.shape, totals), format.format == Format::kJson, report);
   return invocation.finish(report, game.notes);
 }
@@ -111,30 +125,28 @@ Command table_command() {
   const auto arguments = std::make_shared<Arguments>();
   return {
       "table",
-      "Fill a subtraction game's table: 1 for a P-position, or Grundy values",
+      "Fill a game's table: 1 for a P-position, or Grundy values",
       arguments->common.after(
-          {{"GAME", "",
-            "The moves: 1,3,4 or \"(2,1) (k,0)\", a name such as squares or wythoff, @FILE or "
-            "terms:FILE",
-            &arguments->game, true},
-           {"--size", "SIZE", "1000, 4096x2048 or 256x256x256", &arguments->size, true},
-           {"--grundy", "", "Grundy values instead of outcomes", &arguments->grundy},
-           {"--misere", "", "The player who cannot move wins", &arguments->misere},
-           {"--packed", "", "With npy: eight outcomes to a byte", &arguments->packed},
-           {"--summary", "", "Print totals instead of cells", &arguments->summary},
-           {"--slice", "AXIS=N", "Keep only the cells with z=5, say, and drop that axis",
-            &arguments->slice},
-           {"--window", "X0..X1,Y0..Y1", "Draw only this part of the picture", &arguments->window},
-           {"--line", "X,Y:DX,DY", "Keep only the cells (X,Y) + k (DX,DY)", &arguments->line},
-           arguments->filter.records_argument(),
-           arguments->filter.first_argument(),
-           arguments->common.checkpoint_argument()},
+          arguments->game.before(
+              {{"--size", "SIZE", "1000, 4096x2048 or 256x256x256", &arguments->size, true},
+               {"--grundy", "", "Grundy values instead of outcomes", &arguments->grundy},
+               {"--packed", "", "With npy: eight outcomes to a byte", &arguments->packed},
+               {"--summary", "", "Print totals instead of cells", &arguments->summary},
+               {"--slice", "AXIS=N", "Keep only the cells with z=5, say, and drop that axis",
+                &arguments->slice},
+               {"--window", "X0..X1,Y0..Y1", "Draw only this part of the picture",
+                &arguments->window},
+               {"--line", "X,Y:DX,DY", "Keep only the cells (X,Y) + k (DX,DY)", &arguments->line},
+               arguments->filter.records_argument(),
+               arguments->filter.first_argument(),
+               arguments->common.checkpoint_argument()}),
           "bfile, grid, positions, rows, csv, npy, png, or with --summary, json"),
       {"table \"(2,1) (1,3)\" --size 20", "table 2,5,7 --size 100 --grundy",
        "table \"(2,1) (1,3) (5,2) (0,3) (4,0)\" --size 1e5 --summary",
        "table squares --size 1e6 --grundy --first",
        "table wythoff --size 1e4 --grundy --line 0,0:1,1",
-       "table nim:3 --size 64 --grundy --slice z=5 -o nim.png"},
+       "table nim:3 --size 64 --grundy --slice z=5 -o nim.png",
+       "table fink --size 768x768x2 --slice z=1 -o fink.png"},
       [arguments] { return run(*arguments); }};
 }
 

@@ -1,12 +1,17 @@
 add_library(nimbit_reference STATIC
   reference/census.cpp
   reference/go.cpp
+  reference/graphs.cpp
+  reference/heaps.cpp
+  reference/lattice.cpp
   reference/number_theory.cpp
   reference/orbit.cpp
+  reference/sums.cpp
   reference/table.cpp)
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 add_library(nimbit_host STATIC
+  any_game.cpp
   census/census.cpp
   census/census_writer.cpp
   check/bfile_check.cpp
@@ -28,6 +33,18 @@ add_library(nimbit_host STATIC
   games/table_self_test.cpp
   games/table_view.cpp
   games/table_writers.cpp
+  heaps/guy_smith.cpp
+  heaps/heap_table.cpp
+  heaps/mark.cpp
+  heaps/mark_fill.cpp
+  heaps/octal_sequence.cpp
+  heaps/rules.cpp
+  heaps/sparse_space.cpp
+  identities/lefschetz.cpp
+  identities/matrix.cpp
+  identities/noncrossing.cpp
+  identities/plane_partitions.cpp
+  identities/sweeps.cpp
   io/bfile_reader.cpp
   io/checksum.cpp
   io/fields.cpp
@@ -38,8 +55,23 @@ add_library(nimbit_host STATIC
   io/numbers.cpp
   io/output.cpp
   io/picture.cpp
+  lattice/certificate.cpp
+  lattice/congruence.cpp
+  lattice/game.cpp
+  lattice/guess_folding.cpp
+  lattice/guess_layouts.cpp
+  lattice/guess_pieces.cpp
+  lattice/notation.cpp
+  lattice/polyhedron.cpp
+  lattice/proof.cpp
+  lattice/search.cpp
+  lattice/solver.cpp
+  lattice/strata.cpp
+  lattice/strategy.cpp
+  lattice/table.cpp
   oeis/bfile.cpp
   oeis/catalogue.cpp
+  oeis/count_terms.cpp
   oeis/game_terms.cpp
   orbit/stat_names.cpp
   orbit/sweep.cpp
@@ -52,6 +84,17 @@ add_library(nimbit_host STATIC
   run/part.cpp
   run/summary.cpp
   self_test.cpp
+  solve/closed_forms.cpp
+  solve/heap_solver.cpp
+  solve/lattice_solver.cpp
+  solve/lattice_sums.cpp
+  solve/method.cpp
+  solve/misere_sum.cpp
+  solve/positions.cpp
+  solve/solve.cpp
+  solve/solver_for.cpp
+  solve/subtraction_solver.cpp
+  solve/tables.cpp
   store/checkpoint.cpp
   store/merge.cpp
   store/record.cpp
@@ -60,7 +103,11 @@ add_library(nimbit_host STATIC
   verify/band_probe.cpp
   verify/cell_sample.cpp
   verify/census_check.cpp
+  verify/heap_check.cpp
   verify/option_sample.cpp
   verify/sweep_check.cpp
   verify/table_check.cpp)
-target_link_libraries(nimbit_host PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP PNG::PNG PkgConfig::XXHASH)
+target_link_libraries(nimbit_host
+  PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ${FLINT_LIBRARY})
+target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # ./dev reads these
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
-    libfmt-dev libpng-dev libxxhash-dev libcli11-dev nlohmann-json3-dev)
+    libfmt-dev libpng-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
   test_packages=(libgtest-dev libgmock-dev libboost-context-dev)
   lint_packages=(clang-format clang-tidy shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)

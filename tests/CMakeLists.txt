@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
 add_library(test_support STATIC support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
-target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock)
+target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock PNG::PNG)
 
 # Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
 function(add_test_objects name)
@@ -53,6 +53,7 @@ add_test_program(test_host
     host/census_faults_test.cpp
     host/census_test.cpp
     host/faults_test.cpp
+    host/identities_test.cpp
     host/move_file_test.cpp
     host/notation_test.cpp
     host/period_test.cpp
@@ -61,6 +62,15 @@ add_test_program(test_host
     host/store_test.cpp
     host/text_test.cpp
   LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
+
+add_test_program(test_solvers
+  SOURCES
+    heaps/mark_test.cpp
+    heaps/octal_test.cpp
+    heaps/solve_test.cpp
+    lattice/strategy_test.cpp
+    lattice/table_test.cpp
+  LIBRARIES nimbit_host nimbit_cuda GTest::gtest_main)
 
 # Built here only to be checked; ./dev fuzz links it.
 add_test_objects(fuzz_entry fuzz/main.cpp)
@@ -71,10 +81,12 @@ add_test_program(test_cli
     cli/census_test.cpp
     cli/check_test.cpp
     cli/games_test.cpp
+    cli/identities_test.cpp
     cli/period_test.cpp
     cli/program_test.cpp
     cli/resume_test.cpp
     cli/shard_test.cpp
+    cli/solve_test.cpp
     cli/star_test.cpp
     cli/sweep_test.cpp
     cli/table_test.cpp

@@ -41,7 +41,8 @@ CellStream whole_table(const TableJob& job, const TableOptions& options) {
   return {{job.sizes, axis_names(job.sizes.size()), job.grundy, geometry.largest_value(),
            least_p_positions(geometry)},
           [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; },
-          options.journal};
+          options.journal,
+          [job, options] { return fill_table(job, options); }};
 }
 
 BlockBuilder::BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal)

@@ -31,6 +31,9 @@ struct CellStream {
 
   // If there is one, the stream may begin in the middle, and its reader has to keep its own state.
   Journal* journal = nullptr;
+
+  // If there is one, it gives the totals more quickly than reading the cells would.
+  std::function<TableResult()> count{};
 };
 
 // It keeps copies of both.

@@ -16,6 +16,7 @@ namespace nimbit {
 namespace {
 
 constexpr int kMostHeadings = 2;
+constexpr std::size_t kMostSignedRows = 1 << 20;
 
 // Fewer rows may well be vectors whose first entries happen to count up.
 constexpr u64 kPlainBfileRows = 8;
@@ -50,12 +51,13 @@ std::string_view without_brackets(std::string_view text) {
 
 class MoveFile {
  public:
-  explicit MoveFile(const std::string& path)
+  MoveFile(const std::string& path, bool lattice_too)
       : path_(path),
+        lattice_too_(lattice_too),
         lines_(path),
         named_as_bfile_(!find_a_number(std::filesystem::path(path).filename().string()).empty()) {}
 
-  MoveSet read() {
+  std::variant<MoveSet, SignedRules> read() {
     while (const auto line = lines_.next()) {
       if (rows_ == 0 && !find_a_number(*line).empty()) named_as_bfile_ = true;
       const std::string_view content = without_comment(*line);
@@ -68,7 +70,15 @@ class MoveFile {
       take_move(content);
     }
     refuse_bfile(named_as_bfile_ || rows_ >= kPlainBfileRows);
-    return nonempty(std::move(game_), path_);
+    if (signed_.empty()) return nonempty(std::move(game_), path_);
+    // One long row is more likely the moves of one heap.
+    if (rows_ == 1 && game_.dimensions > kMaxDimensions) refuse_dimensions(kMaxDimensions);
+    for (const Point& move : game_.moves) {
+      std::vector<i64>& rule = signed_.emplace_back();
+      for (std::size_t axis = 0; axis < game_.dimensions; ++axis)
+        rule.push_back(clamped(move[axis]));
+    }
+    return SignedRules{std::move(signed_), std::move(game_.notes)};
   }
 
  private:
@@ -133,12 +143,18 @@ class MoveFile {
     return value;
   }
 
+  [[noreturn]] void refuse_dimensions(std::size_t most) const {
+    fail(fmt::format(
+        "a move of {} entries passes the limit of {} dimensions; put one move on each line",
+        std::max(fields_.size(), game_.dimensions), most));
+  }
+
+  // Far past what a lattice game allows, and so refused there.
+  static i64 clamped(u64 size) { return static_cast<i64>(std::min(size, u64{1} << 62)); }
+
   void take_move(std::string_view content) {
-    if (fields_.size() > kMaxDimensions) {
-      fail(fmt::format(
-          "a move of {} entries passes the limit of {} dimensions; put one move on each line",
-          fields_.size(), kMaxDimensions));
-    }
+    const std::size_t most = lattice_too_ ? kMostSignedDimensions : kMaxDimensions;
+    if (fields_.size() > most) refuse_dimensions(most);
     const bool parted_by_mark = content.find_first_of(";\t(") == std::string_view::npos;
     for (std::size_t axis = 1; axis < fields_.size(); ++axis) {
       if (parted_by_mark && fields_[axis].size() == 3 && fields_[axis][0] == '0' &&
@@ -153,25 +169,42 @@ class MoveFile {
     }
     game_.dimensions = fields_.size();
     bare_ = bare_ && content.find_first_of("([") == std::string_view::npos;
-    Point move{};
-    move[0] = entry(fields_[0]);
-    counts_up_ = counts_up_ && (rows_ == 0 || move[0] == last_first_ + 1);
-    last_first_ = move[0];
+    std::array<u64, kMostSignedDimensions> sizes{};
+    const auto is_negative = [&](std::string_view field) {
+      return lattice_too_ && field.size() > 1 && field.starts_with('-');
+    };
+    const auto read_size = [&](std::size_t axis) {
+      sizes[axis] = entry(fields_[axis].substr(is_negative(fields_[axis]) ? 1 : 0));
+    };
+    read_size(0);
+    counts_up_ = counts_up_ && (rows_ == 0 || sizes[0] == last_first_ + 1);
+    last_first_ = sizes[0];
     try {
-      for (std::size_t axis = 1; axis < fields_.size(); ++axis) move[axis] = entry(fields_[axis]);
+      for (std::size_t axis = 1; axis < fields_.size(); ++axis) read_size(axis);
     } catch (const Refusal&) {
       // A b-file's terms soon pass 64 bits.
       refuse_bfile(named_as_bfile_ || rows_ >= kPlainBfileRows);
       throw;
     }
     ++rows_;
-    add_move(game_, move, lines_);
+    if (std::ranges::max(sizes) == 0 ||
+        (fields_.size() <= kMaxDimensions && std::ranges::none_of(fields_, is_negative))) {
+      Point move{};
+      std::copy_n(sizes.begin(), move.size(), move.begin());
+      return add_move(game_, move, lines_);
+    }
+    if (signed_.size() == kMostSignedRows) fail("a lattice game cannot have so many rules");
+    std::vector<i64>& rule = signed_.emplace_back();
+    for (std::size_t axis = 0; axis < fields_.size(); ++axis)
+      rule.push_back(clamped(sizes[axis]) * (is_negative(fields_[axis]) ? -1 : 1));
   }
 
   std::string path_;
+  bool lattice_too_;
   LineReader lines_;
   std::vector<std::string_view> fields_;
   MoveSet game_;
+  std::vector<std::vector<i64>> signed_;  // the rows that it cannot hold
   u64 rows_ = 0;
   int headings_ = 0;
   bool named_as_bfile_;
@@ -182,7 +215,13 @@ class MoveFile {
 
 }  // namespace
 
-MoveSet read_move_file(const std::string& path) { return MoveFile(path).read(); }
+MoveSet read_move_file(const std::string& path) {
+  return std::get<MoveSet>(MoveFile(path, false).read());
+}
+
+std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path) {
+  return MoveFile(path, true).read();
+}
 
 MoveSet read_terms_file(const std::string& path) {
   MoveSet game{1, {}};

@@ -1,6 +1,8 @@
 // Move sets in files. A doubtful line is a Refusal that names it.
 #pragma once
 
+#include <variant>
+
 #include "host/games/move_set.hpp"
 
 namespace nimbit {
@@ -10,5 +12,16 @@ MoveSet read_move_file(const std::string& path);
 
 // The terms of a b-file, as moves on one heap.
 MoveSet read_terms_file(const std::string& path);
+
+// The rules of a lattice game, which a MoveSet cannot hold.
+struct SignedRules {
+  std::vector<std::vector<i64>> rules;
+  std::vector<std::string> notes{};
+};
+
+inline constexpr std::size_t kMostSignedDimensions = 16;
+
+// As read_move_file, but a file may have negative entries, and more dimensions.
+std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path);
 
 }  // namespace nimbit

@@ -1,6 +1,7 @@
 // A game's moves, finite or not, and the part of them that matters in a box.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,11 @@ struct MoveSet {
   bool unlisted = false;  // there are more moves, from 2^64 on, which fit no box
 
   std::vector<std::string> notes{};  // for the user, on how a file was read
+
+  void sort_moves() {
+    std::ranges::sort(moves);
+    moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+  }
 
   [[nodiscard]] bool finite() const { return families.empty() && !primes && !unlisted; }
 };

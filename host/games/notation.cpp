@@ -89,7 +89,10 @@ MoveSet parse_item(std::string_view game, std::string_view written) {
   Point move{};
   bool varies = false;
   for (std::size_t axis = 0; axis < entries.size(); ++axis) {
-    if (entries[axis].starts_with('-')) refuse(game, "has a negative entry; moves only subtract");
+    if (entries[axis].starts_with('-'))
+      refuse(game,
+             "has a negative entry, which only a lattice game may; this needs moves that only "
+             "subtract");
     const Polynomial& entry = family.entries[axis] = parse_polynomial(entries[axis]);
     varies = varies || entry.size() > 1;
     if (!entry.empty()) move[axis] = entry[0];
@@ -134,8 +137,7 @@ MoveSet parse_game(std::string_view text) {
   } else {
     game = parse_list(text);
   }
-  std::ranges::sort(game.moves);
-  game.moves.erase(std::unique(game.moves.begin(), game.moves.end()), game.moves.end());
+  game.sort_moves();
   return game;
 }
 

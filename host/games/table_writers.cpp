@@ -141,6 +141,7 @@ RunReport write_cells(const CellStream& cells, TableFormat format, unsigned thre
 }
 
 TableResult summarise_cells(const CellStream& cells) {
+  if (cells.count) return cells.count();
   TableResult result;
   const Kept kept(cells.journal, "totals", [&](Archive& archive) {
     archive(result.totals.p_positions, result.totals.sum, result.totals.max);

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <string>
 
+#include "host/io/long_numbers.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit {
@@ -25,8 +26,8 @@ std::string describe_limit(u64 limit) {
 // sum = product {(+|-) product};  product = power {* power};  power = decimal [^ decimal]
 class Expression {
  public:
-  Expression(std::string_view text, std::string_view what)
-      : text_(text), rest_(text), what_(what) {}
+  Expression(std::string_view text, std::string_view what, std::size_t most_bits = kMostBits)
+      : text_(text), rest_(text), what_(what), most_bits_(most_bits) {}
 
   mpz_class value() {
     mpz_class sum = take('-') ? mpz_class(-product()) : product();
@@ -75,7 +76,7 @@ class Expression {
   }
 
   [[nodiscard]] mpz_class raise(const mpz_class& base, const mpz_class& exponent) const {
-    if (exponent * mpz_sizeinbase(base.get_mpz_t(), 2) > kMostBits) fail("is far too large");
+    if (exponent * mpz_sizeinbase(base.get_mpz_t(), 2) > most_bits_) fail("is far too large");
     mpz_class result;
     mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
     return result;
@@ -107,7 +108,7 @@ class Expression {
     mpz_class product = power();
     while (take('*')) {
       product *= power();
-      if (mpz_sizeinbase(product.get_mpz_t(), 2) > kMostBits) fail("is far too large");
+      if (mpz_sizeinbase(product.get_mpz_t(), 2) > most_bits_) fail("is far too large");
     }
     return product;
   }
@@ -115,6 +116,7 @@ class Expression {
   std::string_view text_;
   std::string_view rest_;
   std::string_view what_;
+  std::size_t most_bits_;
 };
 
 }  // namespace
@@ -127,6 +129,10 @@ u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
   if (value > limits.most)
     expression.fail("is too large; the limit is " + describe_limit(limits.most));
   return value.get_ui();
+}
+
+mpz_class parse_long_number(std::string_view text, std::string_view what) {
+  return Expression(text, what, kMostLongBits).value();
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {

@@ -29,6 +29,14 @@ struct Range {
 // "A..B", or "B" for limits.least..B.
 Range parse_range(std::string_view text, std::string_view what, Limits limits);
 
+inline bool is_range(std::string_view text) { return text.find("..") != std::string_view::npos; }
+
+// "A..B", or "B" for just that.
+inline Range parse_exact_range(std::string_view text, std::string_view what, Limits limits) {
+  const Range range = parse_range(text, what, limits);
+  return {is_range(text) ? range.first : range.last, range.last};
+}
+
 // "A", "AxB", and so on.
 std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
 

@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "host/games/notation.hpp"
+#include "host/any_game.hpp"
 #include "host/games/table_writers.hpp"
+#include "host/oeis/count_terms.hpp"
 #include "host/oeis/game_terms.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
@@ -57,14 +58,19 @@ struct Writer {
                                        options.journal)};
   }
 
+  BfileResult operator()(Counts source) const {
+    const Window whole{sequence.offset, terms()};
+    check_limits(source, whole.last());
+    return write_counts(source, part.of(whole), options, output);
+  }
+
   BfileResult operator()(GrundyValues source) const {
-    const MoveSet game = parse_game(source.game);
+    const AnyGame game = parse_any_game({std::string(source.game)});
     const auto table = [&](const std::vector<u64>& sizes) {
-      return whole_table(cut_to_box(game, sizes, true, false),
-                         {.run = options.run, .journal = options.journal});
+      return game.table(sizes, true, {.run = options.run, .journal = options.journal});
     };
     return {terms(),
-            write_table_terms({game.dimensions, table}, terms(), options.run.threads, output)};
+            write_table_terms({game.dimensions(), table}, terms(), options.run.threads, output)};
   }
 
   BfileResult operator()(Positions source) const {
@@ -122,21 +128,23 @@ struct Writer {
 }  // namespace
 
 const char* unit_of(const Sequence& sequence) {
-  if (std::holds_alternative<OrbitOf>(sequence.source)) return "terms";
+  if (std::holds_alternative<OrbitOf>(sequence.source) ||
+      std::holds_alternative<Counts>(sequence.source))
+    return "terms";
   const bool swept = std::holds_alternative<StatOfM>(sequence.source) ||
                      std::holds_alternative<FullOrbits>(sequence.source);
   return swept ? "values of m" : "cells";
 }
 
 bool has_parts(const Sequence& sequence) {
-  return std::holds_alternative<StatOfM>(sequence.source) ||
-         std::holds_alternative<FullOrbits>(sequence.source) ||
-         std::holds_alternative<OrbitOf>(sequence.source);
+  return !std::holds_alternative<GrundyValues>(sequence.source) &&
+         !std::holds_alternative<Positions>(sequence.source);
 }
 
 bool is_resumable(const Sequence& sequence) {
   const auto* values = std::get_if<GrundyValues>(&sequence.source);
-  return has_parts(sequence) || (values != nullptr && parse_game(values->game).finite());
+  return has_parts(sequence) ||
+         (values != nullptr && parse_any_game({std::string(values->game)}).is_resumable());
 }
 
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,

@@ -20,6 +20,7 @@ struct Extent {
 struct BfileResult {
   u64 terms;
   RunReport report;
+  u64 longest_term = 0;  // in digits, if terms may pass 128 bits
 };
 
 // What a report on the sequence counts, in the plural.

@@ -49,10 +49,22 @@ struct Positions {
   Kind kind;
 };
 
+// Objects of size n, or for a triangle, of its row's size.
+struct Counts {
+  enum class Kind : u8 {
+    kPlanePartitions,  // in a cube of side n, or 2n where the class needs an even one
+    kGraphs,           // connected and non-crossing
+    kGraphsByEdges,
+  };
+
+  Kind kind;
+  u8 symmetry = 1;  // the class of the plane partitions
+};
+
 struct Sequence {
   std::string_view name;
   u64 offset;
-  std::variant<StatOfM, FullOrbits, OrbitOf, GrundyValues, Positions> source;
+  std::variant<StatOfM, FullOrbits, OrbitOf, GrundyValues, Positions, Counts> source;
   std::string_view description;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/games/notation.hpp"
+#include "host/any_game.hpp"
 #include "host/run/machine.hpp"
 #include "kernels/cpu/row_bits.hpp"
 
@@ -56,15 +56,15 @@ class TermPicker {
 
 // A second heap gets twice the room of the first.
 ListedTerms play(Positions source, u64 side, const TableOptions& options) {
-  const MoveSet game = parse_game(source.game);
+  const AnyGame game = parse_any_game({std::string(source.game), source.kind == kMisere});
   std::vector<u64> sizes{side};
-  if (game.dimensions == 2)
+  if (game.dimensions() == 2)
     sizes.push_back(source.kind == kLargerHeap ? side : 2 * std::min(side, kMostCells));
-  const TableJob job =
-      cut_to_box(game, sizes, source.kind == kFirstOfEachValue, source.kind == kMisere);
   TermPicker picker(source.kind, sizes.back());
   RunReport report =
-      fill_table(job, options, [&](const CellBlock& block) { picker.add(block); }).report;
+      game.table(sizes, source.kind == kFirstOfEachValue, options).run([&](const CellBlock& block) {
+        picker.add(block);
+      });
   return {std::move(picker.terms), std::move(report)};
 }
 

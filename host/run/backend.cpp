@@ -84,6 +84,14 @@ BackendChoice choose_backend(const RunOptions& options, bool device_gains,
           std::move(devices)};
 }
 
+RunReport host_report(const RunOptions& options, std::string remark) {
+  if (options.backend == Backend::kCuda) choose_backend(options, false, [] {});
+  RunReport report;
+  if (options.backend == Backend::kReference) report.backend = Backend::kReference;
+  report.remark = std::move(remark);
+  return report;
+}
+
 void on_device_of(const BackendChoice& choice, unsigned worker, const std::function<void()>& work) {
   if (choice.devices.empty()) return work();
   const int device = choice.devices[worker % choice.devices.size()];

@@ -24,6 +24,10 @@ BackendChoice choose_backend(const RunOptions& options, bool device_gains,
                              const std::function<void()>& self_test,
                              DeviceUse use = DeviceUse::kOne);
 
+// The report of work that only the host does. Throws MachineFailure if `cuda` was asked for and
+// cannot be had, as for any other job.
+RunReport host_report(const RunOptions& options, std::string remark);
+
 // Does `work` on the device that serves this worker, if there is one, and names it in a failure.
 void on_device_of(const BackendChoice& choice, unsigned worker, const std::function<void()>& work);
 

@@ -96,7 +96,7 @@ TEST(Program, ProgressIsShownOnlyOnATerminal) {
 TEST(Program, EveryHelpEndsWithExamples) {
   const Shell shell;
   for (const std::string command : {"", "orbit", "sweep", "table", "star", "period", "census",
-                                    "bfile", "check", "merge", "doctor"}) {
+                                    "solve", "strategy", "congruent", "smith", "noncrossing", "bfile", "check", "merge", "doctor"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }

@@ -27,6 +27,7 @@ TEST(Kills, AtRandomMomentsChangeNoByte) {
         "bfile A001122 --terms 3e6", "census --largest 22", "census --largest 1..25 --records",
         "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy",
         "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
+        "table mark:3 --size 2e9 --grundy --summary",
         "table 2,5,70 --size 2e8 --grundy --summary"}) {
     SCOPED_TRACE(job);
     const Shell shell;

@@ -7,7 +7,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$build/corpus/$target"
   log=$build/$target.log
   if ! NIMBIT_FUZZ_TARGET=$target "$build/fuzzer" "$build/corpus/$target" -max_total_time="$seconds" \
-    -timeout=5 -malloc_limit_mb=256 -max_len=1024 -artifact_prefix="$build/$target-" >"$log" 2>&1; then
+    -timeout=5 -malloc_limit_mb=256 -max_len=2048 -artifact_prefix="$build/$target-" >"$log" 2>&1; then
     tail -n 40 "$log"
     echo "fuzz: $target failed"
     exit 1

@@ -1,0 +1,202 @@
+#include "host/heaps/heap_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/games/move_set.hpp"
+#include "host/heaps/mark_fill.hpp"
+#include "host/heaps/octal_sequence.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+#include "host/run/pipeline.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr u64 kBlockCells = 1 << 22;
+constexpr u64 kPlayedBlockCells = 1 << 12;  // where each cell takes long
+constexpr u64 kLongestRun = 1 << 14;
+constexpr u64 kCellsForEachSampled = 1 << 14;
+constexpr u64 kMostOctalCells = u64{1} << 48;
+
+u32 shown(const HeapJob& job, u64 value) {
+  return static_cast<u32>(job.grundy ? value : (value == 0 ? 1 : 0));
+}
+
+void compare_cell(u64 heap, u32 found, u32 expected, std::string_view source) {
+  if (found == expected) return;
+  throw Mismatch(fmt::format("cell {} is {}, and {} has {}", heap, found, source, expected));
+}
+
+void compare_cells(const CellBlock& block, const CellBlock& twin, std::string_view source) {
+  const u64 words = block.digits() * CellBlock::plane_words(block.count());
+  if (std::equal(block.plane(0), block.plane(0) + words, twin.plane(0))) return;
+  for (u64 cell = block.first(); cell < block.end(); ++cell) {
+    compare_cell(cell, block.value(cell), twin.value(cell), source);
+  }
+}
+
+RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
+                      const BlockSink& sink) {
+  RunReport report = host_report(options, "MARK-t has no device kernel, and ran on the host");
+  u64 next = 0;
+  const Kept kept(job.journal, "mark", [&](Archive& archive) {
+    archive(next);
+    Archive::require(next <= job.size);
+  });
+  const u64 start = next;
+  options.expect_work(job.size - start);
+  const bool by_reference = options.backend == Backend::kReference;
+  const bool cross = options.verify == Verify::kCross;
+  if (cross) report.twin = by_reference ? "cpu" : "a second tiling";
+  const u64 block_cells = by_reference ? kPlayedBlockCells : kBlockCells;
+  const auto shape = PipelineShape::independent(divide_up(job.size - start, block_cells),
+                                                by_reference ? 1 : options.threads);
+  report.threads = std::max(shape.workers, 1U);
+  const MarkAutomaton automaton(job.rules.mark, job.misere);
+  std::vector<MarkFill> fills;
+  std::vector<MarkFill> twins;
+  for (unsigned worker = 0; worker < report.threads; ++worker) {
+    fills.emplace_back(automaton, job.grundy, digits, kLongestRun);
+    twins.emplace_back(automaton, job.grundy, digits, kLongestRun / job.rules.mark);
+  }
+  reference::HeapTable table(reference_game(job.rules, job.misere));
+  Pipeline<CellBlock> pipeline(shape, [&](const Task& task) {
+    const u64 first = start + task.index * block_cells;
+    const u64 count = std::min(block_cells, job.size - first);
+    CellBlock block =
+        by_reference ? CellBlock(first, count, digits) : fills[task.worker].fill(first, count);
+    for (u64 cell = first; by_reference && cell < block.end(); ++cell) {
+      block.set(cell, shown(job, table.at(cell)));
+    }
+    if (job.intercept) job.intercept(block);
+    if (cross) compare_cells(block, twins[task.worker].fill(first, count), report.twin);
+    return block;
+  });
+  HeapCheck check(job.rules, job.grundy, job.misere, options);
+  while (const auto block = pipeline.next()) {
+    const auto found = [&](u64 heap) -> u64 {
+      const u32 cell = heap >= block->first() ? block->value(heap)
+                                              : shown(job, automaton.value(automaton.read(heap)));
+      return job.grundy ? cell : 1 - cell;
+    };
+    const u64 effort = block->count() * digits / kCellsForEachSampled;
+    if (!by_reference) check.check(block->first(), block->end(), effort, found);
+    sink(*block);
+    options.count_work(block->count());
+    next = block->end();
+    save_if_due(job.journal);
+  }
+  report.computed = job.size - start;
+  report.verified = by_reference ? report.computed : check.verified();
+  return report;
+}
+
+// Packs the values of a sequence into blocks; those past the played heaps come from its period.
+class OctalPacker {
+ public:
+  OctalPacker(const HeapJob& job, u32 digits, const OctalSequence& sequence)
+      : job_(job), digits_(digits), sequence_(sequence) {}
+
+  CellBlock pack(u64 first, u64 count) {
+    CellBlock block(first, count, digits_);
+    u64 cell = first;
+    for (; cell < std::min<u64>(block.end(), sequence_.values().size()); ++cell) {
+      block.set(cell, shown(job_, sequence_.value(cell)));
+    }
+    while (cell < block.end()) {
+      const CellBlock& cycles = whole_periods();
+      const u64 from = cycles.first() + (cell - cycles.first()) % cycles.count();
+      const u64 taken = std::min(cycles.end() - from, block.end() - cell);
+      block.copy(cycles, from, cell, taken);
+      cell += taken;
+    }
+    return block;
+  }
+
+ private:
+  const CellBlock& whole_periods() {
+    if (cycles_) return *cycles_;
+    const u32 largest = job_.grundy ? std::ranges::max(sequence_.values()) : 1;
+    cycles_ = std::make_unique<CellBlock>(
+        sequence_.values().size(),
+        round_up(kLongestRun, low_word(sequence_.period().value().period)),
+        highest_bit(largest | 1) + 1);
+    CellBlock& cycles = *cycles_;
+    for (u64 cell = cycles.first(); cell < cycles.end(); ++cell) {
+      cycles.set(cell, shown(job_, sequence_.value(cell)));
+    }
+    return cycles;
+  }
+
+  const HeapJob& job_;
+  u32 digits_;
+  const OctalSequence& sequence_;
+  std::unique_ptr<CellBlock> cycles_;
+};
+
+RunReport stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
+                       const BlockSink& sink) {
+  OctalSequence sequence(job.rules, options);
+  OctalPacker packer(job, digits, sequence);
+  const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
+  const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;
+  options.expect_work(job.size);
+  for (u64 first = 0; first < job.size;) {
+    const u64 count =
+        std::min(sequence.period() ? kBlockCells : kPlayedBlockCells, job.size - first);
+    while (!sequence.knows(first + count - 1)) sequence.advance(first + count);
+    CellBlock block = packer.pack(first, count);
+    if (job.intercept) job.intercept(block);
+    for (u64 cell = first; options.verify != Verify::kOff && cell < block.end(); cell += stride) {
+      compare_cell(cell, block.value(cell), shown(job, sequence.value(cell)), "the sequence");
+    }
+    sink(block);
+    options.count_work(count);
+    first += count;
+  }
+  RunReport report = sequence.report();
+  if (sequence.period()) {
+    report.remark += fmt::format("; from heap {} on, the cells repeat the proved period {}",
+                                 report.computed, sequence.period()->period);
+  }
+  return report;
+}
+
+void check_limits(const HeapJob& job, u128 largest_value, const RunOptions& options) {
+  check_misere(job.rules, job.misere);
+  const u128 cells = count_cells({job.size});
+  const auto size = static_cast<double>(job.size);
+  if (job.rules.mark == 0) {
+    if (cells > kMostOctalCells) throw Refusal("the table is too big: the limit is 2^48 heaps");
+    // An octal game may prove a period long before its table ends.
+    if (job.rules.unequal) require_memory(8 * size, "this table", "make it smaller");
+    return;
+  }
+  if (largest_value >= kMaxU32 || cells * largest_value > kMaxU64) {
+    throw Refusal(
+        "the table is too big: its Grundy values could reach 2^32, or add up to 2^64; make it "
+        "smaller");
+  }
+  if (options.backend == Backend::kReference || options.verify == Verify::kFull) {
+    require_memory(reference::HeapTable::kBytesEach * size, "the reference's table",
+                   "make it smaller, or use --backend cpu --verify cross");
+  }
+}
+
+}  // namespace
+
+CellStream heap_table(const HeapJob& job, const RunOptions& options) {
+  const u128 largest = job.grundy ? std::max<u128>(job.rules.most_options(job.size), 1) : 1;
+  check_limits(job, largest, options);
+  const TableShape shape{
+      {job.size}, axis_names(1), job.grundy, low_word(std::min<u128>(largest, kMaxU32))};
+  return {shape,
+          [job, options, digits = shape.digits()](const BlockSink& sink) {
+            return (job.rules.mark != 0 ? stream_mark : stream_octal)(job, digits, options, sink);
+          },
+          job.journal};
+}
+
+}  // namespace nimbit

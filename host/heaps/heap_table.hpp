@@ -1,0 +1,23 @@
+// The table of MARK-t, an octal game or Grundy's game, as a stream of cells.
+#pragma once
+
+#include "host/games/cell_stream.hpp"
+#include "host/heaps/rules.hpp"
+
+namespace nimbit {
+
+struct HeapJob {
+  HeapRules rules;
+  u64 size = 0;
+  bool grundy = false;
+  bool misere = false;
+  Journal* journal = nullptr;  // only for MARK-t
+
+  // Lets tests plant a fault between the filling of a block and the checks.
+  std::function<void(CellBlock&)> intercept{};
+};
+
+// A Refusal if the job passes a limit. It keeps copies of both.
+CellStream heap_table(const HeapJob& job, const RunOptions& options);
+
+}  // namespace nimbit

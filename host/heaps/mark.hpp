@@ -1,0 +1,96 @@
+// The Grundy values of MARK-t, by a finite automaton that reads a heap's digits in base t.
+//
+// Block m, the heaps tm..tm+t-1, holds each value 0..t once, except that of m. Heap tm+j has the
+// value j, unless j is t-1 or the value of m: then it has a high value, t-1 or t. Misere values
+// differ only in the heaps 0, 1 and t, and in what the automaton makes of the last.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <compare>
+#include <optional>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit {
+
+class MarkAutomaton {
+ public:
+  // After the digits of a heap m. Leading zeros leave the first state as it is.
+  struct State {
+    u64 missing;         // the value that block m lacks
+    bool latest_is_t;    // the last high value up to m is t, and not t-1
+    bool previous_is_t;  // the same up to m-1
+    u8 size;             // m, or 2 for any larger heap
+
+    auto operator<=>(const State&) const = default;
+  };
+
+  // The states of m-1 and m, which decide all options of the heaps in block m.
+  struct Neighbours {
+    State before;
+    State at;
+
+    auto operator<=>(const Neighbours&) const = default;
+  };
+
+  MarkAutomaton(u64 t, bool misere) : t_(t), misere_(misere) {}
+
+  [[nodiscard]] u64 t() const { return t_; }
+  [[nodiscard]] State start() const { return {t_, true, false, 0}; }
+
+  [[nodiscard]] State step(State state, u64 digit) const {
+    if (state.size == 0 && digit == 0) return state;
+    const bool last = digit == t_ - 1;
+    // Each high value in a block is the other one than the high value before it.
+    const auto inside = [&](bool passed) {
+      return passed ? state.latest_is_t : !state.previous_is_t;
+    };
+    const bool latest = last ? !state.latest_is_t : inside(state.missing <= digit);
+    u64 value = last || digit == state.missing ? t_ - (latest ? 0 : 1) : digit;
+    if (misere_ && state.size == 1 && digit == 0) value = 1;
+    return {value, latest, inside(state.missing < digit),
+            state.size == 0 && digit == 1 ? u8{1} : u8{2}};
+  }
+
+  [[nodiscard]] Neighbours step(Neighbours pair, u64 digit) const {
+    return {digit == 0 ? step(pair.before, t_ - 1) : step(pair.at, digit - 1),
+            step(pair.at, digit)};
+  }
+
+  [[nodiscard]] u64 value(State state) const {
+    if (state.size == 2) return state.missing;
+    return misere_ ? 1U - state.size : state.size;
+  }
+
+  [[nodiscard]] State read(u64 heap) const;
+  [[nodiscard]] Neighbours read_with_neighbour(const mpz_class& heap) const;
+
+ private:
+  u64 t_;
+  bool misere_;
+};
+
+// A heap of any length, read once.
+class MarkHeap {
+ public:
+  MarkHeap(MarkAutomaton automaton, const mpz_class& heap);
+
+  [[nodiscard]] u64 value() const { return value_in(blocks_.at, digit_); }
+
+  // The least option that has this value, found without listing all t of them.
+  [[nodiscard]] std::optional<mpz_class> least_option(u64 wanted) const;
+
+ private:
+  [[nodiscard]] u64 value_in(MarkAutomaton::State block, u64 digit) const {
+    return automaton_.value(automaton_.step(block, digit));
+  }
+  [[nodiscard]] std::optional<u64> digit_with(MarkAutomaton::State block, u64 wanted) const;
+
+  MarkAutomaton automaton_;
+  mpz_class block_;
+  u64 digit_;
+  MarkAutomaton::Neighbours blocks_;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,55 @@
+// Connected graphs on n points of a circle with k edges, none crossing. By Guo's "Cyclic sieving
+// phenomenon in non-crossing connected graphs", as many are fixed by a 1/d turn as a polynomial's
+// value at a primitive d-th root of unity.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit::identities {
+
+inline constexpr i64 kMostPoints = 400;
+inline constexpr i64 kMostCountedPoints = 120;
+
+class Polynomial;
+
+// Counts the graphs themselves, by a recurrence that takes them apart.
+class GraphCounts {
+ public:
+  explicit GraphCounts(i64 most_points);
+  ~GraphCounts();
+
+  // By their number of edges, up to 2n - 3: those that a turn of this order, which divides n,
+  // fixes.
+  [[nodiscard]] std::vector<mpz_class> fixed(i64 points, i64 order) const;
+
+ private:
+  // In a variable that counts edges, by the number of points.
+  std::vector<Polynomial> all_;
+  std::vector<Polynomial> capped_;  // those that join the first point to the last
+};
+
+struct SievingRow {
+  i64 edges;
+  i64 order;
+  std::optional<mpz_class> value;  // of the polynomial; none if that is no integer
+  std::optional<mpz_class> fixed{};
+};
+
+struct Sieving {
+  std::vector<SievingRow> rows;
+  std::vector<std::string> polynomials;  // in q, for each number of edges, if they were asked for
+};
+
+// The polynomial's side, for n - 1 <= k <= 2n - 3 and each d that divides n.
+Sieving evaluate_sieving(i64 points, bool with_polynomials);
+
+// The polynomial at q = 1, from its closed form.
+mpz_class count_graphs(i64 points, i64 edges);
+
+}  // namespace nimbit::identities

@@ -1,0 +1,170 @@
+// The one file that knows isl.
+#include "host/lattice/polyhedron.hpp"
+
+#include <isl/constraint.h>
+#include <isl/lp.h>
+#include <isl/options.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val_gmp.h>
+
+#include "host/lattice/deadline.hpp"
+#include "host/run/errors.hpp"
+
+namespace nimbit::lattice {
+namespace {
+
+// Allocations and pivots for one question. No deadline can interrupt isl, but this does.
+constexpr u64 kMostOperations = 20'000'000;
+
+template <class Object, auto kFree>
+struct Release {
+  void operator()(Object* object) const { kFree(object); }
+};
+
+template <class Object, auto kFree>
+using Owned = std::unique_ptr<Object, Release<Object, kFree>>;
+
+using Value = Owned<isl_val, isl_val_free>;
+using Point = Owned<isl_point, isl_point_free>;
+using Set = Owned<isl_set, isl_set_free>;
+
+isl_ctx* context() {
+  thread_local const auto owned = [] {
+    Owned<isl_ctx, isl_ctx_free> made(isl_ctx_alloc());
+    if (!made) throw std::bad_alloc();
+    isl_options_set_on_error(made.get(), ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(made.get(), kMostOperations);
+    return made;
+  }();
+  return owned.get();
+}
+
+// isl passes a failure on through later calls, so one look at the last result covers them all.
+void require(bool succeeded) {
+  isl_ctx_reset_operations(context());
+  const isl_error error = isl_ctx_last_error(context());
+  if (succeeded && error == isl_error_none) return;
+  const char* last = isl_ctx_last_error_msg(context());
+  const std::string message = last != nullptr ? last : "no reason given";
+  isl_ctx_reset_error(context());
+  if (error == isl_error_quota) throw OutOfTime();
+  throw MachineFailure("isl failed: " + message);
+}
+
+mpz_class take_integer(isl_val* taken) {
+  const Value value(taken);
+  mpz_class integer;
+  require(isl_val_is_int(value.get()) == isl_bool_true &&
+          isl_val_get_num_gmp(value.get(), integer.get_mpz_t()) >= 0);
+  return integer;
+}
+
+BigVec coordinates(const Point& point, isl_size dimensions) {
+  BigVec y;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    y.push_back(take_integer(isl_point_get_coordinate_val(point.get(), isl_dim_set, axis)));
+  }
+  return y;
+}
+
+isl_aff* affine(isl_basic_set* set, const Vec& form, mpz_class constant) {
+  isl_aff* sum = isl_aff_zero_on_domain(isl_local_space_from_space(isl_basic_set_get_space(set)));
+  for (std::size_t axis = 0; axis < form.size(); ++axis) {
+    if (form[axis] == 0) continue;
+    sum = isl_aff_set_coefficient_val(sum, isl_dim_in, static_cast<int>(axis),
+                                      isl_val_int_from_si(context(), form[axis]));
+  }
+  return isl_aff_set_constant_val(sum, isl_val_int_from_gmp(context(), constant.get_mpz_t()));
+}
+
+}  // namespace
+
+HalfSpace HalfSpace::opposite() const {
+  HalfSpace other{form, -constant - 1};
+  for (i64& coefficient : other.form) coefficient = -coefficient;
+  return other;
+}
+
+HalfSpace HalfSpace::before(const BigVec& offset) const {
+  HalfSpace moved = *this;
+  for (std::size_t axis = 0; axis < form.size(); ++axis)
+    moved.constant += form[axis] * offset[axis];
+  return moved;
+}
+
+Polyhedron::Polyhedron(isl_basic_set* set) : set_(set, isl_basic_set_free) {
+  require(set != nullptr);
+}
+
+Polyhedron::Polyhedron(std::size_t dimensions)
+    : Polyhedron(isl_basic_set_nat_universe(
+          isl_space_set_alloc(context(), 0, static_cast<unsigned>(dimensions)))) {}
+
+Polyhedron Polyhedron::cut(const HalfSpace& half) const {
+  return Polyhedron(isl_basic_set_add_constraint(
+      isl_basic_set_copy(set_.get()),
+      isl_inequality_from_aff(affine(set_.get(), half.form, half.constant))));
+}
+
+bool Polyhedron::is_empty() const {
+  const isl_bool empty = isl_basic_set_is_empty(set_.get());
+  require(empty != isl_bool_error);
+  return empty == isl_bool_true;
+}
+
+BigVec Polyhedron::least_point() const {
+  const Point point(isl_set_sample_point(isl_basic_set_lexmin(isl_basic_set_copy(set_.get()))));
+  require(isl_point_is_void(point.get()) == isl_bool_false);
+  return coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set));
+}
+
+std::vector<BigVec> Polyhedron::points() const {
+  const Set set(isl_set_from_basic_set(isl_basic_set_copy(set_.get())));
+  std::vector<Point> found;
+  const auto keep = [](isl_point* point, void* list) {
+    Point owned(point);
+    isl_ctx_reset_operations(context());
+    try {
+      static_cast<std::vector<Point>*>(list)->push_back(std::move(owned));
+    } catch (const std::bad_alloc&) {
+      // An exception must not pass through C.
+      return isl_stat_error;
+    }
+    return isl_stat_ok;
+  };
+  require(isl_set_foreach_point(set.get(), keep, &found) == isl_stat_ok);
+  std::vector<BigVec> all;
+  all.reserve(found.size());
+  for (const Point& point : found) {
+    all.push_back(coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set)));
+  }
+  return all;
+}
+
+mpz_class Polyhedron::lower_bound(const Vec& form) const {
+  const Owned<isl_aff, isl_aff_free> objective(affine(set_.get(), form, 0));
+  return take_integer(isl_val_floor(isl_basic_set_min_lp_val(set_.get(), objective.get())));
+}
+
+std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vector<Vec>& rules) {
+  // Coordinate 0 bounds the sum of the others, so that the least point has the least sum.
+  Vec slack(dimensions + 1, -1);
+  slack[0] = 1;
+  Polyhedron forms = Polyhedron(dimensions + 1).cut({slack, 0});
+  for (std::size_t axis = 1; axis <= dimensions; ++axis) {
+    Vec unit(dimensions + 1);
+    unit[axis] = 1;
+    forms = forms.cut({unit, -1});
+  }
+  for (Vec rule : rules) {
+    if (std::ranges::min(rule) >= 0) continue;
+    rule.insert(rule.begin(), 0);
+    forms = forms.cut({rule, -1});
+  }
+  if (forms.is_empty()) return std::nullopt;
+  const BigVec least = forms.least_point();
+  return BigVec(least.begin() + 1, least.end());
+}
+
+}  // namespace nimbit::lattice

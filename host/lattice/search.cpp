@@ -1,0 +1,154 @@
+#include "host/lattice/search.hpp"
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <random>
+
+#include "host/lattice/guess.hpp"
+#include "host/lattice/proof.hpp"
+#include "host/reference/lattice.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+
+namespace nimbit::lattice {
+namespace {
+
+constexpr double kMostTableCells = 1 << 27;
+
+// Up to here only periods are looked for. They also give the quotient, so they are the better find.
+constexpr double kPeriodsOnlyCells = 1 << 14;
+
+class Searcher {
+ public:
+  Searcher(const Game& game, const Deadline& deadline, Search& search)
+      : game_(game), deadline_(deadline), search_(search) {}
+
+  void run() {
+    if (game_.is_squarefree()) {
+      if (!game_.misere && game_.defeated.empty()) {
+        if (accept(guess_nim_values(game_))) return;
+        throw std::logic_error("the values of a squarefree game failed their proof");
+      }
+      if (auto folding = guess_heap_folding(game_, deadline_); folding && accept(*folding)) return;
+    }
+    if (!by_periods() && game_.dimensions > 1) by_pieces();
+  }
+
+ private:
+  bool accept(Strategy strategy) {
+    Proof proof = prove(game_, strategy, deadline_);
+    failure_ = std::move(proof.failure);
+    if (failure_) return false;
+    search_.proved = std::move(strategy);
+    search_.cases = proof.cases;
+    return true;
+  }
+
+  std::optional<Outcomes> fill(const Vec& sizes) {
+    if (volume(sizes) > kMostTableCells) return std::nullopt;
+    // The guessers need some room too: most of all for the slices of one long axis.
+    const double room = usable_memory() / 2 - 12 * static_cast<double>(std::ranges::max(sizes));
+    auto table = fill_outcomes(game_, sizes, room, deadline_);
+    if (table) search_.table = sizes;
+    return table;
+  }
+
+  [[nodiscard]] Vec first_sizes(i64 least) const {
+    Vec sizes = game_.past_defeated();
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+      i64 longest = 0;
+      for (const Vec& rule : game_.rules) longest = std::max(longest, rule[axis]);
+      sizes[axis] = std::max(least, sizes[axis] + 2 * longest + 2);
+    }
+    return sizes;
+  }
+
+  // Each table has a few times the cells of the one before.
+  void enlarge(i64& size) const {
+    const auto dimensions = static_cast<i64>(game_.dimensions);
+    size += std::max<i64>(2, size / dimensions);
+  }
+
+  bool by_periods() {
+    // Above five dimensions no table is wide enough to show pieces.
+    const bool only_way = game_.dimensions == 1 || game_.dimensions > 5;
+    for (Vec sizes = first_sizes(5); only_way || volume(sizes) <= kPeriodsOnlyCells;) {
+      const auto table = fill(sizes);
+      if (!table) break;
+      const FoldingGuess guess = guess_folding(game_, *table);
+      if (guess.folding && accept(*guess.folding)) return true;
+      for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        if (guess.unsettled.empty() || std::ranges::count(guess.unsettled, axis) > 0) {
+          enlarge(sizes[axis]);
+        }
+      }
+    }
+    return false;
+  }
+
+  void by_pieces() {
+    for (Vec sizes = first_sizes(game_.dimensions == 2 ? 96 : 8);;) {
+      const auto table = fill(sizes);
+      if (!table) return;
+      if (auto guess = guess_folding(game_, *table); guess.folding && accept(*guess.folding))
+        return;
+      std::optional<BigVec> first_failure;
+      for (const Layout& layout : guess_layouts(*table, deadline_)) {
+        const auto pieces = fit_pieces(*table, layout, deadline_);
+        if (pieces && accept(*pieces)) return;
+        if (pieces && !first_failure) first_failure = failure_;
+      }
+      // In many dimensions only the sides that a failure points to can afford to grow.
+      for (std::size_t axis = 0; first_failure && sizes.size() > 3 && axis < sizes.size(); ++axis) {
+        if (2 * (*first_failure)[axis] >= sizes[axis]) sizes[axis] += sizes[axis] / 2;
+      }
+      if (sizes != table->sizes) continue;
+      for (i64& size : sizes) enlarge(size);
+    }
+  }
+
+  const Game& game_;
+  const Deadline& deadline_;
+  Search& search_;
+  std::optional<BigVec> failure_;
+};
+
+}  // namespace
+
+std::string Search::excuse() const {
+  return fmt::format(
+      "no strategy was proved{}; {}",
+      table.empty() ? "" : fmt::format(" from tables up to {}", fmt::join(table, "x")),
+      out_of_time ? "there may be none, or --budget may be too short"
+                  : "the next table would be too big");
+}
+
+u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions& options) {
+  if (options.verify == Verify::kOff) return 0;
+  const u64 samples =
+      (options.verify == Verify::kSample ? 4000 : 400'000) / (game.rules.size() + 1) + 16;
+  const reference::LatticeGame rules(game.rules, game.defeated, game.misere, false);
+  const auto claim = [&](const Vec& x) { return is_p_position(strategy, widen(x)) ? 1U : 0U; };
+  std::mt19937_64 random(options.seed);
+  Vec x(game.dimensions);
+  for (u64 sample = 0; sample < samples; ++sample) {
+    for (i64& entry : x)
+      entry = static_cast<i64>(random() % (u64{2} << random() % (1 + sample % 40)));
+    if (game.is_defeated(x) || rules.from_options(x, claim) == claim(x)) continue;
+    throw Mismatch(fmt::format("by the reference, the strategy fails at {}", describe(x)));
+  }
+  return samples;
+}
+
+Search find_strategy(const Game& game, const Deadline& deadline) {
+  Search search;
+  try {
+    Searcher(game, deadline, search).run();
+  } catch (const OutOfTime&) {
+    search.out_of_time = true;
+  }
+  return search;
+}
+
+}  // namespace nimbit::lattice

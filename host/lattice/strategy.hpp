@@ -1,0 +1,73 @@
+// The three forms of a finite description of all P-positions. None is true until it is proved.
+#pragma once
+
+#include <variant>
+
+#include "host/lattice/game.hpp"
+#include "host/lattice/polyhedron.hpp"
+
+namespace nimbit::lattice {
+
+inline constexpr std::size_t kMostFoldedCells = 1 << 24;
+inline constexpr std::size_t kMostResidues = 1 << 20;
+inline constexpr std::size_t kMostNodes = 1 << 12;  // of one tree
+
+// The Grundy value of x is the XOR of values[i] over the odd entries x_i.
+struct NimValues {
+  Vec values;
+
+  [[nodiscard]] i64 grundy(const BigVec& x) const;
+};
+
+// From its threshold on, only the residue of an entry matters.
+struct Folding {
+  Vec thresholds;
+  Vec periods;
+  std::vector<u8> cells;  // of the box sizes() in C order: 1 for P
+
+  [[nodiscard]] Vec sizes() const;
+
+  [[nodiscard]] i64 fold(std::size_t axis, i64 entry) const {
+    const i64 past = entry - thresholds[axis];
+    return past < periods[axis] ? entry : thresholds[axis] + past % periods[axis];
+  }
+  [[nodiscard]] Vec fold(const BigVec& x) const;
+};
+
+// A decision tree in preorder. A point that passes a node's test goes on to the next node.
+struct Node {
+  HalfSpace test;  // a leaf has no form
+  bool is_p = false;
+  std::size_t otherwise = 0;
+
+  [[nodiscard]] bool is_leaf() const { return test.form.empty(); }
+};
+using Tree = std::vector<Node>;
+
+// With x_i = periods[i] y_i + r_i, the tree of the residue r decides from y.
+struct Pieces {
+  Vec periods;
+  std::vector<Tree> trees;
+  Vec tree_of;  // for each residue, in C order
+
+  struct Division {
+    BigVec y;
+    Vec residue;
+    std::size_t tree;
+  };
+
+  // Rounds down, so x may have negative entries.
+  [[nodiscard]] Division divide(const BigVec& x) const;
+};
+
+using Strategy = std::variant<NimValues, Folding, Pieces>;
+
+// "squarefree", "periodic" or "polyhedral"
+const char* method_name(const Strategy& strategy);
+
+bool is_p_position(const Strategy& strategy, const BigVec& x);
+
+// For each leaf that says P, the tests that lead to it.
+std::vector<std::vector<HalfSpace>> p_leaves(const Tree& tree);
+
+}  // namespace nimbit::lattice

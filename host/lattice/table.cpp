@@ -1,0 +1,176 @@
+#include "host/lattice/table.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "host/reference/lattice.hpp"
+#include "host/run/backend.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+
+namespace nimbit::lattice {
+namespace {
+
+// Up to this many options in all, checking every cell takes a few milliseconds.
+constexpr u64 kAlwaysAffordable = 1 << 17;
+constexpr u64 kCellsPerSample = 1024;
+constexpr u64 kLeastSamples = 512;
+constexpr u64 kBlockCells = 1 << 16;
+
+struct Job {
+  Game game;
+  Vec sizes;
+  Reach reach;
+  TableShape shape;
+  RunOptions options;
+};
+
+reference::LatticeGame for_reference(const Job& job) {
+  return {job.game.rules, job.game.defeated, job.game.misere, job.shape.grundy};
+}
+
+template <class Visit>
+void for_each_cell(const Vec& sizes, Visit visit) {
+  Vec x(sizes.size());
+  do {
+    visit(x);
+  } while (advance(x, sizes));
+}
+
+// The twin starts from the far corner and tries the rules in the other order.
+void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
+  Game reversed = job.game;
+  std::ranges::reverse(reversed.rules);
+  Solver twin(reversed, job.reach, job.shape.grundy);
+  const Vec corner = corner_of(job.sizes);
+  Vec x(corner.size());
+  for_each_cell(job.sizes, [&](const Vec& back) {
+    std::ranges::transform(corner, back, x.begin(), std::minus{});
+    if (value(x) == twin.value(x)) return;
+    throw Mismatch(fmt::format("position {}: the table has {}, and a second filling has {}",
+                               describe(x), value(x), twin.value(x)));
+  });
+}
+
+template <class Value>
+void hand_over(const Job& job, const BlockSink& sink, Value value) {
+  BlockBuilder builder(job.shape, sink);
+  Vec x(job.sizes.size());
+  for (u64 first = 0, cells = job.shape.cells(); first < cells; first += kBlockCells) {
+    CellBlock block(first, std::min(kBlockCells, cells - first), job.shape.digits());
+    for (u64 cell = first; cell < block.end(); ++cell, advance(x, job.sizes)) {
+      block.set(cell, value(x));
+    }
+    builder.append(block, first, block.count());
+  }
+}
+
+RunReport run(const Job& job, const BlockSink& sink) {
+  RunReport report = host_report(job.options, "a lattice game is filled on one thread of the host");
+  const bool cross = job.options.verify == Verify::kCross;
+  if (cross) report.twin = "a second order of filling";
+  job.options.expect_work(job.shape.cells());
+  const auto fill = [&](auto value) {
+    u64 done = 0;
+    for_each_cell(job.sizes, [&](const Vec& x) {
+      value(x);
+      if (++done % kBlockCells == 0) job.options.count_work(kBlockCells);
+    });
+    if (cross) cross_check(job, value);
+  };
+  if (job.options.backend == Backend::kReference) {
+    reference::LatticeGame game = for_reference(job);
+    const auto value = [&](const Vec& x) { return game.value(x); };
+    fill(value);
+    report.computed = report.verified = job.shape.cells();
+    hand_over(job, sink, value);
+    return report;
+  }
+  Solver solver(job.game, job.reach, job.shape.grundy);
+  const Deadline never;
+  const auto value = [&](const Vec& x) { return solver.value(x, never); };
+  fill(value);
+  report.computed = solver.count_known();
+  report.verified = verify_cells(job.game, solver, job.shape.grundy, job.sizes, job.options);
+  hand_over(job, sink, value);
+  return report;
+}
+
+}  // namespace
+
+u64 verify_cells(const Game& game, const Solver& solver, bool grundy, const Vec& sizes,
+                 const RunOptions& options) {
+  if (options.verify == Verify::kOff) return 0;
+  const reference::LatticeGame rules(game.rules, game.defeated, game.misere, grundy);
+  const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return solver.known(x); };
+  u64 verified = 0;
+  const auto check = [&](const Vec& x) {
+    const auto found = solver.known(x);
+    if (!found) return;
+    const auto expected = rules.from_options(x, lookup);
+    if (found != expected) {
+      throw Mismatch(
+          fmt::format("position {}: the table has {}, and by the reference its options "
+                      "give {}",
+                      describe(x), *found, expected ? std::to_string(*expected) : "no value"));
+    }
+    ++verified;
+  };
+  if (options.verify == Verify::kFull ||
+      solver.count_known() <= kAlwaysAffordable / (game.rules.size() + 1)) {
+    solver.for_each_known(check);
+    return verified;
+  }
+  // Faults hide at the faces of the box and beyond them, so each sample goes on for some moves.
+  std::mt19937_64 random(options.seed);
+  const u64 samples = std::max(kLeastSamples, solver.count_known() / kCellsPerSample);
+  for (u64 tries = 0; verified < samples && tries < samples; ++tries) {
+    Vec x;
+    for (const i64 size : sizes) {
+      const u64 place = random() % 4;
+      const auto anywhere = static_cast<i64>(random() % static_cast<u64>(size));
+      x.push_back(place == 0 ? 0 : place == 1 ? size - 1 : anywhere);
+    }
+    for (int move = 0; move < 4; ++move) {
+      check(x);
+      const std::vector<Vec> next = rules.options(x);
+      if (next.empty()) break;
+      x = next[random() % next.size()];
+    }
+  }
+  return verified;
+}
+
+CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
+                 const RunOptions& options) {
+  if (game.dimensions > kMaxDimensions) {
+    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}; use solve",
+                              kMaxDimensions, game.dimensions));
+  }
+  if (sizes.size() != game.dimensions) throw std::logic_error("a box of another dimension");
+  if (grundy && !game.defeated.empty()) {
+    throw Refusal("a defeated position has no Grundy value; drop --grundy or --defeated");
+  }
+  const u64 largest = grundy ? std::max<u64>(game.rules.size(), 1) : 1;
+  Job job{game,
+          {sizes.begin(), sizes.end()},
+          {},
+          {sizes, axis_names(sizes.size()), grundy, largest},
+          options};
+  job.reach = reach_from(game, corner_of(job.sizes));
+  if (std::isinf(job.reach.bytes)) {
+    throw Refusal(
+        "this table needs over 4 EiB of memory with all that its moves reach; make the "
+        "box smaller");
+  }
+  const double filling = options.backend == Backend::kReference
+                             ? job.reach.cells * reference::LatticeGame::bytes_each(game.dimensions)
+                             : job.reach.bytes;
+  require_memory(filling + (options.verify == Verify::kCross ? job.reach.bytes : 0),
+                 "this table, with all that its moves reach,", "make the box smaller");
+  return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }};
+}
+
+}  // namespace nimbit::lattice

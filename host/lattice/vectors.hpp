@@ -1,0 +1,71 @@
+// Positions and rules of any dimension, and the boxes that hold them.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "kernels/common/integers.hpp"
+
+namespace nimbit::lattice {
+
+using Vec = std::vector<i64>;
+using BigVec = std::vector<mpz_class>;
+
+inline BigVec widen(const Vec& x) { return {x.begin(), x.end()}; }
+
+inline bool is_zero(const Vec& x) {
+  return std::ranges::all_of(x, [](i64 entry) { return entry == 0; });
+}
+
+// "(3,-5)"
+std::string describe(const Vec& x);
+std::string describe(const BigVec& x);
+
+// In a double, where it cannot overflow.
+inline double volume(const Vec& sizes) {
+  double cells = 1;
+  for (const i64 size : sizes) cells *= static_cast<double>(size);
+  return cells;
+}
+
+// How many cells apart neighbours along each axis are in C order, for a box of under 2^63 cells.
+inline Vec strides_of(const Vec& sizes) {
+  Vec strides(sizes.size(), 1);
+  for (std::size_t axis = sizes.size() - 1; axis > 0; --axis) {
+    strides[axis - 1] = strides[axis] * sizes[axis];
+  }
+  return strides;
+}
+
+inline u64 cell_at(const Vec& x, const Vec& sizes) {
+  i64 cell = 0;
+  for (std::size_t axis = 0; axis < x.size(); ++axis) cell = cell * sizes[axis] + x[axis];
+  return static_cast<u64>(cell);
+}
+
+inline Vec position_at(u64 cell, const Vec& sizes) {
+  Vec x(sizes.size());
+  for (std::size_t axis = x.size(); axis-- > 0; cell /= static_cast<u64>(sizes[axis])) {
+    x[axis] = static_cast<i64>(cell % static_cast<u64>(sizes[axis]));
+  }
+  return x;
+}
+
+// Steps to the next position in C order. After the last it goes back to 0, and returns false.
+inline bool advance(Vec& x, const Vec& sizes) {
+  for (std::size_t axis = x.size(); axis-- > 0; x[axis] = 0) {
+    if (++x[axis] < sizes[axis]) return true;
+  }
+  return false;
+}
+
+// The least position that is at least as large as every position of the box.
+inline Vec corner_of(Vec sizes) {
+  for (i64& size : sizes) --size;
+  return sizes;
+}
+
+}  // namespace nimbit::lattice

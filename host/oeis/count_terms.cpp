@@ -1,0 +1,104 @@
+#include "host/oeis/count_terms.hpp"
+
+#include <numeric>
+
+#include "host/identities/noncrossing.hpp"
+#include "host/identities/plane_partitions.hpp"
+#include "host/run/backend.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/pipeline.hpp"
+#include "kernels/common/base_primes.hpp"
+
+namespace nimbit {
+namespace {
+
+using namespace identities;
+using enum Counts::Kind;
+
+constexpr i64 kLargestSize = 10'000;
+
+struct Term {
+  mpz_class value;
+  bool verified = false;
+};
+
+// The triangle's rows have 1, 3, 5, ... entries, and its first index is 2.
+i64 size_at(Counts source, u64 n) {
+  return static_cast<i64>(source.kind == kGraphsByEdges ? integer_sqrt(n - 2) + 2 : n);
+}
+
+mpz_class graphs(i64 points) {
+  if (points == 1) return 1;
+  // Each count follows from the one before it.
+  mpz_class count = count_graphs(points, points - 1);
+  mpz_class sum = count;
+  for (i64 k = points - 1; k < 2 * points - 3; ++k)
+    sum += count = count * (2 * points - 3 - k) * k / ((points + k + 1) * (k - points + 2));
+  return sum;
+}
+
+Term term_at(Counts source, u64 n, i64 most_verified, const GraphCounts& counts) {
+  const i64 size = size_at(source, n);
+  const bool verified = size >= 2 && size <= most_verified;
+  std::pair<mpz_class, mpz_class> sides;
+  if (source.kind == kPlanePartitions) {
+    const i64 side = source.symmetry >= 6 ? 2 * size : size;
+    const auto symmetry = static_cast<Symmetry>(source.symmetry);
+    sides.first = count_by_product({side, side, side}, symmetry);
+    if (verified) sides.second = count_by_determinant({side, side, side}, symmetry);
+  } else {
+    const std::vector<mpz_class> row = verified ? counts.fixed(size, 1) : std::vector<mpz_class>();
+    const i64 edges = static_cast<i64>(n) - 1 - (size - 2) * (size - 2);
+    sides.first = source.kind == kGraphs ? graphs(size) : count_graphs(size, edges);
+    if (verified)
+      sides.second = source.kind == kGraphs ? std::accumulate(row.begin(), row.end(), mpz_class())
+                                            : row.at(static_cast<std::size_t>(edges));
+  }
+  if (verified && sides.first != sides.second)
+    throw Mismatch(fmt::format("a({}): its formula and the other side of its identity differ", n));
+  return {sides.first, verified};
+}
+
+}  // namespace
+
+void check_limits(Counts source, u64 n) {
+  if (size_at(source, n) <= kLargestSize) return;
+  throw Refusal(fmt::format("a({}) is past the limit: these sequences go up to objects of size {}",
+                            n, kLargestSize));
+}
+
+BfileResult write_counts(Counts source, Window indices, const SweepOptions& options,
+                         Output& output) {
+  u64 done = 0;
+  const Kept kept(options.journal, "terms", [&](Archive& archive) {
+    archive(done);
+    Archive::require(done <= indices.count);
+  });
+  const Window rest{indices.first + done, indices.count - done};
+  BfileResult result{indices.count, host_report(options.run, "it ran on the host")};
+  if (rest.count == 0) return result;
+  const bool thorough =
+      options.run.verify > Verify::kSample || options.run.backend == Backend::kReference;
+  i64 most_verified = source.kind == kPlanePartitions ? kLargestBoxSide / 4 : kMostCountedPoints;
+  if (!thorough) most_verified = options.run.verify == Verify::kOff ? 1 : most_verified / 5;
+  const GraphCounts counts(
+      source.kind == kPlanePartitions ? 1 : std::min(most_verified, size_at(source, rest.last())));
+  const auto shape = PipelineShape::independent(rest.count, options.run.threads);
+  result.report.threads = std::max(shape.workers, 1U);
+  options.run.expect_work(rest.count);
+  Pipeline<std::pair<std::string, bool>> pipeline(shape, [&](const Task& task) {
+    const Term term = term_at(source, rest.first + task.index, most_verified, counts);
+    return std::pair{term.value.get_str(), term.verified};
+  });
+  while (const auto term = pipeline.next()) {
+    output.write(fmt::format("{} {}\n", indices.first + done++, term->first));
+    result.longest_term = std::max<u64>(result.longest_term, term->first.size());
+    ++result.report.computed;
+    if (term->second) ++result.report.verified;
+    options.run.count_work(1);
+    save_if_due(options.journal);
+  }
+  return result;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,68 @@
+// MARK-t, octal games and Grundy's game, one heap at a time from all of its options.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace nimbit::reference {
+
+struct HeapGame {
+  std::uint64_t t = 0;               // of MARK-t; else 0
+  std::vector<std::uint8_t> code{};  // octal digit k is for taking k beans
+  bool unequal = false;              // a split may not leave equal heaps
+  bool misere = false;               // only without splits
+
+  // Calls visit(a, b) for the heaps a <= b that each move leaves; 0 stands for no heap.
+  template <class Visit>
+  void for_each_option(std::uint64_t n, Visit visit) const {
+    if (t != 0 && n > 0) {
+      for (std::uint64_t k = 1; k < t && k <= n; ++k) visit(0, n - k);
+      visit(0, n / t);
+    }
+    for (std::uint64_t k = 0; k < code.size() && k <= n; ++k) {
+      if ((code[k] & 1) != 0 && k == n) visit(0, 0);
+      if ((code[k] & 2) != 0 && k < n) visit(0, n - k);
+      if ((code[k] & 4) == 0) continue;
+      for (std::uint64_t a = 1; a <= (n - k) / 2; ++a) {
+        if (!unequal || a != n - k - a) visit(a, n - k - a);
+      }
+    }
+  }
+
+  // The Grundy value of n, given those of smaller heaps.
+  template <class Values>
+  [[nodiscard]] std::uint64_t value(std::uint64_t n, const Values& value_of) const {
+    std::vector<char> taken;
+    for_each_option(n, [&](std::uint64_t a, std::uint64_t b) {
+      const std::uint64_t option = a == 0 ? value_of(b) : value_of(a) ^ value_of(b);
+      if (option >= taken.size()) taken.resize(2 * option + 1);
+      taken[option] = 1;
+    });
+    if (taken.empty()) return misere ? 1 : 0;
+    std::uint64_t least = 0;
+    while (least < taken.size() && taken[least] != 0) ++least;
+    return least;
+  }
+
+  // Whether the values meet the condition of Guy and Smith's theorem, or its form for unequal
+  // heaps.
+  [[nodiscard]] bool proves_period(std::span<const std::uint16_t> values, std::uint64_t period,
+                                   std::uint64_t preperiod) const;
+};
+
+// Keeps the values of all heaps up to the largest that was asked for.
+class HeapTable {
+ public:
+  static constexpr double kBytesEach = 3 * sizeof(std::uint32_t);  // while the list grows
+
+  explicit HeapTable(HeapGame game) : game_(std::move(game)) {}
+
+  std::uint32_t at(std::uint64_t n);
+
+ private:
+  HeapGame game_;
+  std::vector<std::uint32_t> values_;
+};
+
+}  // namespace nimbit::reference

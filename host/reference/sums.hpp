@@ -1,0 +1,27 @@
+// A sum of games, solved by trying every move and remembering what was found.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace nimbit::reference {
+
+using Sum = std::vector<std::vector<std::uint64_t>>;
+
+// What each move makes of a position: one position, or more where it splits.
+using Moves = std::function<std::vector<Sum>(const std::vector<std::uint64_t>&)>;
+
+struct SumSolution {
+  std::uint64_t value;  // 0 for a P-position
+
+  // The first position that has a winning move is replaced by its least winning option.
+  std::optional<Sum> after;
+};
+
+// None if it would have to look at more than `most_work` positions.
+std::optional<SumSolution> solve_sum(const Moves& moves, const Sum& sum, bool misere,
+                                     std::uint64_t most_work);
+
+}  // namespace nimbit::reference

@@ -1,0 +1,154 @@
+// The methods for MARK-t, octal games and Grundy's game.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/heaps/mark.hpp"
+#include "host/heaps/octal_sequence.hpp"
+#include "host/solve/misere_sum.hpp"
+#include "host/solve/solve.hpp"
+
+namespace nimbit::solver {
+namespace {
+
+using enum Method::Scope;
+
+// No game is played faster, so a larger heap needs a period.
+constexpr double kMostHeapsInASecond = 1e7;
+constexpr double kTrialSeconds = 0.2;
+
+Answer solve_mark(u64 t, const Problem& problem) {
+  std::vector<Valued> values;
+  for (const Position& position : problem.positions) {
+    const MarkHeap heap(MarkAutomaton(t, problem.misere), position[0]);
+    values.push_back({heap.value(), [heap](const mpz_class& value) -> std::optional<Sum> {
+                        const auto option = heap.least_option(value.get_ui());
+                        if (!option) return std::nullopt;
+                        return Sum{{*option}};
+                      }});
+  }
+  return play(problem, values, true);
+}
+
+Answer search_mark(u64 t, const Problem& problem) {
+  return solve_misere_sum(problem, search_box(problem), [t](u64 heap, std::vector<u64>& options) {
+    options.clear();
+    const u64 first = minus_or_zero(heap, t - 1);
+    if (heap / t < first) options.push_back(heap / t);
+    for (u64 option = first; option < heap; ++option) options.push_back(option);
+  });
+}
+
+// A heap of any length, beside the least one that has the same value and options of the same
+// values.
+class OctalHeap {
+ public:
+  OctalHeap(const HeapRules& rules, const OctalSequence& sequence, const mpz_class& heap)
+      : rules_(rules), sequence_(sequence), heap_(heap) {
+    const u64 played = sequence.values().size();
+    // The heaps that prove a period hold every split of a later heap, up to that period.
+    small_ =
+        heap < played
+            ? heap.get_ui()
+            : played +
+                  mpz_class((heap - played) % low_word(sequence.period().value().period)).get_ui();
+  }
+
+  [[nodiscard]] u64 value() const { return sequence_.value(small_); }
+
+  // Options are compared as lists of heaps in ascending order; one that leaves nothing is {0}.
+  [[nodiscard]] std::optional<Sum> least_option(const mpz_class& wanted) const {
+    const u64 value = wanted.get_ui();
+    Sum winners;
+    for (u64 taken = 0; taken < rules_.code.size() && taken <= small_; ++taken) {
+      const u8 digit = rules_.code[taken];
+      const u64 rest = small_ - taken;
+      if ((digit & (rest == 0 ? kLeavesNothing : kLeavesOneHeap)) != 0 &&
+          sequence_.value(rest) == value) {
+        winners.push_back({heap_ - taken});
+      }
+      if ((digit & kLeavesTwoHeaps) == 0) continue;
+      for (u64 part = 1; 2 * part + (rules_.unequal ? 1 : 0) <= rest; ++part) {
+        if (u64{sequence_.value(part)} != (sequence_.value(rest - part) ^ value)) continue;
+        winners.push_back({part, heap_ - taken - part});
+        break;
+      }
+    }
+    if (winners.empty()) return std::nullopt;
+    Sum heaps;
+    for (const mpz_class& heap : *std::ranges::min_element(winners)) heaps.push_back({heap});
+    return heaps;
+  }
+
+ private:
+  const HeapRules& rules_;
+  const OctalSequence& sequence_;
+  mpz_class heap_;
+  u64 small_;
+};
+
+// Grundy's game has no known period, so a heap that is out of reach is not waited for.
+void require_time(const OctalSequence& sequence, double heaps, const Problem& problem) {
+  const double spent = problem.stopwatch.seconds();
+  const double estimate =
+      spent < kTrialSeconds ? heaps / kMostHeapsInASecond
+                            : spent * heaps / static_cast<double>(sequence.values().size() + 1) / 4;
+  if (estimate <= problem.budget_seconds) return;
+  throw OutOfReach(
+      "Grundy's game has no known period, and playing up to this heap would outlast --budget");
+}
+
+Answer solve_octal(const HeapRules& rules, const Problem& problem) {
+  const mpz_class largest = std::ranges::max(problem.positions)[0];
+  const u64 last = largest < kMaxU64 ? largest.get_ui() : kMaxU64 - 1;
+  OctalSequence sequence(rules, problem.options);
+  while (!sequence.knows(last)) {
+    if (rules.unequal) require_time(sequence, static_cast<double>(last), problem);
+    if (problem.seconds_left() < 0) {
+      throw OutOfReach(fmt::format("the first {} heaps prove no period; raise --budget",
+                                   sequence.values().size()));
+    }
+    sequence.advance(last + 1);
+  }
+  std::vector<Valued> values;
+  for (const Position& position : problem.positions) {
+    const OctalHeap heap(rules, sequence, position[0]);
+    values.push_back(
+        {heap.value(), [heap](const mpz_class& value) { return heap.least_option(value); }});
+  }
+  Answer answer = play(problem, values, true);
+  answer.report = sequence.report();
+  if (sequence.period()) {
+    answer.report.remark += fmt::format("; they prove the period {}", sequence.period()->period);
+  }
+  return answer;
+}
+
+}  // namespace
+
+Solver heap_solver(const HeapRules& rules, bool misere) {
+  check_misere(rules, misere);
+  Solver solver;
+  const u64 t = rules.mark;
+  if (t == 0) {
+    solver.methods = {{"the values of single heaps", kGrundy, true,
+                       [rules](const Problem& problem) { return solve_octal(rules, problem); }}};
+  } else {
+    solver.methods = {{"the digit automaton", misere ? kOutcome : kGrundy, false,
+                       [t](const Problem& problem) { return solve_mark(t, problem); }},
+                      {"a search of all smaller sums", kMisereSum, false,
+                       [t](const Problem& problem) { return search_mark(t, problem); }}};
+  }
+  solver.reference = [game = reference_game(rules, misere)](const std::vector<u64>&) {
+    return [game](const std::vector<u64>& position) {
+      std::vector<reference::Sum> options;
+      game.for_each_option(position[0], [&](u64 a, u64 b) {
+        options.push_back(a == 0 ? reference::Sum{{b}} : reference::Sum{{a}, {b}});
+      });
+      return options;
+    };
+  };
+  return solver;
+}
+
+}  // namespace nimbit::solver

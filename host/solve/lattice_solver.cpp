@@ -1,0 +1,200 @@
+#include "host/solve/lattice_solver.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "host/lattice/search.hpp"
+#include "host/lattice/table.hpp"
+#include "host/run/backend.hpp"
+#include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+
+namespace nimbit::solver {
+namespace {
+
+using enum Method::Scope;
+using lattice::Deadline;
+using lattice::Game;
+using lattice::Vec;
+
+constexpr double kMostStepsInASecond = 3e8;
+constexpr double kQuickSeconds = 0.1;
+
+// Of a position on the board: its Grundy value, or for outcomes, 0 for P and 1 for N.
+using Oracle = std::function<u64(const Position&)>;
+
+// Ascending.
+Sum options_of(const Game& game, const Position& position) {
+  Sum options;
+  for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
+    Position option = position;
+    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= (*rule)[axis];
+    if (std::ranges::min(option) >= 0 && !game.is_defeated(option))
+      options.push_back(std::move(option));
+  }
+  return options;
+}
+
+// The options are at hand, so the value is held against them whatever else is verified.
+Valued judge(const Game& game, const Position& position, const Oracle& oracle, bool grundy) {
+  std::map<mpz_class, Position> least_with;
+  for (const Position& option : options_of(game, position))
+    least_with.try_emplace(oracle(option), option);
+  u64 value = game.misere && least_with.empty() ? 1 : 0;
+  while (least_with.contains(value) && (grundy || value == 0)) ++value;
+  if (!game.is_defeated(position) && value != oracle(position))
+    throw Mismatch("the position's value does not follow from its options");
+  return {value, [least_with](const mpz_class& wanted) -> std::optional<Sum> {
+            const auto found = least_with.find(wanted);
+            return found == least_with.end() ? std::nullopt : std::optional(Sum{found->second});
+          }};
+}
+
+Answer play_by(const Game& game, const Problem& problem, const Oracle& oracle, bool grundy) {
+  std::vector<Valued> values;
+  for (const Position& position : problem.positions)
+    values.push_back(judge(game, position, oracle, grundy));
+  return play(problem, values, grundy);
+}
+
+Vec narrow(const Position& position) {
+  Vec x;
+  for (const mpz_class& entry : position) {
+    if (!entry.fits_slong_p() || entry > u64{1} << 60)
+      throw OutOfReach("the position is too large for a table");
+    x.push_back(entry.get_si());
+  }
+  return x;
+}
+
+Answer by_table(const Game& game, const Problem& problem, bool grundy, bool patient) {
+  Vec corner(game.dimensions);
+  for (const Position& position : problem.positions) {
+    std::ranges::transform(corner, narrow(position), corner.begin(), std::ranges::max);
+  }
+  const lattice::Reach reach = lattice::reach_from(game, corner);
+  if (std::isinf(reach.bytes)) throw OutOfReach("the position is too large for a table");
+  const double seconds = reach.steps / kMostStepsInASecond;
+  if (seconds > (patient ? problem.seconds_left() : kQuickSeconds))
+    throw OutOfReach(
+        fmt::format("a table would take about {:.2g} seconds; raise --budget", seconds));
+  require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
+  lattice::Solver table(game, reach, grundy);
+  const Deadline deadline(problem.seconds_left());
+  const auto oracle = [&](const Position& position) {
+    const u32 value = table.value(narrow(position), deadline);
+    return grundy ? value : 1 - value;
+  };
+  try {
+    Answer answer = play_by(game, problem, oracle, grundy);
+    for (i64& size : corner) ++size;
+    answer.report = host_report(problem.options, "it ran on the host");
+    answer.report.computed = table.count_known();
+    answer.report.verified = verify_cells(game, table, grundy, corner, problem.options);
+    return answer;
+  } catch (const lattice::OutOfTime&) {
+    throw OutOfReach("time ran out while the table was being filled; raise --budget");
+  }
+}
+
+// Finds its game's strategy when first asked.
+class Strategist {
+ public:
+  explicit Strategist(Game game) : game_(std::move(game)) {}
+
+  const lattice::Strategy& strategy(const Problem& problem, double seconds) {
+    if (!proved_) {
+      lattice::Search search = lattice::find_strategy(game_, Deadline(seconds));
+      if (!search.proved) throw OutOfReach("no table is quick enough, and " + search.excuse());
+      verify_strategy(game_, *search.proved, problem.options);
+      proved_ = std::move(search.proved);
+    }
+    return *proved_;
+  }
+
+ private:
+  Game game_;
+  std::optional<lattice::Strategy> proved_;
+};
+
+// A position has value v exactly when it is P beside a Nim heap of v. With no more moves than the
+// game has rules, that heap still has every value that a position can.
+Game beside_a_heap(const Game& game) {
+  std::vector<Vec> rules = game.rules;
+  for (Vec& rule : rules) rule.push_back(0);
+  for (std::size_t taken = 1; taken <= game.rules.size(); ++taken)
+    rules.emplace_back(game.dimensions + 1).back() = static_cast<i64>(taken);
+  return lattice::make_game(game.dimensions + 1, std::move(rules), {}, false);
+}
+
+Method grundy_by_strategy(const Game& game) {
+  // One position is decided by its outcome, and does not wait long for its value.
+  constexpr double kPatienceSeconds = 1;
+  const auto strategist =
+      std::make_shared<Strategist>(game.is_squarefree() ? game : beside_a_heap(game));
+  return {"a proved strategy", kGrundy, false, [=](const Problem& problem) {
+            const double seconds = problem.positions.size() > 1
+                                       ? problem.seconds_left()
+                                       : std::min(kPatienceSeconds, problem.seconds_left());
+            const lattice::Strategy& strategy = strategist->strategy(problem, seconds);
+            const auto oracle = [&](Position position) -> u64 {
+              if (game.is_squarefree())
+                return static_cast<u64>(std::get<lattice::NimValues>(strategy).grundy(position));
+              for (position.emplace_back(0); position.back() <= game.rules.size();
+                   ++position.back()) {
+                if (is_p_position(strategy, position)) return position.back().get_ui();
+              }
+              throw Mismatch("the strategy gives a position no Grundy value");
+            };
+            return play_by(game, problem, oracle, true);
+          }};
+}
+
+Method outcome_by_strategy(const Game& game, double share) {
+  const auto strategist = std::make_shared<Strategist>(game);
+  return {"a proved strategy", kOutcome, false, [=](const Problem& problem) {
+            const lattice::Strategy& strategy =
+                strategist->strategy(problem, share * problem.seconds_left());
+            const auto oracle = [&](const Position& x) {
+              return is_p_position(strategy, x) ? 0U : 1U;
+            };
+            return play_by(game, problem, oracle, false);
+          }};
+}
+
+bool has_grundy_strategy(const Game& game) {
+  constexpr std::size_t kMostRules = 16;
+  return !game.misere && game.defeated.empty() &&
+         (game.is_squarefree() || (game.dimensions <= 4 && game.rules.size() <= kMostRules));
+}
+
+}  // namespace
+
+std::optional<Method> strategy_method(const Game& game, bool grundy) {
+  if (!grundy) return outcome_by_strategy(game, 1);
+  if (!has_grundy_strategy(game)) return std::nullopt;
+  return grundy_by_strategy(game);
+}
+
+std::vector<Method> lattice_methods(const Game& game) {
+  std::vector<Method> methods;
+  for (const bool grundy : {true, false}) {
+    const auto table = [&](bool patient) {
+      return Method{"a table", grundy ? kGrundy : kOutcome, true, [=](const Problem& problem) {
+                      return by_table(game, problem, grundy, patient);
+                    }};
+    };
+    methods.push_back(table(false));
+    // A short search for a strategy may spare a long table.
+    if (!grundy) methods.push_back(outcome_by_strategy(game, 0.05));
+    if (grundy && game.is_squarefree() && has_grundy_strategy(game))
+      methods.back() = grundy_by_strategy(game);
+    methods.push_back(table(true));
+    if (auto method = strategy_method(game, grundy)) methods.push_back(*std::move(method));
+  }
+  return methods;
+}
+
+}  // namespace nimbit::solver

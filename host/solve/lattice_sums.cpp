@@ -1,0 +1,147 @@
+// Sums of lattice positions in misere play. Each becomes one position of one game, never an XOR.
+#include <fmt/format.h>
+
+#include "host/reference/lattice.hpp"
+#include "host/run/errors.hpp"
+#include "host/solve/lattice_solver.hpp"
+#include "host/solve/solve.hpp"
+
+namespace nimbit::solver {
+namespace {
+
+using lattice::Game;
+using lattice::Vec;
+
+// Asks about single positions of a game. What its methods have proved is kept for the next one.
+class Judge {
+ public:
+  explicit Judge(const Game& game) : solver_{game.dimensions, lattice_methods(game)} {}
+
+  [[nodiscard]] Answer operator()(const Problem& problem, Position position) const {
+    Problem single = problem;
+    single.positions = {std::move(position)};
+    single.options.backend = Backend::kCpu;
+    single.options.verify = std::min(single.options.verify, Verify::kSample);
+    return solve(solver_, single);
+  }
+
+ private:
+  Solver solver_;
+};
+
+// The positions play side by side, each on axes of its own.
+Answer side_by_side(const Game& game, const Problem& problem) {
+  const std::size_t parts = problem.positions.size();
+  const auto width = static_cast<i64>(game.dimensions);
+  if (parts * game.dimensions > lattice::kMostDimensions)
+    throw OutOfReach("a misere sum has to be searched whole, and this one has over 16 entries");
+  std::vector<Vec> rules;
+  Position whole;
+  for (const Position& position : problem.positions) {
+    for (const Vec& rule : game.rules)
+      std::ranges::copy(rule, &rules.emplace_back(parts * game.dimensions)[whole.size()]);
+    whole.insert(whole.end(), position.begin(), position.end());
+  }
+  const Judge judge(lattice::make_game(whole.size(), std::move(rules), {}, true));
+  Answer answer{judge(problem, whole).is_p};
+  for (std::size_t i = 0; !answer.is_p && i < parts; ++i) {
+    for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
+      Position option = whole;
+      const auto own = option.begin() + static_cast<i64>(i) * width;
+      std::transform(own, own + width, rule->begin(), own,
+                     [](const mpz_class& x, i64 g) -> mpz_class { return x - g; });
+      if (std::ranges::min(option) < 0 || !judge(problem, option).is_p) continue;
+      answer.after.emplace(problem.positions)[i].assign(own, own + width);
+      return answer;
+    }
+  }
+  return answer;
+}
+
+// What a position adds to the count of heaps of each kind, and what one move makes of it,
+// ascending.
+struct Counting {
+  std::function<void(const Position&, Position& counts)> add;
+  std::function<std::vector<Sum>(const Position&)> options;
+};
+
+// In a squarefree game, positions that are played side by side are their sum.
+Method by_counts(const Game& game, const Counting& counting, Method::Scope scope) {
+  const auto answer = [=, judge = Judge(game)](const Problem& problem) {
+    const auto ask = [&](const Sum& sum) {
+      Position counts(game.dimensions);
+      for (const Position& position : sum) counting.add(position, counts);
+      return judge(problem, counts);
+    };
+    Answer whole = ask(problem.positions);
+    if (!std::exchange(whole.after, std::nullopt)) return whole;
+    for (std::size_t i = 0; i < problem.positions.size(); ++i) {
+      for (const Sum& option : counting.options(problem.positions[i])) {
+        Sum after = problem.positions;
+        after.insert(after.erase(after.begin() + static_cast<i64>(i)), option.begin(),
+                     option.end());
+        if (!ask(after).is_p) continue;
+        whole.after = std::move(after);
+        return whole;
+      }
+    }
+    throw Mismatch("the sum came out as N, but no move from it wins");
+  };
+  return {"counting the heaps of each kind", scope, false, answer};
+}
+
+Counting counting_vectors(const Game& game) {
+  return {[](const Position& position, Position& counts) {
+            for (std::size_t axis = 0; axis < counts.size(); ++axis) counts[axis] += position[axis];
+          },
+          [rules = game.rules](const Position& position) {
+            std::vector<Sum> options;
+            for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
+              Position option = position;
+              for (std::size_t axis = 0; axis < option.size(); ++axis)
+                option[axis] -= (*rule)[axis];
+              if (std::ranges::min(option) >= 0) options.push_back({option});
+            }
+            return options;
+          }};
+}
+
+}  // namespace
+
+Solver lattice_solver(const Game& game) {
+  Solver solver{game.dimensions, lattice_methods(game)};
+  solver.methods.push_back(
+      game.is_squarefree()
+          ? by_counts(game, counting_vectors(game), Method::Scope::kMisereSum)
+          : Method{"playing the positions side by side", Method::Scope::kMisereSum, false,
+                   [game](const Problem& problem) { return side_by_side(game, problem); }});
+  solver.reference = [rules = reference::LatticeGame(game.rules, game.defeated, false, false)](
+                         const std::vector<u64>&) {
+    return [rules](const std::vector<u64>& position) {
+      std::vector<reference::Sum> options;
+      for (const Vec& option : rules.options({position.begin(), position.end()}))
+        options.push_back({{option.begin(), option.end()}});
+      return options;
+    };
+  };
+  return solver;
+}
+
+Solver bounded_heap_solver(const HeapRules& rules, const Game& game) {
+  const Counting counting{
+      [](const Position& heap, Position& counts) {
+        if (heap[0] > 0) ++counts.at(heap[0].get_ui() - 1);
+      },
+      [rules](const Position& heap) {
+        std::vector<Sum> options;
+        for (const auto& [first, second] : rules.options(heap[0].get_ui()))
+          options.push_back(first == 0 ? Sum{{second}} : Sum{{first}, {second}});
+        std::ranges::sort(options);
+        return options;
+      }};
+  Solver solver = heap_solver(rules, false);
+  solver.methods = {by_counts(game, counting, Method::Scope::kAll)};
+  return solver;
+}
+
+}  // namespace nimbit::solver

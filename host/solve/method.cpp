@@ -1,0 +1,59 @@
+#include "host/solve/method.hpp"
+
+#include <algorithm>
+
+#include "host/run/errors.hpp"
+
+namespace nimbit::solver {
+
+Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy) {
+  if (values.size() > 1 && (problem.misere || !grundy)) {
+    throw std::logic_error("only Grundy values in normal play add up");
+  }
+  mpz_class total = 0;
+  for (const Valued& part : values) total ^= part.value;
+  Answer answer{total == 0};
+  if (!problem.misere && (grundy || answer.is_p)) answer.grundy = total;
+  if (answer.is_p) return answer;
+  // A winning move may raise a value, so every position has to be asked.
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto option = values[i].least_option(values[i].value ^ total);
+    if (!option) continue;
+    Sum& after = answer.after.emplace(problem.positions);
+    after.insert(after.erase(after.begin() + static_cast<i64>(i)), option->begin(), option->end());
+    return answer;
+  }
+  if (!problem.misere) throw Mismatch("the position came out as N, but no move from it wins");
+  return answer;
+}
+
+std::vector<u64> box_around(const Sum& positions, u64 most_cells) {
+  std::vector<u64> sizes;
+  mpz_class cells = 1;
+  for (std::size_t axis = 0; axis < positions[0].size(); ++axis) {
+    mpz_class size = 0;
+    for (const Position& position : positions) {
+      if (position[axis] >= size) size = position[axis] + 1;
+    }
+    cells *= size;
+    if (cells > most_cells) throw OutOfReach("the position is too large for a table");
+    sizes.push_back(size.get_ui());
+  }
+  return sizes;
+}
+
+std::string describe(const Sum& positions, const Notation& notation) {
+  std::string text;
+  for (const Position& position : positions) {
+    if (!text.empty()) text += notation.separator;
+    if (position.size() > 1) text += notation.open;
+    for (const mpz_class& entry : position) {
+      if (&entry != position.data()) text += ',';
+      text.append(notation.quote).append(entry.get_str()).append(notation.quote);
+    }
+    if (position.size() > 1) text += notation.close;
+  }
+  return text;
+}
+
+}  // namespace nimbit::solver

@@ -1,0 +1,22 @@
+// Misere sums, by settling every sum that is no larger. No values are added up: that would be
+// wrong.
+#pragma once
+
+#include "host/solve/method.hpp"
+
+namespace nimbit::solver {
+
+// Replaces the list with the cells that one move leads to from `cell`, ascending.
+using CellOptions = std::function<void(u64 cell, std::vector<u64>& options)>;
+
+// The largest box that a search takes.
+inline constexpr u64 kMostSearchedCells = u64{1} << 26;
+
+// The positions lie in `box`, whose cells are numbered in C order.
+Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
+                        const CellOptions& options);
+
+// The box around the positions. Throws OutOfReach if it is too large to search.
+std::vector<u64> search_box(const Problem& problem);
+
+}  // namespace nimbit::solver

@@ -1,0 +1,14 @@
+// Positions as users write them: 17, 10^100, "(3,5)", 3,5, or @FILE with one on each line.
+#pragma once
+
+#include "host/solve/method.hpp"
+
+namespace nimbit::solver {
+
+// The sum of all that the words name. Bad text is a Refusal that names the cause.
+Sum parse_positions(const std::vector<std::string>& words, std::size_t dimensions);
+
+// Whether each is a number, rather than a vector or a file.
+bool are_single_heaps(const std::vector<std::string>& words);
+
+}  // namespace nimbit::solver
