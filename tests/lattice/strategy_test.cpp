@@ -19,7 +19,8 @@ Certificate proved(const GameText& text) {
   return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
 }
 
-// The power series of a generating function in a box, read from its text as an algebra system would.
+// The power series of a generating function in a box, read from its text as an algebra system
+// would.
 class Series {
  public:
   using Terms = std::vector<i64>;
@@ -42,7 +43,8 @@ class Series {
 
   i64 number() {
     i64 value = 0;
-    for (; !rest_.empty() && std::isdigit(rest_[0]) != 0; rest_.remove_prefix(1)) value = 10 * value + rest_[0] - '0';
+    for (; !rest_.empty() && std::isdigit(rest_[0]) != 0; rest_.remove_prefix(1))
+      value = 10 * value + rest_[0] - '0';
     return value;
   }
 
@@ -62,7 +64,8 @@ class Series {
     EXPECT_TRUE(take(')'));
     Vec x(sizes_.size());
     for (std::size_t cell = 0; cell < terms.size(); ++cell, advance(x, sizes_)) {
-      if (std::ranges::equal(x, step, std::greater_equal{})) terms[cell] += terms[cell - cell_at(step, sizes_)];
+      if (std::ranges::equal(x, step, std::greater_equal{}))
+        terms[cell] += terms[cell - cell_at(step, sizes_)];
     }
   }
 
@@ -72,7 +75,8 @@ class Series {
       terms = sum();
       EXPECT_TRUE(take(')'));
     } else if (!take('0')) {
-      if (const Vec x = monomial(); std::ranges::equal(x, sizes_, std::less{})) terms[cell_at(x, sizes_)] = 1;
+      if (const Vec x = monomial(); std::ranges::equal(x, sizes_, std::less{}))
+        terms[cell_at(x, sizes_)] = 1;
     }
     if (!take('/') || !take('(')) return terms;
     const bool product = take('(');
@@ -90,14 +94,16 @@ class Series {
 u64 expect_right_in(const Certificate& found, const Vec& sizes) {
   const Game& game = found.game;
   reference::LatticeGame reference(game.rules, game.defeated, game.misere, false);
-  const auto series = found.strata ? Series(generating_function(*found.strata), sizes).sum() : Series::Terms();
+  const auto series =
+      found.strata ? Series(generating_function(*found.strata), sizes).sum() : Series::Terms();
   u64 p_positions = 0;
   Vec x(sizes.size());
   do {
     const u32 expected = reference.value(x);
     p_positions += expected;
-    if (is_p_position(found.strategy, widen(x)) != (expected == 1) || (found.strata && series[cell_at(x, sizes)] != expected)) {
-      ADD_FAILURE() << describe(game) << " at " << describe(x);
+    if (is_p_position(found.strategy, widen(x)) != (expected == 1) ||
+        (found.strata && series[cell_at(x, sizes)] != expected)) {
+      ADD_FAILURE() << describe(game) << " at " << lattice::describe(x);
       break;
     }
   } while (advance(x, sizes));
@@ -108,20 +114,26 @@ TEST(Strategy, NimWithHeapsOfUpToTwo) {
   const std::string nim = "(1,0) (0,1) (-1,1)";
   EXPECT_EQ(generating_function(proved({nim}).strata.value()), "1/((1-x1^2)*(1-x2^2))");
   for (const GameText& misere : {GameText{nim, true}, GameText{nim, false, "(0,0)"}})
-    EXPECT_EQ(generating_function(proved(misere).strata.value()), "x1/(1-x1^2) + x2^2/((1-x1^2)*(1-x2^2))");
+    EXPECT_EQ(generating_function(proved(misere).strata.value()),
+              "x1/(1-x1^2) + x2^2/((1-x1^2)*(1-x2^2))");
 }
 
 // From Plambeck and Siegel, "Misere quotients for impartial games".
 TEST(Strategy, KnownMisereQuotients) {
-  for (const auto& [game, heap, order, p_classes] :
-       {std::tuple{"octal:0.3333", "1", 2U, 1U}, {"octal:0.3333", "2", 6U, 2U}, {"octal:0.3333", "3", 6U, 2U},
-        {"octal:0.3333", "4", 10U, 2U}, {"kayles", "5", 12U, 3U}, {"octal:0.123", "6", 6U, 2U}}) {
-    EXPECT_TRUE(proved({game, true, {}, heap}).quotient == (Quotient{order, p_classes})) << game << ' ' << heap;
+  for (const auto& [game, heap, order, p_classes] : {std::tuple{"octal:0.3333", "1", 2U, 1U},
+                                                     {"octal:0.3333", "2", 6U, 2U},
+                                                     {"octal:0.3333", "3", 6U, 2U},
+                                                     {"octal:0.3333", "4", 10U, 2U},
+                                                     {"kayles", "5", 12U, 3U},
+                                                     {"octal:0.123", "6", 6U, 2U}}) {
+    EXPECT_TRUE(proved({game, true, {}, heap}).quotient == (Quotient{order, p_classes}))
+        << game << ' ' << heap;
   }
 }
 
 TEST(Strategy, GamesThatNeedPolyhedralPieces) {
-  for (const auto& [game, periods, side] : {std::tuple{"(1,1)", Vec{2, 2}, 200}, {"(1,3) (2,-1)", Vec{21, 14}, 700}}) {
+  for (const auto& [game, periods, side] :
+       {std::tuple{"(1,1)", Vec{2, 2}, 200}, {"(1,3) (2,-1)", Vec{21, 14}, 700}}) {
     const Certificate found = proved({game});
     EXPECT_EQ(std::get<Pieces>(found.strategy).periods, periods);
     EXPECT_FALSE(found.quotient);
@@ -130,7 +142,10 @@ TEST(Strategy, GamesThatNeedPolyhedralPieces) {
 }
 
 TEST(Strategy, AGameWithAnInfiniteQuotient) {
-  const Certificate found = proved({"(1,0,0,0,0) (0,1,0,0,0) (-1,1,0,0,0) (0,-1,1,0,0) (0,0,0,1,0) (0,0,-1,1,0) (0,0,0,0,1) (0,0,0,-1,1)", true});
+  const Certificate found =
+      proved({"(1,0,0,0,0) (0,1,0,0,0) (-1,1,0,0,0) (0,-1,1,0,0) (0,0,0,1,0) (0,0,-1,1,0) "
+              "(0,0,0,0,1) (0,0,0,-1,1)",
+              true});
   EXPECT_EQ(std::get<Pieces>(found.strategy).periods, Vec(5, 2));
   EXPECT_FALSE(found.strata);
   EXPECT_EQ(expect_right_in(found, Vec(5, 6)), 1899);
@@ -156,7 +171,8 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
     if (!search.proved || volume(search.table) > 10'000) continue;
     ++found;
     ++by_method.at(search.proved->index());
-    Vec sizes = search.table.empty() ? Vec(game.dimensions, game.dimensions > 3 ? 6 : 10) : search.table;
+    Vec sizes =
+        search.table.empty() ? Vec(game.dimensions, game.dimensions > 3 ? 6 : 10) : search.table;
     for (i64& size : sizes) size = game.dimensions > 2 ? size * 3 / 2 : size * 2;
     const Certificate certificate = Certificate::of(game, *std::move(search.proved));
     expect_right_in(certificate, sizes);
@@ -166,7 +182,9 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
 }
 
 TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
-  const auto expect_refuted = [](const Game& game, const Strategy& changed) { EXPECT_TRUE(prove(game, changed, Deadline()).failure); };
+  const auto expect_refuted = [](const Game& game, const Strategy& changed) {
+    EXPECT_TRUE(prove(game, changed, Deadline()).failure);
+  };
   const Certificate periodic = proved({"kayles", true, {}, "4"});
   for (std::size_t cell = 0; cell < std::get<Folding>(periodic.strategy).cells.size(); ++cell) {
     Folding changed = std::get<Folding>(periodic.strategy);
