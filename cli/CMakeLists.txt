@@ -9,6 +9,7 @@ add_library(nimbit_cli OBJECT
   doctor.cpp
   invocation.cpp
   main.cpp
+  manual.cpp
   merge.cpp
   noncrossing.cpp
   orbit.cpp

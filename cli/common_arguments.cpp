@@ -13,7 +13,6 @@
 namespace nimbit::cli {
 namespace {
 
-constexpr u64 kMostThreads = 1024;
 constexpr u64 kLastDevice = 1023;
 
 // For an enumeration whose values run from 0 to `last`.

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "cli/command.hpp"
+#include "cli/manual.hpp"
 #include "host/io/numbers.hpp"
 #include "host/io/output.hpp"
 #include "host/run/errors.hpp"
@@ -35,6 +36,17 @@ void add_argument(CLI::App& app, const Argument& argument) {
       ->required(argument.required);
 }
 
+struct Shown {
+  std::string text;
+};
+
+ExitCode show(const std::string& text) {
+  FileOutput output("", false);
+  output.write(text);
+  output.finish();
+  return kDone;
+}
+
 std::string examples_text(const std::vector<std::string>& examples) {
   std::string text = "Examples:";
   for (const std::string& example : examples) text += "\n  nimbit " + example;
@@ -46,6 +58,11 @@ std::string examples_text(const std::vector<std::string>& examples) {
 ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   CLI::App app("Orbit sweeps and combinatorial games, on CUDA or SIMD, verified.", "nimbit");
   app.set_version_flag("--version", "nimbit " NIMBIT_VERSION);
+  app.add_flag_callback(
+      "--man", [&] { throw Shown{manual_page(commands)}; }, "Print the manual page");
+  app.add_flag_callback(
+      "--completion", [&] { throw Shown{completion_script(commands)}; },
+      "Print completion for bash");
   app.require_subcommand(0, 1);
   std::vector<std::string> first_examples;
   for (const Command& command : commands) {
@@ -58,7 +75,8 @@ ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
 
   const std::string word = argc > 1 ? argv[1] : "";
   const auto chosen = std::ranges::find(commands, word, &Command::name);
-  if (chosen == commands.end() && word != "-h" && word != "--help" && word != "--version") {
+  if (chosen == commands.end() &&
+      (!word.starts_with('-') || app.get_option_no_throw(word) == nullptr)) {
     throw Refusal((word.empty() ? "no command was given" : in_quotes(word) + " is not a command") +
                   "; nimbit --help lists them");
   }
@@ -67,10 +85,9 @@ ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
-    FileOutput output("", false);
-    output.write(text.str());
-    output.finish();
-    return kDone;
+    return show(text.str());
+  } catch (const Shown& shown) {
+    return show(shown.text);
   } catch (const CLI::ParseError& error) {
     throw Refusal(std::string(error.what()) + "; see nimbit " + word + " --help");
   }

@@ -12,7 +12,7 @@ namespace {
 
 struct Arguments {
   GameArguments game;
-  Value size, grundy, packed, summary, slice, window, line;
+  Value size, grundy, packed, summary, slice, window, every, line;
   FilterArguments filter;
   CommonArguments common;
 };
@@ -24,6 +24,9 @@ TableView view_of(const Arguments& arguments, std::size_t dimensions) {
   }
   if (arguments.slice) view.slice(*arguments.slice);
   if (arguments.window) view.window(*arguments.window);
+  if (arguments.every && arguments.line)
+    throw Refusal("--line has a step of its own; leave out --every");
+  if (arguments.every) view.every(*arguments.every);
   if (arguments.line) view.line(*arguments.line);
   return view;
 }
@@ -80,6 +83,7 @@ std::optional<LongJob> describe(const Arguments& arguments, const AnyGame& game,
                                     {"summary", arguments.summary},
                                     {"slice", arguments.slice},
                                     {"window", arguments.window},
+                                    {"every", arguments.every},
                                     {"line", arguments.line}}) {
     if (value) text += fmt::format(" --{}{}{}", name, value->empty() ? "" : " ", *value);
   }
@@ -136,6 +140,7 @@ Command table_command() {
                 &arguments->slice},
                {"--window", "X0..X1,Y0..Y1", "Draw only this part of the picture",
                 &arguments->window},
+               {"--every", "N", "Keep only each N-th cell along each axis", &arguments->every},
                {"--line", "X,Y:DX,DY", "Keep only the cells (X,Y) + k (DX,DY)", &arguments->line},
                arguments->filter.records_argument(),
                arguments->filter.first_argument(),
@@ -146,7 +151,7 @@ Command table_command() {
        "table squares --size 1e6 --grundy --first",
        "table wythoff --size 1e4 --grundy --line 0,0:1,1",
        "table nim:3 --size 64 --grundy --slice z=5 -o nim.png",
-       "table fink --size 768x768x2 --slice z=1 -o fink.png"},
+       "table fink --size 768x768x2 --slice z=1 --every 6 -o fink.png"},
       [arguments] { return run(*arguments); }};
 }
 

@@ -1,3 +1,5 @@
+add_compile_options(-fno-semantic-interposition)
+
 add_library(nimbit_reference STATIC
   reference/census.cpp
   reference/go.cpp
@@ -111,3 +113,16 @@ target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ${FLINT_LIBRARY})
 target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
+
+# The installed library holds all of the above, so that its users need none of nimbit's dependencies.
+add_library(nimbit_shared SHARED api.cpp)
+add_library(nimbit::nimbit ALIAS nimbit_shared)
+target_link_libraries(nimbit_shared PRIVATE nimbit_host nimbit_cuda)
+target_link_options(nimbit_shared PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api.map" LINKER:--no-undefined)
+target_include_directories(nimbit_shared INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(nimbit_shared INTERFACE cxx_std_20)
+set_target_properties(nimbit_shared PROPERTIES
+  OUTPUT_NAME nimbit EXPORT_NAME nimbit VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api.map)

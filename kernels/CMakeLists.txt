@@ -1,3 +1,6 @@
+# Or position-independent code could not inline its own functions.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+
 add_library(nimbit_common STATIC
   common/base_primes.cpp
   common/block_totals.cpp

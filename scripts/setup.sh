@@ -5,7 +5,8 @@
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
     libfmt-dev libpng-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
-  test_packages=(libgtest-dev libgmock-dev libboost-context-dev)
+  test_packages=(libgtest-dev libgmock-dev libboost-context-dev git)
+  package_packages=(dpkg-dev file)
   lint_packages=(clang-format clang-tidy shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)
   fuzz_packages=(clang libclang-rt-dev)
@@ -49,4 +50,14 @@ find_nvcc() {
   say "there is a driver for CUDA $version but no nvcc; this installs one: ${installer[*]@Q}"
   if [[ -t 0 ]] && command -v micromamba >/dev/null; then read -rp "dev: run it now? [y/N] " reply; fi
   if [[ $reply == [yY]* ]]; then "${installer[@]}" >&2; fi
+}
+
+# Puts cuobjdump and nvdisasm on the PATH. Small toolkits lack them.
+find_disassembler() {
+  local own=$PWD/.cache/disassembler
+  PATH=$PATH:$own/bin
+  if command -v cuobjdump >/dev/null && command -v nvdisasm >/dev/null; then return; fi
+  command -v micromamba >/dev/null || die "this needs the CUDA toolkit's cuobjdump and nvdisasm"
+  say "installing cuobjdump and nvdisasm in $own"
+  micromamba create -q -y -p "$own" -c conda-forge cuda-cuobjdump cuda-nvdisasm >&2
 }

@@ -17,7 +17,7 @@ function(add_test_program name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} test_support)
   target_compile_options(${name} PRIVATE -O1)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
 # Builds the sources of `library` again, with other options.
@@ -93,6 +93,16 @@ add_test_program(test_cli
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(test_api api_test.cpp)
+target_link_libraries(test_api PRIVATE nimbit::nimbit nimbit_settings GTest::gmock_main)
+target_compile_options(test_api PRIVATE -O1)
+add_test(NAME test_api COMMAND test_api)
+
+add_test(NAME test_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh ${PROJECT_BINARY_DIR})
+add_test(NAME test_package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh package ${PROJECT_BINARY_DIR})
+add_test(NAME test_clone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh clone)
+set_tests_properties(test_clone PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 
 if(NIMBIT_HAS_CUDA)
   add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)

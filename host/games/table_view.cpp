@@ -63,6 +63,10 @@ void TableView::window(std::string_view text) {
   }
 }
 
+void TableView::every(std::string_view text) {
+  stride_ = parse_number(text, "--every", {1, kMostCells});
+}
+
 void TableView::line(std::string_view text) {
   const auto halves = split(text, ":");
   const auto start = entries_of(halves[0]);
@@ -112,10 +116,16 @@ void TableView::copy_region(const CellBlock& block, const std::vector<u64>& box,
   for (u64 row_start = block.first() - block.first() % columns; row_start < block.end();
        row_start += columns) {
     const Point start = position_of(row_start, box);
-    if (!std::equal(start.data(), &start[box.size() - 1], first_.data(), std::greater_equal{}))
-      continue;
-    const u64 first = std::max(block.first(), row_start + first_[box.size() - 1]);
-    builder.append(block, first, minus_or_zero(std::min(block.end(), row_start + columns), first));
+    const auto is_kept = [&](u64 at, u64 first) {
+      return at >= first && (at - first) % stride_ == 0;
+    };
+    if (!std::equal(start.data(), &start[box.size() - 1], first_.data(), is_kept)) continue;
+    const u64 origin = row_start + first_[box.size() - 1];
+    const u64 first = origin + round_up(minus_or_zero(block.first(), origin), stride_);
+    const u64 end = std::min(block.end(), row_start + columns);
+    if (stride_ == 1) builder.append(block, first, minus_or_zero(end, first));
+    for (u64 cell = first; stride_ > 1 && cell < end; cell += stride_)
+      builder.append(block, cell, 1);
   }
 }
 
@@ -154,10 +164,10 @@ CellStream TableView::apply_line(const CellStream& table) const {
 
 CellStream TableView::apply(const CellStream& table) const {
   if (is_line_) return apply_line(table);
-  if (first_ == Point{} && kept_.size() == counts_.size()) return table;
+  if (first_ == Point{} && kept_.size() == counts_.size() && stride_ == 1) return table;
   TableShape shape{{}, {}, table.shape.grundy, table.shape.largest_value};
   for (const std::size_t axis : kept_) {
-    shape.sizes.push_back(counts_[axis]);
+    shape.sizes.push_back(divide_up(counts_[axis], stride_));
     shape.axes.push_back(names_[axis]);
   }
   return {shape,

@@ -19,6 +19,9 @@ class TableView {
   // "X0..X1,Y0..Y1", a range for each axis that is left.
   void window(std::string_view text);
 
+  // Each so many cells along the axes that are left.
+  void every(std::string_view text);
+
   // "X,Y:DX,DY": the cells (X,Y) + k (DX,DY) for k = 0, 1, ... while they are in the box.
   void line(std::string_view text);
 
@@ -42,6 +45,7 @@ class TableView {
   Point first_{};
   std::vector<u64> counts_;
   std::vector<std::size_t> kept_;
+  u64 stride_ = 1;
   bool is_line_ = false;
   Point last_{};  // of a line
   u64 length_ = 0;

@@ -2,6 +2,7 @@
 
 #include "host/games/cell_formats.hpp"
 #include "host/games/table_picture.hpp"
+#include "host/io/text_pool.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/run/pipeline.hpp"
@@ -10,20 +11,24 @@
 namespace nimbit {
 namespace {
 
-void write_in_order(u64 pieces, unsigned threads, Output& output,
+void write_in_order(u64 pieces, unsigned threads, TextPool& texts, Output& output,
                     const std::function<void(u64, Text&)>& format) {
   Pipeline<Text> pipeline(PipelineShape::independent(pieces, threads), [&](const Task& task) {
-    Text text;
+    Text text = texts.take();
     format(task.index, text);
     return text;
   });
-  while (const auto text = pipeline.next()) output.write(text->view());
+  while (auto text = pipeline.next()) {
+    output.write(text->view());
+    texts.give_back(*std::move(text));
+  }
 }
 
 RunReport write_stream(const CellStream& cells, const CellFormat& format, unsigned threads,
                        Output& output) {
   output.require_space(format.least_bytes);
   const u64 row_length = cells.shape.sizes.back();
+  TextPool texts;
   const auto sink = [&](const CellBlock& block) {
     // The header waits for the first block, so that a job that is refused prints nothing.
     if (block.first() == 0) output.write(format.header);
@@ -33,7 +38,7 @@ RunReport write_stream(const CellStream& cells, const CellFormat& format, unsign
       return cell >= block.end() ? block.end() : cell - cell % row_length % 8;
     };
     write_in_order(
-        divide_up(block.count(), format.piece_cells), threads, output,
+        divide_up(block.count(), format.piece_cells), threads, texts, output,
         [&](u64 piece, Text& text) { format.put(block, start(piece), start(piece + 1), text); });
   };
   return cells.run(sink);
@@ -81,15 +86,17 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
     ++written;
     save_if_due(square.journal);
   });
-  write_in_order(pieces - written, threads, counted, [&, first = written](u64 piece, Text& text) {
-    for (u64 d = (first + piece) * each; d < std::min(side, (first + piece + 1) * each); ++d) {
-      char* out = text.room((d + 1) * 2 * kNumberWidth);
-      for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
-        out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
-      }
-      text.commit(out);
-    }
-  });
+  TextPool texts;
+  write_in_order(
+      pieces - written, threads, texts, counted, [&, first = written](u64 piece, Text& text) {
+        for (u64 d = (first + piece) * each; d < std::min(side, (first + piece + 1) * each); ++d) {
+          char* out = text.room((d + 1) * 2 * kNumberWidth);
+          for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
+            out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
+          }
+          text.commit(out);
+        }
+      });
   return report;
 }
 

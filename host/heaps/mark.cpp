@@ -53,7 +53,18 @@ MarkAutomaton::State MarkAutomaton::read(u64 heap) const {
 }
 
 MarkAutomaton::Neighbours MarkAutomaton::read_with_neighbour(const mpz_class& heap) const {
-  return DigitReader(*this, heap).result();
+  constexpr u64 kLargestBaseOfGmp = 256;
+  if (t_ > kLargestBaseOfGmp || heap == 0) return DigitReader(*this, heap).result();
+  // The conversion uses up its limbs.
+  const mp_limb_t* first = mpz_limbs_read(heap.get_mpz_t());
+  std::vector<mp_limb_t> limbs(first, first + mpz_size(heap.get_mpz_t()));
+  std::vector<u8> digits(64 * limbs.size() / highest_bit(t_) + 2);
+  limbs.push_back(0);
+  digits.resize(mpn_get_str(digits.data(), static_cast<int>(t_), limbs.data(),
+                            static_cast<mp_size_t>(limbs.size() - 1)));
+  Neighbours pair{start(), start()};
+  for (const u8 digit : digits) pair = step(pair, digit);
+  return pair;
 }
 
 MarkHeap::MarkHeap(MarkAutomaton automaton, const mpz_class& heap)

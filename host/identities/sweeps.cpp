@@ -75,8 +75,7 @@ SmithCase solve_triple(const Triple& exponents, std::optional<Range> degrees,
   return found;
 }
 
-// Whether the reference's list was affordable.
-bool add_counts(Sieving& sieving, i64 points, const GraphCounts& counts,
+void add_counts(Sieving& sieving, i64 points, const GraphCounts& counts,
                 const RunOptions& options) {
   constexpr i64 kQuicklyListed = 8;
   const bool thorough = options.verify > Verify::kSample || options.backend == Backend::kReference;
@@ -96,7 +95,6 @@ bool add_counts(Sieving& sieving, i64 points, const GraphCounts& counts,
       if (row.order == order) row.fixed = fixed.at(static_cast<std::size_t>(row.edges));
     }
   }
-  return listed;
 }
 
 }  // namespace
@@ -153,20 +151,20 @@ RunReport sweep_sieving(Range points, bool with_polynomials, const RunOptions& o
   const auto first = static_cast<i64>(points.first);
   const GraphCounts counts(
       first > kMostCountedPoints ? 1 : std::min(static_cast<i64>(points.last), kMostCountedPoints));
-  using Result = std::pair<Sieving, bool>;
   i64 next = first;
-  return in_order<Result>(
+  return in_order<Sieving>(
       size_of(points), options,
       [&](u64 index) {
         const i64 n = first + static_cast<i64>(index);
-        Result result{evaluate_sieving(n, with_polynomials), false};
-        if (n <= kMostCountedPoints) result.second = add_counts(result.first, n, counts, options);
-        return result;
+        Sieving sieving = evaluate_sieving(n, with_polynomials);
+        if (n <= kMostCountedPoints) add_counts(sieving, n, counts, options);
+        return sieving;
       },
-      [&](const Result& result, RunReport& report) {
-        report.computed += result.first.rows.size();
-        if (result.second) report.verified += result.first.rows.size();
-        take(next++, result.first);
+      [&](const Sieving& sieving, RunReport& report) {
+        report.computed += sieving.rows.size();
+        for (const SievingRow& row : sieving.rows)
+          report.verified += row.fixed && row.fixed == row.value ? 1U : 0U;
+        take(next++, sieving);
       });
 }
 

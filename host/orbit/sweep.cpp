@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "host/io/text_pool.hpp"
 #include "host/run/chunks.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
@@ -108,12 +109,13 @@ class SweepRun {
     Relay relay(shape_.window);
     Pipeline<Chunk> pipeline(shape_, [&](const Task& task) { return process(task, relay); });
     for (u64 left = job_.window.count; left > 0;) {
-      const Chunk chunk = pipeline.next().value();
+      Chunk chunk = pipeline.next().value();
       if (sink_ == nullptr) {
         summary.add(chunk.summary);
       } else {
         sink_->output.write(chunk.text.view());
         summary.count += chunk.summary.count;
+        texts_.give_back(std::move(chunk.text));
       }
       state.done += chunk.values;
       left -= chunk.values;
@@ -194,7 +196,7 @@ class SweepRun {
     compare_totals(job_, window, chunk.summary, totals);
   }
 
-  void format(Rows& rows, u64 rows_before, Relay::Leg& leg, Chunk& chunk) const {
+  void format(Rows& rows, u64 rows_before, Relay::Leg& leg, Chunk& chunk) {
     if (sink_->keep) std::erase_if(rows.m, std::not_fn(sink_->keep));
     // Only a filter makes a row's number depend on earlier chunks.
     if (job_.full_only || sink_->filter != nullptr) {
@@ -205,6 +207,7 @@ class SweepRun {
     rows_before += rows_before_;
     rows.m.resize(std::min<u64>(rows.m.size(), minus_or_zero(sink_->most_rows, rows_before)));
     chunk.summary.count = rows.m.size();
+    chunk.text = texts_.take();
     sink_->format(rows, rows_before, chunk.text);
   }
 
@@ -216,6 +219,7 @@ class SweepRun {
   Backends<SweepBackend> twin_;
   u64 chunk_;
   u64 rows_before_ = 0;  // the first of its own
+  TextPool texts_;
   PipelineShape shape_;
   std::vector<Worker> workers_;
 };

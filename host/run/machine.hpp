@@ -8,6 +8,8 @@
 
 namespace nimbit {
 
+inline constexpr u64 kMostThreads = 1024;
+
 // Respects the affinity mask, as Slurm and taskset set it.
 unsigned usable_cores();
 

@@ -25,6 +25,7 @@ u64 expect_all_methods_agree(const GameText& text, const std::vector<std::string
   u64 answered = 0;
   for (const Method& method : all.methods) {
     try {
+      problem.stopwatch = {};
       const solver::Answer found = solve({all.dimensions, {method}}, problem);
       EXPECT_EQ(found.is_p, expected.is_p) << method.name;
       EXPECT_TRUE(found.after == expected.after) << method.name;

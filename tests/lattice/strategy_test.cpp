@@ -113,9 +113,12 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
 TEST(Strategy, NimWithHeapsOfUpToTwo) {
   const std::string nim = "(1,0) (0,1) (-1,1)";
   EXPECT_EQ(generating_function(proved({nim}).strata.value()), "1/((1-x1^2)*(1-x2^2))");
-  for (const GameText& misere : {GameText{nim, true}, GameText{nim, false, "(0,0)"}})
-    EXPECT_EQ(generating_function(proved(misere).strata.value()),
-              "x1/(1-x1^2) + x2^2/((1-x1^2)*(1-x2^2))");
+  const Certificate misere = proved({nim, true});
+  EXPECT_EQ(generating_function(misere.strata.value()), "x1/(1-x1^2) + x2^2/((1-x1^2)*(1-x2^2))");
+  // With 0 the only position that has no move, defeating it is misere play.
+  Certificate defeated = proved({nim, false, "(0,0)"});
+  defeated.game = misere.game;
+  expect_right_in(defeated, {30, 30});
 }
 
 // From Plambeck and Siegel, "Misere quotients for impartial games".

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Installs nimbit away from its checkout, and uses it there as a program and as a library.
+# Usage: install.sh package BUILD_FOLDER, or install.sh clone: from git, with no CUDA toolkit.
+set -euo pipefail
+source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+prefix=$folder/root/usr
+
+# expect TEXT COMMAND...
+expect() {
+  local printed
+  printed=$("${@:2}")
+  [[ $printed == *"$1"* ]] && return
+  printf '%s printed:\n%s\nand not %s\n' "${*:2}" "$printed" "$1" >&2
+  exit 1
+}
+
+if [[ $1 == package ]]; then
+  cpack --config "$2/CPackConfig.cmake" -B . >cpack.log || { cat cpack.log && exit 1; }
+  dpkg-deb --extract nimbit_*.deb root
+  depends=$(dpkg-deb --field nimbit_*.deb Depends)
+  for library in $(objdump -p "$prefix/bin/nimbit" | awk '$1 == "NEEDED" { print $2 }'); do
+    owner=$(dpkg-query --search "*/$library" | sed -n '/^lib32\|-dev:\|-i386:/!s/:.*//p' | head -n 1)
+    expect "$owner " echo "${depends//,/ } "
+  done
+else
+  if ! git -C "$source_folder" rev-parse HEAD >/dev/null 2>&1; then
+    echo "skipped: this is not a git checkout"
+    exit 77
+  fi
+  git clone --quiet "file://$source_folder" clone
+  # Unoptimised, which builds in half the time.
+  expect 'without the cuda back end' env -i PATH=/usr/bin:/bin cmake -S clone -B build -G Ninja \
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DCMAKE_IGNORE_PATH=/usr/local/cuda/bin
+  cmake --build build --parallel "$(nproc)" >build.log || { tail -n 40 build.log && exit 1; }
+  cmake --install build --prefix "$prefix" >/dev/null
+  rm -rf clone build
+  expect 'built without CUDA' "$prefix/bin/nimbit" doctor
+fi
+
+PATH=$prefix/bin:/usr/bin:/bin
+expect 'count 713156' nimbit sweep 1e7 --full --summary
+nimbit bfile A137605 --terms 10000 -o b137605.txt
+expect 'all 10000 terms' nimbit check b137605.txt
+expect 'p_positions 2' nimbit table '(1,0) (0,1)' --size 2 --summary
+expect 'Usage' nimbit-slurm --help
+expect '.SS noncrossing' cat "$prefix/share/man/man1/nimbit.1"
+
+complete_line() {
+  # shellcheck source=/dev/null
+  source "$prefix/share/bash-completion/completions/nimbit"
+  COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+  _nimbit
+  echo "<${COMPREPLY[*]}>"
+}
+expect '<sweep>' complete_line nimbit sw
+expect '<--grundy>' complete_line nimbit table 1,2 --gr
+expect '<cuda cpu>' complete_line nimbit sweep 9 --backend c
+expect '<>' complete_line nimbit check b13
+
+# The example and its output come from the manual.
+block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`/!p}" "$prefix/share/doc/nimbit/docs/library.md"; }
+mkdir example
+block cmake >example/CMakeLists.txt
+block cpp >example/example.cpp
+cmake -S example -B example/build -G Ninja "-DCMAKE_PREFIX_PATH=$prefix" \
+  '-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror' >/dev/null
+cmake --build example/build
+diff <(example/build/example) <(block text)
+echo "install: passed"
