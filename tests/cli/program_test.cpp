@@ -95,8 +95,9 @@ TEST(Program, ProgressIsShownOnlyOnATerminal) {
 
 TEST(Program, EveryHelpEndsWithExamples) {
   const Shell shell;
-  for (const std::string command : {"", "orbit", "sweep", "table", "star", "period", "census",
-                                    "solve", "strategy", "congruent", "smith", "noncrossing", "bfile", "check", "merge", "doctor"}) {
+  for (const std::string command :
+       {"", "orbit", "sweep", "table", "star", "period", "census", "solve", "strategy", "congruent",
+        "smith", "noncrossing", "bfile", "check", "merge", "doctor"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }

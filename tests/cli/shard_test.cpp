@@ -35,7 +35,8 @@ TEST(Shards, MergeIntoTheBytesOfOneRun) {
                                 "bfile A137604 --terms 999",
                                 "bfile A001122 --upto 1e5",
                                 "bfile A105874 --upto 9",
-                                "bfile A137607 --terms 500", "bfile A127537 --terms 30",
+                                "bfile A137607 --terms 500",
+                                "bfile A127537 --terms 30",
                                 "bfile A030193 --upto 999"}) {
     SCOPED_TRACE(job);
     const Shell shell;

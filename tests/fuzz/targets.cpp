@@ -3,18 +3,18 @@
 #include <fmt/ranges.h>
 #include <sys/mman.h>
 
+#include "host/any_game.hpp"
 #include "host/games/notation.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/npy.hpp"
 #include "host/io/npy_reader.hpp"
 #include "host/io/numbers.hpp"
+#include "host/lattice/certificate.hpp"
+#include "host/lattice/search.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
-#include "host/any_game.hpp"
-#include "host/lattice/certificate.hpp"
-#include "host/lattice/search.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -93,7 +93,8 @@ void certificates(std::string_view bytes) {
 
 std::string certificate_of(const GameText& text) {
   const lattice::Game game = parse_any_game(text).as_lattice();
-  return lattice::Certificate::of(game, find_strategy(game, lattice::Deadline()).proved.value()).json();
+  return lattice::Certificate::of(game, find_strategy(game, lattice::Deadline()).proved.value())
+      .json();
 }
 
 void bfiles(std::string_view bytes) {
@@ -149,10 +150,12 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"numbers", numbers, {"2.5e9", "10^12+10^6..2^63-1", "1_000x3*2^4", "slurm/8", "0.05"}},
       {"games",
        games,
-       {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:3", "(1,0) (-1,2)", "octal:4.07"}},
+       {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:3", "(1,0) (-1,2)",
+        "octal:4.07"}},
       {"move_files",
        move_files,
-       {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n", "1,0\n-1,1\n"}},
+       {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n",
+        "1,0\n-1,1\n"}},
       {"bfiles",
        bfiles,
        {"# A000045\nn a(n)\n-1\t\u22125\n0, +007\n", std::string("\xFF\xFE"
@@ -160,7 +163,10 @@ const std::vector<FuzzTarget>& fuzz_targets() {
                                                                  "2\0",
                                                                  8)}},
       {"npy", npy, {npy_header("<i2", std::vector<u64>{2, 3}) + "abcdefghijkl"}},
-      {"certificates", certificates, {certificate_of({"(1,1)"}), certificate_of({"1,2", true}), certificate_of({"(1,0) (-1,1)"})}},
+      {"certificates",
+       certificates,
+       {certificate_of({"(1,1)"}), certificate_of({"1,2", true}),
+        certificate_of({"(1,0) (-1,1)"})}},
       {"checkpoints",
        checkpoints,
        {unsealed(Checkpoint{"job", 4, "0", Verify::kCross, false, {{"sweep", "12345678"}}}.bytes()),

@@ -20,27 +20,34 @@ mpz_class power_of_ten(u64 exponent) {
 }
 
 TEST(Mark, KnownValues) {
-  const std::array first_forty{"0102120102012102120121020102120102012102", "0120320132130120132130230120130230123120",
+  const std::array first_forty{"0102120102012102120121020102120102012102",
+                               "0120320132130120132130230120130230123120",
                                "0123042301430124312401230143012431240324"};
   for (u64 t = 2; t <= 4; ++t) {
     std::string values;
-    for (int heap = 0; heap < 40; ++heap) values += std::to_string(MarkHeap({t, false}, heap).value());
+    for (int heap = 0; heap < 40; ++heap)
+      values += std::to_string(MarkHeap({t, false}, heap).value());
     EXPECT_EQ(values, first_forty[t - 2]);
   }
-  for (const auto& [exponent, expected] : {std::pair{6U, "110467"}, {18U, "210551"}, {100U, "114454"}}) {
+  for (const auto& [exponent, expected] :
+       {std::pair{6U, "110467"}, {18U, "210551"}, {100U, "114454"}}) {
     std::string values;
-    for (u64 t = 2; t <= 7; ++t) values += std::to_string(MarkHeap({t, false}, power_of_ten(exponent)).value());
+    for (u64 t = 2; t <= 7; ++t)
+      values += std::to_string(MarkHeap({t, false}, power_of_ten(exponent)).value());
     EXPECT_EQ(values, expected);
   }
 }
 
-// The options of the heaps in block m lie in blocks m - 1 and m, and at m itself. So if the mex rule
-// holds for each pair of states that any m leads to, then by induction it holds for every heap.
+// The options of the heaps in block m lie in blocks m - 1 and m, and at m itself. So if the mex
+// rule holds for each pair of states that any m leads to, then by induction it holds for every
+// heap.
 TEST(Mark, TheAutomatonIsRightForAllHeaps) {
   for (u64 t = 2; t <= 40; ++t) {
     for (const bool misere : {false, true}) {
       const MarkAutomaton automaton(t, misere);
-      const auto value = [&](MarkAutomaton::State block, u64 digit) { return automaton.value(automaton.step(block, digit)); };
+      const auto value = [&](MarkAutomaton::State block, u64 digit) {
+        return automaton.value(automaton.step(block, digit));
+      };
       std::vector<MarkAutomaton::Neighbours> open{{automaton.start(), automaton.start()}};
       std::set<MarkAutomaton::Neighbours> reached(open.begin(), open.end());
       while (!open.empty()) {
@@ -56,7 +63,8 @@ TEST(Mark, TheAutomatonIsRightForAllHeaps) {
           while (options.contains(mex)) ++mex;
           ASSERT_EQ(value(pair.at, digit), mex) << "t = " << t << (misere ? ", misere" : "");
           if (first_block && digit == 0) continue;
-          if (const auto next = automaton.step(pair, digit); reached.insert(next).second) open.push_back(next);
+          if (const auto next = automaton.step(pair, digit); reached.insert(next).second)
+            open.push_back(next);
         }
       }
       EXPECT_GT(reached.size(), t);
@@ -70,7 +78,8 @@ TEST(Mark, MisereOutcomesFollowTheTrailingZeros) {
       u64 rest = heap;
       u64 zeros = 0;
       for (; rest % t == 0; rest /= t) ++zeros;
-      ASSERT_EQ(MarkHeap({t, true}, heap).value() == 0, zeros % 2 == (rest == 1 ? 0 : 1)) << t << ' ' << heap;
+      ASSERT_EQ(MarkHeap({t, true}, heap).value() == 0, zeros % 2 == (rest == 1 ? 0 : 1))
+          << t << ' ' << heap;
     }
   }
 }
@@ -79,13 +88,17 @@ TEST(Mark, TablesAgreeWithTheReference) {
   Random random;
   for (u64 round = 0; round < rounds(40); ++round) {
     const u64 t = 1 + random.any_size(700);
-    const HeapJob job{{t}, t < 4 ? 5'000'000 : random.any_size(20'000'000 / (t + 60)), random.coin(), random.coin()};
+    const HeapJob job{{t},
+                      t < 4 ? 5'000'000 : random.any_size(20'000'000 / (t + 60)),
+                      random.coin(),
+                      random.coin()};
     SCOPED_TRACE(std::to_string(t) + " to " + std::to_string(job.size));
     reference::HeapTable table({t, {}, false, job.misere});
     u64 cells = 0;
     heap_table(job, {Backend::kCpu, 3, Verify::kCross}).run([&](const CellBlock& block) {
       for (; cells < block.end(); ++cells) {
-        if (block.value(cells) != (job.grundy ? table.at(cells) : table.at(cells) == 0 ? 1 : 0)) FAIL() << cells;
+        if (block.value(cells) != (job.grundy ? table.at(cells) : table.at(cells) == 0 ? 1 : 0))
+          FAIL() << cells;
       }
     });
     EXPECT_EQ(cells, job.size);
@@ -99,10 +112,13 @@ TEST(HeapTables, APlantedFaultIsFound) {
       // A sample finds a wrong rule, and the others one flipped bit.
       job.intercept = [&](CellBlock& block) {
         for (u64 word = 0; word < block.count() / 64; ++word) {
-          if (verify == Verify::kSample || block.first() / 64 + word == 4000) block.plane(0)[word] ^= verify == Verify::kSample ? kMaxU64 : 32;
+          if (verify == Verify::kSample || block.first() / 64 + word == 4000)
+            block.plane(0)[word] ^= verify == Verify::kSample ? kMaxU64 : 32;
         }
       };
-      EXPECT_THROW(heap_table(job, {Backend::kCpu, 1, verify}).run([](const CellBlock&) {}), Mismatch) << game;
+      EXPECT_THROW(heap_table(job, {Backend::kCpu, 1, verify}).run([](const CellBlock&) {}),
+                   Mismatch)
+          << game;
     }
   }
 }

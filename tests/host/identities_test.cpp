@@ -1,4 +1,5 @@
-// Smith forms, plane partitions and cyclic sieving: known values, and both sides against plain counts.
+// Smith forms, plane partitions and cyclic sieving: known values, and both sides against plain
+// counts.
 #include <gmock/gmock.h>
 
 #include "host/identities/sweeps.hpp"
@@ -31,7 +32,8 @@ u64 rank_modulo(const SparseMatrix& matrix, int prime) {
       const auto [pivot, is_new] = pivots.try_emplace(row, dense);
       if (is_new) break;
       const int factor = dense[row];
-      for (u64 i = 0; i < matrix.rows; ++i) dense[i] = (dense[i] * pivot->second[row] - factor * pivot->second[i]) % prime;
+      for (u64 i = 0; i < matrix.rows; ++i)
+        dense[i] = (dense[i] * pivot->second[row] - factor * pivot->second[i]) % prime;
     }
   }
   return pivots.size();
@@ -45,7 +47,8 @@ TEST(Smith, TheToeplitzMatrixAgreesWithTheFullOneInAnyOrder) {
       const SparseMatrix full = full_matrix(exponents, degree);
       ASSERT_TRUE(form == smith_form(full)) << testing::PrintToString(exponents) << degree;
       const int prime = std::array{2, 3, 5, 7, 11}[static_cast<std::size_t>(index + degree) % 5];
-      const auto units = std::ranges::count_if(form.others, [&](const mpz_class& entry) { return entry % prime != 0; });
+      const auto units = std::ranges::count_if(
+          form.others, [&](const mpz_class& entry) { return entry % prime != 0; });
       ASSERT_EQ(rank_modulo(full, prime), form.ones + static_cast<u64>(units));
     }
   }
@@ -62,7 +65,8 @@ class Lister {
     const i64 i = cell / box_[1];
     const i64 j = cell % box_[1];
     u64 total = 0;
-    for (at(i, j) = std::min(i > 0 ? at(i - 1, j) : box_[2], j > 0 ? at(i, j - 1) : box_[2]); at(i, j) >= 0; --at(i, j))
+    for (at(i, j) = std::min(i > 0 ? at(i - 1, j) : box_[2], j > 0 ? at(i, j - 1) : box_[2]);
+         at(i, j) >= 0; --at(i, j))
       total += count(cell + 1);
     return total;
   }
@@ -76,8 +80,10 @@ class Lister {
       const i64 i = cell / (b * c);
       const i64 j = cell / c % b;
       const i64 k = cell % c;
-      if ((symmetry_ == kCyclic || symmetry_ == kBoth) && (k < at(i, j)) != (i < at(j, k))) return false;
-      if (symmetry_ >= kTransposeComplementary && at(i, j) + at(a - 1 - j, a - 1 - i) != c) return false;
+      if ((symmetry_ == kCyclic || symmetry_ == kBoth) && (k < at(i, j)) != (i < at(j, k)))
+        return false;
+      if (symmetry_ >= kTransposeComplementary && at(i, j) + at(a - 1 - j, a - 1 - i) != c)
+        return false;
     }
     return true;
   }
@@ -90,12 +96,13 @@ class Lister {
 TEST(PlanePartitions, BothSidesAgreeWithAListOfThem) {
   u64 boxes = 0;
   for (const Symmetry symmetry : {kNone, kCyclic, kTransposeComplementary, kBoth}) {
-    sweep_boxes({{{1, 4}, {1, 4}, {1, 4}}}, symmetry, {Backend::kCpu, 2}, [&](const BoxCase& found) {
-      const u64 listed = Lister(found.box, symmetry).count();
-      EXPECT_EQ(found.determinant, listed) << testing::PrintToString(found.box);
-      EXPECT_EQ(found.plane_partitions, listed) << testing::PrintToString(found.box);
-      ++boxes;
-    });
+    sweep_boxes({{{1, 4}, {1, 4}, {1, 4}}}, symmetry, {Backend::kCpu, 2},
+                [&](const BoxCase& found) {
+                  const u64 listed = Lister(found.box, symmetry).count();
+                  EXPECT_EQ(found.determinant, listed) << testing::PrintToString(found.box);
+                  EXPECT_EQ(found.plane_partitions, listed) << testing::PrintToString(found.box);
+                  ++boxes;
+                });
   }
   EXPECT_EQ(boxes, 64 + 4 + 8 + 2);
 }
@@ -124,14 +131,17 @@ mpz_class binomial(i64 n, i64 k) {
 mpz_class fixed_by_formula(i64 n, i64 k, i64 d) {
   if (d == 1) return binomial(3 * n - 3, n + k) * binomial(k - 1, n - 2) / (n - 1);
   if (d == 2) return binomial(3 * n / 2 - 2, (n + k) / 2) * binomial((k - 1) / 2, n / 2 - 1);
-  return k % d != 0 ? mpz_class(0) : mpz_class(binomial(3 * n / d - 1, (n + k) / d) * binomial(k / d - 1, n / d - 1));
+  return k % d != 0
+             ? mpz_class(0)
+             : mpz_class(binomial(3 * n / d - 1, (n + k) / d) * binomial(k / d - 1, n / d - 1));
 }
 
 TEST(Sieving, BothSidesAgreeWithTheClosedForms) {
   u64 rows = 0;
   sweep_sieving({2, 48}, false, {Backend::kCpu, 2}, [&](i64 n, const Sieving& sieving) {
     for (const SievingRow& row : sieving.rows) {
-      ASSERT_EQ(row.value, fixed_by_formula(n, row.edges, row.order)) << n << ' ' << row.edges << ' ' << row.order;
+      ASSERT_EQ(row.value, fixed_by_formula(n, row.edges, row.order))
+          << n << ' ' << row.edges << ' ' << row.order;
       ASSERT_EQ(row.fixed, row.value) << n << ' ' << row.edges << ' ' << row.order;
       ++rows;
     }
@@ -140,11 +150,13 @@ TEST(Sieving, BothSidesAgreeWithTheClosedForms) {
 }
 
 TEST(Sieving, TheListOfGraphsHasTheKnownCounts) {
-  EXPECT_THAT(reference::list_fixed_graphs(6, 1), ElementsAre(0, 0, 0, 0, 0, 273, 455, 315, 105, 14));
+  EXPECT_THAT(reference::list_fixed_graphs(6, 1),
+              ElementsAre(0, 0, 0, 0, 0, 273, 455, 315, 105, 14));
   EXPECT_THAT(reference::list_fixed_graphs(6, 2), ElementsAre(0, 0, 0, 0, 0, 21, 7, 21, 3, 6));
   EXPECT_THAT(reference::list_fixed_graphs(6, 3), ElementsAre(0, 0, 0, 0, 0, 0, 5, 0, 0, 2));
   EXPECT_THAT(reference::list_fixed_graphs(6, 6), ElementsAre(0, 0, 0, 0, 0, 0, 1, 0, 0, 0));
-  const RunReport report = sweep_sieving({9, 10}, false, {Backend::kCpu, 2, Verify::kFull}, [](i64, const Sieving&) {});
+  const RunReport report =
+      sweep_sieving({9, 10}, false, {Backend::kCpu, 2, Verify::kFull}, [](i64, const Sieving&) {});
   EXPECT_EQ(report.verified, 8 * 3 + 9 * 4);
 }
 

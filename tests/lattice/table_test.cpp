@@ -21,10 +21,13 @@ TEST(LatticeTable, RandomGamesAreRightUpToTheEdges) {
     for (u64& size : sizes) size = random.any_size(game.dimensions > 2 ? 6 : 50);
     reference::LatticeGame reference(game.rules, game.defeated, game.misere, grundy);
     u64 cell = 0;
-    table(game, sizes, grundy, {Backend::kCpu, 1, static_cast<Verify>(round % 4)}).run([&](const CellBlock& block) {
-      for (; cell < block.end(); ++cell)
-        ASSERT_EQ(block.value(cell), reference.value(position_at(cell, {sizes.begin(), sizes.end()}))) << describe(game);
-    });
+    table(game, sizes, grundy, {Backend::kCpu, 1, static_cast<Verify>(round % 4)})
+        .run([&](const CellBlock& block) {
+          for (; cell < block.end(); ++cell)
+            ASSERT_EQ(block.value(cell),
+                      reference.value(position_at(cell, {sizes.begin(), sizes.end()})))
+                << describe(game);
+        });
     EXPECT_EQ(cell, count_cells(sizes));
   }
 }
@@ -34,9 +37,12 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
   const AnyGame fink = parse_any_game({"fink"});
   EXPECT_EQ(fink.as_lattice().weights, (Vec{1, 1, 3}));
   CellBlock cells(0, kSide * kSide * 2, 1);
-  fink.table({kSide, kSide, 2}, false, {}).run([&](const CellBlock& block) { cells.include(block); });
+  fink.table({kSide, kSide, 2}, false, {}).run([&](const CellBlock& block) {
+    cells.include(block);
+  });
   for (u64 i = 0; i < kSide / 6; ++i) {
-    for (u64 j = 0; j < kSide / 6; ++j) ASSERT_EQ(cells.value((6 * i * kSide + 6 * j) * 2 + 1), (i & j) == 0 ? 1 : 0);
+    for (u64 j = 0; j < kSide / 6; ++j)
+      ASSERT_EQ(cells.value((6 * i * kSide + 6 * j) * 2 + 1), (i & j) == 0 ? 1 : 0);
   }
 }
 
