@@ -77,6 +77,7 @@ add_library(nimbit_host STATIC
   oeis/game_terms.cpp
   orbit/stat_names.cpp
   orbit/sweep.cpp
+  orbit/sweep_plan.cpp
   orbit/sweep_writers.cpp
   orbit/terms.cpp
   run/backend.cpp

@@ -17,6 +17,7 @@ while read -r line; do
 done < <(sed -n 's/^\(nimbit .*\)/\1/p' "$source_folder/README.md" | grep -v '^nimbit sweeps '
   grep -o 'nimbit [a-z]* "[^`]*\.png' "$source_folder/README.md" | grep -v grundy.png)
 
+# shellcheck disable=SC2016 # the backticks are Markdown's
 sed -n '/^```console$/,/^```$/{/^```/!p}' "$source_folder"/docs/*.md >shown
 while IFS= read -r line; do
   echo "$line"

@@ -1,13 +1,9 @@
 #include "host/orbit/sweep.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
 #include <optional>
 
 #include "host/io/text_pool.hpp"
 #include "host/run/chunks.hpp"
-#include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
 #include "host/run/stopwatch.hpp"
@@ -18,37 +14,12 @@
 namespace nimbit {
 namespace {
 
-// What all workers may hold of rows and their text.
-constexpr u64 kChunkMemory = u64{400} << 20;
-
-// Rough figures for one core. Waking a device and testing it takes about half a second.
-bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
-  const auto last = static_cast<double>(job.window.last());
-  double each = job.full_only ? 3e-9 : 2e-8;
-  each *= std::max(1.0, std::pow(last / 1e9, 0.35));
-  if (job.needs_sums() && !job.full_only) each += last * 5e-12;
-  const double writing = rows_wanted && !job.full_only ? 2e-8 : 0;
-  return (each - writing) * static_cast<double>(job.window.count) / threads > 1;
-}
-
-u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers) {
-  u64 bytes = 48;
-  for (const Stat stat : job.stats) bytes += (stat.wide() ? 2 : 1) * (rows_wanted ? 80 : 8);
-  if (job.full_only) bytes /= 12;
-  return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
-}
-
 Backends<SweepBackend> make_backends(Backend backend, const BackendChoice& choice,
                                      const SweepJob& job, SweepTiling tiling, unsigned threads) {
   return {backend, choice, threads, [&](unsigned workers) {
             return backend == Backend::kCuda ? cuda::make_sweep_backend(job, tiling, workers)
                                              : cpu::make_sweep_backend(job, tiling);
           }};
-}
-
-// Edges fall elsewhere than in any default tiling.
-SweepTiling twin_tiling(const SweepJob& job, u64 chunk) {
-  return {chunk, job.full_only ? 100'003U : 5003U, 0, 1531};
 }
 
 void keep_picked(Rows& rows, RowFilter& filter) {
@@ -251,23 +222,6 @@ SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const Ro
 }
 
 }  // namespace
-
-void check_limits(const SweepJob& job) {
-  if (job.window.first == 0 || job.window.count == 0 || job.window.first > kLargestM ||
-      job.window.count - 1 > kLargestM - job.window.first) {
-    throw Refusal("m runs from 1 to 2^63; choose a range inside that");
-  }
-  if (job.needs_sums() && job.window.last() > kLargestWalkedM) {
-    throw Refusal(fmt::format("sum and go walk each orbit, and stop at m = 2^40; {} is too large",
-                              job.window.last()));
-  }
-}
-
-SweepJob part_of(const SweepJob& job, Part part) {
-  // A full orbit's sum has a closed form; any other is walked.
-  const bool walked = job.needs_sums() && !job.full_only;
-  return {walked ? part.of_growing(job.window) : part.of(job.window), job.stats, job.full_only};
-}
 
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options) {
   return run_sweep(job, options, nullptr);

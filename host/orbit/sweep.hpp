@@ -6,15 +6,12 @@
 
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
+#include "host/orbit/sweep_plan.hpp"
 #include "host/run/options.hpp"
-#include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
 #include "host/run/summary.hpp"
 
 namespace nimbit {
-
-inline constexpr u64 kLargestM = u64{1} << 63;
-inline constexpr u64 kLargestWalkedM = u64{1} << 40;
 
 struct SweepOptions {
   RunOptions run;
@@ -47,12 +44,6 @@ struct SweepResult {
   Summary summary;  // with a sink, only its count
   RunReport report;
 };
-
-// A Refusal if the job passes a limit.
-void check_limits(const SweepJob& job);
-
-// The job's share for one shard. Its window may be empty.
-SweepJob part_of(const SweepJob& job, Part part);
 
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options);
 SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink);

@@ -1,0 +1,26 @@
+// What is decided about a sweep before it runs: its limits, its parts, its place and its chunks.
+#pragma once
+
+#include "host/run/part.hpp"
+
+namespace nimbit {
+
+inline constexpr u64 kLargestM = u64{1} << 63;
+inline constexpr u64 kLargestWalkedM = u64{1} << 40;
+
+// A Refusal if the job passes a limit.
+void check_limits(const SweepJob& job);
+
+// The job's share for one shard. Its window may be empty.
+SweepJob part_of(const SweepJob& job, Part part);
+
+// Whether a device would repay waking it. It makes no CUDA call.
+bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
+
+// The most values of m in a chunk that the host's memory allows.
+u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers);
+
+// For a cross-check: its edges fall elsewhere than in any default tiling.
+SweepTiling twin_tiling(const SweepJob& job, u64 chunk);
+
+}  // namespace nimbit
