@@ -1,8 +1,13 @@
-# With NIMBIT_FUZZ, all of the host library is instrumented.
+# Only the files that parse are instrumented, and optimised; the rest has just to link.
+set(instrumented -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+get_target_property(parsers nimbit_host SOURCES)
+list(FILTER parsers INCLUDE REGEX
+  "^(any_game|io/|lattice/|store/|games/(notation|families|move_)|heaps/rules|run/part)")
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/host/)
+set_source_files_properties(${parsers} TARGET_DIRECTORY nimbit_host
+  PROPERTIES COMPILE_OPTIONS "${instrumented}")
+
 add_executable(fuzzer main.cpp targets.cpp)
 target_link_libraries(fuzzer PRIVATE nimbit_host nimbit_cuda)
+target_compile_options(fuzzer PRIVATE ${instrumented})
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
-foreach(target fuzzer nimbit_host)
-  target_compile_options(${target} PRIVATE
-    -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-endforeach()
