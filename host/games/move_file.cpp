@@ -137,7 +137,7 @@ class MoveFile {
     value = parse_number(field, lines_.place() + ":");
     // A spreadsheet saves a long number as it shows it, in at most six digits.
     constexpr std::size_t kNumpyDigits = 16;
-    if (const std::size_t e = field.find("E+"); e != std::string_view::npos && e < kNumpyDigits) {
+    if (field.find("E+") < kNumpyDigits) {
       fail(in_quotes(field) + " may have been rounded by a spreadsheet; write all its digits");
     }
     return value;

@@ -7,8 +7,8 @@
 
 #include <gmpxx.h>
 
-#include <compare>
 #include <optional>
+#include <tuple>
 
 #include "kernels/common/integers.hpp"
 
@@ -23,15 +23,13 @@ class MarkAutomaton {
     bool previous_is_t;  // the same up to m-1
     u8 size;             // m, or 2 for any larger heap
 
-    auto operator<=>(const State&) const = default;
+    [[nodiscard]] auto key() const { return std::tuple(missing, latest_is_t, previous_is_t, size); }
   };
 
   // The states of m-1 and m, which decide all options of the heaps in block m.
   struct Neighbours {
     State before;
     State at;
-
-    auto operator<=>(const Neighbours&) const = default;
   };
 
   MarkAutomaton(u64 t, bool misere) : t_(t), misere_(misere) {}

@@ -37,7 +37,7 @@ void MarkFill::expand(MarkAutomaton::State state, u64 start, u64 length, u64 fir
 }
 
 const CellBlock& MarkFill::run_after(MarkAutomaton::State state) {
-  const auto [place, added] = runs_.try_emplace(state, 0, run_length_, digits_);
+  const auto [place, added] = runs_.try_emplace(state.key(), 0, run_length_, digits_);
   if (added) expand(state, 0, run_length_, 0, run_length_, place->second);
   return place->second;
 }

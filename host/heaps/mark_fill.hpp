@@ -27,7 +27,7 @@ class MarkFill {
   bool grundy_;
   u32 digits_;
   u64 run_length_;
-  std::map<MarkAutomaton::State, CellBlock> runs_;
+  std::map<std::tuple<u64, bool, bool, u8>, CellBlock> runs_;
 };
 
 }  // namespace nimbit

@@ -28,7 +28,8 @@ bool starts_with_spreadsheet_error(std::string_view text) {
 }
 
 bool has_word(std::string_view field) {
-  return !std::ranges::search_n(field, 3, true, {}, is_letter).empty();
+  const auto matches = [](char symbol, bool letter) { return is_letter(symbol) == letter; };
+  return std::search_n(field.begin(), field.end(), 3, true, matches) != field.end();
 }
 
 std::size_t find_unquoted(std::string_view line, std::string_view symbols) {

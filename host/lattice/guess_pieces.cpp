@@ -65,8 +65,9 @@ class TreeFit {
     if (best.cuts == nullptr) return false;
     const std::size_t node = tree.size();
     tree.push_back({{*best.cuts->form, -best.bound}});
-    const std::span<Sample> failed = std::ranges::partition(
-        samples, [&](const Sample& sample) { return best.cuts->at(sample) >= best.bound; });
+    const auto passes = [&](const Sample& sample) { return best.cuts->at(sample) >= best.bound; };
+    const std::span<Sample> failed(std::partition(samples.begin(), samples.end(), passes),
+                                   samples.end());
     if (!grow(samples.first(samples.size() - failed.size()), tree)) return false;
     tree[node].otherwise = tree.size();
     return grow(failed, tree);

@@ -16,7 +16,7 @@ struct Solver {
   std::function<reference::Moves(const std::vector<u64>& box)> reference{};
 };
 
-Solver subtraction_solver(const MoveSet& game, bool misere);
+Solver subtraction_solver(const MoveSet& moves, bool misere);
 
 // A Refusal for misere play where heaps split.
 Solver heap_solver(const HeapRules& rules, bool misere);

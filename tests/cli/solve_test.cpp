@@ -1,4 +1,5 @@
 // nimbit solve, strategy and congruent, and heap and lattice games in the other commands.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/program.hpp"
@@ -105,9 +106,10 @@ TEST(OtherGames, TablesAndPeriods) {
   EXPECT_EQ(shell.out("nimbit table octal:0.33 --max-heap 2 --size 3"), nim);
   for (const std::string game :
        {"mark:3 --misere", "grundy --grundy", "@rules.csv --defeated 0,0"}) {
-    EXPECT_THAT(shell.out("nimbit table " + game +
-                          " --size 300 -o t.npy --force && nimbit check t.npy --game " + game),
-                StartsWith("ok"));
+    EXPECT_THAT(
+        shell.out(fmt::format(
+            "nimbit table {0} --size 300 -o t.npy --force && nimbit check t.npy --game {0}", game)),
+        StartsWith("ok"));
   }
 }
 

@@ -49,7 +49,7 @@ TEST(Mark, TheAutomatonIsRightForAllHeaps) {
         return automaton.value(automaton.step(block, digit));
       };
       std::vector<MarkAutomaton::Neighbours> open{{automaton.start(), automaton.start()}};
-      std::set<MarkAutomaton::Neighbours> reached(open.begin(), open.end());
+      std::set reached{std::pair(open[0].before.key(), open[0].at.key())};
       while (!open.empty()) {
         const auto pair = open.back();
         open.pop_back();
@@ -63,7 +63,8 @@ TEST(Mark, TheAutomatonIsRightForAllHeaps) {
           while (options.contains(mex)) ++mex;
           ASSERT_EQ(value(pair.at, digit), mex) << "t = " << t << (misere ? ", misere" : "");
           if (first_block && digit == 0) continue;
-          if (const auto next = automaton.step(pair, digit); reached.insert(next).second)
+          if (const auto next = automaton.step(pair, digit);
+              reached.emplace(next.before.key(), next.at.key()).second)
             open.push_back(next);
         }
       }

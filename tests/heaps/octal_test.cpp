@@ -33,7 +33,8 @@ TEST(Octal, RandomCodesAgreeWithTheReferenceAlsoPastTheirProvedPeriod) {
     std::string name = random.between(0, 5) == 0 ? "octal:4." : "octal:0.";
     for (u64 digits = random.between(0, 3); digits > 0; --digits)
       name += std::to_string(random.between(0, 7));
-    name = round == 0 ? "grundy" : name + std::to_string(random.between(1, 7));
+    name += std::to_string(random.between(1, 7));
+    if (round == 0) name = "grundy";
     const HeapRules rules = parse_heap_game(name).value();
     OctalSequence sequence(rules, {Backend::kCpu, 1, Verify::kOff});
     reference::HeapTable table(reference_game(rules, false));
