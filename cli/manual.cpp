@@ -63,7 +63,7 @@ std::string completion_script(const std::vector<Command>& commands) {
   std::string cases;
   for (const Command& command : commands) {
     names.push_back(command.name);
-    cases += fmt::format("    {},*) words='--help", command.name);
+    cases += fmt::format("    {}) words='--help", command.name);
     for (const Argument& argument : command.arguments) {
       if (argument.names.starts_with('-'))
         cases += fmt::format(" {}", fmt::join(split(argument.names, ","), " "));
@@ -74,18 +74,19 @@ std::string completion_script(const std::vector<Command>& commands) {
       R"(# Completion of nimbit's commands and options. Anything else is completed as a file.
 _nimbit() {{
   local words= word=${{COMP_WORDS[COMP_CWORD]}}
-  case ${{COMP_WORDS[1]}},${{COMP_WORDS[COMP_CWORD - 1]}},$word in
-    *,--backend,*) words='auto cuda cpu reference' ;;
-    *,--verify,*) words='sample cross full off' ;;
-    *,--format,*) words='{}' ;;
-    *,*,[!-]* | *,*,) ;;
+  [[ $word == -* ]] && case ${{COMP_WORDS[1]}} in
 {}  esac
+  case ${{COMP_WORDS[COMP_CWORD - 1]}} in
+    --backend) words='auto cuda cpu reference' ;;
+    --verify) words='sample cross full off' ;;
+    --format) words='{}' ;;
+  esac
   if ((COMP_CWORD == 1)); then words='{} --help --version'; fi
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }}
 complete -o default -F _nimbit nimbit
 )",
-      fmt::join(kFormatNames, " "), cases, fmt::join(names, " "));
+      cases, fmt::join(kFormatNames, " "), fmt::join(names, " "));
 }
 
 }  // namespace nimbit::cli

@@ -9,13 +9,18 @@ trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 commands=0
 
+# shellcheck disable=SC2016 # the backticks are Markdown's
+readme_commands() {
+  sed -n '/^```sh$/,/^```$/{/^nimbit /p}' "$source_folder/README.md"
+  grep -o '`nimbit [^`]*\.png`' "$source_folder/README.md" | tr -d '`'
+}
+
 while read -r line; do
   echo "$line"
   bash -c "$line" >printed </dev/null
   if [[ $line == *' # '* ]]; then grep -qx -- "${line##* # }" printed; fi
   ((++commands))
-done < <(sed -n 's/^\(nimbit .*\)/\1/p' "$source_folder/README.md" | grep -v '^nimbit sweeps '
-  grep -o 'nimbit [a-z]* "[^`]*\.png' "$source_folder/README.md" | grep -v grundy.png)
+done < <(readme_commands)
 
 # shellcheck disable=SC2016 # the backticks are Markdown's
 sed -n '/^```console$/,/^```$/{/^```/!p}' "$source_folder"/docs/*.md >shown
