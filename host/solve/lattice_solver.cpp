@@ -25,18 +25,6 @@ constexpr double kQuickSeconds = 0.1;
 // Of a position on the board: its Grundy value, or for outcomes, 0 for P and 1 for N.
 using Oracle = std::function<u64(const Position&)>;
 
-// Ascending.
-Sum options_of(const Game& game, const Position& position) {
-  Sum options;
-  for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
-    Position option = position;
-    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= (*rule)[axis];
-    if (std::ranges::min(option) >= 0 && !game.is_defeated(option))
-      options.push_back(std::move(option));
-  }
-  return options;
-}
-
 // The options are at hand, so the value is held against them whatever else is verified.
 Valued judge(const Game& game, const Position& position, const Oracle& oracle, bool grundy) {
   std::map<mpz_class, Position> least_with;
@@ -62,8 +50,7 @@ Answer play_by(const Game& game, const Problem& problem, const Oracle& oracle, b
 Vec narrow(const Position& position) {
   Vec x;
   for (const mpz_class& entry : position) {
-    if (!entry.fits_slong_p() || entry > u64{1} << 60)
-      throw OutOfReach("the position is too large for a table");
+    if (entry > u64{1} << 60) throw OutOfReach("the position is too large for a table");
     x.push_back(entry.get_si());
   }
   return x;
@@ -171,6 +158,17 @@ bool has_grundy_strategy(const Game& game) {
 }
 
 }  // namespace
+
+Sum options_of(const Game& game, const Position& position) {
+  Sum options;
+  for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
+    Position option = position;
+    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= (*rule)[axis];
+    if (std::ranges::min(option) >= 0 && !game.is_defeated(option))
+      options.push_back(std::move(option));
+  }
+  return options;
+}
 
 std::optional<Method> strategy_method(const Game& game, bool grundy) {
   if (!grundy) return outcome_by_strategy(game, 1);

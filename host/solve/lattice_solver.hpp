@@ -6,6 +6,9 @@
 
 namespace nimbit::solver {
 
+// Ascending.
+Sum options_of(const lattice::Game& game, const Position& position);
+
 // For sums in normal play, and for one position.
 std::vector<Method> lattice_methods(const lattice::Game& game);
 

@@ -32,7 +32,6 @@ class Judge {
 // The positions play side by side, each on axes of its own.
 Answer side_by_side(const Game& game, const Problem& problem) {
   const std::size_t parts = problem.positions.size();
-  const auto width = static_cast<i64>(game.dimensions);
   if (parts * game.dimensions > lattice::kMostDimensions)
     throw OutOfReach("a misere sum has to be searched whole, and this one has over 16 entries");
   std::vector<Vec> rules;
@@ -45,13 +44,11 @@ Answer side_by_side(const Game& game, const Problem& problem) {
   const Judge judge(lattice::make_game(whole.size(), std::move(rules), {}, true));
   Answer answer{judge(problem, whole).is_p};
   for (std::size_t i = 0; !answer.is_p && i < parts; ++i) {
-    for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
-      Position option = whole;
-      const auto own = option.begin() + static_cast<i64>(i) * width;
-      std::transform(own, own + width, rule->begin(), own,
-                     [](const mpz_class& x, i64 g) -> mpz_class { return x - g; });
-      if (std::ranges::min(option) < 0 || !judge(problem, option).is_p) continue;
-      answer.after.emplace(problem.positions)[i].assign(own, own + width);
+    for (const Position& option : options_of(game, problem.positions[i])) {
+      Position after = whole;
+      std::ranges::copy(option, &after[i * game.dimensions]);
+      if (!judge(problem, after).is_p) continue;
+      answer.after.emplace(problem.positions)[i] = option;
       return answer;
     }
   }
@@ -94,14 +91,9 @@ Counting counting_vectors(const Game& game) {
   return {[](const Position& position, Position& counts) {
             for (std::size_t axis = 0; axis < counts.size(); ++axis) counts[axis] += position[axis];
           },
-          [rules = game.rules](const Position& position) {
+          [game](const Position& position) {
             std::vector<Sum> options;
-            for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
-              Position option = position;
-              for (std::size_t axis = 0; axis < option.size(); ++axis)
-                option[axis] -= (*rule)[axis];
-              if (std::ranges::min(option) >= 0) options.push_back({option});
-            }
+            for (const Position& option : options_of(game, position)) options.push_back({option});
             return options;
           }};
 }
