@@ -53,7 +53,6 @@ ExitCode run(const Arguments& arguments) {
   job.recipe.kind = lists ? Recipe::Kind::kList : Recipe::Kind::kBfile;
   job.resumable = is_resumable(sequence);
   Invocation invocation(arguments.common, unit_of(sequence), job);
-  const auto& warn = invocation.options().warn;
   if (arguments.common.checkpoint_every && !job.resumable)
     warn(fmt::format("{} is computed in one piece, and keeps no checkpoint", sequence.name));
   if (part.count > 1 && !has_parts(sequence))

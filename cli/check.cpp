@@ -4,22 +4,18 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/invocation.hpp"
-#include "host/check/bfile_check.hpp"
-#include "host/check/npy_check.hpp"
+#include "host/check/check.hpp"
 #include "host/games/notation.hpp"
-#include "host/io/npy_reader.hpp"
 #include "host/io/numbers.hpp"
-#include "host/lattice/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
 #include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit::cli {
 namespace {
 
 struct Arguments {
   GameArguments game;
-  Value file, as, grundy, size, packed, form_only;
+  Value file, as, grundy, size, packed, form_only, all, partial;
   CommonArguments common;
 };
 
@@ -39,75 +35,57 @@ TableMaker maker_of(const Arguments& arguments, const RunOptions& options) {
           }};
 }
 
-Verdict check_proof(const File& file, const Arguments& arguments) {
-  constexpr double kBytesForAByte = 40;
-  if (arguments.game.game || arguments.as || arguments.form_only || arguments.size ||
-      arguments.packed)
-    throw Refusal(file.name() + " is a certificate, which names its own game; give it alone");
-  require_memory(kBytesForAByte * static_cast<double>(file.size()), "this certificate",
-                 "check it on a larger machine");
-  try {
-    const auto [game, cases] = lattice::check_certificate(file.read(0, file.size()));
-    Verdict verdict{Verdict::Kind::kRight,
-                    fmt::format("{} holds for all positions of {}", file.name(), describe(game)),
-                    cases};
-    verdict.report.remark = fmt::format("proved again, in {} cases", cases);
-    return verdict;
-  } catch (const Mismatch& error) {
-    return {Verdict::Kind::kWrong, fmt::format("{}: {}", file.name(), error.what())};
-  } catch (const lattice::OutOfTime&) {
-    return {Verdict::Kind::kUndecided, file.name() + " poses a question that is too hard for isl"};
-  }
-}
-
-Verdict check_table(const File& file, const Arguments& arguments, const RunOptions& options) {
-  if (arguments.as || arguments.form_only)
-    throw Refusal(file.name() + " is a table, and --as and --form-only are for b-files");
-  if (!arguments.game.game) throw Refusal(file.name() + " is a table; say whose with --game GAME");
-  NpyClaim claim{maker_of(arguments, options), {}, arguments.packed.has_value()};
-  if (arguments.size) claim.sizes = parse_box(*arguments.size, claim.game.dimensions);
-  return check_npy(file, claim);
-}
-
-Verdict check_terms(const File& file, const Arguments& arguments, const RunOptions& options) {
-  if (arguments.size || arguments.packed)
-    throw Refusal(file.name() + " is not an npy file, which --size and --packed are for");
-  BfileClaim claim{*arguments.file, {}, {}, arguments.form_only.has_value()};
-  if (arguments.game.game) claim.game = maker_of(arguments, options);
-  if (arguments.as) claim.a_number = a_number_of(*arguments.as);
-  if (arguments.as && claim.a_number.empty())
+Claim claim_of(const Arguments& arguments, const RunOptions& options) {
+  Claim claim{.path = *arguments.file,
+              .a_number = a_number_of(arguments.as.value_or("")),
+              .grundy = arguments.grundy.has_value(),
+              .packed = arguments.packed.has_value(),
+              .form_only = arguments.form_only.has_value(),
+              .all = arguments.all.has_value(),
+              .partial = arguments.partial.has_value()};
+  if (arguments.as && claim.a_number.empty()) {
     throw Refusal(
         fmt::format("--as {} is not an A-number such as A137605", in_quotes(*arguments.as)));
-  return check_bfile(file, claim, options);
+  }
+  if (!arguments.game.game) return claim;
+  claim.game = maker_of(arguments, options);
+  if (arguments.size) claim.sizes = parse_box(*arguments.size, claim.game->dimensions);
+  return claim;
 }
 
-Verdict check(const Arguments& arguments, const RunOptions& options) {
-  const File file = File::to_reread(*arguments.file == "-" ? "/dev/stdin" : *arguments.file);
-  const std::string start = file.read(0, 64);
-  if (start.starts_with("nimbit shard "))
-    throw Refusal(file.name() + " is a shard; merge the shards, and check the result");
-  if (const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-      first < start.size() && start[first] == '{')
-    return check_proof(file, arguments);
-  if (start.starts_with(kNpyMagic) || arguments.file->ends_with(".npy"))
-    return check_table(file, arguments, options);
-  return check_terms(file, arguments, options);
+nlohmann::ordered_json as_json(const Difference& difference) {
+  nlohmann::ordered_json object{
+      {"at", difference.at}, {"found", difference.found}, {"expected", difference.expected}};
+  if (difference.line) object["line"] = std::to_string(*difference.line);
+  return object;
 }
 
-std::string as_open_json(const Verdict& verdict) {
+std::string as_open_json(const Verdict& verdict, bool all) {
   nlohmann::ordered_json object{{"ok", verdict.kind == Verdict::Kind::kRight},
                                 {"checked", std::to_string(verdict.checked)},
                                 {"first_difference", nullptr},
-                                {"verdict", verdict.text}};
-  if (const auto& difference = verdict.first_difference) {
-    auto& first = object["first_difference"];
-    first = {
-        {"at", difference->at}, {"found", difference->found}, {"expected", difference->expected}};
-    if (difference->line) first["line"] = std::to_string(*difference->line);
+                                {"verdict", verdict.text},
+                                {"sequence", nullptr}};
+  if (!verdict.differences.empty()) object["first_difference"] = as_json(verdict.differences[0]);
+  if (!verdict.sequence.empty()) object["sequence"] = verdict.sequence;
+  if (all) {
+    auto& list = object["differences"] = nlohmann::ordered_json::array();
+    for (const Difference& difference : verdict.differences) list.push_back(as_json(difference));
   }
   std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   text.pop_back();
   return text;
+}
+
+std::string as_text(const Verdict& verdict) {
+  std::string text;
+  for (const Difference& difference : verdict.differences)
+    text += fmt::format("wrong: {}\n", difference.text);
+  // The form may have broken after some differences.
+  if (!verdict.differences.empty() && verdict.text == verdict.differences[0].text) return text;
+  const auto kind = static_cast<std::size_t>(verdict.kind);
+  return fmt::format("{}{}: {}\n", text, std::array{"ok", "wrong", "undecided"}.at(kind),
+                     verdict.text);
 }
 
 ExitCode run(const Arguments& arguments) {
@@ -117,42 +95,52 @@ ExitCode run(const Arguments& arguments) {
                                arguments.game.defeated || arguments.game.max_heap))
     throw Refusal(
         "--grundy, --misere, --defeated and --max-heap describe a game; give it with --game");
+  if (!arguments.game.game && arguments.size)
+    throw Refusal("--size is that of a game's table; give the game with --game");
+  if (arguments.form_only && arguments.all)
+    throw Refusal("--form-only compares no values for --all to list; drop one of the two");
   const bool json = arguments.common.wants_json("a verdict");
   Invocation invocation(arguments.common, "values");
-  const Verdict verdict = check(arguments, invocation.options());
-  const auto kind = static_cast<std::size_t>(verdict.kind);
-  invocation.output().write(
-      json
-          ? as_open_json(verdict) + invocation.json_tail(verdict.report)
-          : fmt::format("{}: {}\n", std::array{"ok", "wrong", "undecided"}.at(kind), verdict.text));
+  Verdict verdict = check_file(claim_of(arguments, invocation.options()), invocation.options());
+  invocation.output().write(json ? as_open_json(verdict, arguments.all.has_value()) +
+                                       invocation.json_tail(verdict.report)
+                                 : as_text(verdict));
+  if (arguments.all && !verdict.differences.empty()) {
+    verdict.notes.push_back(fmt::format("{} of {} values differ", verdict.differences.size(),
+                                        verdict.differences.size() + verdict.checked));
+  }
+  verdict.report.judged_a_file = true;
   invocation.finish(verdict.report, verdict.notes);
-  return std::array{kDone, kWrongValue, kUndecided}.at(kind);
+  return std::array{kDone, kWrongValue, kUndecided}.at(static_cast<std::size_t>(verdict.kind));
 }
 
 }  // namespace
 
 Command check_command() {
   const auto arguments = std::make_shared<Arguments>();
-  return {"check",
-          "Check every value of a b-file, a table or a certificate, nimbit's or anyone's",
-          arguments->common.after(
-              arguments->game.before(
-                  {{"FILE", "", "A b-file, an npy file or a certificate; - for standard input",
-                    &arguments->file, true},
-                   {"--as", "ANUMBER", "The sequence, if the file's name or comments do not say",
-                    &arguments->as},
-                   {"--form-only", "", "Check only that it has the form of a b-file",
-                    &arguments->form_only},
-                   {"--grundy", "", "It holds Grundy values, not outcomes", &arguments->grundy},
-                   {"--size", "SIZE", "The table's size, which a packed file does not say",
-                    &arguments->size},
-                   {"--packed", "", "It is packed; needed only if the last side is 1",
-                    &arguments->packed}},
-                  "--game"),
-              "Text by default, or json"),
-          {"check b137605.txt", "check terms.csv --as A001122 --json",
-           "check table.npy --game \"(2,1) (1,3)\" --grundy"},
-          [arguments] { return run(*arguments); }};
+  return {
+      "check",
+      "Check every value of a b-file, a table or a certificate, nimbit's or anyone's",
+      arguments->common.after(
+          arguments->game.before(
+              {{"FILE", "", "Terms, a table or a certificate, gzipped or not; - for standard input",
+                &arguments->file, true},
+               {"--as", "ANUMBER", "The sequence, if the file's name or comments do not say",
+                &arguments->as},
+               {"--form-only", "", "Check only that it has the form of a b-file",
+                &arguments->form_only},
+               {"--all", "", "List every difference, not only the first", &arguments->all},
+               {"--partial", "", "The file may start late", &arguments->partial},
+               {"--grundy", "", "It holds Grundy values, not outcomes", &arguments->grundy},
+               {"--size", "SIZE", "The table's size, where the file does not show it",
+                &arguments->size},
+               {"--packed", "", "It is packed; needed only if the last side is 1",
+                &arguments->packed}},
+              "--game"),
+          "Text by default, or json"),
+      {"check b137605.txt", "check terms.csv --as A001122 --json",
+       "check table.npy --game \"(2,1) (1,3)\" --grundy"},
+      [arguments] { return run(*arguments); }};
 }
 
 }  // namespace nimbit::cli

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <random>
 
+#include "cli/process.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
@@ -41,18 +42,17 @@ std::vector<int> parse_devices(std::string_view text) {
 
 }  // namespace
 
-void say(const std::string& line) {
-  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line.c_str()));
-}
+void warn(const std::string& text) { say("warning: " + text); }
 
 std::vector<Argument> CommonArguments::output_after(std::vector<Argument> own,
                                                     const std::string& formats) {
   if (formats.ends_with("json")) own.push_back({"--json", "", "Print one JSON object", &json});
-  own.insert(own.end(), {{"-o,--output", "FILE",
-                          "Write here; the file appears only when it is whole", &output},
-                         {"--force", "", "Replace an existing file", &force},
-                         {"--format", "NAME", formats, &format},
-                         {"--quiet", "", "No progress bar, notes or closing line", &quiet}});
+  own.insert(own.end(),
+             {{"-o,--output", "FILE",
+               "Write here; the file appears only when it is whole. - is standard output", &output},
+              {"--force", "", "Replace an existing file", &force},
+              {"--format", "NAME", formats, &format},
+              {"--quiet", "", "No progress bar, notes or closing line", &quiet}});
   return own;
 }
 
@@ -67,21 +67,27 @@ std::vector<Argument> CommonArguments::after(std::vector<Argument> own,
   return own;
 }
 
-std::optional<Format> CommonArguments::chosen_format() const {
-  if (format) {
-    const Format named = parse_choice(*format, "--format", Format::kJson);
-    if (json && named != Format::kJson)
-      throw Refusal("--json and --format disagree; give one of them");
-    return named;
+std::optional<Format> CommonArguments::implied_format() const {
+  const std::string extension =
+      lower_case(std::filesystem::path(output.value_or("")).extension().string());
+  if (std::ranges::count(split(".pdf .svg .eps .ps .jpg .jpeg .gif .tif .tiff .bmp .webp", " "),
+                         extension) > 0) {
+    throw Refusal(fmt::format("nimbit writes no {} files, and draws only PNG; name the file .png",
+                              extension));
   }
-  if (json) return Format::kJson;
-  std::string extension = std::filesystem::path(output.value_or("")).extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
   for (const Format implied : {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson}) {
     if (extension == fmt::format(".{}", name_of(implied))) return implied;
   }
   return std::nullopt;
+}
+
+std::optional<Format> CommonArguments::chosen_format() const {
+  const std::optional<Format> implied = implied_format();
+  if (!format) return json ? Format::kJson : implied;
+  const Format named = parse_choice(*format, "--format", Format::kJson);
+  if (json && named != Format::kJson)
+    throw Refusal("--json and --format disagree; give one of them");
+  return named;
 }
 
 bool CommonArguments::wants_json(std::string_view what) const {
@@ -135,7 +141,7 @@ RunOptions CommonArguments::run_options() const {
       threads ? static_cast<unsigned>(parse_number(*threads, "--threads", {1, kMostThreads}))
               : usable_cores();
   options.seed = std::random_device()();
-  options.warn = [](const std::string& text) { say("warning: " + text); };
+  options.warn = warn;
   return options;
 }
 

@@ -10,6 +10,9 @@
 
 namespace nimbit::cli {
 
+// Says it on standard error, even with --quiet.
+void warn(const std::string& text);
+
 struct CommonArguments {
   Value backend, devices, threads, verify, quiet, output, force, format, json;
   Value checkpoint_every, shard;
@@ -29,6 +32,10 @@ struct CommonArguments {
   Argument shard_argument() {
     return {"--shard", "I/N", "With -o: do the I-th of N parts, for merge; or slurm/N", &shard};
   }
+
+  // The format that the extension of -o stands for. That of a picture which nimbit cannot make is a
+  // Refusal.
+  [[nodiscard]] std::optional<Format> implied_format() const;
 
   // From --format or --json, else from the extension of -o.
   [[nodiscard]] std::optional<Format> chosen_format() const;
@@ -68,7 +75,7 @@ struct GameArguments {
   std::vector<Argument> before(const std::vector<Argument>& own, const std::string& name = "GAME");
 
   [[nodiscard]] AnyGame parse() const {
-    return parse_any_game({game.value(), misere.has_value(), defeated, max_heap});
+    return parse_any_game({game.value(), misere.has_value(), defeated, max_heap}, warn);
   }
 };
 
@@ -81,8 +88,5 @@ struct BudgetArgument {
 
   [[nodiscard]] double seconds() const;
 };
-
-// A line on standard error.
-void say(const std::string& line);
 
 }  // namespace nimbit::cli

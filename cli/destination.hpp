@@ -1,10 +1,10 @@
-// Opens what -o names: a plain file, one that a checkpoint lets a later run finish, or a shard.
+// Opens what -o names: a stream, a file that a checkpoint may let a later run finish, or a shard.
 #pragma once
 
 #include <optional>
 
 #include "cli/common_arguments.hpp"
-#include "host/store/resumable_file.hpp"
+#include "cli/process.hpp"
 #include "host/store/shard.hpp"
 
 namespace nimbit::cli {
@@ -21,18 +21,19 @@ class Destination {
   Destination(const CommonArguments& arguments, const RunOptions& options,
               const std::optional<LongJob>& job);
 
-  [[nodiscard]] Output& output() { return plain_ ? static_cast<Output&>(*plain_) : *resumable_; }
-  [[nodiscard]] Journal* journal() const { return journal_; }
-  [[nodiscard]] bool resumed() const { return resumable_ && resumable_->resumed(); }
+  [[nodiscard]] Output& output();
+  [[nodiscard]] Journal* journal() const { return file_ ? file_->get().journal() : nullptr; }
+  [[nodiscard]] bool resumed() const { return file_ && file_->get().resumed(); }
 
   void before_terminal_write(std::function<void()> action);
   void finish();
 
  private:
-  std::optional<FileOutput> plain_;
-  std::optional<ResumableFile> resumable_;
-  Journal* journal_ = nullptr;
+  std::string path_;
   bool is_shard_;
+  bool holds_text_ = false;
+  std::optional<StreamOutput> stream_;
+  std::optional<WatchedFile> file_;
 };
 
 }  // namespace nimbit::cli

@@ -41,7 +41,7 @@ struct Shown {
 };
 
 ExitCode show(const std::string& text) {
-  FileOutput output("", false);
+  StreamOutput output;
   output.write(text);
   output.finish();
   return kDone;

@@ -13,7 +13,7 @@ namespace nimbit::cli {
 namespace {
 
 ExitCode run() {
-  FileOutput output("", false);
+  StreamOutput output;
   output.write(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", NIMBIT_VERSION,
                            cpu::simd_level(), usable_cores(), describe_bytes(usable_memory())));
   const cuda::Survey survey = cuda::survey_devices();

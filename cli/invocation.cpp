@@ -6,7 +6,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <condition_variable>
+#include <mutex>
+
 #include "host/io/numbers.hpp"
+#include "host/run/machine.hpp"
 #include "kernels/cpu/simd.hpp"
 
 namespace nimbit::cli {
@@ -15,6 +19,12 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string describe_checks(const RunReport& report, const std::string& unit) {
+  if (report.judged_a_file) {
+    return fmt::format("compared with nimbit's own values, {} of which the reference confirmed",
+                       report.verified >= report.computed ? "all"
+                       : report.verified > 0              ? "some"
+                                                          : "none");
+  }
   if (report.verified == 0 && report.stretches == 0) return "not verified";
   std::string text =
       report.twin.empty() ? "" : fmt::format("all cross-checked with {}, ", report.twin);
@@ -42,16 +52,17 @@ Invocation::Invocation(const CommonArguments& arguments, std::string unit,
     : arguments_(arguments),
       unit_(std::move(unit)),
       options_(arguments.run_options()),
-      destination_(open(arguments, options_, job)) {
+      destination_(open(arguments, options_, job)),
+      on_terminal_(isatty(STDERR_FILENO) != 0) {
   options_.progress = &progress_;
   if (destination_.resumed()) note("resuming from the checkpoint");
-  if (!arguments.quiet && isatty(STDERR_FILENO) != 0) bar_.emplace(progress_, unit_);
+  if (!arguments.quiet) display_.emplace(progress_, unit_, on_terminal_);
   // Data on the same terminal would tear the bar, and is progress enough.
-  destination_.before_terminal_write([this] { bar_.reset(); });
+  destination_.before_terminal_write([this] { display_.reset(); });
 }
 
 void Invocation::note(const std::string& text) {
-  bar_.reset();
+  if (on_terminal_) display_.reset();
   if (!arguments_.quiet) say(text);
 }
 
@@ -85,16 +96,51 @@ void Invocation::write_summary(const std::vector<Field>& fields, bool json,
   output().write(text);
 }
 
-ExitCode Invocation::give_up(const std::string& reason, bool json, const std::string& members,
-                             const RunReport& report) {
-  output().write(json ? members + json_tail(report) : fmt::format("undecided: {}\n", reason));
-  if (json) note("undecided: " + reason);
+void Invocation::start_budget(double seconds, bool json, std::string members) {
+  constexpr double kGraceSeconds = 0.6;
+  constexpr double kLongestWait = 1e9;
+  if (json) undecided_json_ = std::move(members);
+  // The progress of a search's tables says nothing of when it will end.
+  if (!on_terminal_) display_.reset();
+  const std::chrono::duration<double> wait(std::min(seconds + kGraceSeconds, kLongestWait));
+  watchdog_ = std::jthread([this, wait](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    if (std::condition_variable_any().wait_for(lock, stop, wait,
+                                               [&] { return stop.stop_requested(); })) {
+      return;
+    }
+    try {
+      write_undecided("time ran out; raise --budget", {});
+      exit_at_once(kUndecided);
+    } catch (const std::exception& error) {
+      say(error.what());
+      exit_at_once(kMachineFailed);
+    }
+  });
+}
+
+void Invocation::answer(const std::string& text) {
+  end_budget();
+  output().write(text);
+}
+
+void Invocation::write_undecided(const std::string& reason, const RunReport& report) {
+  output().write(undecided_json_ ? *undecided_json_ + json_tail(report)
+                                 : fmt::format("undecided: {}\n", reason));
+  if (undecided_json_) note("undecided: " + reason);
   finish(report);
+}
+
+ExitCode Invocation::give_up(const std::string& reason, const RunReport& report) {
+  end_budget();
+  write_undecided(reason, report);
   return kUndecided;
 }
 
 ExitCode Invocation::finish(const RunReport& report, const std::vector<std::string>& notes) {
   destination_.finish();
+  display_.reset();
   for (const std::string& text : notes) note("note: " + text);
   if (report.computed == 0) {
     note(fmt::format("{}{}", describe_seconds(stopwatch_.seconds()),

@@ -40,10 +40,14 @@ ExitCode run(const Arguments& arguments) {
           fmt::format("-o would replace {}, one of the shards; name another", in_quotes(file)));
   }
   Invocation invocation(arguments.common, "shards");
-  const Merge merge(arguments.files);
+  const Merge merge(arguments.files, invocation.options().warn);
   const Format format = format_of(merge.recipe(), arguments.common);
   RunReport report;
-  report.remark = fmt::format("merged the {} shards of '{}'", arguments.files.size(), merge.job());
+  report.remark = fmt::format(
+      "merged the {} shards of '{}', {}", arguments.files.size(), merge.job(),
+      merge.verify()
+          ? fmt::format("made with --verify {} or better", name_of(merge.verify().value()))
+          : "not all of which say how they were verified");
   if (merge.recipe().kind == Recipe::Kind::kSummary) {
     invocation.write_summary(merge.summary(), format == Format::kJson, report);
   } else {

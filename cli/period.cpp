@@ -5,6 +5,7 @@
 
 #include "cli/invocation.hpp"
 #include "host/heaps/octal_sequence.hpp"
+#include "host/run/deadline.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit::cli {
@@ -36,10 +37,11 @@ Finding find(const MoveSet& game, PeriodJob job, double budget, const RunOptions
                       job.moves.back(), preperiod, preperiod + period)};
 }
 
-Finding find(const HeapRules& rules, bool grundy, double budget, const RunOptions& options) {
+Finding find(const HeapRules& rules, bool grundy, bool misere, double budget,
+             const RunOptions& options) {
   if (rules.mark != 0)
     return {{}, "MARK-t is aperiodic, so there is no period to prove; solve answers for any heap"};
-  const PeriodResult result = find_octal_period(rules, grundy, budget, options);
+  const PeriodResult result = find_octal_period(rules, grundy, budget, options, misere);
   if (result.proved) {
     return {result,
             fmt::format("by the Guy-Smith theorem, from the Grundy values of the first {} heaps",
@@ -51,6 +53,12 @@ Finding find(const HeapRules& rules, bool grundy, double budget, const RunOption
 }
 
 ExitCode run(const Arguments& arguments) {
+  const bool grundy = arguments.grundy.has_value();
+  const bool json = arguments.common.wants_json("a period");
+  const Deadline deadline(arguments.budget.seconds());
+  Invocation invocation(arguments.common, "positions");
+  invocation.start_budget(deadline.seconds_left(), json,
+                          R"({"period":null,"preperiod":null,"proved":false)");
   const AnyGame game = arguments.game.parse();
   const auto* moves = std::get_if<MoveSet>(&game.rules);
   if (std::holds_alternative<lattice::Game>(game.rules))
@@ -59,26 +67,21 @@ ExitCode run(const Arguments& arguments) {
     throw Refusal(fmt::format("period is for one heap, and the game has {}; use table or strategy",
                               game.dimensions()));
   }
-  const bool grundy = arguments.grundy.has_value();
-  const double budget = arguments.budget.seconds();
-  const bool json = arguments.common.wants_json("a period");
-  Invocation invocation(arguments.common, "positions");
+  const double budget = deadline.seconds_left();
   const auto [result, reason] =
-      moves != nullptr
-          ? find(*moves, {{}, grundy, game.misere}, budget, invocation.options())
-          : find(std::get<HeapRules>(game.rules), grundy, budget, invocation.options());
+      moves != nullptr ? find(*moves, {{}, grundy, game.misere}, budget, invocation.options())
+                       : find(std::get<HeapRules>(game.rules), grundy, game.misere, budget,
+                              invocation.options());
   const std::string subject =
       fmt::format("the {}{}", game.misere ? "misere " : "", grundy ? "Grundy values" : "outcomes");
   if (!result.proved) {
-    return invocation.give_up(fmt::format("for {}, {}", subject, reason), json,
-                              R"({"period":null,"preperiod":null,"proved":false)", result.report);
+    return invocation.give_up(fmt::format("for {}, {}", subject, reason), result.report);
   }
   const auto [period, preperiod] = *result.proved;
-  invocation.output().write(
-      json ? fmt::format(R"({{"period":"{}","preperiod":"{}","proved":true{})", period, preperiod,
-                         invocation.json_tail(result.report))
-           : fmt::format("period {}\npreperiod {}\nproved for {}: {}\n", period, preperiod, subject,
-                         reason));
+  invocation.answer(json ? fmt::format(R"({{"period":"{}","preperiod":"{}","proved":true{})",
+                                       period, preperiod, invocation.json_tail(result.report))
+                         : fmt::format("period {}\npreperiod {}\nproved for {}: {}\n", period,
+                                       preperiod, subject, reason));
   return invocation.finish(result.report, game.notes);
 }
 

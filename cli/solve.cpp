@@ -32,26 +32,27 @@ std::string as_open_json(const solver::Answer& answer) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const AnyGame game = arguments.game.parse();
-  solver::Problem problem;
-  problem.budget_seconds = arguments.budget.seconds();
-  const solver::Solver methods = solver::solver_for(game, arguments.positions, problem);
   const bool json = arguments.common.wants_json("a solution");
+  const double budget = arguments.budget.seconds();
+  Invocation invocation(arguments.common, "positions");
+  invocation.start_budget(budget, json, R"({"outcome":null,"grundy":null,"after":null)");
+  solver::Problem problem{
+      .positions = {}, .options = invocation.options(), .budget_seconds = budget};
+  const AnyGame game = arguments.game.parse();
+  const solver::Solver methods = solver::solver_for(game, arguments.positions, problem);
   std::vector<std::string> notes = game.notes;
   if (problem.positions.size() > arguments.positions.size())
     notes.push_back(
         fmt::format("this is a sum of {} positions, one for each line", problem.positions.size()));
-  Invocation invocation(arguments.common, "positions");
-  problem.options = invocation.options();
   try {
     const solver::Answer answer = solver::solve(methods, problem);
     if (!game.misere && !answer.grundy)
       notes.emplace_back("only the outcome was within reach, not the Grundy value");
-    invocation.output().write(json ? as_open_json(answer) + invocation.json_tail(answer.report)
-                                   : as_text(answer, game.misere));
+    invocation.answer(json ? as_open_json(answer) + invocation.json_tail(answer.report)
+                           : as_text(answer, game.misere));
     return invocation.finish(answer.report, notes);
   } catch (const solver::OutOfReach& error) {
-    return invocation.give_up(error.what(), json, R"({"outcome":null,"grundy":null,"after":null)");
+    return invocation.give_up(error.what());
   }
 }
 

@@ -67,7 +67,7 @@ std::vector<std::string> closing_lines(const StarResult& result) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const MoveSet game = parse_game(*arguments.game);
+  const MoveSet game = parse_game(*arguments.game, warn);
   const StarJob job = job_of(arguments, game.dimensions);
   const std::optional<TableFormat> format = format_of(arguments, job);
   const bool json = arguments.common.chosen_format() == Format::kJson;

@@ -68,10 +68,8 @@ std::string as_text(const lattice::Certificate& found) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const AnyGame given = arguments.game.parse();
-  const lattice::Game game = given.as_lattice();
-  const lattice::Deadline deadline(arguments.budget.seconds());
-  // The findings go to standard output, whether or not -o saves their certificate.
+  const Deadline deadline(arguments.budget.seconds());
+  // The findings go to standard output, whether or not -o saves their certificate in a file.
   const CommonArguments& given_options = arguments.common;
   CommonArguments shown;
   for (const auto option :
@@ -80,28 +78,36 @@ ExitCode run(const Arguments& arguments) {
         &CommonArguments::json})
     shown.*option = given_options.*option;
   const bool json = shown.wants_json("a strategy");
+  const bool prints_certificate = given_options.output == "-";
+  if (given_options.implied_format().value_or(Format::kJson) != Format::kJson)
+    throw Refusal("a certificate is JSON; name its file .json");
   std::optional<Destination> file;
-  if (arguments.common.output || arguments.common.force)
-    file.emplace(arguments.common, RunOptions{}, std::nullopt);
+  if (!prints_certificate && (given_options.output || given_options.force))
+    file.emplace(given_options, RunOptions{}, std::nullopt);
   Invocation invocation(shown, "positions");
+  invocation.start_budget(
+      deadline.seconds_left(), json,
+      R"({"proved":false,"method":null,"generating_function":null,"quotient_order":null)");
+  const AnyGame given = arguments.game.parse();
+  const lattice::Game game = given.as_lattice();
   RunReport report = host_report(invocation.options(), "a proof runs on the host");
   lattice::Search search = find_strategy(game, deadline);
-  if (!search.proved) {
-    return invocation.give_up(
-        search.excuse(), json,
-        R"({"proved":false,"method":null,"generating_function":null,"quotient_order":null)");
-  }
+  if (!search.proved) return invocation.give_up(search.excuse());
   const u64 sampled = verify_strategy(game, *search.proved, invocation.options());
   report.remark += fmt::format("; it took {} cases, and the reference tried {} positions",
                                search.cases, sampled);
   const auto found = lattice::Certificate::of(game, *std::move(search.proved));
+  const std::string certificate = file || prints_certificate ? found.json() : "";
+  const std::string findings =
+      json ? found.findings() + invocation.json_tail(report) : as_text(found);
+  // The file comes first, so that it is saved even if nobody reads the findings.
+  invocation.end_budget();
   if (file) {
-    file->output().write(found.json());
+    file->output().write(certificate);
     file->finish();
   }
-  invocation.output().write(json ? found.findings() + invocation.json_tail(report)
-                                 : as_text(found));
-  return invocation.finish(report, given.notes);
+  invocation.output().write(prints_certificate ? certificate : findings);
+  return invocation.finish(report, found.quotient ? given.notes_on_sums() : given.notes);
 }
 
 }  // namespace

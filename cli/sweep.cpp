@@ -64,7 +64,9 @@ ExitCode run(const Arguments& arguments) {
   const SweepJob job = part_of(whole, arguments.common.part());
   Invocation invocation(arguments.common, "values of m", describe(whole, arguments, format));
   if (job.window.count == 0) return invocation.finish({});
-  const SweepOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  SweepOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  if (format == Format::kBfile)
+    options.run = options.run.for_bfile(static_cast<double>(whole.window.count));
   if (!arguments.summary) {
     return invocation.finish(write_sweep(job, options, invocation.written_as(format),
                                          invocation.output(), arguments.filter.kind()));

@@ -57,11 +57,13 @@ std::optional<std::string> name_resumable(const Arguments& arguments, const AnyG
         "only MARK-t and subtraction games of finitely many moves keep checkpoints; drop "
         "--checkpoint-every");
   }
-  if (!game.is_resumable() || !arguments.common.output) return std::nullopt;
+  if (!game.is_resumable() || arguments.common.output.value_or("-") == "-") return std::nullopt;
   const auto* set = std::get_if<MoveSet>(&game.rules);
   if (set == nullptr) return fmt::format("mark:{}", std::get<HeapRules>(game.rules).mark);
   // The sieve is quicker for very many moves, but has no state to save short of its whole table.
-  if (!asked && cut_to_box(*set, box, arguments.grundy.has_value(), game.misere).move_cells)
+  // A checkpoint that is already there may be this job's own, from a run that asked for one.
+  if (!asked && !has_checkpoint_beside(arguments.common.output.value_or("")) &&
+      cut_to_box(*set, box, arguments.grundy.has_value(), game.misere).move_cells)
     return std::nullopt;
   std::string moves;
   for (const Point& move : set->moves) {
@@ -111,7 +113,12 @@ ExitCode run(const Arguments& arguments) {
   if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
   Invocation invocation(arguments.common, "cells",
                         describe(arguments, game, view.box(), format.format));
-  const TableOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  TableOptions options{.run = invocation.options(), .journal = invocation.journal()};
+  // A b-file of two heaps has the lower half of its square.
+  if (format.format == Format::kBfile) {
+    options.run = options.run.for_bfile(static_cast<double>(count_cells(view.box())) /
+                                        static_cast<double>(view.dimensions()));
+  }
   const CellStream cells =
       view.apply(game.table(view.box(), arguments.grundy.has_value(), options));
   if (!arguments.summary) {

@@ -10,6 +10,10 @@ add_custom_command(OUTPUT ${made}/nimbit.1 ${made}/nimbit
   DEPENDS nimbit)
 add_custom_target(manual ALL DEPENDS ${made}/nimbit.1 ${made}/nimbit)
 
+# All that `cmake --install` needs, without the tests.
+add_custom_target(installed)
+add_dependencies(installed nimbit nimbit_shared manual)
+
 install(TARGETS nimbit)
 install(PROGRAMS scripts/nimbit-slurm TYPE BIN)
 install(FILES ${made}/nimbit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -16,8 +16,12 @@ add_library(nimbit_host STATIC
   any_game.cpp
   census/census.cpp
   census/census_writer.cpp
-  check/bfile_check.cpp
+  check/check.cpp
   check/npy_check.cpp
+  check/oeis_entry.cpp
+  check/table_text_check.cpp
+  check/terms_check.cpp
+  check/verdict.cpp
   games/band_source.cpp
   games/cell_formats.cpp
   games/cell_stream.cpp
@@ -33,8 +37,10 @@ add_library(nimbit_host STATIC
   games/table_method.cpp
   games/table_picture.cpp
   games/table_self_test.cpp
+  games/table_trial.cpp
   games/table_view.cpp
   games/table_writers.cpp
+  games/vector_file.cpp
   heaps/guy_smith.cpp
   heaps/heap_table.cpp
   heaps/mark.cpp
@@ -42,12 +48,14 @@ add_library(nimbit_host STATIC
   heaps/octal_sequence.cpp
   heaps/rules.cpp
   heaps/sparse_space.cpp
+  identities/allocators.cpp
   identities/lefschetz.cpp
   identities/matrix.cpp
   identities/noncrossing.cpp
   identities/plane_partitions.cpp
   identities/sweeps.cpp
   io/bfile_reader.cpp
+  io/byte_reader.cpp
   io/checksum.cpp
   io/fields.cpp
   io/file.cpp
@@ -57,6 +65,8 @@ add_library(nimbit_host STATIC
   io/numbers.cpp
   io/output.cpp
   io/picture.cpp
+  io/row_reader.cpp
+  io/text_reader.cpp
   lattice/certificate.cpp
   lattice/congruence.cpp
   lattice/game.cpp
@@ -75,6 +85,7 @@ add_library(nimbit_host STATIC
   oeis/catalogue.cpp
   oeis/count_terms.cpp
   oeis/game_terms.cpp
+  oeis/wythoff_terms.cpp
   orbit/stat_names.cpp
   orbit/sweep.cpp
   orbit/sweep_plan.cpp
@@ -112,8 +123,15 @@ add_library(nimbit_host STATIC
   verify/table_check.cpp)
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ${FLINT_LIBRARY})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
+    ${FLINT_LIBRARY})
 target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
+precompile_usual_headers(nimbit_host)
+
+# The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
+set(NIMBIT_PARSERS
+  "^(any_game|io/|store/|check/|lattice/(certificate|game|notation|proof)|games/(notation|families|move_|vector_file)|heaps/rules|run/part|solve/positions)"
+  PARENT_SCOPE)
 
 # The installed library holds all of the above, so that its users need none of nimbit's dependencies.
 add_library(nimbit_shared SHARED api.cpp)

@@ -51,20 +51,22 @@ lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Gam
       text.misere);
 }
 
-std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text) {
-  if (text.starts_with('@')) return read_rule_file(text.substr(1));
+std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const Warn& warn) {
+  if (text.starts_with('@')) return read_rule_file(text.substr(1), warn);
   auto rules = text.starts_with("terms:") ? std::nullopt : lattice::parse_rules(text);
   if (rules) return SignedRules{*std::move(rules)};
-  return parse_game(text);
+  return parse_game(text, warn, true);
 }
 
 [[noreturn]] void refuse_unbounded() {
-  throw Refusal("a heap game is a lattice game only for heaps up to some size; add --max-heap D");
+  throw Refusal(
+      "a heap game is a lattice game only for heaps up to some size; add --max-heap D, of at most "
+      "16");
 }
 
 }  // namespace
 
-AnyGame parse_any_game(const GameText& text) {
+AnyGame parse_any_game(const GameText& text, const Warn& warn) {
   if (const auto heaps = parse_heap_game(text.game)) {
     if (text.max_heap) {
       const u64 largest = parse_number(*text.max_heap, "--max-heap", {1, lattice::kMostDimensions});
@@ -78,7 +80,7 @@ AnyGame parse_any_game(const GameText& text) {
     throw Refusal(fmt::format("--max-heap is for heap games such as kayles, not {}; drop it",
                               in_quotes(text.game)));
   }
-  auto vectors = parse_vectors(text.game);
+  auto vectors = parse_vectors(text.game, warn);
   if (auto* found = std::get_if<SignedRules>(&vectors)) {
     const std::size_t dimensions = found->rules.at(0).size();
     return {complete(dimensions, std::move(found->rules), text), text.misere, {}, found->notes};
@@ -105,6 +107,21 @@ lattice::Game AnyGame::as_lattice() const {
     return lattice::make_game(moves->dimensions, listed_rules(*moves), {}, misere);
   if (std::holds_alternative<HeapRules>(rules)) refuse_unbounded();
   return std::get<lattice::Game>(rules);
+}
+
+std::vector<std::string> AnyGame::notes_on_sums() const {
+  std::vector<std::string> all = notes;
+  if (heaps) {
+    all.push_back(
+        fmt::format("this holds for sums of heaps of up to {} beans; a larger heap may tell more "
+                    "positions apart",
+                    dimensions()));
+  } else if (!as_lattice().is_squarefree()) {
+    all.emplace_back(
+        "congruence and the quotient add positions as vectors, entry by entry; that is not the "
+        "disjunctive sum of solve");
+  }
+  return all;
 }
 
 double AnyGame::reference_effort(const std::vector<u64>& sizes) const {

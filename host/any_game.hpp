@@ -29,6 +29,10 @@ struct AnyGame {
   // A Refusal for infinitely many moves, and for heaps of unbounded size.
   [[nodiscard]] lattice::Game as_lattice() const;
 
+  // `notes`, and one on what congruence and the quotient mean for this game, if that is not what
+  // they usually mean.
+  [[nodiscard]] std::vector<std::string> notes_on_sums() const;
+
   // What the reference spends on a cell of this box, in options looked at.
   [[nodiscard]] double reference_effort(const std::vector<u64>& sizes) const;
 
@@ -41,6 +45,6 @@ struct AnyGame {
 };
 
 // Bad text is a Refusal that names the cause.
-AnyGame parse_any_game(const GameText& text);
+AnyGame parse_any_game(const GameText& text, const Warn& warn = ignore_warning);
 
 }  // namespace nimbit

@@ -66,6 +66,9 @@ class BandFill {
   // Fills the levels before `end_level`.
   virtual void advance(u64 end_level) = 0;
 
+  // Only for timing a device: goes on from any level, after which the cells mean nothing.
+  virtual void skip_to(u64 /*level*/) {}
+
   // Cells of this band, from the last Geometry::depth levels filled.
   virtual void read(std::span<const LevelCell> cells, u32* values) = 0;
 

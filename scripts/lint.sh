@@ -10,9 +10,12 @@ tracked dev .ci/run scripts/nimbit-slurm '*.sh' | xargs shellcheck --external-so
 
 # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
 # Each file is linted once, though sanitizers build it again.
+# Version 22 is about three times as fast as 14, since it passes over the system's headers.
+tidy=$(command -v clang-tidy-22 || command -v clang-tidy)
 mkdir -p "$build/lint"
 cmake -D "BUILD=$build" -P cmake/lint_commands.cmake
+# The flag is for libstdc++ 12, which uses a function that it has deprecated itself.
 if (($# > 0)); then printf '%s\n' "$@"; else cat "$build/lint/files"; fi |
-  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p "$build/lint" --quiet 2>&1 |
+  xargs -d '\n' -P "$(nproc)" -n 1 "$tidy" -p "$build/lint" --quiet --extra-arg=-Wno-deprecated-declarations 2>&1 |
   { grep -v ' generated\.$' || true; }
 echo "lint: passed"

@@ -4,10 +4,10 @@
 # shellcheck disable=SC2034 # ./dev reads these
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
-    libfmt-dev libpng-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
+    libfmt-dev libpng-dev zlib1g-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
   test_packages=(libgtest-dev libgmock-dev libboost-context-dev git)
   package_packages=(dpkg-dev file)
-  lint_packages=(clang-format clang-tidy shellcheck git)
+  lint_packages=(clang-format 'clang-tidy-22|clang-tidy' shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)
   fuzz_packages=(clang libclang-rt-dev)
   bench_packages=(pari-gp time)
@@ -20,14 +20,28 @@ die() {
   exit 1
 }
 
+# stage NAME COMMAND...: runs the command, and says how long it took.
+stage() {
+  local start=$SECONDS
+  "${@:2}"
+  say "stage $1 took $((SECONDS - start)) s"
+}
+
+is_installed() { [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+is_offered() { [[ $(apt-cache show "$1" 2>/dev/null) == Package:* ]]; }
+
+# A package may be given as BEST|OTHER, where OTHER is for systems that do not offer BEST.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     say "this is not Debian or Ubuntu; going on as if these were installed: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=() chosen=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    if is_installed "${package%|*}"; then continue; fi
+    # CI asks whatever the lists at hand say, since a fresh machine has none.
+    if is_installed "${package#*|}" && [[ -z ${CI:-} ]] && ! is_offered "${package%|*}"; then continue; fi
+    missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   say "installing with apt-get: ${missing[*]}"
@@ -36,7 +50,11 @@ install_packages() {
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying with the lists at hand"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  for package in "${missing[@]}"; do
+    if [[ $package == *'|'* ]] && is_offered "${package%|*}"; then package=${package%|*}; fi
+    chosen+=("${package#*|}")
+  done
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${chosen[@]}" >&2
 }
 
 # Puts nvcc on the PATH if there is one, and offers one to a machine that has a driver.

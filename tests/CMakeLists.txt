@@ -1,33 +1,54 @@
 find_package(GTest REQUIRED CONFIG)
-
-add_library(test_support STATIC support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
-target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock PNG::PNG)
+include(GoogleTest)
 
 # Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
+add_library(test_support STATIC support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
+target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock PNG::PNG)
+target_compile_options(test_support PUBLIC -O1 ${lost_pragmas})
+precompile_usual_headers(test_support <gmock/gmock.h>)
+
 function(add_test_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PUBLIC test_support)
-  target_compile_options(${name} PRIVATE -O1)
+  target_precompile_headers(${name} REUSE_FROM test_support)
+endfunction()
+
+# Each test case is an entry of its own, named PROGRAM.SUITE.CASE, so that ctest can share them out.
+function(add_test_cases prefix program)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "FILTER;ENVIRONMENT" "")
+  if(NOT arg_FILTER)
+    set(arg_FILTER *)
+  endif()
+  if(arg_ENVIRONMENT)
+    set(environment ENVIRONMENT ${arg_ENVIRONMENT})
+  endif()
+  gtest_discover_tests(${program} TEST_PREFIX ${prefix}. TEST_LIST ${prefix}_cases
+    TEST_FILTER ${arg_FILTER} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1200 ${environment})
 endfunction()
 
 # Objects come before libraries, so an inline function is linked in its instrumented form.
 function(add_test_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_CASES" "FILTER;ENVIRONMENT" "SOURCES;LIBRARIES;SANITIZER")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} test_support)
-  target_compile_options(${name} PRIVATE -O1)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)
+  target_link_options(${name} PRIVATE ${arg_SANITIZER})
+  if(arg_SOURCES)
+    target_precompile_headers(${name} REUSE_FROM test_support)
+  endif()
+  if(NOT arg_NO_CASES)
+    add_test_cases(${name} ${name} FILTER ${arg_FILTER} ENVIRONMENT ${arg_ENVIRONMENT})
+  endif()
 endfunction()
 
-# Builds the sources of `library` again, with other options.
-function(add_rebuild name library)
+# Builds those sources of `library` again that match a pattern, with other options.
+function(add_rebuild name library pattern)
   get_target_property(sources ${library} SOURCES)
   get_target_property(folder ${library} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX ${pattern})
   list(TRANSFORM sources PREPEND ${folder}/)
   add_library(${name} OBJECT ${sources})
-  target_link_libraries(${name} PUBLIC nimbit_common)
-  target_compile_options(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PUBLIC ${library} PRIVATE $<TARGET_PROPERTY:${library},LINK_LIBRARIES>)
+  target_compile_options(${name} PRIVATE -O1 -g1 ${ARGN})
 endfunction()
 
 # Thrust's serial system binds references to null pointers.
@@ -39,29 +60,45 @@ add_test_objects(kernel_tests
 add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp kernels/ray_outcomes_test.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
-add_rebuild(cpu_asan nimbit_cpu ${asan_flags} -O1 -g1)
-target_link_libraries(cpu_asan PUBLIC hwy::hwy)
-add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests)
-target_link_options(test_cpu_asan PRIVATE ${asan_flags})
-set_tests_properties(test_cpu_asan PROPERTIES ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
+# Under the sanitizers, only the best SIMD level of this processor runs, and so only the levels that
+# may be the best are compiled.
+add_rebuild(cpu_asan nimbit_cpu . ${asan_flags} "-DHWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests SANITIZER ${asan_flags}
+  ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
 add_test_objects(agreement_tests host/agreement_test.cpp host/resume_test.cpp)
+add_test_objects(thread_tests host/pipeline_test.cpp host/stop_test.cpp)
+add_test_objects(parser_tests
+  fuzz/mutation_test.cpp
+  fuzz/targets.cpp
+  host/move_file_test.cpp
+  host/notation_test.cpp
+  host/store_test.cpp)
 add_test_program(test_host
   SOURCES
-    fuzz/mutation_test.cpp
-    fuzz/targets.cpp
     host/census_faults_test.cpp
     host/census_test.cpp
     host/faults_test.cpp
     host/identities_test.cpp
-    host/move_file_test.cpp
-    host/notation_test.cpp
+    host/machine_test.cpp
     host/period_test.cpp
-    host/pipeline_test.cpp
     host/reference_test.cpp
-    host/store_test.cpp
     host/text_test.cpp
-  LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
+  LIBRARIES agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
+
+add_rebuild(parsers_asan nimbit_host "${NIMBIT_PARSERS}" ${asan_flags})
+precompile_usual_headers(parsers_asan)
+add_test_program(test_parsers_asan SANITIZER ${asan_flags}
+  LIBRARIES parsers_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
+
+# Only these start threads, or keep what threads share.
+add_rebuild(threads_tsan nimbit_host
+  "^(run/(backend|crew|journal)|census/census|orbit/(sweep|terms)|verify/(band_probe|cell_sample)|games/(band_source|sieve_threads|table|table_picture|table_writers)).cpp"
+  ${tsan_flags})
+precompile_usual_headers(threads_tsan)
+add_rebuild(bands_tsan nimbit_cpu "^cpu/(wavefront|sweep|order_table|plane_sieve|sieve).cpp" ${tsan_flags})
+add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
+  LIBRARIES threads_tsan bands_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 add_test_program(test_solvers
   SOURCES
@@ -79,17 +116,22 @@ add_test_program(test_cli
   SOURCES
     cli/bfile_test.cpp
     cli/census_test.cpp
+    cli/check_forms_test.cpp
     cli/check_test.cpp
     cli/games_test.cpp
     cli/identities_test.cpp
+    cli/input_test.cpp
+    cli/output_test.cpp
     cli/period_test.cpp
     cli/program_test.cpp
     cli/resume_test.cpp
     cli/shard_test.cpp
+    cli/slurm_test.cpp
     cli/solve_test.cpp
     cli/star_test.cpp
     cli/sweep_test.cpp
     cli/table_test.cpp
+    cli/time_test.cpp
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -97,19 +139,26 @@ target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_
 add_executable(test_api api_test.cpp)
 target_link_libraries(test_api PRIVATE nimbit::nimbit nimbit_settings GTest::gmock_main)
 target_compile_options(test_api PRIVATE -O1)
-add_test(NAME test_api COMMAND test_api)
+add_test_cases(test_api test_api)
 
 add_test(NAME test_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh ${PROJECT_BINARY_DIR})
 add_test(NAME test_package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh package ${PROJECT_BINARY_DIR})
 add_test(NAME test_clone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh clone)
-set_tests_properties(test_clone PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+add_test(NAME test_other_flint COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/other_flint.sh ${FLINT_INCLUDE_DIR})
+set_tests_properties(test_clone test_other_flint PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(test_clone PROPERTIES PROCESSORS 2)
 
 if(NIMBIT_HAS_CUDA)
-  add_test_program(test_device SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
+  add_test_program(test_device NO_CASES SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
+  add_test(NAME test_device COMMAND test_device)
+  set_tests_properties(test_device PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
   include(emulator/emulator.cmake)
   add_test_program(test_agreement_emulated LIBRARIES agreement_tests cuda_emulated GTest::gtest_main)
 else()
   add_test(NAME test_emulated COMMAND sh -c "echo skipped: no CUDA toolkit; exit 77")
   set_tests_properties(test_emulated PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/longest_first.cmake)
+set_tests_properties(test_clone test_manual PROPERTIES COST 200)

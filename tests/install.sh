@@ -31,10 +31,12 @@ else
     exit 77
   fi
   git clone --quiet "file://$source_folder" clone
-  # Unoptimised, which builds in half the time.
+  # Unoptimised and for one SIMD level, which builds in a third of the time.
   expect 'without the cuda back end' env -i PATH=/usr/bin:/bin cmake -S clone -B build -G Ninja \
-    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DCMAKE_IGNORE_PATH=/usr/local/cuda/bin
-  cmake --build build --parallel "$(nproc)" >build.log || { tail -n 40 build.log && exit 1; }
+    -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_CXX_FLAGS_DEBUG=-O0 -DHWY_COMPILE_ONLY_STATIC' \
+    -DCMAKE_IGNORE_PATH=/usr/local/cuda/bin
+  # The same target as ./dev build makes.
+  cmake --build build --parallel "$(nproc)" --target installed >build.log || { tail -n 40 build.log && exit 1; }
   cmake --install build --prefix "$prefix" >/dev/null
   rm -rf clone build
   expect 'built without CUDA' "$prefix/bin/nimbit" doctor

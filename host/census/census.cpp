@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "host/run/chunks.hpp"
+#include "host/run/chunked_run.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/stopwatch.hpp"
@@ -16,13 +16,16 @@ namespace {
 
 // What all workers may hold of rows and their text.
 constexpr u64 kChunkMemory = u64{200} << 20;
-constexpr u64 kReferenceChunk = 1024;
+
+// Whether the games' windows are too long for a machine word. Their costs then differ wildly.
+bool is_wide(const CensusJob& job) {
+  return MoveSets(job.moves, job.ranks.last()).ranking().largest > kLargestInWord<u64>;
+}
 
 // Rough figures for one core. Waking a device and testing it takes about half a second.
 bool device_gains(const CensusJob& job, bool rows_wanted, unsigned threads) {
-  const bool wide = MoveSets(job.moves, job.ranks.last()).ranking().largest > kLargestInWord<u64>;
   double each = job.grundy ? 4e-7 : 1e-8;
-  if (wide) each = 2e-6;
+  if (is_wide(job)) each = 2e-6;
   const double writing = rows_wanted ? 2e-8 : 0;
   return (each - writing) * static_cast<double>(job.ranks.count) / threads > 1;
 }
@@ -34,134 +37,129 @@ u64 most_chunk(const CensusJob& job, Backend backend, bool as_text, unsigned wor
   return std::max<u64>(kChunkMemory / workers / (32 + (as_text ? 2 * text : 0)), 1 << 10);
 }
 
-Backends<CensusBackend> make_backends(Backend backend, const BackendChoice& choice,
-                                      const CensusJob& job, CensusTiling tiling, unsigned threads) {
-  return {backend, choice, threads, [&](unsigned workers) {
-            return backend == Backend::kCuda ? cuda::make_census_backend(job, tiling, workers)
-                                             : cpu::make_census_backend(job, tiling);
-          }};
-}
-
-// Takes what is left of a census.
-class CensusRun {
- public:
-  CensusRun(const CensusJob& rest, const CensusOptions& options, const BackendChoice& choice,
-            const CensusSink* sink, u64& chunk)
-      : job_(rest),
-        options_(options),
-        choice_(choice),
-        sink_(sink),
-        all_rows_(sink != nullptr && !sink->records) {
-    const bool cross = options.run.verify == Verify::kCross;
-    const bool rows_wanted = all_rows_ || cross || options.run.verify == Verify::kFull;
-    const unsigned threads = worker_count(options.run, choice, rows_wanted);
-    CensusTiling tiling = options.tiling;
-    if (tiling.chunk == 0) {
-      tiling.chunk = std::max<u64>(divide_up(rest.ranks.count, threads), 64);
-      if (rows_wanted || choice.main != Backend::kCuda)
-        tiling.chunk = std::min(tiling.chunk, most_chunk(rest, choice.main, all_rows_, threads));
-    }
-    tiling.chunk = std::min(tiling.chunk, chunk);
-    main_ = make_backends(choice.main, choice, rest, tiling, threads);
-    chunk = main_ ? main_.chunk_size() : std::min(tiling.chunk, kReferenceChunk);
-    // No default budget is this small, so the twin sets its marks elsewhere.
-    const CensusTiling other{chunk, 5, 0, tiling.history_bytes};
-    if (cross) twin_ = make_backends(choice.twin, choice, rest, other, threads);
-    chunk_ = chunk = std::min(chunk, twin_.chunk_size());
-    shape_ = PipelineShape::independent(divide_up(rest.ranks.count, chunk_), threads);
-    workers_ = std::vector<Worker>(std::max(shape_.workers, 1U));
-  }
-
-  void run(CensusResult& result) {
-    RunReport& report = result.report;
-    report.backend = choice_.main;
-    report.threads = static_cast<unsigned>(workers_.size());
-    report.devices = std::min(choice_.devices.size(), workers_.size());
-    if (twin_) report.twin = describe_twin(choice_);
-    options_.run.expect_work(job_.ranks.count);
-    longest_ = result.totals.period.max;
-    Pipeline<Chunk> pipeline(shape_, [&](const Task& task) {
-      Chunk chunk;
-      on_device_of(choice_, task.worker, [&] { process(task, chunk); });
-      return chunk;
-    });
-    for (u64 left = shape_.tasks; left > 0;) {
-      Chunk chunk = pipeline.next().value();
-      for (const Record& record : chunk.records) {
-        if (record.cycle.period <= result.totals.period.max) continue;
-        if (checks()) check_row(job_, record.rank, record.cycle);
-        sink_->format(record.rank, {&record.cycle, 1}, chunk.text);
-      }
-      if (sink_ != nullptr && result.totals.count == 0) sink_->output.write(sink_->header);
-      if (sink_ != nullptr) sink_->output.write(chunk.text.view());
-      result.totals.add(chunk.totals);
-      longest_ = result.totals.period.max;
-      report.computed += chunk.totals.count;
-      report.verified += chunk.verified;
-      options_.run.count_work(chunk.totals.count);
-      if (--left > 0) save_if_due(options_.journal);
-    }
-  }
-
- private:
-  struct Worker {
-    std::unique_ptr<CensusEngine> engine;
-    std::unique_ptr<CensusEngine> twin;
-    std::optional<CensusChecker> checker;
-    std::vector<Cycle> rows;
-    std::vector<Cycle> twin_rows;
-  };
-
+// A census as the subject of a ChunkedRun.
+class CensusSubject {
   struct Record {
     u64 rank;
     Cycle cycle;
   };
 
+ public:
+  using Shared = CensusBackend;
+  using Engine = CensusEngine;
+  using Checker = CensusChecker;
+
+  struct Rows {
+    std::vector<Cycle> main;
+    std::vector<Cycle> twin;
+  };
+
   struct Chunk {
     CensusTotals totals;
-    u64 verified = 0;
     Text text{};
     std::vector<Record> records{};  // within the chunk
   };
 
-  [[nodiscard]] bool checks() const { return main_ && options_.run.verify != Verify::kOff; }
+  CensusSubject(const CensusJob& job, const CensusOptions& options, const BackendChoice& choice,
+                const CensusSink* sink)
+      : job_(job),
+        whole_(job.ranks),
+        options_(options),
+        choice_(choice),
+        sink_(sink),
+        kept_(options.journal, "census", [this](Archive& archive) {
+          archive(totals_.count);
+          Archive::require(totals_.count < whole_.count);
+          for (CensusTotal* total : {&totals_.period, &totals_.preperiod})
+            archive(total->sum, total->max, total->argmax);
+        }) {}
 
-  void process(const Task& task, Chunk& chunk) {
-    const u64 offset = task.index * chunk_;
-    const Window window{job_.ranks.first + offset, std::min(chunk_, job_.ranks.count - offset)};
-    Worker& worker = workers_[task.worker];
-    if (!worker.engine) {
-      worker.engine = main_ ? main_.make_engine(task.worker) : make_reference_engine(job_);
-      if (options_.intercept) worker.engine = options_.intercept(std::move(worker.engine));
-      worker.checker.emplace(job_, *worker.engine, options_.run.seed + task.worker);
-    }
+  [[nodiscard]] const CensusTotals& totals() const { return totals_; }
+  [[nodiscard]] bool wants_rows() const {
+    return writes_all() || options_.run.verify >= Verify::kCross;
+  }
+
+  [[nodiscard]] Window rest() const {
+    return {whole_.first + totals_.count, whole_.count - totals_.count};
+  }
+
+  [[nodiscard]] bool checks() const {
+    return choice_.main != Backend::kReference && options_.run.verify != Verify::kOff;
+  }
+
+  ChunkPlan plan(Backend main, unsigned workers) {
+    job_.ranks = rest();
+    longest_ = totals_.period.max;
+    if (options_.tiling.chunk != 0) return {options_.tiling.chunk, ChunkPlan::Pace::kFixed};
+    u64 most = std::max<u64>(divide_up(job_.ranks.count, workers), 64);
+    if (wants_rows() || main != Backend::kCuda)
+      most = std::min(most, most_chunk(job_, main, writes_all(), workers));
+    const bool cautious = is_wide(job_) && main != Backend::kCuda;
+    return {most, cautious ? ChunkPlan::Pace::kCautious : ChunkPlan::Pace::kMeasured};
+  }
+
+  [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
+                                                    bool is_twin) const {
+    // No default budget is this small, so the cross-check hands its games on at other places.
+    CensusTiling tiling =
+        is_twin ? CensusTiling{.first_budget = 5, .history_bytes = options_.tiling.history_bytes}
+                : options_.tiling;
+    tiling.chunk = chunk;
+    return backend == Backend::kCuda ? cuda::make_census_backend(job_, tiling, engines)
+                                     : cpu::make_census_backend(job_, tiling);
+  }
+
+  void equip(std::unique_ptr<Engine>& engine, std::optional<Checker>& checker, u64 seed) const {
+    if (!engine) engine = make_reference_engine(job_);
+    if (options_.intercept) engine = options_.intercept(std::move(engine));
+    checker.emplace(job_, *engine, seed);
+  }
+
+  CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
+                      Chunk& chunk) const {
     const Stopwatch stopwatch;
-    worker.engine->compute(window);
-    chunk.totals = worker.engine->totals(window);
-    chunk.verified = main_ ? 0 : window.count;
-    if (all_rows_ || twin_) worker.engine->rows(window, worker.rows);
+    engine->compute(window);
+    chunk.totals = engine->totals(window);
+    if (writes_all() || options_.run.verify == Verify::kCross) engine->rows(window, rows.main);
+    u64 verified = choice_.main == Backend::kReference ? window.count : 0;
     if (checks()) {
-      const CensusChecker::Claim claim{window, worker.rows, chunk.totals};
-      chunk.verified = options_.run.verify == Verify::kFull
-                           ? worker.checker->check_all(claim)
-                           : worker.checker->check_sample(claim, stopwatch.seconds());
+      const CensusChecker::Claim claim{window, rows.main, chunk.totals};
+      verified = options_.run.verify == Verify::kFull
+                     ? checker.value().check_all(claim)
+                     : checker.value().check_sample(claim, stopwatch.seconds());
     }
-    if (twin_ && !worker.twin) worker.twin = twin_.make_engine(task.worker);
-    if (twin_) cross_check(window, worker, chunk.totals);
-    if (all_rows_) {
-      sink_->format(window.first, worker.rows, chunk.text);
-    } else if (sink_ != nullptr) {
-      chunk.records = find_records(*worker.engine, window, chunk.totals.period);
-    }
+    if (sink_ != nullptr && sink_->records)
+      chunk.records = find_records(*engine, window, chunk.totals.period);
+    return {verified};
   }
 
-  void cross_check(Window window, Worker& worker, const CensusTotals& totals) {
-    worker.twin->compute(window);
-    worker.twin->rows(window, worker.twin_rows);
-    compare_rows(job_, window, {worker.rows, name_of(choice_.main)},
-                 {worker.twin_rows, describe_twin(choice_)});
-    compare_totals(job_, window, totals, worker.twin->totals(window));
+  void cross_check(Engine& twin, Window window, Rows& rows, const Chunk& chunk) const {
+    twin.compute(window);
+    twin.rows(window, rows.twin);
+    compare_rows(job_, window, {rows.main, name_of(choice_.main)},
+                 {rows.twin, describe_twin(choice_)});
+    compare_totals(job_, window, chunk.totals, twin.totals(window));
   }
+
+  void format(Window window, const Rows& rows, Relay::Leg& /*leg*/, Chunk& chunk) const {
+    if (writes_all()) sink_->format(window.first, rows.main, chunk.text);
+  }
+
+  bool take(Window /*window*/, Chunk& chunk) {
+    for (const Record& record : chunk.records) {
+      if (record.cycle.period <= totals_.period.max) continue;
+      if (checks()) check_row(job_, record.rank, record.cycle);
+      sink_->format(record.rank, {&record.cycle, 1}, chunk.text);
+    }
+    if (sink_ != nullptr && totals_.count == 0) sink_->output.write(sink_->header);
+    if (sink_ != nullptr) sink_->output.write(chunk.text.view());
+    totals_.add(chunk.totals);
+    longest_ = totals_.period.max;
+    return true;
+  }
+
+ private:
+  [[nodiscard]] bool writes_all() const { return sink_ != nullptr && !sink_->records; }
 
   // Each record is the maximum of what comes before the next, so the rows can stay where they are.
   std::vector<Record> find_records(CensusEngine& engine, Window window, CensusTotal best) const {
@@ -180,37 +178,37 @@ class CensusRun {
     return records;
   }
 
-  const CensusJob& job_;
+  CensusJob job_;  // with the ranks of the current attempt
+  Window whole_;
   const CensusOptions& options_;
   const BackendChoice& choice_;
   const CensusSink* sink_;
-  bool all_rows_;
-  Backends<CensusBackend> main_;
-  Backends<CensusBackend> twin_;
-  u64 chunk_;
-  PipelineShape shape_;
-  std::vector<Worker> workers_;
+  CensusTotals totals_;
   std::atomic<u32> longest_ = 0;  // period in the chunks that have been taken
+  Kept kept_;
 };
 
 CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
                        const CensusOptions& options, const CensusSink* sink) {
-  CensusResult result;
-  CensusTotals& totals = result.totals;
-  const Kept kept(options.journal, "census", [&](Archive& archive) {
-    archive(totals.count);
-    Archive::require(totals.count < job.ranks.count);
-    for (CensusTotal* total : {&totals.period, &totals.preperiod})
-      archive(total->sum, total->max, total->argmax);
-  });
-  run_in_chunks_that_fit(options.run, [&](u64& chunk) {
-    CensusJob rest = job;
-    rest.ranks = {job.ranks.first + totals.count, job.ranks.count - totals.count};
-    CensusRun(rest, options, choice, sink, chunk).run(result);
-  });
-  if (choice.main != Backend::kReference && options.run.verify != Verify::kOff)
-    check_record_holders(job, totals);
-  return result;
+  CensusSubject subject(job, options, choice, sink);
+  RunReport report = ChunkedRun<CensusSubject>::run(subject, choice, options.run, options.journal);
+  if (subject.checks()) check_record_holders(job, subject.totals());
+  return {subject.totals(), std::move(report)};
+}
+
+// The pieces come from the middle of the ranks.
+double estimate_census(const BackendChoice& choice, CensusJob job, unsigned threads,
+                       const CensusSink* sink) {
+  const Window whole = job.ranks;
+  Consumer nowhere([](std::string_view) {});
+  const CensusSink formatter{sink != nullptr ? sink->format : nullptr, nowhere};
+  const double each =
+      seconds_for_each(is_wide(job) ? 2 : 64, divide_up(whole.count, 2), [&](u64 count) {
+        job.ranks = {whole.first + whole.count / 2, count};
+        census_on(choice, job, {{.threads = threads, .verify = Verify::kOff}},
+                  sink != nullptr ? &formatter : nullptr);
+      });
+  return each * static_cast<double>(whole.count);
 }
 
 }  // namespace
@@ -238,9 +236,15 @@ CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere) {
 CensusResult run_census(const CensusJob& job, const CensusOptions& options,
                         const CensusSink* sink) {
   const bool rows_wanted = sink != nullptr && !sink->records;
+  const unsigned threads = options.run.threads;
   const BackendChoice choice = choose_backend(
-      options.run, device_gains(job, rows_wanted, options.run.threads),
-      [&] { self_test_census(job.grundy, job.misere, Backend::kCuda); }, DeviceUse::kAll);
+      options.run, {.may_gain = device_gains(job, rows_wanted, threads),
+                    .self_test = [&] { self_test_census(job.grundy, job.misere, Backend::kCuda); },
+                    .estimate =
+                        [&](const BackendChoice& on) {
+                          return estimate_census(on, job, threads, rows_wanted ? sink : nullptr);
+                        },
+                    .use = DeviceUse::kAll});
   return census_on(choice, job, options, sink);
 }
 

@@ -37,7 +37,7 @@ struct CensusSink {
   // Keeps only the rows whose period is longer than all before.
   bool records = false;
 
-  // Written once the back end is ready, so that a job that is refused prints nothing.
+  // Written with the first rows, so that a job that is refused prints nothing.
   std::string header{};
 };
 

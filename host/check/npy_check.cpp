@@ -11,19 +11,10 @@
 namespace nimbit {
 namespace {
 
-struct Differs : std::exception {
-  Differs(u64 where, std::string what_is, u32 what_should_be)
-      : cell(where), found(std::move(what_is)), expected(what_should_be) {}
-
-  u64 cell;
-  std::string found;
-  u32 expected;
-};
-
-bool is_packed(const File& file, const NpyHeader& header, const NpyClaim& claim) {
-  if (header.shape.size() != claim.game.dimensions) {
+bool is_packed(const File& file, const NpyHeader& header, const Claim& claim) {
+  if (header.shape.size() != claim.game.value().dimensions) {
     throw Refusal(fmt::format("{} has {} dimensions, and the game has {}", file.name(),
-                              header.shape.size(), claim.game.dimensions));
+                              header.shape.size(), claim.game.value().dimensions));
   }
   if (!claim.packed && (claim.sizes.empty() || claim.sizes == header.shape)) return false;
   if (claim.sizes.empty()) throw Refusal("a packed table does not say its size; give --size");
@@ -37,8 +28,11 @@ bool is_packed(const File& file, const NpyHeader& header, const NpyClaim& claim)
 
 class Comparer {
  public:
-  Comparer(NpyReader& reader, const TableShape& shape, bool packed)
+  using Report = std::function<void(u64 cell, std::string found, u32 expected)>;
+
+  Comparer(NpyReader& reader, const TableShape& shape, bool packed, Report report)
       : reader_(reader),
+        report_(std::move(report)),
         type_(reader.header().type),
         format_(cell_format(shape, Format::kNpy, packed)),
         row_(shape.sizes.back()),
@@ -72,15 +66,16 @@ class Comparer {
       if (packed_) {
         const u32 bit =
             static_cast<u8>(found[byte_of(cell) - byte_of(first)]) >> (7 - cell % row_ % 8) & 1;
-        if (bit != value) throw Differs(cell, std::to_string(bit), value);
+        if (bit != value) report_(cell, std::to_string(bit), value);
       } else if (const char* item = &found[(cell - first) * type_.bytes];
                  type_.value(item) != value) {
-        throw Differs(cell, type_.text(item), value);
+        report_(cell, type_.text(item), value);
       }
     }
   }
 
   NpyReader& reader_;
+  Report report_;
   NpyType type_;
   CellFormat format_;
   u64 row_;
@@ -90,35 +85,31 @@ class Comparer {
 
 }  // namespace
 
-Verdict check_npy(const File& file, const NpyClaim& claim) {
+Verdict check_npy(const File& file, const Claim& claim) {
   NpyReader reader(file);
   const NpyHeader& header = reader.header();
   const bool packed = is_packed(file, header, claim);
-  const CellStream table = claim.game.table(packed ? claim.sizes : header.shape);
+  const CellStream table = claim.game.value().table(packed ? claim.sizes : header.shape);
   const TableShape& shape = table.shape;
   if (packed && shape.grundy)
     throw Refusal("a packed table holds outcomes only; leave out --grundy");
   Verdict verdict;
   if (file.size() > header.data_offset + header.items * header.type.bytes)
     verdict.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
-  try {
-    Comparer comparer(reader, shape, packed);
-    verdict.report = table.run([&](const CellBlock& block) { comparer.add(block); });
-    verdict.checked = shape.cells();
-    verdict.text =
-        fmt::format("all {} cells of {} follow from their options", shape.cells(), file.name());
-  } catch (const Differs& wrong) {
-    const Point position = position_of(wrong.cell, shape.sizes);
-    const std::string at =
-        fmt::to_string(fmt::join(std::span(position).first(shape.sizes.size()), ","));
-    verdict.kind = Verdict::Kind::kWrong;
-    verdict.checked = wrong.cell;
-    verdict.first_difference = {at, wrong.found, std::to_string(wrong.expected)};
-    verdict.text = fmt::format("{}: position ({}) has {}, and its options give {}", file.name(), at,
-                               wrong.found, wrong.expected);
-    if (!packed && !shape.grundy && header.type.kind != 'b')
-      verdict.notes.emplace_back(
-          "read as outcomes; give --grundy for Grundy values, or --size if packed");
+  verdict.text =
+      fmt::format("all {} cells of {} follow from their options", shape.cells(), file.name());
+  u64 compared = shape.cells();
+  Comparer comparer(reader, shape, packed, [&](u64 cell, std::string found, u32 expected) {
+    if (!claim.all) compared = cell + 1;
+    verdict.add_cell(claim, file.name(), shape.sizes, cell,
+                     {.at = "", .found = std::move(found), .expected = std::to_string(expected)});
+  });
+  verdict.compare([&] { return table.run([&](const CellBlock& block) { comparer.add(block); }); });
+  verdict.checked = compared - verdict.differences.size();
+  if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
+      header.type.kind != 'b') {
+    verdict.notes.emplace_back(
+        "read as outcomes; give --grundy for Grundy values, or --size if packed");
   }
   return verdict;
 }

@@ -29,6 +29,7 @@ u64 TableShape::cells() const { return count_cells(sizes); }
 
 std::vector<std::string> axis_names(std::size_t dimensions) {
   std::vector<std::string> names;
+  names.reserve(dimensions);
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
     names.push_back(dimensions <= 3 ? std::string(1, "xyz"[axis]) : fmt::format("x{}", axis + 1));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "host/io/numbers.hpp"
@@ -18,7 +19,7 @@ constexpr u64 kHighestPower = 64;
 }
 
 // A product of numbers and powers of k, as in 3k^2 or k*k*5.
-void add_term(std::string_view text, std::string_view term, Polynomial& sum) {
+void add_term(std::string_view text, std::string_view term, Polynomial& sum, const Warn& warn) {
   u128 coefficient = 1;
   u64 power = 0;
   const bool has_k = term.find('k') != std::string_view::npos;
@@ -32,6 +33,12 @@ void add_term(std::string_view text, std::string_view term, Polynomial& sum) {
       const std::string_view after = trim(factor.substr(k + 1));
       if (before.ends_with('^'))
         refuse(text, "is not a polynomial; for B^k from B^0, write powers:B");
+      if (before.find('^') != std::string_view::npos) {
+        warn(fmt::format(
+            "{} {} is read as ({})*k, not as a power with k in its exponent; write {}*k "
+            "to say so, or powers:B for those",
+            kEntry, in_quotes(text), before, before));
+      }
       if (!after.empty() && !after.starts_with('^')) {
         refuse(text, "is not a polynomial in k; write one as 3k+1 or 2k^2+k");
       }
@@ -70,7 +77,20 @@ MoveSet one_heap(const Polynomial& polynomial, u64 divisor = 1) {
 
 }  // namespace
 
-Polynomial parse_polynomial(std::string_view text) {
+bool is_among(std::string_view word, std::string_view names) {
+  const auto stem = [](std::string_view name) { return name.substr(0, name.find(':')); };
+  return std::ranges::count(split(names, ","), stem(word), stem) > 0;
+}
+
+bool mentions_a_game(std::string_view text) {
+  const std::string lower = lower_case(text);
+  return lower.find_first_not_of("k,*+() ") == std::string::npos ||
+         std::ranges::any_of(split(lower, " \t,;\"()"), [](std::string_view word) {
+           return is_among(word, kSubtractionGameNames) || is_among(word, kOtherGameNames);
+         });
+}
+
+Polynomial parse_polynomial(std::string_view text, const Warn& warn) {
   Polynomial sum;
   if (text.find('k') == std::string_view::npos) {
     sum.push_back(parse_number(text, kEntry));
@@ -79,7 +99,7 @@ Polynomial parse_polynomial(std::string_view text) {
       // The plus of 1e+6 parts no terms.
       const bool exponent = end > 0 && (text[end - 1] == 'e' || text[end - 1] == 'E');
       if (end < text.size() && (text[end] != '+' || exponent)) continue;
-      add_term(text, trim(text.substr(start, end - start)), sum);
+      add_term(text, trim(text.substr(start, end - start)), sum, warn);
       start = end + 1;
     }
   }

@@ -1,12 +1,13 @@
 #include "host/games/move_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <filesystem>
 
+#include "host/games/vector_file.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/numbers.hpp"
@@ -15,14 +16,12 @@
 namespace nimbit {
 namespace {
 
-constexpr int kMostHeadings = 2;
 constexpr std::size_t kMostSignedRows = 1 << 20;
 
 // Fewer rows may well be vectors whose first entries happen to count up.
 constexpr u64 kPlainBfileRows = 8;
 
-template <class Reader>
-void add_move(MoveSet& game, const Point& move, const Reader& reader) {
+void add_move(MoveSet& game, const Point& move, const LineReader& reader) {
   if (move == Point{}) {
     if (std::ranges::none_of(game.notes,
                              [](const std::string& note) { return note.ends_with("zero move"); })) {
@@ -42,32 +41,30 @@ MoveSet nonempty(MoveSet game, const std::string& path) {
   return game;
 }
 
-std::string_view without_brackets(std::string_view text) {
-  if (text.ends_with("),") || text.ends_with("],")) text.remove_suffix(1);
-  const bool bracketed = (text.starts_with('(') && text.ends_with(')')) ||
-                         (text.starts_with('[') && text.ends_with(']'));
-  return bracketed ? text.substr(1, text.size() - 2) : text;
-}
-
 class MoveFile {
  public:
-  MoveFile(const std::string& path, bool lattice_too)
-      : path_(path),
-        lattice_too_(lattice_too),
-        lines_(path),
-        named_as_bfile_(!find_a_number(std::filesystem::path(path).filename().string()).empty()) {}
+  MoveFile(const std::string& path, bool lattice_too, const Warn& warn)
+      : path_(path), lattice_too_(lattice_too), warn_(warn), file_(path, warn) {}
 
   std::variant<MoveSet, SignedRules> read() {
-    while (const auto line = lines_.next()) {
-      if (rows_ == 0 && !find_a_number(*line).empty()) named_as_bfile_ = true;
-      const std::string_view content = without_comment(*line);
-      split_fields(without_brackets(content), fields_);
-      // A spreadsheet puts a whole vector in one quoted field.
-      if (fields_.size() == 1 && without_brackets(fields_[0]) != fields_[0]) {
-        split_fields(without_brackets(fields_[0]), fields_);
+    std::string only_row;  // as a list of moves, if it may have been meant as one
+    while (file_.next()) {
+      const RowReader& rows = file_.rows();
+      fields_ = rows.fields();
+      if (rows_ == 0) read_headings();
+      take_move(rows.content());
+      only_row.clear();
+      if (rows_ == 1 && fields_.size() > 1 && rows.content().find('(') == std::string_view::npos &&
+          !file_.names_columns(fields_.size())) {
+        only_row = fmt::to_string(fmt::join(fields_, ","));
       }
-      if (fields_.empty() || (rows_ == 0 && take_heading(content))) continue;
-      take_move(content);
+    }
+    if (!only_row.empty() && signed_.empty()) {
+      warn_(
+          fmt::format("{0} is read as the one move ({1}) on {2} heaps; for {2} moves on one heap, "
+                      "put each on a "
+                      "line of its own, or give the game as {1}",
+                      in_quotes(path_), only_row, game_.dimensions));
     }
     refuse_bfile(named_as_bfile_ || rows_ >= kPlainBfileRows);
     if (signed_.empty()) return nonempty(std::move(game_), path_);
@@ -82,9 +79,7 @@ class MoveFile {
   }
 
  private:
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw Refusal(fmt::format("{}: {}", lines_.place(), problem));
-  }
+  [[noreturn]] void fail(std::string_view problem) const { file_.rows().refuse(problem); }
 
   void refuse_bfile(bool likely) const {
     if (!likely || game_.dimensions != 2 || !counts_up_ || !bare_) return;
@@ -94,53 +89,29 @@ class MoveFile {
         in_quotes(path_)));
   }
 
-  bool take_heading(std::string_view content) {
-    if (fields_[0].empty()) {
-      fail(
-          "the first column is empty or has no name; if it numbers the rows, save the file without "
-          "it");
+  void read_headings() {
+    game_.notes = file_.notes();
+    named_as_bfile_ = !a_number_in_name(path_).empty() || !file_.rows().a_numbers().empty();
+    for (const auto& [place, text, names] : file_.rows().headings()) {
+      if (names.size() > 1 && (names.back() == "outcome" || names.back() == "grundy")) {
+        throw Refusal(place +
+                      ": this is a whole table; write its P-positions with --format positions");
+      }
+      named_as_bfile_ = named_as_bfile_ || text.find("a(n)") != std::string::npos;
+      if (names.size() == 2 && names[0] != "n" && names[0] != "index" && !named_as_bfile_)
+        bare_ = false;
     }
-    if (!is_heading(fields_) || ++headings_ > kMostHeadings) return false;
-    if (fields_.size() > 1 && (fields_.back() == "outcome" || fields_.back() == "grundy")) {
-      fail("this is a whole table; write its P-positions with --format positions");
-    }
-    const auto is_axis = [](std::string_view name) {
-      return name == "x" || name == "y" || name == "z";
-    };
-    if (std::ranges::all_of(fields_, is_axis) && !std::ranges::is_sorted(fields_)) {
-      fail("the columns are not in the order x,y,z; put them so, or remove the header");
-    }
-    named_as_bfile_ = named_as_bfile_ || content.find("a(n)") != std::string_view::npos;
-    if (fields_.size() == 2 && fields_[0] != "n" && fields_[0] != "index" && !named_as_bfile_)
-      bare_ = false;
-    game_.notes.push_back(
-        fmt::format("{}: took {} for a header", lines_.place(), in_quotes(content)));
-    return true;
   }
 
   [[nodiscard]] u64 entry(std::string_view field) const {
     u64 value = 0;
     const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
     if (error == std::errc() && end == field.end()) return value;
-    if (field.empty()) fail("an entry is empty");
     if (field.starts_with('-')) fail(in_quotes(field) + " is negative; moves only subtract");
-    if (field.starts_with('+')) field.remove_prefix(1);
-    const std::size_t point = field.find('.');
-    // Programs print 4.0 for 4, but 1.000 is a thousand in much of the world.
-    if (point != std::string_view::npos && field.size() - point != 4 &&
-        field.find_first_not_of('0', point + 1) == std::string_view::npos) {
-      field = field.substr(0, point);
-    }
-    if (field.find('-') != std::string_view::npos && field.find('^') == std::string_view::npos) {
+    field = file_.number_in(field);
+    if (field.find('-') != std::string_view::npos && field.find('^') == std::string_view::npos)
       fail(in_quotes(field) + " looks like a range or a date; list each move");
-    }
-    value = parse_number(field, lines_.place() + ":");
-    // A spreadsheet saves a long number as it shows it, in at most six digits.
-    constexpr std::size_t kNumpyDigits = 16;
-    if (field.find("E+") < kNumpyDigits) {
-      fail(in_quotes(field) + " may have been rounded by a spreadsheet; write all its digits");
-    }
-    return value;
+    return parse_number(field, file_.rows().lines().place() + ":");
   }
 
   [[noreturn]] void refuse_dimensions(std::size_t most) const {
@@ -155,20 +126,14 @@ class MoveFile {
   void take_move(std::string_view content) {
     const std::size_t most = lattice_too_ ? kMostSignedDimensions : kMaxDimensions;
     if (fields_.size() > most) refuse_dimensions(most);
-    const bool parted_by_mark = content.find_first_of(";\t(") == std::string_view::npos;
-    for (std::size_t axis = 1; axis < fields_.size(); ++axis) {
-      if (parted_by_mark && fields_[axis].size() == 3 && fields_[axis][0] == '0' &&
-          is_integer(fields_[axis]) && fields_[0].size() < 3) {
-        fail(in_quotes(content) +
-             " could be one number or several; leave out separators of thousands");
-      }
-    }
+    if (content.starts_with('{'))
+      fail("braces mean a set, and a line holds one move; put each on a line of its own");
     if (rows_ > 0 && fields_.size() != game_.dimensions) {
       fail(fmt::format("{} has {} entries, and the moves before it {}", in_quotes(content),
                        fields_.size(), game_.dimensions));
     }
     game_.dimensions = fields_.size();
-    bare_ = bare_ && content.find_first_of("([") == std::string_view::npos;
+    bare_ = bare_ && !file_.rows().bracketed();
     std::array<u64, kMostSignedDimensions> sizes{};
     const auto is_negative = [&](std::string_view field) {
       return lattice_too_ && field.size() > 1 && field.starts_with('-');
@@ -191,7 +156,7 @@ class MoveFile {
         (fields_.size() <= kMaxDimensions && std::ranges::none_of(fields_, is_negative))) {
       Point move{};
       std::copy_n(sizes.begin(), move.size(), move.begin());
-      return add_move(game_, move, lines_);
+      return add_move(game_, move, file_.rows().lines());
     }
     if (signed_.size() == kMostSignedRows) fail("a lattice game cannot have so many rules");
     std::vector<i64>& rule = signed_.emplace_back();
@@ -201,13 +166,13 @@ class MoveFile {
 
   std::string path_;
   bool lattice_too_;
-  LineReader lines_;
-  std::vector<std::string_view> fields_;
+  const Warn& warn_;
+  VectorFile file_;
+  std::span<const std::string_view> fields_;
   MoveSet game_;
   std::vector<std::vector<i64>> signed_;  // the rows that it cannot hold
   u64 rows_ = 0;
-  int headings_ = 0;
-  bool named_as_bfile_;
+  bool named_as_bfile_ = false;
   bool bare_ = true;  // nothing says that the rows are vectors
   bool counts_up_ = true;
   u64 last_first_ = 0;
@@ -215,26 +180,30 @@ class MoveFile {
 
 }  // namespace
 
-MoveSet read_move_file(const std::string& path) {
-  return std::get<MoveSet>(MoveFile(path, false).read());
+MoveSet read_move_file(const std::string& path, const Warn& warn) {
+  return std::get<MoveSet>(MoveFile(path, false, warn).read());
 }
 
-std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path) {
-  return MoveFile(path, true).read();
+std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path, const Warn& warn) {
+  return MoveFile(path, true, warn).read();
 }
 
-MoveSet read_terms_file(const std::string& path) {
+MoveSet read_terms_file(const std::string& path, const Warn& warn) {
   MoveSet game{1, {}};
-  BfileReader reader(path);
+  BfileReader reader(path, path);
+  const RowReader& rows = reader.rows();
   try {
     while (const auto term = reader.next()) {
+      if (rows.count() == 1) game.notes = name_headings(rows, warn);
+      // A b-file may pad its terms with zeros, but not after a comma.
+      if (rows.content().find(',') != std::string_view::npos) refuse_thousands(rows);
       if (term->value.starts_with('-')) {
-        throw Refusal(fmt::format("{}: the term {} is negative; moves only subtract",
-                                  reader.place(), in_quotes(term->value)));
+        rows.refuse(
+            fmt::format("the term {} is negative; moves only subtract", in_quotes(term->value)));
       }
       u64 move = 0;
       if (std::from_chars(term->value.begin(), term->value.end(), move).ec == std::errc()) {
-        add_move(game, {move}, reader);
+        add_move(game, {move}, rows.lines());
       } else {
         game.unlisted = true;
       }

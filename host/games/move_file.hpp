@@ -4,14 +4,15 @@
 #include <variant>
 
 #include "host/games/move_set.hpp"
+#include "host/run/errors.hpp"
 
 namespace nimbit {
 
 // One move a line. Both leave the moves in the file's order, and skip the zero move with a note.
-MoveSet read_move_file(const std::string& path);
+MoveSet read_move_file(const std::string& path, const Warn& warn);
 
 // The terms of a b-file, as moves on one heap.
-MoveSet read_terms_file(const std::string& path);
+MoveSet read_terms_file(const std::string& path, const Warn& warn);
 
 // The rules of a lattice game, which a MoveSet cannot hold.
 struct SignedRules {
@@ -22,6 +23,6 @@ struct SignedRules {
 inline constexpr std::size_t kMostSignedDimensions = 16;
 
 // As read_move_file, but a file may have negative entries, and more dimensions.
-std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path);
+std::variant<MoveSet, SignedRules> read_rule_file(const std::string& path, const Warn& warn);
 
 }  // namespace nimbit

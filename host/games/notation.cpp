@@ -7,6 +7,7 @@
 
 #include "host/games/families.hpp"
 #include "host/games/move_file.hpp"
+#include "host/io/fields.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
 
@@ -58,27 +59,62 @@ std::vector<std::string_view> split_moves(std::string_view game, std::string_vie
 std::string tidy(std::string_view text) {
   constexpr std::string_view kOperators = "+*^:";
   std::string tidied;
-  for (const char symbol : text) {
+  for (const char symbol : lower_case(text)) {
     const bool after_operator =
         !tidied.empty() && kOperators.find(tidied.back()) != std::string_view::npos;
     if (symbol == ' ' && after_operator) continue;
     while (kOperators.find(symbol) != std::string_view::npos && tidied.ends_with(' '))
       tidied.pop_back();
-    tidied.push_back(symbol >= 'A' && symbol <= 'Z' ? static_cast<char>(symbol - 'A' + 'a')
-                                                    : symbol);
+    tidied.push_back(symbol);
   }
   return tidied;
 }
 
-// A name, a family or a single move.
-MoveSet parse_item(std::string_view game, std::string_view written) {
-  if (auto named = named_game(written)) return *std::move(named);
-  if (written.find_first_not_of("0123456789ek.^*+-_, \t\r\n") != std::string_view::npos) {
-    refuse(game,
-           fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or @FILE, "
-                       "or name one of {}",
-                       kGameNames));
+[[noreturn]] void refuse_word(std::string_view game, std::string_view word, bool others_known) {
+  if (is_among(word, kOtherGameNames)) {
+    refuse(game, fmt::format("names {}, which is not a subtraction game{}", word,
+                             others_known ? ", and cannot be mixed with other moves"
+                                          : "; this command takes only those"));
   }
+  refuse(game, fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or "
+                           "@FILE, or name one of {}{}{}",
+                           kSubtractionGameNames, others_known ? ", " : "",
+                           others_known ? kOtherGameNames : ""));
+}
+
+// Such as 0.77 or .07.
+bool is_octal_code(std::string_view word) {
+  const auto halves = split(word, ".");
+  return halves.size() == 2 && (halves[0].empty() || halves[0] == "0" || halves[0] == "4") &&
+         halves[1].find_first_not_of("01234567") == std::string_view::npos &&
+         halves[1].find_first_not_of('0') != std::string_view::npos;
+}
+
+// A list such as 1,024 or 100,500 has one move for each group of digits.
+void warn_of_thousands(std::string_view game, std::string_view list, const Warn& warn) {
+  for (const std::string_view word : split(list, " ()")) {
+    const auto groups = split(word, ",");
+    const auto is_padded = [](std::string_view group) {
+      return group.size() == 3 && group[0] == '0' && is_integer(group);
+    };
+    if (std::ranges::none_of(std::span(groups).subspan(1), is_padded) &&
+        (word != list || !may_be_thousands(groups))) {
+      continue;
+    }
+    return warn(fmt::format(
+        "in the game {}, each comma separates two numbers; if it marks thousands, leave it out",
+        in_quotes(game)));
+  }
+}
+
+// A name, a family or a single move.
+MoveSet parse_item(std::string_view game, std::string_view written, const Warn& warn,
+                   bool others_known) {
+  if (auto named = named_game(written)) return *std::move(named);
+  if (written.find_first_not_of("0123456789ek.^*+-_, \t\r\n") != std::string_view::npos)
+    refuse_word(game, written, others_known);
+  if (others_known && is_octal_code(written))
+    refuse(game, fmt::format("has a decimal point; for the octal game, write octal:{}", written));
   const auto entries = split(written, ",");
   if (std::ranges::count(entries, "") > 0)
     refuse(game, "has an empty entry; remove the spare comma");
@@ -93,7 +129,7 @@ MoveSet parse_item(std::string_view game, std::string_view written) {
       refuse(game,
              "has a negative entry, which only a lattice game may; this needs moves that only "
              "subtract");
-    const Polynomial& entry = family.entries[axis] = parse_polynomial(entries[axis]);
+    const Polynomial& entry = family.entries[axis] = parse_polynomial(entries[axis], warn);
     varies = varies || entry.size() > 1;
     if (!entry.empty()) move[axis] = entry[0];
   }
@@ -102,7 +138,7 @@ MoveSet parse_item(std::string_view game, std::string_view written) {
   return {entries.size(), {move}};
 }
 
-MoveSet parse_list(std::string_view text) {
+MoveSet parse_list(std::string_view text, const Warn& warn, bool others_known) {
   const std::string tidied = tidy(text);
   std::string_view list = trim(tidied);
   if (list.starts_with('{') != list.ends_with('}')) refuse(text, "has an unmatched brace");
@@ -110,7 +146,7 @@ MoveSet parse_list(std::string_view text) {
   if (list.empty()) refuse(text, "is empty; list its moves, as in 1,3,4");
   MoveSet game;
   for (const std::string_view written : split_moves(text, list)) {
-    const MoveSet item = parse_item(text, written);
+    const MoveSet item = parse_item(text, written, warn, others_known);
     if (game.dimensions != 0 && item.dimensions != game.dimensions) {
       refuse(text,
              fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
@@ -122,20 +158,21 @@ MoveSet parse_list(std::string_view text) {
     game.primes = game.primes || item.primes;
     game.unlisted = game.unlisted || item.unlisted;
   }
+  warn_of_thousands(text, list, warn);
   return game;
 }
 
 }  // namespace
 
-MoveSet parse_game(std::string_view text) {
+MoveSet parse_game(std::string_view text, const Warn& warn, bool others_known) {
   constexpr std::string_view kTerms = "terms:";
   MoveSet game;
   if (text.starts_with('@')) {
-    game = read_move_file(std::string(text.substr(1)));
+    game = read_move_file(std::string(text.substr(1)), warn);
   } else if (text.starts_with(kTerms)) {
-    game = read_terms_file(std::string(text.substr(kTerms.size())));
+    game = read_terms_file(std::string(text.substr(kTerms.size())), warn);
   } else {
-    game = parse_list(text);
+    game = parse_list(text, warn, others_known);
   }
   game.sort_moves();
   return game;

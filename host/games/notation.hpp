@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "host/games/move_set.hpp"
+#include "host/run/errors.hpp"
 
 namespace nimbit {
 
-// Bad text is a Refusal that names the cause.
-MoveSet parse_game(std::string_view text);
+// Bad text is a Refusal that names the cause, and text that is easily misread gets a warning. With
+// `others_known`, the caller takes the other kinds of game too, and the Refusal lists their names.
+MoveSet parse_game(std::string_view text, const Warn& warn = ignore_warning,
+                   bool others_known = false);
 
 // One number stands for a square or a cube.
 std::vector<u64> parse_box(std::string_view text, std::size_t dimensions);

@@ -91,8 +91,9 @@ class StarRun {
     const double bytes = cpu::Sieve::bytes(geometry, true);
     require_memory(bytes, "this limit", kRemedy);
     Backend backend =
-        choose_backend(options_.run, device_gains(geometry, true, options_.run.threads),
-                       self_test_device_tables)
+        choose_backend(options_.run,
+                       {.may_gain = device_gains(geometry, true, options_.run.threads),
+                        .self_test = [&] { self_test_device_tables(geometry); }})
             .main;
     const auto striker =
         make_striker(backend, options_.run, bytes, options_.tiling.least_shared_work);

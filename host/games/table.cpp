@@ -4,6 +4,7 @@
 
 #include "host/games/move_set.hpp"
 #include "host/games/table_method.hpp"
+#include "host/games/table_trial.hpp"
 #include "host/run/errors.hpp"
 #include "host/verify/option_sample.hpp"
 #include "host/verify/table_check.hpp"
@@ -19,7 +20,7 @@ constexpr u64 kAlwaysAffordable = 1 << 17;
 struct TableState {
   TableResult result;
   u64 next_cell = 0;
-  std::optional<CellBlock> recent;  // as of the last piece that had them
+  std::optional<CellBlock> recent;  // while a checkpoint or the next stretch needs them
 };
 
 // Fills the geometry's stretch.
@@ -44,10 +45,12 @@ class TableRun {
       maker.reserve(reference::Table::bytes(game_));
       whole_.emplace(reference_table(game_, geometry_));
     }
+    if (options.journal != nullptr) maker.reserve_for_checkpoints();
     main_ = maker.make_main(choice_.main);
     if (verify == Verify::kCross) twin_ = maker.make_twin(choice_.twin, *main_);
-    remark_ = maker.remark();
+    remark_ = maker.remark().empty() ? choice_.remark : maker.remark();
     if (check_all || by_reference || verify == Verify::kOff) return;
+    if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
     const auto edge = [&](u64 random) { return main_->edge(random); };
     const u64 size = sample_size(geometry_, choice_.main);
     if (geometry_.has_many_moves()) {
@@ -74,20 +77,26 @@ class TableRun {
     if (whole_ || choice_.main == Backend::kReference) report.verified += cells;
     options_.run.expect_work(cells);
     TableTotals totals;
+    u64 sampled = 0;
     while (auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
       if (piece->cells) check_cells(*piece->cells, piece->totals);
-      if (sample_) report.verified += sample_->check_up_to(piece->end_cell);
-      if (option_sample_) report.verified += option_sample_->check(piece->cells.value());
+      if (sample_) sampled += sample_->check_up_to(piece->end_cell);
+      if (option_sample_) sampled += option_sample_->check(piece->cells.value());
       if (sink_) sink_(piece->cells.value());
       totals += piece->totals;
       state.result.totals += piece->totals;
       state.next_cell = piece->end_cell;
+      // A resumed table has no more use for the cells that it began with, which may be many.
+      state.recent.reset();
       if (!piece->recent) continue;
       if (piece->cells)
         compare_blocks(game_, *piece->recent, "a checkpoint", *piece->cells, "the table");
       state.recent = std::move(piece->recent);
       save_if_due(options_.journal);
+      if (state.next_cell < geometry_.end_cell) state.recent.reset();
     }
+    // Some of the sampled cells lie in the start that was checked whole.
+    report.verified += std::max(sampled, start_ ? start_->verified() : 0);
     if (twin_) {
       compare_totals("the whole table", totals, twin_totals_);
       report.twin = describe_twin(choice_);
@@ -96,6 +105,7 @@ class TableRun {
 
   void check_cells(const CellBlock& block, TableTotals totals) {
     if (sample_) sample_->collect(block);
+    if (start_) start_->check(block);
     if (whole_) {
       const TableTotals expected = check_block(game_, *whole_, block);
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
@@ -124,6 +134,7 @@ class TableRun {
   const BlockSink& sink_;
   std::string remark_;
   std::optional<reference::Table> whole_;
+  std::optional<StartCheck> start_;
   std::optional<CellSample> sample_;
   std::optional<OptionSample> option_sample_;
   std::unique_ptr<TableSource> main_;
@@ -149,9 +160,14 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
   check_limits(job);
   const bool keep_cells =
       sink || options.run.verify == Verify::kCross || options.run.verify == Verify::kFull;
-  const BackendChoice choice =
-      choose_backend(options.run, device_gains(Geometry(job), keep_cells, options.run.threads),
-                     self_test_device_tables);
+  const Geometry geometry(job);
+  const unsigned threads = options.run.threads;
+  DeviceOffer offer{.may_gain = device_gains(geometry, keep_cells, threads),
+                    .self_test = [&] { self_test_device_tables(geometry); }};
+  // A small sieve sends the device no work, so it would show nothing.
+  if (!job.move_cells)
+    offer.estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); };
+  const BackendChoice choice = choose_backend(options.run, offer);
   return fill_table_on(choice, job, options, sink);
 }
 

@@ -45,7 +45,8 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
 
-// The same for the current device, once in a process.
-void self_test_device_tables();
+// The same for the current device, once in a process. Each game of two heaps has a kernel of its
+// own kind, so that of `geometry` is run too.
+void self_test_device_tables(const Geometry& geometry);
 
 }  // namespace nimbit

@@ -93,6 +93,11 @@ void SourceMaker::reserve(double bytes) {
                                       : "make the box smaller, or put its longest side first");
 }
 
+void SourceMaker::reserve_for_checkpoints() {
+  const u64 last = geometry_.cells() - 1;
+  reserve(static_cast<double>(last - geometry_.first_needed(last)) * geometry_.digits() / 8);
+}
+
 std::unique_ptr<TableSource> SourceMaker::make_main(Backend& backend) {
   auto source = make({backend,
                       {game_, geometry_, options_.run, keep_cells_, options_.journal},
@@ -143,7 +148,12 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
   }
   if (geometry_.rays.empty()) {
     reserve(cpu::RowFill::bytes(geometry_));
-    return row_source(request.setup, block_cells);
+    // Progress, budgets and checkpoints are looked after between blocks, so none may take long.
+    constexpr u64 kMostOptionsInABlock = u64{1} << 32;
+    constexpr u64 kLeastBlockCells = 1 << 10;
+    const u64 affordable =
+        std::max(kMostOptionsInABlock / (geometry_.options + 1), kLeastBlockCells);
+    return row_source(request.setup, std::min(block_cells, affordable));
   }
   reserve(cpu::RayOutcomes::bytes(geometry_));
   return ray_outcome_source(request.setup, block_cells);

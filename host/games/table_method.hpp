@@ -21,6 +21,9 @@ class SourceMaker {
   // A Refusal if these do not fit beside all that came before.
   void reserve(double bytes);
 
+  // The same, for the copy of the rows that a checkpoint saves.
+  void reserve_for_checkpoints();
+
   // Both change `backend` if the work has to go elsewhere.
   std::unique_ptr<TableSource> make_main(Backend& backend);
 

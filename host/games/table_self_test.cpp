@@ -1,17 +1,38 @@
 // The small tables that a back end has to fill rightly before it is trusted.
+#include <algorithm>
+
 #include "host/games/table.hpp"
 #include "host/verify/table_check.hpp"
 #include "kernels/cuda/backend.hpp"
 
 namespace nimbit {
 
-void self_test_device_tables() {
+namespace {
+
+// A small box with the game's own moves, of which the very long ones are shortened.
+void self_test_tiles(const Geometry& geometry) {
+  constexpr u64 kLongestKept = 500;
+  TableJob job{{70, 40}, {}, geometry.grundy, geometry.misere};
+  for (const Geometry::Move& move : geometry.moves) {
+    const u64 columns = std::min(move.columns, kLongestKept + job.moves.size());
+    const bool repeats = std::ranges::count(job.moves, Point{move.rows, columns}) > 0;
+    job.moves.push_back({move.rows, repeats ? columns + kLongestKept : columns});
+    job.sizes[1] = std::max(job.sizes[1], job.moves.back()[1] + 40);
+  }
+  fill_table_on({Backend::kCuda, Backend::kCuda}, job,
+                {{.backend = Backend::kCuda, .verify = Verify::kFull}});
+}
+
+}  // namespace
+
+void self_test_device_tables(const Geometry& geometry) {
   static std::atomic<u64> passed = 0;
   const int device = cuda::current_device();
   const u64 bit = device < 64 ? u64{1} << device : 0;
-  if ((passed & bit) != 0) return;
-  self_test_tables(Backend::kCuda);
+  if ((passed & bit) == 0) self_test_tables(Backend::kCuda);
   passed |= bit;
+  if (!geometry.has_many_moves() && cuda::levels_in_a_launch(geometry) > 1)
+    self_test_tiles(geometry);
 }
 
 void self_test_tables(Backend backend) {

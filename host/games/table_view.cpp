@@ -102,6 +102,7 @@ void TableView::square() {
 
 std::vector<u64> TableView::box() const {
   std::vector<u64> sizes;
+  sizes.reserve(counts_.size());
   for (std::size_t axis = 0; axis < counts_.size(); ++axis) {
     sizes.push_back(is_line_ ? std::max(first_[axis], last_[axis]) + 1
                              : first_[axis] + counts_[axis]);

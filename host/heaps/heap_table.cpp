@@ -138,7 +138,7 @@ class OctalPacker {
 
 RunReport stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
                        const BlockSink& sink) {
-  OctalSequence sequence(job.rules, options);
+  OctalSequence sequence(job.rules, options, job.misere);
   OctalPacker packer(job, digits, sequence);
   const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
   const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;

@@ -23,16 +23,16 @@ constexpr u64 kMostHeaps = kMaxU32;
 
 }  // namespace
 
-OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options)
+OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere)
     : rules_(rules),
       report_(host_report(options, "a heap game is sequential, and ran on the host")),
-      fast_(rules, {}),
-      check_(rules, true, false, options),
+      fast_(rules, {}, misere),
+      check_(rules, true, misere, options),
       // A full check takes far longer than the heaps themselves.
       turn_work_(options.verify == Verify::kFull ? kTurnWork / 256 : kTurnWork) {
-  if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, false));
+  if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, misere));
   if (options.verify != Verify::kCross) return;
-  twin_.emplace(rules, reference_ ? SparseTiling{} : SparseTiling{101, 53});
+  twin_.emplace(rules, reference_ ? SparseTiling{} : SparseTiling{101, 53}, misere);
   report_.twin = reference_ ? "cpu" : "a second tiling";
 }
 
@@ -108,9 +108,9 @@ RunReport OctalSequence::report() const {
 }
 
 PeriodResult find_octal_period(const HeapRules& rules, bool grundy, double budget_seconds,
-                               const RunOptions& options) {
+                               const RunOptions& options, bool misere) {
   const Stopwatch stopwatch;
-  OctalSequence sequence(rules, options);
+  OctalSequence sequence(rules, options, misere);
   do {
     sequence.advance(kMaxU64);
   } while (!sequence.period() && stopwatch.seconds() < budget_seconds);

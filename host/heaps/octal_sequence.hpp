@@ -10,7 +10,8 @@ namespace nimbit {
 
 class OctalSequence {
  public:
-  OctalSequence(const HeapRules& rules, const RunOptions& options);
+  // Misere values are only for rules that split no heap.
+  OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false);
 
   // Plays for some hundredths of a second, and not past `end` heaps.
   void advance(u64 end);
@@ -46,8 +47,8 @@ class OctalSequence {
   std::optional<Periodicity> period_;
 };
 
-// The least period of the Grundy values, or of the outcomes, in normal play.
+// The least period of the Grundy values, or of the outcomes.
 PeriodResult find_octal_period(const HeapRules& rules, bool grundy, double budget_seconds,
-                               const RunOptions& options);
+                               const RunOptions& options, bool misere = false);
 
 }  // namespace nimbit

@@ -63,6 +63,10 @@ std::vector<std::pair<u64, u64>> HeapRules::options(u64 heap) const {
   return found;
 }
 
+bool HeapRules::splits() const {
+  return std::ranges::any_of(code, [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; });
+}
+
 u128 HeapRules::most_options(u64 size) const {
   const u64 last = minus_or_zero(size, 1);
   if (mark != 0) return last > mark ? mark : std::min(last, mark - 1);
@@ -75,8 +79,7 @@ u128 HeapRules::most_options(u64 size) const {
 }
 
 std::optional<HeapRules> parse_heap_game(std::string_view text) {
-  std::string lower(trim(text));
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string lower = lower_case(trim(text));
   if (lower == "kayles") return octal("0.77");
   if (lower == "dawson-chess") return octal("0.137");
   if (lower == "dawson-kayles") return octal("0.07");
@@ -94,11 +97,10 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
 }
 
 void check_misere(const HeapRules& rules, bool misere) {
-  if (misere && rules.mark == 0) {
-    throw Refusal(
-        "misere play of an octal game or Grundy's game depends on all heaps together; add "
-        "--max-heap D, which makes it a lattice game");
-  }
+  if (!misere || !rules.splits()) return;
+  throw Refusal(
+      "where heaps split, misere play depends on all heaps together, and nimbit knows it only for "
+      "heaps of up to 16 beans; solve, strategy and congruent take such a bound as --max-heap D");
 }
 
 }  // namespace nimbit

@@ -26,8 +26,12 @@ void walsh_transform(std::vector<i64>& counts) {
 
 }  // namespace
 
-SparseSpace::SparseSpace(const HeapRules& rules, SparseTiling tiling)
-    : rules_(rules), tiling_(tiling), seen_(bound_ + 1), next_choice_(tiling.first_mask) {
+SparseSpace::SparseSpace(const HeapRules& rules, SparseTiling tiling, bool misere)
+    : rules_(rules),
+      tiling_(tiling),
+      misere_(misere),
+      seen_(bound_ + 1),
+      next_choice_(tiling.first_mask) {
   for (u64 taken = 0; taken < rules.code.size(); ++taken) {
     if ((rules.code[taken] & kLeavesTwoHeaps) == 0) continue;
     split_takes_.push_back(taken);
@@ -109,7 +113,8 @@ void SparseSpace::extend() {
   for (const u64 taken : split_takes_) {
     if (taken < heap) mark_rare_splits(heap - taken);
   }
-  const u32 value = search_splits(heap);
+  const bool terminal = misere_ && std::ranges::count(seen_, 1) == 0;
+  const u32 value = terminal ? 1 : search_splits(heap);
   if (value >= kValueLimit) {
     throw MachineFailure(fmt::format(
         "the Grundy value of heap {} passes the limit of 65535; stop before that heap", heap));

@@ -21,7 +21,8 @@ struct SparseTiling {
 
 class SparseSpace {
  public:
-  SparseSpace(const HeapRules& rules, SparseTiling tiling);
+  // Misere values are only for rules that split no heap.
+  SparseSpace(const HeapRules& rules, SparseTiling tiling, bool misere = false);
 
   // Adds the next heap. Throws MachineFailure if its value passes 16 bits.
   void extend();
@@ -46,6 +47,7 @@ class SparseSpace {
 
   HeapRules rules_;
   SparseTiling tiling_;
+  bool misere_;
   std::vector<u64> split_takes_;
   bool same_parity_ = true;  // of all of these
   std::vector<u16> values_;

@@ -1,10 +1,9 @@
 #include "host/identities/lefschetz.hpp"
 
-#include <flint/fmpz.h>
-#include <flint/fmpz_factor.h>
-
 #include <algorithm>
 #include <set>
+
+#include "host/identities/flint.hpp"
 
 namespace nimbit::identities {
 namespace {

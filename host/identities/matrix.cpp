@@ -1,9 +1,9 @@
 #include "host/identities/matrix.hpp"
 
-#include <flint/fmpz_mat.h>
-
 #include <algorithm>
 #include <set>
+
+#include "host/identities/flint.hpp"
 
 namespace nimbit::identities {
 namespace {

@@ -1,10 +1,7 @@
 // A polynomial with integer coefficients, held by FLINT.
 #pragma once
 
-#include <flint/fmpz.h>
-#include <flint/fmpz_poly.h>
-#include <gmpxx.h>
-
+#include "host/identities/flint.hpp"
 #include "kernels/common/integers.hpp"
 
 namespace nimbit::identities {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
 #include "host/io/fields.hpp"
 #include "host/io/numbers.hpp"
@@ -12,105 +11,107 @@
 namespace nimbit {
 namespace {
 
-constexpr int kMostHeadings = 2;
-
 bool is_strict_integer(std::string_view text) {
   const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
   return !digits.empty() && (digits[0] != '0' || text.size() == 1) &&
          std::ranges::all_of(digits, [](char symbol) { return symbol >= '0' && symbol <= '9'; });
 }
 
-std::optional<i64> as_index(std::string_view integer) {
-  i64 index = 0;
-  if (std::from_chars(integer.begin(), integer.end(), index).ec != std::errc()) return std::nullopt;
-  return index;
-}
-
-std::optional<BfileReader::Term> read_strictly(std::string_view line) {
-  const std::size_t space = line.find(' ');
-  if (space == std::string_view::npos) return std::nullopt;
-  const std::string_view value = line.substr(space + 1);
-  if (!is_strict_integer(line.substr(0, space)) || !is_strict_integer(value)) return std::nullopt;
-  const auto index = as_index(line.substr(0, space));
-  if (!index) return std::nullopt;
-  return BfileReader::Term{*index, value};
+// Whether the line is the two fields with one space between them, and then perhaps a comment.
+bool has_one_space(std::string_view line, std::string_view index, std::string_view term) {
+  const std::size_t length = index.size() + 1 + term.size();
+  return index.data() == line.data() && line.size() >= length && line[index.size()] == ' ' &&
+         (line.size() == length || line.substr(length).starts_with(" #"));
 }
 
 }  // namespace
 
-BfileReader::BfileReader(const std::string& path, const std::string& name)
-    : path_(name),
-      lines_(path, name),
-      a_number_(find_a_number(std::filesystem::path(name).filename().string())) {}
+std::string_view IntegerReader::read(const RowReader& rows, std::string_view field,
+                                     std::string_view what) {
+  if (is_strict_integer(field)) return field;
+  if (is_integer(field)) {
+    padding_ = true;
+    const std::size_t first = field.find_first_not_of("+-0");
+    if (first == std::string_view::npos) return "0";
+    rewritten_.assign(field.starts_with('-') ? 1 : 0, '-');
+    return rewritten_.append(field.substr(first));
+  }
+  const std::string place = rows.lines().place();
+  auto digits = floats_ || rows.count() == 1 ? digits_of_float(field, place) : std::nullopt;
+  if (!digits)
+    throw BrokenBfile(fmt::format("{}: {} {} is not an integer", place, what, in_quotes(field)));
+  floats_ = true;
+  return rewritten_ = *std::move(digits);
+}
 
 void BfileReader::fail(std::string_view problem) const {
-  throw BrokenBfile(fmt::format("{}: {}", place(), problem));
+  throw BrokenBfile(fmt::format("{}: {}", rows_.lines().place(), problem));
 }
 
-std::string_view BfileReader::canonical(std::string_view integer) {
-  if (is_strict_integer(integer)) return integer;
-  liberties_.insert("plus signs or leading zeros");
-  const std::size_t first = integer.find_first_not_of("+-0");
-  if (first == std::string_view::npos) return "0";
-  rewritten_.assign(integer.starts_with('-') ? 1 : 0, '-');
-  return rewritten_.append(integer.substr(first));
-}
-
-std::optional<BfileReader::Term> BfileReader::read_loosely(std::string_view line) {
-  if (!last_index_ && a_number_.empty()) a_number_ = find_a_number(line);
-  const std::string_view content = without_comment(line);
-  split_fields(content, fields_);
-  if (line.find('#') == std::string_view::npos) {
-    if (fields_.empty()) liberties_.insert("blank lines");
-  } else if (last_index_ || !fields_.empty()) {
-    liberties_.insert("comments among the terms");
-  }
-  if (fields_.empty()) return std::nullopt;
-  if (!last_index_ && is_heading(fields_) && ++headings_ <= kMostHeadings) {
-    liberties_.insert("a title or header row");
+std::optional<Term> BfileReader::next() {
+  if (!rows_.next()) {
+    if (rows_.count() == 0) throw BrokenBfile(rows_.lines().name() + " has no terms");
     return std::nullopt;
   }
-  if (fields_.size() != 2) fail(in_quotes(content) + " is not an index and a term");
-  if (!is_integer(fields_[0]))
-    fail(fmt::format("the index {} is not an integer", in_quotes(fields_[0])));
-  if (!is_integer(fields_[1]))
-    fail(fmt::format("the term {} is not an integer", in_quotes(fields_[1])));
-  if (line.substr(0, line.find(" #")) != fmt::format("{} {}", fields_[0], fields_[1])) {
-    liberties_.insert("padding or other separators than one space");
-  }
-  const auto index = as_index(canonical(fields_[0]));
-  if (!index) fail(fmt::format("the index {} does not fit 64 bits", in_quotes(fields_[0])));
-  return Term{*index, canonical(fields_[1])};
-}
-
-std::optional<BfileReader::Term> BfileReader::next() {
-  while (const auto line = lines_.next()) {
-    auto term = read_strictly(*line);
-    if (!term) term = read_loosely(*line);
-    if (!term) continue;
-    if (last_index_ && term->index == *last_index_)
-      fail(fmt::format("the index {} is repeated", term->index));
-    if (last_index_ && (term->index < *last_index_ || term->index - 1 != *last_index_)) {
-      fail(fmt::format("the index {} follows {}; indices have to rise by 1", term->index,
-                       *last_index_));
-    }
-    last_index_ = term->index;
-    return term;
-  }
-  if (!last_index_) throw BrokenBfile(in_quotes(path_) + " has no terms");
-  return std::nullopt;
+  const auto fields = rows_.fields();
+  if (fields.size() != 2) fail(in_quotes(rows_.content()) + " is not an index and a term");
+  other_separators_ = other_separators_ || !has_one_space(rows_.line(), fields[0], fields[1]);
+  const std::string_view digits = integers_.read(rows_, fields[0], "the index");
+  i64 index = 0;
+  if (std::from_chars(digits.begin(), digits.end(), index).ec != std::errc())
+    fail(fmt::format("the index {} does not fit 64 bits", in_quotes(fields[0])));
+  const std::string_view value = integers_.read(rows_, fields[1], "the term");
+  if (rows_.count() > 1 && index == last_index_)
+    fail(fmt::format("the index {} is repeated", index));
+  if (rows_.count() > 1 && (index < last_index_ || index - 1 != last_index_))
+    fail(fmt::format("the index {} follows {}; indices have to rise by 1", index, last_index_));
+  last_index_ = index;
+  return Term{index, value, rows_.lines().number()};
 }
 
 std::vector<std::string_view> BfileReader::liberties() const {
+  const LineReader::Habits& habits = rows_.lines().habits();
   std::vector<std::string_view> all;
-  const LineReader::Habits& habits = lines_.habits();
-  if (habits.utf16) all.emplace_back("UTF-16");
-  if (habits.byte_order_mark) all.emplace_back("a byte-order mark");
-  if (habits.carriage_returns) all.emplace_back("CR or CRLF line ends");
-  if (habits.typographic) all.emplace_back("typographic spaces, digits or minus signs");
-  all.insert(all.end(), liberties_.begin(), liberties_.end());
-  if (habits.no_final_newline) all.emplace_back("no final newline");
+  for (const auto& [taken, name] :
+       {std::pair{habits.utf16, "UTF-16"},
+        {habits.byte_order_mark, "a byte-order mark"},
+        {habits.carriage_returns, "CR or CRLF line ends"},
+        {habits.typographic, "typographic spaces, digits or minus signs"},
+        {habits.other_than_ascii, "characters that are not ASCII"},
+        {!rows_.headings().empty(), "a title or header row"},
+        {rows_.skipped().blank_lines > 0, "blank lines"},
+        {rows_.skipped().late_comments, "comments among the terms"},
+        {other_separators_, "padding or other separators than one space"},
+        {integers_.saw_padding(), "plus signs or leading zeros"},
+        {integers_.saw_floats(), "floats"},
+        {habits.end_of_file_mark, "a Ctrl-Z"},
+        {habits.no_final_newline, "no final newline"}}) {
+    if (taken) all.emplace_back(name);
+  }
   return all;
+}
+
+std::optional<Term> ListReader::next() {
+  while (true) {
+    if (column_ >= rows_.fields().size()) {
+      if (!rows_.next()) return std::nullopt;
+      column_ = 0;
+      if (rows_.count() == 1)
+        one_a_line_ = rows_.content().find_first_of("[{(") != 0 && rows_.fields().size() == 1;
+      if (one_a_line_ && rows_.fields().size() > 1) {
+        throw BrokenBfile(fmt::format("{}: {} is not one term, as the lines before it are",
+                                      rows_.lines().place(), in_quotes(rows_.content())));
+      }
+    }
+    // A list that goes on over several lines has its brackets and its full stop in its outer terms.
+    std::string_view field = rows_.fields()[column_++];
+    if (count_ == 0) field.remove_prefix(std::min(field.find_first_not_of("[{("), field.size()));
+    if (column_ == rows_.fields().size()) {
+      field = trim(field.substr(0, field.find_last_not_of("]}).") + 1));
+      if (field.empty()) continue;
+    }
+    return Term{count_++, integers_.read(rows_, field, "the term"), rows_.lines().number()};
+  }
 }
 
 }  // namespace nimbit

@@ -1,9 +1,15 @@
 #include "host/io/fields.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
 
 #include "host/io/numbers.hpp"
+#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {
@@ -41,7 +47,35 @@ std::size_t find_unquoted(std::string_view line, std::string_view symbols) {
   return std::string_view::npos;
 }
 
+// Whether the two names differ only in an axis, a letter or a small number, and the first is later.
+bool comes_after(std::string_view first, std::string_view second) {
+  const auto same = [](char a, char b) { return a == b && !is_digit(a); };
+  while (!first.empty() && !second.empty() && same(first.front(), second.front())) {
+    first.remove_prefix(1);
+    second.remove_prefix(1);
+  }
+  while (!first.empty() && !second.empty() && same(first.back(), second.back())) {
+    first.remove_suffix(1);
+    second.remove_suffix(1);
+  }
+  const auto is_axis = [](std::string_view name) {
+    return name == "x" || name == "y" || name == "z";
+  };
+  const auto is_small = [](std::string_view name) { return name.size() <= 2 && is_integer(name); };
+  return ((is_axis(first) && is_axis(second)) || (is_small(first) && is_small(second))) &&
+         std::pair(first.size(), first) > std::pair(second.size(), second);
+}
+
 }  // namespace
+
+std::string_view without_brackets(std::string_view text) {
+  text = trim(text);
+  for (const std::string_view pair : {"()", "[]", "{}"}) {
+    if (text.starts_with(pair[0]) && text.ends_with(pair[1]))
+      return trim(text.substr(1, text.size() - 2));
+  }
+  return text;
+}
 
 std::string_view without_comment(std::string_view line) {
   line = trim(line);
@@ -79,14 +113,53 @@ bool is_heading(std::span<const std::string_view> fields) {
   if (std::ranges::any_of(fields, is_missing_value)) return false;
   // A row of numbers with a word before it, such as "about 2,1".
   if (fields.size() > 1 && std::ranges::all_of(fields.subspan(1), is_integer) &&
-      find_a_number(fields[0]).empty() && (fields.size() > 2 || is_digit(fields[0].back()))) {
+      find_a_numbers(fields[0]).empty() && (fields.size() > 2 || is_digit(fields[0].back()))) {
     return false;
   }
   return std::ranges::none_of(fields, is_integer) || std::ranges::any_of(fields, has_word) ||
-         !find_a_number(fields[0]).empty();
+         !find_a_numbers(fields[0]).empty();
 }
 
-std::string find_a_number(std::string_view text) {
+bool has_swapped_axes(std::span<const std::string> names) {
+  for (std::size_t i = 0; i + 1 < names.size(); ++i) {
+    if (is_letter(names[i][0]) && comes_after(lower_case(names[i]), lower_case(names[i + 1])))
+      return true;
+  }
+  return false;
+}
+
+bool may_be_thousands(std::span<const std::string_view> fields) {
+  const auto is_group = [](std::string_view field) {
+    return field.size() == 3 && std::ranges::all_of(field, is_digit);
+  };
+  return fields.size() > 1 && is_integer(fields[0]) && fields[0].size() <= 3 &&
+         fields[0][0] != '0' && std::ranges::all_of(fields.subspan(1), is_group);
+}
+
+std::optional<std::string> digits_of_float(std::string_view field, const std::string& place) {
+  constexpr double kMostExact = 0x1p53;
+  double value = 0;
+  const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
+  if (error != std::errc() || end != field.end() || !std::isfinite(value) ||
+      value != std::floor(value)) {
+    return std::nullopt;
+  }
+  const std::string digits = fmt::format("{:.0f}", std::abs(value));
+  const auto printed = std::ranges::count_if(field.substr(0, field.find_first_of("eE")), is_digit);
+  if (std::abs(value) >= kMostExact || printed < std::ssize(digits)) {
+    throw Refusal(fmt::format("{}: {} is a float that may have been rounded; save it as an integer",
+                              place, in_quotes(field)));
+  }
+  return value < 0 ? '-' + digits : digits;
+}
+
+std::string a_number_in_name(const std::string& path) {
+  const auto found = find_a_numbers(std::filesystem::path(path).filename().string());
+  return found.empty() ? "" : found[0];
+}
+
+std::vector<std::string> find_a_numbers(std::string_view text) {
+  std::vector<std::string> found;
   constexpr std::size_t kDigits = 6;
   for (std::size_t i = 0; i + kDigits < text.size(); ++i) {
     const std::string_view digits = text.substr(i + 1, kDigits);
@@ -94,10 +167,10 @@ std::string find_a_number(std::string_view text) {
     const bool ends = i + kDigits + 1 == text.size() || !is_digit(text[i + kDigits + 1]);
     if (begins && ends && std::string_view("AaBb").find(text[i]) != std::string_view::npos &&
         std::ranges::all_of(digits, is_digit)) {
-      return std::string("A").append(digits);
+      found.push_back(std::string("A").append(digits));
     }
   }
-  return {};
+  return found;
 }
 
 }  // namespace nimbit

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "host/io/byte_reader.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
@@ -58,18 +59,14 @@ File File::to_read(const std::string& path) {
 
 File File::to_reread(const std::string& path) {
   File source = to_read(path);
-  if (source.is_regular()) return source;
+  if (source.is_regular() && source.read(0, 2) != "\x1F\x8B") return source;
   std::string pattern = fs::temp_directory_path() / "nimbit-XXXXXX";
   File copy(-1, "a temporary copy of " + source.name_);
   copy.descriptor_ = mkostemp(pattern.data(), O_CLOEXEC);
   if (copy.descriptor_ < 0) cannot_create(copy.name_);
   unlink(pattern.c_str());
-  std::string piece(kPieceBytes, '\0');
-  while (const ssize_t count = ::read(source.descriptor_, piece.data(), piece.size())) {
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) source.fail_to_read();
-    copy.write({piece.data(), static_cast<std::size_t>(count)});
-  }
+  ByteReader bytes(source.descriptor_, source.name_);
+  for (std::string piece; !(piece = bytes.next()).empty();) copy.write(piece);
   copy.name_ = source.name_;
   return copy;
 }
@@ -125,6 +122,23 @@ void File::write(std::string_view data) {
     data.remove_prefix(static_cast<std::size_t>(count));
     written_ += static_cast<u64>(count);
   }
+}
+
+void File::write_start(std::string_view data) {
+  if (pwrite(descriptor_, data.data(), data.size(), 0) != std::ssize(data)) fail_to_write();
+}
+
+void File::take_permissions_of(const std::string& path, unsigned more) const {
+  struct stat old {};
+  if (stat(path.c_str(), &old) != 0) return;
+  unsigned mode = (old.st_mode & ACCESSPERMS) | more;
+  // What the old group may do must not pass to another group.
+  if (fchown(descriptor_, old.st_uid, old.st_gid) != 0 &&
+      fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid) != 0) {
+    mode &= ~unsigned{S_IRWXG};
+  }
+  // Some file systems have no permissions.
+  if (fchmod(descriptor_, mode) != 0 && errno == EIO) fail_to_write();
 }
 
 void File::cut(u64 size) {

@@ -22,7 +22,7 @@ class File {
 
   static File to_read(const std::string& path);
 
-  // As to_read, but what comes from a pipe is first copied to a nameless temporary file.
+  // As to_read, but a pipe or a gzipped file is first unpacked into a nameless temporary file.
   static File to_reread(const std::string& path);
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
@@ -41,6 +41,13 @@ class File {
   void require_space(double bytes) const;
 
   void write(std::string_view data);
+
+  // Replaces the file's first bytes, and leaves the place of the next write alone.
+  void write_start(std::string_view data);
+
+  // Gives this file the permissions and, where that is allowed, the owner of the one at `path`, if
+  // there is one. The permissions in `more` are added.
+  void take_permissions_of(const std::string& path, unsigned more = 0) const;
 
   // Drops what follows the first `size` bytes; writing goes on from there.
   void cut(u64 size);

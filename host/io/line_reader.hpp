@@ -1,13 +1,11 @@
-// Reads a text file a line at a time, however it was saved: UTF-8 with or without a byte-order
-// mark, UTF-16, and lines that end in LF, CRLF or CR.
+// Reads a text file a line at a time, whether its lines end in LF, CRLF or CR.
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "host/io/text_reader.hpp"
 #include "kernels/common/integers.hpp"
 
 namespace nimbit {
@@ -23,13 +21,13 @@ class LineReader {
     bool utf16 = false;
     bool carriage_returns = false;
     bool typographic = false;
+    bool other_than_ascii = false;  // apart from the typographic characters
+    bool end_of_file_mark = false;
     bool no_final_newline = false;
   };
 
-  explicit LineReader(const std::string& path) : LineReader(path, path) {}
-
-  // `name` is for messages.
-  LineReader(const std::string& path, std::string name);
+  // `name` is the path as the user gave it.
+  LineReader(const std::string& path, const std::string& name);
 
   // Valid until the next call. Typographic spaces, digits, quotes and minus signs come as ASCII
   // ones.
@@ -37,28 +35,23 @@ class LineReader {
 
   [[nodiscard]] const Habits& habits() const { return habits_; }
 
+  // In quotes.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
   // "'moves.txt', line 7", for the line last returned.
   [[nodiscard]] std::string place() const;
   [[nodiscard]] u64 number() const { return number_; }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   bool refill();
-  void detect_encoding(std::string_view& bytes);
-  void append_utf16(std::string_view bytes);
   std::string_view plain(std::string_view line);
 
-  std::string path_;
-  std::unique_ptr<std::FILE, Close> file_;
-  std::string text_;  // in UTF-8
+  std::string name_;
+  TextReader file_;
+  std::string text_;
   std::size_t start_ = 0;
   std::string rewritten_;
   u64 number_ = 0;
-  bool started_ = false;
-  bool big_endian_ = false;
   bool after_return_ = false;
   Habits habits_;
 };

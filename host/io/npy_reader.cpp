@@ -32,12 +32,14 @@ class Dictionary {
     const auto is_one_of = [](std::string_view list, std::string_view word) {
       return std::ranges::count(split(list, " "), word) > 0;
     };
-    if (code.size() != 3 || !is_one_of("< > | =", code.substr(0, 1)) ||
-        !is_one_of("b1 u1 u2 u4 u8 i1 i2 i4 i8 f4 f8", code.substr(1))) {
+    // Writers other than NumPy often leave out the byte order.
+    std::string_view kind = code.substr(is_one_of("< > | =", code.substr(0, 1)) ? 1 : 0);
+    if (kind == "?") kind = "b1";
+    if (!is_one_of("b1 u1 u2 u4 u8 i1 i2 i4 i8 f4 f8", kind)) {
       throw Refusal(fmt::format("{} holds items of type {}; save it with an integer type or bool",
                                 name_, in_quotes(code)));
     }
-    return {code[1], static_cast<std::size_t>(code[2] - '0'), code[0] == '>'};
+    return {kind[0], static_cast<std::size_t>(kind[1] - '0'), code[0] == '>'};
   }
 
   [[nodiscard]] bool fortran_order() const {

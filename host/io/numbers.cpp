@@ -23,6 +23,12 @@ std::string describe_limit(u64 limit) {
   return std::to_string(limit);
 }
 
+double log2_of(const mpz_class& number) {
+  i64 exponent = 0;
+  const double fraction = mpz_get_d_2exp(&exponent, number.get_mpz_t());
+  return number == 0 ? 0 : std::log2(fraction) + static_cast<double>(exponent);
+}
+
 // sum = product {(+|-) product};  product = power {* power};  power = decimal [^ decimal]
 class Expression {
  public:
@@ -53,6 +59,11 @@ class Expression {
     fail("is not a number; write one as 1000000, 1_000_000, 1e6, 10^6 or 2^20-1");
   }
 
+  [[noreturn]] void too_large() const {
+    fail(fmt::format("is far too large; a power or a product may have {} bits",
+                     describe_limit(most_bits_)));
+  }
+
   bool take_at_once(char symbol) {
     if (!rest_.starts_with(symbol)) return false;
     rest_.remove_prefix(1);
@@ -76,7 +87,9 @@ class Expression {
   }
 
   [[nodiscard]] mpz_class raise(const mpz_class& base, const mpz_class& exponent) const {
-    if (exponent * mpz_sizeinbase(base.get_mpz_t(), 2) > most_bits_) fail("is far too large");
+    if (exponent > most_bits_ ||
+        exponent.get_d() * log2_of(base) >= static_cast<double>(most_bits_))
+      too_large();
     mpz_class result;
     mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
     return result;
@@ -108,7 +121,7 @@ class Expression {
     mpz_class product = power();
     while (take('*')) {
       product *= power();
-      if (mpz_sizeinbase(product.get_mpz_t(), 2) > most_bits_) fail("is far too large");
+      if (mpz_sizeinbase(product.get_mpz_t(), 2) > most_bits_) too_large();
     }
     return product;
   }
@@ -178,6 +191,16 @@ std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& symbol : lower) {
+    if (symbol >= 'A' && symbol <= 'Z') symbol = static_cast<char>(symbol - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool has_digit(std::string_view text) { return text.find_first_of("0123456789") < text.size(); }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;

@@ -41,6 +41,8 @@ inline Range parse_exact_range(std::string_view text, std::string_view what, Lim
 std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
 
 std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+bool has_digit(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 // Fit for one line of a message: quoted, shortened, and free of control characters.

@@ -1,5 +1,5 @@
-// Where data goes: standard output, a file that appears under its name only when it is whole, or a
-// function.
+// Where data goes: a function, or a stream such as standard output. For a regular file, which
+// appears only when it is whole, see host/store/resumable_file.hpp.
 #pragma once
 
 #include <functional>
@@ -35,37 +35,24 @@ class Consumer final : public Output {
   std::function<void(std::string_view)> take_;
 };
 
-class FileOutput final : public Output {
+class StreamOutput final : public Output {
  public:
-  // An empty path is standard output. A Refusal if the file exists and may not be replaced, or
-  // cannot be made. A device or a pipe is written to directly.
-  FileOutput(const std::string& path, bool may_replace);
-
-  // Removes what an unfinished file holds.
-  ~FileOutput() override;
+  // A device or a pipe, or with an empty path, standard output. A Refusal if it cannot be opened.
+  explicit StreamOutput(const std::string& path = "");
 
   // Has `action` called before each write, if the data goes to a terminal.
   void before_terminal_write(std::function<void()> action);
 
   void require_space(double bytes) const override { file_.require_space(bytes); }
   void write(std::string_view data) override;
-  void finish() override;
+  void finish() override { file_.close(); }
 
  private:
   File file_;
-  std::string target_;
-  std::string partial_;  // empty when writing directly
   std::function<void()> before_write_;
-  bool may_replace_;
 };
 
 // Whether writing to the path makes a file, as it does not for a device or a pipe.
 bool names_a_file(const std::string& path);
-
-// Names the file that discard_unfinished() removes, or with null, none. The text has to last.
-void mark_unfinished(const char* path) noexcept;
-
-// For signal handlers.
-void discard_unfinished() noexcept;
 
 }  // namespace nimbit

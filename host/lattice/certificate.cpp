@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 #include "host/io/checksum.hpp"
 #include "host/io/fields.hpp"
 #include "host/lattice/proof.hpp"
@@ -179,7 +181,7 @@ Certificate Certificate::of(Game game, Strategy proved, const Deadline& deadline
   certificate.strata = stratify(certificate.strategy, deadline);
   if (certificate.strata)
     check_strata(*certificate.strata, certificate.strategy, certificate.game.dimensions);
-  certificate.quotient = quotient_of(certificate.strategy);
+  certificate.quotient = quotient_of(certificate.strategy, deadline);
   return certificate;
 }
 
@@ -199,12 +201,19 @@ std::string Certificate::json() const {
 
 Reproved check_certificate(std::string_view json, const Deadline& deadline) {
   constexpr int kDeepest = 8;
-  const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
+  // A parser keeps only one value of a repeated key, and a person may read the other.
+  std::vector<std::set<std::string>> keys;  // of each object that is open
+  const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     require(depth <= kDeepest, "is nested too deeply");
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+      throw Mismatch(
+          fmt::format("the certificate was altered: it repeats the key {}", parsed.dump()));
     return true;
   };
   try {
-    return check(Json::parse(json, shallow), deadline);
+    return check(Json::parse(json, watch), deadline);
   } catch (const Json::exception& error) {
     throw Mismatch(fmt::format("the certificate is damaged: {:.200}", error.what()));
   }

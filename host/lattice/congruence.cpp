@@ -20,7 +20,7 @@ Quotient quotient_of(const NimValues& nim) {
 
 // After the round with this step, two cells share a class if they agree under each shift along the
 // axis that is below twice the step. Shifts along different axes commute, so each is done once.
-Quotient quotient_of(const Folding& folding) {
+Quotient quotient_of(const Folding& folding, const Deadline& deadline) {
   const Vec sizes = folding.sizes();
   const Vec strides = strides_of(sizes);
   std::vector<u32> classes(folding.cells.begin(), folding.cells.end());
@@ -29,6 +29,7 @@ Quotient quotient_of(const Folding& folding) {
     for (i64 step = 1; step < sizes[axis]; step *= 2) {
       std::unordered_map<u64, u32> numbers;
       for (std::size_t cell = 0; cell < classes.size(); ++cell) {
+        deadline.tick();
         const i64 entry = static_cast<i64>(cell) / strides[axis] % sizes[axis];
         const auto shifted =
             cell + static_cast<u64>((folding.fold(axis, entry + step) - entry) * strides[axis]);
@@ -85,9 +86,9 @@ std::optional<Witness> witness_in(const Game& game, const Pieces& pieces, const 
 
 }  // namespace
 
-std::optional<Quotient> quotient_of(const Strategy& strategy) {
+std::optional<Quotient> quotient_of(const Strategy& strategy, const Deadline& deadline) {
   if (const auto* nim = std::get_if<NimValues>(&strategy)) return quotient_of(*nim);
-  if (const auto* folding = std::get_if<Folding>(&strategy)) return quotient_of(*folding);
+  if (const auto* folding = std::get_if<Folding>(&strategy)) return quotient_of(*folding, deadline);
   return std::nullopt;
 }
 

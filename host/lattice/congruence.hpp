@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "host/lattice/deadline.hpp"
 #include "host/lattice/strategy.hpp"
+#include "host/run/deadline.hpp"
 
 namespace nimbit::lattice {
 
@@ -17,7 +17,8 @@ struct Quotient {
 };
 
 // None for polyhedral pieces, which do not show it to be finite.
-std::optional<Quotient> quotient_of(const Strategy& strategy);
+std::optional<Quotient> quotient_of(const Strategy& strategy,
+                                    const Deadline& deadline = Deadline());
 
 struct Witness {
   BigVec r;

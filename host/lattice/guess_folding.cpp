@@ -54,7 +54,7 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
   folding.cells.assign(kinds.size(), 0);
   Vec x(sizes.size());
   for (std::size_t cell = 0; cell < kinds.size(); ++cell, advance(x, sizes)) {
-    deadline.tick();
+    deadline.tick(rules.size() + 1);
     if (kinds[cell] == Kind::kOffBoard) continue;
     bool is_p = !game.misere;
     for (const SparseRule& rule : rules) {

@@ -20,12 +20,6 @@ constexpr std::string_view kFinksRules =
     "(2,4,0) (3,0,0) (3,1,0) (3,3,0) (3,5,0) (4,2,0) (4,4,0) (-2,1,1) (-1,-1,1) (-1,2,1) (0,3,1) "
     "(1,-1,1) (1,4,1) (2,0,1) (2,1,1) (3,2,1) (4,3,1)";
 
-std::string as_name(std::string_view text) {
-  std::string name(trim(text));
-  for (char& symbol : name) symbol = static_cast<char>(std::tolower(static_cast<u8>(symbol)));
-  return name;
-}
-
 std::string_view inside(std::string_view text, char open, char close) {
   text = trim(text);
   return text.starts_with(open) && text.ends_with(close) ? trim(text.substr(1, text.size() - 2))
@@ -93,7 +87,7 @@ std::vector<Vec> parse_vectors(std::string_view text, std::string_view what) {
 }  // namespace
 
 std::optional<std::vector<Vec>> parse_rules(std::string_view text) {
-  if (as_name(text) == "fink") return parse_vectors(kFinksRules, "the game");
+  if (lower_case(trim(text)) == "fink") return parse_vectors(kFinksRules, "the game");
   const auto vectors = split_vectors(text);
   if (!vectors || std::ranges::none_of(*vectors, needs_lattice)) return std::nullopt;
   return parse_vectors(text, "the game");

@@ -8,7 +8,7 @@
 #include <isl/space.h>
 #include <isl/val_gmp.h>
 
-#include "host/lattice/deadline.hpp"
+#include "host/run/deadline.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit::lattice {
@@ -48,7 +48,7 @@ void require(bool succeeded) {
   const char* last = isl_ctx_last_error_msg(context());
   const std::string message = last != nullptr ? last : "no reason given";
   isl_ctx_reset_error(context());
-  if (error == isl_error_quota) throw OutOfTime();
+  if (error == isl_error_quota) throw OutOfTime("it poses a question that is too hard for isl");
   throw MachineFailure("isl failed: " + message);
 }
 
@@ -157,14 +157,26 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
     unit[axis] = 1;
     forms = forms.cut({unit, -1});
   }
-  for (Vec rule : rules) {
-    if (std::ranges::min(rule) >= 0) continue;
+  // isl slows down with every inequality, and few rules matter. So each round adds one rule that
+  // the
+  // best form so far fails.
+  while (!forms.is_empty()) {
+    const BigVec least = forms.least_point();
+    const BigVec form(least.begin() + 1, least.end());
+    const Vec* worst = nullptr;
+    mpz_class worst_value = 1;
+    for (const Vec& rule : rules) {
+      const mpz_class value = HalfSpace{rule, 0}.before(form).constant;
+      if (value >= worst_value) continue;
+      worst = &rule;
+      worst_value = value;
+    }
+    if (worst == nullptr) return form;
+    Vec rule = *worst;
     rule.insert(rule.begin(), 0);
     forms = forms.cut({rule, -1});
   }
-  if (forms.is_empty()) return std::nullopt;
-  const BigVec least = forms.least_point();
-  return BigVec(least.begin() + 1, least.end());
+  return std::nullopt;
 }
 
 }  // namespace nimbit::lattice

@@ -1,5 +1,7 @@
 #include "host/lattice/proof.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 #include <utility>
 
@@ -7,6 +9,9 @@
 
 namespace nimbit::lattice {
 namespace {
+
+// They take some minutes.
+constexpr double kMostCases = 0x1p34;
 
 void require(bool holds, const char* problem) {
   if (!holds) throw Mismatch(std::string("the strategy does not suit the game: ") + problem);
@@ -43,8 +48,25 @@ Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadl
   return {std::nullopt, game.dimensions};
 }
 
-// Once x_i is a threshold, a period and the largest g_i from 0, the positions x and x - period e_i
-// fold alike and so do all their options. So a finite box holds every case.
+// Let r be the largest of 0 and the rules' entries g_i that is at most x_i. Once x_i is a threshold
+// and a period past r, the positions x and x - period e_i have the same moves, and they and all
+// their options fold alike. So only the `size` values from each r on have to be examined along the
+// axis.
+Vec entries_to_examine(const Game& game, std::size_t axis, i64 size) {
+  constexpr std::size_t kMostEntries = 1 << 27;
+  std::set<i64> starts{0};
+  for (const Vec& rule : game.rules) starts.insert(std::max<i64>(rule[axis], 0));
+  Vec entries;
+  for (const i64 start : starts) {
+    for (i64 entry = entries.empty() ? 0 : std::max(start, entries.back() + 1);
+         entry < start + size; ++entry) {
+      entries.push_back(entry);
+    }
+    if (entries.size() > kMostEntries) throw OutOfTime("its proof has too many cases");
+  }
+  return entries;
+}
+
 Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadline) {
   require(within(folding.thresholds, game.dimensions, 0, kMostFoldedCells) &&
               within(folding.periods, game.dimensions, 1, kMostFoldedCells) &&
@@ -58,13 +80,16 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   kinds.reserve(folding.cells.size());
   for (const u8 cell : folding.cells) kinds.push_back(cell != 0 ? Kind::kP : Kind::kN);
   for (const Vec& x : game.defeated) kinds[cell_at(x, sizes)] = Kind::kOffBoard;
-  Vec box = sizes;
-  for (const Vec& rule : game.rules) {
-    for (std::size_t i = 0; i < box.size(); ++i) box[i] = std::max(box[i], sizes[i] + rule[i]);
-  }
+  std::vector<Vec> entries;
+  Vec box;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+    box.push_back(std::ssize(entries.emplace_back(entries_to_examine(game, axis, sizes[axis]))));
+  if (volume(box) > kMostCases)
+    throw OutOfTime(fmt::format("its proof has {:.2g} cases, and the limit is 2^34", volume(box)));
   const std::vector<SparseRule> rules = sparse_rules(game);
   Vec x(box.size());
   Vec folded(box.size());
+  Vec place(box.size());  // in the lists of entries
   const auto option = [&](i64 cell, const SparseRule& rule) {
     for (const auto [axis, amount] : rule) {
       if (x[axis] < amount) return Kind::kOffBoard;
@@ -74,9 +99,12 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   };
   Proof proof;
   do {
-    deadline.tick();
+    deadline.tick(rules.size() + 1);
     ++proof.cases;
-    for (std::size_t axis = 0; axis < x.size(); ++axis) folded[axis] = folding.fold(axis, x[axis]);
+    for (std::size_t axis = 0; axis < x.size(); ++axis) {
+      x[axis] = entries[axis][static_cast<std::size_t>(place[axis])];
+      folded[axis] = folding.fold(axis, x[axis]);
+    }
     const u64 cell = cell_at(folded, sizes);
     if (kinds[cell] == Kind::kOffBoard) continue;
     bool is_p = !game.misere;
@@ -86,7 +114,7 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
       if (kind == Kind::kP) break;
     }
     if (is_p != (kinds[cell] == Kind::kP)) return {widen(x), proof.cases};
-  } while (advance(x, box));
+  } while (advance(place, box));
   return proof;
 }
 

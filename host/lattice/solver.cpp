@@ -10,6 +10,9 @@ namespace {
 constexpr double kTooMany = 0x1p62;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+// The time that isl takes grows with the square of their number.
+constexpr i64 kMostRulesForIsl = 512;
+
 // A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
 constexpr double kSparseBytes = 96;
 
@@ -24,8 +27,13 @@ mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
   Vec unit(game.dimensions);
   unit[axis] = 1;
   Polyhedron forms = Polyhedron(game.dimensions).cut({unit, -1});
+  const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
+  if (std::ranges::count_if(game.rules, is_signed) > kMostRulesForIsl) {
+    // The game's weights are such a form too, though seldom the best.
+    return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
+  }
   for (const Vec& rule : game.rules) {
-    if (std::ranges::min(rule) < 0) forms = forms.cut({rule, 0});
+    if (is_signed(rule)) forms = forms.cut({rule, 0});
   }
   return forms.lower_bound(corner);
 }
@@ -165,7 +173,7 @@ u32 Solver::value(const Vec& x, const Deadline& deadline) {
   here_ = x;
   path_.clear();
   while (true) {
-    deadline.tick();
+    deadline.tick(rules_.size() + 1);
     const auto settled = settle(cell);
     if (!settled) {
       for (const auto [axis, amount] : rules_[path_.back()]) here_[axis] -= amount;

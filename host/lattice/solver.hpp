@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "host/lattice/deadline.hpp"
 #include "host/lattice/game.hpp"
+#include "host/run/deadline.hpp"
 #include "kernels/common/zeroed_array.hpp"
 
 namespace nimbit::lattice {

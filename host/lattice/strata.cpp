@@ -25,12 +25,13 @@ i64 dot(const Vec& a, const Vec& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), i64{0});
 }
 
-void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& periods,
-                Strata& strata) {
+void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& periods, Strata& strata,
+                const Deadline& deadline) {
   const Vec sizes = Folding{thresholds, periods, {}}.sizes();
   const auto* folding = std::get_if<Folding>(&strategy);
   Vec x(sizes.size());
   do {
+    deadline.tick();
     if (folding != nullptr ? folding->cells[cell_at(x, sizes)] == 0
                            : !is_p_position(strategy, widen(x)))
       continue;
@@ -47,7 +48,7 @@ std::optional<Vec> way_out(const std::vector<HalfSpace>& sides) {
   for (const HalfSpace& side : sides) {
     const i64 common = std::max<i64>(std::gcd(side.form[0], side.form[1]), 1);
     for (const i64 sign : {1, -1}) {
-      const Vec way{sign * side.form[1] / common, -sign * side.form[0] / common};
+      Vec way{sign * side.form[1] / common, -sign * side.form[0] / common};
       if (!is_zero(way) && std::ranges::all_of(sides, [&](const HalfSpace& other) {
             return dot(other.form, way) >= 0;
           }))
@@ -139,9 +140,9 @@ std::string sum_of(const std::vector<std::string>& terms, std::string_view plus)
 std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Deadline& deadline) {
   Strata strata;
   if (const auto* nim = std::get_if<NimValues>(&strategy)) {
-    add_folded(strategy, Vec(nim->values.size()), Vec(nim->values.size(), 2), strata);
+    add_folded(strategy, Vec(nim->values.size()), Vec(nim->values.size(), 2), strata, deadline);
   } else if (const auto* folding = std::get_if<Folding>(&strategy)) {
-    add_folded(strategy, folding->thresholds, folding->periods, strata);
+    add_folded(strategy, folding->thresholds, folding->periods, strata, deadline);
   } else if (const auto& pieces = std::get<Pieces>(strategy); pieces.periods.size() == 2) {
     add_pieces(pieces, strata, deadline);
   } else {
@@ -180,8 +181,10 @@ std::string generating_function(const std::vector<Stratum>& strata) {
   std::vector<std::string> fractions;
   for (const Stratum& stratum : strata) {
     std::vector<std::string> terms;
+    terms.reserve(stratum.offsets.size());
     for (const Vec& offset : stratum.offsets) terms.push_back(monomial(offset));
     std::vector<std::string> factors;
+    factors.reserve(stratum.generators.size());
     for (const Vec& generator : stratum.generators)
       factors.push_back(fmt::format("(1-{})", monomial(generator)));
     std::string& fraction = fractions.emplace_back(

@@ -6,6 +6,7 @@
 #include "host/games/table_writers.hpp"
 #include "host/oeis/count_terms.hpp"
 #include "host/oeis/game_terms.hpp"
+#include "host/oeis/wythoff_terms.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
 #include "host/run/errors.hpp"
@@ -35,13 +36,18 @@ struct Writer {
         fmt::format("--upto is for sequences that list numbers; give {} --terms N", sequence.name));
   }
 
+  // For items that are numbered from `first`, and each give one term.
+  [[nodiscard]] Window wanted(u64 first) const {
+    return {first + extent.unwanted, terms() - extent.unwanted};
+  }
+
   [[noreturn]] void refuse_empty() const {
     throw Refusal(
         fmt::format("{} has no term up to {}; raise --upto", sequence.name, extent.limit));
   }
 
   BfileResult operator()(StatOfM source) const {
-    const SweepJob whole{{sequence.offset + source.shift, terms()}, {{source.stat, 0}}, false};
+    const SweepJob whole{wanted(sequence.offset + source.shift), {{source.stat, 0}}, false};
     check_limits(whole);
     const SweepJob job = part_of(whole, part);
     if (job.window.count == 0) return {};
@@ -53,13 +59,13 @@ struct Writer {
   }
 
   BfileResult operator()(OrbitOf source) const {
-    const Window indices = part.of({0, terms()});
+    const Window indices = part.of(wanted(0));
     return {indices.count, write_terms(source.m, indices, TermStyle::kBfile, options.run, output,
                                        options.journal)};
   }
 
   BfileResult operator()(Counts source) const {
-    const Window whole{sequence.offset, terms()};
+    const Window whole = wanted(sequence.offset);
     check_limits(source, whole.last());
     return write_counts(source, part.of(whole), options, output);
   }
@@ -75,8 +81,7 @@ struct Writer {
 
   BfileResult operator()(Positions source) const {
     constexpr std::size_t kPieceTerms = 1 << 16;
-    const bool counted =
-        extent.kind == Extent::Kind::kTerms || source.kind == Positions::Kind::kPartner;
+    const bool counted = extent.kind == Extent::Kind::kTerms;
     const auto [list, report] = counted ? first_positions(source, terms(), {options.run})
                                         : positions_up_to(source, extent.limit, {options.run});
     if (list.empty()) refuse_empty();
@@ -90,6 +95,15 @@ struct Writer {
       output.write(text.view());
     }
     return {list.size(), report};
+  }
+
+  BfileResult operator()(WythoffPairs source) const {
+    const bool counted = extent.kind == Extent::Kind::kTerms || source == WythoffPairs::kPartner;
+    const BfileResult result = write_wythoff_terms(
+        source, sequence.offset, counted ? Extent{Extent::Kind::kTerms, terms()} : extent,
+        options.run, output);
+    if (result.terms == 0) refuse_empty();
+    return result;
   }
 
   BfileResult operator()(FullOrbits source) const {
@@ -129,7 +143,8 @@ struct Writer {
 
 const char* unit_of(const Sequence& sequence) {
   if (std::holds_alternative<OrbitOf>(sequence.source) ||
-      std::holds_alternative<Counts>(sequence.source))
+      std::holds_alternative<Counts>(sequence.source) ||
+      std::holds_alternative<WythoffPairs>(sequence.source))
     return "terms";
   const bool swept = std::holds_alternative<StatOfM>(sequence.source) ||
                      std::holds_alternative<FullOrbits>(sequence.source);
@@ -138,7 +153,8 @@ const char* unit_of(const Sequence& sequence) {
 
 bool has_parts(const Sequence& sequence) {
   return !std::holds_alternative<GrundyValues>(sequence.source) &&
-         !std::holds_alternative<Positions>(sequence.source);
+         !std::holds_alternative<Positions>(sequence.source) &&
+         !std::holds_alternative<WythoffPairs>(sequence.source);
 }
 
 bool is_resumable(const Sequence& sequence) {
@@ -150,7 +166,11 @@ bool is_resumable(const Sequence& sequence) {
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output, Part part) {
   if (part.index > 1 && !has_parts(sequence)) return {};
-  return std::visit(Writer{sequence, extent, options, output, part}, sequence.source);
+  // With --upto, the number of terms is not known yet. The lists of primes have one in about fifty.
+  const auto limit = static_cast<double>(extent.limit - extent.unwanted);
+  SweepOptions checked = options;
+  checked.run = options.run.for_bfile(extent.kind == Extent::Kind::kTerms ? limit : limit / 50);
+  return std::visit(Writer{sequence, extent, checked, output, part}, sequence.source);
 }
 
 RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {

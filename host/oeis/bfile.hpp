@@ -15,6 +15,7 @@ struct Extent {
 
   Kind kind;
   u64 limit;
+  u64 unwanted = 0;  // the first terms, which are left out where that saves work
 };
 
 struct BfileResult {

@@ -18,18 +18,18 @@ using enum Counts::Kind;
 // Modulo a prime 2m - 1 with a full orbit, whichever of 2 and -2 is not a square is a primitive
 // root.
 constexpr std::array kCatalogue{
-    Sequence{"A000201", 1, Positions{"wythoff", kSmallerHeap},
+    Sequence{"A000201", 1, WythoffPairs::kSmallerHeap,
              "The smaller heap of each P-position of Wythoff's game"},
     Sequence{"A001122", 1, FullOrbits{2, 1, [](u64 m) { return m % 4 == 2 || m % 4 == 3; }},
              "Primes that have 2 as a primitive root"},
     Sequence{"A001581", 1, Positions{"fibonacci", kNonzero},
              "The P-positions of subtract-a-Fibonacci-number, without 0"},
-    Sequence{"A001950", 1, Positions{"wythoff", kLargerHeap},
+    Sequence{"A001950", 1, WythoffPairs::kLargerHeap,
              "The larger heap of each P-position of Wythoff's game"},
     Sequence{"A002186", 0, GrundyValues{"kayles"}, "The Grundy values of Kayles"},
     Sequence{"A002187", 0, GrundyValues{"dawson-chess"}, "The Grundy values of Dawson's chess"},
     Sequence{"A002188", 0, GrundyValues{"grundy"}, "The Grundy values of Grundy's game"},
-    Sequence{"A002251", 0, Positions{"wythoff", kPartner},
+    Sequence{"A002251", 0, WythoffPairs::kPartner,
              "The y for which (n,y) is a P-position of Wythoff's game"},
     Sequence{"A002326", 0, StatOfM{kOrder, 1}, "The order of 2 modulo 2n + 1"},
     Sequence{"A003558", 0, StatOfM{kPeriod, 1}, "The least k > 0 with 2^k = +-1 modulo 2n + 1"},

@@ -33,20 +33,24 @@ struct GrundyValues {
   std::string_view game;
 };
 
-// Positions of a game, in order.
+// Positions of a game of one heap, in order.
 struct Positions {
   enum class Kind : u8 {
-    kAll,  // the P-positions of one heap
+    kAll,  // the P-positions
     kNonzero,
     kMisere,
     kFirstOfEachValue,
-    kSmallerHeap,  // of the P-positions (x,y) with x < y, where each x has one
-    kLargerHeap,
-    kPartner,  // the y for each x
   };
 
   std::string_view game;
   Kind kind;
+};
+
+// The P-positions (x,y) of Wythoff's game, of which each x has one.
+enum class WythoffPairs : u8 {
+  kSmallerHeap,  // of those with x < y
+  kLargerHeap,
+  kPartner,  // the y for each x
 };
 
 // Objects of size n, or for a triangle, of its row's size.
@@ -64,7 +68,7 @@ struct Counts {
 struct Sequence {
   std::string_view name;
   u64 offset;
-  std::variant<StatOfM, FullOrbits, OrbitOf, GrundyValues, Positions, Counts> source;
+  std::variant<StatOfM, FullOrbits, OrbitOf, GrundyValues, Positions, WythoffPairs, Counts> source;
   std::string_view description;
 };
 

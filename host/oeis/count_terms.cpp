@@ -5,6 +5,7 @@
 #include "host/identities/noncrossing.hpp"
 #include "host/identities/plane_partitions.hpp"
 #include "host/run/backend.hpp"
+#include "host/run/deadline.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/common/base_primes.hpp"
@@ -79,18 +80,26 @@ BfileResult write_counts(Counts source, Window indices, const SweepOptions& opti
   if (rest.count == 0) return result;
   const bool thorough =
       options.run.verify > Verify::kSample || options.run.backend == Backend::kReference;
-  i64 most_verified = source.kind == kPlanePartitions ? kLargestBoxSide / 4 : kMostCountedPoints;
-  if (!thorough) most_verified = options.run.verify == Verify::kOff ? 1 : most_verified / 5;
-  const GraphCounts counts(
-      source.kind == kPlanePartitions ? 1 : std::min(most_verified, size_at(source, rest.last())));
+  const bool boxes = source.kind == kPlanePartitions;
+  const i64 largest_checked = boxes ? kLargestBoxSide / 4 : kMostCountedPoints;
+  const i64 always_checked = options.run.verify == Verify::kOff ? 1 : largest_checked / 5;
+  // Larger objects are checked while the time lasts. All graphs are counted at once, beforehand.
+  constexpr i64 kPointsInASecond = 100;
+  const Deadline checking(options.run.whole_check_seconds / 2);
+  const auto most_verified = [&] {
+    if (thorough) return largest_checked;
+    if (boxes) return checking.seconds_left() > 0 ? largest_checked : always_checked;
+    return options.run.whole_check_seconds > 0 ? kPointsInASecond : always_checked;
+  };
+  const GraphCounts counts(boxes ? 1 : std::min(most_verified(), size_at(source, rest.last())));
   const auto shape = PipelineShape::independent(rest.count, options.run.threads);
   result.report.threads = std::max(shape.workers, 1U);
   options.run.expect_work(rest.count);
   Pipeline<std::pair<std::string, bool>> pipeline(shape, [&](const Task& task) {
-    const Term term = term_at(source, rest.first + task.index, most_verified, counts);
+    const Term term = term_at(source, rest.first + task.index, most_verified(), counts);
     return std::pair{term.value.get_str(), term.verified};
   });
-  while (const auto term = pipeline.next()) {
+  while (const auto term = wait_for(options.journal, [&] { return pipeline.next(); })) {
     output.write(fmt::format("{} {}\n", indices.first + done++, term->first));
     result.longest_term = std::max<u64>(result.longest_term, term->first.size());
     ++result.report.computed;

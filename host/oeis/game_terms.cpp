@@ -5,6 +5,7 @@
 
 #include "host/any_game.hpp"
 #include "host/run/machine.hpp"
+#include "host/run/stopwatch.hpp"
 #include "kernels/cpu/row_bits.hpp"
 
 namespace nimbit {
@@ -15,7 +16,7 @@ using enum Positions::Kind;
 // Makes terms of the cells of a table, as they stream past.
 class TermPicker {
  public:
-  TermPicker(Positions::Kind kind, u64 columns) : kind_(kind), columns_(columns) {}
+  explicit TermPicker(Positions::Kind kind) : kind_(kind) {}
 
   void add(const CellBlock& block) {
     if (kind_ == kFirstOfEachValue) {
@@ -37,34 +38,17 @@ class TermPicker {
 
  private:
   void take(u64 cell) {
-    if (kind_ == kAll || kind_ == kMisere || kind_ == kNonzero) {
-      if (kind_ != kNonzero || cell > 0) terms.push_back(cell);
-      return;
-    }
-    // A row whose P-position lies outside the box ends the list.
-    const u64 x = cell / columns_;
-    const u64 y = cell % columns_;
-    if (x != next_row_) return;
-    ++next_row_;
-    if (kind_ == kPartner || x < y) terms.push_back(kind_ == kSmallerHeap ? x : y);
+    if (kind_ != kNonzero || cell > 0) terms.push_back(cell);
   }
 
   Positions::Kind kind_;
-  u64 columns_;
-  u64 next_row_ = 0;
 };
 
-// A second heap gets twice the room of the first.
-ListedTerms play(Positions source, u64 side, const TableOptions& options) {
+ListedTerms play(Positions source, u64 heaps, const TableOptions& options) {
   const AnyGame game = parse_any_game({std::string(source.game), source.kind == kMisere});
-  std::vector<u64> sizes{side};
-  if (game.dimensions() == 2)
-    sizes.push_back(source.kind == kLargerHeap ? side : 2 * std::min(side, kMostCells));
-  TermPicker picker(source.kind, sizes.back());
-  RunReport report =
-      game.table(sizes, source.kind == kFirstOfEachValue, options).run([&](const CellBlock& block) {
-        picker.add(block);
-      });
+  TermPicker picker(source.kind);
+  RunReport report = game.table({heaps}, source.kind == kFirstOfEachValue, options)
+                         .run([&](const CellBlock& block) { picker.add(block); });
   return {std::move(picker.terms), std::move(report)};
 }
 
@@ -76,11 +60,17 @@ ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& opt
 
 ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options) {
   require_memory(24 * static_cast<double>(terms), "a list of so many terms", "ask for fewer");
+  // The time for checking every cell is kept for the table that ends at the last term.
+  TableOptions searching = options;
+  searching.run.whole_check_seconds = 0;
   for (u64 side = std::max<u64>(terms, 256);;) {
-    ListedTerms found = play(source, side, options);
+    const Stopwatch stopwatch;
+    ListedTerms found = play(source, side, searching);
     if (found.terms.size() >= terms) {
       found.terms.resize(terms);
-      return found;
+      // The reference would not get far in a table that takes the back end this long.
+      if (4 * stopwatch.seconds() >= options.run.whole_check_seconds) return found;
+      return play(source, found.terms.back() + 1, options);
     }
     // The count grows about as a power of the side, which the upper three quarters show.
     const auto count = static_cast<double>(found.terms.size());

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "host/io/text_pool.hpp"
-#include "host/run/chunks.hpp"
+#include "host/run/chunked_run.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
 #include "host/run/stopwatch.hpp"
@@ -13,14 +13,6 @@
 
 namespace nimbit {
 namespace {
-
-Backends<SweepBackend> make_backends(Backend backend, const BackendChoice& choice,
-                                     const SweepJob& job, SweepTiling tiling, unsigned threads) {
-  return {backend, choice, threads, [&](unsigned workers) {
-            return backend == Backend::kCuda ? cuda::make_sweep_backend(job, tiling, workers)
-                                             : cpu::make_sweep_backend(job, tiling);
-          }};
-}
 
 void keep_picked(Rows& rows, RowFilter& filter) {
   Column& column = rows.columns.at(0);
@@ -35,142 +27,110 @@ void keep_picked(Rows& rows, RowFilter& filter) {
   rows.m.resize(kept);
 }
 
-// How far a sweep has come.
-struct SweepState {
-  SweepResult result;
-  u64 done = 0;  // values of m
-  bool header_written = false;
-};
-
-// Sweeps what is left of a job.
-class SweepRun {
+// A sweep as the subject of a ChunkedRun.
+class SweepSubject {
  public:
-  SweepRun(const SweepJob& rest, const SweepOptions& options, const BackendChoice& choice,
-           const RowSink* sink, u64& chunk)
-      : job_(rest), options_(options), choice_(choice), sink_(sink) {
-    const bool cross = options.run.verify == Verify::kCross;
-    const bool rows_wanted = sink != nullptr || cross || options.run.verify == Verify::kFull;
-    const unsigned threads = worker_count(options.run, choice, rows_wanted);
-    SweepTiling tiling = options.tiling;
-    if (tiling.chunk == 0 && (rows_wanted || choice.main != Backend::kCuda)) {
-      tiling.chunk = most_chunk(rest, rows_wanted, threads * (cross ? 2 : 1));
-    }
-    const u64 share = std::max<u64>(divide_up(rest.window.count, threads), 64);
-    tiling.chunk = std::min({tiling.chunk != 0 ? tiling.chunk : kMaxU64, chunk,
-                             options.tiling.chunk != 0 ? kMaxU64 : share});
-    // The threads that get no m of their own help to walk the orbits.
-    tiling.walk_threads = threads / static_cast<u32>(lesser<u64>(threads, rest.window.count));
-    main_ = make_backends(choice.main, choice, rest, tiling, threads);
-    chunk = main_ ? main_.chunk_size() : std::min<u64>(tiling.chunk, 1024);
-    if (cross) twin_ = make_backends(choice.twin, choice, rest, twin_tiling(rest, chunk), threads);
-    chunk_ = chunk = std::min(chunk, twin_.chunk_size());
-    shape_ = PipelineShape::independent(divide_up(rest.window.count, chunk_), threads);
-    workers_ = std::vector<Worker>(std::max(shape_.workers, 1U));
-  }
+  using Shared = SweepBackend;
+  using Engine = SweepEngine;
+  using Checker = SweepChecker;
 
-  void run(SweepState& state) {
-    Summary& summary = state.result.summary;
-    RunReport& report = state.result.report;
-    report.backend = choice_.main;
-    report.threads = static_cast<unsigned>(workers_.size());
-    report.devices = std::min(choice_.devices.size(), workers_.size());
-    if (twin_) report.twin = describe_twin(choice_);
-    options_.run.expect_work(job_.window.count);
-    if (sink_ != nullptr && !std::exchange(state.header_written, true))
-      sink_->output.write(sink_->header);
-    rows_before_ = summary.count;
-    Relay relay(shape_.window);
-    Pipeline<Chunk> pipeline(shape_, [&](const Task& task) { return process(task, relay); });
-    for (u64 left = job_.window.count; left > 0;) {
-      Chunk chunk = pipeline.next().value();
-      if (sink_ == nullptr) {
-        summary.add(chunk.summary);
-      } else {
-        sink_->output.write(chunk.text.view());
-        summary.count += chunk.summary.count;
-        texts_.give_back(std::move(chunk.text));
-      }
-      state.done += chunk.values;
-      left -= chunk.values;
-      report.computed += chunk.values;
-      report.verified += chunk.checked.values;
-      report.stretches += chunk.checked.stretches;
-      options_.run.count_work(chunk.values);
-      if (sink_ != nullptr && summary.count == sink_->most_rows) return;
-      if (left > 0) save_if_due(options_.journal);
-    }
-  }
-
- private:
-  struct Worker {
-    std::unique_ptr<SweepEngine> engine;
-    std::unique_ptr<SweepEngine> twin;
-    std::optional<SweepChecker> checker;
-    Rows rows;
-    Rows twin_rows;
+  struct Rows {
+    nimbit::Rows main;
+    nimbit::Rows twin;
   };
 
   struct Chunk {
-    u64 values;
-    Summary summary;
-    SweepChecker::Counts checked{};
+    Summary summary{0};
     Text text{};
   };
 
-  Chunk process(const Task& task, Relay& relay) {
-    Relay::Leg leg(relay, task.index);
-    const u64 offset = task.index * chunk_;
-    const Window window{job_.window.first + offset, std::min(chunk_, job_.window.count - offset)};
-    Worker& worker = workers_[task.worker];
-    Chunk chunk{window.count, Summary(job_.stats.size())};
-    on_device_of(choice_, task.worker, [&] {
-      if (main_) {
-        compute(window, task.worker, chunk);
-      } else {
-        reference_rows(job_, window, worker.rows);
-        if (sink_ == nullptr) chunk.summary.add(worker.rows, 0, worker.rows.m.size());
-        chunk.checked.values = window.count;
-      }
-      if (twin_) cross_check(window, task.worker, chunk);
-    });
-    if (sink_ != nullptr) format(worker.rows, offset, leg, chunk);
-    return chunk;
+  SweepSubject(const SweepJob& job, const SweepOptions& options, const BackendChoice& choice,
+               const RowSink* sink)
+      : job_(job),
+        whole_(job.window),
+        options_(options),
+        choice_(choice),
+        sink_(sink),
+        summary_(job.stats.size()),
+        kept_(options.journal, "sweep", [this](Archive& archive) {
+          archive(done_);
+          Archive::require(done_ < whole_.count);
+          summary_.list(archive);
+        }) {
+    if (sink != nullptr && sink->filter != nullptr) sink->filter->catch_up(options.journal);
   }
 
-  void compute(Window window, unsigned number, Chunk& chunk) {
-    Worker& worker = workers_[number];
-    if (!worker.engine) {
-      worker.engine = main_.make_engine(number);
-      if (options_.intercept) worker.engine = options_.intercept(std::move(worker.engine));
-      worker.checker.emplace(job_, *worker.engine, options_.run.seed + number);
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  [[nodiscard]] Window rest() const { return {whole_.first + done_, whole_.count - done_}; }
+
+  [[nodiscard]] bool wants_rows() const {
+    return sink_ != nullptr || options_.run.verify >= Verify::kCross;
+  }
+
+  ChunkPlan plan(Backend main, unsigned workers) {
+    job_.window = rest();
+    rows_before_ = summary_.count;
+    // The threads that get no m of their own help to walk the orbits.
+    walk_threads_ = workers / static_cast<u32>(lesser<u64>(workers, job_.window.count));
+    const u64 first_cost = is_walked(job_) ? job_.window.first : 0;
+    if (options_.tiling.chunk != 0)
+      return {options_.tiling.chunk, ChunkPlan::Pace::kFixed, first_cost};
+    u64 most = std::max<u64>(divide_up(job_.window.count, workers), 64);
+    if (wants_rows() || main != Backend::kCuda)
+      most = std::min(most, most_chunk(job_, wants_rows(), workers * (crosses() ? 2 : 1)));
+    return {most, ChunkPlan::Pace::kMeasured, first_cost};
+  }
+
+  [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
+                                                    bool is_twin) const {
+    SweepTiling tiling = is_twin ? twin_tiling(job_) : options_.tiling;
+    tiling.chunk = chunk;
+    tiling.walk_threads = walk_threads_;
+    return backend == Backend::kCuda ? cuda::make_sweep_backend(job_, tiling, engines)
+                                     : cpu::make_sweep_backend(job_, tiling);
+  }
+
+  void equip(std::unique_ptr<Engine>& engine, std::optional<Checker>& checker, u64 seed) const {
+    if (!engine) return;
+    if (options_.intercept) engine = options_.intercept(std::move(engine));
+    checker.emplace(job_, *engine, seed, options_.run.whole_check_seconds);
+  }
+
+  CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
+                      Chunk& chunk) const {
+    chunk.summary = Summary(job_.stats.size());
+    if (engine == nullptr) {
+      reference_rows(job_, window, rows.main);
+      if (sink_ == nullptr) chunk.summary.add(rows.main, 0, rows.main.m.size());
+      return {window.count};
     }
     const Stopwatch stopwatch;
-    worker.engine->compute(window);
-    if (sink_ != nullptr || twin_) worker.engine->rows(window, worker.rows);
-    if (sink_ == nullptr) chunk.summary.add(worker.engine->totals(window));
-    const Rows* written = sink_ != nullptr ? &worker.rows : nullptr;
-    if (options_.run.verify == Verify::kFull) {
-      chunk.checked = worker.checker->check_all(window, written, chunk.summary);
-    } else if (options_.run.verify != Verify::kOff) {
-      chunk.checked = worker.checker->check_sample(window, written, stopwatch.seconds());
-    }
+    engine->compute(window);
+    if (sink_ != nullptr || crosses()) engine->rows(window, rows.main);
+    if (sink_ == nullptr) chunk.summary.add(engine->totals(window));
+    const nimbit::Rows* written = sink_ != nullptr ? &rows.main : nullptr;
+    if (options_.run.verify == Verify::kOff) return {};
+    return options_.run.verify == Verify::kFull
+               ? checker.value().check_all(window, written, chunk.summary)
+               : checker.value().check_sample(window, written, stopwatch.seconds());
   }
 
-  void cross_check(Window window, unsigned number, const Chunk& chunk) {
-    Worker& worker = workers_[number];
-    if (!worker.twin) worker.twin = twin_.make_engine(number);
-    worker.twin->compute(window);
-    worker.twin->rows(window, worker.twin_rows);
-    compare_rows(job_, window, {worker.rows, name_of(choice_.main)},
-                 {worker.twin_rows, describe_twin(choice_).c_str()});
+  void cross_check(Engine& twin, Window window, Rows& rows, const Chunk& chunk) const {
+    twin.compute(window);
+    twin.rows(window, rows.twin);
+    compare_rows(job_, window, {rows.main, name_of(choice_.main)},
+                 {rows.twin, describe_twin(choice_).c_str()});
     if (sink_ != nullptr) return;
     Summary totals(job_.stats.size());
-    totals.add(worker.twin->totals(window));
+    totals.add(twin.totals(window));
     compare_totals(job_, window, chunk.summary, totals);
   }
 
-  void format(Rows& rows, u64 rows_before, Relay::Leg& leg, Chunk& chunk) {
+  void format(Window window, Rows& both, Relay::Leg& leg, Chunk& chunk) {
+    if (sink_ == nullptr) return;
+    nimbit::Rows& rows = both.main;
     if (sink_->keep) std::erase_if(rows.m, std::not_fn(sink_->keep));
+    u64 rows_before = window.first - job_.window.first;
     // Only a filter makes a row's number depend on earlier chunks.
     if (job_.full_only || sink_->filter != nullptr) {
       rows_before = leg.await(0);
@@ -184,42 +144,72 @@ class SweepRun {
     sink_->format(rows, rows_before, chunk.text);
   }
 
-  const SweepJob& job_;
+  bool take(Window window, Chunk& chunk) {
+    if (sink_ == nullptr) {
+      summary_.add(chunk.summary);
+    } else {
+      if (done_ == 0) sink_->output.write(sink_->header);
+      sink_->output.write(chunk.text.view());
+      summary_.count += chunk.summary.count;
+      texts_.give_back(std::move(chunk.text));
+    }
+    done_ += window.count;
+    return sink_ == nullptr || summary_.count < sink_->most_rows;
+  }
+
+ private:
+  [[nodiscard]] bool crosses() const { return options_.run.verify == Verify::kCross; }
+
+  SweepJob job_;  // with the window of the current attempt
+  Window whole_;
   const SweepOptions& options_;
   const BackendChoice& choice_;
   const RowSink* sink_;
-  Backends<SweepBackend> main_;
-  Backends<SweepBackend> twin_;
-  u64 chunk_;
-  u64 rows_before_ = 0;  // the first of its own
+  Summary summary_;
+  u64 done_ = 0;         // values of m
+  u64 rows_before_ = 0;  // the current attempt
+  u32 walk_threads_ = 1;
   TextPool texts_;
-  PipelineShape shape_;
-  std::vector<Worker> workers_;
+  Kept kept_;
 };
 
 SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const SweepOptions& options,
                      const RowSink* sink) {
-  SweepState state{{Summary(job.stats.size()), {}}};
-  const Kept kept(options.journal, "sweep", [&](Archive& archive) {
-    archive(state.done);
-    Archive::require(state.done < job.window.count);
-    state.result.summary.list(archive);
-  });
-  state.header_written = state.done > 0;
-  if (sink != nullptr && sink->filter != nullptr) sink->filter->catch_up(options.journal);
-  run_in_chunks_that_fit(options.run, [&](u64& chunk) {
-    SweepJob rest = job;
-    rest.window = {job.window.first + state.done, job.window.count - state.done};
-    SweepRun(rest, options, choice, sink, chunk).run(state);
-  });
-  return std::move(state.result);
+  SweepSubject subject(job, options, choice, sink);
+  RunReport report = ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal);
+  return {subject.summary(), std::move(report)};
+}
+
+// The pieces come from the middle of the range. One orbit far out takes too long to walk, so
+// shorter ones stand in for it.
+double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned threads,
+                      const RowSink* sink) {
+  constexpr u64 kLargestTimedWalk = 1 << 20;
+  const u64 middle = job.window.first + job.window.count / 2;
+  const bool shortened = is_walked(job) && middle > kLargestTimedWalk;
+  const u64 first = shortened ? kLargestTimedWalk : middle;
+  Consumer nowhere([](std::string_view) {});
+  const RowSink formatter{sink != nullptr ? sink->format : nullptr, nowhere};
+  const double each =
+      seconds_for_each(is_walked(job) ? 2 : 256,
+                       shortened ? first / 2 : job.window.last() - middle + 1, [&](u64 count) {
+                         sweep_on(choice, {{first, count}, job.stats, job.full_only},
+                                  {{.threads = threads, .verify = Verify::kOff}},
+                                  sink != nullptr ? &formatter : nullptr);
+                       });
+  return each * static_cast<double>(job.window.count) * static_cast<double>(middle) /
+         static_cast<double>(first);
 }
 
 SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
+  const unsigned threads = options.run.threads;
   const BackendChoice choice = choose_backend(
-      options.run, device_gains(job, sink != nullptr, options.run.threads),
-      [&] { self_test_sweep(job, Backend::kCuda); }, DeviceUse::kAll);
+      options.run,
+      {.may_gain = device_gains(job, sink != nullptr, threads),
+       .self_test = [&] { self_test_sweep(job, Backend::kCuda); },
+       .estimate = [&](const BackendChoice& on) { return estimate_sweep(on, job, threads, sink); },
+       .use = DeviceUse::kAll});
   return sweep_on(choice, job, options, sink);
 }
 

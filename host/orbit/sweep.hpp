@@ -33,7 +33,7 @@ struct RowSink {
   // The sweep ends early once it has this many.
   u64 most_rows = kMaxU64;
 
-  // Written once the back end is ready, so that a job that is refused prints nothing.
+  // Written with the first rows, so that a job that is refused prints nothing.
   std::string header{};
 
   // For rows with one statistic: picks among them.

@@ -20,9 +20,8 @@ void check_limits(const SweepJob& job) {
 }
 
 SweepJob part_of(const SweepJob& job, Part part) {
-  // A full orbit's sum has a closed form; any other is walked.
-  const bool walked = job.needs_sums() && !job.full_only;
-  return {walked ? part.of_growing(job.window) : part.of(job.window), job.stats, job.full_only};
+  return {is_walked(job) ? part.of_growing(job.window) : part.of(job.window), job.stats,
+          job.full_only};
 }
 
 // What all workers may hold of rows and their text.
@@ -33,7 +32,7 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
   const auto last = static_cast<double>(job.window.last());
   double each = job.full_only ? 3e-9 : 2e-8;
   each *= std::max(1.0, std::pow(last / 1e9, 0.35));
-  if (job.needs_sums() && !job.full_only) each += last * 5e-12;
+  if (is_walked(job)) each += last * 5e-12;
   const double writing = rows_wanted && !job.full_only ? 2e-8 : 0;
   return (each - writing) * static_cast<double>(job.window.count) / threads > 1;
 }
@@ -45,8 +44,8 @@ u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers) {
   return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
 }
 
-SweepTiling twin_tiling(const SweepJob& job, u64 chunk) {
-  return {chunk, job.full_only ? 100'003U : 5003U, 0, 1531};
+SweepTiling twin_tiling(const SweepJob& job) {
+  return {.segment = job.full_only ? 100'003U : 5003U, .stretch = 1531};
 }
 
 }  // namespace nimbit

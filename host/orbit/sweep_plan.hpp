@@ -11,6 +11,10 @@ inline constexpr u64 kLargestWalkedM = u64{1} << 40;
 // A Refusal if the job passes a limit.
 void check_limits(const SweepJob& job);
 
+// Whether the orbits are walked, so that each m costs in proportion to its size. The sum of a full
+// orbit has a closed form.
+inline bool is_walked(const SweepJob& job) { return job.needs_sums() && !job.full_only; }
+
 // The job's share for one shard. Its window may be empty.
 SweepJob part_of(const SweepJob& job, Part part);
 
@@ -21,6 +25,6 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
 u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers);
 
 // For a cross-check: its edges fall elsewhere than in any default tiling.
-SweepTiling twin_tiling(const SweepJob& job, u64 chunk);
+SweepTiling twin_tiling(const SweepJob& job);
 
 }  // namespace nimbit

@@ -39,7 +39,7 @@ RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& 
   const Window rest{indices.first + done, indices.count - done};
   const u64 count = rest.count;
   // There is no kernel to test, but asking for a device that is not there is still an error.
-  const bool by_reference = choose_backend(options, false, [] {}).main == Backend::kReference;
+  const bool by_reference = choose_backend(options, {}).main == Backend::kReference;
   // A step of the reference costs less than printing a term, so a sample is the whole orbit.
   const bool verify = options.verify != Verify::kOff;
   const double digits = std::max(digits_in_range(m, m) - 2, 1.0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <span>
 
 namespace nimbit::reference {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr Number kTrialLimit = 500;
 
 Number product(Number a, Number b, Number modulus) {
+  if ((a | b) >> 32 == 0) return a * b % modulus;
   return static_cast<Number>(Wide{a} * b % modulus);
 }
 
@@ -47,7 +49,8 @@ Number power(Number base, Wide exponent, Number modulus) {
   return result;
 }
 
-// No composite below 3 * 10^23 passes the first twelve primes (Sorenson and Webster).
+// No composite below 3 * 10^23 passes the first twelve primes (Sorenson and Webster), and none
+// below 25326001 the first three (Pomerance, Selfridge and Wagstaff).
 bool is_prime(Number n) {
   constexpr std::array<Number, 12> kBases{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
   if (n < 2) return false;
@@ -56,15 +59,16 @@ bool is_prime(Number n) {
   }
   Number odd = n - 1;
   while (odd % 2 == 0) odd /= 2;
-  return std::ranges::all_of(kBases, [&](Number base) {
-    Number x = power(base, odd, n);
-    if (x == 1) return true;
-    for (Number exponent = odd; exponent != n - 1; exponent *= 2) {
-      if (x == n - 1) return true;
-      x = product(x, x, n);
-    }
-    return false;
-  });
+  return std::ranges::all_of(std::span(kBases).first(n < 25'326'001 ? 3 : kBases.size()),
+                             [&](Number base) {
+                               Number x = power(base, odd, n);
+                               if (x == 1) return true;
+                               for (Number exponent = odd; exponent != n - 1; exponent *= 2) {
+                                 if (x == n - 1) return true;
+                                 x = product(x, x, n);
+                               }
+                               return false;
+                             });
 }
 
 std::vector<Number> prime_factors(Number n) {

@@ -33,7 +33,12 @@ Orbit walk(Number m) {
 
 }  // namespace
 
-Number next_term(Number m, Number term) { return term % 2 == 0 ? term / 2 : m - (term + 1) / 2; }
+// The parity of a term is as good as random, so the choice is made without a branch.
+Number next_term(Number m, Number term) {
+  const Number half = term / 2;
+  const Number if_odd = 0 - term % 2;  // all ones, which turn `half` into m - 1 - half
+  return (half ^ if_odd) + (m & if_odd);
+}
 
 Number term(Number m, Number index) {
   // Each step halves modulo 2m - 1, up to sign, and m itself is one half.

@@ -96,6 +96,23 @@ std::uint32_t Table::next() {
   return recent_[cell_++ % recent_.size()] = game_.value(option_values_);
 }
 
+std::uint32_t OneHeapOutcomes::next() {
+  const std::uint64_t heap = heap_++;
+  if (wins_[heap]) return 0;
+  bool has_move = false;
+  game_.for_each_move({heap}, 1, heap, [&](std::uint64_t) {
+    has_move = true;
+    return false;
+  });
+  if (game_.misere() && !has_move) return 0;
+  const std::uint64_t room = wins_.size() - 1 - heap;
+  game_.for_each_move({room}, 1, room, [&](std::uint64_t move) {
+    wins_[heap + move] = true;
+    return true;
+  });
+  return 1;
+}
+
 void Tally::add(const Game& game, std::uint32_t value) {
   if (value == (game.grundy() ? 0 : 1)) ++p_positions;
   if (!game.grundy()) return;

@@ -29,6 +29,7 @@ class Game {
 
   [[nodiscard]] const Position& sizes() const { return sizes_; }
   [[nodiscard]] bool grundy() const { return grundy_; }
+  [[nodiscard]] bool misere() const { return misere_; }
 
   // How many cells back the furthest option lies.
   [[nodiscard]] std::uint64_t reach() const;
@@ -105,6 +106,22 @@ class Table {
   Game::Position position_;
   std::vector<std::uint64_t> options_;
   std::vector<std::uint32_t> option_values_;
+};
+
+// As Table, for the outcomes of one heap. Each P-position marks the heaps that can move to it,
+// which is far quicker where the moves are many and the P-positions few.
+class OneHeapOutcomes {
+ public:
+  explicit OneHeapOutcomes(const Game& game) : game_(game), wins_(game.sizes()[0]) {}
+
+  static double bytes(const Game& game) { return static_cast<double>(game.sizes()[0]) / 8; }
+
+  std::uint32_t next();
+
+ private:
+  const Game& game_;
+  std::vector<bool> wins_;  // the heap has a move to a P-position
+  std::uint64_t heap_ = 0;
 };
 
 struct Tally {

@@ -2,7 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <future>
+
 #include "host/run/errors.hpp"
+#include "host/run/machine.hpp"
+#include "host/run/stopwatch.hpp"
 #include "kernels/cuda/backend.hpp"
 
 namespace nimbit {
@@ -23,7 +29,7 @@ void report_problem(const RunOptions& options, const std::string& problem, bool 
   if (options.backend == Backend::kCuda) {
     throw MachineFailure("no usable CUDA device: " + problem + "; use --backend cpu");
   }
-  if (worth_a_warning && options.warn) options.warn(problem + "; doing without it");
+  if (worth_a_warning) options.warn(problem + "; doing without it");
 }
 
 std::vector<int> visible_devices(const RunOptions& options) {
@@ -49,43 +55,96 @@ std::vector<int> visible_devices(const RunOptions& options) {
   return devices;
 }
 
-std::vector<int> sound_devices(const RunOptions& options, const std::function<void()>& self_test,
-                               DeviceUse use) {
-  std::vector<int> sound;
-  for (const int device : visible_devices(options)) {
-    try {
+// Waking a device takes a good part of a second, so all that are wanted are woken at once.
+std::vector<int> sound_devices(const RunOptions& options, const std::vector<int>& visible,
+                               const DeviceOffer& offer) {
+  const bool at_once = offer.use == DeviceUse::kAll && visible.size() > 1;
+  std::vector<std::future<void>> tests;
+  tests.reserve(visible.size());
+  for (const int device : visible) {
+    tests.push_back(std::async(at_once ? std::launch::async : std::launch::deferred, [&, device] {
       cuda::use_device(device);
-      self_test();
+      offer.self_test();
+    }));
+  }
+  std::vector<int> sound;
+  for (std::size_t i = 0; i < visible.size(); ++i) {
+    try {
+      tests[i].get();
     } catch (const std::runtime_error& error) {
-      report_problem(options,
-                     fmt::format("{} failed its self-test: {}", name_device(device), error.what()),
-                     true);
+      report_problem(
+          options,
+          fmt::format("{} failed its self-test: {}", name_device(visible[i]), error.what()), true);
       continue;
     }
-    sound.push_back(device);
-    if (use == DeviceUse::kOne) break;
+    sound.push_back(visible[i]);
+    if (offer.use == DeviceUse::kOne) break;
   }
   return sound;
 }
 
+// A device that cannot do even a piece of the job counts as endlessly slow.
+double device_seconds(const RunOptions& options, const DeviceOffer& offer,
+                      const std::vector<int>& devices) {
+  try {
+    return offer.estimate({Backend::kCuda, Backend::kCpu, devices});
+  } catch (const std::runtime_error& error) {
+    options.warn(std::string(error.what()) + "; using the CPU");
+    return HUGE_VAL;
+  }
+}
+
 }  // namespace
 
-BackendChoice choose_backend(const RunOptions& options, bool device_gains,
-                             const std::function<void()>& self_test, DeviceUse use) {
-  if (use == DeviceUse::kOne && options.devices.size() > 1)
+BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer) {
+  if (offer.use == DeviceUse::kOne && options.devices.size() > 1)
     throw Refusal("only sweeps and censuses spread over several devices; give --devices one");
   if (options.backend == Backend::kReference) return {Backend::kReference, Backend::kCpu};
-  const bool wanted =
-      options.backend == Backend::kCuda || (options.backend == Backend::kAuto && device_gains);
-  if (!wanted && options.verify != Verify::kCross) return {Backend::kCpu, Backend::kCpu};
-  std::vector<int> devices = sound_devices(options, self_test, use);
+  const bool may_choose = options.backend == Backend::kAuto && offer.may_gain;
+  bool on_device = options.backend == Backend::kCuda || may_choose;
+  const bool cross = options.verify == Verify::kCross;
+  const std::vector<int> visible =
+      on_device || cross ? visible_devices(options) : std::vector<int>();
+  if (visible.empty()) return {Backend::kCpu, Backend::kCpu};
+  // The CPU has nothing else to do while the devices wake.
+  std::future<double> cpu_trial;
+  if (may_choose && offer.estimate)
+    cpu_trial =
+        std::async(std::launch::async, offer.estimate, BackendChoice{Backend::kCpu, Backend::kCpu});
+  std::vector<int> devices = sound_devices(options, visible, offer);
   if (devices.empty()) return {Backend::kCpu, Backend::kCpu};
-  return {wanted ? Backend::kCuda : Backend::kCpu, wanted ? Backend::kCpu : Backend::kCuda,
-          std::move(devices)};
+  std::string remark;
+  if (cpu_trial.valid()) {
+    const double on_cpu = cpu_trial.get();
+    const double on_cuda = device_seconds(options, offer, devices);
+    on_device = on_cuda < on_cpu;
+    if (!std::isinf(on_cuda)) {
+      remark = fmt::format("timed pieces promised {} on cpu and {} on cuda",
+                           describe_seconds(on_cpu), describe_seconds(on_cuda));
+    }
+  }
+  if (on_device) return {Backend::kCuda, Backend::kCpu, std::move(devices), remark};
+  if (cross) return {Backend::kCpu, Backend::kCuda, std::move(devices), remark};
+  return {Backend::kCpu, Backend::kCpu, {}, remark};
+}
+
+double seconds_for_each(u64 least, u64 most, const std::function<void(u64)>& run) {
+  constexpr double kEnoughSeconds = 0.05;
+  constexpr double kMostSeconds = 1;
+  double overhead = HUGE_VAL;  // the shortest call so far
+  for (u64 units = std::min(least, most);; units = units > most / 6 ? most : 6 * units) {
+    const Stopwatch stopwatch;
+    run(units);
+    const double seconds = stopwatch.seconds();
+    overhead = std::min(overhead, seconds);
+    if (seconds >= kEnoughSeconds + 2 * overhead)
+      return (seconds - overhead) / static_cast<double>(units);
+    if (seconds >= kMostSeconds || units == most) return seconds / static_cast<double>(units);
+  }
 }
 
 RunReport host_report(const RunOptions& options, std::string remark) {
-  if (options.backend == Backend::kCuda) choose_backend(options, false, [] {});
+  if (options.backend == Backend::kCuda) choose_backend(options, {});
   RunReport report;
   if (options.backend == Backend::kReference) report.backend = Backend::kReference;
   report.remark = std::move(remark);
@@ -114,7 +173,7 @@ void leave_device(Backend& backend, const RunOptions& options, const std::except
   if (options.backend == Backend::kCuda) {
     throw Refusal(std::string(cause.what()) + "; make the box smaller, or use --backend cpu");
   }
-  if (options.warn) options.warn(std::string(cause.what()) + "; using the CPU");
+  options.warn(std::string(cause.what()) + "; using the CPU");
   backend = Backend::kCpu;
 }
 

@@ -13,16 +13,33 @@ struct BackendChoice {
 
   // Those that passed their self-test. With none, work for CUDA goes to the thread's current one.
   std::vector<int> devices{};
+
+  std::string remark{};  // on how the choice was made, if it was by timing
 };
 
 enum class DeviceUse : u8 { kOne, kAll };
 
-// `device_gains` is the job's own estimate, so that a small job never wakes the driver.
-// `self_test` runs the job's kernels on the current device, and throws if they fail.
+// What choose_backend() has to know of a job.
+struct DeviceOffer {
+  // The job's own rough guess at whether a device would help, so that a small job never wakes one.
+  bool may_gain = false;
+
+  // Runs the job's kernels on the current device, and throws if they fail.
+  std::function<void()> self_test = [] {};
+
+  // Times short pieces of the job, and returns the seconds that all of it would take there. No
+  // guess is right for every card, so `auto` goes by this if the job has it.
+  std::function<double(const BackendChoice&)> estimate{};
+
+  DeviceUse use = DeviceUse::kOne;
+};
+
 // Throws MachineFailure if `cuda` was asked for and cannot be had.
-BackendChoice choose_backend(const RunOptions& options, bool device_gains,
-                             const std::function<void()>& self_test,
-                             DeviceUse use = DeviceUse::kOne);
+BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer);
+
+// Returns the seconds that one more unit of work takes. It times run(units) from `least` units up,
+// but not past `most`, until the work outweighs what each call spends on getting ready.
+double seconds_for_each(u64 least, u64 most, const std::function<void(u64)>& run);
 
 // The report of work that only the host does. Throws MachineFailure if `cuda` was asked for and
 // cannot be had, as for any other job.

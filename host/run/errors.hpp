@@ -1,7 +1,9 @@
 // The ways in which a job can fail. Each has its own exit code, and a message of one line.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
+#include <string>
 
 namespace nimbit {
 
@@ -22,5 +24,10 @@ class MachineFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// Is told of what does not stop a job, but may make its result other than the user meant.
+using Warn = std::function<void(const std::string&)>;
+
+inline void ignore_warning(const std::string& /*text*/) {}
 
 }  // namespace nimbit

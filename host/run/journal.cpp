@@ -1,18 +1,10 @@
 #include "host/run/journal.hpp"
 
-#include <array>
-#include <atomic>
 #include <cstring>
 
 #include "host/run/errors.hpp"
 
 namespace nimbit {
-namespace {
-
-std::atomic<int> kept_parts = 0;
-std::atomic<int> stop_signal = 0;
-
-}  // namespace
 
 void Archive::require(bool suits) {
   if (!suits) throw Refusal("the checkpoint's state does not suit its job; remove the checkpoint");
@@ -25,33 +17,57 @@ void Archive::words(std::span<u64> values) {
     std::memcpy(values.data(), unread_.data(), values.size_bytes());
     unread_.remove_prefix(values.size_bytes());
   } else {
-    saved_.resize(saved_.size() + values.size_bytes());
-    std::memcpy(&saved_[saved_.size() - values.size_bytes()], values.data(), values.size_bytes());
+    saved_.emplace_back(values);
   }
 }
+
+void Archive::one_word(u64& word) { words({restoring_ ? &word : &copies_.emplace_back(word), 1}); }
 
 void Archive::number(u128& value) {
-  std::array halves{low_word(value), high_word(value)};
-  words(halves);
-  value = join_words(halves[1], halves[0]);
+  u64 low = low_word(value);
+  u64 high = high_word(value);
+  (*this)(low, high);
+  value = join_words(high, low);
 }
 
-bool Journal::due() const { return stop_signal != 0 || interval_has_passed(); }
+std::vector<std::string_view> Archive::pieces() const {
+  std::vector<std::string_view> pieces;
+  pieces.reserve(saved_.size());
+  for (const auto words : saved_)
+    pieces.emplace_back(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return pieces;
+}
+
+void Journal::store_kept() {
+  std::map<std::string, Archive> state;
+  for (const auto& [key, list] : kept_) list(state[key]);
+  store(state);
+  stopped_ = asked_to_stop_;
+}
 
 void Journal::save() {
-  State state;
-  for (const auto& [key, list] : kept_) {
-    Archive archive;
-    list(archive);
-    state[key] = archive.take_bytes();
-  }
-  store(std::move(state));
-  if (const int signal = stop_signal) throw Stopped(signal);
+  const std::lock_guard lock(saving_);
+  store_kept();
+  if (stopped_) throw Stopped();
 }
 
-bool Journal::ask_to_stop(int signal) noexcept {
-  stop_signal = signal;
-  return kept_parts > 0;
+Journal::Saving Journal::save_for_stop() {
+  ask_to_stop();
+  const std::unique_lock lock(saving_, std::try_to_lock);
+  if (!lock) return Saving::kUnderWay;
+  if (waiting_ && !stopped_) store_kept();
+  return stopped_ ? Saving::kDone : Saving::kNotPossibleYet;
+}
+
+Journal::Waiting::Waiting(Journal& of) : journal(of) {
+  const std::lock_guard lock(journal.saving_);
+  journal.waiting_ = true;
+}
+
+bool Journal::end_waiting() {
+  const std::lock_guard lock(saving_);
+  waiting_ = false;
+  return stopped_;
 }
 
 Kept::Kept(Journal* journal, std::string key, std::function<void(Archive&)> list)
@@ -63,13 +79,10 @@ Kept::Kept(Journal* journal, std::string key, std::function<void(Archive&)> list
     Archive::require(archive.words_left() == 0);
   }
   journal_->kept_[key_] = std::move(list);
-  ++kept_parts;
 }
 
 Kept::~Kept() {
-  if (journal_ == nullptr) return;
-  journal_->kept_.erase(key_);
-  --kept_parts;
+  if (journal_ != nullptr) journal_->kept_.erase(key_);
 }
 
 }  // namespace nimbit

@@ -2,11 +2,15 @@
 // back end.
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kernels/common/integers.hpp"
 
@@ -20,11 +24,14 @@ class Archive {
 
   [[nodiscard]] bool restoring() const { return restoring_; }
   [[nodiscard]] u64 words_left() const { return unread_.size() / sizeof(u64); }
-  [[nodiscard]] std::string take_bytes() { return std::move(saved_); }
+
+  // What was saved, as pieces to be written one after another.
+  [[nodiscard]] std::vector<std::string_view> pieces() const;
 
   // A Refusal unless what was restored suits the job.
   static void require(bool suits);
 
+  // They may fill most of the memory, so they are not copied, and have to outlast the saving.
   void words(std::span<u64> values);
 
   // A u128 takes two words, the low one first.
@@ -34,28 +41,25 @@ class Archive {
   }
 
  private:
+  void one_word(u64& word);
   void number(u128& value);
 
   template <class Number>
   void number(Number& value) {
     u64 word = value;
-    words({&word, 1});
+    one_word(word);
     value = static_cast<Number>(word);
     require(value == word);
   }
 
   bool restoring_ = false;
   std::string_view unread_;
-  std::string saved_;
+  std::deque<u64> copies_;
+  std::vector<std::span<const u64>> saved_;
 };
 
-// A job has saved its state and ended, since a signal asked it to.
-class Stopped : public std::exception {
- public:
-  explicit Stopped(int by) : signal(by) {}
-
-  int signal;
-};
+// A job has saved its state and ended, since it was asked to.
+class Stopped : public std::exception {};
 
 class Journal {
  public:
@@ -64,16 +68,31 @@ class Journal {
   virtual ~Journal() = default;
 
   // Any thread may ask.
-  [[nodiscard]] bool due() const;
+  [[nodiscard]] bool due() const { return asked_to_stop_ || interval_has_passed(); }
 
-  // With all that the kept state speaks of written out. Throws Stopped if a signal has come.
+  // For the job's thread, with all that the kept state speaks of written out. Throws Stopped if the
+  // job has been asked to stop.
   void save();
+
+  // Returns work(), which must leave the kept state alone. Meanwhile another thread can save that
+  // state, so that a stop does not have to wait for a long piece of work.
+  template <class Work>
+  auto wait_for(Work work) {
+    const Waiting waiting(*this);
+    auto result = work();
+    if (end_waiting()) throw Stopped();
+    return result;
+  }
 
   // The lines that were written before the job was resumed.
   virtual void reread(const std::function<void(std::string_view line)>& take) const = 0;
 
-  // For signal handlers. False if no job is running that could save its state.
-  static bool ask_to_stop(int signal) noexcept;
+  // These two are for other threads. The first makes a save due, after which the job ends.
+  void ask_to_stop() { asked_to_stop_ = true; }
+
+  // The second saves the state itself, if the job is in wait_for().
+  enum class Saving : u8 { kDone, kUnderWay, kNotPossibleYet };
+  Saving save_for_stop();
 
  protected:
   void restore(State state) { restored_ = std::move(state); }
@@ -81,11 +100,27 @@ class Journal {
  private:
   friend class Kept;
 
+  struct Waiting {
+    explicit Waiting(Journal& of);
+    Waiting(const Waiting&) = delete;
+    Waiting& operator=(const Waiting&) = delete;
+    ~Waiting() { journal.end_waiting(); }
+
+    Journal& journal;
+  };
+
   [[nodiscard]] virtual bool interval_has_passed() const = 0;
-  virtual void store(State state) = 0;
+  virtual void store(const std::map<std::string, Archive>& state) = 0;
+
+  void store_kept();
+  bool end_waiting();  // returns whether the job has been stopped meanwhile
 
   State restored_;
   std::map<std::string, std::function<void(Archive&)>> kept_;
+  std::atomic<bool> asked_to_stop_ = false;
+  std::mutex saving_;  // guards the two below
+  bool waiting_ = false;
+  bool stopped_ = false;
 };
 
 // While it exists, what `list` names is part of each checkpoint. If the job is being resumed, that
@@ -101,6 +136,11 @@ class Kept {
   Journal* journal_;
   std::string key_;
 };
+
+template <class Work>
+auto wait_for(Journal* journal, Work work) {
+  return journal != nullptr ? journal->wait_for(work) : work();
+}
 
 inline void save_if_due(Journal* journal) {
   if (journal != nullptr && journal->due()) journal->save();

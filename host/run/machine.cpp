@@ -6,11 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <thread>
 
+#include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
 
 namespace nimbit {
@@ -26,36 +29,61 @@ double available_memory() {
   return kUnlimited;
 }
 
-// The tightest limit on the way from this process's group to the root, in either version.
-double control_group_limit() {
+// The least that `read` finds in the folders from this process's control group up to the root. It
+// is told whether they are of version 2, which has one tree for all controllers.
+template <class Read>
+double tightest_limit(const std::string& controller, Read read) {
   double least = kUnlimited;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    if (!unified && std::ranges::count(split(line, ":,"), controller) == 0) continue;
+    const auto root = std::filesystem::path("/sys/fs/cgroup") / (unified ? "" : controller);
     auto group = std::filesystem::path(line.substr(line.rfind(':') + 1)).relative_path();
     for (;; group = group.parent_path()) {
-      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (double limit = 0; file >> limit) least = std::min(least, limit);
+      least = std::min(least, read(root / group, unified));
       if (group.empty()) break;
     }
   }
   return least;
 }
 
+double memory_limit_in(const std::filesystem::path& group, bool unified) {
+  std::ifstream file(group / (unified ? "memory.max" : "memory.limit_in_bytes"));
+  double limit = 0;
+  return file >> limit ? limit : kUnlimited;
+}
+
 }  // namespace
 
-unsigned usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&cores));
+double core_limit_in(const std::filesystem::path& group, bool unified) {
+  double quota = 0;
+  double period = 0;
+  if (unified) {
+    std::ifstream(group / "cpu.max") >> quota >> period;
+  } else {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
   }
-  return std::max(std::thread::hardware_concurrency(), 1U);
+  return quota > 0 && period > 0 ? std::ceil(quota / period) : kUnlimited;
+}
+
+unsigned usable_cores() {
+  cpu_set_t allowed;
+  double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : static_cast<double>(std::thread::hardware_concurrency());
+  cores = std::min(cores, tightest_limit("cpu", core_limit_in));
+  for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
+    const char* text = std::getenv(name);
+    const double granted = text != nullptr ? std::strtod(text, nullptr) : 0;
+    if (granted >= 1) cores = std::min(cores, granted);
+  }
+  return static_cast<unsigned>(std::max(cores, 1.0));
 }
 
 double usable_memory() {
-  double least = std::min(available_memory(), control_group_limit());
+  double least = std::min(available_memory(), tightest_limit("memory", memory_limit_in));
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       least = std::min(least, static_cast<double>(limit.rlim_cur));
@@ -69,6 +97,16 @@ void require_memory(double bytes, std::string_view what, std::string_view remedy
   if (bytes <= usable) return;
   throw Refusal(fmt::format("{} needs about {} of memory, and there is {}; {}", what,
                             describe_bytes(bytes), describe_bytes(usable), remedy));
+}
+
+std::string describe_seconds(double seconds) {
+  constexpr double kDay = 86400;
+  if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
+  if (seconds >= 730 * kDay) return fmt::format("{:.3g} years", seconds / (365.25 * kDay));
+  if (seconds >= 100 * 3600) return fmt::format("{:.3g} days", seconds / kDay);
+  const auto whole = static_cast<u64>(seconds);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
 std::string describe_bytes(double bytes) {

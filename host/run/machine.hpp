@@ -1,6 +1,7 @@
 // What this process may use of the machine.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,14 +11,21 @@ namespace nimbit {
 
 inline constexpr u64 kMostThreads = 1024;
 
-// Respects the affinity mask, as Slurm and taskset set it.
+// Respects the affinity mask, a control group's quota, and the cores that Slurm has granted.
 unsigned usable_cores();
+
+// The cores that one control group's folder allows, rounded up; infinite if it sets no quota.
+// `unified` is true for control groups of version 2.
+double core_limit_in(const std::filesystem::path& group, bool unified);
 
 // Respects the process's limits and its control group's.
 double usable_memory();
 
 // Throws a Refusal with the estimate, ending in `remedy`, unless `bytes` fit.
 void require_memory(double bytes, std::string_view what, std::string_view remedy);
+
+// "0.25 s", "3 min 20 s", "2 h 5 min"
+std::string describe_seconds(double seconds);
 
 // "1.5 GiB"
 std::string describe_bytes(double bytes);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/run/errors.hpp"
 #include "kernels/common/integers.hpp"
 
 namespace nimbit {
@@ -26,6 +27,22 @@ inline const char* name_of(Verify verify) {
 struct Progress {
   std::atomic<u64> done = 0;
   std::atomic<u64> total = 0;
+
+  // If items cost in proportion to their number, as walked orbits do: the first number. Else 0.
+  std::atomic<u64> first_cost = 0;
+
+  // Goes up whenever the count begins anew, as it does for each table of a job that fills several.
+  std::atomic<u64> phase = 0;
+
+  // The part of the work that is done, from 0 to 1.
+  [[nodiscard]] double share() const {
+    const auto cost = [first = static_cast<double>(first_cost)](u64 items) {
+      const auto count = static_cast<double>(items);
+      return first == 0 ? count : count * (2 * first + count);
+    };
+    const u64 all = total;
+    return all == 0 ? 0 : lesser(cost(done) / cost(all), 1.0);
+  }
 };
 
 struct RunOptions {
@@ -34,13 +51,30 @@ struct RunOptions {
   Verify verify = Verify::kSample;
   u64 seed = 0;  // of the samples
   Progress* progress = nullptr;
-  std::function<void(const std::string&)> warn{};
+  Warn warn = ignore_warning;
   std::vector<int> devices{};  // by CUDA's numbers; none for all that are visible
 
-  void expect_work(u64 total) const {
+  // Beside its samples, the reference checks every value from the first on, for this long.
+  double whole_check_seconds = 0;
+
+  // People publish b-files, so one that is not huge is checked in full, as far as a second allows.
+  [[nodiscard]] RunOptions for_bfile(double terms) const {
+    constexpr double kMostTerms = 1e6;
+    RunOptions options = *this;
+    if (terms <= kMostTerms && verify != Verify::kOff) options.whole_check_seconds = 1;
+    return options;
+  }
+
+  void expect_work(u64 total, u64 first_cost = 0) const {
     if (progress == nullptr) return;
     progress->done = 0;
     progress->total = total;
+    progress->first_cost = first_cost;
+    ++progress->phase;
+  }
+
+  void set_work_done(u64 done) const {
+    if (progress != nullptr) progress->done = done;
   }
 
   void count_work(u64 done) const {
@@ -48,15 +82,22 @@ struct RunOptions {
   }
 };
 
+// How much of one piece of work the reference has checked, as in RunReport.
+struct CheckCounts {
+  u64 values = 0;
+  u64 stretches = 0;
+};
+
 struct RunReport {
   Backend backend = Backend::kCpu;  // the one that did the work
   std::string remark;               // on where it ran, if that needs saying
   unsigned threads = 1;
   std::size_t devices = 1;
-  u64 computed = 0;   // values of m, terms or cells
-  u64 verified = 0;   // of them, against the reference
-  u64 stretches = 0;  // parts of orbits too long to verify whole
-  std::string twin;   // what a cross-check compared everything with
+  u64 computed = 0;            // values of m, terms or cells
+  u64 verified = 0;            // of them, against the reference
+  u64 stretches = 0;           // parts of orbits too long to verify whole
+  std::string twin;            // what a cross-check compared everything with
+  bool judged_a_file = false;  // the values were computed only to compare a file with them
 };
 
 }  // namespace nimbit

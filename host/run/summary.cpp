@@ -27,7 +27,7 @@ void Summary::list(Archive& archive) {
   for (Total& total : totals) {
     std::array<u64, 3> sum{};
     mpz_export(sum.data(), nullptr, -1, sizeof(u64), 0, 0, total.sum.get_mpz_t());
-    archive.words(sum);
+    archive(sum[0], sum[1], sum[2]);
     total.sum = from_words({sum[2], sum[1], sum[0]});
     archive(total.max, total.argmax);
   }

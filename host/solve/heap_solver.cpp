@@ -30,11 +30,16 @@ Answer solve_mark(u64 t, const Problem& problem) {
   return play(problem, values, true);
 }
 
-Answer search_mark(u64 t, const Problem& problem) {
-  return solve_misere_sum(problem, search_box(problem), [t](u64 heap, std::vector<u64>& options) {
+// For rules that split no heap.
+Answer search_sums(const HeapRules& rules, const Problem& problem) {
+  return solve_misere_sum(problem, search_box(problem), [&](u64 heap, std::vector<u64>& options) {
     options.clear();
-    const u64 first = minus_or_zero(heap, t - 1);
-    if (heap / t < first) options.push_back(heap / t);
+    if (rules.mark == 0) {
+      for (const auto& [none, left] : rules.options(heap)) options.insert(options.begin(), left);
+      return;
+    }
+    const u64 first = minus_or_zero(heap, rules.mark - 1);
+    if (heap / rules.mark < first) options.push_back(heap / rules.mark);
     for (u64 option = first; option < heap; ++option) options.push_back(option);
   });
 }
@@ -101,7 +106,7 @@ void require_time(const OctalSequence& sequence, double heaps, const Problem& pr
 Answer solve_octal(const HeapRules& rules, const Problem& problem) {
   const mpz_class largest = std::ranges::max(problem.positions)[0];
   const u64 last = largest < kMaxU64 ? largest.get_ui() : kMaxU64 - 1;
-  OctalSequence sequence(rules, problem.options);
+  OctalSequence sequence(rules, problem.options, problem.misere);
   while (!sequence.knows(last)) {
     if (rules.unequal) require_time(sequence, static_cast<double>(last), problem);
     if (problem.seconds_left() < 0) {
@@ -131,14 +136,15 @@ Solver heap_solver(const HeapRules& rules, bool misere) {
   Solver solver;
   const u64 t = rules.mark;
   if (t == 0) {
-    solver.methods = {{"the values of single heaps", kGrundy, true,
+    solver.methods = {{"the values of single heaps", misere ? kOutcome : kGrundy, true,
                        [rules](const Problem& problem) { return solve_octal(rules, problem); }}};
   } else {
     solver.methods = {{"the digit automaton", misere ? kOutcome : kGrundy, false,
-                       [t](const Problem& problem) { return solve_mark(t, problem); }},
-                      {"a search of all smaller sums", kMisereSum, false,
-                       [t](const Problem& problem) { return search_mark(t, problem); }}};
+                       [t](const Problem& problem) { return solve_mark(t, problem); }}};
   }
+  solver.methods.push_back(
+      {"a search of all smaller sums", kMisereSum, false,
+       [rules](const Problem& problem) { return search_sums(rules, problem); }});
   solver.reference = [game = reference_game(rules, misere)](const std::vector<u64>&) {
     return [game](const std::vector<u64>& position) {
       std::vector<reference::Sum> options;

@@ -15,7 +15,6 @@ namespace nimbit::solver {
 namespace {
 
 using enum Method::Scope;
-using lattice::Deadline;
 using lattice::Game;
 using lattice::Vec;
 
@@ -66,7 +65,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
   const double seconds = reach.steps / kMostStepsInASecond;
   if (seconds > (patient ? problem.seconds_left() : kQuickSeconds))
     throw OutOfReach(
-        fmt::format("a table would take about {:.2g} seconds; raise --budget", seconds));
+        fmt::format("a table would take about {:.2g} seconds; {}", seconds, advice_for(seconds)));
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
   lattice::Solver table(game, reach, grundy);
   const Deadline deadline(problem.seconds_left());
@@ -81,7 +80,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     answer.report.computed = table.count_known();
     answer.report.verified = verify_cells(game, table, grundy, corner, problem.options);
     return answer;
-  } catch (const lattice::OutOfTime&) {
+  } catch (const OutOfTime&) {
     throw OutOfReach("time ran out while the table was being filled; raise --budget");
   }
 }

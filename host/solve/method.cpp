@@ -6,6 +6,11 @@
 
 namespace nimbit::solver {
 
+std::string advice_for(double seconds) {
+  constexpr double kLongestWait = 6 * 3600;
+  return seconds <= kLongestWait ? "raise --budget" : "that is out of reach";
+}
+
 Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy) {
   if (values.size() > 1 && (problem.misere || !grundy)) {
     throw std::logic_error("only Grundy values in normal play add up");

@@ -39,6 +39,10 @@ class OutOfReach : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What to tell the user of work that would take at least this long: to raise the budget, unless
+// that would only lead to another refusal.
+std::string advice_for(double seconds);
+
 struct Method {
   enum class Scope : u8 {
     kGrundy,     // any sum in normal play

@@ -44,8 +44,8 @@ class SumTable {
   void fill(const Problem& problem) {
     const auto too_slow = [&](double seconds) {
       if (seconds <= problem.seconds_left()) return;
-      give_up(fmt::format("its {} smaller sums would take {:.2g} seconds or more; raise --budget",
-                          size(), seconds));
+      give_up(fmt::format("its {} smaller sums would take {:.2g} seconds or more; {}", size(),
+                          seconds, advice_for(seconds)));
     };
     too_slow(static_cast<double>(size()) / kMostSumsInASecond);
     require_memory(static_cast<double>(size()) / 8, "the search of this misere sum",

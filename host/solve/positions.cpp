@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "host/games/vector_file.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/line_reader.hpp"
 #include "host/io/long_numbers.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
@@ -17,26 +17,22 @@ namespace {
 constexpr std::size_t kNarrowestWrap = 50;
 constexpr std::size_t kWidestWrap = 200;
 
-std::string_view without_brackets(std::string_view text) {
-  text = trim(text);
-  for (const std::string_view pair : {"()", "[]", "{}"}) {
-    if (text.starts_with(pair[0]) && text.ends_with(pair[1])) {
-      return trim(text.substr(1, text.size() - 2));
-    }
-  }
-  return text;
+// Such as 2+2 or 10-3. Nobody writes a small number so, but a sum of heaps or a range may be.
+bool is_plain_arithmetic(std::string_view entry) {
+  return entry.find_first_of("+-", 1) != std::string_view::npos &&
+         entry.find_first_not_of("0123456789+- ") == std::string_view::npos;
 }
 
 // `what` begins each message.
 Position parse_entries(std::span<const std::string_view> entries, std::size_t dimensions,
-                       std::string_view whole, const std::string& what) {
+                       std::string_view whole, const std::string& what, const Warn& warn) {
   if (entries.size() != dimensions) {
     throw Refusal(fmt::format(
         "{} {} has {} entr{}, and the game has {} heap{}; {}", what, in_quotes(whole),
         entries.size(), entries.size() == 1 ? "y" : "ies", dimensions, dimensions == 1 ? "" : "s",
         dimensions == 1
             ? "write a number without commas or spaces, and give the heaps of a sum one by one"
-            : "give an entry for each, parted by commas"));
+            : "give an entry for each, separated by commas"));
   }
   Position position;
   for (const std::string_view entry : entries) {
@@ -44,73 +40,68 @@ Position parse_entries(std::span<const std::string_view> entries, std::size_t di
       throw Refusal(
           fmt::format("{} {} is negative; a heap has 0 beans or more", what, in_quotes(entry)));
     }
+    if (is_plain_arithmetic(entry)) {
+      warn(fmt::format("{} {} is read as one heap of {}; give the heaps of a sum one by one", what,
+                       in_quotes(entry), position.back().get_str()));
+    } else if (position.size() > 1 && entry.size() == 3 && entry[0] == '0' && is_integer(entry)) {
+      warn(fmt::format("{} {} is read as {} heaps; if its comma marks thousands, leave it out",
+                       what, in_quotes(whole), dimensions));
+    }
   }
   return position;
 }
 
 class PositionFile {
  public:
-  PositionFile(const std::string& path, std::size_t dimensions)
-      : path_(path), reader_(path), dimensions_(dimensions) {}
+  PositionFile(const std::string& path, std::size_t dimensions, const Warn& warn)
+      : file_(path, warn), rows_(file_.rows()), dimensions_(dimensions), warn_(warn) {}
 
   Sum read() {
-    while (const auto raw = reader_.next()) {
-      std::string line(without_comment(*raw));
-      // bc and Mathematica end all but the last line of a long number with a backslash.
-      while (line.ends_with('\\')) {
-        line.pop_back();
-        const auto more = reader_.next();
-        if (!more)
-          throw Refusal(
-              fmt::format("{} ends in the middle of a number; save it again", in_quotes(path_)));
-        line += without_comment(*more);
-      }
-      check_not_wrapped(line);
-      add(line);
+    Sum positions;
+    while (file_.next()) {
+      check_not_wrapped();
+      positions.push_back(parse_entries(entries(), dimensions_, rows_.content(),
+                                        rows_.lines().place() + ":", warn_));
     }
-    if (positions_.empty()) {
-      throw Refusal(fmt::format("{} holds no position; write one on each line", in_quotes(path_)));
-    }
-    return std::move(positions_);
+    if (positions.empty())
+      throw Refusal(rows_.lines().name() + " holds no position; write one on each line");
+    return positions;
   }
 
  private:
   // The pieces of one number would otherwise pass for a sum of heaps.
-  void check_not_wrapped(std::string_view line) {
-    const std::size_t width = is_integer(line) ? line.size() : 0;
-    if (width > 0 && width <= last_width_ && last_width_ >= kNarrowestWrap &&
-        last_width_ <= kWidestWrap) {
-      throw Refusal(reader_.place() +
+  void check_not_wrapped() {
+    const std::size_t width = is_integer(rows_.content()) ? rows_.content().size() : 0;
+    if (rows_.lines().number() == last_line_ + 1 && width > 0 && width <= last_width_ &&
+        last_width_ >= kNarrowestWrap && last_width_ <= kWidestWrap) {
+      throw Refusal(rows_.lines().place() +
                     " may go on with the number above it; join the lines of one number, or put a "
                     "blank line between two");
     }
     last_width_ = width;
+    last_line_ = rows_.lines().number();
   }
 
-  void add(std::string_view line) {
-    split_fields(without_brackets(line), fields_);
-    if (fields_.empty() || (positions_.empty() && is_heading(fields_))) return;
+  [[nodiscard]] std::vector<std::string_view> entries() const {
+    std::vector<std::string_view> fields(rows_.fields().begin(), rows_.fields().end());
     // A spreadsheet keeps a whole vector in one quoted field.
-    if (fields_.size() == 1) split_fields(without_brackets(fields_[0]), fields_);
+    if (fields.size() == 1) split_fields(fields[0], fields);
+    // The spaces of "10^20 + 1" separate nothing.
+    const std::string_view line = rows_.content();
     if (dimensions_ == 1 && line.find_first_of("+*^-") != std::string_view::npos &&
         line.find_first_of(",;\t\"") == std::string_view::npos) {
-      fields_ = {without_brackets(line)};
+      fields = {without_brackets(line)};
     }
-    for (const std::string_view field : fields_) {
-      if (field.find("E+") == std::string_view::npos) continue;
-      throw Refusal(
-          fmt::format("{}: {} may have been rounded by a spreadsheet; write all its digits",
-                      reader_.place(), in_quotes(field)));
-    }
-    positions_.push_back(parse_entries(fields_, dimensions_, line, reader_.place() + ":"));
+    for (std::string_view& field : fields) field = file_.number_in(field);
+    return fields;
   }
 
-  std::string path_;
-  LineReader reader_;
+  VectorFile file_;
+  const RowReader& rows_;
   std::size_t dimensions_;
-  std::vector<std::string_view> fields_;
+  const Warn& warn_;
   std::size_t last_width_ = 0;
-  Sum positions_;
+  u64 last_line_ = 0;
 };
 
 }  // namespace
@@ -120,15 +111,16 @@ bool are_single_heaps(const std::vector<std::string>& words) {
       words, [](const std::string& word) { return word.find_first_of(",@") == std::string::npos; });
 }
 
-Sum parse_positions(const std::vector<std::string>& words, std::size_t dimensions) {
+Sum parse_positions(const std::vector<std::string>& words, std::size_t dimensions,
+                    const Warn& warn) {
   Sum positions;
   for (const std::string& word : words) {
     if (word.starts_with('@')) {
-      std::ranges::move(PositionFile(word.substr(1), dimensions).read(),
+      std::ranges::move(PositionFile(word.substr(1), dimensions, warn).read(),
                         std::back_inserter(positions));
     } else {
-      positions.push_back(
-          parse_entries(split(without_brackets(word), ","), dimensions, word, "the position"));
+      positions.push_back(parse_entries(split(without_brackets(word), ","), dimensions, word,
+                                        "the position", warn));
     }
   }
   return positions;

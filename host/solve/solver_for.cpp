@@ -12,7 +12,7 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
   const std::size_t dimensions = game.dimensions();
   const bool as_heaps = game.heaps && dimensions > 1 && are_single_heaps(words);
   problem.misere = game.misere;
-  problem.positions = parse_positions(words, as_heaps ? 1 : dimensions);
+  problem.positions = parse_positions(words, as_heaps ? 1 : dimensions, problem.options.warn);
   if (const auto* moves = std::get_if<MoveSet>(&game.rules))
     return subtraction_solver(*moves, game.misere);
   if (const auto* heaps = std::get_if<HeapRules>(&game.rules))

@@ -72,8 +72,8 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
     }
     earlier = seconds;
   }
-  throw OutOfReach(fmt::format("a table of {} would take {:.2g} seconds or more; raise --budget",
-                               fmt::join(box, "x"), estimate));
+  throw OutOfReach(fmt::format("a table of {} would take {:.2g} seconds or more; {}",
+                               fmt::join(box, "x"), estimate, advice_for(estimate)));
 }
 
 // Collects what a table says of one position as it streams past.
@@ -160,6 +160,7 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
   for (const Group& group : groups) {
     const CellList moves = list_moves(game, group.box);
     std::vector<Probe> probes;
+    probes.reserve(group.members.size());
     for (const std::size_t i : group.members) probes.emplace_back(problem.positions[i], group.box);
     RunReport report = stream(cut_to_box(game, group.box, grundy, problem.misere), problem,
                               problem.options, [&](const CellBlock& block) {

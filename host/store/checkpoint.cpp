@@ -20,14 +20,27 @@ constexpr std::string_view kStatePrefix = "state.";
 
 std::string draft_of(const std::string& path) { return path + "-new"; }
 
+void write_with(const Checkpoint& checkpoint, const PiecedValues& state,
+                const std::function<void(std::string_view)>& write) {
+  const std::string data_bytes = std::to_string(checkpoint.data_bytes);
+  PiecedValues values;
+  values["job"] = {checkpoint.job};
+  values["data-bytes"] = {data_bytes};
+  values["data-checksum"] = {checkpoint.data_checksum};
+  values["verify"] = {name_of(checkpoint.verify)};
+  values["finished"] = {checkpoint.finished ? "1" : "0"};
+  for (const auto& [key, pieces] : state) values[std::string(kStatePrefix) + key] = pieces;
+  write_record("checkpoint", Checkpoint::kVersion, values, write);
+}
+
+}  // namespace
+
 Verify verify_named(std::string_view name) {
   for (const Verify verify : {Verify::kOff, Verify::kSample, Verify::kCross, Verify::kFull}) {
     if (name == name_of(verify)) return verify;
   }
   throw Damaged("names no kind of verification");
 }
-
-}  // namespace
 
 Checkpoint Checkpoint::parse(std::string_view bytes, std::string_view name) {
   Record record = Record::take(bytes, "checkpoint");
@@ -47,18 +60,16 @@ Checkpoint Checkpoint::parse(std::string_view bytes, std::string_view name) {
 }
 
 std::string Checkpoint::bytes() const {
-  Record record{"checkpoint",
-                kVersion,
-                {{"job", job},
-                 {"data-bytes", std::to_string(data_bytes)},
-                 {"data-checksum", data_checksum},
-                 {"verify", name_of(verify)},
-                 {"finished", finished ? "1" : "0"}}};
-  for (const auto& [key, value] : state) record.values[std::string(kStatePrefix) + key] = value;
-  return record.bytes();
+  PiecedValues pieced;
+  for (const auto& [key, value] : state) pieced[key] = {value};
+  std::string bytes;
+  write_with(*this, pieced, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
 }
 
-void Checkpoint::write(const std::string& path) const {
+void Checkpoint::write(const std::string& path, const std::map<std::string, Archive>& live) const {
+  PiecedValues pieced;
+  for (const auto& [key, archive] : live) pieced[key] = archive.pieces();
   const std::string draft = draft_of(path);
   File file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), in_quotes(path));
   const auto fail = [&] {
@@ -66,7 +77,7 @@ void Checkpoint::write(const std::string& path) const {
   };
   if (file.descriptor() < 0) fail();
   try {
-    file.write(bytes());
+    write_with(*this, pieced, [&](std::string_view piece) { file.write(piece); });
     file.sync();
     file.close();
     if (std::rename(draft.c_str(), path.c_str()) != 0) fail();

@@ -6,6 +6,9 @@
 
 namespace nimbit {
 
+// The Verify that a stored file names. Throws Damaged.
+Verify verify_named(std::string_view name);
+
 struct Checkpoint {
   static constexpr u64 kVersion = 1;
 
@@ -21,8 +24,9 @@ struct Checkpoint {
 
   [[nodiscard]] std::string bytes() const;
 
-  // Whatever happens meanwhile, the path holds either the checkpoint before or this one.
-  void write(const std::string& path) const;
+  // Whatever happens meanwhile, the path holds either the checkpoint before or this one. `live`
+  // stands in for `state`.
+  void write(const std::string& path, const std::map<std::string, Archive>& live) const;
 
   static void remove(const std::string& path);
 

@@ -14,11 +14,11 @@ namespace nimbit {
 namespace {
 
 // "2,5-9", as sbatch --array takes it.
-std::string list_missing(const std::vector<std::string>& paths) {
+std::string list_parts(std::size_t count, const std::function<bool(std::size_t)>& is_listed) {
   constexpr std::size_t kMostRuns = 40;
   std::vector<std::string> runs;
-  for (std::size_t first = 0, end = 0; first < paths.size(); first = end + 1) {
-    for (end = first; end < paths.size() && paths[end].empty();) ++end;
+  for (std::size_t first = 0, end = 0; first < count; first = end + 1) {
+    for (end = first; end < count && is_listed(end);) ++end;
     if (end == first) continue;
     if (runs.size() == kMostRuns) return fmt::format("{} and more", fmt::join(runs, ","));
     runs.push_back(end == first + 1 ? std::to_string(end) : fmt::format("{}-{}", first + 1, end));
@@ -95,8 +95,9 @@ class RowJoiner {
 
 }  // namespace
 
-Merge::Merge(const std::vector<std::string>& paths)
+Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
     : label_(read_label(paths.at(0))), paths_(label_.part.count) {
+  std::vector<std::optional<Verify>> verifies(paths_.size());
   for (const std::string& path : paths) {
     const ShardLabel label = read_label(path);
     if (label.job != job() || label.recipe != recipe() || label.part.count != paths_.size()) {
@@ -111,16 +112,27 @@ Merge::Merge(const std::vector<std::string>& paths)
                                 in_quotes(path)));
     }
     place = path;
+    verifies[label.part.index - 1] = label.verify;
   }
   if (paths.size() < paths_.size()) {
-    throw Refusal(fmt::format("missing from the {} shards of '{}': {}; run what is missing",
-                              paths_.size(), job(), list_missing(paths_)));
+    throw Refusal(fmt::format(
+        "missing from the {} shards of '{}': {}; run what is missing", paths_.size(), job(),
+        list_parts(paths_.size(), [&](std::size_t i) { return paths_[i].empty(); })));
   }
   for (const std::string& path : paths_) {
     read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
   }
   if (bytes_ == 0 && recipe().kind == Recipe::Kind::kList) {
     throw Refusal(fmt::format("'{}' has no term; raise --upto", job()));
+  }
+  label_.verify = std::ranges::min(verifies);
+  const Verify best = std::max(std::ranges::max(verifies).value_or(Verify::kOff), Verify::kSample);
+  for (const Verify weak : {Verify::kOff, Verify::kSample, Verify::kCross}) {
+    const std::string parts =
+        list_parts(paths_.size(), [&](std::size_t i) { return verifies[i] == weak; });
+    if (weak >= best || parts.empty()) continue;
+    warn(fmt::format("of the {} shards, {} had only --verify {}", paths_.size(), parts,
+                     name_of(weak)));
   }
 }
 

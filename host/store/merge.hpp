@@ -13,8 +13,11 @@ namespace nimbit {
 // anything is written.
 class Merge {
  public:
-  // In any order.
-  explicit Merge(const std::vector<std::string>& paths);
+  // In any order. Shards that were not verified, or less than the others, get a warning.
+  Merge(const std::vector<std::string>& paths, const Warn& warn);
+
+  // The weakest that any shard had; none if some shard does not say.
+  [[nodiscard]] std::optional<Verify> verify() const { return label_.verify; }
 
   [[nodiscard]] const std::string& job() const { return label_.job; }
   [[nodiscard]] const Recipe& recipe() const { return label_.recipe; }

@@ -62,12 +62,29 @@ u64 Record::number(const std::string& key, u64 most) const {
 }
 
 std::string Record::bytes() const {
-  std::string bytes = fmt::format("nimbit {} {}\n", kind, version);
-  for (const auto& [key, value] : values) {
-    bytes.append(fmt::format("{} {}\n", key, value.size())).append(value).push_back('\n');
-  }
-  bytes += fmt::format("checksum {}\n", Checksum::of(bytes));
+  PiecedValues pieced;
+  for (const auto& [key, value] : values) pieced[key] = {value};
+  std::string bytes;
+  write_record(kind, version, pieced, [&](std::string_view piece) { bytes += piece; });
   return bytes;
+}
+
+void write_record(std::string_view kind, u64 version, const PiecedValues& values,
+                  const std::function<void(std::string_view)>& write) {
+  Checksum checksum;
+  const auto put = [&](std::string_view piece) {
+    checksum.add(piece);
+    write(piece);
+  };
+  put(fmt::format("nimbit {} {}\n", kind, version));
+  for (const auto& [key, pieces] : values) {
+    std::size_t size = 0;
+    for (const std::string_view piece : pieces) size += piece.size();
+    put(fmt::format("{} {}\n", key, size));
+    for (const std::string_view piece : pieces) put(piece);
+    put("\n");
+  }
+  write(fmt::format("checksum {}\n", checksum.text()));
 }
 
 void require_version(const Record& record, u64 newest, std::string_view name) {

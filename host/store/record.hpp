@@ -1,10 +1,12 @@
 // The form of a checkpoint, and of a shard's label: a kind, a version, named values and a checksum.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kernels/common/integers.hpp"
 
@@ -30,6 +32,13 @@ struct Record {
 
   bool operator==(const Record&) const = default;
 };
+
+// Each value is pieces that follow one another.
+using PiecedValues = std::map<std::string, std::vector<std::string_view>>;
+
+// Hands the bytes of a record to `write` without copying its values, which may be huge.
+void write_record(std::string_view kind, u64 version, const PiecedValues& values,
+                  const std::function<void(std::string_view)>& write);
 
 // A Refusal if the file `name` is in a later format than this release knows.
 void require_version(const Record& record, u64 newest, std::string_view name);

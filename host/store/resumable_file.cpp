@@ -2,11 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <random>
 #include <thread>
 
@@ -27,14 +32,33 @@ bool still_named(const File& file, const std::string& path) {
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
+std::string checkpoint_of(const std::string& path) {
+  return beside(follow_links(path), ".nimbit-checkpoint");
+}
+
+// A run that has just been killed takes a moment to let go of its lock.
+constexpr double kUsualLockSeconds = 0.8;
+
+// If its whole node died, a file server keeps the lock until a lease ends, by default after 90 s.
+double lock_seconds(const File& file) {
+  constexpr double kLeaseSeconds = 180;
+  struct statfs system {};
+  const bool on_nfs = fstatfs(file.descriptor(), &system) == 0 && system.f_type == NFS_SUPER_MAGIC;
+  const bool in_slurm =
+      std::ranges::any_of(std::array{"SLURM_JOB_ID", "SLURM_ARRAY_TASK_ID", "SLURM_RESTART_COUNT"},
+                          [](const char* name) { return std::getenv(name) != nullptr; });
+  return on_nfs || in_slurm ? kLeaseSeconds : kUsualLockSeconds;
+}
+
 }  // namespace
+
+bool has_checkpoint_beside(const std::string& path) { return exists(checkpoint_of(path)); }
 
 ResumableFile::ResumableFile(Request request)
     : request_(std::move(request)),
       target_(follow_links(request_.path)),
       partial_(beside(target_, ".nimbit-partial")),
-      checkpoint_(beside(target_, ".nimbit-checkpoint")),
-      next_save_(request_.interval) {
+      checkpoint_(checkpoint_of(request_.path)) {
   if (!request_.may_replace && exists(target_) && !exists(checkpoint_))
     refuse_existing(request_.path);
   lock();
@@ -47,18 +71,14 @@ ResumableFile::ResumableFile(Request request)
   }
 }
 
-ResumableFile::~ResumableFile() {
-  if (!keep_partial_) drop_partial();
-}
+ResumableFile::~ResumableFile() { abandon(); }
 
-void ResumableFile::drop_partial() noexcept {
-  mark_unfinished(nullptr);
-  unlink(partial_.c_str());
+void ResumableFile::abandon() const noexcept {
+  if (!keep_partial_) unlink(partial_.c_str());
 }
 
 void ResumableFile::lock() {
-  // A run that has just been killed may take a moment to let go.
-  constexpr double kPatienceSeconds = 0.8;
+  bool told = false;
   const std::string name = in_quotes(request_.path);
   while (true) {
     const int descriptor = open(partial_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
@@ -69,13 +89,19 @@ void ResumableFile::lock() {
       // The run that had the lock may have given the file its final name meanwhile.
       if (still_named(file_, partial_)) return;
     } else if (errno != EWOULDBLOCK) {
-      request_.warn(name + " is on a file system without locks, so this run keeps no checkpoint");
+      if (!request_.job.empty())
+        request_.warn(name + " is on a file system without locks, so this run keeps no checkpoint");
       if (!exists(checkpoint_)) unlink(partial_.c_str());
       partial_ = beside(target_, fmt::format(".{:08x}.partial", std::random_device()()));
       locked_ = false;
-    } else if (clock_.seconds() > kPatienceSeconds) {
+    } else if (clock_.seconds() > lock_seconds(file_)) {
       throw Refusal(fmt::format("another run is writing {}; wait for it, or stop it", name));
     } else {
+      if (clock_.seconds() > 2 * kUsualLockSeconds && !std::exchange(told, true)) {
+        request_.warn(
+            fmt::format("another run has locked {}; waiting up to {} s in case it is dead", name,
+                        lock_seconds(file_)));
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
   }
@@ -113,7 +139,7 @@ void ResumableFile::take_up() {
   if (checkpoint && checkpoint->finished && exists(target_) &&
       holds_data_of(File::to_read(target_), *checkpoint)) {
     Checkpoint::remove(checkpoint_);
-    drop_partial();
+    unlink(partial_.c_str());
     throw AlreadyDone();
   }
   if (!request_.may_replace && exists(target_)) refuse_existing(request_.path);
@@ -123,14 +149,10 @@ void ResumableFile::take_up() {
     checkpoint.reset();
   }
   if (!checkpoint) {
-    if (locked_) Checkpoint::remove(checkpoint_);
-    checksum_ = {};
-    file_.cut(0);
-    keep_partial_ = false;
-    mark_unfinished(partial_.c_str());
+    keep_partial_ = locked_ && exists(checkpoint_);
     return;
   }
-  has_checkpoint_ = true;
+  begun_ = has_checkpoint_ = true;
   if (checkpoint->finished) {
     give_name();
     throw AlreadyDone();
@@ -145,11 +167,36 @@ void ResumableFile::take_up() {
   restore(std::move(checkpoint->state));
 }
 
+void ResumableFile::begin() {
+  if (std::exchange(begun_, true)) return;
+  if (locked_) Checkpoint::remove(checkpoint_);
+  keep_partial_ = false;
+  checksum_ = {};
+  file_.cut(0);
+  file_.take_permissions_of(target_, S_IRUSR | S_IWUSR);
+  write(request_.label);
+}
+
+std::string ResumableFile::checksum() {
+  begin();
+  return checksum_.text();
+}
+
+void ResumableFile::replace_start(std::string_view bytes) {
+  checksum_ = {};
+  checksum_.add(bytes);
+  file_.read_pieces(bytes.size(), bytes_, [&](std::string_view piece) { checksum_.add(piece); });
+  file_.sync();
+  file_.write_start(bytes);
+}
+
 void ResumableFile::require_space(double bytes) const {
-  file_.require_space(bytes - static_cast<double>(bytes_));
+  file_.require_space(bytes - static_cast<double>(file_.size()));
 }
 
 void ResumableFile::write(std::string_view data) {
+  if (data.empty()) return;
+  begin();
   file_.write(data);
   file_.write_back();
   checksum_.add(data);
@@ -162,26 +209,31 @@ void ResumableFile::reread(const std::function<void(std::string_view line)>& tak
                     [&](std::string_view piece) { lines.add(piece, take); });
 }
 
-bool ResumableFile::interval_has_passed() const { return clock_.seconds() >= next_save_; }
+bool ResumableFile::interval_has_passed() const { return unsaved_seconds() >= request_.interval; }
 
-void ResumableFile::write_checkpoint(State state, bool finished) {
-  const Checkpoint checkpoint{request_.job,    bytes_,   checksum(),
-                              request_.verify, finished, std::move(state)};
-  mark_unfinished(nullptr);
-  checkpoint.write(checkpoint_);
-  has_checkpoint_ = keep_partial_ = true;
+void ResumableFile::write_checkpoint(const std::map<std::string, Archive>& state, bool finished) {
+  const Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, {}};
+  keep_partial_ = true;
+  try {
+    checkpoint.write(checkpoint_, state);
+  } catch (...) {
+    keep_partial_ = has_checkpoint();
+    throw;
+  }
+  has_checkpoint_ = true;
 }
 
-void ResumableFile::store(State state) {
+void ResumableFile::store(const std::map<std::string, Archive>& state) {
+  begin();
   file_.sync();
-  write_checkpoint(std::move(state), false);
-  next_save_ = clock_.seconds() + request_.interval;
+  write_checkpoint(state, false);
+  last_save_ = clock_.seconds();
 }
 
 void ResumableFile::give_name() {
   // The data is whole now, so it is kept even if it cannot have its name.
-  mark_unfinished(nullptr);
   keep_partial_ = true;
+  file_.take_permissions_of(target_);
   publish(partial_, target_, request_.may_replace);
   if (!has_checkpoint_) return;
   sync_folder_of(target_);
@@ -189,6 +241,7 @@ void ResumableFile::give_name() {
 }
 
 void ResumableFile::finish() {
+  begin();
   file_.sync();
   if (has_checkpoint_) write_checkpoint({}, true);
   give_name();

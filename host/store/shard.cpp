@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/io/checksum.hpp"
 #include "host/io/file.hpp"
+#include "host/io/numbers.hpp"
 #include "host/run/errors.hpp"
 #include "host/store/record.hpp"
 
@@ -23,6 +25,9 @@ Choice choice_of(const Record& record, const std::string& key,
   if (found == names.end()) throw Damaged(fmt::format("has an impossible {}", key));
   return static_cast<Choice>(found - names.begin());
 }
+
+// `checksum` is of all that comes before.
+std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
 
 [[noreturn]] void refuse_damaged(const File& file, std::string_view how) {
   throw Refusal(fmt::format("the shard {} is damaged: it {}; run its part again, with --force",
@@ -57,13 +62,14 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   if (label.part.index == 0) throw Damaged("has an impossible part");
   if (record.text("filter") != kFilterNames.back())
     label.recipe.filter = choice_of<RowFilter::Kind>(record, "filter", kFilterNames);
+  if (record.values.contains("verify")) label.verify = verify_named(trim(record.text("verify")));
   return label;
 }
 
 std::string ShardLabel::bytes() const {
   const std::string_view filter =
       recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
-  return Record{"shard",
+  Record record{"shard",
                 kVersion,
                 {{"job", job},
                  {"part", std::to_string(part.index)},
@@ -72,11 +78,24 @@ std::string ShardLabel::bytes() const {
                  {"format", std::string(name_of(recipe.format))},
                  {"csv-header", recipe.csv_header},
                  {"quotes-first", recipe.quotes_first ? "1" : "0"},
-                 {"filter", std::string(filter)}}}
-      .bytes();
+                 {"filter", std::string(filter)}}};
+  // Padded, so that one name can replace another in a file that is already written.
+  if (verify) record.values["verify"] = fmt::format("{:6}", name_of(*verify));
+  return record.bytes();
 }
 
-std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
+void end_shard(ResumableFile& file) {
+  if (file.resumed()) {
+    const std::string start = file.read_start(kLongestLabel);
+    std::string_view rest = start;
+    ShardLabel label = ShardLabel::take(rest, "the shard");
+    if (label.verify > file.verify()) {
+      label.verify = file.verify();
+      file.replace_start(label.bytes());
+    }
+  }
+  file.write(shard_ending(file.checksum()));
+}
 
 ShardLabel read_label(const std::string& path) {
   return label_and_length(File::to_read(path)).first;
@@ -96,10 +115,17 @@ void read_shard(const std::string& path, const std::function<void(std::string_vi
     refuse_damaged(file, "is cut short, or does not match its checksum");
 }
 
-bool is_finished_shard(const std::string& path, const ShardLabel& label) {
+bool is_finished_shard(const std::string& path, const ShardLabel& wanted, const Warn& warn) {
   try {
-    if (read_label(path) != label) return false;
+    ShardLabel label = read_label(path);
+    const std::optional<Verify> verify = std::exchange(label.verify, wanted.verify);
+    if (label != wanted) return false;
     read_shard(path, [](std::string_view) {});
+    if (verify.value_or(Verify::kSample) < wanted.verify) {
+      warn(fmt::format("the finished shard {} {}; add --force to make it again", in_quotes(path),
+                       verify ? fmt::format("had only --verify {}", name_of(*verify))
+                              : "does not say how it was verified"));
+    }
     return true;
   } catch (const Refusal&) {
     return false;

@@ -7,6 +7,7 @@
 #include "host/io/format.hpp"
 #include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
+#include "host/store/resumable_file.hpp"
 
 namespace nimbit {
 
@@ -34,6 +35,7 @@ struct ShardLabel {
   std::string job;
   Part part;
   Recipe recipe;
+  std::optional<Verify> verify{};  // the weakest of its runs; the oldest shards do not say
 
   // Takes one off the front of `bytes`. Throws Damaged, or a Refusal for a later format.
   static ShardLabel take(std::string_view& bytes, std::string_view name);
@@ -43,15 +45,17 @@ struct ShardLabel {
   bool operator==(const ShardLabel&) const = default;
 };
 
-// `checksum` is of all that comes before.
-std::string shard_ending(std::string_view checksum);
+// Ends a shard's data. If a run that resumed it verified less than its label says, the label is
+// corrected first.
+void end_shard(ResumableFile& file);
 
 // Both throw a Refusal that names a file which is damaged or no shard. read_shard knows that only
 // after it has handed over the text.
 ShardLabel read_label(const std::string& path);
 void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take);
 
-// Whether the file is a whole shard with this label.
-bool is_finished_shard(const std::string& path, const ShardLabel& label);
+// Whether the file is a whole shard of the same job and part. If it is, and it was verified less
+// than `wanted` says, there is a warning.
+bool is_finished_shard(const std::string& path, const ShardLabel& wanted, const Warn& warn);
 
 }  // namespace nimbit

@@ -11,6 +11,7 @@ namespace {
 
 // So many options take the reference about a millisecond.
 constexpr u64 kAlwaysAffordable = 1 << 19;
+constexpr double kOptionsInASecond = 3e8;
 
 // What a heap costs beside its options.
 constexpr u64 kHeapEffort = 32;
@@ -29,9 +30,11 @@ HeapCheck::HeapCheck(const HeapRules& rules, bool grundy, bool misere, const Run
       verify_(options.verify),
       random_(options.seed) {
   if (verify_ == Verify::kFull) return;
-  whole_end_ = kAlwaysAffordable / kHeapEffort;
-  while (whole_end_ * (rules.most_options(whole_end_) + kHeapEffort) > kAlwaysAffordable) {
-    whole_end_ /= 2;
+  const u64 affordable =
+      kAlwaysAffordable + static_cast<u64>(options.whole_check_seconds * kOptionsInASecond);
+  whole_end_ = affordable / kHeapEffort;
+  while (whole_end_ * (rules.most_options(whole_end_) + kHeapEffort) > affordable) {
+    whole_end_ -= divide_up(whole_end_, 8);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_plan.hpp"
 #include "host/reference/orbit.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/stopwatch.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr double kSampleShare = 0.025;
 constexpr double kReferenceStepsPerSecond = 2e8;
+constexpr u64 kShortWalk = 1 << 10;
 constexpr u64 kCheapWalk = 1 << 16;
 constexpr u64 kStretchLength = 1 << 15;
 
@@ -97,26 +99,43 @@ void compare_totals(const SweepJob& job, Window part, const Summary& found,
                              describe(found), describe(expected)));
 }
 
-SweepChecker::SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed)
-    : job_(job), engine_(engine), random_(seed) {}
+SweepChecker::SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds)
+    : job_(job), engine_(engine), random_(seed), whole_seconds_(whole_seconds) {}
 
-SweepChecker::Counts SweepChecker::check_all(Window chunk, const Rows* rows,
-                                             const Summary& totals) {
-  Counts counts;
+CheckCounts SweepChecker::check_all(Window chunk, const Rows* rows, const Summary& totals) {
+  CheckCounts counts;
   check_piece(chunk, rows, kMaxU64, counts);
   if (rows == nullptr) check_totals(chunk, totals);
   return counts;
 }
 
-SweepChecker::Counts SweepChecker::check_sample(Window chunk, const Rows* rows, double seconds) {
+// Checks every value from the chunk's start while there is time, and returns what is left of it.
+Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& counts) {
+  constexpr u64 kLongestPiece = 1024;
+  constexpr u64 kStepsInAPiece = 1 << 22;
+  while (chunk.count > 0 && whole_seconds_ > 0) {
+    const Stopwatch stopwatch;
+    const u64 length = std::clamp<u64>(is_walked(job_) ? kStepsInAPiece / chunk.first : kMaxU64, 1,
+                                       std::min(kLongestPiece, chunk.count));
+    const auto affordable = static_cast<u64>(whole_seconds_ * kReferenceStepsPerSecond);
+    check_piece({chunk.first, length}, &rows, std::max(kStepsInAPiece, affordable), counts);
+    chunk = {chunk.first + length, chunk.count - length};
+    whole_seconds_ -= stopwatch.seconds();
+  }
+  return chunk;
+}
+
+CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double seconds) {
+  CheckCounts counts;
+  if (rows != nullptr) chunk = check_start(chunk, *rows, counts);
+  if (chunk.count == 0) return counts;
   credit_ += kSampleShare * seconds;
   // Now and then one long orbit is walked whole, on credit against the rest of the job.
   const double seconds_left = seconds * static_cast<double>(job_.window.last() - chunk.last()) /
                               static_cast<double>(chunk.count);
   const double affordable = std::min(seconds_left / 1000, 1.0) * kReferenceStepsPerSecond;
   u64 length = job_.full_only ? 128 : 16;
-  if (job_.needs_sums() && !job_.full_only)
-    length = std::clamp<u64>(kCheapWalk / chunk.last(), 1, length);
+  if (is_walked(job_)) length = std::clamp<u64>(kCheapWalk / chunk.last(), 1, length);
   length = std::min(length, chunk.count);
   const u64 pieces = chunk.count / length;
 
@@ -124,7 +143,6 @@ SweepChecker::Counts SweepChecker::check_sample(Window chunk, const Rows* rows, 
   const bool at_an_end = chunk.first == job_.window.first || chunk.last() == job_.window.last();
   const u64 compulsory = at_an_end ? 3 : 0;
   std::vector<u64> checked;
-  Counts counts;
   while (checked.size() < std::min<u64>(pieces, 256) &&
          (checked.size() < compulsory || credit_ > 0)) {
     const Stopwatch stopwatch;
@@ -148,13 +166,16 @@ SweepChecker::Counts SweepChecker::check_sample(Window chunk, const Rows* rows, 
   return counts;
 }
 
-void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk, Counts& counts) {
+void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
+                               CheckCounts& counts) {
   if (rows == nullptr) engine_.rows(piece, fetched_);
   const Rows& found = rows != nullptr ? *rows : fetched_;
   counts.values += piece.count;
   build_rows(job_, piece, expected_, [&](u64 m, const reference::Orbit& orbit) {
+    const bool walks_all = longest_walk == kMaxU64;
+    if (orbit.coaches == 1 && orbit.steps > kShortWalk && !walks_all)
+      return reference::sums_of_one_coach(m, orbit);
     if (orbit.steps <= longest_walk) return reference::sums(m);
-    if (orbit.coaches == 1) return reference::sums_of_one_coach(m, orbit);
     // The orbit is too long to walk: check the walker on a stretch of it, and let the values pass.
     check_stretch(m, orbit.period);
     --counts.values;

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "host/run/options.hpp"
 #include "host/run/summary.hpp"
 
 namespace nimbit {
@@ -24,29 +25,27 @@ void compare_totals(const SweepJob& job, Window part, const Summary& found,
 // One thread's checks of the chunks that its engine computes.
 class SweepChecker {
  public:
-  SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed);
-
-  struct Counts {
-    u64 values = 0;
-    u64 stretches = 0;
-  };
+  // `whole_seconds` is RunOptions::whole_check_seconds.
+  SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds);
 
   // `rows` are the chunk's rows if they were fetched to be written; else totals are checked too.
-  Counts check_all(Window chunk, const Rows* rows, const Summary& totals);
+  CheckCounts check_all(Window chunk, const Rows* rows, const Summary& totals);
 
   // Checks pieces at the chunk's edges and at random, for a small share of the `seconds` that it
   // took. The chunks at the ends of the job get theirs whatever the cost.
-  Counts check_sample(Window chunk, const Rows* rows, double seconds);
+  CheckCounts check_sample(Window chunk, const Rows* rows, double seconds);
 
  private:
-  void check_piece(Window piece, const Rows* rows, u64 longest_walk, Counts& counts);
+  Window check_start(Window chunk, const Rows& rows, CheckCounts& counts);
+  void check_piece(Window piece, const Rows* rows, u64 longest_walk, CheckCounts& counts);
   void check_totals(Window piece, const Summary& found) const;  // of the piece checked last
   void check_stretch(u64 m, u64 period);
 
   const SweepJob& job_;
   SweepEngine& engine_;
   std::mt19937_64 random_;
-  double credit_ = 0;  // seconds that may still be spent
+  double whole_seconds_;  // that may still be spent on checking every value
+  double credit_ = 0;     // seconds that may still be spent on samples
   u64 turn_ = 0;
   Rows fetched_;
   Rows expected_;

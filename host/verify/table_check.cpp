@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "host/run/errors.hpp"
+#include "host/run/stopwatch.hpp"
 
 namespace nimbit {
 
@@ -62,6 +63,35 @@ TableTotals check_block(const reference::Game& game, reference::Table& table,
     tally.add(game, expected);
   }
   return totals_from(tally);
+}
+
+StartCheck::StartCheck(const reference::Game& game, double seconds)
+    : game_(game), seconds_(seconds) {
+  constexpr double kMostBytes = 128 << 20;
+  if (seconds <= 0) return;
+  const auto use = [this](auto table) {
+    next_ = [own = std::move(table)]() mutable { return own.next(); };
+  };
+  if (game.sizes().size() == 1 && !game.grundy()) {
+    if (reference::OneHeapOutcomes::bytes(game) <= kMostBytes)
+      use(reference::OneHeapOutcomes(game));
+  } else if (reference::Table::bytes(game) <= kMostBytes) {
+    use(reference::Table(game));
+  }
+}
+
+void StartCheck::check(const CellBlock& block) {
+  constexpr u64 kCellsBetweenLooks = 64;
+  if (!next_ || verified_ < block.first()) return;
+  const Stopwatch stopwatch;
+  for (; verified_ < block.end(); ++verified_) {
+    if (verified_ % kCellsBetweenLooks == 0 && stopwatch.seconds() > seconds_) break;
+    const u32 expected = next_();
+    if (block.value(verified_) == expected) continue;
+    report_cell(game_, verified_, "the back end", block.value(verified_), "the reference",
+                expected);
+  }
+  seconds_ -= stopwatch.seconds();
 }
 
 void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,

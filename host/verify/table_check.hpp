@@ -1,6 +1,7 @@
 // Holds a table's cells and totals against the reference. Every check throws Mismatch.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "host/reference/table.hpp"
@@ -23,6 +24,23 @@ void compare_totals(std::string_view place, TableTotals found, TableTotals expec
 // Against `table`, which has to have got as far as the block. Returns the reference's totals.
 TableTotals check_block(const reference::Game& game, reference::Table& table,
                         const CellBlock& block);
+
+// Checks every cell from the table's first on, for as long as its time lasts.
+class StartCheck {
+ public:
+  StartCheck(const reference::Game& game, double seconds);
+
+  // Blocks come in order.
+  void check(const CellBlock& block);
+
+  [[nodiscard]] u64 verified() const { return verified_; }
+
+ private:
+  const reference::Game& game_;
+  double seconds_;
+  std::function<u32()> next_;  // the reference's next cell
+  u64 verified_ = 0;
+};
 
 // The cells that both blocks hold.
 void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,

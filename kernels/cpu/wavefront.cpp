@@ -44,6 +44,18 @@ u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
   return strips.carry[(group + 1) * strips.halo - rows_back];
 }
 
+// The same row's bits in the 64 levels from `level` on.
+u64 carried_bits(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
+  const u8* bytes = &strips.carry[(plane * strips.carry_groups + 1) * strips.halo - rows_back];
+  u64 group = level / 8 % strips.carry_groups;
+  u128 bits = 0;
+  for (u32 shift = 0; shift <= 64; shift += 8) {
+    bits |= u128{bytes[group * strips.halo]} << shift;
+    if (++group == strips.carry_groups) group = 0;
+  }
+  return low_word(bits >> level % 8);
+}
+
 class Fill final : public BandFill {
  public:
   Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, Strips shared)
@@ -93,12 +105,44 @@ class Fill final : public BandFill {
   CellBlock take_cells() override { return unskewer_.value().finish(); }
 
   std::optional<CellBlock> last_rows() override {
-    return gather_halo(geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
-      return (carry_byte(strips_, plane, band_.end_row - row, level) >> level % 8 & 1) != 0;
-    });
+    const u64 columns = geometry_.columns;
+    const u64 first = geometry_.first_needed(band_.end_row * columns);
+    CellBlock cells(first, band_.end_row * columns - first, geometry_.digits());
+    const u64 first_row = minus_or_zero(band_.end_row, geometry_.halo_rows);
+    // Neighbouring rows share the carry's cache lines, so a few are read side by side.
+    constexpr u64 kRowsAtOnce = 64;
+    for (u64 row = first_row; row < band_.end_row; row += kRowsAtOnce)
+      copy_from_carry(row, std::min(row + kRowsAtOnce, band_.end_row), cells);
+    return cells;
   }
 
  private:
+  void copy_from_carry(u64 first_row, u64 end_row, CellBlock& cells) const {
+    const u64 columns = geometry_.columns;
+    const auto largest = static_cast<u32>(geometry_.largest_value());
+    std::vector<u64> first_levels;
+    first_levels.reserve(end_row - first_row);
+    for (u64 row = first_row; row < end_row; ++row)
+      first_levels.push_back(geometry_.level_of_row(row));
+    for (u64 column = 0; column < columns; column += 64) {
+      for (u64 row = first_row; row < end_row; ++row) {
+        const auto set = [&](u64 bits, u32 value) {
+          for (; value != 0; value &= value - 1)
+            add_bits(cells.plane(lowest_bit(value)), row * columns + column - cells.first(), bits);
+        };
+        u64 open = low_bits(columns - column);
+        for (u32 plane = 0; plane < largest && open != 0; ++plane) {
+          const u64 bits = open & carried_bits(strips_, plane, band_.end_row - row,
+                                               first_levels[row - first_row] + column);
+          set(bits, geometry_.grundy ? plane : 1);
+          open &= ~bits;
+        }
+        // The carry has no plane for the largest value, since no cell looks for it.
+        if (geometry_.grundy) set(open, largest);
+      }
+    }
+  }
+
   const Geometry& geometry_;
   Band band_;
   RowSchedule schedule_;

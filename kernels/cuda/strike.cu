@@ -12,6 +12,10 @@ constexpr u64 kFirstBatch = 1024;
 constexpr u64 kLongestBatch = 1 << 18;
 constexpr u64 kMostWords = 1 << 21;
 
+// Words times addresses in one launch. This takes some hundredths of a second, far less than the
+// driver of a display allows.
+constexpr u64 kMostLaunchWork = u64{1} << 33;
+
 // A thread takes one word and a slice of the addresses. A warp reads each address once, and then
 // consecutive words of the pool.
 __global__ void strike_words(DeviceSpan<const u64> open, DeviceSpan<const u64> pool,
@@ -80,7 +84,8 @@ class DeviceStriker final : public Striker {
     const auto open = upload(stream_, strike.open.subspan(first, words), open_.all());
     const auto pool = pool_.all().part(first, pool_.size() - first);
     StrikeBatches batches(strike.sources);
-    for (u64 size = kFirstBatch;; size = std::min(4 * size, kLongestBatch)) {
+    for (u64 size = kFirstBatch;;
+         size = std::min({4 * size, kLongestBatch, kMostLaunchWork / words})) {
       batch_.clear();
       if (!batches.next(size, [&](u64 address) { batch_.push_back(address); })) break;
       if (addresses_.size() < batch_.size()) addresses_ = DeviceArray<u64>(batch_.size());

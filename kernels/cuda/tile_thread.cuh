@@ -64,7 +64,10 @@ class LiveRows {
   u32 steps_;
 };
 
-// kMoves is 0 for a number that is only known at run time.
+// The kernel's number of moves, if it is only known at run time: with all moves short, or not.
+inline constexpr u32 kAnyShortMoves = 0;
+inline constexpr u32 kAnyMoves = kMostTileMoves + 1;
+
 template <bool kGrundy, u32 kMoves>
 class TileThread {
  public:
@@ -85,7 +88,7 @@ class TileThread {
     }
     const bool first = place(0).row == 0;
     served_ = first ? ~BandView::bits_below(launch.plan.least_playable_row) : kAllLanes;
-    at_corner_ = first && band.misere && launch.first_level < 32 + launch.plan.depth;
+    at_corner_ = first && band.misere && launch.first_level < launch.plan.corner_levels;
     const bool takes_in = word_ < 0 && band.incoming.levels.end != 0;
     const bool hands_on = band.outgoing.levels.end != 0 && word_ < band.words &&
                           word_ + kWordsEach > band.words - band.halo_words;
@@ -99,15 +102,9 @@ class TileThread {
       const u32 slot = (launch_.first_slot + band_.ring_levels - back) % band_.ring_levels;
       NIMBIT_UNROLL
       for (u32 j = 0; j < kWordsEach; ++j) {
-        // The ring holds stale words wherever no cell exists.
-        const u32 cells = back <= launch_.first_level ? cells_at(j, level) : 0;
         for (u32 plane = 0; plane < passes(); ++plane) {
-          u32 bits = 0;
-          if (cells != 0) {
-            bits = word_ < 0 ? band_.halo_word(level, plane, word_ + j)
-                             : band_.ring_word(slot, plane, word_ + j);
-          }
-          own_[(plane * depth + depth - back) * kWordsEach + j] = cells & bits;
+          own_[(plane * depth + depth - back) * kWordsEach + j] =
+              back <= launch_.first_level ? earlier_word(level, slot, plane, word_ + j) : 0;
         }
       }
     }
@@ -171,6 +168,7 @@ class TileThread {
     for (u32 plane = 0; plane < passes(); ++plane) {
       const u32 start = plane * launch_.plan.depth * kSlotBytes;
       strike_options(start, slot, taken);
+      if constexpr (kMoves == kAnyMoves) strike_long_options(step, plane, taken);
       if (!kPlain) exchange(step, plane, taken);
       count(plane, taken);
       NIMBIT_UNROLL
@@ -185,8 +183,8 @@ class TileThread {
   }
 
   __device__ void strike_options(u32 start, u32 slot, Words& taken) const {
-    if constexpr (kMoves == 0) {
-      for (u32 i = 0; i < launch_.plan.move_count; ++i) strike(i, start, slot, taken);
+    if constexpr (kMoves == kAnyShortMoves || kMoves == kAnyMoves) {
+      for (u32 i = 0; i < launch_.plan.short_moves; ++i) strike(i, start, slot, taken);
     } else {
       NIMBIT_UNROLL
       for (u32 i = 0; i < kMoves; ++i) strike(i, start, slot, taken);
@@ -204,6 +202,34 @@ class TileThread {
       taken.at[j] &= ~__funnelshift_l(before, source[j], move.rows);
       before = source[j];
     }
+  }
+
+  // The band before has settled the words in front of this band.
+  __device__ void strike_long_options(u32 step, u32 plane, Words& taken) const {
+    const u64 level = launch_.first_level + step;
+    for (u32 i = launch_.plan.short_moves; i < launch_.plan.move_count && word_ >= 0; ++i) {
+      const TileMove move = launch_.plan.moves[i];
+      if (move.back > level) continue;
+      const u32 back = move.back - step;
+      const u32 slot =
+          launch_.first_slot - back + (launch_.first_slot < back ? band_.ring_levels : 0);
+      u32 before = move.rows == 0 ? 0 : earlier_word(level - move.back, slot, plane, word_ - 1);
+      NIMBIT_UNROLL
+      for (u32 j = 0; j < kWordsEach; ++j) {
+        const u32 bits = earlier_word(level - move.back, slot, plane, word_ + j);
+        taken.at[j] &= ~__funnelshift_l(before, bits, move.rows);
+        before = bits;
+      }
+    }
+  }
+
+  // A word of a level before this launch. The ring holds stale words wherever no cell exists.
+  [[nodiscard]] __device__ u32 earlier_word(u64 level, u32 slot, u32 plane, i64 word) const {
+    const i64 row = 32 * (static_cast<i64>(band_.first_word) + word);
+    const u32 cells = word < band_.words ? band_.cells_at({0, 0, row, row}, level) : 0;
+    if (cells == 0) return 0;
+    return cells &
+           (word < 0 ? band_.halo_word(level, plane, word) : band_.ring_word(slot, plane, word));
   }
 
   __device__ void count(u32 plane, const Words& taken) {

@@ -62,7 +62,7 @@ class Bands final : public DeviceBands {
         const LevelRange batch{level_, std::min(end_level, level_ + bands_.batch_levels_)};
         if (bands_.tiles_.threads != 0) {
           fill_tiles(stream_, view_, bands_.tiles_, batch,
-                     bands_.keep_cells_ ? 0 : minus_or_zero(batch.end, bands_.tiles_.depth));
+                     bands_.keep_cells_ ? 0 : minus_or_zero(batch.end, bands_.geometry_.depth));
         } else {
           for (u64 level = batch.first; level < batch.end; ++level)
             fill_level(stream_, view_, level);
@@ -72,6 +72,8 @@ class Bands final : public DeviceBands {
       }
       stream_.wait();
     }
+
+    void skip_to(u64 level) override { level_ = level; }
 
     void read(std::span<const LevelCell> cells, u32* values) override {
       const auto found = bands_.values_.first(cells.size());

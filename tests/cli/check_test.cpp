@@ -11,23 +11,15 @@ namespace {
 
 using testing::HasSubstr;
 
-void expect_verdict(const Shell& shell, const std::string& command, int code,
-                    const std::string& text) {
-  const Outcome outcome = shell.run(command);
-  EXPECT_EQ(outcome.code, code) << command << '\n' << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr(text)) << command;
-}
-
 TEST(Check, FindsAWrongLastTermOfEverySequence) {
   const Shell shell;
   for (const Sequence& sequence : catalogue()) {
     const std::string file = fmt::format("b{}.txt", sequence.name.substr(1));
-    expect_verdict(
-        shell,
+    shell.expect_verdict(
         fmt::format("nimbit bfile {0} --terms 17 -o {1} && nimbit check {1}", sequence.name, file),
         0, "all 17 terms");
-    expect_verdict(shell, fmt::format("sed -i '$s/$/7/' {0} && nimbit check {0}", file), 1,
-                   fmt::format("line 17: a({})", sequence.offset + 16));
+    shell.expect_verdict(fmt::format("sed -i '$s/$/7/' {0} && nimbit check {0}", file), 1,
+                         fmt::format("line 17: a({})", sequence.offset + 16));
   }
 }
 
@@ -43,15 +35,15 @@ TEST(Check, GivesASavedFileTheVerdictOfItsCleanTwin) {
     const Outcome right = shell.run(save + " <right | nimbit check - --as 1122");
     EXPECT_EQ(right.code, 0) << save;
     EXPECT_THAT(right.err, HasSubstr("strict form")) << save;
-    expect_verdict(shell, save + " <wrong | nimbit check - --as A001122", 1,
-                   "a(3) is 7, and should be 11");
+    shell.expect_verdict(save + " <wrong | nimbit check - --as A001122", 1,
+                         "a(3) is 7, and should be 11");
   }
   EXPECT_THAT(shell.run("nimbit check right --as A001122").err, testing::Not(HasSubstr("strict")));
-  expect_verdict(
-      shell, "sed '1i# A001122' wrong >named; nimbit check named --json", 1,
+  shell.expect_verdict(
+      "sed '1i# A001122' wrong >named; nimbit check named --json", 1,
       R"({"ok":false,"checked":"2","first_difference":{"at":"3","found":"7","expected":"11","line":"4"})");
-  expect_verdict(shell, "nimbit check right --as A001122 --json", 0,
-                 R"({"ok":true,"checked":"4","first_difference":null)");
+  shell.expect_verdict("nimbit check right --as A001122 --json", 0,
+                       R"({"ok":true,"checked":"4","first_difference":null)");
 }
 
 TEST(Check, NamesTheLineThatBreaksTheFormat) {
@@ -62,17 +54,17 @@ TEST(Check, NamesTheLineThatBreaksTheFormat) {
                                      {"1 3\n2 5.0\n", "line 2: the term '5.0'"},
                                      {"# nothing\n", "no terms"}}) {
     write_file(shell.path("b001122.txt"), text);
-    expect_verdict(shell, "nimbit check b001122.txt", 1, reason);
-    expect_verdict(shell, "nimbit check b001122.txt --form-only", 1, reason);
+    shell.expect_verdict("nimbit check b001122.txt", 1, reason);
+    shell.expect_verdict("nimbit check b001122.txt --form-only", 1, reason);
   }
 }
 
 TEST(Check, SaysWhenItCheckedOnlyTheForm) {
   const Shell shell;
   write_file(shell.path("b000004.txt"), "-1 \u22125\n0 " + std::string(5000, '9'));
-  expect_verdict(shell, "nimbit check b000004.txt", 4, "cannot compute A000004");
-  expect_verdict(shell, "nimbit check - <b000004.txt --json", 4, R"({"ok":false,"checked":"0")");
-  expect_verdict(shell, "nimbit check b000004.txt --form-only", 0, "nothing more was checked");
+  shell.expect_verdict("nimbit check b000004.txt", 4, "cannot compute A000004");
+  shell.expect_verdict("nimbit check - <b000004.txt --json", 4, R"({"ok":false,"checked":"0")");
+  shell.expect_verdict("nimbit check b000004.txt --form-only", 0, "nothing more was checked");
 }
 
 TEST(Check, PeoplesOwnFiles) {
@@ -95,9 +87,9 @@ TEST(Check, PeoplesOwnFiles) {
 TEST(Check, StreamsAndRefusesOversizedInputInLittleMemory) {
   const Shell shell;
   const std::string small = "ulimit -d 120000; nimbit check --threads 1 ";
-  expect_verdict(shell,
-                 "nimbit bfile A137607 --terms 1.2e7 -o b137607.txt; " + small + "b137607.txt", 0,
-                 "all 12000000 terms");
+  shell.expect_verdict(
+      "nimbit bfile A137607 --terms 1.2e7 -o b137607.txt; " + small + "b137607.txt", 0,
+      "all 12000000 terms");
   shell.expect_failure(
       "head -c 20M /dev/zero | tr '\\0' 7 >long; truncate -s 1G long; " + small + "long", 2,
       "16 MiB");
@@ -113,26 +105,25 @@ TEST(Check, ATablesOwnFiles) {
                                    {"squares --misere", "5e6"},
                                    {"nim:3", "9"}}) {
     for (const char* backend : {"auto", "cpu"}) {
-      expect_verdict(shell,
-                     fmt::format("nimbit table {0} --size {1} -o t.npy --force && nimbit check "
-                                 "t.npy --game {0} --backend {2}",
-                                 game, size, backend),
-                     0, "follow from their options");
+      shell.expect_verdict(
+          fmt::format("nimbit table {0} --size {1} -o t.npy --force && nimbit check "
+                      "t.npy --game {0} --backend {2}",
+                      game, size, backend),
+          0, "follow from their options");
     }
   }
-  expect_verdict(shell,
-                 "nimbit table wythoff --grundy --size 30 --format bfile | head -n 400 | nimbit "
-                 "check - --game wythoff --grundy",
-                 0, "all 400 terms");
-  expect_verdict(shell, "nimbit table 1,2 --size 30 | nimbit check - --game 1,2 --misere", 1,
-                 "a(0) is 1, and should be 0");
+  shell.expect_verdict(
+      "nimbit table wythoff --grundy --size 30 --format bfile | head -n 400 | nimbit "
+      "check - --game wythoff --grundy",
+      0, "all 400 terms");
+  shell.expect_verdict("nimbit table 1,2 --size 30 | nimbit check - --game 1,2 --misere", 1,
+                       "a(0) is 1, and should be 0");
 }
 
 TEST(Check, APackedTable) {
   const Shell shell;
   const std::string check = "nimbit check p.npy --game '(2,1) (1,3)' ";
-  expect_verdict(
-      shell,
+  shell.expect_verdict(
       "nimbit table '(2,1) (1,3)' --size 50x21 --packed -o p.npy && " + check + "--size 50x21", 0,
       "all 1050 cells");
   shell.expect_failure(check + "--size 50x25", 2, "packed or not");
@@ -140,7 +131,7 @@ TEST(Check, APackedTable) {
   std::string bytes = read_file(shell.path("p.npy"));
   bytes[bytes.size() - 4] ^= 0x10;
   write_file(shell.path("p.npy"), bytes);
-  expect_verdict(shell, check + "--size 50x21 --json", 1, R"("at":"48,19")");
+  shell.expect_verdict(check + "--size 50x21 --json", 1, R"("at":"48,19")");
 }
 
 // Two heaps of Nim, whose Grundy value is x XOR y, in a box of 3 x 5.
@@ -169,10 +160,10 @@ TEST(Check, ATableThatNumPySaved) {
        {"|u1", "|i1", "<i2", ">u2", ">i4", "<u4", "<i8", ">u8", "<f4", ">f8"}) {
     for (const bool fortran : {false, true}) {
       write_file(shell.path("t.npy"), saved_nim(type, fortran));
-      expect_verdict(shell, check, 0, "all 15 cells");
+      shell.expect_verdict(check, 0, "all 15 cells");
       const int wrong = type[1] == 'u' ? 7 : -2;
       write_file(shell.path("t.npy"), saved_nim(type, fortran, wrong));
-      expect_verdict(shell, check, 1, fmt::format("(1,3) has {}, and its options give 2", wrong));
+      shell.expect_verdict(check, 1, fmt::format("(1,3) has {}, and its options give 2", wrong));
     }
   }
   shell.expect_failure("nimbit check t.npy", 2, "--game");

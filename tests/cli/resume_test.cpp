@@ -14,12 +14,6 @@ using testing::HasSubstr;
 
 constexpr const char* kEndless = "nimbit sweep 1e13 --full --summary --backend cpu -o out";
 
-// Starts the command, and goes on once the file exists.
-std::string until(const std::string& command, const std::string& file) {
-  return fmt::format("set -m; {} & until test -e {}; do kill -0 $! || exit 9; sleep 0.005; done; ",
-                     command, file);
-}
-
 TEST(Kills, AtRandomMomentsChangeNoByte) {
   Random random;
   for (const std::string job :
@@ -57,13 +51,14 @@ TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
   const Shell shell;
   std::string state;
   for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}, {"USR1", 138}}) {
-    // The job is under way once it has a second thread.
-    const Outcome outcome =
-        shell.run(until(std::string(kEndless) + " --threads 2", "out.nimbit-partial") +
-                  "until (($(ls /proc/$!/task | wc -l) > 2)); do sleep 0.005; done; kill -" +
-                  signal + " $!; wait $!");
+    // The job is under way once it has written a checkpoint of its own.
+    const Outcome outcome = shell.run(
+        "before=$(cat out.nimbit-checkpoint | cksum); " +
+        until(std::string(kEndless) + " --checkpoint-every 0.05", "out.nimbit-checkpoint") +
+        "while [[ $(cksum <out.nimbit-checkpoint) == $before ]]; do sleep 0.005; done; kill -" +
+        signal + " $!; wait $!");
     EXPECT_EQ(outcome.code, code);
-    EXPECT_THAT(outcome.err, HasSubstr("the same command resumes"));
+    EXPECT_THAT(outcome.err, HasSubstr("stopped and saved; the same command resumes"));
     ASSERT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
     const auto saved = Checkpoint::parse(read_file(shell.path("out.nimbit-checkpoint")), "");
     EXPECT_NE(std::exchange(state, saved.state.at("sweep")), saved.state.at("sweep"));

@@ -54,6 +54,34 @@ TEST_F(Devices, AllShareASweepAndACensus) {
   EXPECT_TRUE(result.totals == run_census(census, {by_reference()}).totals);
 }
 
+TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
+  run.verify = Verify::kCross;
+  run.threads = 40;
+  for (const Backend backend : {Backend::kCpu, Backend::kCuda}) {
+    simt::reset();
+    run.backend = backend;
+    const SweepResult result = summarise_sweep(job, {run, {200}});
+    EXPECT_EQ(result.report.threads, 40);
+    EXPECT_EQ(result.report.twin, backend == Backend::kCpu ? "cuda" : "cpu");
+    EXPECT_TRUE(result.summary == summarise_sweep(job, {by_reference()}).summary);
+    // The job has at most 16 engines, and one more stream fills their tables.
+    EXPECT_LE(simt::counters().most_streams, 17);
+  }
+}
+
+TEST_F(Devices, AFailureInThrustNamesTheDevice) {
+  simt::reset({.devices = 2,
+               .fail_library_steps = true,
+               .faulty_device = 1,
+               .sound_launches = self_test_launches(job) + 1});
+  EXPECT_THAT(
+      [&] {
+        summarise_sweep(job, {run, {200}});
+      },
+      ThrowsMessage<cuda::DeviceError>(
+          HasSubstr("on device 1 (emulator): CUDA: a step of Thrust")));
+}
+
 TEST_F(Devices, OnlyTheChosenOnesAreTouched) {
   simt::reset({.devices = 3});
   run.devices = {2};
@@ -87,9 +115,9 @@ TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {
 }
 
 TEST_F(Devices, OutOfMemoryLeadsToSmallerBands) {
-  self_test_device_tables();
-  simt::reset({.hidden_use = (u64{1} << 30) - (1'370 << 10)});
   const TableJob table{{4000, 150}, five_moves(), true};
+  self_test_device_tables(Geometry(table));
+  simt::reset({.hidden_use = (u64{1} << 30) - (1'370 << 10)});
   run.verify = Verify::kOff;
   u64 blocks = 0;
   const auto count = [&](const CellBlock&) { ++blocks; };

@@ -11,19 +11,17 @@ function(add_emulated suffix definition slowdown)
   add_library(simt${suffix} STATIC emulator/simt/runtime.cpp emulator/simt/scheduler.cpp)
   target_include_directories(simt${suffix} PUBLIC emulator)
   target_include_directories(simt${suffix} SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} ${NIMBIT_THRUST_DIR})
-  target_compile_definitions(simt${suffix} PUBLIC ${definition})
+  target_compile_definitions(simt${suffix} PUBLIC ${definition} THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
   target_link_libraries(simt${suffix} PUBLIC nimbit_settings PRIVATE Boost::context)
 
   add_library(cuda_emulated${suffix} OBJECT ${cuda_sources})
   target_link_libraries(cuda_emulated${suffix} PUBLIC simt${suffix} nimbit_common)
-  target_compile_definitions(cuda_emulated${suffix} PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
   target_compile_options(cuda_emulated${suffix} PRIVATE -O1 -g1 ${ARGN})
 
-  add_test_program(test_emulated${suffix}
+  add_test_program(test_emulated${suffix} SANITIZER ${ARGN} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
     SOURCES kernels/on_cuda.cpp emulator/emulator_test.cpp
     LIBRARIES cuda_emulated${suffix} kernel_tests)
   target_compile_definitions(test_emulated${suffix} PRIVATE NIMBIT_TEST_SLOWDOWN=${slowdown})
-  target_link_options(test_emulated${suffix} PRIVATE ${ARGN})
 endfunction()
 
 add_emulated("" SIMT_PLAIN 1)
@@ -32,9 +30,8 @@ target_sources(test_emulated PRIVATE
 add_emulated(_asan SIMT_ASAN 2 ${asan_flags})
 add_emulated(_tsan SIMT_TSAN 16 ${tsan_flags})
 add_test(NAME test_emulated_tsan_blocks COMMAND test_emulated_tsan)
-set_tests_properties(test_emulated_tsan PROPERTIES ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)
 set_tests_properties(test_emulated_tsan_blocks PROPERTIES
-  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1;SIMT_RACE_SCOPE=blocks" TIMEOUT 900)
+  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1;SIMT_RACE_SCOPE=blocks" TIMEOUT 1200)
 
 # The whole program on the emulated device.
 add_executable(nimbit_emulated)

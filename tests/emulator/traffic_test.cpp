@@ -4,6 +4,7 @@
 
 #include <simt/control.hpp>
 
+#include "host/census/census.hpp"
 #include "host/games/table.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
@@ -29,7 +30,7 @@ RunOptions on_device() {
 template <class SelfTest, class Job>
 simt::Counters cost_of(SelfTest self_test, Job job) {
   simt::reset();
-  self_test_device_tables();  // which a process runs only once
+  self_test_device_tables(Geometry({{1}, {}}));  // most of which a process runs only once
   simt::reset();
   self_test();
   const simt::Counters test = simt::counters();
@@ -52,7 +53,8 @@ simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
 }
 
 simt::Counters table_cost(const TableJob& job) {
-  return cost_of([] {}, [&] { fill_table(job, {on_device()}); });
+  return cost_of([&] { self_test_device_tables(Geometry(job)); },
+                 [&] { fill_table(job, {on_device()}); });
 }
 
 TEST(Traffic, ASweepUploadsOnlyTheBasePrimes) {
@@ -96,10 +98,26 @@ TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
   }
 }
 
+// A launch is as long as the shortest move that shared memory cannot hold.
+TEST(Traffic, LongMovesAndManyValuesKeepLaunchesLong) {
+  for (const auto& [longest, grundy] : {std::pair{u64{200}, false}, {500, false}, {100, true}}) {
+    const Geometry geometry({{1000, 1000}, {{2, 1}, {1, 3}, {5, 2}, {0, longest}, {4, 0}}, grundy});
+    EXPECT_EQ(cuda::levels_in_a_launch(geometry), std::min<u64>(longest, 480));
+  }
+}
+
+TEST(Traffic, TilesThatWouldNotFillAWarpAreLeftToTheGeneralKernel) {
+  TableJob job{{1000, 1000}, {}, true};
+  for (u64 i = 1; i <= 20; ++i) job.moves.push_back({i, 7 * i % 20 + 1});
+  EXPECT_EQ(cuda::levels_in_a_launch(Geometry(job)), 1);
+}
+
 TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
   const auto threads_for = [](u64 rows) {
     const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, false, false};
-    return cost_of([] {}, [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); }).threads;
+    return cost_of([&] { self_test_device_tables(Geometry(job)); },
+                   [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); })
+        .threads;
   };
   EXPECT_LE(threads_for(8192), 5 * threads_for(2048));
 }
@@ -109,6 +127,49 @@ TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
   EXPECT_EQ(summarise_sweep({{1, 1000}, {}, true}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(fill_table({{300, 300}, five_moves()}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(simt::counters().allocations, 0);
+}
+
+// The emulator is a very slow device.
+TEST(Device, AutoTimesALongJobAndLeavesASlowDevice) {
+  const auto launches_of = [](const std::function<void(const RunOptions&)>& job) {
+    simt::reset();
+    std::string warnings;
+    job({.warn = [&](const std::string& text) { warnings += text; }});
+    EXPECT_EQ(warnings, "");
+    return simt::counters().launches;
+  };
+  const auto expect_cpu = [](const RunReport& report) {
+    EXPECT_EQ(report.backend, Backend::kCpu);
+    EXPECT_THAT(report.remark, HasSubstr("timed pieces"));
+  };
+  EXPECT_GT(launches_of([&](const RunOptions& run) {
+              expect_cpu(summarise_sweep({{1, 60'000'000}, parse_stats("period")}, {run}).report);
+            }),
+            0);
+  EXPECT_GT(launches_of([&](const RunOptions& run) {
+              expect_cpu(run_census(plan_census({23, 23}, 0, true, false), {run}).report);
+            }),
+            0);
+  EXPECT_GT(launches_of([&](const RunOptions& run) {
+              expect_cpu(fill_table({{500'000, 500'000}, five_moves()}, {run}).report);
+            }),
+            0);
+}
+
+TEST(Device, AutoTakesWhicheverIsEstimatedFaster) {
+  for (const Backend faster : {Backend::kCuda, Backend::kCpu}) {
+    simt::reset();
+    const auto estimate = [&](const BackendChoice& on) { return on.main == faster ? 10.0 : 11.0; };
+    EXPECT_EQ(choose_backend({}, {.may_gain = true, .estimate = estimate}).main, faster);
+  }
+}
+
+// The usual self-test is run only once, so the second time it is the game's own that fails.
+TEST(Device, TheSelfTestRunsTheKernelOfTheGame) {
+  const Geometry geometry({{1000, 1000}, {{1, 2}, {0, 700}, {3, 0}}, false, true});
+  self_test_device_tables(geometry);
+  simt::reset({.corrupt_downloads = true});
+  EXPECT_THROW(self_test_device_tables(geometry), Mismatch);
 }
 
 struct Choice {
@@ -121,7 +182,7 @@ Choice choose_on(const simt::Machine& machine) {
   Choice choice{};
   RunOptions run;
   run.warn = [&](const std::string& text) { choice.warnings += text; };
-  choice.backend = choose_backend(run, true, [] { self_test_tables(Backend::kCuda); }).main;
+  choice.backend = choose_backend(run, {true, [] { self_test_tables(Backend::kCuda); }}).main;
   return choice;
 }
 

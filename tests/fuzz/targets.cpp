@@ -85,22 +85,21 @@ void move_files(std::string_view bytes) {
 
 void certificates(std::string_view bytes) {
   try {
-    attempt([&] { lattice::check_certificate(bytes, lattice::Deadline(0.1)); });
+    attempt([&] { lattice::check_certificate(bytes, Deadline(0.1)); });
   } catch (const Mismatch&) {
-  } catch (const lattice::OutOfTime&) {
+  } catch (const OutOfTime&) {
   }
 }
 
 std::string certificate_of(const GameText& text) {
   const lattice::Game game = parse_any_game(text).as_lattice();
-  return lattice::Certificate::of(game, find_strategy(game, lattice::Deadline()).proved.value())
-      .json();
+  return lattice::Certificate::of(game, find_strategy(game, Deadline()).proved.value()).json();
 }
 
 void bfiles(std::string_view bytes) {
   const auto cleaned = [](std::string_view text, bool strict) {
     const File file = file_of(text);
-    BfileReader reader(file.own_path());
+    BfileReader reader(file.own_path(), "input");
     std::string clean;
     while (const auto term = reader.next())
       clean += fmt::format("{} {}\n", term->index, term->value);

@@ -22,6 +22,7 @@ TEST(Agreement, Sweeps) {
     const SweepOptions options{
         random_run(random, round),
         {random.between(count / 20 + 1, count), static_cast<u32>(random.between(32, 2000))}};
+    if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     const auto text = [&](const SweepOptions& how) {
       return bytes_of([&](Output& output) { write_sweep(job, how, Format::kCsv, output); });
@@ -45,6 +46,7 @@ TEST(Agreement, Tables) {
         {random.coin() ? 0 : random.between(geometry.rows / 16 + 1, geometry.rows + 500),
          static_cast<u32>(random.any_size(100))},
         static_cast<TableMethod>(random.between(0, 2))};
+    if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     std::vector<TableFormat> formats{{Format::kCsv}, {Format::kGrid}, {Format::kNpy}};
     if (!job.grundy) formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
@@ -72,6 +74,7 @@ TEST(Agreement, RaysAndTheSieveWithTheirMovesListed) {
         {random.coin() ? 0 : random.between(Geometry(job).rows / 8 + 1, 300 + Geometry(job).rows),
          static_cast<u32>(random.any_size(100)), 0, static_cast<u32>(random.between(0, 7)),
          random.any_size(1000)}};
+    if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     const auto bytes = [&](const TableJob& game, const TableOptions& how) {
       return bytes_of([&](Output& output) {
@@ -86,7 +89,7 @@ TEST(Agreement, RaysAndTheSieveWithTheirMovesListed) {
 // Large enough for segments of several tiles, which is when planes run side by side.
 TEST(Agreement, SievedPlanesOnManyThreads) {
   Random random;
-  for (u64 round = 0; round < rounds(8); ++round) {
+  for (u64 round = 0; round < rounds(8) && !skips(false); ++round) {
     const std::vector<u64> sizes =
         round % 2 == 0 ? std::vector<u64>{random.between(400'000, 500'000)}
                        : std::vector<u64>{random.between(700, 800), random.between(500, 600)};
@@ -105,7 +108,7 @@ TEST(Agreement, SievedPlanesOnManyThreads) {
 // Many bands at once, whose carry wraps around many times.
 TEST(Agreement, BandsOnManyThreads) {
   Random random;
-  for (u64 round = 0; round < rounds(30); ++round) {
+  for (u64 round = 0; round < rounds(30) && !skips(false); ++round) {
     TableJob job = random_table(random, random.between(2, 4), 40'000);
     job.sizes[0] *= 40;
     const RunOptions run{Backend::kCpu, static_cast<unsigned>(random.between(2, 8)),

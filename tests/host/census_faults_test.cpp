@@ -3,6 +3,7 @@
 
 #include "host/census/census_writer.hpp"
 #include "host/run/errors.hpp"
+#include "host/store/resumable_file.hpp"
 #include "kernels/common/move_sets.hpp"
 #include "kernels/cpu/census.hpp"
 #include "tests/support/cases.hpp"
@@ -55,7 +56,7 @@ class CensusFaults : public testing::Test {
 
   void write(bool records) {
     const ScratchFolder folder;
-    FileOutput output(folder.path("rows"), false);
+    ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
     write_census(job_, options_, Format::kRows, records, output);
   }
 

@@ -8,6 +8,7 @@
 #include "host/games/period.hpp"
 #include "host/reference/census.hpp"
 #include "host/run/errors.hpp"
+#include "host/store/resumable_file.hpp"
 #include "kernels/common/move_sets.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
@@ -28,7 +29,7 @@ CensusTotals totals_of(u64 largest, bool grundy) {
 
 std::string text_of(const CensusJob& job, const CensusOptions& options, bool records) {
   const ScratchFolder folder;
-  FileOutput output(folder.path("rows"), false);
+  ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
   write_census(job, options, Format::kRows, records, output);
   output.finish();
   return read_file(folder.path("rows"));

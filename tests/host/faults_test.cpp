@@ -3,9 +3,12 @@
 
 #include "host/games/notation.hpp"
 #include "host/games/table_writers.hpp"
+#include "host/oeis/bfile.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/run/errors.hpp"
+#include "host/store/resumable_file.hpp"
+#include "host/verify/table_check.hpp"
 #include "kernels/cpu/ray_wavefront.hpp"
 #include "kernels/cpu/wavefront.hpp"
 #include "tests/support/cases.hpp"
@@ -73,6 +76,24 @@ TEST(SweepFaults, ASampleFindsAWrongRule) {
   fault.rows = [](Rows& rows) { rows.columns[0] = rows.columns[1]; };
   expect_caught({{1, 20'000}, parse_stats("period,order"), false}, Verify::kSample, fault,
                 "period of m = ");
+}
+
+TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) {
+    const auto [row, end] = rows.within({6543, 1});
+    if (row < end) ++rows.columns[0].low[row];
+  };
+  SweepOptions options{checked_by(Verify::kSample, 1)};
+  options.intercept = [&](auto sound) {
+    return std::make_unique<FaultyEngine>(std::move(sound), fault);
+  };
+  Consumer nowhere([](std::string_view) {});
+  EXPECT_THAT(
+      [&] {
+        write_bfile(find_sequence("A137604"), {Extent::Kind::kTerms, 10'000}, options, nowhere);
+      },
+      ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
 }
 
 TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
@@ -218,7 +239,7 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
   const ScratchFolder folder;
   const TableFault fault{.flipped_cell = 1'399'999};
   const auto write = [&] {
-    FileOutput output(folder.path("table.npy"), false);
+    ResumableFile output({folder.path("table.npy"), false, "", 60, Verify::kOff, ignore_warning});
     write_cells(whole_table(job, options(Verify::kCross, fault, 1)), {Format::kNpy}, 1, output);
     output.finish();
   };
@@ -259,6 +280,23 @@ class LazyStriker final : public Striker {
  private:
   std::unique_ptr<Striker> sound_;
 };
+
+TEST(StartCheck, FindsOneWrongCell) {
+  for (const bool grundy : {false, true}) {
+    const TableJob job = cut_to_box(parse_game("squares"), {9000}, grundy, !grundy);
+    const reference::Game game = reference_game(job);
+    fill_table(job, {}, [&](const CellBlock& block) {
+      StartCheck sound(game, 1e9);
+      sound.check(block);
+      EXPECT_EQ(sound.verified(), 9000);
+      CellBlock spoilt(0, 9000, block.digits());
+      spoilt.include(block);
+      spoilt.plane(0)[100] ^= 1;
+      EXPECT_THAT([&] { StartCheck(game, 1e9).check(spoilt); },
+                  ThrowsMessage<Mismatch>(HasSubstr("(6400)")));
+    });
+  }
+}
 
 TEST(SieveFaults, EveryModeFindsStrikesThatWereLeftOut) {
   const TableJob job = cut_to_box(parse_game("squares"), {100'000}, false, false);

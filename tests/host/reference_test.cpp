@@ -39,6 +39,21 @@ TEST(Reference, CertifiedOrdersAgreeWithTheWalk) {
   }
 }
 
+TEST(Reference, TheStepIsAsDefined) {
+  for (const Number m : {Number{2}, Number{361}, Number{1} << 63}) {
+    for (const Number b : {Number{1}, Number{2}, m / 2, m - 1, m})
+      EXPECT_EQ(next_term(m, b), b % 2 == 0 ? b / 2 : m - (b + 1) / 2);
+  }
+}
+
+TEST(Reference, PrimesAndTheLeastCompositesThatPassSomeBases) {
+  Number primes = 0;
+  for (Number n = 0; n < 1'000'000; ++n) primes += is_prime(n) ? 1U : 0U;
+  EXPECT_EQ(primes, 78'498);
+  for (const Number n : {2047UL, 1'373'653UL, 25'326'001UL, 3'215'031'751UL})
+    EXPECT_FALSE(is_prime(n));
+}
+
 TEST(Reference, MersenneAndFermatNumbers) {
   for (unsigned k = 3; k <= 63; ++k) {
     EXPECT_EQ(describe(Number{1} << (k - 1)).order, k);

@@ -42,8 +42,11 @@ class Interrupter final : public Journal {
  private:
   [[nodiscard]] bool interval_has_passed() const override { return true; }
 
-  void store(State state) override {
-    state_ = std::move(state);
+  void store(const std::map<std::string, Archive>& state) override {
+    state_.clear();
+    for (const auto& [key, archive] : state) {
+      for (const std::string_view piece : archive.pieces()) state_[key] += piece;
+    }
     if (--saves_left_ == 0) throw Cut();
   }
 

@@ -24,6 +24,12 @@ inline RunOptions by_reference() {
 // A device is slow to emulate, so it gets only one round in so many.
 inline constexpr u64 kDeviceRounds = 20;
 
+// The program on the emulated device skips the other rounds, which the one without a device runs.
+inline bool skips(bool on_device) {
+  const auto devices = cuda::survey_devices().devices;
+  return !on_device && !devices.empty() && devices[0].name == "emulator";
+}
+
 inline RunOptions random_run(Random& random, u64 round) {
   RunOptions run;
   const bool present = !cuda::survey_devices().devices.empty();

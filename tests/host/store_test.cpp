@@ -38,6 +38,7 @@ TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
         {static_cast<Recipe::Kind>(random.between(0, 3)), static_cast<Format>(random.between(0, 7)),
          random_bytes(random), random.coin()}};
     if (random.coin()) label.recipe.filter = static_cast<RowFilter::Kind>(random.between(0, 1));
+    if (random.coin()) label.verify = static_cast<Verify>(random.between(0, 3));
     const std::string bytes = label.bytes() + "1 2\n";
     std::string_view rest = bytes;
     EXPECT_TRUE(ShardLabel::take(rest, "") == label);

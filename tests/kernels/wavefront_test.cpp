@@ -103,6 +103,21 @@ TEST(Wavefront, MovesLongerThanAWordAStripOrABand) {
   check({{affordable(1800) + 99, 23}, moves, true, false}, {64, 0, 0}, true, random);
 }
 
+// A device's tiles read these from the ring, beside the short ones in shared memory.
+TEST(Wavefront, MovesLongerThanALaunch) {
+  Random random;
+  for (const bool grundy : {false, true}) {
+    for (const bool misere : {false, true}) {
+      const TableJob job{{affordable(900) + 300, affordable(300) + 260},
+                         {{2, 1}, {0, 130}, {31, 100}, {5, 201}, {1, 4}},
+                         grundy,
+                         misere};
+      check(job, {256, 0, grundy == misere ? 8U : 0U}, misere, random);
+    }
+  }
+  check({{200, 400}, {{0, 111}, {7, 150}}, true, true}, {}, true, random);
+}
+
 TEST(Wavefront, NoMoveFits) {
   Random random;
   for (const bool misere : {false, true})

@@ -111,6 +111,7 @@ std::vector<Point> five_moves() { return {{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}
 
 std::string describe(const SweepJob& job, SweepTiling tiling) {
   std::vector<std::string> names;
+  names.reserve(job.stats.size());
   for (const Stat stat : job.stats) names.push_back(name_of(stat));
   return fmt::format("sweep {}..{} --stat {}{}; chunk {}, segment {}, base bound {}, stretch {}{}",
                      job.window.first, job.window.last(), fmt::join(names, ","),

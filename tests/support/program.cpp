@@ -33,6 +33,26 @@ void Shell::expect_failure(const std::string& command, int code, const std::stri
   EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
 }
 
+void Shell::expect_verdict(const std::string& command, int code, const std::string& text) const {
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.code, code) << command << '\n' << outcome.err;
+  EXPECT_THAT(outcome.out, testing::HasSubstr(text)) << command;
+}
+
+std::string Shell::warned(const std::string& command, const std::string& reason) const {
+  const Outcome outcome = run(command + " --quiet");
+  EXPECT_EQ(outcome.code, 0) << command << '\n' << outcome.err;
+  EXPECT_THAT(outcome.err,
+              testing::AllOf(testing::HasSubstr("warning: "), testing::HasSubstr(reason)))
+      << command;
+  return outcome.out;
+}
+
+std::string until(const std::string& command, const std::string& file) {
+  return "set -m; " + command + " & until test -e " + file +
+         "; do kill -0 $! || exit 9; sleep 0.005; done; ";
+}
+
 std::string oeis_folder() {
   const char* folder = std::getenv("NIMBIT_OEIS_DIR");
   return folder != nullptr && std::filesystem::is_directory(folder) ? folder : "";

@@ -24,7 +24,17 @@ class Shell : public ScratchFolder {
 
   // Expects the exit code, no data, and one line on standard error that holds `reason`.
   void expect_failure(const std::string& command, int code, const std::string& reason) const;
+
+  // Expects the exit code, and `text` on standard output.
+  void expect_verdict(const std::string& command, int code, const std::string& text) const;
+
+  // Expects success, and a warning that holds `reason` in spite of --quiet. Returns standard
+  // output.
+  [[nodiscard]] std::string warned(const std::string& command, const std::string& reason) const;
 };
+
+// The start of a script: it runs the command in the background, and goes on once the file exists.
+std::string until(const std::string& command, const std::string& file);
 
 // Where the OEIS's files are, from NIMBIT_OEIS_DIR. Empty if they are not at hand.
 std::string oeis_folder();

@@ -23,7 +23,8 @@ struct Machine {
   bool corrupt_downloads = false;
   bool fail_launches = false;
 
-  // Those two faults strike this device, once it has had so many launches.
+  bool fail_library_steps = false;
+  // Those faults strike this device, once it has had so many launches.
   int faulty_device = 0;
   std::uint64_t sound_launches = 0;
 };
@@ -38,6 +39,7 @@ struct Counters {
   std::uint64_t bytes_downloaded = 0;
   std::uint64_t threads = 0;
   std::array<std::uint64_t, kMostDevices> launches_on{};
+  std::uint64_t most_streams = 0;  // at one time
 };
 
 // Also sets the counters to zero.

@@ -1,6 +1,8 @@
 // The CUDA runtime calls that nimbit makes. A stream only queues its work, and runs it when someone
 // waits, in a seeded order with the other streams': so a missing wait, or a buffer reused too soon,
 // gives a wrong answer here as it would now and then on a device.
+#include <thrust/system_error.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -149,6 +151,8 @@ void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::functio
 void begin_library_step(cudaStream_t stream) {
   const std::lock_guard lock(state.mutex);
   require_current(stream);
+  if (state.machine.fail_library_steps && is_faulty_here())
+    throw thrust::system_error(EIO, thrust::generic_category(), "planted");
   ++state.counters.library_steps;
   drain(stream);
 }
@@ -223,6 +227,8 @@ cudaError_t cudaFreeHost(void* ptr) { return simt::release(ptr, Space::kPinned);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/) {
   const std::lock_guard lock(state.mutex);
   *pStream = state.streams.emplace_back(new CUstream_st{simt::current});
+  state.counters.most_streams =
+      std::max<std::uint64_t>(state.counters.most_streams, state.streams.size());
   return cudaSuccess;
 }
 

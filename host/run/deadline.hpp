@@ -3,14 +3,16 @@
 
 #include <limits>
 #include <stdexcept>
+#include <string>
 
 #include "host/run/stopwatch.hpp"
 
-namespace nimbit::lattice {
+namespace nimbit {
 
 class OutOfTime : public std::runtime_error {
  public:
-  OutOfTime() : std::runtime_error("the time allowed ran out") {}
+  explicit OutOfTime(const std::string& why = "the time allowed ran out")
+      : std::runtime_error(why) {}
 };
 
 class Deadline {
@@ -23,15 +25,18 @@ class Deadline {
     if (seconds_left() < 0) throw OutOfTime();
   }
 
-  // For loops whose steps cost less than a look at the clock.
-  void tick() const {
-    if (++ticks_ % 1024 == 0) check();
+  // For loops whose turns cost less than a look at the clock. A turn takes about `steps` steps.
+  void tick(std::size_t steps = 1) const {
+    constexpr std::size_t kStepsBetweenLooks = 1 << 12;
+    if ((steps_ += steps) < kStepsBetweenLooks) return;
+    steps_ = 0;
+    check();
   }
 
  private:
   Stopwatch stopwatch_;
   double seconds_;
-  mutable unsigned ticks_ = 0;
+  mutable std::size_t steps_ = 0;
 };
 
-}  // namespace nimbit::lattice
+}  // namespace nimbit

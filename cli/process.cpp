@@ -1,0 +1,153 @@
+#include "cli/process.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <mutex>
+#include <thread>
+
+#include "cli/command.hpp"
+#include "host/identities/allocators.hpp"
+#include "host/run/machine.hpp"
+
+namespace nimbit::cli {
+namespace {
+
+// Guards the making and the end of the watched file.
+std::recursive_timed_mutex watching;
+std::atomic<ResumableFile*> watched = nullptr;
+std::atomic<int> stop_signal = 0;
+
+// Of several threads that want to end the process, one has the last word.
+[[noreturn]] void exit_saying(int code, const char* line) {
+  static std::atomic_flag ending;
+  while (ending.test_and_set()) pause();
+  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line));
+  exit_at_once(code);
+}
+
+// A closed stream's number would go to the next file that is opened, and messages with it. The
+// stand-in is opened the wrong way round, so that using the stream still fails.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) != -1) continue;
+    if (open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+      _exit(kMachineFailed);
+  }
+}
+
+// Gives the job a moment to save its state, and returns what became of that.
+const char* stop_job(const sigset_t& signals, std::unique_lock<std::recursive_timed_mutex>& lock) {
+  // Some senders repeat a signal at once. Only one that comes later means "do not wait".
+  constexpr double kRepeatSeconds = 0.5;
+  constexpr double kChunkSeconds = 0.3;
+  constexpr double kBandSeconds = 1.5;
+  constexpr double kMostSecondsLost = 120;
+  watched.load()->ask_to_stop();
+  const double unsaved = watched.load()->unsaved_seconds();
+  const bool patient = unsaved > kMostSecondsLost;
+  say(patient ? "stopping once the last " + describe_seconds(unsaved) +
+                    " of work are saved; a second signal ends it at once"
+              : "stopping, and saving the state");
+  for (const Stopwatch stopwatch;;) {
+    lock.unlock();
+    const timespec moment{.tv_sec = 0, .tv_nsec = 20'000'000};
+    const bool again = sigtimedwait(&signals, nullptr, &moment) > 0;
+    lock.lock();
+    // The job has ended by itself, and the main thread is about to say how.
+    if (watched == nullptr) {
+      lock.unlock();
+      std::this_thread::sleep_for(std::chrono::seconds(1));
+      return "stopped";
+    }
+    ResumableFile& file = *watched;
+    if (stopwatch.seconds() < kChunkSeconds) continue;
+    const Journal::Saving saving = file.save_for_stop();
+    if (saving == Journal::Saving::kDone) exit_after_saving();
+    const bool late = saving == Journal::Saving::kNotPossibleYet && !patient &&
+                      stopwatch.seconds() > kBandSeconds;
+    if (!late && !(again && stopwatch.seconds() > kRepeatSeconds)) continue;
+    return file.has_checkpoint()
+               ? "stopped before it could save again; the same command resumes from the last "
+                 "checkpoint"
+               : "stopped before it could save anything; the same command starts again";
+  }
+}
+
+[[noreturn]] void serve_signals(sigset_t signals) {
+  int signal = 0;
+  while (sigwait(&signals, &signal) != 0) {
+  }
+  stop_signal = signal;
+  // Ends the line of a progress bar.
+  if (isatty(STDERR_FILENO) != 0) static_cast<void>(std::fputc('\n', stderr));
+  // A file that takes longer than this to open is waiting for a lock, or is being read again.
+  std::unique_lock lock(watching, std::chrono::seconds(1));
+  if (!lock || watched == nullptr) exit_at_once(128 + signal);
+  if (watched.load()->journal() == nullptr)
+    exit_saying(128 + signal, "stopped; this job keeps no checkpoint");
+  try {
+    exit_saying(128 + signal, stop_job(signals, lock));
+  } catch (const std::exception& error) {
+    exit_saying(kMachineFailed, error.what());
+  }
+}
+
+// One thread takes all signals, so that it can do more than a handler may.
+void watch_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  // Batch schedulers send some of these. One that is ignored, as under nohup, stays so; but a shell
+  // ignores SIGINT for every job that it starts in the background.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != SIG_IGN || signal == SIGINT || signal == SIGTERM)
+      sigaddset(&signals, signal);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_DFL));
+  // A file that reaches its size limit is then a failed write like any other.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  std::thread(serve_signals, signals).detach();
+}
+
+}  // namespace
+
+void set_up_process() {
+  fill_closed_streams();
+  on_exhausted_number_memory(
+      [] { exit_saying(kMachineFailed, "out of memory for such large numbers"); });
+  watch_signals();
+}
+
+void say(const std::string& line) {
+  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line.c_str()));
+}
+
+void exit_at_once(int code) {
+  if (watching.try_lock_for(std::chrono::milliseconds(100)) && watched != nullptr)
+    watched.load()->abandon();
+  _exit(code);
+}
+
+void exit_after_saving() {
+  exit_saying(128 + stop_signal, "stopped and saved; the same command resumes");
+}
+
+WatchedFile::WatchedFile(ResumableFile::Request request) {
+  const std::lock_guard lock(watching);
+  file_ = std::make_unique<ResumableFile>(std::move(request));
+  watched = file_.get();
+}
+
+WatchedFile::~WatchedFile() {
+  const std::lock_guard lock(watching);
+  watched = nullptr;
+  file_.reset();
+}
+
+}  // namespace nimbit::cli

@@ -1,0 +1,225 @@
+#include "host/check/terms_check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/io/bfile_reader.hpp"
+#include "host/io/fields.hpp"
+#include "host/io/line_splitter.hpp"
+#include "host/io/numbers.hpp"
+#include "host/oeis/bfile.hpp"
+
+namespace nimbit {
+namespace {
+
+using enum Verdict::Kind;
+
+using NextTerm = std::function<std::optional<Term>()>;
+
+// What the first pass has found.
+struct Survey {
+  std::string form;  // "a b-file"
+  u64 terms = 0;
+  std::optional<i64> first_index{};  // none if the form has no indices
+  u64 first_line = 0;
+  std::vector<std::string> a_numbers{};  // that the file itself names
+
+  void count(const NextTerm& next, u64 most) {
+    for (std::optional<Term> term; terms < most && (term = next()); ++terms) {
+      if (terms > 0) continue;
+      first_index = term->index;
+      first_line = term->line;
+    }
+  }
+};
+
+std::string shortened(std::string_view term) {
+  constexpr std::size_t kLongest = 100;
+  if (term.size() <= kLongest) return std::string(term);
+  return fmt::format("{}... ({} characters)", term.substr(0, kLongest), term.size());
+}
+
+class TermsCheck {
+ public:
+  TermsCheck(const File& file, const Claim& claim, const RunOptions& options)
+      : file_(file), claim_(claim), options_(options) {
+    if (claim.game) return;
+    verdict.sequence = claim.a_number.empty() ? a_number_in_name(claim.path) : claim.a_number;
+  }
+
+  // A file that breaks its form is wrong.
+  Verdict run(const std::function<void()>& passes) {
+    try {
+      passes();
+    } catch (const BrokenBfile& broken) {
+      verdict.kind = kWrong;
+      verdict.text = broken.what();
+      if (!verdict.sequence.empty()) verdict.text += fmt::format(" (read as {})", verdict.sequence);
+    }
+    return std::move(verdict);
+  }
+
+  // `next` gives the terms once more.
+  void judge(const Survey& survey, const NextTerm& next) {
+    if (survey.terms == 0) throw BrokenBfile(file_.name() + " has no terms");
+    std::string& name = verdict.sequence;
+    if (name.empty() && !claim_.game && survey.a_numbers.size() == 1) name = survey.a_numbers[0];
+    const Sequence* sequence = look_up(name);
+    const u64 offset = sequence != nullptr ? sequence->offset : 0;
+    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(survey, offset) : 0;
+    if (claim_.form_only) return only_form(survey, kRight, "");
+    if (sequence == nullptr && !claim_.game)
+      return only_form(survey, kUndecided, ", since " + why_unknown(survey));
+    verdict.text =
+        fmt::format("all {} terms of {} agree with {}", survey.terms, file_.name(), subject());
+    const u64 terms = skipped + survey.terms;
+    try {
+      compare(offset + skipped, next, [&](Output& output) {
+        if (claim_.game) return write_table_terms(*claim_.game, terms, options_.threads, output);
+        return write_bfile(*sequence, {Extent::Kind::kTerms, terms, skipped}, {options_}, output)
+            .report;
+      });
+    } catch (const Refusal& refusal) {
+      if (claim_.game || verdict.kind == kWrong) throw;
+      only_form(survey, kUndecided, fmt::format(", since {}", refusal.what()));
+    }
+  }
+
+  Verdict verdict;
+
+ private:
+  [[nodiscard]] std::string subject() const {
+    return claim_.game ? "the game's table" : verdict.sequence;
+  }
+
+  [[nodiscard]] std::string place(u64 line) const {
+    return line == 0 ? file_.name() : fmt::format("{}, line {}", file_.name(), line);
+  }
+
+  [[nodiscard]] u64 terms_before(const Survey& survey, u64 offset) const {
+    if (!survey.first_index && claim_.partial) {
+      throw Refusal(
+          fmt::format("{} is {}, which has no indices to say where it starts; leave out "
+                      "--partial",
+                      file_.name(), survey.form));
+    }
+    const i64 first = survey.first_index.value_or(offset);
+    const bool late = first > static_cast<i64>(offset);
+    if (first == static_cast<i64>(offset) || (late && claim_.partial))
+      return static_cast<u64>(first) - offset;
+    throw BrokenBfile(fmt::format("{}: the first index is {}, and {} has the offset {}{}",
+                                  place(survey.first_line), first, subject(), offset,
+                                  late ? "; --partial allows a late start" : ""));
+  }
+
+  [[nodiscard]] std::string why_unknown(const Survey& survey) const {
+    if (!verdict.sequence.empty()) return "nimbit cannot compute " + verdict.sequence;
+    if (survey.a_numbers.empty()) return "it names no sequence; give --as ANUMBER";
+    return fmt::format("it names {}; say which it holds with --as ANUMBER",
+                       fmt::join(survey.a_numbers, " and "));
+  }
+
+  void only_form(const Survey& survey, Verdict::Kind kind, std::string_view reason) {
+    verdict.kind = kind;
+    verdict.text =
+        fmt::format("{} has the form of {}, with {} terms{}{}; nothing more was checked{}",
+                    file_.name(), survey.form, survey.terms, verdict.sequence.empty() ? "" : " of ",
+                    verdict.sequence, reason);
+  }
+
+  // `compute` writes the b-file as it should be, perhaps from before the file's first index.
+  void compare(u64 first_index, const NextTerm& next,
+               const std::function<RunReport(Output&)>& compute) {
+    bool reached = false;
+    const auto compare_line = [&](std::string_view line) {
+      const std::string_view index = line.substr(0, line.find(' '));
+      reached = reached || index == std::to_string(first_index);
+      if (!reached) return;
+      const std::string_view expected = line.substr(index.size() + 1);
+      const auto term = next();
+      if (!term) throw MachineFailure(file_.name() + " was cut short while being read");
+      if (term->value == expected) return static_cast<void>(++verdict.checked);
+      verdict.add(claim_, {.at = std::string(index),
+                           .found = std::string(term->value),
+                           .expected = std::string(expected),
+                           .line = term->line == 0 ? std::nullopt : std::optional(term->line),
+                           .text = fmt::format("{}: a({}) is {}, and should be {} in {}",
+                                               place(term->line), index, shortened(term->value),
+                                               shortened(expected), subject())});
+    };
+    LineSplitter lines;
+    Consumer comparer([&](std::string_view piece) { lines.add(piece, compare_line); });
+    verdict.compare([&] { return compute(comparer); });
+    if (verdict.kind == kRight && verdict.checked < claim_.most_terms && next())
+      throw MachineFailure(file_.name() + " grew while being read");
+  }
+
+  const File& file_;
+  const Claim& claim_;
+  const RunOptions& options_;
+};
+
+// --form-only asks whether the file is a b-file.
+void require_bfile(const File& file, const Claim& claim, std::string_view form) {
+  if (claim.form_only) throw BrokenBfile(fmt::format("{} is {}, not a b-file", file.name(), form));
+}
+
+}  // namespace
+
+Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& options) {
+  TermsCheck check(file, claim, options);
+  return check.run([&] {
+    BfileReader first(file.own_path(), claim.path);
+    Survey survey{"a b-file"};
+    survey.count([&] { return first.next(); }, claim.most_terms);
+    survey.a_numbers = first.rows().a_numbers();
+    if (first.saw_floats()) require_bfile(file, claim, "a table of floats");
+    if (const auto liberties = first.liberties(); !liberties.empty()) {
+      check.verdict.notes.push_back(
+          fmt::format("not in the OEIS's strict form: {}", fmt::join(liberties, "; ")));
+    }
+    BfileReader second(file.own_path(), claim.path);
+    check.judge(survey, [&] { return second.next(); });
+  });
+}
+
+Verdict check_list(const File& file, const Claim& claim, const RunOptions& options) {
+  TermsCheck check(file, claim, options);
+  return check.run([&] {
+    ListReader first(file.own_path(), claim.path);
+    Survey survey{"a list of terms without indices"};
+    require_bfile(file, claim, survey.form);
+    survey.count([&] { return first.next(); }, claim.most_terms);
+    survey.first_index.reset();
+    survey.a_numbers = first.rows().a_numbers();
+    check.verdict.notes.push_back("read as " + survey.form + ", from the first term on");
+    ListReader second(file.own_path(), claim.path);
+    check.judge(survey, [&] { return second.next(); });
+  });
+}
+
+Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& claim,
+                    const RunOptions& options) {
+  const OeisEntry& entry = entries.chosen.value();
+  TermsCheck check(file, claim, options);
+  std::string& name = check.verdict.sequence;
+  if (entries.count > 1 && entry.a_number != name) {
+    throw Refusal(fmt::format("{} holds {} OEIS entries{}; choose one of them with --as ANUMBER",
+                              file.name(), entries.count, name.empty() ? "" : ", but not " + name));
+  }
+  if (claim.a_number.empty() && !claim.game && !entry.a_number.empty()) name = entry.a_number;
+  return check.run([&] {
+    const Survey survey{.form = "an OEIS entry",
+                        .terms = std::min<u64>(entry.terms.size(), claim.most_terms),
+                        .first_index = entry.offset};
+    require_bfile(file, claim, survey.form);
+    std::size_t count = 0;
+    check.judge(survey, [&]() -> std::optional<Term> {
+      if (count == entry.terms.size()) return std::nullopt;
+      const OeisEntry::Term& term = entry.terms[count++];
+      return Term{0, term.value, term.line};
+    });
+  });
+}
+
+}  // namespace nimbit

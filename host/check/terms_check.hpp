@@ -1,0 +1,19 @@
+// Checks the terms of a sequence, in two passes that each stream: their form, then every term.
+#pragma once
+
+#include "host/check/oeis_entry.hpp"
+#include "host/check/verdict.hpp"
+#include "host/io/file.hpp"
+
+namespace nimbit {
+
+// Each compares with the claim's game if it has one, and else with a sequence of the catalogue.
+Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& options);
+
+// One term on each line, or a DATA line.
+Verdict check_list(const File& file, const Claim& claim, const RunOptions& options);
+
+Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& claim,
+                    const RunOptions& options);
+
+}  // namespace nimbit

@@ -1,0 +1,32 @@
+// Reads the bytes of a file in order, and unpacks them if the file is gzipped.
+#pragma once
+
+#include <memory>
+#include <string>
+
+struct gzFile_s;
+
+namespace nimbit {
+
+// A file that cannot be read, or whose packed data is damaged, is a Refusal.
+class ByteReader {
+ public:
+  // `name` is the file's name in messages, with its quotes.
+  ByteReader(const std::string& path, std::string name);
+
+  // Reads on from where the open file is, and leaves it open.
+  ByteReader(int descriptor, std::string name);
+
+  // The next piece of the file. It is empty at the end.
+  std::string next();
+
+ private:
+  struct Close {
+    void operator()(gzFile_s* file) const;
+  };
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, Close> file_;
+};
+
+}  // namespace nimbit

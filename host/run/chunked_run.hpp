@@ -1,0 +1,232 @@
+// Runs a job whose items do not depend on each other, such as the m of a sweep or the games of a
+// census. A chunk is a run of consecutive items. Chunks are computed and verified on all threads
+// and devices, and are then taken in order, so no byte of the result depends on how they were cut.
+//
+// What is particular to one kind of job is its subject, a class with these members:
+//
+//   Shared, Engine, Checker    what a back end's threads share; one's workspace; and its checks
+//   Rows, Chunk                a worker's copy of a chunk's rows; what is handed on of a chunk
+//   rest()                     the items that have not been taken yet
+//   wants_rows()               whether every row leaves the back end
+//   plan(main, workers)        begins an attempt at rest(), and returns its ChunkPlan
+//   make_shared(backend, chunk, engines, is_twin)
+//   equip(engine, checker, seed)         completes a new workspace; the reference's has no engine
+//   compute(engine, checker, window, rows, chunk)   returns the CheckCounts
+//   cross_check(twin, window, rows, chunk)
+//   format(window, rows, leg, chunk)     on the worker's thread; `leg` links it to the chunk before
+//   take(window, chunk)        on the caller's thread, in order; false ends the job early
+#pragma once
+
+#include <algorithm>
+#include <future>
+#include <memory>
+#include <mutex>
+
+#include "host/run/backend.hpp"
+#include "host/run/journal.hpp"
+#include "host/run/pipeline.hpp"
+#include "host/run/relay.hpp"
+#include "host/run/stopwatch.hpp"
+#include "kernels/cuda/backend.hpp"
+
+namespace nimbit {
+
+struct ChunkPlan {
+  u64 most_items;  // in a chunk; a back end may take fewer
+
+  // kFixed keeps that size. The others shrink a chunk that is measured to take long, and kCautious
+  // also begins with a single item, for items whose cost nobody can tell beforehand.
+  enum class Pace : u8 { kFixed, kMeasured, kCautious } pace;
+
+  u64 first_cost = 0;  // as in Progress
+};
+
+template <class Subject>
+class ChunkedRun {
+ public:
+  // If a device runs out of memory, the job goes on from where it was in chunks of half the size.
+  static RunReport run(Subject& subject, const BackendChoice& choice, const RunOptions& options,
+                       Journal* journal) {
+    constexpr u64 kSmallestChunk = 64;
+    RunReport report{.backend = choice.main, .remark = choice.remark, .twin = ""};
+    if (options.verify == Verify::kCross) report.twin = describe_twin(choice);
+    for (u64 chunk = kMaxU64;; chunk /= 2) {
+      try {
+        ChunkedRun(subject, choice, options, chunk).take_all(journal, report);
+        return report;
+      } catch (const cuda::OutOfMemory& error) {
+        if (chunk == kMaxU64 || chunk <= kSmallestChunk) throw;
+        options.warn(std::string(error.what()) + "; going on in smaller chunks");
+      }
+    }
+  }
+
+ private:
+  // An engine and its checks. A device has only a few, which all the workers share.
+  struct Station {
+    std::mutex mutex;
+    bool ready = false;
+    std::unique_ptr<typename Subject::Engine> engine;
+    std::optional<typename Subject::Checker> checker;
+  };
+
+  // One back end: what is shared on the CPU or on each device, and the stations.
+  struct Side {
+    std::vector<std::unique_ptr<typename Subject::Shared>> shared;
+    std::vector<Station> stations;
+    bool on_device = false;
+  };
+
+  struct Result {
+    Window window;
+    CheckCounts checked{};
+    typename Subject::Chunk chunk{};
+  };
+
+  // Lowers `chunk` to the size that it uses.
+  ChunkedRun(Subject& subject, const BackendChoice& choice, const RunOptions& options, u64& chunk)
+      : subject_(subject), choice_(choice), options_(options), items_(subject.rest()) {
+    constexpr u64 kReferenceChunk = 1024;
+    const bool cross = options.verify == Verify::kCross;
+    // The CPU gets every thread if it does any of the work.
+    const unsigned threads = std::max(engines_on(choice.main), cross ? engines_on(choice.twin) : 0);
+    plan_ = subject.plan(choice.main, threads);
+    chunk = std::min(
+        {chunk, plan_.most_items, choice.main == Backend::kReference ? kReferenceChunk : kMaxU64});
+    chunk = open(main_, choice.main, chunk, false);
+    if (cross) chunk = open(twin_, choice.twin, chunk, true);
+    most_chunk_ = chunk;
+    next_chunk_ = plan_.pace == ChunkPlan::Pace::kCautious ? 1 : chunk;
+    shape_ = PipelineShape::independent(divide_up(items_.count, next_chunk_), threads);
+    shape_.tasks = items_.count;
+    rows_.resize(std::max(shape_.workers, 1U));
+  }
+
+  [[nodiscard]] unsigned devices() const {
+    return std::max(static_cast<unsigned>(choice_.devices.size()), 1U);
+  }
+
+  // A device gets enough streams to stay busy while some wait for the host.
+  [[nodiscard]] unsigned engines_on(Backend backend) const {
+    if (backend != Backend::kCuda) return options_.threads;
+    return std::clamp(options_.threads, devices(), devices() * (subject_.wants_rows() ? 16 : 4));
+  }
+
+  // Returns the size of chunk that the back end takes.
+  u64 open(Side& side, Backend backend, u64 chunk, bool is_twin) {
+    side.stations = std::vector<Station>(engines_on(backend));
+    side.on_device = backend == Backend::kCuda;
+    if (backend == Backend::kReference) return chunk;
+    const unsigned count = side.on_device ? devices() : 1;
+    const auto engines = static_cast<unsigned>(divide_up(side.stations.size(), count));
+    side.shared.resize(count);
+    std::vector<std::future<void>> makers;
+    makers.reserve(count);
+    for (unsigned i = 0; i < count; ++i) {
+      makers.push_back(std::async(count > 1 ? std::launch::async : std::launch::deferred, [&, i] {
+        on_device_of(choice_, i, [&] {
+          side.shared[i] = subject_.make_shared(backend, chunk, engines, is_twin);
+        });
+      }));
+    }
+    for (auto& maker : makers) maker.get();
+    u64 size = chunk;
+    for (const auto& shared : side.shared) size = std::min(size, shared->chunk_size());
+    return size;
+  }
+
+  void take_all(Journal* journal, RunReport& report) {
+    report.threads = static_cast<unsigned>(rows_.size());
+    report.devices = std::min(choice_.devices.size(), rows_.size());
+    options_.expect_work(items_.count, plan_.first_cost);
+    Relay starts(shape_.window);
+    Relay links(shape_.window);
+    Pipeline<Result> pipeline(shape_, [&](const Task& task) {
+      Relay::Leg link(links, task.index);
+      return process(claim(starts, task), task.worker, link);
+    });
+    for (u64 left = items_.count; left > 0;) {
+      Result result = wait_for(journal, [&] { return pipeline.next().value(); });
+      left -= result.window.count;
+      report.computed += result.window.count;
+      report.verified += result.checked.values;
+      report.stretches += result.checked.stretches;
+      options_.count_work(result.window.count);
+      if (!subject_.take(result.window, result.chunk)) return;
+      if (left > 0) save_if_due(journal);
+    }
+  }
+
+  // Each chunk begins where the one before it ends. Past the last item it is empty.
+  Window claim(Relay& starts, const Task& task) {
+    Relay::Leg leg(starts, task.index);
+    const u64 before = leg.await(0);
+    const u64 count = std::min<u64>(next_chunk_, items_.count - before);
+    leg.publish(before + count);
+    return {items_.first + before, count};
+  }
+
+  // Calls work(station) on the worker's station of this side, once no other worker is there.
+  template <class Work>
+  void at_station(Side& side, unsigned worker, Work work) {
+    const auto number = static_cast<unsigned>(worker % side.stations.size());
+    Station& station = side.stations[number];
+    const std::lock_guard lock(station.mutex);
+    // A failure on the CPU names the device whose values it was compared with.
+    on_device_of(choice_, side.on_device ? number : worker % engines_on(Backend::kCuda), [&] {
+      if (!station.ready) {
+        if (!side.shared.empty())
+          station.engine = side.shared[number % side.shared.size()]->make_engine();
+        if (&side == &main_)
+          subject_.equip(station.engine, station.checker, options_.seed + number);
+        station.ready = true;
+      }
+      work(station);
+    });
+  }
+
+  Result process(Window window, unsigned worker, Relay::Leg& link) {
+    Result result{window};
+    if (window.count == 0) return result;
+    typename Subject::Rows& rows = rows_[worker];
+    at_station(main_, worker, [&](Station& station) {
+      const Stopwatch stopwatch;
+      result.checked =
+          subject_.compute(station.engine.get(), station.checker, window, rows, result.chunk);
+      set_pace(window.count, stopwatch.seconds());
+    });
+    if (!twin_.shared.empty()) {
+      at_station(twin_, worker, [&](Station& station) {
+        subject_.cross_check(*station.engine, window, rows, result.chunk);
+      });
+    }
+    subject_.format(window, rows, link, result.chunk);
+    return result;
+  }
+
+  // Short chunks keep the progress honest, and little is lost with one that a stop cuts off. Each
+  // has a cost of its own, though, so a measured chunk shrinks only so far.
+  void set_pace(u64 items, double seconds) {
+    constexpr double kChunkSeconds = 0.5;
+    constexpr double kMostGrowth = 8;
+    if (plan_.pace == ChunkPlan::Pace::kFixed) return;
+    const u64 least = plan_.pace == ChunkPlan::Pace::kCautious ? 1 : divide_up(most_chunk_, 16);
+    const double wanted =
+        static_cast<double>(items) * std::min(kChunkSeconds / seconds, kMostGrowth);
+    next_chunk_ = std::clamp(static_cast<u64>(wanted), least, most_chunk_);
+  }
+
+  Subject& subject_;
+  const BackendChoice& choice_;
+  const RunOptions& options_;
+  Window items_;
+  ChunkPlan plan_{};
+  Side main_;
+  Side twin_;
+  u64 most_chunk_ = 0;
+  std::atomic<u64> next_chunk_ = 0;
+  PipelineShape shape_;
+  std::vector<typename Subject::Rows> rows_;  // one for each worker
+};
+
+}  // namespace nimbit

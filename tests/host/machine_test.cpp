@@ -1,0 +1,28 @@
+// The quota of a control group, in both of its versions.
+#include "host/run/machine.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "tests/support/files.hpp"
+
+namespace nimbit::test {
+namespace {
+
+TEST(Machine, AQuotaIsRoundedUpToWholeCores) {
+  const ScratchFolder group;
+  EXPECT_TRUE(std::isinf(core_limit_in(group.path(), true)));
+  write_file(group.path("cpu.max"), "max 100000\n");
+  EXPECT_TRUE(std::isinf(core_limit_in(group.path(), true)));
+  write_file(group.path("cpu.max"), "250000 100000\n");
+  EXPECT_EQ(core_limit_in(group.path(), true), 3);
+  write_file(group.path("cpu.cfs_period_us"), "100000\n");
+  write_file(group.path("cpu.cfs_quota_us"), "-1\n");
+  EXPECT_TRUE(std::isinf(core_limit_in(group.path(), false)));
+  write_file(group.path("cpu.cfs_quota_us"), "50000\n");
+  EXPECT_EQ(core_limit_in(group.path(), false), 1);
+}
+
+}  // namespace
+}  // namespace nimbit::test
