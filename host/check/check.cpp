@@ -82,7 +82,7 @@ Verdict check_rows(const File& file, const Claim& claim, const RunOptions& optio
     return field.find_first_not_of("[{( +-") == field.find_first_of("0123456789") &&
            has_digit(field);
   };
-  if (any ? std::ranges::none_of(rows.fields(), starts_as_number) : !rows.headings().empty()) {
+  if (any ? std::ranges::none_of(rows.fields(), starts_as_number) : rows.headings().size() > 1) {
     throw Refusal(fmt::format(
         "{} is not in a form that check reads: it has text such as {} where numbers should be",
         file.name(), in_quotes(any ? rows.content() : rows.headings()[0].text)));

@@ -97,6 +97,10 @@ class MoveFile {
         throw Refusal(place +
                       ": this is a whole table; write its P-positions with --format positions");
       }
+      if (names.size() > fields_.size() && file_.names_columns(names.size()) && !file_.rows().bracketed()) {
+        warn_(fmt::format("{}: {} names {} columns, but the moves have {}", place, in_quotes(text),
+                          names.size(), fields_.size()));
+      }
       named_as_bfile_ = named_as_bfile_ || text.find("a(n)") != std::string::npos;
       if (names.size() == 2 && names[0] != "n" && names[0] != "index" && !named_as_bfile_)
         bare_ = false;

@@ -90,7 +90,7 @@ bool RowReader::next() {
     for (const Heading& heading : headings_) {
       if (heading.names.size() != fields_.size() || !has_swapped_axes(heading.names)) continue;
       throw Refusal(fmt::format(
-          "{}: the columns {} are not in the order of the heaps; put them so, or remove the header",
+          "{}: the columns {} are in the wrong order; swap them, or remove the header",
           heading.place, in_quotes(heading.text)));
     }
     return true;

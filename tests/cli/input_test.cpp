@@ -44,6 +44,14 @@ TEST(Input, ColumnsInAnotherOrderAreRefused) {
   }
 }
 
+TEST(Input, AHeaderThatDoesNotSuitItsRows) {
+  const Shell shell;
+  write_file(shell.path("f"), "x,y\n2,\n5,\n");
+  static_cast<void>(shell.warned("nimbit table @f --size 9", "names 2 columns, but the moves have 1"));
+  write_file(shell.path("f"), "a(n),n\n3,1\n5,2\n");
+  shell.expect_failure("nimbit check f --as A001122", 2, "wrong order");
+}
+
 TEST(Input, SeparatorsOfThousands) {
   const Shell shell;
   for (const std::string text : {"100,000\n250,000\n", "7,8\n1,024\n", "1 000 000\n"}) {
