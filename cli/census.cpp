@@ -2,7 +2,7 @@
 #include "cli/invocation.hpp"
 #include "host/census/census_writer.hpp"
 #include "host/run/errors.hpp"
-#include "kernels/common/move_sets.hpp"
+#include "kernels/census/move_sets.hpp"
 
 namespace nimbit::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/self_test.hpp"
-#include "kernels/cpu/simd.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/base/simd.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit::cli {
 namespace {

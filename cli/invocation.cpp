@@ -11,7 +11,7 @@
 
 #include "host/io/numbers.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/cpu/simd.hpp"
+#include "kernels/base/simd.hpp"
 
 namespace nimbit::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include "host/run/pipeline.hpp"
 #include "host/run/stopwatch.hpp"
 #include "host/verify/census_check.hpp"
-#include "kernels/common/move_sets.hpp"
-#include "kernels/cpu/census.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/census/cpu/census.hpp"
+#include "kernels/census/move_sets.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 namespace {

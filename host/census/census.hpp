@@ -9,7 +9,7 @@
 #include "host/io/text.hpp"
 #include "host/run/journal.hpp"
 #include "host/run/options.hpp"
-#include "kernels/census_engine.hpp"
+#include "kernels/census/engine.hpp"
 
 namespace nimbit {
 

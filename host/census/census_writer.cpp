@@ -1,7 +1,7 @@
 #include "host/census/census_writer.hpp"
 
 #include "host/run/errors.hpp"
-#include "kernels/common/move_sets.hpp"
+#include "kernels/census/move_sets.hpp"
 
 namespace nimbit {
 namespace {

@@ -11,7 +11,7 @@
 #include "host/io/bfile_reader.hpp"
 #include "host/io/numbers.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/sweep_engine.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 namespace {

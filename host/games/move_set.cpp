@@ -11,9 +11,9 @@
 
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/cpu/ray_outcomes.hpp"
-#include "kernels/cpu/ray_wavefront.hpp"
-#include "kernels/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/table/cpu/ray_outcomes.hpp"
+#include "kernels/table/cpu/ray_wavefront.hpp"
 
 namespace nimbit {
 namespace {

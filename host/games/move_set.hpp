@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/common/geometry.hpp"
+#include "kernels/table/geometry.hpp"
 
 namespace nimbit {
 

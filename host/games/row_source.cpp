@@ -4,10 +4,10 @@
 #include "host/games/sieve_threads.hpp"
 #include "host/games/table_source.hpp"
 #include "host/verify/table_check.hpp"
-#include "kernels/common/block_totals.hpp"
-#include "kernels/cpu/ray_outcomes.hpp"
-#include "kernels/cpu/row_fill.hpp"
-#include "kernels/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/table/block_totals.hpp"
+#include "kernels/table/cpu/ray_outcomes.hpp"
+#include "kernels/table/cpu/row_fill.hpp"
 
 namespace nimbit {
 namespace {

@@ -4,9 +4,9 @@
 #include "host/run/crew.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
-#include "kernels/cpu/plane_sieve.hpp"
-#include "kernels/cpu/strike.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/move_sieve/cpu/plane_sieve.hpp"
+#include "kernels/move_sieve/cpu/strike.hpp"
 
 namespace nimbit {
 namespace {

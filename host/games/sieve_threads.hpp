@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "host/run/options.hpp"
-#include "kernels/cpu/sieve.hpp"
-#include "kernels/sieve_engine.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/move_sieve/engine.hpp"
 
 namespace nimbit {
 

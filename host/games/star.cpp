@@ -8,8 +8,8 @@
 #include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/common/block_totals.hpp"
-#include "kernels/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {

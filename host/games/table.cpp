@@ -8,7 +8,7 @@
 #include "host/run/errors.hpp"
 #include "host/verify/option_sample.hpp"
 #include "host/verify/table_check.hpp"
-#include "kernels/common/block_totals.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {

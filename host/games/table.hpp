@@ -6,8 +6,8 @@
 
 #include "host/run/backend.hpp"
 #include "host/run/journal.hpp"
-#include "kernels/sieve_engine.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/move_sieve/engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit {
 

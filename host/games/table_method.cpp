@@ -5,12 +5,12 @@
 #include "host/games/sieve_threads.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/cpu/ray_outcomes.hpp"
-#include "kernels/cpu/ray_wavefront.hpp"
-#include "kernels/cpu/row_fill.hpp"
-#include "kernels/cpu/sieve.hpp"
-#include "kernels/cpu/wavefront.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/table/cpu/ray_outcomes.hpp"
+#include "kernels/table/cpu/ray_wavefront.hpp"
+#include "kernels/table/cpu/row_fill.hpp"
+#include "kernels/table/cpu/wavefront.hpp"
 
 namespace nimbit {
 namespace {

@@ -7,8 +7,8 @@
 #include "host/run/crew.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
-#include "kernels/common/block_totals.hpp"
-#include "kernels/cpu/row_bits.hpp"
+#include "kernels/table/block_totals.hpp"
+#include "kernels/table/cpu/row_bits.hpp"
 
 namespace nimbit {
 namespace {

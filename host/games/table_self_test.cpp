@@ -3,7 +3,7 @@
 
 #include "host/games/table.hpp"
 #include "host/verify/table_check.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 

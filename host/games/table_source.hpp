@@ -6,7 +6,7 @@
 #include "host/run/journal.hpp"
 #include "host/run/options.hpp"
 #include "host/verify/cell_sample.hpp"
-#include "kernels/sieve_engine.hpp"
+#include "kernels/move_sieve/engine.hpp"
 
 namespace nimbit {
 

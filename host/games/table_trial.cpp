@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "host/games/move_set.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 namespace {

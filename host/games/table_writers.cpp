@@ -6,7 +6,7 @@
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/run/pipeline.hpp"
-#include "kernels/common/block_totals.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {

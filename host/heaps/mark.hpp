@@ -10,7 +10,7 @@
 #include <optional>
 #include <tuple>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

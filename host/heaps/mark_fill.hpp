@@ -5,7 +5,7 @@
 #include <map>
 
 #include "host/heaps/mark.hpp"
-#include "kernels/common/cell_block.hpp"
+#include "kernels/table/cell_block.hpp"
 
 namespace nimbit {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit::identities {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit::identities {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/identities/flint.hpp"
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit::identities {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

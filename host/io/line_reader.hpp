@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "host/io/text_reader.hpp"
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

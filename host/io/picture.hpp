@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

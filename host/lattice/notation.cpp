@@ -7,7 +7,7 @@
 #include "host/io/numbers.hpp"
 #include "host/lattice/game.hpp"
 #include "host/run/errors.hpp"
-#include "kernels/common/geometry.hpp"
+#include "kernels/table/geometry.hpp"
 
 namespace nimbit::lattice {
 namespace {

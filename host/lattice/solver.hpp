@@ -7,7 +7,7 @@
 
 #include "host/lattice/game.hpp"
 #include "host/run/deadline.hpp"
-#include "kernels/common/zeroed_array.hpp"
+#include "kernels/base/zeroed_array.hpp"
 
 namespace nimbit::lattice {
 

@@ -10,7 +10,7 @@
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
 #include "host/run/errors.hpp"
-#include "kernels/common/base_primes.hpp"
+#include "kernels/orbit/base_primes.hpp"
 
 namespace nimbit {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <variant>
 
-#include "kernels/common/statistics.hpp"
+#include "kernels/orbit/statistics.hpp"
 
 namespace nimbit {
 

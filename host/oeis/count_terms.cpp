@@ -8,7 +8,7 @@
 #include "host/run/deadline.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
-#include "kernels/common/base_primes.hpp"
+#include "kernels/orbit/base_primes.hpp"
 
 namespace nimbit {
 namespace {

@@ -6,7 +6,7 @@
 #include "host/any_game.hpp"
 #include "host/run/machine.hpp"
 #include "host/run/stopwatch.hpp"
-#include "kernels/cpu/row_bits.hpp"
+#include "kernels/table/cpu/row_bits.hpp"
 
 namespace nimbit {
 namespace {

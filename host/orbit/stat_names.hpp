@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/common/statistics.hpp"
+#include "kernels/orbit/statistics.hpp"
 
 namespace nimbit {
 

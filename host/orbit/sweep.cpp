@@ -8,8 +8,8 @@
 #include "host/run/relay.hpp"
 #include "host/run/stopwatch.hpp"
 #include "host/verify/sweep_check.hpp"
-#include "kernels/cpu/sweep.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/orbit/cpu/sweep.hpp"
 
 namespace nimbit {
 namespace {

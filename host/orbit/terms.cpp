@@ -5,7 +5,7 @@
 #include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
-#include "kernels/common/statistics.hpp"
+#include "kernels/orbit/statistics.hpp"
 
 namespace nimbit {
 namespace {

@@ -4,7 +4,7 @@
 #include "host/io/output.hpp"
 #include "host/run/journal.hpp"
 #include "host/run/options.hpp"
-#include "kernels/sweep_engine.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 

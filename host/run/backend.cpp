@@ -9,7 +9,7 @@
 #include "host/run/errors.hpp"
 #include "host/run/machine.hpp"
 #include "host/run/stopwatch.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 namespace {

@@ -27,7 +27,7 @@
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
 #include "host/run/stopwatch.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

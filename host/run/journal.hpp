@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/run/errors.hpp"
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "kernels/sweep_engine.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 

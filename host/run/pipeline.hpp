@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

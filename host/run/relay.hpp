@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "kernels/common/integers.hpp"
+#include "kernels/base/integers.hpp"
 
 namespace nimbit {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/run/journal.hpp"
-#include "kernels/sweep_engine.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "host/run/machine.hpp"
-#include "kernels/common/geometry.hpp"
+#include "kernels/table/geometry.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "host/reference/table.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit {
 

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "kernels/census_engine.hpp"
+#include "kernels/census/engine.hpp"
 
 namespace nimbit {
 

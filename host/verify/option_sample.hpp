@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/reference/table.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit {
 

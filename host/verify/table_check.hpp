@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "host/reference/table.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit {
 

@@ -5,7 +5,7 @@
 
 #include "host/census/census.hpp"
 #include "host/run/errors.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit::test {
 namespace {

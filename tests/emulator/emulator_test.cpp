@@ -3,7 +3,7 @@
 
 #include <simt/control.hpp>
 
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 #include "tests/emulator/planted.hpp"
 
 namespace nimbit::test {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <simt/control.hpp>
 
-#include "kernels/cuda/compiler.cuh"
+#include "kernels/device/compiler.cuh"
 
 namespace nimbit::test {
 namespace {

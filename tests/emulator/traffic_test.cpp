@@ -10,8 +10,8 @@
 #include "host/orbit/sweep.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/errors.hpp"
-#include "kernels/common/base_primes.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/orbit/base_primes.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

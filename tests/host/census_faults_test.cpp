@@ -4,8 +4,8 @@
 #include "host/census/census_writer.hpp"
 #include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
-#include "kernels/common/move_sets.hpp"
-#include "kernels/cpu/census.hpp"
+#include "kernels/census/cpu/census.hpp"
+#include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
 

@@ -9,7 +9,7 @@
 #include "host/reference/census.hpp"
 #include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
-#include "kernels/common/move_sets.hpp"
+#include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
 

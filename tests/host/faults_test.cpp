@@ -9,8 +9,8 @@
 #include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
 #include "host/verify/table_check.hpp"
-#include "kernels/cpu/ray_wavefront.hpp"
-#include "kernels/cpu/wavefront.hpp"
+#include "kernels/table/cpu/ray_wavefront.hpp"
+#include "kernels/table/cpu/wavefront.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "host/io/output.hpp"
 #include "host/run/options.hpp"
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

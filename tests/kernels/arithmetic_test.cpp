@@ -2,13 +2,13 @@
 #include <gtest/gtest.h>
 
 #include "host/reference/number_theory.hpp"
-#include "kernels/common/base_primes.hpp"
-#include "kernels/common/floating_ring.hpp"
-#include "kernels/common/geometry.hpp"
-#include "kernels/common/statistics.hpp"
-#include "kernels/cpu/large_factors.hpp"
-#include "kernels/cpu/powers.hpp"
-#include "kernels/cpu/prime_base.hpp"
+#include "kernels/orbit/base_primes.hpp"
+#include "kernels/orbit/cpu/large_factors.hpp"
+#include "kernels/orbit/cpu/powers.hpp"
+#include "kernels/orbit/cpu/prime_base.hpp"
+#include "kernels/orbit/floating_ring.hpp"
+#include "kernels/orbit/statistics.hpp"
+#include "kernels/table/geometry.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "host/verify/census_check.hpp"
-#include "kernels/common/patient_solver.hpp"
+#include "kernels/census/long_games.hpp"
 #include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
 

@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "kernels/cpu/census.hpp"
-#include "kernels/cpu/ray_wavefront.hpp"
-#include "kernels/cpu/simd.hpp"
-#include "kernels/cpu/sweep.hpp"
-#include "kernels/cpu/wavefront.hpp"
+#include "kernels/base/simd.hpp"
+#include "kernels/census/cpu/census.hpp"
+#include "kernels/orbit/cpu/sweep.hpp"
+#include "kernels/table/cpu/ray_wavefront.hpp"
+#include "kernels/table/cpu/wavefront.hpp"
 #include "tests/kernels/tested.hpp"
 
 namespace nimbit::test {

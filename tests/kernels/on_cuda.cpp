@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "kernels/cuda/backend.hpp"
+#include "kernels/device/devices.hpp"
 #include "tests/kernels/tested.hpp"
 
 namespace nimbit::test {

@@ -1,5 +1,5 @@
 // The CPU's outcomes of games with rays, against the reference with every move listed.
-#include "kernels/cpu/ray_outcomes.hpp"
+#include "kernels/table/cpu/ray_outcomes.hpp"
 
 #include <gtest/gtest.h>
 

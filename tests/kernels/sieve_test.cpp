@@ -1,5 +1,5 @@
 // The sieve against the reference, with a back end taking every strike that it can.
-#include "kernels/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
 // The back end that this program's kernel tests run on. Each program links one definition.
 #pragma once
 
-#include "kernels/census_engine.hpp"
-#include "kernels/sieve_engine.hpp"
-#include "kernels/sweep_engine.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/census/engine.hpp"
+#include "kernels/move_sieve/engine.hpp"
+#include "kernels/orbit/engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::test {
 

@@ -6,8 +6,8 @@
 #include <random>
 #include <string>
 
-#include "kernels/sweep_engine.hpp"
-#include "kernels/table_engine.hpp"
+#include "kernels/orbit/engine.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::test {
 

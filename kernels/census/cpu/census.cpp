@@ -1,0 +1,80 @@
+#include "kernels/census/cpu/census.hpp"
+
+#include "kernels/census/cpu/lanes.hpp"
+#include "kernels/census/long_games.hpp"
+
+namespace nimbit::cpu {
+namespace {
+
+bool fits_a_lane(const CensusJob& job, u32 largest) {
+  return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
+}
+
+class Engine final : public CensusEngine {
+ public:
+  Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
+      : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, sets, tiling) {}
+
+  void compute(Window chunk) override {
+    first_ = chunk.first;
+    rows_.resize(chunk.count);
+    const u32 largest = sets_.largest_move(chunk.last());
+    if (!fits_a_lane(job_, largest)) {
+      for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(first_ + i);
+      return;
+    }
+    const LaneWork work{sets_.ranking(), chunk, largest, job_.misere, first_budget_, rows_.data()};
+    for (const u32 i : job_.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
+      rows_[i] = solver_.solve(first_ + i);
+    }
+  }
+
+  CensusTotals totals(Window part) override { return CensusTotals::of(part.first, rows_in(part)); }
+
+  void rows(Window part, std::vector<Cycle>& out) override {
+    const auto found = rows_in(part);
+    out.assign(found.begin(), found.end());
+  }
+
+ private:
+  [[nodiscard]] std::span<const Cycle> rows_in(Window part) const {
+    return std::span(rows_).subspan(part.first - first_, part.count);
+  }
+
+  const CensusJob& job_;
+  const MoveSets& sets_;
+  u32 first_budget_;
+  PatientSolver solver_;
+  u64 first_ = 0;
+  std::vector<Cycle> rows_;
+};
+
+class Backend final : public CensusBackend {
+ public:
+  Backend(const CensusJob& job, CensusTiling tiling)
+      : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {}
+
+  // A few milliseconds of work.
+  [[nodiscard]] u64 chunk_size() const override {
+    u64 usual = job_.grundy ? 1 << 14 : 1 << 18;
+    if (!fits_a_lane(job_, sets_.ranking().largest)) usual = 1 << 12;
+    return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
+  }
+
+  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
+    return std::make_unique<Engine>(job_, sets_, tiling_);
+  }
+
+ private:
+  CensusJob job_;
+  CensusTiling tiling_;
+  MoveSets sets_;
+};
+
+}  // namespace
+
+std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling) {
+  return std::make_unique<Backend>(job, tiling);
+}
+
+}  // namespace nimbit::cpu

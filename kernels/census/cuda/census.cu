@@ -1,0 +1,227 @@
+// A census on the device: plans the rounds of each chunk. Each engine has a stream of its own, so
+// that the thin last rounds of one overlap the first of another.
+#include <algorithm>
+
+#include "kernels/census/cuda/kernels.cuh"
+#include "kernels/census/grundy_window.hpp"
+#include "kernels/census/long_games.hpp"
+#include "kernels/census/wide_game.hpp"
+
+namespace nimbit::cuda {
+namespace {
+
+// About what the largest devices hold at once.
+constexpr u32 kLanes = 1 << 17;
+
+// A lane is far slower than a core, so this few games are finished on the host.
+constexpr u32 kFewGames = 8;
+
+// In instructions, roughly. Each keeps a launch to about a tenth of a second on a small device.
+constexpr u64 kLaunchWork = u64{1} << 37;
+constexpr u64 kLaneWork = u64{1} << 25;
+
+enum class Method : u8 { kJumps, kWindows, kWide };
+
+// How the games whose largest move is `ranking.largest` are solved, and at what cost.
+struct Plan {
+  Plan(const CensusJob& job, Ranking sets, u32 chosen_budget)
+      : ranking(sets), grundy(job.grundy), narrow(sets.largest <= kLargestInWord<u32>) {
+    if (ranking.largest > kLargestInWord<u64>) {
+      method = Method::kWide;
+      first_budget = 6 * (ranking.largest / 64 + 1);
+      growth = 4;
+      unit_work = 64 * ranking.most_moves() * (grundy ? ranking.most_moves() : 1);
+      chunk = 1 << 21;
+    } else if (grundy) {
+      method = Method::kWindows;
+      first_budget = 32;
+      growth = 8;
+      unit_work = narrow ? 2048 : 8192;
+      chunk = 1 << 23;
+    }
+    if (chosen_budget != 0) first_budget = chosen_budget;
+  }
+
+  [[nodiscard]] u64 lane_bytes(u64 budget) const {
+    if (method == Method::kJumps) return 0;
+    if (method == Method::kWide) return sizeof(u64) * wide_game_words(ranking, grundy, budget);
+    return narrow ? sizeof(u32) * GrundyWindow<u32>::words(budget)
+                  : sizeof(u64) * GrundyWindow<u64>::words(budget);
+  }
+
+  Ranking ranking;
+  bool grundy;
+  bool narrow;
+  Method method = Method::kJumps;
+  u32 first_budget = 10;
+  u32 growth = 3;
+  u64 unit_work = 64;  // for each unit of the budget
+  u64 chunk = 1 << 25;
+};
+
+// What an engine allocates.
+struct Room {
+  u64 chunk;
+  u32 lanes;
+  u64 scratch_bytes;
+
+  [[nodiscard]] u64 bytes() const {
+    return chunk * (sizeof(Cycle) + 2 * sizeof(u32)) + scratch_bytes;
+  }
+};
+
+class Engine final : public CensusEngine {
+ public:
+  Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
+      : job_(job),
+        sets_(sets),
+        first_budget_(tiling.first_budget),
+        lanes_(room.lanes),
+        solver_(job, sets, tiling),
+        binomials_(sets.binomials().size()),
+        rows_(room.chunk),
+        pending_(room.chunk),
+        unsolved_(room.chunk),
+        scratch_(divide_up(room.scratch_bytes, sizeof(u64))),
+        counters_(2),
+        totals_(kTotalWords) {
+    upload(stream_, sets.binomials(), binomials_.all());
+  }
+
+  void compute(Window chunk) override {
+    chunk_ = chunk;
+    const Plan plan(job_, {job_.moves, sets_.largest_move(chunk.last()), nullptr}, first_budget_);
+    auto count = static_cast<u32>(chunk.count);
+    DeviceSpan<const u32> pending;
+    for (u64 budget = plan.first_budget; fits(plan, budget); budget *= plan.growth) {
+      count = run_round(plan, static_cast<u32>(budget), pending, count);
+      std::swap(pending_, unsolved_);
+      pending = pending_.first(count);
+      if (count <= kFewGames) break;
+    }
+    finish_on_host(pending, count);
+  }
+
+  CensusTotals totals(Window part) override {
+    return total_rows(stream_, part.first, rows_in(part), totals_.all());
+  }
+
+  void rows(Window part, std::vector<Cycle>& out) override {
+    out.resize(part.count);
+    download(stream_, rows_in(part), out.data());
+  }
+
+ private:
+  [[nodiscard]] DeviceSpan<Cycle> rows_in(Window part) const {
+    return rows_.all().part(part.first - chunk_.first, part.count);
+  }
+
+  [[nodiscard]] bool fits(const Plan& plan, u64 budget) const {
+    return budget * plan.unit_work <= kLaneWork &&
+           kWarp * plan.lane_bytes(budget) <= sizeof(u64) * scratch_.size();
+  }
+
+  // Returns how many games are left, in `unsolved_`.
+  u32 run_round(const Plan& plan, u32 budget, DeviceSpan<const u32> pending, u32 count) {
+    const auto unsolved_count = counters_.first(1);
+    clear(stream_, unsolved_count);
+    CensusBatch batch{.first_rank = chunk_.first,
+                      .moves = job_.moves,
+                      .largest = plan.ranking.largest,
+                      .grundy = job_.grundy,
+                      .misere = job_.misere,
+                      .binomials = binomials_.all(),
+                      .budget = budget,
+                      .pending = pending,
+                      .begin = 0,
+                      .end = 0,
+                      .rows = rows_in(chunk_),
+                      .unsolved = unsolved_.all(),
+                      .unsolved_count = unsolved_count};
+    const u64 most = kLaunchWork / (budget * plan.unit_work);
+    for (; batch.begin < count; batch.begin = batch.end) {
+      batch.end = static_cast<u32>(std::min<u64>(count, batch.begin + most));
+      if (plan.method == Method::kJumps) {
+        launch_jumps(stream_, batch);
+        continue;
+      }
+      const u64 with_room = sizeof(u64) * scratch_.size() / plan.lane_bytes(budget);
+      u64 lanes = std::min({u64{lanes_}, with_room, round_up(batch.end - batch.begin, kWarp)});
+      lanes -= lanes % (lanes > kItemThreads ? kItemThreads : kWarp);
+      if (plan.method == Method::kWide) {
+        launch_wide_games(stream_, batch, static_cast<u32>(lanes), scratch_.all());
+      } else {
+        launch_grundy_windows(stream_, batch, static_cast<u32>(lanes), scratch_.all(),
+                              counters_.all().part(1, 1));
+      }
+    }
+    const u32 left = download_one(stream_, unsolved_count, 0);
+    if (left > count) throw DeviceError("the device left more games than it was given");
+    return left;
+  }
+
+  // With no list, no round fitted the device, and all the chunk is left.
+  void finish_on_host(DeviceSpan<const u32> pending, u32 count) {
+    std::vector<u32> places(pending.size());
+    download(stream_, pending, places.data());
+    for (u32 i = 0; i < count; ++i) {
+      const u64 rank = chunk_.first + (places.empty() ? i : places[i]);
+      if (rank > chunk_.last()) throw DeviceError("the device left a game that it was not given");
+      const Cycle cycle = solver_.solve(rank);
+      upload(stream_, {&cycle, 1}, rows_in({rank, 1}));
+    }
+  }
+
+  const CensusJob& job_;
+  const MoveSets& sets_;
+  u32 first_budget_;
+  u32 lanes_;
+  PatientSolver solver_;
+  Stream stream_;
+  DeviceArray<u64> binomials_;
+  DeviceArray<Cycle> rows_;
+  DeviceArray<u32> pending_;
+  DeviceArray<u32> unsolved_;
+  DeviceArray<u64> scratch_;
+  DeviceArray<u32> counters_;  // of games unsolved, and of games taken
+  DeviceArray<AtomicWord> totals_;
+  Window chunk_;
+};
+
+class Backend final : public CensusBackend {
+ public:
+  Backend(const CensusJob& job, CensusTiling tiling, unsigned engines)
+      : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {
+    const Plan plan(job, sets_.ranking(), tiling.first_budget);
+    room_.chunk = std::min(plan.chunk, job.ranks.count);
+    if (tiling.chunk != 0) room_.chunk = std::min(room_.chunk, tiling.chunk);
+    const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room_.chunk);
+    room_.lanes = static_cast<u32>(round_up(lanes, kWarp));
+    // Later rounds have longer histories, and fewer games to keep them for.
+    room_.scratch_bytes = room_.lanes * plan.lane_bytes(u64{plan.first_budget} * plan.growth);
+    const u64 share = free_device_memory() / 4 * 3 / engines;
+    room_.scratch_bytes = std::min(room_.scratch_bytes, share / 2);
+    while (room_.chunk > kWarp && room_.bytes() > share) room_.chunk /= 2;
+  }
+
+  [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }
+
+  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
+    return std::make_unique<Engine>(job_, sets_, tiling_, room_);
+  }
+
+ private:
+  CensusJob job_;
+  CensusTiling tiling_;
+  MoveSets sets_;
+  Room room_{};
+};
+
+}  // namespace
+
+std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
+                                                   unsigned engines) {
+  return std::make_unique<Backend>(job, tiling, engines);
+}
+
+}  // namespace nimbit::cuda

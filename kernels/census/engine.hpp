@@ -1,0 +1,72 @@
+// What a back end has to offer for a census of one-heap games.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/census/cycle.hpp"
+#include "kernels/orbit/engine.hpp"
+
+namespace nimbit {
+
+struct CensusJob {
+  Window ranks;   // see MoveSets
+  u32 moves = 0;  // in each set; 0 for any number
+  bool grundy = false;
+  bool misere = false;
+};
+
+// How a back end cuts up its work. No value depends on it; tests and cross-checks vary it.
+// Zero leaves a choice to the back end.
+struct CensusTiling {
+  u64 chunk = 0;          // the most sets in one call of compute()
+  u32 first_budget = 0;   // jumps, or words of history, that a game gets at its first attempt
+  u32 lanes = 0;          // the most that a device keeps a history for
+  u64 history_bytes = 0;  // the most that one game may take on the host
+};
+
+struct CensusTotal {
+  u128 sum = 0;
+  u32 max = 0;
+  u64 argmax = 0;  // the first rank that has it
+
+  bool operator==(const CensusTotal&) const = default;
+};
+
+struct CensusTotals {
+  u64 count = 0;
+  CensusTotal period;
+  CensusTotal preperiod;
+
+  // Of the rows from rank `first` on, of which there are fewer than 2^32.
+  static CensusTotals of(u64 first, std::span<const Cycle> rows);
+
+  void add(const CensusTotals& later);
+
+  bool operator==(const CensusTotals&) const = default;
+};
+
+// One thread's workspace. It holds the results of the chunk that it computed last.
+class CensusEngine {
+ public:
+  virtual ~CensusEngine() = default;
+
+  // Throws HistoryTooLong rather than leave a set out.
+  virtual void compute(Window chunk) = 0;
+
+  // Both take any part of the chunk, so that a sample exercises the code that serves the whole.
+  virtual CensusTotals totals(Window part) = 0;
+  virtual void rows(Window part, std::vector<Cycle>& out) = 0;
+};
+
+// What the threads of one census share.
+class CensusBackend {
+ public:
+  virtual ~CensusBackend() = default;
+
+  [[nodiscard]] virtual u64 chunk_size() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<CensusEngine> make_engine() = 0;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,32 @@
+// Solves games of a census one at a time on the host, with as long a history as each needs. Both
+// back ends leave to it the few games that outlast their budgets.
+#pragma once
+
+#include <stdexcept>
+
+#include "kernels/census/engine.hpp"
+#include "kernels/census/move_sets.hpp"
+
+namespace nimbit {
+
+class HistoryTooLong : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class PatientSolver {
+ public:
+  PatientSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
+
+  // Throws HistoryTooLong.
+  Cycle solve(u64 rank);
+
+ private:
+  const CensusJob& job_;
+  const MoveSets& sets_;
+  u64 first_budget_;
+  u64 most_budget_;
+  std::vector<u64> scratch_;
+};
+
+}  // namespace nimbit

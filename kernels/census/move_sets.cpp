@@ -1,0 +1,49 @@
+#include "kernels/census/move_sets.hpp"
+
+#include <algorithm>
+
+namespace nimbit {
+namespace {
+
+// From C(n, 1), C(n, 2), ... to those of n + 1. An entry that does not fit stays at kMaxU64, which
+// is above every rank, as its true value is.
+void next_pascal_row(std::vector<u64>& row) {
+  for (std::size_t k = row.size(); k-- > 0;) {
+    row[k] += std::min(k > 0 ? row[k - 1] : 1, kMaxU64 - row[k]);
+  }
+}
+
+}  // namespace
+
+MoveSets::MoveSets(u32 moves, u64 last) : moves_(moves) {
+  if (moves == 0) {
+    largest_ = highest_bit(last) + 1;
+    return;
+  }
+  for (std::vector<u64> row(moves); row.back() <= last; next_pascal_row(row), ++largest_) {
+    binomials_.insert(binomials_.end(), row.begin(), row.end());
+  }
+}
+
+u64 MoveSets::rank_past(u32 moves, u32 largest) {
+  if (moves == 0) return largest < 64 ? u64{1} << largest : kMaxU64;
+  std::vector<u64> row(moves);
+  for (u32 n = 0; n < largest; ++n) next_pascal_row(row);
+  return row.back();
+}
+
+std::vector<u32> MoveSets::set(u64 rank) const {
+  std::vector<u32> moves;
+  ranking().for_each_move(rank, [&](u32 move) { moves.push_back(move); });
+  std::ranges::reverse(moves);
+  return moves;
+}
+
+std::string MoveSets::name(u64 rank) const {
+  std::string text;
+  for (const u32 move : set(rank)) text += std::to_string(move) + ',';
+  text.pop_back();
+  return text;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,78 @@
+// The one header that knows whether nvcc is compiling the kernels, or a host compiler is compiling
+// them for the emulator that the tests provide.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/device/memory.hpp"
+
+#ifdef __CUDACC__
+#define NIMBIT_UNROLL _Pragma("unroll")
+#else
+#include <simt/device.hpp>
+#define NIMBIT_UNROLL
+#endif
+
+namespace nimbit::cuda {
+
+inline constexpr u32 kWarp = 32;
+inline constexpr u32 kAllLanes = 0xFFFF'FFFF;
+inline constexpr u32 kMostSharedBytes = 48 * 1024;
+
+// The block's shared memory, not initialised. A kernel has one such object.
+template <class T>
+__device__ T& shared_memory() {
+  static_assert(sizeof(T) <= kMostSharedBytes && std::is_trivial_v<T>);
+#ifdef __CUDACC__
+  __shared__ T storage;
+  return storage;
+#else
+  return *static_cast<T*>(simt::shared_memory(sizeof(T)));
+#endif
+}
+
+// Instead of that, the Grid::shared_words that its launch asked for.
+__device__ inline u32* shared_words() {
+#ifdef __CUDACC__
+  extern __shared__ u32 words[];
+  return words;
+#else
+  return static_cast<u32*>(simt::dynamic_shared_memory());
+#endif
+}
+
+struct Grid {
+  u64 blocks;
+  u32 threads;
+  u32 shared_words = 0;
+};
+
+// Queues a kernel. An empty grid is no work, not an error.
+template <class... Parameters, class... Arguments>
+void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments... arguments) {
+  static_assert((!std::is_pointer_v<Parameters> && ...), "kernels take DeviceSpan, not pointers");
+  if (grid.blocks == 0) return;
+  if (grid.blocks > 0x7FFF'FFFF) throw DeviceError("a kernel launch has too many blocks");
+  const auto blocks = static_cast<u32>(grid.blocks);
+  const std::size_t shared = grid.shared_words * sizeof(u32);
+  if (shared > kMostSharedBytes) throw DeviceError("a kernel launch has too much shared memory");
+#ifdef __CUDACC__
+  kernel<<<blocks, grid.threads, shared, stream.handle()>>>(static_cast<Parameters>(arguments)...);
+#else
+  simt::launch(stream.handle(), blocks, grid.threads, [=] {
+    if (shared > 0) simt::shared_memory(shared);
+    kernel(arguments...);
+  });
+#endif
+  check_launch();
+}
+
+// A thread for each item, in blocks that suit a kernel with no shared memory.
+inline constexpr u32 kItemThreads = 128;
+inline Grid each_of(u64 items) { return {divide_up(items, kItemThreads), kItemThreads}; }
+__device__ inline u64 item_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+// CUDA's 64-bit atomics take a type that is not u64's on Linux, though it is the same word.
+using AtomicWord = unsigned long long;  // NOLINT(google-runtime-int)
+
+}  // namespace nimbit::cuda

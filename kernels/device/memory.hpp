@@ -1,0 +1,96 @@
+// Typed device memory: an array that owns it, and the view that kernels are given.
+#pragma once
+
+#include <span>
+#include <type_traits>
+
+#include "kernels/device/devices.hpp"
+#include "kernels/device/runtime.hpp"
+
+namespace nimbit::cuda {
+
+inline TooBig too_big(u128 bytes, u64 room) {
+  return TooBig{"this table needs " + std::to_string(low_word(bytes >> 20)) +
+                " MiB on the device, which can spare " + std::to_string(room >> 20) + " MiB"};
+}
+
+// Only a DeviceArray can make one, so no host pointer can reach a kernel.
+template <class T>
+class DeviceSpan {
+ public:
+  DeviceSpan() = default;
+
+  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
+  NIMBIT_HD DeviceSpan(DeviceSpan<U> other)  // NOLINT(google-explicit-constructor)
+      : data_(other.data()), size_(other.size()) {}
+
+  [[nodiscard]] NIMBIT_HD T* data() const { return data_; }
+  [[nodiscard]] NIMBIT_HD u64 size() const { return size_; }
+  [[nodiscard]] NIMBIT_HD bool empty() const { return size_ == 0; }
+  NIMBIT_HD T& operator[](u64 i) const { return data_[i]; }
+
+  [[nodiscard]] DeviceSpan part(u64 first, u64 count) const {
+    if (first > size_ || count > size_ - first) throw DeviceError("a device buffer is too small");
+    return {data_ + first, count};
+  }
+  [[nodiscard]] DeviceSpan first(u64 count) const { return part(0, count); }
+
+ private:
+  template <class>
+  friend class DeviceArray;
+
+  DeviceSpan(T* data, u64 size) : data_(data), size_(size) {}
+
+  T* data_ = nullptr;
+  u64 size_ = 0;
+};
+
+template <class T>
+class DeviceArray {
+ public:
+  static_assert(std::is_trivially_copyable_v<T>);
+
+  DeviceArray() = default;
+  explicit DeviceArray(u64 size) : memory_(Allocation::Kind::kDevice, bytes(size)), size_(size) {}
+
+  [[nodiscard]] u64 size() const { return size_; }
+  [[nodiscard]] DeviceSpan<T> all() const { return {static_cast<T*>(memory_.data()), size_}; }
+  [[nodiscard]] DeviceSpan<T> first(u64 count) const { return all().first(count); }
+
+ private:
+  static std::size_t bytes(u64 size) {
+    if (size > kMaxU64 / sizeof(T)) throw DeviceError("a device buffer's size overflows");
+    return size * sizeof(T);
+  }
+
+  Allocation memory_;
+  u64 size_ = 0;
+};
+
+template <class T>
+void clear(Stream& stream, DeviceSpan<T> device) {
+  stream.clear(device.data(), device.size() * sizeof(T));
+}
+
+// Copies to the start of `device`, and returns the part that it filled.
+template <class T>
+DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> host,
+                     DeviceSpan<T> device) {
+  const DeviceSpan<T> part = device.first(host.size());
+  stream.upload(part.data(), host.data(), host.size_bytes());
+  return part;
+}
+
+template <class T>
+void download(Stream& stream, DeviceSpan<T> device, std::remove_const_t<T>* host) {
+  stream.download(host, device.data(), device.size() * sizeof(T));
+}
+
+template <class T>
+std::remove_const_t<T> download_one(Stream& stream, DeviceSpan<T> device, u64 index) {
+  std::remove_const_t<T> value{};
+  download(stream, device.part(index, 1), &value);
+  return value;
+}
+
+}  // namespace nimbit::cuda

@@ -1,0 +1,162 @@
+#include "kernels/device/runtime.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "kernels/device/devices.hpp"
+
+namespace nimbit::cuda {
+namespace {
+
+constexpr std::size_t kStagingBytes = std::size_t{4} << 20;
+
+void check(cudaError_t status, std::string_view call, Place place = Place()) {
+  if (status == cudaSuccess) return;
+  // The runtime also remembers the error, and would blame the next launch for it.
+  static_cast<void>(cudaGetLastError());
+  const std::string_view path = place.file;
+  const std::string message = "CUDA: " + std::string(call) + " failed at " +
+                              std::string(path.substr(path.rfind('/') + 1)) + ":" +
+                              std::to_string(place.line) + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw DeviceError(message);
+}
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+}  // namespace
+
+Survey survey_devices() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
+  if (driver == 0) return {{}, "no NVIDIA driver is installed", false};
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  static_cast<void>(cudaGetLastError());
+  if (status == cudaErrorInsufficientDriver) {
+    return {{},
+            "the NVIDIA driver supports CUDA " + version_text(driver) +
+                ", but this nimbit was built with CUDA " + version_text(CUDART_VERSION),
+            true};
+  }
+  if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0)) {
+    return {{}, "no CUDA device is visible", false};
+  }
+  if (status != cudaSuccess) return {{}, cudaGetErrorString(status), true};
+  Survey survey;
+  for (int i = 0; i < count; ++i) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, i), "cudaGetDeviceProperties");
+    survey.devices.push_back(
+        {properties.name, properties.major, properties.minor, properties.totalGlobalMem});
+  }
+  return survey;
+}
+
+void use_device(int device) { check(cudaSetDevice(device), "cudaSetDevice"); }
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "cudaGetDevice");
+  return device;
+}
+
+u64 free_device_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+  return free;
+}
+
+bool has_fast_doubles() {
+  int ratio = 0;
+  check(
+      cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, current_device()),
+      "cudaDeviceGetAttribute");
+  return ratio <= 4;
+}
+
+void check_launch() { check(cudaGetLastError(), "a kernel launch"); }
+
+Allocation::Allocation(Kind kind, std::size_t bytes) : kind_(kind) {
+  if (bytes == 0) return;
+  device_ = current_device();
+  const std::string size = " of " + std::to_string(bytes) + " bytes";
+  if (kind == Kind::kDevice) {
+    check(cudaMalloc(&data_, bytes), "cudaMalloc" + size);
+  } else {
+    check(cudaMallocHost(&data_, bytes), "cudaMallocHost" + size);
+  }
+}
+
+Allocation::Allocation(Allocation&& other) noexcept
+    : kind_(other.kind_), device_(other.device_), data_(std::exchange(other.data_, nullptr)) {}
+
+Allocation& Allocation::operator=(Allocation&& other) noexcept {
+  std::swap(kind_, other.kind_);
+  std::swap(device_, other.device_);
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+// Results are read only after a checked wait, so a failure to release cannot hide a wrong one.
+Allocation::~Allocation() {
+  if (data_ == nullptr) return;
+  // Queued work may still use the memory, and freeing it is not sure to wait.
+  static_cast<void>(cudaSetDevice(device_));
+  static_cast<void>(cudaDeviceSynchronize());
+  static_cast<void>(kind_ == Kind::kDevice ? cudaFree(data_) : cudaFreeHost(data_));
+}
+
+Stream::Stream() : device_(current_device()), staging_(Allocation::Kind::kPinned, kStagingBytes) {
+  check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
+}
+
+Stream::~Stream() {
+  static_cast<void>(cudaStreamSynchronize(handle_));
+  static_cast<void>(cudaStreamDestroy(handle_));
+}
+
+CUstream_st* Stream::handle() const {
+  if (current_device() != device_) use_device(device_);
+  return handle_;
+}
+
+void Stream::wait(Place place) {
+  check(cudaStreamSynchronize(handle_), "the device's work", place);
+}
+
+void Stream::clear(void* device, std::size_t bytes) {
+  if (bytes > 0) check(cudaMemsetAsync(device, 0, bytes, handle()), "cudaMemsetAsync");
+}
+
+void Stream::upload(void* device, const void* host, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes; done += kStagingBytes) {
+    const std::size_t size = std::min(bytes - done, kStagingBytes);
+    std::memcpy(staging_.data(), static_cast<const u8*>(host) + done, size);
+    check(cudaMemcpyAsync(static_cast<u8*>(device) + done, staging_.data(), size,
+                          cudaMemcpyHostToDevice, handle()),
+          "cudaMemcpyAsync");
+    wait();
+  }
+}
+
+void Stream::download(void* host, const void* device, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes; done += kStagingBytes) {
+    const std::size_t size = std::min(bytes - done, kStagingBytes);
+    check(cudaMemcpyAsync(staging_.data(), static_cast<const u8*>(device) + done, size,
+                          cudaMemcpyDeviceToHost, handle()),
+          "cudaMemcpyAsync");
+    wait();
+    std::memcpy(static_cast<u8*>(host) + done, staging_.data(), size);
+  }
+}
+
+}  // namespace nimbit::cuda

@@ -1,0 +1,74 @@
+// The CUDA runtime as nimbit uses it. Every call to it is made, and checked, in runtime.cpp.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/base/integers.hpp"
+
+struct CUstream_st;
+
+namespace nimbit::cuda {
+
+// Where a call was made. It stands in for std::source_location, which clang 14 lacks.
+struct Place {
+  explicit Place(const char* in = __builtin_FILE(), int at = __builtin_LINE())
+      : file(in), line(at) {}
+
+  const char* file;
+  int line;
+};
+
+u64 free_device_memory();
+
+// Data-centre devices have them. On the others, doubles are 32 or 64 times as slow as floats.
+bool has_fast_doubles();
+
+// One allocation, on the device or pinned on the host. Its end waits for its device, and makes that
+// the thread's current one.
+class Allocation {
+ public:
+  enum class Kind : u8 { kDevice, kPinned };
+
+  Allocation() = default;
+  Allocation(Kind kind, std::size_t bytes);
+  Allocation(Allocation&& other) noexcept;
+  Allocation& operator=(Allocation&& other) noexcept;
+  ~Allocation();
+
+  [[nodiscard]] void* data() const { return data_; }
+
+ private:
+  Kind kind_ = Kind::kDevice;
+  int device_ = 0;
+  void* data_ = nullptr;
+};
+
+class Stream {
+ public:
+  Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  // Also makes its device the thread's current one, as a launch into it needs.
+  [[nodiscard]] CUstream_st* handle() const;
+
+  // A kernel's failure surfaces here.
+  void wait(Place place = Place());
+
+  void clear(void* device, std::size_t bytes);
+
+  // Both take ordinary host memory, follow what is queued, and are complete when they return.
+  void upload(void* device, const void* host, std::size_t bytes);
+  void download(void* host, const void* device, std::size_t bytes);
+
+ private:
+  int device_;
+  Allocation staging_;
+  CUstream_st* handle_ = nullptr;
+};
+
+// Throws if the launch just made on this thread was refused.
+void check_launch();
+
+}  // namespace nimbit::cuda

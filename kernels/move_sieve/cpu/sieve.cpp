@@ -1,0 +1,91 @@
+#include "kernels/move_sieve/cpu/sieve.hpp"
+
+#include <algorithm>
+
+#include "kernels/move_sieve/cpu/plane_sieve.hpp"
+
+namespace nimbit::cpu {
+
+double Sieve::bytes(const Geometry& geometry, bool reflexive) {
+  double places = 1;
+  for (const u64 size : padded_sizes(geometry, reflexive)) places *= static_cast<double>(size);
+  const auto moves = static_cast<double>(geometry.options);
+  const double digits = geometry.grundy ? std::min(geometry.digits(), 16U) : 1;
+  return places / 8 * (geometry.grundy ? 4.25 : 3.25) +
+         static_cast<double>(geometry.cells()) / 8 * digits + 24 * moves +
+         (geometry.misere ? 8 * static_cast<double>(geometry.rows) : 0);
+}
+
+// Squares, for one, lie in three classes modulo 5 and their P-positions nearly all in two, so that
+// most pairs of classes have a short list or are soon struck out.
+u32 Sieve::best_modulus(const Geometry& geometry) {
+  constexpr u64 kSmallestTable = 1 << 18;
+  if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return 1;
+  const u64 size = std::clamp<u64>(geometry.cells() / 64, 1 << 15, 1 << 20);
+  const std::vector<u64>& all = *geometry.move_cells;
+  const std::span moves(all.begin(), std::ranges::lower_bound(all, size));
+  const Geometry start(TableJob{{size},
+                                {},
+                                geometry.grundy,
+                                geometry.misere,
+                                {},
+                                std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
+  u32 best = 1;
+  u64 least_work = 0;
+  for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
+    // The first tile of each class has no strikes, and so a few tiles would show nothing.
+    if (size < 8 * kTileBits * modulus) break;
+    Sieve trial(start, {modulus});
+    trial.run(nullptr, [](u64) {});
+    if (modulus > 1 && trial.work_ * 5 >= least_work * 4) continue;
+    best = modulus;
+    least_work = trial.work_;
+  }
+  return best;
+}
+
+Sieve::Sieve(const Geometry& geometry, SievePlan plan)
+    : geometry_(geometry),
+      plan_(plan),
+      layout_(padded_sizes(geometry, plan.reflexive), plan.modulus),
+      moves_(plan.modulus),
+      unvalued_(geometry.grundy ? plan.modulus * layout_.class_words() : 0),
+      cells_(0, geometry.cells(), geometry.digits()) {
+  if (geometry.grundy) open_cells(unvalued_.data(), false);
+  if (plan.reflexive) return;
+  Renumbering to_place(geometry.sizes, layout_.padded);
+  for (const u64 move : *geometry.move_cells) {
+    const u64 place = to_place(move);
+    moves_[place % plan.modulus].push_back(place / plan.modulus);
+  }
+}
+
+// A plane follows the one before at the distance of a longest segment.
+u64 Sieve::most_planes_at_once() const {
+  constexpr u64 kMostExtraWords = 1 << 26;
+  if (!geometry_.grundy || layout_.spans.size() == 1) return 1;
+  return std::min(layout_.tiles / layout_.spans.back(),
+                  1 + kMostExtraWords / (4 * layout_.modulus * layout_.class_words()));
+}
+
+void Sieve::open_cells(u64* bitmaps, bool playable_only) const {
+  Renumbering to_place(geometry_.sizes, layout_.padded);
+  const auto open_row = [&](u64 row, u64 first_column) {
+    const u64 start = to_place(row * geometry_.columns);
+    layout_.set_places(bitmaps, start + first_column, start + geometry_.columns);
+  };
+  if (playable_only) return for_each_first_playable(geometry_, open_row);
+  for (u64 row = 0; row < geometry_.rows; ++row) open_row(row, 0);
+}
+
+CellBlock Sieve::run(Striker* striker, const std::function<void(u64)>& count_cells) {
+  PlaneSieve planes(*this, striker);
+  const PlaneSieve::Pace alone{[](u64) {}, [](u64) {}, count_cells};
+  u64 taken = planes.fill(0, alone);
+  for (u32 value = 1; geometry_.grundy && taken < geometry_.cells(); ++value)
+    taken += planes.fill(value, alone);
+  work_ = planes.work();
+  return take_cells();
+}
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,116 @@
+#include "kernels/move_sieve/cpu/strike.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/move_sieve/cpu/strike.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kReadBytes = 8 * (kTileWords + 1);
+
+using Bytes = hn::CappedTag<u8, 64>;
+using Words = hn::CappedTag<u64, 8>;
+
+// The OR of the kReadBytes at every eighth of the places, which need no alignment.
+HWY_INLINE void gather(const u8* pool, const u64* places, std::size_t count, u8* out) {
+  const Bytes d;
+  const std::size_t lanes = hn::Lanes(d);
+  // The widest vectors cover a tile with four.
+  constexpr bool kEight = 8 * hn::MaxLanes(Bytes()) <= kReadBytes;
+  for (std::size_t start = 0; start < kReadBytes; start += (kEight ? 8 : 4) * lanes) {
+    auto v0 = hn::Zero(d), v1 = v0, v2 = v0, v3 = v0, v4 = v0, v5 = v0, v6 = v0, v7 = v0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const u8* from = pool + places[8 * i] + start;
+      const auto add = [&](auto& v, std::size_t k)
+                           HWY_ATTR { v = hn::Or(v, hn::LoadU(d, from + k * lanes)); };
+      add(v0, 0), add(v1, 1), add(v2, 2), add(v3, 3);
+      if (kEight) add(v4, 4), add(v5, 5), add(v6, 6), add(v7, 7);
+    }
+    const auto store = [&](auto v, std::size_t k)
+                           HWY_ATTR { hn::Store(v, d, out + start + k * lanes); };
+    store(v0, 0), store(v1, 1), store(v2, 2), store(v3, 3);
+    if (kEight) store(v4, 4), store(v5, 5), store(v6, 6), store(v7, 7);
+  }
+}
+
+// Byte i of `counts` says how many places have the shift i. So the loop over offsets only loads,
+// and the shifts are made once. False if the tile has no open bit left.
+HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 counts) {
+  constexpr std::size_t kRow = kTileWords + 9;
+  const Words d;
+  HWY_ALIGN std::array<u64, 8 * kRow> unions;
+  for (std::size_t shift = 0; shift < 8; ++shift) {
+    gather(pool, places + shift, counts >> 8 * shift & 0xFF,
+           reinterpret_cast<u8*>(&unions[shift * kRow]));
+    unions[shift * kRow + kTileWords + 1] = 0;
+  }
+  HWY_ALIGN std::array<u64, kTileWords + 1> struck;
+  for (std::size_t i = 0; i < struck.size(); i += hn::Lanes(d)) {
+    auto all = hn::Load(d, &unions[i]);
+    for (int shift = 1; shift < 8; ++shift) {
+      const u64* row = &unions[static_cast<std::size_t>(shift) * kRow + i];
+      all = hn::Or(all, hn::Or(hn::ShiftRightSame(hn::Load(d, row), shift),
+                               hn::ShiftLeftSame(hn::LoadU(d, row + 1), 64 - shift)));
+    }
+    hn::Store(all, d, &struck[i]);
+  }
+  u64 left = 0;
+  for (std::size_t i = 0; i < kTileWords; ++i) left |= open[i] &= ~struck[i];
+  return left != 0;
+}
+
+[[gnu::flatten]] u64 strike_live(const Strike& strike, std::vector<u64>& live, u64* places) {
+  // A longer batch spreads a tile's fixed cost. This one's reads are still in the first cache when
+  // the next tile makes nearly the same.
+  constexpr u64 kBatch = 100;
+  static_assert(kBatch + kMostSources <= 0xFF);
+  const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
+  StrikeBatches batches(strike.sources);
+  u64 work = 0;
+  while (!live.empty()) {
+    // In one register, counting does not wait for memory.
+    u64 counts = 0;
+    const auto sort = [&counts, places](u64 address) HWY_ATTR {
+      const u64 shift = address % 8;
+      places[(counts >> 8 * shift & 0xFF) * 8 + shift] = address / 8;
+      counts += u64{1} << 8 * shift;
+    };
+    if (!batches.next(kBatch, sort)) break;
+    work += live.size() * (counts * 0x0101'0101'0101'0101 >> 56);
+    std::size_t kept = 0;
+    for (const u64 tile : live) {
+      live[kept] = tile;
+      if (strike_tile(&strike.open[tile * kTileWords], pool + tile * kTileWords * 8, places,
+                      counts))
+        ++kept;
+    }
+    live.resize(kept);
+  }
+  return work;
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit::cpu {
+
+HWY_EXPORT(strike_live);
+
+u64 TileStriker::strike(const Strike& strike, u64 first, u64 end) {
+  live_.clear();
+  for (u64 tile = first; tile < end; ++tile) {
+    const auto words = strike.open.subspan(tile * kTileWords, kTileWords);
+    if (std::ranges::any_of(words, [](u64 word) { return word != 0; })) live_.push_back(tile);
+  }
+  return HWY_DYNAMIC_DISPATCH(strike_live)(strike, live_, places_.data());
+}
+
+}  // namespace nimbit::cpu
+#endif

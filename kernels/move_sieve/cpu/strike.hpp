@@ -1,0 +1,23 @@
+// The sieve's inner loops on SIMD lanes.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "kernels/move_sieve/engine.hpp"
+
+namespace nimbit::cpu {
+
+// For one thread.
+class TileStriker {
+ public:
+  // Strikes the tiles [first, end). Returns the work done, in tiles times offsets.
+  u64 strike(const Strike& strike, u64 first, u64 end);
+
+ private:
+  std::vector<u64> live_;
+  std::array<u64, std::size_t{8} * 256>
+      places_{};  // bytes of the pool: a column for each shift within one
+};
+
+}  // namespace nimbit::cpu

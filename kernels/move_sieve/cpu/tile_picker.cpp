@@ -1,0 +1,91 @@
+#include "kernels/move_sieve/cpu/tile_picker.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/move_sieve/cpu/tile_picker.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+HWY_INLINE void strike_from(const TilePicker::Work& work, TilePlace place) {
+  constexpr u64 kRowBytes = TilePicker::kRowBytes;
+  const hn::CappedTag<u8, 64> d;
+  const u64 modulus = work.modulus;
+  u8* const tiles = reinterpret_cast<u8*>(work.open.data());
+  const u8* const all_moves = work.moves.data();
+  for (const u64 of_move : work.classes) {
+    const u64 carry = place.residue + of_move >= modulus ? 1 : 0;
+    const u64 first = place.bit + carry;
+    u8* open = tiles + (place.residue + of_move - carry * modulus) * kRowBytes;
+    const u8* moves = all_moves + ((of_move * 8 + first % 8) * 2 + 1) * kRowBytes - first / 8;
+    const u64 end = lesser((first + work.reach[of_move] + 7) / 8, kRowBytes);
+    for (u64 i = first / 8 / hn::Lanes(d) * hn::Lanes(d); i < end; i += hn::Lanes(d))
+      hn::Store(hn::AndNot(hn::LoadU(d, moves + i), hn::Load(d, open + i)), d, open + i);
+  }
+}
+
+std::size_t pick_all(TilePicker& picker, TilePicker::Work& work, bool as_moves) {
+  const u64 modulus = work.modulus;
+  const u64* const open = work.open.data();
+  TilePlace* const found = work.found.data();
+  std::size_t count = 0;
+  // No move is 0, so what is taken stays open, and a mask passes over it.
+  for (u32 word = 0; word < kTileWords; ++word) {
+    for (u64 ahead = kMaxU64;;) {
+      u64 any = 0;
+      for (u64 residue = 0; residue < modulus; ++residue)
+        any |= open[residue * TilePicker::kPitch + word];
+      if ((any &= ahead) == 0) break;
+      const u32 bit = lowest_bit(any);
+      for (u32 residue = 0; residue < modulus; ++residue) {
+        if ((open[residue * TilePicker::kPitch + word] >> bit & 1) == 0) continue;
+        const TilePlace place{64 * word + bit, residue};
+        found[count++] = place;
+        if (as_moves) picker.add_move(place);
+        strike_from(work, place);
+      }
+      ahead = kMaxU64 << bit << 1;
+    }
+  }
+  return count;
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit::cpu {
+
+HWY_EXPORT(pick_all);
+
+TilePicker::TilePicker(u64 modulus)
+    : work_{modulus,
+            ZeroedArray<u64>(modulus * kPitch),
+            ZeroedArray<u8>(modulus * 8 * 2 * kRowBytes),
+            std::vector<u32>(modulus),
+            {},
+            std::vector<TilePlace>(modulus * kTileBits)} {}
+
+void TilePicker::add_move(TilePlace move) {
+  u32& reach = work_.reach[move.residue];
+  if (reach == 0) work_.classes.push_back(move.residue);
+  reach = std::max(reach, move.bit + 1);
+  for (u64 shift = 0; shift < 8; ++shift) {
+    const u64 bit = move.bit + shift;
+    work_.moves[((u64{move.residue} * 8 + shift) * 2 + 1) * kRowBytes + bit / 8] |=
+        static_cast<u8>(1U << bit % 8);
+  }
+}
+
+std::span<const TilePlace> TilePicker::pick(const u64* open, u64 pitch, bool as_moves) {
+  for (u64 residue = 0; residue < work_.modulus; ++residue)
+    std::copy_n(open + residue * pitch, kTileWords, &work_.open[residue * kPitch]);
+  return {work_.found.data(), HWY_DYNAMIC_DISPATCH(pick_all)(*this, work_, as_moves)};
+}
+
+}  // namespace nimbit::cpu
+#endif

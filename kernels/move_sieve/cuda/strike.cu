@@ -1,0 +1,122 @@
+// The sieve's large strikes on the device, which keeps a copy of the pool.
+#include <algorithm>
+
+#include "kernels/device/compiler.cuh"
+
+namespace nimbit::cuda {
+namespace {
+
+constexpr u64 kSlice = 256;  // addresses for one thread
+constexpr u64 kRound = 32;   // between two looks at whether anything is left
+constexpr u64 kFirstBatch = 1024;
+constexpr u64 kLongestBatch = 1 << 18;
+constexpr u64 kMostWords = 1 << 21;
+
+// Words times addresses in one launch. This takes some hundredths of a second, far less than the
+// driver of a display allows.
+constexpr u64 kMostLaunchWork = u64{1} << 33;
+
+// A thread takes one word and a slice of the addresses. A warp reads each address once, and then
+// consecutive words of the pool.
+__global__ void strike_words(DeviceSpan<const u64> open, DeviceSpan<const u64> pool,
+                             DeviceSpan<const u64> addresses, DeviceSpan<AtomicWord> struck) {
+  const u64 padded = round_up(open.size(), kWarp);
+  const u64 word = item_index() % padded;
+  const u64 first = item_index() / padded * kSlice;
+  if (word >= open.size() || first >= addresses.size()) return;
+  const u64 end = lesser(first + kSlice, addresses.size());
+  const u64* words = &pool[word];
+  u64 left = open[word];
+  for (u64 round = first; round < end && left != 0; round += kRound) {
+    const u64 round_end = lesser(round + kRound, end);
+    for (u64 i = round; i < round_end; ++i) {
+      const u64 at = addresses[i] / 64;
+      const auto shift = static_cast<u32>(addresses[i] % 64);
+      left &= ~(words[at] >> shift | words[at + 1] << 1 << (63 - shift));
+    }
+  }
+  if (left != open[word]) atomicOr(&struck[word], AtomicWord{open[word] & ~left});
+}
+
+__global__ void remove_struck(DeviceSpan<u64> open, DeviceSpan<AtomicWord> struck,
+                              DeviceSpan<u32> any_left) {
+  const u64 word = item_index();
+  u32 left = 0;
+  if (word < open.size()) {
+    open[word] &= ~struck[word];
+    struck[word] = 0;
+    left = open[word] != 0 ? 1 : 0;
+  }
+  for (u32 distance = kWarp / 2; distance > 0; distance /= 2)
+    left |= __shfl_xor_sync(kAllLanes, left, distance);
+  if (left != 0 && threadIdx.x % kWarp == 0) atomicOr(&any_left[0], 1U);
+}
+
+class DeviceStriker final : public Striker {
+ public:
+  explicit DeviceStriker(u64 least_work) : least_work_(least_work) {}
+
+  [[nodiscard]] u64 least_work() const override { return least_work_; }
+
+  void update(std::span<const u64> pool, u64 first_word, u64 words) override {
+    make_room(pool);
+    upload(stream_, pool.subspan(first_word, words), pool_.all().part(first_word, words));
+  }
+
+  void strike(const Strike& strike) override {
+    make_room(strike.pool);
+    for (u64 first = 0; first < strike.open.size(); first += kMostWords) {
+      strike_part(strike, first, std::min(kMostWords, strike.open.size() - first));
+    }
+  }
+
+ private:
+  void make_room(std::span<const u64> pool) {
+    if (pool_.size() != 0) return;
+    pool_ = DeviceArray<u64>(pool.size());
+    open_ = DeviceArray<u64>(std::min<u64>(pool.size(), kMostWords));
+    struck_ = DeviceArray<AtomicWord>(open_.size());
+    clear(stream_, pool_.all());
+    clear(stream_, struck_.all());
+  }
+
+  void strike_part(const Strike& strike, u64 first, u64 words) {
+    const auto open = upload(stream_, strike.open.subspan(first, words), open_.all());
+    const auto pool = pool_.all().part(first, pool_.size() - first);
+    StrikeBatches batches(strike.sources);
+    for (u64 size = kFirstBatch;;
+         size = std::min({4 * size, kLongestBatch, kMostLaunchWork / words})) {
+      batch_.clear();
+      if (!batches.next(size, [&](u64 address) { batch_.push_back(address); })) break;
+      if (addresses_.size() < batch_.size()) addresses_ = DeviceArray<u64>(batch_.size());
+      const auto addresses = upload(stream_, batch_, addresses_.all());
+      clear(stream_, any_left_.all());
+      launch(stream_, each_of(round_up(words, kWarp) * divide_up(batch_.size(), kSlice)),
+             strike_words, open, pool, addresses, struck_.all());
+      launch(stream_, each_of(words), remove_struck, open, struck_.all(), any_left_.all());
+      if (download_one(stream_, any_left_.all(), 0) == 0) break;
+    }
+    download(stream_, open, &strike.open[first]);
+  }
+
+  u64 least_work_;
+  Stream stream_;
+  DeviceArray<u64> pool_;
+  DeviceArray<u64> open_;
+  DeviceArray<AtomicWord> struck_;
+  DeviceArray<u64> addresses_;
+  DeviceArray<u32> any_left_{1};
+  std::vector<u64> batch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Striker> make_striker(double pool_bytes, u64 least_work) {
+  // A round trip to the device takes about as long as this much work on the host.
+  constexpr u64 kUsualLeastWork = 1 << 15;
+  const u64 room = free_device_memory() / 4 * 3;
+  if (pool_bytes > static_cast<double>(room)) throw too_big(static_cast<u128>(pool_bytes), room);
+  return std::make_unique<DeviceStriker>(least_work != 0 ? least_work : kUsualLeastWork);
+}
+
+}  // namespace nimbit::cuda

@@ -1,0 +1,30 @@
+#include "kernels/orbit/base_primes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <primesieve.hpp>
+
+#include "kernels/orbit/factor.hpp"
+
+namespace nimbit {
+
+u64 integer_sqrt(u64 n) {
+  auto root = std::min(static_cast<u64>(std::sqrt(static_cast<double>(n))), kMaxU32);
+  while (root * root > n) --root;
+  while (root < kMaxU32 && (root + 1) * (root + 1) <= n) ++root;
+  return root;
+}
+
+std::vector<u32> odd_primes_up_to(u32 bound) {
+  std::vector<u32> primes;
+  primesieve::generate_primes(3, bound, &primes);
+  return primes;
+}
+
+u32 base_bound(u64 largest, u64 count, u32 most) {
+  const u64 worth_it = 8 * std::min(count, kMaxU32);
+  const u64 bound = std::min({integer_sqrt(largest) + 1, worth_it, u64{most}});
+  return std::max(static_cast<u32>(bound), kLeastBaseBound);
+}
+
+}  // namespace nimbit

@@ -1,0 +1,23 @@
+// The small primes of one sweep, in the forms that the CPU's sieves and divisions want.
+#pragma once
+
+#include <vector>
+
+#include "kernels/orbit/cpu/trial_division.hpp"
+#include "kernels/orbit/factor.hpp"
+
+namespace nimbit::cpu {
+
+struct PrimeBase {
+  explicit PrimeBase(u32 largest);
+
+  u32 bound;  // `primes` holds every odd prime up to here
+  std::vector<BasePrime> primes;
+  u32 trial_bound;  // and `trial` every one up to here
+  TrialDivision trial;
+
+  // For division without SIMD, which rho overtakes much sooner.
+  [[nodiscard]] TrialPrimes scalar_trial(std::size_t from) const;
+};
+
+}  // namespace nimbit::cpu

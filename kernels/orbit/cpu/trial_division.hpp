@@ -1,0 +1,31 @@
+// Trial division of one number by many primes at once, a prime in each SIMD lane.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "kernels/orbit/divisor.hpp"
+
+namespace nimbit::cpu {
+
+class TrialDivision {
+ public:
+  // Numbers from here on do not fit the doubles that the lanes hold.
+  static constexpr u64 kLimit = u64{1} << 51;
+
+  explicit TrialDivision(std::span<const BasePrime> primes);
+
+  // The index of a prime that divides n, which none before `from` does. All primes before it have
+  // been tried. Returns size() if none up to the square root of n divides it.
+  [[nodiscard]] std::size_t next_divisor(u64 n, std::size_t from) const;
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  std::size_t size_;
+  std::vector<double> primes_;
+  std::vector<double> inverses_;
+};
+
+}  // namespace nimbit::cpu

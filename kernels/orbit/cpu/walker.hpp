@@ -1,0 +1,36 @@
+// Sums along orbits. Each is cut into stretches, and each SIMD lane walks one stretch.
+#pragma once
+
+#include <vector>
+
+#include "kernels/base/integers.hpp"
+
+namespace nimbit::cpu {
+
+class Walker {
+ public:
+  // Longer stretches would overflow a lane's total.
+  static constexpr u32 kLongestStretch = 2048;
+
+  struct Stretch {
+    u64 modulus;
+    u64 start;  // a folded residue
+    u32 length;
+    u128* total;
+  };
+
+  explicit Walker(u32 stretch);
+
+  // By the end of the next finish(), adds |2^j mod modulus| for j in [first, first + length) to
+  // *total. The modulus is odd, and between 3 and 2^41.
+  void add(u64 modulus, u64 first, u64 length, u128* total);
+
+  void finish();
+
+ private:
+  u32 stretch_;
+  std::vector<Stretch> whole_;
+  std::vector<Stretch> partial_;
+};
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,37 @@
+// The order of 2 modulo each prime up to a limit, found before a sweep begins. There the primes are
+// dense, so a sieve factors p - 1; within the sweep each would need division and rho, many times.
+#pragma once
+
+#include "kernels/orbit/cuda/device_base.hpp"
+
+namespace nimbit::cuda {
+
+struct OrderTableView {
+  u64 limit = 0;  // a number up to here that no base prime divides is prime
+
+  // (prime - 1) / order at prime / 3, or 0 for the rare index that does not fit a byte.
+  DeviceSpan<const u8> indices;
+
+  // For a prime above 3. It is 0 if the table does not have it.
+  [[nodiscard]] NIMBIT_HD u64 order(u64 prime) const {
+    const u32 index = prime <= limit ? indices[prime / 3] : 0;
+    if (index == 0) return 0;
+    return odd_divisor<u64>(odd_part(index)).quotient((prime - 1) >> lowest_bit(index));
+  }
+};
+
+class OrderTable {
+ public:
+  // It reaches as far as repays a sweep of this window, and stays empty if memory is short.
+  OrderTable(const BaseView& base, Window window);
+
+  [[nodiscard]] OrderTableView view() const { return {limit_, indices_.all()}; }
+
+ private:
+  void fill(const BaseView& base, u64 room);
+
+  u64 limit_;
+  DeviceArray<u8> indices_;
+};
+
+}  // namespace nimbit::cuda

@@ -1,0 +1,44 @@
+// The order of 2 modulo every N = 2m - 1 of a chunk: sieve N by the base primes, whose orders are
+// known, and look up what is left. What the table lacks goes to a work list for its word size.
+#pragma once
+
+#include "kernels/orbit/cuda/device_base.hpp"
+#include "kernels/orbit/cuda/factor_lists.hpp"
+#include "kernels/orbit/cuda/order_table.hpp"
+#include "kernels/orbit/cuda/steps.hpp"
+
+namespace nimbit::cuda {
+
+// What the statistics are computed from, for each row of a chunk.
+struct Descriptions {
+  DeviceSpan<OrderParts> parts;
+  DeviceSpan<Totients> totients;  // empty unless a statistic needs them
+
+  [[nodiscard]] NIMBIT_HD Totients totients_of(u64 row) const {
+    return totients.empty() ? Totients{} : totients[row];
+  }
+
+  NIMBIT_HD void set(u64 row, OrderParts of_order, Totients of_totients) const {
+    parts[row] = of_order;
+    if (!totients.empty()) totients[row] = of_totients;
+  }
+};
+
+class OrderFinder {
+ public:
+  static constexpr u32 kLargestTile = 1 << 14;
+
+  OrderFinder(const BaseView& base, OrderTableView table, u64 chunk_size, u64 largest_m);
+
+  void find(Stream& stream, Steps& steps, Window chunk, Descriptions out);
+
+ private:
+  BaseView base_;
+  OrderTableView table_;
+  FactorLists factors_;
+  DeviceArray<u8> rest_words_;  // how many 32-bit words are left of each N
+  DeviceArray<u64> rests_;
+  DeviceArray<u32> work_;
+};
+
+}  // namespace nimbit::cuda

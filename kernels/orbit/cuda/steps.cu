@@ -1,0 +1,98 @@
+#include "kernels/orbit/cuda/steps.hpp"
+
+#include <thrust/binary_search.h>
+#include <thrust/copy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/scan.h>
+#include <thrust/system_error.h>
+#include <thrust/transform_reduce.h>
+
+#include "kernels/device/thrust_policy.cuh"
+
+namespace nimbit::cuda {
+namespace {
+
+struct Equals {
+  u8 wanted;
+
+  NIMBIT_HD bool operator()(u8 value) const { return value == wanted; }
+};
+
+struct RowTotal {
+  RowNumbers rows;
+  DeviceColumn column;
+
+  NIMBIT_HD StatTotal operator()(u32 row) const {
+    const u64 high = column.high.empty() ? 0 : column.high[row];
+    return StatTotal::of(rows[row], join_words(high, column.low[row]));
+  }
+};
+
+struct AddTotals {
+  NIMBIT_HD StatTotal operator()(StatTotal a, StatTotal b) const { return a + b; }
+};
+
+// Thrust reports a failure of the device by an exception of its own. The host knows only ours.
+template <class Step>
+auto checked(Step step) {
+  try {
+    return step();
+  } catch (const thrust::system_error& error) {
+    throw DeviceError(std::string("CUDA: a step of Thrust failed: ") + error.what());
+  }
+}
+
+// A chunk has fewer than 2^32 rows.
+thrust::counting_iterator<u32> counter(u64 value) {
+  return thrust::counting_iterator<u32>(static_cast<u32>(value));
+}
+
+}  // namespace
+
+void Steps::running_totals(DeviceSpan<u32> counts) {
+  checked([&] {
+    return thrust::exclusive_scan(on(stream_, scratch_), counts.data(),
+                                  counts.data() + counts.size(), counts.data());
+  });
+}
+
+void Steps::running_totals(DeviceSpan<u64> counts) {
+  checked([&] {
+    return thrust::exclusive_scan(on(stream_, scratch_), counts.data(),
+                                  counts.data() + counts.size(), counts.data());
+  });
+}
+
+DeviceSpan<u32> Steps::keep_flagged(DeviceSpan<const u32> items, DeviceSpan<const u8> flags,
+                                    DeviceSpan<u32> out) {
+  const u32* end = checked([&] {
+    return thrust::copy_if(on(stream_, scratch_), items.data(), items.data() + items.size(),
+                           flags.data(), out.first(items.size()).data(), Equals{1});
+  });
+  return out.first(static_cast<u64>(end - out.data()));
+}
+
+DeviceSpan<u32> Steps::places_of(u8 wanted, DeviceSpan<const u8> values, DeviceSpan<u32> out) {
+  const u32* end = checked([&] {
+    return thrust::copy_if(on(stream_, scratch_), counter(0), counter(values.size()), values.data(),
+                           out.first(values.size()).data(), Equals{wanted});
+  });
+  return out.first(static_cast<u64>(end - out.data()));
+}
+
+u64 Steps::count_below(DeviceSpan<const u32> ascending, u32 bound) {
+  const u32* found = checked([&] {
+    return thrust::lower_bound(on(stream_, scratch_), ascending.data(),
+                               ascending.data() + ascending.size(), bound);
+  });
+  return static_cast<u64>(found - ascending.data());
+}
+
+StatTotal Steps::total(RowNumbers rows, DeviceColumn column, u64 first_row, u64 end_row) {
+  return checked([&] {
+    return thrust::transform_reduce(on(stream_, scratch_), counter(first_row), counter(end_row),
+                                    RowTotal{rows, column}, StatTotal{}, AddTotals{});
+  });
+}
+
+}  // namespace nimbit::cuda

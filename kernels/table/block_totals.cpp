@@ -1,0 +1,83 @@
+#include "kernels/table/block_totals.hpp"
+
+#include <algorithm>
+
+// Only code that is compiled for each SIMD level may count bits in one instruction.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/table/block_totals.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::HWY_NAMESPACE {
+
+HWY_INLINE u64 ones_in(u64 bits) { return static_cast<u64>(__builtin_popcountll(bits)); }
+
+u64 sum_of(const CellBlock& block, u64 first, u64 end) {
+  const u64 from = first - block.first();
+  const u64 to = end - block.first();
+  u64 sum = 0;
+  for (u32 digit = 0; digit < block.digits(); ++digit) {
+    const u64* words = block.plane(digit);
+    u64 ones = ones_in(words[to / 64] & low_bits(to % 64));
+    for (u64 i = from / 64; i < to / 64; ++i) ones += ones_in(words[i]);
+    sum += (ones - ones_in(words[from / 64] & low_bits(from % 64))) << digit;
+  }
+  return sum;
+}
+
+void sum_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums) {
+  const u64 origin = block.first();
+  for (u32 digit = 0; digit < block.digits(); ++digit) {
+    const u64* words = block.plane(digit);
+    u64* sum = sums;
+    for (u64 from = first, next = cut; from < end; next += run) {
+      const u64 to = std::min(next, end);
+      for (; to - from > 64; from += 64) *sum += ones_in(bits_at(words, from - origin)) << digit;
+      *sum++ += ones_in(bits_at(words, from - origin) << (64 - (to - from))) << digit;
+      from = to;
+    }
+  }
+}
+
+TableTotals count_block(const CellBlock& block, u64 first, u64 end, bool grundy) {
+  const u64 sum = sum_of(block, first, end);
+  if (!grundy) return {sum, 0, 0};
+  TableTotals totals{0, sum, 0};
+  for (u64 cell = first; cell < end; cell += 64) {
+    const u64 inside = low_bits(end - cell);
+    u64 zeros = inside;
+    u64 leaders = inside;
+    u64 max = 0;
+    for (u32 digit = block.digits(); digit-- > 0;) {
+      const u64 bits = block.bits(digit, cell) & inside;
+      zeros &= ~bits;
+      const u64 has_digit = (leaders & bits) != 0 ? 1 : 0;
+      leaders &= bits | (has_digit - 1);
+      max |= has_digit << digit;
+    }
+    totals.p_positions += ones_in(zeros);
+    totals.max = std::max(totals.max, max);
+  }
+  return totals;
+}
+
+}  // namespace nimbit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit {
+
+HWY_EXPORT(sum_runs);
+HWY_EXPORT(count_block);
+
+void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_runs)(block, first, end, cut, run, sums);
+}
+
+TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
+  return HWY_DYNAMIC_DISPATCH(count_block)(block, first, end, grundy);
+}
+
+}  // namespace nimbit
+#endif

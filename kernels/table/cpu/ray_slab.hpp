@@ -1,0 +1,51 @@
+// The ray method's inner loop: the Grundy values of a slab of a band.
+#pragma once
+
+#include <array>
+
+#include "kernels/table/ray_lines.hpp"
+
+namespace nimbit::cpu {
+
+inline constexpr u64 kGroupWords = 8;
+
+inline constexpr u64 kMostSlabRows = 256;
+
+struct RaySlab {
+  // Values of an earlier row, or of this one. Column y reads row[y - columns], from `first` on.
+  struct Source {
+    const u32* row;
+    u64 columns;
+    u64 first;
+  };
+
+  // One ray in each row, as arrays that lanes can step through. Sets are places in `sets`.
+  struct Lines {
+    std::array<u64, kMostSlabRows> set;    // of the row's next cell
+    std::array<u64, kMostSlabRows> begin;  // of the sets that the row cycles through
+    std::array<u64, kMostSlabRows> continues_from;
+    std::array<Source, kMostSlabRows> fed;
+  };
+
+  struct Row {
+    u32* values;
+    u64 first_playable;
+    std::span<const Source> moves;
+  };
+
+  const RayLines& layout;
+  std::span<const Row> rows;
+  std::span<Lines> lines;  // for each ray
+  u64* sets;
+  bool plain;  // no move is listed, and no ray has an offset
+  u64 first_column;
+  u64 end_column;
+};
+
+void fill_slab(const RaySlab& slab);
+
+// ORs the binary digits of `count` values into the block, from `cell` on. It reads up to 63
+// values more.
+void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell);
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,122 @@
+#include "kernels/table/cpu/ray_wavefront.hpp"
+
+#include <algorithm>
+
+#include "kernels/table/cpu/ray_slab.hpp"
+
+namespace nimbit::cpu {
+namespace {
+
+class Bands final : public RayBands {
+ public:
+  Bands(const Geometry& geometry, const RayPlan& plan)
+      : RayBands(geometry, plan.band_rows),
+        plan_(plan),
+        layout_(geometry, plan.band_rows * plan.most_open, kGroupWords),
+        pitch_(round_up(geometry.columns, 64) + 80),
+        sets_(low_word(layout_.lines) * layout_.line_words),
+        values_(layout_.value_rows * pitch_) {}
+
+  [[nodiscard]] u64 slab_levels() const override { return plan_.slab_columns; }
+  [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    return std::make_unique<Fill>(*this, band(index));
+  }
+
+ private:
+  class Fill final : public RayBandFill {
+   public:
+    Fill(const Bands& bands, const Band& band)
+        : RayBandFill(bands.geometry(), band),
+          bands_(bands),
+          first_row_(band.first_row),
+          lines_(bands.layout_.shapes.size()) {
+      const RayLines& layout = bands.layout_;
+      const BandRows facts = layout.describe(band);
+      // Rows point into it.
+      moves_.reserve(facts.serves.size());
+      auto ray = facts.rays.begin();
+      auto serves = facts.serves.begin();
+      for (u64 row = band.first_row; row < band.end_row; ++row) {
+        const std::size_t at = rows_.size();
+        for (std::size_t i = 0; i < lines_.size(); ++i) {
+          const auto [first_line, phase, continues_from, fed_from] = *ray++;
+          const RayShape& shape = layout.shapes[i];
+          lines_[i].set.at(at) = (first_line + phase) * layout.line_words;
+          lines_[i].begin.at(at) = first_line * layout.line_words;
+          lines_[i].continues_from.at(at) = continues_from;
+          lines_[i].fed.at(at) = {bands.values_of(minus_or_zero(row, shape.offset_rows)),
+                                  shape.offset_columns, fed_from};
+          plain_ = plain_ && shape.offset_rows == 0 && shape.offset_columns == 0;
+        }
+        const std::size_t first_move = moves_.size();
+        for (const Geometry::Move& move : bands.geometry().moves) {
+          if (*serves++ != 0)
+            moves_.push_back({bands.values_of(row - move.rows), move.columns, move.columns});
+        }
+        rows_.push_back({bands.values_of(row), facts.first_playable[rows_.size()],
+                         std::span(moves_).subspan(first_move)});
+      }
+    }
+
+    void advance(u64 end_column) override {
+      fill_slab({bands_.layout_, rows_, lines_, bands_.sets_.data(), plain_ && moves_.empty(),
+                 column_, end_column});
+      const u64 columns = bands_.geometry().columns;
+      for (u64 i = 0; i < rows_.size(); ++i) {
+        pack_values(rows_[i].values + column_, end_column - column_, cells(),
+                    (first_row_ + i) * columns + column_);
+      }
+      column_ = end_column;
+    }
+
+   private:
+    const Bands& bands_;
+    u64 first_row_;
+    u64 column_ = 0;
+    bool plain_ = true;
+    std::vector<RaySlab::Row> rows_;
+    std::vector<RaySlab::Lines> lines_;
+    std::vector<RaySlab::Source> moves_;
+  };
+
+  [[nodiscard]] u32* values_of(u64 row) const {
+    return &values_[row % layout_.value_rows * pitch_];
+  }
+
+  RayPlan plan_;
+  RayLines layout_;
+  u64 pitch_;
+  ZeroedArray<u64> sets_;
+  ZeroedArray<u32> values_;
+};
+
+}  // namespace
+
+RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads) {
+  constexpr u64 kBandRows = 128;
+  constexpr u64 kMostBandCells = 1 << 24;
+  constexpr u64 kSlabColumns = 512;
+  RayPlan plan;
+  plan.band_rows = tiling.band_rows != 0
+                       ? tiling.band_rows
+                       : std::clamp<u64>(kMostBandCells / geometry.columns, 1, kBandRows);
+  plan.band_rows = std::min({plan.band_rows, geometry.rows, kMostSlabRows});
+  plan.slab_columns =
+      tiling.slab_levels != 0 ? tiling.slab_levels : kSlabColumns * kBandRows / plan.band_rows;
+  // A band follows the one before it at the distance of a slab or two.
+  plan.most_open =
+      static_cast<unsigned>(std::min({u64{threads}, divide_up(geometry.rows, plan.band_rows),
+                                      divide_up(geometry.columns, plan.slab_columns)}));
+  const auto band_cells = static_cast<double>(plan.band_rows * geometry.columns);
+  plan.bytes = RayLines(geometry, plan.band_rows * plan.most_open, kGroupWords).bytes() +
+               (plan.most_open + 1) * band_cells * geometry.digits() / 8;
+  return plan;
+}
+
+std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, const RayPlan& plan) {
+  return std::make_unique<Bands>(geometry, plan);
+}
+
+}  // namespace nimbit::cpu

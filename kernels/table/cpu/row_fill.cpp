@@ -1,0 +1,183 @@
+#include "kernels/table/cpu/row_fill.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace nimbit::cpu {
+namespace {
+
+u64 ring_words(const Geometry& geometry) {
+  u64 reach = 0;
+  for (const auto& move : geometry.moves) {
+    reach = std::max(reach, move.rows * geometry.columns + move.columns);
+  }
+  return std::bit_ceil(reach / 64 + 4);
+}
+
+bool is_thin(const Geometry& geometry) {
+  constexpr u64 kMostSliceCells = 1 << 16;
+  return geometry.row_axes() > 0 && geometry.columns < 64 &&
+         geometry.cells() / geometry.sizes[0] <= kMostSliceCells;
+}
+
+}  // namespace
+
+double RowFill::bytes(const Geometry& geometry) {
+  // Planes are made as their values appear, and with many moves few of the possible values do.
+  return 8.0 * static_cast<double>(ring_words(geometry)) * std::min(geometry.planes(), 64U);
+}
+
+double RowFill::cycles(const Geometry& geometry) {
+  const auto moves = static_cast<double>(geometry.moves.size());
+  const auto cells = static_cast<double>(geometry.cells());
+  if (is_thin(geometry)) return cells * (2 + moves / 8);
+  const auto words = static_cast<double>(divide_up(geometry.columns, 64));
+  return static_cast<double>(geometry.rows) * (words * (30 + 4 * moves) + 20 + 5 * moves) + cells;
+}
+
+RowFill::RowFill(const Geometry& geometry)
+    : geometry_(geometry),
+      thin_(is_thin(geometry)),
+      row_cells_(thin_ ? geometry.cells() / geometry.sizes[0] : geometry.columns),
+      ring_words_(ring_words(geometry)),
+      row_(geometry.row_start(geometry.first_row())),
+      column_(geometry.first_cell % row_cells_),
+      cell_(geometry.first_cell) {
+  for (const auto& move : geometry.moves) {
+    if (move.rows == 0 && move.columns < 64) near_ |= u64{1} << move.columns;
+  }
+  if (thin_) {
+    describe_slice();
+  } else {
+    begin_row();
+  }
+  for (u64 cell = geometry.first_needed(cell_); cell < cell_; ++cell) {
+    const u32 value = geometry.before->value(cell);
+    if (!geometry.grundy && value == 0) continue;
+    const u32 plane = geometry.grundy ? value : 0;
+    while (rings_.size() <= plane) rings_.emplace_back(ring_words_);
+    rings_[plane][cell / 64 & (ring_words_ - 1)] |= u64{1} << cell % 64;
+  }
+}
+
+CellBlock RowFill::recent() const {
+  const u64 first = geometry_.first_needed(cell_);
+  CellBlock block(first, cell_ - first, geometry_.digits());
+  for (u32 plane = 0; plane < rings_.size(); ++plane) {
+    for (u64 cell = first; cell < cell_; cell += 64 - cell % 64) {
+      const u64 bits =
+          rings_[plane][cell / 64 & (ring_words_ - 1)] >> cell % 64 & low_bits(cell_ - cell);
+      for (u32 digits = geometry_.grundy ? plane : 1; digits != 0; digits &= digits - 1) {
+        add_bits(block.plane(lowest_bit(digits)), cell - first, bits);
+      }
+    }
+  }
+  return block;
+}
+
+void RowFill::begin_row() {
+  sources_.clear();
+  first_move_ = geometry_.columns;
+  all_moves_ = 0;
+  for (const auto& move : geometry_.moves) {
+    if (!geometry_.serves_row(move, row_)) continue;
+    sources_.push_back({move.rows * geometry_.columns + move.columns, move.columns});
+    first_move_ = std::min(first_move_, move.columns);
+    all_moves_ = std::max(all_moves_, move.columns);
+  }
+}
+
+// A move that leaves the box along the first axis lands on zeros.
+void RowFill::describe_slice() {
+  const u64 cells = row_cells_ + 64;
+  near_in_slice_.resize(cells);
+  for (const auto& move : geometry_.moves) {
+    sources_.push_back({move.rows * geometry_.columns + move.columns, move.columns,
+                        std::vector<u64>(cells / 64 + 2)});
+  }
+  for (u64 cell = 0; cell < cells; ++cell) {
+    const Point position = position_of(cell % row_cells_, geometry_.sizes);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const Point& delta = geometry_.moves[i].delta;
+      bool down = true;
+      bool up = sources_[i].distance < 64;
+      for (std::size_t axis = 1; axis < geometry_.sizes.size(); ++axis) {
+        down = down && delta[axis] <= position[axis];
+        up = up && position[axis] + delta[axis] < geometry_.sizes[axis];
+      }
+      if (down) sources_[i].fits[cell / 64] |= u64{1} << cell % 64;
+      if (up) near_in_slice_[cell] |= u64{1} << sources_[i].distance;
+    }
+  }
+}
+
+CellBlock RowFill::next(u64 count) {
+  CellBlock block(cell_, count, geometry_.digits());
+  while (cell_ < block.end()) {
+    u64 length = std::min(64 - cell_ % 64, block.end() - cell_);
+    if (thin_) {
+      fill_word<true>(length, block);
+    } else {
+      fill_word<false>(length = std::min(length, row_cells_ - column_), block);
+    }
+    cell_ += length;
+    if ((column_ += length) < row_cells_) continue;
+    column_ = thin_ ? column_ % row_cells_ : 0;
+    if (thin_) continue;
+    geometry_.next_row(row_);
+    begin_row();
+  }
+  return block;
+}
+
+u64 RowFill::playable(u64 length) const {
+  if (!geometry_.misere) return low_bits(length);
+  if (!thin_) return low_bits(length) & ~low_bits(minus_or_zero(first_move_, column_));
+  u64 cells = 0;
+  for (const Source& source : sources_)
+    cells |=
+        bits_at(source.fits.data(), column_) & ~low_bits(minus_or_zero(source.distance, cell_));
+  return low_bits(length) & cells;
+}
+
+template <bool kThin>
+void RowFill::fill_word(u64 length, CellBlock& block) {
+  const u64 wrap = ring_words_ - 1;
+  const u64 cell = cell_;
+  const u64 word = cell / 64 & wrap;
+  const bool all_apply = column_ >= all_moves_;
+  u64 open = low_bits(length);
+  for (u32 value = 0; value < rings_.size() || (open != 0 && value < geometry_.planes()); ++value) {
+    if (value == rings_.size()) rings_.emplace_back(ring_words_);
+    u64* ring = rings_[value].data();
+    // Short moves read into this word and the next, so cells to come have to read as zeros.
+    if (cell % 64 == 0) ring[word] = ring[(word + 1) & wrap] = 0;
+    u64 free = value == 0 ? playable(length) : open;
+    if (free == 0) continue;
+    for (const Source& source : sources_) {
+      const u64 from = cell - source.distance;
+      const u64 options = ring[from / 64 & wrap] >> from % 64 | ring[(from / 64 + 1) & wrap]
+                                                                    << 1 << (63 - from % 64);
+      if constexpr (kThin) {
+        free &= ~(options & bits_at(source.fits.data(), column_));
+      } else {
+        free &=
+            ~(all_apply ? options : options & ~low_bits(minus_or_zero(source.columns, column_)));
+      }
+    }
+    u64 taken = kThin || near_ != 0 ? 0 : std::exchange(free, 0);
+    while (free != 0) {
+      const u64 lowest = free & (0 - free);
+      taken |= lowest;
+      free &= ~(((kThin ? near_in_slice_[column_ + lowest_bit(free)] : near_) | 1) * lowest);
+    }
+    open &= ~taken;
+    ring[word] |= taken << cell % 64;
+    for (u32 digits = geometry_.grundy ? value : 1; digits != 0; digits &= digits - 1) {
+      add_bits(block.plane(lowest_bit(digits)), cell - block.first(), taken);
+    }
+  }
+}
+
+}  // namespace nimbit::cpu

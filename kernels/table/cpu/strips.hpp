@@ -1,0 +1,62 @@
+// The CPU's layout of a band, and the SIMD loop that fills it.
+//
+// A band is eight strips of `width` rows. One level of one bit plane is `width` bytes, and strip b
+// is bit b of them, so a move is a plain offset and no lane ever shifts. In front of the bytes
+// stands a halo: the end of the strip before, or for strip 0, of the band before.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <span>
+
+#include "kernels/table/engine.hpp"
+
+namespace nimbit::cpu {
+
+// Widths are multiples of the widest vector, so the layout is the same on every processor.
+inline constexpr std::size_t kStripGrain = 64;
+inline constexpr std::size_t kShortHalo = 16;
+
+struct StripMove {
+  std::size_t rows;
+  std::size_t levels;
+  const u8* serves;  // the rows that have this move, or null if the halo's zeros see to that
+};
+
+struct Strips {
+  std::size_t width;
+  std::size_t halo;  // kShortHalo, or a multiple of kStripGrain
+  std::size_t depth;
+  u32 planes;
+  bool grundy;
+  std::span<const StripMove> moves;
+  const u8** sources;  // room for a pointer for each move
+
+  u8* ring;            // [plane][level modulo depth][halo, then width]
+  const u8* alive;     // the rows that have a cell in this level
+  const u8* playable;  // and those of them that may have value 0
+  u8* open;            // scratch: the cells that have no value yet
+
+  // [plane][level / 8 modulo carry_groups][halo], a bit for each level. Bands use it in turn: each
+  // takes its halo out and puts its own last rows in.
+  u8* carry;
+  std::size_t carry_groups;
+  LevelRange carried;  // the levels that the band before put in
+
+  // Planes of larger values are all zeros so far, in every band, and are skipped.
+  std::atomic<u32>* used_planes;
+
+  [[nodiscard]] std::size_t pitch() const { return round_up(halo, kStripGrain) + width; }
+  [[nodiscard]] u8* level_bytes(u32 plane, std::size_t slot) const {
+    return ring + (plane * depth + slot + 1) * pitch() - width;
+  }
+};
+
+class RowSchedule;
+class Unskewer;
+
+// Fills the band's next levels, and adds to the totals. `unskewer` may be null.
+void fill_levels(const Strips& strips, LevelRange levels, RowSchedule& schedule, Unskewer* unskewer,
+                 TableTotals& totals);
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,40 @@
+// Turns a band's levels back into rows, by transposing bit matrices.
+#pragma once
+
+#include <vector>
+
+#include "kernels/table/cpu/strips.hpp"
+
+namespace nimbit::cpu {
+
+class Unskewer {
+ public:
+  Unskewer(const Geometry& geometry, const Band& band, std::size_t width);
+
+  // Takes the band's levels in order, each as soon as it is filled. `planes` are in use.
+  void add(const Strips& strips, std::size_t slot, u32 planes);
+
+  CellBlock finish();
+
+ private:
+  // Levels are gathered in words, and words in runs of a few cache lines for each row.
+  static constexpr std::size_t kRunWords = 32;
+
+  // Off a power of two, or one row's halves would all compete for one set of the cache.
+  [[nodiscard]] std::size_t half_pitch() const { return 8 * width_ + 16; }
+
+  void transpose_word();
+  void deposit_run();
+
+  std::vector<u64> first_levels_;  // of each row
+  u64 columns_;
+  std::size_t width_;
+  CellBlock cells_;
+  ZeroedArray<u8> levels_;   // [digit][64 levels][width]
+  ZeroedArray<u32> halves_;  // [digit][kRunWords][low half, high half][row]
+  u64 run_level_;            // where the run begins
+  std::size_t words_ = 0;
+  std::size_t pending_levels_ = 0;
+};
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,262 @@
+#include "kernels/table/cpu/wavefront.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "kernels/table/cpu/row_schedule.hpp"
+#include "kernels/table/cpu/unskew.hpp"
+
+namespace nimbit::cpu {
+namespace {
+
+constexpr u64 kRingBytesInCache = 24 << 10;
+constexpr u64 kWidestStrip = 1 << 22;
+constexpr double kMostCarryBytes = 2e9;
+constexpr double kBlockBytes = 16 << 20;
+constexpr double kAllBlocksBytes = 192 << 20;
+
+double real(u64 n) { return static_cast<double>(n); }
+
+// A wide band spreads the cost of a level over more cells, but wastes more at its two slanted
+// ends, and its recent levels should stay in the first cache.
+std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned threads) {
+  const u64 cached = kRingBytesInCache / geometry.depth / std::min(geometry.planes(), 6U);
+  const u64 rows_in_slice = geometry.rows / geometry.sizes[0];
+  const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
+  u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
+  if (threads > 1) width = std::min(width, std::max<u64>(geometry.rows / 8 / threads / 2, 128));
+  // A carry is as long as a row. Where that is too much, a single band does without one.
+  const double carry =
+      real(geometry.columns) * real(geometry.halo_rows + kShortHalo) * geometry.planes() / 8;
+  if (carry > kMostCarryBytes && geometry.rows < geometry.columns / 64) width = geometry.rows;
+  if (keep_cells) {
+    width = std::min(width, static_cast<u64>(kBlockBytes) / geometry.columns / geometry.digits());
+  }
+  width = std::clamp<u64>(width, 1, kWidestStrip);
+  // Even bands, so that the last is not mostly empty.
+  return divide_up(geometry.rows, 8 * divide_up(geometry.rows, 8 * width));
+}
+
+// Where the carry holds a cell that lies `rows_back` before the next band. Its bit is level % 8.
+u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
+  const u64 group = plane * strips.carry_groups + level / 8 % strips.carry_groups;
+  return strips.carry[(group + 1) * strips.halo - rows_back];
+}
+
+// The same row's bits in the 64 levels from `level` on.
+u64 carried_bits(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
+  const u8* bytes = &strips.carry[(plane * strips.carry_groups + 1) * strips.halo - rows_back];
+  u64 group = level / 8 % strips.carry_groups;
+  u128 bits = 0;
+  for (u32 shift = 0; shift <= 64; shift += 8) {
+    bits |= u128{bytes[group * strips.halo]} << shift;
+    if (++group == strips.carry_groups) group = 0;
+  }
+  return low_word(bits >> level % 8);
+}
+
+class Fill final : public BandFill {
+ public:
+  Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, Strips shared)
+      : geometry_(geometry),
+        band_(band),
+        schedule_(geometry, band, plan.width),
+        sources_(geometry.moves.size()),
+        ring_(shared.planes * shared.depth * shared.pitch()),
+        open_(plan.width),
+        strips_(shared),
+        level_(band.levels.first) {
+    for (const auto& move : geometry.moves) {
+      moves_.push_back({move.rows, move.levels, schedule_.serves(moves_.size())});
+    }
+    strips_.moves = moves_;
+    strips_.sources = sources_.data();
+    strips_.ring = ring_.data();
+    strips_.alive = schedule_.alive();
+    strips_.playable = schedule_.playable();
+    strips_.open = open_.data();
+    if (plan.keep_cells) unskewer_.emplace(geometry, band, plan.width);
+  }
+
+  void advance(u64 end_level) override {
+    if (level_ >= end_level) return;
+    fill_levels(strips_, {level_, end_level}, schedule_, unskewer_ ? &*unskewer_ : nullptr,
+                totals_);
+    level_ = end_level;
+  }
+
+  void read(std::span<const LevelCell> cells, u32* values) override {
+    const u32 planes = strips_.used_planes->load();
+    for (const LevelCell cell : cells) {
+      const u64 row = cell.row - band_.first_row;
+      const auto has = [&](u32 plane) {
+        const u8* bytes = strips_.level_bytes(plane, cell.level % strips_.depth);
+        return (bytes[row % strips_.width] >> (row / strips_.width) & 1) != 0;
+      };
+      u32 plane = 0;
+      while (plane < planes && !has(plane)) ++plane;
+      *values++ = strips_.grundy ? plane : 1 - plane;
+    }
+  }
+
+  TableTotals take_totals() override { return std::exchange(totals_, {}); }
+
+  CellBlock take_cells() override { return unskewer_.value().finish(); }
+
+  std::optional<CellBlock> last_rows() override {
+    const u64 columns = geometry_.columns;
+    const u64 first = geometry_.first_needed(band_.end_row * columns);
+    CellBlock cells(first, band_.end_row * columns - first, geometry_.digits());
+    const u64 first_row = minus_or_zero(band_.end_row, geometry_.halo_rows);
+    // Neighbouring rows share the carry's cache lines, so a few are read side by side.
+    constexpr u64 kRowsAtOnce = 64;
+    for (u64 row = first_row; row < band_.end_row; row += kRowsAtOnce)
+      copy_from_carry(row, std::min(row + kRowsAtOnce, band_.end_row), cells);
+    return cells;
+  }
+
+ private:
+  void copy_from_carry(u64 first_row, u64 end_row, CellBlock& cells) const {
+    const u64 columns = geometry_.columns;
+    const auto largest = static_cast<u32>(geometry_.largest_value());
+    std::vector<u64> first_levels;
+    first_levels.reserve(end_row - first_row);
+    for (u64 row = first_row; row < end_row; ++row)
+      first_levels.push_back(geometry_.level_of_row(row));
+    for (u64 column = 0; column < columns; column += 64) {
+      for (u64 row = first_row; row < end_row; ++row) {
+        const auto set = [&](u64 bits, u32 value) {
+          for (; value != 0; value &= value - 1)
+            add_bits(cells.plane(lowest_bit(value)), row * columns + column - cells.first(), bits);
+        };
+        u64 open = low_bits(columns - column);
+        for (u32 plane = 0; plane < largest && open != 0; ++plane) {
+          const u64 bits = open & carried_bits(strips_, plane, band_.end_row - row,
+                                               first_levels[row - first_row] + column);
+          set(bits, geometry_.grundy ? plane : 1);
+          open &= ~bits;
+        }
+        // The carry has no plane for the largest value, since no cell looks for it.
+        if (geometry_.grundy) set(open, largest);
+      }
+    }
+  }
+
+  const Geometry& geometry_;
+  Band band_;
+  RowSchedule schedule_;
+  std::vector<StripMove> moves_;
+  std::vector<const u8*> sources_;
+  ZeroedArray<u8> ring_;
+  ZeroedArray<u8> open_;
+  Strips strips_;
+  std::optional<Unskewer> unskewer_;
+  u64 level_;
+  TableTotals totals_;
+};
+
+class Bands final : public Wavefront {
+ public:
+  Bands(const Geometry& geometry, const WavefrontPlan& plan)
+      : geometry_(geometry),
+        plan_(plan),
+        carry_(geometry.planes() * plan.carry_groups * plan.halo) {
+    shared_.width = plan.width;
+    shared_.halo = plan.halo;
+    shared_.depth = geometry.depth;
+    shared_.planes = geometry.planes();
+    shared_.grundy = geometry.grundy;
+    shared_.carry = carry_.data();
+    shared_.carry_groups = plan.carry_groups;
+    shared_.used_planes = &used_planes_;
+    if (geometry.before == nullptr) return;
+    shared_.carried = geometry.halo_levels(geometry.first_row());
+    u32 used = 1;
+    scatter_halo(geometry, [&](u32 plane, u64 row, u64 level) {
+      carry_byte(shared_, plane, geometry.first_row() - row, level) |=
+          static_cast<u8>(1U << level % 8);
+      used = std::max(used, plane + 1);
+    });
+    used_planes_ = used;
+  }
+
+  [[nodiscard]] u64 band_count() const override {
+    return divide_up(geometry_.rows - geometry_.first_row(), 8 * plan_.width);
+  }
+
+  // The halo's rows pass through a band like its own, so its levels cover theirs.
+  [[nodiscard]] Band band(u64 index) const override {
+    const u64 first = geometry_.first_row() + index * 8 * plan_.width;
+    const u64 end = std::min(first + 8 * plan_.width, geometry_.rows);
+    return {first, end, geometry_.levels_of(minus_or_zero(first, geometry_.halo_rows), end)};
+  }
+
+  [[nodiscard]] u64 slab_levels() const override { return plan_.slab_levels; }
+  [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    Strips shared = shared_;
+    if (index > 0) shared.carried = band(index - 1).levels;
+    return std::make_unique<Fill>(geometry_, plan_, band(index), shared);
+  }
+
+ private:
+  const Geometry& geometry_;
+  WavefrontPlan plan_;
+  ZeroedArray<u8> carry_;
+  std::atomic<u32> used_planes_ = 1;
+  Strips shared_{};
+};
+
+}  // namespace
+
+WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool keep_cells,
+                             unsigned threads) {
+  WavefrontPlan plan;
+  plan.keep_cells = keep_cells;
+  plan.width = round_up(tiling.band_rows != 0 ? divide_up(tiling.band_rows, 8)
+                                              : choose_width(geometry, keep_cells, threads),
+                        kStripGrain);
+  plan.halo =
+      geometry.halo_rows <= kShortHalo ? kShortHalo : round_up(geometry.halo_rows, kStripGrain);
+  const u64 band_rows = std::min(8 * plan.width, geometry.rows);
+  const u64 bands = divide_up(geometry.rows, band_rows);
+
+  // One block is being written while the open bands fill theirs.
+  const double block =
+      keep_cells ? real(band_rows) * real(geometry.columns) * geometry.digits() / 8 : 0;
+  plan.most_open = static_cast<unsigned>(std::min<u64>(threads, bands));
+  while (plan.most_open > 2 && block * (plan.most_open + 1) > kAllBlocksBytes) --plan.most_open;
+
+  // With a single band, nothing reads the carry.
+  plan.carry_groups =
+      bands == 1 && geometry.before == nullptr
+          ? 1
+          : geometry.most_levels((plan.most_open + 1) * band_rows + geometry.halo_rows) / 8 + 2;
+  plan.slab_levels = round_up(
+      tiling.slab_levels != 0 ? tiling.slab_levels : std::max<u64>((1 << 19) / plan.width, 1),
+      kLevelGrain);
+  const u64 levels = geometry.most_levels(band_rows + geometry.halo_rows);
+  if (tiling.slab_levels == 0) {
+    plan.slab_levels = std::min(plan.slab_levels, round_up(levels / 8 / threads + 1, kLevelGrain));
+  }
+
+  const double moves = real(geometry.moves.size());
+  const double ring = real(geometry.depth) * real(plan.width + plan.halo) * geometry.planes();
+  plan.bytes =
+      real(plan.carry_groups) * real(plan.halo) * geometry.planes() +
+      plan.most_open *
+          (ring + real(plan.width) * (moves + 512 + (keep_cells ? 2200 : 0) * geometry.digits())) +
+      block * real(std::min<u64>(plan.most_open + 1, bands));
+  const double level = 30 + 2 * moves + real(plan.width) * (moves + 2) / 40 + real(plan.halo) / 10 +
+                       (keep_cells ? 30 + real(plan.width) / 2 : 0);
+  plan.cycles = real(bands) * real(levels) * level + real(geometry.rows) * 15;
+  return plan;
+}
+
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, const WavefrontPlan& plan) {
+  return std::make_unique<Bands>(geometry, plan);
+}
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,27 @@
+// Tables of two or more dimensions on the CPU. Threads take consecutive bands, and each follows
+// the one before it at a short distance.
+#pragma once
+
+#include "kernels/table/engine.hpp"
+
+namespace nimbit::cpu {
+
+struct WavefrontPlan {
+  std::size_t width = 0;  // of a strip: an eighth of a band's rows
+  std::size_t halo = 0;
+  std::size_t carry_groups = 0;
+  u64 slab_levels = 0;
+  unsigned most_open = 1;
+  bool keep_cells = false;
+
+  // Estimates, for choosing a method and refusing what cannot fit.
+  double bytes = 0;
+  double cycles = 0;  // for each plane in use
+};
+
+WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool keep_cells,
+                             unsigned threads);
+
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, const WavefrontPlan& plan);
+
+}  // namespace nimbit::cpu

@@ -1,0 +1,249 @@
+// The ray method on the device: a thread for each row of a band, each one column behind the row
+// before it, and a launch for each step. Outcomes are Grundy values cut off at 1.
+#include <algorithm>
+
+#include "kernels/device/compiler.cuh"
+#include "kernels/table/ray_lines.hpp"
+
+namespace nimbit::cuda {
+namespace {
+
+struct ListedMove {
+  u64 rows;
+  u64 columns;
+};
+
+struct RayView {
+  DeviceSpan<u64> sets;
+  DeviceSpan<u32> values;
+  DeviceSpan<const RayShape> shapes;
+  DeviceSpan<const ListedMove> moves;
+  DeviceSpan<const RayInRow> rays;
+  DeviceSpan<const u8> serves;
+  DeviceSpan<const u64> first_playable;
+  u64 first_row;
+  u64 columns;
+  u64 value_rows;
+  u64 groups;
+  u64 first_group_word;
+  u64 line_words;
+  bool grundy;
+
+  // A level's cells lie side by side, so that a warp's reads and writes of values coalesce.
+  [[nodiscard]] __device__ u32& value(u64 row, u64 column) const {
+    return values[(row + column) % columns * value_rows + row % value_rows];
+  }
+};
+
+// The word at which each of a thread's sets begins.
+struct SetStarts {
+  u64 of[kMostRays][kItemThreads];  // NOLINT(*-avoid-c-arrays)
+};
+
+__device__ void clear_set(const RayView& view, u64* set) {
+  const u64 end = set[LineHead::kEndGroup];
+  const u64 first = lesser(view.groups - set[LineHead::kFromEnd], end);
+  for (u64 group = first; group < end; ++group) set[view.first_group_word + group] = 0;
+  for (u64 word = first / 64; word <= end / 64; ++word) set[LineHead::kWords + word] = 0;
+  for (u64 word = 0; word < LineHead::kWords; ++word) set[word] = 0;
+}
+
+__device__ void insert(const RayView& view, u64* set, u32 value) {
+  const u64 group = value / 64;
+  const u64 before = set[view.first_group_word + group];
+  const u64 after = before | u64{1} << value % 64;
+  set[view.first_group_word + group] = after;
+  if (before == 0) {
+    set[LineHead::kFromEnd] = greater(set[LineHead::kFromEnd], view.groups - group);
+    set[LineHead::kEndGroup] = greater(set[LineHead::kEndGroup], group + 1);
+  } else if (after == kMaxU64) {
+    u64* summary = set + LineHead::kWords;
+    summary[group / 64] |= u64{1} << group % 64;
+    while (summary[set[LineHead::kFullSummaries]] == kMaxU64) ++set[LineHead::kFullSummaries];
+  }
+}
+
+__device__ u64 union_of(const RayView& view, const SetStarts& starts, u64 word) {
+  u64 bits = 0;
+  for (u64 r = 0; r < view.shapes.size(); ++r) bits |= view.sets[starts.of[r][threadIdx.x] + word];
+  return bits;
+}
+
+__device__ u64 mex(const RayView& view, const SetStarts& starts, u64 i, u64 column) {
+  u64 word = 0;
+  for (u64 r = 0; r < view.shapes.size(); ++r) {
+    word = greater(word, view.sets[starts.of[r][threadIdx.x] + LineHead::kFullSummaries]);
+  }
+  for (;; ++word) {
+    for (u64 candidates = ~union_of(view, starts, LineHead::kWords + word); candidates != 0;
+         candidates &= candidates - 1) {
+      const u64 group = 64 * word + lowest_bit(candidates);
+      u64 seen = union_of(view, starts, view.first_group_word + group);
+      for (u64 m = 0; m < view.moves.size() && seen != kMaxU64; ++m) {
+        const ListedMove move = view.moves[m];
+        if (view.serves[i * view.moves.size() + m] == 0 || column < move.columns) continue;
+        const u32 value = view.value(view.first_row + i - move.rows, column - move.columns);
+        if (value / 64 == group) seen |= u64{1} << value % 64;
+      }
+      if (seen != kMaxU64) return 64 * group + lowest_bit(~seen);
+    }
+  }
+}
+
+// The rows of the band from `first` to `end` each fill the column that is due at this step.
+__global__ void fill_step(RayView view, u64 step, u64 first, u64 end) {
+  auto& starts = shared_memory<SetStarts>();
+  const u64 i = first + item_index();
+  if (i >= end) return;
+  const u64 column = step - i;
+  const RayInRow* rays = &view.rays[i * view.shapes.size()];
+  for (u64 r = 0; r < view.shapes.size(); ++r) {
+    const u64 line = rays[r].first_line + (rays[r].phase + column) % view.shapes[r].period;
+    starts.of[r][threadIdx.x] = line * view.line_words;
+    if (column < rays[r].continues_from) clear_set(view, &view.sets[line * view.line_words]);
+  }
+  const u64 value = column < view.first_playable[i] ? 1 : mex(view, starts, i, column);
+  view.value(view.first_row + i, column) =
+      static_cast<u32>(view.grundy ? value : lesser<u64>(value, 1));
+  for (u64 r = 0; r < view.shapes.size(); ++r) {
+    if (column < rays[r].fed_from) continue;
+    const RayShape shape = view.shapes[r];
+    insert(view, &view.sets[starts.of[r][threadIdx.x]],
+           view.value(view.first_row + i - shape.offset_rows, column - shape.offset_columns));
+  }
+}
+
+// A thread takes up to 32 cells of a row. Neighbouring threads take neighbouring rows.
+__global__ void pack_values(RayView view, u64 first_column, u64 end_column, DeviceSpan<u32> planes,
+                            u32 digits) {
+  const u64 i = item_index() % view.first_playable.size();
+  const u64 column = first_column + item_index() / view.first_playable.size() * 32;
+  if (column >= end_column) return;
+  const u64 count = lesser<u64>(32, end_column - column);
+  const u64 cell = i * view.columns + column;
+  for (u32 digit = 0; digit < digits; ++digit) {
+    u64 bits = 0;
+    for (u64 k = 0; k < count; ++k)
+      bits |= u64{view.value(view.first_row + i, column + k) >> digit & 1} << k;
+    if (!view.grundy) bits ^= low_bits(count);
+    if (bits == 0) continue;
+    u32* words = &planes[planes.size() / digits * digit + cell / 32];
+    atomicOr(words, static_cast<u32>(bits << cell % 32));
+    atomicOr(words + 1, static_cast<u32>(bits << cell % 32 >> 32));
+  }
+}
+
+u64 plane_words(const Geometry& geometry, u64 rows) {
+  return 2 * CellBlock::plane_words(rows * geometry.columns) * geometry.digits();
+}
+
+class Bands final : public RayBands {
+ public:
+  Bands(const Geometry& geometry, u64 band_rows)
+      : RayBands(geometry, band_rows),
+        layout_(geometry, band_rows, 1),
+        sets_(low_word(layout_.lines) * layout_.line_words),
+        values_(layout_.value_rows * geometry.columns),
+        shapes_(layout_.shapes.size()),
+        moves_(geometry.moves.size()),
+        rays_(band_rows * layout_.shapes.size()),
+        serves_(band_rows * geometry.moves.size()),
+        first_playable_(band_rows),
+        planes_(plane_words(geometry, band_rows)) {
+    std::vector<ListedMove> moves;
+    moves.reserve(geometry.moves.size());
+    for (const auto& move : geometry.moves) moves.push_back({move.rows, move.columns});
+    upload(stream_, moves, moves_.all());
+    upload(stream_, layout_.shapes, shapes_.all());
+    clear(stream_, sets_.all());
+  }
+
+  [[nodiscard]] u64 slab_levels() const override { return 1 << 16; }
+  [[nodiscard]] unsigned most_open() const override { return 1; }
+
+  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
+    const Band rows = band(index);
+    const BandRows facts = layout_.describe(rows);
+    const RayView view{sets_.all(),
+                       values_.all(),
+                       shapes_.all(),
+                       moves_.all(),
+                       upload(stream_, facts.rays, rays_.all()),
+                       upload(stream_, facts.serves, serves_.all()),
+                       upload(stream_, facts.first_playable, first_playable_.all()),
+                       rows.first_row,
+                       geometry().columns,
+                       layout_.value_rows,
+                       layout_.groups,
+                       layout_.first_group_word,
+                       layout_.line_words,
+                       geometry().grundy};
+    return std::make_unique<Fill>(*this, rows, view);
+  }
+
+ private:
+  class Fill final : public RayBandFill {
+   public:
+    Fill(Bands& bands, const Band& band, const RayView& view)
+        : RayBandFill(bands.geometry(), band),
+          stream_(bands.stream_),
+          view_(view),
+          planes_(
+              bands.planes_.first(plane_words(bands.geometry(), band.end_row - band.first_row))) {
+      clear(stream_, planes_);
+    }
+
+    void advance(u64 end_column) override {
+      const u64 rows = view_.first_playable.size();
+      for (u64 step = column_; step + 1 < end_column + rows; ++step) {
+        const u64 first = minus_or_zero(step + 1, end_column);
+        const u64 end = std::min(rows, step - column_ + 1);
+        launch(stream_, each_of(end - first), fill_step, view_, step, first, end);
+      }
+      launch(stream_, each_of(rows * divide_up(end_column - column_, 32)), pack_values, view_,
+             column_, end_column, planes_, cells().digits());
+      column_ = end_column;
+      stream_.wait();
+      if (column_ == view_.columns)
+        stream_.download(cells().plane(0), planes_.data(), planes_.size() * sizeof(u32));
+    }
+
+   private:
+    Stream& stream_;
+    RayView view_;
+    DeviceSpan<u32> planes_;
+    u64 column_ = 0;
+  };
+
+  RayLines layout_;
+  Stream stream_;
+  DeviceArray<u64> sets_;
+  DeviceArray<u32> values_;
+  DeviceArray<RayShape> shapes_;
+  DeviceArray<ListedMove> moves_;
+  DeviceArray<RayInRow> rays_;
+  DeviceArray<u8> serves_;
+  DeviceArray<u64> first_playable_;
+  DeviceArray<u32> planes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTiling tiling) {
+  constexpr u64 kMostBandBits = u64{1} << 32;
+  const u64 usual =
+      std::min(geometry.columns * 4, kMostBandBits / geometry.digits() / geometry.columns);
+  u64 rows = std::clamp<u64>(tiling.band_rows != 0 ? tiling.band_rows : usual, 1, geometry.rows);
+  const auto bytes = [&] {
+    return RayLines(geometry, rows, 1).bytes() +
+           4 * static_cast<double>(plane_words(geometry, rows)) +
+           static_cast<double>(rows) *
+               static_cast<double>(geometry.moves.size() + sizeof(RayInRow) * kMostRays);
+  };
+  const u64 room = free_device_memory() / 4 * 3;
+  while (rows > 1 && bytes() > static_cast<double>(room)) rows /= 2;
+  if (bytes() > static_cast<double>(room)) throw too_big(static_cast<u128>(bytes()), room);
+  return std::make_unique<Bands>(geometry, rows);
+}
+
+}  // namespace nimbit::cuda

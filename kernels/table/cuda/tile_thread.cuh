@@ -1,0 +1,282 @@
+// One thread of the tile kernel: 128 consecutive rows, level after level.
+#pragma once
+
+#include "kernels/table/cuda/band_kernels.cuh"
+
+namespace nimbit::cuda {
+
+inline constexpr u32 kWordsEach = 4;  // five loads a move serve four words
+inline constexpr u32 kSlotBytes = kWordsEach * sizeof(u32);
+
+// A chain of moves through n levels goes back at most n + 31 rows.
+NIMBIT_HD inline u32 overlap_threads(u32 levels) { return (levels + 31) / (32 * kWordsEach) + 1; }
+
+// A thread keeps [plane][level modulo depth][word] in shared memory. Its share is odd, so that no
+// two lanes use one bank.
+NIMBIT_HD inline u32 shared_words_each(u32 passes, u32 depth) {
+  return passes * depth * kWordsEach + 1;
+}
+
+struct TileLaunch {
+  TilePlan plan;
+  u64 first_level;
+  u32 levels;
+  u32 first_slot;  // in the band's ring
+  u32 keep_from;   // counted from first_level
+  i64 first_word;  // that the first block owns: a multiple of kWordsEach
+};
+
+// Words that a thread keeps in registers. Loops over them are unrolled.
+struct Words {
+  u32 at[kWordsEach];
+};
+
+// Which of a thread's rows are at a column from `least` to the last. A row does what the row before
+// it did a level earlier, so even at the box's edge a level costs only a shift.
+class LiveRows {
+ public:
+  __device__ LiveRows(const BandView& band, const TileLaunch& launch, i64 row, i64 least) {
+    const i64 column = static_cast<i64>(launch.first_level) - row;
+    const auto step_at = [&](i64 wanted) {
+      return static_cast<u32>(lesser<i64>(greater<i64>(wanted - column, 0), launch.levels));
+    };
+    first_step_ = step_at(least);
+    steps_ = step_at(band.columns) - first_step_;
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) {
+      rows_.at[j] = BandView::bits_below(column - 32 * j - least) &
+                    ~BandView::bits_below(column - 32 * j - band.columns);
+    }
+  }
+
+  // For every step in turn.
+  __device__ Words at(u32 step) {
+    NIMBIT_UNROLL
+    for (u32 j = kWordsEach - 1; j > 0; --j)
+      rows_.at[j] = __funnelshift_l(rows_.at[j - 1], rows_.at[j], 1);
+    rows_.at[0] = 2 * rows_.at[0] + (step - first_step_ < steps_ ? 1 : 0);
+    return rows_;
+  }
+
+ private:
+  Words rows_;
+  u32 first_step_;
+  u32 steps_;
+};
+
+// The kernel's number of moves, if it is only known at run time: with all moves short, or not.
+inline constexpr u32 kAnyShortMoves = 0;
+inline constexpr u32 kAnyMoves = kMostTileMoves + 1;
+
+template <bool kGrundy, u32 kMoves>
+class TileThread {
+ public:
+  __device__ TileThread(const BandView& band, const TileLaunch& launch)
+      : band_(band),
+        launch_(launch),
+        word_(first_word(launch)),
+        alive_(band, launch, place(0).row, 0),
+        playable_(band, launch, place(0).row, launch.plan.least_playable_column) {
+    const u32 share = shared_words_each(launch.plan.passes, launch.plan.depth);
+    own_ = shared_words() + threadIdx.x * share;
+    // Whatever the first thread sees on its left stays inside the overlap.
+    left_ = threadIdx.x == 0 ? own_ : own_ - share;
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) {
+      const bool exists = place(j).row >= 0 && word_ + j < band.words;
+      exists_.at[j] = exists ? BandView::bits_below(band.line_rows - place(j).row) : 0;
+    }
+    const bool first = place(0).row == 0;
+    served_ = first ? ~BandView::bits_below(launch.plan.least_playable_row) : kAllLanes;
+    at_corner_ = first && band.misere && launch.first_level < launch.plan.corner_levels;
+    const bool takes_in = word_ < 0 && band.incoming.levels.end != 0;
+    const bool hands_on = band.outgoing.levels.end != 0 && word_ < band.words &&
+                          word_ + kWordsEach > band.words - band.halo_words;
+    plain_steps_ = at_corner_ || takes_in || hands_on ? 0 : launch.keep_from;
+  }
+
+  __device__ void load_earlier_levels() {
+    const u32 depth = launch_.plan.depth;
+    for (u32 back = 1; back < depth; ++back) {
+      const u64 level = launch_.first_level - back;
+      const u32 slot = (launch_.first_slot + band_.ring_levels - back) % band_.ring_levels;
+      NIMBIT_UNROLL
+      for (u32 j = 0; j < kWordsEach; ++j) {
+        for (u32 plane = 0; plane < passes(); ++plane) {
+          own_[(plane * depth + depth - back) * kWordsEach + j] =
+              back <= launch_.first_level ? earlier_word(level, slot, plane, word_ + j) : 0;
+        }
+      }
+    }
+  }
+
+  // `slot` is where the level goes in a plane. It counts bytes, which spares each load a shift.
+  __device__ void fill(u32 step, u32 slot) {
+    if (step < plain_steps_) {
+      fill_planes<true>(step, slot);
+    } else {
+      fill_planes<false>(step, slot);
+    }
+  }
+
+  // Every lane of the warp has to call this.
+  __device__ void publish_totals() const {
+    band_.add_totals(owner() ? p_positions_ : 0, owner() ? sum_ : 0, owner() ? max_ : 0);
+  }
+
+ private:
+  __device__ static i64 first_word(const TileLaunch& launch) {
+    const u32 overlap = overlap_threads(launch.plan.levels);
+    const i64 thread = i64{blockIdx.x} * (launch.plan.threads - overlap) + threadIdx.x - overlap;
+    return launch.first_word + thread * kWordsEach;
+  }
+
+  __device__ static u32* skip(u32* words, u32 bytes) {
+    return reinterpret_cast<u32*>(reinterpret_cast<u8*>(words) + bytes);
+  }
+
+  [[nodiscard]] __device__ bool owner() const {
+    return threadIdx.x >= overlap_threads(launch_.plan.levels);
+  }
+
+  [[nodiscard]] __device__ u32 passes() const { return kGrundy ? launch_.plan.passes : 1; }
+
+  [[nodiscard]] __device__ WordPlace place(u32 j) const {
+    const i64 row = 32 * (static_cast<i64>(band_.first_word) + word_ + j);
+    return {0, 0, row, row};
+  }
+
+  [[nodiscard]] __device__ u32 cells_at(u32 j, u64 level) const {
+    return exists_.at[j] & band_.cells_at(place(j), level);
+  }
+
+  // A plain step touches no global memory.
+  template <bool kPlain>
+  __device__ void fill_planes(u32 step, u32 slot) {
+    Words taken = playable_.at(step);
+    Words open = kGrundy ? alive_.at(step) : Words{};
+    taken.at[0] &= served_;
+    if (!kPlain && at_corner_) {
+      const u64 level = launch_.first_level + step;
+      taken.at[0] = band_.playable_at(place(0), level, cells_at(0, level));
+    }
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) {
+      taken.at[j] &= exists_.at[j];
+      open.at[j] &= exists_.at[j];
+    }
+    for (u32 plane = 0; plane < passes(); ++plane) {
+      const u32 start = plane * launch_.plan.depth * kSlotBytes;
+      strike_options(start, slot, taken);
+      if constexpr (kMoves == kAnyMoves) strike_long_options(step, plane, taken);
+      if (!kPlain) exchange(step, plane, taken);
+      count(plane, taken);
+      NIMBIT_UNROLL
+      for (u32 j = 0; j < kWordsEach; ++j) {
+        skip(own_, start + slot)[j] = taken.at[j];
+        taken.at[j] = open.at[j] &= ~taken.at[j];
+      }
+    }
+    // The cells that are still open have the largest value, which no cell looks for.
+    if (kGrundy && !kPlain) exchange(step, passes(), taken);
+    if (kGrundy) count(passes(), taken);
+  }
+
+  __device__ void strike_options(u32 start, u32 slot, Words& taken) const {
+    if constexpr (kMoves == kAnyShortMoves || kMoves == kAnyMoves) {
+      for (u32 i = 0; i < launch_.plan.short_moves; ++i) strike(i, start, slot, taken);
+    } else {
+      NIMBIT_UNROLL
+      for (u32 i = 0; i < kMoves; ++i) strike(i, start, slot, taken);
+    }
+  }
+
+  __device__ void strike(u32 index, u32 start, u32 slot, Words& taken) const {
+    const TileMove move = launch_.plan.moves[index];
+    // Below zero, the difference wraps and the other is the lesser.
+    const u32 from = lesser(slot - move.back, slot + move.forward);
+    const u32* source = skip(skip(own_, start), from);
+    u32 before = skip(skip(left_, start), from)[kWordsEach - 1];
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) {
+      taken.at[j] &= ~__funnelshift_l(before, source[j], move.rows);
+      before = source[j];
+    }
+  }
+
+  // The band before has settled the words in front of this band.
+  __device__ void strike_long_options(u32 step, u32 plane, Words& taken) const {
+    const u64 level = launch_.first_level + step;
+    for (u32 i = launch_.plan.short_moves; i < launch_.plan.move_count && word_ >= 0; ++i) {
+      const TileMove move = launch_.plan.moves[i];
+      if (move.back > level) continue;
+      const u32 back = move.back - step;
+      const u32 slot =
+          launch_.first_slot - back + (launch_.first_slot < back ? band_.ring_levels : 0);
+      u32 before = move.rows == 0 ? 0 : earlier_word(level - move.back, slot, plane, word_ - 1);
+      NIMBIT_UNROLL
+      for (u32 j = 0; j < kWordsEach; ++j) {
+        const u32 bits = earlier_word(level - move.back, slot, plane, word_ + j);
+        taken.at[j] &= ~__funnelshift_l(before, bits, move.rows);
+        before = bits;
+      }
+    }
+  }
+
+  // A word of a level before this launch. The ring holds stale words wherever no cell exists.
+  [[nodiscard]] __device__ u32 earlier_word(u64 level, u32 slot, u32 plane, i64 word) const {
+    const i64 row = 32 * (static_cast<i64>(band_.first_word) + word);
+    const u32 cells = word < band_.words ? band_.cells_at({0, 0, row, row}, level) : 0;
+    if (cells == 0) return 0;
+    return cells &
+           (word < 0 ? band_.halo_word(level, plane, word) : band_.ring_word(slot, plane, word));
+  }
+
+  __device__ void count(u32 plane, const Words& taken) {
+    u32 cells = 0;
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) cells += count_ones(taken.at[j]);
+    p_positions_ += plane == 0 ? cells : 0;
+    sum_ += plane * cells;
+    max_ = cells != 0 ? greater(max_, plane) : max_;
+  }
+
+  // With the band before, the band after and the ring.
+  __device__ void exchange(u32 step, u32 plane, Words& taken) const {
+    const u64 level = launch_.first_level + step;
+    const u32 slot = launch_.first_slot + step;
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWordsEach; ++j) {
+      const i64 word = word_ + j;
+      if (word < 0) {
+        const u32 cells = cells_at(j, level);
+        taken.at[j] = cells == 0 ? 0 : cells & band_.halo_word(level, plane, word);
+      } else if (owner() && word < band_.words) {
+        band_.hand_on(level, plane, word, taken.at[j]);
+        if (step >= launch_.keep_from)
+          band_.ring_word(lesser(slot, slot - band_.ring_levels), plane, word) = taken.at[j];
+      }
+    }
+  }
+
+  const BandView& band_;
+  const TileLaunch& launch_;
+  i64 word_;  // the first of this thread's, counted from the band's
+  LiveRows alive_;
+  LiveRows playable_;  // the cells that may have value 0
+  u32* own_;
+  u32* left_;
+  Words exists_;
+
+  // The table's first rows lack some moves. Past the corner, one mask says which have any.
+  u32 served_;
+  bool at_corner_;
+  u32 plain_steps_;
+
+  // One launch has too few cells in a thread to overflow these.
+  u32 p_positions_ = 0;
+  u32 sum_ = 0;
+  u32 max_ = 0;
+};
+
+}  // namespace nimbit::cuda

@@ -1,0 +1,124 @@
+// What a back end has to offer for tables: bands of consecutive rows, each filled level by level.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+
+#include "kernels/table/cell_block.hpp"
+#include "kernels/table/geometry.hpp"
+
+namespace nimbit {
+
+// How a back end cuts up its work. No value depends on it; tests and cross-checks vary it.
+// Zero leaves a choice to the back end, which may round the others.
+struct TableTiling {
+  u64 band_rows = 0;
+  u32 slab_levels = 0;        // levels between two hand-overs, or in one launch
+  u32 tile_threads = 0;       // of a block on the device
+  u32 modulus = 0;            // of the sieve's classes
+  u64 least_shared_work = 0;  // of a strike that goes to other threads or to the device
+};
+
+struct TableTotals {
+  u64 p_positions = 0;
+  u64 sum = 0;  // of the Grundy values, and 0 for outcomes
+  u64 max = 0;
+
+  TableTotals& operator+=(const TableTotals& other) {
+    p_positions += other.p_positions;
+    sum += other.sum;
+    max = greater(max, other.max);
+    return *this;
+  }
+
+  bool operator==(const TableTotals&) const = default;
+};
+
+// A job needs more memory than there is. The message gives the estimate.
+class TooBig : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Band {
+  u64 first_row = 0;
+  u64 end_row = 0;
+  LevelRange levels;  // it may begin before the band's own cells do, and end after
+};
+
+struct LevelCell {
+  u64 row;
+  u64 level;
+};
+
+// A band may fill a level only once the band before it has passed the next multiple of this.
+inline constexpr u64 kLevelGrain = 8;
+
+// The most cells that one call of read() takes.
+inline constexpr std::size_t kMostCellsRead = 1 << 16;
+
+class BandFill {
+ public:
+  virtual ~BandFill() = default;
+
+  // Fills the levels before `end_level`.
+  virtual void advance(u64 end_level) = 0;
+
+  // Only for timing a device: goes on from any level, after which the cells mean nothing.
+  virtual void skip_to(u64 /*level*/) {}
+
+  // Cells of this band, from the last Geometry::depth levels filled.
+  virtual void read(std::span<const LevelCell> cells, u32* values) = 0;
+
+  // Of the levels filled since the last call.
+  virtual TableTotals take_totals() = 0;
+
+  // After the last level, if the cells were to be kept.
+  virtual CellBlock take_cells() = 0;
+
+  // For a checkpoint: the cells that later bands need. It is asked after the last level, of any
+  // band but the last, before the next band has begun. Rays have none, since they need all.
+  virtual std::optional<CellBlock> last_rows() { return std::nullopt; }
+};
+
+// The rows before `end_row` that later ones need. in_plane(plane, row, level) reads their bits.
+template <class InPlane>
+CellBlock gather_halo(const Geometry& geometry, u64 end_row, InPlane in_plane) {
+  const u64 first = geometry.first_needed(end_row * geometry.columns);
+  CellBlock cells(first, end_row * geometry.columns - first, geometry.digits());
+  const auto last_plane = static_cast<u32>(geometry.largest_value());
+  geometry.for_each_halo_cell(end_row, [&](u64 row, u64 level, u64 cell) {
+    u32 plane = 0;
+    while (plane < last_plane && !in_plane(plane, row, level)) ++plane;
+    cells.set(cell, geometry.grundy ? plane : 1 - plane);
+  });
+  return cells;
+}
+
+// The reverse, for a resumed table: calls mark(plane, row, level) for Geometry::before.
+template <class Mark>
+void scatter_halo(const Geometry& geometry, Mark mark) {
+  geometry.for_each_halo_cell(geometry.first_row(), [&](u64 row, u64 level, u64 cell) {
+    const u32 value = geometry.before->value(cell);
+    if (geometry.grundy || value == 1) mark(geometry.grundy ? value : 0, row, level);
+  });
+}
+
+// What the bands of one table share, including the rows that each hands to the next.
+class Wavefront {
+ public:
+  virtual ~Wavefront() = default;
+
+  [[nodiscard]] virtual u64 band_count() const = 0;
+  [[nodiscard]] virtual Band band(u64 index) const = 0;
+  [[nodiscard]] virtual u64 slab_levels() const = 0;
+
+  // How many bands may be open at once. They must be consecutive.
+  [[nodiscard]] virtual unsigned most_open() const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<BandFill> open(u64 index) = 0;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,152 @@
+// A table of a subtraction game, seen as rows and levels.
+//
+// A row is a line of cells along the last axis; rows are numbered in C order. A cell's level is the
+// sum of its coordinates. Every move lowers the level, so the cells of one level do not depend on
+// each other, and a row has at most one cell in each.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "kernels/base/integers.hpp"
+
+namespace nimbit {
+
+inline constexpr std::size_t kMaxDimensions = 8;
+
+// Entries past a game's dimension are 0.
+using Point = std::array<u64, kMaxDimensions>;
+
+// The moves offset + k * step, for k >= 1.
+struct Ray {
+  Point offset;
+  Point step;
+
+  bool operator==(const Ray&) const = default;
+};
+
+inline constexpr std::size_t kMostRays = 16;
+
+// Positions in a box, each as the number of its cell, ascending.
+using CellList = std::shared_ptr<const std::vector<u64>>;
+
+// The form of the moves decides the method: a list alone, a list and rays, or for the sieve, cells.
+struct TableJob {
+  std::vector<u64> sizes;
+  std::vector<Point> moves;  // distinct and nonzero
+  bool grundy = false;
+  bool misere = false;
+  std::vector<Ray> rays{};  // each has a move that fits the box
+  CellList move_cells{};
+};
+
+bool fits_box(const Point& position, const std::vector<u64>& sizes);
+u64 cell_of(const Point& position, const std::vector<u64>& sizes);
+Point position_of(u64 cell, const std::vector<u64>& sizes);
+
+struct LevelRange {
+  u64 first = 0;
+  u64 end = 0;
+};
+
+class CellBlock;
+
+struct Geometry {
+  struct Move {
+    Point delta;
+    u64 rows;     // how many rows back it leads
+    u64 columns;  // how far along the row
+    u64 levels;
+  };
+
+  struct RayMoves {
+    Move offset;
+    Move step;
+  };
+
+  // Leaves out axes of size 1 and moves that do not fit the box. Cells keep their C order.
+  explicit Geometry(const TableJob& job);
+
+  std::vector<u64> sizes;
+  std::vector<Move> moves;
+  std::vector<RayMoves> rays;
+  CellList move_cells;
+  bool grundy;
+  bool misere;
+  u64 rows = 1;
+  u64 columns = 1;
+  u64 options = 0;    // the most that a cell has; past 2^20, rays that overlap count twice
+  u64 halo_rows = 0;  // the furthest that a listed move or a ray's offset reaches back
+  u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
+
+  // The stretch to fill. It is the whole table unless a game of listed moves is being resumed.
+  u64 first_cell = 0;
+  u64 end_cell = 0;
+  const CellBlock* before = nullptr;  // the cells from first_needed(first_cell) up to it
+
+  [[nodiscard]] u64 first_row() const { return first_cell / columns; }
+
+  // No listed move leads from `cell`, or from a later one, to a cell before this one.
+  [[nodiscard]] u64 first_needed(u64 cell) const;
+
+  // The first cell from `cell` on at which a band of any back end can begin.
+  [[nodiscard]] u64 next_band_start(u64 cell) const;
+
+  // Calls visit(row, level, cell) for the cells of the halo_rows rows before `end_row`.
+  template <class Visit>
+  void for_each_halo_cell(u64 end_row, Visit visit) const {
+    for (u64 row = minus_or_zero(end_row, halo_rows); row < end_row; ++row) {
+      const u64 level = level_of_row(row);
+      for (u64 i = 0; i < columns; ++i) visit(row, level + i, row * columns + i);
+    }
+  }
+
+  [[nodiscard]] LevelRange halo_levels(u64 end_row) const {
+    return halo_rows == 0 ? LevelRange{} : levels_of(minus_or_zero(end_row, halo_rows), end_row);
+  }
+
+  [[nodiscard]] u64 cells() const { return rows * columns; }
+  [[nodiscard]] bool has_many_moves() const { return move_cells || !rays.empty(); }
+  [[nodiscard]] std::size_t row_axes() const { return sizes.size() - 1; }
+
+  // No cell prints more. A misere terminal position has value 1 with no options at all.
+  [[nodiscard]] u64 largest_value() const { return grundy ? greater<u64>(options, 1) : 1; }
+
+  // Kernels keep one bit plane for each Grundy value, or only that of 0 for outcomes.
+  [[nodiscard]] u32 planes() const { return grundy ? static_cast<u32>(largest_value()) + 1 : 1; }
+
+  // Results keep one for each binary digit.
+  [[nodiscard]] u32 digits() const { return highest_bit(largest_value()) + 1; }
+
+  // The position of a row's first cell, and the step to the next row's.
+  [[nodiscard]] Point row_start(u64 row) const;
+  void next_row(Point& start) const;
+
+  [[nodiscard]] u64 level_of_row(u64 row) const;
+
+  // The levels in which the rows [first_row, end_row) have cells.
+  [[nodiscard]] LevelRange levels_of(u64 first_row, u64 end_row) const;
+
+  // An upper bound on the levels that this many consecutive rows span, wherever they start.
+  [[nodiscard]] u64 most_levels(u64 row_count) const;
+
+  // Whether a move stays inside the box along all but the last axis.
+  [[nodiscard]] bool serves_row(const Move& move, const Point& start) const {
+    bool fits = true;
+    for (std::size_t axis = 0; axis < row_axes(); ++axis) fits &= move.delta[axis] <= start[axis];
+    return fits;
+  }
+
+  // The column from which a row's positions have a listed move or one of a ray.
+  [[nodiscard]] u64 first_playable(const Point& start) const;
+};
+
+inline u64 level_of(const Point& point) {
+  u64 level = 0;
+  for (const u64 coordinate : point) level += coordinate;
+  return level;
+}
+
+}  // namespace nimbit

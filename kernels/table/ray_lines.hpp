@@ -1,0 +1,106 @@
+// Where the ray method keeps what it knows of each line.
+//
+// The cells x, x + step, x + 2 step, ... form a line. Its set holds the values that the ray offers
+// to its next cell: after cell x, the value of x - offset joins it. A set is a bitmap of values,
+// with a summary bit for each full group, so that a mex looks into hardly any group in vain.
+#pragma once
+
+#include <vector>
+
+#include "kernels/table/engine.hpp"
+
+namespace nimbit {
+
+// The first words of a line. Its summary follows, and then its groups.
+struct LineHead {
+  static constexpr u64 kWords = 3;
+
+  static constexpr u64 kFullSummaries = 0;  // how many leading words of the summary are all ones
+  static constexpr u64 kFromEnd = 1;        // of the groups in use, counted from the last group
+  static constexpr u64 kEndGroup = 2;       // past those in use
+};
+
+struct RayShape {
+  u64 period;  // the lines that a row cycles through
+  u64 offset_rows;
+  u64 offset_columns;
+};
+
+// One ray as one row sees it. Column y is on line first_line + (phase + y) % period.
+struct RayInRow {
+  u64 first_line;
+  u64 phase;
+  u64 continues_from;  // the cells before this column begin their lines
+  u64 fed_from;        // from this column on, x - offset is in the box
+};
+
+// What kernels are told of each row of a band.
+struct BandRows {
+  std::vector<RayInRow> rays;       // for each row, each ray
+  std::vector<u8> serves;           // for each row, whether each listed move serves it
+  std::vector<u64> first_playable;  // 0 unless play is misere
+};
+
+class RayLines {
+ public:
+  // A line's set is used again by a later line, but never by one within `open_rows` rows.
+  RayLines(const Geometry& geometry, u64 open_rows, u64 words_in_group);
+
+  std::vector<RayShape> shapes;
+  u128 lines = 0;
+  u64 groups;
+  u64 first_group_word;
+  u64 line_words;
+  u64 value_rows;  // of a ring that holds the latest values
+
+  // Of the lines and the ring.
+  [[nodiscard]] double bytes() const;
+
+  [[nodiscard]] BandRows describe(const Band& band) const;
+
+ private:
+  const Geometry& geometry_;
+  u64 open_rows_;
+  std::vector<u64> first_lines_;
+  std::vector<u64> pitches_;
+};
+
+// Bands of whole rows, whose levels are the columns. Their cells are always kept.
+class RayBands : public Wavefront {
+ public:
+  RayBands(const Geometry& geometry, u64 band_rows) : geometry_(geometry), band_rows_(band_rows) {}
+
+  [[nodiscard]] u64 band_count() const override { return divide_up(geometry_.rows, band_rows_); }
+
+  [[nodiscard]] Band band(u64 index) const override {
+    return {index * band_rows_,
+            lesser((index + 1) * band_rows_, geometry_.rows),
+            {0, geometry_.columns}};
+  }
+
+ protected:
+  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+
+ private:
+  const Geometry& geometry_;
+  u64 band_rows_;
+};
+
+// The part of a band's face that follows from its cells.
+class RayBandFill : public BandFill {
+ public:
+  RayBandFill(const Geometry& geometry, const Band& band);
+
+  void read(std::span<const LevelCell> cells, u32* values) override;
+  TableTotals take_totals() override;
+  CellBlock take_cells() override { return std::move(cells_); }
+
+ protected:
+  [[nodiscard]] CellBlock& cells() { return cells_; }
+
+ private:
+  const Geometry& geometry_;
+  CellBlock cells_;
+};
+
+}  // namespace nimbit
