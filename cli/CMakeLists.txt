@@ -1,27 +1,27 @@
 add_library(nimbit_cli OBJECT
-  bfile.cpp
-  census.cpp
-  check.cpp
+  commands/bfile.cpp
+  commands/census.cpp
+  commands/check.cpp
+  commands/congruent.cpp
+  commands/doctor.cpp
+  commands/merge.cpp
+  commands/noncrossing.cpp
+  commands/orbit.cpp
+  commands/period.cpp
+  commands/smith.cpp
+  commands/solve.cpp
+  commands/star.cpp
+  commands/strategy.cpp
+  commands/sweep.cpp
   common_arguments.cpp
-  congruent.cpp
   destination.cpp
   dispatch.cpp
-  doctor.cpp
   invocation.cpp
   main.cpp
   manual.cpp
-  merge.cpp
-  noncrossing.cpp
-  orbit.cpp
-  period.cpp
   process.cpp
   progress_display.cpp
-  smith.cpp
-  solve.cpp
-  star.cpp
-  strategy.cpp
-  sweep.cpp
-  table.cpp)
+  commands/table.cpp)
 target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(nimbit_cli PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 precompile_usual_headers(nimbit_cli)

@@ -7,9 +7,9 @@
 #include <random>
 
 #include "cli/process.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "host/any_game.hpp"
+#include "host/games/any_game.hpp"
 #include "host/io/format.hpp"
 #include "host/run/options.hpp"
 #include "host/run/part.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/check/check.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit::cli {
 namespace {

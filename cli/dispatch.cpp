@@ -4,9 +4,9 @@
 
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
-#include "host/io/numbers.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/output.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit::cli {
 namespace {

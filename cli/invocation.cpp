@@ -9,8 +9,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "host/io/numbers.hpp"
-#include "host/run/machine.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "kernels/base/simd.hpp"
 
 namespace nimbit::cli {

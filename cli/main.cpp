@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/process.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::cli {
 namespace {

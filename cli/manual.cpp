@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "host/base/numbers.hpp"
 #include "host/io/format.hpp"
-#include "host/io/numbers.hpp"
 
 namespace nimbit::cli {
 namespace {

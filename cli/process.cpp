@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "cli/command.hpp"
-#include "host/identities/allocators.hpp"
-#include "host/run/machine.hpp"
+#include "host/base/allocators.hpp"
+#include "host/base/machine.hpp"
 
 namespace nimbit::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "cli/process.hpp"
-#include "host/run/machine.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace nimbit::cli {
 namespace {

@@ -13,34 +13,25 @@ add_library(nimbit_reference STATIC
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 add_library(nimbit_host STATIC
-  any_game.cpp
+  api/doctor.cpp
+  base/allocators.cpp
+  base/machine.cpp
+  base/numbers.cpp
+  cells/formats.cpp
+  cells/picture.cpp
+  cells/stream.cpp
+  cells/view.cpp
+  cells/writers.cpp
   census/census.cpp
   census/census_writer.cpp
+  census/verify.cpp
   check/check.cpp
   check/npy_check.cpp
   check/oeis_entry.cpp
   check/table_text_check.cpp
   check/terms_check.cpp
   check/verdict.cpp
-  games/band_source.cpp
-  games/cell_formats.cpp
-  games/cell_stream.cpp
-  games/families.cpp
-  games/move_file.cpp
-  games/move_set.cpp
-  games/notation.cpp
-  games/period.cpp
-  games/row_source.cpp
-  games/sieve_threads.cpp
-  games/star.cpp
-  games/table.cpp
-  games/table_method.cpp
-  games/table_picture.cpp
-  games/table_self_test.cpp
-  games/table_trial.cpp
-  games/table_view.cpp
-  games/table_writers.cpp
-  games/vector_file.cpp
+  games/any_game.cpp
   heaps/guy_smith.cpp
   heaps/heap_table.cpp
   heaps/mark.cpp
@@ -48,7 +39,7 @@ add_library(nimbit_host STATIC
   heaps/octal_sequence.cpp
   heaps/rules.cpp
   heaps/sparse_space.cpp
-  identities/allocators.cpp
+  heaps/verify.cpp
   identities/lefschetz.cpp
   identities/matrix.cpp
   identities/noncrossing.cpp
@@ -62,13 +53,13 @@ add_library(nimbit_host STATIC
   io/line_reader.cpp
   io/npy.cpp
   io/npy_reader.cpp
-  io/numbers.cpp
   io/output.cpp
   io/picture.cpp
   io/row_reader.cpp
   io/text_reader.cpp
   lattice/certificate.cpp
   lattice/congruence.cpp
+  lattice/evaluator.cpp
   lattice/game.cpp
   lattice/guess_folding.cpp
   lattice/guess_layouts.cpp
@@ -77,7 +68,6 @@ add_library(nimbit_host STATIC
   lattice/polyhedron.cpp
   lattice/proof.cpp
   lattice/search.cpp
-  lattice/solver.cpp
   lattice/strata.cpp
   lattice/strategy.cpp
   lattice/table.cpp
@@ -87,17 +77,16 @@ add_library(nimbit_host STATIC
   oeis/game_terms.cpp
   oeis/wythoff_terms.cpp
   orbit/stat_names.cpp
+  orbit/summary.cpp
   orbit/sweep.cpp
   orbit/sweep_plan.cpp
   orbit/sweep_writers.cpp
   orbit/terms.cpp
+  orbit/verify.cpp
   run/backend.cpp
-  run/crew.cpp
   run/journal.cpp
-  run/machine.cpp
   run/part.cpp
-  run/summary.cpp
-  self_test.cpp
+  run/thread_pool.cpp
   solve/closed_forms.cpp
   solve/heap_solver.cpp
   solve/lattice_solver.cpp
@@ -114,13 +103,24 @@ add_library(nimbit_host STATIC
   store/record.cpp
   store/resumable_file.cpp
   store/shard.cpp
-  verify/band_probe.cpp
-  verify/cell_sample.cpp
-  verify/census_check.cpp
-  verify/heap_check.cpp
-  verify/option_sample.cpp
-  verify/sweep_check.cpp
-  verify/table_check.cpp)
+  subtraction/fill/band_probe.cpp
+  subtraction/fill/band_source.cpp
+  subtraction/fill/cell_sample.cpp
+  subtraction/fill/method.cpp
+  subtraction/fill/option_sample.cpp
+  subtraction/fill/row_source.cpp
+  subtraction/fill/self_test.cpp
+  subtraction/fill/sieve_threads.cpp
+  subtraction/fill/table.cpp
+  subtraction/fill/trial.cpp
+  subtraction/period.cpp
+  subtraction/rules/families.cpp
+  subtraction/rules/move_file.cpp
+  subtraction/rules/move_set.cpp
+  subtraction/rules/notation.cpp
+  subtraction/rules/vector_file.cpp
+  subtraction/star.cpp
+  subtraction/fill/verify.cpp)
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
@@ -134,7 +134,7 @@ set(NIMBIT_PARSERS
   PARENT_SCOPE)
 
 # The installed library holds all of the above, so that its users need none of nimbit's dependencies.
-add_library(nimbit_shared SHARED api.cpp)
+add_library(nimbit_shared SHARED api/api.cpp)
 add_library(nimbit::nimbit ALIAS nimbit_shared)
 target_link_libraries(nimbit_shared PRIVATE nimbit_host nimbit_cuda)
 target_link_options(nimbit_shared PRIVATE

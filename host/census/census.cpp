@@ -2,11 +2,11 @@
 
 #include <optional>
 
+#include "host/base/errors.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/census/verify.hpp"
 #include "host/run/chunked_run.hpp"
-#include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
-#include "host/run/stopwatch.hpp"
-#include "host/verify/census_check.hpp"
 #include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "kernels/device/devices.hpp"

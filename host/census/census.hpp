@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "host/io/numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
 #include "host/run/journal.hpp"

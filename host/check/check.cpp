@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "host/check/npy_check.hpp"
 #include "host/check/table_text_check.hpp"
 #include "host/check/terms_check.hpp"
-#include "host/games/vector_file.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
-#include "host/io/numbers.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
-#include "host/run/machine.hpp"
+#include "host/subtraction/rules/vector_file.hpp"
 
 namespace nimbit {
 namespace {

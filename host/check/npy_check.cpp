@@ -4,9 +4,9 @@
 
 #include <bit>
 
-#include "host/games/cell_formats.hpp"
+#include "host/base/errors.hpp"
+#include "host/cells/formats.hpp"
 #include "host/io/npy_reader.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {

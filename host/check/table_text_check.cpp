@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "host/check/terms_check.hpp"
-#include "host/games/move_set.hpp"
 #include "host/io/bfile_reader.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/machine.hpp"
+#include "host/subtraction/rules/move_set.hpp"
 #include "kernels/orbit/engine.hpp"
 
 namespace nimbit {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/base/numbers.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/io/numbers.hpp"
 #include "host/oeis/bfile.hpp"
 
 namespace nimbit {

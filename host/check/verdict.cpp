@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "host/run/machine.hpp"
+#include "host/base/machine.hpp"
 
 namespace nimbit {
 namespace {

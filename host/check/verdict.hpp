@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/games/cell_stream.hpp"
+#include "host/cells/stream.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit {

@@ -7,8 +7,8 @@
 
 #include <span>
 
-#include "host/games/period.hpp"
 #include "host/heaps/rules.hpp"
+#include "host/subtraction/period.hpp"
 
 namespace nimbit {
 

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "host/games/move_set.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
 #include "host/heaps/mark_fill.hpp"
 #include "host/heaps/octal_sequence.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 #include "host/run/pipeline.hpp"
+#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,7 +1,7 @@
 // The table of MARK-t, an octal game or Grundy's game, as a stream of cells.
 #pragma once
 
-#include "host/games/cell_stream.hpp"
+#include "host/cells/stream.hpp"
 #include "host/heaps/rules.hpp"
 
 namespace nimbit {

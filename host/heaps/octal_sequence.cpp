@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/stopwatch.hpp"
 #include "host/heaps/guy_smith.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
-#include "host/run/stopwatch.hpp"
 
 namespace nimbit {
 namespace {

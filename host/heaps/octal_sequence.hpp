@@ -2,9 +2,9 @@
 // come. Once they prove a period, every later value is known.
 #pragma once
 
-#include "host/games/period.hpp"
 #include "host/heaps/sparse_space.hpp"
-#include "host/verify/heap_check.hpp"
+#include "host/heaps/verify.hpp"
+#include "host/subtraction/period.hpp"
 
 namespace nimbit {
 

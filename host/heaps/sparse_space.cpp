@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "host/identities/flint.hpp"
+#include "host/base/flint.hpp"
 
 namespace nimbit::identities {
 namespace {

@@ -1,7 +1,7 @@
 // A polynomial with integer coefficients, held by FLINT.
 #pragma once
 
-#include "host/identities/flint.hpp"
+#include "host/base/flint.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit::identities {

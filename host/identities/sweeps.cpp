@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "host/base/errors.hpp"
 #include "host/reference/graphs.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 
 namespace nimbit::identities {

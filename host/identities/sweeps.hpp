@@ -2,9 +2,9 @@
 // between the two sides is a result; one with the reference is a Mismatch.
 #pragma once
 
+#include "host/base/numbers.hpp"
 #include "host/identities/noncrossing.hpp"
 #include "host/identities/plane_partitions.hpp"
-#include "host/io/numbers.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::identities {

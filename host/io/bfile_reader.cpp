@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/numbers.hpp"
 
 namespace nimbit {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "host/base/errors.hpp"
 #include "host/io/row_reader.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit {
 namespace {
@@ -121,7 +121,8 @@ bool is_heading(std::span<const std::string_view> fields) {
 }
 
 bool has_swapped_axes(std::span<const std::string> names) {
-  if (names.size() == 2 && lower_case(names[0]) == "a(n)" && lower_case(names[1]) == "n") return true;
+  if (names.size() == 2 && lower_case(names[0]) == "a(n)" && lower_case(names[1]) == "n")
+    return true;
   for (std::size_t i = 0; i + 1 < names.size(); ++i) {
     if (is_letter(names[i][0]) && comes_after(lower_case(names[i]), lower_case(names[i + 1])))
       return true;

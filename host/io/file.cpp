@@ -12,11 +12,11 @@
 #include <system_error>
 #include <utility>
 
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/byte_reader.hpp"
 #include "host/io/checksum.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit {
 namespace {

@@ -6,9 +6,9 @@
 #include <bit>
 #include <charconv>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit {
 namespace {

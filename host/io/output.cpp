@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <utility>
 
-#include "host/io/numbers.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {
@@ -89,9 +89,9 @@ bool RowReader::next() {
     if (count_++ > 0) return true;
     for (const Heading& heading : headings_) {
       if (heading.names.size() != fields_.size() || !has_swapped_axes(heading.names)) continue;
-      throw Refusal(fmt::format(
-          "{}: the columns {} are in the wrong order; swap them, or remove the header",
-          heading.place, in_quotes(heading.text)));
+      throw Refusal(
+          fmt::format("{}: the columns {} are in the wrong order; swap them, or remove the header",
+                      heading.place, in_quotes(heading.text)));
     }
     return true;
   }

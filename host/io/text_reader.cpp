@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit {
 namespace {

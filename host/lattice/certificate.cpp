@@ -6,10 +6,10 @@
 
 #include <set>
 
+#include "host/base/errors.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/fields.hpp"
 #include "host/lattice/proof.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit::lattice {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "host/lattice/evaluator.hpp"
 #include "host/lattice/proof.hpp"
-#include "host/lattice/solver.hpp"
 
 namespace nimbit::lattice {
 namespace {

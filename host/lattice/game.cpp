@@ -4,8 +4,8 @@
 
 #include <numeric>
 
+#include "host/base/errors.hpp"
 #include "host/lattice/polyhedron.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit::lattice {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "host/lattice/solver.hpp"
+#include "host/lattice/evaluator.hpp"
 #include "host/lattice/strategy.hpp"
 
 namespace nimbit::lattice {

@@ -4,9 +4,9 @@
 
 #include <cctype>
 
-#include "host/io/numbers.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/lattice/game.hpp"
-#include "host/run/errors.hpp"
 #include "kernels/table/geometry.hpp"
 
 namespace nimbit::lattice {

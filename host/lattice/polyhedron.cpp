@@ -8,8 +8,8 @@
 #include <isl/space.h>
 #include <isl/val_gmp.h>
 
-#include "host/run/deadline.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/deadline.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::lattice {
 namespace {

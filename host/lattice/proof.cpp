@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::lattice {
 namespace {

@@ -5,11 +5,11 @@
 #include <numeric>
 #include <random>
 
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
 #include "host/lattice/guess.hpp"
 #include "host/lattice/proof.hpp"
 #include "host/reference/lattice.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit::lattice {
 namespace {

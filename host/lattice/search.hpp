@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "host/base/deadline.hpp"
 #include "host/lattice/strategy.hpp"
-#include "host/run/deadline.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::lattice {

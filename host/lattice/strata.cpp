@@ -7,7 +7,7 @@
 #include <numeric>
 #include <span>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::lattice {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <random>
 
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
 #include "host/reference/lattice.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit::lattice {
 namespace {

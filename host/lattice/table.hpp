@@ -1,8 +1,8 @@
 // The table of a lattice game, filled in memory on the host and verified before any of it is read.
 #pragma once
 
-#include "host/games/cell_stream.hpp"
-#include "host/lattice/solver.hpp"
+#include "host/cells/stream.hpp"
+#include "host/lattice/evaluator.hpp"
 
 namespace nimbit::lattice {
 

@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "host/any_game.hpp"
-#include "host/games/table_writers.hpp"
+#include "host/base/errors.hpp"
+#include "host/cells/writers.hpp"
+#include "host/games/any_game.hpp"
 #include "host/oeis/count_terms.hpp"
 #include "host/oeis/game_terms.hpp"
 #include "host/oeis/wythoff_terms.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
-#include "host/run/errors.hpp"
 #include "kernels/orbit/base_primes.hpp"
 
 namespace nimbit {

@@ -1,7 +1,7 @@
 // Writes a catalogued sequence as a b-file, in the OEIS's strict form.
 #pragma once
 
-#include "host/games/cell_stream.hpp"
+#include "host/cells/stream.hpp"
 #include "host/oeis/catalogue.hpp"
 #include "host/orbit/sweep.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
+#include "host/base/deadline.hpp"
+#include "host/base/errors.hpp"
 #include "host/identities/noncrossing.hpp"
 #include "host/identities/plane_partitions.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/deadline.hpp"
-#include "host/run/errors.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/orbit/base_primes.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/any_game.hpp"
-#include "host/run/machine.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/games/any_game.hpp"
 #include "kernels/table/cpu/row_bits.hpp"
 
 namespace nimbit {

@@ -1,7 +1,7 @@
 // The catalogue's sequences that list positions of a game.
 #pragma once
 
-#include "host/games/cell_stream.hpp"
+#include "host/cells/stream.hpp"
 #include "host/oeis/catalogue.hpp"
 
 namespace nimbit {

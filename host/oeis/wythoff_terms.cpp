@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "host/games/move_set.hpp"
+#include "host/base/machine.hpp"
 #include "host/io/text.hpp"
 #include "host/reference/wythoff.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/machine.hpp"
+#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
 namespace {

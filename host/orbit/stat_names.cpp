@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <optional>
 
+#include "host/base/stopwatch.hpp"
 #include "host/io/text_pool.hpp"
+#include "host/orbit/verify.hpp"
 #include "host/run/chunked_run.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
-#include "host/run/stopwatch.hpp"
-#include "host/verify/sweep_check.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/orbit/cpu/sweep.hpp"
 

@@ -6,10 +6,10 @@
 
 #include "host/io/output.hpp"
 #include "host/io/text.hpp"
+#include "host/orbit/summary.hpp"
 #include "host/orbit/sweep_plan.hpp"
 #include "host/run/options.hpp"
 #include "host/run/row_filter.hpp"
-#include "host/run/summary.hpp"
 
 namespace nimbit {
 

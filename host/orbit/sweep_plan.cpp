@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit {
 

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "host/base/errors.hpp"
 #include "host/io/counting_text.hpp"
 #include "host/io/picture.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <future>
 
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/stopwatch.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit {

@@ -22,11 +22,11 @@
 #include <memory>
 #include <mutex>
 
+#include "host/base/stopwatch.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/journal.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
-#include "host/run/stopwatch.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit {
 

@@ -1,8 +1,8 @@
 // Subtraction games whose P-positions have a formula: Nim and Wythoff's game.
 #pragma once
 
-#include "host/games/move_set.hpp"
 #include "host/solve/method.hpp"
+#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit::solver {
 

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <map>
 
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
 #include "host/lattice/search.hpp"
 #include "host/lattice/table.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -1,8 +1,8 @@
 // Sums of lattice positions in misere play. Each becomes one position of one game, never an XOR.
 #include <fmt/format.h>
 
+#include "host/base/errors.hpp"
 #include "host/reference/lattice.hpp"
-#include "host/run/errors.hpp"
 #include "host/solve/lattice_solver.hpp"
 #include "host/solve/solve.hpp"
 

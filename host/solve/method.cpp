@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::solver {
 

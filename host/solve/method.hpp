@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "host/base/stopwatch.hpp"
 #include "host/run/options.hpp"
-#include "host/run/stopwatch.hpp"
 
 namespace nimbit::solver {
 

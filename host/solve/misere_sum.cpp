@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/run/machine.hpp"
+#include "host/base/machine.hpp"
 #include "kernels/table/geometry.hpp"
 
 namespace nimbit::solver {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "host/games/vector_file.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/long_numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/long_numbers.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/subtraction/rules/vector_file.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -1,7 +1,7 @@
 // Positions as users write them: 17, 10^100, "(3,5)", 3,5, or @FILE with one on each line.
 #pragma once
 
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
 #include "host/solve/method.hpp"
 
 namespace nimbit::solver {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "host/io/numbers.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
-#include "host/run/machine.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -1,7 +1,7 @@
 // Who wins a position or a sum, and how: tries a game's methods in turn, and verifies the answer.
 #pragma once
 
-#include "host/any_game.hpp"
+#include "host/games/any_game.hpp"
 #include "host/reference/sums.hpp"
 #include "host/solve/method.hpp"
 

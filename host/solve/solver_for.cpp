@@ -1,8 +1,8 @@
 // Matches a game and its positions with a solver.
 #include <fmt/format.h>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/solve/positions.hpp"
 #include "host/solve/solve.hpp"
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <numeric>
 
-#include "host/games/period.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/subtraction/period.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -1,8 +1,8 @@
 // Solves positions of a subtraction game from its table, or from a period that was proved.
 #pragma once
 
-#include "host/games/move_set.hpp"
 #include "host/solve/method.hpp"
+#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit::solver {
 

@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <cstring>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/file.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {

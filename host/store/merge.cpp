@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/io/numbers.hpp"
 #include "host/io/text.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
+#include "host/base/errors.hpp"
 #include "host/io/checksum.hpp"
-#include "host/run/errors.hpp"
 
 namespace nimbit {
 namespace {

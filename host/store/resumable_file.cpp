@@ -15,9 +15,9 @@
 #include <random>
 #include <thread>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {

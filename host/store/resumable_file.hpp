@@ -5,9 +5,9 @@
 #include <atomic>
 #include <optional>
 
+#include "host/base/stopwatch.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/output.hpp"
-#include "host/run/stopwatch.hpp"
 #include "host/store/checkpoint.hpp"
 
 namespace nimbit {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/file.hpp"
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {

@@ -3,8 +3,8 @@
 
 #include <simt/control.hpp>
 
+#include "host/base/errors.hpp"
 #include "host/census/census.hpp"
-#include "host/run/errors.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit::test {

@@ -3,12 +3,12 @@
 
 #include <simt/control.hpp>
 
+#include "host/base/errors.hpp"
 #include "host/census/census.hpp"
-#include "host/games/table.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "tests/host/runs.hpp"
 #include "tests/support/files.hpp"
 

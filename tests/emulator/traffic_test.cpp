@@ -4,12 +4,12 @@
 
 #include <simt/control.hpp>
 
+#include "host/base/errors.hpp"
 #include "host/census/census.hpp"
-#include "host/games/table.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/run/backend.hpp"
-#include "host/run/errors.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/orbit/base_primes.hpp"
 #include "tests/support/cases.hpp"

@@ -3,18 +3,18 @@
 #include <fmt/ranges.h>
 #include <sys/mman.h>
 
-#include "host/any_game.hpp"
-#include "host/games/notation.hpp"
+#include "host/base/numbers.hpp"
+#include "host/games/any_game.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/npy.hpp"
 #include "host/io/npy_reader.hpp"
-#include "host/io/numbers.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/search.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
+#include "host/subtraction/rules/notation.hpp"
 
 namespace nimbit::test {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <set>
 
+#include "host/base/errors.hpp"
 #include "host/heaps/heap_table.hpp"
 #include "host/reference/heaps.hpp"
-#include "host/run/errors.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "host/games/table_writers.hpp"
+#include "host/cells/writers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "tests/host/runs.hpp"

@@ -1,8 +1,8 @@
 // Verification has to catch faults that are planted between a census's back end and the checks.
 #include <gmock/gmock.h>
 
+#include "host/base/errors.hpp"
 #include "host/census/census_writer.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
 #include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"

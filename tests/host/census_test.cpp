@@ -4,11 +4,11 @@
 
 #include <bit>
 
+#include "host/base/errors.hpp"
 #include "host/census/census_writer.hpp"
-#include "host/games/period.hpp"
 #include "host/reference/census.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
+#include "host/subtraction/period.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/files.hpp"

@@ -1,14 +1,14 @@
 // Verification has to catch faults that are planted between a back end and the checks.
 #include <gmock/gmock.h>
 
-#include "host/games/notation.hpp"
-#include "host/games/table_writers.hpp"
+#include "host/base/errors.hpp"
+#include "host/cells/writers.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/resumable_file.hpp"
-#include "host/verify/table_check.hpp"
+#include "host/subtraction/fill/verify.hpp"
+#include "host/subtraction/rules/notation.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
 #include "kernels/table/cpu/wavefront.hpp"
 #include "tests/support/cases.hpp"

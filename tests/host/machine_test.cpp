@@ -1,5 +1,5 @@
 // The quota of a control group, in both of its versions.
-#include "host/run/machine.hpp"
+#include "host/base/machine.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 // Move files as people and spreadsheets save them.
 #include <gmock/gmock.h>
 
-#include "host/games/notation.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/subtraction/rules/notation.hpp"
 #include "tests/support/files.hpp"
 
 namespace nimbit::test {

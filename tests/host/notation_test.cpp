@@ -1,10 +1,10 @@
 // Numbers, ranges, sizes and games as users type them.
-#include "host/games/notation.hpp"
+#include "host/subtraction/rules/notation.hpp"
 
 #include <gmock/gmock.h>
 
-#include "host/io/numbers.hpp"
-#include "host/run/errors.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 
 namespace nimbit::test {
 namespace {

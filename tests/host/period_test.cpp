@@ -1,5 +1,5 @@
 // Periods against a search by the definition in a long table from the reference.
-#include "host/games/period.hpp"
+#include "host/subtraction/period.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>

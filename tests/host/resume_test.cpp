@@ -2,9 +2,9 @@
 // count and tiling, writes the bytes that the reference writes in one go.
 #include <gtest/gtest.h>
 
+#include "host/cells/view.hpp"
+#include "host/cells/writers.hpp"
 #include "host/census/census_writer.hpp"
-#include "host/games/table_view.hpp"
-#include "host/games/table_writers.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/stat_names.hpp"

@@ -1,9 +1,9 @@
 // The stored formats: seeded round trips, and every way to damage a checkpoint by one cut or byte.
 #include <gmock/gmock.h>
 
+#include "host/base/errors.hpp"
 #include "host/io/npy.hpp"
 #include "host/io/npy_reader.hpp"
-#include "host/run/errors.hpp"
 #include "host/store/record.hpp"
 #include "host/store/resumable_file.hpp"
 #include "host/store/shard.hpp"

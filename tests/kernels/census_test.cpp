@@ -1,7 +1,7 @@
 // A back end's census against the reference, whatever the width of the window and the budgets.
 #include <gmock/gmock.h>
 
-#include "host/verify/census_check.hpp"
+#include "host/census/verify.hpp"
 #include "kernels/census/long_games.hpp"
 #include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"

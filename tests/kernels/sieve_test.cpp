@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/verify/table_check.hpp"
+#include "host/subtraction/fill/verify.hpp"
 #include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
 

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "host/orbit/stat_names.hpp"
+#include "host/orbit/verify.hpp"
 #include "host/reference/orbit.hpp"
-#include "host/verify/sweep_check.hpp"
 #include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
 

@@ -2,7 +2,7 @@
 // box crosses many of their edges.
 #include <gtest/gtest.h>
 
-#include "host/verify/table_check.hpp"
+#include "host/subtraction/fill/verify.hpp"
 #include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
 

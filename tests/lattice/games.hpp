@@ -1,8 +1,8 @@
 // Seeded random lattice games.
 #pragma once
 
+#include "host/base/errors.hpp"
 #include "host/lattice/game.hpp"
-#include "host/run/errors.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

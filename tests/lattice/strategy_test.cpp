@@ -1,12 +1,12 @@
 // Strategies, their strata and their quotients, against the reference.
 #include <gmock/gmock.h>
 
-#include "host/any_game.hpp"
+#include "host/base/errors.hpp"
+#include "host/games/any_game.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/proof.hpp"
 #include "host/lattice/search.hpp"
 #include "host/reference/lattice.hpp"
-#include "host/run/errors.hpp"
 #include "tests/lattice/games.hpp"
 
 namespace nimbit::test {

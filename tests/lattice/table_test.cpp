@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/any_game.hpp"
+#include "host/games/any_game.hpp"
 #include "host/reference/lattice.hpp"
 #include "tests/lattice/games.hpp"
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <set>
 
-#include "host/io/numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/orbit/stat_names.hpp"
 
 namespace nimbit::test {

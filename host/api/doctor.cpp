@@ -1,0 +1,49 @@
+#include "host/api/doctor.hpp"
+
+#include "host/base/errors.hpp"
+#include "host/census/census.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep.hpp"
+#include "host/subtraction/fill/table.hpp"
+
+namespace nimbit {
+namespace {
+
+void expect(const char* what, const mpz_class& found, u64 published) {
+  if (found == published) return;
+  throw Mismatch(fmt::format("{} is {}, and should be {}", what, found.get_str(), published));
+}
+
+// The fast back ends are held against the reference, and the reference against what is published.
+void test_reference() {
+  RunOptions run;
+  run.backend = Backend::kReference;
+  const auto of_m = [&](u64 m, const char* stat) {
+    return summarise_sweep({{m, 1}, parse_stats(stat), false}, {run}).summary.totals[0].sum;
+  };
+  expect("A137605(42)", of_m(42, "steps"), 40);
+  expect("A137604(51)", of_m(51, "sum"), 1275);
+  expect("A096259(12)", of_m(12, "go"), 792);
+  expect("A135303(63)", of_m(64, "coaches"), 9);
+  expect("the order of 2 modulo 2^61 - 1", of_m(u64{1} << 60, "order"), 61);
+  expect("the number of terms of A137606 up to 262",
+         summarise_sweep({{1, 262}, {}, true}, {run}).summary.count, 61);
+  expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
+         run_census(plan_census({7, 7}, 3, true, false), {run}).totals.period.max, 22);
+  const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, true, false};
+  expect("the sum of x XOR y below 4", fill_table(nim, {run}).totals.sum, 24);
+}
+
+}  // namespace
+
+void self_test(Backend backend) {
+  if (backend == Backend::kReference) return test_reference();
+  const Window all{1, kLargestM};
+  self_test_sweep({all, parse_stats("steps,period,order,coaches,term:1000"), false}, backend);
+  self_test_sweep({all, parse_stats("order"), true}, backend);
+  self_test_sweep({all, parse_stats("sum,go"), false}, backend);
+  self_test_tables(backend);
+  for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
+}
+
+}  // namespace nimbit

@@ -1,0 +1,224 @@
+#include "host/base/numbers.hpp"
+
+#include <fmt/format.h>
+#include <gmpxx.h>
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "host/base/errors.hpp"
+#include "host/base/long_numbers.hpp"
+
+namespace nimbit {
+namespace {
+
+// Far above any limit, and small enough that no expression takes noticeable time.
+constexpr std::size_t kMostBits = 1 << 16;
+
+std::string describe_limit(u64 limit) {
+  if (limit == kMaxU64) return "2^64-1";
+  if (limit > 1 << 20 && std::has_single_bit(limit)) return fmt::format("2^{}", lowest_bit(limit));
+  return std::to_string(limit);
+}
+
+double log2_of(const mpz_class& number) {
+  i64 exponent = 0;
+  const double fraction = mpz_get_d_2exp(&exponent, number.get_mpz_t());
+  return number == 0 ? 0 : std::log2(fraction) + static_cast<double>(exponent);
+}
+
+// sum = product {(+|-) product};  product = power {* power};  power = decimal [^ decimal]
+class Expression {
+ public:
+  Expression(std::string_view text, std::string_view what, std::size_t most_bits = kMostBits)
+      : text_(text), rest_(text), what_(what), most_bits_(most_bits) {}
+
+  mpz_class value() {
+    mpz_class sum = take('-') ? mpz_class(-product()) : product();
+    while (true) {
+      if (take('+')) {
+        sum += product();
+      } else if (take('-')) {
+        sum -= product();
+      } else if (rest_.empty()) {
+        return sum;
+      } else {
+        malformed();
+      }
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw Refusal(fmt::format("{} {} {}", what_, in_quotes(text_), problem));
+  }
+
+ private:
+  [[noreturn]] void malformed() const {
+    fail("is not a number; write one as 1000000, 1_000_000, 1e6, 10^6 or 2^20-1");
+  }
+
+  [[noreturn]] void too_large() const {
+    fail(fmt::format("is far too large; a power or a product may have {} bits",
+                     describe_limit(most_bits_)));
+  }
+
+  bool take_at_once(char symbol) {
+    if (!rest_.starts_with(symbol)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  bool take(char symbol) {
+    rest_ = trim(rest_);
+    return take_at_once(symbol);
+  }
+
+  std::string digits() {
+    std::string found;
+    do {
+      const std::size_t length = std::min(rest_.find_first_not_of("0123456789"), rest_.size());
+      if (length == 0) malformed();
+      found += rest_.substr(0, length);
+      rest_.remove_prefix(length);
+    } while (take_at_once('_'));
+    return found;
+  }
+
+  [[nodiscard]] mpz_class raise(const mpz_class& base, const mpz_class& exponent) const {
+    if (exponent > most_bits_ ||
+        exponent.get_d() * log2_of(base) >= static_cast<double>(most_bits_))
+      too_large();
+    mpz_class result;
+    mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
+    return result;
+  }
+
+  mpz_class decimal() {
+    rest_ = trim(rest_);
+    const std::string whole = digits();
+    const std::string fraction = take_at_once('.') ? digits() : "";
+    mpz_class number(whole + fraction, 10);
+    if (take_at_once('e') || take_at_once('E')) {
+      take_at_once('+');
+      number *= raise(10, mpz_class(digits(), 10));
+    } else if (!fraction.empty()) {
+      // 1.000 is a thousand in much of the world.
+      fail("has a decimal point; write a whole number");
+    }
+    const mpz_class scale = raise(10, fraction.size());
+    if (number % scale != 0) fail("is not a whole number");
+    return number / scale;
+  }
+
+  mpz_class power() {
+    const mpz_class base = decimal();
+    return take('^') ? raise(base, decimal()) : base;
+  }
+
+  mpz_class product() {
+    mpz_class product = power();
+    while (take('*')) {
+      product *= power();
+      if (mpz_sizeinbase(product.get_mpz_t(), 2) > most_bits_) too_large();
+    }
+    return product;
+  }
+
+  std::string_view text_;
+  std::string_view rest_;
+  std::string_view what_;
+  std::size_t most_bits_;
+};
+
+}  // namespace
+
+u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
+  Expression expression(text, what);
+  const mpz_class value = expression.value();
+  if (value < limits.least)
+    expression.fail("is too small; the least is " + describe_limit(limits.least));
+  if (value > limits.most)
+    expression.fail("is too large; the limit is " + describe_limit(limits.most));
+  return value.get_ui();
+}
+
+mpz_class parse_long_number(std::string_view text, std::string_view what) {
+  return Expression(text, what, kMostLongBits).value();
+}
+
+double parse_seconds(std::string_view text, std::string_view what) {
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
+  if (error != std::errc() || end != text.end() || !std::isfinite(seconds) || seconds <= 0) {
+    throw Refusal(fmt::format("{} {} is not a time; give seconds above 0, such as 30 or 0.5", what,
+                              in_quotes(text)));
+  }
+  return seconds;
+}
+
+Range parse_range(std::string_view text, std::string_view what, Limits limits) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return {limits.least, parse_number(text, what, limits)};
+  const std::string_view first = trim(text.substr(0, dots));
+  const std::string_view last = trim(text.substr(dots + 2));
+  if (first.empty() || last.empty()) {
+    throw Refusal(fmt::format("the range {} lacks an end; write it as 5..100", in_quotes(text)));
+  }
+  const Range range{parse_number(first, what, limits), parse_number(last, what, limits)};
+  if (range.first > range.last) {
+    throw Refusal(
+        fmt::format("the range {} is reversed; put the smaller end first", in_quotes(text)));
+  }
+  return range;
+}
+
+std::vector<u64> parse_sizes(std::string_view text, std::string_view what) {
+  std::vector<u64> sizes;
+  for (const std::string_view side : split(text, "xX")) {
+    if (side.empty()) {
+      throw Refusal(
+          fmt::format("{} {} lacks a side; write it as 1000 or 4096x2048", what, in_quotes(text)));
+    }
+    sizes.push_back(parse_number(side, what, {1, u64{1} << 60}));
+  }
+  return sizes;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& symbol : lower) {
+    if (symbol >= 'A' && symbol <= 'Z') symbol = static_cast<char>(symbol - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool has_digit(std::string_view text) { return text.find_first_of("0123456789") < text.size(); }
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  while (true) {
+    const std::size_t end = text.find_first_of(separators);
+    parts.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongest = 120;
+  std::string shown(text.substr(0, kLongest));
+  for (char& symbol : shown) {
+    if (static_cast<unsigned char>(symbol) < ' ') symbol = ' ';
+  }
+  return "'" + shown + (text.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace nimbit

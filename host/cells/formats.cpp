@@ -1,0 +1,197 @@
+#include "host/cells/formats.hpp"
+
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cstring>
+
+#include "host/io/npy.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr u64 kEachByte = 0x0101'0101'0101'0101;
+
+// Writes a cell's coordinates. Those before the last are formatted once for a row.
+class Coordinates {
+ public:
+  Coordinates(const std::vector<u64>& sizes, char separator)
+      : sizes_(sizes), separator_(separator) {}
+
+  static constexpr std::size_t kWidth = kMaxDimensions * kNumberWidth;
+
+  // For cells in ascending order. The last coordinate is followed by the separator too.
+  char* put_cell(char* out, u64 cell) {
+    if (cell >= row_end_) enter_row(cell / sizes_.back());
+    std::memcpy(out, prefix_.data(), prefix_size_);
+    return put(out + prefix_size_, cell - (row_end_ - sizes_.back()), separator_);
+  }
+
+ private:
+  void enter_row(u64 row) {
+    row_end_ = (row + 1) * sizes_.back();
+    Point position{};
+    for (std::size_t axis = sizes_.size() - 1; axis-- > 0; row /= sizes_[axis]) {
+      position[axis] = row % sizes_[axis];
+    }
+    char* out = prefix_.data();
+    for (std::size_t axis = 0; axis + 1 < sizes_.size(); ++axis)
+      out = put(out, position[axis], separator_);
+    prefix_size_ = static_cast<std::size_t>(out - prefix_.data());
+  }
+
+  const std::vector<u64>& sizes_;
+  char separator_;
+  u64 row_end_ = 0;
+  std::array<char, kWidth> prefix_{};
+  std::size_t prefix_size_ = 0;
+};
+
+double cell_count(const TableShape& shape) { return static_cast<double>(shape.cells()); }
+
+// The average over the box.
+double coordinate_bytes(const TableShape& shape) {
+  double bytes = 0;
+  for (const u64 size : shape.sizes)
+    bytes += digits_in_range(0, size - 1) / static_cast<double>(size) + 1;
+  return bytes;
+}
+
+CellFormat rows_format(const TableShape& shape, bool csv) {
+  const auto put_rows = [&shape, csv](const CellBlock& block, u64 first, u64 end, Text& text) {
+    Coordinates coordinates(shape.sizes, csv ? ',' : ' ');
+    for (u64 cell = first; cell < end; ++cell) {
+      char* out = coordinates.put_cell(text.room(Coordinates::kWidth + kNumberWidth), cell);
+      text.commit(put(out, u64{block.value(cell)}, '\n'));
+    }
+  };
+  return {csv ? csv_header(shape) : "", cell_count(shape) * (coordinate_bytes(shape) + 2), 1 << 16,
+          put_rows};
+}
+
+CellFormat positions_format(const TableShape& shape) {
+  const auto put_positions = [&shape](const CellBlock& block, u64 first, u64 end, Text& text) {
+    Coordinates coordinates(shape.sizes, ' ');
+    for (u64 cell = first; cell < end; cell += 64) {
+      for (u64 bits = block.bits(0, cell) & low_bits(end - cell); bits != 0; bits &= bits - 1) {
+        char* out = coordinates.put_cell(text.room(Coordinates::kWidth), cell + lowest_bit(bits));
+        out[-1] = '\n';
+        text.commit(out);
+      }
+    }
+  };
+  return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, 1 << 18, put_positions};
+}
+
+// A line for each x. Above two dimensions, as in NumPy, a blank line parts the slices.
+CellFormat grid_format(const TableShape& shape) {
+  const std::size_t width = std::to_string(shape.largest_value).size();
+  const u64 line = shape.sizes.size() == 1 ? 1 : shape.sizes.back();
+  const u64 slice = shape.sizes.size() > 2 ? line * shape.sizes[shape.sizes.size() - 2] : kMaxU64;
+  const auto put_grid = [=](const CellBlock& block, u64 first, u64 end, Text& text) {
+    char* out = text.room((end - first) * (width + 2));
+    u64 column = first % line;
+    for (u64 cell = first; cell < end; ++cell) {
+      if (column == 0 && cell > 0 && cell % slice == 0) *out++ = '\n';
+      u32 value = block.value(cell);
+      for (std::size_t place = width; place-- > 0; value /= 10) {
+        out[place] = value > 0 || place + 1 == width ? static_cast<char>('0' + value % 10) : ' ';
+      }
+      out += width;
+      if (++column == line) column = 0;
+      *out++ = column == 0 ? '\n' : ' ';
+    }
+    text.commit(out);
+  };
+  return {"", cell_count(shape) * static_cast<double>(width + 1), 1 << 19, put_grid};
+}
+
+// Bit i of a byte becomes the lowest bit of byte i.
+u64 spread_bits(u64 byte) {
+  return ((byte * kEachByte & 0x8040'2010'0804'0201) + 0x7F * kEachByte) >> 7 & kEachByte;
+}
+
+void put_bytes(const CellBlock& block, u64 first, u64 end, Text& text) {
+  char* out = text.room(end - first + 8);
+  for (u64 cell = first; cell < end; cell += 8) {
+    u64 bytes = 0;
+    for (u32 digit = 0; digit < block.digits(); ++digit) {
+      bytes |= spread_bits(block.bits(digit, cell) & 0xFF) << digit;
+    }
+    std::memcpy(out + (cell - first), &bytes, sizeof bytes);
+  }
+  text.commit(out + (end - first));
+}
+
+CellFormat npy_format(const TableShape& shape) {
+  const u32 digits = shape.digits();
+  const std::size_t size = std::bit_ceil(divide_up(digits, 8));
+  const auto put_words = [size](const CellBlock& block, u64 first, u64 end, Text& text) {
+    char* out = text.room((end - first) * size);
+    for (u64 cell = first; cell < end; ++cell, out += size) {
+      const u32 value = block.value(cell);
+      std::memcpy(out, &value, size);
+    }
+    text.commit(out);
+  };
+  const std::string type = shape.grundy ? fmt::format("{}u{}", size == 1 ? '|' : '<', size) : "|b1";
+  CellFormat format{npy_header(type, shape.sizes), cell_count(shape) * static_cast<double>(size),
+                    1 << 20, put_bytes};
+  if (size > 1) format.put = put_words;
+  return format;
+}
+
+// numpy.packbits puts a byte's first cell in its highest bit.
+u64 mirror_bytes(u64 bits) {
+  bits = (bits >> 1 & 0x55 * kEachByte) | (bits & 0x55 * kEachByte) << 1;
+  bits = (bits >> 2 & 0x33 * kEachByte) | (bits & 0x33 * kEachByte) << 2;
+  return (bits >> 4 & 0x0F * kEachByte) | (bits & 0x0F * kEachByte) << 4;
+}
+
+CellFormat packed_format(const TableShape& shape) {
+  const u64 line = shape.sizes.back();
+  const auto put_packed = [line](const CellBlock& block, u64 first, u64 end, Text& text) {
+    const u64* plane = block.plane(0);
+    text.room((end - first) / 8 + 64);
+    while (first < end) {
+      const u64 length = std::min(end - first, line - first % line);
+      const u64 start = first - block.first();
+      const u64 words = length / 64;
+      char* out = text.room(8 * words + 8);
+      for (u64 i = 0; i < words; ++i) {
+        const u64 bytes = mirror_bytes(bits_at(plane + start / 64 + i, start % 64));
+        std::memcpy(out + 8 * i, &bytes, sizeof bytes);
+      }
+      const u64 last = mirror_bytes(bits_at(plane, start + 64 * words) & low_bits(length % 64));
+      std::memcpy(out + 8 * words, &last, sizeof last);
+      text.commit(out + divide_up(length, 8));
+      first += length;
+    }
+  };
+  std::vector<u64> sizes = shape.sizes;
+  sizes.back() = divide_up(line, 8);
+  const double bytes =
+      cell_count(shape) / static_cast<double>(line) * static_cast<double>(sizes.back());
+  return {npy_header("|u1", sizes), bytes, line >= 8 ? 1U << 23 : 1U << 20, put_packed};
+}
+
+}  // namespace
+
+std::string csv_header(const TableShape& shape) {
+  return fmt::format("{},{}\n", fmt::join(shape.axes, ","), shape.grundy ? "grundy" : "outcome");
+}
+
+CellFormat cell_format(const TableShape& shape, Format format, bool packed) {
+  switch (format) {
+    case Format::kGrid:
+      return grid_format(shape);
+    case Format::kPositions:
+      return positions_format(shape);
+    case Format::kNpy:
+      return packed ? packed_format(shape) : npy_format(shape);
+    default:
+      return rows_format(shape, format == Format::kCsv);
+  }
+}
+
+}  // namespace nimbit

@@ -1,0 +1,25 @@
+// The formats that follow a table's C order, so that any range of cells can be encoded alone.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "host/cells/stream.hpp"
+#include "host/io/format.hpp"
+#include "host/io/text.hpp"
+
+namespace nimbit {
+
+struct CellFormat {
+  std::string header;
+  double least_bytes;  // of the whole table
+  u64 piece_cells;     // how many make about a megabyte
+  std::function<void(const CellBlock& block, u64 first, u64 end, Text& text)> put;
+};
+
+std::string csv_header(const TableShape& shape);
+
+// For rows, csv, grid, positions, npy, and the b-file of one heap. It refers to `shape`.
+CellFormat cell_format(const TableShape& shape, Format format, bool packed);
+
+}  // namespace nimbit

@@ -1,0 +1,22 @@
+// Draws tables of one or two dimensions.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "host/cells/stream.hpp"
+
+namespace nimbit {
+
+struct Drawing {
+  std::string png;
+  RunReport report;
+};
+
+// As the cells stream past.
+Drawing draw_table(const CellStream& cells, unsigned threads);
+
+// Sets in one box, in reading order: a stripe each for one heap, and a panel each for two.
+std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> sets);
+
+}  // namespace nimbit

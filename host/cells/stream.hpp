@@ -1,0 +1,66 @@
+// What the writers take: an array of cells that is made as it is read. It may be a game's table, a
+// part of one, or the iterates of the star operator.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/subtraction/fill/table.hpp"
+
+namespace nimbit {
+
+struct TableShape {
+  std::vector<u64> sizes;
+  std::vector<std::string> axes;  // their names
+  bool grundy = false;
+  u64 largest_value = 1;
+  double least_p_positions = 0;
+
+  [[nodiscard]] u64 cells() const;
+  [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }
+};
+
+// x, y and z, or past three dimensions x1, x2, and so on.
+std::vector<std::string> axis_names(std::size_t dimensions);
+
+struct CellStream {
+  TableShape shape;
+
+  // Blocks come in C order, and none ends inside a byte of a row packed eight cells to the byte.
+  std::function<RunReport(const BlockSink&)> run;
+
+  // If there is one, the stream may begin in the middle, and its reader has to keep its own state.
+  Journal* journal = nullptr;
+
+  // If there is one, it gives the totals more quickly than reading the cells would.
+  std::function<TableResult()> count{};
+};
+
+// It keeps copies of both.
+CellStream whole_table(const TableJob& job, const TableOptions& options);
+
+// A game under one convention, for a box of any size.
+struct TableMaker {
+  std::size_t dimensions;
+  std::function<CellStream(const std::vector<u64>& sizes)> table;
+};
+
+// Gathers runs of cells into the blocks of a stream.
+class BlockBuilder {
+ public:
+  BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal = nullptr);
+
+  // The `count` cells of `source` from `first` on come next.
+  void append(const CellBlock& source, u64 first, u64 count);
+
+ private:
+  void open_block();
+
+  const TableShape& shape_;
+  const BlockSink& sink_;
+  std::optional<CellBlock> block_;
+  u64 cell_ = 0;
+  Kept kept_;
+};
+
+}  // namespace nimbit

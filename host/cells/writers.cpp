@@ -1,0 +1,162 @@
+#include "host/cells/writers.hpp"
+
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/cells/formats.hpp"
+#include "host/cells/picture.hpp"
+#include "host/io/text_pool.hpp"
+#include "host/run/pipeline.hpp"
+#include "kernels/table/block_totals.hpp"
+
+namespace nimbit {
+namespace {
+
+void write_in_order(u64 pieces, unsigned threads, TextPool& texts, Output& output,
+                    const std::function<void(u64, Text&)>& format) {
+  Pipeline<Text> pipeline(PipelineShape::independent(pieces, threads), [&](const Task& task) {
+    Text text = texts.take();
+    format(task.index, text);
+    return text;
+  });
+  while (auto text = pipeline.next()) {
+    output.write(text->view());
+    texts.give_back(*std::move(text));
+  }
+}
+
+RunReport write_stream(const CellStream& cells, const CellFormat& format, unsigned threads,
+                       Output& output) {
+  output.require_space(format.least_bytes);
+  const u64 row_length = cells.shape.sizes.back();
+  TextPool texts;
+  const auto sink = [&](const CellBlock& block) {
+    // The header waits for the first block, so that a job that is refused prints nothing.
+    if (block.first() == 0) output.write(format.header);
+    // Pieces, like blocks, begin at whole bytes of a packed row.
+    const auto start = [&](u64 piece) {
+      const u64 cell = block.first() + piece * format.piece_cells;
+      return cell >= block.end() ? block.end() : cell - cell % row_length % 8;
+    };
+    write_in_order(
+        divide_up(block.count(), format.piece_cells), threads, texts, output,
+        [&](u64 piece, Text& text) { format.put(block, start(piece), start(piece + 1), text); });
+  };
+  return cells.run(sink);
+}
+
+RunReport write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
+  filter.catch_up(cells.journal);
+  return cells.run([&](const CellBlock& block) {
+    if (csv && block.first() == 0) output.write(csv_header(cells.shape));
+    Text text;
+    for (u64 cell = block.first(); cell < block.end(); ++cell) {
+      const u64 value = block.value(cell);
+      if (filter.keeps(value))
+        text.commit(put(put(text.room(2 * kNumberWidth), cell, csv ? ',' : ' '), value, '\n'));
+    }
+    output.write(text.view());
+  });
+}
+
+}  // namespace
+
+// An antidiagonal crosses every row, so the square is kept in memory.
+RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
+                              Output& output) {
+  constexpr u64 kPieceTerms = 1 << 16;
+  const u64 side = std::min(square.shape.sizes[0], square.shape.sizes[1]);
+  const u64 columns = square.shape.sizes[1];
+  require_memory(static_cast<double>(square.shape.cells()) * square.shape.digits() / 8,
+                 "a b-file by antidiagonals",
+                 "make the box smaller, or use --format npy, which streams");
+  output.require_space(digits_in_range(0, terms - 1) + 3 * static_cast<double>(terms));
+  CellBlock kept(0, square.shape.cells(), square.shape.digits());
+  const u64 each = divide_up(kPieceTerms, side);
+  const u64 pieces = divide_up(side, each);
+  u64 written = 0;  // pieces; with any, the square is whole
+  const Kept state(square.journal, "antidiagonals", [&](Archive& archive) {
+    archive(written);
+    Archive::require(written <= pieces);
+    archive.words(kept.words());
+  });
+  RunReport report;
+  if (written == 0) report = square.run([&](const CellBlock& block) { kept.include(block); });
+  Consumer counted([&](std::string_view text) {
+    output.write(text);
+    ++written;
+    save_if_due(square.journal);
+  });
+  TextPool texts;
+  write_in_order(
+      pieces - written, threads, texts, counted, [&, first = written](u64 piece, Text& text) {
+        for (u64 d = (first + piece) * each; d < std::min(side, (first + piece + 1) * each); ++d) {
+          char* out = text.room((d + 1) * 2 * kNumberWidth);
+          for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
+            out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
+          }
+          text.commit(out);
+        }
+      });
+  return report;
+}
+
+Format default_format(std::size_t dimensions, bool grundy) {
+  if (dimensions <= 2) return dimensions == 1 ? Format::kBfile : Format::kGrid;
+  return grundy ? Format::kRows : Format::kPositions;
+}
+
+void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
+  const std::string_view name = name_of(format.format);
+  if (format.packed && format.format != Format::kNpy) {
+    throw Refusal("--packed is a kind of npy; add --format npy, or name the file .npy");
+  }
+  if (grundy && (format.packed || format.format == Format::kPositions)) {
+    throw Refusal(fmt::format("{} holds outcomes only; leave out --grundy",
+                              format.packed ? "--packed" : name));
+  }
+  if ((format.format == Format::kBfile || format.format == Format::kPng) && dimensions > 2) {
+    throw Refusal(
+        fmt::format("{} shows one or two dimensions, and the game has {}; cut it with --slice, or "
+                    "use positions, csv or npy",
+                    name, dimensions));
+  }
+  if (format.format == Format::kJson) throw Refusal("a table's JSON is its summary; add --summary");
+  if (format.filter && dimensions > 1)
+    throw Refusal("--records and --first need one dimension; choose one with --line");
+  if (format.filter && format.format != Format::kRows && format.format != Format::kCsv) {
+    throw Refusal(fmt::format(
+        "--records and --first leave gaps, which {} cannot have; use rows or csv", name));
+  }
+}
+
+RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
+                      Output& output) {
+  const TableShape& shape = cells.shape;
+  check_format(shape.sizes.size(), shape.grundy, format);
+  if (format.filter)
+    return write_filtered(cells, RowFilter(*format.filter), format.format == Format::kCsv, output);
+  if (format.format == Format::kPng) {
+    const Drawing drawing = draw_table(cells, threads);
+    output.write(drawing.png);
+    return drawing.report;
+  }
+  if (format.format == Format::kBfile && shape.sizes.size() == 2) {
+    const u64 side = std::min(shape.sizes[0], shape.sizes[1]);
+    return write_antidiagonals(cells, side * (side + 1) / 2, threads, output);
+  }
+  return write_stream(cells, cell_format(shape, format.format, format.packed), threads, output);
+}
+
+TableResult summarise_cells(const CellStream& cells) {
+  if (cells.count) return cells.count();
+  TableResult result;
+  const Kept kept(cells.journal, "totals", [&](Archive& archive) {
+    archive(result.totals.p_positions, result.totals.sum, result.totals.max);
+  });
+  result.report = cells.run([&](const CellBlock& block) {
+    result.totals += totals_of(block, block.first(), block.end(), cells.shape.grundy);
+  });
+  return result;
+}
+
+}  // namespace nimbit

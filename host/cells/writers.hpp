@@ -1,0 +1,32 @@
+// A stream of cells in each of the output formats.
+#pragma once
+
+#include "host/cells/stream.hpp"
+#include "host/io/format.hpp"
+#include "host/io/output.hpp"
+#include "host/run/row_filter.hpp"
+
+namespace nimbit {
+
+struct TableFormat {
+  Format format;
+  bool packed = false;
+  std::optional<RowFilter::Kind> filter{};
+};
+
+Format default_format(std::size_t dimensions, bool grundy);
+
+// A Refusal if the format has no meaning for such a table.
+void check_format(std::size_t dimensions, bool grundy, TableFormat format);
+
+// `threads` format the text.
+RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
+                      Output& output);
+
+// The first `terms` cells by antidiagonals, as a b-file. Only whole antidiagonals can be had.
+RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
+                              Output& output);
+
+TableResult summarise_cells(const CellStream& cells);
+
+}  // namespace nimbit

@@ -1,0 +1,82 @@
+// The values of the positions in a box. With negative entries, moves lead out of the box, so this
+// follows each move to wherever it leads, and remembers all that it meets.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "host/base/deadline.hpp"
+#include "host/lattice/game.hpp"
+#include "kernels/base/zeroed_array.hpp"
+
+namespace nimbit::lattice {
+
+// Bounds on the positions that play can reach from a box. The counts are infinite past 2^62.
+struct Reach {
+  Vec sizes;            // of a box that holds them all
+  double cells = 0;     // at most this many
+  bool sparse = false;  // so few of that box that they are kept in a hash table
+  double bytes = 0;
+  double steps = 0;  // cells times rules
+};
+
+// From the positions that are at most `corner` along each axis.
+Reach reach_from(const Game& game, const Vec& corner);
+
+class Solver {
+ public:
+  // The caller has seen that reach.bytes fit.
+  Solver(const Game& game, const Reach& reach, bool grundy);
+
+  // For a position in reach: its Grundy value, or else 1 if it is P. A defeated position has 0.
+  u32 value(const Vec& x, const Deadline& deadline = Deadline());
+
+  // None for a defeated position, or one that no call of value() has needed.
+  [[nodiscard]] std::optional<u32> known(const Vec& x) const;
+
+  void for_each_known(const std::function<void(const Vec&)>& visit) const;
+  [[nodiscard]] u64 count_known() const { return known_; }
+
+ private:
+  // What is stored for a cell: one of these, or its value plus kValues.
+  enum Code : u32 { kUnknown, kDefeated, kValues };
+
+  struct Slot {
+    u64 cell;
+    u32 code;
+  };
+
+  [[nodiscard]] std::size_t slot_of(u64 cell) const;
+  [[nodiscard]] u32 load(u64 cell) const;
+  void store(u64 cell, u32 code);
+  [[nodiscard]] bool allows(const SparseRule& rule) const;
+  std::optional<u32> settle(u64 cell);
+
+  std::vector<SparseRule> rules_;
+  std::vector<u64> offsets_;  // of each rule, in cells and modulo 2^64
+  Vec sizes_;
+  bool grundy_;
+  bool misere_;
+  bool wide_;  // a code takes two bytes
+  ZeroedArray<u8> dense_;
+  std::vector<Slot> slots_;  // empty unless sparse
+  u64 stored_ = 0;
+  u64 known_ = 0;
+
+  Vec here_;
+  std::vector<u16> path_;  // the rules that led here
+  std::vector<u64> seen_;  // for each Grundy value, the last scan that met it
+  u64 scan_ = 0;
+};
+
+// A box of outcomes in C order: 1 for a P-position.
+struct Outcomes {
+  Vec sizes;
+  std::vector<u8> cells;
+};
+
+// None if it would take more than `most_bytes`.
+std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,
+                                      const Deadline& deadline);
+
+}  // namespace nimbit::lattice

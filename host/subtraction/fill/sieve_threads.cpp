@@ -1,0 +1,79 @@
+#include "host/subtraction/fill/sieve_threads.hpp"
+
+#include "host/run/backend.hpp"
+#include "host/run/pipeline.hpp"
+#include "host/run/relay.hpp"
+#include "host/run/thread_pool.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/move_sieve/cpu/plane_sieve.hpp"
+#include "kernels/move_sieve/cpu/strike.hpp"
+
+namespace nimbit {
+namespace {
+
+class CrewStriker final : public Striker {
+ public:
+  CrewStriker(unsigned threads, u64 least_work)
+      : least_work_(least_work), strikers_(threads), crew_(threads) {}
+
+  [[nodiscard]] u64 least_work() const override { return least_work_; }
+
+  // All threads read the pool itself.
+  void update(std::span<const u64> /*pool*/, u64 /*first_word*/, u64 /*words*/) override {}
+
+  void strike(const Strike& strike) override {
+    constexpr u64 kUsualTiles = 64;
+    const u64 tiles = strike.open.size() / kTileWords;
+    const u64 size = crew_.size();
+    const u64 parts =
+        size == 1 ? 1 : std::min(tiles, size * std::clamp<u64>(tiles / kUsualTiles / size, 1, 4));
+    crew_.run(parts, [&](u64 part, unsigned member) {
+      strikers_[member].striker.strike(strike, tiles * part / parts, tiles * (part + 1) / parts);
+    });
+  }
+
+ private:
+  struct alignas(64) Member {
+    cpu::TileStriker striker;
+  };
+
+  u64 least_work_;
+  std::vector<Member> strikers_;
+  Crew crew_;
+};
+
+}  // namespace
+
+std::unique_ptr<Striker> make_striker(Backend& backend, const RunOptions& run, double bytes,
+                                      u64 least_work) {
+  // About ten microseconds.
+  constexpr u64 kWorthSharing = 1 << 12;
+  try {
+    if (backend == Backend::kCuda) return cuda::make_striker(bytes, least_work);
+  } catch (const TooBig& error) {
+    leave_device(backend, run, error);
+  }
+  return std::make_unique<CrewStriker>(run.threads, least_work != 0 ? least_work : kWorthSharing);
+}
+
+CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
+                               const std::function<void(u64)>& count_cells) {
+  // Planes past the last are begun too, and find nothing. They have to end before the cells go.
+  {
+    std::vector<std::optional<cpu::PlaneSieve>> workers(threads);
+    const auto shape = PipelineShape::independent(geometry.planes(), threads);
+    Relay relay(shape.window);
+    Pipeline<u64> pipeline(shape, [&](const Task& task) {
+      Relay::Leg leg(relay, task.index);
+      auto& worker = workers[task.worker];
+      if (!worker) worker.emplace(sieve, nullptr);
+      return worker->fill(static_cast<u32>(task.index),
+                          {[&](u64 tiles) { static_cast<void>(leg.await(tiles)); },
+                           [&](u64 tiles) { leg.publish(tiles); }, count_cells});
+    });
+    for (u64 taken = 0; taken < geometry.cells();) taken += pipeline.next().value();
+  }
+  return sieve.take_cells();
+}
+
+}  // namespace nimbit

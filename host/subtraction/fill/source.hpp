@@ -1,0 +1,58 @@
+// The ways to fill a table, behind one face: pieces of it, in order.
+#pragma once
+
+#include <optional>
+
+#include "host/run/journal.hpp"
+#include "host/run/options.hpp"
+#include "host/subtraction/fill/cell_sample.hpp"
+#include "kernels/move_sieve/engine.hpp"
+
+namespace nimbit {
+
+struct TablePiece {
+  u64 end_cell = 0;
+  TableTotals totals;
+
+  // A block never ends inside a byte of a row packed eight cells to the byte.
+  std::optional<CellBlock> cells;
+
+  // If a checkpoint was due, or the stretch ends before the table: the cells that later ones need.
+  std::optional<CellBlock> recent{};
+};
+
+class TableSource {
+ public:
+  virtual ~TableSource() = default;
+
+  // The first cell of some piece, other than the first piece if there is another.
+  [[nodiscard]] virtual u64 edge(u64 random) const = 0;
+
+  [[nodiscard]] virtual unsigned threads() const = 0;
+
+  // A source that hands over no cells fills in `sample` itself, if there is one.
+  virtual std::optional<TablePiece> next(const CellSample* sample) = 0;
+};
+
+struct SourceSetup {
+  const reference::Game& game;
+  const Geometry& geometry;
+  RunOptions run;
+  bool keep_cells;
+  const Journal* journal = nullptr;
+
+  [[nodiscard]] bool checkpoint_is_due() const { return journal != nullptr && journal->due(); }
+};
+
+// Fills bands on `run.threads` threads, each following the one before.
+std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
+                                         std::unique_ptr<Wavefront> wavefront);
+
+// These go in C order, in blocks of about `block_cells`, and always hand them over.
+std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
+std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells);
+std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
+                                          unsigned plane_threads, std::unique_ptr<Striker> striker);
+std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells);
+
+}  // namespace nimbit

@@ -1,0 +1,205 @@
+#include "host/subtraction/fill/table.hpp"
+
+#include <fmt/format.h>
+
+#include "host/base/errors.hpp"
+#include "host/subtraction/fill/method.hpp"
+#include "host/subtraction/fill/option_sample.hpp"
+#include "host/subtraction/fill/trial.hpp"
+#include "host/subtraction/fill/verify.hpp"
+#include "host/subtraction/rules/move_set.hpp"
+#include "kernels/table/block_totals.hpp"
+
+namespace nimbit {
+namespace {
+
+// Up to this many options in all, checking every cell takes about a millisecond.
+constexpr u64 kAlwaysAffordable = 1 << 17;
+
+// How far a table has come.
+struct TableState {
+  TableResult result;
+  u64 next_cell = 0;
+  std::optional<CellBlock> recent;  // while a checkpoint or the next stretch needs them
+};
+
+// Fills the geometry's stretch.
+class TableRun {
+ public:
+  TableRun(const TableJob& job, const Geometry& geometry, const TableOptions& options,
+           BackendChoice choice, const BlockSink& sink)
+      : game_(reference_game(job)),
+        geometry_(geometry),
+        options_(options),
+        choice_(std::move(choice)),
+        sink_(sink) {
+    const Verify verify = options.run.verify;
+    const bool small = geometry_.cells() <= kAlwaysAffordable / (geometry_.options + 1);
+    const bool by_reference = choice_.main == Backend::kReference;
+    const bool check_all =
+        !by_reference && (verify == Verify::kFull || (verify != Verify::kOff && small));
+    const bool keep_cells =
+        sink || check_all || verify == Verify::kCross || geometry_.has_many_moves();
+    SourceMaker maker(game_, geometry_, options, keep_cells);
+    if (check_all) {
+      maker.reserve(reference::Table::bytes(game_));
+      whole_.emplace(reference_table(game_, geometry_));
+    }
+    if (options.journal != nullptr) maker.reserve_for_checkpoints();
+    main_ = maker.make_main(choice_.main);
+    if (verify == Verify::kCross) twin_ = maker.make_twin(choice_.twin, *main_);
+    remark_ = maker.remark().empty() ? choice_.remark : maker.remark();
+    if (check_all || by_reference || verify == Verify::kOff) return;
+    if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
+    const auto edge = [&](u64 random) { return main_->edge(random); };
+    const u64 size = sample_size(geometry_, choice_.main);
+    if (geometry_.has_many_moves()) {
+      option_sample_.emplace(game_, geometry_.cells(), size, edge, options.run.seed);
+    } else {
+      sample_.emplace(game_, geometry_, size, edge, options.run.seed);
+    }
+  }
+
+  void run(TableState& state) {
+    if (choice_.main != Backend::kCuda && !(twin_ && choice_.twin == Backend::kCuda))
+      choice_.devices.clear();
+    on_device_of(choice_, 0, [&] { take_pieces(state); });
+  }
+
+ private:
+  void take_pieces(TableState& state) {
+    const u64 cells = geometry_.end_cell - geometry_.first_cell;
+    RunReport& report = state.result.report;
+    report.backend = choice_.main;
+    report.remark = remark_;
+    report.threads = main_->threads();
+    report.computed += cells;
+    if (whole_ || choice_.main == Backend::kReference) report.verified += cells;
+    options_.run.expect_work(cells);
+    TableTotals totals;
+    u64 sampled = 0;
+    while (auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
+      if (piece->cells) check_cells(*piece->cells, piece->totals);
+      if (sample_) sampled += sample_->check_up_to(piece->end_cell);
+      if (option_sample_) sampled += option_sample_->check(piece->cells.value());
+      if (sink_) sink_(piece->cells.value());
+      totals += piece->totals;
+      state.result.totals += piece->totals;
+      state.next_cell = piece->end_cell;
+      // A resumed table has no more use for the cells that it began with, which may be many.
+      state.recent.reset();
+      if (!piece->recent) continue;
+      if (piece->cells)
+        compare_blocks(game_, *piece->recent, "a checkpoint", *piece->cells, "the table");
+      state.recent = std::move(piece->recent);
+      save_if_due(options_.journal);
+      if (state.next_cell < geometry_.end_cell) state.recent.reset();
+    }
+    // Some of the sampled cells lie in the start that was checked whole.
+    report.verified += std::max(sampled, start_ ? start_->verified() : 0);
+    if (twin_) {
+      compare_totals("the whole table", totals, twin_totals_);
+      report.twin = describe_twin(choice_);
+    }
+  }
+
+  void check_cells(const CellBlock& block, TableTotals totals) {
+    if (sample_) sample_->collect(block);
+    if (start_) start_->check(block);
+    if (whole_) {
+      const TableTotals expected = check_block(game_, *whole_, block);
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
+    }
+    // A run that is cut off never compares its last totals with the twin's.
+    if (twin_ && options_.journal != nullptr) {
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
+                     totals_of(block, block.first(), block.end(), geometry_.grundy));
+    }
+    for (u64 compared = block.first(); twin_ && compared < block.end();) {
+      if (!twin_piece_ || twin_piece_->end_cell <= compared) {
+        twin_piece_.reset();
+        twin_piece_ = twin_->next(nullptr);
+        twin_totals_ += twin_piece_.value().totals;
+      }
+      compare_blocks(game_, block, name_of(choice_.main), twin_piece_->cells.value(),
+                     describe_twin(choice_));
+      compared = twin_piece_->end_cell;
+    }
+  }
+
+  reference::Game game_;
+  const Geometry& geometry_;
+  const TableOptions& options_;
+  BackendChoice choice_;
+  const BlockSink& sink_;
+  std::string remark_;
+  std::optional<reference::Table> whole_;
+  std::optional<StartCheck> start_;
+  std::optional<CellSample> sample_;
+  std::optional<OptionSample> option_sample_;
+  std::unique_ptr<TableSource> main_;
+  std::unique_ptr<TableSource> twin_;
+  std::optional<TablePiece> twin_piece_;
+  TableTotals twin_totals_;
+};
+
+}  // namespace
+
+void check_limits(const TableJob& job) {
+  const u128 cells = count_cells(job.sizes);
+  const u64 largest_value = Geometry(job).largest_value();
+  if (largest_value >= kMaxU32) {
+    throw Refusal("the box is too big: its Grundy values could reach 2^32; make it smaller");
+  }
+  if (cells * largest_value > kMaxU64) {
+    throw Refusal("the box is too big: its Grundy values could add up to 2^64; make it smaller");
+  }
+}
+
+TableResult fill_table(const TableJob& job, const TableOptions& options, const BlockSink& sink) {
+  check_limits(job);
+  const bool keep_cells =
+      sink || options.run.verify == Verify::kCross || options.run.verify == Verify::kFull;
+  const Geometry geometry(job);
+  const unsigned threads = options.run.threads;
+  DeviceOffer offer{.may_gain = device_gains(geometry, keep_cells, threads),
+                    .self_test = [&] { self_test_device_tables(geometry); }};
+  // A small sieve sends the device no work, so it would show nothing.
+  if (!job.move_cells)
+    offer.estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); };
+  const BackendChoice choice = choose_backend(options.run, offer);
+  return fill_table_on(choice, job, options, sink);
+}
+
+TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
+                          const TableOptions& options, const BlockSink& sink) {
+  Geometry geometry(job);
+  TableState state;
+  const Kept kept(options.journal, "table", [&](Archive& archive) {
+    TableTotals& totals = state.result.totals;
+    archive(state.next_cell, totals.p_positions, totals.sum, totals.max);
+    Archive::require(state.next_cell < geometry.cells());
+    if (archive.restoring()) {
+      const u64 first = geometry.first_needed(state.next_cell);
+      state.recent.emplace(first, state.next_cell - first, geometry.digits());
+    }
+    archive.words(state.recent.value().words());
+  });
+  const auto fill_up_to = [&](u64 end, const TableOptions& how, const BackendChoice& where) {
+    if (state.next_cell == end) return;
+    geometry.first_cell = state.next_cell;
+    geometry.end_cell = end;
+    geometry.before = state.recent ? &*state.recent : nullptr;
+    TableRun(job, geometry, how, where, sink).run(state);
+  };
+  if (choice.main != Backend::kReference || options.run.verify == Verify::kCross) {
+    // A checkpoint may lie where no band can begin.
+    TableOptions by_rows = options;
+    by_rows.method = TableMethod::kRows;
+    fill_up_to(geometry.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});
+  }
+  fill_up_to(geometry.cells(), options, choice);
+  return std::move(state.result);
+}
+
+}  // namespace nimbit

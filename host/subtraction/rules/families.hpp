@@ -1,0 +1,31 @@
+// The words for infinite move sets: polynomials in k, and names.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "host/base/errors.hpp"
+#include "host/subtraction/rules/move_set.hpp"
+
+namespace nimbit {
+
+inline constexpr std::string_view kSubtractionGameNames =
+    "squares, cubes, triangular, primes, fibonacci, factorials, powers:B, wythoff, nim:D";
+
+// The named games that are not subtraction games.
+inline constexpr std::string_view kOtherGameNames =
+    "mark:T, octal:CODE, kayles, dawson-chess, dawson-kayles, grundy, fink";
+
+// Whether the word, up to any colon, is in one of these two lists.
+bool is_among(std::string_view word, std::string_view names);
+
+// Whether some word of the text names a game, or the text is a family such as "k" or "k,k".
+bool mentions_a_game(std::string_view text);
+
+// Such as "3k+1" or "2*k^2", or a number alone. Bad text is a Refusal.
+Polynomial parse_polynomial(std::string_view text, const Warn& warn);
+
+// None if the word names no subtraction game.
+std::optional<MoveSet> named_game(std::string_view word);
+
+}  // namespace nimbit
