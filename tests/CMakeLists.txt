@@ -56,8 +56,8 @@ set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-rec
 set(tsan_flags -fsanitize=thread)
 
 add_test_objects(kernel_tests
-  kernels/census_test.cpp kernels/sieve_test.cpp kernels/sweep_test.cpp kernels/wavefront_test.cpp)
-add_test_objects(cpu_tests kernels/arithmetic_test.cpp kernels/on_cpu.cpp kernels/ray_outcomes_test.cpp)
+  census/kernel_test.cpp move_sieve/kernel_test.cpp orbit/kernel_test.cpp table/kernel_test.cpp)
+add_test_objects(cpu_tests orbit/arithmetic_test.cpp support/on_cpu.cpp table/ray_outcomes_test.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
 # Under the sanitizers, only the best SIMD level of this processor runs, and so only the levels that
@@ -66,24 +66,24 @@ add_rebuild(cpu_asan nimbit_cpu . ${asan_flags} "-DHWY_DISABLED_TARGETS=(HWY_SSS
 add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests SANITIZER ${asan_flags}
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_test_objects(agreement_tests host/agreement_test.cpp host/resume_test.cpp)
-add_test_objects(thread_tests host/pipeline_test.cpp host/stop_test.cpp)
+add_test_objects(agreement_tests run/agreement_test.cpp run/resume_test.cpp)
+add_test_objects(thread_tests run/pipeline_test.cpp run/stop_test.cpp)
 add_test_objects(parser_tests
   fuzz/mutation_test.cpp
   fuzz/targets.cpp
-  host/move_file_test.cpp
-  host/notation_test.cpp
-  host/store_test.cpp)
+  subtraction/move_file_test.cpp
+  subtraction/notation_test.cpp
+  store/store_test.cpp)
 add_test_program(test_host
   SOURCES
-    host/census_faults_test.cpp
-    host/census_test.cpp
-    host/faults_test.cpp
-    host/identities_test.cpp
-    host/machine_test.cpp
-    host/period_test.cpp
-    host/reference_test.cpp
-    host/text_test.cpp
+    base/machine_test.cpp
+    census/census_test.cpp
+    census/faults_test.cpp
+    identities/identities_test.cpp
+    io/text_test.cpp
+    reference/reference_test.cpp
+    subtraction/faults_test.cpp
+    subtraction/period_test.cpp
   LIBRARIES agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 add_rebuild(parsers_asan nimbit_host "${NIMBIT_PARSERS}" ${asan_flags})
@@ -104,9 +104,9 @@ add_test_program(test_solvers
   SOURCES
     heaps/mark_test.cpp
     heaps/octal_test.cpp
-    heaps/solve_test.cpp
     lattice/strategy_test.cpp
     lattice/table_test.cpp
+    solve/methods_test.cpp
   LIBRARIES nimbit_host nimbit_cuda GTest::gtest_main)
 
 # Built here only to be checked; ./dev fuzz links it.
@@ -114,29 +114,29 @@ add_test_objects(fuzz_entry fuzz/main.cpp)
 
 add_test_program(test_cli
   SOURCES
-    cli/bfile_test.cpp
-    cli/census_test.cpp
-    cli/check_forms_test.cpp
-    cli/check_test.cpp
-    cli/games_test.cpp
-    cli/identities_test.cpp
+    census/cli_test.cpp
+    check/cli_test.cpp
+    check/forms_cli_test.cpp
     cli/input_test.cpp
     cli/output_test.cpp
-    cli/period_test.cpp
     cli/program_test.cpp
-    cli/resume_test.cpp
-    cli/shard_test.cpp
     cli/slurm_test.cpp
-    cli/solve_test.cpp
-    cli/star_test.cpp
-    cli/sweep_test.cpp
-    cli/table_test.cpp
     cli/time_test.cpp
+    identities/cli_test.cpp
+    oeis/cli_test.cpp
+    orbit/cli_test.cpp
+    solve/cli_test.cpp
+    store/resume_cli_test.cpp
+    store/shard_cli_test.cpp
+    subtraction/games_cli_test.cpp
+    subtraction/period_cli_test.cpp
+    subtraction/star_cli_test.cpp
+    subtraction/table_cli_test.cpp
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-add_executable(test_api api_test.cpp)
+add_executable(test_api api/api_test.cpp)
 target_link_libraries(test_api PRIVATE nimbit::nimbit nimbit_settings GTest::gmock_main)
 target_compile_options(test_api PRIVATE -O1)
 add_test_cases(test_api test_api)
@@ -149,7 +149,7 @@ set_tests_properties(test_clone test_other_flint PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(test_clone PROPERTIES PROCESSORS 2)
 
 if(NIMBIT_HAS_CUDA)
-  add_test_program(test_device NO_CASES SOURCES kernels/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
+  add_test_program(test_device NO_CASES SOURCES support/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
   add_test(NAME test_device COMMAND test_device)
   set_tests_properties(test_device PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)

@@ -9,8 +9,8 @@
 #include "host/orbit/sweep_writers.hpp"
 #include "host/store/resumable_file.hpp"
 #include "host/subtraction/fill/table.hpp"
-#include "tests/host/runs.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {

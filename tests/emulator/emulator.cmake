@@ -19,7 +19,7 @@ function(add_emulated suffix definition slowdown)
   target_compile_options(cuda_emulated${suffix} PRIVATE -O1 -g1 ${ARGN})
 
   add_test_program(test_emulated${suffix} SANITIZER ${ARGN} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
-    SOURCES kernels/on_cuda.cpp emulator/emulator_test.cpp
+    SOURCES support/on_cuda.cpp emulator/emulator_test.cpp
     LIBRARIES cuda_emulated${suffix} kernel_tests)
   target_compile_definitions(test_emulated${suffix} PRIVATE NIMBIT_TEST_SLOWDOWN=${slowdown})
 endfunction()

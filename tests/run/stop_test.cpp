@@ -6,8 +6,8 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/store/resumable_file.hpp"
-#include "tests/host/runs.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {

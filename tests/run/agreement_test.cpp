@@ -6,7 +6,7 @@
 #include "host/cells/writers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "tests/host/runs.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "kernels/orbit/cpu/sweep.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
 #include "kernels/table/cpu/wavefront.hpp"
-#include "tests/kernels/tested.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 

@@ -3,8 +3,8 @@
 
 #include "host/census/verify.hpp"
 #include "kernels/census/long_games.hpp"
-#include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {

@@ -6,8 +6,8 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/verify.hpp"
 #include "host/reference/orbit.hpp"
-#include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {

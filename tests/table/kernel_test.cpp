@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "host/subtraction/fill/verify.hpp"
-#include "tests/kernels/tested.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "kernels/device/devices.hpp"
-#include "tests/kernels/tested.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 
