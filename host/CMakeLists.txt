@@ -130,7 +130,7 @@ precompile_usual_headers(nimbit_host)
 
 # The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
 set(NIMBIT_PARSERS
-  "^(any_game|io/|store/|check/|lattice/(certificate|game|notation|proof)|games/(notation|families|move_|vector_file)|heaps/rules|run/part|solve/positions)"
+  "^(io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof)|heaps/rules|run/part|solve/positions)"
   PARENT_SCOPE)
 
 # The installed library holds all of the above, so that its users need none of nimbit's dependencies.

@@ -93,10 +93,10 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # Only these start threads, or keep what threads share.
 add_rebuild(threads_tsan nimbit_host
-  "^(run/(backend|crew|journal)|census/census|orbit/(sweep|terms)|verify/(band_probe|cell_sample)|games/(band_source|sieve_threads|table|table_picture|table_writers)).cpp"
+  "^(run/(backend|journal|thread_pool)|census/census|orbit/(sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
   ${tsan_flags})
 precompile_usual_headers(threads_tsan)
-add_rebuild(bands_tsan nimbit_cpu "^cpu/(wavefront|sweep|order_table|plane_sieve|sieve).cpp" ${tsan_flags})
+add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|plane_sieve|sieve).cpp" ${tsan_flags})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
   LIBRARIES threads_tsan bands_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 

@@ -19,7 +19,7 @@ if [[ ! -e $prefix/include/flint/flint.h ]]; then
 fi
 (($(major_version "$prefix/include") == wanted))
 
-mapfile -t sources < <(grep -rlE 'identities/(flint|polynomial)\.hpp' host --include='*.cpp')
+mapfile -t sources < <(grep -rlE 'base/flint\.hpp|identities/polynomial\.hpp' host --include='*.cpp')
 ((${#sources[@]} > 0))
 g++ -std=c++20 -fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Werror -I . \
   -isystem "$prefix/include" "${sources[@]}"
