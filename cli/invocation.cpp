@@ -26,8 +26,9 @@ std::string describe_checks(const RunReport& report, const std::string& unit) {
                                                           : "none");
   }
   if (report.verified == 0 && report.stretches == 0) return "not verified";
-  std::string text =
-      report.twin.empty() ? "" : fmt::format("all cross-checked with {}, ", report.twin);
+  std::string text = report.compared_with.empty()
+                         ? ""
+                         : fmt::format("all cross-checked with {}, ", report.compared_with);
   text += report.verified >= report.computed
               ? fmt::format("all {} {} verified", report.computed, unit)
               : fmt::format("{} of {} {} verified", report.verified, report.computed, unit);

@@ -36,7 +36,7 @@ std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& /*geometry*/,
   throw DeviceError(kProblem);
 }
 
-std::unique_ptr<Striker> make_striker(double /*pool_bytes*/, u64 /*least_work*/) {
+std::unique_ptr<SieveEngine> make_sieve_engine(double /*pool_bytes*/, u64 /*least_work*/) {
   throw DeviceError(kProblem);
 }
 

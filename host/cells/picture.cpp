@@ -45,16 +45,16 @@ class Density {
   void list(Archive& archive) { archive.words(sums_); }
 
   // Threads take whole columns of pixels, so that no two add to one.
-  void add(const CellBlock& block, bool grundy, Crew& crew) {
+  void add(const CellBlock& block, bool grundy, ThreadPool& pool) {
     const u64 column_cells = x_.run * y_.cells;
     const u64 first = block.first() / column_cells;
     const u64 columns = divide_up(block.end(), column_cells) - first;
-    const u64 parts = std::min(columns, u64{4} * crew.size());
+    const u64 parts = std::min(columns, u64{4} * pool.size());
     const auto start = [&](u64 part) {
       return std::clamp((first + columns * part / parts) * column_cells, block.first(),
                         block.end());
     };
-    crew.run(parts, [&](u64 part, unsigned) { add(block, grundy, start(part), start(part + 1)); });
+    pool.run(parts, [&](u64 part, unsigned) { add(block, grundy, start(part), start(part + 1)); });
   }
 
   void add(const CellBlock& block, bool grundy, u64 first, u64 end) {
@@ -78,8 +78,8 @@ class Density {
     }
   }
 
-  // Calls paint(x, y, level) for the pixels that are not 0. The densest, or the one of largest mean
-  // value, has level 1.
+  // Calls paint(x, y, strength) for the pixels that are not 0. The densest, or the one of largest
+  // mean value, has strength 1.
   template <class Paint>
   void shade(bool grundy, Paint paint) const {
     double largest = 0;
@@ -93,14 +93,14 @@ class Density {
         scaled_down && inked < sums_.size() / 256 ? std::max(width(), height()) / 1024 : 0;
     for (u64 i = 0; i < sums_.size(); ++i) {
       if (sums_[i] == 0) continue;
-      const double level = radius > 0 ? 1 : faintest + (1 - faintest) * mean(i) / largest;
+      const double strength = radius > 0 ? 1 : faintest + (1 - faintest) * mean(i) / largest;
       const u64 x = i / y_.pixels;
       const u64 y = i % y_.pixels;
       for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, width());
            ++near_x) {
         for (u64 near_y = minus_or_zero(y, radius); near_y < std::min(y + radius + 1, height());
              ++near_y) {
-          paint(near_x, near_y, level);
+          paint(near_x, near_y, strength);
         }
       }
     }
@@ -117,9 +117,10 @@ class Density {
   std::vector<u64> sums_;
 };
 
-void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 height, double level) {
+void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 height,
+                    double strength) {
   for (u64 y = bottom; y < bottom + height; ++y) {
-    for (u64 x = left; x < left + width; ++x) picture.set(x, y, level);
+    for (u64 x = left; x < left + width; ++x) picture.set(x, y, strength);
   }
 }
 
@@ -128,12 +129,12 @@ void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 heigh
 Drawing draw_table(const CellStream& cells, unsigned threads) {
   const TableShape& shape = cells.shape;
   Density density(shape.sizes, kLargestSide);
-  const Kept kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
-  Crew crew(threads);
+  const SavedState kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
+  ThreadPool pool(threads);
   RunReport report =
-      cells.run([&](const CellBlock& block) { density.add(block, shape.grundy, crew); });
+      cells.run([&](const CellBlock& block) { density.add(block, shape.grundy, pool); });
   Picture picture(density.width(), density.height());
-  density.shade(shape.grundy, [&](u64 x, u64 y, double level) { picture.set(x, y, level); });
+  density.shade(shape.grundy, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });
   const u64 scale = std::max<u64>(kScaledUpSide / std::max(density.width(), density.height()), 1);
   return {picture.png(shape.grundy ? Palette::kRamp : Palette::kInk, scale,
                       shape.sizes.size() == 1 ? kStripHeight : scale),
@@ -170,8 +171,8 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
     fill_rectangle(picture, left, bottom, width - kGutter, height - kGutter, 0);
     Density density = empty;
     density.add(sets[i], false, sets[i].first(), sets[i].end());
-    density.shade(false, [&](u64 x, u64 y, double level) {
-      fill_rectangle(picture, left + x * scale, bottom + y * scale_up, scale, scale_up, level);
+    density.shade(false, [&](u64 x, u64 y, double strength) {
+      fill_rectangle(picture, left + x * scale, bottom + y * scale_up, scale, scale_up, strength);
     });
   }
   return picture.png(Palette::kInk);

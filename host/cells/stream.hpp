@@ -60,7 +60,7 @@ class BlockBuilder {
   const BlockSink& sink_;
   std::optional<CellBlock> block_;
   u64 cell_ = 0;
-  Kept kept_;
+  SavedState kept_;
 };
 
 }  // namespace nimbit

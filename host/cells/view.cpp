@@ -144,7 +144,7 @@ CellStream TableView::apply_line(const CellStream& table) const {
     BlockBuilder builder(shape, sink, table.journal);
     CellBlock reversed(0, waiting, shape.digits());
     u64 k = 0;
-    const Kept kept(table.journal, "line", [&](Archive& archive) {
+    const SavedState kept(table.journal, "line", [&](Archive& archive) {
       archive(k);
       archive.words(reversed.words());
     });

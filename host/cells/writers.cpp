@@ -74,7 +74,7 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
   const u64 each = divide_up(kPieceTerms, side);
   const u64 pieces = divide_up(side, each);
   u64 written = 0;  // pieces; with any, the square is whole
-  const Kept state(square.journal, "antidiagonals", [&](Archive& archive) {
+  const SavedState state(square.journal, "antidiagonals", [&](Archive& archive) {
     archive(written);
     Archive::require(written <= pieces);
     archive.words(kept.words());
@@ -150,7 +150,7 @@ RunReport write_cells(const CellStream& cells, TableFormat format, unsigned thre
 TableResult summarise_cells(const CellStream& cells) {
   if (cells.count) return cells.count();
   TableResult result;
-  const Kept kept(cells.journal, "totals", [&](Archive& archive) {
+  const SavedState kept(cells.journal, "totals", [&](Archive& archive) {
     archive(result.totals.p_positions, result.totals.sum, result.totals.max);
   });
   result.report = cells.run([&](const CellBlock& block) {

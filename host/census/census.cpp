@@ -51,7 +51,7 @@ class CensusSubject {
 
   struct Rows {
     std::vector<Cycle> main;
-    std::vector<Cycle> twin;
+    std::vector<Cycle> cross;
   };
 
   struct Chunk {
@@ -99,11 +99,12 @@ class CensusSubject {
   }
 
   [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
-                                                    bool is_twin) const {
+                                                    bool for_cross_check) const {
     // No default budget is this small, so the cross-check hands its games on at other places.
     CensusTiling tiling =
-        is_twin ? CensusTiling{.first_budget = 5, .history_bytes = options_.tiling.history_bytes}
-                : options_.tiling;
+        for_cross_check
+            ? CensusTiling{.first_budget = 5, .history_bytes = options_.tiling.history_bytes}
+            : options_.tiling;
     tiling.chunk = chunk;
     return backend == Backend::kCuda ? cuda::make_census_backend(job_, tiling, engines)
                                      : cpu::make_census_backend(job_, tiling);
@@ -133,12 +134,12 @@ class CensusSubject {
     return {verified};
   }
 
-  void cross_check(Engine& twin, Window window, Rows& rows, const Chunk& chunk) const {
-    twin.compute(window);
-    twin.rows(window, rows.twin);
+  void cross_check(Engine& cross, Window window, Rows& rows, const Chunk& chunk) const {
+    cross.compute(window);
+    cross.rows(window, rows.cross);
     compare_rows(job_, window, {rows.main, name_of(choice_.main)},
-                 {rows.twin, describe_twin(choice_)});
-    compare_totals(job_, window, chunk.totals, twin.totals(window));
+                 {rows.cross, describe_cross_check(choice_)});
+    compare_totals(job_, window, chunk.totals, cross.totals(window));
   }
 
   void format(Window window, const Rows& rows, Relay::Leg& /*leg*/, Chunk& chunk) const {
@@ -185,7 +186,7 @@ class CensusSubject {
   const CensusSink* sink_;
   CensusTotals totals_;
   std::atomic<u32> longest_ = 0;  // period in the chunks that have been taken
-  Kept kept_;
+  SavedState kept_;
 };
 
 CensusResult census_on(const BackendChoice& choice, const CensusJob& job,

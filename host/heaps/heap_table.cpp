@@ -29,11 +29,11 @@ void compare_cell(u64 heap, u32 found, u32 expected, std::string_view source) {
   throw Mismatch(fmt::format("cell {} is {}, and {} has {}", heap, found, source, expected));
 }
 
-void compare_cells(const CellBlock& block, const CellBlock& twin, std::string_view source) {
+void compare_cells(const CellBlock& block, const CellBlock& cross, std::string_view source) {
   const u64 words = block.digits() * CellBlock::plane_words(block.count());
-  if (std::equal(block.plane(0), block.plane(0) + words, twin.plane(0))) return;
+  if (std::equal(block.plane(0), block.plane(0) + words, cross.plane(0))) return;
   for (u64 cell = block.first(); cell < block.end(); ++cell) {
-    compare_cell(cell, block.value(cell), twin.value(cell), source);
+    compare_cell(cell, block.value(cell), cross.value(cell), source);
   }
 }
 
@@ -41,25 +41,25 @@ RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
                       const BlockSink& sink) {
   RunReport report = host_report(options, "MARK-t has no device kernel, and ran on the host");
   u64 next = 0;
-  const Kept kept(job.journal, "mark", [&](Archive& archive) {
+  const SavedState kept(job.journal, "mark", [&](Archive& archive) {
     archive(next);
     Archive::require(next <= job.size);
   });
   const u64 start = next;
   options.expect_work(job.size - start);
   const bool by_reference = options.backend == Backend::kReference;
-  const bool cross = options.verify == Verify::kCross;
-  if (cross) report.twin = by_reference ? "cpu" : "a second tiling";
+  const bool cross_checked = options.verify == Verify::kCross;
+  if (cross_checked) report.compared_with = by_reference ? "cpu" : "a second tiling";
   const u64 block_cells = by_reference ? kPlayedBlockCells : kBlockCells;
   const auto shape = PipelineShape::independent(divide_up(job.size - start, block_cells),
                                                 by_reference ? 1 : options.threads);
   report.threads = std::max(shape.workers, 1U);
   const MarkAutomaton automaton(job.rules.mark, job.misere);
   std::vector<MarkFill> fills;
-  std::vector<MarkFill> twins;
+  std::vector<MarkFill> cross_fillers;
   for (unsigned worker = 0; worker < report.threads; ++worker) {
     fills.emplace_back(automaton, job.grundy, digits, kLongestRun);
-    twins.emplace_back(automaton, job.grundy, digits, kLongestRun / job.rules.mark);
+    cross_fillers.emplace_back(automaton, job.grundy, digits, kLongestRun / job.rules.mark);
   }
   reference::HeapTable table(reference_game(job.rules, job.misere));
   Pipeline<CellBlock> pipeline(shape, [&](const Task& task) {
@@ -71,7 +71,8 @@ RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
       block.set(cell, shown(job, table.at(cell)));
     }
     if (job.intercept) job.intercept(block);
-    if (cross) compare_cells(block, twins[task.worker].fill(first, count), report.twin);
+    if (cross_checked)
+      compare_cells(block, cross_fillers[task.worker].fill(first, count), report.compared_with);
     return block;
   });
   HeapCheck check(job.rules, job.grundy, job.misere, options);

@@ -16,7 +16,8 @@ constexpr u64 kTurnWork = 1 << 24;
 // The reference takes about eight times as long for an option, and the sample gets 3% of the time.
 constexpr u64 kWorkForEachSampled = 256;
 
-// For a heap: its value while the list grows, the search for a period, and a twin or a reference.
+// For a heap: its value while the list grows, the search for a period, and a cross-check or a
+// reference.
 constexpr double kBytesEach = 24;
 constexpr u64 kFewHeaps = 1 << 20;
 constexpr u64 kMostHeaps = kMaxU32;
@@ -32,8 +33,8 @@ OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, 
       turn_work_(options.verify == Verify::kFull ? kTurnWork / 256 : kTurnWork) {
   if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, misere));
   if (options.verify != Verify::kCross) return;
-  twin_.emplace(rules, reference_ ? SparseTiling{} : SparseTiling{101, 53}, misere);
-  report_.twin = reference_ ? "cpu" : "a second tiling";
+  cross_.emplace(rules, reference_ ? SparseTiling{} : SparseTiling{101, 53}, misere);
+  report_.compared_with = reference_ ? "cpu" : "a second tiling";
 }
 
 void OctalSequence::play_fast(u64 end) {
@@ -85,11 +86,11 @@ void OctalSequence::advance(u64 end) {
   } else {
     play_fast(std::min(end, next_look_));
   }
-  for (u64 heap = first; twin_ && heap < values().size(); ++heap) {
-    twin_->extend();
-    if (twin_->values()[heap] == values()[heap]) continue;
-    throw Mismatch(fmt::format("heap {} is {}, and {} has {}", heap, values()[heap], report_.twin,
-                               twin_->values()[heap]));
+  for (u64 heap = first; cross_ && heap < values().size(); ++heap) {
+    cross_->extend();
+    if (cross_->values()[heap] == values()[heap]) continue;
+    throw Mismatch(fmt::format("heap {} is {}, and {} has {}", heap, values()[heap],
+                               report_.compared_with, cross_->values()[heap]));
   }
   if (values().size() == next_look_) look_for_period();
 }

@@ -38,7 +38,7 @@ class OctalSequence {
   HeapRules rules_;
   RunReport report_;
   SparseSpace fast_;
-  std::optional<SparseSpace> twin_;
+  std::optional<SparseSpace> cross_;
   std::optional<reference::HeapTable> reference_;
   std::vector<u16> reference_values_;
   HeapCheck check_;

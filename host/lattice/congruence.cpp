@@ -128,9 +128,9 @@ std::optional<Witness> witness_by_table(const Game& game, const BigVec& p, const
     const Vec sizes(game.dimensions, side);
     const Reach reach = reach_from(game, plus(larger, corner_of(sizes)));
     if (reach.steps > kMostSteps || reach.bytes > kMostBytes) return std::nullopt;
-    Solver solver(game, reach, false);
+    Evaluator evaluator(game, reach, false);
     auto witness = least_in(sizes, deadline, [&](bool first, const Vec& r) {
-      return solver.value(plus(small[first ? 1 : 0], r), deadline) == 1;
+      return evaluator.value(plus(small[first ? 1 : 0], r), deadline) == 1;
     });
     if (witness) return witness;
   }

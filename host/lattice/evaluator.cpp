@@ -80,7 +80,7 @@ Reach reach_from(const Game& game, const Vec& corner) {
   return reach;
 }
 
-Solver::Solver(const Game& game, const Reach& reach, bool grundy)
+Evaluator::Evaluator(const Game& game, const Reach& reach, bool grundy)
     : rules_(sparse_rules(game)),
       sizes_(reach.sizes),
       grundy_(grundy),
@@ -101,7 +101,7 @@ Solver::Solver(const Game& game, const Reach& reach, bool grundy)
   }
 }
 
-inline std::size_t Solver::slot_of(u64 cell) const {
+inline std::size_t Evaluator::slot_of(u64 cell) const {
   constexpr u64 kGolden = 0x9E37'79B9'7F4A'7C15;
   std::size_t slot = multiply_high((cell ^ cell >> 29) * kGolden, u64{slots_.size()});
   while (slots_[slot].code != kUnknown && slots_[slot].cell != cell) {
@@ -110,12 +110,12 @@ inline std::size_t Solver::slot_of(u64 cell) const {
   return slot;
 }
 
-inline u32 Solver::load(u64 cell) const {
+inline u32 Evaluator::load(u64 cell) const {
   if (!slots_.empty()) return slots_[slot_of(cell)].code;
   return wide_ ? dense_[2 * cell] + 256U * dense_[2 * cell + 1] : dense_[cell];
 }
 
-void Solver::store(u64 cell, u32 code) {
+void Evaluator::store(u64 cell, u32 code) {
   if (slots_.empty()) {
     dense_[wide_ ? 2 * cell : cell] = static_cast<u8>(code);
     if (wide_) dense_[2 * cell + 1] = static_cast<u8>(code / 256);
@@ -131,7 +131,7 @@ void Solver::store(u64 cell, u32 code) {
   slots_[slot_of(cell)] = {cell, code};
 }
 
-inline bool Solver::allows(const SparseRule& rule) const {
+inline bool Evaluator::allows(const SparseRule& rule) const {
   for (const auto [axis, amount] : rule) {
     const i64 entry = here_[axis] - amount;
     if (entry < 0) return false;
@@ -142,7 +142,7 @@ inline bool Solver::allows(const SparseRule& rule) const {
 
 // The value of the cell if its known options decide it. Else adds a rule to the path that leads to
 // an unknown one.
-inline std::optional<u32> Solver::settle(u64 cell) {
+inline std::optional<u32> Evaluator::settle(u64 cell) {
   std::optional<u16> unknown;
   bool has_option = false;
   ++scan_;
@@ -165,7 +165,7 @@ inline std::optional<u32> Solver::settle(u64 cell) {
   return least;
 }
 
-u32 Solver::value(const Vec& x, const Deadline& deadline) {
+u32 Evaluator::value(const Vec& x, const Deadline& deadline) {
   if (!std::ranges::equal(x, sizes_, std::less{}))
     throw std::logic_error("a position out of reach");
   u64 cell = cell_at(x, sizes_);
@@ -189,13 +189,13 @@ u32 Solver::value(const Vec& x, const Deadline& deadline) {
   }
 }
 
-std::optional<u32> Solver::known(const Vec& x) const {
+std::optional<u32> Evaluator::known(const Vec& x) const {
   if (!std::ranges::equal(x, sizes_, std::less{})) return std::nullopt;
   const u32 code = load(cell_at(x, sizes_));
   return code < kValues ? std::nullopt : std::optional(code - kValues);
 }
 
-void Solver::for_each_known(const std::function<void(const Vec&)>& visit) const {
+void Evaluator::for_each_known(const std::function<void(const Vec&)>& visit) const {
   for (const Slot& slot : slots_) {
     if (slot.code >= kValues) visit(position_at(slot.cell, sizes_));
   }
@@ -211,12 +211,12 @@ std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double
                                       const Deadline& deadline) {
   const Reach reach = reach_from(game, corner_of(sizes));
   if (reach.bytes + volume(sizes) > most_bytes) return std::nullopt;
-  Solver solver(game, reach, false);
+  Evaluator evaluator(game, reach, false);
   Outcomes table{sizes, {}};
   table.cells.reserve(static_cast<std::size_t>(volume(sizes)));
   Vec x(sizes.size());
   do {
-    table.cells.push_back(static_cast<u8>(solver.value(x, deadline)));
+    table.cells.push_back(static_cast<u8>(evaluator.value(x, deadline)));
   } while (advance(x, sizes));
   return table;
 }

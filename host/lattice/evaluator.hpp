@@ -23,10 +23,10 @@ struct Reach {
 // From the positions that are at most `corner` along each axis.
 Reach reach_from(const Game& game, const Vec& corner);
 
-class Solver {
+class Evaluator {
  public:
   // The caller has seen that reach.bytes fit.
-  Solver(const Game& game, const Reach& reach, bool grundy);
+  Evaluator(const Game& game, const Reach& reach, bool grundy);
 
   // For a position in reach: its Grundy value, or else 1 if it is P. A defeated position has 0.
   u32 value(const Vec& x, const Deadline& deadline = Deadline());

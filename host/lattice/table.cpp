@@ -39,18 +39,18 @@ void for_each_cell(const Vec& sizes, Visit visit) {
   } while (advance(x, sizes));
 }
 
-// The twin starts from the far corner and tries the rules in the other order.
+// The cross-check starts from the far corner and tries the rules in the other order.
 void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   Game reversed = job.game;
   std::ranges::reverse(reversed.rules);
-  Solver twin(reversed, job.reach, job.shape.grundy);
+  Evaluator cross(reversed, job.reach, job.shape.grundy);
   const Vec corner = corner_of(job.sizes);
   Vec x(corner.size());
   for_each_cell(job.sizes, [&](const Vec& back) {
     std::ranges::transform(corner, back, x.begin(), std::minus{});
-    if (value(x) == twin.value(x)) return;
+    if (value(x) == cross.value(x)) return;
     throw Mismatch(fmt::format("position {}: the table has {}, and a second filling has {}",
-                               describe(x), value(x), twin.value(x)));
+                               describe(x), value(x), cross.value(x)));
   });
 }
 
@@ -69,8 +69,8 @@ void hand_over(const Job& job, const BlockSink& sink, Value value) {
 
 RunReport run(const Job& job, const BlockSink& sink) {
   RunReport report = host_report(job.options, "a lattice game is filled on one thread of the host");
-  const bool cross = job.options.verify == Verify::kCross;
-  if (cross) report.twin = "a second order of filling";
+  const bool cross_checked = job.options.verify == Verify::kCross;
+  if (cross_checked) report.compared_with = "a second order of filling";
   job.options.expect_work(job.shape.cells());
   const auto fill = [&](auto value) {
     u64 done = 0;
@@ -78,7 +78,7 @@ RunReport run(const Job& job, const BlockSink& sink) {
       value(x);
       if (++done % kBlockCells == 0) job.options.count_work(kBlockCells);
     });
-    if (cross) cross_check(job, value);
+    if (cross_checked) cross_check(job, value);
   };
   if (job.options.backend == Backend::kReference) {
     reference::LatticeGame game = for_reference(job);
@@ -88,26 +88,26 @@ RunReport run(const Job& job, const BlockSink& sink) {
     hand_over(job, sink, value);
     return report;
   }
-  Solver solver(job.game, job.reach, job.shape.grundy);
+  Evaluator evaluator(job.game, job.reach, job.shape.grundy);
   const Deadline never;
-  const auto value = [&](const Vec& x) { return solver.value(x, never); };
+  const auto value = [&](const Vec& x) { return evaluator.value(x, never); };
   fill(value);
-  report.computed = solver.count_known();
-  report.verified = verify_cells(job.game, solver, job.shape.grundy, job.sizes, job.options);
+  report.computed = evaluator.count_known();
+  report.verified = verify_cells(job.game, evaluator, job.shape.grundy, job.sizes, job.options);
   hand_over(job, sink, value);
   return report;
 }
 
 }  // namespace
 
-u64 verify_cells(const Game& game, const Solver& solver, bool grundy, const Vec& sizes,
+u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, const Vec& sizes,
                  const RunOptions& options) {
   if (options.verify == Verify::kOff) return 0;
   const reference::LatticeGame rules(game.rules, game.defeated, game.misere, grundy);
-  const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return solver.known(x); };
+  const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return evaluator.known(x); };
   u64 verified = 0;
   const auto check = [&](const Vec& x) {
-    const auto found = solver.known(x);
+    const auto found = evaluator.known(x);
     if (!found) return;
     const auto expected = rules.from_options(x, lookup);
     if (found != expected) {
@@ -119,13 +119,13 @@ u64 verify_cells(const Game& game, const Solver& solver, bool grundy, const Vec&
     ++verified;
   };
   if (options.verify == Verify::kFull ||
-      solver.count_known() <= kAlwaysAffordable / (game.rules.size() + 1)) {
-    solver.for_each_known(check);
+      evaluator.count_known() <= kAlwaysAffordable / (game.rules.size() + 1)) {
+    evaluator.for_each_known(check);
     return verified;
   }
   // Faults hide at the faces of the box and beyond them, so each sample goes on for some moves.
   std::mt19937_64 random(options.seed);
-  const u64 samples = std::max(kLeastSamples, solver.count_known() / kCellsPerSample);
+  const u64 samples = std::max(kLeastSamples, evaluator.count_known() / kCellsPerSample);
   for (u64 tries = 0; verified < samples && tries < samples; ++tries) {
     Vec x;
     for (const i64 size : sizes) {

@@ -13,7 +13,7 @@ CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
 
 // Has the reference check that cells follow from their options, as many as options.verify says, and
 // returns their number. `sizes` is the box that matters most. Throws Mismatch.
-u64 verify_cells(const Game& game, const Solver& solver, bool grundy, const Vec& sizes,
+u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, const Vec& sizes,
                  const RunOptions& options);
 
 }  // namespace nimbit::lattice

@@ -71,7 +71,7 @@ void check_limits(Counts source, u64 n) {
 BfileResult write_counts(Counts source, Window indices, const SweepOptions& options,
                          Output& output) {
   u64 done = 0;
-  const Kept kept(options.journal, "terms", [&](Archive& archive) {
+  const SavedState kept(options.journal, "terms", [&](Archive& archive) {
     archive(done);
     Archive::require(done <= indices.count);
   });

@@ -36,7 +36,7 @@ class SweepSubject {
 
   struct Rows {
     nimbit::Rows main;
-    nimbit::Rows twin;
+    nimbit::Rows cross;
   };
 
   struct Chunk {
@@ -82,8 +82,8 @@ class SweepSubject {
   }
 
   [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
-                                                    bool is_twin) const {
-    SweepTiling tiling = is_twin ? twin_tiling(job_) : options_.tiling;
+                                                    bool for_cross_check) const {
+    SweepTiling tiling = for_cross_check ? cross_tiling(job_) : options_.tiling;
     tiling.chunk = chunk;
     tiling.walk_threads = walk_threads_;
     return backend == Backend::kCuda ? cuda::make_sweep_backend(job_, tiling, engines)
@@ -115,14 +115,14 @@ class SweepSubject {
                : checker.value().check_sample(window, written, stopwatch.seconds());
   }
 
-  void cross_check(Engine& twin, Window window, Rows& rows, const Chunk& chunk) const {
-    twin.compute(window);
-    twin.rows(window, rows.twin);
+  void cross_check(Engine& cross, Window window, Rows& rows, const Chunk& chunk) const {
+    cross.compute(window);
+    cross.rows(window, rows.cross);
     compare_rows(job_, window, {rows.main, name_of(choice_.main)},
-                 {rows.twin, describe_twin(choice_).c_str()});
+                 {rows.cross, describe_cross_check(choice_).c_str()});
     if (sink_ != nullptr) return;
     Summary totals(job_.stats.size());
-    totals.add(twin.totals(window));
+    totals.add(cross.totals(window));
     compare_totals(job_, window, chunk.summary, totals);
   }
 
@@ -170,7 +170,7 @@ class SweepSubject {
   u64 rows_before_ = 0;  // the current attempt
   u32 walk_threads_ = 1;
   TextPool texts_;
-  Kept kept_;
+  SavedState kept_;
 };
 
 SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const SweepOptions& options,

@@ -25,6 +25,6 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
 u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers);
 
 // For a cross-check: its edges fall elsewhere than in any default tiling.
-SweepTiling twin_tiling(const SweepJob& job);
+SweepTiling cross_tiling(const SweepJob& job);
 
 }  // namespace nimbit

@@ -28,7 +28,7 @@ RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output)
   std::vector<u64> counts(width * height);
   bool scaled = false;
   u128 largest = 0;
-  const Kept kept(options.journal, "plot", [&](Archive& archive) {
+  const SavedState kept(options.journal, "plot", [&](Archive& archive) {
     archive(scaled, largest);
     if (scaled) archive.words(counts);
   });

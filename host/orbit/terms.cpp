@@ -32,7 +32,7 @@ char* put_term(char* out, TermStyle style, u64 index, u64 term) {
 RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
                       Output& output, Journal* journal) {
   u64 done = 0;
-  const Kept kept(journal, "terms", [&](Archive& archive) {
+  const SavedState kept(journal, "terms", [&](Archive& archive) {
     archive(done);
     Archive::require(done <= indices.count);
   });

@@ -102,9 +102,9 @@ BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer
   if (options.backend == Backend::kReference) return {Backend::kReference, Backend::kCpu};
   const bool may_choose = options.backend == Backend::kAuto && offer.may_gain;
   bool on_device = options.backend == Backend::kCuda || may_choose;
-  const bool cross = options.verify == Verify::kCross;
+  const bool cross_checked = options.verify == Verify::kCross;
   const std::vector<int> visible =
-      on_device || cross ? visible_devices(options) : std::vector<int>();
+      on_device || cross_checked ? visible_devices(options) : std::vector<int>();
   if (visible.empty()) return {Backend::kCpu, Backend::kCpu};
   // The CPU has nothing else to do while the devices wake.
   std::future<double> cpu_trial;
@@ -124,7 +124,7 @@ BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer
     }
   }
   if (on_device) return {Backend::kCuda, Backend::kCpu, std::move(devices), remark};
-  if (cross) return {Backend::kCpu, Backend::kCuda, std::move(devices), remark};
+  if (cross_checked) return {Backend::kCpu, Backend::kCuda, std::move(devices), remark};
   return {Backend::kCpu, Backend::kCpu, {}, remark};
 }
 
@@ -177,8 +177,8 @@ void leave_device(Backend& backend, const RunOptions& options, const std::except
   backend = Backend::kCpu;
 }
 
-std::string describe_twin(const BackendChoice& choice) {
-  return choice.twin == choice.main ? "a second tiling" : name_of(choice.twin);
+std::string describe_cross_check(const BackendChoice& choice) {
+  return choice.cross == choice.main ? "a second tiling" : name_of(choice.cross);
 }
 
 }  // namespace nimbit

@@ -9,7 +9,7 @@ namespace nimbit {
 
 struct BackendChoice {
   Backend main;
-  Backend twin;  // for a cross-check: another back end if there is one, else the CPU again
+  Backend cross;  // for a cross-check: another back end if there is one, else the CPU again
 
   // Those that passed their self-test. With none, work for CUDA goes to the thread's current one.
   std::vector<int> devices{};
@@ -52,7 +52,7 @@ void on_device_of(const BackendChoice& choice, unsigned worker, const std::funct
 // and `backend` becomes the CPU.
 void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause);
 
-// For RunReport::twin.
-std::string describe_twin(const BackendChoice& choice);
+// For RunReport::cross-check.
+std::string describe_cross_check(const BackendChoice& choice);
 
 }  // namespace nimbit

@@ -9,10 +9,10 @@
 //   rest()                     the items that have not been taken yet
 //   wants_rows()               whether every row leaves the back end
 //   plan(main, workers)        begins an attempt at rest(), and returns its ChunkPlan
-//   make_shared(backend, chunk, engines, is_twin)
+//   make_shared(backend, chunk, engines, for_cross_check)
 //   equip(engine, checker, seed)         completes a new workspace; the reference's has no engine
 //   compute(engine, checker, window, rows, chunk)   returns the CheckCounts
-//   cross_check(twin, window, rows, chunk)
+//   cross_check(cross, window, rows, chunk)
 //   format(window, rows, leg, chunk)     on the worker's thread; `leg` links it to the chunk before
 //   take(window, chunk)        on the caller's thread, in order; false ends the job early
 #pragma once
@@ -48,8 +48,8 @@ class ChunkedRun {
   static RunReport run(Subject& subject, const BackendChoice& choice, const RunOptions& options,
                        Journal* journal) {
     constexpr u64 kSmallestChunk = 64;
-    RunReport report{.backend = choice.main, .remark = choice.remark, .twin = ""};
-    if (options.verify == Verify::kCross) report.twin = describe_twin(choice);
+    RunReport report{.backend = choice.main, .remark = choice.remark, .compared_with = ""};
+    if (options.verify == Verify::kCross) report.compared_with = describe_cross_check(choice);
     for (u64 chunk = kMaxU64;; chunk /= 2) {
       try {
         ChunkedRun(subject, choice, options, chunk).take_all(journal, report);
@@ -87,14 +87,15 @@ class ChunkedRun {
   ChunkedRun(Subject& subject, const BackendChoice& choice, const RunOptions& options, u64& chunk)
       : subject_(subject), choice_(choice), options_(options), items_(subject.rest()) {
     constexpr u64 kReferenceChunk = 1024;
-    const bool cross = options.verify == Verify::kCross;
+    const bool cross_checked = options.verify == Verify::kCross;
     // The CPU gets every thread if it does any of the work.
-    const unsigned threads = std::max(engines_on(choice.main), cross ? engines_on(choice.twin) : 0);
+    const unsigned threads =
+        std::max(engines_on(choice.main), cross_checked ? engines_on(choice.cross) : 0);
     plan_ = subject.plan(choice.main, threads);
     chunk = std::min(
         {chunk, plan_.most_items, choice.main == Backend::kReference ? kReferenceChunk : kMaxU64});
     chunk = open(main_, choice.main, chunk, false);
-    if (cross) chunk = open(twin_, choice.twin, chunk, true);
+    if (cross_checked) chunk = open(cross_, choice.cross, chunk, true);
     most_chunk_ = chunk;
     next_chunk_ = plan_.pace == ChunkPlan::Pace::kCautious ? 1 : chunk;
     shape_ = PipelineShape::independent(divide_up(items_.count, next_chunk_), threads);
@@ -113,7 +114,7 @@ class ChunkedRun {
   }
 
   // Returns the size of chunk that the back end takes.
-  u64 open(Side& side, Backend backend, u64 chunk, bool is_twin) {
+  u64 open(Side& side, Backend backend, u64 chunk, bool for_cross_check) {
     side.stations = std::vector<Station>(engines_on(backend));
     side.on_device = backend == Backend::kCuda;
     if (backend == Backend::kReference) return chunk;
@@ -125,7 +126,7 @@ class ChunkedRun {
     for (unsigned i = 0; i < count; ++i) {
       makers.push_back(std::async(count > 1 ? std::launch::async : std::launch::deferred, [&, i] {
         on_device_of(choice_, i, [&] {
-          side.shared[i] = subject_.make_shared(backend, chunk, engines, is_twin);
+          side.shared[i] = subject_.make_shared(backend, chunk, engines, for_cross_check);
         });
       }));
     }
@@ -139,8 +140,8 @@ class ChunkedRun {
     report.threads = static_cast<unsigned>(rows_.size());
     report.devices = std::min(choice_.devices.size(), rows_.size());
     options_.expect_work(items_.count, plan_.first_cost);
-    Relay starts(shape_.window);
-    Relay links(shape_.window);
+    Relay starts(shape_.slots);
+    Relay links(shape_.slots);
     Pipeline<Result> pipeline(shape_, [&](const Task& task) {
       Relay::Leg link(links, task.index);
       return process(claim(starts, task), task.worker, link);
@@ -195,8 +196,8 @@ class ChunkedRun {
           subject_.compute(station.engine.get(), station.checker, window, rows, result.chunk);
       set_pace(window.count, stopwatch.seconds());
     });
-    if (!twin_.shared.empty()) {
-      at_station(twin_, worker, [&](Station& station) {
+    if (!cross_.shared.empty()) {
+      at_station(cross_, worker, [&](Station& station) {
         subject_.cross_check(*station.engine, window, rows, result.chunk);
       });
     }
@@ -222,7 +223,7 @@ class ChunkedRun {
   Window items_;
   ChunkPlan plan_{};
   Side main_;
-  Side twin_;
+  Side cross_;
   u64 most_chunk_ = 0;
   std::atomic<u64> next_chunk_ = 0;
   PipelineShape shape_;

@@ -70,7 +70,7 @@ bool Journal::end_waiting() {
   return stopped_;
 }
 
-Kept::Kept(Journal* journal, std::string key, std::function<void(Archive&)> list)
+SavedState::SavedState(Journal* journal, std::string key, std::function<void(Archive&)> list)
     : journal_(journal), key_(std::move(key)) {
   if (journal_ == nullptr) return;
   if (const auto saved = journal_->restored_.extract(key_)) {
@@ -81,7 +81,7 @@ Kept::Kept(Journal* journal, std::string key, std::function<void(Archive&)> list
   journal_->kept_[key_] = std::move(list);
 }
 
-Kept::~Kept() {
+SavedState::~SavedState() {
   if (journal_ != nullptr) journal_->kept_.erase(key_);
 }
 

@@ -98,7 +98,7 @@ class Journal {
   void restore(State state) { restored_ = std::move(state); }
 
  private:
-  friend class Kept;
+  friend class SavedState;
 
   struct Waiting {
     explicit Waiting(Journal& of);
@@ -125,12 +125,12 @@ class Journal {
 
 // While it exists, what `list` names is part of each checkpoint. If the job is being resumed, that
 // is restored at once. With no journal it does nothing.
-class Kept {
+class SavedState {
  public:
-  Kept(Journal* journal, std::string key, std::function<void(Archive&)> list);
-  Kept(const Kept&) = delete;
-  Kept& operator=(const Kept&) = delete;
-  ~Kept();
+  SavedState(Journal* journal, std::string key, std::function<void(Archive&)> list);
+  SavedState(const SavedState&) = delete;
+  SavedState& operator=(const SavedState&) = delete;
+  ~SavedState();
 
  private:
   Journal* journal_;

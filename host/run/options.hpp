@@ -96,7 +96,7 @@ struct RunReport {
   u64 computed = 0;            // values of m, terms or cells
   u64 verified = 0;            // of them, against the reference
   u64 stretches = 0;           // parts of orbits too long to verify whole
-  std::string twin;            // what a cross-check compared everything with
+  std::string compared_with;   // what a cross-check compared everything with
   bool judged_a_file = false;  // the values were computed only to compare a file with them
 };
 

@@ -24,7 +24,7 @@ struct Task {
 struct PipelineShape {
   u64 tasks = 0;
   unsigned workers = 0;  // with none, each task runs on the thread that asks for its result
-  u64 window = 1;        // results that may exist at once, the one last taken included
+  u64 slots = 1;         // results that may exist at once, the one last taken included
 
   // For tasks that do not depend on each other. One thread, or one task, starts no threads.
   static PipelineShape independent(u64 tasks, unsigned threads) {
@@ -38,7 +38,7 @@ template <class Result>
 class Pipeline {
  public:
   Pipeline(PipelineShape shape, std::function<Result(const Task&)> work)
-      : shape_(shape), work_(std::move(work)), slots_(shape.window) {
+      : shape_(shape), work_(std::move(work)), slots_(shape.slots) {
     try {
       for (unsigned i = 0; i < shape.workers; ++i) threads_.emplace_back([this, i] { serve(i); });
     } catch (...) {
@@ -57,7 +57,7 @@ class Pipeline {
     std::unique_lock lock(mutex_);
     released_ = taken_;
     room_.notify_one();
-    Slot& slot = slots_[taken_++ % shape_.window];
+    Slot& slot = slots_[taken_++ % shape_.slots];
     ready_.wait(lock, [&] { return slot.result || slot.error; });
     if (slot.error) std::rethrow_exception(slot.error);
     return std::exchange(slot.result, std::nullopt);
@@ -72,7 +72,7 @@ class Pipeline {
   void serve(unsigned worker) {
     std::unique_lock lock(mutex_);
     while (true) {
-      room_.wait(lock, [&] { return unwanted_ || started_ < released_ + shape_.window; });
+      room_.wait(lock, [&] { return unwanted_ || started_ < released_ + shape_.slots; });
       if (unwanted_ || started_ == shape_.tasks) return;
       const u64 index = started_++;
       lock.unlock();
@@ -83,7 +83,7 @@ class Pipeline {
         finished.error = std::current_exception();
       }
       lock.lock();
-      slots_[index % shape_.window] = std::move(finished);
+      slots_[index % shape_.slots] = std::move(finished);
       ready_.notify_one();
     }
   }

@@ -24,8 +24,8 @@ class Relay {
   };
 
  public:
-  // `window` is the pipeline's.
-  explicit Relay(u64 window) : marks_(window + 1) {}
+  // `slots` is the pipeline's.
+  explicit Relay(u64 slots) : marks_(slots + 1) {}
 
   // One task's place in the chain. If it ends by an exception, so does the task that waits for it.
   class Leg {

@@ -4,7 +4,7 @@
 
 namespace nimbit {
 
-void Crew::take_parts(std::unique_lock<std::mutex>& lock, unsigned member) {
+void ThreadPool::take_parts(std::unique_lock<std::mutex>& lock, unsigned member) {
   while (untaken_ > 0) {
     const u64 part = --untaken_;
     lock.unlock();
@@ -20,7 +20,7 @@ void Crew::take_parts(std::unique_lock<std::mutex>& lock, unsigned member) {
   }
 }
 
-void Crew::serve(const std::stop_token& stop, unsigned member) {
+void ThreadPool::serve(const std::stop_token& stop, unsigned member) {
   // Waking a sleeping thread takes about as long as a job, so each looks a while before it sleeps.
   constexpr int kLooks = 2000;
   while (!stop.stop_requested()) {
@@ -30,7 +30,7 @@ void Crew::serve(const std::stop_token& stop, unsigned member) {
   }
 }
 
-void Crew::run(u64 parts, const Work& work) {
+void ThreadPool::run(u64 parts, const Work& work) {
   while (threads_.size() + 1 < size_) {
     const auto member = static_cast<unsigned>(threads_.size() + 1);
     threads_.emplace_back([this, member](const std::stop_token& stop) { serve(stop, member); });

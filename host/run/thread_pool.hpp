@@ -13,12 +13,12 @@
 
 namespace nimbit {
 
-class Crew {
+class ThreadPool {
  public:
   using Work = std::function<void(u64 part, unsigned member)>;
 
   // The caller is member 0.
-  explicit Crew(unsigned size) : size_(size) {}
+  explicit ThreadPool(unsigned size) : size_(size) {}
 
   [[nodiscard]] unsigned size() const { return size_; }
 

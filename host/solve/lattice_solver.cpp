@@ -67,7 +67,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     throw OutOfReach(
         fmt::format("a table would take about {:.2g} seconds; {}", seconds, advice_for(seconds)));
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
-  lattice::Solver table(game, reach, grundy);
+  lattice::Evaluator table(game, reach, grundy);
   const Deadline deadline(problem.seconds_left());
   const auto oracle = [&](const Position& position) {
     const u32 value = table.value(narrow(position), deadline);

@@ -95,12 +95,12 @@ class StarRun {
                        {.may_gain = device_gains(geometry, true, options_.run.threads),
                         .self_test = [&] { self_test_device_tables(geometry); }})
             .main;
-    const auto striker =
-        make_striker(backend, options_.run, bytes, options_.tiling.least_shared_work);
+    const auto engine =
+        make_sieve_engine(backend, options_.run, bytes, options_.tiling.least_shared_work);
     auto members = std::make_shared<std::vector<u64>>();
     options_.run.expect_work(cells_);
     add_members(cpu::Sieve(geometry, {1, true})
-                    .run(striker.get(), [&](u64 cells) { options_.run.count_work(cells); }),
+                    .run(engine.get(), [&](u64 cells) { options_.run.count_work(cells); }),
                 *members);
     return members;
   }

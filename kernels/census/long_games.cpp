@@ -20,14 +20,14 @@ u64 most_budget(const CensusJob& job, Ranking ranking, u64 bytes) {
 
 }  // namespace
 
-PatientSolver::PatientSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
+LongGameSolver::LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
     : job_(job),
       sets_(sets),
       first_budget_(tiling.first_budget != 0 ? tiling.first_budget : kFirstBudget),
       most_budget_(most_budget(job, sets.ranking(),
                                tiling.history_bytes != 0 ? tiling.history_bytes : kHistoryBytes)) {}
 
-Cycle PatientSolver::solve(u64 rank) {
+Cycle LongGameSolver::solve(u64 rank) {
   const Ranking ranking = sets_.ranking();
   for (u64 budget = first_budget_;; budget *= 8) {
     budget = std::min(budget, most_budget_);

@@ -14,9 +14,9 @@ class HistoryTooLong : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class PatientSolver {
+class LongGameSolver {
  public:
-  PatientSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
+  LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
 
   // Throws HistoryTooLong.
   Cycle solve(u64 rank);

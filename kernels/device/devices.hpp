@@ -56,6 +56,6 @@ std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling 
 std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTiling tiling);
 
 // Throws TooBig unless the pool fits. A `least_work` of 0 is left to it.
-std::unique_ptr<Striker> make_striker(double pool_bytes, u64 least_work);
+std::unique_ptr<SieveEngine> make_sieve_engine(double pool_bytes, u64 least_work);
 
 }  // namespace nimbit::cuda

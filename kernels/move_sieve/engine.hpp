@@ -55,9 +55,9 @@ class StrikeBatches {
 };
 
 // Takes the strikes that are large enough to share out.
-class Striker {
+class SieveEngine {
  public:
-  virtual ~Striker() = default;
+  virtual ~SieveEngine() = default;
 
   // In tiles times offsets.
   [[nodiscard]] virtual u64 least_work() const = 0;

@@ -62,7 +62,7 @@ TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
     run.backend = backend;
     const SweepResult result = summarise_sweep(job, {run, {200}});
     EXPECT_EQ(result.report.threads, 40);
-    EXPECT_EQ(result.report.twin, backend == Backend::kCpu ? "cuda" : "cpu");
+    EXPECT_EQ(result.report.compared_with, backend == Backend::kCpu ? "cuda" : "cpu");
     EXPECT_TRUE(result.summary == summarise_sweep(job, {by_reference()}).summary);
     // The job has at most 16 engines, and one more stream fills their tables.
     EXPECT_LE(simt::counters().most_streams, 17);

@@ -13,8 +13,8 @@ namespace {
 void check(const TableJob& job, u32 modulus, u64 least_work) {
   SCOPED_TRACE(describe(job, {.modulus = modulus}));
   const Geometry geometry(job);
-  const auto striker = tested_striker(cpu::Sieve::bytes(geometry), least_work);
-  const CellBlock block = cpu::Sieve(geometry, {modulus}).run(striker.get(), [](u64) {});
+  const auto engine = tested_sieve_engine(cpu::Sieve::bytes(geometry), least_work);
+  const CellBlock block = cpu::Sieve(geometry, {modulus}).run(engine.get(), [](u64) {});
   const reference::Game game = reference_game(listed(job));
   reference::Table table(game);
   EXPECT_NO_THROW(check_block(game, table, block));

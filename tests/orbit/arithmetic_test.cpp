@@ -1,4 +1,5 @@
-// The arithmetic that both back ends share, and the CPU's SIMD twins of it, against the reference.
+// The arithmetic that both back ends share, and the CPU's SIMD cross_fillers of it, against the
+// reference.
 #include <gtest/gtest.h>
 
 #include "host/reference/number_theory.hpp"

@@ -12,9 +12,9 @@ TEST(Pipeline, ResultsComeInOrderAndWithinTheWindow) {
   for (const unsigned threads : {1U, 2U, 7U}) {
     const auto shape = PipelineShape::independent(2000, threads);
     std::atomic<u64> taken = 0;
-    Relay relay(shape.window);
+    Relay relay(shape.slots);
     Pipeline<u64> pipeline(shape, [&](const Task& task) {
-      EXPECT_LT(task.index, taken + shape.window);
+      EXPECT_LT(task.index, taken + shape.slots);
       Relay::Leg leg(relay, task.index);
       const u64 total = leg.await(0) + task.index;
       leg.publish(total);
@@ -30,7 +30,7 @@ TEST(Pipeline, ResultsComeInOrderAndWithinTheWindow) {
 
 TEST(Pipeline, TheFirstFailureIsTheOneReported) {
   const auto shape = PipelineShape::independent(100, 4);
-  Relay relay(shape.window);
+  Relay relay(shape.slots);
   Pipeline<u64> pipeline(shape, [&](const Task& task) {
     Relay::Leg leg(relay, task.index);
     if (task.index == 5) throw std::range_error("planted");

@@ -86,7 +86,7 @@ class Interrupted : public testing::Test, public ScratchFolder {
   Interrupted() {
     ResumableFile file(request());
     u64 count = 7;
-    const Kept kept(&file, "count", [&](Archive& archive) { archive(count); });
+    const SavedState kept(&file, "count", [&](Archive& archive) { archive(count); });
     file.write("good");
     file.save();
     file.write("lost");
@@ -102,7 +102,7 @@ class Interrupted : public testing::Test, public ScratchFolder {
   std::string finish() {
     ResumableFile file(request(true));
     u64 count = 0;
-    const Kept kept(&file, "count", [&](Archive& archive) { archive(count); });
+    const SavedState kept(&file, "count", [&](Archive& archive) { archive(count); });
     file.finish();
     return read_file(path("out")) + std::to_string(count);
   }

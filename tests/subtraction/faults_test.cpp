@@ -261,9 +261,9 @@ TEST_F(TableFaults, RaysAreCheckedInEveryMode) {
 }
 
 // Leaves out the last offsets of every large strike.
-class LazyStriker final : public Striker {
+class LazySieveEngine final : public SieveEngine {
  public:
-  explicit LazyStriker(std::unique_ptr<Striker> sound) : sound_(std::move(sound)) {}
+  explicit LazySieveEngine(std::unique_ptr<SieveEngine> sound) : sound_(std::move(sound)) {}
 
   [[nodiscard]] u64 least_work() const override { return 1; }
   void update(std::span<const u64> pool, u64 first_word, u64 words) override {
@@ -278,7 +278,7 @@ class LazyStriker final : public Striker {
   }
 
  private:
-  std::unique_ptr<Striker> sound_;
+  std::unique_ptr<SieveEngine> sound_;
 };
 
 TEST(StartCheck, FindsOneWrongCell) {
@@ -303,7 +303,7 @@ TEST(SieveFaults, EveryModeFindsStrikesThatWereLeftOut) {
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
     TableOptions options{checked_by(verify, 1)};
     options.intercept_strikes = [](auto sound) {
-      return std::make_unique<LazyStriker>(std::move(sound));
+      return std::make_unique<LazySieveEngine>(std::move(sound));
     };
     EXPECT_THAT([&] { fill_table(job, options); }, ThrowsMessage<Mismatch>(HasSubstr("position")));
   }

@@ -31,7 +31,7 @@ std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTilin
   return cpu::make_wavefront(geometry, cpu::plan_wavefront(geometry, tiling, keep_cells, 1));
 }
 
-std::unique_ptr<Striker> tested_striker(double /*pool_bytes*/, u64 /*least_work*/) {
+std::unique_ptr<SieveEngine> tested_sieve_engine(double /*pool_bytes*/, u64 /*least_work*/) {
   return nullptr;
 }
 

@@ -25,8 +25,8 @@ std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTilin
   return cuda::make_wavefront(geometry, tiling, keep_cells);
 }
 
-std::unique_ptr<Striker> tested_striker(double pool_bytes, u64 least_work) {
-  return cuda::make_striker(pool_bytes, least_work);
+std::unique_ptr<SieveEngine> tested_sieve_engine(double pool_bytes, u64 least_work) {
+  return cuda::make_sieve_engine(pool_bytes, least_work);
 }
 
 bool wavefront_takes_ray_outcomes() { return true; }

@@ -17,7 +17,7 @@ std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTilin
                                             bool keep_cells);
 
 // Null where the sieve strikes by itself.
-std::unique_ptr<Striker> tested_striker(double pool_bytes, u64 least_work);
+std::unique_ptr<SieveEngine> tested_sieve_engine(double pool_bytes, u64 least_work);
 
 // Whether tested_wavefront() takes rays for outcomes, as it does for Grundy values.
 bool wavefront_takes_ray_outcomes();

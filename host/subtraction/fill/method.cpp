@@ -108,7 +108,8 @@ std::unique_ptr<TableSource> SourceMaker::make_main(Backend& backend) {
   return source;
 }
 
-std::unique_ptr<TableSource> SourceMaker::make_twin(Backend& backend, const TableSource& main) {
+std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
+                                                           const TableSource& main) {
   Request request{
       backend, {game_, geometry_, options_.run, keep_cells_}, {}, options_.method, false};
   request.setup.run.progress = nullptr;
@@ -162,10 +163,10 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
 std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64 block_cells) {
   const double bytes = cpu::Sieve::bytes(geometry_);
   reserve(bytes);
-  auto striker =
-      make_striker(request.backend, request.setup.run, bytes, request.tiling.least_shared_work);
+  auto engine = make_sieve_engine(request.backend, request.setup.run, bytes,
+                                  request.tiling.least_shared_work);
   if (request.is_main && options_.intercept_strikes)
-    striker = options_.intercept_strikes(std::move(striker));
+    engine = options_.intercept_strikes(std::move(engine));
   const u32 modulus =
       request.tiling.modulus != 0 ? request.tiling.modulus : cpu::Sieve::best_modulus(geometry_);
   if (request.is_main) main_modulus_ = modulus;
@@ -174,7 +175,7 @@ std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64
   const double fitting = std::clamp(usable_memory() / 2 / reserved_, 1.0, 1024.0);
   const unsigned planes =
       own_strikes ? lesser(options_.run.threads, static_cast<unsigned>(fitting)) : 1;
-  return sieve_source(request.setup, block_cells, modulus, planes, std::move(striker));
+  return sieve_source(request.setup, block_cells, modulus, planes, std::move(engine));
 }
 
 std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request) {

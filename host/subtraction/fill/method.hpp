@@ -28,7 +28,7 @@ class SourceMaker {
   std::unique_ptr<TableSource> make_main(Backend& backend);
 
   // On the back end of `main`, it cuts up the work in another way.
-  std::unique_ptr<TableSource> make_twin(Backend& backend, const TableSource& main);
+  std::unique_ptr<TableSource> make_cross_check(Backend& backend, const TableSource& main);
 
   // On where the work runs, if that needs saying.
   [[nodiscard]] const std::string& remark() const { return remark_; }

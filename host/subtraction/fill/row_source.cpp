@@ -100,11 +100,11 @@ class RowSource final : public OrderedSource {
 class SieveSource final : public OrderedSource {
  public:
   SieveSource(const SourceSetup& setup, u64 block_cells, u32 modulus, unsigned plane_threads,
-              std::unique_ptr<Striker> striker)
+              std::unique_ptr<SieveEngine> engine)
       : OrderedSource(setup, block_cells),
         modulus_(modulus),
         plane_threads_(plane_threads),
-        striker_(std::move(striker)) {}
+        engine_(std::move(engine)) {}
 
   // Its pieces of work are tiles, but only on one heap do those end at known cells.
   [[nodiscard]] u64 edge(u64 random) const override {
@@ -121,8 +121,8 @@ class SieveSource final : public OrderedSource {
           static_cast<unsigned>(lesser<u64>(plane_threads_, sieve.most_planes_at_once()));
       const auto count_cells = [&](u64 cells) { setup().run.count_work(cells); };
       table_ = at_once > 1 ? sieve_planes_at_once(sieve, setup().geometry, at_once, count_cells)
-                           : sieve.run(striker_.get(), count_cells);
-      striker_.reset();
+                           : sieve.run(engine_.get(), count_cells);
+      engine_.reset();
     }
     CellBlock block(first, end - first, table_->digits());
     block.copy(*table_, first, first, end - first);
@@ -131,7 +131,7 @@ class SieveSource final : public OrderedSource {
 
   u32 modulus_;
   unsigned plane_threads_;
-  std::unique_ptr<Striker> striker_;
+  std::unique_ptr<SieveEngine> engine_;
   std::optional<CellBlock> table_;
 };
 
@@ -175,9 +175,9 @@ std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 bl
 
 std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
                                           unsigned plane_threads,
-                                          std::unique_ptr<Striker> striker) {
+                                          std::unique_ptr<SieveEngine> engine) {
   return std::make_unique<SieveSource>(setup, block_cells, modulus, plane_threads,
-                                       std::move(striker));
+                                       std::move(engine));
 }
 
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells) {

@@ -11,10 +11,10 @@
 namespace nimbit {
 namespace {
 
-class CrewStriker final : public Striker {
+class ThreadedSieveEngine final : public SieveEngine {
  public:
-  CrewStriker(unsigned threads, u64 least_work)
-      : least_work_(least_work), strikers_(threads), crew_(threads) {}
+  ThreadedSieveEngine(unsigned threads, u64 least_work)
+      : least_work_(least_work), engines_(threads), threads_(threads) {}
 
   [[nodiscard]] u64 least_work() const override { return least_work_; }
 
@@ -24,36 +24,37 @@ class CrewStriker final : public Striker {
   void strike(const Strike& strike) override {
     constexpr u64 kUsualTiles = 64;
     const u64 tiles = strike.open.size() / kTileWords;
-    const u64 size = crew_.size();
+    const u64 size = threads_.size();
     const u64 parts =
         size == 1 ? 1 : std::min(tiles, size * std::clamp<u64>(tiles / kUsualTiles / size, 1, 4));
-    crew_.run(parts, [&](u64 part, unsigned member) {
-      strikers_[member].striker.strike(strike, tiles * part / parts, tiles * (part + 1) / parts);
+    threads_.run(parts, [&](u64 part, unsigned member) {
+      engines_[member].engine.strike(strike, tiles * part / parts, tiles * (part + 1) / parts);
     });
   }
 
  private:
   struct alignas(64) Member {
-    cpu::TileStriker striker;
+    cpu::TileSieveEngine engine;
   };
 
   u64 least_work_;
-  std::vector<Member> strikers_;
-  Crew crew_;
+  std::vector<Member> engines_;
+  ThreadPool threads_;
 };
 
 }  // namespace
 
-std::unique_ptr<Striker> make_striker(Backend& backend, const RunOptions& run, double bytes,
-                                      u64 least_work) {
+std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
+                                               double bytes, u64 least_work) {
   // About ten microseconds.
   constexpr u64 kWorthSharing = 1 << 12;
   try {
-    if (backend == Backend::kCuda) return cuda::make_striker(bytes, least_work);
+    if (backend == Backend::kCuda) return cuda::make_sieve_engine(bytes, least_work);
   } catch (const TooBig& error) {
     leave_device(backend, run, error);
   }
-  return std::make_unique<CrewStriker>(run.threads, least_work != 0 ? least_work : kWorthSharing);
+  return std::make_unique<ThreadedSieveEngine>(run.threads,
+                                               least_work != 0 ? least_work : kWorthSharing);
 }
 
 CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
@@ -62,7 +63,7 @@ CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsi
   {
     std::vector<std::optional<cpu::PlaneSieve>> workers(threads);
     const auto shape = PipelineShape::independent(geometry.planes(), threads);
-    Relay relay(shape.window);
+    Relay relay(shape.slots);
     Pipeline<u64> pipeline(shape, [&](const Task& task) {
       Relay::Leg leg(relay, task.index);
       auto& worker = workers[task.worker];

@@ -10,8 +10,8 @@
 namespace nimbit {
 
 // It changes `backend` if the device cannot hold `bytes`. A `least_work` of 0 is left to it.
-std::unique_ptr<Striker> make_striker(Backend& backend, const RunOptions& run, double bytes,
-                                      u64 least_work = 0);
+std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
+                                               double bytes, u64 least_work = 0);
 
 // A table of Grundy values, with each thread on a plane of its own, behind the plane before.
 CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,

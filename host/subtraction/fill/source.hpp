@@ -52,7 +52,8 @@ std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
 std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells);
 std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
-                                          unsigned plane_threads, std::unique_ptr<Striker> striker);
+                                          unsigned plane_threads,
+                                          std::unique_ptr<SieveEngine> engine);
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells);
 
 }  // namespace nimbit

@@ -47,7 +47,7 @@ class TableRun {
     }
     if (options.journal != nullptr) maker.reserve_for_checkpoints();
     main_ = maker.make_main(choice_.main);
-    if (verify == Verify::kCross) twin_ = maker.make_twin(choice_.twin, *main_);
+    if (verify == Verify::kCross) cross_ = maker.make_cross_check(choice_.cross, *main_);
     remark_ = maker.remark().empty() ? choice_.remark : maker.remark();
     if (check_all || by_reference || verify == Verify::kOff) return;
     if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
@@ -61,7 +61,7 @@ class TableRun {
   }
 
   void run(TableState& state) {
-    if (choice_.main != Backend::kCuda && !(twin_ && choice_.twin == Backend::kCuda))
+    if (choice_.main != Backend::kCuda && !(cross_ && choice_.cross == Backend::kCuda))
       choice_.devices.clear();
     on_device_of(choice_, 0, [&] { take_pieces(state); });
   }
@@ -97,9 +97,9 @@ class TableRun {
     }
     // Some of the sampled cells lie in the start that was checked whole.
     report.verified += std::max(sampled, start_ ? start_->verified() : 0);
-    if (twin_) {
-      compare_totals("the whole table", totals, twin_totals_);
-      report.twin = describe_twin(choice_);
+    if (cross_) {
+      compare_totals("the whole table", totals, cross_totals_);
+      report.compared_with = describe_cross_check(choice_);
     }
   }
 
@@ -110,20 +110,20 @@ class TableRun {
       const TableTotals expected = check_block(game_, *whole_, block);
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
     }
-    // A run that is cut off never compares its last totals with the twin's.
-    if (twin_ && options_.journal != nullptr) {
+    // A run that is cut off never compares its last totals with the cross-check's.
+    if (cross_ && options_.journal != nullptr) {
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
                      totals_of(block, block.first(), block.end(), geometry_.grundy));
     }
-    for (u64 compared = block.first(); twin_ && compared < block.end();) {
-      if (!twin_piece_ || twin_piece_->end_cell <= compared) {
-        twin_piece_.reset();
-        twin_piece_ = twin_->next(nullptr);
-        twin_totals_ += twin_piece_.value().totals;
+    for (u64 compared = block.first(); cross_ && compared < block.end();) {
+      if (!cross_piece_ || cross_piece_->end_cell <= compared) {
+        cross_piece_.reset();
+        cross_piece_ = cross_->next(nullptr);
+        cross_totals_ += cross_piece_.value().totals;
       }
-      compare_blocks(game_, block, name_of(choice_.main), twin_piece_->cells.value(),
-                     describe_twin(choice_));
-      compared = twin_piece_->end_cell;
+      compare_blocks(game_, block, name_of(choice_.main), cross_piece_->cells.value(),
+                     describe_cross_check(choice_));
+      compared = cross_piece_->end_cell;
     }
   }
 
@@ -138,9 +138,9 @@ class TableRun {
   std::optional<CellSample> sample_;
   std::optional<OptionSample> option_sample_;
   std::unique_ptr<TableSource> main_;
-  std::unique_ptr<TableSource> twin_;
-  std::optional<TablePiece> twin_piece_;
-  TableTotals twin_totals_;
+  std::unique_ptr<TableSource> cross_;
+  std::optional<TablePiece> cross_piece_;
+  TableTotals cross_totals_;
 };
 
 }  // namespace
@@ -175,7 +175,7 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
                           const TableOptions& options, const BlockSink& sink) {
   Geometry geometry(job);
   TableState state;
-  const Kept kept(options.journal, "table", [&](Archive& archive) {
+  const SavedState kept(options.journal, "table", [&](Archive& archive) {
     TableTotals& totals = state.result.totals;
     archive(state.next_cell, totals.p_positions, totals.sum, totals.max);
     Archive::require(state.next_cell < geometry.cells());

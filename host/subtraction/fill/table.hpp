@@ -21,7 +21,7 @@ struct TableOptions {
 
   // These let tests plant a fault between a back end and the checks.
   std::function<std::unique_ptr<Wavefront>(std::unique_ptr<Wavefront>)> intercept{};
-  std::function<std::unique_ptr<Striker>(std::unique_ptr<Striker>)> intercept_strikes{};
+  std::function<std::unique_ptr<SieveEngine>(std::unique_ptr<SieveEngine>)> intercept_strikes{};
 };
 
 struct TableResult {

@@ -44,7 +44,7 @@ class Engine final : public CensusEngine {
   const CensusJob& job_;
   const MoveSets& sets_;
   u32 first_budget_;
-  PatientSolver solver_;
+  LongGameSolver solver_;
   u64 first_ = 0;
   std::vector<Cycle> rows_;
 };

@@ -176,7 +176,7 @@ class Engine final : public CensusEngine {
   const MoveSets& sets_;
   u32 first_budget_;
   u32 lanes_;
-  PatientSolver solver_;
+  LongGameSolver solver_;
   Stream stream_;
   DeviceArray<u64> binomials_;
   DeviceArray<Cycle> rows_;

@@ -36,7 +36,7 @@ class Renumbering {
 std::vector<u64> padded_sizes(const Geometry& geometry, bool any_move);
 
 struct SieveLayout {
-  // Each level's segments are this many of those below.
+  // Each tier's segments are this many of those below.
   static constexpr u64 kGrowth = 8;
 
   SieveLayout(std::vector<u64> padded_sizes, u64 classes);
@@ -44,7 +44,7 @@ struct SieveLayout {
   std::vector<u64> padded;
   u64 modulus;
   u64 tiles;               // in each class
-  std::vector<u64> spans;  // the tiles in a segment of each level, from 1
+  std::vector<u64> spans;  // the tiles in a segment of each tier, from 1
 
   [[nodiscard]] u64 class_words() const { return tiles * kTileWords; }
 

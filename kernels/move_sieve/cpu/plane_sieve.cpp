@@ -14,10 +14,10 @@ std::span<const u64> between(const std::vector<u64>& list, u64 least, u64 end) {
 
 }  // namespace
 
-PlaneSieve::PlaneSieve(Sieve& table, Striker* striker)
+PlaneSieve::PlaneSieve(Sieve& table, SieveEngine* engine)
     : table_(table),
       layout_(table.layout_),
-      striker_(striker),
+      engine_(engine),
       pool_words_(layout_.bitmap_start(move_bitmap(layout_.modulus))),
       pool_(pool_words_),
       open_(layout_.modulus * layout_.class_words()),
@@ -36,7 +36,7 @@ PlaneSieve::PlaneSieve(Sieve& table, Striker* striker)
     longest_list_ = std::max<u64>(longest_list_, moves_in(residue).size() + 1);
   }
   const u64 first = layout_.bitmap_start(move_bitmap(0));
-  if (striker_ != nullptr) striker_->update(pool(), first, pool_words_ - first);
+  if (engine_ != nullptr) engine_->update(pool(), first, pool_words_ - first);
 }
 
 void PlaneSieve::forget_plane() {
@@ -45,7 +45,7 @@ void PlaneSieve::forget_plane() {
   for (u64 residue = 0; residue < layout_.modulus && words > 0; ++residue) {
     const u64 start = layout_.bitmap_start(residue) + first;
     std::fill_n(&pool_[start], words, 0);
-    if (striker_ != nullptr) striker_->update(pool(), start, words);
+    if (engine_ != nullptr) engine_->update(pool(), start, words);
     found_[residue].clear();
   }
 }
@@ -89,10 +89,10 @@ u64 PlaneSieve::fill(u32 value, const Pace& pace) {
       if (first < end) table_.first_tile_ = first;
     }
     for (u64 tile = first; tile < end; ++tile) {
-      for (std::size_t level = layout_.spans.size(); level-- > 0;) {
-        if ((tile & (layout_.spans[level] - 1)) != 0) continue;
+      for (std::size_t tier = layout_.spans.size(); tier-- > 0;) {
+        if ((tile & (layout_.spans[tier] - 1)) != 0) continue;
         for (u64 residue = 0; residue < layout_.modulus; ++residue)
-          strike_segment(level, tile, residue);
+          strike_segment(tier, tile, residue);
       }
       taken += pick_tile(tile, value);
       if (tile % kTilesBetweenCounts == 0) count_up_to(tile);
@@ -104,15 +104,15 @@ u64 PlaneSieve::fill(u32 value, const Pace& pace) {
   return taken;
 }
 
-// A level takes the moves that are at least as long as its segments, which start from P-positions
-// already known, and too short for the level above. For each pair of classes, the shorter list is
+// A tier takes the moves that are at least as long as its segments, which start from P-positions
+// already known, and too short for the tier above. For each pair of classes, the shorter list is
 // played against the other's bitmap.
-void PlaneSieve::strike_segment(std::size_t level, u64 first_tile, u64 residue) {
-  const u64 tiles = std::min(layout_.spans[level], layout_.tiles - first_tile);
+void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
+  const u64 tiles = std::min(layout_.spans[tier], layout_.tiles - first_tile);
   const u64 first = first_tile * kTileBits;
-  const u64 shortest = level == 0 ? 0 : layout_.spans[level] * kTileBits;
+  const u64 shortest = tier == 0 ? 0 : layout_.spans[tier] * kTileBits;
   const u64 too_long =
-      level + 1 < layout_.spans.size() ? layout_.spans[level + 1] * kTileBits : kMaxU64;
+      tier + 1 < layout_.spans.size() ? layout_.spans[tier + 1] * kTileBits : kMaxU64;
   // A longer move would start before the plane's first P-position.
   const u64 reach = (first_tile + tiles - first_tile_) * kTileBits;
   sources_.clear();
@@ -137,19 +137,19 @@ void PlaneSieve::strike_segment(std::size_t level, u64 first_tile, u64 residue) 
       {&open_[residue * layout_.class_words() + first_tile * kTileWords], tiles * kTileWords},
       pool(),
       sources_};
-  if (striker_ != nullptr && u128{offsets} * tiles >= striker_->least_work()) {
-    update_striker(first_tile);
-    striker_->strike(strike);
+  if (engine_ != nullptr && u128{offsets} * tiles >= engine_->least_work()) {
+    update_engine(first_tile);
+    engine_->strike(strike);
   } else {
-    work_ += own_striker_.strike(strike, 0, tiles);
+    work_ += own_engine_.strike(strike, 0, tiles);
   }
 }
 
-void PlaneSieve::update_striker(u64 end_tile) {
+void PlaneSieve::update_engine(u64 end_tile) {
   const u64 first = std::exchange(updated_tile_, end_tile);
   for (u64 residue = 0; residue < layout_.modulus && first < end_tile; ++residue) {
-    striker_->update(pool(), layout_.bitmap_start(residue) + first * kTileWords,
-                     (end_tile - first) * kTileWords);
+    engine_->update(pool(), layout_.bitmap_start(residue) + first * kTileWords,
+                    (end_tile - first) * kTileWords);
   }
 }
 

@@ -15,8 +15,8 @@ class PlaneSieve {
     std::function<void(u64)> count_cells;  // so many more are done
   };
 
-  // `striker` may be null.
-  PlaneSieve(Sieve& table, Striker* striker);
+  // `engine` may be null.
+  PlaneSieve(Sieve& table, SieveEngine* engine);
 
   // Returns how many cells have the value.
   u64 fill(u32 value, const Pace& pace);
@@ -35,13 +35,13 @@ class PlaneSieve {
 
   void forget_plane();
   u64 open_unvalued(u64 first_tile, u64 end_tile);
-  void strike_segment(std::size_t level, u64 first_tile, u64 residue);
-  void update_striker(u64 end_tile);
+  void strike_segment(std::size_t tier, u64 first_tile, u64 residue);
+  void update_engine(u64 end_tile);
   u64 pick_tile(u64 tile, u32 value);
 
   Sieve& table_;
   const SieveLayout& layout_;
-  Striker* striker_;
+  SieveEngine* engine_;
   u64 pool_words_;
   ZeroedArray<u64> pool_;  // the bitmaps of this plane's P-positions, then those of the moves
   ZeroedArray<u64> open_;
@@ -53,9 +53,9 @@ class PlaneSieve {
   u64 longest_list_ = 0;
 
   u64 first_tile_;        // no P-position of this plane lies before it
-  u64 updated_tile_ = 0;  // the striker knows the P-positions before it
+  u64 updated_tile_ = 0;  // the sieve engine knows the P-positions before it
   u64 work_ = 0;
-  TileStriker own_striker_;
+  TileSieveEngine own_engine_;
   TilePicker picker_;
   std::vector<StrikeSource> sources_;
   std::vector<u64> cells_;

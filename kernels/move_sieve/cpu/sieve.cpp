@@ -78,8 +78,8 @@ void Sieve::open_cells(u64* bitmaps, bool playable_only) const {
   for (u64 row = 0; row < geometry_.rows; ++row) open_row(row, 0);
 }
 
-CellBlock Sieve::run(Striker* striker, const std::function<void(u64)>& count_cells) {
-  PlaneSieve planes(*this, striker);
+CellBlock Sieve::run(SieveEngine* engine, const std::function<void(u64)>& count_cells) {
+  PlaneSieve planes(*this, engine);
   const PlaneSieve::Pace alone{[](u64) {}, [](u64) {}, count_cells};
   u64 taken = planes.fill(0, alone);
   for (u32 value = 1; geometry_.grundy && taken < geometry_.cells(); ++value)

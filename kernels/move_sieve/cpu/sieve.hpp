@@ -31,9 +31,9 @@ class Sieve {
   // The geometry has move_cells.
   Sieve(const Geometry& geometry, SievePlan plan);
 
-  // The whole table, plane after plane. `striker` may be null. `count_cells` is told from time to
+  // The whole table, plane after plane. `engine` may be null. `count_cells` is told from time to
   // time how many more cells are done.
-  CellBlock run(Striker* striker, const std::function<void(u64)>& count_cells);
+  CellBlock run(SieveEngine* engine, const std::function<void(u64)>& count_cells);
 
   // Instead, threads may run a PlaneSieve each, up to this many, and then take the cells.
   [[nodiscard]] u64 most_planes_at_once() const;
@@ -51,7 +51,7 @@ class Sieve {
   ZeroedArray<u64> unvalued_;
   std::atomic<u64> first_tile_ = 0;  // those before it have all their values
   CellBlock cells_;
-  u64 work_ = 0;  // of run(), without its striker's
+  u64 work_ = 0;  // of run(), without its sieve engine's
 };
 
 }  // namespace nimbit::cpu

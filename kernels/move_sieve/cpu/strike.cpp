@@ -103,7 +103,7 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(strike_live);
 
-u64 TileStriker::strike(const Strike& strike, u64 first, u64 end) {
+u64 TileSieveEngine::strike(const Strike& strike, u64 first, u64 end) {
   live_.clear();
   for (u64 tile = first; tile < end; ++tile) {
     const auto words = strike.open.subspan(tile * kTileWords, kTileWords);

@@ -9,7 +9,7 @@
 namespace nimbit::cpu {
 
 // For one thread.
-class TileStriker {
+class TileSieveEngine {
  public:
   // Strikes the tiles [first, end). Returns the work done, in tiles times offsets.
   u64 strike(const Strike& strike, u64 first, u64 end);

@@ -52,9 +52,9 @@ __global__ void remove_struck(DeviceSpan<u64> open, DeviceSpan<AtomicWord> struc
   if (left != 0 && threadIdx.x % kWarp == 0) atomicOr(&any_left[0], 1U);
 }
 
-class DeviceStriker final : public Striker {
+class DeviceSieveEngine final : public SieveEngine {
  public:
-  explicit DeviceStriker(u64 least_work) : least_work_(least_work) {}
+  explicit DeviceSieveEngine(u64 least_work) : least_work_(least_work) {}
 
   [[nodiscard]] u64 least_work() const override { return least_work_; }
 
@@ -111,12 +111,12 @@ class DeviceStriker final : public Striker {
 
 }  // namespace
 
-std::unique_ptr<Striker> make_striker(double pool_bytes, u64 least_work) {
+std::unique_ptr<SieveEngine> make_sieve_engine(double pool_bytes, u64 least_work) {
   // A round trip to the device takes about as long as this much work on the host.
   constexpr u64 kUsualLeastWork = 1 << 15;
   const u64 room = free_device_memory() / 4 * 3;
   if (pool_bytes > static_cast<double>(room)) throw too_big(static_cast<u128>(pool_bytes), room);
-  return std::make_unique<DeviceStriker>(least_work != 0 ? least_work : kUsualLeastWork);
+  return std::make_unique<DeviceSieveEngine>(least_work != 0 ? least_work : kUsualLeastWork);
 }
 
 }  // namespace nimbit::cuda
