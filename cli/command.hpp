@@ -52,6 +52,9 @@ Command merge_command();
 Command doctor_command();
 
 // Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.
-ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv);
+ExitCode dispatch(int argc, char** argv);
+
+// The library's messages write an option as `budget`. This spells each one as a flag, --budget.
+std::string spell_options(std::string message);
 
 }  // namespace nimbit::cli

@@ -24,8 +24,8 @@ Choice parse_choice(const std::string& text, std::string_view option, Choice las
     names.emplace_back(name_of(static_cast<Choice>(i)));
     if (names.back() == text) return static_cast<Choice>(i);
   }
-  throw Refusal(fmt::format("{} {} is not known; choose from {}", option, in_quotes(text),
-                            fmt::join(names, ", ")));
+  throw Refusal(fmt::format("{} {} is not known", option, in_quotes(text)),
+                fmt::format("choose from {}", fmt::join(names, ", ")));
 }
 
 std::vector<int> parse_devices(std::string_view text) {
@@ -34,7 +34,7 @@ std::vector<int> parse_devices(std::string_view text) {
   for (const std::string_view number : split(text, ",")) {
     const auto device = static_cast<int>(parse_number(number, "--devices", {0, kLastDevice}));
     if (std::ranges::count(devices, device) > 0)
-      throw Refusal(fmt::format("--devices names {} twice; give it once", device));
+      throw Refusal(fmt::format("--devices names {} twice", device), "give it once");
     devices.push_back(device);
   }
   return devices;
@@ -72,8 +72,8 @@ std::optional<Format> CommonArguments::implied_format() const {
       lower_case(std::filesystem::path(output.value_or("")).extension().string());
   if (std::ranges::count(split(".pdf .svg .eps .ps .jpg .jpeg .gif .tif .tiff .bmp .webp", " "),
                          extension) > 0) {
-    throw Refusal(fmt::format("nimbit writes no {} files, and draws only PNG; name the file .png",
-                              extension));
+    throw Refusal(fmt::format("nimbit writes no {} files, and draws only PNG", extension),
+                  "name the file .png");
   }
   for (const Format implied : {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson}) {
     if (extension == fmt::format(".{}", name_of(implied))) return implied;
@@ -86,22 +86,22 @@ std::optional<Format> CommonArguments::chosen_format() const {
   if (!format) return json ? Format::kJson : implied;
   const Format named = parse_choice(*format, "--format", Format::kJson);
   if (json && named != Format::kJson)
-    throw Refusal("--json and --format disagree; give one of them");
+    throw Refusal("--json and --format disagree", "give one of them");
   return named;
 }
 
 bool CommonArguments::wants_json(std::string_view what) const {
   const auto chosen = chosen_format();
   if (chosen && chosen != Format::kJson) {
-    throw Refusal(fmt::format("{} is text or JSON, and cannot be {}; choose another format or name",
-                              what, name_of(*chosen)));
+    throw Refusal(fmt::format("{} is text or JSON, and cannot be {}", what, name_of(*chosen)),
+                  "choose another format or name");
   }
   return chosen.has_value();
 }
 
 std::optional<RowFilter::Kind> FilterArguments::kind() const {
   if (records && first)
-    throw Refusal("--records and --first keep different rows; give one of them");
+    throw Refusal("--records and --first keep different rows", "give one of them");
   if (!records && !first) return std::nullopt;
   return records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
 }
@@ -136,7 +136,8 @@ RunOptions CommonArguments::run_options() const {
   options.verify = parse_choice(verify.value_or("sample"), "--verify", Verify::kFull);
   if (devices) options.devices = parse_devices(*devices);
   if (devices && options.backend > Backend::kCuda && options.verify != Verify::kCross)
-    throw Refusal("--devices chooses GPUs, which this --backend does not use; drop one of the two");
+    throw Refusal("--devices chooses GPUs, which this --backend does not use",
+                  "drop one of the two");
   options.threads =
       threads ? static_cast<unsigned>(parse_number(*threads, "--threads", {1, kMostThreads}))
               : usable_cores();

@@ -15,8 +15,8 @@ namespace {
 std::string path_of(const CommonArguments& arguments) {
   constexpr std::string_view kMark = "{shard}";
   if (arguments.force && !arguments.output)
-    throw Refusal("--force replaces the file of -o; give one");
-  if (arguments.output == "") throw Refusal("-o has an empty name; give a file");
+    throw Refusal("--force replaces the file of -o", "give one");
+  if (arguments.output == "") throw Refusal("-o has an empty name", "give a file");
   std::string path = arguments.output == "-" ? "" : arguments.output.value_or("");
   for (std::size_t at = 0; arguments.shard && (at = path.find(kMark)) != std::string::npos;) {
     path.replace(at, kMark.size(), std::to_string(arguments.part().index));
@@ -51,8 +51,9 @@ Destination::Destination(const CommonArguments& arguments, const RunOptions& opt
   holds_text_ = format != Format::kNpy && format != Format::kPng && format != Format::kJson;
   if (!names_a_file(path_)) {
     if (is_shard_ || arguments.checkpoint_every) {
-      throw Refusal(fmt::format("{} needs a file, in a folder that exists; give one with -o",
-                                is_shard_ ? "--shard" : "--checkpoint-every"));
+      throw Refusal(fmt::format("{} needs a file, in a folder that exists",
+                                is_shard_ ? "--shard" : "--checkpoint-every"),
+                    "give one with -o");
     }
     stream_.emplace(path_);
     return;

@@ -53,9 +53,30 @@ std::string examples_text(const std::vector<std::string>& examples) {
   return text;
 }
 
+std::vector<Command> all_commands() {
+  return {orbit_command(),     sweep_command(),  table_command(),       star_command(),
+          period_command(),    census_command(), solve_command(),       strategy_command(),
+          congruent_command(), smith_command(),  noncrossing_command(), bfile_command(),
+          check_command(),     merge_command(),  doctor_command()};
+}
+
 }  // namespace
 
-ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
+std::string spell_options(std::string message) {
+  if (message.find('`') == std::string::npos) return message;
+  for (const Command& command : all_commands()) {
+    for (const Argument& argument : command.arguments) {
+      if (!argument.names.starts_with("--")) continue;
+      const std::string quoted = '`' + argument.names.substr(2) + '`';
+      for (std::size_t at = 0; (at = message.find(quoted, at)) != std::string::npos;)
+        message.replace(at, quoted.size(), argument.names);
+    }
+  }
+  return message;
+}
+
+ExitCode dispatch(int argc, char** argv) {
+  const std::vector<Command> commands = all_commands();
   CLI::App app("Orbit sweeps and combinatorial games, on CUDA or SIMD, verified.", "nimbit");
   app.set_version_flag("--version", "nimbit " NIMBIT_VERSION);
   app.add_flag_callback(

@@ -128,7 +128,7 @@ void Invocation::answer(const std::string& text) {
 
 void Invocation::write_undecided(const std::string& reason, const RunReport& report) {
   output().write(undecided_json_ ? *undecided_json_ + json_tail(report)
-                                 : fmt::format("undecided: {}\n", reason));
+                                 : fmt::format("undecided: {}\n", spell_options(reason)));
   if (undecided_json_) note("undecided: " + reason);
   finish(report);
 }

@@ -18,19 +18,15 @@ int report(int code, std::string message) {
 int run(int argc, char** argv) {
   try {
     set_up_process();
-    return dispatch({orbit_command(), sweep_command(), table_command(), star_command(),
-                     period_command(), census_command(), solve_command(), strategy_command(),
-                     congruent_command(), smith_command(), noncrossing_command(), bfile_command(),
-                     check_command(), merge_command(), doctor_command()},
-                    argc, argv);
+    return dispatch(argc, argv);
   } catch (const AlreadyDone&) {
     return kDone;
   } catch (const Stopped&) {
     exit_after_saving();
   } catch (const Mismatch& error) {
     return report(kWrongValue, std::string("verification failed: ") + error.what());
-  } catch (const Refusal& error) {
-    return report(kRefused, error.what());
+  } catch (const Error& error) {
+    return report(static_cast<int>(error.kind()), error.what());
   } catch (const std::bad_alloc&) {
     return report(kMachineFailed, "out of memory; use fewer --threads, or make the job smaller");
   } catch (const std::exception& error) {

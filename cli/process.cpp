@@ -125,7 +125,7 @@ void set_up_process() {
 }
 
 void say(const std::string& line) {
-  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line.c_str()));
+  static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", spell_options(line).c_str()));
 }
 
 void exit_at_once(int code) {

@@ -17,6 +17,7 @@ add_library(nimbit_host STATIC
   base/allocators.cpp
   base/machine.cpp
   base/numbers.cpp
+  cells/box.cpp
   cells/formats.cpp
   cells/picture.cpp
   cells/stream.cpp

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# clang-format, shellcheck and clang-tidy on the whole tree. Usage: lint.sh BUILD_FOLDER [FILE...]
+# clang-format, shellcheck, the order of the layers, and clang-tidy, on the whole tree.
+# Usage: lint.sh BUILD_FOLDER [FILE...]
 set -euo pipefail
 build=$1
 shift
@@ -7,6 +8,7 @@ tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 tracked '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
 tracked dev .ci/run scripts/nimbit-slurm '*.sh' | xargs shellcheck --external-sources
+scripts/check_layers.sh
 
 # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
 # Each file is linted once, though sanitizers build it again.

@@ -81,6 +81,7 @@ add_test_program(test_host
     census/faults_test.cpp
     identities/identities_test.cpp
     io/text_test.cpp
+    orbit/faults_test.cpp
     reference/reference_test.cpp
     subtraction/faults_test.cpp
     subtraction/period_test.cpp

@@ -21,7 +21,7 @@ ExitCode list(const Arguments& arguments) {
   if (arguments.name || arguments.terms || arguments.upto || common.format || common.backend ||
       common.threads || common.verify || common.devices || common.shard ||
       common.checkpoint_every) {
-    throw Refusal("--list computes nothing; give it alone");
+    throw Refusal("--list computes nothing", "give it alone");
   }
   Invocation invocation(common, "");
   for (const Sequence& sequence : catalogue()) {

@@ -47,7 +47,8 @@ LongJob describe(const CensusJob& job, const Arguments& arguments, Format format
 
 Format format_of(const Arguments& arguments) {
   if (arguments.summary) {
-    if (arguments.records) throw Refusal("--records keeps rows, and --summary has none; give one");
+    if (arguments.records)
+      throw Refusal("--records keeps rows, and --summary has none", "give one");
     return arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows;
   }
   const Format format = arguments.common.chosen_format().value_or(Format::kRows);

@@ -64,7 +64,7 @@ std::string as_open_json(const Verdict& verdict, bool all) {
   nlohmann::ordered_json object{{"ok", verdict.kind == Verdict::Kind::kRight},
                                 {"checked", std::to_string(verdict.checked)},
                                 {"first_difference", nullptr},
-                                {"verdict", verdict.text},
+                                {"verdict", spell_options(verdict.text)},
                                 {"sequence", nullptr}};
   if (!verdict.differences.empty()) object["first_difference"] = as_json(verdict.differences[0]);
   if (!verdict.sequence.empty()) object["sequence"] = verdict.sequence;
@@ -85,20 +85,20 @@ std::string as_text(const Verdict& verdict) {
   if (!verdict.differences.empty() && verdict.text == verdict.differences[0].text) return text;
   const auto kind = static_cast<std::size_t>(verdict.kind);
   return fmt::format("{}{}: {}\n", text, std::array{"ok", "wrong", "undecided"}.at(kind),
-                     verdict.text);
+                     spell_options(verdict.text));
 }
 
 ExitCode run(const Arguments& arguments) {
   if (arguments.game.game && (arguments.as || arguments.form_only))
-    throw Refusal("--game checks a table's values; leave out --as and --form-only");
+    throw Refusal("--game checks a table's values", "leave out --as and --form-only");
   if (!arguments.game.game && (arguments.grundy || arguments.game.misere ||
                                arguments.game.defeated || arguments.game.max_heap))
-    throw Refusal(
-        "--grundy, --misere, --defeated and --max-heap describe a game; give it with --game");
+    throw Refusal("--grundy, --misere, --defeated and --max-heap describe a game",
+                  "give it with --game");
   if (!arguments.game.game && arguments.size)
-    throw Refusal("--size is that of a game's table; give the game with --game");
+    throw Refusal("--size is that of a game's table", "give the game with --game");
   if (arguments.form_only && arguments.all)
-    throw Refusal("--form-only compares no values for --all to list; drop one of the two");
+    throw Refusal("--form-only compares no values for --all to list", "drop one of the two");
   const bool json = arguments.common.wants_json("a verdict");
   Invocation invocation(arguments.common, "values");
   Verdict verdict = check_file(claim_of(arguments, invocation.options()), invocation.options());

@@ -23,7 +23,7 @@ Position position_of(const std::string& word, const AnyGame& game) {
   const std::size_t dimensions = game.dimensions();
   const bool heap = game.heaps && dimensions > 1 && solver::are_single_heaps({word});
   const solver::Sum read = solver::parse_positions({word}, heap ? 1 : dimensions, warn);
-  if (read.size() > 1) throw Refusal(fmt::format("{} holds several positions; give one", word));
+  if (read.size() > 1) throw Refusal(fmt::format("{} holds several positions", word), "give one");
   if (!heap) return read[0];
   if (read[0][0] > dimensions)
     throw Refusal(fmt::format("a heap is larger than --max-heap {}", dimensions));
@@ -32,21 +32,23 @@ Position position_of(const std::string& word, const AnyGame& game) {
   return counts;
 }
 
-// Throws OutOfReach.
+// Throws Undecided.
 std::optional<lattice::Witness> tell_apart(const lattice::Game& game, const Position& p,
                                            const Position& q, const Deadline& deadline,
                                            const RunOptions& options) {
   if (p == q) return std::nullopt;
+  lattice::Search search;
   try {
     if (auto witness = witness_by_table(game, p, q, deadline)) return witness;
-    const lattice::Search search = find_strategy(game, deadline);
-    if (!search.proved)
-      throw solver::OutOfReach("no small position tells them apart, and " + search.excuse());
-    verify_strategy(game, *search.proved, options);
-    return witness_by_strategy(game, *search.proved, p, q, deadline);
-  } catch (const OutOfTime&) {
-    throw solver::OutOfReach("time ran out; raise --budget");
+    search = find_strategy(game, deadline);
+    if (search.proved) {
+      verify_strategy(game, *search.proved, options);
+      return witness_by_strategy(game, *search.proved, p, q, deadline);
+    }
+  } catch (const Undecided&) {
+    throw Undecided("time ran out", "raise --budget");
   }
+  throw Undecided("no small position tells them apart, and " + search.excuse());
 }
 
 // What may be added to both positions. Only in a game whose positions count heaps is that a sum of
@@ -85,7 +87,7 @@ ExitCode run(const Arguments& arguments) {
                            invocation.json_tail(report))
              : as_text(witness, what_is_added(given, game)));
     return invocation.finish(report, given.notes_on_sums());
-  } catch (const solver::OutOfReach& error) {
+  } catch (const Undecided& error) {
     return invocation.give_up(error.what());
   }
 }

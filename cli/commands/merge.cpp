@@ -28,16 +28,16 @@ Format format_of(const Recipe& recipe, const CommonArguments& arguments) {
            : chosen == Format::kBfile) {
     return *chosen;
   }
-  throw Refusal(fmt::format("these shards cannot be merged as {}; use {}", name_of(*chosen),
-                            rows ? "rows or csv" : "bfile"));
+  throw Refusal(fmt::format("these shards cannot be merged as {}", name_of(*chosen)),
+                fmt::format("use {}", rows ? "rows or csv" : "bfile"));
 }
 
 ExitCode run(const Arguments& arguments) {
   for (const std::string& file : arguments.files) {
     std::error_code missing;
     if (std::filesystem::equivalent(file, arguments.common.output.value_or(""), missing))
-      throw Refusal(
-          fmt::format("-o would replace {}, one of the shards; name another", in_quotes(file)));
+      throw Refusal(fmt::format("-o would replace {}, one of the shards", in_quotes(file)),
+                    "name another");
   }
   Invocation invocation(arguments.common, "shards");
   const Merge merge(arguments.files, invocation.options().warn);

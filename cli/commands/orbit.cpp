@@ -20,8 +20,8 @@ TermStyle style_of(Format format) {
   if (format == Format::kBfile) return TermStyle::kBfile;
   if (format == Format::kCsv) return TermStyle::kCsv;
   if (format == Format::kJson) return TermStyle::kJson;
-  throw Refusal(fmt::format("an orbit cannot be written as {}; use rows, csv, bfile or json",
-                            name_of(format)));
+  throw Refusal(fmt::format("an orbit cannot be written as {}", name_of(format)),
+                "use rows, csv, bfile or json");
 }
 
 ExitCode run(const Arguments& arguments) {

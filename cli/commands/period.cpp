@@ -23,11 +23,12 @@ struct Finding {
   std::string reason;  // what proves it, or why nothing does
 };
 
-Finding find(const MoveSet& game, PeriodJob job, double budget, const RunOptions& options) {
+Finding find(const MoveSet& game, PeriodJob job, const Deadline& deadline,
+             const RunOptions& options) {
   if (!game.finite())
     return {{}, "no finite look proves a period of infinitely many moves, or of one past 2^64"};
   for (const Point& move : game.moves) job.moves.push_back(move[0]);
-  const PeriodResult result = find_period(job, budget, options);
+  const PeriodResult result = find_period(job, deadline, options);
   if (!result.proved)
     return {result, fmt::format("no period was proved in the first {} positions; raise --budget",
                                 result.positions)};
@@ -37,11 +38,11 @@ Finding find(const MoveSet& game, PeriodJob job, double budget, const RunOptions
                       job.moves.back(), preperiod, preperiod + period)};
 }
 
-Finding find(const HeapRules& rules, bool grundy, bool misere, double budget,
+Finding find(const HeapRules& rules, bool grundy, bool misere, const Deadline& deadline,
              const RunOptions& options) {
   if (rules.mark != 0)
     return {{}, "MARK-t is aperiodic, so there is no period to prove; solve answers for any heap"};
-  const PeriodResult result = find_octal_period(rules, grundy, budget, options, misere);
+  const PeriodResult result = find_octal_period(rules, grundy, deadline, options, misere);
   if (result.proved) {
     return {result,
             fmt::format("by the Guy-Smith theorem, from the Grundy values of the first {} heaps",
@@ -62,15 +63,14 @@ ExitCode run(const Arguments& arguments) {
   const AnyGame game = arguments.game.parse();
   const auto* moves = std::get_if<MoveSet>(&game.rules);
   if (std::holds_alternative<lattice::Game>(game.rules))
-    throw Refusal("period is for one heap, and this is a lattice game; use strategy");
+    throw Refusal("period is for one heap, and this is a lattice game", "use strategy");
   if (game.dimensions() != 1) {
-    throw Refusal(fmt::format("period is for one heap, and the game has {}; use table or strategy",
-                              game.dimensions()));
+    throw Refusal(fmt::format("period is for one heap, and the game has {}", game.dimensions()),
+                  "use table or strategy");
   }
-  const double budget = deadline.seconds_left();
   const auto [result, reason] =
-      moves != nullptr ? find(*moves, {{}, grundy, game.misere}, budget, invocation.options())
-                       : find(std::get<HeapRules>(game.rules), grundy, game.misere, budget,
+      moves != nullptr ? find(*moves, {{}, grundy, game.misere}, deadline, invocation.options())
+                       : find(std::get<HeapRules>(game.rules), grundy, game.misere, deadline,
                               invocation.options());
   const std::string subject =
       fmt::format("the {}{}", game.misere ? "misere " : "", grundy ? "Grundy values" : "outcomes");

@@ -62,13 +62,14 @@ std::string as_members(const BoxCase& found) {
 Symmetry symmetry_of(const Value& text) {
   if (!text) return Symmetry::kNone;
   if (text != "3" && text != "6" && text != "8")
-    throw Refusal(fmt::format("--class {} is not known; choose from 3, 6 and 8", in_quotes(*text)));
+    throw Refusal(fmt::format("--class {} is not known", in_quotes(*text)),
+                  "choose from 3, 6 and 8");
   return static_cast<Symmetry>(std::stoi(*text));
 }
 
 ExitCode run(const Arguments& arguments) {
   if (arguments.box ? arguments.degree : arguments.symmetry)
-    throw Refusal("--class is for --box, and --degree is for exponents; drop one");
+    throw Refusal("--class is for --box, and --degree is for exponents", "drop one");
   Ranges ranges{};
   bool swept = false;
   for (std::size_t i = 0; i < ranges.size(); ++i) {

@@ -37,7 +37,7 @@ ExitCode run(const Arguments& arguments) {
   Invocation invocation(arguments.common, "positions");
   invocation.start_budget(budget, json, R"({"outcome":null,"grundy":null,"after":null)");
   solver::Problem problem{
-      .positions = {}, .options = invocation.options(), .budget_seconds = budget};
+      .positions = {}, .options = invocation.options(), .deadline = Deadline(budget)};
   const AnyGame game = arguments.game.parse();
   const solver::Solver methods = solver::solver_for(game, arguments.positions, problem);
   std::vector<std::string> notes = game.notes;
@@ -51,7 +51,7 @@ ExitCode run(const Arguments& arguments) {
     invocation.answer(json ? as_open_json(answer) + invocation.json_tail(answer.report)
                            : as_text(answer, game.misere));
     return invocation.finish(answer.report, notes);
-  } catch (const solver::OutOfReach& error) {
+  } catch (const Undecided& error) {
     return invocation.give_up(error.what());
   }
 }

@@ -23,11 +23,12 @@ StarJob job_of(const Arguments& arguments, std::size_t dimensions) {
               arguments.limit.has_value()};
   if (arguments.steps) job.steps = parse_number(*arguments.steps, "--steps", {0, u64{1} << 32});
   job.keep_all = arguments.all_steps.has_value();
-  if (job.limit && !job.misere) throw Refusal("--limit is for misere play; add --misere");
+  if (job.limit && !job.misere) throw Refusal("--limit is for misere play", "add --misere");
   if (job.limit && (job.steps || job.keep_all))
-    throw Refusal("--limit takes no steps; leave out --steps and --all-steps");
+    throw Refusal("--limit takes no steps", "leave out --steps and --all-steps");
   if (job.keep_all && dimensions == kMaxDimensions) {
-    throw Refusal("--all-steps adds an axis, and the limit is 8; write each iterate with --steps");
+    throw Refusal("--all-steps adds an axis, and the limit is 8",
+                  "write each iterate with --steps");
   }
   return job;
 }
@@ -37,7 +38,7 @@ std::optional<TableFormat> format_of(const Arguments& arguments, const StarJob& 
   const auto chosen = arguments.common.chosen_format();
   if (chosen == Format::kJson || (!chosen && !arguments.common.output)) {
     if (job.keep_all || arguments.packed)
-      throw Refusal("--all-steps and --packed are for tables; add -o FILE or --format");
+      throw Refusal("--all-steps and --packed are for tables", "add -o FILE or --format");
     return std::nullopt;
   }
   const std::size_t dimensions =
@@ -45,10 +46,10 @@ std::optional<TableFormat> format_of(const Arguments& arguments, const StarJob& 
   const TableFormat format{chosen.value_or(default_format(dimensions, false)),
                            arguments.packed.has_value()};
   if (job.keep_all && format.format == Format::kBfile)
-    throw Refusal("a b-file holds one iterate; leave out --all-steps");
+    throw Refusal("a b-file holds one iterate", "leave out --all-steps");
   if (format.format == Format::kPng && dimensions > 2) {
-    throw Refusal(
-        "png shows one or two dimensions; write positions, or draw them with table @FILE --slice");
+    throw Refusal("png shows one or two dimensions",
+                  "write positions, or draw them with table @FILE --slice");
   }
   check_format(dimensions, false, format);
   return format;

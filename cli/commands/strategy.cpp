@@ -80,7 +80,7 @@ ExitCode run(const Arguments& arguments) {
   const bool json = shown.wants_json("a strategy");
   const bool prints_certificate = given_options.output == "-";
   if (given_options.implied_format().value_or(Format::kJson) != Format::kJson)
-    throw Refusal("a certificate is JSON; name its file .json");
+    throw Refusal("a certificate is JSON", "name its file .json");
   std::optional<Destination> file;
   if (!prints_certificate && (given_options.output || given_options.force))
     file.emplace(given_options, RunOptions{}, std::nullopt);

@@ -43,13 +43,13 @@ Format format_of(const SweepJob& job, const Arguments& arguments) {
   const bool filtered = arguments.filter.kind().has_value();
   if (arguments.summary) {
     if (filtered)
-      throw Refusal("--summary has no rows for --records or --first; drop one of the two");
+      throw Refusal("--summary has no rows for --records or --first", "drop one of the two");
     return arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows;
   }
   const Format format = arguments.common.chosen_format().value_or(Format::kRows);
-  if (format == Format::kJson) throw Refusal("a sweep's JSON is its summary; add --summary");
+  if (format == Format::kJson) throw Refusal("a sweep's JSON is its summary", "add --summary");
   if (format == Format::kPng && arguments.common.shard)
-    throw Refusal("a picture's scale depends on all of the sweep; leave out --shard");
+    throw Refusal("a picture's scale depends on all of the sweep", "leave out --shard");
   check_format(job, format, filtered);
   return format;
 }

@@ -5,6 +5,7 @@
 #include "host/base/errors.hpp"
 #include "host/cells/view.hpp"
 #include "host/cells/writers.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/rules/notation.hpp"
 
 namespace nimbit::cli {
@@ -20,12 +21,12 @@ struct Arguments {
 TableView view_of(const Arguments& arguments, std::size_t dimensions) {
   TableView view(parse_box(*arguments.size, dimensions));
   if (arguments.window && (arguments.line || arguments.common.chosen_format() != Format::kPng)) {
-    throw Refusal("--window shows part of a picture; add -o FILE.png, and leave out --line");
+    throw Refusal("--window shows part of a picture", "add -o FILE.png, and leave out --line");
   }
   if (arguments.slice) view.slice(*arguments.slice);
   if (arguments.window) view.window(*arguments.window);
   if (arguments.every && arguments.line)
-    throw Refusal("--line has a step of its own; leave out --every");
+    throw Refusal("--line has a step of its own", "leave out --every");
   if (arguments.every) view.every(*arguments.every);
   if (arguments.line) view.line(*arguments.line);
   return view;
@@ -34,9 +35,9 @@ TableView view_of(const Arguments& arguments, std::size_t dimensions) {
 TableFormat format_of(const Arguments& arguments, const TableView& view) {
   const auto filter = arguments.filter.kind();
   if (arguments.summary) {
-    if (arguments.packed) throw Refusal("--summary writes no cells to pack; drop one of the two");
+    if (arguments.packed) throw Refusal("--summary writes no cells to pack", "drop one of the two");
     if (filter)
-      throw Refusal("--summary has no rows for --records or --first; drop one of the two");
+      throw Refusal("--summary has no rows for --records or --first", "drop one of the two");
     return {arguments.common.wants_json("--summary") ? Format::kJson : Format::kRows};
   }
   const bool grundy = arguments.grundy.has_value();
@@ -53,9 +54,8 @@ std::optional<std::string> name_resumable(const Arguments& arguments, const AnyG
   constexpr std::size_t kLongestShown = 200;
   const bool asked = arguments.common.checkpoint_every.has_value();
   if (asked && !game.is_resumable()) {
-    throw Refusal(
-        "only MARK-t and subtraction games of finitely many moves keep checkpoints; drop "
-        "--checkpoint-every");
+    throw Refusal("only MARK-t and subtraction games of finitely many moves keep checkpoints",
+                  "drop --checkpoint-every");
   }
   if (!game.is_resumable() || arguments.common.output.value_or("-") == "-") return std::nullopt;
   const auto* set = std::get_if<MoveSet>(&game.rules);
@@ -105,8 +105,9 @@ std::vector<Field> fields_of(const TableShape& shape, const TableTotals& totals)
 ExitCode run(const Arguments& arguments) {
   const AnyGame game = arguments.game.parse();
   if (game.dimensions() > kMaxDimensions) {
-    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}; use solve",
-                              kMaxDimensions, game.dimensions()));
+    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
+                              kMaxDimensions, game.dimensions()),
+                  "use solve");
   }
   TableView view = view_of(arguments, game.dimensions());
   const TableFormat format = format_of(arguments, view);

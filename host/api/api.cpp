@@ -21,21 +21,16 @@ struct Thrown {
 
 template <class Work>
 auto translated(Work work) {
-  using enum Error::Kind;
   try {
     return work();
   } catch (const Thrown& thrown) {
     std::rethrow_exception(thrown.error);
-  } catch (const Mismatch& error) {
-    throw Error(kWrongValue, error.what());
-  } catch (const Refusal& error) {
-    throw Error(kRefused, error.what());
-  } catch (const solver::OutOfReach& error) {
-    throw Error(kUndecided, error.what());
+  } catch (const Error&) {
+    throw;
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
-    throw Error(kMachineFailed, error.what());
+    throw MachineFailure(error.what());
   }
 }
 
@@ -129,7 +124,7 @@ Solution solve(const Game& game, const std::vector<std::string>& positions, doub
   return translated([&] {
     if (positions.empty() || !(budget_seconds > 0))
       throw Refusal("solve needs a position, and a positive budget");
-    solver::Problem problem{{}, game.misere, options_of(settings), budget_seconds};
+    solver::Problem problem{{}, game.misere, options_of(settings), Deadline(budget_seconds)};
     const solver::Answer answer =
         solver::solve(solver::solver_for(parse(game), positions, problem), problem);
     Solution solution{answer.is_p};

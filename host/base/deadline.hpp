@@ -1,28 +1,44 @@
-// The time that a search may take.
+// The time that a search may take, and the token by which another thread can stop it sooner.
 #pragma once
 
 #include <limits>
-#include <stdexcept>
-#include <string>
+#include <stop_token>
 
+#include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
 
 namespace nimbit {
 
-class OutOfTime : public std::runtime_error {
- public:
-  explicit OutOfTime(const std::string& why = "the time allowed ran out")
-      : std::runtime_error(why) {}
-};
+inline void check_not_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Stopped();
+}
 
+// The clock starts at construction.
 class Deadline {
  public:
-  explicit Deadline(double seconds = std::numeric_limits<double>::infinity()) : seconds_(seconds) {}
+  explicit Deadline(double seconds = std::numeric_limits<double>::infinity(),
+                    std::stop_token stop = {})
+      : seconds_(seconds), stop_(std::move(stop)) {}
 
-  [[nodiscard]] double seconds_left() const { return seconds_ - stopwatch_.seconds(); }
+  // A deadline with the same start and stop token, and only a share of the time.
+  [[nodiscard]] Deadline with_share(double share) const {
+    Deadline earlier = *this;
+    earlier.seconds_ *= share;
+    return earlier;
+  }
 
+  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double seconds_spent() const { return stopwatch_.seconds(); }
+
+  // This and all below throw Stopped once the job has been asked to stop.
+  [[nodiscard]] double seconds_left() const {
+    check_not_stopped(stop_);
+    return seconds_ - seconds_spent();
+  }
+
+  // Throws Undecided once the time is up.
   void check() const {
-    if (seconds_left() < 0) throw OutOfTime();
+    if (seconds_left() < 0) throw Undecided("the time allowed ran out");
   }
 
   // For loops whose turns cost less than a look at the clock. A turn takes about `steps` steps.
@@ -36,6 +52,7 @@ class Deadline {
  private:
   Stopwatch stopwatch_;
   double seconds_;
+  std::stop_token stop_;
   mutable std::size_t steps_ = 0;
 };
 

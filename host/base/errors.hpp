@@ -2,27 +2,36 @@
 #pragma once
 
 #include <functional>
-#include <stdexcept>
 #include <string>
+
+#include "host/include/nimbit/error.hpp"
 
 namespace nimbit {
 
-// Verification found a wrong value.
-class Mismatch : public std::runtime_error {
+// An Error that a catch clause can tell from the other kinds.
+template <Error::Kind kKind>
+class ErrorOf : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit ErrorOf(const std::string& cause, const std::string& hint = "")
+      : Error(kKind, cause, hint) {}
 };
 
-// The job was turned down before any work: what is wrong, and how to mend it.
-class Refusal : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+// Verification found a wrong value.
+using Mismatch = ErrorOf<Error::Kind::kWrongValue>;
+
+// The job was turned down before any work.
+using Refusal = ErrorOf<Error::Kind::kRefused>;
 
 // The disk, the memory or the device gave out.
-class MachineFailure : public std::runtime_error {
+using MachineFailure = ErrorOf<Error::Kind::kMachineFailed>;
+
+// A method cannot answer in the time or the memory that there is. Another one may.
+using Undecided = ErrorOf<Error::Kind::kUndecided>;
+
+// The job has ended because it was asked to. No other method is tried after this.
+class Stopped : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  Stopped() : Error(Kind::kUndecided, "the job was stopped") {}
 };
 
 // Is told of what does not stop a job, but may make its result other than the user meant.

@@ -95,8 +95,9 @@ double usable_memory() {
 void require_memory(double bytes, std::string_view what, std::string_view remedy) {
   const double usable = usable_memory();
   if (bytes <= usable) return;
-  throw Refusal(fmt::format("{} needs about {} of memory, and there is {}; {}", what,
-                            describe_bytes(bytes), describe_bytes(usable), remedy));
+  throw Refusal(fmt::format("{} needs about {} of memory, and there is {}", what,
+                            describe_bytes(bytes), describe_bytes(usable)),
+                std::string(remedy));
 }
 
 std::string describe_seconds(double seconds) {

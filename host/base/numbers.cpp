@@ -152,8 +152,8 @@ double parse_seconds(std::string_view text, std::string_view what) {
   double seconds = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
   if (error != std::errc() || end != text.end() || !std::isfinite(seconds) || seconds <= 0) {
-    throw Refusal(fmt::format("{} {} is not a time; give seconds above 0, such as 30 or 0.5", what,
-                              in_quotes(text)));
+    throw Refusal(fmt::format("{} {} is not a time", what, in_quotes(text)),
+                  "give seconds above 0, such as 30 or 0.5");
   }
   return seconds;
 }
@@ -164,12 +164,12 @@ Range parse_range(std::string_view text, std::string_view what, Limits limits) {
   const std::string_view first = trim(text.substr(0, dots));
   const std::string_view last = trim(text.substr(dots + 2));
   if (first.empty() || last.empty()) {
-    throw Refusal(fmt::format("the range {} lacks an end; write it as 5..100", in_quotes(text)));
+    throw Refusal(fmt::format("the range {} lacks an end", in_quotes(text)), "write it as 5..100");
   }
   const Range range{parse_number(first, what, limits), parse_number(last, what, limits)};
   if (range.first > range.last) {
-    throw Refusal(
-        fmt::format("the range {} is reversed; put the smaller end first", in_quotes(text)));
+    throw Refusal(fmt::format("the range {} is reversed", in_quotes(text)),
+                  "put the smaller end first");
   }
   return range;
 }
@@ -178,8 +178,8 @@ std::vector<u64> parse_sizes(std::string_view text, std::string_view what) {
   std::vector<u64> sizes;
   for (const std::string_view side : split(text, "xX")) {
     if (side.empty()) {
-      throw Refusal(
-          fmt::format("{} {} lacks a side; write it as 1000 or 4096x2048", what, in_quotes(text)));
+      throw Refusal(fmt::format("{} {} lacks a side", what, in_quotes(text)),
+                    "write it as 1000 or 4096x2048");
     }
     sizes.push_back(parse_number(side, what, {1, u64{1} << 60}));
   }

@@ -162,7 +162,7 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
   const u64 width = empty.width() * scale + kGutter;
   const u64 height = empty.height() * scale_up + kGutter;
   if (down * height > 16 * kLargestSide)
-    throw Refusal("one picture cannot hold so many iterates; lower --steps");
+    throw Refusal("one picture cannot hold so many iterates", "lower `steps`");
   Picture picture(across * width + kGutter, down * height + kGutter);
   fill_rectangle(picture, 0, 0, across * width + kGutter, down * height + kGutter, kGutterLevel);
   for (u64 i = 0; i < sets.size(); ++i) {

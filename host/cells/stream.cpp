@@ -5,25 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/subtraction/rules/move_set.hpp"
-
 namespace nimbit {
-namespace {
-
-// Every position with a move is a P-position or has a move to one.
-double least_p_positions(const Geometry& geometry) {
-  double with_a_move = geometry.misere ? 0 : static_cast<double>(geometry.cells());
-  for (const auto& move : geometry.moves) {
-    double cells = 1;
-    for (std::size_t axis = 0; axis < geometry.sizes.size(); ++axis) {
-      cells *= static_cast<double>(geometry.sizes[axis] - move.delta[axis]);
-    }
-    with_a_move = std::max(with_a_move, cells);
-  }
-  return with_a_move / static_cast<double>(geometry.options + 1);
-}
-
-}  // namespace
 
 u64 TableShape::cells() const { return count_cells(sizes); }
 
@@ -34,16 +16,6 @@ std::vector<std::string> axis_names(std::size_t dimensions) {
     names.push_back(dimensions <= 3 ? std::string(1, "xyz"[axis]) : fmt::format("x{}", axis + 1));
   }
   return names;
-}
-
-CellStream whole_table(const TableJob& job, const TableOptions& options) {
-  check_limits(job);
-  const Geometry geometry(job);
-  return {{job.sizes, axis_names(job.sizes.size()), job.grundy, geometry.largest_value(),
-           least_p_positions(geometry)},
-          [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; },
-          options.journal,
-          [job, options] { return fill_table(job, options); }};
 }
 
 BlockBuilder::BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal)

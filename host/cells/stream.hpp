@@ -5,9 +5,19 @@
 #include <optional>
 #include <string>
 
-#include "host/subtraction/fill/table.hpp"
+#include "host/cells/box.hpp"
+#include "host/run/journal.hpp"
+#include "host/run/options.hpp"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit {
+
+struct TableResult {
+  TableTotals totals;
+  RunReport report;
+};
+
+using BlockSink = std::function<void(const CellBlock&)>;
 
 struct TableShape {
   std::vector<u64> sizes;
@@ -35,9 +45,6 @@ struct CellStream {
   // If there is one, it gives the totals more quickly than reading the cells would.
   std::function<TableResult()> count{};
 };
-
-// It keeps copies of both.
-CellStream whole_table(const TableJob& job, const TableOptions& options);
 
 // A game under one convention, for a box of any size.
 struct TableMaker {

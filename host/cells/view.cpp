@@ -9,7 +9,6 @@
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
-#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
 namespace {
@@ -35,16 +34,16 @@ void TableView::slice(std::string_view text) {
       return sides[0] == names_[a] || sides[0] == fmt::format("x{}", a + 1);
     });
     if (sides.size() != 2 || axis == kept_.end()) {
-      throw Refusal(fmt::format(
-          "--slice {} is not a place on an axis; write {}=0, naming each of {} at most once",
-          in_quotes(text), names_.back(), fmt::join(names_, ", ")));
+      throw Refusal(fmt::format("`slice` {} is not a place on an axis", in_quotes(text)),
+                    fmt::format("write {}=0, naming each of {} at most once", names_.back(),
+                                fmt::join(names_, ", ")));
     }
-    first_[*axis] = parse_number(sides[1], "--slice", {0, counts_[*axis] - 1});
+    first_[*axis] = parse_number(sides[1], "`slice`", {0, counts_[*axis] - 1});
     counts_[*axis] = 1;
     kept_.erase(axis);
   }
   if (kept_.empty())
-    throw Refusal(fmt::format("--slice {} leaves no axis; fix fewer", in_quotes(text)));
+    throw Refusal(fmt::format("`slice` {} leaves no axis", in_quotes(text)), "fix fewer");
 }
 
 void TableView::window(std::string_view text) {
@@ -53,18 +52,18 @@ void TableView::window(std::string_view text) {
         return range.find("..") == std::string_view::npos;
       })) {
     throw Refusal(fmt::format(
-        "--window {} needs a range for each of the picture's {} axes, as in 0..99,500..599",
+        "`window` {} needs a range for each of the picture's {} axes, as in 0..99,500..599",
         in_quotes(text), kept_.size()));
   }
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const Range range = parse_range(ranges[i], "--window", {0, counts_[kept_[i]] - 1});
+    const Range range = parse_range(ranges[i], "`window`", {0, counts_[kept_[i]] - 1});
     first_[kept_[i]] = range.first;
     counts_[kept_[i]] = range.last - range.first + 1;
   }
 }
 
 void TableView::every(std::string_view text) {
-  stride_ = parse_number(text, "--every", {1, kMostCells});
+  stride_ = parse_number(text, "`every`", {1, kMostCells});
 }
 
 void TableView::line(std::string_view text) {
@@ -73,7 +72,7 @@ void TableView::line(std::string_view text) {
   const auto steps = entries_of(halves.back());
   if (halves.size() != 2 || start.size() != kept_.size() || steps.size() != kept_.size()) {
     throw Refusal(
-        fmt::format("--line {} needs a start and a step of {} entries each, as in X,Y:DX,DY",
+        fmt::format("`line` {} needs a start and a step of {} entries each, as in X,Y:DX,DY",
                     in_quotes(text), kept_.size()));
   }
   Point step{};
@@ -81,16 +80,16 @@ void TableView::line(std::string_view text) {
   for (std::size_t i = 0; i < kept_.size(); ++i) {
     const std::size_t axis = kept_[i];
     const bool falls = steps[i].starts_with('-');
-    first_[axis] = parse_number(start[i], "the start of --line", {0, counts_[axis] - 1});
+    first_[axis] = parse_number(start[i], "the start of `line`", {0, counts_[axis] - 1});
     const u64 size =
-        parse_number(steps[i].substr(falls ? 1 : 0), "the step of --line", {0, kMostCells});
+        parse_number(steps[i].substr(falls ? 1 : 0), "the step of `line`", {0, kMostCells});
     if (size != 0)
       length_ =
           std::min(length_, (falls ? first_[axis] : counts_[axis] - 1 - first_[axis]) / size + 1);
     step[axis] = falls ? 0 - size : size;
   }
   if (length_ == kMaxU64)
-    throw Refusal(fmt::format("--line {} has the step 0, and would not end", in_quotes(text)));
+    throw Refusal(fmt::format("`line` {} has the step 0, and would not end", in_quotes(text)));
   for (std::size_t axis = 0; axis < counts_.size(); ++axis)
     last_[axis] = first_[axis] + (length_ - 1) * step[axis];
   is_line_ = true;

@@ -68,7 +68,7 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
   const u64 columns = square.shape.sizes[1];
   require_memory(static_cast<double>(square.shape.cells()) * square.shape.digits() / 8,
                  "a b-file by antidiagonals",
-                 "make the box smaller, or use --format npy, which streams");
+                 "make the box smaller, or use `format` npy, which streams");
   output.require_space(digits_in_range(0, terms - 1) + 3 * static_cast<double>(terms));
   CellBlock kept(0, square.shape.cells(), square.shape.digits());
   const u64 each = divide_up(kPieceTerms, side);
@@ -108,24 +108,24 @@ Format default_format(std::size_t dimensions, bool grundy) {
 void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
   const std::string_view name = name_of(format.format);
   if (format.packed && format.format != Format::kNpy) {
-    throw Refusal("--packed is a kind of npy; add --format npy, or name the file .npy");
+    throw Refusal("`packed` is a kind of npy", "add `format` npy, or name the file .npy");
   }
   if (grundy && (format.packed || format.format == Format::kPositions)) {
-    throw Refusal(fmt::format("{} holds outcomes only; leave out --grundy",
-                              format.packed ? "--packed" : name));
+    throw Refusal(fmt::format("{} holds outcomes only", format.packed ? "`packed`" : name),
+                  "leave out `grundy`");
   }
   if ((format.format == Format::kBfile || format.format == Format::kPng) && dimensions > 2) {
     throw Refusal(
-        fmt::format("{} shows one or two dimensions, and the game has {}; cut it with --slice, or "
-                    "use positions, csv or npy",
-                    name, dimensions));
+        fmt::format("{} shows one or two dimensions, and the game has {}", name, dimensions),
+        "cut it with `slice`, or use positions, csv or npy");
   }
-  if (format.format == Format::kJson) throw Refusal("a table's JSON is its summary; add --summary");
+  if (format.format == Format::kJson)
+    throw Refusal("a table's JSON is its summary", "add `summary`");
   if (format.filter && dimensions > 1)
-    throw Refusal("--records and --first need one dimension; choose one with --line");
+    throw Refusal("`records` and `first` need one dimension", "choose one with `line`");
   if (format.filter && format.format != Format::kRows && format.format != Format::kCsv) {
-    throw Refusal(fmt::format(
-        "--records and --first leave gaps, which {} cannot have; use rows or csv", name));
+    throw Refusal(fmt::format("`records` and `first` leave gaps, which {} cannot have", name),
+                  "use rows or csv");
   }
 }
 

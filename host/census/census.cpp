@@ -216,20 +216,21 @@ double estimate_census(const BackendChoice& choice, CensusJob job, unsigned thre
 
 CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere) {
   if (largest.first == 0 || largest.first > largest.last || largest.last > kLargestCensusMove) {
-    throw Refusal("a census's largest move runs from 1 to 65536; choose a range inside that");
+    throw Refusal("a census's largest move runs from 1 to 65536", "choose a range inside that");
   }
-  if (moves > kMostCensusMoves) throw Refusal("a census's sets have at most 64 moves; take fewer");
+  if (moves > kMostCensusMoves)
+    throw Refusal("a census's sets have at most 64 moves", "take fewer");
   if (moves > largest.last) {
-    throw Refusal(fmt::format("no set of {} moves has its largest at or below {}; raise --largest",
-                              moves, largest.last));
+    throw Refusal(
+        fmt::format("no set of {} moves has its largest at or below {}", moves, largest.last),
+        "raise `largest`");
   }
   const auto size = static_cast<u32>(moves);
   const u64 first = MoveSets::rank_past(size, static_cast<u32>(largest.first - 1));
   const u64 end = MoveSets::rank_past(size, static_cast<u32>(largest.last));
   if (end > u64{1} << 63) {
-    throw Refusal(fmt::format(
-        "more than 2^63 sets have no move above {}; lower --largest, or keep few --moves",
-        largest.last));
+    throw Refusal(fmt::format("more than 2^63 sets have no move above {}", largest.last),
+                  "lower `largest`, or keep few `moves`");
   }
   return {{first, end - first}, size, grundy, misere};
 }

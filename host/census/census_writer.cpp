@@ -78,8 +78,9 @@ class RowWriter {
 
 void check_census_format(Format format) {
   if (format == Format::kRows || format == Format::kCsv) return;
-  if (format == Format::kJson) throw Refusal("a census's JSON is its summary; add --summary");
-  throw Refusal(fmt::format("a census cannot be written as {}; use rows or csv", name_of(format)));
+  if (format == Format::kJson) throw Refusal("a census's JSON is its summary", "add `summary`");
+  throw Refusal(fmt::format("a census cannot be written as {}", name_of(format)),
+                "use rows or csv");
 }
 
 RunReport write_census(const CensusJob& job, const CensusOptions& options, Format format,

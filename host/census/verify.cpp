@@ -24,8 +24,9 @@ Cycle reference_row(const CensusJob& job, u64 rank) {
   const auto found =
       reference::repetition(reference::move_set(rank, job.moves), job.grundy, job.misere);
   if (!found) {
-    throw MachineFailure(fmt::format("the game {} repeats too late for a census; use nimbit period",
-                                     set_name(job, rank)));
+    throw MachineFailure(
+        fmt::format("the game {} repeats too late for a census", set_name(job, rank)),
+        "use nimbit period");
   }
   return {static_cast<u32>(found->period), static_cast<u32>(found->preperiod)};
 }

@@ -52,7 +52,7 @@ std::string read_json(const File& file) {
 Verdict check_certificate(const File& file, const std::string& json, const Claim& claim) {
   using enum Verdict::Kind;
   if (claim.game || !claim.a_number.empty() || claim.form_only || claim.packed || claim.partial)
-    throw Refusal(file.name() + " is a certificate, which names its own game; give it alone");
+    throw Refusal(file.name() + " is a certificate, which names its own game", "give it alone");
   try {
     const auto [game, cases] = lattice::check_certificate(json);
     Verdict verdict{kRight,
@@ -62,15 +62,15 @@ Verdict check_certificate(const File& file, const std::string& json, const Claim
     return verdict;
   } catch (const Mismatch& error) {
     return {kWrong, fmt::format("{}: {}", file.name(), error.what())};
-  } catch (const OutOfTime& error) {
+  } catch (const Undecided& error) {
     return {kUndecided, fmt::format("{} cannot be proved again: {}", file.name(), error.what())};
   }
 }
 
 Verdict check_array(const File& file, const Claim& claim) {
   if (!claim.a_number.empty() || claim.form_only || claim.partial)
-    throw Refusal(file.name() + " is a table, and --as, --form-only and --partial are for b-files");
-  if (!claim.game) throw Refusal(file.name() + " is a table; say whose with --game GAME");
+    throw Refusal(file.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
+  if (!claim.game) throw Refusal(file.name() + " is a table", "say whose with `game` GAME");
   return check_npy(file, claim);
 }
 
@@ -98,7 +98,7 @@ Verdict check_rows(const File& file, const Claim& claim, const RunOptions& optio
   if (columns <= 2 || claim.form_only) return check_bfile(file, claim, options);
   throw Refusal(
       fmt::format("{} has rows of {} columns, and a b-file has two; if it is a table, say whose "
-                  "with --game GAME",
+                  "with `game` GAME",
                   file.name(), columns));
 }
 
@@ -110,12 +110,12 @@ Verdict check_file(const Claim& claim, const RunOptions& options) {
   if (start.starts_with("nimbit shard "))
     throw Refusal(file.name() + " is a shard; merge the shards, and check the result");
   if (start.starts_with("nimbit checkpoint "))
-    throw Refusal(file.name() + " is a checkpoint; finish its job, and check the result");
+    throw Refusal(file.name() + " is a checkpoint", "finish its job, and check the result");
   if (start.starts_with(kNpyMagic) || claim.path.ends_with(".npy")) return check_array(file, claim);
   const Form form = form_of(file, claim);
-  if (claim.packed) throw Refusal(file.name() + " is not an npy file, which --packed is for");
+  if (claim.packed) throw Refusal(file.name() + " is not an npy file, which `packed` is for");
   if (form == Form::kRows) return check_rows(file, claim, options);
-  if (!claim.sizes.empty()) throw Refusal(file.name() + " is not a table, which --size is for");
+  if (!claim.sizes.empty()) throw Refusal(file.name() + " is not a table, which `size` is for");
   const std::string wanted = claim.a_number.empty() ? a_number_in_name(claim.path) : claim.a_number;
   if (form == Form::kEntryLines) {
     LineReader lines(file.own_path(), claim.path);

@@ -17,11 +17,11 @@ bool is_packed(const File& file, const NpyHeader& header, const Claim& claim) {
                               header.shape.size(), claim.game.value().dimensions));
   }
   if (!claim.packed && (claim.sizes.empty() || claim.sizes == header.shape)) return false;
-  if (claim.sizes.empty()) throw Refusal("a packed table does not say its size; give --size");
+  if (claim.sizes.empty()) throw Refusal("a packed table does not say its size", "give `size`");
   std::vector<u64> packed = claim.sizes;
   packed.back() = divide_up(packed.back(), 8);
   if (packed == header.shape && header.type.kind == 'u' && header.type.bytes == 1) return true;
-  throw Refusal(fmt::format("{} has the shape {}, and is no table of --size {}, packed or not",
+  throw Refusal(fmt::format("{} has the shape {}, and is no table of `size` {}, packed or not",
                             file.name(), fmt::join(header.shape, "x"),
                             fmt::join(claim.sizes, "x")));
 }
@@ -92,7 +92,7 @@ Verdict check_npy(const File& file, const Claim& claim) {
   const CellStream table = claim.game.value().table(packed ? claim.sizes : header.shape);
   const TableShape& shape = table.shape;
   if (packed && shape.grundy)
-    throw Refusal("a packed table holds outcomes only; leave out --grundy");
+    throw Refusal("a packed table holds outcomes only", "leave out `grundy`");
   Verdict verdict;
   if (file.size() > header.data_offset + header.items * header.type.bytes)
     verdict.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
@@ -109,7 +109,7 @@ Verdict check_npy(const File& file, const Claim& claim) {
   if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
       header.type.kind != 'b') {
     verdict.notes.emplace_back(
-        "read as outcomes; give --grundy for Grundy values, or --size if packed");
+        "read as outcomes; give `grundy` for Grundy values, or `size` if packed");
   }
   return verdict;
 }

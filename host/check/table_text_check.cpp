@@ -11,7 +11,7 @@
 #include "host/check/terms_check.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/subtraction/rules/move_set.hpp"
-#include "kernels/orbit/engine.hpp"
+#include "kernels/base/window.hpp"
 
 namespace nimbit {
 namespace {
@@ -73,7 +73,7 @@ bool names_values(const RowReader& rows, const Claim& claim) {
   if ((names.back() == "grundy") != claim.grundy) {
     throw Refusal(
         fmt::format("{}: the table holds {}", place,
-                    claim.grundy ? "outcomes; leave out --grundy" : "Grundy values; add --grundy"));
+                    claim.grundy ? "outcomes; leave out `grundy`" : "Grundy values; add `grundy`"));
   }
   if (names.size() - 1 != claim.game.value().dimensions || names[0] == "k") {
     throw Refusal(fmt::format("{}: {} heads a slice, a line or another game, not this game's table",
@@ -135,7 +135,7 @@ class TableTextCheck {
       const Point missing = position_of(cell, sizes);
       throw BrokenBfile(fmt::format("{}: position ({}) should come here{}", place(),
                                     fmt::join(std::span(missing).first(dimensions_), ","),
-                                    cell == 0 ? "; --partial allows a late start" : ""));
+                                    cell == 0 ? "; `partial` allows a late start" : ""));
     });
   }
 
@@ -191,7 +191,7 @@ class TableTextCheck {
   [[nodiscard]] std::vector<u64> box_around_positions() const {
     if (!claim_.sizes.empty()) {
       if (fits_box(layout_.corner, claim_.sizes)) return claim_.sizes;
-      throw Refusal(file_.name() + " has a position outside the box of --size");
+      throw Refusal(file_.name() + " has a position outside the box of `size`");
     }
     std::vector<u64> sizes;
     for (std::size_t axis = 0; axis < dimensions_; ++axis)
@@ -210,8 +210,9 @@ class TableTextCheck {
         (dimensions_ == 1 || sizes.back() == layout_.columns)) {
       return sizes;
     }
-    throw Refusal(fmt::format("{} is a grid of {} lines of {} numbers; give the --size that it has",
-                              file_.name(), layout_.rows, layout_.columns));
+    throw Refusal(fmt::format("{} is a grid of {} lines of {} numbers", file_.name(), layout_.rows,
+                              layout_.columns),
+                  "give the `size` that it has");
   }
 
   std::vector<Listed> read_positions(const std::vector<u64>& sizes) {

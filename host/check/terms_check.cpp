@@ -98,10 +98,9 @@ class TermsCheck {
 
   [[nodiscard]] u64 terms_before(const Survey& survey, u64 offset) const {
     if (!survey.first_index && claim_.partial) {
-      throw Refusal(
-          fmt::format("{} is {}, which has no indices to say where it starts; leave out "
-                      "--partial",
-                      file_.name(), survey.form));
+      throw Refusal(fmt::format("{} is {}, which has no indices to say where it starts",
+                                file_.name(), survey.form),
+                    "leave out `partial`");
     }
     const i64 first = survey.first_index.value_or(offset);
     const bool late = first > static_cast<i64>(offset);
@@ -109,13 +108,13 @@ class TermsCheck {
       return static_cast<u64>(first) - offset;
     throw BrokenBfile(fmt::format("{}: the first index is {}, and {} has the offset {}{}",
                                   place(survey.first_line), first, subject(), offset,
-                                  late ? "; --partial allows a late start" : ""));
+                                  late ? "; `partial` allows a late start" : ""));
   }
 
   [[nodiscard]] std::string why_unknown(const Survey& survey) const {
     if (!verdict.sequence.empty()) return "nimbit cannot compute " + verdict.sequence;
-    if (survey.a_numbers.empty()) return "it names no sequence; give --as ANUMBER";
-    return fmt::format("it names {}; say which it holds with --as ANUMBER",
+    if (survey.a_numbers.empty()) return "it names no sequence; give `as` ANUMBER";
+    return fmt::format("it names {}; say which it holds with `as` ANUMBER",
                        fmt::join(survey.a_numbers, " and "));
   }
 
@@ -204,8 +203,9 @@ Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& c
   TermsCheck check(file, claim, options);
   std::string& name = check.verdict.sequence;
   if (entries.count > 1 && entry.a_number != name) {
-    throw Refusal(fmt::format("{} holds {} OEIS entries{}; choose one of them with --as ANUMBER",
-                              file.name(), entries.count, name.empty() ? "" : ", but not " + name));
+    throw Refusal(fmt::format("{} holds {} OEIS entries{}", file.name(), entries.count,
+                              name.empty() ? "" : ", but not " + name),
+                  "choose one of them with `as` ANUMBER");
   }
   if (claim.a_number.empty() && !claim.game && !entry.a_number.empty()) name = entry.a_number;
   return check.run([&] {

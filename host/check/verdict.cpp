@@ -26,7 +26,7 @@ void Verdict::add(const Claim& claim, Difference difference) {
   constexpr double kBytesEach = 2000;  // while the list doubles, and is then written out
   if (differences.size() >= 1 << 16 && std::has_single_bit(differences.size())) {
     require_memory(kBytesEach * static_cast<double>(differences.size()),
-                   "a list of so many differences", "leave out --all");
+                   "a list of so many differences", "leave out `all`");
   }
   kind = Kind::kWrong;
   differences.push_back(std::move(difference));

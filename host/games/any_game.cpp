@@ -31,7 +31,7 @@ std::vector<Vec> heap_rules(const HeapRules& heaps, std::size_t largest) {
 
 std::vector<Vec> listed_rules(const MoveSet& game) {
   if (!game.finite()) {
-    throw Refusal("the game has infinitely many moves, and this needs finitely many; list some");
+    throw Refusal("the game has infinitely many moves, and this needs finitely many", "list some");
   }
   std::vector<Vec> rules;
   for (const Point& move : game.moves) {
@@ -59,9 +59,8 @@ std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const 
 }
 
 [[noreturn]] void refuse_unbounded() {
-  throw Refusal(
-      "a heap game is a lattice game only for heaps up to some size; add --max-heap D, of at most "
-      "16");
+  throw Refusal("a heap game is a lattice game only for heaps up to some size",
+                "add `max-heap` D, of at most 16");
 }
 
 }  // namespace
@@ -69,7 +68,7 @@ std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const 
 AnyGame parse_any_game(const GameText& text, const Warn& warn) {
   if (const auto heaps = parse_heap_game(text.game)) {
     if (text.max_heap) {
-      const u64 largest = parse_number(*text.max_heap, "--max-heap", {1, lattice::kMostDimensions});
+      const u64 largest = parse_number(*text.max_heap, "`max-heap`", {1, lattice::kMostDimensions});
       return {complete(largest, heap_rules(*heaps, largest), text), text.misere, heaps};
     }
     if (text.defeated) refuse_unbounded();
@@ -77,8 +76,9 @@ AnyGame parse_any_game(const GameText& text, const Warn& warn) {
     return {*heaps, text.misere};
   }
   if (text.max_heap) {
-    throw Refusal(fmt::format("--max-heap is for heap games such as kayles, not {}; drop it",
-                              in_quotes(text.game)));
+    throw Refusal(
+        fmt::format("`max-heap` is for heap games such as kayles, not {}", in_quotes(text.game)),
+        "drop it");
   }
   auto vectors = parse_vectors(text.game, warn);
   if (auto* found = std::get_if<SignedRules>(&vectors)) {

@@ -6,6 +6,7 @@
 #include "host/cells/stream.hpp"
 #include "host/heaps/rules.hpp"
 #include "host/lattice/game.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {

@@ -176,13 +176,12 @@ void check_limits(const HeapJob& job, u128 largest_value, const RunOptions& opti
     return;
   }
   if (largest_value >= kMaxU32 || cells * largest_value > kMaxU64) {
-    throw Refusal(
-        "the table is too big: its Grundy values could reach 2^32, or add up to 2^64; make it "
-        "smaller");
+    throw Refusal("the table is too big: its Grundy values could reach 2^32, or add up to 2^64",
+                  "make it smaller");
   }
   if (options.backend == Backend::kReference || options.verify == Verify::kFull) {
     require_memory(reference::HeapTable::kBytesEach * size, "the reference's table",
-                   "make it smaller, or use --backend cpu --verify cross");
+                   "make it smaller, or use `backend` cpu `verify` cross");
   }
 }
 

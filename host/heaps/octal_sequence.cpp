@@ -108,13 +108,12 @@ RunReport OctalSequence::report() const {
   return report;
 }
 
-PeriodResult find_octal_period(const HeapRules& rules, bool grundy, double budget_seconds,
+PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
                                const RunOptions& options, bool misere) {
-  const Stopwatch stopwatch;
   OctalSequence sequence(rules, options, misere);
   do {
     sequence.advance(kMaxU64);
-  } while (!sequence.period() && stopwatch.seconds() < budget_seconds);
+  } while (!sequence.period() && deadline.seconds_left() > 0);
   PeriodResult result{sequence.period(), sequence.values().size(), sequence.report()};
   if (result.proved && !grundy) result.proved = outcome_period(sequence.values(), *result.proved);
   return result;

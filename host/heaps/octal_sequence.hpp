@@ -48,7 +48,7 @@ class OctalSequence {
 };
 
 // The least period of the Grundy values, or of the outcomes.
-PeriodResult find_octal_period(const HeapRules& rules, bool grundy, double budget_seconds,
+PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
                                const RunOptions& options, bool misere = false);
 
 }  // namespace nimbit

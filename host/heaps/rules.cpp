@@ -88,8 +88,8 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
   const std::string_view name = trim(std::string_view(lower).substr(0, colon));
   if (name != "mark" && name != "octal") return std::nullopt;
   if (colon == lower.size()) {
-    throw Refusal(fmt::format("the game {} lacks its parameter; write mark:2 or octal:0.77",
-                              in_quotes(text)));
+    throw Refusal(fmt::format("the game {} lacks its parameter", in_quotes(text)),
+                  "write mark:2 or octal:0.77");
   }
   const std::string_view parameter = trim(std::string_view(lower).substr(colon + 1));
   if (name == "octal") return octal(parameter);
@@ -100,7 +100,7 @@ void check_misere(const HeapRules& rules, bool misere) {
   if (!misere || !rules.splits()) return;
   throw Refusal(
       "where heaps split, misere play depends on all heaps together, and nimbit knows it only for "
-      "heaps of up to 16 beans; solve, strategy and congruent take such a bound as --max-heap D");
+      "heaps of up to 16 beans; solve, strategy and congruent take such a bound as `max-heap` D");
 }
 
 }  // namespace nimbit

@@ -130,7 +130,7 @@ RunReport sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& 
     if (misfit(triple_at(sides, index), symmetry).empty()) fitting.push_back(index);
   }
   if (fitting.empty()) {
-    throw Refusal(fmt::format("the box does not fit --class {}, which needs {}",
+    throw Refusal(fmt::format("the box does not fit `class` {}, which needs {}",
                               static_cast<int>(symmetry), misfit(triple_at(sides, 0), symmetry)));
   }
   return in_order<BoxCase>(

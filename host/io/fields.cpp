@@ -149,8 +149,9 @@ std::optional<std::string> digits_of_float(std::string_view field, const std::st
   const std::string digits = fmt::format("{:.0f}", std::abs(value));
   const auto printed = std::ranges::count_if(field.substr(0, field.find_first_of("eE")), is_digit);
   if (std::abs(value) >= kMostExact || printed < std::ssize(digits)) {
-    throw Refusal(fmt::format("{}: {} is a float that may have been rounded; save it as an integer",
-                              place, in_quotes(field)));
+    throw Refusal(
+        fmt::format("{}: {} is a float that may have been rounded", place, in_quotes(field)),
+        "save it as an integer");
   }
   return value < 0 ? '-' + digits : digits;
 }

@@ -108,10 +108,9 @@ void File::require_space(double bytes) const {
   const auto blocks = geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
   const double free = static_cast<double>(blocks) * static_cast<double>(disk.f_frsize);
   if (bytes <= free) return;
-  throw Refusal(
-      fmt::format("{} would take at least {}, and its disk has {} free; make the job "
-                  "smaller or write elsewhere",
-                  name_, describe_bytes(bytes), describe_bytes(free)));
+  throw Refusal(fmt::format("{} would take at least {}, and its disk has {} free", name_,
+                            describe_bytes(bytes), describe_bytes(free)),
+                "make the job smaller or write elsewhere");
 }
 
 void File::write(std::string_view data) {
@@ -197,7 +196,7 @@ void cannot_create(const std::string& name) {
 }
 
 void refuse_existing(const std::string& path) {
-  throw Refusal(in_quotes(path) + " exists; add --force to replace it");
+  throw Refusal(in_quotes(path) + " exists", "add `force` to replace it");
 }
 
 void publish(const std::string& whole, const std::string& target, bool may_replace) {

@@ -75,7 +75,7 @@ std::optional<std::string_view> LineReader::next() {
     const auto symbol = static_cast<u8>(text_[start_ + length]);
     if (symbol >= ' ' && symbol < 0x80) continue;
     if (symbol == '\n' || symbol == '\r') break;
-    if (symbol == 0) throw Refusal(place() + " is not text; save the file as plain text or CSV");
+    if (symbol == 0) throw Refusal(place() + " is not text", "save the file as plain text or CSV");
     ascii = ascii && symbol < 0x80;
   }
   std::string_view line(text_.data() + start_, length);

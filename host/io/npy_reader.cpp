@@ -36,8 +36,8 @@ class Dictionary {
     std::string_view kind = code.substr(is_one_of("< > | =", code.substr(0, 1)) ? 1 : 0);
     if (kind == "?") kind = "b1";
     if (!is_one_of("b1 u1 u2 u4 u8 i1 i2 i4 i8 f4 f8", kind)) {
-      throw Refusal(fmt::format("{} holds items of type {}; save it with an integer type or bool",
-                                name_, in_quotes(code)));
+      throw Refusal(fmt::format("{} holds items of type {}", name_, in_quotes(code)),
+                    "save it with an integer type or bool");
     }
     return {kind[0], static_cast<std::size_t>(kind[1] - '0'), code[0] == '>'};
   }
@@ -66,7 +66,7 @@ class Dictionary {
 
  private:
   [[noreturn]] void refuse() const {
-    throw Refusal(fmt::format("{} has a garbled npy header; save it again", name_));
+    throw Refusal(fmt::format("{} has a garbled npy header", name_), "save it again");
   }
 
   // Not empty.

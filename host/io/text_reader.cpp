@@ -47,7 +47,7 @@ TextReader::TextReader(const std::string& path, const std::string& name)
     iconv_t decoder =
         iconv_open("UTF-8", bytes_[0] == 0 || bytes_[0] == '\xFE' ? "UTF-16BE" : "UTF-16LE");
     if (reinterpret_cast<std::intptr_t>(decoder) == -1)
-      throw MachineFailure("this system's iconv cannot read UTF-16; save the file as UTF-8");
+      throw MachineFailure("this system's iconv cannot read UTF-16", "save the file as UTF-8");
     decoder_.reset(decoder);
   }
   if (byte_order_mark_) bytes_.erase(0, marked16 ? 2 : 3);
@@ -61,7 +61,7 @@ void TextReader::decode_into(std::string& text) {
   char* in = bytes_.data();
   char* out = text.data() + text.size() - room;
   if (iconv(decoder_.get(), &in, &unread, &out, &room) == SIZE_MAX && errno != EINVAL)
-    throw Refusal(name_ + " is not text: it has a broken UTF-16 character; save it again");
+    throw Refusal(name_ + " is not text: it has a broken UTF-16 character", "save it again");
   text.resize(text.size() - room);
   bytes_.erase(0, bytes_.size() - unread);
 }
@@ -80,7 +80,7 @@ bool TextReader::append_to(std::string& text) {
     bytes_ += piece;
   }
   if (bytes_.find_first_not_of(kEndOfFileMark) != std::string::npos)
-    throw Refusal(name_ + " ends in the middle of a UTF-16 character; save it again");
+    throw Refusal(name_ + " ends in the middle of a UTF-16 character", "save it again");
   return false;
 }
 

@@ -29,7 +29,7 @@ struct Reproved {
 };
 
 // Proves a stored certificate again, with no guesser. Throws Mismatch if it is false or was
-// altered, a Refusal if its format is a later one, and OutOfTime.
+// altered, a Refusal if its format is a later one, and Undecided.
 Reproved check_certificate(std::string_view json, const Deadline& deadline = Deadline());
 
 }  // namespace nimbit::lattice

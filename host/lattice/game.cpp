@@ -14,8 +14,9 @@ void tidy(std::vector<Vec>& list, std::size_t dimensions, std::size_t most, std:
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());
   if (list.size() > most) {
-    throw Refusal(fmt::format("a lattice game may have {} {}s, and this has {}; use fewer", most,
-                              what, list.size()));
+    throw Refusal(
+        fmt::format("a lattice game may have {} {}s, and this has {}", most, what, list.size()),
+        "use fewer");
   }
   for (const Vec& x : list) {
     if (x.size() != dimensions) {
@@ -32,16 +33,16 @@ void tidy(std::vector<Vec>& list, std::size_t dimensions, std::size_t most, std:
 void check_defeated(const Game& game) {
   for (const Vec& x : game.defeated) {
     if (std::ranges::min(x) < 0) {
-      throw Refusal(
-          fmt::format("the defeated position {} has a negative entry; remove it", describe(x)));
+      throw Refusal(fmt::format("the defeated position {} has a negative entry", describe(x)),
+                    "remove it");
     }
     Vec option(x.size());
     for (const Vec& rule : game.rules) {
       std::ranges::transform(x, rule, option.begin(), std::minus{});
       if (std::ranges::min(option) < 0 || game.is_defeated(option)) continue;
-      throw Refusal(fmt::format(
-          "the defeated positions are not closed under moves: {} moves to {}; list that one too",
-          describe(x), describe(option)));
+      throw Refusal(fmt::format("the defeated positions are not closed under moves: {} moves to {}",
+                                describe(x), describe(option)),
+                    "list that one too");
     }
   }
 }
@@ -58,7 +59,7 @@ Vec find_weights(const Game& game) {
   Vec narrow;
   for (const mpz_class& weight : *weights) {
     if (!weight.fits_slong_p()) {
-      throw Refusal("play can last more than 2^63 moves; make the negative entries smaller");
+      throw Refusal("play can last more than 2^63 moves", "make the negative entries smaller");
     }
     narrow.push_back(weight.get_si());
   }
@@ -125,7 +126,7 @@ Game make_game(std::size_t dimensions, std::vector<Vec> rules, std::vector<Vec> 
   tidy(rules, dimensions, kMostRules, "rule");
   tidy(defeated, dimensions, kMostDefeated, "defeated position");
   if (std::ranges::any_of(rules, is_zero)) {
-    throw Refusal("the game has the zero move, with which play need not end; remove it");
+    throw Refusal("the game has the zero move, with which play need not end", "remove it");
   }
   Game game{dimensions, std::move(rules), std::move(defeated), misere, {}};
   game.weights = find_weights(game);

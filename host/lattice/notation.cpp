@@ -38,8 +38,8 @@ Vec parse_vector(const Fields& entries, std::string_view where) {
   for (const std::string_view entry : entries) {
     if (entry.find('k') != std::string_view::npos) {
       throw Refusal(
-          fmt::format("{} {} depends on k, and a lattice game is finite; list each vector", where,
-                      in_quotes(entry)));
+          fmt::format("{} {} depends on k, and a lattice game is finite", where, in_quotes(entry)),
+          "list each vector");
     }
     // -2^3 is -8, and -2+3 is 1, as in any other expression.
     const bool negative = entry.starts_with('-') && entry.find_first_of("+-", 1) == entry.npos;
@@ -74,8 +74,8 @@ std::optional<std::vector<Fields>> split_vectors(std::string_view text) {
 std::vector<Vec> parse_vectors(std::string_view text, std::string_view what) {
   const auto written = split_vectors(text);
   if (!written || written->empty()) {
-    throw Refusal(fmt::format("{} {} is not a list of vectors; write one as \"(1,0) (0,1)\"", what,
-                              in_quotes(text)));
+    throw Refusal(fmt::format("{} {} is not a list of vectors", what, in_quotes(text)),
+                  "write one as \"(1,0) (0,1)\"");
   }
   std::vector<Vec> vectors;
   for (const Fields& entries : *written) {
@@ -95,7 +95,7 @@ std::optional<std::vector<Vec>> parse_rules(std::string_view text) {
 
 std::vector<Vec> parse_defeated(std::string_view text, std::size_t dimensions) {
   const bool bare = dimensions > 1 && text.find_first_of("({") == std::string_view::npos;
-  return parse_vectors(bare ? fmt::format("({})", text) : text, "--defeated");
+  return parse_vectors(bare ? fmt::format("({})", text) : text, "`defeated`");
 }
 
 }  // namespace nimbit::lattice

@@ -48,7 +48,7 @@ void require(bool succeeded) {
   const char* last = isl_ctx_last_error_msg(context());
   const std::string message = last != nullptr ? last : "no reason given";
   isl_ctx_reset_error(context());
-  if (error == isl_error_quota) throw OutOfTime("it poses a question that is too hard for isl");
+  if (error == isl_error_quota) throw Undecided("it poses a question that is too hard for isl");
   throw MachineFailure("isl failed: " + message);
 }
 

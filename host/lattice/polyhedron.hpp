@@ -25,7 +25,7 @@ struct HalfSpace {
   [[nodiscard]] bool holds(const BigVec& y) const { return before(y).constant >= 0; }
 };
 
-// It belongs to the thread that made it. A question that takes isl very long is OutOfTime.
+// It belongs to the thread that made it. A question that takes isl very long is Undecided.
 class Polyhedron {
  public:
   // N^d.

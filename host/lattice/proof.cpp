@@ -62,7 +62,7 @@ Vec entries_to_examine(const Game& game, std::size_t axis, i64 size) {
          entry < start + size; ++entry) {
       entries.push_back(entry);
     }
-    if (entries.size() > kMostEntries) throw OutOfTime("its proof has too many cases");
+    if (entries.size() > kMostEntries) throw Undecided("its proof has too many cases");
   }
   return entries;
 }
@@ -85,7 +85,7 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   for (std::size_t axis = 0; axis < sizes.size(); ++axis)
     box.push_back(std::ssize(entries.emplace_back(entries_to_examine(game, axis, sizes[axis]))));
   if (volume(box) > kMostCases)
-    throw OutOfTime(fmt::format("its proof has {:.2g} cases, and the limit is 2^34", volume(box)));
+    throw Undecided(fmt::format("its proof has {:.2g} cases, and the limit is 2^34", volume(box)));
   const std::vector<SparseRule> rules = sparse_rules(game);
   Vec x(box.size());
   Vec folded(box.size());

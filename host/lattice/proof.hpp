@@ -15,7 +15,7 @@ struct Proof {
   u64 cases = 0;                  // heap sizes, positions or regions that were examined
 };
 
-// Throws Mismatch for a strategy whose shape does not suit the game, and OutOfTime.
+// Throws Mismatch for a strategy whose shape does not suit the game, and Undecided.
 Proof prove(const Game& game, const Strategy& strategy, const Deadline& deadline);
 
 enum class Kind : u8 { kN, kP, kOffBoard };

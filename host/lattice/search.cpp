@@ -120,7 +120,7 @@ std::string Search::excuse() const {
   return fmt::format(
       "no strategy was proved{}; {}",
       table.empty() ? "" : fmt::format(" from tables up to {}", fmt::join(table, "x")),
-      out_of_time ? "there may be none, or --budget may be too short"
+      out_of_time ? "there may be none, or `budget` may be too short"
                   : "the next table would be too big");
 }
 
@@ -145,7 +145,7 @@ Search find_strategy(const Game& game, const Deadline& deadline) {
   Search search;
   try {
     Searcher(game, deadline, search).run();
-  } catch (const OutOfTime&) {
+  } catch (const Undecided&) {
     search.out_of_time = true;
   }
   return search;

@@ -146,12 +146,13 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
 CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
                  const RunOptions& options) {
   if (game.dimensions > kMaxDimensions) {
-    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}; use solve",
-                              kMaxDimensions, game.dimensions));
+    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
+                              kMaxDimensions, game.dimensions),
+                  "use solve");
   }
   if (sizes.size() != game.dimensions) throw std::logic_error("a box of another dimension");
   if (grundy && !game.defeated.empty()) {
-    throw Refusal("a defeated position has no Grundy value; drop --grundy or --defeated");
+    throw Refusal("a defeated position has no Grundy value", "drop `grundy` or `defeated`");
   }
   const u64 largest = grundy ? std::max<u64>(game.rules.size(), 1) : 1;
   Job job{game,
@@ -161,9 +162,8 @@ CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
           options};
   job.reach = reach_from(game, corner_of(job.sizes));
   if (std::isinf(job.reach.bytes)) {
-    throw Refusal(
-        "this table needs over 4 EiB of memory with all that its moves reach; make the "
-        "box smaller");
+    throw Refusal("this table needs over 4 EiB of memory with all that its moves reach",
+                  "make the box smaller");
   }
   const double filling = options.backend == Backend::kReference
                              ? job.reach.cells * reference::LatticeGame::bytes_each(game.dimensions)

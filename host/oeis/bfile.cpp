@@ -32,8 +32,8 @@ struct Writer {
 
   [[nodiscard]] u64 terms() const {
     if (extent.kind == Extent::Kind::kTerms) return extent.limit;
-    throw Refusal(
-        fmt::format("--upto is for sequences that list numbers; give {} --terms N", sequence.name));
+    throw Refusal("`upto` is for sequences that list numbers",
+                  fmt::format("give {} `terms` N", sequence.name));
   }
 
   // For items that are numbered from `first`, and each give one term.
@@ -42,8 +42,8 @@ struct Writer {
   }
 
   [[noreturn]] void refuse_empty() const {
-    throw Refusal(
-        fmt::format("{} has no term up to {}; raise --upto", sequence.name, extent.limit));
+    throw Refusal(fmt::format("{} has no term up to {}", sequence.name, extent.limit),
+                  "raise `upto`");
   }
 
   BfileResult operator()(StatOfM source) const {
@@ -111,12 +111,11 @@ struct Writer {
     const u128 last =
         counted ? enough_m(extent.limit) : (u128{extent.limit} + source.less) / source.scale;
     if (last > kLargestM) {
-      throw Refusal(fmt::format("--upto {} passes the limit m = 2^63", extent.limit));
+      throw Refusal(fmt::format("`upto` {} passes the limit m = 2^63", extent.limit));
     }
     if (counted && part.count > 1) {
-      throw Refusal(
-          fmt::format("where the terms of {} end is not known beforehand; give its shards --upto M",
-                      sequence.name));
+      throw Refusal(fmt::format("where the terms of {} end is not known beforehand", sequence.name),
+                    "give its shards `upto` M");
     }
     const SweepJob job = part_of({{1, low_word(last)}, {}, true}, part);
     if (job.window.count == 0) return {};
@@ -177,8 +176,9 @@ RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads
   if (maker.dimensions == 1)
     return write_cells(maker.table({terms}), {Format::kBfile}, threads, output);
   if (maker.dimensions > 2) {
-    throw Refusal(fmt::format("a b-file holds one or two heaps, and the game has {}; use npy",
-                              maker.dimensions));
+    throw Refusal(
+        fmt::format("a b-file holds one or two heaps, and the game has {}", maker.dimensions),
+        "use npy");
   }
   u64 side = integer_sqrt(2 * std::min(terms, kMostCells));
   if (side * (side + 1) / 2 < terms) ++side;

@@ -97,7 +97,7 @@ const Sequence* look_up(std::string_view name) {
 
 const Sequence& find_sequence(std::string_view name) {
   if (const Sequence* sequence = look_up(name)) return *sequence;
-  throw Refusal(fmt::format("{} is not in the catalogue; nimbit bfile --list shows what is",
+  throw Refusal(fmt::format("{} is not in the catalogue; nimbit bfile `list` shows what is",
                             in_quotes(name)));
 }
 

@@ -3,6 +3,7 @@
 
 #include "host/cells/stream.hpp"
 #include "host/oeis/catalogue.hpp"
+#include "host/subtraction/fill/table.hpp"
 
 namespace nimbit {
 

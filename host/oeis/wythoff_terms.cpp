@@ -58,7 +58,7 @@ BfileResult write_wythoff_terms(WythoffPairs source, u64 offset, Extent extent,
   const bool thorough = options.verify > Verify::kSample || options.backend == Backend::kReference;
   if (thorough) {
     require_memory(2 * reference::WythoffRows::kBytesForARow * static_cast<double>(most),
-                   "the reference's play", "ask for fewer terms, or use --verify sample");
+                   "the reference's play", "ask for fewer terms, or use `verify` sample");
   }
   const u64 verified = thorough ? kMaxU64 : options.verify == Verify::kOff ? 0 : kUsuallyVerified;
   BfileResult result{0, host_report(options, "by Wythoff's formula, on the host")};

@@ -23,8 +23,8 @@ Stat parse_stat(std::string_view name) {
   }
   const auto* found = std::ranges::find(kNames, name);
   if (found == kNames.end()) {
-    throw Refusal(fmt::format("{} is not a statistic; choose from {} and term:K", in_quotes(name),
-                              fmt::join(kNames, ", ")));
+    throw Refusal(fmt::format("{} is not a statistic", in_quotes(name)),
+                  fmt::format("choose from {} and term:K", fmt::join(kNames, ", ")));
   }
   return {static_cast<StatKind>(found - kNames.begin()), 0};
 }
@@ -41,10 +41,11 @@ std::vector<Stat> parse_stats(std::string_view text) {
   for (const std::string_view name : split(text, ",")) {
     const Stat stat = parse_stat(name);
     if (std::ranges::find(stats, stat) != stats.end()) {
-      throw Refusal(fmt::format("--stat names {} twice; give it once", name_of(stat)));
+      throw Refusal(fmt::format("`stat` names {} twice", name_of(stat)), "give it once");
     }
     if (stats.size() == kMostStats) {
-      throw Refusal(fmt::format("--stat takes at most {} statistics; split the sweep", kMostStats));
+      throw Refusal(fmt::format("`stat` takes at most {} statistics", kMostStats),
+                    "split the sweep");
     }
     stats.push_back(stat);
   }

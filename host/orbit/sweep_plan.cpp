@@ -11,7 +11,7 @@ namespace nimbit {
 void check_limits(const SweepJob& job) {
   if (job.window.first == 0 || job.window.count == 0 || job.window.first > kLargestM ||
       job.window.count - 1 > kLargestM - job.window.first) {
-    throw Refusal("m runs from 1 to 2^63; choose a range inside that");
+    throw Refusal("m runs from 1 to 2^63", "choose a range inside that");
   }
   if (job.needs_sums() && job.window.last() > kLargestWalkedM) {
     throw Refusal(fmt::format("sum and go walk each orbit, and stop at m = 2^40; {} is too large",

@@ -70,24 +70,24 @@ void check_format(const SweepJob& job, Format format, bool filtered) {
   // What no other option can mend comes first, so that no advice leads to another refusal.
   const bool has_rows = format == Format::kRows || format == Format::kCsv;
   if (!has_rows && format != Format::kPng && format != Format::kBfile) {
-    throw Refusal(
-        fmt::format("a sweep cannot be written as {}; use {}", name_of(format),
-                    filtered || job.stats.size() != 1 ? "rows or csv" : "rows, csv or png"));
+    throw Refusal(fmt::format("a sweep cannot be written as {}", name_of(format)),
+                  fmt::format("use {}", filtered || job.stats.size() != 1 ? "rows or csv"
+                                                                          : "rows, csv or png"));
   }
   if (!has_rows && filtered) {
     throw Refusal(
-        fmt::format("--records and --first leave gaps, which {} cannot have; use rows or csv",
-                    name_of(format)));
+        fmt::format("`records` and `first` leave gaps, which {} cannot have", name_of(format)),
+        "use rows or csv");
   }
   if (format == Format::kBfile && job.full_only) {
     throw Refusal(
-        fmt::format("a b-file has no gaps, and --full leaves some; nimbit bfile A137606 --upto {} "
+        fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile A137606 `upto` {} "
                     "lists these m",
                     job.window.last()));
   }
   if (job.stats.size() == 1 || (has_rows && !filtered)) return;
-  throw Refusal(filtered ? "--records and --first follow one statistic; name one with --stat"
-                         : fmt::format("a sweep's {} shows one statistic; name one with --stat",
+  throw Refusal(filtered ? "`records` and `first` follow one statistic; name one with `stat`"
+                         : fmt::format("a sweep's {} shows one statistic; name one with `stat`",
                                        name_of(format)));
 }
 

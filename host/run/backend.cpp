@@ -27,7 +27,7 @@ std::string name_device(int device) {
 // A device that was asked for has to work; otherwise the job does without it.
 void report_problem(const RunOptions& options, const std::string& problem, bool worth_a_warning) {
   if (options.backend == Backend::kCuda) {
-    throw MachineFailure("no usable CUDA device: " + problem + "; use --backend cpu");
+    throw MachineFailure("no usable CUDA device: " + problem, "use `backend` cpu");
   }
   if (worth_a_warning) options.warn(problem + "; doing without it");
 }
@@ -36,7 +36,7 @@ std::vector<int> visible_devices(const RunOptions& options) {
   cuda::Survey survey;
   try {
     survey = cuda::survey_devices();
-  } catch (const cuda::DeviceError& error) {
+  } catch (const KernelError& error) {
     survey = {{}, error.what(), true};
   }
   const auto count = static_cast<int>(survey.devices.size());
@@ -98,7 +98,7 @@ double device_seconds(const RunOptions& options, const DeviceOffer& offer,
 
 BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer) {
   if (offer.use == DeviceUse::kOne && options.devices.size() > 1)
-    throw Refusal("only sweeps and censuses spread over several devices; give --devices one");
+    throw Refusal("only sweeps and censuses spread over several devices", "give `devices` one");
   if (options.backend == Backend::kReference) return {Backend::kReference, Backend::kCpu};
   const bool may_choose = options.backend == Backend::kAuto && offer.may_gain;
   bool on_device = options.backend == Backend::kCuda || may_choose;
@@ -160,10 +160,8 @@ void on_device_of(const BackendChoice& choice, unsigned worker, const std::funct
   try {
     cuda::use_device(device);
     work();
-  } catch (const cuda::OutOfMemory& error) {
-    throw cuda::OutOfMemory(named(error));
-  } catch (const cuda::DeviceError& error) {
-    throw cuda::DeviceError(named(error));
+  } catch (const KernelError& error) {
+    throw KernelError(named(error), error.kind());
   } catch (const Mismatch& error) {
     throw Mismatch(named(error));
   }
@@ -171,7 +169,7 @@ void on_device_of(const BackendChoice& choice, unsigned worker, const std::funct
 
 void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause) {
   if (options.backend == Backend::kCuda) {
-    throw Refusal(std::string(cause.what()) + "; make the box smaller, or use --backend cpu");
+    throw Refusal(std::string(cause.what()), "make the box smaller, or use `backend` cpu");
   }
   options.warn(std::string(cause.what()) + "; using the CPU");
   backend = Backend::kCpu;

@@ -54,7 +54,8 @@ class ChunkedRun {
       try {
         ChunkedRun(subject, choice, options, chunk).take_all(journal, report);
         return report;
-      } catch (const cuda::OutOfMemory& error) {
+      } catch (const KernelError& error) {
+        if (error.kind() != KernelError::kOutOfMemory) throw;
         if (chunk == kMaxU64 || chunk <= kSmallestChunk) throw;
         options.warn(std::string(error.what()) + "; going on in smaller chunks");
       }

@@ -7,7 +7,8 @@
 namespace nimbit {
 
 void Archive::require(bool suits) {
-  if (!suits) throw Refusal("the checkpoint's state does not suit its job; remove the checkpoint");
+  if (!suits)
+    throw Refusal("the checkpoint's state does not suit its job", "remove the checkpoint");
 }
 
 void Archive::words(std::span<u64> values) {

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/errors.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {
@@ -57,9 +58,6 @@ class Archive {
   std::deque<u64> copies_;
   std::vector<std::span<const u64>> saved_;
 };
-
-// A job has saved its state and ended, since it was asked to.
-class Stopped : public std::exception {};
 
 class Journal {
  public:

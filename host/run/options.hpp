@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/base/errors.hpp"
+#include "host/base/deadline.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {
@@ -57,6 +57,11 @@ struct RunOptions {
   // Beside its samples, the reference checks every value from the first on, for this long.
   double whole_check_seconds = 0;
 
+  // A job looks at it whenever it counts work or reads its deadline, and then throws Stopped.
+  std::stop_token stop{};
+
+  [[nodiscard]] Deadline deadline(double seconds) const { return Deadline(seconds, stop); }
+
   // People publish b-files, so one that is not huge is checked in full, as far as a second allows.
   [[nodiscard]] RunOptions for_bfile(double terms) const {
     constexpr double kMostTerms = 1e6;
@@ -74,10 +79,12 @@ struct RunOptions {
   }
 
   void set_work_done(u64 done) const {
+    check_not_stopped(stop);
     if (progress != nullptr) progress->done = done;
   }
 
   void count_work(u64 done) const {
+    check_not_stopped(stop);
     if (progress != nullptr) progress->done += done;
   }
 };

@@ -27,13 +27,14 @@ Window Part::of_growing(Window whole) const {
 Part parse_part(std::string_view text, const char* task_id) {
   const auto halves = split(text, "/");
   if (halves.size() != 2) {
-    throw Refusal(fmt::format("--shard {} is not I/N or slurm/N; write 3/8, say", in_quotes(text)));
+    throw Refusal(fmt::format("`shard` {} is not I/N or slurm/N", in_quotes(text)),
+                  "write 3/8, say");
   }
-  const u64 count = parse_number(halves[1], "the N of --shard", {1, kMostParts});
-  if (halves[0] != "slurm") return {parse_number(halves[0], "the I of --shard", {1, count}), count};
+  const u64 count = parse_number(halves[1], "the N of `shard`", {1, kMostParts});
+  if (halves[0] != "slurm") return {parse_number(halves[0], "the I of `shard`", {1, count}), count};
   if (task_id == nullptr) {
-    throw Refusal(fmt::format(
-        "--shard slurm/N needs SLURM_ARRAY_TASK_ID; submit it with sbatch --array=1-{}", count));
+    throw Refusal("`shard` slurm/N needs SLURM_ARRAY_TASK_ID",
+                  fmt::format("submit it with sbatch --array=1-{}", count));
   }
   const std::string what = fmt::format("for --array=1-{}, SLURM_ARRAY_TASK_ID", count);
   return {parse_number(task_id, what, {1, count}), count};

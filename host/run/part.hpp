@@ -2,9 +2,11 @@
 // of the shard format.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
+#include <vector>
 
-#include "kernels/orbit/engine.hpp"
+#include "kernels/base/window.hpp"
 
 namespace nimbit {
 

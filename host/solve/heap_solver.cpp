@@ -94,13 +94,13 @@ class OctalHeap {
 
 // Grundy's game has no known period, so a heap that is out of reach is not waited for.
 void require_time(const OctalSequence& sequence, double heaps, const Problem& problem) {
-  const double spent = problem.stopwatch.seconds();
+  const double spent = problem.deadline.seconds_spent();
   const double estimate =
       spent < kTrialSeconds ? heaps / kMostHeapsInASecond
                             : spent * heaps / static_cast<double>(sequence.values().size() + 1) / 4;
-  if (estimate <= problem.budget_seconds) return;
-  throw OutOfReach(
-      "Grundy's game has no known period, and playing up to this heap would outlast --budget");
+  if (estimate <= problem.deadline.seconds()) return;
+  throw Undecided(
+      "Grundy's game has no known period, and playing up to this heap would outlast `budget`");
 }
 
 Answer solve_octal(const HeapRules& rules, const Problem& problem) {
@@ -109,9 +109,9 @@ Answer solve_octal(const HeapRules& rules, const Problem& problem) {
   OctalSequence sequence(rules, problem.options, problem.misere);
   while (!sequence.knows(last)) {
     if (rules.unequal) require_time(sequence, static_cast<double>(last), problem);
-    if (problem.seconds_left() < 0) {
-      throw OutOfReach(fmt::format("the first {} heaps prove no period; raise --budget",
-                                   sequence.values().size()));
+    if (problem.deadline.seconds_left() < 0) {
+      throw Undecided(fmt::format("the first {} heaps prove no period", sequence.values().size()),
+                      "raise `budget`");
     }
     sequence.advance(last + 1);
   }

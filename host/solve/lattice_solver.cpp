@@ -49,7 +49,7 @@ Answer play_by(const Game& game, const Problem& problem, const Oracle& oracle, b
 Vec narrow(const Position& position) {
   Vec x;
   for (const mpz_class& entry : position) {
-    if (entry > u64{1} << 60) throw OutOfReach("the position is too large for a table");
+    if (entry > u64{1} << 60) throw Undecided("the position is too large for a table");
     x.push_back(entry.get_si());
   }
   return x;
@@ -61,16 +61,15 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     std::ranges::transform(corner, narrow(position), corner.begin(), std::ranges::max);
   }
   const lattice::Reach reach = lattice::reach_from(game, corner);
-  if (std::isinf(reach.bytes)) throw OutOfReach("the position is too large for a table");
+  if (std::isinf(reach.bytes)) throw Undecided("the position is too large for a table");
   const double seconds = reach.steps / kMostStepsInASecond;
-  if (seconds > (patient ? problem.seconds_left() : kQuickSeconds))
-    throw OutOfReach(
+  if (seconds > (patient ? problem.deadline.seconds_left() : kQuickSeconds))
+    throw Undecided(
         fmt::format("a table would take about {:.2g} seconds; {}", seconds, advice_for(seconds)));
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
   lattice::Evaluator table(game, reach, grundy);
-  const Deadline deadline(problem.seconds_left());
   const auto oracle = [&](const Position& position) {
-    const u32 value = table.value(narrow(position), deadline);
+    const u32 value = table.value(narrow(position), problem.deadline);
     return grundy ? value : 1 - value;
   };
   try {
@@ -80,8 +79,8 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     answer.report.computed = table.count_known();
     answer.report.verified = verify_cells(game, table, grundy, corner, problem.options);
     return answer;
-  } catch (const OutOfTime&) {
-    throw OutOfReach("time ran out while the table was being filled; raise --budget");
+  } catch (const Undecided&) {
+    throw Undecided("time ran out while the table was being filled", "raise `budget`");
   }
 }
 
@@ -92,8 +91,8 @@ class Strategist {
 
   const lattice::Strategy& strategy(const Problem& problem, double seconds) {
     if (!proved_) {
-      lattice::Search search = lattice::find_strategy(game_, Deadline(seconds));
-      if (!search.proved) throw OutOfReach("no table is quick enough, and " + search.excuse());
+      lattice::Search search = lattice::find_strategy(game_, problem.options.deadline(seconds));
+      if (!search.proved) throw Undecided("no table is quick enough, and " + search.excuse());
       verify_strategy(game_, *search.proved, problem.options);
       proved_ = std::move(search.proved);
     }
@@ -120,29 +119,29 @@ Method grundy_by_strategy(const Game& game) {
   constexpr double kPatienceSeconds = 1;
   const auto strategist =
       std::make_shared<Strategist>(game.is_squarefree() ? game : beside_a_heap(game));
-  return {"a proved strategy", kGrundy, false, [=](const Problem& problem) {
-            const double seconds = problem.positions.size() > 1
-                                       ? problem.seconds_left()
-                                       : std::min(kPatienceSeconds, problem.seconds_left());
-            const lattice::Strategy& strategy = strategist->strategy(problem, seconds);
-            const auto oracle = [&](Position position) -> u64 {
-              if (game.is_squarefree())
-                return static_cast<u64>(std::get<lattice::NimValues>(strategy).grundy(position));
-              for (position.emplace_back(0); position.back() <= game.rules.size();
-                   ++position.back()) {
-                if (is_p_position(strategy, position)) return position.back().get_ui();
-              }
-              throw Mismatch("the strategy gives a position no Grundy value");
-            };
-            return play_by(game, problem, oracle, true);
-          }};
+  return {
+      "a proved strategy", kGrundy, false, [=](const Problem& problem) {
+        const double seconds = problem.positions.size() > 1
+                                   ? problem.deadline.seconds_left()
+                                   : std::min(kPatienceSeconds, problem.deadline.seconds_left());
+        const lattice::Strategy& strategy = strategist->strategy(problem, seconds);
+        const auto oracle = [&](Position position) -> u64 {
+          if (game.is_squarefree())
+            return static_cast<u64>(std::get<lattice::NimValues>(strategy).grundy(position));
+          for (position.emplace_back(0); position.back() <= game.rules.size(); ++position.back()) {
+            if (is_p_position(strategy, position)) return position.back().get_ui();
+          }
+          throw Mismatch("the strategy gives a position no Grundy value");
+        };
+        return play_by(game, problem, oracle, true);
+      }};
 }
 
 Method outcome_by_strategy(const Game& game, double share) {
   const auto strategist = std::make_shared<Strategist>(game);
   return {"a proved strategy", kOutcome, false, [=](const Problem& problem) {
             const lattice::Strategy& strategy =
-                strategist->strategy(problem, share * problem.seconds_left());
+                strategist->strategy(problem, share * problem.deadline.seconds_left());
             const auto oracle = [&](const Position& x) {
               return is_p_position(strategy, x) ? 0U : 1U;
             };

@@ -33,7 +33,7 @@ class Judge {
 Answer side_by_side(const Game& game, const Problem& problem) {
   const std::size_t parts = problem.positions.size();
   if (parts * game.dimensions > lattice::kMostDimensions)
-    throw OutOfReach("a misere sum has to be searched whole, and this one has over 16 entries");
+    throw Undecided("a misere sum has to be searched whole, and this one has over 16 entries");
   std::vector<Vec> rules;
   Position whole;
   for (const Position& position : problem.positions) {

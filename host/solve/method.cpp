@@ -8,7 +8,7 @@ namespace nimbit::solver {
 
 std::string advice_for(double seconds) {
   constexpr double kLongestWait = 6 * 3600;
-  return seconds <= kLongestWait ? "raise --budget" : "that is out of reach";
+  return seconds <= kLongestWait ? "raise `budget`" : "that is out of reach";
 }
 
 Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy) {
@@ -41,7 +41,7 @@ std::vector<u64> box_around(const Sum& positions, u64 most_cells) {
       if (position[axis] >= size) size = position[axis] + 1;
     }
     cells *= size;
-    if (cells > most_cells) throw OutOfReach("the position is too large for a table");
+    if (cells > most_cells) throw Undecided("the position is too large for a table");
     sizes.push_back(size.get_ui());
   }
   return sizes;

@@ -4,10 +4,8 @@
 #include <gmpxx.h>
 
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
-#include "host/base/stopwatch.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::solver {
@@ -20,10 +18,7 @@ struct Problem {
   Sum positions;  // at least one
   bool misere = false;
   RunOptions options{};
-  double budget_seconds = 30;
-  Stopwatch stopwatch{};
-
-  [[nodiscard]] double seconds_left() const { return budget_seconds - stopwatch.seconds(); }
+  Deadline deadline{30};
 };
 
 struct Answer {
@@ -31,12 +26,6 @@ struct Answer {
   std::optional<mpz_class> grundy{};  // none in misere play, or if only the outcome could be had
   std::optional<Sum> after{};         // none if no move wins
   RunReport report{};
-};
-
-// A method cannot answer in the time or the memory that there is. The message says why.
-class OutOfReach : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 // What to tell the user of work that would take at least this long: to raise the budget, unless
@@ -57,7 +46,7 @@ struct Method {
   // Whether it honours the options --backend and --verify itself. If not, solve() does so for it.
   bool verifies;
 
-  // Throws OutOfReach. A Refusal counts as that too.
+  // Throws Undecided. A Refusal counts as that too.
   std::function<Answer(const Problem&)> answer;
 };
 
@@ -73,7 +62,7 @@ struct Valued {
 // Throws Mismatch if the sum is N and no move wins, unless misere play may have ended.
 Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy);
 
-// The smallest box that holds the positions. Throws OutOfReach past `most_cells`.
+// The smallest box that holds the positions. Throws Undecided past `most_cells`.
 std::vector<u64> box_around(const Sum& positions, u64 most_cells);
 
 struct Notation {

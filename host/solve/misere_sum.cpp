@@ -16,7 +16,7 @@ constexpr u64 kSumsBetweenLooks = 1 << 10;
 constexpr double kTrialSeconds = 0.2;
 
 [[noreturn]] void give_up(std::string_view problem) {
-  throw OutOfReach(fmt::format("a misere sum has to be searched whole, and {}", problem));
+  throw Undecided(fmt::format("a misere sum has to be searched whole, and {}", problem));
 }
 
 // A sum is its cells in ascending order. The sums that are nowhere above the given one are
@@ -43,7 +43,7 @@ class SumTable {
 
   void fill(const Problem& problem) {
     const auto too_slow = [&](double seconds) {
-      if (seconds <= problem.seconds_left()) return;
+      if (seconds <= problem.deadline.seconds_left()) return;
       give_up(fmt::format("its {} smaller sums would take {:.2g} seconds or more; {}", size(),
                           seconds, advice_for(seconds)));
     };
@@ -117,7 +117,7 @@ class SumTable {
 std::vector<u64> search_box(const Problem& problem) {
   try {
     return box_around(problem.positions, kMostSearchedCells);
-  } catch (const OutOfReach&) {
+  } catch (const Undecided&) {
     give_up("these positions are too large for that");
   }
 }

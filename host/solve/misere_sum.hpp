@@ -16,7 +16,7 @@ inline constexpr u64 kMostSearchedCells = u64{1} << 26;
 Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
                         const CellOptions& options);
 
-// The box around the positions. Throws OutOfReach if it is too large to search.
+// The box around the positions. Throws Undecided if it is too large to search.
 std::vector<u64> search_box(const Problem& problem);
 
 }  // namespace nimbit::solver

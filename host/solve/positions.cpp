@@ -64,7 +64,7 @@ class PositionFile {
                                         rows_.lines().place() + ":", warn_));
     }
     if (positions.empty())
-      throw Refusal(rows_.lines().name() + " holds no position; write one on each line");
+      throw Refusal(rows_.lines().name() + " holds no position", "write one on each line");
     return positions;
   }
 

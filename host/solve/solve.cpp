@@ -28,7 +28,7 @@ bool applies(const Method& method, const Problem& problem) {
 }
 
 u64 work_in_budget(const Problem& problem) {
-  return static_cast<u64>(std::clamp(problem.seconds_left() * kWorkInASecond, 0.0,
+  return static_cast<u64>(std::clamp(problem.deadline.seconds_left() * kWorkInASecond, 0.0,
                                      std::min(usable_memory() / kBytesForWork, 1e15)));
 }
 
@@ -37,7 +37,7 @@ std::optional<Answer> by_reference(const Solver& solver, const Problem& problem,
   std::vector<u64> box;
   try {
     box = box_around(problem.positions, most_work / kLeastWorkForACell);
-  } catch (const OutOfReach&) {
+  } catch (const Undecided&) {
     return std::nullopt;
   }
   reference::Sum sum;
@@ -73,7 +73,8 @@ void compare(const Problem& problem, const Answer& found, const Answer& expected
 // For a method that keeps no table to take a sample of. Says what was checked.
 std::string check_indirectly(const Solver& solver, const Method& method, const Problem& problem,
                              const Answer& answer) {
-  Problem other{{}, problem.misere, problem.options, problem.budget_seconds};
+  Problem other{
+      {}, problem.misere, problem.options, problem.options.deadline(problem.deadline.seconds())};
   // A search has just read the outcome after its move, and would take as long again.
   if (answer.after && method.scope != kMisereSum) {
     other.positions = *answer.after;
@@ -108,10 +109,10 @@ void verify(const Solver& solver, const Method& method, const Problem& problem, 
       compare(problem, answer, *expected);
       if (!method.verifies) report.verified = report.computed;
     } else if (thorough) {
-      throw Refusal(fmt::format(
-          "the answer comes from {}, and the reference cannot repeat it within --budget; use "
-          "--verify sample",
-          name));
+      throw Refusal(
+          fmt::format(
+              "the answer comes from {}, and the reference cannot repeat it within `budget`", name),
+          "use `verify` sample");
     } else if (!method.verifies) {
       name += check_indirectly(solver, method, problem, answer);
     }
@@ -134,12 +135,12 @@ Answer solve(const Solver& solver, const Problem& problem) {
   for (const Method& method : solver.methods) {
     if (!usable(method)) continue;
     // An outcome is often far cheaper than a Grundy value, and keeps most of the time for itself.
-    attempt.budget_seconds =
-        problem.budget_seconds / (method.scope == kGrundy && outcome_will_do ? 3 : 1);
+    attempt.deadline =
+        problem.deadline.with_share(method.scope == kGrundy && outcome_will_do ? 1.0 / 3 : 1);
     std::optional<Answer> answer;
     try {
       answer = method.answer(attempt);
-    } catch (const OutOfReach& error) {
+    } catch (const Undecided& error) {
       reason = error.what();
     } catch (const Refusal& error) {
       reason = error.what();
@@ -148,10 +149,10 @@ Answer solve(const Solver& solver, const Problem& problem) {
     verify(solver, method, problem, *answer);
     return *std::move(answer);
   }
-  if (!only_reference) throw OutOfReach(reason);
+  if (!only_reference) throw Undecided(reason);
   auto answer = by_reference(solver, problem, work_in_budget(problem));
   if (!answer)
-    throw OutOfReach("the reference cannot play this out within --budget; use --backend cpu");
+    throw Undecided("the reference cannot play this out within `budget`", "use `backend` cpu");
   answer->report = host_report(problem.options, "by trying every move");
   answer->report.computed = answer->report.verified = problem.positions.size();
   return *std::move(answer);

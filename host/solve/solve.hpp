@@ -29,7 +29,7 @@ Solver bounded_heap_solver(const HeapRules& rules, const lattice::Game& game);
 // Picks one of those. `words` are the positions as users write them, which it reads into `problem`.
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem);
 
-// Throws OutOfReach, with the reason of the last method that was tried.
+// Throws Undecided, with the reason of the last method that was tried.
 Answer solve(const Solver& solver, const Problem& problem);
 
 }  // namespace nimbit::solver

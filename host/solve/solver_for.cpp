@@ -19,13 +19,13 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
     return heap_solver(*heaps, game.misere);
   const auto& board = std::get<lattice::Game>(game.rules);
   if (!board.defeated.empty() && (as_heaps || problem.positions.size() > 1))
-    throw Refusal("--defeated speaks of one position on one board; give the sum as one vector");
+    throw Refusal("`defeated` speaks of one position on one board", "give the sum as one vector");
   if (board.is_defeated(problem.positions[0]))
     throw Refusal(
         fmt::format("{} is defeated, and so is not on the board", describe(problem.positions)));
   if (!as_heaps) return lattice_solver(board);
   if (const mpz_class largest = std::ranges::max(problem.positions)[0]; largest > dimensions) {
-    throw Refusal(fmt::format("the heap {} is larger than --max-heap {}",
+    throw Refusal(fmt::format("the heap {} is larger than `max-heap` {}",
                               in_quotes(largest.get_str()), dimensions));
   }
   return bounded_heap_solver(*game.heaps, board);

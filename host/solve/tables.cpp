@@ -35,9 +35,10 @@ RunReport stream(const TableJob& job, const Problem& problem, const RunOptions& 
   const u64 cells = count_cells(job.sizes);
   const auto in_time = [&](const CellBlock& block) {
     sink(block);
-    if (block.end() == cells || problem.seconds_left() > 0) return;
-    throw OutOfReach(fmt::format("time ran out after {} of the table's {} cells; raise --budget",
-                                 block.end(), cells));
+    if (block.end() == cells || problem.deadline.seconds_left() > 0) return;
+    throw Undecided(
+        fmt::format("time ran out after {} of the table's {} cells", block.end(), cells),
+        "raise `budget`");
   };
   return fill_table(job, table, in_time).report;
 }
@@ -51,7 +52,7 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
   unchecked.progress = nullptr;
   double estimate = cells / kMostCellsInASecond;
   double earlier = 0;
-  for (double wanted = kFirstTrialCells; estimate <= problem.budget_seconds; wanted *= 4) {
+  for (double wanted = kFirstTrialCells; estimate <= problem.deadline.seconds(); wanted *= 4) {
     if (8 * wanted > cells) return;
     std::vector<u64> sizes = box;
     while (static_cast<double>(count_cells(sizes)) > wanted) {
@@ -67,13 +68,13 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
       const double power =
           std::clamp(std::log(seconds / earlier) / std::log(4.0), 1.0, game.finite() ? 1.0 : 1.25);
       estimate = seconds * std::pow(cells / static_cast<double>(count_cells(sizes)), power);
-      if (estimate <= problem.seconds_left()) return;
+      if (estimate <= problem.deadline.seconds_left()) return;
       break;
     }
     earlier = seconds;
   }
-  throw OutOfReach(fmt::format("a table of {} would take {:.2g} seconds or more; {}",
-                               fmt::join(box, "x"), estimate, advice_for(estimate)));
+  throw Undecided(fmt::format("a table of {} would take {:.2g} seconds or more; {}",
+                              fmt::join(box, "x"), estimate, advice_for(estimate)));
 }
 
 // Collects what a table says of one position as it streams past.
@@ -188,21 +189,24 @@ Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy,
     job.moves.push_back(move[0]);
     scale = std::gcd(scale, move[0]);
   }
-  if (scale == 0) throw OutOfReach("the game has no moves");
+  if (scale == 0) throw Undecided("the game has no moves");
   for (u64& move : job.moves) move /= scale;
-  if (!patient && job.moves.back() > kLongestMoveInABlink) throw OutOfReach("the moves are long");
+  if (!patient && job.moves.back() > kLongestMoveInABlink) throw Undecided("the moves are long");
   const PeriodResult found = find_period(
-      job, patient ? problem.seconds_left() : std::min(kBlinkSeconds, problem.seconds_left()),
+      job,
+      patient ? problem.deadline
+              : problem.options.deadline(std::min(kBlinkSeconds, problem.deadline.seconds_left())),
       problem.options);
   if (!found.proved) {
-    throw OutOfReach(fmt::format(
-        "no table is quick enough, and the first {} positions prove no period; raise --budget",
-        found.positions * scale));
+    throw Undecided(
+        fmt::format("no table is quick enough, and the first {} positions prove no period",
+                    found.positions * scale),
+        "raise `budget`");
   }
   // Each heap is replaced by the least one that has options of the same values.
   const u64 start = low_word(found.proved->preperiod) + job.moves.back();
   const u64 period = low_word(found.proved->period);
-  Problem folded{{}, problem.misere, problem.options, HUGE_VAL};
+  Problem folded{{}, problem.misere, problem.options, problem.options.deadline(HUGE_VAL)};
   for (const Position& position : problem.positions) {
     const mpz_class heap = position[0] / scale;
     folded.positions.push_back({heap < start ? heap : mpz_class(start + (heap - start) % period)});

@@ -107,23 +107,24 @@ Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
     }
     std::string& place = paths_[label.part.index - 1];
     if (!place.empty()) {
-      throw Refusal(fmt::format("shard {}/{} is repeated, in {} and {}; give it once",
-                                label.part.index, paths_.size(), in_quotes(place),
-                                in_quotes(path)));
+      throw Refusal(fmt::format("shard {}/{} is repeated, in {} and {}", label.part.index,
+                                paths_.size(), in_quotes(place), in_quotes(path)),
+                    "give it once");
     }
     place = path;
     verifies[label.part.index - 1] = label.verify;
   }
   if (paths.size() < paths_.size()) {
-    throw Refusal(fmt::format(
-        "missing from the {} shards of '{}': {}; run what is missing", paths_.size(), job(),
-        list_parts(paths_.size(), [&](std::size_t i) { return paths_[i].empty(); })));
+    throw Refusal(
+        fmt::format("missing from the {} shards of '{}': {}", paths_.size(), job(),
+                    list_parts(paths_.size(), [&](std::size_t i) { return paths_[i].empty(); })),
+        "run what is missing");
   }
   for (const std::string& path : paths_) {
     read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
   }
   if (bytes_ == 0 && recipe().kind == Recipe::Kind::kList) {
-    throw Refusal(fmt::format("'{}' has no term; raise --upto", job()));
+    throw Refusal(fmt::format("'{}' has no term", job()), "raise `upto`");
   }
   label_.verify = std::ranges::min(verifies);
   const Verify best = std::max(std::ranges::max(verifies).value_or(Verify::kOff), Verify::kSample);
@@ -131,7 +132,7 @@ Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
     const std::string parts =
         list_parts(paths_.size(), [&](std::size_t i) { return verifies[i] == weak; });
     if (weak >= best || parts.empty()) continue;
-    warn(fmt::format("of the {} shards, {} had only --verify {}", paths_.size(), parts,
+    warn(fmt::format("of the {} shards, {} had only `verify` {}", paths_.size(), parts,
                      name_of(weak)));
   }
 }

@@ -116,9 +116,9 @@ std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
     Checkpoint checkpoint = Checkpoint::parse(file.read(0, file.size()), file.name());
     if (checkpoint.job == request_.job) return checkpoint;
     if (request_.may_replace) return std::nullopt;
-    throw Refusal(fmt::format(
-        "{} is the checkpoint of another job, '{}'; finish that, or add --force to discard it",
-        file.name(), checkpoint.job));
+    throw Refusal(
+        fmt::format("{} is the checkpoint of another job, '{}'", file.name(), checkpoint.job),
+        "finish that, or add `force` to discard it");
   } catch (const Damaged& damage) {
     request_.warn(fmt::format("the checkpoint {} is damaged: it {}; starting from the beginning",
                               file.name(), damage.what()));
@@ -158,7 +158,7 @@ void ResumableFile::take_up() {
     throw AlreadyDone();
   }
   if (checkpoint->verify < request_.verify) {
-    request_.warn(fmt::format("the work before the checkpoint had only --verify {}",
+    request_.warn(fmt::format("the work before the checkpoint had only `verify` {}",
                               name_of(checkpoint->verify)));
     request_.verify = checkpoint->verify;
   }

@@ -30,14 +30,14 @@ Choice choice_of(const Record& record, const std::string& key,
 std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
 
 [[noreturn]] void refuse_damaged(const File& file, std::string_view how) {
-  throw Refusal(fmt::format("the shard {} is damaged: it {}; run its part again, with --force",
-                            file.name(), how));
+  throw Refusal(fmt::format("the shard {} is damaged: it {}", file.name(), how),
+                "run its part again, with `force`");
 }
 
 std::pair<ShardLabel, u64> label_and_length(const File& file) {
   const std::string start = file.read(0, kLongestLabel);
   if (!start.starts_with("nimbit shard ")) {
-    throw Refusal(file.name() + " is not a shard, or is damaged; merge reads what --shard writes");
+    throw Refusal(file.name() + " is not a shard, or is damaged; merge reads what `shard` writes");
   }
   try {
     std::string_view rest = start;
@@ -122,8 +122,8 @@ bool is_finished_shard(const std::string& path, const ShardLabel& wanted, const 
     if (label != wanted) return false;
     read_shard(path, [](std::string_view) {});
     if (verify.value_or(Verify::kSample) < wanted.verify) {
-      warn(fmt::format("the finished shard {} {}; add --force to make it again", in_quotes(path),
-                       verify ? fmt::format("had only --verify {}", name_of(*verify))
+      warn(fmt::format("the finished shard {} {}; add `force` to make it again", in_quotes(path),
+                       verify ? fmt::format("had only `verify` {}", name_of(*verify))
                               : "does not say how it was verified"));
     }
     return true;

@@ -7,7 +7,6 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
-#include "host/base/stopwatch.hpp"
 
 namespace nimbit {
 namespace {
@@ -84,12 +83,10 @@ class LastException {
   u64 preperiod_ = 0;
 };
 
-struct OutOfTime : std::exception {};
-
 }  // namespace
 
-PeriodResult find_period(const PeriodJob& job, double budget_seconds, const RunOptions& options) {
-  const Stopwatch stopwatch;
+PeriodResult find_period(const PeriodJob& job, const Deadline& deadline,
+                         const RunOptions& options) {
   // Multiplying every move by g only repeats every value g times.
   const u64 scale = std::accumulate(job.moves.begin(), job.moves.end(), u64{0},
                                     [](u64 a, u64 b) { return std::gcd(a, b); });
@@ -110,13 +107,13 @@ PeriodResult find_period(const PeriodJob& job, double budget_seconds, const RunO
       const auto search = [&](const CellBlock& block) {
         recurrence.add(block);
         result.positions = std::max(result.positions, u128{block.end()} * scale);
-        if (recurrence.distance() == 0 && stopwatch.seconds() > budget_seconds) throw OutOfTime();
+        if (recurrence.distance() == 0) deadline.check();
       };
       result.report = fill_table(table, {options}, search).report;
       period = recurrence.distance();
       if (period != 0) break;
     }
-  } catch (const OutOfTime&) {
+  } catch (const Undecided&) {
     return result;
   }
 

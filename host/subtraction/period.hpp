@@ -28,6 +28,6 @@ struct PeriodResult {
   RunReport report;
 };
 
-PeriodResult find_period(const PeriodJob& job, double budget_seconds, const RunOptions& options);
+PeriodResult find_period(const PeriodJob& job, const Deadline& deadline, const RunOptions& options);
 
 }  // namespace nimbit

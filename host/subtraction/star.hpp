@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "host/cells/stream.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {

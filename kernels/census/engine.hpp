@@ -5,8 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "kernels/base/error.hpp"
+#include "kernels/base/window.hpp"
 #include "kernels/census/cycle.hpp"
-#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 
@@ -52,7 +53,7 @@ class CensusEngine {
  public:
   virtual ~CensusEngine() = default;
 
-  // Throws HistoryTooLong rather than leave a set out.
+  // Throws kTooBig rather than leave a set out.
   virtual void compute(Window chunk) = 0;
 
   // Both take any part of the chunk, so that a sample exercises the code that serves the whole.
@@ -69,4 +70,11 @@ class CensusBackend {
   [[nodiscard]] virtual std::unique_ptr<CensusEngine> make_engine() = 0;
 };
 
+namespace cuda {
+
+// `engines` is how many will share the device's memory.
+std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
+                                                   unsigned engines);
+
+}  // namespace cuda
 }  // namespace nimbit

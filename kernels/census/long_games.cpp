@@ -38,9 +38,10 @@ Cycle LongGameSolver::solve(u64 rank) {
                             .solve(static_cast<u32>(budget));
     if (cycle.period != 0) return cycle;
     if (budget == most_budget_) {
-      throw HistoryTooLong("the game " + sets_.name(rank) + " does not repeat within " +
-                           std::to_string(64 * budget) +
-                           " positions, which is all that a census keeps; try nimbit period on it");
+      throw KernelError("the game " + sets_.name(rank) + " does not repeat within " +
+                            std::to_string(64 * budget) +
+                            " positions, which is all that a census keeps; try nimbit period on it",
+                        KernelError::kTooBig);
     }
   }
 }

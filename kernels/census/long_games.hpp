@@ -2,23 +2,17 @@
 // back ends leave to it the few games that outlast their budgets.
 #pragma once
 
-#include <stdexcept>
-
+#include "kernels/base/error.hpp"
 #include "kernels/census/engine.hpp"
 #include "kernels/census/move_sets.hpp"
 
 namespace nimbit {
 
-class HistoryTooLong : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 class LongGameSolver {
  public:
   LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
 
-  // Throws HistoryTooLong.
+  // Throws kTooBig.
   Cycle solve(u64 rank);
 
  private:

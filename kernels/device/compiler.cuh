@@ -52,10 +52,10 @@ template <class... Parameters, class... Arguments>
 void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments... arguments) {
   static_assert((!std::is_pointer_v<Parameters> && ...), "kernels take DeviceSpan, not pointers");
   if (grid.blocks == 0) return;
-  if (grid.blocks > 0x7FFF'FFFF) throw DeviceError("a kernel launch has too many blocks");
+  if (grid.blocks > 0x7FFF'FFFF) throw KernelError("a kernel launch has too many blocks");
   const auto blocks = static_cast<u32>(grid.blocks);
   const std::size_t shared = grid.shared_words * sizeof(u32);
-  if (shared > kMostSharedBytes) throw DeviceError("a kernel launch has too much shared memory");
+  if (shared > kMostSharedBytes) throw KernelError("a kernel launch has too much shared memory");
 #ifdef __CUDACC__
   kernel<<<blocks, grid.threads, shared, stream.handle()>>>(static_cast<Parameters>(arguments)...);
 #else

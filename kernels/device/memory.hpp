@@ -9,9 +9,11 @@
 
 namespace nimbit::cuda {
 
-inline TooBig too_big(u128 bytes, u64 room) {
-  return TooBig{"this table needs " + std::to_string(low_word(bytes >> 20)) +
-                " MiB on the device, which can spare " + std::to_string(room >> 20) + " MiB"};
+inline KernelError too_big(u128 bytes, u64 room) {
+  return KernelError("this table needs " + std::to_string(low_word(bytes >> 20)) +
+                         " MiB on the device, which can spare " + std::to_string(room >> 20) +
+                         " MiB",
+                     KernelError::kTooBig);
 }
 
 // Only a DeviceArray can make one, so no host pointer can reach a kernel.
@@ -30,7 +32,7 @@ class DeviceSpan {
   NIMBIT_HD T& operator[](u64 i) const { return data_[i]; }
 
   [[nodiscard]] DeviceSpan part(u64 first, u64 count) const {
-    if (first > size_ || count > size_ - first) throw DeviceError("a device buffer is too small");
+    if (first > size_ || count > size_ - first) throw KernelError("a device buffer is too small");
     return {data_ + first, count};
   }
   [[nodiscard]] DeviceSpan first(u64 count) const { return part(0, count); }
@@ -59,7 +61,7 @@ class DeviceArray {
 
  private:
   static std::size_t bytes(u64 size) {
-    if (size > kMaxU64 / sizeof(T)) throw DeviceError("a device buffer's size overflows");
+    if (size > kMaxU64 / sizeof(T)) throw KernelError("a device buffer's size overflows");
     return size * sizeof(T);
   }
 

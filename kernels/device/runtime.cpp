@@ -23,8 +23,8 @@ void check(cudaError_t status, std::string_view call, Place place = Place()) {
   const std::string message = "CUDA: " + std::string(call) + " failed at " +
                               std::string(path.substr(path.rfind('/') + 1)) + ":" +
                               std::to_string(place.line) + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
-  throw DeviceError(message);
+  if (status == cudaErrorMemoryAllocation) throw KernelError(message, KernelError::kOutOfMemory);
+  throw KernelError(message);
 }
 
 std::string version_text(int version) {

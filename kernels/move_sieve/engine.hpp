@@ -2,8 +2,10 @@
 // copies of other bitmaps.
 #pragma once
 
+#include <memory>
 #include <span>
 
+#include "kernels/base/error.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {
@@ -68,4 +70,10 @@ class SieveEngine {
   virtual void strike(const Strike& strike) = 0;
 };
 
+namespace cuda {
+
+// Throws kTooBig unless the pool fits the device. A `least_work` of 0 lets the engine choose.
+std::unique_ptr<SieveEngine> make_sieve_engine(double pool_bytes, u64 least_work);
+
+}  // namespace cuda
 }  // namespace nimbit

@@ -5,20 +5,14 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/base/error.hpp"
+#include "kernels/base/window.hpp"
 #include "kernels/orbit/statistics.hpp"
 
 namespace nimbit {
 
-// The values of m from `first` on. The last may be 2^63.
-struct Window {
-  u64 first = 1;
-  u64 count = 0;
-
-  [[nodiscard]] u64 last() const { return first + count - 1; }
-};
-
 struct SweepJob {
-  Window window;
+  Window window;  // of m, which may reach 2^63
   std::vector<Stat> stats;
   bool full_only = false;
 
@@ -92,4 +86,11 @@ class SweepBackend {
   [[nodiscard]] virtual std::unique_ptr<SweepEngine> make_engine() = 0;
 };
 
+namespace cuda {
+
+// `engines` is how many will share the device's memory.
+std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
+                                                 unsigned engines);
+
+}  // namespace cuda
 }  // namespace nimbit

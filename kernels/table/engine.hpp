@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
 
+#include "kernels/base/error.hpp"
 #include "kernels/table/cell_block.hpp"
 #include "kernels/table/geometry.hpp"
 
@@ -34,12 +34,6 @@ struct TableTotals {
   }
 
   bool operator==(const TableTotals&) const = default;
-};
-
-// A job needs more memory than there is. The message gives the estimate.
-class TooBig : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 struct Band {
@@ -121,4 +115,15 @@ class Wavefront {
   [[nodiscard]] virtual std::unique_ptr<BandFill> open(u64 index) = 0;
 };
 
+namespace cuda {
+
+// How many levels one kernel launch fills. It serves estimates, and makes no CUDA call.
+u64 levels_in_a_launch(const Geometry& geometry);
+
+// For two dimensions or more. Both throw kTooBig if no band fits the device.
+std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
+                                          bool keep_cells);
+std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTiling tiling);
+
+}  // namespace cuda
 }  // namespace nimbit

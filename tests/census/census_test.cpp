@@ -62,7 +62,8 @@ TEST(Census, TheReferenceAgreesWithThePeriodsOfTables) {
     const PeriodJob job{reference::move_set(random.between(0, 100'000), random.between(3, 6)),
                         random.coin(), random.coin()};
     const auto found = reference::repetition(job.moves, job.grundy, job.misere).value();
-    const Periodicity proved = find_period(job, 1e6, on(Backend::kCpu, 1).run).proved.value();
+    const Periodicity proved =
+        find_period(job, Deadline(1e6), on(Backend::kCpu, 1).run).proved.value();
     ASSERT_TRUE(proved == Periodicity({found.period, found.preperiod}))
         << fmt::format("{} grundy {} misere {}", job.moves, job.grundy, job.misere);
   }

@@ -113,7 +113,7 @@ TEST(Census, AGameThatOutlastsItsHistoryIsNamedAndNotDropped) {
       [] {
         outcome_cycle({26, 104, 313, 417}, {0, 0, 0, 1000});
       },
-      testing::ThrowsMessage<HistoryTooLong>(testing::HasSubstr("26,104,313,417")));
+      testing::ThrowsMessage<KernelError>(testing::HasSubstr("26,104,313,417")));
 }
 
 }  // namespace

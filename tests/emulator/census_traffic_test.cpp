@@ -5,6 +5,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/census/census.hpp"
+#include "kernels/census/engine.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit::test {

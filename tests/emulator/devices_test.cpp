@@ -78,8 +78,7 @@ TEST_F(Devices, AFailureInThrustNamesTheDevice) {
       [&] {
         summarise_sweep(job, {run, {200}});
       },
-      ThrowsMessage<cuda::DeviceError>(
-          HasSubstr("on device 1 (emulator): CUDA: a step of Thrust")));
+      ThrowsMessage<KernelError>(HasSubstr("on device 1 (emulator): CUDA: a step of Thrust")));
 }
 
 TEST_F(Devices, OnlyTheChosenOnesAreTouched) {
@@ -146,7 +145,7 @@ TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
     if (wrong_value) {
       EXPECT_THAT([&] { attempt(run); }, ThrowsMessage<Mismatch>(named));
     } else {
-      EXPECT_THAT([&] { attempt(run); }, ThrowsMessage<cuda::DeviceError>(named));
+      EXPECT_THAT([&] { attempt(run); }, ThrowsMessage<KernelError>(named));
     }
     EXPECT_THAT(folder.names(),
                 testing::ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));

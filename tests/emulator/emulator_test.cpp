@@ -60,7 +60,7 @@ TEST_F(Emulator, FindsEarlyReturns) {
 }
 
 TEST_F(Emulator, RefusesAnOversizedBlock) {
-  EXPECT_THROW(run_planted(Bug::kTooManyThreads, 1), cuda::DeviceError);
+  EXPECT_THROW(run_planted(Bug::kTooManyThreads, 1), KernelError);
 }
 
 #endif

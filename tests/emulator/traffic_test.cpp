@@ -11,7 +11,10 @@
 #include "host/run/backend.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "kernels/device/devices.hpp"
+#include "kernels/move_sieve/engine.hpp"
 #include "kernels/orbit/base_primes.hpp"
+#include "kernels/orbit/engine.hpp"
+#include "kernels/table/engine.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

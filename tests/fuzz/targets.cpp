@@ -87,7 +87,7 @@ void certificates(std::string_view bytes) {
   try {
     attempt([&] { lattice::check_certificate(bytes, Deadline(0.1)); });
   } catch (const Mismatch&) {
-  } catch (const OutOfTime&) {
+  } catch (const Undecided&) {
   }
 }
 

@@ -9,6 +9,7 @@
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
+#include "host/subtraction/fill/table.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {

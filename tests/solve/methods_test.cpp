@@ -19,20 +19,19 @@ u64 expect_all_methods_agree(const GameText& text, const std::vector<std::string
   const solver::Solver all = solver::solver_for(parse_any_game(text), words, problem);
   solver::Problem slowly = problem;
   slowly.options.backend = Backend::kReference;
-  slowly.budget_seconds = 600;
+  slowly.deadline = Deadline(600);
   const solver::Answer expected = solve({all.dimensions, {}, all.reference}, slowly);
   problem.options.verify = Verify::kOff;
-  problem.budget_seconds = 1;
   u64 answered = 0;
   for (const Method& method : all.methods) {
     try {
-      problem.stopwatch = {};
+      problem.deadline = Deadline(1);
       const solver::Answer found = solve({all.dimensions, {method}}, problem);
       EXPECT_EQ(found.is_p, expected.is_p) << method.name;
       EXPECT_TRUE(found.after == expected.after) << method.name;
       EXPECT_TRUE(!found.grundy || found.grundy == expected.grundy) << method.name;
       ++answered;
-    } catch (const solver::OutOfReach&) {
+    } catch (const Undecided&) {
     }
   }
   return answered;

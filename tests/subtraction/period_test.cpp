@@ -37,7 +37,7 @@ TEST(Period, RandomGames) {
     const u64 count = random.between(1, 6);
     for (u64 i = 0; i < count; ++i) moves.insert(scale * random.between(1, count <= 2 ? 150 : 20));
     const PeriodJob job{{moves.begin(), moves.end()}, random.coin(), random.coin()};
-    ASSERT_TRUE(find_period(job, 1e9, {}).proved == by_definition(job))
+    ASSERT_TRUE(find_period(job, Deadline(1e9), {}).proved == by_definition(job))
         << fmt::format("{} grundy {} misere {}", job.moves, job.grundy, job.misere);
   }
 }
@@ -45,7 +45,7 @@ TEST(Period, RandomGames) {
 // Althofer and Bultermann. The last period spans several blocks of the table.
 TEST(Period, ACubicFamily) {
   for (const u64 s : {1U, 2U, 7U, 60U}) {
-    const auto result = find_period({{s, 4 * s, 12 * s + 1, 16 * s + 1}}, 1e9, {});
+    const auto result = find_period({{s, 4 * s, 12 * s + 1, 16 * s + 1}}, Deadline(1e9), {});
     EXPECT_EQ(low_word(result.proved.value().period), 56 * s * s * s + 52 * s * s + 9 * s + 1);
   }
 }

@@ -43,4 +43,8 @@ inline RunOptions random_run(Random& random, u64 round) {
   return run;
 }
 
+inline RunOptions checked_by(Verify verify, u64 seed) {
+  return {.backend = Backend::kCpu, .threads = 2, .verify = verify, .seed = seed};
+}
+
 }  // namespace nimbit::test

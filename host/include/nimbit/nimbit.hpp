@@ -10,21 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "error.hpp"
+
 namespace nimbit {
-
-// All that the functions throw of their own, besides std::bad_alloc.
-class Error : public std::runtime_error {
- public:
-  // The numbers are the program's exit codes.
-  enum class Kind : std::uint8_t { kWrongValue = 1, kRefused, kMachineFailed, kUndecided };
-
-  Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
-
-  [[nodiscard]] Kind kind() const { return kind_; }
-
- private:
-  Kind kind_;
-};
 
 // No result depends on these.
 struct Settings {

@@ -45,9 +45,10 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
         return bands;
       }
       rows = found;
-    } catch (const cuda::OutOfMemory& error) {
+    } catch (const KernelError& error) {
+      if (error.kind() != KernelError::kOutOfMemory) throw;
       // Another process may have taken what was free a moment ago.
-      if (rows < 32) throw TooBig(error.what());
+      if (rows < 32) throw KernelError(error.what(), KernelError::kTooBig);
     }
   }
 }
@@ -185,7 +186,8 @@ std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request)
     const double cells = static_cast<double>((band.end_row - band.first_row) * geometry_.columns);
     if (keep_cells_) reserve(2 * cells * geometry_.digits() / 8);
     return wavefront;
-  } catch (const TooBig& error) {
+  } catch (const KernelError& error) {
+    if (error.kind() != KernelError::kTooBig) throw;
     leave_device(request.backend, options_.run, error);
     return nullptr;
   }

@@ -50,7 +50,8 @@ std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOption
   constexpr u64 kWorthSharing = 1 << 12;
   try {
     if (backend == Backend::kCuda) return cuda::make_sieve_engine(bytes, least_work);
-  } catch (const TooBig& error) {
+  } catch (const KernelError& error) {
+    if (error.kind() != KernelError::kTooBig) throw;
     leave_device(backend, run, error);
   }
   return std::make_unique<ThreadedSieveEngine>(run.threads,

@@ -143,16 +143,29 @@ class TableRun {
   TableTotals cross_totals_;
 };
 
+// Every position with a move is a P-position or has a move to one.
+double least_p_positions(const Geometry& geometry) {
+  double with_a_move = geometry.misere ? 0 : static_cast<double>(geometry.cells());
+  for (const auto& move : geometry.moves) {
+    double cells = 1;
+    for (std::size_t axis = 0; axis < geometry.sizes.size(); ++axis) {
+      cells *= static_cast<double>(geometry.sizes[axis] - move.delta[axis]);
+    }
+    with_a_move = std::max(with_a_move, cells);
+  }
+  return with_a_move / static_cast<double>(geometry.options + 1);
+}
+
 }  // namespace
 
 void check_limits(const TableJob& job) {
   const u128 cells = count_cells(job.sizes);
   const u64 largest_value = Geometry(job).largest_value();
   if (largest_value >= kMaxU32) {
-    throw Refusal("the box is too big: its Grundy values could reach 2^32; make it smaller");
+    throw Refusal("the box is too big: its Grundy values could reach 2^32", "make it smaller");
   }
   if (cells * largest_value > kMaxU64) {
-    throw Refusal("the box is too big: its Grundy values could add up to 2^64; make it smaller");
+    throw Refusal("the box is too big: its Grundy values could add up to 2^64", "make it smaller");
   }
 }
 
@@ -200,6 +213,16 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
   }
   fill_up_to(geometry.cells(), options, choice);
   return std::move(state.result);
+}
+
+CellStream whole_table(const TableJob& job, const TableOptions& options) {
+  check_limits(job);
+  const Geometry geometry(job);
+  return {{job.sizes, axis_names(job.sizes.size()), job.grundy, geometry.largest_value(),
+           least_p_positions(geometry)},
+          [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; },
+          options.journal,
+          [job, options] { return fill_table(job, options); }};
 }
 
 }  // namespace nimbit

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "host/cells/stream.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/journal.hpp"
 #include "kernels/move_sieve/engine.hpp"
@@ -24,19 +25,15 @@ struct TableOptions {
   std::function<std::unique_ptr<SieveEngine>(std::unique_ptr<SieveEngine>)> intercept_strikes{};
 };
 
-struct TableResult {
-  TableTotals totals;
-  RunReport report;
-};
-
-using BlockSink = std::function<void(const CellBlock&)>;
-
 // A Refusal if the job passes a limit.
 void check_limits(const TableJob& job);
 
 // Without a sink, cells are only counted.
 TableResult fill_table(const TableJob& job, const TableOptions& options,
                        const BlockSink& sink = {});
+
+// The table as a stream, which keeps copies of the job and the options.
+CellStream whole_table(const TableJob& job, const TableOptions& options);
 
 // On back ends that are already chosen.
 TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,

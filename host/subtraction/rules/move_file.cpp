@@ -37,7 +37,7 @@ void add_move(MoveSet& game, const Point& move, const LineReader& reader) {
 }
 
 MoveSet nonempty(MoveSet game, const std::string& path) {
-  if (game.moves.empty()) throw Refusal(in_quotes(path) + " has no moves; list them, one a line");
+  if (game.moves.empty()) throw Refusal(in_quotes(path) + " has no moves", "list them, one a line");
   return game;
 }
 
@@ -83,10 +83,9 @@ class MoveFile {
 
   void refuse_bfile(bool likely) const {
     if (!likely || game_.dimensions != 2 || !counts_up_ || !bare_) return;
-    throw Refusal(fmt::format(
-        "{} looks like a b-file; write terms:FILE to subtract its terms, or if its rows are "
-        "vectors, put them in parentheses or under a header x,y",
-        in_quotes(path_)));
+    throw Refusal(fmt::format("{} looks like a b-file", in_quotes(path_)),
+                  "write terms:FILE to subtract its terms, or if its rows are vectors, put them in "
+                  "parentheses or under a header x,y");
   }
 
   void read_headings() {
@@ -94,8 +93,8 @@ class MoveFile {
     named_as_bfile_ = !a_number_in_name(path_).empty() || !file_.rows().a_numbers().empty();
     for (const auto& [place, text, names] : file_.rows().headings()) {
       if (names.size() > 1 && (names.back() == "outcome" || names.back() == "grundy")) {
-        throw Refusal(place +
-                      ": this is a whole table; write its P-positions with --format positions");
+        throw Refusal(place + ": this is a whole table",
+                      "write its P-positions with `format` positions");
       }
       if (names.size() > fields_.size() && file_.names_columns(names.size()) &&
           !file_.rows().bracketed()) {

@@ -114,18 +114,6 @@ std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 lon
 
 }  // namespace
 
-u64 count_cells(const std::vector<u64>& sizes) {
-  u128 cells = 1;
-  for (const u64 size : sizes) {
-    cells *= size;
-    if (cells > kMostCells) {
-      throw Refusal(
-          fmt::format("a box of {} is too big: the limit is 2^60 cells", fmt::join(sizes, "x")));
-    }
-  }
-  return low_word(cells);
-}
-
 CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
   count_cells(sizes);
   double count =

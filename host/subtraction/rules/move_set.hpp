@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/cells/box.hpp"
 #include "kernels/table/geometry.hpp"
 
 namespace nimbit {
@@ -34,11 +35,6 @@ struct MoveSet {
 
   [[nodiscard]] bool finite() const { return families.empty() && !primes && !unlisted; }
 };
-
-inline constexpr u64 kMostCells = u64{1} << 60;
-
-// A Refusal past kMostCells.
-u64 count_cells(const std::vector<u64>& sizes);
 
 // The job has its moves in the form that fills its table fastest. A Refusal if they are too many
 // for memory.

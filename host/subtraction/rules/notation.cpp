@@ -179,13 +179,12 @@ MoveSet parse_game(std::string_view text, const Warn& warn, bool others_known) {
 }
 
 std::vector<u64> parse_box(std::string_view text, std::size_t dimensions) {
-  std::vector<u64> sizes = parse_sizes(text, "--size");
+  std::vector<u64> sizes = parse_sizes(text, "`size`");
   if (sizes.size() == 1) sizes.assign(dimensions, u64{sizes[0]});
   if (sizes.size() != dimensions) {
-    throw Refusal(
-        fmt::format("--size {} has {} dimensions, and the game has {}; give one side for "
-                    "each heap",
-                    in_quotes(text), sizes.size(), dimensions));
+    throw Refusal(fmt::format("`size` {} has {} dimensions, and the game has {}", in_quotes(text),
+                              sizes.size(), dimensions),
+                  "give one side for each heap");
   }
   return sizes;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/census/cuda/kernels.cuh"
+#include "kernels/census/engine.hpp"
 #include "kernels/census/grundy_window.hpp"
 #include "kernels/census/long_games.hpp"
 #include "kernels/census/wide_game.hpp"
@@ -156,7 +157,7 @@ class Engine final : public CensusEngine {
       }
     }
     const u32 left = download_one(stream_, unsolved_count, 0);
-    if (left > count) throw DeviceError("the device left more games than it was given");
+    if (left > count) throw KernelError("the device left more games than it was given");
     return left;
   }
 
@@ -166,7 +167,7 @@ class Engine final : public CensusEngine {
     download(stream_, pending, places.data());
     for (u32 i = 0; i < count; ++i) {
       const u64 rank = chunk_.first + (places.empty() ? i : places[i]);
-      if (rank > chunk_.last()) throw DeviceError("the device left a game that it was not given");
+      if (rank > chunk_.last()) throw KernelError("the device left a game that it was not given");
       const Cycle cycle = solver_.solve(rank);
       upload(stream_, {&cycle, 1}, rows_in({rank, 1}));
     }

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "kernels/census/cuda/kernels.cuh"
+#include "kernels/census/engine.hpp"
 #include "kernels/census/grundy_window.hpp"
 #include "kernels/census/wide_game.hpp"
 
@@ -241,7 +242,7 @@ CensusTotals total_rows(Stream& stream, u64 first, DeviceSpan<const Cycle> rows,
   clear(stream, room);
   launch(stream, warps_of(lanes), total_cycles, rows, lanes, room.first(words.size()));
   download(stream, room.first(words.size()), words.data());
-  if (words[4] != 0) throw DeviceError("the device left a game of the census unsolved");
+  if (words[4] != 0) throw KernelError("the device left a game of the census unsolved");
   const auto total = [&](u64 sum, u64 key) {
     return CensusTotal{sum, static_cast<u32>(key >> 32), first + (~key & kMaxU32)};
   };

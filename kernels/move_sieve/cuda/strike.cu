@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/move_sieve/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

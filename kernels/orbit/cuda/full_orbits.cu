@@ -1,4 +1,5 @@
 #include "kernels/orbit/cuda/full_orbits.cuh"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

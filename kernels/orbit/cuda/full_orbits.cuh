@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/orbit/cuda/prime_sieve.cuh"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 

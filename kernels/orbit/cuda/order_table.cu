@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/orbit/cuda/prime_sieve.cuh"
+#include "kernels/orbit/engine.hpp"
 #include "kernels/orbit/order.hpp"
 
 namespace nimbit::cuda {
@@ -37,7 +38,8 @@ OrderTable::OrderTable(const BaseView& base, Window window) {
                      u64{base.bound} * base.bound, 3 * room});
   try {
     fill(base, room);
-  } catch (const OutOfMemory&) {
+  } catch (const KernelError& error) {
+    if (error.kind() != KernelError::kOutOfMemory) throw;
     limit_ = 0;
     indices_ = {};
   }

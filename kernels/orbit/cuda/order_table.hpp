@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/orbit/cuda/device_base.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 

@@ -1,6 +1,7 @@
 #include "kernels/orbit/cuda/orders.hpp"
 
 #include "kernels/orbit/cuda/sieve.cuh"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

@@ -6,6 +6,7 @@
 #include "kernels/orbit/cuda/factor_lists.hpp"
 #include "kernels/orbit/cuda/order_table.hpp"
 #include "kernels/orbit/cuda/steps.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/orbit/cuda/sieve.cuh"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

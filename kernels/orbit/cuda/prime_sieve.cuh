@@ -5,6 +5,7 @@
 #include "kernels/orbit/cuda/device_base.hpp"
 #include "kernels/orbit/cuda/factor_lists.hpp"
 #include "kernels/orbit/cuda/steps.hpp"
+#include "kernels/orbit/engine.hpp"
 #include "kernels/orbit/floating_ring.hpp"
 
 namespace nimbit::cuda {

@@ -3,6 +3,7 @@
 
 #include "kernels/device/compiler.cuh"
 #include "kernels/orbit/cuda/device_base.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 

@@ -38,7 +38,7 @@ auto checked(Step step) {
   try {
     return step();
   } catch (const thrust::system_error& error) {
-    throw DeviceError(std::string("CUDA: a step of Thrust failed: ") + error.what());
+    throw KernelError(std::string("CUDA: a step of Thrust failed: ") + error.what());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "kernels/orbit/cuda/sums.hpp"
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

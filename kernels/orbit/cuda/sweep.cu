@@ -8,6 +8,7 @@
 #include "kernels/orbit/base_primes.hpp"
 #include "kernels/orbit/cuda/full_orbits.cuh"
 #include "kernels/orbit/cuda/sums.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

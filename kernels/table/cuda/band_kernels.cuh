@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/table/cuda/band_view.cuh"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 

@@ -1,4 +1,5 @@
 #include "kernels/table/cuda/device_bands.cuh"
+#include "kernels/table/engine.hpp"
 
 #include <algorithm>
 
@@ -17,7 +18,8 @@ BandView describe_table(const Geometry& geometry) {
     view.outer_sizes[axis] = geometry.sizes[view.outer_axes - 1 - axis];
     view.outer_shifts[axis] = shift;
     shift += highest_bit(view.outer_sizes[axis] - 1) + 1;
-    if (shift >= 64) throw TooBig("the box has too many lines for the device");
+    if (shift >= 64)
+      throw KernelError("the box has too many lines for the device", KernelError::kTooBig);
     view.guards |= u64{1} << shift++;
   }
   view.line_rows = static_cast<i64>(geometry.sizes[view.outer_axes]);
@@ -50,7 +52,8 @@ DeviceBands::DeviceBands(const Geometry& geometry, TableTiling tiling, bool keep
       view_(describe_table(geometry)),
       all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words),
       first_word_(word_of(geometry.first_row())) {
-  if (geometry.depth > kMostRingLevels) throw TooBig("a move is too long for the device");
+  if (geometry.depth > kMostRingLevels)
+    throw KernelError("a move is too long for the device", KernelError::kTooBig);
   view_.ring_levels = static_cast<u32>(geometry.depth + batch_levels_);
   for (const auto& move : geometry.moves) {
     word_moves_.push_back(describe_move(view_, move));

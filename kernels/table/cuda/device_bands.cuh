@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "kernels/table/cuda/band_kernels.cuh"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 
 class DeviceBands : public Wavefront {
  public:
-  // Throws TooBig if no band fits the device's free memory.
+  // Throws kTooBig if no band fits the device's free memory.
   DeviceBands(const Geometry& geometry, TableTiling tiling, bool keep_cells);
 
   [[nodiscard]] u64 band_count() const override {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/table/cuda/tile_thread.cuh"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/table/engine.hpp"
 #include "kernels/table/ray_lines.hpp"
 
 namespace nimbit::cuda {

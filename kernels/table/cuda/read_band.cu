@@ -1,5 +1,6 @@
 // Kernels that take results out of a band's ring: single cells for samples, or whole rows.
 #include "kernels/table/cuda/band_kernels.cuh"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

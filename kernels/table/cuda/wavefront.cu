@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/table/cuda/device_bands.cuh"
+#include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {

@@ -1,0 +1,15 @@
+// A window is a run of consecutive numbers: values of m, ranks of move sets, or cells.
+#pragma once
+
+#include "kernels/base/integers.hpp"
+
+namespace nimbit {
+
+struct Window {
+  u64 first = 1;
+  u64 count = 0;
+
+  [[nodiscard]] u64 last() const { return first + count - 1; }
+};
+
+}  // namespace nimbit

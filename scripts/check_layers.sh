@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Checks that includes point one way: a folder includes only itself and the folders on the lines
+# above it. It also checks that the library's messages spell no flag of the command line.
+set -euo pipefail
+
+layers='
+kernels/base
+kernels/device
+kernels/table
+kernels/orbit kernels/move_sieve kernels/census
+kernels
+host/include host/reference
+host/base
+host/io host/run
+host/store host/cells
+host/subtraction
+host/orbit host/census host/identities
+host/heaps host/lattice
+host/games
+host/solve host/oeis
+host/check
+host/api
+cli'
+
+git grep --untracked -n '^#include "' -- kernels host cli | awk -F'[:"]' -v layers="$layers" '
+  function folder(path, parts) {
+    split(path, parts, "/")
+    return (parts[1] "/" parts[2]) in rank ? parts[1] "/" parts[2] : parts[1]
+  }
+  BEGIN {
+    for (line = split(layers, lines, "\n"); line > 0; line--)
+      for (i = split(lines[line], names, " "); i > 0; i--) rank[names[i]] = line
+  }
+  $4 ~ "^(kernels|host|cli)/" && (from = folder($1)) != (to = folder($4)) {
+    # The reference and the public headers include nothing else of ours.
+    if (!(from in rank) || !(to in rank) || rank[to] >= rank[from] || from ~ "reference|include") {
+      print $1 ":" $2 ": " from " may not include " to
+      failed = 1
+    }
+  }
+  END { exit failed }'
+
+# --array belongs to Slurm.
+if git grep --untracked -nE '"[^"]*--[a-z]' -- 'host/*.?pp' 'kernels/*.?pp' | grep -v -e --array; then
+  echo "the library writes an option in backquotes, and the command line spells it as a flag"
+  exit 1
+fi

@@ -1,0 +1,122 @@
+// Verification has to catch faults that are planted between a back end and the checks.
+#include <gmock/gmock.h>
+
+#include "host/base/errors.hpp"
+#include "host/oeis/bfile.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_writers.hpp"
+#include "host/subtraction/fill/table.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/runs.hpp"
+
+namespace nimbit::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+struct SweepFault {
+  std::function<void(Rows&)> rows = [](Rows&) {};
+  std::function<void(SweepTotals&)> totals = [](SweepTotals&) {};
+  u64 walk_error = 0;
+};
+
+class FaultyEngine final : public SweepEngine {
+ public:
+  FaultyEngine(std::unique_ptr<SweepEngine> sound, SweepFault fault)
+      : sound_(std::move(sound)), fault_(std::move(fault)) {}
+
+  void compute(Window chunk) override { sound_->compute(chunk); }
+
+  SweepTotals totals(Window part) override {
+    SweepTotals totals = sound_->totals(part);
+    fault_.totals(totals);
+    return totals;
+  }
+
+  void rows(Window part, Rows& out) override {
+    sound_->rows(part, out);
+    fault_.rows(out);
+  }
+
+  u128 walk(u64 m, u64 start, u64 length) override {
+    return sound_->walk(m, start, length) + fault_.walk_error;
+  }
+
+ private:
+  std::unique_ptr<SweepEngine> sound_;
+  SweepFault fault_;
+};
+
+void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
+                   const std::string& place) {
+  SweepOptions options{checked_by(verify, 1), {3000}};
+  options.intercept = [&](auto sound) {
+    return std::make_unique<FaultyEngine>(std::move(sound), fault);
+  };
+  EXPECT_THAT([&] { summarise_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
+}
+
+TEST(SweepFaults, ASampleFindsAWrongRule) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) { rows.columns[0] = rows.columns[1]; };
+  expect_caught({{1, 20'000}, parse_stats("period,order"), false}, Verify::kSample, fault,
+                "period of m = ");
+}
+
+TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) {
+    const auto [row, end] = rows.within({6543, 1});
+    if (row < end) ++rows.columns[0].low[row];
+  };
+  SweepOptions options{checked_by(Verify::kSample, 1)};
+  options.intercept = [&](auto sound) {
+    return std::make_unique<FaultyEngine>(std::move(sound), fault);
+  };
+  Consumer nowhere([](std::string_view) {});
+  EXPECT_THAT(
+      [&] {
+        write_bfile(find_sequence("A137604"), {Extent::Kind::kTerms, 10'000}, options, nowhere);
+      },
+      ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
+}
+
+TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) { std::erase_if(rows.m, [](u64 m) { return m % 4 == 0; }); };
+  expect_caught({{1, 20'000}, {}, true}, Verify::kSample, fault, "the reference lists it");
+}
+
+TEST(SweepFaults, EveryModeFindsAWrongTotal) {
+  SweepFault fault;
+  fault.totals = [](SweepTotals& totals) { ++totals.stats[0].sum_low; };
+  for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
+    expect_caught({{1, 20'000}, parse_stats("period"), false}, verify, fault, "totals of m = ");
+  }
+}
+
+TEST(SweepFaults, ASampleFindsAWrongWalkOnALongOrbit) {
+  SweepFault fault;
+  fault.walk_error = 1;
+  expect_caught({{10'000'001, 3}, parse_stats("sum"), false}, Verify::kSample, fault,
+                "terms from 2^");
+}
+
+TEST(SweepFaults, CrossAndFullFindOneFlippedBit) {
+  Random random;
+  for (u64 round = 0; round < rounds(10); ++round) {
+    const u64 m = random.between(1, 20'000);
+    const u64 bit = u64{1} << random.between(0, 63);
+    SweepFault fault;
+    fault.rows = [&](Rows& rows) {
+      if (const auto [row, end] = rows.within({m, 1}); row < end) rows.columns[0].low[row] ^= bit;
+    };
+    expect_caught({{1, 20'000}, parse_stats("order"), false},
+                  round % 2 == 0 ? Verify::kCross : Verify::kFull, fault,
+                  "order of m = " + std::to_string(m) + ":");
+  }
+}
+
+}  // namespace
+}  // namespace nimbit::test
