@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/table/geometry.hpp"
 
 namespace nimbit::cuda {
 
