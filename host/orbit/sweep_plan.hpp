@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/run/part.hpp"
+#include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 
