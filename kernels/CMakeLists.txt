@@ -1,4 +1,4 @@
-# Or position-independent code could not inline its own functions.
+# Without this flag, position-independent code cannot inline its own functions.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 
 add_library(nimbit_common STATIC
@@ -42,7 +42,7 @@ add_library(nimbit_cpu STATIC
   orbit/cpu/window_primes.cpp)
 target_link_libraries(nimbit_cpu PUBLIC nimbit_common)
 
-# A program links one implementation of cuda/backend.hpp: this, or the tests' emulated one.
+# A program links one CUDA back end: nimbit_cuda, or the tests' emulated one.
 if(NOT NIMBIT_HAS_CUDA)
   add_library(nimbit_cuda STATIC without_cuda.cpp)
   target_link_libraries(nimbit_cuda PUBLIC nimbit_common)
@@ -68,6 +68,6 @@ set(own_kernels
   table/cuda/wavefront.cu)
 add_library(nimbit_cuda STATIC ${own_kernels} orbit/cuda/steps.cu device/runtime.cpp)
 target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static)
-# Not for steps.cu, since the scan that Thrust brings does spill.
+# Warn of register spills, except in steps.cu, where Thrust's own scan spills.
 set_source_files_properties(${own_kernels} PROPERTIES
   COMPILE_OPTIONS "-Xptxas=--warn-on-spills,--warn-on-local-memory-usage")

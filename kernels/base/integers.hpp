@@ -65,7 +65,7 @@ NIMBIT_HD inline u32 highest_bit(u64 x) {
 template <class Word>
 NIMBIT_HD Word odd_part(Word x) {
   if constexpr (sizeof(Word) == 4) {
-    // On a device, a count of ones is one slow instruction, and the lowest bit's place two.
+    // On a device, a population count takes one slow instruction, and lowest_bit() takes two.
     return x >> NIMBIT_DEVICE_OR_HOST(count_ones(~x & (x - 1)), lowest_bit(x));
   } else {
     return x >> lowest_bit(x);

@@ -1,5 +1,4 @@
-// Lets one function serve both back ends: nvcc builds it for the host and the device, any other
-// compiler for the host alone.
+// Macros for functions that both back ends share: nvcc builds them for the device as well.
 #pragma once
 
 #ifdef __CUDACC__

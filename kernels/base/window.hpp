@@ -1,4 +1,4 @@
-// A window is a run of consecutive numbers: values of m, ranks of move sets, or cells.
+// A window is a range of consecutive arguments: values of m, ranks of move sets, or cell numbers.
 #pragma once
 
 #include "kernels/base/integers.hpp"

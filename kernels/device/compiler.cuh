@@ -31,7 +31,7 @@ __device__ T& shared_memory() {
 #endif
 }
 
-// Instead of that, the Grid::shared_words that its launch asked for.
+// The alternative to shared_memory(): the Grid::shared_words words that the launch asked for.
 __device__ inline u32* shared_words() {
 #ifdef __CUDACC__
   extern __shared__ u32 words[];
@@ -72,7 +72,7 @@ inline constexpr u32 kItemThreads = 128;
 inline Grid each_of(u64 items) { return {divide_up(items, kItemThreads), kItemThreads}; }
 __device__ inline u64 item_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
 
-// CUDA's 64-bit atomics take a type that is not u64's on Linux, though it is the same word.
+// CUDA's 64-bit atomics take this type. On Linux, u64 has the same size but is a different type.
 using AtomicWord = unsigned long long;  // NOLINT(google-runtime-int)
 
 }  // namespace nimbit::cuda

@@ -1,4 +1,4 @@
-// The CUDA back end as the host sees it. A build without CUDA has these too, and finds no device.
+// Lists and selects CUDA devices. A build without CUDA has these functions too, and finds none.
 #pragma once
 
 #include <string>
@@ -18,13 +18,13 @@ struct Device {
 
 struct Survey {
   std::vector<Device> devices;
-  std::string problem;      // why there is none
+  std::string problem;      // why `devices` is empty
   bool suspicious = false;  // there seems to be a device, but it cannot be used
 };
 
 Survey survey_devices();
 
-// For this thread. What is made from now on belongs to that device.
+// Selects the calling thread's device. Streams and memory that it then creates belong to it.
 void use_device(int device);
 int current_device();
 

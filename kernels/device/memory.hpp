@@ -16,7 +16,7 @@ inline KernelError too_big(u128 bytes, u64 room) {
                      KernelError::kTooBig);
 }
 
-// Only a DeviceArray can make one, so no host pointer can reach a kernel.
+// A view of device memory. Only a DeviceArray can make one, so no host pointer reaches a kernel.
 template <class T>
 class DeviceSpan {
  public:

@@ -20,11 +20,11 @@ struct Place {
 
 u64 free_device_memory();
 
-// Data-centre devices have them. On the others, doubles are 32 or 64 times as slow as floats.
+// True on data-centre devices. On the others, doubles are 32 or 64 times as slow as floats.
 bool has_fast_doubles();
 
-// One allocation, on the device or pinned on the host. Its end waits for its device, and makes that
-// the thread's current one.
+// One allocation, on the device or pinned on the host. The destructor makes the allocation's device
+// the thread's current one, and waits for it.
 class Allocation {
  public:
   enum class Kind : u8 { kDevice, kPinned };
@@ -50,7 +50,7 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
-  // Also makes its device the thread's current one, as a launch into it needs.
+  // Also makes the stream's device the thread's current one, which a launch requires.
   [[nodiscard]] CUstream_st* handle() const;
 
   // A kernel's failure surfaces here.
@@ -58,7 +58,7 @@ class Stream {
 
   void clear(void* device, std::size_t bytes);
 
-  // Both take ordinary host memory, follow what is queued, and are complete when they return.
+  // Both copies take unpinned host memory, run after the queued work, and block until done.
   void upload(void* device, const void* host, std::size_t bytes);
   void download(void* host, const void* device, std::size_t bytes);
 

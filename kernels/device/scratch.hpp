@@ -9,12 +9,12 @@
 
 namespace nimbit::cuda {
 
-// Serves one stream, whose order makes it safe to lend a block again before its last user has run.
+// Serves one stream only. A stream runs in order, so a block can be reused while work is queued.
 class Scratch {
  public:
   using value_type = char;
 
-  // Room for the steps of the largest chunk, so that none has to allocate.
+  // Allocates enough for the largest chunk in advance, so that no Thrust call has to allocate.
   Scratch() {
     add_block(kUsualBytes);
     add_block(kUsualBytes);

@@ -11,8 +11,8 @@ u64 integer_sqrt(u64 n);
 
 std::vector<u32> odd_primes_up_to(u32 bound);
 
-// How far to sieve `count` numbers up to `largest`: to the square root where the window is long
-// enough to repay it, and never past `most`. Rho factors what the sieve leaves.
+// The bound for sieving `count` numbers up to `largest`: the square root, unless that exceeds
+// `most` or there are too few numbers to repay it. Pollard's rho factors what the sieve leaves.
 u32 base_bound(u64 largest, u64 count, u32 most);
 
 }  // namespace nimbit

@@ -5,7 +5,7 @@
 
 namespace nimbit {
 
-// 1/odd modulo the word size, by Newton's method: each round doubles the right bits.
+// The inverse of `odd` modulo 2^(word size), by Newton's method. Each round doubles the good bits.
 template <class Word>
 NIMBIT_HD constexpr Word word_inverse(Word odd) {
   Word inverse = (3 * odd) ^ 2;
@@ -20,7 +20,7 @@ struct OddDivisor {
   Word value;
   Word inverse;
 
-  // Exact for a multiple of `value`.
+  // multiple / value. The result is meaningless unless `value` divides `multiple`.
   [[nodiscard]] NIMBIT_HD Word quotient(Word multiple) const { return multiple * inverse; }
 
   [[nodiscard]] NIMBIT_HD bool divides(Word x) const {
@@ -39,12 +39,12 @@ NIMBIT_HD OddDivisor<Word> odd_divisor(Word odd) {
   return {odd, word_inverse(odd)};
 }
 
-// An odd prime that a sieve uses, with what it takes to avoid dividing by it.
+// An odd prime that a sieve uses, with the constants that replace division by multiplication.
 struct BasePrime {
   u64 inverse;
   u64 reciprocal;  // floor(2^64 / prime): also the largest quotient of a 64-bit multiple
   u32 prime;
-  u32 order;  // of 2; left 0 by jobs that do not need it
+  u32 order;  // the order of 2 modulo the prime; 0 in jobs that do not need it
 
   template <class Word = u64>
   [[nodiscard]] NIMBIT_HD OddDivisor<Word> divisor() const {

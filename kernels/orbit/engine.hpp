@@ -1,4 +1,4 @@
-// What a back end has to offer for sweeps over m.
+// The interface that the CPU and CUDA back ends implement for sweeps over m.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ struct SweepTiling {
   u32 segment = 0;             // values of m sieved together, in cache or in shared memory
   u32 base_bound = 0;          // no larger prime is sieved with
   u32 stretch = 0;             // steps of an orbit that one lane walks
-  u32 walk_threads = 0;        // that one engine on the CPU may give a long orbit
+  u32 walk_threads = 0;        // the most threads that one CPU engine gives to a long orbit
   bool integers_only = false;  // a device leaves its doubles unused
 };
 
@@ -69,7 +69,7 @@ class SweepEngine {
 
   virtual void compute(Window chunk) = 0;
 
-  // Both take any part of the chunk, so that a sample exercises the code that serves the whole.
+  // Both accept any part of the chunk, so that a sampled check runs the same code as a full read.
   virtual SweepTotals totals(Window part) = 0;
   virtual void rows(Window part, Rows& out) = 0;
 
@@ -88,7 +88,7 @@ class SweepBackend {
 
 namespace cuda {
 
-// `engines` is how many will share the device's memory.
+// `engines` is the number of engines that will share the device's memory.
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
                                                  unsigned engines);
 

@@ -7,7 +7,7 @@
 
 namespace nimbit {
 
-// The second half of a strong test. `x` is the base to the odd part of n - 1.
+// The squaring phase of a Miller-Rabin test of n. `x` is the base raised to the odd part of n - 1.
 template <class Word>
 NIMBIT_HD bool passes_squarings(const Montgomery<Word>& ring, Word x) {
   if (x == ring.one()) return true;
@@ -86,7 +86,7 @@ NIMBIT_HD Word rho_attempt(const Montgomery<Word>& ring, Word shift) {
       Word divisor = common(product);
       if (divisor == 1) continue;
       if (divisor != n) return divisor;
-      // Every prime appeared within one batch: repeat it a step at a time.
+      // The gcd went from 1 to n within one batch, so repeat the batch with a gcd at every step.
       do {
         replay = step(replay);
         divisor = common(gap(mark, replay));
@@ -108,7 +108,7 @@ NIMBIT_HD Word rough_prime_factor(Word n, u32 cleared) {
   return n;
 }
 
-// Rho needs room to work in, so primes up to here are always found by division or by a sieve.
+// Rho can fail on tiny primes, so those up to here are always found by division or by a sieve.
 inline constexpr u32 kLeastBaseBound = 256;
 
 // The primes still to be tried by division; after them, no factor up to `bound` is left.
@@ -129,7 +129,7 @@ struct ByRho {
 template <class Splitter = ByRho, class Word, class Visit>
 NIMBIT_HD void for_each_prime_factor(Word rest, TrialPrimes trial, Visit visit) {
   while (rest > 1) {
-    // The search is kept apart from the visit, so that a warp's lanes meet again for the visit.
+    // Search first and visit afterwards, so that a warp's lanes reconverge before the visit.
     OddDivisor<Word> factor{0, 0};
     while (factor.value == 0 && trial.next != trial.end) {
       const auto candidate = trial.next->template divisor<Word>();

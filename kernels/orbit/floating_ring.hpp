@@ -1,5 +1,5 @@
-// Powers of 2 with the residues in doubles. A fused multiply-add recovers the exact low half of a
-// product, so a step takes seven operations, where a 64-bit Montgomery step takes a device forty.
+// Modular powers of 2 with the residues in doubles. A fused multiply-add recovers the low half of a
+// product, so a step takes 7 operations, against 40 for 64-bit Montgomery on a device.
 #pragma once
 
 #include <cmath>
@@ -12,14 +12,14 @@ class FloatingRing {
  public:
   using Word = u64;
 
-  // Below this modulus, residues stay within 0.6 of it, either side of 0, and every step is exact.
+  // For a modulus below this, |residue| stays under 0.6 * modulus, and every step is exact.
   static constexpr u64 kLimit = u64{1} << 49;
 
   // For an odd modulus from 3 on.
   NIMBIT_HD explicit FloatingRing(u64 modulus)
       : modulus_(static_cast<double>(modulus)), inverse_(1 / modulus_) {}
 
-  // Whether 2^exponent = 1. As 1 - modulus is out of range, 1 has only one form.
+  // Whether 2^exponent = 1. A residue is never as low as 1 - modulus, so one comparison decides.
   [[nodiscard]] NIMBIT_HD bool is_unit_power(u64 exponent) const {
     const u32 steps = greater(highest_bit(exponent | 1), 4U) - 4;
     double x = reduce(static_cast<double>(1U << (exponent >> steps)));
@@ -34,7 +34,7 @@ class FloatingRing {
 
  private:
   [[nodiscard]] NIMBIT_HD double reduce(double x) const {
-    constexpr double kRounder = 0x1.8p52;  // adding it leaves no room for a fraction
+    constexpr double kRounder = 0x1.8p52;  // adding it rounds to an integer
     return std::fma(kRounder - std::fma(x, inverse_, kRounder), modulus_, x);
   }
 

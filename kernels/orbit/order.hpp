@@ -1,11 +1,13 @@
-// The order of 2 modulo primes and, assembled from its prime powers, modulo any odd N.
+// The multiplicative order of 2 modulo any odd N. Modulo a prime p, the order divides p - 1, so
+// start there and divide out each prime q for as long as 2^(order/q) = 1. Modulo N, the order is
+// the lcm of the orders modulo the prime powers of N.
 #pragma once
 
 #include "kernels/orbit/factor.hpp"
 
 namespace nimbit {
 
-// for_each_factor(visit) has to visit the odd primes of prime - 1.
+// The order of 2 modulo `prime`. for_each_factor(visit) must visit the odd primes of prime - 1.
 template <class Ring, class ForEachFactor>
 NIMBIT_HD typename Ring::Word order_from_factors(typename Ring::Word prime,
                                                  ForEachFactor for_each_factor) {
@@ -45,7 +47,7 @@ NIMBIT_HD Word without_common_factor(Word a, Word b) {
 // The order of 2 modulo N, built up as the lcm over the prime powers of N.
 struct OrderParts {
   u64 odd = 1;   // the odd part of the order
-  u64 twos = 0;  // bit v: the order modulo some prime of N holds exactly 2^v
+  u64 twos = 0;  // bit v is set if the order modulo some prime of N is 2^v times an odd number
 
   NIMBIT_HD void include(u64 order) {
     twos |= order & (0 - order);
@@ -61,7 +63,7 @@ struct OrderParts {
 
   [[nodiscard]] NIMBIT_HD u64 order() const { return odd << highest_bit(twos | 1); }
 
-  // -1 is a power of 2 exactly when every prime of N holds the same power of 2, above 2^0.
+  // -1 is a power of 2 exactly when the orders modulo all primes of N share one v >= 1 in `twos`.
   [[nodiscard]] NIMBIT_HD bool reaches_minus_one() const {
     // One comparison, since a branch here could not be predicted.
     return ((twos & (twos - 1)) | (twos & 1) | (twos == 0 ? 1 : 0)) == 0;
@@ -83,7 +85,7 @@ struct Totients {
   NIMBIT_HD void include_repeat(u64 prime) { phi *= prime; }
 };
 
-// Takes the whole power of a prime that divides `rest` out of it and into the parts.
+// Divides the whole power of `prime` out of `rest`, and records it in `parts` and `totients`.
 NIMBIT_HD inline void include_prime_power(OddDivisor<u64> prime, u64 order, u64& rest,
                                           OrderParts& parts, Totients& totients) {
   totients.include_prime(prime.value);

@@ -11,7 +11,7 @@ struct Stat {
   StatKind kind = StatKind::kPeriod;
   u64 index = 0;  // the K of term:K
 
-  // Whether its values may pass 64 bits. These are also the ones that take a walk.
+  // Whether the values may exceed 64 bits. Only these statistics may need a walk along the orbit.
   [[nodiscard]] NIMBIT_HD bool wide() const {
     return kind == StatKind::kSum || kind == StatKind::kGo;
   }

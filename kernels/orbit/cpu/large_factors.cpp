@@ -32,13 +32,13 @@ bool is_large_prime(const Ring& ring) {
   return std::ranges::all_of(powers, [&](u64 x) { return passes_squarings(ring, x); });
 }
 
-// A point up to its sign, with x = x / z.
+// A curve point up to its sign, in projective form: its x-coordinate is x / z.
 struct CurvePoint {
   u64 x;
   u64 z;
 };
 
-// Montgomery's form, in Suyama's family, whose orders are multiples of 12.
+// A Montgomery curve from Suyama's family, whose group orders are multiples of 12.
 class Curve {
  public:
   Curve(const Ring& ring, u64 sigma) : ring_(ring) {
@@ -50,8 +50,8 @@ class Curve {
     denominator_ = times(start_.x, ring.encode(64 * sigma));
   }
 
-  // A multiple of each prime modulo which the curve's order is a product of prime powers up to
-  // `bound`, and at most one prime up to 25 times that.
+  // Returns a residue that is divisible by each prime p of the modulus for which the curve's order
+  // modulo p is a product of prime powers up to `bound` and at most one prime up to 25 * bound.
   [[nodiscard]] u64 search(u64 bound) const {
     static const std::vector<u32> kPrimes = odd_primes_up_to(256);
     CurvePoint point = start_;
@@ -69,7 +69,7 @@ class Curve {
   [[nodiscard]] u64 times(u64 a, u64 b) const { return ring_.multiply(a, b); }
   [[nodiscard]] u64 plus(u64 a, u64 b) const { return minus(a, ring_.modulus() - b); }
 
-  // With a mask, since a branch here could not be predicted.
+  // Adds the modulus through a mask, since a branch here could not be predicted.
   [[nodiscard]] u64 minus(u64 a, u64 b) const {
     return a - b + (ring_.modulus() & (0 - u64{a < b ? 1U : 0U}));
   }
@@ -107,7 +107,7 @@ class Curve {
     return low;
   }
 
-  // A prime 60 k +- j is the point's order if its multiples by 60 k and by j have the same x.
+  // Baby steps and giant steps: if a point P has order 60k +- j, then 60k P and j P have equal x.
   [[nodiscard]] u64 second_stage(CurvePoint point, u64 bound) const {
     const CurvePoint two = twice(point);
     std::array<CurvePoint, 16> odd{point, sum(two, point, point)};
@@ -133,7 +133,7 @@ class Curve {
   Ring ring_;
   CurvePoint start_{};
 
-  // Of (A + 2) / 4, which spares an inversion.
+  // The curve constant (A + 2) / 4, kept as a fraction to avoid a modular inversion.
   u64 numerator_;
   u64 denominator_;
 };

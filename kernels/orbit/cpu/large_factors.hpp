@@ -5,10 +5,9 @@
 
 namespace nimbit::cpu {
 
-// Stands in for is_odd_prime().
-bool is_prime_word(u64 n);
+bool is_prime_word(u64 n);  // as is_odd_prime(), but faster for large n
 
-// Stands in for ByRho.
+// A Splitter for for_each_prime_factor(), like ByRho.
 struct ByCurves {
   static u64 prime_factor(u64 n, u32 cleared);
 };

@@ -11,7 +11,7 @@ constexpr u32 kSmallPrimeBound = 1 << 13;
 constexpr u64 kMostTableLimit = u64{1} << 29;
 constexpr std::size_t kBaseBatch = 1 << 14;
 
-// A table is worth filling about as far as the sweep is long.
+// The order table repays its cost for primes up to about four times the window's length.
 u64 table_limit(Window window) {
   return std::min(
       {modulus_of(window.last()), 4 * std::min(window.count, kMostTableLimit), kMostTableLimit});
@@ -170,7 +170,7 @@ void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
   settle(scattered_, PrimeOrders::Layout::kScattered);
 }
 
-// Leaves 1 or a single prime in the cell, where the sieve stopped short of the square root.
+// Factors a cell down to 1 or a single prime. Needed if the sieve stops below the square root.
 void OrderSieve::split_rough(u32 cell) {
   u64& rest = rests_[cell];
   while (rest > 1) {

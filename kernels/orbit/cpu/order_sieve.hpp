@@ -1,5 +1,6 @@
-// The order of 2 modulo every N = 2m - 1 of a window, by a segmented sieve: divide out the base
-// primes, find the order modulo what is left, then take the lcm with the base primes' orders.
+// The order of 2 modulo every N = 2m - 1 of a window: the lcm of the orders modulo N's prime
+// powers. A segmented sieve factors many N at once by dividing out the base primes, whose orders
+// are known. What is left is usually one prime, whose order comes from a table or from PrimeOrders.
 #pragma once
 
 #include <functional>
@@ -15,10 +16,10 @@ namespace nimbit::cpu {
 // What the threads of one sweep share.
 class OrderSievePlan {
  public:
-  // One factor of an lcm: unless `power` = q^j divides it already, multiply by q.
+  // One step of an lcm with a known order: multiply by the prime q unless q^j already divides.
   struct LcmStep {
     u64 inverse;  // of q^j
-    u64 limit;    // the largest quotient by q^j
+    u64 limit;    // floor(2^64 / q^j)
     u64 factor;   // q
   };
 
@@ -58,10 +59,10 @@ class OrderSieve {
  private:
   struct Hit {
     u32 cell;
-    u32 prime;  // its place in the base
+    u32 prime;  // an index into the base primes
   };
 
-  // Primes whose order is not in the table, and the cells that wait for it.
+  // Primes whose order is not in the table, and for each the cell (the N) that it divides.
   struct Pending {
     std::vector<u64> primes;
     std::vector<u32> cells;

@@ -34,7 +34,6 @@ void OrderTable::fill_block(u64 block, PrimeOrders& workspace) {
   list_window_primes({first, last - first + 1}, base_, primes);
   const auto orders = workspace.compute(primes, PrimeOrders::Layout::kDense);
   for (std::size_t i = 0; i < primes.size(); ++i) {
-    // 3 and 5 share a byte, and both have index 1.
     const u64 index = (primes[i] - 1) / orders[i];
     indices_[primes[i] / 3] = index <= 0xFF ? static_cast<u8>(index) : 0;
   }

@@ -27,7 +27,7 @@ class OrderTable {
 
   const PrimeBase& base_;
   u64 limit_;
-  ZeroedArray<u8> indices_;  // no two odd primes have the same third, but for 3 and 5
+  ZeroedArray<u8> indices_;  // at prime / 3; only 3 and 5 share a byte, and both have index 1
   std::vector<std::once_flag> filled_;
   std::atomic<u64> next_block_ = 0;
   std::atomic<u64> whole_blocks_ = 0;

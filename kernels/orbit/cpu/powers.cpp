@@ -16,10 +16,10 @@ HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Enough independent powers to hide the latency of one step.
+// A group is enough independent powers to hide the latency of one multiplication.
 constexpr std::size_t kGroup = 64;
 
-// Each returns a mask of the tests whose power is 1.
+// Each *_group function runs kGroup tests, and returns a mask of those whose power is 1.
 u64 montgomery_group(const u64* moduli, const u64* exponents, u64 all_exponents) {
   u64 units = 0;
   for (std::size_t first = 0; first < kGroup; first += 4) {
@@ -41,14 +41,14 @@ u64 montgomery_group(const u64* moduli, const u64* exponents, u64 all_exponents)
 
 #if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
 
-// FloatingRing, on lanes.
+// FloatingRing::is_unit_power(), with one test in each SIMD lane.
 u64 floating_group(const u64* moduli, const u64* exponents, u64 all_exponents) {
   const hn::CappedTag<double, 8> d;
   const hn::RebindToUnsigned<decltype(d)> du;
   const std::size_t lanes = hn::Lanes(d);
   const auto one = hn::Set(d, 1.0);
   const auto two_52 = hn::Set(d, 0x1p52);
-  const auto rounder = hn::Set(d, 0x1.8p52);  // adding it leaves no room for a fraction
+  const auto rounder = hn::Set(d, 0x1.8p52);  // adding it rounds to an integer
   const auto exponent_unit = hn::Set(du, u64{1} << 52);
   const auto reduce = [&](auto x, auto modulus, auto inverse) {
     return hn::NegMulAdd(hn::Sub(hn::MulAdd(x, inverse, rounder), rounder), modulus, x);
@@ -58,7 +58,7 @@ u64 floating_group(const u64* moduli, const u64* exponents, u64 all_exponents) {
   HWY_ALIGN std::array<double, kGroup> inverses;
   HWY_ALIGN std::array<u64, kGroup> bits;
 
-  // The top five bits of an exponent are free: they go straight into the double's own exponent.
+  // The top five bits of an exponent need no squarings: they go into the double's exponent field.
   const int steps = std::max(static_cast<int>(highest_bit(all_exponents)) - 4, 0);
   for (std::size_t i = 0; i < kGroup; i += lanes) {
     const auto modulus = hn::Sub(hn::Or(hn::BitCast(d, hn::LoadU(du, moduli + i)), two_52), two_52);
@@ -83,7 +83,6 @@ u64 floating_group(const u64* moduli, const u64* exponents, u64 all_exponents) {
       hn::Store(hn::Add(reduced, low), d, &residues[i]);
     }
   }
-  // 1 - modulus is out of range, so 1 has only one form.
   u64 units = 0;
   for (std::size_t i = 0; i < kGroup; i += lanes) {
     std::array<u8, 8> mask{};

@@ -9,7 +9,7 @@
 namespace nimbit::cpu {
 
 // Writes to `found` each i with 2^exponents[i] = 1 modulo the odd moduli[i] > 1, and returns how
-// many. Neighbours share a loop, so exponents of like length should stand together.
+// many. A group of adjacent tests takes as long as its longest exponent, so keep like with like.
 std::size_t find_unit_powers(std::span<const u64> moduli, std::span<const u64> exponents,
                              u32* found);
 

@@ -13,10 +13,10 @@ struct PrimeBase {
 
   u32 bound;  // `primes` holds every odd prime up to here
   std::vector<BasePrime> primes;
-  u32 trial_bound;  // and `trial` every one up to here
+  u32 trial_bound;  // `trial` holds every odd prime up to here
   TrialDivision trial;
 
-  // For division without SIMD, which rho overtakes much sooner.
+  // A shorter list for trial division without SIMD, where rho becomes the faster much sooner.
   [[nodiscard]] TrialPrimes scalar_trial(std::size_t from) const;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kQueueSize = 1024;
 
-// Up to these primes, trying each on the whole batch beats a sieve, or a search from each number.
+// Factors up to these bounds are found fastest by testing each against the whole batch.
 constexpr u32 kDenseScanBound = 13;
 constexpr u32 kScatteredScanBound = 61;
 
@@ -75,7 +75,7 @@ std::size_t PrimeOrders::scan_small_factors(u32 bound) {
       count += q.divides(rest) ? 1U : 0U;
     }
     take_factor({owners, count}, q);
-    // The smallest factors settle the most primes, which then need no further tests.
+    // Small factors rule out the most primes, so test them now and spare those primes the rest.
     if (goal_ == Goal::kOddFactor) run_queue();
   }
   return next;
@@ -89,7 +89,7 @@ void PrimeOrders::sieve_factors(std::size_t from) {
   if (places_.size() < length) places_.resize(length);
   for (u32 i = 0; i < primes_.size(); ++i) {
     const u64 cell = primes_[i] / 2 - first;
-    // A prime that is already settled is left out, and with it its further tests.
+    // A prime whose p - 1 needs no more factoring is left out of the sieve.
     occupied_[cell / 64] |= u64{rests_[i] > 1 ? 1U : 0U} << cell % 64;
     places_[cell] = i;
   }
@@ -103,7 +103,7 @@ void PrimeOrders::sieve_factors(std::size_t from) {
       owners[count] = static_cast<u32>(cell);
       count += occupied[cell / 64] >> cell % 64 & 1;
     };
-    // Where (p - 1) / 2 is 1 modulo 3, p is a multiple of 3: every third step is passed over.
+    // If (p - 1) / 2 is 1 modulo 3, then 3 divides p. So every third multiple is skipped.
     u64 cell = q.distance(first, 0);
     for (; cell < length && (first + cell) % 3 != 1; cell += step) visit(cell);
     for (cell += step; cell + step < length; cell += 3 * step) {
@@ -155,7 +155,7 @@ void PrimeOrders::finish_rests(u32 cleared) {
   }
 }
 
-// `owners` is the start of owners_, and is used up.
+// Queues each owner's test of `factor` and divides it out. Overwrites `owners` (it is in owners_).
 void PrimeOrders::take_factor(std::span<const u32> owners, const BasePrime& factor) {
   const BasePrime q = factor;
   const u64* primes = primes_.data();
@@ -173,7 +173,7 @@ void PrimeOrders::take_factor(std::span<const u32> owners, const BasePrime& fact
     queued_ = slot;
     done += batch.size();
   }
-  // Small primes repeat too often for a branch: take them out in rounds over a shrinking list.
+  // Repeated factors would defeat branch prediction, so divide in rounds over a shrinking list.
   u32* list = owners_.data();
   for (std::size_t count = owners.size(); count > 0;) {
     std::size_t again = 0;
@@ -200,7 +200,7 @@ inline void PrimeOrders::queue(u32 owner, u64 factor, u64 exponent) {
   queue_owners_[queued_++] = owner;
 }
 
-// Runs the queued tests, and leaves in the queue those that their results call for.
+// Runs the queued tests. One that finds 1 queues the test of its factor's next power, if any.
 void PrimeOrders::run_queue() {
   const std::size_t hits = find_unit_powers(std::span(moduli_).first(queued_),
                                             std::span(exponents_).first(queued_), found_.data());
@@ -215,8 +215,7 @@ void PrimeOrders::run_queue() {
     const u64 factor = factors_[test];
     const u64 exponent = exponents_[test];
     orders_[owner] /= factor;
-    // Slots up to `test` are free again, so the follow-up can be written before it is known to be
-    // needed.
+    // To avoid a branch, always write the next test to a free slot, and count it only if needed.
     moduli_[queued_] = primes_[owner];
     exponents_[queued_] = exponent / factor;
     factors_[queued_] = factor;

@@ -1,5 +1,6 @@
-// The order of 2 modulo each prime p of a batch. The primes q of p - 1 are found by a sieve or by
-// division, and the tests of 2^((p-1)/q) = 1 are queued and run across SIMD lanes.
+// The order of 2 modulo each prime p of a batch: p - 1, divided by each of its primes q for as long
+// as the power of 2 stays 1. The q are found by a sieve or by trial division. Tests of 2^((p-1)/q)
+// = 1 are independent, so they are queued and run across SIMD lanes.
 #pragma once
 
 #include <span>
@@ -23,7 +24,8 @@ class PrimeOrders {
 
   explicit PrimeOrders(const PrimeBase& base);
 
-  // The result lasts until the next call. For kOddFactor it is p - 1 exactly where none does.
+  // The result is valid until the next call. With kOddFactor, it is p - 1 unless 2 is a q-th power
+  // modulo p for some odd prime q of p - 1.
   std::span<const u64> compute(std::span<const u64> primes, Layout layout,
                                Goal goal = Goal::kOrders);
 
@@ -49,7 +51,7 @@ class PrimeOrders {
   std::vector<u64> occupied_;
   std::vector<u32> places_;
 
-  // Queued tests: does 2^exponent = 1 modulo the owner's prime?
+  // Queued tests of 2^exponent = 1. A test's owner is the index of its prime in the batch.
   std::size_t queued_ = 0;
   std::vector<u64> moduli_;
   std::vector<u64> exponents_;

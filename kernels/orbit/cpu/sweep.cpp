@@ -23,7 +23,7 @@ struct Shared {
   std::optional<OrderSievePlan> plan;  // for the orders of all m
 };
 
-// One loop for each kind, so that the choice of statistic is made outside it.
+// The kind is a template argument, so that statistic()'s switch is not run for every row.
 template <StatKind kKind>
 void fill_narrow(Stat stat, std::span<const u64> ms, const OrderParts* parts,
                  const Totients* totients, u64* out) {
@@ -141,7 +141,7 @@ class Engine final : public SweepEngine {
 
   void list_full_orbits(Window chunk) {
     list_window_primes(chunk, *shared_.base, primes_);
-    // Modulo 8k + 1, both 2 and -2 are squares.
+    // Primes 8k + 1 are dropped: both 2 and -2 are squares, so neither is a primitive root.
     std::size_t candidates = 0;
     for (const u64 prime : primes_) {
       primes_[candidates] = prime;

@@ -13,7 +13,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t kPrimesAtOnce = 32;
 
-// Ends at the padding, whose square is above every n.
+// The loop needs no bound: `primes` is padded with a number whose square exceeds every n.
 std::size_t scan_primes(double n, const double* primes, const double* inverses, std::size_t from,
                         std::size_t none) {
   const hn::CappedTag<double, 8> d;

@@ -16,8 +16,8 @@ class TrialDivision {
 
   explicit TrialDivision(std::span<const BasePrime> primes);
 
-  // The index of a prime that divides n, which none before `from` does. All primes before it have
-  // been tried. Returns size() if none up to the square root of n divides it.
+  // The index of the first prime that divides n, given that none before index `from` does. Returns
+  // size() if no prime up to the square root of n divides it.
   [[nodiscard]] std::size_t next_divisor(u64 n, std::size_t from) const;
 
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Stretch = Walker::Stretch;
 
-// Five vectors fill the pipes and, with their totals and moduli, the sixteen registers of AVX2.
+// Five vectors keep the arithmetic units busy, and fit AVX2's 16 registers with totals and moduli.
 constexpr std::size_t kVectors = 5;
 
 // Below this modulus, the total of a stretch fits 32 bits.
@@ -34,7 +34,7 @@ HWY_INLINE void walk_step(D d, V& w, V& total, V modulus) {
   }
 }
 
-// Walks as many stretches as there are lanes, and returns how many. The longest come first.
+// Walks one stretch in each lane, and returns how many. They must be sorted, the longest first.
 template <class T>
 std::size_t walk_group(const Stretch* stretches, std::size_t available) {
   const hn::CappedTag<T, 16> d;
@@ -94,7 +94,7 @@ namespace {
 
 HWY_EXPORT(walk_stretches);
 
-// A whole number of groups at every vector width.
+// A multiple of the number of stretches that walk_group() takes, at every vector width.
 constexpr std::size_t kBatch = 80 * 8;
 
 void walk_and_clear(std::vector<Walker::Stretch>& stretches) {
@@ -109,7 +109,7 @@ Walker::Walker(u32 stretch) : stretch_(std::min(stretch, kLongestStretch)) {}
 void Walker::add(u64 modulus, u64 first, u64 length, u128* total) {
   const Montgomery<u64> ring(modulus);
   const u64 jump = length > stretch_ ? ring.power_of_two(stretch_) : 0;
-  // A plain residue times a Montgomery one is plain again.
+  // `residue` is not in Montgomery form and `jump` is, so their product needs no decoding.
   u64 residue = ring.decode(ring.power_of_two(first));
   for (; length >= stretch_; length -= stretch_) {
     whole_.push_back({modulus, std::min(residue, modulus - residue), stretch_, total});

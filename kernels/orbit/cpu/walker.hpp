@@ -1,4 +1,6 @@
-// Sums along orbits. Each is cut into stretches, and each SIMD lane walks one stretch.
+// Sums the terms of orbits that have no closed form, by walking x -> min(2x, N - 2x). Each step
+// depends on the last, but a modular power can start a walk anywhere. So an orbit is cut into
+// stretches, and each SIMD lane walks one.
 #pragma once
 
 #include <vector>
@@ -14,7 +16,7 @@ class Walker {
 
   struct Stretch {
     u64 modulus;
-    u64 start;  // a folded residue
+    u64 start;  // the first term, min(r, modulus - r) for a power r of 2
     u32 length;
     u128* total;
   };

@@ -8,8 +8,7 @@
 namespace nimbit::cpu {
 
 void list_window_primes(Window window, const PrimeBase& base, std::vector<u64>& primes) {
-  // A whole sieve first lists the primes to the square root, which a short, far window cannot
-  // repay.
+  // primesieve first lists all primes to the square root, which a short window cannot repay.
   constexpr u64 kMostRootPerValue = 100;
   const u64 low = std::max<u64>(modulus_of(window.first), 3);
   const u64 high = modulus_of(window.last());
@@ -24,7 +23,7 @@ void list_window_primes(Window window, const PrimeBase& base, std::vector<u64>& 
       composite[i] = true;
     }
   }
-  // The window lies above the base primes, so none has struck itself out.
+  // The window lies above the base primes, so no base prime was marked as its own multiple.
   for (u64 i = 0; i < window.count; ++i) {
     const u64 n = modulus_of(window.first + i);
     if (!composite[i] && is_prime_word(n)) primes.push_back(n);

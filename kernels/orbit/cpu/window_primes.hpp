@@ -8,7 +8,7 @@
 
 namespace nimbit::cpu {
 
-// Replaces `primes` with them, in ascending order.
+// Replaces the contents of `primes` with the window's primes, in ascending order.
 void list_window_primes(Window window, const PrimeBase& base, std::vector<u64>& primes);
 
 }  // namespace nimbit::cpu

@@ -34,8 +34,7 @@ DeviceBase::DeviceBase(u32 bound, bool with_orders, bool use_doubles)
   launch(stream, each_of(plain_.size()), prepare_base, upload(stream, plain_, uploaded.all()),
          primes_.all());
   if (with_orders) launch(stream, each_of(plain_.size()), find_base_orders, view(0), primes_.all());
-  // Other streams are about to read the base.
-  stream.wait();
+  stream.wait();  // other streams are about to read the base
 }
 
 BaseView DeviceBase::view(u32 tile) const {

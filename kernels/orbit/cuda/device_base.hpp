@@ -12,8 +12,8 @@ struct BaseView {
   u32 trial_count = 0;
   u32 trial_bound = 0;
 
-  // A tile's block shares out the multiples of the first primes, and a warp those of the next.
-  // Each later prime has few enough for one thread.
+  // In a sieve, the primes before index block_primes have their multiples shared among a whole
+  // block, those before warp_primes among a warp, and each later prime takes one thread.
   u32 block_primes = 0;
   u32 warp_primes = 0;
   u32 tile = 0;  // cells that one block sieves: a multiple of 32

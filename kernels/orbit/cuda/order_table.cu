@@ -11,7 +11,7 @@ namespace {
 
 constexpr u64 kMostLimit = u64{1} << 36;
 
-// One stream has to fill the device.
+// Large, since the table is built on one stream, which has to keep the whole device busy.
 constexpr u64 kChunk = 1 << 27;
 
 template <class Ring>
@@ -20,7 +20,7 @@ __global__ void index_primes(Candidates candidates, DeviceSpan<u8> indices) {
   const u64 i = item_index();
   if (i >= candidates.offsets.size()) return;
   const auto prime = static_cast<Word>(modulus_of(candidates.m(i)));
-  // Only a fault can list such a number, and the checks are left to report it.
+  // Only a device fault can list such a number. Skip it, and let verification report the fault.
   if (prime / 3 >= indices.size()) return;
   const Word order = order_from_factors<Ring>(prime, [&](auto visit) {
     candidates.for_each_factor<Word>(
@@ -61,8 +61,7 @@ void OrderTable::fill(const BaseView& base, u64 room) {
                       index_primes<Montgomery<u64>>),
            found, indices_.all());
   }
-  // Other streams are about to read the table.
-  stream.wait();
+  stream.wait();  // other streams are about to read the table
 }
 
 }  // namespace nimbit::cuda

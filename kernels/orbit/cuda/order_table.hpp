@@ -1,5 +1,5 @@
-// The order of 2 modulo each prime up to a limit, found before a sweep begins. There the primes are
-// dense, so a sieve factors p - 1; within the sweep each would need division and rho, many times.
+// The order of 2 modulo each prime up to a limit, computed before a sweep. In bulk, a sieve can
+// factor p - 1; during the sweep, each p would need trial division and rho every time it occurs.
 #pragma once
 
 #include "kernels/orbit/cuda/device_base.hpp"
@@ -13,7 +13,7 @@ struct OrderTableView {
   // (prime - 1) / order at prime / 3, or 0 for the rare index that does not fit a byte.
   DeviceSpan<const u8> indices;
 
-  // For a prime above 3. It is 0 if the table does not have it.
+  // The order of 2 modulo a prime above 3, or 0 if the table does not have it.
   [[nodiscard]] NIMBIT_HD u64 order(u64 prime) const {
     const u32 index = prime <= limit ? indices[prime / 3] : 0;
     if (index == 0) return 0;
@@ -23,7 +23,7 @@ struct OrderTableView {
 
 class OrderTable {
  public:
-  // It reaches as far as repays a sweep of this window, and stays empty if memory is short.
+  // The limit grows with the window's length. The table stays empty if device memory is short.
   OrderTable(const BaseView& base, Window window);
 
   [[nodiscard]] OrderTableView view() const { return {limit_, indices_.all()}; }

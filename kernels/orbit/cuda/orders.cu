@@ -6,7 +6,7 @@
 namespace nimbit::cuda {
 namespace {
 
-// A byte for each cell: no list is longer than 15.
+// The length of each cell's factor list, in one byte: a 64-bit number has at most 15 odd primes.
 struct TileCounts {
   u32 words[OrderFinder::kLargestTile / 4];
 };

@@ -1,5 +1,6 @@
-// The order of 2 modulo every N = 2m - 1 of a chunk: sieve N by the base primes, whose orders are
-// known, and look up what is left. What the table lacks goes to a work list for its word size.
+// The order of 2 modulo every N = 2m - 1 of a chunk. A sieve divides N by the base primes, whose
+// orders are known, and the cofactor is looked up in the order table. Cofactors that it lacks are
+// slow, so they go to work lists, one for each word size, where they hold up no other lanes.
 #pragma once
 
 #include "kernels/orbit/cuda/device_base.hpp"
@@ -37,7 +38,7 @@ class OrderFinder {
   BaseView base_;
   OrderTableView table_;
   FactorLists factors_;
-  DeviceArray<u8> rest_words_;  // how many 32-bit words are left of each N
+  DeviceArray<u8> rest_words_;  // the size of each N's cofactor in 32-bit words; 0 if none is left
   DeviceArray<u64> rests_;
   DeviceArray<u32> work_;
 };

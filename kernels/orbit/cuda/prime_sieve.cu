@@ -72,7 +72,7 @@ __global__ void sieve_candidate_factors(Window chunk, BaseView base, DeviceSpan<
   __syncthreads();
   for_each_multiple<Sieved::kMMinusOne>(tile, base, [&](u32 cell, u32 prime) {
     const u32 word = words[cell / 32];
-    // Every prime divides m - 1 = 0.
+    // m = 1 is skipped, since every prime divides m - 1 = 0.
     if ((word >> cell % 32 & 1) == 0 || tile.first + cell == 1) return;
     const u32 before = count_ones(word & ((1U << cell % 32) - 1));
     const u32 owner = ranks[(tile.offset + cell) / 32] + before;

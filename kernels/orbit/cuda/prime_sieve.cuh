@@ -10,7 +10,7 @@
 
 namespace nimbit::cuda {
 
-// Those m, ascending. They include m = 1.
+// The m of a chunk whose N is prime, ascending, with the base primes of m - 1. m = 1 counts too.
 struct Candidates {
   BaseView base;
   u64 first = 0;
@@ -32,7 +32,7 @@ struct Candidates {
   }
 };
 
-// Of one kernel's three forms, the fastest for a chunk.
+// Picks the fastest arithmetic for a chunk's moduli: 32-bit, floating-point or 64-bit.
 template <class Kernel>
 Kernel for_moduli(const BaseView& base, Window chunk, Kernel narrow, Kernel floating, Kernel wide) {
   const u64 largest = modulus_of(chunk.last());
@@ -44,7 +44,7 @@ class PrimeSieve {
  public:
   enum class Primes : u8 { kAll, kNotOneModuloEight };
 
-  // Its bitmap has to fit in shared memory, several times to a multiprocessor.
+  // Small enough that the bitmaps of several tiles fit in one multiprocessor's shared memory.
   static constexpr u32 kLargestTile = 1 << 17;
 
   static u64 most_candidates(u64 chunk_size);
@@ -52,7 +52,7 @@ class PrimeSieve {
 
   PrimeSieve(const BaseView& base, u64 chunk_size, u64 largest_m);
 
-  // They last until the next call.
+  // The result is valid until the next call.
   Candidates find(Stream& stream, Steps& steps, Window chunk, Primes wanted);
 
  private:

@@ -24,7 +24,7 @@ __device__ inline Tile own_tile(Window chunk, const BaseView& base) {
   return {chunk.first + offset, offset, lesser(base.tile, static_cast<u32>(chunk.count) - offset)};
 }
 
-// Which number of each m is sieved.
+// The number that is sieved for each m: N = 2m - 1, or m - 1.
 enum class Sieved : u8 { kModulus, kMMinusOne };
 
 // Calls visit(cell in the tile, place of the prime in the base) for every base prime that divides

@@ -32,7 +32,7 @@ struct AddTotals {
   NIMBIT_HD StatTotal operator()(StatTotal a, StatTotal b) const { return a + b; }
 };
 
-// Thrust reports a failure of the device by an exception of its own. The host knows only ours.
+// Turns Thrust's exception for a device failure into KernelError, which is what callers catch.
 template <class Step>
 auto checked(Step step) {
   try {

@@ -31,7 +31,7 @@ class Steps {
   void running_totals(DeviceSpan<u32> counts);
   void running_totals(DeviceSpan<u64> counts);
 
-  // Both keep the order, and return the part of `out` that they filled.
+  // Two stable compactions. Each returns the part of `out` that it filled.
   DeviceSpan<u32> keep_flagged(DeviceSpan<const u32> items, DeviceSpan<const u8> flags,
                                DeviceSpan<u32> out);
   DeviceSpan<u32> places_of(u8 wanted, DeviceSpan<const u8> values, DeviceSpan<u32> out);

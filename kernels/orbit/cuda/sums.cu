@@ -61,7 +61,7 @@ SumFinder::SumFinder(u64 most_rows, u32 stretch)
 DeviceSpan<const OrbitSum> SumFinder::find(Stream& stream, Steps& steps, RowNumbers rows,
                                            Descriptions descriptions) {
   launch(stream, each_of(rows.count), plan_walks, rows, descriptions, walks_.all(), sums_.all());
-  // Rows that were picked out are full orbits, which all have the closed form.
+  // Rows have offsets only in a sweep of full orbits, whose sums all have the closed form.
   if (rows.offsets.empty()) run_walks(stream, steps, rows.count, modulus_of(rows[rows.count - 1]));
   return sums_.all();
 }

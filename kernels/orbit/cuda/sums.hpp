@@ -1,4 +1,4 @@
-// Sums along orbits. Those with no closed form are cut into stretches, one for each thread.
+// Sums along orbits. An orbit with no closed form is cut into stretches, one for each thread.
 #pragma once
 
 #include "kernels/orbit/cuda/orders.hpp"
@@ -11,7 +11,7 @@ struct OrbitSum {
   unsigned long long high;  // NOLINT(google-runtime-int)
 };
 
-// |2^j mod modulus| for j in [first, first + length).
+// A request for the sum of |2^j mod modulus| over j in [first, first + length).
 struct Walk {
   u64 modulus;
   u64 first;
