@@ -13,8 +13,8 @@ struct alignas(8) Cycle {
   bool operator==(const Cycle&) const = default;
 };
 
-// The largest move that a window in one word allows. A jump may be one longer than that move, and
-// has to stay a valid shift.
+// The largest move for which a game's state fits one word. A jump to the next P-position may be one
+// longer than that move, and has to stay a valid shift count.
 template <class Word>
 inline constexpr u32 kLargestInWord = 8 * sizeof(Word) - 2;
 

@@ -1,4 +1,4 @@
-// What a back end has to offer for a census of one-heap games.
+// The interface that the CPU and CUDA back ends implement for a census of one-heap games.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace nimbit {
 
 struct CensusJob {
   Window ranks;   // see MoveSets
-  u32 moves = 0;  // in each set; 0 for any number
+  u32 moves = 0;  // the number of moves in each set; 0 for any number
   bool grundy = false;
   bool misere = false;
 };
@@ -23,14 +23,14 @@ struct CensusJob {
 struct CensusTiling {
   u64 chunk = 0;          // the most sets in one call of compute()
   u32 first_budget = 0;   // jumps, or words of history, that a game gets at its first attempt
-  u32 lanes = 0;          // the most that a device keeps a history for
-  u64 history_bytes = 0;  // the most that one game may take on the host
+  u32 lanes = 0;          // the most device threads that keep a history of values
+  u64 history_bytes = 0;  // the most memory that one game may take on the host
 };
 
 struct CensusTotal {
   u128 sum = 0;
   u32 max = 0;
-  u64 argmax = 0;  // the first rank that has it
+  u64 argmax = 0;  // the first rank that reaches `max`
 
   bool operator==(const CensusTotal&) const = default;
 };
@@ -40,7 +40,7 @@ struct CensusTotals {
   CensusTotal period;
   CensusTotal preperiod;
 
-  // Of the rows from rank `first` on, of which there are fewer than 2^32.
+  // The totals of fewer than 2^32 rows, the first of which has rank `first`.
   static CensusTotals of(u64 first, std::span<const Cycle> rows);
 
   void add(const CensusTotals& later);
@@ -53,10 +53,10 @@ class CensusEngine {
  public:
   virtual ~CensusEngine() = default;
 
-  // Throws kTooBig rather than leave a set out.
+  // Solves every game of the chunk, or throws kTooBig.
   virtual void compute(Window chunk) = 0;
 
-  // Both take any part of the chunk, so that a sample exercises the code that serves the whole.
+  // Both accept any part of the chunk, so that a sampled check runs the same code as a full read.
   virtual CensusTotals totals(Window part) = 0;
   virtual void rows(Window part, std::vector<Cycle>& out) = 0;
 };
@@ -72,7 +72,7 @@ class CensusBackend {
 
 namespace cuda {
 
-// `engines` is how many will share the device's memory.
+// `engines` is the number of engines that will share the device's memory.
 std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
                                                    unsigned engines);
 

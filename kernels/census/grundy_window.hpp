@@ -1,8 +1,8 @@
-// The last Grundy values of a game with short moves, as one word for each binary digit, and Brent's
-// search for their cycle. The newest position is the top bit.
-//
-// A back end advances a window by a whole word of positions, and notes when it equals the mark. All
-// else happens here, between words.
+// Finds the Grundy cycle of a game with short moves. The latest values (the value window) decide
+// all later ones, so the game cycles once they recur. They are kept as one word for each binary
+// digit, the newest in the top bit. As in Brent's cycle search, they are compared with a saved
+// copy, the mark, which is renewed at growing intervals. A back end computes a word of positions at
+// a time and notes any match with the mark; this class does the rest, between words.
 #pragma once
 
 #include "kernels/census/cycle.hpp"
@@ -15,26 +15,26 @@ struct GrundyWindow {
   static constexpr u32 kBits = 8 * sizeof(Word);
   static constexpr u32 kDigits = kBits == 32 ? 5 : 6;
 
-  // The words of scratch that a game takes, if it gets `budget` words of positions.
+  // The number of scratch words that a game needs for `budget` words of positions.
   NIMBIT_HD static u64 words(u64 budget) { return (budget + 1) * kDigits; }
 
   // The bits that decide the future of games with no move above `largest`.
   NIMBIT_HD static Word deciding(u32 largest) { return ~Word{0} << (kBits - largest); }
 
-  // The bits that a position's options are at.
+  // The bits of the value window that hold the next position's options, for the moves in `mask`.
   NIMBIT_HD static Word options(u64 mask) {
     return static_cast<Word>(NIMBIT_DEVICE_OR_HOST(__brevll(mask), reversed(mask)) >> (64 - kBits));
   }
 
-  // Every digit before position 0. All ones is a value too large for any mex to depend on. In
-  // misere play the largest move takes the terminal positions, and no others, to a 0.
+  // The initial word of every digit. All ones encodes a value too large to affect a mex. In misere
+  // play, zeros are placed so that the largest move gives just the terminal positions a 0 option.
   NIMBIT_HD static Word start(u64 mask, bool misere) {
     const auto terminal = static_cast<Word>(misere ? mask ^ (mask - 1) : 0);
     return ~(terminal << (kBits - 1 - highest_bit(mask)));
   }
 
-  // Takes the digits of the next word of positions, `spacing` apart. `misses` is how many of them
-  // went by before the window first equalled the mark.
+  // Records the next word of positions, whose digits lie `spacing` apart. `misses` counts the
+  // positions before the first match with the mark. Returns the cycle, or period 0 if none matched.
   template <u32 kStride>
   NIMBIT_HD Cycle append(Word* scratch, const Word* digits, u32 spacing, u32 misses) {
     const History<Word, kStride> history{scratch, kDigits};
@@ -44,7 +44,7 @@ struct GrundyWindow {
     return {period, history.preperiod(0, marked * kBits, period)};
   }
 
-  // Whether the window is to become the mark now.
+  // Returns true if the caller should now save the value window as the new mark.
   NIMBIT_HD bool move_mark() {
     if (marked > 0 && filled < marked + marked / 2 + 2) return false;
     marked = filled;

@@ -5,8 +5,8 @@
 
 namespace nimbit {
 
-// Consecutive words lie `kStride` apart, so that the lanes of a warp can interleave theirs. Places
-// count bits. One word past the last is read, and what it holds does not matter.
+// Consecutive words lie `kStride` apart, so that the lanes of a warp can interleave theirs. A place
+// is a bit index. One word past the last is read, but its contents do not matter.
 template <class Word, u32 kStride>
 struct History {
   static constexpr u32 kBits = 8 * sizeof(Word);
@@ -18,14 +18,14 @@ struct History {
     return data[(u64{index} * planes + plane) * kStride];
   }
 
-  // The word that begins at any place.
+  // The word of bits that begins at `place`, which need not be aligned.
   [[nodiscard]] NIMBIT_HD Word bits(u32 place, u32 plane) const {
     const u32 index = place / kBits;
     const u32 shift = place % kBits;
     return word(index, plane) >> shift | word(index + 1, plane) << 1 << (kBits - 1 - shift);
   }
 
-  // How far after word `origin` the period begins, given that it holds from the place `settled`.
+  // The preperiod, counted from word `origin`, given that `period` holds from place `settled` on.
   [[nodiscard]] NIMBIT_HD u32 preperiod(u32 origin, u32 settled, u32 period) const {
     for (u32 index = (settled + kBits - 1) / kBits; index-- > origin;) {
       Word differences = 0;
@@ -38,9 +38,9 @@ struct History {
     return 0;
   }
 
-  // How many places earlier the `window` words before word `end` last occurred. 0 if not within
-  // `reach` words. A word of candidates is tried at once: the place that rules out one of them
-  // rules out many others too, in this word and in the next.
+  // The distance in bits to the previous occurrence of the pattern, the `window` words before word
+  // `end`, or 0 if there is none within `reach` words. A word of candidates is tested at once. A
+  // bit at which one candidate failed is kept as a probe, since it rules out many others too.
   [[nodiscard]] NIMBIT_HD u32 recurrence(u32 end, u32 window, u32 reach) const {
     Probe recent[kProbes];
     for (Probe& probe : recent) probe = probe_at(end, end - 1, 0, 0);
@@ -62,16 +62,16 @@ struct History {
   static constexpr u32 kProbes = 4;
 
   struct Probe {
-    u32 back;  // from the window's end; 0 for none
+    u32 back;  // the distance back from the pattern's end; 0 for no probe
     u32 plane;
-    Word flip;  // all ones if the window has a 0 there
+    Word flip;  // all ones if the pattern has a 0 there
   };
 
   [[nodiscard]] NIMBIT_HD Probe probe_at(u32 end, u32 index, u32 plane, u32 bit) const {
     return {(end - index) * kBits - bit, plane, (word(index, plane) >> bit & 1) - 1};
   }
 
-  // The places in word `index` where a window that ends there agrees with the probe.
+  // The places in word `index` at which a copy of the pattern could end, judging by one probe.
   [[nodiscard]] NIMBIT_HD Word passing(u32 index, Probe probe) const {
     return bits(index * kBits - probe.back, probe.plane) ^ probe.flip;
   }

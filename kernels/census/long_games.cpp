@@ -10,7 +10,7 @@ namespace {
 constexpr u64 kFirstBudget = 1 << 13;
 constexpr u64 kHistoryBytes = u64{1} << 30;
 
-// 2^31 positions, so that places and results fit 32 bits.
+// In words. That is 2^31 positions, so bit indices and results fit 32 bits.
 constexpr u64 kMostBudget = 1 << 25;
 
 u64 most_budget(const CensusJob& job, Ranking ranking, u64 bytes) {

@@ -12,8 +12,7 @@ class LongGameSolver {
  public:
   LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
 
-  // Throws kTooBig.
-  Cycle solve(u64 rank);
+  Cycle solve(u64 rank);  // throws kTooBig if the longest history shows no cycle
 
  private:
   const CensusJob& job_;

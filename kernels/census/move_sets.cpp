@@ -5,8 +5,8 @@
 namespace nimbit {
 namespace {
 
-// From C(n, 1), C(n, 2), ... to those of n + 1. An entry that does not fit stays at kMaxU64, which
-// is above every rank, as its true value is.
+// Turns C(n, 1), C(n, 2), ... into C(n + 1, 1), C(n + 1, 2), .... An entry that overflows saturates
+// at kMaxU64, which, like its true value, is above every rank.
 void next_pascal_row(std::vector<u64>& row) {
   for (std::size_t k = row.size(); k-- > 0;) {
     row[k] += std::min(k > 0 ? row[k - 1] : 1, kMaxU64 - row[k]);

@@ -14,11 +14,11 @@ namespace nimbit {
 
 // What a kernel needs to turn a rank into a set.
 struct Ranking {
-  u32 moves;             // in each set; 0 for any number
-  u32 largest;           // of any set
+  u32 moves;             // the number of moves in each set; 0 for any number
+  u32 largest;           // the largest move of any set
   const u64* binomials;  // C(n, k) at n * moves + k - 1, for n < largest
 
-  // Calls visit(move) for each, from the largest down.
+  // Calls visit(move) for each move of the set with this rank, from the largest down.
   template <class Visit>
   NIMBIT_HD void for_each_move(u64 rank, Visit visit) const {
     for (; moves == 0 && rank != 0; rank ^= u64{1} << highest_bit(rank)) {
@@ -36,7 +36,7 @@ struct Ranking {
     }
   }
 
-  // For a set with no move above 64.
+  // The mask of the set with this rank, which must have no move above 64.
   [[nodiscard]] NIMBIT_HD u64 mask(u64 rank) const {
     if (moves == 0) return rank;
     u64 bits = 0;
@@ -44,7 +44,7 @@ struct Ranking {
     return bits;
   }
 
-  // The mask of the next rank.
+  // The mask of the set whose rank follows that of `bits` (Gosper's hack).
   [[nodiscard]] u64 mask_after(u64 bits) const {
     if (moves == 0) return bits + 1;
     const u64 carried = bits + (bits & (0 - bits));
@@ -65,12 +65,10 @@ class MoveSets {
   [[nodiscard]] Ranking ranking() const { return {moves_, largest_, binomials_.data()}; }
   [[nodiscard]] std::span<const u64> binomials() const { return binomials_; }
 
-  // Ascending.
-  [[nodiscard]] std::vector<u32> set(u64 rank) const;
+  [[nodiscard]] std::vector<u32> set(u64 rank) const;  // its moves, ascending
   [[nodiscard]] u32 largest_move(u64 rank) const { return set(rank).back(); }
 
-  // "2,5,7"
-  [[nodiscard]] std::string name(u64 rank) const;
+  [[nodiscard]] std::string name(u64 rank) const;  // such as "2,5,7"
 
  private:
   u32 moves_;

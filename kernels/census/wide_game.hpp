@@ -1,7 +1,7 @@
-// Finds the cycle of any one game of a census, 64 positions at a time.
-//
-// Plane v of the history marks the positions of Grundy value v; for outcomes there is only plane 0.
-// Before position 0 comes a window of positions that are in no plane, so one rule serves all.
+// Finds the cycle of a game with moves of any length, 64 positions at a time. Plane v of the
+// history marks the positions of Grundy value v; outcomes need only plane 0. The latest values that
+// a move can reach decide all later ones, so the game cycles once they recur. The history begins
+// with padding that is in no plane, so moves that leave the heap need no special case.
 #pragma once
 
 #include "kernels/census/cycle.hpp"
@@ -10,7 +10,7 @@
 
 namespace nimbit {
 
-// The words of scratch that a game takes, if it gets `budget` words of positions.
+// The number of scratch words that a game needs for `budget` words of positions.
 NIMBIT_HD inline u64 wide_game_words(Ranking ranking, bool grundy, u64 budget) {
   const u64 planes = grundy ? ranking.most_moves() : 1;
   return ranking.most_moves() + planes * (ranking.largest / 64 + 2 + budget);
@@ -25,7 +25,7 @@ class WideGame {
       moves_[count_++ * kStride] = amount;
       if (amount >= 64) ++long_moves_;
     });
-    // The value K of a game of K moves needs no plane: no mex depends on it.
+    // With K moves the largest value is K. It needs no plane, since no mex depends on it.
     history_ = {scratch + count_ * kStride, grundy ? count_ : 1};
     window_ = move(0) / 64 + 1;
     for (u32 index = 0; index < window_; ++index) {
@@ -39,7 +39,7 @@ class WideGame {
     u32 filled = 0;
     for (u32 goal = 3 * window_; filled < budget; goal *= 2) {
       for (; filled < lesser(goal, budget); ++filled) fill(window_ + filled);
-      // Searching costs more than filling, and few periods are longer than two windows.
+      // Searching costs more than filling and most periods are short, so only the last looks far.
       const u32 reach = filled < budget ? 2 * window_ + filled / 8 : filled;
       const u32 end = window_ + filled;
       const u32 period = history_.recurrence(end, window_, reach);
@@ -49,10 +49,10 @@ class WideGame {
   }
 
  private:
-  // Descending.
+  // The moves are stored in descending order.
   [[nodiscard]] NIMBIT_HD u32 move(u32 i) const { return static_cast<u32>(moves_[i * kStride]); }
 
-  // The largest move takes them, and no other position, to a 0.
+  // Marks padding as value 0 where the largest move reaches it from a terminal position.
   NIMBIT_HD void give_terminal_positions_an_option() {
     const u32 first = window_ * 64 - move(0);
     const u32 end = first + move(count_ - 1);
@@ -71,7 +71,7 @@ class WideGame {
     }
   }
 
-  // Those of the positions `open` that have no option in the plane.
+  // Returns the positions of `open` that have no option in the plane, and so get its value.
   [[nodiscard]] NIMBIT_HD u64 take(u32 index, u32 plane, u64 open) const {
     for (u32 i = 0; i < long_moves_; ++i) open &= ~history_.bits(index * 64 - move(i), plane);
     if (long_moves_ == count_) return open;
@@ -91,8 +91,8 @@ class WideGame {
 
   u64* moves_;
   u32 count_ = 0;
-  u32 long_moves_ = 0;  // that reach past a whole word
-  u32 window_ = 0;      // in words
+  u32 long_moves_ = 0;  // the number of moves of 64 or more
+  u32 window_ = 0;      // the words of padding, which cover the largest move
   History<u64, kStride> history_{};
 };
 

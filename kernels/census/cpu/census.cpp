@@ -54,7 +54,7 @@ class Backend final : public CensusBackend {
   Backend(const CensusJob& job, CensusTiling tiling)
       : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {}
 
-  // A few milliseconds of work.
+  // A chunk is a few milliseconds of work.
   [[nodiscard]] u64 chunk_size() const override {
     u64 usual = job_.grundy ? 1 << 14 : 1 << 18;
     if (!fits_a_lane(job_, sets_.ranking().largest)) usual = 1 << 12;

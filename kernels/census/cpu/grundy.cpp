@@ -1,5 +1,6 @@
-// Grundy cycles, with a window in each lane. Games differ widely in length, so after every word of
-// positions a lane that is done takes the next game.
+// Grundy cycles of games with short moves, one game (a GrundyWindow) in each SIMD lane. The mex is
+// computed with bit operations on the values' binary digits, so all lanes run the same code. Games
+// differ widely in length, so after each word of positions a finished lane takes the next.
 #include <array>
 
 #include "kernels/census/cpu/lanes.hpp"
@@ -46,7 +47,7 @@ class GrundyLanes {
   static constexpr u32 kBits = Window::kBits;
   static constexpr u32 kDigits = Window::kDigits;
 
-  // For each group of four values, what turns the higher digits of its members into ones.
+  // Group g is the values 4g to 4g + 3. XOR with kFlips[g] turns their digits 2 and up into ones.
   static constexpr auto kFlips = [] {
     std::array<std::array<Word, 4>, kBits / 4> flips{};
     for (Word group = 0; group < flips.size(); ++group) {
@@ -63,7 +64,7 @@ class GrundyLanes {
     changed = hn::Or(changed, hn::Xor(digits, hn::LoadU(D(), mark.data())));
   }
 
-  // One word of positions in every lane.
+  // Computes one word of positions in every lane.
   void advance() {
     const D d;
     const auto load = [&](u32 digit) { return hn::LoadU(d, &digits_[digit * kMostLanes]); };
@@ -74,7 +75,7 @@ class GrundyLanes {
     V d4 = load(4), d5 = load(kDigits - 1);
     auto missed = hn::Eq(zero, zero);
     V misses = zero;
-    // Every position tries as many groups as any before it has needed, which is easy to predict.
+    // The mex tries at least as many groups as at any earlier step, so its branch is predictable.
     u32 groups = 1;
     for (u32 step = 0; step < kBits; ++step) {
       const V lower = hn::AndNot(d1, options), upper = hn::And(d1, options);
@@ -149,7 +150,7 @@ class GrundyLanes {
   u32 finished_ = 0;
   std::vector<Word> scratch_;
   std::vector<u32> unsolved_;
-  std::array<u32, kMostLanes> places_{};  // past the last for an idle lane
+  std::array<u32, kMostLanes> places_{};  // each lane's game; ranks.count if it is idle
   std::array<Window, kMostLanes> windows_{};
   alignas(64) Row options_{};
   Row misses_{};

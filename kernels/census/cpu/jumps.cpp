@@ -21,7 +21,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr u32 kFirstJumps = 8;
 constexpr u32 kMostJumps = 1000;
 
-// One more than the number of low bits that are set, from the exponent of the lowest clear one.
+// The number of trailing ones plus 1, read from the float exponent of the lowest clear bit.
 template <class D, class V>
 HWY_INLINE V jump_length(D d, V blocked) {
   const V next = hn::AndNot(blocked, hn::Add(blocked, hn::Set(d, 1)));
@@ -60,7 +60,7 @@ class JumpTrails {
     if (!blocked_ || !positions_) throw std::bad_alloc();
   }
 
-  // A period of 0 for a game that is not solved.
+  // Writes a period of 0 for a game that is not solved within the budget.
   void solve(const Word* masks, bool misere, Word* periods, Word* preperiods) {
     walk(masks, misere);
     for (std::size_t game = 0; game < kGames; game += hn::Lanes(D())) find_period(game, periods);
@@ -92,7 +92,7 @@ class JumpTrails {
     }
   }
 
-  // Also puts a second walker one cycle from the start.
+  // Also starts a second walker one cycle of jumps ahead of the start, for find_preperiods().
   void find_period(std::size_t game, Word* periods) {
     const D d;
     const std::size_t marked = std::size_t{budget_} * kGames;
@@ -114,8 +114,8 @@ class JumpTrails {
     hn::StoreU(hn::GatherIndex(d, positions, ahead), d, &positions_ahead_[game]);
   }
 
-  // Where the two walkers last fail to be a period apart, the further of their P-positions has no
-  // partner, and is the last exception.
+  // Runs two walkers a cycle apart. The last time that their P-positions do not differ by the
+  // period, the unmatched one is the last exception to the period, and so gives the preperiod.
   void find_preperiods(const Word* masks, const Word* periods, Word* preperiods) {
     const D d;
     const Word* positions = positions_.get();
@@ -149,7 +149,7 @@ std::vector<u32> jump_through(const LaneWork& work) {
   constexpr u64 kTile = 1 << 13;
   std::vector<JumpTrails<Word>> rounds;
   const u32 first_budget = work.first_budget != 0 ? work.first_budget : kFirstJumps;
-  // Lanes past the last game run whatever was there, and are not read.
+  // Lanes past the last game compute on stale masks, and their results are ignored.
   std::vector<Word> masks(round_up(std::min(kTile, work.ranks.count), kGames));
   std::vector<u32> places(masks.size());
   std::vector<u32> unsolved;

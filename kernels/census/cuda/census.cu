@@ -1,5 +1,6 @@
-// A census on the device: plans the rounds of each chunk. Each engine has a stream of its own, so
-// that the thin last rounds of one overlap the first of another.
+// A census on the device. Games differ widely in length, so a chunk is solved in rounds: each
+// retries the unsolved games with a larger budget, and the host finishes the last few. Each engine
+// has its own stream, so that its small last rounds overlap another engine's first.
 #include <algorithm>
 
 #include "kernels/census/cuda/kernels.cuh"
@@ -11,13 +12,13 @@
 namespace nimbit::cuda {
 namespace {
 
-// About what the largest devices hold at once.
+// About the number of threads that the largest devices run at once.
 constexpr u32 kLanes = 1 << 17;
 
-// A lane is far slower than a core, so this few games are finished on the host.
+// A device thread is far slower than a CPU core, so the host takes over when this few remain.
 constexpr u32 kFewGames = 8;
 
-// In instructions, roughly. Each keeps a launch to about a tenth of a second on a small device.
+// Rough limits on the instructions in a launch and in a lane: about 0.1 s on a small device.
 constexpr u64 kLaunchWork = u64{1} << 37;
 constexpr u64 kLaneWork = u64{1} << 25;
 
@@ -161,7 +162,7 @@ class Engine final : public CensusEngine {
     return left;
   }
 
-  // With no list, no round fitted the device, and all the chunk is left.
+  // An empty `pending` with count > 0 means that no round fitted the device, so all games are left.
   void finish_on_host(DeviceSpan<const u32> pending, u32 count) {
     std::vector<u32> places(pending.size());
     download(stream_, pending, places.data());
@@ -198,7 +199,7 @@ class Backend final : public CensusBackend {
     if (tiling.chunk != 0) room_.chunk = std::min(room_.chunk, tiling.chunk);
     const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room_.chunk);
     room_.lanes = static_cast<u32>(round_up(lanes, kWarp));
-    // Later rounds have longer histories, and fewer games to keep them for.
+    // Scratch is sized for the second round. Later ones have longer histories, but fewer games.
     room_.scratch_bytes = room_.lanes * plan.lane_bytes(u64{plan.first_budget} * plan.growth);
     const u64 share = free_device_memory() / 4 * 3 / engines;
     room_.scratch_bytes = std::min(room_.scratch_bytes, share / 2);

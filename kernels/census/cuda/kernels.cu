@@ -32,7 +32,7 @@ struct Jumper {
   u32 position;  // the one after the last P-position, which bit 0 stands for
 
   __device__ void jump(Word moves) {
-    // A count of ones takes one slow instruction, where the place of the lowest zero takes two.
+    // A population count takes one slow instruction, and finding the lowest zero takes two.
     const auto low = static_cast<u32>(blocked);
     u32 length = count_ones(low ^ (low + 1));
     if constexpr (sizeof(Word) == 8) {
@@ -60,8 +60,8 @@ __device__ Cycle outcome_cycle(Word moves, bool misere, u32 budget) {
   } while (search.blocked != mark.blocked && --left > 0);
   if (left == 0) return {0, 0};
 
-  // Where the two last fail to be a period apart, the further of their P-positions has no partner,
-  // and is the last exception.
+  // The last time that the two walkers' P-positions do not differ by the period, the unmatched one
+  // is the last exception to the period, and so gives the preperiod.
   const u32 period = search.position - mark.position;
   Jumper<Word> behind{start.blocked, period};
   u32 settled = period;
@@ -82,7 +82,7 @@ __global__ void jump_games(CensusBatch batch) {
   report(batch, place, outcome_cycle(moves, batch.misere, batch.budget));
 }
 
-// Every index is a constant once the loops are unrolled, so all of it stays in registers.
+// One thread's game. Unrolling makes every array index a constant, so all stays in registers.
 template <class Word>
 struct GrundyLane {
   using Window = GrundyWindow<Word>;
@@ -102,7 +102,7 @@ struct GrundyLane {
     for (u32 d = 0; d < Window::kDigits; ++d) mark[d] = digits[d];
   }
 
-  // Four values at a time.
+  // The mex of the next position's options. It tests four values at a time.
   [[nodiscard]] __device__ u32 mex() const {
     u32 value = 0;
     NIMBIT_UNROLL
@@ -122,7 +122,7 @@ struct GrundyLane {
     return value;
   }
 
-  // One word of positions. Returns how many went by before the window first equalled the mark.
+  // Computes a word of positions. Returns how many came before the first match with the mark.
   __device__ u32 advance(Word deciding) {
     u32 misses = Window::kBits;
     for (u32 step = 0; step < Window::kBits; ++step) {
@@ -180,7 +180,7 @@ __global__ void fill_wide_games(CensusBatch batch, u32 lanes, DeviceSpan<u64> sc
   }
 }
 
-// A value above the complement of its place: the greatest key is the first maximum.
+// `key` is a value in the high half and  place in the low, so the largest key is the first maximum.
 struct ColumnTotal {
   AtomicWord sum;
   AtomicWord key;

@@ -8,11 +8,11 @@
 
 namespace nimbit::cuda {
 
-// The games of one launch. A game's place is its rank less the chunk's first.
+// The games of one launch. A game's place is its index in the chunk: its rank less first_rank.
 struct CensusBatch {
   u64 first_rank;
   u32 moves;
-  u32 largest;  // of any set in the chunk
+  u32 largest;  // the largest move of any set in the chunk
   bool grundy;
   bool misere;
   DeviceSpan<const u64> binomials;
@@ -28,17 +28,17 @@ struct CensusBatch {
 
   [[nodiscard]] NIMBIT_HD Ranking ranking() const { return {moves, largest, binomials.data()}; }
 
-  // Within the chunk, even if a fault has spoilt the list.
+  // The i-th pending place, clamped to the chunk in case a device fault has corrupted the list.
   [[nodiscard]] NIMBIT_HD u32 place(u32 i) const {
     return pending.empty() ? i : lesser(pending[i], static_cast<u32>(rows.size() - 1));
   }
 };
 
-// Outcomes of games whose window fits a word. They need no memory.
+// Finds the outcome cycles of games whose state fits a word. It needs no scratch memory.
 void launch_jumps(Stream& stream, const CensusBatch& batch);
 
-// The other two keep a history for each of `lanes` lanes, a whole number of warps, and share the
-// games among them. A lane takes GrundyWindow::words(), or wide_game_words().
+// These two share the games among `lanes` threads, a whole number of warps. Each thread keeps a
+// history of GrundyWindow::words() or wide_game_words() words in `scratch`.
 void launch_grundy_windows(Stream& stream, const CensusBatch& batch, u32 lanes,
                            DeviceSpan<u64> scratch, DeviceSpan<u32> counter);
 void launch_wide_games(Stream& stream, const CensusBatch& batch, u32 lanes,
@@ -47,7 +47,7 @@ void launch_wide_games(Stream& stream, const CensusBatch& batch, u32 lanes,
 // A sum and a maximum for each column, and the number of rows that have no period.
 inline constexpr u64 kTotalWords = 5;
 
-// Of fewer than 2^32 rows, the first of which has rank `first`. Throws if one is unsolved.
+// Totals fewer than 2^32 rows, the first of which has rank `first`. Throws if one is unsolved.
 CensusTotals total_rows(Stream& stream, u64 first, DeviceSpan<const Cycle> rows,
                         DeviceSpan<AtomicWord> room);
 
