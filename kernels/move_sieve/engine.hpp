@@ -1,5 +1,5 @@
-// What a back end has to offer the sieve: to strike out of a bitmap of open positions many shifted
-// copies of other bitmaps.
+// The interface that back ends implement for the move sieve. Its one operation, a strike, clears
+// from a bitmap of open (undecided) positions many shifted copies of bitmaps kept in one pool.
 #pragma once
 
 #include <memory>
@@ -10,14 +10,14 @@
 
 namespace nimbit {
 
-// With the word that a shift spills into, a tile fills eight 256-bit registers.
+// A tile is the unit of a strike. With one more word for shifts, it fills eight 256-bit registers.
 inline constexpr u64 kTileWords = 31;
 inline constexpr u64 kTileBits = 64 * kTileWords;
 
-// Of one strike, and so of the sieve's classes.
+// The most sources in a strike. Each residue class gives one, so this also limits the modulus.
 inline constexpr u64 kMostSources = 31;
 
-// For each offset, bit `address - offset` of the pool lies on the first open bit.
+// Each offset gives one shifted copy: pool bit `address - offset + i` clears bit i of `open`.
 struct StrikeSource {
   u64 address;
   std::span<const u64> offsets;
@@ -25,17 +25,17 @@ struct StrikeSource {
 
 struct Strike {
   std::span<u64> open;        // whole tiles
-  std::span<const u64> pool;  // it goes on for two words past any that is needed
+  std::span<const u64> pool;  // has two words of padding after the last that is needed
   std::span<const StrikeSource> sources;
 };
 
-// Deals out a strike's addresses. Each batch draws on all sources, since any of them may be the one
-// that leaves nothing open and so ends the strike early.
+// Splits a strike's shifted copies into batches. Each batch draws on all sources, since any of them
+// may be the one that clears the last open bit and so ends the strike early.
 class StrikeBatches {
  public:
   explicit StrikeBatches(std::span<const StrikeSource> sources) : sources_(sources) {}
 
-  // Calls take(address) up to `size` times, and once more for each source. False if none is left.
+  // Calls take(address) at most size + sources.size() times. Returns false if none was left.
   template <class Take>
   bool next(u64 size, Take take) {
     u64 unfinished = 0;
@@ -56,15 +56,15 @@ class StrikeBatches {
   u64 dealt_ = 0;
 };
 
-// Takes the strikes that are large enough to share out.
+// Runs the strikes that are large enough to repay other threads or a device.
 class SieveEngine {
  public:
   virtual ~SieveEngine() = default;
 
-  // In tiles times offsets.
+  // The size of the smallest strike that this engine should get, in tiles times offsets.
   [[nodiscard]] virtual u64 least_work() const = 0;
 
-  // These words of the pool, which began as zeros, have changed.
+  // Tells the engine that these words of the pool have changed. The pool starts as zeros.
   virtual void update(std::span<const u64> pool, u64 first_word, u64 words) = 0;
 
   virtual void strike(const Strike& strike) = 0;

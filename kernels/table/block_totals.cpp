@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-// Only code that is compiled for each SIMD level may count bits in one instruction.
+// This file is compiled for each SIMD level so that it can use the popcount instruction.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/table/block_totals.cpp"
 #include <hwy/foreach_target.h>

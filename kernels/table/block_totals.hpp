@@ -5,11 +5,10 @@
 
 namespace nimbit {
 
-// Of the cells [first, end).
+// The totals of the cells [first, end).
 TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy);
 
-// Cuts the cells [first, end) at `cut` and after every `run` more, and adds each part's values to
-// the next of `sums`.
+// Splits the cells [first, end) at cut, cut + run, ..., and adds the values of part i to sums[i].
 void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums);
 
 }  // namespace nimbit

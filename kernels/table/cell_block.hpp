@@ -38,7 +38,7 @@ class CellBlock {
   [[nodiscard]] u64* plane(u32 digit) { return &words_[digit * plane_words(count_)]; }
   [[nodiscard]] const u64* plane(u32 digit) const { return &words_[digit * plane_words(count_)]; }
 
-  // Cells are numbered as in the whole table.
+  // One digit of the 64 cells from `cell` on. Cells are numbered as in the whole table.
   [[nodiscard]] u64 bits(u32 digit, u64 cell) const { return bits_at(plane(digit), cell - first_); }
 
   [[nodiscard]] u32 value(u64 cell) const {
@@ -59,11 +59,10 @@ class CellBlock {
     }
   }
 
-  // Takes in the cells of a block that lies inside this one, where they are still 0.
+  // Copies in a block that lies inside this one. Its cells here must still be 0.
   void include(const CellBlock& part) { copy(part, part.first(), part.first(), part.count()); }
 
-  // For a cell that is still 0.
-  void set(u64 cell, u32 value) {
+  void set(u64 cell, u32 value) {  // the cell must still be 0
     const u64 place = cell - first_;
     for (u32 digit = 0; digit < digits_; ++digit) {
       plane(digit)[place / 64] |= u64{value >> digit & 1} << place % 64;

@@ -1,4 +1,6 @@
-// What a back end has to offer for tables: bands of consecutive rows, each filled level by level.
+// The interface that back ends implement for tables. The cells of a level are independent, so they
+// are filled in parallel, as a wavefront. To bound memory, a table is cut into bands of consecutive
+// rows. A band keeps only recent levels, and hands its last rows (the halo) to the next.
 #pragma once
 
 #include <memory>
@@ -15,10 +17,10 @@ namespace nimbit {
 // Zero leaves a choice to the back end, which may round the others.
 struct TableTiling {
   u64 band_rows = 0;
-  u32 slab_levels = 0;        // levels between two hand-overs, or in one launch
-  u32 tile_threads = 0;       // of a block on the device
-  u32 modulus = 0;            // of the sieve's classes
-  u64 least_shared_work = 0;  // of a strike that goes to other threads or to the device
+  u32 slab_levels = 0;        // levels in one call of advance(), or in one launch
+  u32 tile_threads = 0;       // threads in a block on the device
+  u32 modulus = 0;            // the number of residue classes in the move sieve
+  u64 least_shared_work = 0;  // the smallest strike that goes to other threads or the device
 };
 
 struct TableTotals {
@@ -60,20 +62,20 @@ class BandFill {
   // Fills the levels before `end_level`.
   virtual void advance(u64 end_level) = 0;
 
-  // Only for timing a device: goes on from any level, after which the cells mean nothing.
+  // Only for timing a device: jumps to any level, after which the cells are meaningless.
   virtual void skip_to(u64 /*level*/) {}
 
-  // Cells of this band, from the last Geometry::depth levels filled.
+  // Reads cells of this band, which must lie in the last Geometry::depth levels filled.
   virtual void read(std::span<const LevelCell> cells, u32* values) = 0;
 
-  // Of the levels filled since the last call.
+  // The totals of the levels filled since the last call.
   virtual TableTotals take_totals() = 0;
 
-  // After the last level, if the cells were to be kept.
+  // The band's cells. Call it after the last level, and only if the cells were to be kept.
   virtual CellBlock take_cells() = 0;
 
-  // For a checkpoint: the cells that later bands need. It is asked after the last level, of any
-  // band but the last, before the next band has begun. Rays have none, since they need all.
+  // The cells that later bands need, for a checkpoint. Call it after the last level of any band but
+  // the last, before the next band begins. A game with rays returns none: it needs all cells.
   virtual std::optional<CellBlock> last_rows() { return std::nullopt; }
 };
 
@@ -117,7 +119,7 @@ class Wavefront {
 
 namespace cuda {
 
-// How many levels one kernel launch fills. It serves estimates, and makes no CUDA call.
+// How many levels one kernel launch fills. It is meant for estimates, and makes no CUDA call.
 u64 levels_in_a_launch(const Geometry& geometry);
 
 // For two dimensions or more. Both throw kTooBig if no band fits the device.

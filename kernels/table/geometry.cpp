@@ -15,7 +15,8 @@ u64 members_in(const Ray& ray, const std::vector<u64>& sizes) {
   return members;
 }
 
-// Of a job with rays. With at most kMostRays, any count past the bound means more than 2^16 moves.
+// Counts the distinct moves of a job with rays. For outcomes, or past kMostCounted, it gives an
+// upper bound. A count past kMostCounted still means more than 2^16 distinct moves.
 u64 count_options(const TableJob& job) {
   constexpr u64 kMostCounted = kMostRays << 16;
   std::vector<u64> cells;
@@ -94,7 +95,7 @@ u64 Geometry::first_needed(u64 cell) const {
   return std::max(minus_or_zero(cell, reach), minus_or_zero(cell / columns, halo_rows) * columns);
 }
 
-// A device keeps 32 rows in a word, counted from where the last but one coordinate is 0.
+// A device band begins at a word: 32 rows, counted from where the second-last coordinate is 0.
 u64 Geometry::next_band_start(u64 cell) const {
   if (row_axes() == 0) return cell;
   const u64 row = divide_up(cell, columns);
@@ -135,8 +136,8 @@ void Geometry::next_row(Point& start) const {
 u64 Geometry::level_of_row(u64 row) const { return level_of(row_start(row)); }
 
 LevelRange Geometry::levels_of(u64 first_row, u64 end_row) const {
-  // The extremes lie at the ends of the range, or next to the place nearest an end where some axis
-  // turns over.
+  // The lowest and highest levels occur at the ends of the range, or next to the first or last row
+  // at which some coordinate wraps to 0.
   LevelRange range{kMaxU64, 0};
   u64 period = 1;
   for (std::size_t axis = sizes.size(); axis-- > 0;) {

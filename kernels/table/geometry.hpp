@@ -32,7 +32,8 @@ inline constexpr std::size_t kMostRays = 16;
 // Positions in a box, each as the number of its cell, ascending.
 using CellList = std::shared_ptr<const std::vector<u64>>;
 
-// The form of the moves decides the method: a list alone, a list and rays, or for the sieve, cells.
+// The moves come in one of three forms, which decides the method: `moves` alone (listed moves),
+// `moves` with `rays`, or `move_cells` for the sieve.
 struct TableJob {
   std::vector<u64> sizes;
   std::vector<Point> moves;  // distinct and nonzero
@@ -77,11 +78,11 @@ struct Geometry {
   bool misere;
   u64 rows = 1;
   u64 columns = 1;
-  u64 options = 0;    // the most that a cell has; past 2^20, rays that overlap count twice
-  u64 halo_rows = 0;  // the furthest that a listed move or a ray's offset reaches back
+  u64 options = 0;    // the most options of a cell; past 2^20, overlapping rays count twice
+  u64 halo_rows = 0;  // the most rows that a listed move or a ray's offset reaches back
   u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
 
-  // The stretch to fill. It is the whole table unless a game of listed moves is being resumed.
+  // The range of cells to fill: the whole table, unless a game of listed moves is being resumed.
   u64 first_cell = 0;
   u64 end_cell = 0;
   const CellBlock* before = nullptr;  // the cells from first_needed(first_cell) up to it
@@ -111,13 +112,13 @@ struct Geometry {
   [[nodiscard]] bool has_many_moves() const { return move_cells || !rays.empty(); }
   [[nodiscard]] std::size_t row_axes() const { return sizes.size() - 1; }
 
-  // No cell prints more. A misere terminal position has value 1 with no options at all.
+  // A bound on the value of a cell. A misere terminal position has value 1 with no options at all.
   [[nodiscard]] u64 largest_value() const { return grundy ? greater<u64>(options, 1) : 1; }
 
   // Kernels keep one bit plane for each Grundy value, or only that of 0 for outcomes.
   [[nodiscard]] u32 planes() const { return grundy ? static_cast<u32>(largest_value()) + 1 : 1; }
 
-  // Results keep one for each binary digit.
+  // Results (CellBlock) keep one bit plane for each binary digit.
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value()) + 1; }
 
   // The position of a row's first cell, and the step to the next row's.
@@ -139,7 +140,7 @@ struct Geometry {
     return fits;
   }
 
-  // The column from which a row's positions have a listed move or one of a ray.
+  // The first column at which a row's positions have a move, whether listed or on a ray.
   [[nodiscard]] u64 first_playable(const Point& start) const;
 };
 

@@ -20,7 +20,7 @@ RayLines::RayLines(const Geometry& geometry, u64 open_rows, u64 words_in_group)
     if (step.rows == 0) {
       lines += period * open_rows_;
     } else {
-      // A line that leaves by the end of a row crosses the padding before its set is used again.
+      // Rows are padded so that a finished line's set is not reused within `open_rows` rows.
       pitch = geometry.columns + u128{step.columns} * divide_up(open_rows_, step.rows);
       period += step.rows * pitch;
       lines += period;
@@ -65,7 +65,7 @@ void RayBandFill::read(std::span<const LevelCell> /*cells*/, u32* /*values*/) {
   throw std::logic_error("a band of rays hands over its cells, and is sampled from those");
 }
 
-// With the cells kept, nobody asks before the band is whole.
+// The cells are kept, so this is called only once the band is complete.
 TableTotals RayBandFill::take_totals() {
   return totals_of(cells_, cells_.first(), cells_.end(), geometry_.grundy);
 }

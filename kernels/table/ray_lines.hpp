@@ -1,8 +1,8 @@
-// Where the ray method keeps what it knows of each line.
-//
-// The cells x, x + step, x + 2 step, ... form a line. Its set holds the values that the ray offers
-// to its next cell: after cell x, the value of x - offset joins it. A set is a bitmap of values,
-// with a summary bit for each full group, so that a mex looks into hardly any group in vain.
+// The ray method: Grundy values for moves offset + k * step, without visiting every k. The cells x,
+// x + step, x + 2 step, ... form a line, and consecutive cells of a line share all but one of their
+// options along the ray. So each line keeps the set of those options' values: after cell x, the
+// value of x - offset joins it. A set is a bitmap, cut into groups of words, with a summary bit for
+// each full group, which the mex skips.
 #pragma once
 
 #include <vector>
@@ -11,17 +11,17 @@
 
 namespace nimbit {
 
-// The first words of a line. Its summary follows, and then its groups.
+// The header words of a line's set. The summary follows them, and then the groups.
 struct LineHead {
   static constexpr u64 kWords = 3;
 
   static constexpr u64 kFullSummaries = 0;  // how many leading words of the summary are all ones
-  static constexpr u64 kFromEnd = 1;        // of the groups in use, counted from the last group
-  static constexpr u64 kEndGroup = 2;       // past those in use
+  static constexpr u64 kFromEnd = 1;        // the group count less the first group in use
+  static constexpr u64 kEndGroup = 2;       // one past the last group in use
 };
 
 struct RayShape {
-  u64 period;  // the lines that a row cycles through
+  u64 period;  // the number of lines that a row's cells cycle through
   u64 offset_rows;
   u64 offset_columns;
 };
@@ -51,10 +51,9 @@ class RayLines {
   u64 groups;
   u64 first_group_word;
   u64 line_words;
-  u64 value_rows;  // of a ring that holds the latest values
+  u64 value_rows;  // the rows in the ring buffer of recent values
 
-  // Of the lines and the ring.
-  [[nodiscard]] double bytes() const;
+  [[nodiscard]] double bytes() const;  // the memory of the sets and the ring buffer
 
   [[nodiscard]] BandRows describe(const Band& band) const;
 
@@ -65,7 +64,7 @@ class RayLines {
   std::vector<u64> pitches_;
 };
 
-// Bands of whole rows, whose levels are the columns. Their cells are always kept.
+// Bands for the ray method, in which columns stand in for levels. Their cells are always kept.
 class RayBands : public Wavefront {
  public:
   RayBands(const Geometry& geometry, u64 band_rows) : geometry_(geometry), band_rows_(band_rows) {}
@@ -86,7 +85,7 @@ class RayBands : public Wavefront {
   u64 band_rows_;
 };
 
-// The part of a band's face that follows from its cells.
+// Implements the methods of BandFill that need only the band's stored cells.
 class RayBandFill : public BandFill {
  public:
   RayBandFill(const Geometry& geometry, const Band& band);

@@ -50,7 +50,7 @@ void for_each_first_playable(const Geometry& geometry, const std::function<void(
   for (u64 row = 0; row < geometry.rows; ++row, geometry.next_row(start)) {
     move = std::lower_bound(move, moves.end(), row * geometry.columns);
     if (move != moves.end()) firsts[row] = std::min(firsts[row], *move - row * geometry.columns);
-    // A move that serves a row serves the next one along each axis.
+    // A move that is legal in a row is also legal in the next row along each axis.
     u64 stride = 1;
     for (std::size_t axis = geometry.row_axes(); axis-- > 0; stride *= geometry.sizes[axis]) {
       if (start[axis] > 0) firsts[row] = std::min(firsts[row], firsts[row - stride]);

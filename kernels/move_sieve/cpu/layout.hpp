@@ -1,7 +1,6 @@
-// Where the sieve keeps a position.
-//
-// Every axis but the first is padded by the longest move along it, so that adding a move is adding
-// a number, the move's place. Place x is bit x / modulus in the bitmap of the class x % modulus.
+// How the sieve numbers positions. Every axis but the first is padded by the longest move along it,
+// so that a move never wraps, and adding it is adding a number. A cell's number in the padded box
+// is its place. Place x is bit x / modulus in the bitmap of the residue class x % modulus.
 #pragma once
 
 #include <functional>
@@ -11,8 +10,7 @@
 
 namespace nimbit::cpu {
 
-// Turns the number of a cell in one box into that of the same position in another. It divides only
-// when it enters another row.
+// Maps a position's cell number in one box to that in another. It divides only on a change of row.
 class Renumbering {
  public:
   Renumbering(const std::vector<u64>& from, const std::vector<u64>& to) : from_(from), to_(to) {}
@@ -36,7 +34,7 @@ class Renumbering {
 std::vector<u64> padded_sizes(const Geometry& geometry, bool any_move);
 
 struct SieveLayout {
-  // Each tier's segments are this many of those below.
+  // A segment is a run of tiles struck together. Those of each tier are kGrowth times as long.
   static constexpr u64 kGrowth = 8;
 
   SieveLayout(std::vector<u64> padded_sizes, u64 classes);
@@ -44,11 +42,11 @@ struct SieveLayout {
   std::vector<u64> padded;
   u64 modulus;
   u64 tiles;               // in each class
-  std::vector<u64> spans;  // the tiles in a segment of each tier, from 1
+  std::vector<u64> spans;  // the tiles in a segment of each tier; spans[0] is 1
 
   [[nodiscard]] u64 class_words() const { return tiles * kTileWords; }
 
-  // The pool holds bitmaps one after another. Zeros around each take the reads that stray.
+  // A bitmap's first word in the pool. Zeros between the bitmaps absorb reads past their ends.
   [[nodiscard]] u64 bitmap_start(u64 bitmap) const {
     return (bitmap + 1) * (spans.back() * kTileWords + 8) + bitmap * class_words();
   }
@@ -57,7 +55,7 @@ struct SieveLayout {
   void set_places(u64* bitmaps, u64 first, u64 end) const;
 };
 
-// Calls visit(row, column) with the column from which each row's positions have a move.
+// Calls visit(row, column) for each row, with the first column at which a position has a move.
 void for_each_first_playable(const Geometry& geometry, const std::function<void(u64, u64)>& visit);
 
 }  // namespace nimbit::cpu

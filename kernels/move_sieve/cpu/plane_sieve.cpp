@@ -50,7 +50,7 @@ void PlaneSieve::forget_plane() {
   }
 }
 
-// Returns the first of these tiles that has an open cell, or their end.
+// Opens these tiles' cells that have no value yet. Returns the first tile with one, or `end_tile`.
 u64 PlaneSieve::open_unvalued(u64 first_tile, u64 end_tile) {
   u64 first_open = end_tile;
   for (u64 residue = 0; residue < layout_.modulus; ++residue) {
@@ -70,7 +70,7 @@ u64 PlaneSieve::fill(u32 value, const Pace& pace) {
   forget_plane();
   // Under misere play a terminal position is kept out of the first plane, and falls to the second.
   if (value == 0) table_.open_cells(open_.data(), geometry.misere);
-  // Later planes move the table's first tile too far for this one, but only after it publishes.
+  // Later planes advance the table's first_tile_, so it has to be read before this one publishes.
   pace.await(1);
   updated_tile_ = first_tile_ = table_.first_tile_;
   u64 taken = 0;
@@ -104,9 +104,9 @@ u64 PlaneSieve::fill(u32 value, const Pace& pace) {
   return taken;
 }
 
-// A tier takes the moves that are at least as long as its segments, which start from P-positions
-// already known, and too short for the tier above. For each pair of classes, the shorter list is
-// played against the other's bitmap.
+// A tier handles the moves too short for the tier above but at least as long as its own segments,
+// so that they lead to P-positions already known. For each pair of classes, either the P-positions'
+// bitmap is shifted by each move or the reverse, whichever takes fewer shifts.
 void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
   const u64 tiles = std::min(layout_.spans[tier], layout_.tiles - first_tile);
   const u64 first = first_tile * kTileBits;
@@ -167,7 +167,7 @@ u64 PlaneSieve::pick_tile(u64 tile, u32 value) {
     if (found_[place.residue].size() < longest_list_) found_[place.residue].push_back(bit);
     cells_.push_back(to_cell_(bit * layout_.modulus + place.residue));
   }
-  // With padding, a word of cells may span two tiles, and another plane may be at the other.
+  // With padding, a word of cells may span two tiles, so two planes' threads may write it at once.
   const bool shared = geometry.grundy && geometry.row_axes() > 0;
   for (u32 digits = geometry.grundy ? value : 1; digits != 0; digits &= digits - 1) {
     u64* plane = table_.cells_.plane(lowest_bit(digits));

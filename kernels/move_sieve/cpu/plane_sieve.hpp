@@ -10,19 +10,16 @@ namespace nimbit::cpu {
 class PlaneSieve {
  public:
   struct Pace {
-    std::function<void(u64)> await;        // returns once the plane before has done so many tiles
-    std::function<void(u64)> publish;      // this plane has
-    std::function<void(u64)> count_cells;  // so many more are done
+    std::function<void(u64)> await;        // waits until the previous plane has done n tiles
+    std::function<void(u64)> publish;      // announces that this plane has done n tiles
+    std::function<void(u64)> count_cells;  // reports that n more cells are done
   };
 
-  // `engine` may be null.
-  PlaneSieve(Sieve& table, SieveEngine* engine);
+  PlaneSieve(Sieve& table, SieveEngine* engine);  // `engine` may be null
 
-  // Returns how many cells have the value.
-  u64 fill(u32 value, const Pace& pace);
+  u64 fill(u32 value, const Pace& pace);  // returns how many cells have the value
 
-  // In tiles times offsets.
-  [[nodiscard]] u64 work() const { return work_; }
+  [[nodiscard]] u64 work() const { return work_; }  // done on this thread, in tiles times offsets
 
  private:
   [[nodiscard]] u64 move_bitmap(u64 residue) const {
@@ -47,8 +44,8 @@ class PlaneSieve {
   ZeroedArray<u64> open_;
   Renumbering to_cell_;
 
-  // For each class, as bits of its bitmap. A list stops growing at `longest_list_`, from where the
-  // moves are always the shorter list.
+  // The P-positions of each class, as bit indices. A list stops growing at `longest_list_`: from
+  // there on the list of moves is always shorter, and strikes use that.
   std::vector<std::vector<u64>> found_;
   u64 longest_list_ = 0;
 

@@ -16,8 +16,8 @@ double Sieve::bytes(const Geometry& geometry, bool reflexive) {
          (geometry.misere ? 8 * static_cast<double>(geometry.rows) : 0);
 }
 
-// Squares, for one, lie in three classes modulo 5 and their P-positions nearly all in two, so that
-// most pairs of classes have a short list or are soon struck out.
+// Residue classes pay when moves and P-positions crowd into few of them. For example, squares lie
+// in three classes modulo 5, and the P-positions of their game nearly all in two.
 u32 Sieve::best_modulus(const Geometry& geometry) {
   constexpr u64 kSmallestTable = 1 << 18;
   if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return 1;
@@ -33,7 +33,7 @@ u32 Sieve::best_modulus(const Geometry& geometry) {
   u32 best = 1;
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
-    // The first tile of each class has no strikes, and so a few tiles would show nothing.
+    // The first tile of a class takes no strikes, so a trial of only a few tiles measures nothing.
     if (size < 8 * kTileBits * modulus) break;
     Sieve trial(start, {modulus});
     trial.run(nullptr, [](u64) {});
@@ -60,7 +60,7 @@ Sieve::Sieve(const Geometry& geometry, SievePlan plan)
   }
 }
 
-// A plane follows the one before at the distance of a longest segment.
+// Each plane runs one segment of the top tier behind the plane before it.
 u64 Sieve::most_planes_at_once() const {
   constexpr u64 kMostExtraWords = 1 << 26;
   if (!geometry_.grundy || layout_.spans.size() == 1) return 1;

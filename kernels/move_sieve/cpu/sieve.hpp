@@ -1,6 +1,7 @@
-// Tables of games with many moves. A position is P unless it is the sum of a P-position and a move,
-// so each segment has those sums struck out before its own P-positions are picked. The cells of
-// Grundy value g are the P-positions among those that have no smaller value.
+// Tables of games with many moves. A position is P unless it is a P-position plus a move, so
+// instead of trying every move from every position, the sieve strikes those sums out of a bitmap, a
+// segment at a time, and picks the segment's P-positions from what is left. Grundy values take a
+// pass (a plane) each: the cells of value g are the P-positions among those with no smaller value.
 #pragma once
 
 #include <atomic>
@@ -14,28 +15,27 @@ namespace nimbit::cpu {
 struct SievePlan {
   u64 modulus = 1;
 
-  // The P-positions serve as the moves, and the game's own only say which positions are terminal.
-  // This gives the limit of the misere star operator.
+  // If set, each P-position found becomes a move, and the game's own moves only say which positions
+  // are terminal. This gives the limit of the misere star operator.
   bool reflexive = false;
 };
 
 // What the planes of one table share.
 class Sieve {
  public:
-  // An upper estimate, with one PlaneSieve.
+  // An upper estimate of the memory needed with one PlaneSieve.
   static double bytes(const Geometry& geometry, bool reflexive = false);
 
-  // Tries the start of the table with several, and gives the one that needs the least work.
+  // Sieves the start of the table with several moduli, and returns the one that takes least work.
   static u32 best_modulus(const Geometry& geometry);
 
-  // The geometry has move_cells.
-  Sieve(const Geometry& geometry, SievePlan plan);
+  Sieve(const Geometry& geometry, SievePlan plan);  // `geometry` must have move_cells
 
-  // The whole table, plane after plane. `engine` may be null. `count_cells` is told from time to
-  // time how many more cells are done.
+  // Fills the whole table, plane after plane. `engine` may be null. `count_cells` is told from time
+  // to time how many more cells are done.
   CellBlock run(SieveEngine* engine, const std::function<void(u64)>& count_cells);
 
-  // Instead, threads may run a PlaneSieve each, up to this many, and then take the cells.
+  // Instead of run(), up to this many threads may run a PlaneSieve each; then call take_cells().
   [[nodiscard]] u64 most_planes_at_once() const;
   CellBlock take_cells() { return std::move(cells_); }
 
@@ -47,11 +47,11 @@ class Sieve {
   const Geometry& geometry_;
   SievePlan plan_;
   SieveLayout layout_;
-  std::vector<std::vector<u64>> moves_;  // for each class, as bits of its bitmap
+  std::vector<std::vector<u64>> moves_;  // the moves of each class, as bit indices
   ZeroedArray<u64> unvalued_;
-  std::atomic<u64> first_tile_ = 0;  // those before it have all their values
+  std::atomic<u64> first_tile_ = 0;  // every cell of an earlier tile has its value
   CellBlock cells_;
-  u64 work_ = 0;  // of run(), without its sieve engine's
+  u64 work_ = 0;  // tiles times offsets struck by run(), apart from its SieveEngine
 };
 
 }  // namespace nimbit::cpu

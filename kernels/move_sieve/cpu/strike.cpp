@@ -17,11 +17,11 @@ constexpr std::size_t kReadBytes = 8 * (kTileWords + 1);
 using Bytes = hn::CappedTag<u8, 64>;
 using Words = hn::CappedTag<u64, 8>;
 
-// The OR of the kReadBytes at every eighth of the places, which need no alignment.
+// ORs together the kReadBytes bytes at pool + places[8 * i], for i < count. They may be unaligned.
 HWY_INLINE void gather(const u8* pool, const u64* places, std::size_t count, u8* out) {
   const Bytes d;
   const std::size_t lanes = hn::Lanes(d);
-  // The widest vectors cover a tile with four.
+  // Eight vectors are read at a time, or four where four already cover a tile.
   constexpr bool kEight = 8 * hn::MaxLanes(Bytes()) <= kReadBytes;
   for (std::size_t start = 0; start < kReadBytes; start += (kEight ? 8 : 4) * lanes) {
     auto v0 = hn::Zero(d), v1 = v0, v2 = v0, v3 = v0, v4 = v0, v5 = v0, v6 = v0, v7 = v0;
@@ -39,8 +39,8 @@ HWY_INLINE void gather(const u8* pool, const u64* places, std::size_t count, u8*
   }
 }
 
-// Byte i of `counts` says how many places have the shift i. So the loop over offsets only loads,
-// and the shifts are made once. False if the tile has no open bit left.
+// The reads are grouped by their bit shift, 0 to 7, and byte i of `counts` is the size of group i.
+// So each group is ORed unshifted, and shifted once. Returns false if no bit is left open.
 HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 counts) {
   constexpr std::size_t kRow = kTileWords + 9;
   const Words d;
@@ -66,15 +66,15 @@ HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 
 }
 
 [[gnu::flatten]] u64 strike_live(const Strike& strike, std::vector<u64>& live, u64* places) {
-  // A longer batch spreads a tile's fixed cost. This one's reads are still in the first cache when
-  // the next tile makes nearly the same.
+  // A long batch spreads a tile's fixed cost. At this length, one tile's reads are still in the L1
+  // cache when the next tile reads nearly the same addresses.
   constexpr u64 kBatch = 100;
   static_assert(kBatch + kMostSources <= 0xFF);
   const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
   StrikeBatches batches(strike.sources);
   u64 work = 0;
   while (!live.empty()) {
-    // In one register, counting does not wait for memory.
+    // Eight one-byte counters share a register, so that counting does not wait for memory.
     u64 counts = 0;
     const auto sort = [&counts, places](u64 address) HWY_ATTR {
       const u64 shift = address % 8;

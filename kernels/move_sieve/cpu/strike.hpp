@@ -8,7 +8,7 @@
 
 namespace nimbit::cpu {
 
-// For one thread.
+// Runs strikes on the calling thread. Each thread needs its own.
 class TileSieveEngine {
  public:
   // Strikes the tiles [first, end). Returns the work done, in tiles times offsets.
@@ -16,8 +16,7 @@ class TileSieveEngine {
 
  private:
   std::vector<u64> live_;
-  std::array<u64, std::size_t{8} * 256>
-      places_{};  // bytes of the pool: a column for each shift within one
+  std::array<u64, std::size_t{8} * 256> places_{};  // pool offsets, in 8 columns by bit shift
 };
 
 }  // namespace nimbit::cpu

@@ -33,7 +33,7 @@ std::size_t pick_all(TilePicker& picker, TilePicker::Work& work, bool as_moves) 
   const u64* const open = work.open.data();
   TilePlace* const found = work.found.data();
   std::size_t count = 0;
-  // No move is 0, so what is taken stays open, and a mask passes over it.
+  // A P-position never strikes itself, so its bit stays set, and the mask `ahead` skips it.
   for (u32 word = 0; word < kTileWords; ++word) {
     for (u64 ahead = kMaxU64;;) {
       u64 any = 0;

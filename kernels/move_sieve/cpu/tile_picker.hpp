@@ -1,5 +1,5 @@
-// The sequential part of the sieve: takes a tile's open positions in order, and strikes out the
-// ones in the same tile that each leads from.
+// The sequential part of the sieve. The first open position of a tile is a P-position: take it,
+// strike out the positions in the same tile that have a move to it, and repeat.
 #pragma once
 
 #include <vector>
@@ -21,8 +21,7 @@ class TilePicker {
 
   explicit TilePicker(u64 modulus);
 
-  // For a move shorter than a tile.
-  void add_move(TilePlace move);
+  void add_move(TilePlace move);  // the move must be shorter than a tile
 
   // `open` is the tile of class 0, and that of each next class lies `pitch` words on. With
   // `as_moves`, each P-position becomes a move at once. The result lasts until the next call.
@@ -33,8 +32,8 @@ class TilePicker {
     u64 modulus;
     ZeroedArray<u64> open;
     ZeroedArray<u8> moves;     // [class][shift within a byte][a row of zeros, then a row of moves]
-    std::vector<u32> reach;    // for each class, past its longest move
-    std::vector<u32> classes;  // that have any
+    std::vector<u32> reach;    // for each class, the bit index of its longest move, plus 1
+    std::vector<u32> classes;  // the classes that have a move
     std::vector<TilePlace> found;
   };
 

@@ -8,13 +8,13 @@ namespace nimbit::cuda {
 namespace {
 
 constexpr u64 kSlice = 256;  // addresses for one thread
-constexpr u64 kRound = 32;   // between two looks at whether anything is left
+constexpr u64 kRound = 32;   // addresses between two checks for a word with no open bit
 constexpr u64 kFirstBatch = 1024;
 constexpr u64 kLongestBatch = 1 << 18;
 constexpr u64 kMostWords = 1 << 21;
 
-// Words times addresses in one launch. This takes some hundredths of a second, far less than the
-// driver of a display allows.
+// The most words times addresses in one launch. They take some hundredths of a second, far below
+// the watchdog limit of a device that drives a display.
 constexpr u64 kMostLaunchWork = u64{1} << 33;
 
 // A thread takes one word and a slice of the addresses. A warp reads each address once, and then

@@ -25,7 +25,7 @@ RayOutcomes::RayOutcomes(const Geometry& geometry)
   }
 }
 
-// Strikes out the cells that a ray within the row takes to the P-position in `column`.
+// For a ray whose step stays in the row: strikes the cells that reach the P-position in `column`.
 void RayOutcomes::strike_along(std::size_t ray, u64 column) {
   const u64 step = geometry_.rays[ray].step.columns;
   u64 first = column + geometry_.rays[ray].offset.columns + step;

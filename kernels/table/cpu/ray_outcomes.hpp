@@ -1,5 +1,6 @@
-// Outcomes of games with rays, a row at a time. A line needs one bit, which says that the ray
-// offers it a P-position, and a row's bits are those of the row one step back, shifted.
+// Outcomes of games with rays, a row at a time. A cell is N if some move along a ray reaches a
+// P-position, so each line (see ray_lines.hpp) needs only one bit, which says whether it has met
+// one. A row's bits are those of the row one step back, shifted, so 64 cells take one operation.
 #pragma once
 
 #include <vector>
@@ -10,13 +11,11 @@ namespace nimbit::cpu {
 
 class RayOutcomes {
  public:
-  // An estimate.
-  static double bytes(const Geometry& geometry);
+  static double bytes(const Geometry& geometry);  // an estimate of the memory needed
 
   explicit RayOutcomes(const Geometry& geometry);
 
-  // The next `count` cells.
-  CellBlock next(u64 count);
+  CellBlock next(u64 count);  // fills and returns the next `count` cells
 
  private:
   // The latest rows of a bitmap, with a zero word before and after each.
@@ -38,10 +37,10 @@ class RayOutcomes {
   const Geometry& geometry_;
   u64 words_;
   Rows found_;
-  std::vector<Rows> offering_;  // for each ray: the cells after which it offers a P-position
+  std::vector<Rows> offering_;  // per ray: the cells whose line has met a P-position
   std::vector<u64> open_;
   std::vector<u64> near_;                   // the listed moves within a row
-  std::vector<std::vector<bool>> started_;  // for each ray within a row: its lines that are struck
+  std::vector<std::vector<bool>> started_;  // per ray within a row: the lines already struck
   Point start_{};
   u64 row_ = 0;  // the next to fill
   u64 cell_ = 0;

@@ -34,7 +34,7 @@ HWY_INLINE void clear_set(const RayLines& layout, u64* set) {
   std::fill(set, set + LineHead::kWords, 0);
 }
 
-// For a word that has just got its first bit, or its last.
+// Updates a set's header and summary after `word` has got its first bit or has become full.
 HWY_NOINLINE void note_change(const RayLines& layout, u64* set, const u64* word) {
   const u64 group = (static_cast<u64>(word - set) - layout.first_group_word) / kGroupWords;
   set[LineHead::kFromEnd] = greater(set[LineHead::kFromEnd], layout.groups - group);
@@ -48,10 +48,9 @@ HWY_NOINLINE void note_change(const RayLines& layout, u64* set, const u64* word)
   while (summary[set[LineHead::kFullSummaries]] == kMaxU64) ++set[LineHead::kFullSummaries];
 }
 
-// Each row runs one column behind the row before it, so the cells of a step do not depend on each
-// other. All try a group, and those that found it full try again: no branch has to guess which.
-// Short loops keep many rows' loads in flight. kRays is 0 for any number, with listed moves and
-// offsets.
+// Each row runs one column behind the row before it, so the cells of a step are independent. For
+// the mex, all rows test a group, and those that found it full try the next. This avoids
+// unpredictable branches, and overlaps the rows' loads. kRays = 0 is the general case.
 template <std::size_t kRays>
 class Stepper {
  public:
@@ -63,7 +62,7 @@ class Stepper {
         sets_(slab.sets),
         groups_(slab.sets + slab.layout.first_group_word) {}
 
-  // For up to 64 rows.
+  // Fills one cell in each of up to 64 rows.
   HWY_INLINE void step(u64 step, u64 first_row, u64 end_row) {
     step_ = step;
     begin_lines(first_row, end_row);
@@ -185,8 +184,8 @@ class Stepper {
   u64* groups_;
   u64 step_ = 0;
 
-  // Where the mex of each row modulo 64 has got to.
-  std::array<u64, 64> words_{};  // of the summaries
+  // The state of each row's mex search, indexed by row % 64.
+  std::array<u64, 64> words_{};  // the current word of the summaries
   std::array<u64, 64> candidates_{};
   std::array<u64, 64> firsts_{};  // the word that begins its group
   std::array<u32, 64> rooms_{};   // the words of the group that are not full

@@ -1,4 +1,4 @@
-// The ray method's inner loop: the Grundy values of a slab of a band.
+// The ray method's inner loop: the Grundy values of a slab, which is a range of a band's columns.
 #pragma once
 
 #include <array>
@@ -19,10 +19,10 @@ struct RaySlab {
     u64 first;
   };
 
-  // One ray in each row, as arrays that lanes can step through. Sets are places in `sets`.
+  // One ray's state in each row, as arrays so that loops vectorise. A set is an offset in `sets`.
   struct Lines {
-    std::array<u64, kMostSlabRows> set;    // of the row's next cell
-    std::array<u64, kMostSlabRows> begin;  // of the sets that the row cycles through
+    std::array<u64, kMostSlabRows> set;    // the set of the row's next cell
+    std::array<u64, kMostSlabRows> begin;  // the first of the sets that the row cycles through
     std::array<u64, kMostSlabRows> continues_from;
     std::array<Source, kMostSlabRows> fed;
   };
@@ -44,8 +44,7 @@ struct RaySlab {
 
 void fill_slab(const RaySlab& slab);
 
-// ORs the binary digits of `count` values into the block, from `cell` on. It reads up to 63
-// values more.
+// ORs `count` values into the block's planes, from `cell` on. It reads up to 63 values past them.
 void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell);
 
 }  // namespace nimbit::cpu

@@ -34,8 +34,7 @@ class Bands final : public RayBands {
           lines_(bands.layout_.shapes.size()) {
       const RayLines& layout = bands.layout_;
       const BandRows facts = layout.describe(band);
-      // Rows point into it.
-      moves_.reserve(facts.serves.size());
+      moves_.reserve(facts.serves.size());  // rows_ holds spans into it
       auto ray = facts.rays.begin();
       auto serves = facts.serves.begin();
       for (u64 row = band.first_row; row < band.end_row; ++row) {

@@ -7,7 +7,7 @@
 
 namespace nimbit::cpu {
 
-// Clear or set in `row` the bits of `mask` moved up by `shift`. Both read the word before `mask`.
+// These clear or set in `row` the bits of `mask` shifted up by `shift`. Both also read mask[-1].
 void clear_shifted(std::span<u64> row, const u64* mask, u64 shift);
 void add_shifted(std::span<u64> row, const u64* mask, u64 shift);
 

@@ -24,7 +24,7 @@ bool is_thin(const Geometry& geometry) {
 }  // namespace
 
 double RowFill::bytes(const Geometry& geometry) {
-  // Planes are made as their values appear, and with many moves few of the possible values do.
+  // A plane is allocated when its value first appears, and with many moves few values do.
   return 8.0 * static_cast<double>(ring_words(geometry)) * std::min(geometry.planes(), 64U);
 }
 
@@ -88,7 +88,7 @@ void RowFill::begin_row() {
   }
 }
 
-// A move that leaves the box along the first axis lands on zeros.
+// Tabulates each cell's moves. The first axis needs no test: a move that leaves it reads zeros.
 void RowFill::describe_slice() {
   const u64 cells = row_cells_ + 64;
   near_in_slice_.resize(cells);

@@ -1,5 +1,6 @@
-// Fills a table in C order, up to 64 cells at a time. It serves where levels are too thin
-// for a wavefront: one heap, narrow boxes, and moves so long that a band could not hold them.
+// Fills a table in C order on one thread, where levels are too thin for a wavefront: one heap,
+// narrow boxes, and moves too long for a band. Each value keeps a ring buffer of recent cells as
+// bits, so a move is applied to 64 cells at once. Only moves within a word go cell by cell.
 #pragma once
 
 #include <vector>
@@ -16,17 +17,15 @@ class RowFill {
 
   explicit RowFill(const Geometry& geometry);
 
-  // The next `count` cells.
-  CellBlock next(u64 count);
+  CellBlock next(u64 count);  // fills and returns the next `count` cells
 
-  // The cells so far that later ones need.
-  [[nodiscard]] CellBlock recent() const;
+  [[nodiscard]] CellBlock recent() const;  // the filled cells that later ones need
 
  private:
   struct Source {
     u64 distance;  // in cells
     u64 columns;
-    std::vector<u64> fits{};  // in a thin box: the cells of a slice, and 64 more, that have it
+    std::vector<u64> fits{};  // if thin_: the cells of a slice (and 64 more) with this move
   };
 
   void begin_row();
@@ -37,18 +36,18 @@ class RowFill {
 
   const Geometry& geometry_;
 
-  // Where rows are shorter than a word, a word runs on through them. Then a whole slice of the
-  // first axis counts as one row, and tables say what each of its cells can do.
+  // True if rows are shorter than a word, so that a word spans several. Then the cells with one
+  // first coordinate (a slice) count as one row, and tables say which moves each of them has.
   bool thin_;
   u64 row_cells_;
   std::vector<u64> near_in_slice_;
 
   u64 ring_words_;                       // a power of two
   std::vector<ZeroedArray<u64>> rings_;  // the latest cells of each value seen so far
-  u64 near_ = 0;                         // bit k: a move takes k < 64 from the last heap alone
+  u64 near_ = 0;                         // bit k: some move takes k from the last heap only
   std::vector<Source> sources_;          // the moves that this row has
   u64 first_move_ = 0;                   // the column of its first position with a move
-  u64 all_moves_ = 0;                    // and of the first with all of them
+  u64 all_moves_ = 0;                    // the column of its first position with every move
   Point row_{};
   u64 column_ = 0;
   u64 cell_ = 0;

@@ -14,8 +14,8 @@ RowSchedule::RowSchedule(const Geometry& geometry, const Band& band, std::size_t
     : width_(width),
       misere_(geometry.misere),
       masks_((kFirstMoveMask + (geometry.row_axes() > 1 ? geometry.moves.size() : 0)) * width) {
-  // Along the first axis, a move that leaves the box lands on zeros. Along the later ones it would
-  // land in another row, so each needs a mask, which it shares with the moves that match it there.
+  // A move that leaves the box along the first axis reads zeros. Along a middle axis it would read
+  // another row, so it needs a mask. Moves with the same middle coordinates share one.
   if (geometry.row_axes() > 1) {
     std::map<Point, std::size_t> known;
     for (const auto& move : geometry.moves) {

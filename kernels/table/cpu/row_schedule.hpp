@@ -1,5 +1,4 @@
-// Which rows of a band have a cell in the current level, and which moves each row has, as bits in
-// the layout of strips.hpp.
+// Masks (see strips.hpp) of a band's rows: those with a cell in this level, those with each move.
 #pragma once
 
 #include <vector>
@@ -24,10 +23,10 @@ class RowSchedule {
   }
 
  private:
-  // Rows that differ only in the last but one coordinate change one after another, a level apart.
+  // Consecutive rows along the second-last axis. Their mask bits flip in turn, one in each level.
   struct Run {
-    u64 level;  // of the first
-    u64 rows;   // left
+    u64 level;  // the level at which the first row flips
+    u64 rows;   // the rows still to flip
     u32 byte;
     u8 bit;
   };

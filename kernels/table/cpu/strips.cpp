@@ -19,7 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Bytes = hn::CappedTag<u8, kStripGrain>;
 using Words = hn::Repartition<u64, Bytes>;
 
-// Vectors go in pairs, where a strip is sure to have room for that.
+// The loop takes two vectors at a time if every strip width is a multiple of two vectors.
 constexpr bool kPairs = hn::MaxLanes(Bytes()) < kStripGrain;
 
 // One plane of one level. The cells of value v are the P-positions among the cells that have no
@@ -137,13 +137,12 @@ void fill_range(const Strips& shared, LevelRange levels, RowSchedule& schedule, 
     const bool carried = s.carried.first <= level && level < s.carried.end;
     Pass pass{s.moves, sources.data(), 0, s.playable, s.alive, s.open, s.level_bytes(0, slot)};
     for (u32 plane = 0; plane < std::min(used, passes); ++plane) {
-      // The cells that the last pass leaves open have the largest value, which no cell looks for.
+      // Cells left open by the last pass have the largest value, which no mex needs to test.
       if (kGrundy && plane + 1 == passes) pass.open_after = pass.out + plane_bytes;
       const auto counts = run_pass<kGrundy, kMoves>(pass, s.width);
       if (plane == 0) first_counts = hn::Add(first_counts, counts);
       if constexpr (kGrundy) {
-        // A cell of value v is left open by v passes.
-        sums = hn::Add(sums, counts);
+        sums = hn::Add(sums, counts);  // a cell of value v is left open by v passes
         if (plane >= max && add_lanes(counts) > 0) {
           max = plane + 1;
           used = std::max(used, plane + 2);

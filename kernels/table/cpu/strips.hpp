@@ -1,8 +1,8 @@
 // The CPU's layout of a band, and the SIMD loop that fills it.
 //
 // A band is eight strips of `width` rows. One level of one bit plane is `width` bytes, and strip b
-// is bit b of them, so a move is a plain offset and no lane ever shifts. In front of the bytes
-// stands a halo: the end of the strip before, or for strip 0, of the band before.
+// is bit b of each. So a move is an address offset, and needs no bit shifts. The bytes are preceded
+// by a halo: a copy of the last rows of the previous strip, or for strip 0, of the previous band.
 #pragma once
 
 #include <atomic>
@@ -20,7 +20,7 @@ inline constexpr std::size_t kShortHalo = 16;
 struct StripMove {
   std::size_t rows;
   std::size_t levels;
-  const u8* serves;  // the rows that have this move, or null if the halo's zeros see to that
+  const u8* serves;  // a mask of the rows that have this move; null if none is needed
 };
 
 struct Strips {
@@ -34,16 +34,16 @@ struct Strips {
 
   u8* ring;            // [plane][level modulo depth][halo, then width]
   const u8* alive;     // the rows that have a cell in this level
-  const u8* playable;  // and those of them that may have value 0
+  const u8* playable;  // the live rows whose cell may have value 0
   u8* open;            // scratch: the cells that have no value yet
 
-  // [plane][level / 8 modulo carry_groups][halo], a bit for each level. Bands use it in turn: each
-  // takes its halo out and puts its own last rows in.
+  // The halo passed between bands: [plane][level / 8 modulo carry_groups][halo], with a bit for
+  // each level. Each band reads its halo here, and overwrites it with its own last rows.
   u8* carry;
   std::size_t carry_groups;
   LevelRange carried;  // the levels that the band before put in
 
-  // Planes of larger values are all zeros so far, in every band, and are skipped.
+  // The number of planes in use. Later planes are still all zeros in every band, and are skipped.
   std::atomic<u32>* used_planes;
 
   [[nodiscard]] std::size_t pitch() const { return round_up(halo, kStripGrain) + width; }

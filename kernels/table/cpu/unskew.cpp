@@ -15,7 +15,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Bytes = hn::CappedTag<u8, kStripGrain>;
 
-// In every byte, trades the bits of `low` that lie kShift above `mask` for those of `high` in it.
+// In every byte, swaps the bits of `low` under mask << kShift with those of `high` under `mask`.
 template <int kShift, class V>
 HWY_INLINE void trade(V& low, V& high, u8 mask) {
   const auto change = hn::And(hn::Xor(hn::ShiftRight<kShift>(low), high), hn::Set(Bytes(), mask));
@@ -23,7 +23,7 @@ HWY_INLINE void trade(V& low, V& high, u8 mask) {
   low = hn::Xor(low, hn::ShiftLeft<kShift>(change));
 }
 
-// From 8 levels of bytes that hold 8 strips, to 8 strips of bytes that hold 8 levels, in place.
+// An 8 x 8 bit transpose in place: from a byte per level and a bit per strip, to the reverse.
 HWY_INLINE void transpose_bits(u8* bytes, std::size_t width) {
   const auto load = [&](std::size_t i) HWY_ATTR { return hn::Load(Bytes(), bytes + i * width); };
   const auto store = [&](std::size_t i, auto v)
@@ -37,7 +37,7 @@ HWY_INLINE void transpose_bits(u8* bytes, std::size_t width) {
   store(4, v4), store(5, v5), store(6, v6), store(7, v7);
 }
 
-// From 64 levels to two 32-bit halves for each of the 8 * width rows.
+// Transposes 64 levels into a 64-bit word, kept as two halves, for each of the 8 * width rows.
 void transpose_levels(u8* levels, std::size_t width, u32* halves, std::size_t half_pitch) {
   const Bytes d;
   for (std::size_t i = 0; i < width; i += hn::Lanes(d)) {
@@ -56,7 +56,7 @@ void transpose_levels(u8* levels, std::size_t width, u32* halves, std::size_t ha
   }
 }
 
-// Gives each row its `words` words of levels from `run_level` on.
+// ORs into each row of `plane` its `words` words of levels, which begin at `run_level`.
 void deposit_rows(const u32* halves, std::size_t pitch, u64 words, u64 run_level,
                   std::span<const u64> first_levels, u64 columns, u64* plane) {
   u64 row_start = 0;

@@ -11,22 +11,22 @@ class Unskewer {
  public:
   Unskewer(const Geometry& geometry, const Band& band, std::size_t width);
 
-  // Takes the band's levels in order, each as soon as it is filled. `planes` are in use.
+  // Call it for each level in order, as soon as it is filled. `planes` counts the planes in use.
   void add(const Strips& strips, std::size_t slot, u32 planes);
 
   CellBlock finish();
 
  private:
-  // Levels are gathered in words, and words in runs of a few cache lines for each row.
+  // 64 levels make a word for each row. Words are written out in runs of a few cache lines.
   static constexpr std::size_t kRunWords = 32;
 
-  // Off a power of two, or one row's halves would all compete for one set of the cache.
+  // Padded away from a power of two, or one row's half words would all fall in one cache set.
   [[nodiscard]] std::size_t half_pitch() const { return 8 * width_ + 16; }
 
   void transpose_word();
   void deposit_run();
 
-  std::vector<u64> first_levels_;  // of each row
+  std::vector<u64> first_levels_;  // the level of each row's first cell
   u64 columns_;
   std::size_t width_;
   CellBlock cells_;

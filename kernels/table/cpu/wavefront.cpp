@@ -18,15 +18,15 @@ constexpr double kAllBlocksBytes = 192 << 20;
 
 double real(u64 n) { return static_cast<double>(n); }
 
-// A wide band spreads the cost of a level over more cells, but wastes more at its two slanted
-// ends, and its recent levels should stay in the first cache.
+// A wide band spreads the cost of a level over more cells. But more of its rows are idle in its
+// first and last levels, and its recent levels should stay in the L1 cache.
 std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned threads) {
   const u64 cached = kRingBytesInCache / geometry.depth / std::min(geometry.planes(), 6U);
   const u64 rows_in_slice = geometry.rows / geometry.sizes[0];
   const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
   u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
   if (threads > 1) width = std::min(width, std::max<u64>(geometry.rows / 8 / threads / 2, 128));
-  // A carry is as long as a row. Where that is too much, a single band does without one.
+  // The carry grows with the length of a row. If it is too large, use one band, which needs none.
   const double carry =
       real(geometry.columns) * real(geometry.halo_rows + kShortHalo) * geometry.planes() / 8;
   if (carry > kMostCarryBytes && geometry.rows < geometry.columns / 64) width = geometry.rows;
@@ -34,17 +34,17 @@ std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned thr
     width = std::min(width, static_cast<u64>(kBlockBytes) / geometry.columns / geometry.digits());
   }
   width = std::clamp<u64>(width, 1, kWidestStrip);
-  // Even bands, so that the last is not mostly empty.
+  // Make the bands equal in size, so that the last is not mostly empty.
   return divide_up(geometry.rows, 8 * divide_up(geometry.rows, 8 * width));
 }
 
-// Where the carry holds a cell that lies `rows_back` before the next band. Its bit is level % 8.
+// The carry's byte for the row `rows_back` before the next band. The cell is its bit level % 8.
 u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
   const u64 group = plane * strips.carry_groups + level / 8 % strips.carry_groups;
   return strips.carry[(group + 1) * strips.halo - rows_back];
 }
 
-// The same row's bits in the 64 levels from `level` on.
+// The carry's bits for that row in the 64 levels from `level` on.
 u64 carried_bits(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
   const u8* bytes = &strips.carry[(plane * strips.carry_groups + 1) * strips.halo - rows_back];
   u64 group = level / 8 % strips.carry_groups;
@@ -137,7 +137,7 @@ class Fill final : public BandFill {
           set(bits, geometry_.grundy ? plane : 1);
           open &= ~bits;
         }
-        // The carry has no plane for the largest value, since no cell looks for it.
+        // The carry does not hold the largest value, so the cells still open have it.
         if (geometry_.grundy) set(open, largest);
       }
     }
@@ -185,7 +185,7 @@ class Bands final : public Wavefront {
     return divide_up(geometry_.rows - geometry_.first_row(), 8 * plan_.width);
   }
 
-  // The halo's rows pass through a band like its own, so its levels cover theirs.
+  // A band also runs through its halo rows' levels, to pass those rows from strip to strip.
   [[nodiscard]] Band band(u64 index) const override {
     const u64 first = geometry_.first_row() + index * 8 * plan_.width;
     const u64 end = std::min(first + 8 * plan_.width, geometry_.rows);

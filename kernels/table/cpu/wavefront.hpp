@@ -1,5 +1,6 @@
-// Tables of two or more dimensions on the CPU. Threads take consecutive bands, and each follows
-// the one before it at a short distance.
+// Tables of two or more dimensions on the CPU. SIMD lanes fill the cells of one level of a band
+// (see strips.hpp). A band needs only the last rows of the band before it, so threads form a
+// pipeline: they take consecutive bands, and each runs a few levels behind the one before.
 #pragma once
 
 #include "kernels/table/engine.hpp"

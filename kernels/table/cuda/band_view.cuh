@@ -26,7 +26,7 @@ struct DeviceTotals {
   AtomicWord max;
 };
 
-// The last words of a band in every level, for the band after it.
+// The halo that a band hands to the next: its last words in every level.
 struct Carry {
   DeviceSpan<u32> words;  // [level][plane][word]
   LevelRange levels;
@@ -34,9 +34,9 @@ struct Carry {
 
 struct WordPlace {
   u64 line;
-  u64 outer;        // the line's coordinates, each under a guard bit that a borrow would clear
-  i64 row;          // of bit 0, along the line
-  i64 first_level;  // of that row
+  u64 outer;        // the line's coordinates, packed, with a guard bit above each
+  i64 row;          // the row of bit 0, counted along the line
+  i64 first_level;  // the level of that row's first cell
 };
 
 struct BandView {

@@ -116,7 +116,7 @@ u64 DeviceBands::useful_words() const {
                                                 : all_words_ / geometry_.sizes[0] * slices);
 }
 
-// As large as fits. A band is never shorter than its halo, so that one band supplies all of it.
+// Makes bands as large as fits, and never shorter than the halo, which one band must supply.
 void DeviceBands::choose_band_words(u64 band_rows) {
   const u64 least = std::clamp<u64>(static_cast<u64>(view_.halo_words), 1, all_words_);
   u64 most = band_rows != 0 ? divide_up(band_rows, 32) : std::min(useful_words(), kMostBandWords);

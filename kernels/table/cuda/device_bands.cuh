@@ -22,7 +22,7 @@ class DeviceBands : public Wavefront {
  protected:
   [[nodiscard]] u32 bit_of(u64 row) const;
 
-  // In the carry for the band that begins at `next_row`. `level` counts from the carry's first.
+  // A cell's word in the carry for the band at `next_row`. `level` counts from the carry's first.
   [[nodiscard]] u64 carry_index(u64 next_row, u64 row, u64 level, u32 plane) const;
 
   [[nodiscard]] u128 carry_words() const;

@@ -1,6 +1,7 @@
-// The table kernel for two dimensions. A block keeps the latest levels of its tile
-// in shared memory and advances many levels alone. It cannot see its left neighbour's new cells,
-// so it also computes an overlap there, which goes stale by at most one row a level.
+// The table kernel for two dimensions, where one level is too little work for a launch. A block
+// keeps the latest levels of its tile of rows in shared memory, and fills many levels alone. It
+// cannot see the new cells of the tile before it, so it also recomputes an overlap with that tile.
+// Wrong values enter the overlap by about one row a level, and never reach the block's own rows.
 #include <algorithm>
 #include <vector>
 
@@ -15,7 +16,7 @@ constexpr u32 kMostThreads = 64;
 constexpr u32 kLeastThreads = 4;
 constexpr u32 kMostLevels = 480;
 
-// With fewer in a launch, the general kernel does as well.
+// With fewer levels in a launch, fill_level() is as fast.
 constexpr u32 kLeastLevels = 32;
 
 // Up to this many moves, their number is compiled in, and all their loads are in flight at once.
@@ -23,7 +24,7 @@ constexpr u32 kFewMoves = 8;
 
 template <bool kGrundy, u32 kMoves>
 __global__ void __launch_bounds__(kMostThreads) fill_tile(BandView band, TileLaunch launch) {
-  // A block is whole warps; the spare threads only keep the barriers company.
+  // A block is a whole number of warps. The spare threads only join the barriers and the totals.
   const bool working = threadIdx.x < launch.plan.threads;
   TileThread<kGrundy, kMoves> thread(band, launch);
   if (working) thread.load_earlier_levels();

@@ -1,5 +1,6 @@
-// The ray method on the device: a thread for each row of a band, each one column behind the row
-// before it, and a launch for each step. Outcomes are Grundy values cut off at 1.
+// The ray method (see ray_lines.hpp) on the device. Each row of a band has a thread, which runs one
+// column behind the row before it, so the cells of a step are independent and take one launch.
+// Outcomes are computed as Grundy values capped at 1.
 #include <algorithm>
 
 #include "kernels/device/compiler.cuh"
@@ -30,7 +31,7 @@ struct RayView {
   u64 line_words;
   bool grundy;
 
-  // A level's cells lie side by side, so that a warp's reads and writes of values coalesce.
+  // The cells of one step lie side by side, so that a warp's reads and writes of values coalesce.
   [[nodiscard]] __device__ u32& value(u64 row, u64 column) const {
     return values[(row + column) % columns * value_rows + row % value_rows];
   }

@@ -19,7 +19,7 @@ __global__ void gather_cells(BandView band, DeviceSpan<const LevelCell> cells,
   values[i] = band.grundy ? plane : 1 - plane;
 }
 
-// Lane i gives row i of a 32 x 32 bit matrix, and gets column i.
+// Transposes a 32 x 32 bit matrix: lane i passes in row i, and gets back column i.
 __device__ u32 transpose_in_warp(u32 bits) {
   u32 low_half = 0x0000'FFFF;
   for (u32 size = 16; size > 0; size /= 2, low_half ^= low_half << size) {

@@ -5,14 +5,14 @@
 
 namespace nimbit::cuda {
 
-inline constexpr u32 kWordsEach = 4;  // five loads a move serve four words
+inline constexpr u32 kWordsEach = 4;  // a move then takes five loads for four words
 inline constexpr u32 kSlotBytes = kWordsEach * sizeof(u32);
 
-// A chain of moves through n levels goes back at most n + 31 rows.
+// The threads in a tile's overlap. A chain of moves through n levels goes back at most n + 31 rows.
 NIMBIT_HD inline u32 overlap_threads(u32 levels) { return (levels + 31) / (32 * kWordsEach) + 1; }
 
-// A thread keeps [plane][level modulo depth][word] in shared memory. Its share is odd, so that no
-// two lanes use one bank.
+// A thread keeps [plane][level modulo depth][word] in shared memory. The word count is made odd to
+// avoid bank conflicts between lanes.
 NIMBIT_HD inline u32 shared_words_each(u32 passes, u32 depth) {
   return passes * depth * kWordsEach + 1;
 }
@@ -23,7 +23,7 @@ struct TileLaunch {
   u32 levels;
   u32 first_slot;  // in the band's ring
   u32 keep_from;   // counted from first_level
-  i64 first_word;  // that the first block owns: a multiple of kWordsEach
+  i64 first_word;  // the first word that block 0 owns: a multiple of kWordsEach
 };
 
 // Words that a thread keeps in registers. Loops over them are unrolled.
@@ -31,8 +31,8 @@ struct Words {
   u32 at[kWordsEach];
 };
 
-// Which of a thread's rows are at a column from `least` to the last. A row does what the row before
-// it did a level earlier, so even at the box's edge a level costs only a shift.
+// A mask of the thread's rows whose cell in this level exists and has a column of at least `least`.
+// Each row reaches a column one level after the row before it, so an update is only a shift.
 class LiveRows {
  public:
   __device__ LiveRows(const BandView& band, const TileLaunch& launch, i64 row, i64 least) {
@@ -49,7 +49,7 @@ class LiveRows {
     }
   }
 
-  // For every step in turn.
+  // Advances the mask and returns it. Call it once for each step, in order.
   __device__ Words at(u32 step) {
     NIMBIT_UNROLL
     for (u32 j = kWordsEach - 1; j > 0; --j)
@@ -64,7 +64,7 @@ class LiveRows {
   u32 steps_;
 };
 
-// The kernel's number of moves, if it is only known at run time: with all moves short, or not.
+// Values of kMoves for a count known only at run time: when all moves are short, and otherwise.
 inline constexpr u32 kAnyShortMoves = 0;
 inline constexpr u32 kAnyMoves = kMostTileMoves + 1;
 
@@ -79,7 +79,7 @@ class TileThread {
         playable_(band, launch, place(0).row, launch.plan.least_playable_column) {
     const u32 share = shared_words_each(launch.plan.passes, launch.plan.depth);
     own_ = shared_words() + threadIdx.x * share;
-    // Whatever the first thread sees on its left stays inside the overlap.
+    // Thread 0 has no left neighbour, and reads itself. The wrong values stay inside the overlap.
     left_ = threadIdx.x == 0 ? own_ : own_ - share;
     NIMBIT_UNROLL
     for (u32 j = 0; j < kWordsEach; ++j) {
@@ -110,7 +110,7 @@ class TileThread {
     }
   }
 
-  // `slot` is where the level goes in a plane. It counts bytes, which spares each load a shift.
+  // `slot` is the level's offset within a plane. It counts bytes, which saves each load a shift.
   __device__ void fill(u32 step, u32 slot) {
     if (step < plain_steps_) {
       fill_planes<true>(step, slot);
@@ -177,7 +177,7 @@ class TileThread {
         taken.at[j] = open.at[j] &= ~taken.at[j];
       }
     }
-    // The cells that are still open have the largest value, which no cell looks for.
+    // The cells that are still open have the largest value, which no mex needs to test.
     if (kGrundy && !kPlain) exchange(step, passes(), taken);
     if (kGrundy) count(passes(), taken);
   }
@@ -193,7 +193,7 @@ class TileThread {
 
   __device__ void strike(u32 index, u32 start, u32 slot, Words& taken) const {
     const TileMove move = launch_.plan.moves[index];
-    // Below zero, the difference wraps and the other is the lesser.
+    // (slot - back) modulo the ring: if the unsigned difference wraps, the sum is the lesser.
     const u32 from = lesser(slot - move.back, slot + move.forward);
     const u32* source = skip(skip(own_, start), from);
     u32 before = skip(skip(left_, start), from)[kWordsEach - 1];
@@ -204,7 +204,7 @@ class TileThread {
     }
   }
 
-  // The band before has settled the words in front of this band.
+  // Strikes by the long moves. Halo words (word_ < 0) are skipped: the band before filled them.
   __device__ void strike_long_options(u32 step, u32 plane, Words& taken) const {
     const u64 level = launch_.first_level + step;
     for (u32 i = launch_.plan.short_moves; i < launch_.plan.move_count && word_ >= 0; ++i) {
@@ -223,7 +223,7 @@ class TileThread {
     }
   }
 
-  // A word of a level before this launch. The ring holds stale words wherever no cell exists.
+  // Reads a word from before this launch. It is masked, as the ring is stale where no cell exists.
   [[nodiscard]] __device__ u32 earlier_word(u64 level, u32 slot, u32 plane, i64 word) const {
     const i64 row = 32 * (static_cast<i64>(band_.first_word) + word);
     const u32 cells = word < band_.words ? band_.cells_at({0, 0, row, row}, level) : 0;
@@ -241,7 +241,7 @@ class TileThread {
     max_ = cells != 0 ? greater(max_, plane) : max_;
   }
 
-  // With the band before, the band after and the ring.
+  // Reads halo words from the incoming carry. Writes the others to the outgoing carry and the ring.
   __device__ void exchange(u32 step, u32 plane, Words& taken) const {
     const u64 level = launch_.first_level + step;
     const u32 slot = launch_.first_slot + step;
@@ -261,14 +261,14 @@ class TileThread {
 
   const BandView& band_;
   const TileLaunch& launch_;
-  i64 word_;  // the first of this thread's, counted from the band's
+  i64 word_;  // this thread's first word, counted from the band's first
   LiveRows alive_;
   LiveRows playable_;  // the cells that may have value 0
   u32* own_;
   u32* left_;
   Words exists_;
 
-  // The table's first rows lack some moves. Past the corner, one mask says which have any.
+  // The table's first rows lack some moves. From corner_levels on, this masks those that have any.
   u32 served_;
   bool at_corner_;
   u32 plain_steps_;

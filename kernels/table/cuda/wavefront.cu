@@ -22,7 +22,7 @@ class Bands final : public DeviceBands {
     if (geometry.before != nullptr) take_up();
   }
 
-  // The host waits after each slab, which keeps progress honest and the launch queue short.
+  // The host waits after each slab, which keeps progress reports exact and the launch queue short.
   [[nodiscard]] u64 slab_levels() const override { return u64{256} * batch_levels_; }
   [[nodiscard]] unsigned most_open() const override { return 1; }
 
@@ -119,7 +119,7 @@ class Bands final : public DeviceBands {
     u64 level_;
   };
 
-  // The first band of a resumed table has a carry too.
+  // Builds the incoming carry of a resumed table's first band from the saved cells.
   void take_up() {
     const u64 first_row = geometry_.first_row();
     const LevelRange levels = geometry_.halo_levels(first_row);
