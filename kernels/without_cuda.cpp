@@ -12,7 +12,7 @@ constexpr const char* kProblem = "this nimbit was built without CUDA";
 
 }  // namespace
 
-Survey survey_devices() { return {{}, kProblem, false}; }
+Survey survey_devices() { return {.devices = {}, .problem = kProblem}; }
 
 void use_device(int /*device*/) { throw KernelError(kProblem); }
 

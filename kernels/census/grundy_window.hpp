@@ -40,7 +40,7 @@ struct GrundyWindow {
     const History<Word, kStride> history{scratch, kDigits};
     for (u32 d = 0; d < kDigits; ++d) history.word(filled, d) = digits[d * spacing];
     const u32 period = (filled++ - marked) * kBits + misses + 1;
-    if (misses == kBits) return {0, 0};
+    if (misses == kBits) return {.period = 0, .preperiod = 0};
     return {period, history.preperiod(0, marked * kBits, period)};
   }
 

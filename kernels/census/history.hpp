@@ -83,7 +83,7 @@ struct History {
         if (differences != 0) return probe_at(end, index, plane, highest_bit(differences));
       }
     }
-    return {0, 0, 0};
+    return {.back = 0, .plane = 0, .flip = 0};
   }
 };
 

@@ -5,7 +5,7 @@ namespace {
 
 CensusTotal total_of(u64 first, std::span<const Cycle> rows, u32 Cycle::*column) {
   u64 sum = 0;
-  CensusTotal total{0, 0, first};
+  CensusTotal total{.sum = 0, .max = 0, .argmax = first};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const u32 value = rows[i].*column;
     sum += value;

@@ -45,7 +45,7 @@ class WideGame {
       const u32 period = history_.recurrence(end, window_, reach);
       if (period != 0) return {period, history_.preperiod(window_, end * 64 - period, period)};
     }
-    return {0, 0};
+    return {.period = 0, .preperiod = 0};
   }
 
  private:

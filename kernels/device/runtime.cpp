@@ -36,20 +36,21 @@ std::string version_text(int version) {
 Survey survey_devices() {
   int driver = 0;
   check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
-  if (driver == 0) return {{}, "no NVIDIA driver is installed", false};
+  if (driver == 0) return {.devices = {}, .problem = "no NVIDIA driver is installed"};
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   static_cast<void>(cudaGetLastError());
   if (status == cudaErrorInsufficientDriver) {
-    return {{},
-            "the NVIDIA driver supports CUDA " + version_text(driver) +
-                ", but this nimbit was built with CUDA " + version_text(CUDART_VERSION),
-            true};
+    return {.devices = {},
+            .problem = "the NVIDIA driver supports CUDA " + version_text(driver) +
+                       ", but this nimbit was built with CUDA " + version_text(CUDART_VERSION),
+            .suspicious = true};
   }
   if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0)) {
-    return {{}, "no CUDA device is visible", false};
+    return {.devices = {}, .problem = "no CUDA device is visible"};
   }
-  if (status != cudaSuccess) return {{}, cudaGetErrorString(status), true};
+  if (status != cudaSuccess)
+    return {.devices = {}, .problem = cudaGetErrorString(status), .suspicious = true};
   Survey survey;
   for (int i = 0; i < count; ++i) {
     cudaDeviceProp properties{};

@@ -130,7 +130,7 @@ template <class Splitter = ByRho, class Word, class Visit>
 NIMBIT_HD void for_each_prime_factor(Word rest, TrialPrimes trial, Visit visit) {
   while (rest > 1) {
     // Search first and visit afterwards, so that a warp's lanes reconverge before the visit.
-    OddDivisor<Word> factor{0, 0};
+    OddDivisor<Word> factor{.value = 0, .inverse = 0};
     while (factor.value == 0 && trial.next != trial.end) {
       const auto candidate = trial.next->template divisor<Word>();
       if (candidate.value * candidate.value > rest) break;

@@ -42,8 +42,8 @@ void sum_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64*
 
 TableTotals count_block(const CellBlock& block, u64 first, u64 end, bool grundy) {
   const u64 sum = sum_of(block, first, end);
-  if (!grundy) return {sum, 0, 0};
-  TableTotals totals{0, sum, 0};
+  if (!grundy) return {.p_positions = sum};
+  TableTotals totals{.sum = sum};
   for (u64 cell = first; cell < end; cell += 64) {
     const u64 inside = low_bits(end - cell);
     u64 zeros = inside;

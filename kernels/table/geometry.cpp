@@ -138,7 +138,7 @@ u64 Geometry::level_of_row(u64 row) const { return level_of(row_start(row)); }
 LevelRange Geometry::levels_of(u64 first_row, u64 end_row) const {
   // The lowest and highest levels occur at the ends of the range, or next to the first or last row
   // at which some coordinate wraps to 0.
-  LevelRange range{kMaxU64, 0};
+  LevelRange range{.first = kMaxU64, .end = 0};
   u64 period = 1;
   for (std::size_t axis = sizes.size(); axis-- > 0;) {
     if (const u64 low = round_up(first_row, period); low < end_row) {

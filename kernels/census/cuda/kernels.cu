@@ -47,7 +47,7 @@ struct Jumper {
 // Solves the game if its state after `budget` jumps comes again within as many more.
 template <class Word>
 __device__ Cycle outcome_cycle(Word moves, bool misere, u32 budget) {
-  const Jumper<Word> start{misere ? moves ^ (moves - 1) : 0, 0};
+  const Jumper<Word> start{.blocked = misere ? moves ^ (moves - 1) : 0, .position = 0};
   Jumper<Word> mark = start;
   for (u32 i = 0; i < budget; ++i) mark.jump(moves);
   // `ahead` keeps step with the search, and so ends one cycle from the start.
@@ -58,12 +58,12 @@ __device__ Cycle outcome_cycle(Word moves, bool misere, u32 budget) {
     search.jump(moves);
     ahead.jump(moves);
   } while (search.blocked != mark.blocked && --left > 0);
-  if (left == 0) return {0, 0};
+  if (left == 0) return {.period = 0, .preperiod = 0};
 
   // The last time that the two walkers' P-positions do not differ by the period, the unmatched one
   // is the last exception to the period, and so gives the preperiod.
   const u32 period = search.position - mark.position;
-  Jumper<Word> behind{start.blocked, period};
+  Jumper<Word> behind{.blocked = start.blocked, .position = period};
   u32 settled = period;
   while (behind.blocked != ahead.blocked) {
     if (behind.position != ahead.position) settled = greater(behind.position, ahead.position);

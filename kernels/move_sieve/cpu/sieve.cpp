@@ -24,18 +24,18 @@ u32 Sieve::best_modulus(const Geometry& geometry) {
   const u64 size = std::clamp<u64>(geometry.cells() / 64, 1 << 15, 1 << 20);
   const std::vector<u64>& all = *geometry.move_cells;
   const std::span moves(all.begin(), std::ranges::lower_bound(all, size));
-  const Geometry start(TableJob{{size},
-                                {},
-                                geometry.grundy,
-                                geometry.misere,
-                                {},
-                                std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
+  const Geometry start(
+      TableJob{.sizes = {size},
+               .moves = {},
+               .grundy = geometry.grundy,
+               .misere = geometry.misere,
+               .move_cells = std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
   u32 best = 1;
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
     // The first tile of a class takes no strikes, so a trial of only a few tiles measures nothing.
     if (size < 8 * kTileBits * modulus) break;
-    Sieve trial(start, {modulus});
+    Sieve trial(start, {.modulus = modulus});
     trial.run(nullptr, [](u64) {});
     if (modulus > 1 && trial.work_ * 5 >= least_work * 4) continue;
     best = modulus;

@@ -48,7 +48,8 @@ StatTotal total_of(const Column& column, std::span<const u64> ms, std::size_t fi
         best = i;
       }
     }
-    total = {low_word(sum), high_word(sum), 0, max, 0, ms[best]};
+    total = {
+        .sum_low = low_word(sum), .sum_middle = high_word(sum), .max_low = max, .argmax = ms[best]};
   }
   return total;
 }

@@ -42,14 +42,14 @@ BaseView DeviceBase::view(u32 tile) const {
     return static_cast<u32>(std::upper_bound(plain_.begin(), plain_.end(), limit) - plain_.begin());
   };
   const u32 trial_bound = std::min(bound_, kTrialBound);
-  return {primes_.all(),
-          bound_,
-          count_up_to(trial_bound),
-          trial_bound,
-          count_up_to(std::max(tile / (4 * kSieveThreads), 3U)),
-          count_up_to(std::max(tile / kWarp, 7U)),
-          tile,
-          use_doubles_};
+  return {.primes = primes_.all(),
+          .bound = bound_,
+          .trial_count = count_up_to(trial_bound),
+          .trial_bound = trial_bound,
+          .block_primes = count_up_to(std::max(tile / (4 * kSieveThreads), 3U)),
+          .warp_primes = count_up_to(std::max(tile / kWarp, 7U)),
+          .tile = tile,
+          .use_doubles = use_doubles_};
 }
 
 }  // namespace nimbit::cuda

@@ -15,7 +15,8 @@ __global__ void plan_walks(RowNumbers rows, Descriptions descriptions, DeviceSpa
   if (i >= rows.count) return;
   const OrderParts parts = descriptions.parts[i];
   const u128 closed = closed_sum(rows[i], parts, descriptions.totients[i]);
-  walks[i] = {modulus_of(rows[i]), 0, closed != 0 ? 0 : parts.period()};
+  walks[i] = {
+      .modulus = modulus_of(rows[i]), .first = 0, .length = closed != 0 ? 0 : parts.period()};
   sums[i] = {low_word(closed), high_word(closed)};
 }
 

@@ -87,7 +87,8 @@ u64 RowSchedule::Runs::step(u64 level, std::size_t width, Flip flip) {
     const u32 byte = run.byte;
     const u8 bit = run.bit;
     finished |= --run.rows == 0;
-    if (++run.byte == width) run = {0, run.rows, 0, static_cast<u8>(bit << 1)};
+    if (++run.byte == width)
+      run = {.level = 0, .rows = run.rows, .byte = 0, .bit = static_cast<u8>(bit << 1)};
     flip(byte, bit);
   }
   if (finished) std::erase_if(active, [](const Run& run) { return run.rows == 0; });

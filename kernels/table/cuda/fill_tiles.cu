@@ -109,12 +109,12 @@ void fill_tiles(Stream& stream, const BandView& band, const TilePlan& plan, Leve
   const u64 end =
       std::min(divide_up(levels.end, 32) - band.first_word, static_cast<u64>(band.words));
   const u64 owned = u64{plan.threads - overlap_threads(plan.levels)} * kWordsEach;
-  const TileLaunch tiles{plan,
-                         levels.first,
-                         static_cast<u32>(levels.end - levels.first),
-                         static_cast<u32>(levels.first % band.ring_levels),
-                         static_cast<u32>(minus_or_zero(keep_from, levels.first)),
-                         static_cast<i64>(first)};
+  const TileLaunch tiles{.plan = plan,
+                         .first_level = levels.first,
+                         .levels = static_cast<u32>(levels.end - levels.first),
+                         .first_slot = static_cast<u32>(levels.first % band.ring_levels),
+                         .keep_from = static_cast<u32>(minus_or_zero(keep_from, levels.first)),
+                         .first_word = static_cast<i64>(first)};
   const Grid grid{divide_up(end - first, owned), static_cast<u32>(round_up(plan.threads, kWarp)),
                   plan.threads * shared_words_each(plan.passes, plan.depth)};
   const TileKernel with_long =

@@ -143,7 +143,7 @@ class TileThread {
 
   [[nodiscard]] __device__ WordPlace place(u32 j) const {
     const i64 row = 32 * (static_cast<i64>(band_.first_word) + word_ + j);
-    return {0, 0, row, row};
+    return {.line = 0, .outer = 0, .row = row, .first_level = row};
   }
 
   [[nodiscard]] __device__ u32 cells_at(u32 j, u64 level) const {
