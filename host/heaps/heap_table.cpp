@@ -20,10 +20,6 @@ constexpr u64 kLongestRun = 1 << 14;
 constexpr u64 kCellsForEachSampled = 1 << 14;
 constexpr u64 kMostOctalCells = u64{1} << 48;
 
-u32 shown(const HeapJob& job, u64 value) {
-  return static_cast<u32>(job.grundy ? value : (value == 0 ? 1 : 0));
-}
-
 void compare_cell(u64 heap, u32 found, u32 expected, std::string_view source) {
   if (found == expected) return;
   throw Mismatch(fmt::format("cell {} is {}, and {} has {}", heap, found, source, expected));
@@ -68,7 +64,7 @@ RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
     CellBlock block =
         by_reference ? CellBlock(first, count, digits) : fills[task.worker].fill(first, count);
     for (u64 cell = first; by_reference && cell < block.end(); ++cell) {
-      block.set(cell, shown(job, table.at(cell)));
+      block.set(cell, value_to_cell(table.at(cell), job.grundy));
     }
     if (job.intercept) job.intercept(block);
     if (cross_checked)
@@ -78,9 +74,10 @@ RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
   HeapCheck check(job.rules, job.grundy, job.misere, options);
   while (const auto block = pipeline.next()) {
     const auto found = [&](u64 heap) -> u64 {
-      const u32 cell = heap >= block->first() ? block->value(heap)
-                                              : shown(job, automaton.value(automaton.read(heap)));
-      return job.grundy ? cell : 1 - cell;
+      const u32 cell = heap >= block->first()
+                           ? block->value(heap)
+                           : value_to_cell(automaton.value(automaton.read(heap)), job.grundy);
+      return cell_to_value(cell, job.grundy);
     };
     const u64 effort = block->count() * digits / kCellsForEachSampled;
     if (!by_reference) check.check(block->first(), block->end(), effort, found);
@@ -104,7 +101,7 @@ class OctalPacker {
     CellBlock block(first, count, digits_);
     u64 cell = first;
     for (; cell < std::min<u64>(block.end(), sequence_.values().size()); ++cell) {
-      block.set(cell, shown(job_, sequence_.value(cell)));
+      block.set(cell, value_to_cell(sequence_.value(cell), job_.grundy));
     }
     while (cell < block.end()) {
       const CellBlock& cycles = whole_periods();
@@ -126,7 +123,7 @@ class OctalPacker {
         highest_bit(largest | 1) + 1);
     CellBlock& cycles = *cycles_;
     for (u64 cell = cycles.first(); cell < cycles.end(); ++cell) {
-      cycles.set(cell, shown(job_, sequence_.value(cell)));
+      cycles.set(cell, value_to_cell(sequence_.value(cell), job_.grundy));
     }
     return cycles;
   }
@@ -151,7 +148,8 @@ RunReport stream_octal(const HeapJob& job, u32 digits, const RunOptions& options
     CellBlock block = packer.pack(first, count);
     if (job.intercept) job.intercept(block);
     for (u64 cell = first; options.verify != Verify::kOff && cell < block.end(); cell += stride) {
-      compare_cell(cell, block.value(cell), shown(job, sequence.value(cell)), "the sequence");
+      compare_cell(cell, block.value(cell), value_to_cell(sequence.value(cell), job.grundy),
+                   "the sequence");
     }
     sink(block);
     options.count_work(count);

@@ -32,7 +32,7 @@ void MarkFill::expand(MarkAutomaton::State state, u64 start, u64 length, u64 fir
   // Only the first two heaps of a block can be P-positions.
   for (u64 cell = first; cell < (grundy_ ? end : std::min(end, start + 2)); ++cell) {
     const u64 value = automaton_.value(automaton_.step(state, cell - start));
-    block.set(cell, static_cast<u32>(grundy_ ? value : (value == 0 ? 1 : 0)));
+    block.set(cell, value_to_cell(value, grundy_));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "host/base/outcome.hpp"
 #include "host/heaps/mark.hpp"
 #include "kernels/table/cell_block.hpp"
 

@@ -62,7 +62,7 @@ Json write_strategy(const Strategy& strategy) {
   }
   const auto& folding = std::get<Folding>(strategy);
   std::string cells;
-  for (const u8 cell : folding.cells) cells += cell != 0 ? 'P' : 'N';
+  for (const Outcome cell : folding.cells) cells += cell == Outcome::kP ? 'P' : 'N';
   return {{"thresholds", write(folding.thresholds)},
           {"periods", write(folding.periods)},
           {"cells", cells}};
@@ -133,7 +133,7 @@ Strategy read_strategy(const Json& method, const Json& data) {
   folding.thresholds = read_vector(data.at("thresholds"));
   folding.periods = read_vector(data.at("periods"));
   for (const char cell : data.at("cells").get_ref<const std::string&>())
-    folding.cells.push_back(cell == 'P' ? 1 : 0);
+    folding.cells.push_back(p_if(cell == 'P'));
   return folding;
 }
 

@@ -1,5 +1,6 @@
 #include "host/lattice/congruence.hpp"
 
+#include <map>
 #include <numeric>
 #include <set>
 #include <unordered_map>
@@ -23,7 +24,8 @@ Quotient quotient_of(const NimValues& nim) {
 Quotient quotient_of(const Folding& folding, const Deadline& deadline) {
   const Vec sizes = folding.sizes();
   const Vec strides = strides_of(sizes);
-  std::vector<u32> classes(folding.cells.begin(), folding.cells.end());
+  std::vector<u32> classes(folding.cells.size());
+  std::ranges::transform(folding.cells, classes.begin(), as_cell);
   std::vector<u32> finer(classes.size());
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     for (i64 step = 1; step < sizes[axis]; step *= 2) {
@@ -39,10 +41,11 @@ Quotient quotient_of(const Folding& folding, const Deadline& deadline) {
       classes.swap(finer);
     }
   }
-  std::array<std::set<u32>, 2> by_outcome;
+  std::map<Outcome, std::set<u32>> by_outcome;
   for (std::size_t cell = 0; cell < classes.size(); ++cell)
-    by_outcome.at(folding.cells[cell]).insert(classes[cell]);
-  return {by_outcome[0].size() + by_outcome[1].size(), by_outcome[1].size()};
+    by_outcome[folding.cells[cell]].insert(classes[cell]);
+  const u64 p_classes = by_outcome[Outcome::kP].size();
+  return {.order = p_classes + by_outcome[Outcome::kN].size(), .p_classes = p_classes};
 }
 
 template <class Vector>
@@ -108,7 +111,7 @@ std::optional<Witness> witness_by_strategy(const Game& game, const Strategy& str
   return least_in(sizes, deadline, [&](bool first, const Vec& r) {
     Vec x = plus(folded[first ? 1 : 0], r);
     for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] = folding->fold(axis, x[axis]);
-    return folding->cells[cell_at(x, sizes)] != 0;
+    return folding->cells[cell_at(x, sizes)] == Outcome::kP;
   });
 }
 
@@ -130,7 +133,7 @@ std::optional<Witness> witness_by_table(const Game& game, const BigVec& p, const
     if (reach.steps > kMostSteps || reach.bytes > kMostBytes) return std::nullopt;
     Evaluator evaluator(game, reach, false);
     auto witness = least_in(sizes, deadline, [&](bool first, const Vec& r) {
-      return evaluator.value(plus(small[first ? 1 : 0], r), deadline) == 1;
+      return evaluator.outcome(plus(small[first ? 1 : 0], r), deadline) == Outcome::kP;
     });
     if (witness) return witness;
   }

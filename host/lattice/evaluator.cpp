@@ -151,7 +151,7 @@ inline std::optional<u32> Evaluator::settle(u64 cell) {
     const u32 code = load(cell - offsets_[rule]);
     if (code == kUnknown) unknown = static_cast<u16>(rule);
     if (code < kValues) continue;
-    if (!grundy_ && code == kValues + 1) return 0;
+    if (!grundy_ && code == kValues + as_cell(Outcome::kP)) return as_cell(Outcome::kN);
     has_option = true;
     seen_[code - kValues] = scan_;
   }
@@ -159,13 +159,13 @@ inline std::optional<u32> Evaluator::settle(u64 cell) {
     path_.push_back(*unknown);
     return std::nullopt;
   }
-  if (!grundy_) return has_option || !misere_ ? 1 : 0;
+  if (!grundy_) return as_cell(p_if(has_option || !misere_));
   u32 least = !has_option && misere_ ? 1 : 0;
   while (seen_[least] == scan_) ++least;
   return least;
 }
 
-u32 Evaluator::value(const Vec& x, const Deadline& deadline) {
+u32 Evaluator::table_cell(const Vec& x, const Deadline& deadline) {
   if (!std::ranges::equal(x, sizes_, std::less{}))
     throw std::logic_error("a position out of reach");
   u64 cell = cell_at(x, sizes_);
@@ -187,6 +187,10 @@ u32 Evaluator::value(const Vec& x, const Deadline& deadline) {
     cell += offsets_[path_.back()];
     path_.pop_back();
   }
+}
+
+Outcome Evaluator::outcome(const Vec& x, const Deadline& deadline) {
+  return p_if(cell_to_value(table_cell(x, deadline), grundy_) == 0);
 }
 
 std::optional<u32> Evaluator::known(const Vec& x) const {
@@ -216,7 +220,7 @@ std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double
   table.cells.reserve(static_cast<std::size_t>(volume(sizes)));
   Vec x(sizes.size());
   do {
-    table.cells.push_back(static_cast<u8>(evaluator.value(x, deadline)));
+    table.cells.push_back(evaluator.outcome(x, deadline));
   } while (advance(x, sizes));
   return table;
 }

@@ -28,10 +28,11 @@ class Evaluator {
   // The caller has seen that reach.bytes fit.
   Evaluator(const Game& game, const Reach& reach, bool grundy);
 
-  // For a position in reach: its Grundy value, or else 1 if it is P. A defeated position has 0.
-  u32 value(const Vec& x, const Deadline& deadline = Deadline());
+  // x must be within reach. A defeated position has the cell 0, which among outcomes means N.
+  u32 table_cell(const Vec& x, const Deadline& deadline = Deadline());
+  Outcome outcome(const Vec& x, const Deadline& deadline);
 
-  // None for a defeated position, or one that no call of value() has needed.
+  // The table cell, if it has been computed already. A defeated position has none.
   [[nodiscard]] std::optional<u32> known(const Vec& x) const;
 
   void for_each_known(const std::function<void(const Vec&)>& visit) const;
@@ -69,10 +70,10 @@ class Evaluator {
   u64 scan_ = 0;
 };
 
-// A box of outcomes in C order: 1 for a P-position.
+// A box of outcomes in C order.
 struct Outcomes {
   Vec sizes;
-  std::vector<u8> cells;
+  std::vector<Outcome> cells;
 };
 
 // None if it would take more than `most_bytes`.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/base/outcome.hpp"
 #include "host/lattice/vectors.hpp"
 
 namespace nimbit::lattice {

@@ -23,7 +23,8 @@ std::vector<u64> hash_slices(const Outcomes& table, std::size_t axis) {
   std::vector<u64> hashes(static_cast<std::size_t>(table.sizes[axis]));
   for (u64 cell = 0, first = 0; cell < table.cells.size(); first += stride) {
     for (std::size_t slice = hashes.size(); slice-- > 0;) {
-      for (u64 i = 0; i < stride; ++i) hashes[slice] += table.cells[cell++] * scramble(first + i);
+      for (u64 i = 0; i < stride; ++i)
+        hashes[slice] += as_cell(table.cells[cell++]) * scramble(first + i);
     }
   }
   return hashes;
@@ -51,7 +52,7 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
   const std::vector<SparseRule> rules = sparse_rules(game);
   std::vector<Kind> kinds(cell_at(corner_of(sizes), sizes) + 1);
   for (const Vec& x : game.defeated) kinds[cell_at(x, sizes)] = Kind::kOffBoard;
-  folding.cells.assign(kinds.size(), 0);
+  folding.cells.assign(kinds.size(), Outcome::kN);
   Vec x(sizes.size());
   for (std::size_t cell = 0; cell < kinds.size(); ++cell, advance(x, sizes)) {
     deadline.tick(rules.size() + 1);
@@ -68,7 +69,7 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
       if (kind == Kind::kP) break;
     }
     kinds[cell] = is_p ? Kind::kP : Kind::kN;
-    folding.cells[cell] = is_p ? 1 : 0;
+    folding.cells[cell] = p_if(is_p);
   }
 }
 
@@ -162,7 +163,7 @@ std::optional<Folding> guess_heap_folding(const Game& game, const Deadline& dead
   const Vec sorted_sizes = sorted.sizes();
   Vec x(axes.size());
   Vec sorted_x(axes.size());
-  for (u8& cell : folding.cells) {
+  for (Outcome& cell : folding.cells) {
     for (std::size_t i = 0; i < axes.size(); ++i) sorted_x[i] = x[axes[i]];
     cell = sorted.cells[cell_at(sorted_x, sorted_sizes)];
     advance(x, sizes);

@@ -45,7 +45,7 @@ std::optional<Vec> area_periods(const Outcomes& table, i64 parts) {
       if (std::ranges::equal(x, table.sizes, [](i64 at, i64 size) { return 3 * at < size; }))
         continue;
       for (u64& cell : window) {
-        cell = table.cells[cell_at(x, table.sizes)];
+        cell = as_cell(table.cells[cell_at(x, table.sizes)]);
         ++x[axis];
       }
       const i64 period = length - borders(window).back();
@@ -89,17 +89,17 @@ class WallTracer {
     return 10 * x[0] < tenths * table_.sizes[0] && 10 * x[1] < tenths * table_.sizes[1];
   }
 
-  [[nodiscard]] u8 at(Pair x) const {
+  [[nodiscard]] Outcome at(Pair x) const {
     return table_.cells[static_cast<std::size_t>(x[0] * table_.sizes[1] + x[1])];
   }
 
-  [[nodiscard]] u8 across(Pair x, std::size_t axis) const {
+  [[nodiscard]] Outcome across(Pair x, std::size_t axis) const {
     x[axis] += periods_[axis];
     return at(x);
   }
 
   [[nodiscard]] bool recurs(Pair x, std::size_t axis, Pair step) const {
-    const u8 value = at(x);
+    const Outcome value = at(x);
     for (i64 taken = 0;; ++taken) {
       x = {x[0] - step[0] * periods_[0], x[1] - step[1] * periods_[1]};
       if (inside(x, 3)) return taken >= 2;

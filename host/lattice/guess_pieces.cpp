@@ -126,7 +126,7 @@ std::optional<Tree> fit_tree(const Outcomes& table, const Layout& layout, const 
       sample.y[axis] = static_cast<u16>(y[axis]);
       x[axis] = layout.periods[axis] * y[axis] + residue[axis];
     }
-    sample.is_p = table.cells[cell_at(x, table.sizes)] != 0;
+    sample.is_p = table.cells[cell_at(x, table.sizes)] == Outcome::kP;
   } while (advance(y, sides));
   for (i64 side = 2; side <= std::ranges::max(sides); side *= 2) {
     Vec radius;

@@ -78,7 +78,8 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   const Vec strides = strides_of(sizes);
   std::vector<Kind> kinds;
   kinds.reserve(folding.cells.size());
-  for (const u8 cell : folding.cells) kinds.push_back(cell != 0 ? Kind::kP : Kind::kN);
+  for (const Outcome cell : folding.cells)
+    kinds.push_back(cell == Outcome::kP ? Kind::kP : Kind::kN);
   for (const Vec& x : game.defeated) kinds[cell_at(x, sizes)] = Kind::kOffBoard;
   std::vector<Vec> entries;
   Vec box;
@@ -119,7 +120,7 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
 }
 
 // Points of a region, all of which have had only these options among the rules so far.
-struct Undecided {
+struct OpenPart {
   Polyhedron points;
   bool has_option;
 };
@@ -128,12 +129,12 @@ struct Undecided {
 std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const Vec& residue,
                                  const Region& region, const Deadline& deadline) {
   const bool is_p = region.kind == Kind::kP;
-  std::vector<Undecided> open{{region.points, false}};
+  std::vector<OpenPart> open{{region.points, false}};
   for (const Vec& rule : game.rules) {
     BigVec offset = widen(residue);
     for (std::size_t axis = 0; axis < offset.size(); ++axis) offset[axis] -= rule[axis];
-    std::vector<Undecided> next;
-    for (const Undecided& part : open) {
+    std::vector<OpenPart> next;
+    for (const OpenPart& part : open) {
       const std::vector<Region> options = regions(game, pieces, part.points, offset, deadline);
       const auto winning = std::ranges::find(options, Kind::kP, &Region::kind);
       if (winning != options.end() && is_p) return winning->points;
@@ -148,7 +149,7 @@ std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const V
     }
     open = std::move(next);
   }
-  for (const Undecided& part : open) {
+  for (const OpenPart& part : open) {
     if (is_p != (part.has_option || !game.misere)) return part.points;
   }
   return std::nullopt;

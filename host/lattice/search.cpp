@@ -129,7 +129,7 @@ u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions
   const u64 samples =
       (options.verify == Verify::kSample ? 4000 : 400'000) / (game.rules.size() + 1) + 16;
   const reference::LatticeGame rules(game.rules, game.defeated, game.misere, false);
-  const auto claim = [&](const Vec& x) { return is_p_position(strategy, widen(x)) ? 1U : 0U; };
+  const auto claim = [&](const Vec& x) { return as_cell(p_if(is_p_position(strategy, widen(x)))); };
   std::mt19937_64 random(options.seed);
   Vec x(game.dimensions);
   for (u64 sample = 0; sample < samples; ++sample) {

@@ -32,7 +32,7 @@ void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& peri
   Vec x(sizes.size());
   do {
     deadline.tick();
-    if (folding != nullptr ? folding->cells[cell_at(x, sizes)] == 0
+    if (folding != nullptr ? folding->cells[cell_at(x, sizes)] == Outcome::kN
                            : !is_p_position(strategy, widen(x)))
       continue;
     std::vector<Vec> generators;

@@ -45,7 +45,7 @@ const char* method_name(const Strategy& strategy) {
 bool is_p_position(const Strategy& strategy, const BigVec& x) {
   if (const auto* nim = std::get_if<NimValues>(&strategy)) return nim->grundy(x) == 0;
   if (const auto* folding = std::get_if<Folding>(&strategy)) {
-    return folding->cells[cell_at(folding->fold(x), folding->sizes())] != 0;
+    return folding->cells[cell_at(folding->fold(x), folding->sizes())] == Outcome::kP;
   }
   const auto& pieces = std::get<Pieces>(strategy);
   const Pieces::Division division = pieces.divide(x);

@@ -23,7 +23,7 @@ struct NimValues {
 struct Folding {
   Vec thresholds;
   Vec periods;
-  std::vector<u8> cells;  // of the box sizes() in C order: 1 for P
+  std::vector<Outcome> cells;  // of the box sizes(), in C order
 
   [[nodiscard]] Vec sizes() const;
 

@@ -48,9 +48,9 @@ void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   Vec x(corner.size());
   for_each_cell(job.sizes, [&](const Vec& back) {
     std::ranges::transform(corner, back, x.begin(), std::minus{});
-    if (value(x) == cross.value(x)) return;
+    if (value(x) == cross.table_cell(x)) return;
     throw Mismatch(fmt::format("position {}: the table has {}, and a second filling has {}",
-                               describe(x), value(x), cross.value(x)));
+                               describe(x), value(x), cross.table_cell(x)));
   });
 }
 
@@ -90,7 +90,7 @@ RunReport run(const Job& job, const BlockSink& sink) {
   }
   Evaluator evaluator(job.game, job.reach, job.shape.grundy);
   const Deadline never;
-  const auto value = [&](const Vec& x) { return evaluator.value(x, never); };
+  const auto value = [&](const Vec& x) { return evaluator.table_cell(x, never); };
   fill(value);
   report.computed = evaluator.count_known();
   report.verified = verify_cells(job.game, evaluator, job.shape.grundy, job.sizes, job.options);

@@ -90,7 +90,7 @@ Answer solve_wythoff(const Problem& problem) {
     if (options.empty()) return std::nullopt;
     return Sum{std::ranges::min(options)};
   };
-  return play(problem, {{y_for_x == y ? 0 : 1, least_option}}, false);
+  return play(problem, {{as_value(p_if(y_for_x == y)), least_option}}, false);
 }
 
 }  // namespace nimbit::solver

@@ -21,7 +21,7 @@ using lattice::Vec;
 constexpr double kMostStepsInASecond = 3e8;
 constexpr double kQuickSeconds = 0.1;
 
-// Of a position on the board: its Grundy value, or for outcomes, 0 for P and 1 for N.
+// Gives the Grundy value of a position on the board, or as_value() of its outcome.
 using Oracle = std::function<u64(const Position&)>;
 
 // The options are at hand, so the value is held against them whatever else is verified.
@@ -69,8 +69,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
   lattice::Evaluator table(game, reach, grundy);
   const auto oracle = [&](const Position& position) {
-    const u32 value = table.value(narrow(position), problem.deadline);
-    return grundy ? value : 1 - value;
+    return cell_to_value(table.table_cell(narrow(position), problem.deadline), grundy);
   };
   try {
     Answer answer = play_by(game, problem, oracle, grundy);
@@ -143,7 +142,7 @@ Method outcome_by_strategy(const Game& game, double share) {
             const lattice::Strategy& strategy =
                 strategist->strategy(problem, share * problem.deadline.seconds_left());
             const auto oracle = [&](const Position& x) {
-              return is_p_position(strategy, x) ? 0U : 1U;
+              return as_value(p_if(is_p_position(strategy, x)));
             };
             return play_by(game, problem, oracle, false);
           }};

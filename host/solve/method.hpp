@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/base/outcome.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::solver {
@@ -52,7 +53,7 @@ struct Method {
 
 // What a method found out about one position of a sum.
 struct Valued {
-  mpz_class value;  // its Grundy value; for outcomes, 0 for P and 1 for N
+  mpz_class value;  // its Grundy value, or as_value() of its outcome
 
   // What the least move to a position of that value leaves, if there is such a move.
   std::function<std::optional<Sum>(const mpz_class& value)> least_option;

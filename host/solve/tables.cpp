@@ -24,10 +24,6 @@ constexpr double kFirstTrialCells = 1 << 14;
 // The clock is read between blocks, so those of one heap are kept short.
 constexpr u64 kOneHeapBandRows = 1 << 14;
 
-u32 value_in(const CellBlock& block, u64 cell, bool grundy) {
-  return grundy ? block.value(cell) : 1 - block.value(cell);
-}
-
 RunReport stream(const TableJob& job, const Problem& problem, const RunOptions& options,
                  const BlockSink& sink) {
   TableOptions table{options};
@@ -89,12 +85,12 @@ class Probe {
   // Options come in ascending order, which is that of falling moves.
   void add(const CellBlock& block, const std::vector<u64>& moves, bool grundy) {
     if (block.first() > cell_) return;
-    if (cell_ < block.end()) value_ = value_in(block, cell_, grundy);
+    if (cell_ < block.end()) value_ = cell_to_value(block.value(cell_), grundy);
     for (auto move =
              std::make_reverse_iterator(std::ranges::upper_bound(moves, cell_ - block.first()));
          move != moves.rend() && cell_ - *move < block.end(); ++move) {
       if (box_.size() > 1 && !fits_box(position_of(*move, box_), room_)) continue;
-      least_with_.try_emplace(value_in(block, cell_ - *move, grundy), cell_ - *move);
+      least_with_.try_emplace(cell_to_value(block.value(cell_ - *move), grundy), cell_ - *move);
     }
   }
 
@@ -102,7 +98,7 @@ class Probe {
   [[nodiscard]] Valued result(bool grundy, bool misere) const {
     u32 expected = misere && least_with_.empty() ? 1 : 0;
     while (least_with_.contains(expected)) ++expected;
-    if (value_ != (grundy ? expected : std::min(expected, 1U))) {
+    if (value_ != (grundy ? expected : as_value(p_if(expected == 0)))) {
       throw Mismatch(fmt::format("cell {} of the table does not follow from its options", cell_));
     }
     return {value_,

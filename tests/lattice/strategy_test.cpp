@@ -101,7 +101,7 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
   do {
     const u32 expected = reference.value(x);
     p_positions += expected;
-    if (is_p_position(found.strategy, widen(x)) != (expected == 1) ||
+    if (is_p_position(found.strategy, widen(x)) != (expected == as_cell(nimbit::Outcome::kP)) ||
         (found.strata && series[cell_at(x, sizes)] != expected)) {
       ADD_FAILURE() << describe(game) << " at " << lattice::describe(x);
       break;
@@ -191,7 +191,7 @@ TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
   const Certificate periodic = proved({"kayles", true, {}, "4"});
   for (std::size_t cell = 0; cell < std::get<Folding>(periodic.strategy).cells.size(); ++cell) {
     Folding changed = std::get<Folding>(periodic.strategy);
-    changed.cells[cell] ^= 1;
+    changed.cells[cell] = p_if(changed.cells[cell] == nimbit::Outcome::kN);
     expect_refuted(periodic.game, changed);
   }
   const Certificate squarefree = proved({"kayles", false, {}, "9"});
@@ -226,7 +226,7 @@ TEST(Congruence, AWitnessIsRealAndItsAbsenceIsToo) {
     q[random.between(0, q.size() - 1)] += 2;
     const auto outcome = [&](Vec x, const BigVec& r) {
       for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] += r[axis].get_si();
-      return reference.value(x) == 1;
+      return reference.value(x) == as_cell(nimbit::Outcome::kP);
     };
     const auto witness = witness_by_strategy(game, *strategy, widen(p), widen(q), Deadline());
     ++verdicts.at(witness ? 1 : 0);

@@ -49,7 +49,7 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
 TEST(LatticeTable, TheReferenceFindsAWrongRule) {
   const Game game = make_game(2, {{1, 0}, {-1, 2}}, {}, false);
   Evaluator wrong(make_game(2, {{1, 0}, {0, 1}}, {}, false), reach_from(game, {900, 400}), false);
-  for (Vec x(2); advance(x, {400, 400});) wrong.value(x);
+  for (Vec x(2); advance(x, {400, 400});) wrong.table_cell(x);
   EXPECT_THROW(verify_cells(game, wrong, false, {400, 400}, {}), Mismatch);
 }
 
