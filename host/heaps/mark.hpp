@@ -35,7 +35,9 @@ class MarkAutomaton {
   MarkAutomaton(u64 t, bool misere) : t_(t), misere_(misere) {}
 
   [[nodiscard]] u64 t() const { return t_; }
-  [[nodiscard]] State start() const { return {t_, true, false, 0}; }
+  [[nodiscard]] State start() const {
+    return {.missing = t_, .latest_is_t = true, .previous_is_t = false, .size = 0};
+  }
 
   [[nodiscard]] State step(State state, u64 digit) const {
     if (state.size == 0 && digit == 0) return state;

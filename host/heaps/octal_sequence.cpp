@@ -33,7 +33,8 @@ OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, 
       turn_work_(options.verify == Verify::kFull ? kTurnWork / 256 : kTurnWork) {
   if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, misere));
   if (options.verify != Verify::kCross) return;
-  cross_.emplace(rules, reference_ ? SparseTiling{} : SparseTiling{101, 53}, misere);
+  constexpr SparseTiling kSecondTiling{.first_mask = 101, .batch = 53};
+  cross_.emplace(rules, reference_ ? SparseTiling{} : kSecondTiling, misere);
   report_.compared_with = reference_ ? "cpu" : "a second tiling";
 }
 

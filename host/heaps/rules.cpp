@@ -23,7 +23,7 @@ HeapRules octal(std::string_view text) {
   if (!halves[0].empty() && halves[0] != "0" && halves[0] != "4") {
     refuse("must have 0 or 4 before the point: a move that takes nothing can only split");
   }
-  HeapRules rules{0, {halves[0] == "4" ? kLeavesTwoHeaps : u8{0}}};
+  HeapRules rules{.code = {halves[0] == "4" ? kLeavesTwoHeaps : u8{0}}};
   for (const char digit : halves.size() == 2 ? halves[1] : "") {
     rules.code.push_back(static_cast<u8>(digit - '0'));
   }
@@ -83,7 +83,7 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
   if (lower == "kayles") return octal("0.77");
   if (lower == "dawson-chess") return octal("0.137");
   if (lower == "dawson-kayles") return octal("0.07");
-  if (lower == "grundy") return HeapRules{0, {kLeavesTwoHeaps}, true};
+  if (lower == "grundy") return HeapRules{.code = {kLeavesTwoHeaps}, .unequal = true};
   const std::size_t colon = std::min(lower.find(':'), lower.size());
   const std::string_view name = trim(std::string_view(lower).substr(0, colon));
   if (name != "mark" && name != "octal") return std::nullopt;
@@ -93,7 +93,7 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
   }
   const std::string_view parameter = trim(std::string_view(lower).substr(colon + 1));
   if (name == "octal") return octal(parameter);
-  return HeapRules{parse_number(parameter, "the T of mark:T", {2, kMaxU64})};
+  return HeapRules{.mark = parse_number(parameter, "the T of mark:T", {2, kMaxU64})};
 }
 
 void check_misere(const HeapRules& rules, bool misere) {

@@ -14,7 +14,7 @@ struct Permutation {
 };
 
 std::vector<Permutation> group_of(Symmetry symmetry) {
-  std::vector<Permutation> group{{{0, 1, 2}, 1}};
+  std::vector<Permutation> group{{.order = {0, 1, 2}, .sign = 1}};
   if (symmetry == Symmetry::kCyclic || symmetry == Symmetry::kBoth)
     group.insert(group.end(), {{{1, 2, 0}, 1}, {{2, 0, 1}, 1}});
   if (symmetry == Symmetry::kTransposeComplementary || symmetry == Symmetry::kBoth)
@@ -62,7 +62,7 @@ SparseMatrix full_matrix(const Triple& exponents, i64 degree, Symmetry symmetry)
   std::map<Triple, u64> row_of;
   for (auto sum = targets.rbegin(); sum != targets.rend(); ++sum)
     row_of.emplace(sum->rbegin()->first, row_of.size());
-  SparseMatrix matrix{targets.size()};
+  SparseMatrix matrix{.rows = targets.size()};
   for (const OrbitSum& sum : basis_of(exponents, degree, symmetry)) {
     auto& column = matrix.columns.emplace_back();
     for (const auto& [monomial, sign] : sum) {
@@ -84,7 +84,7 @@ SmithForm smith_by_toeplitz(Triple exponents, i64 degree) {
   const i64 r = std::min(degree, count_maps(exponents) - 1 - degree);
   const i64 first_row = std::max<i64>(0, r + 2 - c);
   const i64 end_row = std::min(b, r + 2);
-  SparseMatrix toeplitz{static_cast<u64>(std::max<i64>(0, end_row - first_row))};
+  SparseMatrix toeplitz{.rows = static_cast<u64>(std::max<i64>(0, end_row - first_row))};
   for (i64 j = 0; j < r - a + 2; ++j) {
     auto& column = toeplitz.columns.emplace_back();
     for (i64 i = std::max(first_row, j); i < end_row; ++i) {

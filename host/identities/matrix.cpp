@@ -89,7 +89,7 @@ u64 remove_units(SparseMatrix& matrix) {
 }  // namespace
 
 SmithForm smith_form(SparseMatrix matrix) {
-  SmithForm form{remove_units(matrix)};
+  SmithForm form{.ones = remove_units(matrix)};
   const u64 side = std::min<u64>(matrix.rows, matrix.columns.size());
   if (side == 0) return form;
   // The Hermite form makes it square, and FLINT then works modulo its determinant.

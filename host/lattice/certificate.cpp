@@ -112,10 +112,9 @@ auto read_list(const Json& list, Read read) {
 Vec read_vector(const Json& list) { return read_list(list, read_number); }
 
 Node read_node(const Json& node) {
-  if (node.is_string()) return {{}, node == "P"};
-  return {{read_vector(node.at("form")), read_number(node.at("constant"))},
-          false,
-          static_cast<std::size_t>(read_number(node.at("otherwise")))};
+  if (node.is_string()) return {.test = {}, .is_p = node == "P"};
+  return {.test = {read_vector(node.at("form")), read_number(node.at("constant"))},
+          .otherwise = static_cast<std::size_t>(read_number(node.at("otherwise")))};
 }
 
 Strategy read_strategy(const Json& method, const Json& data) {

@@ -16,7 +16,7 @@ Quotient quotient_of(const NimValues& nim) {
   for (const i64 value : nim.values) {
     for (const i64 known : std::set(span)) span.insert(known ^ value);
   }
-  return {span.size(), 1};
+  return {.order = span.size(), .p_classes = 1};
 }
 
 // After the round with this step, two cells share a class if they agree under each shift along the

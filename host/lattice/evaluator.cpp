@@ -26,14 +26,14 @@ mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
   }
   Vec unit(game.dimensions);
   unit[axis] = 1;
-  Polyhedron forms = Polyhedron(game.dimensions).cut({unit, -1});
+  Polyhedron forms = Polyhedron(game.dimensions).cut({.form = unit, .constant = -1});
   const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
   if (std::ranges::count_if(game.rules, is_signed) > kMostRulesForIsl) {
     // The game's weights are such a form too, though seldom the best.
     return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
   }
   for (const Vec& rule : game.rules) {
-    if (is_signed(rule)) forms = forms.cut({rule, 0});
+    if (is_signed(rule)) forms = forms.cut({.form = rule, .constant = 0});
   }
   return forms.lower_bound(corner);
 }
@@ -58,7 +58,7 @@ double count_lighter(const Game& game, const Vec& corner, const Vec& sizes) {
 }  // namespace
 
 Reach reach_from(const Game& game, const Vec& corner) {
-  Reach reach{{}, kInfinity, false, kInfinity, kInfinity};
+  Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .steps = kInfinity};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
     const mpz_class size = largest_entry(game, corner, axis) + 1;
     if (size > kTooMany) return reach;

@@ -57,14 +57,14 @@ class TreeFit {
                       static_cast<double>(std::ranges::count(samples, true, &Sample::is_p))};
     if (tree.size() >= kMostNodes) return false;
     if (total.p == 0 || total.p == total.all) {
-      tree.push_back({{}, total.p > 0});
+      tree.push_back({.test = {}, .is_p = total.p > 0});
       return true;
     }
     Choice best;
     for (const Cuts& cuts : cuts_) consider(cuts, samples, total, best);
     if (best.cuts == nullptr) return false;
     const std::size_t node = tree.size();
-    tree.push_back({{*best.cuts->form, -best.bound}});
+    tree.push_back({.test = {.form = *best.cuts->form, .constant = -best.bound}});
     const auto passes = [&](const Sample& sample) { return best.cuts->at(sample) >= best.bound; };
     const std::span<Sample> failed(std::partition(samples.begin(), samples.end(), passes),
                                    samples.end());

@@ -151,11 +151,11 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
   // Coordinate 0 bounds the sum of the others, so that the least point has the least sum.
   Vec slack(dimensions + 1, -1);
   slack[0] = 1;
-  Polyhedron forms = Polyhedron(dimensions + 1).cut({slack, 0});
+  Polyhedron forms = Polyhedron(dimensions + 1).cut({.form = slack, .constant = 0});
   for (std::size_t axis = 1; axis <= dimensions; ++axis) {
     Vec unit(dimensions + 1);
     unit[axis] = 1;
-    forms = forms.cut({unit, -1});
+    forms = forms.cut({.form = unit, .constant = -1});
   }
   // isl slows down with every inequality, and few rules matter. So each round adds one rule that
   // the
@@ -174,7 +174,7 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
     if (worst == nullptr) return form;
     Vec rule = *worst;
     rule.insert(rule.begin(), 0);
-    forms = forms.cut({rule, -1});
+    forms = forms.cut({.form = rule, .constant = -1});
   }
   return std::nullopt;
 }

@@ -42,10 +42,10 @@ Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadl
     const i64 value = nim.values[axis];
     if (options.contains(value) ||
         std::distance(options.begin(), options.lower_bound(value)) != value) {
-      return {heap, axis + 1};
+      return {.failure = heap, .cases = axis + 1};
     }
   }
-  return {std::nullopt, game.dimensions};
+  return {.failure = std::nullopt, .cases = game.dimensions};
 }
 
 // Let r be the largest of 0 and the rules' entries g_i that is at most x_i. Once x_i is a threshold
@@ -129,7 +129,7 @@ struct OpenPart {
 std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const Vec& residue,
                                  const Region& region, const Deadline& deadline) {
   const bool is_p = region.kind == Kind::kP;
-  std::vector<OpenPart> open{{region.points, false}};
+  std::vector<OpenPart> open{{.points = region.points, .has_option = false}};
   for (const Vec& rule : game.rules) {
     BigVec offset = widen(residue);
     for (std::size_t axis = 0; axis < offset.size(); ++axis) offset[axis] -= rule[axis];

@@ -87,7 +87,7 @@ void add_pieces(const Pieces& pieces, Strata& strata, const Deadline& deadline) 
   std::vector<Strata> of_tree(pieces.trees.size());
   for (std::size_t tree = 0; tree < of_tree.size(); ++tree) {
     for (std::vector<HalfSpace>& sides : p_leaves(pieces.trees[tree])) {
-      sides.insert(sides.end(), {{{1, 0}, 0}, {{0, 1}, 0}});
+      sides.insert(sides.end(), {{.form = {1, 0}, .constant = 0}, {.form = {0, 1}, .constant = 0}});
       add_polygon(sides, {}, of_tree[tree], deadline);
     }
   }

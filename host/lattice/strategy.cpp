@@ -29,7 +29,7 @@ Vec Folding::fold(const BigVec& x) const {
 }
 
 Pieces::Division Pieces::divide(const BigVec& x) const {
-  Division division{BigVec(x.size()), {}, 0};
+  Division division{.y = BigVec(x.size()), .residue = {}, .tree = 0};
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
     division.residue.push_back(static_cast<i64>(mpz_fdiv_q_ui(
         division.y[axis].get_mpz_t(), x[axis].get_mpz_t(), static_cast<u64>(periods[axis]))));

@@ -20,7 +20,7 @@ Number folded_power(Number base, Wide exponent, Number n) {
 
 Orbit walk(Number m) {
   const Number n = modulus(m);
-  Orbit orbit{0, 0, 0, 0};
+  Orbit orbit{};
   for (Number b = m; b != 1; b = next_term(m, b)) ++orbit.steps;
   Number residue = 1 % n;
   do {
@@ -72,7 +72,7 @@ Orbit describe(Number m) {
 }
 
 Sums sums(Number m) {
-  if (m == 1) return {1, 1};
+  if (m == 1) return {.sum = 1, .go = 1};
   Wide sum = 0;
   Number odd_steps = 0;
   for (Number b = m; b != 1; b = next_term(m, b)) {

@@ -59,7 +59,7 @@ Answer solve_nim(const Problem& problem) {
       if (heap > 1) ++large;
     }
   }
-  Answer answer{total == (problem.misere && large == 0 ? 1 : 0)};
+  Answer answer{.is_p = total == (problem.misere && large == 0 ? 1 : 0)};
   if (!problem.misere) answer.grundy = total;
   // Lowering an earlier heap of a position gives a lesser option.
   Sum after = problem.positions;

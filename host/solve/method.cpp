@@ -17,7 +17,7 @@ Answer play(const Problem& problem, const std::vector<Valued>& values, bool grun
   }
   mpz_class total = 0;
   for (const Valued& part : values) total ^= part.value;
-  Answer answer{total == 0};
+  Answer answer{.is_p = total == 0};
   if (!problem.misere && (grundy || answer.is_p)) answer.grundy = total;
   if (answer.is_p) return answer;
   // A winning move may raise a value, so every position has to be asked.

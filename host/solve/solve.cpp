@@ -47,7 +47,7 @@ std::optional<Answer> by_reference(const Solver& solver, const Problem& problem,
   }
   const auto solution = reference::solve_sum(solver.reference(box), sum, problem.misere, most_work);
   if (!solution) return std::nullopt;
-  Answer answer{solution->value == 0};
+  Answer answer{.is_p = solution->value == 0};
   if (!problem.misere) answer.grundy = solution->value;
   if (!solution->after) return answer;
   Sum& after = answer.after.emplace();

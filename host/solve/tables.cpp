@@ -207,7 +207,7 @@ Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy,
     const mpz_class heap = position[0] / scale;
     folded.positions.push_back({heap < start ? heap : mpz_class(start + (heap - start) % period)});
   }
-  MoveSet reduced{1, {}};
+  MoveSet reduced{.dimensions = 1, .moves = {}};
   for (const u64 move : job.moves) reduced.moves.push_back({move});
   Answer answer = solve_by_table(reduced, folded, grundy);
   for (std::size_t i = 0; answer.after && i < folded.positions.size(); ++i) {

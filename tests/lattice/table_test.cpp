@@ -21,13 +21,13 @@ TEST(LatticeTable, RandomGamesAreRightUpToTheEdges) {
     for (u64& size : sizes) size = random.any_size(game.dimensions > 2 ? 6 : 50);
     reference::LatticeGame reference(game.rules, game.defeated, game.misere, grundy);
     u64 cell = 0;
-    table(game, sizes, grundy, {Backend::kCpu, 1, static_cast<Verify>(round % 4)})
-        .run([&](const CellBlock& block) {
-          for (; cell < block.end(); ++cell)
-            ASSERT_EQ(block.value(cell),
-                      reference.value(position_at(cell, {sizes.begin(), sizes.end()})))
-                << describe(game);
-        });
+    const RunOptions options{.backend = Backend::kCpu, .verify = static_cast<Verify>(round % 4)};
+    table(game, sizes, grundy, options).run([&](const CellBlock& block) {
+      for (; cell < block.end(); ++cell)
+        ASSERT_EQ(block.value(cell),
+                  reference.value(position_at(cell, {sizes.begin(), sizes.end()})))
+            << describe(game);
+    });
     EXPECT_EQ(cell, count_cells(sizes));
   }
 }

@@ -44,24 +44,25 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
     u64 most_entry;
     bool has_misere = true;
   };
-  const std::vector<Case> cases{{{"2,5,7"}, 1, 120},
-                                {{"4,10,14"}, 1, 200},
-                                {{"squares"}, 1, 60},
-                                {{"wythoff"}, 2, 14},
-                                {{"nim:3"}, 3, 4},
-                                {{"(1,1)"}, 2, 9},
-                                {{"(1,0) (0,2)"}, 2, 9},
-                                {{"mark:2"}, 1, 90},
-                                {{"mark:5"}, 1, 90},
-                                {{"kayles"}, 1, 130, false},
-                                {{"octal:0.137"}, 1, 200, false},
-                                {{"octal:4.3"}, 1, 90, false},
-                                {{"grundy"}, 1, 80, false},
-                                {{"(1,0) (0,1) (-1,1)"}, 2, 6},
-                                {{"(2,0) (-1,1)"}, 2, 5},
-                                {{"kayles", false, {}, "5"}, 1, 5},
-                                {{"octal:.07", false, {}, "4"}, 4, 2},
-                                {{"mark:2", false, {}, "6"}, 1, 6}};
+  const std::vector<Case> cases{
+      {.text = {"2,5,7"}, .entries = 1, .most_entry = 120},
+      {.text = {"4,10,14"}, .entries = 1, .most_entry = 200},
+      {.text = {"squares"}, .entries = 1, .most_entry = 60},
+      {.text = {"wythoff"}, .entries = 2, .most_entry = 14},
+      {.text = {"nim:3"}, .entries = 3, .most_entry = 4},
+      {.text = {"(1,1)"}, .entries = 2, .most_entry = 9},
+      {.text = {"(1,0) (0,2)"}, .entries = 2, .most_entry = 9},
+      {.text = {"mark:2"}, .entries = 1, .most_entry = 90},
+      {.text = {"mark:5"}, .entries = 1, .most_entry = 90},
+      {.text = {"kayles"}, .entries = 1, .most_entry = 130, .has_misere = false},
+      {.text = {"octal:0.137"}, .entries = 1, .most_entry = 200, .has_misere = false},
+      {.text = {"octal:4.3"}, .entries = 1, .most_entry = 90, .has_misere = false},
+      {.text = {"grundy"}, .entries = 1, .most_entry = 80, .has_misere = false},
+      {.text = {"(1,0) (0,1) (-1,1)"}, .entries = 2, .most_entry = 6},
+      {.text = {"(2,0) (-1,1)"}, .entries = 2, .most_entry = 5},
+      {.text = {"kayles", false, {}, "5"}, .entries = 1, .most_entry = 5},
+      {.text = {"octal:.07", false, {}, "4"}, .entries = 4, .most_entry = 2},
+      {.text = {"mark:2", false, {}, "6"}, .entries = 1, .most_entry = 6}};
   Random random;
   for (Case chosen : cases) {
     for (u64 round = 0; round < rounds(16); ++round) {
