@@ -60,9 +60,9 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
       {.text = {"grundy"}, .entries = 1, .most_entry = 80, .has_misere = false},
       {.text = {"(1,0) (0,1) (-1,1)"}, .entries = 2, .most_entry = 6},
       {.text = {"(2,0) (-1,1)"}, .entries = 2, .most_entry = 5},
-      {.text = {"kayles", false, {}, "5"}, .entries = 1, .most_entry = 5},
-      {.text = {"octal:.07", false, {}, "4"}, .entries = 4, .most_entry = 2},
-      {.text = {"mark:2", false, {}, "6"}, .entries = 1, .most_entry = 6}};
+      {.text = {.game = "kayles", .max_heap = "5"}, .entries = 1, .most_entry = 5},
+      {.text = {.game = "octal:.07", .max_heap = "4"}, .entries = 4, .most_entry = 2},
+      {.text = {.game = "mark:2", .max_heap = "6"}, .entries = 1, .most_entry = 6}};
   Random random;
   for (Case chosen : cases) {
     for (u64 round = 0; round < rounds(16); ++round) {
