@@ -11,7 +11,7 @@
 
 namespace nimbit {
 
-// GAME, and the values of the options that complete it.
+// A game as the user wrote it, with the options that complete it.
 struct GameText {
   std::string game;
   bool misere = false;
@@ -22,19 +22,18 @@ struct GameText {
 struct AnyGame {
   std::variant<MoveSet, HeapRules, lattice::Game> rules;
   bool misere = false;
-  std::optional<HeapRules> heaps{};  // that --max-heap made a lattice game of
+  std::optional<HeapRules> heaps{};  // the heap game, if `max_heap` turned one into `rules`
   std::vector<std::string> notes{};  // for the user, on how a file was read
 
   [[nodiscard]] std::size_t dimensions() const;
 
-  // A Refusal for infinitely many moves, and for heaps of unbounded size.
+  // Throws a Refusal if the game has infinitely many moves, or heaps of unbounded size.
   [[nodiscard]] lattice::Game as_lattice() const;
 
-  // `notes`, and one on what congruence and the quotient mean for this game, if that is not what
-  // they usually mean.
+  // Returns `notes`, plus a warning if congruence and the quotient have an unusual meaning here.
   [[nodiscard]] std::vector<std::string> notes_on_sums() const;
 
-  // What the reference spends on a cell of this box, in options looked at.
+  // Estimates the reference's cost for one cell of this box, counted in options examined.
   [[nodiscard]] double reference_effort(const std::vector<u64>& sizes) const;
 
   // Whether table() can take a journal.
@@ -45,7 +44,7 @@ struct AnyGame {
                                  const TableOptions& options) const;
 };
 
-// Bad text is a Refusal that names the cause.
+// Throws a Refusal that names the cause for bad text.
 AnyGame parse_any_game(const GameText& text, const Warn& warn = ignore_warning);
 
 }  // namespace nimbit

@@ -15,7 +15,7 @@ namespace nimbit {
 namespace {
 
 constexpr u64 kBlockCells = 1 << 22;
-constexpr u64 kPlayedBlockCells = 1 << 12;  // where each cell takes long
+constexpr u64 kPlayedBlockCells = 1 << 12;  // for cells computed one by one, which is slow
 constexpr u64 kLongestRun = 1 << 14;
 constexpr u64 kCellsForEachSampled = 1 << 14;
 constexpr u64 kMostOctalCells = u64{1} << 48;
@@ -91,7 +91,7 @@ RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
   return report;
 }
 
-// Packs the values of a sequence into blocks; those past the played heaps come from its period.
+// Packs a sequence into blocks. Cells beyond the computed heaps are copied from its period.
 class OctalPacker {
  public:
   OctalPacker(const HeapJob& job, u32 digits, const OctalSequence& sequence)

@@ -17,7 +17,7 @@ struct HeapJob {
   std::function<void(CellBlock&)> intercept{};
 };
 
-// A Refusal if the job passes a limit. It keeps copies of both.
+// Throws a Refusal if the job exceeds a limit. The stream keeps copies of both arguments.
 CellStream heap_table(const HeapJob& job, const RunOptions& options);
 
 }  // namespace nimbit

@@ -6,8 +6,8 @@
 namespace nimbit {
 namespace {
 
-// Halves a number by powers of t until the parts fit a word, which takes about as long as a few
-// multiplications. GMP's own conversion stops at base 256.
+// Feeds a number's digits to the automaton for t > 256, where GMP cannot convert it. It divides by
+// powers of t recursively until the parts fit a word, which costs about a few multiplications.
 class DigitReader {
  public:
   DigitReader(const MarkAutomaton& automaton, const mpz_class& number)
@@ -55,7 +55,7 @@ MarkAutomaton::State MarkAutomaton::read(u64 heap) const {
 MarkAutomaton::Neighbours MarkAutomaton::read_with_neighbour(const mpz_class& heap) const {
   constexpr u64 kLargestBaseOfGmp = 256;
   if (t_ > kLargestBaseOfGmp || heap == 0) return DigitReader(*this, heap).result();
-  // The conversion uses up its limbs.
+  // mpn_get_str destroys its input, so it gets a copy of the limbs.
   const mp_limb_t* first = mpz_limbs_read(heap.get_mpz_t());
   std::vector<mp_limb_t> limbs(first, first + mpz_size(heap.get_mpz_t()));
   std::vector<u8> digits(64 * limbs.size() / highest_bit(t_) + 2);

@@ -1,8 +1,8 @@
-// The Grundy values of MARK-t, by a finite automaton that reads a heap's digits in base t.
-//
-// Block m, the heaps tm..tm+t-1, holds each value 0..t once, except that of m. Heap tm+j has the
-// value j, unless j is t-1 or the value of m: then it has a high value, t-1 or t. Misere values
-// differ only in the heaps 0, 1 and t, and in what the automaton makes of the last.
+// The Grundy values of MARK-t, where a move takes 1 to t-1 beans or leaves floor(n/t) of n. Block
+// m, the heaps tm..tm+t-1, holds each value 0..t once, except that of m. Heap tm+j has the value j,
+// unless j is t-1 or the value of m: then it has a high value, t-1 or t. So a finite automaton
+// finds a value from the heap's digits in base t, in one pass. Misere play changes the values of
+// the heaps 0, 1 and t, and through t those of heaps whose digits begin with 1, 0.
 #pragma once
 
 #include <gmpxx.h>
@@ -16,7 +16,7 @@ namespace nimbit {
 
 class MarkAutomaton {
  public:
-  // After the digits of a heap m. Leading zeros leave the first state as it is.
+  // The state after reading the digits of a heap m. Leading zeros leave the start state unchanged.
   struct State {
     u64 missing;         // the value that block m lacks
     bool latest_is_t;    // the last high value up to m is t, and not t-1
@@ -42,7 +42,7 @@ class MarkAutomaton {
   [[nodiscard]] State step(State state, u64 digit) const {
     if (state.size == 0 && digit == 0) return state;
     const bool last = digit == t_ - 1;
-    // Each high value in a block is the other one than the high value before it.
+    // High values alternate between t-1 and t.
     const auto inside = [&](bool passed) {
       return passed ? state.latest_is_t : !state.previous_is_t;
     };
@@ -71,7 +71,7 @@ class MarkAutomaton {
   bool misere_;
 };
 
-// A heap of any length, read once.
+// A heap of any size, whose digits are read only once.
 class MarkHeap {
  public:
   MarkHeap(MarkAutomaton automaton, const mpz_class& heap);

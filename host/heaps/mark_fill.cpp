@@ -8,7 +8,7 @@ namespace {
 // There are about 4t states, so the runs of a larger t would not stay in the cache.
 constexpr u64 kLargestCopiedT = 512;
 
-// Outcomes take two steps for a block, which past this t is less than a copy.
+// Outcomes cost two automaton steps for every t heaps, which above this t is cheaper than copying.
 constexpr u64 kLargestCopiedOutcomeT = 64;
 
 }  // namespace
@@ -29,7 +29,7 @@ void MarkFill::expand(MarkAutomaton::State state, u64 start, u64 length, u64 fir
     }
     return;
   }
-  // Only the first two heaps of a block can be P-positions.
+  // Of the t heaps that differ only in their last digit, only the first two can be P-positions.
   for (u64 cell = first; cell < (grundy_ ? end : std::min(end, start + 2)); ++cell) {
     const u64 value = automaton_.value(automaton_.step(state, cell - start));
     block.set(cell, value_to_cell(value, grundy_));
@@ -48,7 +48,7 @@ CellBlock MarkFill::fill(u64 first, u64 count) {
     const u64 offset = cell % run_length_;
     const u64 taken = std::min(run_length_ - offset, block.end() - cell);
     const MarkAutomaton::State state = automaton_.read(cell / run_length_);
-    // The first run comes only once, and the table may end inside it, with fewer digits.
+    // The first run occurs once, and a short table may lack the bits for all its values.
     if (state.size == 0 || automaton_.t() > (grundy_ ? kLargestCopiedT : kLargestCopiedOutcomeT)) {
       expand(state, cell - offset, run_length_, cell, cell + taken, block);
     } else {

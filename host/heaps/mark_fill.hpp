@@ -1,5 +1,6 @@
-// Fills any range of a MARK-t table. The t^k heaps that share their leading digits depend only on
-// the automaton's state after those, so each state's run of cells is made once and then copied.
+// Fills any range of a MARK-t table. A run is the t^k heaps that share their leading digits. Its
+// values depend only on the automaton's state after those digits, and there are few states, so each
+// state's run is computed once and then copied.
 #pragma once
 
 #include <map>
@@ -10,16 +11,15 @@
 
 namespace nimbit {
 
-// One for each thread.
 class MarkFill {
  public:
-  // A run has at most `longest_run` cells.
+  // A run has at most `longest_run` cells, but at least t. Each thread needs its own MarkFill.
   MarkFill(MarkAutomaton automaton, bool grundy, u32 digits, u64 longest_run);
 
   CellBlock fill(u64 first, u64 count);
 
  private:
-  // The cells of `block` from `first` to `end` belong to a run of `length` that begins at `start`.
+  // Sets the cells [first, end) of `block`, which lie in the run [start, start + length).
   void expand(MarkAutomaton::State state, u64 start, u64 length, u64 first, u64 end,
               CellBlock& block) const;
   const CellBlock& run_after(MarkAutomaton::State state);

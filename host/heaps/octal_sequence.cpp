@@ -13,11 +13,10 @@ namespace {
 
 constexpr u64 kTurnWork = 1 << 24;
 
-// The reference takes about eight times as long for an option, and the sample gets 3% of the time.
+// The reference is about 8 times slower per option, so sampling 1 in 256 takes 3% of the time.
 constexpr u64 kWorkForEachSampled = 256;
 
-// For a heap: its value while the list grows, the search for a period, and a cross-check or a
-// reference.
+// Memory per heap: the growing list of values, the period search, and a cross-check or reference.
 constexpr double kBytesEach = 24;
 constexpr u64 kFewHeaps = 1 << 20;
 constexpr u64 kMostHeaps = kMaxU32;

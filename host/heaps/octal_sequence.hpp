@@ -1,5 +1,6 @@
-// The Grundy values of an octal game or Grundy's game as far as they are wanted, verified as they
-// come. Once they prove a period, every later value is known.
+// The Grundy values of an octal game or Grundy's game, computed on demand and verified as they
+// come. Whenever the sequence has grown by a sixteenth, it is searched for a period that Guy and
+// Smith's theorem proves. From then on, every later value is known without more work.
 #pragma once
 
 #include "host/heaps/sparse_space.hpp"
@@ -10,24 +11,21 @@ namespace nimbit {
 
 class OctalSequence {
  public:
-  // Misere values are only for rules that split no heap.
+  // Misere play needs rules that never split a heap.
   OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false);
 
-  // Plays for some hundredths of a second, and not past `end` heaps.
+  // Computes more values for some hundredths of a second, but only for heaps below `end`.
   void advance(u64 end);
 
   [[nodiscard]] bool knows(u64 heap) const { return period_ || heap < values().size(); }
   [[nodiscard]] const std::optional<Periodicity>& period() const { return period_; }
 
-  // Of the heaps that were played.
+  // The values that were computed, without those that follow from the period.
   [[nodiscard]] std::span<const u16> values() const {
     return reference_ ? reference_values_ : fast_.values();
   }
 
-  // For a heap that it knows.
-  [[nodiscard]] u16 value(u64 heap) const;
-
-  // Counts the heaps that were played.
+  [[nodiscard]] u16 value(u64 heap) const;  // requires knows(heap)
   [[nodiscard]] RunReport report() const;
 
  private:
@@ -47,7 +45,7 @@ class OctalSequence {
   std::optional<Periodicity> period_;
 };
 
-// The least period of the Grundy values, or of the outcomes.
+// Finds the least period of the Grundy values, or without `grundy` that of the outcomes.
 PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
                                const RunOptions& options, bool misere = false);
 

@@ -70,7 +70,7 @@ bool HeapRules::splits() const {
 u128 HeapRules::most_options(u64 size) const {
   const u64 last = minus_or_zero(size, 1);
   if (mark != 0) return last > mark ? mark : std::min(last, mark - 1);
-  // Only a move that takes a whole heap is lost as heaps grow.
+  // A larger heap has at least as many options, except for a move that takes a whole heap.
   u128 most = options_of(*this, last);
   for (u64 heap = 0; heap < std::min<u64>(code.size(), last); ++heap) {
     most = std::max(most, options_of(*this, heap));

@@ -12,7 +12,7 @@ namespace {
 
 constexpr u32 kValueLimit = 1 << 16;
 
-// Afterwards entry m is the count of the keys with even parity under the mask m, less the others.
+// Afterwards, entry m is the number of keys of even parity under the mask m, minus the others.
 void walsh_transform(std::vector<i64>& counts) {
   for (std::size_t half = 1; half < counts.size(); half *= 2) {
     for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -39,8 +39,8 @@ SparseSpace::SparseSpace(const HeapRules& rules, SparseTiling tiling, bool miser
   }
 }
 
-// Where all splits take an even number, or all an odd one, the parity of the heap adds up under a
-// split as the bits of a value do. Some games are sparse only with that bit.
+// Appends a parity bit to the value. If all splits take an even number of beans, or all an odd one,
+// this bit XORs under a split as a value's bits do. Some games are sparse only with that bit.
 u32 SparseSpace::key(u64 heap, u32 value) const {
   return 2 * value + (same_parity_ ? static_cast<u32>((heap + split_takes_[0]) % 2) : 0);
 }
@@ -56,7 +56,7 @@ void SparseSpace::choose_mask() {
   for (u64 heap = 1; heap < heaps; ++heap) ++surplus[key(heap, values_[heap])];
   walsh_transform(surplus);
   const auto best = std::ranges::min_element(surplus);
-  // With over a third rare, listing them costs about as much as trying every split.
+  // If over a third of the heaps are rare, listing them costs about as much as trying every split.
   mask_ = -*best > static_cast<i64>(heaps / 3) ? static_cast<u32>(best - surplus.begin()) : 0;
   rare_.clear();
   for (u32 heap = 1; mask_ != 0 && heap < heaps; ++heap) {
@@ -73,7 +73,7 @@ void SparseSpace::mark_unsplit(u64 heap) {
 }
 
 void SparseSpace::mark_rare_splits(u64 rest) {
-  // Local pointers, since a store through u8 could otherwise change any member.
+  // The pointers are local, as the compiler must assume that a store through u8* changes members.
   u8* const seen = seen_.data();
   const u16* const values = values_.data();
   const u64 forbidden = rules_.unequal && rest % 2 == 0 ? rest / 2 : 0;

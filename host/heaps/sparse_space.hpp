@@ -1,9 +1,8 @@
-// The Grundy values of an octal game or Grundy's game, by the sparse-space method.
-//
-// A mask sorts values by the parity of their masked bits into common and rare ones, and is chosen
-// so that few heaps are rare. A split has a common value only if one of its heaps is rare, so all
-// common options are soon listed. The other splits are searched only until every rare value below
-// the first common gap has turned up. The mask decides the speed, and never a value.
+// The Grundy values of an octal game or Grundy's game, by the sparse-space method. A value is
+// common if an odd number of its bits lie in a mask, and otherwise rare; the mask is chosen so that
+// few heaps have rare values. A split has a common value only if one of its heaps is rare, so all
+// common options are quickly listed. The other splits are searched only until every rare value
+// below the least missing common one has turned up. The mask affects the speed, never a value.
 #pragma once
 
 #include <span>
@@ -13,24 +12,22 @@
 
 namespace nimbit {
 
-// No value depends on it; a cross-check varies it.
+// These settings affect only the speed, so a cross-check varies them.
 struct SparseTiling {
   u64 first_mask = 64;  // heaps before a mask is first chosen
-  u64 batch = 32;       // splits between two looks at what is still missing
+  u64 batch = 32;       // splits tried between two updates of the mex
 };
 
 class SparseSpace {
  public:
-  // Misere values are only for rules that split no heap.
+  // Misere play needs rules that never split a heap.
   SparseSpace(const HeapRules& rules, SparseTiling tiling, bool misere = false);
 
-  // Adds the next heap. Throws MachineFailure if its value passes 16 bits.
+  // Computes the next heap's value. Throws MachineFailure if it needs more than 16 bits.
   void extend();
 
   [[nodiscard]] std::span<const u16> values() const { return values_; }
-
-  // Options looked at so far.
-  [[nodiscard]] u64 work() const { return work_; }
+  [[nodiscard]] u64 work() const { return work_; }  // the options examined so far
 
  private:
   struct Rare {
@@ -49,11 +46,11 @@ class SparseSpace {
   SparseTiling tiling_;
   bool misere_;
   std::vector<u64> split_takes_;
-  bool same_parity_ = true;  // of all of these
+  bool same_parity_ = true;  // whether all of split_takes_ are even, or all odd
   std::vector<u16> values_;
   u32 bound_ = 1;  // a power of two above all values, and so above their XORs
   std::vector<u8> seen_;
-  u32 mask_ = 0;  // on key(); with 0, nothing is common and no list is kept
+  u32 mask_ = 0;  // applies to key(); if 0, nothing is common and rare_ stays empty
   u64 next_choice_;
   std::vector<Rare> rare_;
   u64 work_ = 0;

@@ -9,12 +9,10 @@
 namespace nimbit {
 namespace {
 
-// So many options take the reference about a millisecond.
+// The reference examines this many options in about a millisecond.
 constexpr u64 kAlwaysAffordable = 1 << 19;
 constexpr double kOptionsInASecond = 3e8;
-
-// What a heap costs beside its options.
-constexpr u64 kHeapEffort = 32;
+constexpr u64 kHeapEffort = 32;  // the fixed cost of checking a heap, counted in options
 
 }  // namespace
 
@@ -56,7 +54,7 @@ void HeapCheck::check(u64 first, u64 end, u64 effort, const Values& found) {
   const u128 cost = rules_.most_options(end) + kHeapEffort;
   const u64 picks = std::min(end - first, low_word(credit_ / cost));
   credit_ -= low_word(picks * cost);
-  // One heap from each of `picks` equal parts. Every other time, the outer parts give their edges.
+  // Sample one heap from each of `picks` equal parts. Half of the time, the outer parts use an end.
   for (u64 pick = 0; pick < picks; ++pick) {
     const u64 part = (end - first) / picks;
     u64 heap = first + pick * part + random_() % part;

@@ -1,4 +1,4 @@
-// Holds the values of a heap game against the reference, as they are made.
+// Compares the values of a heap game with the reference, as they are computed.
 #pragma once
 
 #include <functional>
@@ -12,8 +12,8 @@ namespace nimbit {
 
 reference::HeapGame reference_game(const HeapRules& rules, bool misere);
 
-// The reference makes the first heaps on its own, and under Verify::kFull all of them. A sample of
-// the later ones must each follow from their options.
+// The reference computes the first heaps independently, and under Verify::kFull all of them. For a
+// sample of the later heaps, it checks that the value is the mex of the options' values.
 class HeapCheck {
  public:
   using Values = std::function<u64(u64 heap)>;
@@ -21,7 +21,7 @@ class HeapCheck {
   // Without `grundy`, values only have to be 0 in the right places.
   HeapCheck(const HeapRules& rules, bool grundy, bool misere, const RunOptions& options);
 
-  // For the heaps [first, end); `found` also knows all smaller ones. The sample may look at
+  // Checks the heaps [first, end); `found` must also know all smaller ones. The sample may examine
   // `effort` more options. Throws Mismatch.
   void check(u64 first, u64 end, u64 effort, const Values& found);
 

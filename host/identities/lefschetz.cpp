@@ -26,7 +26,7 @@ std::vector<Permutation> group_of(Symmetry symmetry) {
 // The monomials of a basis element, with their signs.
 using OrbitSum = std::map<Triple, int>;
 
-// By their greatest monomial, which has the sign 1. Sums that cancel are left out.
+// Orders the orbit sums by their greatest monomial, whose sign is 1, and omits those that cancel.
 std::vector<OrbitSum> basis_of(const Triple& exponents, i64 degree, Symmetry symmetry) {
   const std::vector<Permutation> group = group_of(symmetry);
   std::vector<OrbitSum> basis;
@@ -80,7 +80,7 @@ SparseMatrix full_matrix(const Triple& exponents, i64 degree, Symmetry symmetry)
 SmithForm smith_by_toeplitz(Triple exponents, i64 degree) {
   std::ranges::sort(exponents, std::greater{});
   const auto [a, b, c] = exponents;
-  // U_r is the transpose of U_(e-1-r).
+  // With e = count_maps(), U_r is the transpose of U_(e-1-r).
   const i64 r = std::min(degree, count_maps(exponents) - 1 - degree);
   const i64 first_row = std::max<i64>(0, r + 2 - c);
   const i64 end_row = std::min(b, r + 2);

@@ -1,5 +1,6 @@
-// The maps U_r: multiplication by x + y + z from degree r to r + 1 in Z[x,y,z]/(x^A, y^B, z^C).
-// After Chen, Guo, Jin and Liu, "Trivariate monomial complete intersections and plane partitions".
+// The maps U_r: multiplication by x + y + z from degree r to r + 1 in Z[x,y,z]/(x^A, y^B, z^C). U_r
+// is large, but its Smith entries other than 1 are those of a small Toeplitz matrix. After Chen,
+// Guo, Jin and Liu, "Trivariate monomial complete intersections and plane partitions".
 #pragma once
 
 #include <array>
@@ -12,21 +13,21 @@ using Triple = std::array<i64, 3>;
 
 inline constexpr i64 kLargestExponent = 400;
 
-// The submodule that a map is restricted to, named by the symmetry class that it counts.
+// The submodule that a map is restricted to, named by the class of plane partitions that it counts.
 enum class Symmetry : u8 { kNone = 1, kCyclic = 3, kTransposeComplementary = 6, kBoth = 8 };
 
-// r runs from 0 to below this.
+// The degrees r are those with 0 <= r < count_maps().
 inline i64 count_maps(const Triple& exponents) {
   return exponents[0] + exponents[1] + exponents[2] - 3;
 }
 
-// U_r itself, in the basis of monomials, or of their signed orbit sums.
+// The matrix of U_r, in the basis of monomials, or with a symmetry of their signed orbit sums.
 SparseMatrix full_matrix(const Triple& exponents, i64 degree, Symmetry symmetry = Symmetry::kNone);
 
-// From a small Toeplitz matrix of binomials. The exponents may come in any order.
+// The exponents may come in any order.
 SmithForm smith_by_toeplitz(Triple exponents, i64 degree);
 
-// Ascending: the characteristics in which one of these maps loses rank.
+// Returns the characteristics in which one of these maps loses rank, in ascending order.
 std::vector<mpz_class> prime_divisors(const std::vector<SmithForm>& forms);
 
 }  // namespace nimbit::identities

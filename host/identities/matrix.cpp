@@ -17,7 +17,7 @@ class Dense {
   Dense& operator=(const Dense&) = delete;
   ~Dense() { fmpz_mat_clear(matrix_); }
 
-  // With no more columns than rows: a wide one is transposed.
+  // Transposes a wide matrix, so that the result has no more columns than rows.
   explicit Dense(const SparseMatrix& sparse)
       : Dense(std::max<u64>(sparse.rows, sparse.columns.size()),
               std::min<u64>(sparse.rows, sparse.columns.size())) {
@@ -43,8 +43,8 @@ mpz_class absolute(const fmpz* number) {
   return abs(value);
 }
 
-// An entry of 1 or -1 clears its row by column operations, and leaves with its row and column as a
-// Smith entry of 1. Returns how many did.
+// Uses each entry of 1 or -1 to clear its row by column operations, and then deletes its row and
+// column. Returns the number of such pivots, each of which is a Smith entry of 1.
 u64 remove_units(SparseMatrix& matrix) {
   std::vector<std::set<u64>> columns_of(matrix.rows);
   for (u64 column = 0; column < matrix.columns.size(); ++column) {
@@ -92,7 +92,7 @@ SmithForm smith_form(SparseMatrix matrix) {
   SmithForm form{.ones = remove_units(matrix)};
   const u64 side = std::min<u64>(matrix.rows, matrix.columns.size());
   if (side == 0) return form;
-  // The Hermite form makes it square, and FLINT then works modulo its determinant.
+  // The Hermite form makes the matrix square, and FLINT can then work modulo its determinant.
   Dense tall(matrix);
   Dense hermite(std::max<u64>(matrix.rows, matrix.columns.size()), side);
   fmpz_mat_hnf(hermite.get(), tall.get());

@@ -1,4 +1,6 @@
-// Integer matrices with few entries, their Smith forms and their determinants.
+// Smith forms and determinants of sparse integer matrices. Sparse elimination first removes the
+// pivots 1 and -1, each of which is a Smith entry of 1 and leaves the absolute determinant as it
+// is. For the maps U_r that removes most of the matrix, and FLINT handles the small dense rest.
 #pragma once
 
 #include <gmpxx.h>
@@ -23,8 +25,7 @@ struct SparseMatrix {
   std::vector<std::map<u64, mpz_class>> columns{};  // without their zeros
 };
 
-// Both are quickest if each column's first entry is 1 or -1 and lies in a row that few columns
-// have.
+// Both are quickest if each column begins with 1 or -1, in a row that has few other entries.
 SmithForm smith_form(SparseMatrix matrix);
 mpz_class absolute_determinant(SparseMatrix square);
 

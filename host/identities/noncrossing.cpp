@@ -9,7 +9,7 @@
 namespace nimbit::identities {
 namespace {
 
-// By 1 - q^power.
+// These two multiply and divide by 1 - q^power.
 void multiply(Polynomial& polynomial, i64 power) {
   const i64 length = polynomial.length() + power;
   fmpz_poly_fit_length(polynomial.get(), length);
@@ -60,8 +60,8 @@ std::string as_text(const Polynomial& polynomial) {
 
 }  // namespace
 
-// The first point's last neighbour cuts a graph in two. Without the edge from the first point to
-// the last, a graph is still connected, or falls into a first part and a last.
+// The first point's last neighbour splits a graph into a capped graph and any graph. Removing a
+// capped graph's edge from first point to last leaves one connected graph, or two side by side.
 GraphCounts::GraphCounts(i64 most_points)
     : all_(static_cast<std::size_t>(most_points) + 1), capped_(all_.size()) {
   all_.at(1) = Polynomial(1);
@@ -94,13 +94,13 @@ std::vector<mpz_class> GraphCounts::fixed(i64 points, i64 order) const {
   for (std::size_t steps = 1; steps < sector + (order == 2 ? 0 : 1); ++steps)
     ring.add_product(capped_[steps + 1], all_[sector - steps + 1], steps);
   for (i64 k = 0; k < ring.length(); ++k) counts.at(static_cast<std::size_t>(k) * turns) = ring[k];
-  // Both sides of a diameter share it.
+  // The two halves share the diameter, so the graph has 2k - 1 edges.
   for (i64 k = 1; order == 2 && k < capped_[sector + 1].length(); ++k)
     counts.at(static_cast<std::size_t>(2 * k - 1)) = capped_[sector + 1][k] * sector;
   return counts;
 }
 
-// c(n,k;q) = [3n-3, n+k] [k-1, n-2] / [n-1]. Each k follows from the one above it.
+// c(n,k;q) = [3n-3, n+k] [k-1, n-2] / [n-1] in q-binomials. Each k is computed from k + 1.
 Sieving evaluate_sieving(i64 points, bool with_polynomials) {
   const i64 n = points;
   Polynomial polynomial(1);

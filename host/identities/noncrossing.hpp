@@ -1,6 +1,6 @@
 // Connected graphs on n points of a circle with k edges, none crossing. By Guo's "Cyclic sieving
-// phenomenon in non-crossing connected graphs", as many are fixed by a 1/d turn as a polynomial's
-// value at a primitive d-th root of unity.
+// phenomenon in non-crossing connected graphs", the number fixed by a 1/d turn is the value of a
+// polynomial at a primitive d-th root of unity. The two sides are computed independently.
 #pragma once
 
 #include <gmpxx.h>
@@ -18,20 +18,18 @@ inline constexpr i64 kMostCountedPoints = 120;
 
 class Polynomial;
 
-// Counts the graphs themselves, by a recurrence that takes them apart.
 class GraphCounts {
  public:
   explicit GraphCounts(i64 most_points);
   ~GraphCounts();
 
-  // By their number of edges, up to 2n - 3: those that a turn of this order, which divides n,
-  // fixes.
+  // Counts the graphs fixed by a 1/order turn, by number of edges. `order` must divide `points`.
   [[nodiscard]] std::vector<mpz_class> fixed(i64 points, i64 order) const;
 
  private:
-  // In a variable that counts edges, by the number of points.
+  // Entry n is the generating polynomial, by number of edges, of the graphs on n points.
   std::vector<Polynomial> all_;
-  std::vector<Polynomial> capped_;  // those that join the first point to the last
+  std::vector<Polynomial> capped_;  // only the graphs with an edge from first point to last
 };
 
 struct SievingRow {
@@ -46,7 +44,7 @@ struct Sieving {
   std::vector<std::string> polynomials;  // in q, for each number of edges, if they were asked for
 };
 
-// The polynomial's side, for n - 1 <= k <= 2n - 3 and each d that divides n.
+// Evaluates the polynomial for n - 1 <= k <= 2n - 3 and each d that divides n.
 Sieving evaluate_sieving(i64 points, bool with_polynomials);
 
 // The polynomial at q = 1, from its closed form.

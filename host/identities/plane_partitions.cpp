@@ -18,7 +18,7 @@ class Product {
     for (i64 factor = 2; factor <= denominator; ++factor) add(factor, -1);
   }
 
-  // Each factor hands its exponent on to its divisors, until only primes have one.
+  // Moves each composite factor's exponent to its divisors, until only primes have one.
   mpz_class value() && {
     mpz_class product = 1;
     mpz_class power;

@@ -7,12 +7,12 @@ namespace nimbit::identities {
 
 inline constexpr i64 kLargestBoxSide = kLargestExponent / 2;
 
-// Empty if the box fits the class; else what the class needs.
+// Returns "" if the symmetry class allows this box, and otherwise the shape that it needs.
 std::string_view misfit(const Triple& box, Symmetry symmetry);
 
 mpz_class count_by_product(const Triple& box, Symmetry symmetry);
 
-// Of the middle map for the exponents a + b, a + c and b + c, restricted to the class's submodule.
+// Takes |det| of the middle map U_r for the exponents a+b, a+c, b+c, on the class's submodule.
 mpz_class count_by_determinant(const Triple& box, Symmetry symmetry);
 
 }  // namespace nimbit::identities

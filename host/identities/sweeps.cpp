@@ -38,7 +38,7 @@ RunReport in_order(u64 tasks, const RunOptions& options, const std::function<Res
   return report;
 }
 
-// A sample has every map of a small triple, and of a large one the middle map and one more.
+// A sample is every map of a small triple, or the middle map and a random one of a large triple.
 bool is_verified(const Triple& exponents, i64 degree, bool alone, const RunOptions& options) {
   constexpr i64 kFewMaps = 45;
   const i64 maps = count_maps(exponents);

@@ -1,5 +1,5 @@
-// Each identity over ranges of its parameters, on all cores. Results come in order. A disagreement
-// between the two sides is a result; one with the reference is a Mismatch.
+// Checks each identity over ranges of its parameters, in parallel, and delivers results in order.
+// If the two sides differ, that is a result; a difference from the reference throws Mismatch.
 #pragma once
 
 #include "host/base/numbers.hpp"
@@ -19,7 +19,7 @@ struct SmithCase {
   u64 verified = 0;
 };
 
-// Of each triple, the degrees in the range that it has. A Refusal if no triple has one.
+// Covers the degrees in the range that each triple has. Throws a Refusal if no triple has one.
 RunReport sweep_smith(const Ranges& exponents, std::optional<Range> degrees,
                       const RunOptions& options, const std::function<void(const SmithCase&)>& take);
 
@@ -29,11 +29,11 @@ struct BoxCase {
   mpz_class plane_partitions;
 };
 
-// Of the boxes that fit the class. A Refusal if none does.
+// Covers the boxes that the symmetry class allows. Throws a Refusal if there are none.
 RunReport sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& options,
                       const std::function<void(const BoxCase&)>& take);
 
-// The rows have their counts up to kMostCountedPoints.
+// SievingRow::fixed is filled in only for up to kMostCountedPoints points.
 RunReport sweep_sieving(Range points, bool with_polynomials, const RunOptions& options,
                         const std::function<void(i64 points, const Sieving&)>& take);
 

@@ -163,7 +163,7 @@ Reproved check(const Json& stored, const Deadline& deadline) {
                     describe(*proof.failure)));
   }
   const Json expected = write_all(Certificate::of(game, std::move(strategy), deadline));
-  // Anyone may make a certificate, and need state no more than the game and the strategy.
+  // A certificate from elsewhere may omit the derived members, but those present must be right.
   for (const auto& [key, value] : stored.items()) {
     require(key == "checksum" || (expected.contains(key) && expected[key] == value),
             fmt::format("was altered: its {} is not what its strategy gives", Json(key).dump()));
@@ -201,7 +201,7 @@ std::string Certificate::json() const {
 Reproved check_certificate(std::string_view json, const Deadline& deadline) {
   constexpr int kDeepest = 8;
   // A parser keeps only one value of a repeated key, and a person may read the other.
-  std::vector<std::set<std::string>> keys;  // of each object that is open
+  std::vector<std::set<std::string>> keys;  // the keys seen so far in each open object
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     require(depth <= kDeepest, "is nested too deeply");
     if (event == Json::parse_event_t::object_start) keys.emplace_back();

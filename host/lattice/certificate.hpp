@@ -14,10 +14,9 @@ struct Certificate {
   std::optional<std::vector<Stratum>> strata{};
   std::optional<Quotient> quotient{};
 
-  // Works out the strata and the quotient.
   static Certificate of(Game game, Strategy proved, const Deadline& deadline = Deadline());
 
-  // The members of a JSON object that say what was found, without its closing brace.
+  // Returns the results as a JSON object, left unclosed so that the caller can add members.
   [[nodiscard]] std::string findings() const;
 
   [[nodiscard]] std::string json() const;
@@ -28,8 +27,8 @@ struct Reproved {
   u64 cases;
 };
 
-// Proves a stored certificate again, with no guesser. Throws Mismatch if it is false or was
-// altered, a Refusal if its format is a later one, and Undecided.
+// Proves a stored certificate again, without any guessing. Throws Mismatch if it is false or was
+// altered, a Refusal if its format is newer than this program's, and Undecided if the proof stalls.
 Reproved check_certificate(std::string_view json, const Deadline& deadline = Deadline());
 
 }  // namespace nimbit::lattice

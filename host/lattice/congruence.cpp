@@ -19,8 +19,8 @@ Quotient quotient_of(const NimValues& nim) {
   return {.order = span.size(), .p_classes = 1};
 }
 
-// After the round with this step, two cells share a class if they agree under each shift along the
-// axis that is below twice the step. Shifts along different axes commute, so each is done once.
+// Refines the partition by outcome. After a round, two cells share a class if their outcomes agree
+// under every shift below 2 * step along the axis. Shifts commute, so one pass per axis is enough.
 Quotient quotient_of(const Folding& folding, const Deadline& deadline) {
   const Vec sizes = folding.sizes();
   const Vec strides = strides_of(sizes);
@@ -54,7 +54,7 @@ Vector plus(Vector x, const Vec& r) {
   return x;
 }
 
-// The first of least sum in the box. is_p(first, r) tells of p + r, or of q + r.
+// Finds the witness of least sum in the box. is_p(first, r) tests p + r if `first`, else q + r.
 template <class IsP>
 std::optional<Witness> least_in(const Vec& sizes, const Deadline& deadline, IsP is_p) {
   std::optional<Witness> best;

@@ -10,7 +10,7 @@ namespace {
 constexpr double kTooMany = 0x1p62;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// The time that isl takes grows with the square of their number.
+// The time that isl takes grows with the square of the number of rules.
 constexpr i64 kMostRulesForIsl = 512;
 
 // A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
@@ -18,8 +18,8 @@ constexpr double kSparseBytes = 96;
 
 bool needs_two_bytes(const Game& game) { return game.rules.size() > 250; }
 
-// A form u >= e_axis that no move raises keeps x_axis below u . corner. Linear programming finds
-// the best such form.
+// Bounds the entry x_axis over all play from `corner`. If no move raises the linear form u, and u
+// >= e_axis, then x_axis <= u . corner. Linear programming finds the best such u.
 mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
   if (std::ranges::all_of(game.rules, [&](const Vec& rule) { return rule[axis] >= 0; })) {
     return corner[axis];
@@ -38,7 +38,7 @@ mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
   return forms.lower_bound(corner);
 }
 
-// The positions on the axes in play whose weight is at most that of the corner.
+// Counts the positions that weigh no more than the corner, ignoring axes of size 1.
 double count_lighter(const Game& game, const Vec& corner, const Vec& sizes) {
   constexpr i64 kHeaviestCounted = 1 << 16;
   mpz_class weight;
@@ -70,7 +70,7 @@ Reach reach_from(const Game& game, const Vec& corner) {
   const double dense_bytes = box * (needs_two_bytes(game) ? 2 : 1);
   reach.sparse = reach.cells * kSparseBytes < dense_bytes;
   reach.bytes = reach.sparse ? reach.cells * kSparseBytes : dense_bytes;
-  // The path is no longer than the heaviest position weighs, and takes room to grow.
+  // Each move lowers the weight, so the weight bounds path_, which also needs room to grow.
   double weight = 0;
   for (std::size_t axis = 0; axis < corner.size(); ++axis) {
     weight += static_cast<double>(game.weights[axis]) * static_cast<double>(corner[axis]);
@@ -140,8 +140,8 @@ inline bool Evaluator::allows(const SparseRule& rule) const {
   return true;
 }
 
-// The value of the cell if its known options decide it. Else adds a rule to the path that leads to
-// an unknown one.
+// Returns the table cell if the options known so far decide it. Otherwise appends to path_ a rule
+// that leads to an unknown option.
 inline std::optional<u32> Evaluator::settle(u64 cell) {
   std::optional<u16> unknown;
   bool has_option = false;

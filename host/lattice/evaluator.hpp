@@ -1,5 +1,6 @@
-// The values of the positions in a box. With negative entries, moves lead out of the box, so this
-// follows each move to wherever it leads, and remembers all that it meets.
+// Computes the outcomes or Grundy values of a lattice game by a memoised depth-first search. A rule
+// with a negative entry can lead out of any box, so a box cannot be filled in order. Instead,
+// linear programming bounds all that play can reach, and the search follows every move.
 #pragma once
 
 #include <functional>
@@ -11,21 +12,21 @@
 
 namespace nimbit::lattice {
 
-// Bounds on the positions that play can reach from a box. The counts are infinite past 2^62.
+// Bounds on the positions that play can reach from a box. A count above 2^62 becomes infinity.
 struct Reach {
   Vec sizes;            // of a box that holds them all
-  double cells = 0;     // at most this many
-  bool sparse = false;  // so few of that box that they are kept in a hash table
+  double cells = 0;     // an upper bound on their number
+  bool sparse = false;  // they fill so little of that box that a hash table is smaller
   double bytes = 0;
   double steps = 0;  // cells times rules
 };
 
-// From the positions that are at most `corner` along each axis.
+// Play may start from any position that is at most `corner` along each axis.
 Reach reach_from(const Game& game, const Vec& corner);
 
 class Evaluator {
  public:
-  // The caller has seen that reach.bytes fit.
+  // The caller must have checked that reach.bytes fit in memory.
   Evaluator(const Game& game, const Reach& reach, bool grundy);
 
   // x must be within reach. A defeated position has the cell 0, which among outcomes means N.
@@ -39,7 +40,7 @@ class Evaluator {
   [[nodiscard]] u64 count_known() const { return known_; }
 
  private:
-  // What is stored for a cell: one of these, or its value plus kValues.
+  // A position is stored as kUnknown, as kDefeated, or as kValues plus its table cell.
   enum Code : u32 { kUnknown, kDefeated, kValues };
 
   struct Slot {
@@ -54,7 +55,7 @@ class Evaluator {
   std::optional<u32> settle(u64 cell);
 
   std::vector<SparseRule> rules_;
-  std::vector<u64> offsets_;  // of each rule, in cells and modulo 2^64
+  std::vector<u64> offsets_;  // how many cells back each rule leads, modulo 2^64
   Vec sizes_;
   bool grundy_;
   bool misere_;
@@ -76,7 +77,7 @@ struct Outcomes {
   std::vector<Outcome> cells;
 };
 
-// None if it would take more than `most_bytes`.
+// Returns none if the table would take more than `most_bytes` of memory.
 std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,
                                       const Deadline& deadline);
 

@@ -31,23 +31,22 @@ struct Game {
                                [&](const Vec& hole) { return std::ranges::equal(hole, x); });
   }
 
-  // No rule has a positive entry other than a single 1. Then a position is a count of heaps of each
-  // kind, and adding positions is playing them side by side.
+  // Whether each rule's only positive entry is a single 1. Then a position counts the heaps of each
+  // kind, and adding two positions gives their disjunctive sum.
   [[nodiscard]] bool is_squarefree() const;
 
-  // The axes, by rising weight.
   [[nodiscard]] std::vector<std::size_t> lightest_first() const;
 
   // For each axis, one more than the largest entry of a defeated position; 0 if there are none.
   [[nodiscard]] Vec past_defeated() const;
 };
 
-// Finds the weights. A Refusal if play need not end, if a move leads from a defeated position back
-// to the board, or past a limit.
+// Validates the game and finds its weights. Throws a Refusal if play need not end, if a move leads
+// from a defeated position back to the board, or if the game exceeds a limit.
 Game make_game(std::size_t dimensions, std::vector<Vec> rules, std::vector<Vec> defeated,
                bool misere);
 
-// The entries of a rule that are not 0, the positive ones first: only they can forbid the move.
+// A SparseRule lists a rule's nonzero entries, positive ones first: only they can forbid the move.
 struct RuleEntry {
   std::size_t axis;
   i64 amount;

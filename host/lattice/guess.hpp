@@ -1,4 +1,4 @@
-// The guessers. Nothing that they return is believed until the checker has proved it.
+// Heuristics that guess a strategy. No guess is trusted until prove() has accepted it.
 #pragma once
 
 #include <span>
@@ -18,14 +18,15 @@ struct FoldingGuess {
 
 FoldingGuess guess_folding(const Game& game, const Outcomes& table);
 
-// For a squarefree game, with no table: all that a box of heaps can reach is far more than the box.
+// Needs a squarefree game. It uses no table, because play from a box would reach far beyond it.
 std::optional<Folding> guess_heap_folding(const Game& game, const Deadline& deadline);
 
-// For each start of a sequence, the longest shorter start that also ends it. The length less that
-// is its least period.
+// The Knuth-Morris-Pratt failure function: for each prefix, the length of its longest proper prefix
+// that is also a suffix. The prefix's length minus that is its least period.
 std::vector<u32> borders(std::span<const u64> sequence);
 
-// The periods of the table's areas, and the forms in y that the walls between them may have.
+// A table often consists of periodic areas separated by straight walls. A layout gives the periods,
+// and the linear forms that may define a wall, in the coordinates y of Pieces.
 struct Layout {
   Vec periods;
   std::vector<Vec> forms;
@@ -33,10 +34,10 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-// The likeliest first.
+// Proposes layouts for the table, the likeliest first.
 std::vector<Layout> guess_layouts(const Outcomes& table, const Deadline& deadline);
 
-// None unless walls that pass near the origin part the P-positions from the others.
+// Returns none unless the P- and N-positions are separated by walls that pass near the origin.
 std::optional<Pieces> fit_pieces(const Outcomes& table, const Layout& layout,
                                  const Deadline& deadline);
 

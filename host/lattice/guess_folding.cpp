@@ -1,4 +1,6 @@
-// Guesses the values of heaps, and thresholds and periods.
+// Guesses a periodic strategy, or the Grundy values of heaps. From a table, it hashes the slices
+// across each axis and looks for a period at the far end. For a squarefree game it takes the period
+// 2, and raises the thresholds wherever the proof fails, adding one kind of heap at a time.
 #include <set>
 #include <utility>
 
@@ -8,7 +10,7 @@
 namespace nimbit::lattice {
 namespace {
 
-// A heap game that needs more very likely has an infinite quotient.
+// A heap game that needs a higher threshold very likely has an infinite quotient.
 constexpr i64 kHighestHeapThreshold = 24;
 
 u64 scramble(u64 word) {
@@ -30,7 +32,7 @@ std::vector<u64> hash_slices(const Outcomes& table, std::size_t axis) {
   return hashes;
 }
 
-// The game on these axes alone, in this order. No move leads from them to the others.
+// Restricts the game to these axes, in this order. No move may lead from them to another axis.
 Game on_axes(const Game& game, std::span<const std::size_t> axes) {
   const auto keep = [&](const std::vector<Vec>& list) {
     std::vector<Vec> kept;
@@ -45,7 +47,7 @@ Game on_axes(const Game& game, std::span<const std::size_t> axes) {
   return {axes.size(), keep(game.rules), keep(game.defeated), game.misere, {}};
 }
 
-// With the heaviest heap first, a move leads to an earlier cell even after folding.
+// The heaviest heap must come first, so that a move leads to an earlier cell even after folding.
 void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
   const Vec sizes = folding.sizes();
   const Vec strides = strides_of(sizes);
@@ -73,8 +75,8 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
   }
 }
 
-// All that comes before the first failure is right, so that position truly differs from the one
-// that it folds to, and each axis on which it was folded needs a higher threshold.
+// Every position before the proof's first failure is right, so the failing one really differs from
+// the cell that it folds to. Each axis along which it was folded gets a higher threshold.
 bool raise_thresholds(const Game& game, Folding& folding, const Deadline& deadline) {
   while (volume(folding.sizes()) <= kMostFoldedCells) {
     fill_folded(game, folding, deadline);
@@ -123,7 +125,7 @@ FoldingGuess guess_folding(const Game& game, const Outcomes& table) {
   FoldingGuess guess;
   Folding folding{game.past_defeated(), {}, {}};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
-    // The longest repeat at the far end gives the least threshold plus period.
+    // The longest repeat that ends at the far edge gives the least sum of threshold and period.
     const std::vector<u32> repeats = borders(hash_slices(table, axis));
     const auto longest = std::ranges::max_element(repeats);
     const i64 periodic = longest - repeats.begin() + 1;

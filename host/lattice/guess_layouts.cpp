@@ -1,4 +1,6 @@
-// Reads off a table the periods of its areas, and the directions of the walls between them.
+// Guesses the periods of a table's areas, and the directions of the walls between them. The periods
+// come from random windows, which are runs of cells along one axis. In two dimensions the walls are
+// traced through the table; in more, all walls with small coefficients are candidates.
 #include <array>
 #include <numeric>
 #include <random>
@@ -21,8 +23,8 @@ bool fits(const Outcomes& table, const Vec& periods) {
          });
 }
 
-// A window that lies in one area repeats with a divisor of that area's period. One that crosses a
-// wall does not repeat, and is passed over. Windows are one part in `parts` of the table's side.
+// A window inside one area repeats with a divisor of that area's period. One that crosses a wall
+// does not repeat, and is ignored. A window's length is the table's side divided by `parts`.
 std::optional<Vec> area_periods(const Outcomes& table, i64 parts) {
   std::mt19937_64 random;  // NOLINT(cert-msc*): the same game has to give the same strategy
   const auto below = [&](i64 bound) {
@@ -32,7 +34,7 @@ std::optional<Vec> area_periods(const Outcomes& table, i64 parts) {
   for (std::size_t axis = 0; axis < periods.size(); ++axis) {
     const i64 length = table.sizes[axis] / parts;
     if (length < 2 * kLeastRepeats) {
-      // So short a side has room for no longer period.
+      // A side this short cannot show a period above 2.
       if (parts > 2) return std::nullopt;
       periods[axis] = 2;
       continue;
@@ -58,15 +60,15 @@ std::optional<Vec> area_periods(const Outcomes& table, i64 parts) {
 
 using Pair = std::array<i64, 2>;
 
-// In two dimensions. Where two cells a period apart differ, a wall passes between them, and the
-// same two values recur along it all the way back towards the origin.
+// Traces walls in two dimensions. If two cells a period apart differ, a wall passes between them,
+// and the same pair of outcomes recurs along that wall all the way back towards the origin.
 class WallTracer {
  public:
   WallTracer(const Outcomes& table, const Vec& periods, const Deadline& deadline)
       : table_(table), periods_{periods[0], periods[1]}, deadline_(deadline) {}
 
-  // The least step of each wall, in periods. It stops at one that is a multiple of a shorter
-  // vector, which shows that the periods are too short.
+  // Returns the shortest step along each wall, measured in periods. It stops early at a step that
+  // is a multiple of a shorter vector, because that shows that the periods are too short.
   std::optional<std::vector<Pair>> steps() {
     for (Pair x{}; x[0] < table_.sizes[0]; ++x[0]) {
       deadline_.check();
@@ -138,8 +140,8 @@ std::optional<Layout> plane_layout(const Outcomes& table, Vec periods, const Dea
       }
       return layout;
     }
-    // A longer period on an axis where the factor does not divide the wall's direction makes the
-    // shortest step along the wall that many times longer.
+    // Multiply one period by a prime factor of `multiple`, on an axis where that prime does not
+    // divide the wall's direction. That removes the factor from the gcd of the step.
     i64 factor = 2;
     while (multiple % factor != 0) ++factor;
     periods[steps->back()[0] / multiple % factor != 0 ? 0 : 1] *= factor;
@@ -147,7 +149,7 @@ std::optional<Layout> plane_layout(const Outcomes& table, Vec periods, const Dea
   return std::nullopt;
 }
 
-// Adds the forms that go on from `form` at `axis` with coefficients whose sizes add up to `norm`.
+// Adds each completion of `form` whose coefficients from `axis` on have absolute sum `norm`.
 void add_forms(Vec form, std::size_t axis, i64 norm, std::vector<Vec>& forms) {
   if (norm == 0) forms.push_back(form);
   if (norm == 0 || axis == form.size() || forms.size() > kMostForms) return;
@@ -158,7 +160,7 @@ void add_forms(Vec form, std::size_t axis, i64 norm, std::vector<Vec>& forms) {
   }
 }
 
-// Above two dimensions the walls are not traced, but taken to have small coefficients in x or in y.
+// Above two dimensions, walls are assumed to have small coefficients in x or in y.
 void add_space_layouts(const Vec& periods, std::vector<Layout>& layouts) {
   Layout layout{periods, {}};
   const auto add = [&](Vec form) {
@@ -190,7 +192,7 @@ std::vector<Layout> guess_layouts(const Outcomes& table, const Deadline& deadlin
     tried.push_back(periods);
     return true;
   };
-  // Long windows are the harder to fool, and only short ones fit in a thin area.
+  // Long windows show fewer false periods, but only short ones fit in a thin area.
   for (const i64 parts : {2, 3, 8, 24}) {
     auto periods = area_periods(table, parts);
     if (!periods) continue;

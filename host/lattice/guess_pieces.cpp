@@ -1,4 +1,6 @@
-// Fits a decision tree to each residue's part of a table, exactly.
+// Guesses a polyhedral strategy. For each residue modulo the periods, it grows a decision tree that
+// classifies the table's cells without error, always taking the cut of best Gini purity. A cut far
+// from the origin may fit the table and be wrong beyond it, so near cuts are tried first.
 #include <array>
 #include <map>
 
@@ -12,7 +14,7 @@ struct Sample {
   bool is_p;
 };
 
-// A form, and the bounds of the tests form . y >= bound that the tree may make.
+// The tests form . y >= bound that a tree may use, for each bound from `least` to `most`.
 struct Cuts {
   const Vec* form;
   SparseRule terms;
@@ -30,12 +32,11 @@ struct Count {
   double all = 0;
   double p = 0;
 
-  // Gini's measure, less what is the same for every cut.
+  // The Gini purity, without the terms that are the same for every cut.
   [[nodiscard]] double purity() const { return p * p / all; }
 };
 
-// A cut far from the origin may fit the table and still be wrong beyond it. So each cut has to meet
-// the box of side `radius`, which is kept as small as will do.
+// Grows a tree whose cuts all meet the box from the origin to `radius`.
 class TreeFit {
  public:
   TreeFit(const std::vector<Vec>& forms, const Vec& radius, const Deadline& deadline)
@@ -50,7 +51,7 @@ class TreeFit {
     }
   }
 
-  // Appends the subtree for these samples, which it reorders.
+  // Appends the subtree for these samples, which it reorders. Returns false if none fits.
   bool grow(std::span<Sample> samples, Tree& tree) {
     deadline_.check();
     const Count total{static_cast<double>(samples.size()),
@@ -80,7 +81,7 @@ class TreeFit {
     double purity = 0;
   };
 
-  // Among equals, the earlier form wins, and then the bound nearer to 0.
+  // Updates `best`. In a tie the earlier form wins, and then the bound nearer to 0.
   void consider(const Cuts& cuts, std::span<const Sample> samples, Count total, Choice& best) {
     constexpr double kRounding = 1e-7;
     counts_.assign(static_cast<std::size_t>(cuts.most - cuts.least + 2), {});
@@ -109,8 +110,7 @@ class TreeFit {
 
 std::optional<Tree> fit_tree(const Outcomes& table, const Layout& layout, const Vec& residue,
                              const Deadline& deadline) {
-  // More would only slow the fit.
-  constexpr i64 kLongestSide = 1 << 10;
+  constexpr i64 kLongestSide = 1 << 10;  // more samples would only slow the fit
   const std::size_t dimensions = residue.size();
   Vec sides;
   for (std::size_t axis = 0; axis < dimensions; ++axis) {

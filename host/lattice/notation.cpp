@@ -50,7 +50,7 @@ Vec parse_vector(const Fields& entries, std::string_view where) {
   return x;
 }
 
-// The entries of each vector of "(1,0) (0,1)", or of each number of "1,3". None if it is neither.
+// Splits "(1,0) (0,1)" or "1,3" into the entries of each vector. Returns none for other text.
 std::optional<std::vector<Fields>> split_vectors(std::string_view text) {
   std::string_view rest = inside(text, '{', '}');
   std::vector<Fields> vectors;

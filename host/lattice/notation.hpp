@@ -8,11 +8,11 @@
 
 namespace nimbit::lattice {
 
-// None unless it is fink, or has a negative entry or more than 8 dimensions.
-// Bad text is a Refusal that names the cause.
+// Returns none unless the text is "fink", or has a negative entry or more than 8 dimensions. Throws
+// a Refusal that names the cause for bad text.
 std::optional<std::vector<Vec>> parse_rules(std::string_view text);
 
-// "(0,0) (1,0)", or for one position also 0,0.
+// Reads a list such as "(0,0) (1,0)". A single position may also be written 0,0.
 std::vector<Vec> parse_defeated(std::string_view text, std::size_t dimensions);
 
 }  // namespace nimbit::lattice

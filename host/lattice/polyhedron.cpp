@@ -1,4 +1,3 @@
-// The one file that knows isl.
 #include "host/lattice/polyhedron.hpp"
 
 #include <isl/constraint.h>
@@ -14,7 +13,7 @@
 namespace nimbit::lattice {
 namespace {
 
-// Allocations and pivots for one question. No deadline can interrupt isl, but this does.
+// Limits isl's allocations and pivots in one query, because a deadline cannot interrupt isl.
 constexpr u64 kMostOperations = 20'000'000;
 
 template <class Object, auto kFree>
@@ -40,7 +39,7 @@ isl_ctx* context() {
   return owned.get();
 }
 
-// isl passes a failure on through later calls, so one look at the last result covers them all.
+// isl propagates a failure through later calls, so checking the last result covers them all.
 void require(bool succeeded) {
   isl_ctx_reset_operations(context());
   const isl_error error = isl_ctx_last_error(context());
@@ -157,9 +156,8 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
     unit[axis] = 1;
     forms = forms.cut({.form = unit, .constant = -1});
   }
-  // isl slows down with every inequality, and few rules matter. So each round adds one rule that
-  // the
-  // best form so far fails.
+  // isl slows down with every inequality, and few rules matter. So each round adds only the rule
+  // that the best form so far violates most.
   while (!forms.is_empty()) {
     const BigVec least = forms.least_point();
     const BigVec form(least.begin() + 1, least.end());

@@ -1,5 +1,4 @@
-// Sets of integer points that linear inequalities cut out, and the questions that isl answers about
-// them. All of it is exact.
+// Sets of integer points defined by linear inequalities, in exact arithmetic by the isl library.
 #pragma once
 
 #include <memory>
@@ -16,33 +15,29 @@ struct HalfSpace {
   Vec form;
   mpz_class constant;
 
-  // The other integer points.
+  // The complement among the integer points.
   [[nodiscard]] HalfSpace opposite() const;
 
-  // The points y for which y + offset is in this one.
+  // The points y for which y + offset lies in this half-space.
   [[nodiscard]] HalfSpace before(const BigVec& offset) const;
 
   [[nodiscard]] bool holds(const BigVec& y) const { return before(y).constant >= 0; }
 };
 
-// It belongs to the thread that made it. A question that takes isl very long is Undecided.
+// Use it only on the thread that made it. A query that takes isl too long throws Undecided.
 class Polyhedron {
  public:
-  // N^d.
-  explicit Polyhedron(std::size_t dimensions);
+  explicit Polyhedron(std::size_t dimensions);  // all of N^d
 
   [[nodiscard]] Polyhedron cut(const HalfSpace& half) const;
+  [[nodiscard]] bool is_empty() const;  // whether it has no integer point
 
-  // Of integer points, as are the others.
-  [[nodiscard]] bool is_empty() const;
-
-  // For one that is not empty: the first in lexicographic order.
+  // The lexicographically first integer point. The polyhedron must not be empty.
   [[nodiscard]] BigVec least_point() const;
 
-  // For one that is bounded.
-  [[nodiscard]] std::vector<BigVec> points() const;
+  [[nodiscard]] std::vector<BigVec> points() const;  // the polyhedron must be bounded
 
-  // The least value of the form over the rational points, rounded down. There has to be one.
+  // The minimum of the form over the rational points, rounded down. The minimum must exist.
   [[nodiscard]] mpz_class lower_bound(const Vec& form) const;
 
  private:

@@ -10,8 +10,7 @@
 namespace nimbit::lattice {
 namespace {
 
-// They take some minutes.
-constexpr double kMostCases = 0x1p34;
+constexpr double kMostCases = 0x1p34;  // this many take some minutes
 
 void require(bool holds, const char* problem) {
   if (!holds) throw Mismatch(std::string("the strategy does not suit the game: ") + problem);
@@ -23,8 +22,8 @@ bool within(const Vec& x, std::size_t length, i64 least, std::size_t most) {
          });
 }
 
-// A position of a squarefree game is a sum of single heaps, so the Sprague-Grundy theorem leaves
-// only this: each heap's value is the least that none of its options has.
+// A position of a squarefree game is a sum of single heaps. By the Sprague-Grundy theorem, it is
+// enough to check that each heap's value is the mex of the values of its options.
 Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadline*/) {
   require(game.is_squarefree() && !game.misere && game.defeated.empty(),
           "values of heaps hold only for squarefree rules in normal play");
@@ -48,10 +47,9 @@ Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadl
   return {.failure = std::nullopt, .cases = game.dimensions};
 }
 
-// Let r be the largest of 0 and the rules' entries g_i that is at most x_i. Once x_i is a threshold
-// and a period past r, the positions x and x - period e_i have the same moves, and they and all
-// their options fold alike. So only the `size` values from each r on have to be examined along the
-// axis.
+// Let r be the largest of 0 and the rules' entries g_i that is at most x_i. If x_i >= r + size,
+// where size = threshold + period, then x and x - period e_i have the same moves, and they and
+// their options fold to the same cells. So only the `size` entries from each r on need examining.
 Vec entries_to_examine(const Game& game, std::size_t axis, i64 size) {
   constexpr std::size_t kMostEntries = 1 << 27;
   std::set<i64> starts{0};
@@ -90,7 +88,7 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   const std::vector<SparseRule> rules = sparse_rules(game);
   Vec x(box.size());
   Vec folded(box.size());
-  Vec place(box.size());  // in the lists of entries
+  Vec place(box.size());  // for each axis, an index into `entries`
   const auto option = [&](i64 cell, const SparseRule& rule) {
     for (const auto [axis, amount] : rule) {
       if (x[axis] < amount) return Kind::kOffBoard;
@@ -119,13 +117,13 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
   return proof;
 }
 
-// Points of a region, all of which have had only these options among the rules so far.
+// Points of a region that have no P-option under the rules tried so far.
 struct OpenPart {
   Polyhedron points;
   bool has_option;
 };
 
-// Points of the region at which its kind does not follow from the options.
+// Returns some points of the region whose outcome contradicts their options, if there are any.
 std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const Vec& residue,
                                  const Region& region, const Deadline& deadline) {
   const bool is_p = region.kind == Kind::kP;
@@ -155,7 +153,7 @@ std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const V
   return std::nullopt;
 }
 
-// Residues whose own trees and whose options' trees and shifts agree pose the same question.
+// Returns a key that residues share if their proofs are the same: equal trees, and equal shifts.
 Vec question(const Game& game, const Pieces& pieces, const Vec& residue) {
   Vec key{pieces.tree_of[cell_at(residue, pieces.periods)]};
   if (!game.defeated.empty()) key.insert(key.end(), residue.begin(), residue.end());
@@ -206,8 +204,7 @@ Proof prove_form(const Game& game, const Pieces& pieces, const Deadline& deadlin
   return proof;
 }
 
-// Leaves in `rest` the points that pass the test, or none, and returns the others, if there are
-// any.
+// Keeps in `rest` the points that pass the test, and returns the others. None is the empty set.
 std::optional<Polyhedron> peel(std::optional<Polyhedron>& rest, const HalfSpace& test) {
   if (!rest) return std::nullopt;
   Polyhedron others = rest->cut(test.opposite());
@@ -238,7 +235,7 @@ std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhe
       found.push_back({*outside, Kind::kOffBoard});
     }
   }
-  // Polyhedra on the board, each with the node of the tree that it has come to.
+  // Polyhedra on the board, each with the node of the tree that it has reached.
   std::vector<std::pair<Polyhedron, std::size_t>> open;
   if (rest) open.emplace_back(*rest, 0);
   for (const Vec& x : game.defeated) {

@@ -1,6 +1,6 @@
-// The checker, which is all that a proved strategy has to trust. The P-positions are the only set
-// in which a position lies exactly when none of its options does (and, in misere play, it has one),
-// so a description that meets this equation on the whole board is right, however it was guessed.
+// Proves a guessed strategy, and is the only code that a strategy's truth depends on. A position is
+// P exactly when none of its options is (and, in misere play, it has one). Play ends, so only one
+// set satisfies this recurrence, and a strategy that satisfies it on the whole board is right.
 #pragma once
 
 #include <optional>
@@ -11,11 +11,11 @@
 namespace nimbit::lattice {
 
 struct Proof {
-  std::optional<BigVec> failure;  // a position at which the equation fails
+  std::optional<BigVec> failure;  // a position at which the recurrence fails
   u64 cases = 0;                  // heap sizes, positions or regions that were examined
 };
 
-// Throws Mismatch for a strategy whose shape does not suit the game, and Undecided.
+// Throws Mismatch if the strategy's shape does not suit the game, and Undecided if it gives up.
 Proof prove(const Game& game, const Strategy& strategy, const Deadline& deadline);
 
 enum class Kind : u8 { kN, kP, kOffBoard };
@@ -25,8 +25,8 @@ struct Region {
   Kind kind;
 };
 
-// Parts the points y of a polyhedron that is not empty by what the pieces make of the position with
-// entries periods[i] y_i + offset[i]. No part is empty.
+// Splits a nonempty polyhedron into nonempty regions, by how `pieces` classifies the position with
+// entries periods[i] y_i + offset[i] for each of its points y.
 std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhedron& whole,
                             const BigVec& offset, const Deadline& deadline);
 

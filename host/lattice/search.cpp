@@ -15,9 +15,7 @@ namespace nimbit::lattice {
 namespace {
 
 constexpr double kMostTableCells = 1 << 27;
-
-// Up to here only periods are looked for. They also give the quotient, so they are the better find.
-constexpr double kPeriodsOnlyCells = 1 << 14;
+constexpr double kPeriodsOnlyCells = 1 << 14;  // up to here, only periods are looked for
 
 class Searcher {
  public:
@@ -47,7 +45,7 @@ class Searcher {
 
   std::optional<Outcomes> fill(const Vec& sizes) {
     if (volume(sizes) > kMostTableCells) return std::nullopt;
-    // The guessers need some room too: most of all for the slices of one long axis.
+    // Leave memory for guessing, which needs 12 bytes for each slice across the longest axis.
     const double room = usable_memory() / 2 - 12 * static_cast<double>(std::ranges::max(sizes));
     auto table = fill_outcomes(game_, sizes, room, deadline_);
     if (table) search_.table = sizes;
@@ -99,7 +97,7 @@ class Searcher {
         if (pieces && accept(*pieces)) return;
         if (pieces && !first_failure) first_failure = failure_;
       }
-      // In many dimensions only the sides that a failure points to can afford to grow.
+      // Above three dimensions, grow only the sides whose far half holds the failure, if any does.
       for (std::size_t axis = 0; first_failure && sizes.size() > 3 && axis < sizes.size(); ++axis) {
         if (2 * (*first_failure)[axis] >= sizes[axis]) sizes[axis] += sizes[axis] / 2;
       }

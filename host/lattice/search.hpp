@@ -1,4 +1,6 @@
-// Looks for a strategy: guesses from ever larger tables until the checker proves a guess.
+// Finds a strategy by guessing and proving. It fills a table, guesses a pattern from it, and tries
+// to prove the guess on the whole board; on failure it takes a larger table. Only proofs are
+// trusted, so guesses may be heuristic. Periodic strategies come first, as they give the quotient.
 #pragma once
 
 #include <optional>
@@ -11,19 +13,19 @@ namespace nimbit::lattice {
 
 struct Search {
   std::optional<Strategy> proved;
-  u64 cases = 0;             // that the proof examined
-  Vec table;                 // the sizes of the last one that was filled; empty if none was
-  bool out_of_time = false;  // without a proof: else the next table was too big
+  u64 cases = 0;             // how many cases the proof examined
+  Vec table;                 // the sizes of the last table filled; empty if none was
+  bool out_of_time = false;  // if false and unproved, the next table was too big
 
   // Why there is no proof, and whether anything can be done about it.
   [[nodiscard]] std::string excuse() const;
 };
 
-// The time only decides when it gives up: a game that is proved always gets the same strategy.
+// The deadline decides only when to give up: a game that is proved always gets the same strategy.
 Search find_strategy(const Game& game, const Deadline& deadline);
 
-// A second opinion on the checker: has the reference hold the strategy against the options of
-// positions near and far. Returns their number, and throws Mismatch.
+// Checks a proof independently: the reference compares the strategy with the options of random
+// positions, small and large. Returns the number of positions, and throws Mismatch.
 u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions& options);
 
 }  // namespace nimbit::lattice

@@ -12,8 +12,7 @@
 namespace nimbit::lattice {
 namespace {
 
-// The offsets, by their generators.
-using Strata = std::map<std::vector<Vec>, std::vector<Vec>>;
+using Strata = std::map<std::vector<Vec>, std::vector<Vec>>;  // from generators to offsets
 
 Vec along(std::size_t dimensions, std::size_t axis, i64 length) {
   Vec step(dimensions);
@@ -43,7 +42,7 @@ void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& peri
   } while (advance(x, sizes));
 }
 
-// An edge of the cone of directions in which a polygon is unbounded.
+// Returns an extreme direction in which the polygon is unbounded, or none if it is bounded.
 std::optional<Vec> way_out(const std::vector<HalfSpace>& sides) {
   for (const HalfSpace& side : sides) {
     const i64 common = std::max<i64>(std::gcd(side.form[0], side.form[1]), 1);
@@ -58,8 +57,8 @@ std::optional<Vec> way_out(const std::vector<HalfSpace>& sides) {
   return std::nullopt;
 }
 
-// Going back along a way out, each point comes to a last one in the polygon. Those last points form
-// strips along its sides, which have fewer ways out.
+// Stepping back along an unbounded direction, each point reaches a last point in the polygon. Those
+// last points form strips along its sides, which have fewer such directions, so the recursion ends.
 void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Strata& strata,
                  const Deadline& deadline) {
   deadline.check();

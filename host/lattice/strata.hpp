@@ -1,4 +1,6 @@
-// A strategy's P-positions as an affine stratification, and as a rational generating function.
+// Writes a strategy's P-positions as an affine stratification: a finite disjoint union of sets
+// offset + N g_1 + ... + N g_k, whose generators g_i are linearly independent. Each set is a
+// product of geometric series, so the strata give a rational generating function.
 #pragma once
 
 #include <optional>
@@ -8,20 +10,19 @@
 
 namespace nimbit::lattice {
 
-// Each of its positions is one offset plus multiples of the generators, in exactly one way.
 struct Stratum {
   std::vector<Vec> offsets;
   std::vector<Vec> generators;
 };
 
-// The strata are disjoint. None for polyhedral pieces above two dimensions.
+// Returns none for a polyhedral strategy in more than two dimensions.
 std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Deadline& deadline);
 
-// Throws Mismatch unless, in a box near the origin, they hold each P-position once and no other.
+// Throws Mismatch unless, near the origin, the strata cover each P-position once and nothing else.
 void check_strata(const std::vector<Stratum>& strata, const Strategy& strategy,
                   std::size_t dimensions);
 
-// In x1, x2, ..., as PARI/GP and SageMath read it.
+// Writes it in the variables x1, x2, ..., in a syntax that PARI/GP and SageMath read.
 std::string generating_function(const std::vector<Stratum>& strata);
 
 }  // namespace nimbit::lattice

@@ -60,7 +60,7 @@ bool is_p_position(const Strategy& strategy, const BigVec& x) {
 std::vector<std::vector<HalfSpace>> p_leaves(const Tree& tree) {
   std::vector<std::vector<HalfSpace>> leaves;
   std::vector<std::pair<std::size_t, std::vector<HalfSpace>>> open{{0, {}}};
-  // Of two tests with one form, the tighter says it all.
+  // Of two tests with the same form, only the tighter one is kept.
   const auto with = [](std::vector<HalfSpace> tests, HalfSpace test) {
     const auto same = std::ranges::find(tests, test.form, &HalfSpace::form);
     if (same == tests.end()) {

@@ -1,4 +1,4 @@
-// The three forms of a finite description of all P-positions. None is true until it is proved.
+// A strategy describes all P-positions finitely, in one of three forms. It is a guess until proved.
 #pragma once
 
 #include <variant>
@@ -19,7 +19,7 @@ struct NimValues {
   [[nodiscard]] i64 grundy(const BigVec& x) const;
 };
 
-// From its threshold on, only the residue of an entry matters.
+// A periodic strategy: from its axis's threshold on, an entry matters only modulo the period.
 struct Folding {
   Vec thresholds;
   Vec periods;
@@ -44,7 +44,7 @@ struct Node {
 };
 using Tree = std::vector<Node>;
 
-// With x_i = periods[i] y_i + r_i, the tree of the residue r decides from y.
+// A polyhedral strategy: with x_i = periods[i] y_i + r_i, the tree of the residue r classifies y.
 struct Pieces {
   Vec periods;
   std::vector<Tree> trees;

@@ -39,7 +39,6 @@ void for_each_cell(const Vec& sizes, Visit visit) {
   } while (advance(x, sizes));
 }
 
-// The cross-check starts from the far corner and tries the rules in the other order.
 void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   Game reversed = job.game;
   std::ranges::reverse(reversed.rules);
@@ -123,7 +122,7 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
     evaluator.for_each_known(check);
     return verified;
   }
-  // Faults hide at the faces of the box and beyond them, so each sample goes on for some moves.
+  // Bugs are likeliest at and beyond the faces of the box, so each sample follows a few moves.
   std::mt19937_64 random(options.seed);
   const u64 samples = std::max(kLeastSamples, evaluator.count_known() / kCellsPerSample);
   for (u64 tries = 0; verified < samples && tries < samples; ++tries) {

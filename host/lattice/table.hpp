@@ -6,13 +6,13 @@
 
 namespace nimbit::lattice {
 
-// Outcomes, with 0 for a defeated position, or Grundy values. A Refusal if the box and what it can
-// reach do not fit in memory, past 8 dimensions, or for Grundy values with defeated positions.
+// Streams Grundy values, or outcomes with defeated positions as N. Throws a Refusal above 8
+// dimensions, if memory is too small, or for Grundy values with defeated positions.
 CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
                  const RunOptions& options);
 
-// Has the reference check that cells follow from their options, as many as options.verify says, and
-// returns their number. `sizes` is the box that matters most. Throws Mismatch.
+// The reference checks that cells follow from their options; options.verify says how many. Samples
+// start in the box `sizes`. Returns the number checked, and throws Mismatch.
 u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, const Vec& sizes,
                  const RunOptions& options);
 

@@ -24,7 +24,7 @@ inline bool is_zero(const Vec& x) {
 std::string describe(const Vec& x);
 std::string describe(const BigVec& x);
 
-// In a double, where it cannot overflow.
+// Counts the cells of a box, in a double so that the count cannot overflow.
 inline double volume(const Vec& sizes) {
   double cells = 1;
   for (const i64 size : sizes) cells *= static_cast<double>(size);
@@ -62,7 +62,7 @@ inline bool advance(Vec& x, const Vec& sizes) {
   return false;
 }
 
-// The least position that is at least as large as every position of the box.
+// The last position of the box, which is its largest along every axis.
 inline Vec corner_of(Vec sizes) {
   for (i64& size : sizes) --size;
   return sizes;

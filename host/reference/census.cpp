@@ -9,7 +9,7 @@ namespace {
 
 using Number = std::uint64_t;
 
-// C(n, k), or any number from 2^64 on if it is that large.
+// Returns C(n, k) if that is below 2^64, and otherwise some number of at least 2^64.
 __uint128_t binomial(Number n, Number k) {
   if (k > n) return 0;
   __uint128_t result = 1;
@@ -56,7 +56,7 @@ std::vector<Number> move_set(Number rank, Number size) {
 }
 
 std::optional<Repetition> repetition(const std::vector<Number>& moves, bool grundy, bool misere) {
-  // The last `window` values decide all later ones, so their return is a proof.
+  // The last `window` values decide all later ones, so an earlier copy of them proves a period.
   const Number window = moves.back();
   std::string values;
   for (Number length = 4 * window; length >> 32 == 0; length *= 2) {

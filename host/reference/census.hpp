@@ -7,8 +7,8 @@
 
 namespace nimbit::reference {
 
-// The set that has `rank` others before it, when sets are read as binary numbers. Only sets of
-// `size` moves count, or all, the empty one too, if that is 0. Ascending.
+// Returns the moves, ascending, of the set with this rank when sets are ordered as binary numbers.
+// Only sets of `size` moves are ranked; if `size` is 0, all sets are, including the empty one.
 std::vector<std::uint64_t> move_set(std::uint64_t rank, std::uint64_t size);
 
 struct Repetition {
@@ -16,7 +16,7 @@ struct Repetition {
   std::uint64_t preperiod;
 };
 
-// For at most 64 moves, ascending. None if it would take a list of 2^32 values.
+// Needs at most 64 moves, ascending. Returns none if the proof would take 2^32 values.
 std::optional<Repetition> repetition(const std::vector<std::uint64_t>& moves, bool grundy,
                                      bool misere);
 

@@ -11,7 +11,6 @@ constexpr char kEdge = '|';
 
 char opponent(char colour) { return colour == 'X' ? 'O' : 'X'; }
 
-// Takes the group at `point` off the board if it has no liberty, and says whether it did.
 bool remove_if_dead(std::string& board, std::size_t point) {
   const std::size_t left = board.find_last_not_of(board[point], point);
   const std::size_t right = board.find_first_not_of(board[point], point);

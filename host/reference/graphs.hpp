@@ -1,5 +1,4 @@
-// Connected graphs on points of a circle with no crossing edges, found by trying every set of
-// edges.
+// Counts connected non-crossing graphs on points of a circle, by trying every set of edges.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +8,7 @@ namespace nimbit::reference {
 
 inline constexpr int kMostListedPoints = 11;
 
-// By their number of edges, up to 2n - 3: those that a turn of this order maps to themselves.
+// Counts the graphs that a 1/order turn maps to themselves, by number of edges up to 2n - 3.
 std::vector<std::uint64_t> list_fixed_graphs(int points, int order);
 
 }  // namespace nimbit::reference

@@ -8,7 +8,7 @@
 namespace nimbit::reference {
 
 struct HeapGame {
-  std::uint64_t t = 0;               // of MARK-t; else 0
+  std::uint64_t t = 0;               // the t of MARK-t; 0 for other games
   std::vector<std::uint8_t> code{};  // octal digit k is for taking k beans
   bool unequal = false;              // a split may not leave equal heaps
   bool misere = false;               // only without splits
@@ -30,7 +30,6 @@ struct HeapGame {
     }
   }
 
-  // The Grundy value of n, given those of smaller heaps.
   template <class Values>
   [[nodiscard]] std::uint64_t value(std::uint64_t n, const Values& value_of) const {
     std::vector<char> taken;
@@ -45,13 +44,11 @@ struct HeapGame {
     return least;
   }
 
-  // Whether the values meet the condition of Guy and Smith's theorem, or its form for unequal
-  // heaps.
+  // Whether the values prove this period by Guy and Smith's theorem, adapted if `unequal` is set.
   [[nodiscard]] bool proves_period(std::span<const std::uint16_t> values, std::uint64_t period,
                                    std::uint64_t preperiod) const;
 };
 
-// Keeps the values of all heaps up to the largest that was asked for.
 class HeapTable {
  public:
   static constexpr double kBytesEach = 3 * sizeof(std::uint32_t);  // while the list grows

@@ -10,7 +10,7 @@
 
 namespace nimbit::reference {
 
-// A position's value is its Grundy value, or else 1 if it is P. Play has to end.
+// A value is a Grundy value, or without `grundy` 1 for P and 0 for N. Play must always end.
 class LatticeGame {
  public:
   using Position = std::vector<std::int64_t>;
@@ -20,17 +20,16 @@ class LatticeGame {
   LatticeGame(std::vector<Position> rules, const std::vector<Position>& defeated, bool misere,
               bool grundy);
 
-  // What value() keeps for each position that it meets.
+  // The memory that value() keeps for each position that it visits.
   static double bytes_each(std::size_t dimensions);
 
   [[nodiscard]] std::vector<Position> options(const Position& position) const;
 
-  // None if the lookup lacks an option that matters.
+  // Derives a value from those of the options. Returns none if `lookup` lacks one that is needed.
   [[nodiscard]] std::optional<Value> from_options(const Position& position,
                                                   const Lookup& lookup) const;
 
-  // A defeated position has 0.
-  Value value(const Position& position);
+  Value value(const Position& position);  // 0 for a defeated position
 
  private:
   std::vector<Position> rules_;

@@ -15,7 +15,7 @@ Number product(Number a, Number b, Number modulus) {
   return static_cast<Number>(Wide{a} * b % modulus);
 }
 
-// For a composite n with no factor below kTrialLimit.
+// Pollard's rho. n must be composite, with no factor below kTrialLimit.
 Number proper_divisor(Number n) {
   constexpr int kBatch = 32;
   for (Number shift = 1;; ++shift) {

@@ -12,14 +12,10 @@ using Wide = __uint128_t;
 
 Number power(Number base, Wide exponent, Number modulus);
 bool is_prime(Number n);
-
-// Ascending, without repeats.
-std::vector<Number> prime_factors(Number n);
-
+std::vector<Number> prime_factors(Number n);  // ascending, without repeats
 Number totient(Number n);
 
-// The least k > 0 with 2^k = 1, for an odd modulus. The k returned is certified: 2^k = 1, and
-// 2^(k/q) != 1 for every prime q of k.
+// The least k > 0 with 2^k = 1 modulo an odd number, found by dividing primes out of the totient.
 Number order_of_two(Number modulus, Number modulus_totient);
 
 }  // namespace nimbit::reference

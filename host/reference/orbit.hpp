@@ -1,12 +1,12 @@
-// The orbit b(n) of one m, from its definition.
+// The orbit b(n) of one m, from its definition. Its coaches are the cycles into which the same step
+// divides the numbers below m that are prime to 2m - 1.
 #pragma once
 
 #include "host/reference/number_theory.hpp"
 
 namespace nimbit::reference {
 
-// b(n + 1) from b(n).
-Number next_term(Number m, Number term);
+Number next_term(Number m, Number term);  // b(n + 1) from b(n)
 
 Number term(Number m, Number index);
 
@@ -20,7 +20,7 @@ struct Orbit {
   Number coaches;
 };
 
-// By walking for small m, and from a certified order for the rest.
+// Walks the orbit for small m, and for larger m derives it from the order of 2 modulo 2m - 1.
 Orbit describe(Number m);
 
 struct Sums {
@@ -28,11 +28,10 @@ struct Sums {
   Wide go;
 };
 
-// Always by walking, which takes Orbit::steps steps.
+// Always walks the orbit, which takes Orbit::steps steps.
 Sums sums(Number m);
 
-// Without a walk, for m > 3 and an orbit with one coach: it holds every number below m that is
-// prime to 2m - 1.
+// Needs m > 3 and a single coach. The orbit's terms are then known, so no walk is needed.
 Sums sums_of_one_coach(Number m, const Orbit& orbit);
 
 // The sum of the terms |2^j mod 2m-1| for j in [start, start + length).

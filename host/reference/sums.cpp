@@ -23,7 +23,7 @@ class Search {
     return total;
   }
 
-  // By position, and for each from its least option on.
+  // Lists the options position by position, and those of each position in ascending order.
   std::vector<Sum> options(const Sum& sum) {
     std::vector<Sum> all;
     for (auto position = sum.begin(); position != sum.end(); ++position) {
@@ -50,7 +50,7 @@ class Search {
     return singles;
   }
 
-  // Without recursion, since play may last a million moves.
+  // Uses its own stack, since play may last a million moves.
   void settle(const Sum& first) {
     for (std::vector<Sum> waiting{first}; !waiting.empty();) {
       const Sum sum = waiting.back();

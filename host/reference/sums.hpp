@@ -10,7 +10,7 @@ namespace nimbit::reference {
 
 using Sum = std::vector<std::vector<std::uint64_t>>;
 
-// What each move makes of a position: one position, or more where it splits.
+// Lists the options of a position. Each is a sum, because a move may split the position.
 using Moves = std::function<std::vector<Sum>(const std::vector<std::uint64_t>&)>;
 
 struct SumSolution {
@@ -20,7 +20,7 @@ struct SumSolution {
   std::optional<Sum> after;
 };
 
-// None if it would have to look at more than `most_work` positions.
+// Returns none if it would have to examine more than `most_work` positions.
 std::optional<SumSolution> solve_sum(const Moves& moves, const Sum& sum, bool misere,
                                      std::uint64_t most_work);
 

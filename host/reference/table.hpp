@@ -9,7 +9,7 @@
 
 namespace nimbit::reference {
 
-// Cells are numbered in C order. A cell's value is its Grundy value, or 1 for a P-position.
+// Cells are numbered in C order. A value is a Grundy value, or without `grundy` 1 for P, 0 for N.
 class Game {
  public:
   using Position = std::vector<std::uint64_t>;
@@ -20,7 +20,7 @@ class Game {
     Position step;
   };
 
-  // A move is given as the number of the cell that it takes to the origin. They ascend.
+  // The moves in ascending order, each as the number of the cell that it takes to the origin.
   using MoveCells = std::shared_ptr<const std::vector<std::uint64_t>>;
 
   Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
@@ -90,11 +90,11 @@ class Table {
 
   std::uint32_t next();
 
-  // For going on from the middle: the values before a cell are taken as given.
+  // These two resume a table in the middle, from earlier values that are taken on trust.
   void assume(std::uint64_t cell, std::uint32_t value) { recent_[cell % recent_.size()] = value; }
   void go_to(std::uint64_t cell) { position_ = game_.position(cell_ = cell); }
 
-  // Of a cell that a move can still reach.
+  // The cell must be recent enough for a move to reach it.
   [[nodiscard]] std::uint32_t recent(std::uint64_t cell) const {
     return recent_[cell % recent_.size()];
   }
@@ -108,8 +108,8 @@ class Table {
   std::vector<std::uint32_t> option_values_;
 };
 
-// As Table, for the outcomes of one heap. Each P-position marks the heaps that can move to it,
-// which is far quicker where the moves are many and the P-positions few.
+// Works like Table, for the outcomes of one heap. Each P-position marks the heaps that can move to
+// it, which is far quicker where the moves are many and the P-positions few.
 class OneHeapOutcomes {
  public:
   explicit OneHeapOutcomes(const Game& game) : game_(game), wins_(game.sizes()[0]) {}

@@ -6,7 +6,7 @@
 namespace nimbit::solver {
 namespace {
 
-// Whether each family takes k from some heaps, and those sets of heaps, as bits, are the wanted.
+// Whether the moves are just "take any k from each heap of S", for the bit sets S in `wanted`.
 bool has_only(const MoveSet& game, const std::set<u32>& wanted) {
   if (!game.moves.empty() || game.primes || game.unlisted) return false;
   std::set<u32> found;
@@ -25,8 +25,8 @@ bool has_only(const MoveSet& game, const std::set<u32>& wanted) {
 // floor(n * golden ratio)
 mpz_class times_phi(const mpz_class& n) { return (n + sqrt(5 * n * n)) / 2; }
 
-// The P-positions are (floor(n phi), floor(n phi) + n) and their mirror images. Misere play has
-// (2,2) and (0,1) for the first two.
+// The P-positions are (floor(n phi), floor(n phi) + n) and their mirror images. In misere play,
+// (2,2) and (0,1) replace the first two.
 mpz_class smaller_heap(const mpz_class& difference, bool misere) {
   if (misere && difference < 2) return 2 - 2 * difference;
   return times_phi(difference);
@@ -34,7 +34,7 @@ mpz_class smaller_heap(const mpz_class& difference, bool misere) {
 
 mpz_class partner(const mpz_class& heap, bool misere) {
   if (misere && heap < 3) return heap == 2 ? heap : mpz_class(1 - heap);
-  // So many smaller heaps, from 1 on, are at most `heap`.
+  // `count` is the number of n >= 1 with floor(n phi) <= heap.
   const mpz_class count = times_phi(heap + 1) - (heap + 1);
   return times_phi(count) == heap ? mpz_class(heap + count) : count;
 }
@@ -49,7 +49,7 @@ bool is_nim(const MoveSet& game) {
 
 bool is_wythoff(const MoveSet& game) { return game.dimensions == 2 && has_only(game, {1, 2, 3}); }
 
-// Bouton's rule: the XOR of the heaps has to be 0, or in misere play with no heap above 1, be 1.
+// Bouton's rule: P means that the heaps XOR to 0, or to 1 in misere play with no heap above 1.
 Answer solve_nim(const Problem& problem) {
   mpz_class total = 0;
   u64 large = 0;
@@ -61,7 +61,7 @@ Answer solve_nim(const Problem& problem) {
   }
   Answer answer{.is_p = total == (problem.misere && large == 0 ? 1 : 0)};
   if (!problem.misere) answer.grundy = total;
-  // Lowering an earlier heap of a position gives a lesser option.
+  // The first heap that can be lowered gives the lexicographically least winning option.
   Sum after = problem.positions;
   for (Position& position : after) {
     for (mpz_class& heap : position) {

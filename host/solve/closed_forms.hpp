@@ -6,14 +6,14 @@
 
 namespace nimbit::solver {
 
-// Both go by the moves, however those were written.
+// Both examine the moves, so they recognise the game however it was written.
 bool is_nim(const MoveSet& game);
 bool is_wythoff(const MoveSet& game);
 
-// Any sum, in normal or misere play.
+// Solves any sum, in normal or misere play.
 Answer solve_nim(const Problem& problem);
 
-// The outcome of one position, in normal or misere play.
+// Finds the outcome of one position, in normal or misere play.
 Answer solve_wythoff(const Problem& problem);
 
 }  // namespace nimbit::solver

@@ -13,7 +13,7 @@ namespace {
 
 using enum Method::Scope;
 
-// No game is played faster, so a larger heap needs a period.
+// No game yields its values faster than this, so it gives a lower bound on the time.
 constexpr double kMostHeapsInASecond = 1e7;
 constexpr double kTrialSeconds = 0.2;
 
@@ -30,7 +30,7 @@ Answer solve_mark(u64 t, const Problem& problem) {
   return play(problem, values, true);
 }
 
-// For rules that split no heap.
+// The rules must not split a heap.
 Answer search_sums(const HeapRules& rules, const Problem& problem) {
   return solve_misere_sum(problem, search_box(problem), [&](u64 heap, std::vector<u64>& options) {
     options.clear();
@@ -44,14 +44,13 @@ Answer search_sums(const HeapRules& rules, const Problem& problem) {
   });
 }
 
-// A heap of any length, beside the least one that has the same value and options of the same
-// values.
+// A heap of any size. `small_` is a small heap whose value and whose options' values are the same.
 class OctalHeap {
  public:
   OctalHeap(const HeapRules& rules, const OctalSequence& sequence, const mpz_class& heap)
       : rules_(rules), sequence_(sequence), heap_(heap) {
     const u64 played = sequence.values().size();
-    // The heaps that prove a period hold every split of a later heap, up to that period.
+    // Modulo the period, every split of a later heap already occurs among the computed heaps.
     small_ =
         heap < played
             ? heap.get_ui()
@@ -92,7 +91,7 @@ class OctalHeap {
   u64 small_;
 };
 
-// Grundy's game has no known period, so a heap that is out of reach is not waited for.
+// Grundy's game has no known period, so this gives up early on a heap that is out of reach.
 void require_time(const OctalSequence& sequence, double heaps, const Problem& problem) {
   const double spent = problem.deadline.seconds_spent();
   const double estimate =

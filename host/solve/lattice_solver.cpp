@@ -24,7 +24,7 @@ constexpr double kQuickSeconds = 0.1;
 // Gives the Grundy value of a position on the board, or as_value() of its outcome.
 using Oracle = std::function<u64(const Position&)>;
 
-// The options are at hand, so the value is held against them whatever else is verified.
+// The options are computed anyway, so this always compares the value with their mex.
 Valued judge(const Game& game, const Position& position, const Oracle& oracle, bool grundy) {
   std::map<mpz_class, Position> least_with;
   for (const Position& option : options_of(game, position))
@@ -83,7 +83,6 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
   }
 }
 
-// Finds its game's strategy when first asked.
 class Strategist {
  public:
   explicit Strategist(Game game) : game_(std::move(game)) {}
@@ -103,8 +102,8 @@ class Strategist {
   std::optional<lattice::Strategy> proved_;
 };
 
-// A position has value v exactly when it is P beside a Nim heap of v. With no more moves than the
-// game has rules, that heap still has every value that a position can.
+// Adds a Nim heap as one more axis: x has the Grundy value v exactly when (x, v) is P. No value
+// exceeds the number of rules, so the heap needs only that many moves.
 Game beside_a_heap(const Game& game) {
   std::vector<Vec> rules = game.rules;
   for (Vec& rule : rules) rule.push_back(0);
@@ -114,7 +113,7 @@ Game beside_a_heap(const Game& game) {
 }
 
 Method grundy_by_strategy(const Game& game) {
-  // One position is decided by its outcome, and does not wait long for its value.
+  // The outcome is enough to solve a single position, so its Grundy value gets little time.
   constexpr double kPatienceSeconds = 1;
   const auto strategist =
       std::make_shared<Strategist>(game.is_squarefree() ? game : beside_a_heap(game));

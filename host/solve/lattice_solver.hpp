@@ -1,4 +1,4 @@
-// The methods for lattice games. Its strategies also serve finite subtraction games.
+// The methods for lattice games. Those that use a strategy also serve finite subtraction games.
 #pragma once
 
 #include "host/lattice/game.hpp"
@@ -6,13 +6,12 @@
 
 namespace nimbit::solver {
 
-// Ascending.
-Sum options_of(const lattice::Game& game, const Position& position);
+Sum options_of(const lattice::Game& game, const Position& position);  // in ascending order
 
-// For sums in normal play, and for one position.
+// These methods solve sums in normal play, and single positions in either play.
 std::vector<Method> lattice_methods(const lattice::Game& game);
 
-// None where no search for Grundy values stands a chance.
+// Returns none if `grundy` is set and the search for such a strategy would be hopeless.
 std::optional<Method> strategy_method(const lattice::Game& game, bool grundy);
 
 }  // namespace nimbit::solver

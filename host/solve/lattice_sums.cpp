@@ -1,4 +1,6 @@
-// Sums of lattice positions in misere play. Each becomes one position of one game, never an XOR.
+// Solves misere sums of lattice positions, for which the XOR of Grundy values is wrong. The sum
+// becomes one position of one game: in a squarefree game the positions add as vectors, and in any
+// other game each position gets axes of its own.
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"
@@ -12,7 +14,7 @@ namespace {
 using lattice::Game;
 using lattice::Vec;
 
-// Asks about single positions of a game. What its methods have proved is kept for the next one.
+// Solves single positions of a game, and keeps any proved strategy for the next call.
 class Judge {
  public:
   explicit Judge(const Game& game) : solver_{game.dimensions, lattice_methods(game)} {}
@@ -29,7 +31,6 @@ class Judge {
   Solver solver_;
 };
 
-// The positions play side by side, each on axes of its own.
 Answer side_by_side(const Game& game, const Problem& problem) {
   const std::size_t parts = problem.positions.size();
   if (parts * game.dimensions > lattice::kMostDimensions)
@@ -55,14 +56,13 @@ Answer side_by_side(const Game& game, const Problem& problem) {
   return answer;
 }
 
-// What a position adds to the count of heaps of each kind, and what one move makes of it,
+// `add` adds a position to the counts of heaps of each kind. `options` lists its options,
 // ascending.
 struct Counting {
   std::function<void(const Position&, Position& counts)> add;
   std::function<std::vector<Sum>(const Position&)> options;
 };
 
-// In a squarefree game, positions that are played side by side are their sum.
 Method by_counts(const Game& game, const Counting& counting, Method::Scope scope) {
   const auto answer = [=, judge = Judge(game)](const Problem& problem) {
     const auto ask = [&](const Sum& sum) {

@@ -29,8 +29,7 @@ struct Answer {
   RunReport report{};
 };
 
-// What to tell the user of work that would take at least this long: to raise the budget, unless
-// that would only lead to another refusal.
+// Advises on work that needs at least this long: raise the budget, unless the wait is hopeless.
 std::string advice_for(double seconds);
 
 struct Method {
@@ -44,10 +43,10 @@ struct Method {
   std::string name;  // for the closing line: "a table"
   Scope scope;
 
-  // Whether it honours the options --backend and --verify itself. If not, solve() does so for it.
+  // Whether the method honours RunOptions::backend and ::verify itself. If not, solve() does.
   bool verifies;
 
-  // Throws Undecided. A Refusal counts as that too.
+  // Throws Undecided or a Refusal if it cannot answer, and solve() then tries the next method.
   std::function<Answer(const Problem&)> answer;
 };
 
@@ -55,12 +54,12 @@ struct Method {
 struct Valued {
   mpz_class value;  // its Grundy value, or as_value() of its outcome
 
-  // What the least move to a position of that value leaves, if there is such a move.
+  // Returns the lexicographically least option that has this value, if there is one.
   std::function<std::optional<Sum>(const mpz_class& value)> least_option;
 };
 
-// Adds up Grundy values, and finds the move. Without `grundy` there has to be just one position.
-// Throws Mismatch if the sum is N and no move wins, unless misere play may have ended.
+// XORs the values and finds a winning move. Without `grundy` there must be just one position.
+// Throws Mismatch if an N-position has no winning move, unless misere play may have ended.
 Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy);
 
 // The smallest box that holds the positions. Throws Undecided past `most_cells`.

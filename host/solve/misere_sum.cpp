@@ -19,8 +19,8 @@ constexpr double kTrialSeconds = 0.2;
   throw Undecided(fmt::format("a misere sum has to be searched whole, and {}", problem));
 }
 
-// A sum is its cells in ascending order. The sums that are nowhere above the given one are
-// numbered with the last cell as the most significant, so that every move lowers the number.
+// A sum is a sorted list of cells, one in each slot. The sums that are at most `top` in every slot
+// are numbered with the last slot as the most significant.
 class SumTable {
  public:
   SumTable(std::vector<u64> top, const CellOptions& options)
@@ -84,7 +84,7 @@ class SumTable {
     options_(++sum[slot], lists_[slot]);
   }
 
-  // The option sinks to its place, and the cells that it passes each move up one.
+  // Numbers the sum after the cell in `slot` moves to `option` and the list is sorted again.
   [[nodiscard]] u64 number_after(const std::vector<u64>& sum, u64 number, std::size_t slot,
                                  u64 option) const {
     for (; slot > 0 && sum[slot - 1] > option; --slot) {
@@ -107,7 +107,7 @@ class SumTable {
 
   std::vector<u64> top_;
   const CellOptions& options_;
-  std::vector<std::vector<u64>> before_;  // [slot][cell]: ways to fill up to the slot, all below it
+  std::vector<std::vector<u64>> before_;  // [slot][c]: fillings of slots 0..slot, all below c
   std::vector<std::vector<u64>> lists_;   // the options of each cell of the current sum
   std::vector<bool> is_p_;
 };

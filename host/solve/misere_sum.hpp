@@ -1,5 +1,6 @@
-// Misere sums, by settling every sum that is no larger. No values are added up: that would be
-// wrong.
+// Solves a misere sum by dynamic programming over every sum that is no larger, since the XOR of
+// Grundy values is wrong in misere play. The order of a sum's positions does not matter, so sums
+// are kept sorted. They are numbered so that every move lowers the number, and each takes one bit.
 #pragma once
 
 #include "host/solve/method.hpp"
@@ -9,7 +10,6 @@ namespace nimbit::solver {
 // Replaces the list with the cells that one move leads to from `cell`, ascending.
 using CellOptions = std::function<void(u64 cell, std::vector<u64>& options)>;
 
-// The largest box that a search takes.
 inline constexpr u64 kMostSearchedCells = u64{1} << 26;
 
 // The positions lie in `box`, whose cells are numbered in C order.

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kNarrowestWrap = 50;
 constexpr std::size_t kWidestWrap = 200;
 
-// Such as 2+2 or 10-3. Nobody writes a small number so, but a sum of heaps or a range may be.
+// Matches entries such as 2+2 or 10-3, by which a user may have meant a sum of heaps or a range.
 bool is_plain_arithmetic(std::string_view entry) {
   return entry.find_first_of("+-", 1) != std::string_view::npos &&
          entry.find_first_not_of("0123456789+- ") == std::string_view::npos;
@@ -69,7 +69,7 @@ class PositionFile {
   }
 
  private:
-  // The pieces of one number would otherwise pass for a sum of heaps.
+  // A long number wrapped over several lines would otherwise be read as a sum of heaps.
   void check_not_wrapped() {
     const std::size_t width = is_integer(rows_.content()) ? rows_.content().size() : 0;
     if (rows_.lines().number() == last_line_ + 1 && width > 0 && width <= last_width_ &&

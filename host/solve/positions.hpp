@@ -6,12 +6,12 @@
 
 namespace nimbit::solver {
 
-// The sum of all that the words name. Bad text is a Refusal that names the cause, and text
-// that is easily misread gets a warning.
+// Returns the sum of all the positions that the words name. Throws a Refusal that names the cause
+// for bad text, and warns of text that is easily misread.
 Sum parse_positions(const std::vector<std::string>& words, std::size_t dimensions,
                     const Warn& warn = ignore_warning);
 
-// Whether each is a number, rather than a vector or a file.
+// Whether each word is a number, rather than a vector or a file.
 bool are_single_heaps(const std::vector<std::string>& words);
 
 }  // namespace nimbit::solver

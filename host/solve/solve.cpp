@@ -70,12 +70,12 @@ void compare(const Problem& problem, const Answer& found, const Answer& expected
                              in_quotes(describe(problem.positions)), show(found), show(expected)));
 }
 
-// For a method that keeps no table to take a sample of. Says what was checked.
+// Checks an answer too large for the reference, and returns a phrase that says what was checked.
 std::string check_indirectly(const Solver& solver, const Method& method, const Problem& problem,
                              const Answer& answer) {
   Problem other{
       {}, problem.misere, problem.options, problem.options.deadline(problem.deadline.seconds())};
-  // A search has just read the outcome after its move, and would take as long again.
+  // A misere search has just looked up the outcome after its move, and is too slow to repeat.
   if (answer.after && method.scope != kMisereSum) {
     other.positions = *answer.after;
     if (!method.answer(other).is_p) throw Mismatch("the winning move leads to an N-position");
@@ -134,7 +134,7 @@ Answer solve(const Solver& solver, const Problem& problem) {
   Problem attempt = problem;
   for (const Method& method : solver.methods) {
     if (!usable(method)) continue;
-    // An outcome is often far cheaper than a Grundy value, and keeps most of the time for itself.
+    // An outcome is often far cheaper than a Grundy value, so most of the time is saved for it.
     attempt.deadline =
         problem.deadline.with_share(method.scope == kGrundy && outcome_will_do ? 1.0 / 3 : 1);
     std::optional<Answer> answer;

@@ -1,4 +1,6 @@
-// Who wins a position or a sum, and how: tries a game's methods in turn, and verifies the answer.
+// Finds who wins a position or a sum, and with which move. No one method suits every game and size,
+// so each game has a list of methods (formula, period, table, strategy), tried in turn within the
+// time budget. The first answer is compared with the reference wherever that is affordable.
 #pragma once
 
 #include "host/games/any_game.hpp"
@@ -7,26 +9,26 @@
 
 namespace nimbit::solver {
 
-// A new kind of game is a function that makes one of these, and a new method is one more entry.
+// To add a kind of game, write a function that returns a Solver. To add a method, extend its list.
 struct Solver {
   std::size_t dimensions = 1;
   std::vector<Method> methods{};  // the quickest first
 
-  // The game as the reference plays it, from the positions in a box. It may be left empty.
+  // Gives the reference the game's moves from the positions in a box. It may be left empty.
   std::function<reference::Moves(const std::vector<u64>& box)> reference{};
 };
 
 Solver subtraction_solver(const MoveSet& moves, bool misere);
 
-// A Refusal for misere play where heaps split.
+// Throws a Refusal for misere play if a move can split a heap.
 Solver heap_solver(const HeapRules& rules, bool misere);
 
 Solver lattice_solver(const lattice::Game& game);
 
-// For a sum of single heaps, none larger than the lattice game that was made of their rules has.
+// Solves sums of heaps in `game`, the lattice form of `rules`. No heap may exceed game.dimensions.
 Solver bounded_heap_solver(const HeapRules& rules, const lattice::Game& game);
 
-// Picks one of those. `words` are the positions as users write them, which it reads into `problem`.
+// Picks one of the solvers above, and parses `words`, the user's positions, into `problem`.
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem);
 
 // Throws Undecided, with the reason of the last method that was tried.

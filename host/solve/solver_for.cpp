@@ -1,4 +1,3 @@
-// Matches a game and its positions with a solver.
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"

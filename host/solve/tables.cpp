@@ -17,11 +17,11 @@ namespace {
 constexpr double kBlinkSeconds = 0.05;
 constexpr u64 kLongestMoveInABlink = 1 << 16;
 
-// No machine fills more, so a larger table needs no trial.
+// No machine is faster than this, so a table too large at this rate is refused without a trial.
 constexpr double kMostCellsInASecond = 1e13;
 constexpr double kFirstTrialCells = 1 << 14;
 
-// The clock is read between blocks, so those of one heap are kept short.
+// The deadline is checked between blocks, so a one-heap table uses short blocks.
 constexpr u64 kOneHeapBandRows = 1 << 14;
 
 RunReport stream(const TableJob& job, const Problem& problem, const RunOptions& options,
@@ -39,7 +39,7 @@ RunReport stream(const TableJob& job, const Problem& problem, const RunOptions& 
   return fill_table(job, table, in_time).report;
 }
 
-// Fills ever larger boxes of the same shape until one takes long enough to go by.
+// Throws Undecided if the table would take too long, judging by the times of smaller boxes.
 void require_time(const MoveSet& game, const std::vector<u64>& box, const Problem& problem,
                   bool grundy) {
   const auto cells = static_cast<double>(count_cells(box));
@@ -60,7 +60,7 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
            [](const CellBlock&) {});
     const double seconds = stopwatch.seconds();
     if (seconds > 2 * kBlinkSeconds && earlier > 0) {
-      // Infinitely many moves make each cell dearer as the box grows.
+      // With infinitely many moves, each cell costs more as the box grows.
       const double power =
           std::clamp(std::log(seconds / earlier) / std::log(4.0), 1.0, game.finite() ? 1.0 : 1.25);
       estimate = seconds * std::pow(cells / static_cast<double>(count_cells(sizes)), power);
@@ -73,7 +73,7 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
                               fmt::join(box, "x"), estimate, advice_for(estimate)));
 }
 
-// Collects what a table says of one position as it streams past.
+// Collects the values of one position and of its options as the table streams past.
 class Probe {
  public:
   Probe(const Position& position, const std::vector<u64>& box) : box_(box) {
@@ -82,7 +82,7 @@ class Probe {
       cell_ = cell_ * box[axis] + room_[axis] - 1;
   }
 
-  // Options come in ascending order, which is that of falling moves.
+  // Visits the moves from largest to smallest, so that the options come in ascending order.
   void add(const CellBlock& block, const std::vector<u64>& moves, bool grundy) {
     if (block.first() > cell_) return;
     if (cell_ < block.end()) value_ = cell_to_value(block.value(cell_), grundy);
@@ -94,7 +94,7 @@ class Probe {
     }
   }
 
-  // The options are at hand, so the value is held against them whatever else is verified.
+  // The options' values are known anyway, so this always compares the value with their mex.
   [[nodiscard]] Valued result(bool grundy, bool misere) const {
     u32 expected = misere && least_with_.empty() ? 1 : 0;
     while (least_with_.contains(expected)) ++expected;
@@ -176,7 +176,7 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
 }
 
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient) {
-  // Moves that fit no heap would only lengthen the proof, and a common factor only repeats values.
+  // Drop the moves that exceed every heap, and divide the rest by their gcd, to shorten the proof.
   const mpz_class largest = std::ranges::max(problem.positions)[0];
   PeriodJob job{{}, grundy, problem.misere};
   u64 scale = 0;

@@ -6,10 +6,10 @@
 
 namespace nimbit::solver {
 
-// Smaller tables are timed first, so that one that would outlast the budget is not begun.
+// Times smaller tables first, so that it does not begin one that would outlast the budget.
 Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy);
 
-// For a finite one-heap game. A search that is not `patient` gives up within a blink.
+// Needs a finite one-heap game. Unless `patient`, the search for a period gives up after 0.05 s.
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient);
 
 }  // namespace nimbit::solver

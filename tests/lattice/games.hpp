@@ -7,7 +7,7 @@
 
 namespace nimbit::test {
 
-// Of one to four dimensions. Those above two, and some others, are squarefree.
+// The game has one to four dimensions. All games above two, and some others, are squarefree.
 inline lattice::Game random_lattice_game(Random& random) {
   while (true) {
     const std::size_t dimensions =

@@ -19,8 +19,7 @@ Certificate proved(const GameText& text) {
   return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
 }
 
-// The power series of a generating function in a box, read from its text as an algebra system
-// would.
+// Expands a generating function's text as a power series in a box, as an algebra system would.
 class Series {
  public:
   using Terms = std::vector<i64>;
