@@ -3,7 +3,7 @@
 
 namespace nimbit {
 
-// Has them call `handler` instead, which must not return. This holds for the whole process, so it
+// Makes both call `handler` instead, which must not return. This affects the whole process, so it
 // is for a program's main function, and the library never calls it.
 void on_exhausted_number_memory(void (*handler)());
 

@@ -7,7 +7,7 @@
 
 namespace nimbit {
 
-// What a power or a product may come to. It allows 10^(6*10^7), and stops a slip such as 10^1e12.
+// The most bits in a power or a product. It allows 10^(6*10^7), but stops a slip such as 10^1e12.
 inline constexpr std::size_t kMostLongBits = 1 << 28;
 
 // The result may be negative. Bad text is a Refusal that begins with `what`.

@@ -29,8 +29,8 @@ double available_memory() {
   return kUnlimited;
 }
 
-// The least that `read` finds in the folders from this process's control group up to the root. It
-// is told whether they are of version 2, which has one tree for all controllers.
+// The least limit that read(folder, unified) finds from this process's control group up to the
+// root. `unified` is true for version 2, which has one tree for all controllers.
 template <class Read>
 double tightest_limit(const std::string& controller, Read read) {
   double least = kUnlimited;

@@ -18,16 +18,14 @@ unsigned usable_cores();
 // `unified` is true for control groups of version 2.
 double core_limit_in(const std::filesystem::path& group, bool unified);
 
-// Respects the process's limits and its control group's.
+// The free bytes of memory, or fewer if a limit of the process or its control group is lower.
 double usable_memory();
 
 // Throws a Refusal with the estimate, ending in `remedy`, unless `bytes` fit.
 void require_memory(double bytes, std::string_view what, std::string_view remedy);
 
-// "0.25 s", "3 min 20 s", "2 h 5 min"
-std::string describe_seconds(double seconds);
+std::string describe_seconds(double seconds);  // "0.25 s", "3 min 20 s", "2 h 5 min"
 
-// "1.5 GiB"
-std::string describe_bytes(double bytes);
+std::string describe_bytes(double bytes);  // "1.5 GiB"
 
 }  // namespace nimbit

@@ -14,7 +14,7 @@
 namespace nimbit {
 namespace {
 
-// Far above any limit, and small enough that no expression takes noticeable time.
+// The most bits in an intermediate result: far above any limit, yet quick to compute.
 constexpr std::size_t kMostBits = 1 << 16;
 
 std::string describe_limit(u64 limit) {

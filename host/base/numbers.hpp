@@ -20,7 +20,6 @@ u64 parse_number(std::string_view text, std::string_view what, Limits limits = {
 // A positive time, which may have a fraction.
 double parse_seconds(std::string_view text, std::string_view what);
 
-// Both ends belong to it.
 struct Range {
   u64 first;
   u64 last;
@@ -31,13 +30,13 @@ Range parse_range(std::string_view text, std::string_view what, Limits limits);
 
 inline bool is_range(std::string_view text) { return text.find("..") != std::string_view::npos; }
 
-// "A..B", or "B" for just that.
+// "A..B", or "B" for B..B.
 inline Range parse_exact_range(std::string_view text, std::string_view what, Limits limits) {
   const Range range = parse_range(text, what, limits);
   return {is_range(text) ? range.first : range.last, range.last};
 }
 
-// "A", "AxB", and so on.
+// Parses the sides of a box: "A", "AxB", and so on.
 std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
 
 std::string_view trim(std::string_view text);
@@ -45,7 +44,7 @@ std::string lower_case(std::string_view text);
 bool has_digit(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
-// Fit for one line of a message: quoted, shortened, and free of control characters.
+// The text as a one-line message can show it: quoted, shortened, and free of control characters.
 std::string in_quotes(std::string_view text);
 
 }  // namespace nimbit

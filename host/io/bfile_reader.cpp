@@ -103,7 +103,7 @@ std::optional<Term> ListReader::next() {
                                       rows_.lines().place(), in_quotes(rows_.content())));
       }
     }
-    // A list that goes on over several lines has its brackets and its full stop in its outer terms.
+    // In a list of several lines, the brackets and a full stop cling to the first and last terms.
     std::string_view field = rows_.fields()[column_++];
     if (count_ == 0) field.remove_prefix(std::min(field.find_first_not_of("[{("), field.size()));
     if (column_ == rows_.fields().size()) {

@@ -39,7 +39,6 @@ class IntegerReader {
 
 class BfileReader {
  public:
-  // `name` is the path as the user gave it.
   BfileReader(const std::string& path, const std::string& name) : rows_(path, name) {}
 
   // Throws BrokenBfile for a gap, a repeated index, a line that is not two integers, or no terms.

@@ -14,11 +14,10 @@ class ByteReader {
   // `name` is the file's name in messages, with its quotes.
   ByteReader(const std::string& path, std::string name);
 
-  // Reads on from where the open file is, and leaves it open.
+  // Reads from the descriptor's current offset, and does not close the descriptor.
   ByteReader(int descriptor, std::string name);
 
-  // The next piece of the file. It is empty at the end.
-  std::string next();
+  std::string next();  // the next piece of the file; empty at the end
 
  private:
   struct Close {

@@ -19,8 +19,7 @@ class Checksum {
 
   void add(std::string_view data);
 
-  // Of all that was added so far.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const;  // of all the data added so far
 
  private:
   struct Free {

@@ -1,4 +1,4 @@
-// Writes numbers that mostly differ only in their last four digits from the one before.
+// Formats a run of close numbers quickly, by caching the text of all but their last four digits.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@ namespace nimbit {
 
 class CountingText {
  public:
-  // As put().
+  // Writes the number and the separator, and returns their end, as put() does.
   char* operator()(char* out, u64 number, char separator) {
     if (number < kFour) return put(out, number, separator);
     if (number - base_ >= kFour) {

@@ -131,7 +131,7 @@ void File::take_permissions_of(const std::string& path, unsigned more) const {
   struct stat old {};
   if (stat(path.c_str(), &old) != 0) return;
   unsigned mode = (old.st_mode & ACCESSPERMS) | more;
-  // What the old group may do must not pass to another group.
+  // If the old file's group cannot be kept, its permissions must not pass to another group.
   if (fchown(descriptor_, old.st_uid, old.st_gid) != 0 &&
       fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid) != 0) {
     mode &= ~unsigned{S_IRWXG};
@@ -150,7 +150,7 @@ void File::cut(u64 size) {
 void File::write_back() {
   constexpr u64 kWriteBackBytes = 32 << 20;
   if (written_ - flushed_ < kWriteBackBytes) return;
-  // Only a hint: if the disk fails, the next sync says so.
+  // The result is ignored: if the disk fails, the next sync() reports it.
   sync_file_range(descriptor_, static_cast<off_t>(flushed_), 0, SYNC_FILE_RANGE_WRITE);
   flushed_ = written_;
 }

@@ -1,4 +1,4 @@
-// An open file whose every call is checked, and the steps that give a whole file its name.
+// A file whose every system call is checked, and helpers that rename a finished file into place.
 #pragma once
 
 #include <functional>
@@ -30,10 +30,9 @@ class File {
   [[nodiscard]] bool is_regular() const;
   [[nodiscard]] u64 size() const;
 
-  // A path that opens this file anew.
-  [[nodiscard]] std::string own_path() const;
+  [[nodiscard]] std::string own_path() const;  // a path that opens this file anew
 
-  // Fewer than `count` bytes only where the file ends.
+  // Returns fewer than `count` bytes only if the file ends first.
   [[nodiscard]] std::string read(u64 first, u64 count) const;
   void read_pieces(u64 first, u64 end, const std::function<void(std::string_view)>& take) const;
 
@@ -42,7 +41,7 @@ class File {
 
   void write(std::string_view data);
 
-  // Replaces the file's first bytes, and leaves the place of the next write alone.
+  // Overwrites the file's first bytes without moving the write offset.
   void write_start(std::string_view data);
 
   // Gives this file the permissions and, where that is allowed, the owner of the one at `path`, if
@@ -52,7 +51,7 @@ class File {
   // Drops what follows the first `size` bytes; writing goes on from there.
   void cut(u64 size);
 
-  // Sets the disk to work now and then, so that a sync has little left to wait for.
+  // Starts flushing to disk after every 32 MiB, so that sync() has little left to wait for.
   void write_back();
   void sync() const;
   void close();
@@ -67,7 +66,7 @@ class File {
   u64 flushed_ = 0;
 };
 
-// A link is kept, and the file that it names is written, whether or not that exists yet.
+// The path that a chain of symbolic links ends at, whether or not a file exists there yet.
 std::string follow_links(const std::string& path);
 
 // The path with `suffix` added. A name too long for that is shortened, and stays distinct.
@@ -78,7 +77,7 @@ std::string beside(const std::string& path, std::string_view suffix);
 
 [[noreturn]] void refuse_existing(const std::string& path);
 
-// Renames a whole file. If that fails, the MachineFailure says where the data is.
+// Renames the finished file `whole`. If that fails, the MachineFailure says where the data is.
 void publish(const std::string& whole, const std::string& target, bool may_replace);
 
 // Makes a rename to `path` outlast a power cut.

@@ -26,17 +26,15 @@ class LineReader {
     bool no_final_newline = false;
   };
 
-  // `name` is the path as the user gave it.
   LineReader(const std::string& path, const std::string& name);
 
-  // Valid until the next call. Typographic spaces, digits, quotes and minus signs come as ASCII
-  // ones.
+  // The next line, which is valid until the next call. Typographic spaces, digits, quotes and minus
+  // signs are replaced by ASCII ones.
   std::optional<std::string_view> next();
 
   [[nodiscard]] const Habits& habits() const { return habits_; }
 
-  // In quotes.
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return name_; }  // in quotes
 
   // "'moves.txt', line 7", for the line last returned.
   [[nodiscard]] std::string place() const;

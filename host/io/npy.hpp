@@ -9,7 +9,7 @@
 
 namespace nimbit {
 
-// For an array in C order. `type` is NumPy's code, such as "|b1" or "<u2".
+// The array is in C order. `type` is NumPy's code, such as "|b1" or "<u2".
 std::string npy_header(std::string_view type, std::span<const u64> shape);
 
 }  // namespace nimbit

@@ -21,7 +21,7 @@ u64 little_endian(std::string_view bytes) {
   return word;
 }
 
-// The header is a Python dictionary with three keys.
+// Parses the header, which is a Python dictionary with three keys.
 class Dictionary {
  public:
   Dictionary(std::string_view text, std::string_view name) : text_(text), name_(name) {}
@@ -56,7 +56,7 @@ class Dictionary {
     if (!sides.empty() && sides.back().empty()) sides.pop_back();
     std::vector<u64> shape;
     for (std::string_view side : sides) {
-      // Python 2 marks long integers.
+      // Python 2 writes an L after a long integer.
       if (side.ends_with('L')) side.remove_suffix(1);
       const auto [last, error] = std::from_chars(side.begin(), side.end(), shape.emplace_back());
       if (error != std::errc() || last != side.end()) refuse();
@@ -69,7 +69,7 @@ class Dictionary {
     throw Refusal(fmt::format("{} has a garbled npy header", name_), "save it again");
   }
 
-  // Not empty.
+  // The text after the key's colon. It is never empty.
   [[nodiscard]] std::string_view after(std::string_view key) const {
     const std::size_t colon = text_.find(':', text_.find(key));
     if (colon == std::string_view::npos || trim(text_.substr(colon + 1)).empty()) refuse();

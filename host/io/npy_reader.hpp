@@ -14,8 +14,7 @@ struct NpyType {
   std::size_t bytes = 1;
   bool big_endian = false;
 
-  // Exact for every type.
-  [[nodiscard]] long double value(const char* item) const;
+  [[nodiscard]] long double value(const char* item) const;  // exact for every type
   [[nodiscard]] std::string text(const char* item) const;
 };
 
@@ -26,8 +25,8 @@ struct NpyHeader {
   u64 data_offset = 0;
   u64 items = 0;
 
-  // From a file's first bytes. A Refusal that begins with `name` if they are not the header of an
-  // array of numbers, or the file is too short for that.
+  // Parses a file's first bytes. Throws a Refusal that begins with `name` if they are not the
+  // header of an array of numbers, or if the file is too short for that array.
   static NpyHeader parse(std::string_view start, u64 file_size, std::string_view name);
 };
 

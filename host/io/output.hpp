@@ -37,7 +37,7 @@ class Consumer final : public Output {
 
 class StreamOutput final : public Output {
  public:
-  // A device or a pipe, or with an empty path, standard output. A Refusal if it cannot be opened.
+  // Opens a device or a pipe, or standard output if the path is empty. A failure is a Refusal.
   explicit StreamOutput(const std::string& path = "");
 
   // Has `action` called before each write, if the data goes to a terminal.
@@ -52,7 +52,7 @@ class StreamOutput final : public Output {
   std::function<void()> before_write_;
 };
 
-// Whether writing to the path makes a file, as it does not for a device or a pipe.
+// Whether the path is a regular file or a new one, and so not a device or a pipe.
 bool names_a_file(const std::string& path);
 
 }  // namespace nimbit

@@ -21,7 +21,7 @@ u8 srgb(double linear) {
   return to_byte(linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
 }
 
-// An arc in Björn Ottosson's Oklab space, whose distances follow perceived ones.
+// The colour at t, from 0 to 1, on an arc in Björn Ottosson's perceptually uniform Oklab space.
 Colour ramp(double t) {
   const double lightness = 0.27 + 0.66 * t;
   const double hue = (305 - 200 * t) * std::numbers::pi / 180;
@@ -65,7 +65,7 @@ std::string Picture::png(Palette palette, u64 block_width, u64 block_height) con
     for (u64 x = 0; block_width > 1 && x < width_; ++x)
       out = std::fill_n(out, block_width, shades[x]);
   }
-  // Deflate cannot grow the data by as much as this.
+  // The buffer is large enough even for data that deflate cannot compress.
   std::string bytes(pixels.size() + pixels.size() / 4 + 2 * u64{image.height} + 4096, '\0');
   png_alloc_size_t size = bytes.size();
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0,

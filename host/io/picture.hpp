@@ -18,8 +18,7 @@ class Picture {
  public:
   Picture(u64 width, u64 height) : width_(width), height_(height), shades_(width * height) {}
 
-  // `shade` runs from 0 to 1.
-  void set(u64 x, u64 y, double shade);
+  void set(u64 x, u64 y, double shade);  // `shade` runs from 0 to 1
 
   // Each point becomes a block of pixels.
   [[nodiscard]] std::string png(Palette palette, u64 block_width = 1, u64 block_height = 1) const;

@@ -24,7 +24,7 @@ void RowReader::refuse(std::string_view problem) const {
   throw Refusal(fmt::format("{}: {}", lines_.place(), problem));
 }
 
-// The quick way, for a line of digits and single spaces, as nearly every line of a large file is.
+// The fast path for a line of digits and single spaces. Returns false for any other line.
 bool RowReader::split_plain_line() {
   fields_.clear();
   std::size_t start = 0;

@@ -20,13 +20,11 @@ class RowReader {
     std::vector<std::string> names;
   };
 
-  // What has been passed over so far, apart from headings.
   struct Skipped {
     u64 blank_lines = 0;
     bool late_comments = false;  // on a row of data, or after one
   };
 
-  // `name` is the path as the user gave it.
   RowReader(const std::string& path, const std::string& name) : lines_(path, name) {}
 
   // Goes to the next row of data, and returns false if there is none. A heading that names the
@@ -41,8 +39,7 @@ class RowReader {
   // Whether the row is one vector in brackets, as in "(2,1)".
   [[nodiscard]] bool bracketed() const { return bracketed_; }
 
-  // The rows of data so far, the current one included.
-  [[nodiscard]] u64 count() const { return count_; }
+  [[nodiscard]] u64 count() const { return count_; }  // rows of data so far, this one included
 
   // These two are complete once the first row has been read.
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }

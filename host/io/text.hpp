@@ -20,7 +20,7 @@ inline constexpr std::size_t kWideNumberWidth = 40;
 
 class Text {
  public:
-  // Where up to `most` characters may be written. commit() then takes their end.
+  // Returns a place with room for `most` characters. Pass the end of those written to commit().
   char* room(std::size_t most) {
     buffer_.reserve(buffer_.size() + most);
     return buffer_.data() + buffer_.size();
@@ -34,8 +34,8 @@ class Text {
   fmt::memory_buffer buffer_;
 };
 
-// The eight digits of a number below 10^8, one to a byte, the first lowest. They are split off in
-// all bytes at once and without a branch, which is several times as fast as a library's loop.
+// The eight digits of a number below 10^8, one to a byte, with the leading digit lowest. They are
+// split off in parallel and without a branch, which is several times as fast as a library's loop.
 inline u64 eight_digits(u64 number) {
   const u64 fours = number / 10'000 | number % 10'000 << 32;
   const u64 hundreds = fours * 10'486 >> 20 & 0x7F'0000'007F;
@@ -44,7 +44,7 @@ inline u64 eight_digits(u64 number) {
   return tens | (twos - 10 * tens) << 8;
 }
 
-// May write up to kNumberWidth characters, whatever the number's length.
+// Writes both, and returns their end. It may overwrite kNumberWidth characters for any number.
 inline char* put(char* out, u64 number, char separator) {
   constexpr u64 kEight = 100'000'000;
   const auto put_digits = [&out](u64 digits, u32 skipped) {
@@ -77,7 +77,7 @@ inline char* put(char* out, u128 number, char separator) {
   return out + 1;
 }
 
-// The characters in the numbers first..last, written out.
+// The total number of decimal digits in first..last.
 inline double digits_in_range(u64 first, u64 last) {
   double digits = 0;
   for (u128 power = 1; power <= last; power *= 10) {

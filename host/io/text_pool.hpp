@@ -10,8 +10,7 @@ namespace nimbit {
 
 class TextPool {
  public:
-  // It is empty.
-  Text take() {
+  Text take() {  // the buffer is empty
     const std::lock_guard lock(mutex_);
     if (spare_.empty()) return {};
     Text text = std::move(spare_.back());

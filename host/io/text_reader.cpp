@@ -42,7 +42,7 @@ TextReader::TextReader(const std::string& path, const std::string& name)
   }
   const bool marked16 = bytes_.starts_with("\xFF\xFE") || bytes_.starts_with("\xFE\xFF");
   byte_order_mark_ = marked16 || bytes_.starts_with("\xEF\xBB\xBF");
-  // Without a mark, UTF-16 shows in the zero half of its first character.
+  // Without a byte-order mark, UTF-16 is recognised by the zero byte of its first character.
   if (marked16 || (bytes_.size() >= 2 && (bytes_[0] == 0) != (bytes_[1] == 0))) {
     iconv_t decoder =
         iconv_open("UTF-8", bytes_[0] == 0 || bytes_[0] == '\xFE' ? "UTF-16BE" : "UTF-16LE");
@@ -53,7 +53,7 @@ TextReader::TextReader(const std::string& path, const std::string& name)
   if (byte_order_mark_) bytes_.erase(0, marked16 ? 2 : 3);
 }
 
-// A character that the piece cuts in two stays in bytes_.
+// Converts bytes_ to UTF-8. An incomplete character at the end stays in bytes_.
 void TextReader::decode_into(std::string& text) {
   std::size_t unread = bytes_.size();
   std::size_t room = 2 * unread;

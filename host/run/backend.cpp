@@ -15,7 +15,7 @@ namespace nimbit {
 namespace {
 
 std::string name_device(int device) {
-  // After some faults the runtime answers nothing more.
+  // After some faults, every further call to the CUDA runtime fails.
   try {
     return fmt::format("device {} ({})", device,
                        cuda::survey_devices().devices.at(static_cast<std::size_t>(device)).name);
@@ -37,7 +37,7 @@ std::vector<int> visible_devices(const RunOptions& options) {
   try {
     survey = cuda::survey_devices();
   } catch (const KernelError& error) {
-    survey = {{}, error.what(), true};
+    survey = {.devices = {}, .problem = error.what(), .suspicious = true};
   }
   const auto count = static_cast<int>(survey.devices.size());
   if (count == 0) {
@@ -55,7 +55,7 @@ std::vector<int> visible_devices(const RunOptions& options) {
   return devices;
 }
 
-// Waking a device takes a good part of a second, so all that are wanted are woken at once.
+// The devices that pass the self-test. Each is slow to initialise, so several start in parallel.
 std::vector<int> sound_devices(const RunOptions& options, const std::vector<int>& visible,
                                const DeviceOffer& offer) {
   const bool at_once = offer.use == DeviceUse::kAll && visible.size() > 1;
@@ -83,7 +83,7 @@ std::vector<int> sound_devices(const RunOptions& options, const std::vector<int>
   return sound;
 }
 
-// A device that cannot do even a piece of the job counts as endlessly slow.
+// The job's estimated time on the devices; infinite if they cannot run even a piece of it.
 double device_seconds(const RunOptions& options, const DeviceOffer& offer,
                       const std::vector<int>& devices) {
   try {
@@ -106,7 +106,7 @@ BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer
   const std::vector<int> visible =
       on_device || cross_checked ? visible_devices(options) : std::vector<int>();
   if (visible.empty()) return {Backend::kCpu, Backend::kCpu};
-  // The CPU has nothing else to do while the devices wake.
+  // The CPU is timed while the devices initialise, since it would otherwise be idle.
   std::future<double> cpu_trial;
   if (may_choose && offer.estimate)
     cpu_trial =

@@ -11,7 +11,7 @@ struct BackendChoice {
   Backend main;
   Backend cross;  // for a cross-check: another back end if there is one, else the CPU again
 
-  // Those that passed their self-test. With none, work for CUDA goes to the thread's current one.
+  // The devices that passed their self-test. If empty, CUDA uses the thread's current device.
   std::vector<int> devices{};
 
   std::string remark{};  // on how the choice was made, if it was by timing
@@ -19,9 +19,8 @@ struct BackendChoice {
 
 enum class DeviceUse : u8 { kOne, kAll };
 
-// What choose_backend() has to know of a job.
 struct DeviceOffer {
-  // The job's own rough guess at whether a device would help, so that a small job never wakes one.
+  // A rough guess at whether a device would help, so that a small job never initialises one.
   bool may_gain = false;
 
   // Runs the job's kernels on the current device, and throws if they fail.
@@ -37,8 +36,8 @@ struct DeviceOffer {
 // Throws MachineFailure if `cuda` was asked for and cannot be had.
 BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer);
 
-// Returns the seconds that one more unit of work takes. It times run(units) from `least` units up,
-// but not past `most`, until the work outweighs what each call spends on getting ready.
+// Returns the seconds that one more unit of work takes. It times run(units) for growing `units`,
+// from `least` to at most `most`, until the work outweighs the fixed cost of a call.
 double seconds_for_each(u64 least, u64 most, const std::function<void(u64)>& run);
 
 // The report of work that only the host does. Throws MachineFailure if `cuda` was asked for and
@@ -48,11 +47,11 @@ RunReport host_report(const RunOptions& options, std::string remark);
 // Does `work` on the device that serves this worker, if there is one, and names it in a failure.
 void on_device_of(const BackendChoice& choice, unsigned worker, const std::function<void()>& work);
 
-// For a job that the device cannot hold: a Refusal if the device was asked for, else a warning,
-// and `backend` becomes the CPU.
+// Handles a job that is too big for the device. Throws a Refusal if the device was asked for;
+// otherwise warns, and sets `backend` to the CPU.
 void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause);
 
-// For RunReport::cross-check.
+// Names what the cross-check runs on, for RunReport::compared_with.
 std::string describe_cross_check(const BackendChoice& choice);
 
 }  // namespace nimbit

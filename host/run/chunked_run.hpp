@@ -2,19 +2,19 @@
 // census. A chunk is a run of consecutive items. Chunks are computed and verified on all threads
 // and devices, and are then taken in order, so no byte of the result depends on how they were cut.
 //
-// What is particular to one kind of job is its subject, a class with these members:
+// Each kind of job supplies a Subject, a class with these members:
 //
-//   Shared, Engine, Checker    what a back end's threads share; one's workspace; and its checks
-//   Rows, Chunk                a worker's copy of a chunk's rows; what is handed on of a chunk
+//   Shared, Engine, Checker    a back end's shared data; one thread's workspace; its verifier
+//   Rows, Chunk                a worker's buffer for a chunk's rows; the result that take() gets
 //   rest()                     the items that have not been taken yet
-//   wants_rows()               whether every row leaves the back end
-//   plan(main, workers)        begins an attempt at rest(), and returns its ChunkPlan
+//   wants_rows()               whether every row is fetched from the back end
+//   plan(main, workers)        prepares to compute rest(), also on a retry; returns a ChunkPlan
 //   make_shared(backend, chunk, engines, for_cross_check)
-//   equip(engine, checker, seed)         completes a new workspace; the reference's has no engine
-//   compute(engine, checker, window, rows, chunk)   returns the CheckCounts
-//   cross_check(cross, window, rows, chunk)
-//   format(window, rows, leg, chunk)     on the worker's thread; `leg` links it to the chunk before
-//   take(window, chunk)        on the caller's thread, in order; false ends the job early
+//   equip(engine, checker, seed)         sets up a new workspace; the reference gets a null engine
+//   compute(engine, checker, items, rows, chunk)   returns the CheckCounts
+//   cross_check(cross, items, rows, chunk)
+//   format(items, rows, leg, chunk)      on the worker's thread; `leg` links it to the chunk before
+//   take(items, chunk)         on the caller's thread, in order; false ends the job early
 #pragma once
 
 #include <algorithm>
@@ -34,8 +34,8 @@ namespace nimbit {
 struct ChunkPlan {
   u64 most_items;  // in a chunk; a back end may take fewer
 
-  // kFixed keeps that size. The others shrink a chunk that is measured to take long, and kCautious
-  // also begins with a single item, for items whose cost nobody can tell beforehand.
+  // kFixed always uses that size. The others shrink the chunks when one takes long. kCautious also
+  // starts with a single item, for items whose cost cannot be predicted.
   enum class Pace : u8 { kFixed, kMeasured, kCautious } pace;
 
   u64 first_cost = 0;  // as in Progress
@@ -63,7 +63,7 @@ class ChunkedRun {
   }
 
  private:
-  // An engine and its checks. A device has only a few, which all the workers share.
+  // An engine and its checker. A device has only a few stations, which all the workers share.
   struct Station {
     std::mutex mutex;
     bool ready = false;
@@ -71,7 +71,7 @@ class ChunkedRun {
     std::optional<typename Subject::Checker> checker;
   };
 
-  // One back end: what is shared on the CPU or on each device, and the stations.
+  // The main or the cross-check's back end: a Shared for the CPU or each device, and the stations.
   struct Side {
     std::vector<std::unique_ptr<typename Subject::Shared>> shared;
     std::vector<Station> stations;
@@ -114,7 +114,7 @@ class ChunkedRun {
     return std::clamp(options_.threads, devices(), devices() * (subject_.wants_rows() ? 16 : 4));
   }
 
-  // Returns the size of chunk that the back end takes.
+  // Sets up the side, and returns the chunk size that its back end accepts, at most `chunk`.
   u64 open(Side& side, Backend backend, u64 chunk, bool for_cross_check) {
     side.stations = std::vector<Station>(engines_on(backend));
     side.on_device = backend == Backend::kCuda;
@@ -159,7 +159,7 @@ class ChunkedRun {
     }
   }
 
-  // Each chunk begins where the one before it ends. Past the last item it is empty.
+  // Takes the task's items, which follow those of the task before. Past the end there are none.
   Window claim(Relay& starts, const Task& task) {
     Relay::Leg leg(starts, task.index);
     const u64 before = leg.await(0);
@@ -206,8 +206,8 @@ class ChunkedRun {
     return result;
   }
 
-  // Short chunks keep the progress honest, and little is lost with one that a stop cuts off. Each
-  // has a cost of its own, though, so a measured chunk shrinks only so far.
+  // Sizes the next chunk from the last one's time. Short chunks keep progress accurate and lose
+  // little at a stop, but each has a fixed cost, so kMeasured shrinks them at most 16-fold.
   void set_pace(u64 items, double seconds) {
     constexpr double kChunkSeconds = 0.5;
     constexpr double kMostGrowth = 8;

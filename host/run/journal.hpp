@@ -1,5 +1,6 @@
-// How a job that can be resumed hands over its state: a position and plain data, the same on every
-// back end.
+// Lets a job save its state in checkpoints, and resume from one. The job registers each part of its
+// state with a SavedState, and calls save_if_due() wherever state and output agree. The state is a
+// position and plain data, so a job can resume on another back end.
 #pragma once
 
 #include <atomic>
@@ -17,7 +18,7 @@
 
 namespace nimbit {
 
-// Little-endian words of 64 bits. One function lists a job's state both to save and to restore it.
+// A job's state as little-endian 64-bit words. The same calls both save it and restore it.
 class Archive {
  public:
   Archive() = default;
@@ -32,7 +33,7 @@ class Archive {
   // A Refusal unless what was restored suits the job.
   static void require(bool suits);
 
-  // They may fill most of the memory, so they are not copied, and have to outlast the saving.
+  // The values may be huge, so they are not copied, and have to stay alive until they are saved.
   void words(std::span<u64> values);
 
   // A u128 takes two words, the low one first.
@@ -65,15 +66,15 @@ class Journal {
 
   virtual ~Journal() = default;
 
-  // Any thread may ask.
+  // Whether it is time for a checkpoint. Any thread may ask.
   [[nodiscard]] bool due() const { return asked_to_stop_ || interval_has_passed(); }
 
-  // For the job's thread, with all that the kept state speaks of written out. Throws Stopped if the
-  // job has been asked to stop.
+  // Writes a checkpoint. The job's thread calls it once all output that the state accounts for is
+  // written. Throws Stopped if the job has been asked to stop.
   void save();
 
-  // Returns work(), which must leave the kept state alone. Meanwhile another thread can save that
-  // state, so that a stop does not have to wait for a long piece of work.
+  // Returns work(), which must not change the registered state. Meanwhile another thread can save
+  // that state, so that a stop does not have to wait for a long piece of work.
   template <class Work>
   auto wait_for(Work work) {
     const Waiting waiting(*this);
@@ -82,13 +83,13 @@ class Journal {
     return result;
   }
 
-  // The lines that were written before the job was resumed.
+  // Calls `take` for each line of output that was written before the job was resumed.
   virtual void reread(const std::function<void(std::string_view line)>& take) const = 0;
 
-  // These two are for other threads. The first makes a save due, after which the job ends.
+  // Makes a checkpoint due, after which the job ends. Any thread may call it.
   void ask_to_stop() { asked_to_stop_ = true; }
 
-  // The second saves the state itself, if the job is in wait_for().
+  // save_for_stop() does the same, and saves from the calling thread if the job is in wait_for().
   enum class Saving : u8 { kDone, kUnderWay, kNotPossibleYet };
   Saving save_for_stop();
 
@@ -121,8 +122,8 @@ class Journal {
   bool stopped_ = false;
 };
 
-// While it exists, what `list` names is part of each checkpoint. If the job is being resumed, that
-// is restored at once. With no journal it does nothing.
+// While it exists, each checkpoint includes the values that `list` passes to the archive. If the
+// job is being resumed, the constructor restores them. With no journal it does nothing.
 class SavedState {
  public:
   SavedState(Journal* journal, std::string key, std::function<void(Archive&)> list);

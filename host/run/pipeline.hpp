@@ -26,7 +26,7 @@ struct PipelineShape {
   unsigned workers = 0;  // with none, each task runs on the thread that asks for its result
   u64 slots = 1;         // results that may exist at once, the one last taken included
 
-  // For tasks that do not depend on each other. One thread, or one task, starts no threads.
+  // The shape for independent tasks. With one thread or one task, it starts no workers.
   static PipelineShape independent(u64 tasks, unsigned threads) {
     const auto workers = static_cast<unsigned>(lesser<u64>(threads, tasks));
     return {tasks, workers > 1 ? workers : 0, 2 * u64{workers} + 1};

@@ -24,8 +24,7 @@ class Relay {
   };
 
  public:
-  // `slots` is the pipeline's.
-  explicit Relay(u64 slots) : marks_(slots + 1) {}
+  explicit Relay(u64 slots) : marks_(slots + 1) {}  // `slots` as in PipelineShape
 
   // One task's place in the chain. If it ends by an exception, so does the task that waits for it.
   class Leg {

@@ -1,4 +1,4 @@
-// Picks rows by their values, which it is shown in order: --records and --first.
+// Implements `records` and `first`: it sees each row's value in order, and says which rows to keep.
 #pragma once
 
 #include <bitset>
@@ -27,7 +27,7 @@ class RowFilter {
     return true;
   }
 
-  // For a written row, whose second number is the value.
+  // As keeps(), for a row of text whose second number is the value.
   bool keeps_row(std::string_view row) {
     u128 value = 0;
     for (std::size_t i = row.find_first_of(row.find(' ') < row.size() ? " " : ",") + 1;
@@ -37,11 +37,11 @@ class RowFilter {
     return keeps(value);
   }
 
-  // The rows that were kept are all the state that there is, so a resumed job reads them again.
+  // Rebuilds the state of a resumed job from its output: only the kept rows affect the filter.
   void catch_up(const Journal* journal) {
     if (journal == nullptr) return;
     journal->reread([&](std::string_view line) {
-      // Headers and labels have no line of two numbers.
+      // Skips headers and shard labels, none of whose lines consists of several numbers.
       if (line.find_first_not_of("0123456789 ,") == std::string_view::npos &&
           line.find_first_of(" ,") != std::string_view::npos) {
         keeps_row(line);
@@ -55,7 +55,7 @@ class RowFilter {
   static constexpr std::size_t kPageValues = 1 << 14;
   static constexpr u64 kPagedValues = u64{1} << 36;
 
-  // Small values come densely and take a bit each; large ones are few and far between.
+  // Small values are dense, and go in a paged bitmap. Large ones are sparse, and go in a set.
   bool is_new(u128 value) {
     if (value >= kPagedValues) return large_.insert(value).second;
     const u64 number = low_word(value) / kPageValues;

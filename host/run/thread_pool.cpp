@@ -21,7 +21,7 @@ void ThreadPool::take_parts(std::unique_lock<std::mutex>& lock, unsigned member)
 }
 
 void ThreadPool::serve(const std::stop_token& stop, unsigned member) {
-  // Waking a sleeping thread takes about as long as a job, so each looks a while before it sleeps.
+  // Waking a thread takes about as long as a job, so each polls for a while before it sleeps.
   constexpr int kLooks = 2000;
   while (!stop.stop_requested()) {
     for (int look = 0; look < kLooks && untaken_ == 0; ++look) std::this_thread::yield();

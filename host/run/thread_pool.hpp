@@ -1,4 +1,4 @@
-// Threads that stand by to share out many short jobs, each of which the caller waits for.
+// A fork-join pool: its threads stay alive between many short jobs, for which the caller waits.
 #pragma once
 
 #include <atomic>
@@ -17,12 +17,12 @@ class ThreadPool {
  public:
   using Work = std::function<void(u64 part, unsigned member)>;
 
-  // The caller is member 0.
+  // `size` includes the calling thread, which works as member 0.
   explicit ThreadPool(unsigned size) : size_(size) {}
 
   [[nodiscard]] unsigned size() const { return size_; }
 
-  // Does each part once, and throws what any of them throws.
+  // Calls `work` once for each part, and rethrows an exception from any of them.
   void run(u64 parts, const Work& work);
 
  private:

@@ -6,7 +6,7 @@
 
 namespace nimbit {
 
-// The Verify that a stored file names. Throws Damaged.
+// Parses the name of a kind of verification in a stored file. Throws Damaged.
 Verify verify_named(std::string_view name);
 
 struct Checkpoint {
@@ -19,13 +19,13 @@ struct Checkpoint {
   bool finished = false;
   Journal::State state;
 
-  // Throws Damaged, or a Refusal for a later format. `name` is for that.
+  // Throws Damaged, or for a newer format a Refusal that calls the file `name`.
   static Checkpoint parse(std::string_view bytes, std::string_view name);
 
   [[nodiscard]] std::string bytes() const;
 
-  // Whatever happens meanwhile, the path holds either the checkpoint before or this one. `live`
-  // stands in for `state`.
+  // Replaces the file atomically, so a crash leaves either the old checkpoint or the new one. It
+  // saves `live` in place of `state`, to avoid a copy.
   void write(const std::string& path, const std::map<std::string, Archive>& live) const;
 
   static void remove(const std::string& path);

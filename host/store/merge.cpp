@@ -13,7 +13,7 @@
 namespace nimbit {
 namespace {
 
-// "2,5-9", as sbatch --array takes it.
+// Lists parts in the form "2,5-9", which Slurm takes for a job array.
 std::string list_parts(std::size_t count, const std::function<bool(std::size_t)>& is_listed) {
   constexpr std::size_t kMostRuns = 40;
   std::vector<std::string> runs;
@@ -40,7 +40,7 @@ std::vector<Field> read_fields(const std::string& path) {
   return fields;
 }
 
-// An argmax follows its max.
+// Adds a later shard's summary. Each argmax comes just after its max, and is replaced with it.
 void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
   bool new_record = false;
   for (std::size_t i = 0; i < totals.size(); ++i) {

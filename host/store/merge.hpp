@@ -13,10 +13,10 @@ namespace nimbit {
 // anything is written.
 class Merge {
  public:
-  // In any order. Shards that were not verified, or less than the others, get a warning.
+  // The paths may be in any order. Warns of shards verified less than the others, or not at all.
   Merge(const std::vector<std::string>& paths, const Warn& warn);
 
-  // The weakest that any shard had; none if some shard does not say.
+  // The weakest verification that any shard had; none if some shard does not say.
   [[nodiscard]] std::optional<Verify> verify() const { return label_.verify; }
 
   [[nodiscard]] const std::string& job() const { return label_.job; }
@@ -24,7 +24,7 @@ class Merge {
 
   [[nodiscard]] std::vector<Field> summary() const;
 
-  // For every other kind.
+  // Writes the joined rows. Shards of Recipe::Kind::kSummary need summary() instead.
   void write(Format format, Output& output) const;
 
  private:

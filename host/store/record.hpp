@@ -12,7 +12,7 @@
 
 namespace nimbit {
 
-// The message says how, as in "is cut short".
+// Stored data is damaged. The message continues a sentence about the file, as in "is cut short".
 class Damaged : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -23,7 +23,7 @@ struct Record {
   u64 version = 0;
   std::map<std::string, std::string> values;
 
-  // Takes one off the front of `bytes`. All three throw Damaged.
+  // Parses and removes a record at the front of `bytes`. All three functions throw Damaged.
   static Record take(std::string_view& bytes, std::string_view kind);
   [[nodiscard]] const std::string& text(const std::string& key) const;
   [[nodiscard]] u64 number(const std::string& key, u64 most = kMaxU64) const;
@@ -33,7 +33,7 @@ struct Record {
   bool operator==(const Record&) const = default;
 };
 
-// Each value is pieces that follow one another.
+// Named values, each given as pieces that are to be concatenated.
 using PiecedValues = std::map<std::string, std::vector<std::string_view>>;
 
 // Hands the bytes of a record to `write` without copying its values, which may be huge.

@@ -39,7 +39,7 @@ std::string checkpoint_of(const std::string& path) {
 // A run that has just been killed takes a moment to let go of its lock.
 constexpr double kUsualLockSeconds = 0.8;
 
-// If its whole node died, a file server keeps the lock until a lease ends, by default after 90 s.
+// How long to wait for a lock. NFS holds a dead node's lock for one lease, by default 90 s.
 double lock_seconds(const File& file) {
   constexpr double kLeaseSeconds = 180;
   struct statfs system {};
@@ -111,7 +111,7 @@ std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
   if (!locked_ || !exists(checkpoint_)) return std::nullopt;
   const File file = File::to_read(checkpoint_);
   try {
-    // So that a large file of some other kind is not read whole.
+    // The start is tested first, so that a large file of some other kind is not read whole.
     if (file.read(0, 7) != "nimbit ") throw Damaged("is empty or garbled");
     Checkpoint checkpoint = Checkpoint::parse(file.read(0, file.size()), file.name());
     if (checkpoint.job == request_.job) return checkpoint;
@@ -231,7 +231,7 @@ void ResumableFile::store(const std::map<std::string, Archive>& state) {
 }
 
 void ResumableFile::give_name() {
-  // The data is whole now, so it is kept even if it cannot have its name.
+  // The data is whole now, so it is kept even if the rename fails.
   keep_partial_ = true;
   file_.take_permissions_of(target_);
   publish(partial_, target_, request_.may_replace);

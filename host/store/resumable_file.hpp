@@ -1,5 +1,7 @@
-// An output file. Its data gathers in FILE.nimbit-partial, which one run at a time
-// can lock, and FILE.nimbit-checkpoint says how much of that is good and how to go on.
+// An output file that appears only when it is whole, and whose job survives being killed. The data
+// goes to FILE.nimbit-partial, which one run at a time can lock, and which is renamed at the end.
+// FILE.nimbit-checkpoint holds the job's state, with the length and checksum of the data so far. A
+// later run of the same job checks that data, drops whatever follows it, and goes on from there.
 #pragma once
 
 #include <atomic>
@@ -12,7 +14,7 @@
 
 namespace nimbit {
 
-// An earlier run has done all of the job, and the file is whole.
+// Thrown if an earlier run has finished the job, and the file is whole.
 class AlreadyDone : public std::exception {};
 
 class ResumableFile final : public Output, public Journal {
@@ -27,30 +29,28 @@ class ResumableFile final : public Output, public Journal {
     std::string label{};  // what the file begins with
   };
 
-  // Throws AlreadyDone, or a Refusal if the file, another job or another run is in the way. What
-  // another job has left stays until this one first writes, so that a refusal changes nothing.
+  // Throws AlreadyDone, or a Refusal if the file, another job or another run is in the way. Another
+  // job's files stay until this one first writes, so that a refusal changes nothing.
   explicit ResumableFile(Request request);
 
-  // An unfinished file is kept only if a checkpoint speaks of it.
-  ~ResumableFile() override;
+  ~ResumableFile() override;  // removes unfinished data that has no checkpoint
 
-  // Null if the job keeps no checkpoint, as it cannot where the file system has no locks.
+  // Null if the job keeps no checkpoint, which is always so on a file system without locks.
   [[nodiscard]] Journal* journal() { return locked_ && !request_.job.empty() ? this : nullptr; }
 
   [[nodiscard]] bool resumed() const { return resumed_bytes_.has_value(); }
 
-  // The weakest that this run or an earlier one had.
+  // The weakest verification that this run or an earlier one had.
   [[nodiscard]] Verify verify() const { return request_.verify; }
 
-  // Of all the data so far.
-  [[nodiscard]] std::string checksum();
+  [[nodiscard]] std::string checksum();  // of all the data so far
 
   // The first bytes of the data, and a way to replace them with as many others.
   [[nodiscard]] std::string read_start(u64 count) const { return file_.read(0, count); }
   void replace_start(std::string_view bytes);
 
-  // These three are for any thread. The last is for a process that is about to end without
-  // unwinding: it removes the data, unless a checkpoint speaks of it.
+  // Any thread may call these three. abandon() is for a process that is about to end without
+  // unwinding: it removes unfinished data that has no checkpoint.
   [[nodiscard]] bool has_checkpoint() const { return has_checkpoint_; }
   [[nodiscard]] double unsaved_seconds() const { return clock_.seconds() - last_save_; }
   void abandon() const noexcept;
@@ -88,7 +88,6 @@ class ResumableFile final : public Output, public Journal {
   std::atomic<double> last_save_ = 0;
 };
 
-// Whether some job has left a checkpoint for this output file.
 bool has_checkpoint_beside(const std::string& path);
 
 }  // namespace nimbit

@@ -26,7 +26,7 @@ Choice choice_of(const Record& record, const std::string& key,
   return static_cast<Choice>(found - names.begin());
 }
 
-// `checksum` is of all that comes before.
+// A shard's last line. `checksum` covers everything before it.
 std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
 
 [[noreturn]] void refuse_damaged(const File& file, std::string_view how) {
@@ -79,7 +79,7 @@ std::string ShardLabel::bytes() const {
                  {"csv-header", recipe.csv_header},
                  {"quotes-first", recipe.quotes_first ? "1" : "0"},
                  {"filter", std::string(filter)}}};
-  // Padded, so that one name can replace another in a file that is already written.
+  // The name is padded, so that end_shard() can overwrite it with another.
   if (verify) record.values["verify"] = fmt::format("{:6}", name_of(*verify));
   return record.bytes();
 }

@@ -21,9 +21,9 @@ struct Recipe {
   };
 
   Kind kind = Kind::kRows;
-  Format format = Format::kRows;  // that the job asked for; for a summary as text, rows
+  Format format = Format::kRows;  // the job's format; kRows for a summary as text
   std::string csv_header{};
-  bool quotes_first = false;                // in CSV, as for a move set
+  bool quotes_first = false;                // CSV quotes the first column, such as a move set
   std::optional<RowFilter::Kind> filter{};  // on the second column
 
   bool operator==(const Recipe&) const = default;
@@ -35,9 +35,9 @@ struct ShardLabel {
   std::string job;
   Part part;
   Recipe recipe;
-  std::optional<Verify> verify{};  // the weakest of its runs; the oldest shards do not say
+  std::optional<Verify> verify{};  // the weakest of its runs; old shards lack it
 
-  // Takes one off the front of `bytes`. Throws Damaged, or a Refusal for a later format.
+  // Parses and removes a label at the front of `bytes`. Throws Damaged, or a Refusal if too new.
   static ShardLabel take(std::string_view& bytes, std::string_view name);
 
   [[nodiscard]] std::string bytes() const;
@@ -49,8 +49,8 @@ struct ShardLabel {
 // corrected first.
 void end_shard(ResumableFile& file);
 
-// Both throw a Refusal that names a file which is damaged or no shard. read_shard knows that only
-// after it has handed over the text.
+// Both throw a Refusal that names the file if it is damaged or is not a shard. read_shard tests the
+// checksum only after it has passed all the text to `take`.
 ShardLabel read_label(const std::string& path);
 void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take);
 
