@@ -10,7 +10,6 @@ namespace nimbit {
 
 inline constexpr u64 kMostCells = u64{1} << 60;
 
-// Throws a Refusal past kMostCells.
-u64 count_cells(const std::vector<u64>& sizes);
+u64 count_cells(const std::vector<u64>& sizes);  // throws a Refusal past kMostCells
 
 }  // namespace nimbit

@@ -20,7 +20,7 @@ class Coordinates {
 
   static constexpr std::size_t kWidth = kMaxDimensions * kNumberWidth;
 
-  // For cells in ascending order. The last coordinate is followed by the separator too.
+  // Cells have to come in ascending order. A separator follows every coordinate, even the last.
   char* put_cell(char* out, u64 cell) {
     if (cell >= row_end_) enter_row(cell / sizes_.back());
     std::memcpy(out, prefix_.data(), prefix_size_);
@@ -49,7 +49,7 @@ class Coordinates {
 
 double cell_count(const TableShape& shape) { return static_cast<double>(shape.cells()); }
 
-// The average over the box.
+// The bytes that a cell's coordinates take as text, averaged over the box.
 double coordinate_bytes(const TableShape& shape) {
   double bytes = 0;
   for (const u64 size : shape.sizes)
@@ -83,7 +83,7 @@ CellFormat positions_format(const TableShape& shape) {
   return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, 1 << 18, put_positions};
 }
 
-// A line for each x. Above two dimensions, as in NumPy, a blank line parts the slices.
+// A line of text for each row. Above two dimensions, slices are separated by blank lines.
 CellFormat grid_format(const TableShape& shape) {
   const std::size_t width = std::to_string(shape.largest_value).size();
   const u64 line = shape.sizes.size() == 1 ? 1 : shape.sizes.back();

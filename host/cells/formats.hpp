@@ -19,7 +19,7 @@ struct CellFormat {
 
 std::string csv_header(const TableShape& shape);
 
-// For rows, csv, grid, positions, npy, and the b-file of one heap. It refers to `shape`.
+// The encoder for rows, csv, grid, positions, npy or a one-heap b-file. `shape` must outlive it.
 CellFormat cell_format(const TableShape& shape, Format format, bool packed);
 
 }  // namespace nimbit

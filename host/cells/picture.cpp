@@ -29,7 +29,7 @@ struct Axis {
   [[nodiscard]] u64 cells_in(u64 pixel) const { return lesser(run, cells - pixel * run); }
 };
 
-// The sum of each pixel's values.
+// For each pixel, the sum of the values of the cells that it covers.
 class Density {
  public:
   Density(const std::vector<u64>& sizes, u64 largest_side)
@@ -44,7 +44,7 @@ class Density {
 
   void list(Archive& archive) { archive.words(sums_); }
 
-  // Threads take whole columns of pixels, so that no two add to one.
+  // Threads take whole columns of pixels, so that no two of them add to the same pixel.
   void add(const CellBlock& block, bool grundy, ThreadPool& pool) {
     const u64 column_cells = x_.run * y_.cells;
     const u64 first = block.first() / column_cells;
@@ -61,7 +61,7 @@ class Density {
     constexpr u64 kPixelsAtOnce = 128;
     const Axis& along = y_.cells == 1 ? x_ : y_;
     for (u64 cell = first; cell < end;) {
-      // Most of a sparse table is skipped.
+      // Words without a P-position are skipped, and most words of a sparse table have none.
       if (!grundy && block.bits(0, cell) == 0) {
         const u64 word = cpu::next_nonzero(block.plane(0), (cell - block.first()) / 64 + 1,
                                            divide_up(end - block.first(), 64));
@@ -145,9 +145,9 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
   constexpr u64 kGutter = 6;
   constexpr u64 kStripeHeight = 24;
   constexpr u64 kPanelSide = 400;
-  constexpr double kGutterLevel = 0.2;
+  constexpr double kGutterShade = 0.2;
   const bool stripes = sizes.size() == 1;
-  // About twice as wide as tall.
+  // The grid of panels is about twice as wide as it is tall.
   const u64 across =
       stripes ? 1
               : std::min<u64>(
@@ -164,7 +164,7 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
   if (down * height > 16 * kLargestSide)
     throw Refusal("one picture cannot hold so many iterates", "lower `steps`");
   Picture picture(across * width + kGutter, down * height + kGutter);
-  fill_rectangle(picture, 0, 0, across * width + kGutter, down * height + kGutter, kGutterLevel);
+  fill_rectangle(picture, 0, 0, across * width + kGutter, down * height + kGutter, kGutterShade);
   for (u64 i = 0; i < sets.size(); ++i) {
     const u64 left = i % across * width + kGutter;
     const u64 bottom = (down - 1 - i / across) * height + kGutter;

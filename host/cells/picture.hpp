@@ -13,10 +13,10 @@ struct Drawing {
   RunReport report;
 };
 
-// As the cells stream past.
+// Draws the cells as they stream past, so the table is never held in memory.
 Drawing draw_table(const CellStream& cells, unsigned threads);
 
-// Sets in one box, in reading order: a stripe each for one heap, and a panel each for two.
+// Draws subsets of one box in reading order: a stripe each for one heap, a panel each for two.
 std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> sets);
 
 }  // namespace nimbit

@@ -39,14 +39,14 @@ struct CellStream {
   // Blocks come in C order, and none ends inside a byte of a row packed eight cells to the byte.
   std::function<RunReport(const BlockSink&)> run;
 
-  // If there is one, the stream may begin in the middle, and its reader has to keep its own state.
+  // With a journal, the stream may resume in the middle, so its reader has to save its own state.
   Journal* journal = nullptr;
 
-  // If there is one, it gives the totals more quickly than reading the cells would.
+  // An optional way to get the totals that is quicker than reading the cells.
   std::function<TableResult()> count{};
 };
 
-// A game under one convention, for a box of any size.
+// Makes one game's table, under one play convention, for a box of any size.
 struct TableMaker {
   std::size_t dimensions;
   std::function<CellStream(const std::vector<u64>& sizes)> table;
@@ -57,7 +57,7 @@ class BlockBuilder {
  public:
   BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal = nullptr);
 
-  // The `count` cells of `source` from `first` on come next.
+  // Appends `count` cells of `source`, starting with its cell `first`.
   void append(const CellBlock& source, u64 first, u64 count);
 
  private:

@@ -109,7 +109,7 @@ std::vector<u64> TableView::box() const {
   return sizes;
 }
 
-// The region reaches the far side of the box along every axis.
+// Appends the block's cells that are in the view. The view ends where `box` does, on every axis.
 void TableView::copy_region(const CellBlock& block, const std::vector<u64>& box,
                             BlockBuilder& builder) const {
   const u64 columns = box.back();
@@ -133,7 +133,7 @@ CellStream TableView::apply_line(const CellStream& table) const {
   const TableShape shape{{length_}, {"k"}, table.shape.grundy, table.shape.largest_value};
   const u64 start = cell_of(first_, box());
   const u64 end = cell_of(last_, box());
-  // A line that runs against the table's order has to wait for its first cell.
+  // A line that runs against C order gets its first cell last, so all its cells are buffered.
   const u64 waiting = end < start ? length_ : 0;
   require_memory(static_cast<double>(waiting) * shape.digits() / 8, "a line with a falling step",
                  "let it rise");

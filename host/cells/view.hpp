@@ -1,4 +1,4 @@
-// The part of a table that is asked for: a slice, a window, or a line.
+// The part of a table that is asked for: a slice, a smaller box (the `window` option), or a line.
 #pragma once
 
 #include <string_view>
@@ -13,27 +13,27 @@ class TableView {
  public:
   explicit TableView(const std::vector<u64>& sizes);
 
-  // "z=5" or "x1=0,x4=2". These axes are dropped.
+  // "z=5" or "x1=0,x4=2" fixes these coordinates, and drops their axes.
   void slice(std::string_view text);
 
   // "X0..X1,Y0..Y1", a range for each axis that is left.
   void window(std::string_view text);
 
-  // Each so many cells along the axes that are left.
+  // "N" keeps every N-th cell along each axis that is left.
   void every(std::string_view text);
 
   // "X,Y:DX,DY": the cells (X,Y) + k (DX,DY) for k = 0, 1, ... while they are in the box.
   void line(std::string_view text);
 
-  // For two axes: the square that holds the whole antidiagonals.
+  // Narrows two axes to the shorter one's length: the square that holds every whole antidiagonal.
   void square();
 
   [[nodiscard]] std::size_t dimensions() const { return is_line_ ? 1 : kept_.size(); }
 
-  // The smallest box that holds the part. No cell depends on one outside it.
+  // The smallest box at the origin that holds the part. No cell depends on one outside it.
   [[nodiscard]] std::vector<u64> box() const;
 
-  // From the table of box().
+  // Cuts the part out of `table`, which has to cover exactly box().
   [[nodiscard]] CellStream apply(const CellStream& table) const;
 
  private:

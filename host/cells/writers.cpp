@@ -73,7 +73,7 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
   CellBlock kept(0, square.shape.cells(), square.shape.digits());
   const u64 each = divide_up(kPieceTerms, side);
   const u64 pieces = divide_up(side, each);
-  u64 written = 0;  // pieces; with any, the square is whole
+  u64 written = 0;  // pieces of output; once it is above 0, `kept` is complete
   const SavedState state(square.journal, "antidiagonals", [&](Archive& archive) {
     archive(written);
     Archive::require(written <= pieces);

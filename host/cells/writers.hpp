@@ -19,11 +19,10 @@ Format default_format(std::size_t dimensions, bool grundy);
 // A Refusal if the format has no meaning for such a table.
 void check_format(std::size_t dimensions, bool grundy, TableFormat format);
 
-// `threads` format the text.
 RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
                       Output& output);
 
-// The first `terms` cells by antidiagonals, as a b-file. Only whole antidiagonals can be had.
+// Writes the first `terms` cells by antidiagonals, as a b-file. It stops at the main antidiagonal.
 RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
                               Output& output);
 

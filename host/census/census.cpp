@@ -14,15 +14,15 @@
 namespace nimbit {
 namespace {
 
-// What all workers may hold of rows and their text.
+// The bytes that the rows and text of all workers may take together.
 constexpr u64 kChunkMemory = u64{200} << 20;
 
-// Whether the games' windows are too long for a machine word. Their costs then differ wildly.
+// Whether some game's largest move is too long for its state to fit a word. Costs then vary widely.
 bool is_wide(const CensusJob& job) {
   return MoveSets(job.moves, job.ranks.last()).ranking().largest > kLargestInWord<u64>;
 }
 
-// Rough figures for one core. Waking a device and testing it takes about half a second.
+// The costs are rough seconds for a game on one core. A device takes about 0.5 s to start and test.
 bool device_gains(const CensusJob& job, bool rows_wanted, unsigned threads) {
   double each = job.grundy ? 4e-7 : 1e-8;
   if (is_wide(job)) each = 2e-6;
@@ -37,7 +37,6 @@ u64 most_chunk(const CensusJob& job, Backend backend, bool as_text, unsigned wor
   return std::max<u64>(kChunkMemory / workers / (32 + (as_text ? 2 * text : 0)), 1 << 10);
 }
 
-// A census as the subject of a ChunkedRun.
 class CensusSubject {
   struct Record {
     u64 rank;
@@ -100,7 +99,7 @@ class CensusSubject {
 
   [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
                                                     bool for_cross_check) const {
-    // No default budget is this small, so the cross-check hands its games on at other places.
+    // With a budget below any default, the cross-check moves games to later rounds at other points.
     CensusTiling tiling =
         for_cross_check
             ? CensusTiling{.first_budget = 5, .history_bytes = options_.tiling.history_bytes}
@@ -162,7 +161,8 @@ class CensusSubject {
  private:
   [[nodiscard]] bool writes_all() const { return sink_ != nullptr && !sink_->records; }
 
-  // Each record is the maximum of what comes before the next, so the rows can stay where they are.
+  // Finds the chunk's record periods from the last to the first. Each is the maximum of the rows
+  // before the next, so the engine's totals find them, and only those rows have to be fetched.
   std::vector<Record> find_records(CensusEngine& engine, Window window, CensusTotal best) const {
     std::vector<Record> records;
     std::vector<Cycle> row;
@@ -185,7 +185,7 @@ class CensusSubject {
   const BackendChoice& choice_;
   const CensusSink* sink_;
   CensusTotals totals_;
-  std::atomic<u32> longest_ = 0;  // period in the chunks that have been taken
+  std::atomic<u32> longest_ = 0;  // the longest period in the chunks taken so far
   SavedState kept_;
 };
 
@@ -197,7 +197,7 @@ CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
   return {subject.totals(), std::move(report)};
 }
 
-// The pieces come from the middle of the ranks.
+// Estimates the census's seconds by timing pieces from the middle of its ranks.
 double estimate_census(const BackendChoice& choice, CensusJob job, unsigned threads,
                        const CensusSink* sink) {
   const Window whole = job.ranks;
@@ -252,7 +252,7 @@ CensusResult run_census(const CensusJob& job, const CensusOptions& options,
 
 void self_test_census(bool grundy, bool misere, Backend backend) {
   // The budget is small, so that games pass from one round to the next, and on to the host.
-  CensusOptions options{{}, {0, 3, 0, 0}};
+  CensusOptions options{.run = {}, .tiling = {.first_budget = 3}};
   options.run.verify = Verify::kFull;
   const auto test = [&](u64 first, u32 moves) {
     census_on({backend, backend}, {{first, 300}, moves, grundy, misere}, options, nullptr);

@@ -1,5 +1,7 @@
-// Runs a census: chunks of move sets go to the back end on all threads, are verified and summed,
-// and are taken in order.
+// A census finds the period and preperiod of every one-heap subtraction game in a range of move
+// sets. The sets are numbered by rank, and no game depends on another, so the ranks are cut into
+// chunks, which a ChunkedRun computes and verifies on all threads and devices. The chunks' totals
+// and rows are then taken in order.
 #pragma once
 
 #include <functional>
@@ -16,8 +18,8 @@ namespace nimbit {
 inline constexpr u64 kLargestCensusMove = 1 << 16;
 inline constexpr u64 kMostCensusMoves = 64;
 
-// The sets of `moves` moves, or of any number if that is 0, whose largest is in the range.
-// A Refusal if there is none, or the job passes a limit.
+// The census of the sets of `moves` moves (0 for any number) whose largest move is in `largest`.
+// Throws a Refusal if there is no such set, or if the job passes a limit.
 CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere);
 
 struct CensusOptions {
@@ -30,12 +32,11 @@ struct CensusOptions {
 };
 
 struct CensusSink {
-  // Gets the rows from rank `first` on. Called on several threads at once.
+  // Formats the rows from rank `first` on. Several threads call it at once.
   std::function<void(u64 first, std::span<const Cycle> rows, Text& text)> format;
   Output& output;
 
-  // Keeps only the rows whose period is longer than all before.
-  bool records = false;
+  bool records = false;  // keeps only the rows whose period is longer than all before
 
   // Written with the first rows, so that a job that is refused prints nothing.
   std::string header{};

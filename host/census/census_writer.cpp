@@ -17,7 +17,7 @@ class RowWriter {
     }
   }
 
-  // No fewer than this, on average.
+  // A lower bound on the average length of a row.
   [[nodiscard]] double least_row_bytes() const {
     const Ranking ranking = sets_.ranking();
     return 4 + (ranking.moves != 0 ? 2 * ranking.moves : ranking.largest);
@@ -46,7 +46,7 @@ class RowWriter {
  private:
   static constexpr u32 kLowMoves = 8;
 
-  // Consecutive sets: their low part counts up to `end`, and the `rest` stays.
+  // Consecutive sets that share the moves in `rest`. Their least move or low mask runs to end - 1.
   struct Run {
     u64 low;
     u64 end;

@@ -8,10 +8,9 @@ namespace nimbit {
 
 inline constexpr const char* kCensusCsvHeader = "moves,period,preperiod\n";
 
-// A Refusal if a census cannot be written so.
 void check_census_format(Format format);
 
-// With `records`, only the rows whose period is longer than all before.
+// With `records`, it writes only the rows whose period is longer than all before.
 RunReport write_census(const CensusJob& job, const CensusOptions& options, Format format,
                        bool records, Output& output);
 

@@ -89,7 +89,7 @@ void compare_rows(const CensusJob& job, Window part, const CensusSide& found,
 void compare_totals(const CensusJob& job, Window part, const CensusTotals& found,
                     const CensusTotals& expected) {
   if (found == expected) return;
-  // A rank that is wrong may belong to no set.
+  // The argmax is shown as a number, since a wrong rank may belong to no set.
   const auto column = [&](const CensusTotal& total) {
     return fmt::format("sum {} max {} at set {} of them", total.sum, total.max,
                        total.argmax - part.first + 1);
@@ -140,7 +140,7 @@ u64 CensusChecker::check_sample(const Claim& claim, double seconds) {
   const u64 compulsory = at_an_end ? 3 : 0;
 
   // Piece 0 begins the chunk, the last ends it, and none is checked twice. Sets at the edges have
-  // few or many short moves and dull periods, so most turns go to random pieces.
+  // very few or very many short moves, and untypical periods, so most pieces are chosen at random.
   std::vector<u64> checked;
   while (checked.size() < std::min(pieces, kMostPieces) &&
          (checked.size() < compulsory || credit_ > 0)) {

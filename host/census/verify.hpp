@@ -1,4 +1,6 @@
-// Holds a census's results against the reference. Every check throws Mismatch.
+// Compares a census's results with the reference, and throws Mismatch where they differ. The
+// reference is far slower than a back end, so by default it checks only short pieces of each chunk,
+// within 2.5% of the chunk's time, and the games that hold the records.
 #pragma once
 
 #include <random>
@@ -7,7 +9,6 @@
 
 namespace nimbit {
 
-// An engine with nothing but the reference behind it.
 std::unique_ptr<CensusEngine> make_reference_engine(const CensusJob& job);
 
 struct CensusSide {
@@ -24,7 +25,7 @@ void compare_totals(const CensusJob& job, Window part, const CensusTotals& found
 
 void check_row(const CensusJob& job, u64 rank, Cycle found);
 
-// That the two sets which `totals` names have the period and the preperiod that it claims.
+// Checks the longest period and preperiod in `totals`, on the two sets that are said to have them.
 void check_record_holders(const CensusJob& job, const CensusTotals& totals);
 
 // One thread's checks of the chunks that its engine computes.
@@ -32,18 +33,18 @@ class CensusChecker {
  public:
   CensusChecker(const CensusJob& job, CensusEngine& engine, u64 seed);
 
-  // A chunk as it is handed on. Its `rows` are empty unless they were fetched.
+  // A chunk's results, as the engine gave them. `rows` is empty unless they were fetched.
   struct Claim {
     Window chunk;
     std::span<const Cycle> rows;
     CensusTotals totals;
   };
 
-  // Both return how many sets they checked.
+  // Both checks return the number of sets that they covered.
   u64 check_all(const Claim& claim);
 
-  // Checks pieces at the chunk's edges and at random, for a small share of the `seconds` that it
-  // took. The chunks at the ends of the job get theirs whatever the cost.
+  // Checks pieces at the chunk's edges and at random, within a share of the `seconds` that it took.
+  // The job's first and last chunks get three pieces checked whatever the cost.
   u64 check_sample(const Claim& claim, double seconds);
 
  private:

@@ -11,7 +11,6 @@ namespace nimbit {
 
 std::string name_of(Stat stat);
 
-// A list such as "period,term:5".
-std::vector<Stat> parse_stats(std::string_view text);
+std::vector<Stat> parse_stats(std::string_view text);  // such as "period,term:5"
 
 }  // namespace nimbit

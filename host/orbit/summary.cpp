@@ -21,7 +21,7 @@ void add_total(Summary::Total& total, const Summary::Total& later) {
 
 }  // namespace
 
-// A sum is of at most 2^63 values below 2^128.
+// Three words hold any sum, since it has at most 2^63 values, each below 2^128.
 void Summary::list(Archive& archive) {
   archive(count);
   for (Total& total : totals) {

@@ -10,7 +10,7 @@
 
 namespace nimbit {
 
-// Both add() take their rows in ascending order.
+// Rows have to be added in ascending order of m, so that argmax is the first m with the maximum.
 struct Summary {
   struct Total {
     mpz_class sum;
@@ -25,7 +25,7 @@ struct Summary {
   void add(const Summary& later);
   void add(const SweepTotals& later);
 
-  // The plain way, for the reference and for checks.
+  // Adds rows one by one, for the reference and for checks.
   void add(const Rows& rows, std::size_t first, std::size_t end);
 
   void list(Archive& archive);

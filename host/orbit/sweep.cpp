@@ -27,7 +27,6 @@ void keep_picked(Rows& rows, RowFilter& filter) {
   rows.m.resize(kept);
 }
 
-// A sweep as the subject of a ChunkedRun.
 class SweepSubject {
  public:
   using Shared = SweepBackend;
@@ -167,7 +166,7 @@ class SweepSubject {
   const RowSink* sink_;
   Summary summary_;
   u64 done_ = 0;         // values of m
-  u64 rows_before_ = 0;  // the current attempt
+  u64 rows_before_ = 0;  // written before the current attempt
   u32 walk_threads_ = 1;
   TextPool texts_;
   SavedState kept_;
@@ -180,8 +179,8 @@ SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const Swe
   return {subject.summary(), std::move(report)};
 }
 
-// The pieces come from the middle of the range. One orbit far out takes too long to walk, so
-// shorter ones stand in for it.
+// Estimates the sweep's seconds by timing pieces from the middle of its window. Walking an orbit of
+// large m takes too long, so smaller m are timed instead, and the time is scaled up.
 double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned threads,
                       const RowSink* sink) {
   constexpr u64 kLargestTimedWalk = 1 << 20;
@@ -235,7 +234,7 @@ void self_test_sweep(const SweepJob& job, Backend backend) {
   test({(u64{1} << 31) - 100, 300}, unwalked);
   test({(u64{1} << 45) + 1, 300}, unwalked);
   if (job.window.last() >> 48 != 0) test({(u64{1} << 50) + 1, 300}, unwalked);
-  // Few orbits this far out are short. This one's N = 2^33 + 2^22 + 2^11 + 1 divides 2^44 - 1.
+  // This orbit is large but quick to walk: its N = 2^33 + 2^22 + 2^11 + 1 divides 2^44 - 1.
   if (job.needs_sums()) test({(u64{1} << 32) + (1 << 21) + (1 << 10) + 1, 1}, job.stats);
 }
 

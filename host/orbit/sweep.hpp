@@ -1,5 +1,7 @@
-// Runs a sweep: chunks of m go to the back end on all threads, are verified, and are then summed
-// or formatted, and taken in order.
+// A sweep computes statistics of the orbit of each m in a window. No orbit depends on another, so
+// the window is cut into chunks, which a ChunkedRun computes and verifies on all threads and
+// devices. Each worker also sums or formats its chunk, which leaves the calling thread only to add
+// the totals or write the text, in order.
 #pragma once
 
 #include <functional>
@@ -23,21 +25,19 @@ struct SweepOptions {
 };
 
 struct RowSink {
-  // Called on several threads at once, with how many rows came before these.
+  // Formats rows, given how many came before them. Several threads call it at once.
   std::function<void(const Rows& rows, u64 rows_before, Text& text)> format;
   Output& output;
 
-  // For rows that are only m: drops those that fail it.
+  // For a sweep without statistics: drops each m for which this returns false.
   std::function<bool(u64 m)> keep{};
 
-  // The sweep ends early once it has this many.
-  u64 most_rows = kMaxU64;
+  u64 most_rows = kMaxU64;  // the sweep ends once it has this many
 
   // Written with the first rows, so that a job that is refused prints nothing.
   std::string header{};
 
-  // For rows with one statistic: picks among them.
-  RowFilter* filter = nullptr;
+  RowFilter* filter = nullptr;  // picks among rows that have one statistic
 };
 
 struct SweepResult {

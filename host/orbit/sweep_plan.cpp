@@ -24,10 +24,10 @@ SweepJob part_of(const SweepJob& job, Part part) {
           job.full_only};
 }
 
-// What all workers may hold of rows and their text.
+// The bytes that the rows and text of all workers may take together.
 constexpr u64 kChunkMemory = u64{400} << 20;
 
-// Rough figures for one core. Waking a device and testing it takes about half a second.
+// The costs are rough seconds for each m on one core. A device takes about 0.5 s to start and test.
 bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
   const auto last = static_cast<double>(job.window.last());
   double each = job.full_only ? 3e-9 : 2e-8;

@@ -15,7 +15,7 @@ namespace {
 constexpr u64 kPlotWidth = 1600;
 constexpr u64 kPlotHeight = 1000;
 
-// Value against m. A first pass finds the largest value, which sets the scale.
+// Plots the value against m. A first pass finds the largest value, which sets the scale.
 RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output) {
   // Few points get coarse pixels, which are then drawn as large dots.
   const u64 dot = job.window.count <= kPlotWidth ? 4 : 1;
@@ -67,7 +67,7 @@ RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output)
 }  // namespace
 
 void check_format(const SweepJob& job, Format format, bool filtered) {
-  // What no other option can mend comes first, so that no advice leads to another refusal.
+  // Faults that no other option can fix are tested first, so that no hint leads to another refusal.
   const bool has_rows = format == Format::kRows || format == Format::kCsv;
   if (!has_rows && format != Format::kPng && format != Format::kBfile) {
     throw Refusal(fmt::format("a sweep cannot be written as {}", name_of(format)),
@@ -121,7 +121,7 @@ void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {
   char* out = text.room(rows.m.size() * width);
   CountingText put_index;
   if (rows.columns.size() == 1 && rows.columns[0].high.empty()) {
-    // A b-file, with nothing left to look up for each row.
+    // The fast path for one 64-bit column, as in a b-file.
     const u64* value = rows.columns[0].low.data();
     for (const u64 m : rows.m) out = put(put_index(out, m - shift, separator), *value++, '\n');
   } else {

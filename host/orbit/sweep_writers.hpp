@@ -16,10 +16,10 @@ RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format f
 
 std::string csv_header(const SweepJob& job);
 
-// A row for each, with `separator` between m and the values, and `shift` taken off m.
+// Writes a line for each row: m - shift and then its values, separated by `separator`.
 void format_rows(const Rows& rows, char separator, u64 shift, Text& text);
 
-// No fewer bytes than this will be written, to within the spread of the primes.
+// A lower bound on the size of the output. For `full` it rests on the density of the primes.
 double least_text_bytes(const SweepJob& job);
 
 }  // namespace nimbit

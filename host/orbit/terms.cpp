@@ -40,7 +40,7 @@ RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& 
   const u64 count = rest.count;
   // There is no kernel to test, but asking for a device that is not there is still an error.
   const bool by_reference = choose_backend(options, {}).main == Backend::kReference;
-  // A step of the reference costs less than printing a term, so a sample is the whole orbit.
+  // A step of the reference costs less than printing a term, so even a sample checks every term.
   const bool verify = options.verify != Verify::kOff;
   const double digits = std::max(digits_in_range(m, m) - 2, 1.0);
   output.require_space(static_cast<double>(indices.count) * (digits + 1));

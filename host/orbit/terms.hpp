@@ -1,4 +1,4 @@
-// The terms of one orbit. Any term can be reached by a power, so threads take pieces of it.
+// Writes the terms of one orbit. A modular power reaches any term, so threads can split the work.
 #pragma once
 
 #include "host/io/output.hpp"

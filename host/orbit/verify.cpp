@@ -39,7 +39,7 @@ u128 reference_value(Stat stat, u64 m, const reference::Orbit& orbit, const refe
   return reference::term(m, stat.index);
 }
 
-// `find_sums(m, orbit)` stands for the walk, which is the one costly part.
+// Builds the reference's rows. `find_sums(m, orbit)` supplies the sums, the only costly part.
 template <class FindSums>
 void build_rows(const SweepJob& job, Window window, Rows& out, FindSums find_sums) {
   out = {{}, std::vector<Column>(job.stats.size())};
@@ -109,7 +109,7 @@ CheckCounts SweepChecker::check_all(Window chunk, const Rows* rows, const Summar
   return counts;
 }
 
-// Checks every value from the chunk's start while there is time, and returns what is left of it.
+// Checks every value from the chunk's start while there is time, and returns the unchecked rest.
 Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& counts) {
   constexpr u64 kLongestPiece = 1024;
   constexpr u64 kStepsInAPiece = 1 << 22;
@@ -130,7 +130,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
   if (rows != nullptr) chunk = check_start(chunk, *rows, counts);
   if (chunk.count == 0) return counts;
   credit_ += kSampleShare * seconds;
-  // Now and then one long orbit is walked whole, on credit against the rest of the job.
+  // A long orbit is walked whole if that takes under a second and under 0.1% of the job's rest.
   const double seconds_left = seconds * static_cast<double>(job_.window.last() - chunk.last()) /
                               static_cast<double>(chunk.count);
   const double affordable = std::min(seconds_left / 1000, 1.0) * kReferenceStepsPerSecond;

@@ -1,4 +1,7 @@
-// Holds a sweep's results against the reference. Every check throws Mismatch.
+// Compares a sweep's results with the reference, and throws Mismatch where they differ. The
+// reference is far slower than a back end, so by default it checks only short pieces of each chunk,
+// at the edges and at random, within 2.5% of the chunk's time. If an orbit is too long for the
+// reference to walk, both sides walk one random stretch of it instead.
 #pragma once
 
 #include <random>
@@ -8,7 +11,6 @@
 
 namespace nimbit {
 
-// The rows of a window, all from the reference.
 void reference_rows(const SweepJob& job, Window window, Rows& out);
 
 struct Side {
@@ -25,14 +27,13 @@ void compare_totals(const SweepJob& job, Window part, const Summary& found,
 // One thread's checks of the chunks that its engine computes.
 class SweepChecker {
  public:
-  // `whole_seconds` is RunOptions::whole_check_seconds.
   SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds);
 
-  // `rows` are the chunk's rows if they were fetched to be written; else totals are checked too.
+  // `rows` holds the chunk's rows if they are to be written. If it is null, totals are checked too.
   CheckCounts check_all(Window chunk, const Rows* rows, const Summary& totals);
 
-  // Checks pieces at the chunk's edges and at random, for a small share of the `seconds` that it
-  // took. The chunks at the ends of the job get theirs whatever the cost.
+  // Checks a sample, within a share of the `seconds` that the chunk took. The job's first and last
+  // chunks get three pieces checked whatever the cost.
   CheckCounts check_sample(Window chunk, const Rows* rows, double seconds);
 
  private:
@@ -44,7 +45,7 @@ class SweepChecker {
   const SweepJob& job_;
   SweepEngine& engine_;
   std::mt19937_64 random_;
-  double whole_seconds_;  // that may still be spent on checking every value
+  double whole_seconds_;  // the time left for checking every value
   double credit_ = 0;     // seconds that may still be spent on samples
   u64 turn_ = 0;
   Rows fetched_;
