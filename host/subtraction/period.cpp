@@ -11,23 +11,23 @@
 namespace nimbit {
 namespace {
 
-// Finds where the window of values that ends at `mark` next recurs. Knuth, Morris and Pratt's
-// search keeps that linear, though these sequences are full of long near-repeats.
+// Finds where the `length` values before `mark` next recur. The Knuth-Morris-Pratt search takes
+// linear time, even though these sequences are full of long near-repeats.
 class Recurrence {
  public:
   static constexpr double kBytesEach = sizeof(u32) + sizeof(u64);
 
   Recurrence(u64 mark, u64 length) : mark_(mark), length_(length) {
-    window_.reserve(length);
+    pattern_.reserve(length);
     borders_.reserve(length);
   }
 
   void add(const CellBlock& block) {
     u64 cell = std::max(block.first(), mark_ - length_);
-    // The window is matched against itself, and so a recurrence may overlap it.
+    // The pattern is matched against itself as it is read, so a recurrence may overlap it.
     for (; cell < std::min(block.end(), mark_); ++cell) {
-      window_.push_back(block.value(cell));
-      if (window_.size() > 1) extend(window_.back());
+      pattern_.push_back(block.value(cell));
+      if (pattern_.size() > 1) extend(pattern_.back());
       borders_.push_back(matched_);
     }
     for (; cell < block.end() && distance_ == 0; ++cell) {
@@ -36,18 +36,17 @@ class Recurrence {
     }
   }
 
-  // 0 if it has not recurred.
-  [[nodiscard]] u64 distance() const { return distance_; }
+  [[nodiscard]] u64 distance() const { return distance_; }  // 0 if there is no recurrence yet
 
  private:
   void extend(u32 value) {
-    while (matched_ > 0 && window_[matched_] != value) matched_ = borders_[matched_ - 1];
-    if (window_[matched_] == value) ++matched_;
+    while (matched_ > 0 && pattern_[matched_] != value) matched_ = borders_[matched_ - 1];
+    if (pattern_[matched_] == value) ++matched_;
   }
 
   u64 mark_;
   u64 length_;
-  std::vector<u32> window_;
+  std::vector<u32> pattern_;
   std::vector<u64> borders_;
   u64 matched_ = 0;
   u64 distance_ = 0;
@@ -92,17 +91,17 @@ PeriodResult find_period(const PeriodJob& job, const Deadline& deadline,
                                     [](u64 a, u64 b) { return std::gcd(a, b); });
   TableJob table{{0}, {}, job.grundy, job.misere};
   for (const u64 move : job.moves) table.moves.push_back({move / scale});
-  const u64 window = job.moves.back() / scale;
-  require_memory(Recurrence::kBytesEach * static_cast<double>(window),
+  const u64 length = job.moves.back() / scale;
+  require_memory(Recurrence::kBytesEach * static_cast<double>(length),
                  "a period with so long a move", "make the largest move smaller");
 
   // Each round is a table of its own, verified like any other, and twice as long as the last.
   PeriodResult result;
-  u64 mark = window + 64;
+  u64 mark = length + 64;
   u64 period = 0;
   try {
     for (;; mark *= 2) {
-      Recurrence recurrence(mark, window);
+      Recurrence recurrence(mark, length);
       table.sizes = {2 * mark};
       const auto search = [&](const CellBlock& block) {
         recurrence.add(block);
@@ -125,7 +124,7 @@ PeriodResult find_period(const PeriodJob& job, const Deadline& deadline,
   result.report =
       fill_table(table, {options}, [&](const CellBlock& block) { exception.add(block); }).report;
   // This comparison, not the search, is the proof.
-  if (exception.preperiod() + window > mark) {
+  if (exception.preperiod() + length > mark) {
     throw Mismatch(fmt::format("the search found the period {}, but position {} breaks it",
                                u128{period} * scale, u128{exception.preperiod() - 1} * scale));
   }

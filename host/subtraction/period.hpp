@@ -1,5 +1,8 @@
-// The least period and preperiod of a finite one-heap game. With largest move n, the last n values
-// decide all later ones, so a window of n values that recurs is a proof.
+// Finds the least period and preperiod of a finite one-heap game. With largest move n, any n
+// consecutive values decide all later ones, so their first recurrence gives the least period. The
+// search fills ever longer tables, and looks in the second half of each for the n values that end
+// its first half. A last pass compares each value with the one a period later, which gives the
+// preperiod and proves the period independently of the search.
 #pragma once
 
 #include <optional>
@@ -24,7 +27,7 @@ struct Periodicity {
 
 struct PeriodResult {
   std::optional<Periodicity> proved;  // none if the time ran out
-  u128 positions = 0;                 // that were looked at
+  u128 positions = 0;                 // how many were looked at
   RunReport report;
 };
 

@@ -76,7 +76,8 @@ class StarRun {
 
  private:
   [[nodiscard]] Geometry geometry_of(const CellList& moves) const {
-    return Geometry({job_.sizes, {}, false, true, {}, moves});
+    return Geometry(
+        TableJob{.sizes = job_.sizes, .moves = {}, .misere = true, .move_cells = moves});
   }
 
   [[nodiscard]] std::vector<u64> first_playable(const CellList& moves) const {
@@ -99,7 +100,7 @@ class StarRun {
         make_sieve_engine(backend, options_.run, bytes, options_.tiling.least_shared_work);
     auto members = std::make_shared<std::vector<u64>>();
     options_.run.expect_work(cells_);
-    add_members(cpu::Sieve(geometry, {1, true})
+    add_members(cpu::Sieve(geometry, {.reflexive = true})
                     .run(engine.get(), [&](u64 cells) { options_.run.count_work(cells); }),
                 *members);
     return members;

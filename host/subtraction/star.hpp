@@ -1,4 +1,7 @@
-// The star operator: the P-positions of a game, without the origin, are the moves of the next.
+// The star operator: the P-positions of a game, without the origin, are the moves of the next. A
+// position depends only on the moves that fit below it, so each iterate is exact inside a box, and
+// costs one table. The limit of the misere iterates is reflexive, which means that it is its own
+// star, so one pass of the sieve builds it, taking each P-position that it finds as a new move.
 #pragma once
 
 #include <optional>
@@ -12,13 +15,13 @@ namespace nimbit {
 struct StarJob {
   std::vector<u64> sizes;
   bool misere = false;
-  bool limit = false;          // of misere play, in one pass
-  std::optional<u64> steps{};  // else until it settles
-  bool keep_all = false;       // the iterates before the last
+  bool limit = false;          // finds the limit of misere play, in one pass
+  std::optional<u64> steps{};  // if none, it iterates until the sets settle
+  bool keep_all = false;       // also keeps the iterates before the last
 };
 
 struct StarResult {
-  // Where it settled, else how far it went. None for the limit.
+  // The step at which the sets settled, or else the last step made. None for the limit.
   std::optional<u64> steps;
   bool settled = false;
   bool reflexive = false;       // the given game is its own star, inside the box
@@ -31,7 +34,7 @@ struct StarResult {
 StarResult iterate_star(const MoveSet& game, const StarJob& job, const TableOptions& options,
                         const std::function<void(u64 step, u64 moves)>& on_step);
 
-// It refers to `result`. With all iterates, the step is the first axis.
+// The sets as a stream, which `result` must outlive. With `keep_all`, the step is the first axis.
 CellStream stream_of(const StarJob& job, const StarResult& result);
 
 }  // namespace nimbit

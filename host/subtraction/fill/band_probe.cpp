@@ -31,14 +31,15 @@ BandProbe::BandProbe(const reference::Game& game, const Geometry& geometry, cons
   for (auto& entry : entries_) entry.due = std::min(entry.due, band.levels.end - 1);
   std::ranges::sort(entries_, std::greater{}, &CellSample::Entry::due);
   if (!recount) return;
-  // Early levels are short, so one that is too long gives way to an earlier one.
+  // A level with too many cells to recount is replaced by an earlier one, which is shorter.
   const LevelRange own = geometry.levels_of(band.first_row, band.end_row);
   u64 offset = std::mt19937_64(seed)() % (own.end - own.first);
   while (!list_level(own.first + offset)) offset /= 2;
   recount_level_ = own.first + offset;
 }
 
-// Rows that differ only in their last coordinate have their cells in a level side by side.
+// Lists the band's cells in this level, or returns false if they are too many. Among rows that
+// differ only in their last coordinate, those with a cell in the level are consecutive.
 bool BandProbe::list_level(u64 level) {
   recount_cells_.clear();
   const u64 line_rows = geometry_.sizes[geometry_.row_axes() - 1];

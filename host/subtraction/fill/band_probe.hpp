@@ -1,5 +1,5 @@
-// Samples a band whose cells are only counted and never handed over, by pausing its fill: to read
-// cells for a CellSample, and to have the reference recount one whole level.
+// Verifies a band whose cells are only counted, and never leave the back end. It pauses the fill to
+// read the cells that a CellSample needs, and to have the reference recount one whole level.
 #pragma once
 
 #include "host/subtraction/fill/cell_sample.hpp"
@@ -14,7 +14,7 @@ class BandProbe {
   // The next level after `level` before which the fill has to pause.
   [[nodiscard]] u64 next_pause(u64 level) const;
 
-  // With the levels before `level` filled. Adds to `totals` whatever it takes from the fill.
+  // Call it once the levels before `level` are filled. Totals taken from the fill go to `totals`.
   void pause(BandFill& fill, u64 level, TableTotals& totals);
 
  private:
@@ -23,7 +23,7 @@ class BandProbe {
   const reference::Game& game_;
   const Geometry& geometry_;
   Band band_;
-  std::vector<CellSample::Entry> entries_;  // the last is due first
+  std::vector<CellSample::Entry> entries_;  // sorted so that the last is needed first
   u64 recount_level_ = kMaxU64;
   std::vector<LevelCell> recount_cells_;
 };

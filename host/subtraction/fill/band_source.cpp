@@ -1,5 +1,7 @@
-// The scheduler for wavefronts: each band is a task, which advances a slab of levels whenever the
-// band before it is far enough ahead.
+// Fills a table by wavefronts on several threads. The table is cut into bands of consecutive rows,
+// and a band is filled level by level. A level needs only earlier levels of its own band and those
+// before, so bands run side by side: each is a task, which advances by a slab of levels whenever
+// the band before it is far enough ahead.
 #include <utility>
 
 #include "host/run/pipeline.hpp"
@@ -10,7 +12,7 @@
 namespace nimbit {
 namespace {
 
-// Recounting a level costs about as much as filling this many.
+// The reference recounts about one level in this many, since a recount is costly.
 constexpr u64 kLevelsPerRecount = 400'000;
 
 class BandSource final : public TableSource {
@@ -60,8 +62,8 @@ class BandSource final : public TableSource {
       const u64 slab = wavefront_->slab_levels();
       u64 end = std::min((level / slab + 1) * slab, band.levels.end);
       if (probe) end = std::min(end, probe->next_pause(level));
-      // A band that has caught up waits for a good lead. Threads that wake each other at every
-      // slab end up sharing one core.
+      // A band that has caught up waits until the one before is well ahead. Threads that wake each
+      // other at every slab end up sharing one core.
       if (allowed < round_up(end, kLevelGrain)) {
         allowed = leg.await(round_up(end, kLevelGrain) + levels / threads() / 4);
       }
@@ -74,7 +76,7 @@ class BandSource final : public TableSource {
     }
     piece.totals += fill->take_totals();
     if (setup_.keep_cells) piece.cells = fill->take_cells();
-    // Later bands may have levels that this one lacks and an earlier one is still filling.
+    // This band ends only after the one before, whose last levels a later band may still need.
     static_cast<void>(leg.await(kMaxU64));
     const bool saves = holds_back || (threads() == 1 && setup_.checkpoint_is_due());
     if (saves && band.end_row < geometry.rows) piece.recent = fill->last_rows();

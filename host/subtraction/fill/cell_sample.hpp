@@ -1,5 +1,6 @@
-// A sample of a table that is never whole in memory. Cells are chosen beforehand; they and their
-// options are collected as the table streams past; and each has to follow from its options.
+// Verifies a sample of a table that is never whole in memory. The cells are chosen beforehand, and
+// their values and those of their options are collected as the table streams past. The reference
+// then checks that each chosen cell's value follows from those of its options.
 #pragma once
 
 #include <functional>
@@ -23,7 +24,7 @@ class CellSample {
   CellSample(const reference::Game& game, const Geometry& geometry, u64 probes,
              const std::function<u64(u64)>& edge, u64 seed);
 
-  // What is wanted of these cells. Threads may fill in different ranges at once.
+  // The entries whose cells are in this range. Threads may fill in different ranges at once.
   [[nodiscard]] std::span<const Entry> wanted(u64 first_cell, u64 end_cell) const;
 
   void collect(const CellBlock& block) const;
@@ -34,7 +35,7 @@ class CellSample {
  private:
   struct Chosen {
     u64 cell;
-    std::size_t first_value;  // its own, which its options' follow
+    std::size_t first_value;  // where values_ has its value, followed by those of its options
     std::size_t options;
   };
 

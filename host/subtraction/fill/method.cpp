@@ -23,7 +23,7 @@ constexpr double kLaunchSeconds = 5e-6;
 // Most games reach few of the values that their number of moves allows.
 double planes_in_use(const Geometry& geometry) { return std::min(geometry.planes(), 8U); }
 
-// A guess at the time on one core, on the short side for the sieve, whose strikes may end early.
+// A guess at the seconds on one core. It is low for the sieve, whose strikes may end early.
 double many_moves_seconds(const Geometry& geometry) {
   const auto cells = static_cast<double>(geometry.cells());
   if (!geometry.rays.empty()) return cells * (geometry.grundy ? 2e-8 : 2e-11);
@@ -32,7 +32,7 @@ double many_moves_seconds(const Geometry& geometry) {
 }
 
 std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling tiling) {
-  // A checkpoint falls between two bands. One of these is an estimated half minute of work.
+  // Checkpoints fall between bands, so a band is limited to about half a minute of work.
   constexpr u64 kMostCellsUnsaved = u64{1} << 48;
   const Geometry& geometry = setup.geometry;
   for (u64 rows = geometry.rows;; tiling.band_rows = rows /= 2) {
@@ -55,8 +55,8 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
 
 }  // namespace
 
-// A device takes its levels one after another however thin they are, and gains nothing while the
-// bus or the disk sets the pace.
+// A device fills levels one after another, so each costs some time however few cells it has. It
+// also gains nothing when copying the cells to the host or the disk is the bottleneck.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
   constexpr double kLevelSeconds = 2e-7;
   if (geometry.move_cells) return many_moves_seconds(geometry) / threads > 1;
@@ -76,7 +76,7 @@ bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
 u64 sample_size(const Geometry& geometry, Backend backend) {
   const bool on_device = backend == Backend::kCuda;
   if (geometry.has_many_moves()) {
-    // Every block is also searched once for each cell, which tells where blocks are cheap.
+    // Each sampled cell also costs a search in every block, which shows when the fill is very fast.
     const double most = !geometry.rays.empty() && !geometry.grundy ? 16 : 1024;
     const double cell_seconds =
         static_cast<double>(geometry.options + 1) * (5e-9 + 4e-9 * geometry.digits());
@@ -117,12 +117,14 @@ std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
   if (backend != main_backend_) return make(request);
   const u64 main_rows = minus_or_zero(main.edge(0) / geometry_.columns, geometry_.first_row());
   if (geometry_.has_many_moves()) {
-    request.tiling = {main_has_bands_ ? main_rows / 4 * 3 + 1 : 100'003, 200, 0, 2 * main_modulus_};
+    // The cross-check cuts its work at other places, so that a bug at an edge shows.
+    const u64 rows = main_has_bands_ ? main_rows / 4 * 3 + 1 : 100'003;
+    request.tiling = {.band_rows = rows, .slab_levels = 200, .modulus = 2 * main_modulus_};
     return make(request);
   }
   request.tiling.band_rows =
       main_rows > kSmallestBand ? main_rows - kSmallestBand : main_rows + kSmallestBand;
-  // A table of one smallest band has no other tiling into bands.
+  // A table this short cannot be cut into bands in another way, so it is checked row by row.
   if (main_has_bands_ && geometry_.rows <= kSmallestBand) request.method = TableMethod::kRows;
   return make(request);
 }
@@ -150,7 +152,7 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
   }
   if (geometry_.rays.empty()) {
     reserve(cpu::RowFill::bytes(geometry_));
-    // Progress, budgets and checkpoints are looked after between blocks, so none may take long.
+    // Progress, deadlines and checkpoints are handled between blocks, so no block may take long.
     constexpr u64 kMostOptionsInABlock = u64{1} << 32;
     constexpr u64 kLeastBlockCells = 1 << 10;
     const u64 affordable =
@@ -171,7 +173,7 @@ std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64
   const u32 modulus =
       request.tiling.modulus != 0 ? request.tiling.modulus : cpu::Sieve::best_modulus(geometry_);
   if (request.is_main) main_modulus_ = modulus;
-  // Planes that run side by side make their own strikes, in bitmaps of their own.
+  // Planes that are sieved in parallel bypass the engine, and each needs bitmaps of its own.
   const bool own_strikes = request.backend == Backend::kCpu && !options_.intercept_strikes;
   const double fitting = std::clamp(usable_memory() / 2 / reserved_, 1.0, 1024.0);
   const unsigned planes =

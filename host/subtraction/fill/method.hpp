@@ -1,4 +1,7 @@
-// Chooses how a table is filled, and keeps account of the memory that it takes.
+// Chooses how a table is filled, and keeps account of the memory that it takes. The form of the
+// moves decides: a long list goes to the sieve, and a short list or rays go to a wavefront. The CPU
+// fills row by row instead for one heap, for the outcomes of rays, and where a wavefront would be
+// slower or too big.
 #pragma once
 
 #include "host/subtraction/fill/source.hpp"
@@ -6,10 +9,10 @@
 
 namespace nimbit {
 
-// Whether a device would repay waking it. It makes no CUDA call.
+// Whether a device would save more time than it takes to initialise. It makes no CUDA call.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads);
 
-// How many probes, or with many moves how many cells, keep a sample under 5% of the run.
+// The size of a sample that costs under 5% of the run: in probes, or for an OptionSample in cells.
 u64 sample_size(const Geometry& geometry, Backend backend);
 
 class SourceMaker {
@@ -18,20 +21,18 @@ class SourceMaker {
               bool keep_cells)
       : game_(game), geometry_(geometry), options_(options), keep_cells_(keep_cells) {}
 
-  // A Refusal if these do not fit beside all that came before.
+  // Adds to the bytes reserved so far, and throws a Refusal if the total does not fit in memory.
   void reserve(double bytes);
 
-  // The same, for the copy of the rows that a checkpoint saves.
-  void reserve_for_checkpoints();
+  void reserve_for_checkpoints();  // reserves a copy of the rows that a checkpoint saves
 
   // Both change `backend` if the work has to go elsewhere.
   std::unique_ptr<TableSource> make_main(Backend& backend);
 
-  // On the back end of `main`, it cuts up the work in another way.
+  // If it runs on the same back end as `main`, the cross-check gets a different tiling.
   std::unique_ptr<TableSource> make_cross_check(Backend& backend, const TableSource& main);
 
-  // On where the work runs, if that needs saying.
-  [[nodiscard]] const std::string& remark() const { return remark_; }
+  [[nodiscard]] const std::string& remark() const { return remark_; }  // on where the work runs
 
  private:
   struct Request {

@@ -12,7 +12,7 @@
 namespace nimbit {
 namespace {
 
-// These have few options, and so cost next to nothing.
+// The table's first cells are always checked: they have few options, and cost next to nothing.
 constexpr u64 kFirstCells = 64;
 
 void sort_descending(std::vector<u64>& cells) {

@@ -1,7 +1,7 @@
-// A sample of a table whose cells have too many options to store. Cells chosen beforehand gather
-// the values of their options as the table streams past, and have to follow from them. P-positions
-// are too rare to be chosen so, and so some are picked as they come: no cell with a move to one of
-// them may be a P-position.
+// Verifies a sample of a table whose cells have too many options to store. For each cell chosen
+// beforehand, it collects the set of its options' values as the table streams past, and checks the
+// cell against that set. P-positions are too rare to be hit by chance, so some are also picked as
+// they appear, and it checks that no cell with a move to one of them is a P-position.
 #pragma once
 
 #include <functional>
@@ -14,8 +14,8 @@ namespace nimbit {
 
 class OptionSample {
  public:
-  // About `count` cells of each kind: in the corners, across the edges between pieces of work, and
-  // anywhere. `edge` turns a random number into the first cell of some piece.
+  // It chooses about `count` cells, and picks as many P-positions: at the edges between pieces of
+  // work, and anywhere. `edge` turns a random number into the first cell of some piece.
   OptionSample(const reference::Game& game, u64 cells, u64 count,
                const std::function<u64(u64)>& edge, u64 seed);
 

@@ -39,7 +39,7 @@ class OrderedSource : public TableSource {
  protected:
   [[nodiscard]] const SourceSetup& setup() const { return setup_; }
 
-  // Has the reference recount the end of the block.
+  // Makes a piece of the block and its totals. As a check, the reference recounts the last cells.
   [[nodiscard]] TablePiece with_totals(CellBlock block) const {
     constexpr u64 kRecounted = 300;
     const u64 end = block.end();
@@ -96,7 +96,7 @@ class RowSource final : public OrderedSource {
   Fill rows_;
 };
 
-// The sieve makes the whole table at once.
+// The sieve makes the whole table at the first call, and later calls only copy blocks out of it.
 class SieveSource final : public OrderedSource {
  public:
   SieveSource(const SourceSetup& setup, u64 block_cells, u32 modulus, unsigned plane_threads,
@@ -106,7 +106,7 @@ class SieveSource final : public OrderedSource {
         plane_threads_(plane_threads),
         engine_(std::move(engine)) {}
 
-  // Its pieces of work are tiles, but only on one heap do those end at known cells.
+  // Returns the start of one of the sieve's tiles. The result is exact only for one heap.
   [[nodiscard]] u64 edge(u64 random) const override {
     return random % setup().geometry.cells() / (modulus_ * kTileBits) * (modulus_ * kTileBits);
   }

@@ -9,7 +9,7 @@ namespace nimbit {
 
 namespace {
 
-// A small box with the game's own moves, of which the very long ones are shortened.
+// Tests the device's tile kernel on a small box with the game's own moves, very long ones cut down.
 void self_test_tiles(const Geometry& geometry) {
   constexpr u64 kLongestKept = 500;
   TableJob job{{70, 40}, {}, geometry.grundy, geometry.misere};
@@ -44,22 +44,25 @@ void self_test_tables(Backend backend) {
   options.tiling.band_rows = 512;
   options.method = TableMethod::kWavefront;
   for (const TableJob& job :
-       {TableJob{{600, 41}, flat, false, false}, TableJob{{70, 75}, flat, true, true},
-        TableJob{{5, 37, 9}, solid, true, false}}) {
+       {TableJob{.sizes = {600, 41}, .moves = flat},
+        TableJob{.sizes = {70, 75}, .moves = flat, .grundy = true, .misere = true},
+        TableJob{.sizes = {5, 37, 9}, .moves = solid, .grundy = true}}) {
     fill_table_on({backend, backend}, job, options);
   }
   TableOptions many = options;
-  many.tiling = {7, 0, 0, 2, 1};
+  many.tiling = {.band_rows = 7, .modulus = 2, .least_shared_work = 1};
   const std::vector<Ray> rays{{{}, {1, 0}}, {{0, 1}, {0, 2}}, {{}, {1, 1}}};
   const auto cubes = std::make_shared<std::vector<u64>>();
   for (u64 k = 1; k * k * k < 9000; ++k) cubes->push_back(k * k * k);
   for (const TableJob& job :
-       {TableJob{{12, 70}, {{1, 2}}, true, true, rays}, TableJob{{9, 20}, {}, false, false, rays},
-        TableJob{{9000}, {}, true, false, {}, cubes}}) {
+       {TableJob{
+            .sizes = {12, 70}, .moves = {{1, 2}}, .grundy = true, .misere = true, .rays = rays},
+        TableJob{.sizes = {9, 20}, .moves = {}, .rays = rays},
+        TableJob{.sizes = {9000}, .moves = {}, .grundy = true, .move_cells = cubes}}) {
     fill_table_on({backend, backend}, job, many);
   }
   // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
-  const TableJob counted{{600, 41}, flat, true, false};
+  const TableJob counted{.sizes = {600, 41}, .moves = flat, .grundy = true};
   options.run.verify = Verify::kSample;
   const auto totals_on = [&](Backend chosen) {
     return fill_table_on({chosen, chosen}, counted, options).totals;

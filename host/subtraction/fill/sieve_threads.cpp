@@ -18,7 +18,7 @@ class ThreadedSieveEngine final : public SieveEngine {
 
   [[nodiscard]] u64 least_work() const override { return least_work_; }
 
-  // All threads read the pool itself.
+  // The threads read the sieve's own bitmaps, so there is no copy to update.
   void update(std::span<const u64> /*pool*/, u64 /*first_word*/, u64 /*words*/) override {}
 
   void strike(const Strike& strike) override {
@@ -46,8 +46,7 @@ class ThreadedSieveEngine final : public SieveEngine {
 
 std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
                                                double bytes, u64 least_work) {
-  // About ten microseconds.
-  constexpr u64 kWorthSharing = 1 << 12;
+  constexpr u64 kWorthSharing = 1 << 12;  // about ten microseconds of work
   try {
     if (backend == Backend::kCuda) return cuda::make_sieve_engine(bytes, least_work);
   } catch (const KernelError& error) {
@@ -60,7 +59,7 @@ std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOption
 
 CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
                                const std::function<void(u64)>& count_cells) {
-  // Planes past the last are begun too, and find nothing. They have to end before the cells go.
+  // Tasks also start for planes past the last. The scope ends them before the cells are taken.
   {
     std::vector<std::optional<cpu::PlaneSieve>> workers(threads);
     const auto shape = PipelineShape::independent(geometry.planes(), threads);

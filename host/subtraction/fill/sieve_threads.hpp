@@ -1,4 +1,5 @@
-// Shares out the sieve's work: its large strikes, or its planes.
+// Runs the sieve in parallel, by splitting its large strikes or by giving each thread a plane. A
+// strike marks the sums of P-positions and moves as N; a plane is the cells of one Grundy value.
 #pragma once
 
 #include <memory>
@@ -9,11 +10,11 @@
 
 namespace nimbit {
 
-// It changes `backend` if the device cannot hold `bytes`. A `least_work` of 0 is left to it.
+// Switches `backend` to the CPU if the device cannot hold `bytes`. `least_work` 0 means a default.
 std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
                                                double bytes, u64 least_work = 0);
 
-// A table of Grundy values, with each thread on a plane of its own, behind the plane before.
+// Fills a table of Grundy values. Each thread sieves one plane, just behind the plane before.
 CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
                                const std::function<void(u64)>& count_cells);
 

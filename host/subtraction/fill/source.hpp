@@ -1,4 +1,4 @@
-// The ways to fill a table, behind one face: pieces of it, in order.
+// The interface that all ways of filling a table share: a source yields its pieces in order.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@ struct TablePiece {
   // A block never ends inside a byte of a row packed eight cells to the byte.
   std::optional<CellBlock> cells;
 
-  // If a checkpoint was due, or the stretch ends before the table: the cells that later ones need.
+  // The cells that later ones depend on. Set if a checkpoint was due, or the fill ends early.
   std::optional<CellBlock> recent{};
 };
 
@@ -44,11 +44,10 @@ struct SourceSetup {
   [[nodiscard]] bool checkpoint_is_due() const { return journal != nullptr && journal->due(); }
 };
 
-// Fills bands on `run.threads` threads, each following the one before.
 std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
                                          std::unique_ptr<Wavefront> wavefront);
 
-// These go in C order, in blocks of about `block_cells`, and always hand them over.
+// These fill in C order, in blocks of about `block_cells`, and their pieces always have cells.
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
 std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells);
 std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,

@@ -16,14 +16,13 @@ namespace {
 // Up to this many options in all, checking every cell takes about a millisecond.
 constexpr u64 kAlwaysAffordable = 1 << 17;
 
-// How far a table has come.
 struct TableState {
   TableResult result;
   u64 next_cell = 0;
-  std::optional<CellBlock> recent;  // while a checkpoint or the next stretch needs them
+  std::optional<CellBlock> recent;  // the cells that a checkpoint or the next TableRun needs
 };
 
-// Fills the geometry's stretch.
+// Fills and verifies the cells from the geometry's first_cell up to its end_cell.
 class TableRun {
  public:
   TableRun(const TableJob& job, const Geometry& geometry, const TableOptions& options,
@@ -110,7 +109,7 @@ class TableRun {
       const TableTotals expected = check_block(game_, *whole_, block);
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
     }
-    // A run that is cut off never compares its last totals with the cross-check's.
+    // An interrupted run never reaches the final comparison of totals, so each block is recounted.
     if (cross_ && options_.journal != nullptr) {
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
                      totals_of(block, block.first(), block.end(), geometry_.grundy));
@@ -143,7 +142,7 @@ class TableRun {
   TableTotals cross_totals_;
 };
 
-// Every position with a move is a P-position or has a move to one.
+// A lower bound on the P-positions: every position with a move is one, or has a move to one.
 double least_p_positions(const Geometry& geometry) {
   double with_a_move = geometry.misere ? 0 : static_cast<double>(geometry.cells());
   for (const auto& move : geometry.moves) {
@@ -177,7 +176,7 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
   const unsigned threads = options.run.threads;
   DeviceOffer offer{.may_gain = device_gains(geometry, keep_cells, threads),
                     .self_test = [&] { self_test_device_tables(geometry); }};
-  // A small sieve sends the device no work, so it would show nothing.
+  // The sieve is not timed, since a small trial would send the device no work.
   if (!job.move_cells)
     offer.estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); };
   const BackendChoice choice = choose_backend(options.run, offer);
@@ -206,7 +205,7 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
     TableRun(job, geometry, how, where, sink).run(state);
   };
   if (choice.main != Backend::kReference || options.run.verify == Verify::kCross) {
-    // A checkpoint may lie where no band can begin.
+    // A checkpoint may lie where no band can begin, so the CPU fills rows up to the next band.
     TableOptions by_rows = options;
     by_rows.method = TableMethod::kRows;
     fill_up_to(geometry.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});

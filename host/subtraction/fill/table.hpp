@@ -1,5 +1,7 @@
-// Fills the table of a subtraction game: picks the back end and the method, verifies the
-// pieces as they come, and hands them on in C order.
+// Fills the table of a subtraction game. A cell depends only on the earlier cells that a move
+// reaches, so the table is made as a stream of pieces in C order, and most methods never hold all
+// of it. A TableSource computes the pieces (method.hpp chooses which), and each is verified before
+// it is handed on. A checkpoint holds only the totals and the cells that later ones still need.
 #pragma once
 
 #include <functional>
@@ -25,7 +27,6 @@ struct TableOptions {
   std::function<std::unique_ptr<SieveEngine>(std::unique_ptr<SieveEngine>)> intercept_strikes{};
 };
 
-// A Refusal if the job passes a limit.
 void check_limits(const TableJob& job);
 
 // Without a sink, cells are only counted.
@@ -35,15 +36,15 @@ TableResult fill_table(const TableJob& job, const TableOptions& options,
 // The table as a stream, which keeps copies of the job and the options.
 CellStream whole_table(const TableJob& job, const TableOptions& options);
 
-// On back ends that are already chosen.
+// As fill_table, on back ends that are already chosen.
 TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
                           const TableOptions& options, const BlockSink& sink = {});
 
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
 
-// The same for the current device, once in a process. Each game of two heaps has a kernel of its
-// own kind, so that of `geometry` is run too.
+// Runs that test on the current device, once in a process. The tile kernel for two heaps depends on
+// the moves, so it is also tested with those of `geometry`.
 void self_test_device_tables(const Geometry& geometry);
 
 }  // namespace nimbit

@@ -9,8 +9,7 @@
 namespace nimbit {
 namespace {
 
-// The same game in a box of about `cells` cells, which is as near to a cube as the job's box
-// allows.
+// The same game in a box of about `cells` cells, as near to a cube as the job's box allows.
 TableJob in_smaller_box(TableJob job, u64 cells) {
   while (count_cells(job.sizes) > cells) {
     u64& longest = *std::ranges::max_element(job.sizes);

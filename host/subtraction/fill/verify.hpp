@@ -1,4 +1,4 @@
-// Holds a table's cells and totals against the reference. Every check throws Mismatch.
+// Compares a table's cells and totals with the reference. Every check throws Mismatch.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@ namespace nimbit {
 
 reference::Game reference_game(const TableJob& job);
 
-// Ready to yield the geometry's first cell.
+// The reference's table, set so that next() gives the geometry's first_cell.
 reference::Table reference_table(const reference::Game& game, const Geometry& geometry);
 
 TableTotals totals_from(const reference::Tally& tally);
@@ -21,7 +21,7 @@ TableTotals totals_from(const reference::Tally& tally);
 
 void compare_totals(std::string_view place, TableTotals found, TableTotals expected);
 
-// Against `table`, which has to have got as far as the block. Returns the reference's totals.
+// Compares the block with the next cells of `table`, and returns the reference's totals for them.
 TableTotals check_block(const reference::Game& game, reference::Table& table,
                         const CellBlock& block);
 
@@ -30,8 +30,7 @@ class StartCheck {
  public:
   StartCheck(const reference::Game& game, double seconds);
 
-  // Blocks come in order.
-  void check(const CellBlock& block);
+  void check(const CellBlock& block);  // blocks come in order
 
   [[nodiscard]] u64 verified() const { return verified_; }
 
@@ -42,7 +41,7 @@ class StartCheck {
   u64 verified_ = 0;
 };
 
-// The cells that both blocks hold.
+// Compares the cells that both blocks hold.
 void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,
                     const CellBlock& other, std::string_view other_name);
 

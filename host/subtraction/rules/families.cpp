@@ -18,7 +18,7 @@ constexpr u64 kHighestPower = 64;
   throw Refusal(fmt::format("{} {} {}", kEntry, in_quotes(text), problem));
 }
 
-// A product of numbers and powers of k, as in 3k^2 or k*k*5.
+// Adds one term to `sum`: a product of numbers and powers of k, as in 3k^2 or k*k*5.
 void add_term(std::string_view text, std::string_view term, Polynomial& sum, const Warn& warn) {
   u128 coefficient = 1;
   u64 power = 0;
@@ -96,7 +96,7 @@ Polynomial parse_polynomial(std::string_view text, const Warn& warn) {
     sum.push_back(parse_number(text, kEntry));
   } else {
     for (std::size_t start = 0, end = 0; end <= text.size(); ++end) {
-      // The plus of 1e+6 parts no terms.
+      // The plus sign in 1e+6 does not separate terms.
       const bool exponent = end > 0 && (text[end - 1] == 'e' || text[end - 1] == 'E');
       if (end < text.size() && (text[end] != '+' || exponent)) continue;
       add_term(text, trim(text.substr(start, end - start)), sum, warn);
@@ -111,7 +111,7 @@ std::optional<MoveSet> named_game(std::string_view word) {
   if (word == "squares") return one_heap({0, 0, 1});
   if (word == "cubes") return one_heap({0, 0, 0, 1});
   if (word == "triangular") return one_heap({0, 1, 1}, 2);
-  if (word == "primes") return MoveSet{1, {}, {}, true};
+  if (word == "primes") return MoveSet{.dimensions = 1, .moves = {}, .primes = true};
   if (word == "fibonacci") {
     return growing_from_one(
         [before = u128{1}](u128 term) mutable { return term + std::exchange(before, term); });

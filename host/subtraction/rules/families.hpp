@@ -22,7 +22,7 @@ bool is_among(std::string_view word, std::string_view names);
 // Whether some word of the text names a game, or the text is a family such as "k" or "k,k".
 bool mentions_a_game(std::string_view text);
 
-// Such as "3k+1" or "2*k^2", or a number alone. Bad text is a Refusal.
+// Parses "3k+1", "2*k^2" and the like, or a number alone. Bad text is a Refusal.
 Polynomial parse_polynomial(std::string_view text, const Warn& warn);
 
 // None if the word names no subtraction game.

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostSignedRows = 1 << 20;
 
-// Fewer rows may well be vectors whose first entries happen to count up.
+// From this many rows on, a first column that counts up is taken as the sign of a b-file.
 constexpr u64 kPlainBfileRows = 8;
 
 void add_move(MoveSet& game, const Point& move, const LineReader& reader) {
@@ -124,7 +124,7 @@ class MoveFile {
         std::max(fields_.size(), game_.dimensions), most));
   }
 
-  // Far past what a lattice game allows, and so refused there.
+  // Caps an entry so that it fits an i64. A lattice game refuses entries far below the cap.
   static i64 clamped(u64 size) { return static_cast<i64>(std::min(size, u64{1} << 62)); }
 
   void take_move(std::string_view content) {
@@ -151,7 +151,7 @@ class MoveFile {
     try {
       for (std::size_t axis = 1; axis < fields_.size(); ++axis) read_size(axis);
     } catch (const Refusal&) {
-      // A b-file's terms soon pass 64 bits.
+      // The entry may be too large because the file is a b-file, which is the better message.
       refuse_bfile(named_as_bfile_ || rows_ >= kPlainBfileRows);
       throw;
     }
@@ -174,7 +174,7 @@ class MoveFile {
   VectorFile file_;
   std::span<const std::string_view> fields_;
   MoveSet game_;
-  std::vector<std::vector<i64>> signed_;  // the rows that it cannot hold
+  std::vector<std::vector<i64>> signed_;  // the rows that game_ cannot hold
   u64 rows_ = 0;
   bool named_as_bfile_ = false;
   bool bare_ = true;  // nothing says that the rows are vectors

@@ -8,7 +8,7 @@
 
 namespace nimbit {
 
-// One move a line. Both leave the moves in the file's order, and skip the zero move with a note.
+// Reads one move from each line. Both readers keep the order, and skip the zero move with a note.
 MoveSet read_move_file(const std::string& path, const Warn& warn);
 
 // The terms of a b-file, as moves on one heap.

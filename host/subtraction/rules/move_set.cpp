@@ -18,17 +18,17 @@
 namespace nimbit {
 namespace {
 
-// Up to here a list costs less than what a ray or the sieve has to keep.
+// Up to these numbers of moves, a plain list is cheaper than a ray, and than the sieve.
 constexpr u64 kShortRay = 16;
 constexpr u64 kFewMoves = 64;
 
-// A wavefront takes this many moves in its stride, if they are this short.
+// A wavefront is still preferred for this many moves, if none spans more than kShortLevels levels.
 constexpr u64 kFewShortMoves = 512;
 constexpr u64 kShortLevels = 256;
 
 constexpr double kLittleMemory = 128 << 20;
 
-// Anything past every box comes out as kMostCells.
+// The polynomial's value at k, over `divisor`. It is capped at kMostCells, which fits no box.
 u64 evaluate(const Polynomial& polynomial, u64 k, u64 divisor) {
   u128 value = 0;
   for (std::size_t power = polynomial.size(); power-- > 0;) {
@@ -66,7 +66,7 @@ std::optional<Ray> as_ray(const Family& family) {
   return ray;
 }
 
-// Rosser and Schoenfeld's bound.
+// Rosser and Schoenfeld's upper bound on the number of primes.
 double most_primes_below(u64 size) {
   const auto x = static_cast<double>(size);
   return size < 3 ? 0 : 1.26 * x / std::log(x);
@@ -98,7 +98,7 @@ bool suits_sieve(const TableJob& job) {
          (moves.size() <= kFewShortMoves ? kLittleMemory : usable_memory() / 2);
 }
 
-// Those with more than `longest_listed` members are taken out of `rest`.
+// Takes out of `rest`, as rays, the linear families with over `longest_listed` moves in the box.
 std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 longest_listed) {
   std::vector<Ray> rays;
   std::erase_if(rest.families, [&](const Family& family) {
@@ -120,7 +120,7 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
       static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
   for (const Family& family : game.families)
     count += static_cast<double>(members_in(family, sizes));
-  // A list that long goes to the sieve, which has to be refused before time is spent on the list.
+  // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
   const double table = count > 1e7 ? static_cast<double>(count_cells(sizes)) / 2 : 0;
   require_memory(16 * count + table, fmt::format("a table with about {:.2g} moves", count),
                  "make the box smaller");
@@ -152,7 +152,7 @@ TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool gru
   count_cells(sizes);
   if (game.families.empty()) return job_with_moves(list_moves(game, sizes), sizes, grundy, misere);
   TableJob job{sizes, {}, grundy, misere};
-  // A ray with a long step has many lines and few members.
+  // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
   for (const u64 longest_listed : {kShortRay, kListable}) {
     MoveSet rest = game;
     job.rays = take_rays(rest, sizes, longest_listed);

@@ -16,7 +16,7 @@ using Polynomial = std::vector<u64>;
 // A move for each k >= 1. Some entry depends on k.
 struct Family {
   std::array<Polynomial, kMaxDimensions> entries;
-  u64 divisor = 1;  // of every entry's every value
+  u64 divisor = 1;  // each entry is divided by it, without remainder
 };
 
 struct MoveSet {
@@ -36,8 +36,8 @@ struct MoveSet {
   [[nodiscard]] bool finite() const { return families.empty() && !primes && !unlisted; }
 };
 
-// The job has its moves in the form that fills its table fastest. A Refusal if they are too many
-// for memory.
+// The job for this box, with the moves in the form that fills its table fastest. Throws a Refusal
+// if they are too many for memory.
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere);
 
 // The moves that fit the box, each as the number of the cell at that position, ascending.

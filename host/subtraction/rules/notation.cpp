@@ -55,7 +55,7 @@ std::vector<std::string_view> split_moves(std::string_view game, std::string_vie
   return moves;
 }
 
-// In lower case, and without the spaces around operators, which would part moves.
+// The text in lower case, without the spaces around operators, which would separate moves.
 std::string tidy(std::string_view text) {
   constexpr std::string_view kOperators = "+*^:";
   std::string tidied;
@@ -82,7 +82,7 @@ std::string tidy(std::string_view text) {
                            others_known ? kOtherGameNames : ""));
 }
 
-// Such as 0.77 or .07.
+// Whether the word looks like the code of an octal game, such as 0.77 or .07.
 bool is_octal_code(std::string_view word) {
   const auto halves = split(word, ".");
   return halves.size() == 2 && (halves[0].empty() || halves[0] == "0" || halves[0] == "4") &&
@@ -90,7 +90,7 @@ bool is_octal_code(std::string_view word) {
          halves[1].find_first_not_of('0') != std::string_view::npos;
 }
 
-// A list such as 1,024 or 100,500 has one move for each group of digits.
+// Warns of a list such as 1,024 or 100,500, which is read as two moves but may mean one.
 void warn_of_thousands(std::string_view game, std::string_view list, const Warn& warn) {
   for (const std::string_view word : split(list, " ()")) {
     const auto groups = split(word, ",");
@@ -107,7 +107,7 @@ void warn_of_thousands(std::string_view game, std::string_view list, const Warn&
   }
 }
 
-// A name, a family or a single move.
+// Parses one item of a list: a game's name, a family or a single move.
 MoveSet parse_item(std::string_view game, std::string_view written, const Warn& warn,
                    bool others_known) {
   if (auto named = named_game(written)) return *std::move(named);

@@ -24,7 +24,7 @@ std::vector<std::string> name_headings(const RowReader& rows, const Warn& warn) 
   for (const RowReader::Heading& heading : rows.headings()) {
     const std::string text =
         fmt::format("{}: took {} for a header", heading.place, in_quotes(heading.text));
-    // As the name of a table's last column, this is not Grundy's game.
+    // As the name of a table's last column, "grundy" does not mean Grundy's game.
     const bool heads_values = heading.names.size() > 1 && heading.names.back() == "grundy";
     if (has_digit(heading.text) || (mentions_a_game(heading.text) && !heads_values)) {
       warn(text +

@@ -1,5 +1,5 @@
-// What files of moves and files of positions share: each row is a vector of whole numbers, and
-// nothing in the file is passed over or guessed at without a word.
+// Reads files of moves and files of positions, in which each row is a vector of whole numbers.
+// Whatever it skips or has to guess is reported in a note or a warning.
 #pragma once
 
 #include <string>
@@ -33,7 +33,7 @@ class VectorFile {
   // Whether a header has one name for each of this many columns.
   [[nodiscard]] bool names_columns(std::size_t count) const;
 
-  // On the headings that got no warning.
+  // Notes on the headings that got no warning.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
