@@ -57,7 +57,7 @@ class Comparer {
     if (native_) format_.put(block, first, end, expected);
     const std::string found = reader_.read(packed_ ? expected.view().size() : end - first);
     if (native_ && found == expected.view()) return;
-    // The bits that pad a packed row are no cells, and NumPy's unpackbits can drop them.
+    // The bits that pad a packed row are not cells, so they are not compared.
     const auto byte_of = [&](u64 cell) {
       return cell / row_ * divide_up(row_, 8) + cell % row_ / 8;
     };
@@ -80,7 +80,7 @@ class Comparer {
   CellFormat format_;
   u64 row_;
   bool packed_;
-  bool native_;  // the file has the bytes that nimbit would write, if it is right
+  bool native_;  // whether a correct file has exactly the bytes that nimbit would write
 };
 
 }  // namespace

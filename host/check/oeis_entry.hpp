@@ -31,7 +31,7 @@ struct OeisEntries {
 // Whether the line belongs to the internal or the stripped form.
 bool is_entry_line(std::string_view line);
 
-// Both prefer the entry `a_number`. Text that is not in their form is a Refusal.
+// Both choose the entry `a_number` if there is one. Text that is not in their form is a Refusal.
 OeisEntries read_entry_lines(LineReader& lines, const std::string& a_number);
 OeisEntries read_entry_json(std::string_view json, const std::string& name,
                             const std::string& a_number);

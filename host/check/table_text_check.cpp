@@ -60,12 +60,12 @@ struct Layout {
   u64 ascending = 0;          // rows whose first numbers, as a position, come after those before
   Point corner{};             // the largest number in each of those columns
   bool names_values = false;  // a header ends in "outcome" or "grundy"
-  std::string problem{};      // why it is no rectangle of numbers, if it is none
+  std::string problem{};      // why the file is not a rectangle of numbers, or empty
 
   [[nodiscard]] bool mostly(u64 count) const { return 2 * count + 1 >= rows; }
 };
 
-// A Refusal if the header is that of another kind of table.
+// Whether the header names a column of values. Throws a Refusal if it is another kind of table's.
 bool names_values(const RowReader& rows, const Claim& claim) {
   if (rows.headings().empty()) return false;
   const auto& [place, text, names] = rows.headings().back();
@@ -242,7 +242,7 @@ class TableTextCheck {
     return std::move(verdict_);
   }
 
-  // value_of(cell) reads on in the file. It is asked for each of these cells in turn.
+  // Compares `cells` with the file. value_of(cell) is called for each in turn, and reads its value.
   Verdict compare_cells(const std::string& format, const std::vector<u64>& sizes, Window cells,
                         const std::function<u64(u64)>& value_of) {
     if (cells.last() >= count_cells(sizes)) throw Refusal(file_.name() + " repeats a position");
@@ -302,8 +302,8 @@ std::vector<Reading> readings_of(const File& file, const Claim& claim, const Run
   return readings;
 }
 
-// The line at which a wrong file stops being right. A file that only breaks the form of rows or of
-// a b-file is most likely in that form, unless its second column is too large to be outcomes.
+// The line at which a wrong file stops being right, to rank the formats by. A file that only breaks
+// the form of rows or of a b-file is likely in that form, unless column 2 cannot be outcomes.
 u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const Layout& layout) {
   if (!verdict.differences.empty()) return verdict.differences[0].line.value_or(0);
   return layout.columns == 2 && layout.corner[1] > 1 && !claim.grundy ? 0 : kMaxU64;

@@ -16,7 +16,7 @@ using enum Verdict::Kind;
 
 using NextTerm = std::function<std::optional<Term>()>;
 
-// What the first pass has found.
+// What the first pass finds out about the file.
 struct Survey {
   std::string form;  // "a b-file"
   u64 terms = 0;
@@ -47,7 +47,7 @@ class TermsCheck {
     verdict.sequence = claim.a_number.empty() ? a_number_in_name(claim.path) : claim.a_number;
   }
 
-  // A file that breaks its form is wrong.
+  // Runs both passes. If they find the file malformed, the verdict is that it is wrong.
   Verdict run(const std::function<void()>& passes) {
     try {
       passes();
@@ -59,7 +59,7 @@ class TermsCheck {
     return std::move(verdict);
   }
 
-  // `next` gives the terms once more.
+  // The second pass: compares the terms, which `next` yields from the start, with computed ones.
   void judge(const Survey& survey, const NextTerm& next) {
     if (survey.terms == 0) throw BrokenBfile(file_.name() + " has no terms");
     std::string& name = verdict.sequence;
@@ -158,7 +158,7 @@ class TermsCheck {
   const RunOptions& options_;
 };
 
-// --form-only asks whether the file is a b-file.
+// `form-only` asks whether the file is a b-file, so any other form fails it.
 void require_bfile(const File& file, const Claim& claim, std::string_view form) {
   if (claim.form_only) throw BrokenBfile(fmt::format("{} is {}, not a b-file", file.name(), form));
 }

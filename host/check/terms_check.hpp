@@ -10,7 +10,7 @@ namespace nimbit {
 // Each compares with the claim's game if it has one, and else with a sequence of the catalogue.
 Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& options);
 
-// One term on each line, or a DATA line.
+// A list has one term on each line, or is an OEIS DATA line, with terms separated by commas.
 Verdict check_list(const File& file, const Claim& claim, const RunOptions& options);
 
 Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& claim,

@@ -15,8 +15,8 @@
 namespace nimbit {
 namespace {
 
-// An m below which there are surely `terms` of any of the lists. By Artin's density, the thinnest
-// holds 0.374 of the primes 2m - 1, of which there are more than 2m / log(2m).
+// An m by which every FullOrbits sequence should have `terms` terms. By Artin's density, the
+// sparsest holds 0.374 of the primes 2m - 1, of which there are more than 2m / log(2m).
 u64 enough_m(u64 terms) {
   const double primes = 3 * static_cast<double>(terms) + 100;
   const double m = primes * (std::log(primes) + std::log(std::log(primes))) / 2;
@@ -36,7 +36,7 @@ struct Writer {
                   fmt::format("give {} `terms` N", sequence.name));
   }
 
-  // For items that are numbered from `first`, and each give one term.
+  // The arguments of the wanted terms, if each argument from `first` on gives one term.
   [[nodiscard]] Window wanted(u64 first) const {
     return {first + extent.unwanted, terms() - extent.unwanted};
   }
@@ -165,7 +165,7 @@ bool is_resumable(const Sequence& sequence) {
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output, Part part) {
   if (part.index > 1 && !has_parts(sequence)) return {};
-  // With --upto, the number of terms is not known yet. The lists of primes have one in about fifty.
+  // With `upto`, the number of terms is a guess: the lists of primes hold about one number in 50.
   const auto limit = static_cast<double>(extent.limit - extent.unwanted);
   SweepOptions checked = options;
   checked.run = options.run.for_bfile(extent.kind == Extent::Kind::kTerms ? limit : limit / 50);

@@ -30,15 +30,15 @@ const char* unit_of(const Sequence& sequence);
 // Whether the terms come from a range of m or n, which can be cut into parts. A game's do not.
 bool has_parts(const Sequence& sequence);
 
-// Whether a run can save its state, as it cannot for a game of infinitely many moves.
+// Whether a run can save checkpoints. A game with infinitely many moves cannot.
 bool is_resumable(const Sequence& sequence);
 
-// In a part of a sequence that lists numbers, the indices begin anew. If the sequence has no parts,
-// the first is all of it.
+// For a sequence that lists numbers, each part's indices start again at the offset. For a sequence
+// that has no parts, part 1 gets all the terms.
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output, Part part = {});
 
-// The first `terms` cells of a table from index 0: of one heap, or by antidiagonals, of two.
+// Writes a table's first `terms` cells as a b-file from index 0, by antidiagonals for two heaps.
 RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output);
 
 }  // namespace nimbit

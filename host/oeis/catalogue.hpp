@@ -23,7 +23,7 @@ struct FullOrbits {
   bool (*keep)(u64 m);
 };
 
-// a(n) = b(n) for one m.
+// a(n) is the term b(n) of the orbit of m.
 struct OrbitOf {
   u64 m;
 };
@@ -53,7 +53,7 @@ enum class WythoffPairs : u8 {
   kPartner,  // the y for each x
 };
 
-// Objects of size n, or for a triangle, of its row's size.
+// a(n) counts objects of size n, or for a triangle, of the size that n's row stands for.
 struct Counts {
   enum class Kind : u8 {
     kPlanePartitions,  // in a cube of side n, or 2n where the class needs an even one

@@ -23,14 +23,14 @@ struct Term {
   bool verified = false;
 };
 
-// The triangle's rows have 1, 3, 5, ... entries, and its first index is 2.
+// The size of the objects that a(n) counts. The triangle starts at n = 2, in rows of 1, 3, 5, ...
 i64 size_at(Counts source, u64 n) {
   return static_cast<i64>(source.kind == kGraphsByEdges ? integer_sqrt(n - 2) + 2 : n);
 }
 
 mpz_class graphs(i64 points) {
   if (points == 1) return 1;
-  // Each count follows from the one before it.
+  // The count for k + 1 edges is that for k edges times a rational factor.
   mpz_class count = count_graphs(points, points - 1);
   mpz_class sum = count;
   for (i64 k = points - 1; k < 2 * points - 3; ++k)

@@ -5,10 +5,9 @@
 
 namespace nimbit {
 
-// A Refusal if a(n) is past what can be computed.
-void check_limits(Counts source, u64 n);
+void check_limits(Counts source, u64 n);  // a Refusal if a(n) is too large to compute
 
-// Each term comes from its formula. The early ones are held against the identity's other side.
+// Each term comes from a product formula. Early ones are compared with an independent count.
 BfileResult write_counts(Counts source, Window indices, const SweepOptions& options,
                          Output& output);
 

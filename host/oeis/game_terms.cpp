@@ -20,7 +20,7 @@ class TermPicker {
 
   void add(const CellBlock& block) {
     if (kind_ == kFirstOfEachValue) {
-      // A value has every smaller one among its options, so the first of each come in order.
+      // A cell's options have every smaller Grundy value, so the values first appear in order.
       for (u64 cell = block.first(); cell < block.end(); ++cell) {
         if (block.value(cell) == terms.size()) terms.push_back(cell);
       }
@@ -60,7 +60,7 @@ ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& opt
 
 ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options) {
   require_memory(24 * static_cast<double>(terms), "a list of so many terms", "ask for fewer");
-  // The time for checking every cell is kept for the table that ends at the last term.
+  // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
   TableOptions searching = options;
   searching.run.whole_check_seconds = 0;
   for (u64 side = std::max<u64>(terms, 256);;) {
@@ -72,7 +72,7 @@ ListedTerms first_positions(Positions source, u64 terms, const TableOptions& opt
       if (4 * stopwatch.seconds() >= options.run.whole_check_seconds) return found;
       return play(source, found.terms.back() + 1, options);
     }
-    // The count grows about as a power of the side, which the upper three quarters show.
+    // The count grows about as a power of the side. The counts at side / 4 and side estimate it.
     const auto count = static_cast<double>(found.terms.size());
     const auto early = static_cast<double>(
         std::ranges::count_if(found.terms, [&](u64 term) { return term < side / 4; }));

@@ -12,10 +12,9 @@ struct ListedTerms {
   RunReport report;
 };
 
-// For a list of positions: all up to `bound`.
 ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options);
 
-// Plays in ever larger boxes, until one holds this many.
+// The first `terms` terms. It fills ever larger tables until one holds that many.
 ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options);
 
 }  // namespace nimbit

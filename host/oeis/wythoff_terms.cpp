@@ -27,7 +27,7 @@ struct GoldenMultiple {
   }
 };
 
-// As reference::WythoffRows, by the formula and in no memory.
+// Gives the y of the P-position (x,y) for x = 0, 1, ..., by the formula and in constant memory.
 class Partners {
  public:
   Partners() { mirrored_.advance(); }

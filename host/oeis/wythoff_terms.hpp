@@ -6,8 +6,8 @@
 
 namespace nimbit {
 
-// The reference plays the game beside the formula: the first million terms, or with a thorough
-// verification all of them.
+// The reference checks the formula by playing the game: for the first 2^20 terms, or with `verify`
+// cross or full, for all of them.
 BfileResult write_wythoff_terms(WythoffPairs source, u64 offset, Extent extent,
                                 const RunOptions& options, Output& output);
 
