@@ -13,18 +13,16 @@ add_library(nimbit_cli OBJECT
   commands/star.cpp
   commands/strategy.cpp
   commands/sweep.cpp
+  commands/table.cpp
   common_arguments.cpp
-  destination.cpp
   dispatch.cpp
   invocation.cpp
   main.cpp
   manual.cpp
   process.cpp
-  progress_display.cpp
-  commands/table.cpp)
-target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(nimbit_cli PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
+  progress_display.cpp)
+target_link_libraries(nimbit_cli PUBLIC nimbit_host PRIVATE CLI11::CLI11)
 precompile_usual_headers(nimbit_cli)
 
 add_executable(nimbit)
-target_link_libraries(nimbit PRIVATE nimbit_cli nimbit_host nimbit_cuda)
+target_link_libraries(nimbit PRIVATE nimbit_cli nimbit_api nimbit_host nimbit_cuda)

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
+
+#include "host/include/nimbit/nimbit.hpp"
 
 namespace nimbit::cli {
 
@@ -16,15 +18,14 @@ enum ExitCode : int {
   kUndecided = 4
 };
 
-using Value = std::optional<std::string>;
-
 struct Argument {
   std::string names;        // "RANGE" for a positional one, else "-o,--output"
   std::string placeholder;  // empty for a flag or a positional argument
   std::string help;
-  Value* value;  // a flag that is given holds the empty string
+
+  // Where its value goes. A flag sets a bool, and a vector takes all the remaining words.
+  std::variant<Option*, std::string*, bool*, std::vector<std::string>*> value;
   bool required = false;
-  std::vector<std::string>* values = nullptr;  // instead of `value`, for all the rest
 };
 
 struct Command {
@@ -53,6 +54,9 @@ Command doctor_command();
 
 // Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.
 ExitCode dispatch(int argc, char** argv);
+
+// Writes to standard output, and checks that it could.
+ExitCode print(const std::string& text);
 
 // The library's messages write an option as `budget`. This spells each one as a flag, --budget.
 std::string spell_options(std::string message);

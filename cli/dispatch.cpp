@@ -1,55 +1,47 @@
 // The one file that knows the option parser.
 #include <CLI/CLI.hpp>
-#include <sstream>
 
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
-#include "host/io/output.hpp"
+#include "host/base/overloaded.hpp"
 
 namespace nimbit::cli {
 namespace {
 
 void add_argument(CLI::App& app, const Argument& argument) {
-  if (argument.values != nullptr) {
-    const auto take = [values = argument.values](const CLI::results_t& texts) {
-      *values = texts;
-      return true;
-    };
-    app.add_option(argument.names, take, argument.help)
-        ->expected(1, -1)
-        ->allow_extra_args()
-        ->required();
-    return;
-  }
-  Value* value = argument.value;
-  if (argument.names.starts_with('-') && argument.placeholder.empty()) {
-    app.add_flag_callback(
-           argument.names, [value] { *value = ""; }, argument.help)
-        ->disable_flag_override();
-    return;
-  }
-  app.add_option_function<std::string>(
-         argument.names, [value](const std::string& text) { *value = text; }, argument.help)
-      ->type_name(argument.placeholder)
-      ->required(argument.required);
+  const Overloaded add{[&](bool* flag) {
+                         return app
+                             .add_flag_callback(
+                                 argument.names, [flag] { *flag = true; }, argument.help)
+                             ->disable_flag_override();
+                       },
+                       [&](std::vector<std::string>* words) {
+                         const auto take = [words](const CLI::results_t& texts) {
+                           *words = texts;
+                           return true;
+                         };
+                         return app.add_option(argument.names, take, argument.help)
+                             ->expected(1, -1)
+                             ->allow_extra_args();
+                       },
+                       [&](auto* value) {
+                         const auto take = [value](const std::string& text) { *value = text; };
+                         return app
+                             .add_option_function<std::string>(argument.names, take, argument.help)
+                             ->type_name(argument.placeholder);
+                       }};
+  std::visit(add, argument.value)->required(argument.required);
 }
 
 struct Shown {
   std::string text;
 };
 
-ExitCode show(const std::string& text) {
-  StreamOutput output;
-  output.write(text);
-  output.finish();
-  return kDone;
-}
-
 std::string examples_text(const std::vector<std::string>& examples) {
-  std::string text = "Examples:";
-  for (const std::string& example : examples) text += "\n  nimbit " + example;
+  std::string text = "Examples:\n";
+  for (const std::string& example : examples) text += "  nimbit " + example + '\n';
   return text;
 }
 
@@ -62,14 +54,23 @@ std::vector<Command> all_commands() {
 
 }  // namespace
 
+ExitCode print(const std::string& text) {
+  Destination standard_output({});
+  standard_output.open();
+  standard_output.write(text);
+  standard_output.finish();
+  return kDone;
+}
+
 std::string spell_options(std::string message) {
   if (message.find('`') == std::string::npos) return message;
   for (const Command& command : all_commands()) {
     for (const Argument& argument : command.arguments) {
-      if (!argument.names.starts_with("--")) continue;
-      const std::string quoted = '`' + argument.names.substr(2) + '`';
+      const std::string& names = argument.names;
+      if (!names.starts_with('-')) continue;
+      const std::string quoted = '`' + names.substr(names.find("--") + 2) + '`';
       for (std::size_t at = 0; (at = message.find(quoted, at)) != std::string::npos;)
-        message.replace(at, quoted.size(), argument.names);
+        message.replace(at, quoted.size(), names.substr(0, names.find(',')));
     }
   }
   return message;
@@ -78,7 +79,7 @@ std::string spell_options(std::string message) {
 ExitCode dispatch(int argc, char** argv) {
   const std::vector<Command> commands = all_commands();
   CLI::App app("Orbit sweeps and combinatorial games, on CUDA or SIMD, verified.", "nimbit");
-  app.set_version_flag("--version", "nimbit " NIMBIT_VERSION);
+  app.set_version_flag("--version", std::string("nimbit ") + version());
   app.add_flag_callback(
       "--man", [&] { throw Shown{manual_page(commands)}; }, "Print the manual page");
   app.add_flag_callback(
@@ -88,11 +89,9 @@ ExitCode dispatch(int argc, char** argv) {
   std::vector<std::string> first_examples;
   for (const Command& command : commands) {
     CLI::App* parser = app.add_subcommand(command.name, command.purpose);
-    parser->footer(examples_text(command.examples));
     for (const Argument& argument : command.arguments) add_argument(*parser, argument);
     first_examples.push_back(command.examples.front());
   }
-  app.footer(examples_text(first_examples));
 
   const std::string word = argc > 1 ? argv[1] : "";
   const auto chosen = std::ranges::find(commands, word, &Command::name);
@@ -103,12 +102,14 @@ ExitCode dispatch(int argc, char** argv) {
   }
   try {
     app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    std::ostringstream text;
-    app.exit(request, text, text);
-    return show(text.str());
+  } catch (const CLI::CallForVersion& version) {
+    return print(version.what() + std::string("\n"));
+  } catch (const CLI::Success&) {
+    // Some versions of the parser would reflow the examples if they were its footer.
+    return print(app.help() +
+                 examples_text(chosen == commands.end() ? first_examples : chosen->examples));
   } catch (const Shown& shown) {
-    return show(shown.text);
+    return print(shown.text);
   } catch (const CLI::ParseError& error) {
     throw Refusal(std::string(error.what()) + "; see nimbit " + word + " --help");
   }

@@ -1,70 +1,76 @@
 // What the computing commands share: the output, the progress bar and the closing line.
 #pragma once
 
-#include <optional>
+#include <thread>
 
-#include "cli/destination.hpp"
+#include "cli/common_arguments.hpp"
+#include "cli/process.hpp"
 #include "cli/progress_display.hpp"
-#include "host/run/field.hpp"
 
 namespace nimbit::cli {
 
 class Invocation {
  public:
-  // `unit` names what the job counts, in the plural.
-  Invocation(const CommonArguments& arguments, std::string unit,
-             const std::optional<LongJob>& job = {});
+  explicit Invocation(const CommonArguments& arguments);
 
-  [[nodiscard]] const RunOptions& options() const { return options_; }
-  [[nodiscard]] Output& output() { return destination_.output(); }
-  [[nodiscard]] Journal* journal() const { return destination_.journal(); }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] Destination& destination() { return destination_; }
 
-  // A shard holds plain rows, and merge gives them their format.
-  [[nodiscard]] Format written_as(Format format) const {
-    return arguments_.shard ? Format::kRows : format;
+  // Opens the destination for a result that the command prints itself, named by `what`.
+  void open(std::string_view what);
+
+  // Writes such a result as text or as JSON, and finishes.
+  template <class Result, class AsText>
+  ExitCode answer(const Result& result, AsText as_text) {
+    end_budget();
+    json_ ? destination_.write_json(to_json(result), result.report)
+          : destination_.write(as_text(result));
+    destination_.finish();
+    return finish(result.report);
   }
 
+  // Returns work(seconds), which has to end with answer() or end_budget() before it writes. If it
+  // finds no answer within the budget, this says why, or in JSON writes the object `undecided`.
+  ExitCode search(const Option& budget, std::string_view undecided,
+                  const std::function<ExitCode(double seconds)>& work);
+  void end_budget() { watchdog_ = {}; }
+
+  // Prints the notes and the closing line.
+  ExitCode finish(const Report& report);
+
+ private:
   // For standard error, unless --quiet.
   void note(const std::string& text);
 
-  // The members that end a JSON object: the key `run`, unless it goes to a file.
-  [[nodiscard]] std::string json_tail(const RunReport& report) const;
+  void give_up(const std::string& reason, std::string_view undecided, double seconds);
 
-  void write_summary(const std::vector<Field>& fields, bool json, const RunReport& report);
-
-  // For a search that may find no answer. `members` are those of its JSON object then, without the
-  // closing brace. Searches look at the clock themselves, but one step of theirs may take long,
-  // such as a call of GMP or isl. So shortly after the budget, another thread gives up for them.
-  void start_budget(double seconds, bool json, std::string members);
-
-  // Has to come before any output.
-  void end_budget() { watchdog_ = {}; }
-
-  // Ends the budget, since the answer is there, and writes it.
-  void answer(const std::string& text);
-
-  // Ends the budget, and says why there is no answer.
-  ExitCode give_up(const std::string& reason, const RunReport& report = {});
-
-  // Completes the output, and prints the notes and the closing line.
-  ExitCode finish(const RunReport& report, const std::vector<std::string>& notes = {});
-
- private:
-  static Destination open(const CommonArguments& arguments, const RunOptions& options,
-                          const std::optional<LongJob>& job);
-
-  void write_undecided(const std::string& reason, const RunReport& report);
-
-  const CommonArguments& arguments_;
-  std::string unit_;
-  Stopwatch stopwatch_;
-  Progress progress_;
-  RunOptions options_;
+  bool quiet_;
+  bool json_ = false;
+  ProgressDisplay display_;
+  Settings settings_;
   Destination destination_;
-  bool on_terminal_;
-  std::optional<ProgressDisplay> display_;
-  std::optional<std::string> undecided_json_;
+  SignalWatch watch_;
   std::jthread watchdog_;
+};
+
+// The whole of a command whose job the library writes.
+template <class Job>
+ExitCode write_job(const Job& job, const CommonArguments& arguments) {
+  Invocation invocation(arguments);
+  const auto result = write(job, invocation.destination(), invocation.settings());
+  if constexpr (std::is_same_v<decltype(result), const Agreement>) {
+    invocation.finish(result.report);
+    return result.holds ? kDone : kWrongValue;
+  } else {
+    return invocation.finish(result);
+  }
+}
+
+// A job with the options that go with it. A Command keeps it alive.
+template <class Job>
+struct JobArguments {
+  Job job{};
+  CommonArguments common;
 };
 
 }  // namespace nimbit::cli

@@ -19,8 +19,6 @@ int run(int argc, char** argv) {
   try {
     set_up_process();
     return dispatch(argc, argv);
-  } catch (const AlreadyDone&) {
-    return kDone;
   } catch (const Stopped&) {
     exit_after_saving();
   } catch (const Mismatch& error) {

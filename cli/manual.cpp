@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "host/base/format.hpp"
 #include "host/base/numbers.hpp"
-#include "host/io/format.hpp"
 
 namespace nimbit::cli {
 namespace {
@@ -26,7 +26,7 @@ std::string roff(std::string_view text) {
 }  // namespace
 
 std::string manual_page(const std::vector<Command>& commands) {
-  std::string page = ".TH NIMBIT 1 \"\" \"nimbit " NIMBIT_VERSION R"("
+  std::string page = std::string(".TH NIMBIT 1 \"\" \"nimbit ") + version() + R"("
 .SH NAME
 nimbit \- orbit sweeps and combinatorial games, on CUDA or SIMD, verified
 .SH SYNOPSIS

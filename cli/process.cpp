@@ -12,13 +12,15 @@
 #include "cli/command.hpp"
 #include "host/base/allocators.hpp"
 #include "host/base/machine.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace nimbit::cli {
 namespace {
 
-// Guards the making and the end of the watched file.
-std::recursive_timed_mutex watching;
-std::atomic<ResumableFile*> watched = nullptr;
+using Stage = Destination::Stopping::Stage;
+
+std::mutex watching;  // guards the next one
+Destination* watched = nullptr;
 std::atomic<int> stop_signal = 0;
 
 // Of several threads that want to end the process, one has the last word.
@@ -39,38 +41,36 @@ void fill_closed_streams() {
   }
 }
 
+Destination::Stopping stop_watched(bool save_now) {
+  const std::lock_guard lock(watching);
+  return watched != nullptr ? watched->stop(save_now) : Destination::Stopping{};
+}
+
 // Gives the job a moment to save its state, and returns what became of that.
-const char* stop_job(const sigset_t& signals, std::unique_lock<std::recursive_timed_mutex>& lock) {
+const char* stop_job(const sigset_t& signals, double unsaved) {
   // Some senders repeat a signal at once. Only one that comes later means "do not wait".
   constexpr double kRepeatSeconds = 0.5;
   constexpr double kChunkSeconds = 0.3;
   constexpr double kBandSeconds = 1.5;
   constexpr double kMostSecondsLost = 120;
-  watched.load()->ask_to_stop();
-  const double unsaved = watched.load()->unsaved_seconds();
   const bool patient = unsaved > kMostSecondsLost;
   say(patient ? "stopping once the last " + describe_seconds(unsaved) +
                     " of work are saved; a second signal ends it at once"
               : "stopping, and saving the state");
   for (const Stopwatch stopwatch;;) {
-    lock.unlock();
     const timespec moment{.tv_sec = 0, .tv_nsec = 20'000'000};
     const bool again = sigtimedwait(&signals, nullptr, &moment) > 0;
-    lock.lock();
+    const Destination::Stopping now = stop_watched(stopwatch.seconds() >= kChunkSeconds);
     // The job has ended by itself, and the main thread is about to say how.
-    if (watched == nullptr) {
-      lock.unlock();
+    if (now.stage == Stage::kNoFile) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
       return "stopped";
     }
-    ResumableFile& file = *watched;
-    if (stopwatch.seconds() < kChunkSeconds) continue;
-    const Journal::Saving saving = file.save_for_stop();
-    if (saving == Journal::Saving::kDone) exit_after_saving();
-    const bool late = saving == Journal::Saving::kNotPossibleYet && !patient &&
-                      stopwatch.seconds() > kBandSeconds;
+    if (now.stage == Stage::kSaved) exit_after_saving();
+    const bool late =
+        now.stage == Stage::kComputing && !patient && stopwatch.seconds() > kBandSeconds;
     if (!late && !(again && stopwatch.seconds() > kRepeatSeconds)) continue;
-    return file.has_checkpoint()
+    return now.has_checkpoint
                ? "stopped before it could save again; the same command resumes from the last "
                  "checkpoint"
                : "stopped before it could save anything; the same command starts again";
@@ -84,13 +84,12 @@ const char* stop_job(const sigset_t& signals, std::unique_lock<std::recursive_ti
   stop_signal = signal;
   // Ends the line of a progress bar.
   if (isatty(STDERR_FILENO) != 0) static_cast<void>(std::fputc('\n', stderr));
-  // A file that takes longer than this to open is waiting for a lock, or is being read again.
-  std::unique_lock lock(watching, std::chrono::seconds(1));
-  if (!lock || watched == nullptr) exit_at_once(128 + signal);
-  if (watched.load()->journal() == nullptr)
+  const Destination::Stopping now = stop_watched(false);
+  if (now.stage == Stage::kNoFile) exit_at_once(128 + signal);
+  if (now.stage == Stage::kKeepsNoCheckpoint)
     exit_saying(128 + signal, "stopped; this job keeps no checkpoint");
   try {
-    exit_saying(128 + signal, stop_job(signals, lock));
+    exit_saying(128 + signal, stop_job(signals, now.unsaved_seconds));
   } catch (const std::exception& error) {
     exit_saying(kMachineFailed, error.what());
   }
@@ -129,8 +128,8 @@ void say(const std::string& line) {
 }
 
 void exit_at_once(int code) {
-  if (watching.try_lock_for(std::chrono::milliseconds(100)) && watched != nullptr)
-    watched.load()->abandon();
+  const std::lock_guard lock(watching);
+  if (watched != nullptr) watched->abandon();
   _exit(code);
 }
 
@@ -138,16 +137,14 @@ void exit_after_saving() {
   exit_saying(128 + stop_signal, "stopped and saved; the same command resumes");
 }
 
-WatchedFile::WatchedFile(ResumableFile::Request request) {
+SignalWatch::SignalWatch(Destination& destination) {
   const std::lock_guard lock(watching);
-  file_ = std::make_unique<ResumableFile>(std::move(request));
-  watched = file_.get();
+  before_ = std::exchange(watched, &destination);
 }
 
-WatchedFile::~WatchedFile() {
+SignalWatch::~SignalWatch() {
   const std::lock_guard lock(watching);
-  watched = nullptr;
-  file_.reset();
+  watched = before_;
 }
 
 }  // namespace nimbit::cli

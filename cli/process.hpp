@@ -2,10 +2,7 @@
 // once.
 #pragma once
 
-#include <memory>
-#include <string>
-
-#include "host/store/resumable_file.hpp"
+#include "host/include/nimbit/destination.hpp"
 
 namespace nimbit::cli {
 
@@ -22,18 +19,16 @@ void say(const std::string& line);
 // For a job that a signal has made save its state.
 [[noreturn]] void exit_after_saving();
 
-// The output file that a signal has to save or remove. There is at most one.
-class WatchedFile {
+// While it exists, a signal saves or removes the file of this destination.
+class SignalWatch {
  public:
-  explicit WatchedFile(ResumableFile::Request request);
-  WatchedFile(const WatchedFile&) = delete;
-  WatchedFile& operator=(const WatchedFile&) = delete;
-  ~WatchedFile();
-
-  [[nodiscard]] ResumableFile& get() const { return *file_; }
+  explicit SignalWatch(Destination& destination);
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+  ~SignalWatch();
 
  private:
-  std::unique_ptr<ResumableFile> file_;
+  Destination* before_;
 };
 
 }  // namespace nimbit::cli

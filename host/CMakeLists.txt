@@ -13,7 +13,6 @@ add_library(nimbit_reference STATIC
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 add_library(nimbit_host STATIC
-  api/doctor.cpp
   base/allocators.cpp
   base/machine.cpp
   base/numbers.cpp
@@ -33,6 +32,7 @@ add_library(nimbit_host STATIC
   check/terms_check.cpp
   check/verdict.cpp
   games/any_game.cpp
+  games/period.cpp
   heaps/guy_smith.cpp
   heaps/heap_table.cpp
   heaps/mark.cpp
@@ -114,14 +114,14 @@ add_library(nimbit_host STATIC
   subtraction/fill/sieve_threads.cpp
   subtraction/fill/table.cpp
   subtraction/fill/trial.cpp
+  subtraction/fill/verify.cpp
   subtraction/period.cpp
   subtraction/rules/families.cpp
   subtraction/rules/move_file.cpp
   subtraction/rules/move_set.cpp
   subtraction/rules/notation.cpp
   subtraction/rules/vector_file.cpp
-  subtraction/star.cpp
-  subtraction/fill/verify.cpp)
+  subtraction/star.cpp)
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
@@ -134,15 +134,34 @@ set(NIMBIT_PARSERS
   "^(io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof)|heaps/rules|run/part|solve/positions)"
   PARENT_SCOPE)
 
+# The public functions. The program and the shared library both hold them.
+add_library(nimbit_api OBJECT
+  api/call.cpp
+  api/census.cpp
+  api/check.cpp
+  api/destination.cpp
+  api/identities.cpp
+  api/json.cpp
+  api/machine.cpp
+  api/merge.cpp
+  api/oeis.cpp
+  api/orbit.cpp
+  api/solve.cpp
+  api/star.cpp
+  api/strategy.cpp
+  api/table.cpp)
+target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
+set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+precompile_usual_headers(nimbit_api)
+
 # The installed library holds all of the above, so that its users need none of nimbit's dependencies.
-add_library(nimbit_shared SHARED api/api.cpp)
+# It exports only what NIMBIT_API marks. SOVERSION rises in each release that changes a public struct.
+add_library(nimbit_shared SHARED)
 add_library(nimbit::nimbit ALIAS nimbit_shared)
-target_link_libraries(nimbit_shared PRIVATE nimbit_host nimbit_cuda)
-target_link_options(nimbit_shared PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api.map" LINKER:--no-undefined)
+target_link_libraries(nimbit_shared PRIVATE nimbit_api nimbit_host nimbit_cuda)
+target_link_options(nimbit_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 target_include_directories(nimbit_shared INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(nimbit_shared INTERFACE cxx_std_20)
-set_target_properties(nimbit_shared PROPERTIES
-  OUTPUT_NAME nimbit EXPORT_NAME nimbit VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api.map)
+set_target_properties(nimbit_shared PROPERTIES OUTPUT_NAME nimbit EXPORT_NAME nimbit SOVERSION 1)

@@ -32,8 +32,11 @@ git grep --untracked -n '^#include "' -- kernels host cli | awk -F'[:"]' -v laye
       for (i = split(lines[line], names, " "); i > 0; i--) rank[names[i]] = line
   }
   $4 ~ "^(kernels|host|cli)/" && (from = folder($1)) != (to = folder($4)) {
-    # The reference and the public headers include nothing else of ours.
-    if (!(from in rank) || !(to in rank) || rank[to] >= rank[from] || from ~ "reference|include") {
+    # The reference and the public headers include nothing else of ours. The command line knows
+    # the library only by those headers.
+    allowed = from in rank && to in rank && rank[to] < rank[from] && from !~ "reference|include"
+    if (from == "cli") allowed = to == "host/include" || to == "host/base"
+    if (!allowed) {
       print $1 ":" $2 ": " from " may not include " to
       failed = 1
     }

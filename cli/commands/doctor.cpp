@@ -2,46 +2,39 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "host/api/doctor.hpp"
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
-#include "host/io/output.hpp"
-#include "kernels/base/simd.hpp"
-#include "kernels/device/devices.hpp"
 
 namespace nimbit::cli {
 namespace {
 
 ExitCode run() {
-  StreamOutput output;
-  output.write(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", NIMBIT_VERSION,
-                           cpu::simd_level(), usable_cores(), describe_bytes(usable_memory())));
-  const cuda::Survey survey = cuda::survey_devices();
-  if (survey.devices.empty()) output.write(fmt::format("cuda: no device: {}\n", survey.problem));
-  for (std::size_t i = 0; i < survey.devices.size(); ++i) {
-    const cuda::Device& device = survey.devices[i];
-    output.write(fmt::format("cuda: device {}, {}, compute capability {}.{}, {}\n", i, device.name,
-                             device.major, device.minor,
-                             describe_bytes(static_cast<double>(device.memory))));
+  using enum Settings::Backend;
+  const Machine machine = survey_machine();
+  print(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", version(),
+                    machine.simd_level, machine.cores, describe_bytes(machine.free_memory)));
+  if (machine.devices.empty()) print(fmt::format("cuda: no device: {}\n", machine.why_no_device));
+  int devices = 0;
+  for (const Machine::Device& device : machine.devices) {
+    print(fmt::format("cuda: device {}, {}, compute capability {}.{}, {}\n", devices++, device.name,
+                      device.major, device.minor,
+                      describe_bytes(static_cast<double>(device.memory))));
   }
   ExitCode code = kDone;
-  const auto test = [&](Backend backend, int device) {
+  const auto test = [&](Settings::Backend backend, int device) {
     std::string verdict = "passed";
     try {
-      if (backend == Backend::kCuda) cuda::use_device(device);
-      self_test(backend);
-    } catch (const std::runtime_error& error) {
+      self_test(backend, device);
+    } catch (const Error& error) {
       verdict = fmt::format("FAILED: {}", error.what());
-      code = dynamic_cast<const Mismatch*>(&error) != nullptr ? kWrongValue : kMachineFailed;
+      code = error.kind() == Error::Kind::kWrongValue ? kWrongValue : kMachineFailed;
     }
-    if (backend == Backend::kCuda) verdict += fmt::format(" (device {})", device);
-    output.write(fmt::format("self-test {}: {}\n", name_of(backend), verdict));
+    if (backend == kCuda) verdict += fmt::format(" (device {})", device);
+    print(fmt::format("self-test {}: {}\n", name_of(backend), verdict));
   };
-  test(Backend::kReference, 0);
-  test(Backend::kCpu, 0);
-  for (std::size_t i = 0; i < survey.devices.size(); ++i) test(Backend::kCuda, static_cast<int>(i));
-  if (survey.devices.empty()) output.write("self-test cuda: skipped\n");
-  output.finish();
+  test(kReference, 0);
+  test(kCpu, 0);
+  for (int device = 0; device < devices; ++device) test(kCuda, device);
+  if (devices == 0) print("self-test cuda: skipped\n");
   return code;
 }
 

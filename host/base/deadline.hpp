@@ -16,8 +16,9 @@ inline void check_not_stopped(const std::stop_token& stop) {
 // The clock starts at construction.
 class Deadline {
  public:
-  explicit Deadline(double seconds = std::numeric_limits<double>::infinity(),
-                    std::stop_token stop = {})
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
+
+  explicit Deadline(double seconds = kNever, std::stop_token stop = {})
       : seconds_(seconds), stop_(std::move(stop)) {}
 
   // A deadline with the same start and stop token, and only a share of the time.

@@ -28,12 +28,6 @@ using MachineFailure = ErrorOf<Error::Kind::kMachineFailed>;
 // A method cannot answer in the time or the memory that there is. Another one may.
 using Undecided = ErrorOf<Error::Kind::kUndecided>;
 
-// The job has ended because it was asked to. No other method is tried after this.
-class Stopped : public Error {
- public:
-  Stopped() : Error(Kind::kUndecided, "the job was stopped") {}
-};
-
 // Is told of what does not stop a job, but may make its result other than the user meant.
 using Warn = std::function<void(const std::string&)>;
 

@@ -1,8 +1,9 @@
 #include "host/base/numbers.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmpxx.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -184,6 +185,14 @@ std::vector<u64> parse_sizes(std::string_view text, std::string_view what) {
     sizes.push_back(parse_number(side, what, {1, u64{1} << 60}));
   }
   return sizes;
+}
+
+std::size_t parse_choice(std::string_view text, std::string_view what,
+                         std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, text);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  throw Refusal(fmt::format("{} {} is not known", what, in_quotes(text)),
+                fmt::format("choose from {}", fmt::join(names, ", ")));
 }
 
 std::string_view trim(std::string_view text) {

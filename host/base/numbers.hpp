@@ -2,6 +2,7 @@
 // Arithmetic is exact. Bad text is a Refusal that begins with `what`.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,10 @@ inline Range parse_exact_range(std::string_view text, std::string_view what, Lim
 
 // Parses the sides of a box: "A", "AxB", and so on.
 std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
+
+// Returns the place of the text among the names.
+std::size_t parse_choice(std::string_view text, std::string_view what,
+                         std::span<const std::string_view> names);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "host/base/format.hpp"
 #include "host/cells/stream.hpp"
-#include "host/io/format.hpp"
 #include "host/io/text.hpp"
 
 namespace nimbit {

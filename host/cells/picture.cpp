@@ -131,7 +131,7 @@ Drawing draw_table(const CellStream& cells, unsigned threads) {
   Density density(shape.sizes, kLargestSide);
   const SavedState kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
   ThreadPool pool(threads);
-  RunReport report =
+  Report report =
       cells.run([&](const CellBlock& block) { density.add(block, shape.grundy, pool); });
   Picture picture(density.width(), density.height());
   density.shade(shape.grundy, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });

@@ -10,7 +10,7 @@ namespace nimbit {
 
 struct Drawing {
   std::string png;
-  RunReport report;
+  Report report;
 };
 
 // Draws the cells as they stream past, so the table is never held in memory.

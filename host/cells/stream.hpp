@@ -14,7 +14,7 @@ namespace nimbit {
 
 struct TableResult {
   TableTotals totals;
-  RunReport report;
+  Report report;
 };
 
 using BlockSink = std::function<void(const CellBlock&)>;
@@ -37,7 +37,7 @@ struct CellStream {
   TableShape shape;
 
   // Blocks come in C order, and none ends inside a byte of a row packed eight cells to the byte.
-  std::function<RunReport(const BlockSink&)> run;
+  std::function<Report(const BlockSink&)> run;
 
   // With a journal, the stream may resume in the middle, so its reader has to save its own state.
   Journal* journal = nullptr;

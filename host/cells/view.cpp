@@ -147,7 +147,7 @@ CellStream TableView::apply_line(const CellStream& table) const {
       archive(k);
       archive.words(reversed.words());
     });
-    RunReport report = table.run([&](const CellBlock& block) {
+    Report report = table.run([&](const CellBlock& block) {
       for (; k < length && lowest + k * stride < block.end(); ++k) {
         if (waiting == 0) {
           builder.append(block, lowest + k * stride, 1);

@@ -24,8 +24,8 @@ void write_in_order(u64 pieces, unsigned threads, TextPool& texts, Output& outpu
   }
 }
 
-RunReport write_stream(const CellStream& cells, const CellFormat& format, unsigned threads,
-                       Output& output) {
+Report write_stream(const CellStream& cells, const CellFormat& format, unsigned threads,
+                    Output& output) {
   output.require_space(format.least_bytes);
   const u64 row_length = cells.shape.sizes.back();
   TextPool texts;
@@ -44,7 +44,7 @@ RunReport write_stream(const CellStream& cells, const CellFormat& format, unsign
   return cells.run(sink);
 }
 
-RunReport write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
+Report write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
   filter.catch_up(cells.journal);
   return cells.run([&](const CellBlock& block) {
     if (csv && block.first() == 0) output.write(csv_header(cells.shape));
@@ -61,8 +61,7 @@ RunReport write_filtered(const CellStream& cells, RowFilter filter, bool csv, Ou
 }  // namespace
 
 // An antidiagonal crosses every row, so the square is kept in memory.
-RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
-                              Output& output) {
+Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads, Output& output) {
   constexpr u64 kPieceTerms = 1 << 16;
   const u64 side = std::min(square.shape.sizes[0], square.shape.sizes[1]);
   const u64 columns = square.shape.sizes[1];
@@ -79,7 +78,7 @@ RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned thre
     Archive::require(written <= pieces);
     archive.words(kept.words());
   });
-  RunReport report;
+  Report report;
   if (written == 0) report = square.run([&](const CellBlock& block) { kept.include(block); });
   Consumer counted([&](std::string_view text) {
     output.write(text);
@@ -129,8 +128,7 @@ void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
   }
 }
 
-RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
-                      Output& output) {
+Report write_cells(const CellStream& cells, TableFormat format, unsigned threads, Output& output) {
   const TableShape& shape = cells.shape;
   check_format(shape.sizes.size(), shape.grundy, format);
   if (format.filter)

@@ -1,8 +1,8 @@
 // A stream of cells in each of the output formats.
 #pragma once
 
+#include "host/base/format.hpp"
 #include "host/cells/stream.hpp"
-#include "host/io/format.hpp"
 #include "host/io/output.hpp"
 #include "host/run/row_filter.hpp"
 
@@ -19,12 +19,10 @@ Format default_format(std::size_t dimensions, bool grundy);
 // A Refusal if the format has no meaning for such a table.
 void check_format(std::size_t dimensions, bool grundy, TableFormat format);
 
-RunReport write_cells(const CellStream& cells, TableFormat format, unsigned threads,
-                      Output& output);
+Report write_cells(const CellStream& cells, TableFormat format, unsigned threads, Output& output);
 
 // Writes the first `terms` cells by antidiagonals, as a b-file. It stops at the main antidiagonal.
-RunReport write_antidiagonals(const CellStream& square, u64 terms, unsigned threads,
-                              Output& output);
+Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads, Output& output);
 
 TableResult summarise_cells(const CellStream& cells);
 

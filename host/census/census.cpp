@@ -192,7 +192,7 @@ class CensusSubject {
 CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
                        const CensusOptions& options, const CensusSink* sink) {
   CensusSubject subject(job, options, choice, sink);
-  RunReport report = ChunkedRun<CensusSubject>::run(subject, choice, options.run, options.journal);
+  Report report = ChunkedRun<CensusSubject>::run(subject, choice, options.run, options.journal);
   if (subject.checks()) check_record_holders(job, subject.totals());
   return {subject.totals(), std::move(report)};
 }

@@ -44,7 +44,7 @@ struct CensusSink {
 
 struct CensusResult {
   CensusTotals totals;
-  RunReport report;
+  Report report;
 };
 
 // With no sink, only the totals leave the back end.

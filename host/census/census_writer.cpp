@@ -83,8 +83,8 @@ void check_census_format(Format format) {
                 "use rows or csv");
 }
 
-RunReport write_census(const CensusJob& job, const CensusOptions& options, Format format,
-                       bool records, Output& output) {
+Report write_census(const CensusJob& job, const CensusOptions& options, Format format, bool records,
+                    Output& output) {
   check_census_format(format);
   const bool csv = format == Format::kCsv;
   const RowWriter writer(job, csv);

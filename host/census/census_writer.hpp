@@ -1,8 +1,8 @@
 // A census's rows as text.
 #pragma once
 
+#include "host/base/format.hpp"
 #include "host/census/census.hpp"
-#include "host/io/format.hpp"
 
 namespace nimbit {
 
@@ -11,7 +11,7 @@ inline constexpr const char* kCensusCsvHeader = "moves,period,preperiod\n";
 void check_census_format(Format format);
 
 // With `records`, it writes only the rows whose period is longer than all before.
-RunReport write_census(const CensusJob& job, const CensusOptions& options, Format format,
-                       bool records, Output& output);
+Report write_census(const CensusJob& job, const CensusOptions& options, Format format, bool records,
+                    Output& output);
 
 }  // namespace nimbit

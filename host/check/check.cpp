@@ -49,12 +49,13 @@ std::string read_json(const File& file) {
   return text;
 }
 
-Verdict check_certificate(const File& file, const std::string& json, const Claim& claim) {
+Verdict check_certificate(const File& file, const std::string& json, const Claim& claim,
+                          const Deadline& deadline) {
   using enum Verdict::Kind;
   if (claim.game || !claim.a_number.empty() || claim.form_only || claim.packed || claim.partial)
     throw Refusal(file.name() + " is a certificate, which names its own game", "give it alone");
   try {
-    const auto [game, cases] = lattice::check_certificate(json);
+    const auto [game, cases] = lattice::check_certificate(json, deadline);
     Verdict verdict{kRight,
                     fmt::format("{} holds for all positions of {}", file.name(), describe(game)),
                     cases};
@@ -124,7 +125,7 @@ Verdict check_file(const Claim& claim, const RunOptions& options) {
   const std::string json = read_json(file);
   // Either mark is enough, so that a damaged certificate is still known as one.
   if (json.find("\"nimbit certificate\"") < json.size() || json.find("\"game\":") < json.size())
-    return check_certificate(file, json, claim);
+    return check_certificate(file, json, claim, options.deadline());
   return check_entry(file, read_entry_json(json, file.name(), wanted), claim, options);
 }
 

@@ -95,20 +95,21 @@ Verdict check_npy(const File& file, const Claim& claim) {
     throw Refusal("a packed table holds outcomes only", "leave out `grundy`");
   Verdict verdict;
   if (file.size() > header.data_offset + header.items * header.type.bytes)
-    verdict.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
+    verdict.report.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
   verdict.text =
       fmt::format("all {} cells of {} follow from their options", shape.cells(), file.name());
   u64 compared = shape.cells();
   Comparer comparer(reader, shape, packed, [&](u64 cell, std::string found, u32 expected) {
     if (!claim.all) compared = cell + 1;
-    verdict.add_cell(claim, file.name(), shape.sizes, cell,
-                     {.at = "", .found = std::move(found), .expected = std::to_string(expected)});
+    add_cell(verdict, claim, file.name(), shape.sizes, cell,
+             {.at = "", .found = std::move(found), .expected = std::to_string(expected)});
   });
-  verdict.compare([&] { return table.run([&](const CellBlock& block) { comparer.add(block); }); });
+  run_comparison(verdict,
+                 [&] { return table.run([&](const CellBlock& block) { comparer.add(block); }); });
   verdict.checked = compared - verdict.differences.size();
   if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
       header.type.kind != 'b') {
-    verdict.notes.emplace_back(
+    verdict.report.notes.emplace_back(
         "read as outcomes; give `grundy` for Grundy values, or `size` if packed");
   }
   return verdict;

@@ -75,7 +75,8 @@ OeisEntries read_entry_lines(LineReader& lines, const std::string& a_number) {
     if (internal) line = trim(line.substr(2));
     // In the internal form, only an entry's first line has to name it. A later line may instead
     // begin with the A-number of another entry, as a cross-reference.
-    const bool own = field == 'I' || field == 'S' || line.starts_with(current);
+    const bool own =
+        field == 'I' || field == 'S' || (!current.empty() && line.starts_with(current));
     const std::string named = own ? take_a_number(line) : "";
     if (entries.count == 0 || !internal || field == 'I' || (!named.empty() && named != current)) {
       current = named;

@@ -155,8 +155,8 @@ class TableTextCheck {
     auto next = listed.begin();
     const auto report = [&](u64 cell, bool is_listed) {
       const u64 line = (next == listed.end() ? listed.back() : *next).line;
-      verdict_.add_cell(claim_, fmt::format("{}, line {}", file_.name(), line), sizes, cell,
-                        {"", is_listed ? "1" : "0", is_listed ? "0" : "1", line});
+      add_cell(verdict_, claim_, fmt::format("{}, line {}", file_.name(), line), sizes, cell,
+               {"", is_listed ? "1" : "0", is_listed ? "0" : "1", line});
     };
     const auto pass_up_to = [&](u64 cell) {
       for (; next != listed.end() && next->cell < cell; ++next) report(next->cell, true);
@@ -232,9 +232,9 @@ class TableTextCheck {
   }
 
   Verdict compare(const std::string& format, const std::vector<u64>& sizes, const BlockSink& sink) {
-    verdict_.notes.push_back("read as " + format);
+    verdict_.report.notes.push_back("read as " + format);
     try {
-      verdict_.compare([&] { return claim_.game.value().table(sizes).run(sink); });
+      run_comparison(verdict_, [&] { return claim_.game.value().table(sizes).run(sink); });
     } catch (const BrokenBfile& broken) {
       verdict_.kind = Verdict::Kind::kWrong;
       verdict_.text = broken.what();
@@ -256,9 +256,9 @@ class TableTextCheck {
           ++verdict_.checked;
           continue;
         }
-        verdict_.add_cell(claim_, place(), sizes, cell,
-                          {"", std::to_string(found), std::to_string(block.value(cell)),
-                           numbers_.rows().lines().number()});
+        add_cell(verdict_, claim_, place(), sizes, cell,
+                 {"", std::to_string(found), std::to_string(block.value(cell)),
+                  numbers_.rows().lines().number()});
       }
     });
   }

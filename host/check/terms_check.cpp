@@ -128,7 +128,7 @@ class TermsCheck {
 
   // `compute` writes the b-file as it should be, perhaps from before the file's first index.
   void compare(u64 first_index, const NextTerm& next,
-               const std::function<RunReport(Output&)>& compute) {
+               const std::function<Report(Output&)>& compute) {
     bool reached = false;
     const auto compare_line = [&](std::string_view line) {
       const std::string_view index = line.substr(0, line.find(' '));
@@ -138,17 +138,18 @@ class TermsCheck {
       const auto term = next();
       if (!term) throw MachineFailure(file_.name() + " was cut short while being read");
       if (term->value == expected) return static_cast<void>(++verdict.checked);
-      verdict.add(claim_, {.at = std::string(index),
-                           .found = std::string(term->value),
-                           .expected = std::string(expected),
-                           .line = term->line == 0 ? std::nullopt : std::optional(term->line),
-                           .text = fmt::format("{}: a({}) is {}, and should be {} in {}",
-                                               place(term->line), index, shortened(term->value),
-                                               shortened(expected), subject())});
+      add_difference(
+          verdict, claim_,
+          {.at = std::string(index),
+           .found = std::string(term->value),
+           .expected = std::string(expected),
+           .line = term->line == 0 ? std::nullopt : std::optional(term->line),
+           .text = fmt::format("{}: a({}) is {}, and should be {} in {}", place(term->line), index,
+                               shortened(term->value), shortened(expected), subject())});
     };
     LineSplitter lines;
     Consumer comparer([&](std::string_view piece) { lines.add(piece, compare_line); });
-    verdict.compare([&] { return compute(comparer); });
+    run_comparison(verdict, [&] { return compute(comparer); });
     if (verdict.kind == kRight && verdict.checked < claim_.most_terms && next())
       throw MachineFailure(file_.name() + " grew while being read");
   }
@@ -174,7 +175,7 @@ Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& opti
     survey.a_numbers = first.rows().a_numbers();
     if (first.saw_floats()) require_bfile(file, claim, "a table of floats");
     if (const auto liberties = first.liberties(); !liberties.empty()) {
-      check.verdict.notes.push_back(
+      check.verdict.report.notes.push_back(
           fmt::format("not in the OEIS's strict form: {}", fmt::join(liberties, "; ")));
     }
     BfileReader second(file.own_path(), claim.path);
@@ -191,7 +192,7 @@ Verdict check_list(const File& file, const Claim& claim, const RunOptions& optio
     survey.count([&] { return first.next(); }, claim.most_terms);
     survey.first_index.reset();
     survey.a_numbers = first.rows().a_numbers();
-    check.verdict.notes.push_back("read as " + survey.form + ", from the first term on");
+    check.verdict.report.notes.push_back("read as " + survey.form + ", from the first term on");
     ListReader second(file.own_path(), claim.path);
     check.judge(survey, [&] { return second.next(); });
   });

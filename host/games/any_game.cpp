@@ -4,6 +4,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
+#include "host/base/overloaded.hpp"
 #include "host/heaps/heap_table.hpp"
 #include "host/lattice/notation.hpp"
 #include "host/lattice/table.hpp"
@@ -44,11 +45,12 @@ std::vector<Vec> listed_rules(const MoveSet& game) {
   return rules;
 }
 
-lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const GameText& text) {
-  return lattice::make_game(
-      dimensions, std::move(rules),
-      text.defeated ? lattice::parse_defeated(*text.defeated, dimensions) : std::vector<Vec>(),
-      text.misere);
+lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Game& text) {
+  return lattice::make_game(dimensions, std::move(rules),
+                            text.defeated.empty()
+                                ? std::vector<Vec>()
+                                : lattice::parse_defeated(text.defeated, dimensions),
+                            text.misere);
 }
 
 std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const Warn& warn) {
@@ -65,22 +67,24 @@ std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const 
 
 }  // namespace
 
-AnyGame parse_any_game(const GameText& text, const Warn& warn) {
-  if (const auto heaps = parse_heap_game(text.game)) {
-    if (text.max_heap) {
-      const u64 largest = parse_number(*text.max_heap, "`max-heap`", {1, lattice::kMostDimensions});
+AnyGame parse_any_game(const Game& text, const Warn& warn) {
+  if (const auto heaps = parse_heap_game(text.rules)) {
+    if (text.max_heap != 0) {
+      static_assert(Game::kLargestMaxHeap == lattice::kMostDimensions);
+      const u64 largest =
+          parse_number(std::to_string(text.max_heap), "`max-heap`", {1, Game::kLargestMaxHeap});
       return {complete(largest, heap_rules(*heaps, largest), text), text.misere, heaps};
     }
-    if (text.defeated) refuse_unbounded();
+    if (!text.defeated.empty()) refuse_unbounded();
     check_misere(*heaps, text.misere);
     return {*heaps, text.misere};
   }
-  if (text.max_heap) {
+  if (text.max_heap != 0) {
     throw Refusal(
-        fmt::format("`max-heap` is for heap games such as kayles, not {}", in_quotes(text.game)),
+        fmt::format("`max-heap` is for heap games such as kayles, not {}", in_quotes(text.rules)),
         "drop it");
   }
-  auto vectors = parse_vectors(text.game, warn);
+  auto vectors = parse_vectors(text.rules, warn);
   if (auto* found = std::get_if<SignedRules>(&vectors)) {
     const std::size_t dimensions = found->rules.at(0).size();
     return {complete(dimensions, std::move(found->rules), text), text.misere, {}, found->notes};
@@ -88,7 +92,7 @@ AnyGame parse_any_game(const GameText& text, const Warn& warn) {
   MoveSet& moves = std::get<MoveSet>(vectors);
   moves.sort_moves();
   AnyGame game{{}, text.misere, {}, moves.notes};
-  if (text.defeated) {
+  if (!text.defeated.empty()) {
     game.rules = complete(moves.dimensions, listed_rules(moves), text);
   } else {
     game.rules = std::move(moves);
@@ -97,16 +101,19 @@ AnyGame parse_any_game(const GameText& text, const Warn& warn) {
 }
 
 std::size_t AnyGame::dimensions() const {
-  if (const auto* moves = std::get_if<MoveSet>(&rules)) return moves->dimensions;
-  const auto* game = std::get_if<lattice::Game>(&rules);
-  return game != nullptr ? game->dimensions : 1;
+  return std::visit(Overloaded{[](const HeapRules&) { return std::size_t{1}; },
+                               [](const auto& game) { return game.dimensions; }},
+                    rules);
 }
 
 lattice::Game AnyGame::as_lattice() const {
-  if (const auto* moves = std::get_if<MoveSet>(&rules))
-    return lattice::make_game(moves->dimensions, listed_rules(*moves), {}, misere);
-  if (std::holds_alternative<HeapRules>(rules)) refuse_unbounded();
-  return std::get<lattice::Game>(rules);
+  const auto of_moves = [&](const MoveSet& moves) {
+    return lattice::make_game(moves.dimensions, listed_rules(moves), {}, misere);
+  };
+  return std::visit(
+      Overloaded{of_moves, [](const HeapRules&) -> lattice::Game { refuse_unbounded(); },
+                 [](const lattice::Game& game) { return game; }},
+      rules);
 }
 
 std::vector<std::string> AnyGame::notes_on_sums() const {
@@ -125,33 +132,39 @@ std::vector<std::string> AnyGame::notes_on_sums() const {
 }
 
 double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
-  constexpr double kForACell = 4;
-  constexpr double kForALookUp = 100;
-  if (const auto* moves = std::get_if<MoveSet>(&rules))
-    return kForACell +
-           static_cast<double>(Geometry(cut_to_box(*moves, sizes, false, misere)).options);
-  if (const auto* one_heap = std::get_if<HeapRules>(&rules))
-    return kForACell + static_cast<double>(one_heap->most_options(sizes.at(0)));
-  return kForALookUp *
-         (kForACell + static_cast<double>(std::get<lattice::Game>(rules).rules.size()));
+  constexpr u64 kForACell = 4;
+  constexpr u64 kForALookUp = 100;
+  const Overloaded effort{
+      [&](const MoveSet& moves) -> u128 {
+        return Geometry(cut_to_box(moves, sizes, false, misere)).options;
+      },
+      [&](const HeapRules& one_heap) -> u128 { return one_heap.most_options(sizes.at(0)); },
+      [](const lattice::Game& game) -> u128 {
+        return kForALookUp * (kForACell + game.rules.size());
+      }};
+  return kForACell + static_cast<double>(std::visit(effort, rules));
 }
 
 bool AnyGame::is_resumable() const {
-  if (const auto* moves = std::get_if<MoveSet>(&rules)) return moves->finite();
-  const auto* one_heap = std::get_if<HeapRules>(&rules);
-  return one_heap != nullptr && one_heap->mark != 0;
+  return std::visit(Overloaded{[](const MoveSet& moves) { return moves.finite(); },
+                               [](const HeapRules& one_heap) { return one_heap.mark != 0; },
+                               [](const lattice::Game&) { return false; }},
+                    rules);
 }
 
 CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
                           const TableOptions& options) const {
-  if (const auto* moves = std::get_if<MoveSet>(&rules)) {
-    return whole_table(options.journal != nullptr ? TableJob{sizes, moves->moves, grundy, misere}
-                                                  : cut_to_box(*moves, sizes, grundy, misere),
-                       options);
-  }
-  if (const auto* one_heap = std::get_if<HeapRules>(&rules))
-    return heap_table({*one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
-  return lattice::table(std::get<lattice::Game>(rules), sizes, grundy, options.run);
+  const Overloaded fill{
+      [&](const MoveSet& moves) {
+        return whole_table(options.journal != nullptr ? TableJob{sizes, moves.moves, grundy, misere}
+                                                      : cut_to_box(moves, sizes, grundy, misere),
+                           options);
+      },
+      [&](const HeapRules& one_heap) {
+        return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
+      },
+      [&](const lattice::Game& game) { return lattice::table(game, sizes, grundy, options.run); }};
+  return std::visit(fill, rules);
 }
 
 }  // namespace nimbit

@@ -5,19 +5,12 @@
 
 #include "host/cells/stream.hpp"
 #include "host/heaps/rules.hpp"
+#include "host/include/nimbit/table.hpp"
 #include "host/lattice/game.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
-
-// A game as the user wrote it, with the options that complete it.
-struct GameText {
-  std::string game;
-  bool misere = false;
-  std::optional<std::string> defeated{};
-  std::optional<std::string> max_heap{};
-};
 
 struct AnyGame {
   std::variant<MoveSet, HeapRules, lattice::Game> rules;
@@ -45,6 +38,6 @@ struct AnyGame {
 };
 
 // Throws a Refusal that names the cause for bad text.
-AnyGame parse_any_game(const GameText& text, const Warn& warn = ignore_warning);
+AnyGame parse_any_game(const Game& text, const Warn& warn = ignore_warning);
 
 }  // namespace nimbit

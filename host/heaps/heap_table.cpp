@@ -33,9 +33,9 @@ void compare_cells(const CellBlock& block, const CellBlock& cross, std::string_v
   }
 }
 
-RunReport stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
-                      const BlockSink& sink) {
-  RunReport report = host_report(options, "MARK-t has no device kernel, and ran on the host");
+Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
+                   const BlockSink& sink) {
+  Report report = host_report(options, "MARK-t has no device kernel, and ran on the host");
   u64 next = 0;
   const SavedState kept(job.journal, "mark", [&](Archive& archive) {
     archive(next);
@@ -134,8 +134,8 @@ class OctalPacker {
   std::unique_ptr<CellBlock> cycles_;
 };
 
-RunReport stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
-                       const BlockSink& sink) {
+Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
+                    const BlockSink& sink) {
   OctalSequence sequence(job.rules, options, job.misere);
   OctalPacker packer(job, digits, sequence);
   const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
@@ -155,7 +155,7 @@ RunReport stream_octal(const HeapJob& job, u32 digits, const RunOptions& options
     options.count_work(count);
     first += count;
   }
-  RunReport report = sequence.report();
+  Report report = sequence.report();
   if (sequence.period()) {
     report.remark += fmt::format("; from heap {} on, the cells repeat the proved period {}",
                                  report.computed, sequence.period()->period);

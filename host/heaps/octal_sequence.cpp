@@ -101,8 +101,8 @@ u16 OctalSequence::value(u64 heap) const {
   return values()[start + (heap - start) % low_word(period_.value().period)];
 }
 
-RunReport OctalSequence::report() const {
-  RunReport report = report_;
+Report OctalSequence::report() const {
+  Report report = report_;
   report.computed = values().size();
   report.verified = reference_ ? report.computed : check_.verified();
   return report;

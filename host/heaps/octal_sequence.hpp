@@ -26,7 +26,7 @@ class OctalSequence {
   }
 
   [[nodiscard]] u16 value(u64 heap) const;  // requires knows(heap)
-  [[nodiscard]] RunReport report() const;
+  [[nodiscard]] Report report() const;
 
  private:
   void play_fast(u64 end);
@@ -34,7 +34,7 @@ class OctalSequence {
   void look_for_period();
 
   HeapRules rules_;
-  RunReport report_;
+  Report report_;
   SparseSpace fast_;
   std::optional<SparseSpace> cross_;
   std::optional<reference::HeapTable> reference_;

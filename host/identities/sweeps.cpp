@@ -24,9 +24,9 @@ Triple triple_at(const Ranges& ranges, u64 index) {
 }
 
 template <class Result>
-RunReport in_order(u64 tasks, const RunOptions& options, const std::function<Result(u64)>& compute,
-                   const std::function<void(const Result&, RunReport&)>& take) {
-  RunReport report = host_report(options, "it ran on the host");
+Report in_order(u64 tasks, const RunOptions& options, const std::function<Result(u64)>& compute,
+                const std::function<void(const Result&, Report&)>& take) {
+  Report report = host_report(options, "it ran on the host");
   const auto shape = PipelineShape::independent(tasks, options.threads);
   report.threads = std::max(shape.workers, 1U);
   options.expect_work(tasks);
@@ -99,9 +99,8 @@ void add_counts(Sieving& sieving, i64 points, const GraphCounts& counts,
 
 }  // namespace
 
-RunReport sweep_smith(const Ranges& exponents, std::optional<Range> degrees,
-                      const RunOptions& options,
-                      const std::function<void(const SmithCase&)>& take) {
+Report sweep_smith(const Ranges& exponents, std::optional<Range> degrees, const RunOptions& options,
+                   const std::function<void(const SmithCase&)>& take) {
   const u64 triples = count_triples(exponents);
   const i64 most_maps = count_maps(triple_at(exponents, triples - 1));
   if (degrees && static_cast<i64>(degrees->first) >= most_maps) {
@@ -111,10 +110,10 @@ RunReport sweep_smith(const Ranges& exponents, std::optional<Range> degrees,
   // Threads share out the triples, or the degrees of the only one.
   RunOptions inner = options;
   if (triples > 1) inner.threads = 1;
-  RunReport total = in_order<SmithCase>(
+  Report total = in_order<SmithCase>(
       triples, options,
       [&](u64 index) { return solve_triple(triple_at(exponents, index), degrees, inner); },
-      [&](const SmithCase& found, RunReport& report) {
+      [&](const SmithCase& found, Report& report) {
         report.computed += found.forms.size();
         report.verified += found.verified;
         if (!degrees || !found.forms.empty()) take(found);
@@ -123,8 +122,8 @@ RunReport sweep_smith(const Ranges& exponents, std::optional<Range> degrees,
   return total;
 }
 
-RunReport sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& options,
-                      const std::function<void(const BoxCase&)>& take) {
+Report sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& options,
+                   const std::function<void(const BoxCase&)>& take) {
   std::vector<u32> fitting;
   for (u32 index = 0; index < count_triples(sides); ++index) {
     if (misfit(triple_at(sides, index), symmetry).empty()) fitting.push_back(index);
@@ -139,15 +138,15 @@ RunReport sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& 
         const Triple box = triple_at(sides, fitting[index]);
         return BoxCase{box, count_by_determinant(box, symmetry), count_by_product(box, symmetry)};
       },
-      [&](const BoxCase& found, RunReport& report) {
+      [&](const BoxCase& found, Report& report) {
         ++report.computed;
         if (found.determinant == found.plane_partitions) ++report.verified;
         take(found);
       });
 }
 
-RunReport sweep_sieving(Range points, bool with_polynomials, const RunOptions& options,
-                        const std::function<void(i64 points, const Sieving&)>& take) {
+Report sweep_sieving(Range points, bool with_polynomials, const RunOptions& options,
+                     const std::function<void(i64 points, const Sieving&)>& take) {
   const auto first = static_cast<i64>(points.first);
   const GraphCounts counts(
       first > kMostCountedPoints ? 1 : std::min(static_cast<i64>(points.last), kMostCountedPoints));
@@ -160,7 +159,7 @@ RunReport sweep_sieving(Range points, bool with_polynomials, const RunOptions& o
         if (n <= kMostCountedPoints) add_counts(sieving, n, counts, options);
         return sieving;
       },
-      [&](const Sieving& sieving, RunReport& report) {
+      [&](const Sieving& sieving, Report& report) {
         report.computed += sieving.rows.size();
         for (const SievingRow& row : sieving.rows)
           report.verified += row.fixed && row.fixed == row.value ? 1U : 0U;

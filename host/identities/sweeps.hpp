@@ -20,8 +20,8 @@ struct SmithCase {
 };
 
 // Covers the degrees in the range that each triple has. Throws a Refusal if no triple has one.
-RunReport sweep_smith(const Ranges& exponents, std::optional<Range> degrees,
-                      const RunOptions& options, const std::function<void(const SmithCase&)>& take);
+Report sweep_smith(const Ranges& exponents, std::optional<Range> degrees, const RunOptions& options,
+                   const std::function<void(const SmithCase&)>& take);
 
 struct BoxCase {
   Triple box;
@@ -30,11 +30,11 @@ struct BoxCase {
 };
 
 // Covers the boxes that the symmetry class allows. Throws a Refusal if there are none.
-RunReport sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& options,
-                      const std::function<void(const BoxCase&)>& take);
+Report sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& options,
+                   const std::function<void(const BoxCase&)>& take);
 
 // SievingRow::fixed is filled in only for up to kMostCountedPoints points.
-RunReport sweep_sieving(Range points, bool with_polynomials, const RunOptions& options,
-                        const std::function<void(i64 points, const Sieving&)>& take);
+Report sweep_sieving(Range points, bool with_polynomials, const RunOptions& options,
+                     const std::function<void(i64 points, const Sieving&)>& take);
 
 }  // namespace nimbit::identities

@@ -17,16 +17,13 @@ bool names_a_file(const std::string& path) {
          (stat(path.c_str(), &status) == 0 ? S_ISREG(status.st_mode) : errno == ENOENT);
 }
 
-StreamOutput::StreamOutput(const std::string& path) {
+StreamOutput::StreamOutput(const std::string& path, std::function<void()> before_write) {
   const std::string name = path.empty() ? "standard output" : in_quotes(path);
   const int descriptor =
       path.empty() ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) cannot_create(name);
   file_ = File(descriptor, name);
-}
-
-void StreamOutput::before_terminal_write(std::function<void()> action) {
-  if (isatty(file_.descriptor()) != 0) before_write_ = std::move(action);
+  if (isatty(descriptor) != 0) before_write_ = std::move(before_write);
 }
 
 void StreamOutput::write(std::string_view data) {

@@ -38,10 +38,8 @@ class Consumer final : public Output {
 class StreamOutput final : public Output {
  public:
   // Opens a device or a pipe, or standard output if the path is empty. A failure is a Refusal.
-  explicit StreamOutput(const std::string& path = "");
-
-  // Has `action` called before each write, if the data goes to a terminal.
-  void before_terminal_write(std::function<void()> action);
+  // If the data goes to a terminal, `before_write` is called ahead of each write.
+  explicit StreamOutput(const std::string& path = "", std::function<void()> before_write = {});
 
   void require_space(double bytes) const override { file_.require_space(bytes); }
   void write(std::string_view data) override;

@@ -4,8 +4,10 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <string_view>
 
 #include "kernels/base/integers.hpp"
@@ -33,6 +35,11 @@ class Text {
  private:
   fmt::memory_buffer buffer_;
 };
+
+// Rows that are streamed to a caller travel in the place of text, as words in memory order.
+inline char* put_words(char* out, std::span<const u64> words) {
+  return std::copy_n(reinterpret_cast<const char*>(words.data()), words.size_bytes(), out);
+}
 
 // The eight digits of a number below 10^8, one to a byte, with the leading digit lowest. They are
 // split off in parallel and without a branch, which is several times as fast as a library's loop.

@@ -184,11 +184,7 @@ Certificate Certificate::of(Game game, Strategy proved, const Deadline& deadline
   return certificate;
 }
 
-std::string Certificate::findings() const {
-  std::string text = write_findings(*this).dump();
-  text.pop_back();
-  return text;
-}
+std::string Certificate::findings() const { return write_findings(*this).dump(); }
 
 std::string Certificate::json() const {
   const Json all = write_all(*this);

@@ -16,7 +16,7 @@ struct Certificate {
 
   static Certificate of(Game game, Strategy proved, const Deadline& deadline = Deadline());
 
-  // Returns the results as a JSON object, left unclosed so that the caller can add members.
+  // A JSON object that says what was found.
   [[nodiscard]] std::string findings() const;
 
   [[nodiscard]] std::string json() const;

@@ -66,8 +66,8 @@ void hand_over(const Job& job, const BlockSink& sink, Value value) {
   }
 }
 
-RunReport run(const Job& job, const BlockSink& sink) {
-  RunReport report = host_report(job.options, "a lattice game is filled on one thread of the host");
+Report run(const Job& job, const BlockSink& sink) {
+  Report report = host_report(job.options, "a lattice game is filled on one thread of the host");
   const bool cross_checked = job.options.verify == Verify::kCross;
   if (cross_checked) report.compared_with = "a second order of filling";
   job.options.expect_work(job.shape.cells());

@@ -172,7 +172,7 @@ BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOpti
   return std::visit(Writer{sequence, extent, checked, output, part}, sequence.source);
 }
 
-RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {
+Report write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {
   if (maker.dimensions == 1)
     return write_cells(maker.table({terms}), {Format::kBfile}, threads, output);
   if (maker.dimensions > 2) {

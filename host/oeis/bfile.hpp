@@ -20,7 +20,7 @@ struct Extent {
 
 struct BfileResult {
   u64 terms;
-  RunReport report;
+  Report report;
   u64 longest_term = 0;  // in digits, if terms may pass 128 bits
 };
 
@@ -39,6 +39,6 @@ BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOpti
                         Output& output, Part part = {});
 
 // Writes a table's first `terms` cells as a b-file from index 0, by antidiagonals for two heaps.
-RunReport write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output);
+Report write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output);
 
 }  // namespace nimbit

@@ -47,8 +47,8 @@ class TermPicker {
 ListedTerms play(Positions source, u64 heaps, const TableOptions& options) {
   const AnyGame game = parse_any_game({std::string(source.game), source.kind == kMisere});
   TermPicker picker(source.kind);
-  RunReport report = game.table({heaps}, source.kind == kFirstOfEachValue, options)
-                         .run([&](const CellBlock& block) { picker.add(block); });
+  Report report = game.table({heaps}, source.kind == kFirstOfEachValue, options)
+                      .run([&](const CellBlock& block) { picker.add(block); });
   return {std::move(picker.terms), std::move(report)};
 }
 

@@ -9,7 +9,7 @@ namespace nimbit {
 
 struct ListedTerms {
   std::vector<u64> terms;
-  RunReport report;
+  Report report;
 };
 
 ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options);

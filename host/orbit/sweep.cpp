@@ -175,7 +175,7 @@ class SweepSubject {
 SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const SweepOptions& options,
                      const RowSink* sink) {
   SweepSubject subject(job, options, choice, sink);
-  RunReport report = ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal);
+  Report report = ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal);
   return {subject.summary(), std::move(report)};
 }
 

@@ -42,7 +42,7 @@ struct RowSink {
 
 struct SweepResult {
   Summary summary;  // with a sink, only its count
-  RunReport report;
+  Report report;
 };
 
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options);

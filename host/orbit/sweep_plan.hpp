@@ -1,12 +1,13 @@
 // What is decided about a sweep before it runs: its limits, shards, back end and chunk size.
 #pragma once
 
+#include "host/include/nimbit/orbit.hpp"
 #include "host/run/part.hpp"
 #include "kernels/orbit/engine.hpp"
 
 namespace nimbit {
 
-inline constexpr u64 kLargestM = u64{1} << 63;
+inline constexpr u64 kLargestM = Sweep::kLargestM;
 inline constexpr u64 kLargestWalkedM = u64{1} << 40;
 
 void check_limits(const SweepJob& job);

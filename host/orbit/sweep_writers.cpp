@@ -16,7 +16,7 @@ constexpr u64 kPlotWidth = 1600;
 constexpr u64 kPlotHeight = 1000;
 
 // Plots the value against m. A first pass finds the largest value, which sets the scale.
-RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output) {
+Report plot(const SweepJob& job, const SweepOptions& options, Output& output) {
   // Few points get coarse pixels, which are then drawn as large dots.
   const u64 dot = job.window.count <= kPlotWidth ? 4 : 1;
   const u64 width = kPlotWidth / dot;
@@ -51,7 +51,7 @@ RunReport plot(const SweepJob& job, const SweepOptions& options, Output& output)
       ++counts.at(pixel);
     }
   });
-  RunReport report = stream_sweep(job, options, {find_pixels, counter}).report;
+  Report report = stream_sweep(job, options, {find_pixels, counter}).report;
   // A lone point stays plainly visible, and crowded pixels darken with the logarithm.
   const double crowd = std::log(static_cast<double>(*std::ranges::max_element(counts)));
   Picture picture(width, height);
@@ -91,8 +91,8 @@ void check_format(const SweepJob& job, Format format, bool filtered) {
                                        name_of(format)));
 }
 
-RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format format,
-                      Output& output, std::optional<RowFilter::Kind> filter) {
+Report write_sweep(const SweepJob& job, const SweepOptions& options, Format format, Output& output,
+                   std::optional<RowFilter::Kind> filter) {
   check_format(job, format, filter.has_value());
   if (format == Format::kPng) return plot(job, options, output);
   if (!filter) output.require_space(least_text_bytes(job));

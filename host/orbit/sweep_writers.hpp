@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "host/io/format.hpp"
+#include "host/base/format.hpp"
 #include "host/orbit/sweep.hpp"
 
 namespace nimbit {
@@ -11,8 +11,8 @@ namespace nimbit {
 // A Refusal if the format has no meaning for the job.
 void check_format(const SweepJob& job, Format format, bool filtered);
 
-RunReport write_sweep(const SweepJob& job, const SweepOptions& options, Format format,
-                      Output& output, std::optional<RowFilter::Kind> filter = {});
+Report write_sweep(const SweepJob& job, const SweepOptions& options, Format format, Output& output,
+                   std::optional<RowFilter::Kind> filter = {});
 
 std::string csv_header(const SweepJob& job);
 

@@ -18,19 +18,20 @@ void compare_term(u64 m, u64 index, u64 found, u64 expected) {
                              index, m, found, expected));
 }
 
-char* put_term(char* out, TermStyle style, u64 index, u64 term) {
+char* put_term(char* out, TermStyle style, u64 index, u64 term, bool first) {
+  if (style == TermStyle::kWords) return put_words(out, {&term, 1});
   if (style == TermStyle::kBfile) out = put(out, index, ' ');
   if (style == TermStyle::kCsv) out = put(out, index, ',');
   if (style != TermStyle::kJson) return put(out, term, '\n');
-  if (index > 0) *out++ = ',';
+  if (!first) *out++ = ',';
   *out++ = '"';
   return put(out, term, '"');
 }
 
 }  // namespace
 
-RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
-                      Output& output, Journal* journal) {
+Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
+                   Output& output, Journal* journal) {
   u64 done = 0;
   const SavedState kept(journal, "terms", [&](Archive& archive) {
     archive(done);
@@ -46,7 +47,6 @@ RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& 
   output.require_space(static_cast<double>(indices.count) * (digits + 1));
   options.expect_work(count);
   if (style == TermStyle::kCsv) output.write("n,term\n");
-  if (style == TermStyle::kJson) output.write("{\"orbit\":[");
   const auto shape = PipelineShape::independent(divide_up(count, kPieceTerms), options.threads);
   Pipeline<Text> pipeline(shape, [&](const Task& task) {
     const u64 first = rest.first + task.index * kPieceTerms;
@@ -57,7 +57,7 @@ RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& 
     u64 expected = reference::term(m, first);
     for (u64 index = first; index < first + length; ++index) {
       if (verify) compare_term(m, index, term, expected);
-      out = put_term(out, style, index, by_reference ? expected : term);
+      out = put_term(out, style, index, by_reference ? expected : term, index == indices.first);
       term = orbit_step(m, term);
       expected = reference::next_term(m, expected);
     }
@@ -70,8 +70,7 @@ RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& 
     done = std::min(done + kPieceTerms, indices.count);
     save_if_due(journal);
   }
-  if (style == TermStyle::kJson) output.write("]");
-  RunReport report;
+  Report report;
   report.backend = by_reference ? Backend::kReference : Backend::kCpu;
   report.remark = options.backend == Backend::kCuda ? "one orbit is walked on the host" : "";
   report.threads = std::max(shape.workers, 1U);

@@ -12,11 +12,12 @@ enum class TermStyle : u8 {
   kLines,
   kBfile,
   kCsv,
-  kJson,  // an object that the caller has to close
+  kJson,   // the elements of a list
+  kWords,  // 64 bits each, as they are in memory
 };
 
 // Writes b(n) for these n, on the host whatever the back end. Only a b-file can have a journal.
-RunReport write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
-                      Output& output, Journal* journal = nullptr);
+Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
+                   Output& output, Journal* journal = nullptr);
 
 }  // namespace nimbit

@@ -143,9 +143,9 @@ double seconds_for_each(u64 least, u64 most, const std::function<void(u64)>& run
   }
 }
 
-RunReport host_report(const RunOptions& options, std::string remark) {
+Report host_report(const RunOptions& options, std::string remark) {
   if (options.backend == Backend::kCuda) choose_backend(options, {});
-  RunReport report;
+  Report report;
   if (options.backend == Backend::kReference) report.backend = Backend::kReference;
   report.remark = std::move(remark);
   return report;

@@ -42,7 +42,7 @@ double seconds_for_each(u64 least, u64 most, const std::function<void(u64)>& run
 
 // The report of work that only the host does. Throws MachineFailure if `cuda` was asked for and
 // cannot be had, as for any other job.
-RunReport host_report(const RunOptions& options, std::string remark);
+Report host_report(const RunOptions& options, std::string remark);
 
 // Does `work` on the device that serves this worker, if there is one, and names it in a failure.
 void on_device_of(const BackendChoice& choice, unsigned worker, const std::function<void()>& work);
@@ -51,7 +51,7 @@ void on_device_of(const BackendChoice& choice, unsigned worker, const std::funct
 // otherwise warns, and sets `backend` to the CPU.
 void leave_device(Backend& backend, const RunOptions& options, const std::exception& cause);
 
-// Names what the cross-check runs on, for RunReport::compared_with.
+// Names what the cross-check runs on, for Report::compared_with.
 std::string describe_cross_check(const BackendChoice& choice);
 
 }  // namespace nimbit

@@ -38,17 +38,17 @@ struct ChunkPlan {
   // starts with a single item, for items whose cost cannot be predicted.
   enum class Pace : u8 { kFixed, kMeasured, kCautious } pace;
 
-  u64 first_cost = 0;  // as in Progress
+  u64 first_cost = 0;  // as in WorkCounter
 };
 
 template <class Subject>
 class ChunkedRun {
  public:
   // If a device runs out of memory, the job goes on from where it was in chunks of half the size.
-  static RunReport run(Subject& subject, const BackendChoice& choice, const RunOptions& options,
-                       Journal* journal) {
+  static Report run(Subject& subject, const BackendChoice& choice, const RunOptions& options,
+                    Journal* journal) {
     constexpr u64 kSmallestChunk = 64;
-    RunReport report{.backend = choice.main, .remark = choice.remark, .compared_with = ""};
+    Report report{.backend = choice.main, .remark = choice.remark};
     if (options.verify == Verify::kCross) report.compared_with = describe_cross_check(choice);
     for (u64 chunk = kMaxU64;; chunk /= 2) {
       try {
@@ -137,7 +137,7 @@ class ChunkedRun {
     return size;
   }
 
-  void take_all(Journal* journal, RunReport& report) {
+  void take_all(Journal* journal, Report& report) {
     report.threads = static_cast<unsigned>(rows_.size());
     report.devices = std::min(choice_.devices.size(), rows_.size());
     options_.expect_work(items_.count, plan_.first_cost);

@@ -1,30 +1,21 @@
-// How a job is to be run, and how it went. None of this changes the data.
+// How a job is to be run, as the layers below the public interface see it. None of this changes the
+// data.
 #pragma once
 
-#include <array>
 #include <atomic>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "host/base/deadline.hpp"
+#include "host/include/nimbit/settings.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {
 
-enum class Backend : u8 { kAuto, kCuda, kCpu, kReference };
-enum class Verify : u8 { kOff, kSample, kCross, kFull };
-
-inline const char* name_of(Backend backend) {
-  return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<std::size_t>(backend));
-}
-
-inline const char* name_of(Verify verify) {
-  return std::array{"off", "sample", "cross", "full"}.at(static_cast<std::size_t>(verify));
-}
+using Backend = Settings::Backend;
+using Verify = Settings::Verify;
 
 // A job counts here, and another thread may watch.
-struct Progress {
+struct WorkCounter {
   std::atomic<u64> done = 0;
   std::atomic<u64> total = 0;
 
@@ -50,7 +41,7 @@ struct RunOptions {
   unsigned threads = 1;
   Verify verify = Verify::kSample;
   u64 seed = 0;  // of the samples
-  Progress* progress = nullptr;
+  WorkCounter* progress = nullptr;
   Warn warn = ignore_warning;
   std::vector<int> devices{};  // by CUDA's numbers; none for all that are visible
 
@@ -60,7 +51,9 @@ struct RunOptions {
   // A job looks at it whenever it counts work or reads its deadline, and then throws Stopped.
   std::stop_token stop{};
 
-  [[nodiscard]] Deadline deadline(double seconds) const { return Deadline(seconds, stop); }
+  [[nodiscard]] Deadline deadline(double seconds = Deadline::kNever) const {
+    return Deadline(seconds, stop);
+  }
 
   // People publish b-files, so one that is not huge is checked in full, as far as a second allows.
   [[nodiscard]] RunOptions for_bfile(double terms) const {
@@ -89,22 +82,10 @@ struct RunOptions {
   }
 };
 
-// How much of one piece of work the reference has checked, as in RunReport.
+// How much of one piece of work the reference has checked, as in Report.
 struct CheckCounts {
   u64 values = 0;
   u64 stretches = 0;
-};
-
-struct RunReport {
-  Backend backend = Backend::kCpu;  // the one that did the work
-  std::string remark;               // on where it ran, if that needs saying
-  unsigned threads = 1;
-  std::size_t devices = 1;
-  u64 computed = 0;            // values of m, terms or cells
-  u64 verified = 0;            // of them, against the reference
-  u64 stretches = 0;           // parts of orbits too long to verify whole
-  std::string compared_with;   // what a cross-check compared everything with
-  bool judged_a_file = false;  // the values were computed only to compare a file with them
 };
 
 }  // namespace nimbit

@@ -47,16 +47,14 @@ std::vector<u64> box_around(const Sum& positions, u64 most_cells) {
   return sizes;
 }
 
-std::string describe(const Sum& positions, const Notation& notation) {
+std::string describe(const Sum& positions) {
   std::string text;
   for (const Position& position : positions) {
-    if (!text.empty()) text += notation.separator;
-    if (position.size() > 1) text += notation.open;
-    for (const mpz_class& entry : position) {
-      if (&entry != position.data()) text += ',';
-      text.append(notation.quote).append(entry.get_str()).append(notation.quote);
-    }
-    if (position.size() > 1) text += notation.close;
+    if (!text.empty()) text += ' ';
+    if (position.size() > 1) text += '(';
+    for (const mpz_class& entry : position)
+      text.append(&entry == position.data() ? "" : ",").append(entry.get_str());
+    if (position.size() > 1) text += ')';
   }
   return text;
 }

@@ -26,7 +26,7 @@ struct Answer {
   bool is_p = false;
   std::optional<mpz_class> grundy{};  // none in misere play, or if only the outcome could be had
   std::optional<Sum> after{};         // none if no move wins
-  RunReport report{};
+  Report report{};
 };
 
 // Advises on work that needs at least this long: raise the budget, unless the wait is hopeless.
@@ -65,14 +65,7 @@ Answer play(const Problem& problem, const std::vector<Valued>& values, bool grun
 // The smallest box that holds the positions. Throws Undecided past `most_cells`.
 std::vector<u64> box_around(const Sum& positions, u64 most_cells);
 
-struct Notation {
-  char separator = ' ';
-  char open = '(';
-  char close = ')';
-  std::string_view quote{};
-};
-
 // "(3,5) (1,2)", or "17 4" for one heap.
-std::string describe(const Sum& positions, const Notation& notation = {});
+std::string describe(const Sum& positions);
 
 }  // namespace nimbit::solver

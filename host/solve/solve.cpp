@@ -94,7 +94,7 @@ std::string check_indirectly(const Solver& solver, const Method& method, const P
 }
 
 void verify(const Solver& solver, const Method& method, const Problem& problem, Answer& answer) {
-  RunReport& report = answer.report;
+  Report& report = answer.report;
   const Verify mode = problem.options.verify;
   std::string name = method.name;
   if (!method.verifies) {

@@ -24,8 +24,8 @@ constexpr double kFirstTrialCells = 1 << 14;
 // The deadline is checked between blocks, so a one-heap table uses short blocks.
 constexpr u64 kOneHeapBandRows = 1 << 14;
 
-RunReport stream(const TableJob& job, const Problem& problem, const RunOptions& options,
-                 const BlockSink& sink) {
+Report stream(const TableJob& job, const Problem& problem, const RunOptions& options,
+              const BlockSink& sink) {
   TableOptions table{options};
   if (job.sizes.size() == 1) table.tiling.band_rows = kOneHeapBandRows;
   const u64 cells = count_cells(job.sizes);
@@ -153,16 +153,16 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
   const std::vector<Group> groups = group_positions(problem.positions);
   for (const Group& group : groups) require_time(game, group.box, problem, grundy);
   std::vector<Valued> values(problem.positions.size());
-  RunReport total;
+  Report total;
   for (const Group& group : groups) {
     const CellList moves = list_moves(game, group.box);
     std::vector<Probe> probes;
     probes.reserve(group.members.size());
     for (const std::size_t i : group.members) probes.emplace_back(problem.positions[i], group.box);
-    RunReport report = stream(cut_to_box(game, group.box, grundy, problem.misere), problem,
-                              problem.options, [&](const CellBlock& block) {
-                                for (Probe& probe : probes) probe.add(block, *moves, grundy);
-                              });
+    Report report = stream(cut_to_box(game, group.box, grundy, problem.misere), problem,
+                           problem.options, [&](const CellBlock& block) {
+                             for (Probe& probe : probes) probe.add(block, *moves, grundy);
+                           });
     for (std::size_t i = 0; i < probes.size(); ++i) {
       values[group.members[i]] = probes[i].result(grundy, problem.misere);
     }

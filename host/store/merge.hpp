@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "host/include/nimbit/rows.hpp"
 #include "host/io/output.hpp"
-#include "host/run/field.hpp"
 #include "host/store/shard.hpp"
 
 namespace nimbit {

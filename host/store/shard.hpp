@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "host/io/format.hpp"
+#include "host/base/format.hpp"
 #include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
 #include "host/store/resumable_file.hpp"

@@ -28,7 +28,7 @@ struct Periodicity {
 struct PeriodResult {
   std::optional<Periodicity> proved;  // none if the time ran out
   u128 positions = 0;                 // how many were looked at
-  RunReport report;
+  Report report;
 };
 
 PeriodResult find_period(const PeriodJob& job, const Deadline& deadline, const RunOptions& options);

@@ -112,9 +112,9 @@ class StarRun {
 
   CellList star(const TableJob& table) {
     auto members = std::make_shared<std::vector<u64>>();
-    RunReport report = fill_table(table, options_, [&](const CellBlock& block) {
-                         add_members(block, *members);
-                       }).report;
+    Report report = fill_table(table, options_, [&](const CellBlock& block) {
+                      add_members(block, *members);
+                    }).report;
     report.computed += result_.report.computed;
     report.verified += result_.report.verified;
     report.threads = std::max(report.threads, result_.report.threads);

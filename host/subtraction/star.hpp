@@ -27,7 +27,7 @@ struct StarResult {
   bool reflexive = false;       // the given game is its own star, inside the box
   u64 moves = 0;                // in the last set
   std::vector<CellBlock> sets;  // the last, or all from step 0
-  RunReport report;
+  Report report;
 };
 
 // `on_step` is told the size of each iterate, from step 0.

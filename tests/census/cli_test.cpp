@@ -63,7 +63,7 @@ TEST(CensusCommand, OnTheEmulatedDevice) {
   if (shell.run("command -v nimbit_emulated").code != 0) GTEST_SKIP() << "no CUDA toolkit";
   for (const std::string job : {"--largest 1..15 --records", "--largest 12 --grundy --misere",
                                 "--largest 60..66 --moves 3 --summary"}) {
-    const Outcome outcome =
+    const Exit outcome =
         shell.run("nimbit_emulated census " + job + " --backend cuda --verify cross --threads 3");
     EXPECT_THAT(outcome.err, testing::MatchesRegex("nimbit: cuda, .* cross-checked with cpu.*"));
     EXPECT_TRUE(outcome.out == shell.out("nimbit census " + job + " --backend reference"));

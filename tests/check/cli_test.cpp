@@ -32,7 +32,7 @@ TEST(Check, GivesASavedFileTheVerdictOfItsCleanTwin) {
         R"(tr '\n' '\r')", R"(tr ' ' '\t')", "tr ' ' ,", "tr ' ' ';'", "sed 's/^/  /; s/ /   /g'",
         "sed G", "sed '2a# a remark'", "sed '1in a(n)'", "sed '1iPrimes with primitive root 2'",
         "head -c -1", "sed 's/ / +0/'"}) {
-    const Outcome right = shell.run(save + " <right | nimbit check - --as 1122");
+    const Exit right = shell.run(save + " <right | nimbit check - --as 1122");
     EXPECT_EQ(right.code, 0) << save;
     EXPECT_THAT(right.err, HasSubstr("strict form")) << save;
     shell.expect_verdict(save + " <wrong | nimbit check - --as A001122", 1,

@@ -62,7 +62,7 @@ TEST(CheckForms, TwoANumbersAreNotGuessedBetween) {
   const Shell shell;
   write_file(shell.path("f"), "# Compare A137605. By Andr\u00E9.\n# A001122\n1 3\n2 5\n");
   shell.expect_verdict("nimbit check f", 4, "A137605 and A001122; say which it holds with --as");
-  const Outcome outcome = shell.run("nimbit check f --as A001122");
+  const Exit outcome = shell.run("nimbit check f --as A001122");
   EXPECT_THAT(outcome.out, HasSubstr("agree with A001122"));
   EXPECT_THAT(outcome.err, HasSubstr("not ASCII"));
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("verified")));

@@ -121,18 +121,18 @@ TEST(Memory, ACheckpointIsStreamedAndCountedInTheEstimate) {
   const Shell shell;
   const std::string job = "nimbit table 1,1e9 --size 1e12 --summary --threads 1 -o a";
   shell.expect_failure("ulimit -d 200000; " + job, 2, "of memory");
-  const Outcome stopped = shell.run("ulimit -d 370000; " +
-                                    until(job + " --checkpoint-every 0.3", "a.nimbit-checkpoint") +
-                                    "until (($(stat -c %s a.nimbit-checkpoint) > 125000000)); do "
-                                    "kill -0 $! || exit 9; sleep 0.02; "
-                                    "done; kill -INT $!; wait $!");
+  const Exit stopped = shell.run("ulimit -d 370000; " +
+                                 until(job + " --checkpoint-every 0.3", "a.nimbit-checkpoint") +
+                                 "until (($(stat -c %s a.nimbit-checkpoint) > 125000000)); do "
+                                 "kill -0 $! || exit 9; sleep 0.02; "
+                                 "done; kill -INT $!; wait $!");
   EXPECT_EQ(stopped.code, 130) << stopped.err;
   EXPECT_THAT(stopped.err, HasSubstr("stopped and saved"));
 }
 
 TEST(Memory, ThatRunsOutInGmpIsAnErrorLikeAnyOther) {
   const Shell shell;
-  const Outcome outcome = shell.run("ulimit -d 60000; nimbit solve 1,2 2^268435455+1 -o ans.txt");
+  const Exit outcome = shell.run("ulimit -d 60000; nimbit solve 1,2 2^268435455+1 -o ans.txt");
   EXPECT_EQ(outcome.code, 3);
   EXPECT_THAT(outcome.err, HasSubstr("out of memory"));
   EXPECT_THAT(shell.names(), ElementsAre());

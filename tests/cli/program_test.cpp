@@ -126,7 +126,7 @@ TEST(Program, OnTheEmulatedDevice) {
        {"bfile A001122 --terms 3000", "table '(2,1) (0,3)' --size 700 --grundy --format npy",
         "table wythoff --size 90 --grundy", "table squares --size 3e5",
         "star '(4,0) (0,3)' --size 60 --misere --format grid"}) {
-    const Outcome outcome = shell.run("nimbit_emulated " + job + " --backend cuda --verify cross");
+    const Exit outcome = shell.run("nimbit_emulated " + job + " --backend cuda --verify cross");
     EXPECT_THAT(outcome.err, testing::MatchesRegex(".*nimbit: cuda, .* cross-checked with cpu.*"));
     EXPECT_TRUE(outcome.out == shell.out("nimbit " + job));
   }

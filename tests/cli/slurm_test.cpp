@@ -37,7 +37,7 @@ TEST_F(Slurm, TheMergeIsChargedAndPlacedLikeTheShards) {
 }
 
 TEST_F(Slurm, ARefusedMergeStillGivesTheArray) {
-  const Outcome outcome = run("REFUSE_MERGE=1 " + submit("3 out -- sweep 9"));
+  const Exit outcome = run("REFUSE_MERGE=1 " + submit("3 out -- sweep 9"));
   EXPECT_EQ(outcome.code, 3);
   EXPECT_EQ(outcome.out, "77\n");
   EXPECT_THAT(outcome.err, HasSubstr("nimbit merge"));

@@ -31,8 +31,8 @@ TEST(Signals, DoNotWaitForALongChunk) {
   for (const std::string job : {"sweep 2^40-300..2^40 --stat sum --format csv --threads 1",
                                 "census --largest 60000 --moves 4 --grundy --summary"}) {
     const Shell shell;
-    const Outcome outcome = shell.run(until("nimbit " + job + " -o out", "out.nimbit-partial") +
-                                      "kill -INT $!; wait $!");
+    const Exit outcome = shell.run(until("nimbit " + job + " -o out", "out.nimbit-partial") +
+                                   "kill -INT $!; wait $!");
     EXPECT_EQ(outcome.code, 130);
     EXPECT_THAT(outcome.err, HasSubstr("stopping"));
     EXPECT_THAT(outcome.err, HasSubstr("the same command"));
@@ -42,7 +42,7 @@ TEST(Signals, DoNotWaitForALongChunk) {
 // One band of this table would take minutes.
 TEST(Signals, DoNotWaitForALongBand) {
   const Shell shell;
-  const Outcome outcome =
+  const Exit outcome =
       shell.run(until("nimbit table '(0,1) (0,3)' --size 1e5x1e11 --summary --backend cpu -o out",
                       "out.nimbit-partial") +
                 "kill -TERM $!; wait $!");

@@ -132,7 +132,7 @@ TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
     const ScratchFolder folder;
     const auto attempt = [&](const RunOptions& how) {
       ResumableFile file({folder.path("out"), false, "job", 1e-9, how.verify, how.warn});
-      RunReport report = write_sweep(job, {how, {200}, file.journal()}, Format::kRows, file);
+      Report report = write_sweep(job, {how, {200}, file.journal()}, Format::kRows, file);
       file.finish();
       return report;
     };

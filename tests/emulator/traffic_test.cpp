@@ -141,7 +141,7 @@ TEST(Device, AutoTimesALongJobAndLeavesASlowDevice) {
     EXPECT_EQ(warnings, "");
     return simt::counters().launches;
   };
-  const auto expect_cpu = [](const RunReport& report) {
+  const auto expect_cpu = [](const Report& report) {
     EXPECT_EQ(report.backend, Backend::kCpu);
     EXPECT_THAT(report.remark, HasSubstr("timed pieces"));
   };

@@ -91,7 +91,7 @@ void certificates(std::string_view bytes) {
   }
 }
 
-std::string certificate_of(const GameText& text) {
+std::string certificate_of(const nimbit::Game& text) {
   const lattice::Game game = parse_any_game(text).as_lattice();
   return lattice::Certificate::of(game, find_strategy(game, Deadline()).proved.value()).json();
 }

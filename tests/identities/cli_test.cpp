@@ -63,7 +63,7 @@ TEST(Identities, BadInputIsRefused) {
 }
 
 TEST(Identities, LongTermsAreWrittenWithANote) {
-  const Outcome outcome =
+  const Exit outcome =
       Shell().run("nimbit bfile A008793 --terms 70 -o b008793.txt && nimbit check b008793.txt");
   EXPECT_EQ(outcome.code, 0);
   EXPECT_THAT(outcome.err, HasSubstr("digits; the OEIS usually takes"));

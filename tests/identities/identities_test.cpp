@@ -155,7 +155,7 @@ TEST(Sieving, TheListOfGraphsHasTheKnownCounts) {
   EXPECT_THAT(reference::list_fixed_graphs(6, 2), ElementsAre(0, 0, 0, 0, 0, 21, 7, 21, 3, 6));
   EXPECT_THAT(reference::list_fixed_graphs(6, 3), ElementsAre(0, 0, 0, 0, 0, 0, 5, 0, 0, 2));
   EXPECT_THAT(reference::list_fixed_graphs(6, 6), ElementsAre(0, 0, 0, 0, 0, 0, 1, 0, 0, 0));
-  const RunReport report =
+  const Report report =
       sweep_sieving({9, 10}, false, {Backend::kCpu, 2, Verify::kFull}, [](i64, const Sieving&) {});
   EXPECT_EQ(report.verified, 8 * 3 + 9 * 4);
 }

@@ -14,7 +14,7 @@ namespace {
 
 using namespace lattice;
 
-Certificate proved(const GameText& text) {
+Certificate proved(const nimbit::Game& text) {
   const Game game = parse_any_game(text).as_lattice();
   return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
 }
@@ -100,7 +100,7 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
   do {
     const u32 expected = reference.value(x);
     p_positions += expected;
-    if (is_p_position(found.strategy, widen(x)) != (expected == as_cell(nimbit::Outcome::kP)) ||
+    if (is_p_position(found.strategy, widen(x)) != (expected == as_cell(Outcome::kP)) ||
         (found.strata && series[cell_at(x, sizes)] != expected)) {
       ADD_FAILURE() << describe(game) << " at " << lattice::describe(x);
       break;
@@ -190,7 +190,7 @@ TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
   const Certificate periodic = proved({"kayles", true, {}, "4"});
   for (std::size_t cell = 0; cell < std::get<Folding>(periodic.strategy).cells.size(); ++cell) {
     Folding changed = std::get<Folding>(periodic.strategy);
-    changed.cells[cell] = p_if(changed.cells[cell] == nimbit::Outcome::kN);
+    changed.cells[cell] = p_if(changed.cells[cell] == Outcome::kN);
     expect_refuted(periodic.game, changed);
   }
   const Certificate squarefree = proved({"kayles", false, {}, "9"});
@@ -225,7 +225,7 @@ TEST(Congruence, AWitnessIsRealAndItsAbsenceIsToo) {
     q[random.between(0, q.size() - 1)] += 2;
     const auto outcome = [&](Vec x, const BigVec& r) {
       for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] += r[axis].get_si();
-      return reference.value(x) == as_cell(nimbit::Outcome::kP);
+      return reference.value(x) == as_cell(Outcome::kP);
     };
     const auto witness = witness_by_strategy(game, *strategy, widen(p), widen(q), Deadline());
     ++verdicts.at(witness ? 1 : 0);

@@ -128,7 +128,7 @@ TEST(Bfile, UptoIncludesItsBound) {
 }
 
 TEST(Bfile, IndicesRunOnAcrossThreads) {
-  const Outcome outcome = Shell().run(
+  const Exit outcome = Shell().run(
       "nimbit bfile A137606 --upto 1e7 --threads 5 | awk '$1 != NR {exit 1} END {print NR}'");
   EXPECT_EQ(outcome.code, 0);
   EXPECT_EQ(outcome.out, "713156\n");

@@ -53,7 +53,7 @@ TEST(SolveCommand, SaysWhenNothingCanServe) {
   for (const std::string job :
        {"squares 10^30", "grundy 10^12", "mark:2 10^30 10^20 --misere", "wythoff 10^9,10^9 5,5",
         "octal:0.6 10^30 --budget 0.2", "fink 10^9,10^9,1 --budget 0.3"}) {
-    const Outcome outcome = shell.run("nimbit solve " + job);
+    const Exit outcome = shell.run("nimbit solve " + job);
     EXPECT_EQ(outcome.code, 4) << job;
     EXPECT_THAT(outcome.out, StartsWith("undecided"));
   }
@@ -91,7 +91,7 @@ TEST(OtherGames, TablesAndPeriods) {
   const Shell shell;
   EXPECT_THAT(shell.out("nimbit period kayles --grundy --json"),
               StartsWith(R"({"period":"12","preperiod":"71","proved":true)"));
-  const Outcome open = shell.run("nimbit period grundy --budget 0.1");
+  const Exit open = shell.run("nimbit period grundy --budget 0.1");
   EXPECT_EQ(open.code, 4);
   EXPECT_THAT(open.out, testing::ContainsRegex("first [0-9]+ heaps"));
   // Fink's (6i,6j,1) is a P-position if i and j share no binary digit.
@@ -132,7 +132,7 @@ TEST(StrategyCommand, PrintsWhatItProvedAndSavesACertificate) {
                                      {R"(s/"periods":\["2"/"periods":["4"/)", "does not suit"},
                                      {R"(s/sum": "./sum": "x/)", "checksum"},
                                      {"$d", "damaged"}}) {
-    const Outcome outcome = shell.run(std::string("sed '") + edit + "' c.json | nimbit check -");
+    const Exit outcome = shell.run(std::string("sed '") + edit + "' c.json | nimbit check -");
     EXPECT_EQ(outcome.code, 1) << edit;
     EXPECT_THAT(outcome.out, HasSubstr(reason)) << edit;
   }
@@ -145,7 +145,7 @@ TEST(StrategyCommand, PrintsWhatItProvedAndSavesACertificate) {
 
 TEST(StrategyCommand, FinksGameIsUndecided) {
   const Shell shell;
-  const Outcome outcome = shell.run("nimbit strategy fink --budget 2 --json -o c.json");
+  const Exit outcome = shell.run("nimbit strategy fink --budget 2 --json -o c.json");
   EXPECT_EQ(outcome.code, 4);
   EXPECT_THAT(outcome.out, StartsWith(R"({"proved":false)"));
   EXPECT_THAT(shell.names(), testing::IsEmpty());

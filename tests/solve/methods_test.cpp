@@ -12,7 +12,7 @@ namespace {
 using solver::Method;
 
 // Returns how many methods answered.
-u64 expect_all_methods_agree(const GameText& text, const std::vector<std::string>& words) {
+u64 expect_all_methods_agree(const nimbit::Game& text, const std::vector<std::string>& words) {
   SCOPED_TRACE(
       fmt::format("{} {} {}", text.game, fmt::join(words, " "), text.misere ? "--misere" : ""));
   solver::Problem problem;
@@ -39,7 +39,7 @@ u64 expect_all_methods_agree(const GameText& text, const std::vector<std::string
 
 TEST(Solve, EveryMethodOfEveryKindOfGame) {
   struct Case {
-    GameText text;
+    nimbit::Game text;
     std::size_t entries;
     u64 most_entry;
     bool has_misere = true;

@@ -33,7 +33,7 @@ TEST(Kills, AtRandomMomentsChangeNoByte) {
       // The second kill waits for a checkpoint, so that one is sure to be resumed.
       const std::string command = fmt::format(
           "nimbit {} -o out --checkpoint-every 0.003 --threads {}", job, random.between(1, 3));
-      const Outcome outcome = shell.run(
+      const Exit outcome = shell.run(
           longest == 45
               ? until(command, "out.nimbit-checkpoint") + "kill -KILL $!; wait $!"
               : fmt::format("timeout -s KILL {}e-3 {}", random.between(1, longest), command));
@@ -52,7 +52,7 @@ TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
   std::string state;
   for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}, {"USR1", 138}}) {
     // The job is under way once it has written a checkpoint of its own.
-    const Outcome outcome = shell.run(
+    const Exit outcome = shell.run(
         "before=$(cat out.nimbit-checkpoint | cksum); " +
         until(std::string(kEndless) + " --checkpoint-every 0.05", "out.nimbit-checkpoint") +
         "while [[ $(cksum <out.nimbit-checkpoint) == $before ]]; do sleep 0.005; done; kill -" +
@@ -107,7 +107,7 @@ TEST(Checkpoints, ThatCannotBeWrittenEndTheRunAndSpareTheLastOne) {
   static_cast<void>(shell.run(until(saving + " --backend reference", "out.nimbit-checkpoint") +
                               "kill -KILL $!; wait"));
   const std::string saved = read_file(shell.path("out.nimbit-checkpoint"));
-  const Outcome full = shell.run("ulimit -f 8; " + saving + " --backend reference");
+  const Exit full = shell.run("ulimit -f 8; " + saving + " --backend reference");
   EXPECT_EQ(full.code, 3);
   EXPECT_THAT(full.err, HasSubstr("out.nimbit-checkpoint"));
   EXPECT_EQ(read_file(shell.path("out.nimbit-checkpoint")), saved);
@@ -116,7 +116,7 @@ TEST(Checkpoints, ThatCannotBeWrittenEndTheRunAndSpareTheLastOne) {
 
 TEST(TwoRuns, OnOneFileCannotCorruptIt) {
   const Shell shell;
-  const Outcome second =
+  const Exit second =
       shell.run(until(std::string(kEndless) + " --checkpoint-every 0.01", "out.nimbit-checkpoint") +
                 kEndless + " --force; code=$?; kill -KILL $!; wait; exit $code");
   EXPECT_EQ(second.code, 2);
@@ -145,7 +145,7 @@ TEST(Samples, OfEveryFormatVersionStillOpen) {
     SCOPED_TRACE(entry.path());
     const Shell shell;
     std::filesystem::copy(entry.path(), shell.path());
-    const Outcome finished = shell.run("source <(sed -n 1p commands)");
+    const Exit finished = shell.run("source <(sed -n 1p commands)");
     EXPECT_EQ(finished.code, 0);
     EXPECT_THAT(finished.err,
                 testing::AnyOf(HasSubstr("resuming"), HasSubstr("merged"), HasSubstr("proved")));

@@ -93,7 +93,7 @@ TEST(Shards, ThatAreFinishedAreLeftAlone) {
   const Shell shell;
   const std::string task = "SLURM_ARRAY_TASK_ID=2 nimbit sweep 1000 --shard slurm/3 -o 'p{shard}'";
   EXPECT_EQ(shell.out(task + " && ls"), "p2\n");
-  const Outcome again = shell.run("nimbit sweep 1000 --shard 2/3 -o p2");
+  const Exit again = shell.run("nimbit sweep 1000 --shard 2/3 -o p2");
   EXPECT_EQ(again.code, 0);
   EXPECT_THAT(again.err, HasSubstr("an earlier run has finished"));
   shell.expect_failure("nimbit sweep 1000 --shard 1/3 -o p2", 2, "exists");

@@ -49,7 +49,7 @@ TEST(Games, PositionsCanBeReadBackAsMoves) {
 }
 
 TEST(Games, NoPeriodIsClaimedForInfinitelyManyMoves) {
-  const Outcome outcome = Shell().run("nimbit period 2k+1 --json");
+  const Exit outcome = Shell().run("nimbit period 2k+1 --json");
   EXPECT_EQ(outcome.code, 4);
   EXPECT_THAT(outcome.out, HasSubstr(R"("period":null,"preperiod":null,"proved":false)"));
 }

@@ -28,7 +28,7 @@ TEST(PeriodCommand, LongMoves) {
 }
 
 TEST(PeriodCommand, WithoutAProofItIsUndecided) {
-  const Outcome outcome = Shell().run("nimbit period 5000,20000,60001,80001 --budget 0.05 --json");
+  const Exit outcome = Shell().run("nimbit period 5000,20000,60001,80001 --budget 0.05 --json");
   EXPECT_EQ(outcome.code, 4);
   EXPECT_THAT(outcome.out, StartsWith(R"({"period":null,"preperiod":null,"proved":false,)"));
 }

@@ -19,14 +19,14 @@ Outcome Shell::run(const std::string& command) const {
 }
 
 std::string Shell::out(const std::string& command) const {
-  const Outcome outcome = run(command);
+  const Exit outcome = run(command);
   EXPECT_EQ(outcome.code, 0) << command << "\n" << outcome.err;
   return outcome.out;
 }
 
 void Shell::expect_failure(const std::string& command, int code, const std::string& reason) const {
   SCOPED_TRACE(command);
-  const Outcome outcome = run(command);
+  const Exit outcome = run(command);
   EXPECT_EQ(outcome.code, code);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, testing::HasSubstr(reason));
@@ -34,13 +34,13 @@ void Shell::expect_failure(const std::string& command, int code, const std::stri
 }
 
 void Shell::expect_verdict(const std::string& command, int code, const std::string& text) const {
-  const Outcome outcome = run(command);
+  const Exit outcome = run(command);
   EXPECT_EQ(outcome.code, code) << command << '\n' << outcome.err;
   EXPECT_THAT(outcome.out, testing::HasSubstr(text)) << command;
 }
 
 std::string Shell::warned(const std::string& command, const std::string& reason) const {
-  const Outcome outcome = run(command + " --quiet");
+  const Exit outcome = run(command + " --quiet");
   EXPECT_EQ(outcome.code, 0) << command << '\n' << outcome.err;
   EXPECT_THAT(outcome.err,
               testing::AllOf(testing::HasSubstr("warning: "), testing::HasSubstr(reason)))

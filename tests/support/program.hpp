@@ -7,7 +7,7 @@
 
 namespace nimbit::test {
 
-struct Outcome {
+struct Exit {
   int code;
   std::string out;
   std::string err;
@@ -17,7 +17,7 @@ struct Outcome {
 // program on the emulated device.
 class Shell : public ScratchFolder {
  public:
-  [[nodiscard]] Outcome run(const std::string& command) const;
+  [[nodiscard]] Exit run(const std::string& command) const;
 
   // Standard output of a command that has to succeed.
   [[nodiscard]] std::string out(const std::string& command) const;

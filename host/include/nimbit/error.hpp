@@ -6,11 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "values.hpp"
+
 namespace nimbit {
 
 // what() is one line: the cause and then, after a semicolon, the hint if there is one. A word in
 // backquotes, such as `budget`, is the name of an option.
-class Error : public std::runtime_error {
+class NIMBIT_API Error : public std::runtime_error {
  public:
   // The numbers are the program's exit codes.
   enum class Kind : std::uint8_t { kWrongValue = 1, kRefused, kMachineFailed, kUndecided };
@@ -31,6 +33,12 @@ class Error : public std::runtime_error {
  private:
   Kind kind_;
   std::uint32_t hint_length_;
+};
+
+// The job has ended because it was asked to, through Settings::stop or Destination::stop().
+class NIMBIT_API Stopped : public Error {
+ public:
+  Stopped() : Error(Kind::kUndecided, "the job was stopped") {}
 };
 
 }  // namespace nimbit

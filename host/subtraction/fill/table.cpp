@@ -68,7 +68,7 @@ class TableRun {
  private:
   void take_pieces(TableState& state) {
     const u64 cells = geometry_.end_cell - geometry_.first_cell;
-    RunReport& report = state.result.report;
+    Report& report = state.result.report;
     report.backend = choice_.main;
     report.remark = remark_;
     report.threads = main_->threads();

@@ -1,10 +1,13 @@
-#include "host/api/doctor.hpp"
+#include "host/include/nimbit/machine.hpp"
 
-#include "host/base/errors.hpp"
+#include "host/api/call.hpp"
+#include "host/base/machine.hpp"
 #include "host/census/census.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/subtraction/fill/table.hpp"
+#include "kernels/base/simd.hpp"
+#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 namespace {
@@ -14,7 +17,7 @@ void expect(const char* what, const mpz_class& found, u64 published) {
   throw Mismatch(fmt::format("{} is {}, and should be {}", what, found.get_str(), published));
 }
 
-// The fast back ends are held against the reference, and the reference against what is published.
+// The fast back ends are compared with the reference, and the reference with what is published.
 void test_reference() {
   RunOptions run;
   run.backend = Backend::kReference;
@@ -34,16 +37,33 @@ void test_reference() {
   expect("the sum of x XOR y below 4", fill_table(nim, {run}).totals.sum, 24);
 }
 
-}  // namespace
-
-void self_test(Backend backend) {
-  if (backend == Backend::kReference) return test_reference();
+void test_fast(Backend backend) {
   const Window all{1, kLargestM};
   self_test_sweep({all, parse_stats("steps,period,order,coaches,term:1000"), false}, backend);
   self_test_sweep({all, parse_stats("order"), true}, backend);
   self_test_sweep({all, parse_stats("sum,go"), false}, backend);
   self_test_tables(backend);
   for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
+}
+
+}  // namespace
+
+const char* version() { return NIMBIT_VERSION; }
+
+Machine survey_machine() {
+  const cuda::Survey survey = cuda::survey_devices();
+  Machine machine{cpu::simd_level(), usable_cores(), usable_memory(), {}, survey.problem};
+  for (const cuda::Device& device : survey.devices)
+    machine.devices.push_back({device.name, device.major, device.minor, device.memory});
+  return machine;
+}
+
+void self_test(Backend backend, int device) {
+  if (backend == Backend::kAuto) throw Refusal("a self-test is of one back end", "name it");
+  make_call({}, "", [&](Call& /*call*/) {
+    if (backend == Backend::kCuda) cuda::use_device(device);
+    backend == Backend::kReference ? test_reference() : test_fast(backend);
+  });
 }
 
 }  // namespace nimbit

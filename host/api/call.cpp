@@ -1,0 +1,175 @@
+#include "host/api/call.hpp"
+
+#include <fmt/ranges.h>
+
+#include <condition_variable>
+#include <random>
+
+#include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
+#include "kernels/base/simd.hpp"
+
+namespace nimbit {
+namespace {
+
+std::string describe_checks(const Report& report) {
+  const bool all = report.verified >= report.computed;
+  if (report.judged_a_file) {
+    const char* part = report.verified > 0 ? "some" : "none";
+    return fmt::format("compared with nimbit's own values, {} of which the reference confirmed",
+                       all ? "all" : part);
+  }
+  if (report.verified == 0 && report.stretches == 0) return "not verified";
+  std::string text;
+  if (!report.compared_with.empty()) text = "all cross-checked with " + report.compared_with + ", ";
+  text += fmt::format("{} {} {} verified", all ? "all" : fmt::format("{} of", report.verified),
+                      report.computed, report.unit);
+  if (report.stretches > 0) text += fmt::format(", and stretches of {} more", report.stretches);
+  return text;
+}
+
+}  // namespace
+
+Call::Call(Settings settings, std::string unit)
+    : settings_(std::move(settings)),
+      unit_(std::move(unit)),
+      options_{.backend = settings_.backend,
+               .threads = settings_.threads != 0 ? settings_.threads : usable_cores(),
+               .verify = settings_.verify,
+               .seed = std::random_device()(),
+               .progress = &work_,
+               .devices = settings_.devices,
+               .stop = settings_.stop} {
+  if (settings_.threads > kMostThreads)
+    throw Refusal(fmt::format("the limit is {} threads", kMostThreads));
+  for (const int device : settings_.devices) {
+    if (std::ranges::count(settings_.devices, device) > 1)
+      throw Refusal(fmt::format("`devices` names {} twice", device), "give it once");
+    if (options_.backend > Backend::kCuda && options_.verify != Verify::kCross)
+      throw Refusal("`devices` chooses GPUs, which this `backend` does not use",
+                    "drop one of the two");
+  }
+  check_not_stopped(settings_.stop);
+  options_.warn = [this](const std::string& text) {
+    const std::lock_guard lock(speaking_);
+    warnings_.push_back(text);
+    if (settings_.on_warning) settings_.on_warning(text);
+  };
+  if (settings_.on_progress) watcher_ = std::jthread(std::bind_front(&Call::watch_progress, this));
+}
+
+Call::~Call() {
+  on_stop_.reset();
+  if (channel_ != nullptr) channel_->close();
+}
+
+void Call::watch_progress(const std::stop_token& stop) {
+  constexpr auto kInterval = std::chrono::milliseconds(250);
+  std::unique_lock lock(speaking_);
+  std::condition_variable_any sleeper;
+  Stopwatch since_phase;
+  Stopwatch since_look;
+  u64 phase = 0;
+  while (!sleeper.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); })) {
+    // A new count began at some time since the last look.
+    if (work_.phase != phase) since_phase = since_look;
+    phase = work_.phase;
+    since_look = {};
+    settings_.on_progress({unit_, work_.done, work_.total, work_.share(), since_phase.seconds()});
+  }
+}
+
+Deadline Call::deadline(double budget_seconds) const {
+  if (!(budget_seconds > 0)) throw Refusal("`budget` has to be positive");
+  return options_.deadline(budget_seconds);
+}
+
+AnyGame Call::parse(const Game& game) const { return parse_any_game(game, options_.warn); }
+
+void Call::tell(const std::string& news) {
+  const std::lock_guard lock(speaking_);
+  if (settings_.on_news) settings_.on_news(news);
+}
+
+Output& Call::open(Destination& destination, const std::optional<LongJob>& job) {
+  channel_ = &destination.channel();
+  channel_->open(options_.verify, options_.warn, job);
+  if (channel_->resumed()) tell("resuming from the checkpoint");
+  // A job that keeps checkpoints is stopped through its journal, which saves the state first.
+  if (Journal* const kept = journal())
+    on_stop_.emplace(std::exchange(options_.stop, {}), [kept] { kept->ask_to_stop(); });
+  return channel_->output();
+}
+
+Report Call::complete(Report report, const std::vector<std::string>& notes) {
+  const std::lock_guard lock(speaking_);
+  report.unit = unit_;
+  report.verify = options_.verify;
+  report.seconds = stopwatch_.seconds();
+  report.resumed = channel_ != nullptr && channel_->resumed();
+  report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+  report.warnings = warnings_;
+  return report;
+}
+
+Report Call::finish(const Report& report, const std::vector<std::string>& notes) {
+  channel_->finish();
+  return complete(report, notes);
+}
+
+Report Call::finish(Destination& destination, const Totals& totals, Format format) {
+  if (channel_->written_as(format) == Format::kJson) {
+    destination.write_json(to_json(totals), complete(totals.report));
+  } else {
+    destination.write(to_string(totals));
+  }
+  return finish(totals.report);
+}
+
+std::optional<RowFilter::Kind> kind_of(Filter filter, bool summary) {
+  if (!filter.records && !filter.first) return std::nullopt;
+  if (filter.records && filter.first)
+    throw Refusal("`records` and `first` keep different rows", "give one of them");
+  if (summary)
+    throw Refusal("`summary` has no rows for `records` or `first`", "drop one of the two");
+  return filter.records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
+}
+
+std::vector<u64> take_words(std::string_view& bytes, std::size_t count) {
+  std::vector<u64> words(count);
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(words.data()), count * sizeof(u64)));
+  return words;
+}
+
+std::string to_string(Wide number) { return fmt::to_string(number); }
+
+std::string to_string(const Report& report) {
+  if (report.already_done) return "an earlier run has finished this job, and its file is whole";
+  const std::string remark = report.remark.empty() ? "" : "; " + report.remark;
+  if (report.computed == 0) return describe_seconds(report.seconds) + remark;
+  std::string place = name_of(report.backend);
+  if (report.backend == Backend::kCuda && report.devices > 1)
+    place += fmt::format(" ({} devices)", report.devices);
+  if (report.backend == Backend::kCpu) {
+    place += fmt::format(" ({}, {} thread{})", cpu::simd_level(), report.threads,
+                         report.threads == 1 ? "" : "s");
+  }
+  return fmt::format("{}, {}, {}{}{}", place, describe_seconds(report.seconds),
+                     describe_checks(report), report.resumed ? " since the checkpoint" : "",
+                     remark);
+}
+
+const std::optional<std::string>& Totals::at(std::string_view key) const {
+  return fields
+      .at(static_cast<std::size_t>(std::ranges::find(fields, key, &Field::key) - fields.begin()))
+      .number;
+}
+
+std::string to_string(const Totals& totals) {
+  std::string text;
+  for (const auto& [key, number] : totals.fields)
+    text += fmt::format("{} {}\n", fmt::join(split(key, "."), " "), number.value_or("none"));
+  return text;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,114 @@
+// What the public functions share. A Call is one call of one of them: it turns the Settings into
+// the options of the layers below, watches the progress, and completes the Report.
+#pragma once
+
+#include <thread>
+
+#include "host/api/channel.hpp"
+#include "host/games/any_game.hpp"
+#include "host/include/nimbit/table.hpp"
+
+namespace nimbit {
+
+class Call {
+ public:
+  // `unit` names what the job counts, in the plural.
+  Call(Settings settings, std::string unit);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  [[nodiscard]] const RunOptions& options() const { return options_; }
+  [[nodiscard]] Deadline deadline(double budget_seconds) const;
+  [[nodiscard]] AnyGame parse(const Game& game) const;
+  void tell(const std::string& news);
+
+  // The destination is closed when the call ends. Throws AlreadyDone.
+  Output& open(Destination& destination, const std::optional<LongJob>& job = {});
+  [[nodiscard]] Journal* journal() const { return channel_ ? channel_->journal() : nullptr; }
+
+  // Adds what the call knows to a report from the layers below.
+  Report complete(Report report, const std::vector<std::string>& notes = {});
+
+  template <class Result>
+  requires requires(Result result) { result.report; }
+  Result complete(Result result, const std::vector<std::string>& notes = {}) {
+    result.report = complete(result.report, notes);
+    return result;
+  }
+
+  // The same, once it has finished the destination.
+  Report finish(const Report& report, const std::vector<std::string>& notes = {});
+
+  // Writes the totals, and finishes.
+  Report finish(Destination& destination, const Totals& totals, Format format);
+
+ private:
+  void watch_progress(const std::stop_token& stop);
+
+  Settings settings_;
+  std::string unit_;
+  Stopwatch stopwatch_;
+  WorkCounter work_;
+  RunOptions options_;
+  std::mutex speaking_;  // guards the callbacks of the settings, and the warnings
+  std::vector<std::string> warnings_;
+  Destination::Channel* channel_ = nullptr;
+  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
+  std::jthread watcher_;
+};
+
+// Carries what a caller's own function threw past make_call().
+struct Thrown {
+  std::exception_ptr error;
+};
+
+template <class Take, class... Arguments>
+void hand_over(const Take& take, Arguments&&... arguments) {
+  try {
+    take(std::forward<Arguments>(arguments)...);
+  } catch (...) {
+    throw Thrown{std::current_exception()};
+  }
+}
+
+// Returns work(call). What the kernels and the standard library throw becomes an Error.
+template <class Work>
+auto make_call(const Settings& settings, std::string unit, Work work) {
+  Call call(settings, std::move(unit));
+  try {
+    return work(call);
+  } catch (const Thrown& thrown) {
+    std::rethrow_exception(thrown.error);
+  } catch (const AlreadyDone&) {
+    if constexpr (std::is_same_v<decltype(work(call)), Report>)
+      return call.complete({.already_done = true});
+    throw;
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw MachineFailure(error.what());
+  }
+}
+
+// A Refusal if the filter asks for both kinds, or for rows of a summary.
+std::optional<RowFilter::Kind> kind_of(Filter filter, bool summary = false);
+
+// For a job's description.
+inline std::string job_flags(Filter filter) {
+  return job_flag("records", filter.records) + job_flag("first", filter.first);
+}
+
+inline Format summary_format(const Destination& destination) {
+  return destination.wants_json("`summary`") ? Format::kJson : Format::kRows;
+}
+
+// Takes the next `count` words that put_words() wrote.
+std::vector<u64> take_words(std::string_view& bytes, std::size_t count);
+
+// Reads the whole stream into memory.
+Table gather(const CellStream& cells);
+
+}  // namespace nimbit

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "host/api/channel.hpp"
+#include "host/base/numbers.hpp"
+#include "host/check/check.hpp"
+
+namespace nimbit {
+namespace {
+
+std::string path_of(const Destination::Options& options, Part part) {
+  constexpr std::string_view kMark = "{shard}";
+  std::string path = options.output.value_or("-");
+  if (options.force && !options.output)
+    throw Refusal("`force` replaces the file of `output`", "give one");
+  if (path.empty()) throw Refusal("`output` has an empty name", "give a file");
+  if (options.output && options.take) throw Refusal("there is both a path and a function to take");
+  for (std::size_t at = 0; options.shard && (at = path.find(kMark)) != std::string::npos;)
+    path.replace(at, kMark.size(), std::to_string(part.index));
+  return path == "-" ? "" : path;
+}
+
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+bool is_among(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, " "), word) > 0;
+}
+
+}  // namespace
+
+std::string job_words(std::string_view name, const Option& value) {
+  return value ? fmt::format(" --{}{}{}", name, value->empty() ? "" : " ", *value) : "";
+}
+
+std::string job_flag(std::string_view name, bool given) { return given ? job_words(name, "") : ""; }
+
+Destination::Channel::Channel(Options given)
+    : options(std::move(given)),
+      part(options.shard ? parse_part(*options.shard, std::getenv("SLURM_ARRAY_TASK_ID")) : Part{}),
+      path(path_of(options, part)) {}
+
+std::optional<Format> Destination::Channel::implied_format() const {
+  const std::string extension = extension_of(path);
+  if (is_among(extension, ".pdf .svg .eps .ps .jpg .jpeg .gif .tif .tiff .bmp .webp")) {
+    throw Refusal(fmt::format("nimbit writes no {} files, and draws only PNG", extension),
+                  "name the file .png");
+  }
+  for (const Format implied : {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson}) {
+    if (extension == fmt::format(".{}", name_of(implied))) return implied;
+  }
+  return std::nullopt;
+}
+
+std::optional<Format> Destination::Channel::format() const {
+  const std::optional<Format> implied = implied_format();
+  if (!options.format) return implied;
+  return static_cast<Format>(parse_choice(*options.format, "`format`", kFormatNames));
+}
+
+void Destination::Channel::open(Verify verify, Warn warn, const std::optional<LongJob>& job) {
+  close();
+  warn_ = std::move(warn);
+  ResumableFile::Request request{
+      .path = path,
+      .may_replace = options.force,
+      .job = "",
+      .interval = parse_seconds(options.checkpoint_every.value_or("60"), "`checkpoint-every`"),
+      .verify = verify,
+      .warn = warn_};
+  const std::optional<Format> chosen = format();
+  if (options.shard && !(job && job->has_shards))
+    throw Refusal("this job is not cut into parts", "drop `shard`");
+  if (!names_a_file(path)) {
+    if (options.shard || options.checkpoint_every) {
+      throw Refusal(fmt::format("`{}` needs a file, in a folder that exists",
+                                options.shard ? "shard" : "checkpoint-every"),
+                    "give one with `output`");
+    }
+    if (options.take) stream_ = std::make_unique<Consumer>(options.take);
+    if (!stream_) stream_ = std::make_unique<StreamOutput>(path, options.before_terminal_write);
+    return;
+  }
+  ShardLabel label{"", part, {}, verify};
+  if (job) {
+    label.job = job->description;
+    label.recipe = job->recipe;
+    if (job->recipe.format != Format::kRows)
+      label.job += job_words("format", std::string(name_of(job->recipe.format)));
+    if (job->resumable) request.job = label.job;
+  }
+  if (options.shard) {
+    request.label = label.bytes();
+    if (!request.job.empty())
+      request.job += job_words("shard", fmt::format("{}/{}", part.index, part.count));
+  }
+  try {
+    const std::lock_guard lock(mutex_);
+    file_ = std::make_unique<ResumableFile>(request);
+  } catch (const Refusal&) {
+    if (options.shard && !options.force && is_finished_shard(path, label, warn_))
+      throw AlreadyDone();
+    throw;
+  }
+  // Other programs go by a file's extension.
+  if (!options.shard && (is_among(extension_of(path), ".gz .bz2 .xz .zst .zip .npz .xls .xlsx") ||
+                         (implied_format() && implied_format() != chosen))) {
+    warn_(fmt::format("{} will not be a {} file, whatever its name says", in_quotes(path),
+                      extension_of(path)));
+  }
+}
+
+Output& Destination::Channel::output() const {
+  if (file_) return *file_;
+  if (!stream_) throw Refusal("the destination is not open");
+  return *stream_;
+}
+
+void Destination::Channel::finish() {
+  if (file_ && options.shard) end_shard(*file_);
+  output().finish();
+  const auto chosen = format();
+  const bool text = chosen != Format::kNpy && chosen != Format::kPng && chosen != Format::kJson;
+  if (file_ && !options.shard && text) warn_if_misnamed(path, warn_);
+}
+
+void Destination::Channel::close() {
+  const std::lock_guard lock(mutex_);
+  file_.reset();
+  stream_.reset();
+}
+
+Destination::Destination(Options options)
+    : channel_(std::make_unique<Channel>(std::move(options))) {}
+
+Destination::~Destination() = default;
+
+bool Destination::wants_json(std::string_view what) const {
+  const auto chosen = channel_->format();
+  if (chosen && chosen != Format::kJson) {
+    throw Refusal(fmt::format("{} is text or JSON, and cannot be {}", what, name_of(*chosen)),
+                  "choose another format or name");
+  }
+  return chosen.has_value();
+}
+
+void Destination::open(const Settings& settings) {
+  channel_->open(settings.verify, settings.on_warning ? settings.on_warning : ignore_warning, {});
+}
+
+void Destination::write(std::string_view text) { channel_->output().write(text); }
+
+void Destination::finish() {
+  channel_->finish();
+  channel_->close();
+}
+
+Destination::Stopping Destination::stop(bool save_now) {
+  using enum Stopping::Stage;
+  // A file that takes longer than this to open is waiting for a lock, or is being read again.
+  const std::unique_lock lock(channel_->mutex_, std::chrono::seconds(1));
+  if (!lock || !channel_->file_) return {};
+  ResumableFile& file = *channel_->file_;
+  if (file.journal() == nullptr) return {kKeepsNoCheckpoint};
+  file.ask_to_stop();
+  const auto saving = save_now ? file.save_for_stop() : Journal::Saving::kNotPossibleYet;
+  return {std::array{kSaved, kSaving, kComputing}.at(static_cast<std::size_t>(saving)),
+          file.has_checkpoint(), file.unsaved_seconds()};
+}
+
+void Destination::abandon() noexcept {
+  const std::unique_lock lock(channel_->mutex_, std::chrono::milliseconds(100));
+  if (lock && channel_->file_) channel_->file_->abandon();
+}
+
+}  // namespace nimbit

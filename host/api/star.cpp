@@ -1,0 +1,104 @@
+#include "host/include/nimbit/star.hpp"
+
+#include <fmt/format.h>
+
+#include "host/api/call.hpp"
+#include "host/base/numbers.hpp"
+#include "host/cells/picture.hpp"
+#include "host/cells/writers.hpp"
+#include "host/subtraction/rules/notation.hpp"
+#include "host/subtraction/star.hpp"
+
+namespace nimbit {
+namespace {
+
+using Say = std::function<void(const std::string& line)>;
+
+StarJob plan(const Star& star, std::size_t dimensions) {
+  StarJob job{parse_box(star.size.value_or(""), dimensions), star.misere, star.limit};
+  if (star.steps) job.steps = parse_number(*star.steps, "`steps`", {0, u64{1} << 32});
+  job.keep_all = star.all_steps;
+  if (job.limit && !job.misere) throw Refusal("`limit` is for misere play", "add `misere`");
+  if (job.limit && (job.steps || job.keep_all))
+    throw Refusal("`limit` takes no steps", "leave out `steps` and `all-steps`");
+  if (job.keep_all && dimensions == kMaxDimensions)
+    throw Refusal("`all-steps` adds an axis, and the limit is 8",
+                  "write each iterate with `steps`");
+  return job;
+}
+
+// None if the sets are not written.
+std::optional<TableFormat> format_of(const StarJob& job, bool packed,
+                                     const Destination::Channel& channel) {
+  const auto chosen = channel.format();
+  if (chosen == Format::kJson || (!chosen && !channel.options.output)) {
+    if (job.keep_all || packed)
+      throw Refusal("`all-steps` and `packed` are for tables", "add `output` FILE or `format`");
+    return std::nullopt;
+  }
+  const std::size_t dimensions =
+      job.sizes.size() + (job.keep_all && chosen != Format::kPng ? 1 : 0);
+  const TableFormat format{chosen.value_or(default_format(dimensions, false)), packed};
+  if (job.keep_all && format.format == Format::kBfile)
+    throw Refusal("a b-file holds one iterate", "leave out `all-steps`");
+  if (format.format == Format::kPng && dimensions > 2) {
+    throw Refusal("png shows one or two dimensions",
+                  "write positions, or draw them with table @FILE `slice`");
+  }
+  check_format(dimensions, false, format);
+  return format;
+}
+
+StarResult run(const MoveSet& game, const StarJob& job, const RunOptions& options, const Say& say) {
+  StarResult result = iterate_star(game, job, {options}, [&](u64 step, u64 moves) {
+    say(fmt::format("step {} moves {}", step, moves));
+  });
+  if (result.steps) say(fmt::format("steps {}", *result.steps));
+  say(fmt::format("moves {}", result.moves));
+  say(fmt::format("settled_in_box {}", result.settled));
+  say(fmt::format("reflexive {}", result.reflexive));
+  say(result.steps ? "# this holds for the box only: a larger one may take more steps"
+                   : "# reflexive holds for the box only");
+  return result;
+}
+
+Iterates without_sets(const StarResult& result) {
+  return {result.steps, result.moves, result.settled, result.reflexive, {}, result.report};
+}
+
+}  // namespace
+
+Iterates iterate(const Star& job, const Settings& settings) {
+  return make_call(settings, "cells", [&](Call& call) {
+    const MoveSet game = parse_game(job.rules, call.options().warn);
+    const StarJob planned = plan(job, game.dimensions);
+    const StarResult result =
+        run(game, planned, call.options(), std::bind_front(&Call::tell, &call));
+    Iterates iterates = without_sets(result);
+    iterates.sets = gather(stream_of(planned, result));
+    return call.complete(std::move(iterates), game.notes);
+  });
+}
+
+Report write(const Star& job, Destination& destination, const Settings& settings) {
+  return make_call(settings, "cells", [&](Call& call) {
+    const MoveSet game = parse_game(job.rules, call.options().warn);
+    const StarJob planned = plan(job, game.dimensions);
+    const std::optional<TableFormat> format = format_of(planned, job.packed, destination.channel());
+    const bool json = destination.channel().format() == Format::kJson;
+    Output& output = call.open(destination);
+    const StarResult result = run(game, planned, call.options(), [&](const std::string& line) {
+      format || json ? call.tell(line) : output.write(line + '\n');
+    });
+    if (json) {
+      destination.write_json(to_json(without_sets(result)), call.complete(result.report));
+    } else if (format && job.all_steps && format->format == Format::kPng) {
+      output.write(draw_sets(planned.sizes, result.sets));
+    } else if (format) {
+      write_cells(stream_of(planned, result), *format, call.options().threads, output);
+    }
+    return call.finish(result.report, game.notes);
+  });
+}
+
+}  // namespace nimbit

@@ -1,0 +1,60 @@
+// What long jobs have in common. Each has up to three verbs:
+//
+//   stream(job, take)         hands over batches in order, on the calling thread, and keeps none;
+//                             what `take` throws ends the job, and is passed on
+//   summarise(job)            returns only totals, which is the quickest
+//   write(job, destination)   writes what the command of the same name does
+#pragma once
+
+#include "settings.hpp"
+
+namespace nimbit {
+
+// Consecutive rows, a column at a time.
+struct Batch {
+  struct Column {
+    std::string name;
+    std::vector<std::uint64_t> low{};   // the low 64 bits of each value
+    std::vector<std::uint64_t> high{};  // empty unless the values may pass 64 bits
+
+    [[nodiscard]] Wide operator[](std::size_t row) const {
+      return Wide{high.empty() ? 0 : high[row]} << 64 | low[row];
+    }
+  };
+
+  std::vector<Column> columns;
+
+  [[nodiscard]] std::size_t rows() const { return columns.at(0).low.size(); }
+};
+
+// It may keep the batch.
+using TakeBatch = std::function<void(Batch&& batch)>;
+
+// Picks rows by their one value. At most one of the two may be set.
+struct Filter {
+  bool records = false;  // keeps a value above all before it
+  bool first = false;    // keeps a value that has not come before
+};
+
+// One number of a summary.
+struct Field {
+  std::string key;                    // such as "count" or "period.max"
+  std::optional<std::string> number;  // in decimal; none for the maximum of no rows
+};
+
+struct NIMBIT_API Totals {
+  std::vector<Field> fields;
+  Report report{};
+
+  // Throws std::out_of_range for a key that no field has.
+  [[nodiscard]] const std::optional<std::string>& at(std::string_view key) const;
+};
+
+// A line for each field, such as "period max 22".
+NIMBIT_API std::string to_string(const Totals& totals);
+
+// Every to_json() returns the object that the command prints with --json, without the key `run`.
+// Numbers are strings, since many readers of JSON round those past 2^53.
+NIMBIT_API std::string to_json(const Totals& totals);
+
+}  // namespace nimbit

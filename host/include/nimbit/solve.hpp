@@ -1,0 +1,78 @@
+// Questions about all positions of a game, or about a huge one. An answer is proved. Where none is
+// found within the budget, an Error of kind kUndecided says why. One long step of arithmetic can
+// overrun the budget.
+//
+//   nimbit::solve({"kayles"}, {"7", "11", "10^50"}).after
+//   nimbit::prove_period({"2,5,7"}, nimbit::Table::Values::kGrundy).period
+#pragma once
+
+#include "table.hpp"
+
+namespace nimbit {
+
+// Numbers are decimal, and of any length.
+struct Solution {
+  bool is_p_position = false;
+  std::optional<std::string> grundy{};  // none in misere play, or if only the outcome was in reach
+
+  // All positions after a winning move, written so that solve() takes them. Empty if no move wins.
+  std::vector<std::string> after{};
+  Report report{};
+};
+
+// Several positions, such as "17" or "(3,5)", are a sum: a move is made in any one of them.
+NIMBIT_API Solution solve(const Game& game, const std::vector<std::string>& positions,
+                          double budget_seconds = 30, const Settings& settings = {});
+NIMBIT_API std::string to_json(const Solution& solution);
+
+// The least numbers with value(x + period) = value(x) for all x >= preperiod.
+struct Period {
+  Wide period = 0;
+  Wide preperiod = 0;
+  std::string proof{};  // in one line
+  Report report{};
+};
+
+// For a game of one heap.
+NIMBIT_API Period prove_period(const Game& game, Table::Values values = Table::Values::kOutcomes,
+                               double budget_seconds = 30, const Settings& settings = {});
+NIMBIT_API std::string to_json(const Period& period);
+
+namespace lattice {
+struct Certificate;
+}
+
+// A closed form for all P-positions.
+struct Strategy {
+  std::string method;                                // squarefree, periodic or polyhedral
+  std::optional<std::string> generating_function{};  // in x1, x2, ..., as PARI/GP reads it
+
+  // How many classes of congruent positions there are, and how many of them are P, if it is known.
+  std::optional<std::uint64_t> quotient_order{};
+  std::optional<std::uint64_t> p_classes{};
+
+  Report report{};
+  std::shared_ptr<const lattice::Certificate> proof{};  // what the next three functions print
+};
+
+NIMBIT_API Strategy prove_strategy(const Game& game, double budget_seconds = 30,
+                                   const Settings& settings = {});
+NIMBIT_API std::string to_string(const Strategy& strategy);
+NIMBIT_API std::string to_json(const Strategy& strategy);
+
+// The text of a file that check() proves again.
+NIMBIT_API std::string certificate_of(const Strategy& strategy);
+
+// Positions p and q are congruent if, for every r, p + r is a P-position exactly when q + r is.
+struct Congruence {
+  bool congruent = false;
+  std::optional<std::string> witness{};  // if they are not, an r that tells them apart
+  std::string reason{};                  // in one line
+  Report report{};
+};
+
+NIMBIT_API Congruence prove_congruence(const Game& game, const std::string& p, const std::string& q,
+                                       double budget_seconds = 30, const Settings& settings = {});
+NIMBIT_API std::string to_json(const Congruence& congruence);
+
+}  // namespace nimbit
