@@ -137,7 +137,7 @@ add_test_program(test_cli
 add_dependencies(test_cli nimbit)
 target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-add_executable(test_api api/api_test.cpp)
+add_executable(test_api api/api_test.cpp api/jobs_test.cpp support/files.cpp)
 target_link_libraries(test_api PRIVATE nimbit::nimbit nimbit_settings GTest::gmock_main)
 target_compile_options(test_api PRIVATE -O1)
 add_test_cases(test_api test_api)

@@ -27,7 +27,7 @@ constexpr u64 kPieceBytes = 1 << 20;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-// Fails if `to` exists, even if it appeared a moment ago.
+// Fails if `to` exists. On a file system with links, that holds even if it appeared a moment ago.
 bool rename_unless_taken(const char* from, const char* to) {
   if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return true;
   if (errno != EINVAL && errno != ENOSYS) return false;

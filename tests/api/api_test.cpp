@@ -1,4 +1,4 @@
-// The shared library, through its public header alone.
+// The three functions of the first release, called as programs written against it call them.
 #include <gmock/gmock.h>
 
 #include <nimbit/nimbit.hpp>
