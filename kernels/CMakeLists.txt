@@ -60,11 +60,9 @@ set(own_kernels
   orbit/cuda/prime_sieve.cu
   orbit/cuda/sums.cu
   orbit/cuda/sweep.cu
-  table/cuda/device_bands.cu
-  table/cuda/fill_level.cu
+  table/cuda/band_kernels.cu
   table/cuda/fill_tiles.cu
   table/cuda/ray_wavefront.cu
-  table/cuda/read_band.cu
   table/cuda/wavefront.cu)
 add_library(nimbit_cuda STATIC ${own_kernels} orbit/cuda/steps.cu device/runtime.cpp)
 target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static)

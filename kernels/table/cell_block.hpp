@@ -69,6 +69,11 @@ class CellBlock {
     }
   }
 
+  // Gives `value` to cell + i for each bit i of `mask`. Those cells must still be 0.
+  void set_each(u64 cell, u64 mask, u32 value) {
+    for (; value != 0; value &= value - 1) add_bits(plane(lowest_bit(value)), cell - first_, mask);
+  }
+
  private:
   u64 first_;
   u64 count_;

@@ -79,21 +79,13 @@ class BandFill {
   virtual std::optional<CellBlock> last_rows() { return std::nullopt; }
 };
 
-// The rows before `end_row` that later ones need. in_plane(plane, row, level) reads their bits.
-template <class InPlane>
-CellBlock gather_halo(const Geometry& geometry, u64 end_row, InPlane in_plane) {
-  const u64 first = geometry.first_needed(end_row * geometry.columns);
-  CellBlock cells(first, end_row * geometry.columns - first, geometry.digits());
-  const auto last_plane = static_cast<u32>(geometry.largest_value());
-  geometry.for_each_halo_cell(end_row, [&](u64 row, u64 level, u64 cell) {
-    u32 plane = 0;
-    while (plane < last_plane && !in_plane(plane, row, level)) ++plane;
-    cells.set(cell, geometry.grundy ? plane : 1 - plane);
-  });
-  return cells;
+// A block of zeros for the cells before `end_cell` that later ones need.
+inline CellBlock halo_block(const Geometry& geometry, u64 end_cell) {
+  const u64 first = geometry.first_needed(end_cell);
+  return {first, end_cell - first, geometry.digits()};
 }
 
-// The reverse, for a resumed table: calls mark(plane, row, level) for Geometry::before.
+// For a resumed table: calls mark(plane, row, level) for the cells of Geometry::before.
 template <class Mark>
 void scatter_halo(const Geometry& geometry, Mark mark) {
   geometry.for_each_halo_cell(geometry.first_row(), [&](u64 row, u64 level, u64 cell) {

@@ -78,6 +78,7 @@ Geometry::Geometry(const TableJob& job)
     if (!fits_box(given, job.sizes)) continue;
     moves.push_back(describe(given));
     halo_rows = std::max(halo_rows, moves.back().rows);
+    halo_cells = std::max(halo_cells, moves.back().rows * columns + moves.back().columns);
     depth = std::max(depth, moves.back().levels + 1);
   }
   for (const Ray& ray : job.rays) {
@@ -90,9 +91,8 @@ Geometry::Geometry(const TableJob& job)
 }
 
 u64 Geometry::first_needed(u64 cell) const {
-  u64 reach = 0;
-  for (const Move& move : moves) reach = std::max(reach, move.rows * columns + move.columns);
-  return std::max(minus_or_zero(cell, reach), minus_or_zero(cell / columns, halo_rows) * columns);
+  return std::max(minus_or_zero(cell, halo_cells),
+                  minus_or_zero(cell / columns, halo_rows) * columns);
 }
 
 // A device band begins at a word: 32 rows, counted from where the second-last coordinate is 0.

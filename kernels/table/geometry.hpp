@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "kernels/base/integers.hpp"
@@ -78,9 +79,10 @@ struct Geometry {
   bool misere;
   u64 rows = 1;
   u64 columns = 1;
-  u64 options = 0;    // the most options of a cell; past 2^20, overlapping rays count twice
-  u64 halo_rows = 0;  // the most rows that a listed move or a ray's offset reaches back
-  u64 depth = 1;      // levels that have to be kept: the current one and those a move reaches
+  u64 options = 0;     // the most options of a cell; past 2^20, overlapping rays count twice
+  u64 halo_rows = 0;   // the most rows that a listed move or a ray's offset reaches back
+  u64 halo_cells = 0;  // the most cells that a listed move reaches back
+  u64 depth = 1;       // levels that have to be kept: the current one and those a move reaches
 
   // The range of cells to fill: the whole table, unless a game of listed moves is being resumed.
   u64 first_cell = 0;
@@ -145,9 +147,7 @@ struct Geometry {
 };
 
 inline u64 level_of(const Point& point) {
-  u64 level = 0;
-  for (const u64 coordinate : point) level += coordinate;
-  return level;
+  return std::accumulate(point.begin(), point.end(), u64{0});
 }
 
 }  // namespace nimbit

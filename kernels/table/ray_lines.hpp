@@ -78,9 +78,6 @@ class RayBands : public Wavefront {
   }
 
  protected:
-  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-
- private:
   const Geometry& geometry_;
   u64 band_rows_;
 };
@@ -95,9 +92,6 @@ class RayBandFill : public BandFill {
   CellBlock take_cells() override { return std::move(cells_); }
 
  protected:
-  [[nodiscard]] CellBlock& cells() { return cells_; }
-
- private:
   const Geometry& geometry_;
   CellBlock cells_;
 };

@@ -28,7 +28,7 @@ class Bands final : public RayBands {
   class Fill final : public RayBandFill {
    public:
     Fill(const Bands& bands, const Band& band)
-        : RayBandFill(bands.geometry(), band),
+        : RayBandFill(bands.geometry_, band),
           bands_(bands),
           first_row_(band.first_row),
           lines_(bands.layout_.shapes.size()) {
@@ -50,7 +50,7 @@ class Bands final : public RayBands {
           plain_ = plain_ && shape.offset_rows == 0 && shape.offset_columns == 0;
         }
         const std::size_t first_move = moves_.size();
-        for (const Geometry::Move& move : bands.geometry().moves) {
+        for (const Geometry::Move& move : geometry_.moves) {
           if (*serves++ != 0)
             moves_.push_back({bands.values_of(row - move.rows), move.columns, move.columns});
         }
@@ -62,9 +62,9 @@ class Bands final : public RayBands {
     void advance(u64 end_column) override {
       fill_slab({bands_.layout_, rows_, lines_, bands_.sets_.data(), plain_ && moves_.empty(),
                  column_, end_column});
-      const u64 columns = bands_.geometry().columns;
+      const u64 columns = geometry_.columns;
       for (u64 i = 0; i < rows_.size(); ++i) {
-        pack_values(rows_[i].values + column_, end_column - column_, cells(),
+        pack_values(rows_[i].values + column_, end_column - column_, cells_,
                     (first_row_ + i) * columns + column_);
       }
       column_ = end_column;

@@ -7,13 +7,7 @@
 namespace nimbit::cpu {
 namespace {
 
-u64 ring_words(const Geometry& geometry) {
-  u64 reach = 0;
-  for (const auto& move : geometry.moves) {
-    reach = std::max(reach, move.rows * geometry.columns + move.columns);
-  }
-  return std::bit_ceil(reach / 64 + 4);
-}
+u64 ring_words(const Geometry& geometry) { return std::bit_ceil(geometry.halo_cells / 64 + 4); }
 
 bool is_thin(const Geometry& geometry) {
   constexpr u64 kMostSliceCells = 1 << 16;
@@ -62,15 +56,12 @@ RowFill::RowFill(const Geometry& geometry)
 }
 
 CellBlock RowFill::recent() const {
-  const u64 first = geometry_.first_needed(cell_);
-  CellBlock block(first, cell_ - first, geometry_.digits());
+  CellBlock block = halo_block(geometry_, cell_);
   for (u32 plane = 0; plane < rings_.size(); ++plane) {
-    for (u64 cell = first; cell < cell_; cell += 64 - cell % 64) {
+    for (u64 cell = block.first(); cell < cell_; cell += 64 - cell % 64) {
       const u64 bits =
           rings_[plane][cell / 64 & (ring_words_ - 1)] >> cell % 64 & low_bits(cell_ - cell);
-      for (u32 digits = geometry_.grundy ? plane : 1; digits != 0; digits &= digits - 1) {
-        add_bits(block.plane(lowest_bit(digits)), cell - first, bits);
-      }
+      block.set_each(cell, bits, geometry_.grundy ? plane : 1);
     }
   }
   return block;

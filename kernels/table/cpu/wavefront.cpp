@@ -105,9 +105,7 @@ class Fill final : public BandFill {
   CellBlock take_cells() override { return unskewer_.value().finish(); }
 
   std::optional<CellBlock> last_rows() override {
-    const u64 columns = geometry_.columns;
-    const u64 first = geometry_.first_needed(band_.end_row * columns);
-    CellBlock cells(first, band_.end_row * columns - first, geometry_.digits());
+    CellBlock cells = halo_block(geometry_, band_.end_row * geometry_.columns);
     const u64 first_row = minus_or_zero(band_.end_row, geometry_.halo_rows);
     // Neighbouring rows share the carry's cache lines, so a few are read side by side.
     constexpr u64 kRowsAtOnce = 64;
@@ -126,19 +124,16 @@ class Fill final : public BandFill {
       first_levels.push_back(geometry_.level_of_row(row));
     for (u64 column = 0; column < columns; column += 64) {
       for (u64 row = first_row; row < end_row; ++row) {
-        const auto set = [&](u64 bits, u32 value) {
-          for (; value != 0; value &= value - 1)
-            add_bits(cells.plane(lowest_bit(value)), row * columns + column - cells.first(), bits);
-        };
+        const u64 cell = row * columns + column;
         u64 open = low_bits(columns - column);
         for (u32 plane = 0; plane < largest && open != 0; ++plane) {
           const u64 bits = open & carried_bits(strips_, plane, band_.end_row - row,
                                                first_levels[row - first_row] + column);
-          set(bits, geometry_.grundy ? plane : 1);
+          cells.set_each(cell, bits, geometry_.grundy ? plane : 1);
           open &= ~bits;
         }
         // The carry does not hold the largest value, so the cells still open have it.
-        if (geometry_.grundy) set(open, largest);
+        if (geometry_.grundy) cells.set_each(cell, open, largest);
       }
     }
   }

@@ -174,12 +174,12 @@ class Bands final : public RayBands {
                        upload(stream_, facts.serves, serves_.all()),
                        upload(stream_, facts.first_playable, first_playable_.all()),
                        rows.first_row,
-                       geometry().columns,
+                       geometry_.columns,
                        layout_.value_rows,
                        layout_.groups,
                        layout_.first_group_word,
                        layout_.line_words,
-                       geometry().grundy};
+                       geometry_.grundy};
     return std::make_unique<Fill>(*this, rows, view);
   }
 
@@ -187,11 +187,11 @@ class Bands final : public RayBands {
   class Fill final : public RayBandFill {
    public:
     Fill(Bands& bands, const Band& band, const RayView& view)
-        : RayBandFill(bands.geometry(), band),
+        : RayBandFill(bands.geometry_, band),
           stream_(bands.stream_),
           view_(view),
           planes_(
-              bands.planes_.first(plane_words(bands.geometry(), band.end_row - band.first_row))) {
+              bands.planes_.first(plane_words(bands.geometry_, band.end_row - band.first_row))) {
       clear(stream_, planes_);
     }
 
@@ -203,11 +203,11 @@ class Bands final : public RayBands {
         launch(stream_, each_of(end - first), fill_step, view_, step, first, end);
       }
       launch(stream_, each_of(rows * divide_up(end_column - column_, 32)), pack_values, view_,
-             column_, end_column, planes_, cells().digits());
+             column_, end_column, planes_, cells_.digits());
       column_ = end_column;
       stream_.wait();
       if (column_ == view_.columns)
-        stream_.download(cells().plane(0), planes_.data(), planes_.size() * sizeof(u32));
+        stream_.download(cells_.plane(0), planes_.data(), planes_.size() * sizeof(u32));
     }
 
    private:

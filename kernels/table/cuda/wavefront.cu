@@ -1,21 +1,162 @@
 // Tables on the device: owns the bands' buffers, and plans the launches.
 #include <algorithm>
 #include <array>
+#include <vector>
 
-#include "kernels/table/cuda/device_bands.cuh"
+#include "kernels/table/cuda/band_kernels.cuh"
 #include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
 namespace {
 
+constexpr u64 kMostBandWords = 1 << 26;
+constexpr u64 kMostRingLevels = 1 << 30;
+constexpr u64 kBlockBytes = 64 << 20;
+
+BandView describe_table(const Geometry& geometry) {
+  BandView view{};
+  view.outer_axes = static_cast<u32>(geometry.sizes.size() - 2);
+  u32 shift = 0;
+  for (u32 axis = 0; axis < view.outer_axes; ++axis) {
+    view.outer_sizes[axis] = geometry.sizes[view.outer_axes - 1 - axis];
+    view.outer_shifts[axis] = shift;
+    shift += highest_bit(view.outer_sizes[axis] - 1) + 1;
+    if (shift >= 64)
+      throw KernelError("the box has too many lines for the device", KernelError::kTooBig);
+    view.guards |= u64{1} << shift++;
+  }
+  view.line_rows = static_cast<i64>(geometry.sizes[view.outer_axes]);
+  view.line_words = divide_up(geometry.sizes[view.outer_axes], 32);
+  view.columns = static_cast<i64>(geometry.columns);
+  view.planes = geometry.planes();
+  view.grundy = geometry.grundy;
+  view.misere = geometry.misere;
+  return view;
+}
+
+WordMove describe_move(const BandView& view, const Geometry::Move& move) {
+  const u64 along = move.delta[view.outer_axes];
+  const u64 lines = move.rows / static_cast<u64>(view.line_rows);
+  u64 outer = 0;
+  for (u32 axis = 0; axis < view.outer_axes; ++axis) {
+    outer |= move.delta[view.outer_axes - 1 - axis] << view.outer_shifts[axis];
+  }
+  return {outer, static_cast<i64>(lines * view.line_words + along / 32), static_cast<i64>(along),
+          static_cast<i64>(move.columns), static_cast<u32>(move.levels)};
+}
+
+// How a table is cut into bands for the device, and how large their buffers are.
+class DeviceBands : public Wavefront {
+ public:
+  // Throws kTooBig if no band fits the device's free memory.
+  DeviceBands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
+      : geometry_(geometry),
+        keep_cells_(keep_cells),
+        tiles_(plan_tiles(geometry, tiling)),
+        batch_levels_(tiles_.threads != 0 ? tiles_.levels : (keep_cells ? kWarp : 1)),
+        view_(describe_table(geometry)),
+        all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words),
+        first_word_(word_of(geometry.first_row())) {
+    if (geometry.depth > kMostRingLevels)
+      throw KernelError("a move is too long for the device", KernelError::kTooBig);
+    view_.ring_levels = static_cast<u32>(geometry.depth + batch_levels_);
+    for (const auto& move : geometry.moves) {
+      word_moves_.push_back(describe_move(view_, move));
+      // A checkpoint takes all of the halo's rows, which may span the padding at a line's end.
+      view_.halo_words =
+          std::max(view_.halo_words, word_moves_.back().words + (view_.outer_axes == 0 ? 1 : 2));
+    }
+    choose_band_words(tiling.band_rows);
+  }
+
+  [[nodiscard]] u64 band_count() const override {
+    return divide_up(all_words_ - first_word_, band_words_);
+  }
+
+  [[nodiscard]] Band band(u64 index) const override {
+    const u64 first = row_of(first_word_ + index * band_words_);
+    const u64 end = row_of(std::min(first_word_ + (index + 1) * band_words_, all_words_));
+    return {first, end, geometry_.levels_of(first, end)};
+  }
+
+ protected:
+  [[nodiscard]] u32 bit_of(u64 row) const {
+    return 1U << row % static_cast<u64>(view_.line_rows) % 32;
+  }
+
+  // A cell's word in the carry for the band at `next_row`. `level` counts from the carry's first.
+  [[nodiscard]] u64 carry_index(u64 next_row, u64 row, u64 level, u32 plane) const {
+    return (level * view_.planes + plane + 1) * static_cast<u64>(view_.halo_words) -
+           (word_of(next_row) - word_of(row));
+  }
+
+  [[nodiscard]] u128 carry_words() const {
+    if (band_count() == 1 && first_word_ == 0) return 0;
+    return u128{geometry_.most_levels(most_band_rows())} * view_.planes *
+           static_cast<u64>(view_.halo_words);
+  }
+
+  [[nodiscard]] u128 block_words() const {
+    if (!keep_cells_) return 0;
+    return u128{CellBlock::plane_words(most_band_rows() * geometry_.columns)} * 2 *
+           geometry_.digits();
+  }
+
+  const Geometry& geometry_;
+  bool keep_cells_;
+  TilePlan tiles_;
+  u32 batch_levels_;
+  BandView view_;  // the parts that all bands share
+  std::vector<WordMove> word_moves_;
+  u64 all_words_;
+  u64 first_word_;
+  u64 band_words_ = 0;
+
+ private:
+  [[nodiscard]] u64 row_of(u64 word) const {
+    return word / view_.line_words * static_cast<u64>(view_.line_rows) +
+           word % view_.line_words * 32;
+  }
+
+  [[nodiscard]] u64 word_of(u64 row) const {
+    const auto line_rows = static_cast<u64>(view_.line_rows);
+    return row / line_rows * view_.line_words + row % line_rows / 32;
+  }
+
+  [[nodiscard]] u64 most_band_rows() const { return std::min(32 * band_words_, geometry_.rows); }
+
+  [[nodiscard]] u128 bytes() const {
+    const u128 ring = u128{view_.ring_levels} * view_.planes * band_words_;
+    return (ring + 2 * carry_words() + block_words()) * sizeof(u32);
+  }
+
+  // A level crosses only so many slices of the first axis, so in a much taller band most threads
+  // would have no cell.
+  [[nodiscard]] u64 useful_words() const {
+    constexpr u64 kLeast = 32;
+    const u64 slices = std::min(4 * geometry_.most_levels(1), geometry_.sizes[0]);
+    return std::max(kLeast, view_.outer_axes == 0 ? divide_up(slices, 32)
+                                                  : all_words_ / geometry_.sizes[0] * slices);
+  }
+
+  // Makes bands as large as fits, and never shorter than the halo, which one band must supply.
+  void choose_band_words(u64 band_rows) {
+    const u64 least = std::clamp<u64>(static_cast<u64>(view_.halo_words), 1, all_words_);
+    u64 most = band_rows != 0 ? divide_up(band_rows, 32) : std::min(useful_words(), kMostBandWords);
+    if (keep_cells_)
+      most = std::min(most, kBlockBytes / 4 / geometry_.columns / geometry_.digits());
+    band_words_ = std::clamp(most, least, all_words_);
+    const u64 room = free_device_memory() / 4 * 3;
+    while (bytes() > room && band_words_ > least) band_words_ = std::max(band_words_ / 2, least);
+    if (bytes() > room) throw too_big(bytes(), room);
+  }
+};
+
 class Bands final : public DeviceBands {
  public:
   Bands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
       : DeviceBands(geometry, tiling, keep_cells) {
-    moves_ = DeviceArray<WordMove>(word_moves_.size());
-    ring_ = DeviceArray<u32>(u64{view_.ring_levels} * view_.planes * band_words_);
     for (auto& carry : carries_) carry = DeviceArray<u32>(static_cast<u64>(carry_words()));
-    block_ = DeviceArray<u32>(static_cast<u64>(block_words()));
     view_.moves = upload(stream_, word_moves_, moves_.all());
     view_.ring = ring_.all();
     view_.totals = totals_.all();
@@ -100,10 +241,18 @@ class Bands final : public DeviceBands {
     std::optional<CellBlock> last_rows() override {
       std::vector<u32> carry(view_.outgoing.words.size());
       download(stream_, view_.outgoing.words, carry.data());
-      return gather_halo(bands_.geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
-        const u64 word = bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
-        return (carry[word] & bands_.bit_of(row)) != 0;
+      const Geometry& geometry = bands_.geometry_;
+      CellBlock cells = halo_block(geometry, band_.end_row * geometry.columns);
+      geometry.for_each_halo_cell(band_.end_row, [&](u64 row, u64 level, u64 cell) {
+        u32 plane = 0;
+        for (; plane < geometry.largest_value(); ++plane) {
+          const u64 word =
+              bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
+          if ((carry[word] & bands_.bit_of(row)) != 0) break;
+        }
+        cells.set(cell, geometry.grundy ? plane : 1 - plane);
       });
+      return cells;
     }
 
    private:
@@ -131,10 +280,10 @@ class Bands final : public DeviceBands {
   }
 
   Stream stream_;
-  DeviceArray<WordMove> moves_;
-  DeviceArray<u32> ring_;
+  DeviceArray<WordMove> moves_{word_moves_.size()};
+  DeviceArray<u32> ring_{u64{view_.ring_levels} * view_.planes * band_words_};
   std::array<DeviceArray<u32>, 2> carries_;
-  DeviceArray<u32> block_;
+  DeviceArray<u32> block_{static_cast<u64>(block_words())};
   DeviceArray<DeviceTotals> totals_{BandView::kTotalsEntries};
   DeviceArray<LevelCell> cells_{kMostCellsRead};
   DeviceArray<u32> values_{kMostCellsRead};
