@@ -51,7 +51,6 @@ endif()
 
 set(own_kernels
   census/cuda/census.cu
-  census/cuda/kernels.cu
   move_sieve/cuda/strike.cu
   orbit/cuda/device_base.cu
   orbit/cuda/full_orbits.cu

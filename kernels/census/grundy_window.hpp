@@ -5,7 +5,7 @@
 // a time and notes any match with the mark; this class does the rest, between words.
 #pragma once
 
-#include "kernels/census/cycle.hpp"
+#include "kernels/census/engine.hpp"
 #include "kernels/census/history.hpp"
 
 namespace nimbit {

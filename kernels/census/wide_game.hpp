@@ -4,7 +4,7 @@
 // with padding that is in no plane, so moves that leave the heap need no special case.
 #pragma once
 
-#include "kernels/census/cycle.hpp"
+#include "kernels/census/engine.hpp"
 #include "kernels/census/history.hpp"
 #include "kernels/census/move_sets.hpp"
 

@@ -168,11 +168,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nimbit::cpu {
-namespace {
 
 HWY_EXPORT(run_grundy_lanes);
-
-}  // namespace
 
 std::vector<u32> find_grundy_cycles(const LaneWork& work) {
   return HWY_DYNAMIC_DISPATCH(run_grundy_lanes)(work);

@@ -194,11 +194,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nimbit::cpu {
-namespace {
 
 HWY_EXPORT(jump_through_all);
-
-}  // namespace
 
 std::vector<u32> find_outcome_cycles(const LaneWork& work) {
   return HWY_DYNAMIC_DISPATCH(jump_through_all)(work);

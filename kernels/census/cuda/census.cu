@@ -2,6 +2,7 @@
 // retries the unsolved games with a larger budget, and the host finishes the last few. Each engine
 // has its own stream, so that its small last rounds overlap another engine's first.
 #include <algorithm>
+#include <array>
 
 #include "kernels/census/cuda/kernels.cuh"
 #include "kernels/census/engine.hpp"
@@ -72,6 +73,49 @@ struct Room {
   }
 };
 
+// `key` is a value in the high half and  place in the low, so the largest key is the first maximum.
+struct ColumnTotal {
+  AtomicWord sum;
+  AtomicWord key;
+
+  __device__ void add(u32 value, u64 place) {
+    sum += value;
+    key = greater<AtomicWord>(key, u64{value} << 32 | (kMaxU32 - place));
+  }
+
+  __device__ void publish(AtomicWord* out) {
+    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
+      sum += __shfl_down_sync(kAllLanes, sum, distance);
+      key = greater(key, __shfl_down_sync(kAllLanes, key, distance));
+    }
+    if (threadIdx.x % kWarp != 0) return;
+    atomicAdd(&out[0], sum);
+    atomicMax(&out[1], key);
+  }
+};
+
+// A sum and a maximum for each column, and the number of rows that have no period.
+constexpr u64 kTotalWords = 5;
+
+__global__ void total_cycles(DeviceSpan<const Cycle> rows, u32 lanes, DeviceSpan<AtomicWord> out) {
+  ColumnTotal period{};
+  ColumnTotal preperiod{};
+  for (u64 i = item_index(); i < rows.size(); i += lanes) {
+    const Cycle cycle = rows[i];
+    if (cycle.period == 0) atomicAdd(&out[4], AtomicWord{1});
+    period.add(cycle.period, i);
+    preperiod.add(cycle.preperiod, i);
+  }
+  period.publish(&out[0]);
+  preperiod.publish(&out[2]);
+}
+
+// `lanes` is a whole number of warps.
+Grid warps_of(u64 lanes) {
+  const u32 threads = lanes % kItemThreads == 0 ? kItemThreads : kWarp;
+  return {lanes / threads, threads};
+}
+
 class Engine final : public CensusEngine {
  public:
   Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
@@ -105,7 +149,17 @@ class Engine final : public CensusEngine {
   }
 
   CensusTotals totals(Window part) override {
-    return total_rows(stream_, part.first, rows_in(part), totals_.all());
+    constexpr u64 kRowsEach = 64;
+    const auto lanes = static_cast<u32>(round_up(divide_up(part.count, kRowsEach), kWarp));
+    std::array<AtomicWord, kTotalWords> words{};
+    clear(stream_, totals_.all());
+    launch(stream_, warps_of(lanes), total_cycles, rows_in(part), lanes, totals_.all());
+    download(stream_, totals_.all(), words.data());
+    if (words[4] != 0) throw KernelError("the device left a game of the census unsolved");
+    const auto total = [&](u64 sum, u64 key) {
+      return CensusTotal{sum, static_cast<u32>(key >> 32), part.first + (~key & kMaxU32)};
+    };
+    return {part.count, total(words[0], words[1]), total(words[2], words[3])};
   }
 
   void rows(Window part, std::vector<Cycle>& out) override {
@@ -144,17 +198,21 @@ class Engine final : public CensusEngine {
     for (; batch.begin < count; batch.begin = batch.end) {
       batch.end = static_cast<u32>(std::min<u64>(count, batch.begin + most));
       if (plan.method == Method::kJumps) {
-        launch_jumps(stream_, batch);
+        launch(stream_, each_of(batch.end - batch.begin),
+               plan.narrow ? jump_games<u32> : jump_games<u64>, batch);
         continue;
       }
       const u64 with_room = sizeof(u64) * scratch_.size() / plan.lane_bytes(budget);
       u64 lanes = std::min({u64{lanes_}, with_room, round_up(batch.end - batch.begin, kWarp)});
       lanes -= lanes % (lanes > kItemThreads ? kItemThreads : kWarp);
       if (plan.method == Method::kWide) {
-        launch_wide_games(stream_, batch, static_cast<u32>(lanes), scratch_.all());
+        launch(stream_, warps_of(lanes), fill_wide_games, batch, static_cast<u32>(lanes),
+               scratch_.all());
       } else {
-        launch_grundy_windows(stream_, batch, static_cast<u32>(lanes), scratch_.all(),
-                              counters_.all().part(1, 1));
+        const auto taken_count = counters_.all().part(1, 1);
+        clear(stream_, taken_count);
+        launch(stream_, warps_of(lanes), plan.narrow ? slide_windows<u32> : slide_windows<u64>,
+               batch, scratch_.all(), taken_count);
       }
     }
     const u32 left = download_one(stream_, unsolved_count, 0);
