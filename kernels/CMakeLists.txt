@@ -16,7 +16,6 @@ add_library(nimbit_cpu STATIC
   census/cpu/census.cpp
   census/cpu/grundy.cpp
   census/cpu/jumps.cpp
-  move_sieve/cpu/layout.cpp
   move_sieve/cpu/plane_sieve.cpp
   move_sieve/cpu/sieve.cpp
   move_sieve/cpu/strike.cpp
