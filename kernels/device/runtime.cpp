@@ -6,7 +6,6 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "kernels/device/devices.hpp"
 
@@ -86,34 +85,25 @@ bool has_fast_doubles() {
 
 void check_launch() { check(cudaGetLastError(), "a kernel launch"); }
 
-Allocation::Allocation(Kind kind, std::size_t bytes) : kind_(kind) {
+Allocation::Allocation(Kind kind, std::size_t bytes) {
   if (bytes == 0) return;
-  device_ = current_device();
+  const int device = current_device();
   const std::string size = " of " + std::to_string(bytes) + " bytes";
+  void* data = nullptr;
   if (kind == Kind::kDevice) {
-    check(cudaMalloc(&data_, bytes), "cudaMalloc" + size);
+    check(cudaMalloc(&data, bytes), "cudaMalloc" + size);
   } else {
-    check(cudaMallocHost(&data_, bytes), "cudaMallocHost" + size);
+    check(cudaMallocHost(&data, bytes), "cudaMallocHost" + size);
   }
-}
-
-Allocation::Allocation(Allocation&& other) noexcept
-    : kind_(other.kind_), device_(other.device_), data_(std::exchange(other.data_, nullptr)) {}
-
-Allocation& Allocation::operator=(Allocation&& other) noexcept {
-  std::swap(kind_, other.kind_);
-  std::swap(device_, other.device_);
-  std::swap(data_, other.data_);
-  return *this;
+  data_ = {data, Release{kind, device}};
 }
 
 // Results are read only after a checked wait, so a failure to release cannot hide a wrong one.
-Allocation::~Allocation() {
-  if (data_ == nullptr) return;
+void Allocation::Release::operator()(void* data) const {
   // Queued work may still use the memory, and freeing it is not sure to wait.
-  static_cast<void>(cudaSetDevice(device_));
+  static_cast<void>(cudaSetDevice(device));
   static_cast<void>(cudaDeviceSynchronize());
-  static_cast<void>(kind_ == Kind::kDevice ? cudaFree(data_) : cudaFreeHost(data_));
+  static_cast<void>(kind == Kind::kDevice ? cudaFree(data) : cudaFreeHost(data));
 }
 
 Stream::Stream() : device_(current_device()), staging_(Allocation::Kind::kPinned, kStagingBytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 #include "kernels/base/integers.hpp"
 
@@ -31,16 +32,17 @@ class Allocation {
 
   Allocation() = default;
   Allocation(Kind kind, std::size_t bytes);
-  Allocation(Allocation&& other) noexcept;
-  Allocation& operator=(Allocation&& other) noexcept;
-  ~Allocation();
 
-  [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] void* data() const { return data_.get(); }
 
  private:
-  Kind kind_ = Kind::kDevice;
-  int device_ = 0;
-  void* data_ = nullptr;
+  struct Release {
+    Kind kind;
+    int device;
+    void operator()(void* data) const;
+  };
+
+  std::unique_ptr<void, Release> data_;
 };
 
 class Stream {
