@@ -6,11 +6,8 @@
 #include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
-namespace {
 
 constexpr const char* kProblem = "this nimbit was built without CUDA";
-
-}  // namespace
 
 Survey survey_devices() { return {.devices = {}, .problem = kProblem}; }
 

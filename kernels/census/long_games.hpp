@@ -10,15 +10,15 @@ namespace nimbit {
 
 class LongGameSolver {
  public:
-  LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling);
+  LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
+      : job_(job), sets_(sets), tiling_(tiling) {}
 
   Cycle solve(u64 rank);  // throws kTooBig if the longest history shows no cycle
 
  private:
   const CensusJob& job_;
   const MoveSets& sets_;
-  u64 first_budget_;
-  u64 most_budget_;
+  CensusTiling tiling_;
   std::vector<u64> scratch_;
 };
 

@@ -117,23 +117,12 @@ u64 Geometry::first_playable(const Point& start) const {
   return first;
 }
 
-Point Geometry::row_start(u64 row) const {
-  Point start{};
-  for (std::size_t axis = row_axes(); axis-- > 0;) {
-    start[axis] = row % sizes[axis];
-    row /= sizes[axis];
-  }
-  return start;
-}
-
 void Geometry::next_row(Point& start) const {
   for (std::size_t axis = row_axes(); axis-- > 0;) {
     if (++start[axis] < sizes[axis]) return;
     start[axis] = 0;
   }
 }
-
-u64 Geometry::level_of_row(u64 row) const { return level_of(row_start(row)); }
 
 LevelRange Geometry::levels_of(u64 first_row, u64 end_row) const {
   // The lowest and highest levels occur at the ends of the range, or next to the first or last row

@@ -48,6 +48,10 @@ bool fits_box(const Point& position, const std::vector<u64>& sizes);
 u64 cell_of(const Point& position, const std::vector<u64>& sizes);
 Point position_of(u64 cell, const std::vector<u64>& sizes);
 
+inline u64 level_of(const Point& point) {
+  return std::accumulate(point.begin(), point.end(), u64{0});
+}
+
 struct LevelRange {
   u64 first = 0;
   u64 end = 0;
@@ -124,10 +128,10 @@ struct Geometry {
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value()) + 1; }
 
   // The position of a row's first cell, and the step to the next row's.
-  [[nodiscard]] Point row_start(u64 row) const;
+  [[nodiscard]] Point row_start(u64 row) const { return position_of(row * columns, sizes); }
   void next_row(Point& start) const;
 
-  [[nodiscard]] u64 level_of_row(u64 row) const;
+  [[nodiscard]] u64 level_of_row(u64 row) const { return level_of(row_start(row)); }
 
   // The levels in which the rows [first_row, end_row) have cells.
   [[nodiscard]] LevelRange levels_of(u64 first_row, u64 end_row) const;
@@ -145,9 +149,5 @@ struct Geometry {
   // The first column at which a row's positions have a move, whether listed or on a ray.
   [[nodiscard]] u64 first_playable(const Point& start) const;
 };
-
-inline u64 level_of(const Point& point) {
-  return std::accumulate(point.begin(), point.end(), u64{0});
-}
 
 }  // namespace nimbit

@@ -56,11 +56,6 @@ BandRows RayLines::describe(const Band& band) const {
   return rows;
 }
 
-RayBandFill::RayBandFill(const Geometry& geometry, const Band& band)
-    : geometry_(geometry),
-      cells_(band.first_row * geometry.columns, (band.end_row - band.first_row) * geometry.columns,
-             geometry.digits()) {}
-
 void RayBandFill::read(std::span<const LevelCell> /*cells*/, u32* /*values*/) {
   throw std::logic_error("a band of rays hands over its cells, and is sampled from those");
 }

@@ -85,7 +85,10 @@ class RayBands : public Wavefront {
 // Implements the methods of BandFill that need only the band's stored cells.
 class RayBandFill : public BandFill {
  public:
-  RayBandFill(const Geometry& geometry, const Band& band);
+  RayBandFill(const Geometry& geometry, const Band& band)
+      : geometry_(geometry),
+        cells_(band.first_row * geometry.columns,
+               (band.end_row - band.first_row) * geometry.columns, geometry.digits()) {}
 
   void read(std::span<const LevelCell> cells, u32* values) override;
   TableTotals take_totals() override;

@@ -67,10 +67,6 @@ struct Room {
   u64 chunk;
   u32 lanes;
   u64 scratch_bytes;
-
-  [[nodiscard]] u64 bytes() const {
-    return chunk * (sizeof(Cycle) + 2 * sizeof(u32)) + scratch_bytes;
-  }
 };
 
 // `key` is a value in the high half and  place in the low, so the largest key is the first maximum.
@@ -128,9 +124,7 @@ class Engine final : public CensusEngine {
         rows_(room.chunk),
         pending_(room.chunk),
         unsolved_(room.chunk),
-        scratch_(divide_up(room.scratch_bytes, sizeof(u64))),
-        counters_(2),
-        totals_(kTotalWords) {
+        scratch_(divide_up(room.scratch_bytes, sizeof(u64))) {
     upload(stream_, sets.binomials(), binomials_.all());
   }
 
@@ -243,8 +237,8 @@ class Engine final : public CensusEngine {
   DeviceArray<u32> pending_;
   DeviceArray<u32> unsolved_;
   DeviceArray<u64> scratch_;
-  DeviceArray<u32> counters_;  // of games unsolved, and of games taken
-  DeviceArray<AtomicWord> totals_;
+  DeviceArray<u32> counters_{2};  // of games unsolved, and of games taken
+  DeviceArray<AtomicWord> totals_{kTotalWords};
   Window chunk_;
 };
 
@@ -261,7 +255,9 @@ class Backend final : public CensusBackend {
     room_.scratch_bytes = room_.lanes * plan.lane_bytes(u64{plan.first_budget} * plan.growth);
     const u64 share = free_device_memory() / 4 * 3 / engines;
     room_.scratch_bytes = std::min(room_.scratch_bytes, share / 2);
-    while (room_.chunk > kWarp && room_.bytes() > share) room_.chunk /= 2;
+    constexpr u64 kGameBytes = sizeof(Cycle) + 2 * sizeof(u32);
+    while (room_.chunk > kWarp && room_.chunk * kGameBytes + room_.scratch_bytes > share)
+      room_.chunk /= 2;
   }
 
   [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }

@@ -28,10 +28,7 @@ class Bands final : public RayBands {
   class Fill final : public RayBandFill {
    public:
     Fill(const Bands& bands, const Band& band)
-        : RayBandFill(bands.geometry_, band),
-          bands_(bands),
-          first_row_(band.first_row),
-          lines_(bands.layout_.shapes.size()) {
+        : RayBandFill(bands.geometry_, band), bands_(bands), lines_(bands.layout_.shapes.size()) {
       const RayLines& layout = bands.layout_;
       const BandRows facts = layout.describe(band);
       moves_.reserve(facts.serves.size());  // rows_ holds spans into it
@@ -62,17 +59,15 @@ class Bands final : public RayBands {
     void advance(u64 end_column) override {
       fill_slab({bands_.layout_, rows_, lines_, bands_.sets_.data(), plain_ && moves_.empty(),
                  column_, end_column});
-      const u64 columns = geometry_.columns;
       for (u64 i = 0; i < rows_.size(); ++i) {
         pack_values(rows_[i].values + column_, end_column - column_, cells_,
-                    (first_row_ + i) * columns + column_);
+                    cells_.first() + i * geometry_.columns + column_);
       }
       column_ = end_column;
     }
 
    private:
     const Bands& bands_;
-    u64 first_row_;
     u64 column_ = 0;
     bool plain_ = true;
     std::vector<RaySlab::Row> rows_;

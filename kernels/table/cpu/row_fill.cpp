@@ -165,9 +165,7 @@ void RowFill::fill_word(u64 length, CellBlock& block) {
     }
     open &= ~taken;
     ring[word] |= taken << cell % 64;
-    for (u32 digits = geometry_.grundy ? value : 1; digits != 0; digits &= digits - 1) {
-      add_bits(block.plane(lowest_bit(digits)), cell - block.first(), taken);
-    }
+    block.set_each(cell, taken, geometry_.grundy ? value : 1);
   }
 }
 

@@ -4,11 +4,6 @@
 #include <map>
 
 namespace nimbit::cpu {
-namespace {
-
-constexpr std::size_t kFirstMoveMask = 2;
-
-}  // namespace
 
 RowSchedule::RowSchedule(const Geometry& geometry, const Band& band, std::size_t width)
     : width_(width),
@@ -36,10 +31,6 @@ RowSchedule::RowSchedule(const Geometry& geometry, const Band& band, std::size_t
   for (Runs* runs : {&starts_, &first_moves_, &ends_})
     std::ranges::sort(runs->waiting, std::greater{}, &Run::level);
   next_change_ = starts_.waiting.back().level;
-}
-
-RowSchedule::Run RowSchedule::run_at(u64 level, u64 row, u64 rows) const {
-  return {level, rows, static_cast<u32>(row % width_), static_cast<u8>(1U << row / width_)};
 }
 
 void RowSchedule::set_rows(u8* mask, u64 first, u64 end) const {
@@ -93,11 +84,6 @@ u64 RowSchedule::Runs::step(u64 level, std::size_t width, Flip flip) {
   }
   if (finished) std::erase_if(active, [](const Run& run) { return run.rows == 0; });
   return changed;
-}
-
-u64 RowSchedule::Runs::next_change(u64 level) const {
-  if (!active.empty()) return level + 1;
-  return waiting.empty() ? kMaxU64 : waiting.back().level;
 }
 
 void RowSchedule::change() {

@@ -23,6 +23,8 @@ class RowSchedule {
   }
 
  private:
+  static constexpr std::size_t kFirstMoveMask = 2;
+
   // Consecutive rows along the second-last axis. Their mask bits flip in turn, one in each level.
   struct Run {
     u64 level;  // the level at which the first row flips
@@ -38,11 +40,16 @@ class RowSchedule {
     // Calls flip(byte, bit) for each row that changes in this level, and returns how many do.
     template <class Flip>
     u64 step(u64 level, std::size_t width, Flip flip);
-    [[nodiscard]] u64 next_change(u64 level) const;
+    [[nodiscard]] u64 next_change(u64 level) const {
+      if (!active.empty()) return level + 1;
+      return waiting.empty() ? kMaxU64 : waiting.back().level;
+    }
   };
 
   [[nodiscard]] u8* mask(std::size_t index) const { return masks_.data() + index * width_; }
-  [[nodiscard]] Run run_at(u64 level, u64 row, u64 rows) const;
+  [[nodiscard]] Run run_at(u64 level, u64 row, u64 rows) const {
+    return {level, rows, static_cast<u32>(row % width_), static_cast<u8>(1U << row / width_)};
+  }
   void set_rows(u8* mask, u64 first, u64 end) const;
   void add_line(const Geometry& geometry, Point start, u64 row, u64 rows);
 

@@ -1,7 +1,6 @@
 #include "kernels/table/cpu/unskew.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE

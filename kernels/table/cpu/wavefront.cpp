@@ -46,7 +46,7 @@ u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
 
 // The carry's bits for that row in the 64 levels from `level` on.
 u64 carried_bits(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
-  const u8* bytes = &strips.carry[(plane * strips.carry_groups + 1) * strips.halo - rows_back];
+  const u8* bytes = &carry_byte(strips, plane, rows_back, 0);
   u64 group = level / 8 % strips.carry_groups;
   u128 bits = 0;
   for (u32 shift = 0; shift <= 64; shift += 8) {
