@@ -4,7 +4,6 @@ add_library(nimbit_reference STATIC
   reference/census.cpp
   reference/go.cpp
   reference/graphs.cpp
-  reference/heaps.cpp
   reference/lattice.cpp
   reference/number_theory.cpp
   reference/orbit.cpp
@@ -33,10 +32,8 @@ add_library(nimbit_host STATIC
   check/verdict.cpp
   games/any_game.cpp
   games/period.cpp
-  heaps/guy_smith.cpp
   heaps/heap_table.cpp
   heaps/mark.cpp
-  heaps/mark_fill.cpp
   heaps/octal_sequence.cpp
   heaps/rules.cpp
   heaps/sparse_space.cpp
@@ -88,7 +85,6 @@ add_library(nimbit_host STATIC
   run/journal.cpp
   run/part.cpp
   run/thread_pool.cpp
-  solve/closed_forms.cpp
   solve/heap_solver.cpp
   solve/lattice_solver.cpp
   solve/lattice_sums.cpp
@@ -96,7 +92,6 @@ add_library(nimbit_host STATIC
   solve/misere_sum.cpp
   solve/positions.cpp
   solve/solve.cpp
-  solve/solver_for.cpp
   solve/subtraction_solver.cpp
   solve/tables.cpp
   store/checkpoint.cpp
@@ -104,7 +99,6 @@ add_library(nimbit_host STATIC
   store/record.cpp
   store/resumable_file.cpp
   store/shard.cpp
-  subtraction/fill/band_probe.cpp
   subtraction/fill/band_source.cpp
   subtraction/fill/cell_sample.cpp
   subtraction/fill/method.cpp
@@ -113,7 +107,6 @@ add_library(nimbit_host STATIC
   subtraction/fill/self_test.cpp
   subtraction/fill/sieve_threads.cpp
   subtraction/fill/table.cpp
-  subtraction/fill/trial.cpp
   subtraction/fill/verify.cpp
   subtraction/period.cpp
   subtraction/rules/families.cpp

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
-#include "host/base/stopwatch.hpp"
-#include "host/heaps/guy_smith.hpp"
 #include "host/run/backend.hpp"
 
 namespace nimbit {
@@ -20,6 +20,64 @@ constexpr u64 kWorkForEachSampled = 256;
 constexpr double kBytesEach = 24;
 constexpr u64 kFewHeaps = 1 << 20;
 constexpr u64 kMostHeaps = kMaxU32;
+
+// Guy and Smith: if no move takes more than t beans, and g(n + p) = g(n) for s <= n < 2s + p + t
+// with s >= 1, then that holds for all n >= s. For Grundy's game, use t = p: if taking p from the
+// larger part of a split would make the parts equal, the smaller is large enough to take p from.
+// Returns how many values, from heap 0 on, the theorem needs.
+u64 heaps_for_proof(const HeapRules& rules, Periodicity periodicity) {
+  const u64 period = low_word(periodicity.period);
+  return 2 * std::max<u64>(low_word(periodicity.preperiod), 1) + 2 * period +
+         (rules.unequal ? period : rules.code.size() - 1);
+}
+
+// Returns the least period and preperiod, if these values prove them. It takes linear time, and
+// needs fewer than 2^32 values.
+// The Z-algorithm, run from the end: matched[p] counts the last values that equal those p earlier.
+// A multiple of the least period has the same preperiod, so the first p that is proved is least.
+std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
+  const u64 count = values.size();
+  const auto from_end = values.rbegin();
+  std::vector<u32> matched(count / 2 + 1);
+  u64 box_first = 0;
+  u64 box_end = 0;
+  for (u64 period = 1; period < matched.size(); ++period) {
+    u64 length =
+        period < box_end ? std::min<u64>(matched[period - box_first], box_end - period) : 0;
+    while (period + length < count &&
+           from_end[static_cast<i64>(length)] == from_end[static_cast<i64>(period + length)]) {
+      ++length;
+    }
+    matched[period] = static_cast<u32>(length);
+    if (period + length > box_end) {
+      box_first = period;
+      box_end = period + length;
+    }
+    const Periodicity found{period, count - period - length};
+    if (heaps_for_proof(rules, found) <= count) return found;
+  }
+  return std::nullopt;
+}
+
+// The least period and preperiod of the outcomes, from those of the values.
+Periodicity outcome_period(std::span<const u16> values, Periodicity grundy) {
+  const u64 whole = low_word(grundy.period);
+  u64 start = low_word(grundy.preperiod);
+  const auto agrees = [&](u64 heap, u64 shift) {
+    return (values[heap] == 0) == (values[heap + shift] == 0);
+  };
+  const auto is_period = [&](u64 shift) {
+    if (whole % shift != 0) return false;
+    for (u64 heap = start; heap + shift < start + whole; ++heap) {
+      if (!agrees(heap, shift)) return false;
+    }
+    return true;
+  };
+  u64 period = 1;
+  while (!is_period(period)) ++period;
+  while (start > 0 && agrees(start - 1, period)) --start;
+  return {period, start};
+}
 
 }  // namespace
 

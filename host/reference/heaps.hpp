@@ -1,6 +1,7 @@
 // MARK-t, octal games and Grundy's game, one heap at a time from all of its options.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -46,7 +47,15 @@ struct HeapGame {
 
   // Whether the values prove this period by Guy and Smith's theorem, adapted if `unequal` is set.
   [[nodiscard]] bool proves_period(std::span<const std::uint16_t> values, std::uint64_t period,
-                                   std::uint64_t preperiod) const;
+                                   std::uint64_t preperiod) const {
+    const std::uint64_t most_taken = unequal ? period : code.size() - 1;
+    const std::uint64_t end = 2 * std::max<std::uint64_t>(preperiod, 1) + period + most_taken;
+    if (period == 0 || end + period > values.size()) return false;
+    for (std::uint64_t n = preperiod; n < end; ++n) {
+      if (values[n] != values[n + period]) return false;
+    }
+    return true;
+  }
 };
 
 class HeapTable {
@@ -55,7 +64,13 @@ class HeapTable {
 
   explicit HeapTable(HeapGame game) : game_(std::move(game)) {}
 
-  std::uint32_t at(std::uint64_t n);
+  std::uint32_t at(std::uint64_t n) {
+    const auto known = [this](std::uint64_t heap) { return values_[heap]; };
+    while (values_.size() <= n) {
+      values_.push_back(static_cast<std::uint32_t>(game_.value(values_.size(), known)));
+    }
+    return values_[n];
+  }
 
  private:
   HeapGame game_;

@@ -2,18 +2,110 @@
 // and a band is filled level by level. A level needs only earlier levels of its own band and those
 // before, so bands run side by side: each is a task, which advances by a slab of levels whenever
 // the band before it is far enough ahead.
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
-#include "host/subtraction/fill/band_probe.hpp"
+#include "host/subtraction/fill/cell_sample.hpp"
 #include "host/subtraction/fill/source.hpp"
+#include "host/subtraction/fill/verify.hpp"
 
 namespace nimbit {
 namespace {
 
 // The reference recounts about one level in this many, since a recount is costly.
 constexpr u64 kLevelsPerRecount = 400'000;
+
+constexpr std::size_t kMostRecounted = 1 << 14;
+
+std::vector<u32> read_cells(BandFill& fill, std::span<const LevelCell> cells) {
+  std::vector<u32> values(cells.size());
+  for (std::size_t done = 0; done < cells.size(); done += kMostCellsRead) {
+    fill.read(cells.subspan(done, std::min(kMostCellsRead, cells.size() - done)), &values[done]);
+  }
+  return values;
+}
+
+// Verifies a band whose cells are only counted, and never leave the back end. It pauses the fill to
+// read the cells that a CellSample needs, and to have the reference recount one whole level.
+class BandProbe {
+ public:
+  BandProbe(const reference::Game& game, const Geometry& geometry, const Band& band,
+            const CellSample& sample, bool recount, u64 seed)
+      : game_(game), geometry_(geometry), band_(band) {
+    const auto wanted =
+        sample.wanted(band.first_row * geometry.columns, band.end_row * geometry.columns);
+    entries_.assign(wanted.begin(), wanted.end());
+    // A cell that a later band needs is read when this band ends, at the latest.
+    for (auto& entry : entries_) entry.due = std::min(entry.due, band.levels.end - 1);
+    std::ranges::sort(entries_, std::greater{}, &CellSample::Entry::due);
+    if (!recount) return;
+    // A level with too many cells to recount is replaced by an earlier one, which is shorter.
+    const LevelRange own = geometry.levels_of(band.first_row, band.end_row);
+    u64 offset = std::mt19937_64(seed)() % (own.end - own.first);
+    while (!list_level(own.first + offset)) offset /= 2;
+    recount_level_ = own.first + offset;
+  }
+
+  // The next level after `level` before which the fill has to pause.
+  [[nodiscard]] u64 next_pause(u64 level) const {
+    u64 pause = entries_.empty() ? kMaxU64 : entries_.back().due + 1;
+    if (level <= recount_level_) pause = std::min(pause, std::max(recount_level_, level + 1));
+    return pause;
+  }
+
+  // Call it once the levels before `level` are filled. Totals taken from the fill go to `totals`.
+  void pause(BandFill& fill, u64 level, TableTotals& totals) {
+    if (level == recount_level_) totals += fill.take_totals();
+    if (level - 1 == recount_level_) {
+      const TableTotals found = fill.take_totals();
+      totals += found;
+      reference::Tally tally;
+      for (const u32 value : read_cells(fill, recount_cells_)) tally.add(game_, value);
+      compare_totals(fmt::format("level {} in rows {}..{}", recount_level_, band_.first_row,
+                                 band_.end_row - 1),
+                     found, totals_from(tally));
+    }
+    std::vector<LevelCell> cells;
+    for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->due < level; ++entry) {
+      const u64 row = entry->cell / geometry_.columns;
+      cells.push_back({row, geometry_.level_of_row(row) + entry->cell % geometry_.columns});
+    }
+    for (const u32 value : read_cells(fill, cells)) {
+      *entries_.back().value = value;
+      entries_.pop_back();
+    }
+  }
+
+ private:
+  // Lists the band's cells in this level, or returns false if they are too many. Among rows that
+  // differ only in their last coordinate, those with a cell in the level are consecutive.
+  bool list_level(u64 level) {
+    recount_cells_.clear();
+    const u64 line_rows = geometry_.sizes[geometry_.row_axes() - 1];
+    for (u64 row = band_.first_row; row < band_.end_row;) {
+      const u64 end = std::min(band_.end_row, (row / line_rows + 1) * line_rows);
+      const u64 started = minus_or_zero(level + 1, geometry_.level_of_row(row));
+      for (u64 i = minus_or_zero(started, geometry_.columns); i < std::min(started, end - row);
+           ++i) {
+        if (recount_cells_.size() == kMostRecounted) return false;
+        recount_cells_.push_back({row + i, level});
+      }
+      row = end;
+    }
+    return true;
+  }
+
+  const reference::Game& game_;
+  const Geometry& geometry_;
+  Band band_;
+  std::vector<CellSample::Entry> entries_;  // sorted so that the last is needed first
+  u64 recount_level_ = kMaxU64;
+  std::vector<LevelCell> recount_cells_;
+};
 
 class BandSource final : public TableSource {
  public:
