@@ -162,53 +162,39 @@ Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
   return report;
 }
 
-// Packs a sequence into blocks. Cells beyond the computed heaps are copied from its period.
-class OctalPacker {
- public:
-  OctalPacker(const HeapJob& job, u32 digits, const OctalSequence& sequence)
-      : job_(job), digits_(digits), sequence_(sequence) {}
-
-  CellBlock pack(u64 first, u64 count) {
-    CellBlock block(first, count, digits_);
-    u64 cell = first;
-    for (; cell < std::min<u64>(block.end(), sequence_.values().size()); ++cell) {
-      block.set(cell, value_to_cell(sequence_.value(cell), job_.grundy));
-    }
-    while (cell < block.end()) {
-      const CellBlock& cycles = whole_periods();
-      const u64 from = cycles.first() + (cell - cycles.first()) % cycles.count();
-      const u64 taken = std::min(cycles.end() - from, block.end() - cell);
-      block.copy(cycles, from, cell, taken);
-      cell += taken;
-    }
-    return block;
+// The cells that follow the computed heaps, for a whole number of periods.
+CellBlock whole_periods(const OctalSequence& sequence, bool grundy) {
+  const u32 largest = grundy ? std::ranges::max(sequence.values()) : 1;
+  CellBlock cycles(sequence.values().size(),
+                   round_up(kLongestRun, low_word(sequence.period().value().period)),
+                   highest_bit(largest | 1) + 1);
+  for (u64 cell = cycles.first(); cell < cycles.end(); ++cell) {
+    cycles.set(cell, value_to_cell(sequence.value(cell), grundy));
   }
+  return cycles;
+}
 
- private:
-  const CellBlock& whole_periods() {
-    if (cycles_) return *cycles_;
-    const u32 largest = job_.grundy ? std::ranges::max(sequence_.values()) : 1;
-    cycles_ = std::make_unique<CellBlock>(
-        sequence_.values().size(),
-        round_up(kLongestRun, low_word(sequence_.period().value().period)),
-        highest_bit(largest | 1) + 1);
-    CellBlock& cycles = *cycles_;
-    for (u64 cell = cycles.first(); cell < cycles.end(); ++cell) {
-      cycles.set(cell, value_to_cell(sequence_.value(cell), job_.grundy));
-    }
-    return cycles;
+// Sets the cells of `block`. Those beyond the computed heaps are copied from `cycles`, which is
+// made when it is first needed.
+void pack(const OctalSequence& sequence, bool grundy, std::optional<CellBlock>& cycles,
+          CellBlock& block) {
+  u64 cell = block.first();
+  for (; cell < std::min<u64>(block.end(), sequence.values().size()); ++cell) {
+    block.set(cell, value_to_cell(sequence.value(cell), grundy));
   }
-
-  const HeapJob& job_;
-  u32 digits_;
-  const OctalSequence& sequence_;
-  std::unique_ptr<CellBlock> cycles_;
-};
+  while (cell < block.end()) {
+    if (!cycles) cycles = whole_periods(sequence, grundy);
+    const u64 from = cycles->first() + (cell - cycles->first()) % cycles->count();
+    const u64 taken = std::min(cycles->end() - from, block.end() - cell);
+    block.copy(*cycles, from, cell, taken);
+    cell += taken;
+  }
+}
 
 Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
                     const BlockSink& sink) {
   OctalSequence sequence(job.rules, options, job.misere);
-  OctalPacker packer(job, digits, sequence);
+  std::optional<CellBlock> cycles;
   const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
   const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;
   options.expect_work(job.size);
@@ -216,7 +202,8 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
     const u64 count =
         std::min(sequence.period() ? kBlockCells : kPlayedBlockCells, job.size - first);
     while (!sequence.knows(first + count - 1)) sequence.advance(first + count);
-    CellBlock block = packer.pack(first, count);
+    CellBlock block(first, count, digits);
+    pack(sequence, job.grundy, cycles, block);
     if (job.intercept) job.intercept(block);
     for (u64 cell = first; options.verify != Verify::kOff && cell < block.end(); cell += stride) {
       compare_cell(cell, block.value(cell), value_to_cell(sequence.value(cell), job.grundy),

@@ -44,52 +44,40 @@ Answer search_sums(const HeapRules& rules, const Problem& problem) {
   });
 }
 
-// A heap of any size. `small_` is a small heap whose value and whose options' values are the same.
-class OctalHeap {
- public:
-  OctalHeap(const HeapRules& rules, const OctalSequence& sequence, const mpz_class& heap)
-      : rules_(rules), sequence_(sequence), heap_(heap) {
-    const u64 played = sequence.values().size();
-    // Modulo the period, every split of a later heap already occurs among the computed heaps.
-    small_ =
-        heap < played
-            ? heap.get_ui()
-            : played +
-                  mpz_class((heap - played) % low_word(sequence.period().value().period)).get_ui();
-  }
-
-  [[nodiscard]] u64 value() const { return sequence_.value(small_); }
-
+// Judges a heap of any size by a small heap whose value and whose options' values are the same.
+Valued judge_octal(const HeapRules& rules, const OctalSequence& sequence, const mpz_class& heap) {
+  const u64 played = sequence.values().size();
+  // Modulo the period, every split of a later heap already occurs among the computed heaps.
+  const u64 small =
+      heap < played
+          ? heap.get_ui()
+          : played +
+                mpz_class((heap - played) % low_word(sequence.period().value().period)).get_ui();
   // Options are compared as lists of heaps in ascending order; one that leaves nothing is {0}.
-  [[nodiscard]] std::optional<Sum> least_option(const mpz_class& wanted) const {
+  const auto least_option = [&, small](const mpz_class& wanted) -> std::optional<Sum> {
     const u64 value = wanted.get_ui();
     Sum winners;
-    for (u64 taken = 0; taken < rules_.code.size() && taken <= small_; ++taken) {
-      const u8 digit = rules_.code[taken];
-      const u64 rest = small_ - taken;
+    for (u64 taken = 0; taken < rules.code.size() && taken <= small; ++taken) {
+      const u8 digit = rules.code[taken];
+      const u64 rest = small - taken;
       if ((digit & (rest == 0 ? kLeavesNothing : kLeavesOneHeap)) != 0 &&
-          sequence_.value(rest) == value) {
-        winners.push_back({heap_ - taken});
+          sequence.value(rest) == value) {
+        winners.push_back({heap - taken});
       }
       if ((digit & kLeavesTwoHeaps) == 0) continue;
-      for (u64 part = 1; 2 * part + (rules_.unequal ? 1 : 0) <= rest; ++part) {
-        if (u64{sequence_.value(part)} != (sequence_.value(rest - part) ^ value)) continue;
-        winners.push_back({part, heap_ - taken - part});
+      for (u64 part = 1; 2 * part + (rules.unequal ? 1 : 0) <= rest; ++part) {
+        if (u64{sequence.value(part)} != (sequence.value(rest - part) ^ value)) continue;
+        winners.push_back({part, heap - taken - part});
         break;
       }
     }
     if (winners.empty()) return std::nullopt;
     Sum heaps;
-    for (const mpz_class& heap : *std::ranges::min_element(winners)) heaps.push_back({heap});
+    for (const mpz_class& left : *std::ranges::min_element(winners)) heaps.push_back({left});
     return heaps;
-  }
-
- private:
-  const HeapRules& rules_;
-  const OctalSequence& sequence_;
-  mpz_class heap_;
-  u64 small_;
-};
+  };
+  return {sequence.value(small), least_option};
+}
 
 // Grundy's game has no known period, so this gives up early on a heap that is out of reach.
 void require_time(const OctalSequence& sequence, double heaps, const Problem& problem) {
@@ -115,11 +103,8 @@ Answer solve_octal(const HeapRules& rules, const Problem& problem) {
     sequence.advance(last + 1);
   }
   std::vector<Valued> values;
-  for (const Position& position : problem.positions) {
-    const OctalHeap heap(rules, sequence, position[0]);
-    values.push_back(
-        {heap.value(), [heap](const mpz_class& value) { return heap.least_option(value); }});
-  }
+  for (const Position& position : problem.positions)
+    values.push_back(judge_octal(rules, sequence, position[0]));
   Answer answer = play(problem, values, true);
   answer.report = sequence.report();
   if (sequence.period()) {

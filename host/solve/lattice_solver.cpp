@@ -83,23 +83,18 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
   }
 }
 
-class Strategist {
- public:
-  explicit Strategist(Game game) : game_(std::move(game)) {}
+// Searches for a strategy until one is proved, and then keeps it.
+struct Strategist {
+  Game game;
+  std::optional<lattice::Strategy> proved{};
 
   const lattice::Strategy& strategy(const Problem& problem, double seconds) {
-    if (!proved_) {
-      lattice::Search search = lattice::find_strategy(game_, problem.options.deadline(seconds));
-      if (!search.proved) throw Undecided("no table is quick enough, and " + search.excuse());
-      verify_strategy(game_, *search.proved, problem.options);
-      proved_ = std::move(search.proved);
-    }
-    return *proved_;
+    if (proved) return *proved;
+    lattice::Search search = lattice::find_strategy(game, problem.options.deadline(seconds));
+    if (!search.proved) throw Undecided("no table is quick enough, and " + search.excuse());
+    verify_strategy(game, *search.proved, problem.options);
+    return proved.emplace(*std::move(search.proved));
   }
-
- private:
-  Game game_;
-  std::optional<lattice::Strategy> proved_;
 };
 
 // Adds a Nim heap as one more axis: x has the Grundy value v exactly when (x, v) is P. No value
@@ -116,7 +111,7 @@ Method grundy_by_strategy(const Game& game) {
   // The outcome is enough to solve a single position, so its Grundy value gets little time.
   constexpr double kPatienceSeconds = 1;
   const auto strategist =
-      std::make_shared<Strategist>(game.is_squarefree() ? game : beside_a_heap(game));
+      std::make_shared<Strategist>(Strategist{game.is_squarefree() ? game : beside_a_heap(game)});
   return {
       "a proved strategy", kGrundy, false, [=](const Problem& problem) {
         const double seconds = problem.positions.size() > 1
@@ -136,7 +131,7 @@ Method grundy_by_strategy(const Game& game) {
 }
 
 Method outcome_by_strategy(const Game& game, double share) {
-  const auto strategist = std::make_shared<Strategist>(game);
+  const auto strategist = std::make_shared<Strategist>(Strategist{game});
   return {"a proved strategy", kOutcome, false, [=](const Problem& problem) {
             const lattice::Strategy& strategy =
                 strategist->strategy(problem, share * problem.deadline.seconds_left());

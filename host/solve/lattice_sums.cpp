@@ -14,22 +14,13 @@ namespace {
 using lattice::Game;
 using lattice::Vec;
 
-// Solves single positions of a game, and keeps any proved strategy for the next call.
-class Judge {
- public:
-  explicit Judge(const Game& game) : solver_{game.dimensions, lattice_methods(game)} {}
-
-  [[nodiscard]] Answer operator()(const Problem& problem, Position position) const {
-    Problem single = problem;
-    single.positions = {std::move(position)};
-    single.options.backend = Backend::kCpu;
-    single.options.verify = std::min(single.options.verify, Verify::kSample);
-    return solve(solver_, single);
-  }
-
- private:
-  Solver solver_;
-};
+// Solves a single position. The solver's methods keep any proved strategy for the next call.
+Answer solve_one(const Solver& solver, Problem problem, Position position) {
+  problem.positions = {std::move(position)};
+  problem.options.backend = Backend::kCpu;
+  problem.options.verify = std::min(problem.options.verify, Verify::kSample);
+  return solve(solver, problem);
+}
 
 Answer side_by_side(const Game& game, const Problem& problem) {
   const std::size_t parts = problem.positions.size();
@@ -42,13 +33,14 @@ Answer side_by_side(const Game& game, const Problem& problem) {
       std::ranges::copy(rule, &rules.emplace_back(parts * game.dimensions)[whole.size()]);
     whole.insert(whole.end(), position.begin(), position.end());
   }
-  const Judge judge(lattice::make_game(whole.size(), std::move(rules), {}, true));
-  Answer answer{judge(problem, whole).is_p};
+  const Solver solver{
+      whole.size(), lattice_methods(lattice::make_game(whole.size(), std::move(rules), {}, true))};
+  Answer answer{solve_one(solver, problem, whole).is_p};
   for (std::size_t i = 0; !answer.is_p && i < parts; ++i) {
     for (const Position& option : options_of(game, problem.positions[i])) {
       Position after = whole;
       std::ranges::copy(option, &after[i * game.dimensions]);
-      if (!judge(problem, after).is_p) continue;
+      if (!solve_one(solver, problem, after).is_p) continue;
       answer.after.emplace(problem.positions)[i] = option;
       return answer;
     }
@@ -56,19 +48,19 @@ Answer side_by_side(const Game& game, const Problem& problem) {
   return answer;
 }
 
-// `add` adds a position to the counts of heaps of each kind. `options` lists its options,
-// ascending.
+// `add` adds a position to the counts of heaps of each kind; `options` lists its options in order.
 struct Counting {
   std::function<void(const Position&, Position& counts)> add;
   std::function<std::vector<Sum>(const Position&)> options;
 };
 
 Method by_counts(const Game& game, const Counting& counting, Method::Scope scope) {
-  const auto answer = [=, judge = Judge(game)](const Problem& problem) {
+  const Solver solver{game.dimensions, lattice_methods(game)};
+  const auto answer = [=](const Problem& problem) {
     const auto ask = [&](const Sum& sum) {
       Position counts(game.dimensions);
       for (const Position& position : sum) counting.add(position, counts);
-      return judge(problem, counts);
+      return solve_one(solver, problem, counts);
     };
     Answer whole = ask(problem.positions);
     if (!std::exchange(whole.after, std::nullopt)) return whole;
