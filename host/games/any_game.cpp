@@ -91,13 +91,9 @@ AnyGame parse_any_game(const Game& text, const Warn& warn) {
   }
   MoveSet& moves = std::get<MoveSet>(vectors);
   moves.sort_moves();
-  AnyGame game{{}, text.misere, {}, moves.notes};
-  if (!text.defeated.empty()) {
-    game.rules = complete(moves.dimensions, listed_rules(moves), text);
-  } else {
-    game.rules = std::move(moves);
-  }
-  return game;
+  const std::vector<std::string> notes = moves.notes;
+  if (text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
+  return {complete(moves.dimensions, listed_rules(moves), text), text.misere, {}, notes};
 }
 
 std::size_t AnyGame::dimensions() const {

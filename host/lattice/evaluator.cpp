@@ -24,9 +24,7 @@ mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
   if (std::ranges::all_of(game.rules, [&](const Vec& rule) { return rule[axis] >= 0; })) {
     return corner[axis];
   }
-  Vec unit(game.dimensions);
-  unit[axis] = 1;
-  Polyhedron forms = Polyhedron(game.dimensions).cut({.form = unit, .constant = -1});
+  Polyhedron forms = Polyhedron(game.dimensions).cut(at_least(game.dimensions, axis, 1));
   const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
   if (std::ranges::count_if(game.rules, is_signed) > kMostRulesForIsl) {
     // The game's weights are such a form too, though seldom the best.
@@ -204,11 +202,10 @@ void Evaluator::for_each_known(const std::function<void(const Vec&)>& visit) con
     if (slot.code >= kValues) visit(position_at(slot.cell, sizes_));
   }
   if (!slots_.empty()) return;
-  Vec x(sizes_.size());
   u64 cell = 0;
-  do {
+  for_each_cell(sizes_, [&](const Vec& x) {
     if (load(cell++) >= kValues) visit(x);
-  } while (advance(x, sizes_));
+  });
 }
 
 std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,
@@ -218,10 +215,8 @@ std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double
   Evaluator evaluator(game, reach, false);
   Outcomes table{sizes, {}};
   table.cells.reserve(static_cast<std::size_t>(volume(sizes)));
-  Vec x(sizes.size());
-  do {
-    table.cells.push_back(evaluator.outcome(x, deadline));
-  } while (advance(x, sizes));
+  for_each_cell(sizes,
+                [&](const Vec& x) { table.cells.push_back(evaluator.outcome(x, deadline)); });
   return table;
 }
 

@@ -140,10 +140,8 @@ FoldingGuess guess_folding(const Game& game, const Outcomes& table) {
   }
   const Vec sizes = folding.sizes();
   if (!guess.unsettled.empty() || volume(sizes) > kMostFoldedCells) return guess;
-  Vec x(sizes.size());
-  do {
-    folding.cells.push_back(table.cells[cell_at(x, table.sizes)]);
-  } while (advance(x, sizes));
+  for_each_cell(
+      sizes, [&](const Vec& x) { folding.cells.push_back(table.cells[cell_at(x, table.sizes)]); });
   guess.folding = std::move(folding);
   return guess;
 }

@@ -118,16 +118,15 @@ std::optional<Tree> fit_tree(const Outcomes& table, const Layout& layout, const 
         std::min(kLongestSide, (table.sizes[axis] - residue[axis] - 1) / layout.periods[axis] + 1));
   }
   std::vector<Sample> samples;
-  Vec y(dimensions);
   Vec x(dimensions);
-  do {
+  for_each_cell(sides, [&](const Vec& y) {
     Sample& sample = samples.emplace_back();
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       sample.y[axis] = static_cast<u16>(y[axis]);
       x[axis] = layout.periods[axis] * y[axis] + residue[axis];
     }
     sample.is_p = table.cells[cell_at(x, table.sizes)] == Outcome::kP;
-  } while (advance(y, sides));
+  });
   for (i64 side = 2; side <= std::ranges::max(sides); side *= 2) {
     Vec radius;
     for (const i64 longest : sides) radius.push_back(std::min(side, longest / 2));

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
-
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/lattice/game.hpp"
@@ -19,12 +17,6 @@ constexpr std::string_view kFinksRules =
     "(1,1,0) (5,-2,0) (-1,4,0) (3,-2,0) (-3,4,0) (1,2,0) (2,1,0) (0,2,0) (0,4,0) (1,4,0) (2,2,0) "
     "(2,4,0) (3,0,0) (3,1,0) (3,3,0) (3,5,0) (4,2,0) (4,4,0) (-2,1,1) (-1,-1,1) (-1,2,1) (0,3,1) "
     "(1,-1,1) (1,4,1) (2,0,1) (2,1,1) (3,2,1) (4,3,1)";
-
-std::string_view inside(std::string_view text, char open, char close) {
-  text = trim(text);
-  return text.starts_with(open) && text.ends_with(close) ? trim(text.substr(1, text.size() - 2))
-                                                         : text;
-}
 
 bool needs_lattice(const Fields& entries) {
   return entries.size() > kMaxDimensions ||
@@ -52,7 +44,8 @@ Vec parse_vector(const Fields& entries, std::string_view where) {
 
 // Splits "(1,0) (0,1)" or "1,3" into the entries of each vector. Returns none for other text.
 std::optional<std::vector<Fields>> split_vectors(std::string_view text) {
-  std::string_view rest = inside(text, '{', '}');
+  std::string_view rest = trim(text);
+  if (rest.starts_with('{') && rest.ends_with('}')) rest = trim(rest.substr(1, rest.size() - 2));
   std::vector<Fields> vectors;
   if (rest.find_first_of("()") == std::string_view::npos) {
     const bool commas = rest.find(',') != std::string_view::npos;

@@ -92,6 +92,12 @@ HalfSpace HalfSpace::before(const BigVec& offset) const {
   return moved;
 }
 
+HalfSpace at_least(std::size_t dimensions, std::size_t axis, const mpz_class& bound) {
+  HalfSpace half{Vec(dimensions), -bound};
+  half.form[axis] = 1;
+  return half;
+}
+
 Polyhedron::Polyhedron(isl_basic_set* set) : set_(set, isl_basic_set_free) {
   require(set != nullptr);
 }
@@ -151,11 +157,8 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
   Vec slack(dimensions + 1, -1);
   slack[0] = 1;
   Polyhedron forms = Polyhedron(dimensions + 1).cut({.form = slack, .constant = 0});
-  for (std::size_t axis = 1; axis <= dimensions; ++axis) {
-    Vec unit(dimensions + 1);
-    unit[axis] = 1;
-    forms = forms.cut({.form = unit, .constant = -1});
-  }
+  for (std::size_t axis = 1; axis <= dimensions; ++axis)
+    forms = forms.cut(at_least(dimensions + 1, axis, 1));
   // isl slows down with every inequality, and few rules matter. So each round adds only the rule
   // that the best form so far violates most.
   while (!forms.is_empty()) {

@@ -24,6 +24,8 @@ struct HalfSpace {
   [[nodiscard]] bool holds(const BigVec& y) const { return before(y).constant >= 0; }
 };
 
+HalfSpace at_least(std::size_t dimensions, std::size_t axis, const mpz_class& bound);
+
 // Use it only on the thread that made it. A query that takes isl too long throws Undecided.
 class Polyhedron {
  public:

@@ -215,12 +215,6 @@ std::optional<Polyhedron> peel(std::optional<Polyhedron>& rest, const HalfSpace&
   return others;
 }
 
-HalfSpace at_least(std::size_t dimensions, std::size_t axis, const mpz_class& bound) {
-  HalfSpace half{Vec(dimensions), -bound};
-  half.form[axis] = 1;
-  return half;
-}
-
 }  // namespace
 
 std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhedron& whole,

@@ -14,12 +14,6 @@ namespace {
 
 using Strata = std::map<std::vector<Vec>, std::vector<Vec>>;  // from generators to offsets
 
-Vec along(std::size_t dimensions, std::size_t axis, i64 length) {
-  Vec step(dimensions);
-  step[axis] = length;
-  return step;
-}
-
 i64 dot(const Vec& a, const Vec& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), i64{0});
 }
@@ -28,18 +22,17 @@ void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& peri
                 const Deadline& deadline) {
   const Vec sizes = Folding{thresholds, periods, {}}.sizes();
   const auto* folding = std::get_if<Folding>(&strategy);
-  Vec x(sizes.size());
-  do {
+  for_each_cell(sizes, [&](const Vec& x) {
     deadline.tick();
     if (folding != nullptr ? folding->cells[cell_at(x, sizes)] == Outcome::kN
                            : !is_p_position(strategy, widen(x)))
-      continue;
+      return;
     std::vector<Vec> generators;
     for (std::size_t axis = 0; axis < x.size(); ++axis) {
-      if (x[axis] >= thresholds[axis]) generators.push_back(along(x.size(), axis, periods[axis]));
+      if (x[axis] >= thresholds[axis]) generators.emplace_back(x.size())[axis] = periods[axis];
     }
     strata[generators].push_back(x);
-  } while (advance(x, sizes));
+  });
 }
 
 // Returns an extreme direction in which the polygon is unbounded, or none if it is bounded.

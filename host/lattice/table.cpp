@@ -27,18 +27,6 @@ struct Job {
   RunOptions options;
 };
 
-reference::LatticeGame for_reference(const Job& job) {
-  return {job.game.rules, job.game.defeated, job.game.misere, job.shape.grundy};
-}
-
-template <class Visit>
-void for_each_cell(const Vec& sizes, Visit visit) {
-  Vec x(sizes.size());
-  do {
-    visit(x);
-  } while (advance(x, sizes));
-}
-
 void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   Game reversed = job.game;
   std::ranges::reverse(reversed.rules);
@@ -80,7 +68,8 @@ Report run(const Job& job, const BlockSink& sink) {
     if (cross_checked) cross_check(job, value);
   };
   if (job.options.backend == Backend::kReference) {
-    reference::LatticeGame game = for_reference(job);
+    reference::LatticeGame game(job.game.rules, job.game.defeated, job.game.misere,
+                                job.shape.grundy);
     const auto value = [&](const Vec& x) { return game.value(x); };
     fill(value);
     report.computed = report.verified = job.shape.cells();

@@ -62,6 +62,14 @@ inline bool advance(Vec& x, const Vec& sizes) {
   return false;
 }
 
+template <class Visit>
+void for_each_cell(const Vec& sizes, Visit visit) {
+  Vec x(sizes.size());
+  do {
+    visit(x);
+  } while (advance(x, sizes));
+}
+
 // The last position of the box, which is its largest along every axis.
 inline Vec corner_of(Vec sizes) {
   for (i64& size : sizes) --size;

@@ -1,6 +1,5 @@
 #include "host/reference/table.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <limits>
 #include <utility>

@@ -1,8 +1,7 @@
 #include "host/solve/method.hpp"
 
-#include <algorithm>
-
 #include "host/base/errors.hpp"
+#include "host/lattice/vectors.hpp"
 
 namespace nimbit::solver {
 
@@ -51,10 +50,7 @@ std::string describe(const Sum& positions) {
   std::string text;
   for (const Position& position : positions) {
     if (!text.empty()) text += ' ';
-    if (position.size() > 1) text += '(';
-    for (const mpz_class& entry : position)
-      text.append(&entry == position.data() ? "" : ",").append(entry.get_str());
-    if (position.size() > 1) text += ')';
+    text += position.size() > 1 ? lattice::describe(position) : position[0].get_str();
   }
   return text;
 }

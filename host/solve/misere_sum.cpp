@@ -11,6 +11,7 @@ namespace nimbit::solver {
 namespace {
 
 constexpr double kMostSumsInASecond = 1e8;
+constexpr u64 kMostSearchedCells = u64{1} << 26;
 constexpr u64 kMostSums = u64{1} << 48;
 constexpr u64 kSumsBetweenLooks = 1 << 10;
 constexpr double kTrialSeconds = 0.2;

@@ -10,8 +10,6 @@ namespace nimbit::solver {
 // Replaces the list with the cells that one move leads to from `cell`, ascending.
 using CellOptions = std::function<void(u64 cell, std::vector<u64>& options)>;
 
-inline constexpr u64 kMostSearchedCells = u64{1} << 26;
-
 // The positions lie in `box`, whose cells are numbered in C order.
 Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
                         const CellOptions& options);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "host/base/errors.hpp"
 #include "host/base/long_numbers.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"

@@ -160,7 +160,7 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
     return row_source(request.setup, std::min(block_cells, affordable));
   }
   reserve(cpu::RayOutcomes::bytes(geometry_));
-  return ray_outcome_source(request.setup, block_cells);
+  return row_source(request.setup, block_cells);
 }
 
 std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64 block_cells) {

@@ -166,10 +166,8 @@ class ReferenceSource final : public OrderedSource {
 }  // namespace
 
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells) {
-  return std::make_unique<RowSource<cpu::RowFill>>(setup, block_cells);
-}
-
-std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells) {
+  if (setup.geometry.rays.empty())
+    return std::make_unique<RowSource<cpu::RowFill>>(setup, block_cells);
   return std::make_unique<RowSource<cpu::RayOutcomes>>(setup, block_cells);
 }
 

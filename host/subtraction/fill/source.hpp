@@ -49,7 +49,6 @@ std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
 
 // These fill in C order, in blocks of about `block_cells`, and their pieces always have cells.
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
-std::unique_ptr<TableSource> ray_outcome_source(const SourceSetup& setup, u64 block_cells);
 std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
                                           unsigned plane_threads,
                                           std::unique_ptr<SieveEngine> engine);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 
 namespace nimbit {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
 #include "host/subtraction/rules/families.hpp"
