@@ -6,7 +6,6 @@
 #include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"
 #include "host/heaps/heap_table.hpp"
-#include "host/lattice/notation.hpp"
 #include "host/lattice/table.hpp"
 #include "host/subtraction/rules/move_file.hpp"
 #include "host/subtraction/rules/notation.hpp"

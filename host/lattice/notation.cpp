@@ -1,5 +1,4 @@
-#include "host/lattice/notation.hpp"
-
+// Lattice games as users write them.
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"

@@ -1,5 +1,4 @@
-#include "host/solve/lattice_solver.hpp"
-
+// The methods for lattice games. Those that use a strategy also serve finite subtraction games.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "host/lattice/search.hpp"
 #include "host/lattice/table.hpp"
 #include "host/run/backend.hpp"
+#include "host/solve/solve.hpp"
 
 namespace nimbit::solver {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "host/base/errors.hpp"
 #include "host/reference/lattice.hpp"
-#include "host/solve/lattice_solver.hpp"
 #include "host/solve/solve.hpp"
 
 namespace nimbit::solver {

@@ -34,4 +34,22 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
 // Throws Undecided, with the reason of the last method that was tried.
 Answer solve(const Solver& solver, const Problem& problem);
 
+// The rest are the methods that the solvers above list.
+
+// Solves a subtraction game's positions from its table.
+// Times smaller tables first, so that it does not begin one that would outlast the budget.
+Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy);
+
+// Needs a finite one-heap game. Unless `patient`, the search for a period gives up after 0.05 s.
+Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient);
+
+Sum options_of(const lattice::Game& game, const Position& position);  // in ascending order
+
+// These methods solve sums in normal play, and single positions in either play.
+std::vector<Method> lattice_methods(const lattice::Game& game);
+
+// Also serves finite subtraction games.
+// Returns none if `grundy` is set and the search for such a strategy would be hopeless.
+std::optional<Method> strategy_method(const lattice::Game& game, bool grundy);
+
 }  // namespace nimbit::solver

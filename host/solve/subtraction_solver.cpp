@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "host/solve/lattice_solver.hpp"
 #include "host/solve/misere_sum.hpp"
 #include "host/solve/solve.hpp"
-#include "host/solve/tables.hpp"
 
 namespace nimbit::solver {
 namespace {

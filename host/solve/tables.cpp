@@ -1,5 +1,4 @@
-#include "host/solve/tables.hpp"
-
+// Solves positions of a subtraction game from its table, or from a period that was proved.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +8,7 @@
 #include <numeric>
 
 #include "host/base/errors.hpp"
+#include "host/solve/solve.hpp"
 #include "host/subtraction/period.hpp"
 
 namespace nimbit::solver {
