@@ -62,10 +62,6 @@ std::vector<std::pair<u64, u64>> HeapRules::options(u64 heap) const {
   return found;
 }
 
-bool HeapRules::splits() const {
-  return std::ranges::any_of(code, [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; });
-}
-
 u128 HeapRules::most_options(u64 size) const {
   const u64 last = minus_or_zero(size, 1);
   if (mark != 0) return last > mark ? mark : std::min(last, mark - 1);
@@ -96,7 +92,8 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
 }
 
 void check_misere(const HeapRules& rules, bool misere) {
-  if (!misere || !rules.splits()) return;
+  const auto splits = [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; };
+  if (!misere || std::ranges::none_of(rules.code, splits)) return;
   throw Refusal(
       "where heaps split, misere play depends on all heaps together, and nimbit knows it only for "
       "heaps of up to 16 beans; solve, strategy and congruent take such a bound as `max-heap` D");

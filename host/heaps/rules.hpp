@@ -21,8 +21,6 @@ struct HeapRules {
   std::vector<u8> code{};  // digit k is for taking k beans; the last is not 0
   bool unequal = false;    // Grundy's game: the code 4, but never two equal heaps
 
-  [[nodiscard]] bool splits() const;
-
   // Lists what each move leaves of a small heap: two heaps in ascending order, with 0 for none.
   [[nodiscard]] std::vector<std::pair<u64, u64>> options(u64 heap) const;
 

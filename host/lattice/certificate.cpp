@@ -120,17 +120,12 @@ Node read_node(const Json& node) {
 Strategy read_strategy(const Json& method, const Json& data) {
   if (method == "squarefree") return NimValues{read_vector(data.at("values"))};
   if (method == "polyhedral") {
-    Pieces pieces;
-    pieces.periods = read_vector(data.at("periods"));
-    pieces.trees =
-        read_list(data.at("trees"), [](const Json& tree) { return read_list(tree, read_node); });
-    pieces.tree_of = read_vector(data.at("tree_of"));
-    return pieces;
+    const auto read_tree = [](const Json& tree) { return read_list(tree, read_node); };
+    return Pieces{read_vector(data.at("periods")), read_list(data.at("trees"), read_tree),
+                  read_vector(data.at("tree_of"))};
   }
   require(method == "periodic", "names no method");
-  Folding folding;
-  folding.thresholds = read_vector(data.at("thresholds"));
-  folding.periods = read_vector(data.at("periods"));
+  Folding folding{read_vector(data.at("thresholds")), read_vector(data.at("periods")), {}};
   for (const char cell : data.at("cells").get_ref<const std::string&>())
     folding.cells.push_back(p_if(cell == 'P'));
   return folding;

@@ -39,10 +39,7 @@ mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
 // Counts the positions that weigh no more than the corner, ignoring axes of size 1.
 double count_lighter(const Game& game, const Vec& corner, const Vec& sizes) {
   constexpr i64 kHeaviestCounted = 1 << 16;
-  mpz_class weight;
-  for (std::size_t axis = 0; axis < corner.size(); ++axis) {
-    weight += mpz_class(game.weights[axis]) * corner[axis];
-  }
+  const mpz_class weight = HalfSpace{game.weights, 0}.before(widen(corner)).constant;
   if (weight > kHeaviestCounted) return kInfinity;
   std::vector<double> up_to(weight.get_ui() + 1, 1);
   for (std::size_t axis = 0; axis < corner.size(); ++axis) {

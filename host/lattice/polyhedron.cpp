@@ -7,7 +7,6 @@
 #include <isl/space.h>
 #include <isl/val_gmp.h>
 
-#include "host/base/deadline.hpp"
 #include "host/base/errors.hpp"
 
 namespace nimbit::lattice {

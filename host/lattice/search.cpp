@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
 #include <random>
 
 #include "host/base/errors.hpp"

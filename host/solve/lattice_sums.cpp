@@ -1,8 +1,6 @@
 // Solves misere sums of lattice positions, for which the XOR of Grundy values is wrong. The sum
 // becomes one position of one game: in a squarefree game the positions add as vectors, and in any
 // other game each position gets axes of its own.
-#include <fmt/format.h>
-
 #include "host/base/errors.hpp"
 #include "host/reference/lattice.hpp"
 #include "host/solve/solve.hpp"

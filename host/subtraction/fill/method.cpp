@@ -94,11 +94,6 @@ void SourceMaker::reserve(double bytes) {
                                       : "make the box smaller, or put its longest side first");
 }
 
-void SourceMaker::reserve_for_checkpoints() {
-  const u64 last = geometry_.cells() - 1;
-  reserve(static_cast<double>(last - geometry_.first_needed(last)) * geometry_.digits() / 8);
-}
-
 std::unique_ptr<TableSource> SourceMaker::make_main(Backend& backend) {
   auto source = make({backend,
                       {game_, geometry_, options_.run, keep_cells_, options_.journal},

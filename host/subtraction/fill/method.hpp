@@ -24,8 +24,6 @@ class SourceMaker {
   // Adds to the bytes reserved so far, and throws a Refusal if the total does not fit in memory.
   void reserve(double bytes);
 
-  void reserve_for_checkpoints();  // reserves a copy of the rows that a checkpoint saves
-
   // Both change `backend` if the work has to go elsewhere.
   std::unique_ptr<TableSource> make_main(Backend& backend);
 

@@ -46,7 +46,12 @@ class TableRun {
       maker.reserve(reference::Table::bytes(game_));
       whole_.emplace(reference_table(game_, geometry_));
     }
-    if (options.journal != nullptr) maker.reserve_for_checkpoints();
+    if (options.journal != nullptr) {
+      // A checkpoint saves a copy of the rows that later cells need.
+      const u64 last = geometry_.cells() - 1;
+      maker.reserve(static_cast<double>(last - geometry_.first_needed(last)) * geometry_.digits() /
+                    8);
+    }
     main_ = maker.make_main(choice_.main);
     if (verify == Verify::kCross) cross_ = maker.make_cross_check(choice_.cross, *main_);
     remark_ = maker.remark().empty() ? choice_.remark : maker.remark();

@@ -1,14 +1,11 @@
 #include "host/subtraction/rules/move_set.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cmath>
 #include <optional>
 #include <primesieve.hpp>
-#include <ranges>
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "kernels/move_sieve/cpu/sieve.hpp"
 #include "kernels/table/cpu/ray_outcomes.hpp"
