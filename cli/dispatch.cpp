@@ -69,8 +69,7 @@ std::string spell_options(std::string message) {
       const std::string& names = argument.names;
       if (!names.starts_with('-')) continue;
       const std::string quoted = '`' + names.substr(names.find("--") + 2) + '`';
-      for (std::size_t at = 0; (at = message.find(quoted, at)) != std::string::npos;)
-        message.replace(at, quoted.size(), names.substr(0, names.find(',')));
+      message = replace_all(std::move(message), quoted, names.substr(0, names.find(',')));
     }
   }
   return message;

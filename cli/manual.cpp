@@ -9,18 +9,8 @@ namespace nimbit::cli {
 namespace {
 
 // So that what is copied from the page can be typed.
-std::string roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char symbol : text) {
-    if (symbol == '-') {
-      escaped += "\\-";
-    } else if (symbol == '^') {
-      escaped += "\\(ha";
-    } else {
-      escaped += symbol;
-    }
-  }
-  return escaped;
+std::string roff(const std::string& text) {
+  return "\\&" + replace_all(replace_all(text, "-", "\\-"), "^", "\\(ha");
 }
 
 }  // namespace

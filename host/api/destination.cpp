@@ -11,14 +11,12 @@ namespace nimbit {
 namespace {
 
 std::string path_of(const Destination::Options& options, Part part) {
-  constexpr std::string_view kMark = "{shard}";
   std::string path = options.output.value_or("-");
   if (options.force && !options.output)
     throw Refusal("`force` replaces the file of `output`", "give one");
   if (path.empty()) throw Refusal("`output` has an empty name", "give a file");
   if (options.output && options.take) throw Refusal("there is both a path and a function to take");
-  for (std::size_t at = 0; options.shard && (at = path.find(kMark)) != std::string::npos;)
-    path.replace(at, kMark.size(), std::to_string(part.index));
+  if (options.shard) path = replace_all(path, "{shard}", std::to_string(part.index));
   return path == "-" ? "" : path;
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <string>
 
@@ -150,13 +149,10 @@ mpz_class parse_long_number(std::string_view text, std::string_view what) {
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
-  if (error != std::errc() || end != text.end() || !std::isfinite(seconds) || seconds <= 0) {
-    throw Refusal(fmt::format("{} {} is not a time", what, in_quotes(text)),
-                  "give seconds above 0, such as 30 or 0.5");
-  }
-  return seconds;
+  const double seconds = plain_number<double>(text).value_or(0);
+  if (std::isfinite(seconds) && seconds > 0) return seconds;
+  throw Refusal(fmt::format("{} {} is not a time", what, in_quotes(text)),
+                "give seconds above 0, such as 30 or 0.5");
 }
 
 Range parse_range(std::string_view text, std::string_view what, Limits limits) {
@@ -209,6 +205,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
 bool has_digit(std::string_view text) { return text.find_first_of("0123456789") < text.size(); }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -224,9 +226,8 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   std::string shown(text.substr(0, kLongest));
-  for (char& symbol : shown) {
-    if (static_cast<unsigned char>(symbol) < ' ') symbol = ' ';
-  }
+  std::ranges::replace_if(
+      shown, [](unsigned char symbol) { return symbol < ' '; }, ' ');
   return "'" + shown + (text.size() > kLongest ? "...'" : "'");
 }
 

@@ -2,6 +2,8 @@
 // Arithmetic is exact. Bad text is a Refusal that begins with `what`.
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +19,14 @@ struct Limits {
 };
 
 u64 parse_number(std::string_view text, std::string_view what, Limits limits = {});
+
+// None unless all of the text is one number that fits the type, in std::from_chars's notation.
+template <class Number>
+std::optional<Number> plain_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 // A positive time, which may have a fraction.
 double parse_seconds(std::string_view text, std::string_view what);
@@ -46,6 +56,8 @@ std::size_t parse_choice(std::string_view text, std::string_view what,
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+inline bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
 bool has_digit(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

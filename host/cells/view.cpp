@@ -48,9 +48,7 @@ void TableView::slice(std::string_view text) {
 
 void TableView::window(std::string_view text) {
   const auto ranges = split(text, ",");
-  if (ranges.size() != kept_.size() || std::ranges::any_of(ranges, [](std::string_view range) {
-        return range.find("..") == std::string_view::npos;
-      })) {
+  if (ranges.size() != kept_.size() || !std::ranges::all_of(ranges, is_range)) {
     throw Refusal(fmt::format(
         "`window` {} needs a range for each of the picture's {} axes, as in 0..99,500..599",
         in_quotes(text), kept_.size()));

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "host/base/errors.hpp"
@@ -40,9 +39,7 @@ void add_terms(OeisEntry& entry, std::string_view data, const std::string& place
 // The offset is the first of two numbers, as in "1,4".
 i64 read_offset(std::string_view text, const std::string& place) {
   text = split(text, ",")[0];
-  i64 offset = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), offset);
-  if (error == std::errc() && end == text.end()) return offset;
+  if (const auto offset = plain_number<i64>(text)) return *offset;
   throw Refusal(fmt::format("{}: an OEIS entry has the offset {}", place, in_quotes(text)));
 }
 

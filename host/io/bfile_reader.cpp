@@ -14,7 +14,7 @@ namespace {
 bool is_strict_integer(std::string_view text) {
   const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
   return !digits.empty() && (digits[0] != '0' || text.size() == 1) &&
-         std::ranges::all_of(digits, [](char symbol) { return symbol >= '0' && symbol <= '9'; });
+         std::ranges::all_of(digits, is_digit);
 }
 
 // Whether the line is the two fields with one space between them, and then perhaps a comment.

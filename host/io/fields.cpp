@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 
@@ -13,8 +12,6 @@
 
 namespace nimbit {
 namespace {
-
-bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
 
 // Any byte past ASCII is taken for part of a letter.
 bool is_letter(char symbol) {
@@ -140,12 +137,8 @@ bool may_be_thousands(std::span<const std::string_view> fields) {
 
 std::optional<std::string> digits_of_float(std::string_view field, const std::string& place) {
   constexpr double kMostExact = 0x1p53;
-  double value = 0;
-  const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
-  if (error != std::errc() || end != field.end() || !std::isfinite(value) ||
-      value != std::floor(value)) {
-    return std::nullopt;
-  }
+  const double value = plain_number<double>(field).value_or(NAN);
+  if (!std::isfinite(value) || value != std::floor(value)) return std::nullopt;
   const std::string digits = fmt::format("{:.0f}", std::abs(value));
   const auto printed = std::ranges::count_if(field.substr(0, field.find_first_of("eE")), is_digit);
   if (std::abs(value) >= kMostExact || printed < std::ssize(digits)) {

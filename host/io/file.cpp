@@ -213,9 +213,7 @@ void sync_folder_of(const std::string& path) {
   const fs::path folder = fs::absolute(path).parent_path();
   const File file(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), in_quotes(path));
   // A folder may be unreadable, and some file systems cannot sync one.
-  if (file.descriptor() >= 0 && fsync(file.descriptor()) != 0 && errno == EIO) {
-    throw MachineFailure(fmt::format("cannot write to {}: {}", file.name(), last_error()));
-  }
+  if (file.descriptor() >= 0 && fsync(file.descriptor()) != 0 && errno == EIO) file.fail_to_write();
 }
 
 }  // namespace nimbit

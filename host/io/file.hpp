@@ -56,9 +56,10 @@ class File {
   void sync() const;
   void close();
 
+  [[noreturn]] void fail_to_write() const;  // for the system call that has just failed
+
  private:
   [[noreturn]] void fail_to_read() const;
-  [[noreturn]] void fail_to_write() const;
 
   int descriptor_ = -1;
   std::string name_;

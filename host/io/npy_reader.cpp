@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
@@ -58,8 +57,9 @@ class Dictionary {
     for (std::string_view side : sides) {
       // Python 2 writes an L after a long integer.
       if (side.ends_with('L')) side.remove_suffix(1);
-      const auto [last, error] = std::from_chars(side.begin(), side.end(), shape.emplace_back());
-      if (error != std::errc() || last != side.end()) refuse();
+      const auto length = plain_number<u64>(side);
+      if (!length) refuse();
+      shape.push_back(*length);
     }
     return shape;
   }

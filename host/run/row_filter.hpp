@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "host/base/numbers.hpp"
 #include "host/run/journal.hpp"
 
 namespace nimbit {
@@ -50,8 +51,6 @@ class RowFilter {
   }
 
  private:
-  static bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
-
   static constexpr std::size_t kPageValues = 1 << 14;
   static constexpr u64 kPagedValues = u64{1} << 36;
 

@@ -72,15 +72,12 @@ void Checkpoint::write(const std::string& path, const std::map<std::string, Arch
   for (const auto& [key, archive] : live) pieced[key] = archive.pieces();
   const std::string draft = draft_of(path);
   File file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), in_quotes(path));
-  const auto fail = [&] {
-    throw MachineFailure(fmt::format("cannot write to {}: {}", file.name(), std::strerror(errno)));
-  };
-  if (file.descriptor() < 0) fail();
+  if (file.descriptor() < 0) file.fail_to_write();
   try {
     write_with(*this, pieced, [&](std::string_view piece) { file.write(piece); });
     file.sync();
     file.close();
-    if (std::rename(draft.c_str(), path.c_str()) != 0) fail();
+    if (std::rename(draft.c_str(), path.c_str()) != 0) file.fail_to_write();
   } catch (...) {
     unlink(draft.c_str());
     throw;

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/checksum.hpp"
 
 namespace nimbit {
@@ -20,10 +19,8 @@ std::string_view take_until(std::string_view& bytes, char end) {
 }
 
 u64 as_number(std::string_view digits) {
-  u64 number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  if (error != std::errc() || end != digits.end()) throw Damaged("has a garbled number");
-  return number;
+  if (const auto number = plain_number<u64>(digits)) return *number;
+  throw Damaged("has a garbled number");
 }
 
 }  // namespace
