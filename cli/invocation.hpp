@@ -70,6 +70,7 @@ ExitCode write_job(const Job& job, const CommonArguments& arguments) {
 template <class Job>
 struct JobArguments {
   Job job{};
+  GameArguments game;  // only for a command that takes a game
   CommonArguments common;
 };
 

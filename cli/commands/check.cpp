@@ -5,10 +5,6 @@
 namespace nimbit::cli {
 namespace {
 
-struct Arguments : JobArguments<Check> {
-  GameArguments game;
-};
-
 std::string as_text(const Verdict& verdict) {
   std::string text;
   for (const Difference& difference : verdict.differences)
@@ -19,7 +15,7 @@ std::string as_text(const Verdict& verdict) {
   return text + std::array{"ok: ", "wrong: ", "undecided: "}.at(kind) + verdict.text + '\n';
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run(const JobArguments<Check>& arguments) {
   const GameArguments& game = arguments.game;
   Check job = arguments.job;
   if (game.rules) job.game = game.game();
@@ -37,7 +33,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<JobArguments<Check>>();
   return {
       "check",
       "Check every value of a b-file, a table or a certificate, nimbit's or anyone's",

@@ -2,16 +2,9 @@
 #include "cli/invocation.hpp"
 
 namespace nimbit::cli {
-namespace {
-
-struct Arguments : JobArguments<GameTable> {
-  GameArguments game;
-};
-
-}  // namespace
 
 Command table_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<JobArguments<GameTable>>();
   return {
       "table",
       "Fill a game's table: 1 for a P-position, or Grundy values",

@@ -182,16 +182,10 @@ std::string csv_header(const TableShape& shape) {
 }
 
 CellFormat cell_format(const TableShape& shape, Format format, bool packed) {
-  switch (format) {
-    case Format::kGrid:
-      return grid_format(shape);
-    case Format::kPositions:
-      return positions_format(shape);
-    case Format::kNpy:
-      return packed ? packed_format(shape) : npy_format(shape);
-    default:
-      return rows_format(shape, format == Format::kCsv);
-  }
+  if (format == Format::kGrid) return grid_format(shape);
+  if (format == Format::kPositions) return positions_format(shape);
+  if (format == Format::kNpy) return packed ? packed_format(shape) : npy_format(shape);
+  return rows_format(shape, format == Format::kCsv);
 }
 
 }  // namespace nimbit

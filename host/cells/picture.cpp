@@ -126,7 +126,7 @@ void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 heigh
 
 }  // namespace
 
-Drawing draw_table(const CellStream& cells, unsigned threads) {
+Report draw_table(const CellStream& cells, unsigned threads, Output& output) {
   const TableShape& shape = cells.shape;
   Density density(shape.sizes, kLargestSide);
   const SavedState kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
@@ -136,9 +136,9 @@ Drawing draw_table(const CellStream& cells, unsigned threads) {
   Picture picture(density.width(), density.height());
   density.shade(shape.grundy, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });
   const u64 scale = std::max<u64>(kScaledUpSide / std::max(density.width(), density.height()), 1);
-  return {picture.png(shape.grundy ? Palette::kRamp : Palette::kInk, scale,
-                      shape.sizes.size() == 1 ? kStripHeight : scale),
-          std::move(report)};
+  output.write(picture.png(shape.grundy ? Palette::kRamp : Palette::kInk, scale,
+                           shape.sizes.size() == 1 ? kStripHeight : scale));
+  return report;
 }
 
 std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> sets) {

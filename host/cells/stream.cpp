@@ -7,8 +7,6 @@
 
 namespace nimbit {
 
-u64 TableShape::cells() const { return count_cells(sizes); }
-
 std::vector<std::string> axis_names(std::size_t dimensions) {
   std::vector<std::string> names;
   names.reserve(dimensions);

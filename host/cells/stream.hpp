@@ -26,7 +26,7 @@ struct TableShape {
   u64 largest_value = 1;
   double least_p_positions = 0;
 
-  [[nodiscard]] u64 cells() const;
+  [[nodiscard]] u64 cells() const { return count_cells(sizes); }
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }
 };
 

@@ -133,11 +133,7 @@ Report write_cells(const CellStream& cells, TableFormat format, unsigned threads
   check_format(shape.sizes.size(), shape.grundy, format);
   if (format.filter)
     return write_filtered(cells, RowFilter(*format.filter), format.format == Format::kCsv, output);
-  if (format.format == Format::kPng) {
-    const Drawing drawing = draw_table(cells, threads);
-    output.write(drawing.png);
-    return drawing.report;
-  }
+  if (format.format == Format::kPng) return draw_table(cells, threads, output);
   if (format.format == Format::kBfile && shape.sizes.size() == 2) {
     const u64 side = std::min(shape.sizes[0], shape.sizes[1]);
     return write_antidiagonals(cells, side * (side + 1) / 2, threads, output);

@@ -31,8 +31,9 @@ class RowWriter {
       char* out = text.room(count * (run.rest.size() + 4 * kNumberWidth));
       for (u64 i = 0; i < count; ++i, ++done) {
         if (csv_) *out++ = '"';
-        out = by_mask ? append(out, low_texts_[run.low + i]) : put(out, run.low + i, ',');
-        out = append(out, run.rest) - 1;
+        out = by_mask ? std::ranges::copy(low_texts_[run.low + i], out).out
+                      : put(out, run.low + i, ',');
+        out = std::ranges::copy(run.rest, out).out - 1;
         if (csv_) *out++ = '"';
         const char separator = csv_ ? ',' : ' ';
         *out++ = separator;
@@ -52,10 +53,6 @@ class RowWriter {
     u64 end;
     std::string rest;  // a comma follows each move
   };
-
-  static char* append(char* out, const std::string& part) {
-    return std::copy(part.begin(), part.end(), out);
-  }
 
   [[nodiscard]] Run run_of_masks(u64 mask) const {
     const u64 low = mask & low_bits(kLowMoves);

@@ -68,13 +68,6 @@ Verdict check_certificate(const File& file, const std::string& json, const Claim
   }
 }
 
-Verdict check_array(const File& file, const Claim& claim) {
-  if (!claim.a_number.empty() || claim.form_only || claim.partial)
-    throw Refusal(file.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
-  if (!claim.game) throw Refusal(file.name() + " is a table", "say whose with `game` GAME");
-  return check_npy(file, claim);
-}
-
 // The first rows tell a b-file from a list of terms, and both from anything else.
 Verdict check_rows(const File& file, const Claim& claim, const RunOptions& options) {
   RowReader rows(file.own_path(), claim.path);
@@ -112,7 +105,7 @@ Verdict check_file(const Claim& claim, const RunOptions& options) {
     throw Refusal(file.name() + " is a shard; merge the shards, and check the result");
   if (start.starts_with("nimbit checkpoint "))
     throw Refusal(file.name() + " is a checkpoint", "finish its job, and check the result");
-  if (start.starts_with(kNpyMagic) || claim.path.ends_with(".npy")) return check_array(file, claim);
+  if (start.starts_with(kNpyMagic) || claim.path.ends_with(".npy")) return check_npy(file, claim);
   const Form form = form_of(file, claim);
   if (claim.packed) throw Refusal(file.name() + " is not an npy file, which `packed` is for");
   if (form == Form::kRows) return check_rows(file, claim, options);

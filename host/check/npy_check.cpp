@@ -26,66 +26,47 @@ bool is_packed(const File& file, const NpyHeader& header, const Claim& claim) {
                             fmt::join(claim.sizes, "x")));
 }
 
-class Comparer {
- public:
-  using Report = std::function<void(u64 cell, std::string found, u32 expected)>;
-
-  Comparer(NpyReader& reader, const TableShape& shape, bool packed, Report report)
-      : reader_(reader),
-        report_(std::move(report)),
-        type_(reader.header().type),
-        format_(cell_format(shape, Format::kNpy, packed)),
-        row_(shape.sizes.back()),
-        packed_(packed),
-        native_(packed ||
-                (type_.kind == 'u' && !type_.big_endian &&
-                 type_.bytes == std::bit_ceil(divide_up(shape.digits(), 8))) ||
-                (type_.bytes == 1 && shape.largest_value == 1)) {}
-
-  void add(const CellBlock& block) {
-    for (u64 first = block.first(); first < block.end();) {
-      u64 end = std::min(first + format_.piece_cells, block.end());
-      if (end < block.end()) end -= end % row_ % 8;
-      compare(block, first, end);
-      first = end;
-    }
-  }
-
- private:
-  void compare(const CellBlock& block, u64 first, u64 end) {
+// Reads the block's cells from the file, and calls differs(cell, found, expected) for each wrong
+// one.
+void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat& format,
+                   bool packed, const CellBlock& block,
+                   const std::function<void(u64, std::string, u32)>& differs) {
+  const NpyType type = reader.header().type;
+  const u64 row = shape.sizes.back();
+  // Whether a correct file has exactly the bytes that nimbit would write.
+  const bool native = packed ||
+                      (type.kind == 'u' && !type.big_endian &&
+                       type.bytes == std::bit_ceil(divide_up(shape.digits(), 8))) ||
+                      (type.bytes == 1 && shape.largest_value == 1);
+  // The bits that pad a packed row are not cells, so they are not compared.
+  const auto byte_of = [row](u64 cell) { return cell / row * divide_up(row, 8) + cell % row / 8; };
+  for (u64 first = block.first(), end = 0; first < block.end(); first = end) {
+    end = std::min(first + format.piece_cells, block.end());
+    if (end < block.end()) end -= end % row % 8;
     Text expected;
-    if (native_) format_.put(block, first, end, expected);
-    const std::string found = reader_.read(packed_ ? expected.view().size() : end - first);
-    if (native_ && found == expected.view()) return;
-    // The bits that pad a packed row are not cells, so they are not compared.
-    const auto byte_of = [&](u64 cell) {
-      return cell / row_ * divide_up(row_, 8) + cell % row_ / 8;
-    };
+    if (native) format.put(block, first, end, expected);
+    const std::string found = reader.read(packed ? expected.view().size() : end - first);
+    if (native && found == expected.view()) continue;
     for (u64 cell = first; cell < end; ++cell) {
       const u32 value = block.value(cell);
-      if (packed_) {
+      if (packed) {
         const u32 bit =
-            static_cast<u8>(found[byte_of(cell) - byte_of(first)]) >> (7 - cell % row_ % 8) & 1;
-        if (bit != value) report_(cell, std::to_string(bit), value);
-      } else if (const char* item = &found[(cell - first) * type_.bytes];
-                 type_.value(item) != value) {
-        report_(cell, type_.text(item), value);
+            static_cast<u8>(found[byte_of(cell) - byte_of(first)]) >> (7 - cell % row % 8) & 1;
+        if (bit != value) differs(cell, std::to_string(bit), value);
+      } else if (const char* item = &found[(cell - first) * type.bytes];
+                 type.value(item) != value) {
+        differs(cell, type.text(item), value);
       }
     }
   }
-
-  NpyReader& reader_;
-  Report report_;
-  NpyType type_;
-  CellFormat format_;
-  u64 row_;
-  bool packed_;
-  bool native_;  // whether a correct file has exactly the bytes that nimbit would write
-};
+}
 
 }  // namespace
 
 Verdict check_npy(const File& file, const Claim& claim) {
+  if (!claim.a_number.empty() || claim.form_only || claim.partial)
+    throw Refusal(file.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
+  if (!claim.game) throw Refusal(file.name() + " is a table", "say whose with `game` GAME");
   NpyReader reader(file);
   const NpyHeader& header = reader.header();
   const bool packed = is_packed(file, header, claim);
@@ -99,13 +80,16 @@ Verdict check_npy(const File& file, const Claim& claim) {
   verdict.text =
       fmt::format("all {} cells of {} follow from their options", shape.cells(), file.name());
   u64 compared = shape.cells();
-  Comparer comparer(reader, shape, packed, [&](u64 cell, std::string found, u32 expected) {
+  const CellFormat format = cell_format(shape, Format::kNpy, packed);
+  const auto differs = [&](u64 cell, std::string found, u32 expected) {
     if (!claim.all) compared = cell + 1;
     add_cell(verdict, claim, file.name(), shape.sizes, cell,
              {.at = "", .found = std::move(found), .expected = std::to_string(expected)});
-  });
-  run_comparison(verdict,
-                 [&] { return table.run([&](const CellBlock& block) { comparer.add(block); }); });
+  };
+  const auto compare = [&](const CellBlock& block) {
+    compare_block(reader, shape, format, packed, block, differs);
+  };
+  run_comparison(verdict, [&] { return table.run(compare); });
   verdict.checked = compared - verdict.differences.size();
   if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
       header.type.kind != 'b') {

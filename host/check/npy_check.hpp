@@ -6,8 +6,8 @@
 
 namespace nimbit {
 
-// The claim has to name a game. All cells before the first that differs from the game's table are
-// right, so that one is also the first that does not follow from its options.
+// Refuses a claim that names no game. All cells before the first that differs from the game's table
+// are right, so that one is also the first that does not follow from its options.
 Verdict check_npy(const File& file, const Claim& claim);
 
 }  // namespace nimbit

@@ -12,15 +12,13 @@
 
 namespace nimbit {
 
-void ByteReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
-
 ByteReader::ByteReader(const std::string& path, std::string name)
-    : name_(std::move(name)), file_(gzopen(path.c_str(), "rbe")) {
+    : name_(std::move(name)), file_(gzopen(path.c_str(), "rbe"), gzclose) {
   if (!file_) throw Refusal(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
 }
 
 ByteReader::ByteReader(int descriptor, std::string name)
-    : name_(std::move(name)), file_(gzdopen(dup(descriptor), "rb")) {
+    : name_(std::move(name)), file_(gzdopen(dup(descriptor), "rb"), gzclose) {
   if (!file_) throw Refusal(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
 }
 

@@ -20,12 +20,8 @@ class ByteReader {
   std::string next();  // the next piece of the file; empty at the end
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   std::string name_;
-  std::unique_ptr<gzFile_s, Close> file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
 
 }  // namespace nimbit

@@ -7,9 +7,7 @@
 
 namespace nimbit {
 
-void Checksum::Free::operator()(XXH3_state_s* state) const { XXH3_freeState(state); }
-
-Checksum::Checksum() : state_(XXH3_createState()) {
+Checksum::Checksum() : state_(XXH3_createState(), [](auto* state) { XXH3_freeState(state); }) {
   if (!state_ || XXH3_64bits_reset(state_.get()) != XXH_OK) throw std::bad_alloc();
 }
 

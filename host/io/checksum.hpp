@@ -11,8 +11,6 @@ namespace nimbit {
 
 class Checksum {
  public:
-  static constexpr std::size_t kDigits = 16;
-
   Checksum();
 
   static std::string of(std::string_view data);
@@ -22,11 +20,7 @@ class Checksum {
   [[nodiscard]] std::string text() const;  // of all the data added so far
 
  private:
-  struct Free {
-    void operator()(XXH3_state_s* state) const;
-  };
-
-  std::unique_ptr<XXH3_state_s, Free> state_;
+  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
 };
 
 }  // namespace nimbit

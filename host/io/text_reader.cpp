@@ -31,10 +31,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kOtherFo
 
 }  // namespace
 
-void TextReader::Close::operator()(void* decoder) const { iconv_close(decoder); }
-
 TextReader::TextReader(const std::string& path, const std::string& name)
-    : name_(name), file_(path, name), bytes_(file_.next()) {
+    : name_(name), file_(path, name), bytes_(file_.next()), decoder_(nullptr, iconv_close) {
   for (const auto& [start, format] : kOtherFormats) {
     if (!bytes_.starts_with(start)) continue;
     throw Refusal(fmt::format("{} is not text: it is {}; unpack it, or save its numbers as text",

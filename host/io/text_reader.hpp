@@ -24,16 +24,12 @@ class TextReader {
   [[nodiscard]] bool has_byte_order_mark() const { return byte_order_mark_; }
 
  private:
-  struct Close {
-    void operator()(void* decoder) const;
-  };
-
   void decode_into(std::string& text);
 
   std::string name_;
   ByteReader file_;
   std::string bytes_;  // read, and not yet handed over
-  std::unique_ptr<void, Close> decoder_;
+  std::unique_ptr<void, int (*)(void*)> decoder_;
   bool byte_order_mark_ = false;
 };
 

@@ -23,6 +23,11 @@ u64 enough_m(u64 terms) {
   return static_cast<u64>(std::min(m, static_cast<double>(kLargestM)));
 }
 
+template <class... Sources>
+bool comes_from(const Sequence& sequence) {
+  return (std::holds_alternative<Sources>(sequence.source) || ...);
+}
+
 struct Writer {
   const Sequence& sequence;
   Extent extent;
@@ -141,19 +146,12 @@ struct Writer {
 }  // namespace
 
 const char* unit_of(const Sequence& sequence) {
-  if (std::holds_alternative<OrbitOf>(sequence.source) ||
-      std::holds_alternative<Counts>(sequence.source) ||
-      std::holds_alternative<WythoffPairs>(sequence.source))
-    return "terms";
-  const bool swept = std::holds_alternative<StatOfM>(sequence.source) ||
-                     std::holds_alternative<FullOrbits>(sequence.source);
-  return swept ? "values of m" : "cells";
+  if (comes_from<OrbitOf, Counts, WythoffPairs>(sequence)) return "terms";
+  return comes_from<StatOfM, FullOrbits>(sequence) ? "values of m" : "cells";
 }
 
 bool has_parts(const Sequence& sequence) {
-  return !std::holds_alternative<GrundyValues>(sequence.source) &&
-         !std::holds_alternative<Positions>(sequence.source) &&
-         !std::holds_alternative<WythoffPairs>(sequence.source);
+  return !comes_from<GrundyValues, Positions, WythoffPairs>(sequence);
 }
 
 bool is_resumable(const Sequence& sequence) {

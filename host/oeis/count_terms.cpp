@@ -19,7 +19,7 @@ using enum Counts::Kind;
 constexpr i64 kLargestSize = 10'000;
 
 struct Term {
-  mpz_class value;
+  std::string digits;
   bool verified = false;
 };
 
@@ -57,7 +57,7 @@ Term term_at(Counts source, u64 n, i64 most_verified, const GraphCounts& counts)
   }
   if (verified && sides.first != sides.second)
     throw Mismatch(fmt::format("a({}): its formula and the other side of its identity differ", n));
-  return {sides.first, verified};
+  return {sides.first.get_str(), verified};
 }
 
 }  // namespace
@@ -95,15 +95,14 @@ BfileResult write_counts(Counts source, Window indices, const SweepOptions& opti
   const auto shape = PipelineShape::independent(rest.count, options.run.threads);
   result.report.threads = std::max(shape.workers, 1U);
   options.run.expect_work(rest.count);
-  Pipeline<std::pair<std::string, bool>> pipeline(shape, [&](const Task& task) {
-    const Term term = term_at(source, rest.first + task.index, most_verified(), counts);
-    return std::pair{term.value.get_str(), term.verified};
+  Pipeline<Term> pipeline(shape, [&](const Task& task) {
+    return term_at(source, rest.first + task.index, most_verified(), counts);
   });
   while (const auto term = wait_for(options.journal, [&] { return pipeline.next(); })) {
-    output.write(fmt::format("{} {}\n", indices.first + done++, term->first));
-    result.longest_term = std::max<u64>(result.longest_term, term->first.size());
+    output.write(fmt::format("{} {}\n", indices.first + done++, term->digits));
+    result.longest_term = std::max<u64>(result.longest_term, term->digits.size());
     ++result.report.computed;
-    if (term->second) ++result.report.verified;
+    if (term->verified) ++result.report.verified;
     options.run.count_work(1);
     save_if_due(options.journal);
   }

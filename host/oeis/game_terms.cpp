@@ -13,43 +13,32 @@ namespace {
 
 using enum Positions::Kind;
 
-// Makes terms of the cells of a table, as they stream past.
-class TermPicker {
- public:
-  explicit TermPicker(Positions::Kind kind) : kind_(kind) {}
-
-  void add(const CellBlock& block) {
-    if (kind_ == kFirstOfEachValue) {
-      // A cell's options have every smaller Grundy value, so the values first appear in order.
-      for (u64 cell = block.first(); cell < block.end(); ++cell) {
-        if (block.value(cell) == terms.size()) terms.push_back(cell);
-      }
-      return;
+// Adds the terms that a block of the table gives. Blocks have to come in order.
+void pick_terms(Positions::Kind kind, const CellBlock& block, std::vector<u64>& terms) {
+  if (kind == kFirstOfEachValue) {
+    // A cell's options have every smaller Grundy value, so the values first appear in order.
+    for (u64 cell = block.first(); cell < block.end(); ++cell) {
+      if (block.value(cell) == terms.size()) terms.push_back(cell);
     }
-    const u64* words = block.plane(0);
-    const u64 end = divide_up(block.count(), 64);
-    for (u64 word = 0; (word = cpu::next_nonzero(words, word, end)) < end; ++word) {
-      for (u64 bits = words[word]; bits != 0; bits &= bits - 1)
-        take(block.first() + 64 * word + lowest_bit(bits));
+    return;
+  }
+  const u64* words = block.plane(0);
+  const u64 end = divide_up(block.count(), 64);
+  for (u64 word = 0; (word = cpu::next_nonzero(words, word, end)) < end; ++word) {
+    for (u64 bits = words[word]; bits != 0; bits &= bits - 1) {
+      const u64 cell = block.first() + 64 * word + lowest_bit(bits);
+      if (kind != kNonzero || cell > 0) terms.push_back(cell);
     }
   }
-
-  std::vector<u64> terms;
-
- private:
-  void take(u64 cell) {
-    if (kind_ != kNonzero || cell > 0) terms.push_back(cell);
-  }
-
-  Positions::Kind kind_;
-};
+}
 
 ListedTerms play(Positions source, u64 heaps, const TableOptions& options) {
   const AnyGame game = parse_any_game({std::string(source.game), source.kind == kMisere});
-  TermPicker picker(source.kind);
-  Report report = game.table({heaps}, source.kind == kFirstOfEachValue, options)
-                      .run([&](const CellBlock& block) { picker.add(block); });
-  return {std::move(picker.terms), std::move(report)};
+  ListedTerms found;
+  found.report =
+      game.table({heaps}, source.kind == kFirstOfEachValue, options)
+          .run([&](const CellBlock& block) { pick_terms(source.kind, block, found.terms); });
+  return found;
 }
 
 }  // namespace

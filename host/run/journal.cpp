@@ -22,8 +22,6 @@ void Archive::words(std::span<u64> values) {
   }
 }
 
-void Archive::one_word(u64& word) { words({restoring_ ? &word : &copies_.emplace_back(word), 1}); }
-
 void Archive::number(u128& value) {
   u64 low = low_word(value);
   u64 high = high_word(value);
@@ -60,14 +58,9 @@ Journal::Saving Journal::save_for_stop() {
   return stopped_ ? Saving::kDone : Saving::kNotPossibleYet;
 }
 
-Journal::Waiting::Waiting(Journal& of) : journal(of) {
-  const std::lock_guard lock(journal.saving_);
-  journal.waiting_ = true;
-}
-
-bool Journal::end_waiting() {
+bool Journal::set_waiting(bool waiting) {
   const std::lock_guard lock(saving_);
-  waiting_ = false;
+  waiting_ = waiting;
   return stopped_;
 }
 

@@ -43,13 +43,12 @@ class Archive {
   }
 
  private:
-  void one_word(u64& word);
   void number(u128& value);
 
   template <class Number>
   void number(Number& value) {
     u64 word = value;
-    one_word(word);
+    words({restoring_ ? &word : &copies_.emplace_back(word), 1});
     value = static_cast<Number>(word);
     require(value == word);
   }
@@ -77,10 +76,15 @@ class Journal {
   // that state, so that a stop does not have to wait for a long piece of work.
   template <class Work>
   auto wait_for(Work work) {
-    const Waiting waiting(*this);
-    auto result = work();
-    if (end_waiting()) throw Stopped();
-    return result;
+    set_waiting(true);
+    try {
+      auto result = work();
+      if (set_waiting(false)) throw Stopped();
+      return result;
+    } catch (...) {
+      set_waiting(false);
+      throw;
+    }
   }
 
   // Calls `take` for each line of output that was written before the job was resumed.
@@ -99,20 +103,11 @@ class Journal {
  private:
   friend class SavedState;
 
-  struct Waiting {
-    explicit Waiting(Journal& of);
-    Waiting(const Waiting&) = delete;
-    Waiting& operator=(const Waiting&) = delete;
-    ~Waiting() { journal.end_waiting(); }
-
-    Journal& journal;
-  };
-
   [[nodiscard]] virtual bool interval_has_passed() const = 0;
   virtual void store(const std::map<std::string, Archive>& state) = 0;
 
   void store_kept();
-  bool end_waiting();  // returns whether the job has been stopped meanwhile
+  bool set_waiting(bool waiting);  // returns whether the job has been stopped
 
   State restored_;
   std::map<std::string, std::function<void(Archive&)>> kept_;
