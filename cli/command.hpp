@@ -55,6 +55,11 @@ Command doctor_command();
 // Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.
 ExitCode dispatch(int argc, char** argv);
 
+// The manual page and the shell's completion are made from the commands themselves. The completion
+// is for bash, and for zsh after bashcompinit.
+std::string manual_page(const std::vector<Command>& commands);
+std::string completion_script(const std::vector<Command>& commands);
+
 // Writes to standard output, and checks that it could.
 ExitCode print(const std::string& text);
 

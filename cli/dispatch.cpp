@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.hpp"
-#include "cli/manual.hpp"
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"

@@ -1,7 +1,6 @@
-#include "cli/manual.hpp"
-
 #include <fmt/ranges.h>
 
+#include "cli/command.hpp"
 #include "host/base/format.hpp"
 #include "host/base/numbers.hpp"
 

@@ -10,7 +10,6 @@
 #include <thread>
 
 #include "cli/command.hpp"
-#include "host/base/allocators.hpp"
 #include "host/base/machine.hpp"
 #include "host/base/stopwatch.hpp"
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "host/api/call.hpp"
-#include "host/api/json.hpp"
 #include "host/base/machine.hpp"
 #include "host/identities/sweeps.hpp"
 

@@ -1,8 +1,7 @@
 // The JSON form of each result. Its keys and their order are part of nimbit's interface.
-#include "host/api/json.hpp"
-
 #include <nlohmann/json.hpp>
 
+#include "host/api/channel.hpp"
 #include "host/base/numbers.hpp"
 #include "host/include/nimbit/nimbit.hpp"
 

@@ -1,5 +1,4 @@
 #include "host/api/call.hpp"
-#include "host/api/json.hpp"
 #include "host/base/numbers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"

@@ -1,8 +1,7 @@
-#include "host/base/allocators.hpp"
-
 #include <cstdlib>
 
 #include "host/base/flint.hpp"
+#include "host/base/machine.hpp"
 
 namespace nimbit {
 namespace {

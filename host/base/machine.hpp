@@ -24,6 +24,11 @@ double usable_memory();
 // Throws a Refusal with the estimate, ending in `remedy`, unless `bytes` fit.
 void require_memory(double bytes, std::string_view what, std::string_view remedy);
 
+// GMP and FLINT abort the process when memory runs out, and no exception may pass through them.
+// This makes both call `handler` instead, which must not return. It affects the whole process, so
+// it is for a program's main function, and the library never calls it.
+void on_exhausted_number_memory(void (*handler)());
+
 std::string describe_seconds(double seconds);  // "0.25 s", "3 min 20 s", "2 h 5 min"
 
 std::string describe_bytes(double bytes);  // "1.5 GiB"

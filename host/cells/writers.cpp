@@ -4,7 +4,7 @@
 #include "host/base/machine.hpp"
 #include "host/cells/formats.hpp"
 #include "host/cells/picture.hpp"
-#include "host/io/text_pool.hpp"
+#include "host/io/text.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/table/block_totals.hpp"
 

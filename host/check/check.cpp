@@ -6,9 +6,7 @@
 
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
-#include "host/check/npy_check.hpp"
-#include "host/check/table_text_check.hpp"
-#include "host/check/terms_check.hpp"
+#include "host/check/forms.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
 #include "host/lattice/certificate.hpp"

@@ -1,4 +1,4 @@
-#include "host/check/npy_check.hpp"
+#include "host/check/forms.hpp"
 
 #include <fmt/ranges.h>
 

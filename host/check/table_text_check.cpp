@@ -1,4 +1,9 @@
-#include "host/check/table_text_check.hpp"
+// Checks a game's table in any of the text formats that `table` writes.
+//
+// Some files fit several formats: two columns may be a b-file, P-positions or a narrow grid. Each
+// format that fits is tried, and the file is right if it is right in one of them. Otherwise the
+// verdict is that of the format in which it stays right for longest.
+#include "host/check/forms.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +13,6 @@
 
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
-#include "host/check/terms_check.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 #include "kernels/base/window.hpp"

@@ -1,4 +1,4 @@
-#include "host/check/terms_check.hpp"
+#include "host/check/forms.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <mutex>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "kernels/base/integers.hpp"
 
@@ -34,6 +36,28 @@ class Text {
 
  private:
   fmt::memory_buffer buffer_;
+};
+
+// Keeps large buffers for their next use, since a fresh one costs a fault for each of its pages.
+class TextPool {
+ public:
+  Text take() {  // the buffer is empty
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return {};
+    Text text = std::move(spare_.back());
+    spare_.pop_back();
+    return text;
+  }
+
+  void give_back(Text text) {
+    text.commit(text.view().data());
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(std::move(text));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Text> spare_;
 };
 
 // Rows that are streamed to a caller travel in the place of text, as words in memory order.

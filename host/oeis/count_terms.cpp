@@ -1,4 +1,4 @@
-#include "host/oeis/count_terms.hpp"
+#include "host/oeis/sources.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "host/oeis/game_terms.hpp"
+#include "host/oeis/sources.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "host/oeis/wythoff_terms.hpp"
+#include "host/oeis/sources.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "host/base/stopwatch.hpp"
-#include "host/io/text_pool.hpp"
 #include "host/orbit/verify.hpp"
 #include "host/run/chunked_run.hpp"
 #include "host/run/pipeline.hpp"

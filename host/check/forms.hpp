@@ -1,0 +1,29 @@
+// A check for each form that a file of terms or cells may have. A sequence is checked in two passes
+// that each stream: the form of its terms, then every term.
+#pragma once
+
+#include "host/check/oeis_entry.hpp"
+#include "host/check/verdict.hpp"
+#include "host/io/file.hpp"
+
+namespace nimbit {
+
+// These three compare with the claim's game if it has one, else with a sequence of the catalogue.
+Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& options);
+
+// A list has one term on each line, or is an OEIS DATA line, with terms separated by commas.
+Verdict check_list(const File& file, const Claim& claim, const RunOptions& options);
+
+Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& claim,
+                    const RunOptions& options);
+
+// Checks a table that nimbit or NumPy saved. Refuses a claim that names no game. All cells before
+// the first that differs from the game's table are right, so that one is also the first that does
+// not follow from its options.
+Verdict check_npy(const File& file, const Claim& claim);
+
+// The claim has to name a game. `is_list` says that the file looks like a DATA line.
+Verdict check_table_text(const File& file, const Claim& claim, const RunOptions& options,
+                         bool is_list);
+
+}  // namespace nimbit
