@@ -4,7 +4,6 @@
 
 #include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
-#include "host/cells/picture.hpp"
 #include "host/cells/writers.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/subtraction/star.hpp"

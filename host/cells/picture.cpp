@@ -1,10 +1,9 @@
-#include "host/cells/picture.hpp"
-
+// Draws tables of one or two dimensions.
 #include <algorithm>
 #include <cmath>
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
+#include "host/cells/writers.hpp"
 #include "host/io/picture.hpp"
 #include "host/run/thread_pool.hpp"
 #include "kernels/table/block_totals.hpp"

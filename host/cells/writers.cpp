@@ -3,7 +3,6 @@
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "host/cells/formats.hpp"
-#include "host/cells/picture.hpp"
 #include "host/io/text.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/table/block_totals.hpp"

@@ -2,8 +2,8 @@
 // that each stream: the form of its terms, then every term.
 #pragma once
 
+#include "host/check/check.hpp"
 #include "host/check/oeis_entry.hpp"
-#include "host/check/verdict.hpp"
 #include "host/io/file.hpp"
 
 namespace nimbit {
@@ -25,5 +25,15 @@ Verdict check_npy(const File& file, const Claim& claim);
 // The claim has to name a game. `is_list` says that the file looks like a DATA line.
 Verdict check_table_text(const File& file, const Claim& claim, const RunOptions& options,
                          bool is_list);
+
+// Runs a computation that calls add_difference() where the file differs, and keeps its report.
+void run_comparison(Verdict& verdict, const std::function<Report()>& compute);
+
+// Ends that computation, unless the claim asks for all differences.
+void add_difference(Verdict& verdict, const Claim& claim, Difference difference);
+
+// The same, for a cell of a table. `place` is the file's name, with its line if it has lines.
+void add_cell(Verdict& verdict, const Claim& claim, const std::string& place,
+              const std::vector<u64>& sizes, u64 cell, Difference difference);
 
 }  // namespace nimbit

@@ -1,11 +1,10 @@
-#include "host/check/verdict.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <bit>
 
 #include "host/base/machine.hpp"
+#include "host/check/forms.hpp"
 
 namespace nimbit {
 namespace {
