@@ -30,7 +30,8 @@ Invocation::Invocation(const CommonArguments& arguments)
   settings_.on_news = std::bind_front(&Invocation::note, this);
 }
 
-void Invocation::open(std::string_view what) {
+Invocation::Invocation(const CommonArguments& arguments, std::string_view what)
+    : Invocation(arguments) {
   json_ = destination_.wants_json(what);
   destination_.open(settings_);
 }

@@ -13,13 +13,13 @@ class Invocation {
  public:
   explicit Invocation(const CommonArguments& arguments);
 
+  // Also opens the destination, for a result that the command prints itself, named by `what`.
+  Invocation(const CommonArguments& arguments, std::string_view what);
+
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] Destination& destination() { return destination_; }
 
-  // Opens the destination for a result that the command prints itself, named by `what`.
-  void open(std::string_view what);
-
-  // Writes such a result as text or as JSON, and finishes.
+  // Writes the result as text or as JSON, and finishes.
   template <class Result, class AsText>
   ExitCode answer(const Result& result, AsText as_text) {
     end_budget();

@@ -22,8 +22,7 @@ ExitCode run(const JobArguments<Check>& arguments) {
   if (!game.rules && (job.grundy || game.misere || game.defeated || game.max_heap))
     throw Refusal("--grundy, --misere, --defeated and --max-heap describe a game",
                   "give it with --game");
-  Invocation invocation(arguments.common);
-  invocation.open("a verdict");
+  Invocation invocation(arguments.common, "a verdict");
   Verdict verdict = check(job, invocation.settings());
   verdict.text = spell_options(verdict.text);
   invocation.answer(verdict, as_text);

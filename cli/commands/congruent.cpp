@@ -15,8 +15,7 @@ std::string as_text(const Congruence& found) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  Invocation invocation(arguments.common);
-  invocation.open("a congruence");
+  Invocation invocation(arguments.common, "a congruence");
   return invocation.search(
       arguments.budget, R"({"congruent":null,"witness":null})", [&](double seconds) {
         return invocation.answer(prove_congruence(arguments.game.game(), arguments.p, arguments.q,

@@ -17,8 +17,7 @@ std::string as_text(const Period& found) {
 
 ExitCode run(const Arguments& arguments) {
   const auto values = arguments.grundy ? Table::Values::kGrundy : Table::Values::kOutcomes;
-  Invocation invocation(arguments.common);
-  invocation.open("a period");
+  Invocation invocation(arguments.common, "a period");
   return invocation.search(
       arguments.budget, R"({"period":null,"preperiod":null,"proved":false})", [&](double seconds) {
         return invocation.answer(

@@ -17,8 +17,7 @@ ExitCode run(const Arguments& arguments) {
                        game.misere ? "" : "grundy " + found.grundy.value_or("unknown") + '\n',
                        found.after.empty() ? "none" : fmt::to_string(fmt::join(found.after, " ")));
   };
-  Invocation invocation(arguments.common);
-  invocation.open("a solution");
+  Invocation invocation(arguments.common, "a solution");
   return invocation.search(
       arguments.budget, R"({"outcome":null,"grundy":null,"after":null})", [&](double seconds) {
         return invocation.answer(solve(game, arguments.positions, seconds, invocation.settings()),

@@ -11,8 +11,7 @@ constexpr std::string_view kNoStrategy =
 ExitCode run(const SearchArguments& arguments) {
   CommonArguments shown = arguments.common;
   shown.to = {.format = shown.to.format};
-  Invocation invocation(shown);
-  invocation.open("a strategy");
+  Invocation invocation(shown, "a strategy");
   const Option& path = arguments.common.to.output;
   const bool prints = path.value_or("") == "-";
   Destination file({.output = path, .force = arguments.common.to.force});

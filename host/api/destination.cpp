@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "host/api/channel.hpp"
@@ -22,10 +21,6 @@ std::string path_of(const Destination::Options& options, Part part) {
 
 std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
-}
-
-bool is_among(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, " "), word) > 0;
 }
 
 }  // namespace

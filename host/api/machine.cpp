@@ -19,8 +19,7 @@ void expect(const char* what, const mpz_class& found, u64 published) {
 
 // The fast back ends are compared with the reference, and the reference with what is published.
 void test_reference() {
-  RunOptions run;
-  run.backend = Backend::kReference;
+  const RunOptions run{.backend = Backend::kReference};
   const auto of_m = [&](u64 m, const char* stat) {
     return summarise_sweep({{m, 1}, parse_stats(stat), false}, {run}).summary.totals[0].sum;
   };

@@ -223,6 +223,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   }
 }
 
+bool is_among(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, " "), word) > 0;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   std::string shown(text.substr(0, kLongest));

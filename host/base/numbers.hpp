@@ -60,6 +60,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 inline bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
 bool has_digit(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+bool is_among(std::string_view word, std::string_view words);  // which are separated by spaces
 
 // The text as a one-line message can show it: quoted, shortened, and free of control characters.
 std::string in_quotes(std::string_view text);

@@ -252,8 +252,7 @@ CensusResult run_census(const CensusJob& job, const CensusOptions& options,
 
 void self_test_census(bool grundy, bool misere, Backend backend) {
   // The budget is small, so that games pass from one round to the next, and on to the host.
-  CensusOptions options{.run = {}, .tiling = {.first_budget = 3}};
-  options.run.verify = Verify::kFull;
+  const CensusOptions options{.run = {.verify = Verify::kFull}, .tiling = {.first_budget = 3}};
   const auto test = [&](u64 first, u32 moves) {
     census_on({backend, backend}, {{first, 300}, moves, grundy, misere}, options, nullptr);
   };

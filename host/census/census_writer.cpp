@@ -88,9 +88,8 @@ Report write_census(const CensusJob& job, const CensusOptions& options, Format f
   if (!records) {
     output.require_space(writer.least_row_bytes() * static_cast<double>(job.ranks.count));
   }
-  const CensusSink sink{
-      [&](u64 first, std::span<const Cycle> rows, Text& text) { writer.write(first, rows, text); },
-      output, records, csv ? kCensusCsvHeader : ""};
+  const CensusSink sink{std::bind_front(&RowWriter::write, &writer), output, records,
+                        csv ? kCensusCsvHeader : ""};
   return run_census(job, options, &sink).report;
 }
 

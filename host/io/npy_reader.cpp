@@ -28,13 +28,10 @@ class Dictionary {
   [[nodiscard]] NpyType type() const {
     const std::string_view value = after("descr");
     const std::string_view code = value.substr(1, value.find_first_of("'\"", 1) - 1);
-    const auto is_one_of = [](std::string_view list, std::string_view word) {
-      return std::ranges::count(split(list, " "), word) > 0;
-    };
     // Writers other than NumPy often leave out the byte order.
-    std::string_view kind = code.substr(is_one_of("< > | =", code.substr(0, 1)) ? 1 : 0);
+    std::string_view kind = code.substr(is_among(code.substr(0, 1), "< > | =") ? 1 : 0);
     if (kind == "?") kind = "b1";
-    if (!is_one_of("b1 u1 u2 u4 u8 i1 i2 i4 i8 f4 f8", kind)) {
+    if (!is_among(kind, "b1 u1 u2 u4 u8 i1 i2 i4 i8 f4 f8")) {
       throw Refusal(fmt::format("{} holds items of type {}", name_, in_quotes(code)),
                     "save it with an integer type or bool");
     }

@@ -81,7 +81,9 @@ class SweepSubject {
 
   [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
                                                     bool for_cross_check) const {
-    SweepTiling tiling = for_cross_check ? cross_tiling(job_) : options_.tiling;
+    // The cross-check's edges differ from those of any default tiling, so a bug at an edge shows.
+    const SweepTiling cross{.segment = job_.full_only ? 100'003U : 5003U, .stretch = 1531};
+    SweepTiling tiling = for_cross_check ? cross : options_.tiling;
     tiling.chunk = chunk;
     tiling.walk_threads = walk_threads_;
     return backend == Backend::kCuda ? cuda::make_sweep_backend(job_, tiling, engines)
@@ -222,8 +224,7 @@ SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const
 }
 
 void self_test_sweep(const SweepJob& job, Backend backend) {
-  SweepOptions options;
-  options.run.verify = Verify::kFull;
+  const SweepOptions options{.run = {.verify = Verify::kFull}};
   const auto test = [&](Window window, const std::vector<Stat>& stats) {
     sweep_on({backend, backend}, {window, stats, job.full_only}, options, nullptr);
   };

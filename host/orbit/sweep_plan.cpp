@@ -44,8 +44,4 @@ u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers) {
   return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
 }
 
-SweepTiling cross_tiling(const SweepJob& job) {
-  return {.segment = job.full_only ? 100'003U : 5003U, .stretch = 1531};
-}
-
 }  // namespace nimbit

@@ -25,7 +25,4 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
 // The most values of m in a chunk that the host's memory allows.
 u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers);
 
-// A tiling whose edges differ from those of any default one, so that a bug at an edge shows.
-SweepTiling cross_tiling(const SweepJob& job);
-
 }  // namespace nimbit

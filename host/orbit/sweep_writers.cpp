@@ -1,7 +1,5 @@
 #include "host/orbit/sweep_writers.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "host/base/errors.hpp"
@@ -108,9 +106,9 @@ Report write_sweep(const SweepJob& job, const SweepOptions& options, Format form
 }
 
 std::string csv_header(const SweepJob& job) {
-  std::vector<std::string> names{"m"};
-  for (const Stat stat : job.stats) names.push_back(name_of(stat));
-  return fmt::format("{}\n", fmt::join(names, ","));
+  std::string header = "m";
+  for (const Stat stat : job.stats) header += ',' + name_of(stat);
+  return header + '\n';
 }
 
 void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {

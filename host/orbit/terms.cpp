@@ -38,19 +38,19 @@ Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& opt
     Archive::require(done <= indices.count);
   });
   const Window rest{indices.first + done, indices.count - done};
-  const u64 count = rest.count;
   // There is no kernel to test, but asking for a device that is not there is still an error.
   const bool by_reference = choose_backend(options, {}).main == Backend::kReference;
   // A step of the reference costs less than printing a term, so even a sample checks every term.
   const bool verify = options.verify != Verify::kOff;
   const double digits = std::max(digits_in_range(m, m) - 2, 1.0);
   output.require_space(static_cast<double>(indices.count) * (digits + 1));
-  options.expect_work(count);
+  options.expect_work(rest.count);
   if (style == TermStyle::kCsv) output.write("n,term\n");
-  const auto shape = PipelineShape::independent(divide_up(count, kPieceTerms), options.threads);
+  const auto shape =
+      PipelineShape::independent(divide_up(rest.count, kPieceTerms), options.threads);
   Pipeline<Text> pipeline(shape, [&](const Task& task) {
     const u64 first = rest.first + task.index * kPieceTerms;
-    const u64 length = std::min(kPieceTerms, count - task.index * kPieceTerms);
+    const u64 length = std::min(kPieceTerms, rest.count - task.index * kPieceTerms);
     Text text;
     char* out = text.room(length * 2 * kNumberWidth + 1);
     u64 term = orbit_term(m, first);
@@ -74,8 +74,8 @@ Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& opt
   report.backend = by_reference ? Backend::kReference : Backend::kCpu;
   report.remark = options.backend == Backend::kCuda ? "one orbit is walked on the host" : "";
   report.threads = std::max(shape.workers, 1U);
-  report.computed = count;
-  report.verified = verify || by_reference ? count : 0;
+  report.computed = rest.count;
+  report.verified = verify || by_reference ? rest.count : 0;
   return report;
 }
 
