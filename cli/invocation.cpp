@@ -4,7 +4,6 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
-#include "host/base/stopwatch.hpp"
 
 namespace nimbit::cli {
 namespace {

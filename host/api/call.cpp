@@ -6,7 +6,6 @@
 #include <random>
 
 #include "host/base/machine.hpp"
-#include "host/base/numbers.hpp"
 #include "kernels/base/simd.hpp"
 
 namespace nimbit {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <string>
 
 #include "host/base/errors.hpp"
 #include "host/base/long_numbers.hpp"

@@ -2,9 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <bit>
-#include <cstring>
-
 #include "host/io/npy.hpp"
 
 namespace nimbit {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 

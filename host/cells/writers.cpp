@@ -1,6 +1,5 @@
 #include "host/cells/writers.hpp"
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "host/cells/formats.hpp"
 #include "host/io/text.hpp"

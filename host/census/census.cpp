@@ -1,15 +1,9 @@
 #include "host/census/census.hpp"
 
-#include <optional>
-
-#include "host/base/errors.hpp"
-#include "host/base/stopwatch.hpp"
 #include "host/census/verify.hpp"
 #include "host/run/chunked_run.hpp"
-#include "host/run/pipeline.hpp"
 #include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"
-#include "kernels/device/devices.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,6 +1,5 @@
 #include "host/census/census_writer.hpp"
 
-#include "host/base/errors.hpp"
 #include "kernels/census/move_sets.hpp"
 
 namespace nimbit {

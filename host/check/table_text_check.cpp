@@ -14,7 +14,6 @@
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/bfile_reader.hpp"
-#include "host/subtraction/rules/move_set.hpp"
 #include "kernels/base/window.hpp"
 
 namespace nimbit {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/base/numbers.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/line_splitter.hpp"

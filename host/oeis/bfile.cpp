@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "host/base/errors.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/any_game.hpp"
 #include "host/oeis/sources.hpp"

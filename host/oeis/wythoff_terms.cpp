@@ -6,7 +6,6 @@
 #include "host/io/text.hpp"
 #include "host/reference/wythoff.hpp"
 #include "host/run/backend.hpp"
-#include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,13 +1,8 @@
 #include "host/orbit/sweep.hpp"
 
-#include <optional>
-
-#include "host/base/stopwatch.hpp"
 #include "host/orbit/verify.hpp"
 #include "host/run/chunked_run.hpp"
-#include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
-#include "kernels/device/devices.hpp"
 #include "kernels/orbit/cpu/sweep.hpp"
 
 namespace nimbit {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "host/base/errors.hpp"
 #include "host/io/counting_text.hpp"
 #include "host/io/picture.hpp"
 #include "host/orbit/stat_names.hpp"

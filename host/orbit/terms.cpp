@@ -1,11 +1,9 @@
 #include "host/orbit/terms.hpp"
 
-#include "host/base/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/reference/orbit.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
-#include "kernels/orbit/statistics.hpp"
 
 namespace nimbit {
 namespace {

@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "host/base/errors.hpp"
-#include "host/base/stopwatch.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_plan.hpp"
 #include "host/reference/orbit.hpp"

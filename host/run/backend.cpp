@@ -6,9 +6,7 @@
 #include <cmath>
 #include <future>
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
-#include "host/base/stopwatch.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit {

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "host/base/errors.hpp"
-
 namespace nimbit {
 
 void Archive::require(bool suits) {

@@ -2,9 +2,7 @@
 // of the shard format.
 #pragma once
 
-#include <algorithm>
 #include <string_view>
-#include <vector>
 
 #include "kernels/base/window.hpp"
 

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/file.hpp"
 #include "host/store/record.hpp"

@@ -3,10 +3,6 @@
 #include <fmt/ranges.h>
 #include <gmpxx.h>
 
-#include <algorithm>
-
-#include "host/base/errors.hpp"
-#include "host/base/numbers.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/io/text.hpp"
 

@@ -9,13 +9,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <random>
 #include <thread>
 
-#include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/store/record.hpp"

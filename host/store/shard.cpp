@@ -2,13 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "host/base/errors.hpp"
-#include "host/base/numbers.hpp"
-#include "host/io/checksum.hpp"
-#include "host/io/file.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {
