@@ -35,4 +35,4 @@ set_tests_properties(test_emulated_tsan_blocks PROPERTIES
 
 # The whole program on the emulated device.
 add_executable(nimbit_emulated)
-target_link_libraries(nimbit_emulated PRIVATE nimbit_cli nimbit_host cuda_emulated)
+target_link_libraries(nimbit_emulated PRIVATE nimbit_cli nimbit_api nimbit_host cuda_emulated)

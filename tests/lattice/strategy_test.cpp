@@ -15,7 +15,7 @@ namespace {
 using namespace lattice;
 
 Certificate proved(const nimbit::Game& text) {
-  const Game game = parse_any_game(text).as_lattice();
+  const lattice::Game game = parse_any_game(text).as_lattice();
   return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
 }
 
@@ -91,7 +91,7 @@ class Series {
 
 // Returns the number of P-positions.
 u64 expect_right_in(const Certificate& found, const Vec& sizes) {
-  const Game& game = found.game;
+  const lattice::Game& game = found.game;
   reference::LatticeGame reference(game.rules, game.defeated, game.misere, false);
   const auto series =
       found.strata ? Series(generating_function(*found.strata), sizes).sum() : Series::Terms();
@@ -122,12 +122,12 @@ TEST(Strategy, NimWithHeapsOfUpToTwo) {
 
 // From Plambeck and Siegel, "Misere quotients for impartial games".
 TEST(Strategy, KnownMisereQuotients) {
-  for (const auto& [game, heap, order, p_classes] : {std::tuple{"octal:0.3333", "1", 2U, 1U},
-                                                     {"octal:0.3333", "2", 6U, 2U},
-                                                     {"octal:0.3333", "3", 6U, 2U},
-                                                     {"octal:0.3333", "4", 10U, 2U},
-                                                     {"kayles", "5", 12U, 3U},
-                                                     {"octal:0.123", "6", 6U, 2U}}) {
+  for (const auto& [game, heap, order, p_classes] : {std::tuple{"octal:0.3333", 1U, 2U, 1U},
+                                                     {"octal:0.3333", 2U, 6U, 2U},
+                                                     {"octal:0.3333", 3U, 6U, 2U},
+                                                     {"octal:0.3333", 4U, 10U, 2U},
+                                                     {"kayles", 5U, 12U, 3U},
+                                                     {"octal:0.123", 6U, 6U, 2U}}) {
     EXPECT_TRUE(proved({game, true, {}, heap}).quotient == (Quotient{order, p_classes}))
         << game << ' ' << heap;
   }
@@ -156,7 +156,7 @@ TEST(Strategy, AGameWithAnInfiniteQuotient) {
 }
 
 TEST(Strategy, ARuleWithTwoPositiveEntriesIsNotSquarefree) {
-  const Game game = parse_any_game({"(1,0,0) (0,1,0) (0,0,1) (1,1,0)"}).as_lattice();
+  const lattice::Game game = parse_any_game({"(1,0,0) (0,1,0) (0,0,1) (1,1,0)"}).as_lattice();
   const Strategy strategy = find_strategy(game, Deadline(600)).proved.value();
   EXPECT_FALSE(game.is_squarefree());
   EXPECT_TRUE(is_p_position(strategy, {1, 0, 1}));
@@ -167,7 +167,7 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
   Random random;
   std::array<u64, 3> by_method{};
   for (u64 found = 0; found < rounds(300);) {
-    const Game game = random_lattice_game(random);
+    const lattice::Game game = random_lattice_game(random);
     Search search = find_strategy(game, Deadline(0.3));
     // The reference is too slow to go well outside a large table.
     if (!search.proved || volume(search.table) > 10'000) continue;
@@ -184,16 +184,16 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
 }
 
 TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
-  const auto expect_refuted = [](const Game& game, const Strategy& changed) {
+  const auto expect_refuted = [](const lattice::Game& game, const lattice::Strategy& changed) {
     EXPECT_TRUE(prove(game, changed, Deadline()).failure);
   };
-  const Certificate periodic = proved({"kayles", true, {}, "4"});
+  const Certificate periodic = proved({"kayles", true, {}, 4});
   for (std::size_t cell = 0; cell < std::get<Folding>(periodic.strategy).cells.size(); ++cell) {
     Folding changed = std::get<Folding>(periodic.strategy);
     changed.cells[cell] = p_if(changed.cells[cell] == Outcome::kN);
     expect_refuted(periodic.game, changed);
   }
-  const Certificate squarefree = proved({"kayles", false, {}, "9"});
+  const Certificate squarefree = proved({"kayles", false, {}, 9});
   for (std::size_t heap = 0; heap < 9; ++heap) {
     NimValues changed = std::get<NimValues>(squarefree.strategy);
     changed.values[heap] ^= 1;
@@ -215,7 +215,7 @@ TEST(Congruence, AWitnessIsRealAndItsAbsenceIsToo) {
   Random random;
   std::array<u64, 2> verdicts{};
   for (u64 round = 0; round < rounds(150); ++round) {
-    const Game game = random_lattice_game(random);
+    const lattice::Game game = random_lattice_game(random);
     const auto strategy = find_strategy(game, Deadline(0.1)).proved;
     if (!strategy) continue;
     reference::LatticeGame reference(game.rules, game.defeated, game.misere, false);

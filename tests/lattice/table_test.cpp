@@ -15,7 +15,7 @@ using namespace lattice;
 TEST(LatticeTable, RandomGamesAreRightUpToTheEdges) {
   Random random;
   for (u64 round = 0; round < rounds(200); ++round) {
-    const Game game = random_lattice_game(random);
+    const lattice::Game game = random_lattice_game(random);
     const bool grundy = game.defeated.empty() && random.coin();
     std::vector<u64> sizes(game.dimensions);
     for (u64& size : sizes) size = random.any_size(game.dimensions > 2 ? 6 : 50);
@@ -47,7 +47,7 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
 }
 
 TEST(LatticeTable, TheReferenceFindsAWrongRule) {
-  const Game game = make_game(2, {{1, 0}, {-1, 2}}, {}, false);
+  const lattice::Game game = make_game(2, {{1, 0}, {-1, 2}}, {}, false);
   Evaluator wrong(make_game(2, {{1, 0}, {0, 1}}, {}, false), reach_from(game, {900, 400}), false);
   for (Vec x(2); advance(x, {400, 400});) wrong.table_cell(x);
   EXPECT_THROW(verify_cells(game, wrong, false, {400, 400}, {}), Mismatch);

@@ -14,7 +14,7 @@ using solver::Method;
 // Returns how many methods answered.
 u64 expect_all_methods_agree(const nimbit::Game& text, const std::vector<std::string>& words) {
   SCOPED_TRACE(
-      fmt::format("{} {} {}", text.game, fmt::join(words, " "), text.misere ? "--misere" : ""));
+      fmt::format("{} {} {}", text.rules, fmt::join(words, " "), text.misere ? "--misere" : ""));
   solver::Problem problem;
   const solver::Solver all = solver::solver_for(parse_any_game(text), words, problem);
   solver::Problem slowly = problem;
@@ -60,9 +60,9 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
       {.text = {"grundy"}, .entries = 1, .most_entry = 80, .has_misere = false},
       {.text = {"(1,0) (0,1) (-1,1)"}, .entries = 2, .most_entry = 6},
       {.text = {"(2,0) (-1,1)"}, .entries = 2, .most_entry = 5},
-      {.text = {.game = "kayles", .max_heap = "5"}, .entries = 1, .most_entry = 5},
-      {.text = {.game = "octal:.07", .max_heap = "4"}, .entries = 4, .most_entry = 2},
-      {.text = {.game = "mark:2", .max_heap = "6"}, .entries = 1, .most_entry = 6}};
+      {.text = {.rules = "kayles", .max_heap = 5}, .entries = 1, .most_entry = 5},
+      {.text = {.rules = "octal:.07", .max_heap = 4}, .entries = 4, .most_entry = 2},
+      {.text = {.rules = "mark:2", .max_heap = 6}, .entries = 1, .most_entry = 6}};
   Random random;
   for (Case chosen : cases) {
     for (u64 round = 0; round < rounds(16); ++round) {
@@ -77,7 +77,7 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
                                         : chosen.most_entry);
         word = fmt::to_string(fmt::join(entries, ","));
       }
-      EXPECT_GT(expect_all_methods_agree(chosen.text, words), 0) << chosen.text.game;
+      EXPECT_GT(expect_all_methods_agree(chosen.text, words), 0) << chosen.text.rules;
     }
   }
 }

@@ -7,7 +7,7 @@
 
 namespace nimbit::test {
 
-Outcome Shell::run(const std::string& command) const {
+Exit Shell::run(const std::string& command) const {
   const ScratchFolder streams;
   const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   write_file(streams.path("script"), "PATH='" + programs + "':$PATH\ncd '" + path() +

@@ -76,7 +76,7 @@ MoveSet one_heap(const Polynomial& polynomial, u64 divisor = 1) {
 
 }  // namespace
 
-bool is_among(std::string_view word, std::string_view names) {
+bool is_listed(std::string_view word, std::string_view names) {
   const auto stem = [](std::string_view name) { return name.substr(0, name.find(':')); };
   return std::ranges::count(split(names, ","), stem(word), stem) > 0;
 }
@@ -85,7 +85,7 @@ bool mentions_a_game(std::string_view text) {
   const std::string lower = lower_case(text);
   return lower.find_first_not_of("k,*+() ") == std::string::npos ||
          std::ranges::any_of(split(lower, " \t,;\"()"), [](std::string_view word) {
-           return is_among(word, kSubtractionGameNames) || is_among(word, kOtherGameNames);
+           return is_listed(word, kSubtractionGameNames) || is_among(word, kOtherGameNames);
          });
 }
 

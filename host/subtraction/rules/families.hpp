@@ -17,7 +17,7 @@ inline constexpr std::string_view kOtherGameNames =
     "mark:T, octal:CODE, kayles, dawson-chess, dawson-kayles, grundy, fink";
 
 // Whether the word, up to any colon, is in one of these two lists.
-bool is_among(std::string_view word, std::string_view names);
+bool is_listed(std::string_view word, std::string_view names);
 
 // Whether some word of the text names a game, or the text is a family such as "k" or "k,k".
 bool mentions_a_game(std::string_view text);

@@ -70,7 +70,7 @@ std::string tidy(std::string_view text) {
 }
 
 [[noreturn]] void refuse_word(std::string_view game, std::string_view word, bool others_known) {
-  if (is_among(word, kOtherGameNames)) {
+  if (is_listed(word, kOtherGameNames)) {
     refuse(game, fmt::format("names {}, which is not a subtraction game{}", word,
                              others_known ? ", and cannot be mixed with other moves"
                                           : "; this command takes only those"));
