@@ -99,6 +99,9 @@ add_library(nimbit_host STATIC
   store/record.cpp
   store/resumable_file.cpp
   store/shard.cpp
+  subtraction/blocks/cursor.cpp
+  subtraction/blocks/leaf.cpp
+  subtraction/blocks/tree.cpp
   subtraction/fill/band_source.cpp
   subtraction/fill/cell_sample.cpp
   subtraction/fill/method.cpp
