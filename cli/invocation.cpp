@@ -1,8 +1,6 @@
 #include "cli/invocation.hpp"
 
-#include <condition_variable>
-
-#include "host/base/errors.hpp"
+#include "host/base/deadline.hpp"
 #include "host/base/numbers.hpp"
 
 namespace nimbit::cli {
@@ -57,18 +55,12 @@ void Invocation::give_up(const std::string& reason, std::string_view undecided, 
 ExitCode Invocation::search(const Option& budget, std::string_view undecided,
                             const std::function<ExitCode(double)>& work) {
   constexpr double kGraceSeconds = 0.6;
-  constexpr double kLongestWait = 1e9;
   const double seconds = parse_seconds(budget.value_or("30"), "--budget");
   const Stopwatch stopwatch;
   // The progress of a search's tables says nothing of when it will end.
   if (!display_.on_terminal()) display_.end();
   watchdog_ = std::jthread([=, this](const std::stop_token& stop) {
-    const std::chrono::duration<double> wait(std::min(seconds + kGraceSeconds, kLongestWait));
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    if (std::condition_variable_any().wait_for(lock, stop, wait,
-                                               [&] { return stop.stop_requested(); }))
-      return;
+    if (!sleep_unless_stopped(seconds + kGraceSeconds, stop)) return;
     try {
       give_up("time ran out; raise --budget", undecided, stopwatch.seconds());
       exit_at_once(kUndecided);

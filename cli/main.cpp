@@ -23,6 +23,8 @@ int run(int argc, char** argv) {
     exit_after_saving();
   } catch (const Mismatch& error) {
     return report(kWrongValue, std::string("verification failed: ") + error.what());
+  } catch (const Undecided& error) {
+    return report(kUndecided, std::string("undecided: ") + error.what());
   } catch (const Error& error) {
     return report(static_cast<int>(error.kind()), error.what());
   } catch (const std::bad_alloc&) {

@@ -16,8 +16,10 @@ add_library(nimbit_host STATIC
   base/machine.cpp
   base/numbers.cpp
   cells/box.cpp
+  cells/cut.cpp
   cells/formats.cpp
   cells/picture.cpp
+  cells/selection.cpp
   cells/stream.cpp
   cells/view.cpp
   cells/writers.cpp
@@ -85,6 +87,7 @@ add_library(nimbit_host STATIC
   run/journal.cpp
   run/part.cpp
   run/thread_pool.cpp
+  solve/by_blocks.cpp
   solve/heap_solver.cpp
   solve/lattice_solver.cpp
   solve/lattice_sums.cpp
@@ -101,7 +104,12 @@ add_library(nimbit_host STATIC
   store/shard.cpp
   subtraction/blocks/cursor.cpp
   subtraction/blocks/leaf.cpp
+  subtraction/blocks/means.cpp
+  subtraction/blocks/regions.cpp
+  subtraction/blocks/table.cpp
   subtraction/blocks/tree.cpp
+  subtraction/blocks/verify.cpp
+  subtraction/choice.cpp
   subtraction/fill/band_source.cpp
   subtraction/fill/cell_sample.cpp
   subtraction/fill/method.cpp
@@ -145,7 +153,8 @@ add_library(nimbit_api OBJECT
   api/solve.cpp
   api/star.cpp
   api/strategy.cpp
-  api/table.cpp)
+  api/table.cpp
+  api/table_job.cpp)
 target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -83,6 +83,7 @@ add_test_program(test_host
     io/text_test.cpp
     orbit/faults_test.cpp
     reference/reference_test.cpp
+    subtraction/blocks_test.cpp
     subtraction/faults_test.cpp
     subtraction/period_test.cpp
   LIBRARIES agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
@@ -129,6 +130,7 @@ add_test_program(test_cli
     solve/cli_test.cpp
     store/resume_cli_test.cpp
     store/shard_cli_test.cpp
+    subtraction/blocks_cli_test.cpp
     subtraction/games_cli_test.cpp
     subtraction/period_cli_test.cpp
     subtraction/star_cli_test.cpp

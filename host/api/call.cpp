@@ -51,6 +51,7 @@ Call::Call(Settings settings, std::string unit)
   check_not_stopped(settings_.stop);
   options_.warn = [this](const std::string& text) {
     const std::lock_guard lock(speaking_);
+    if (std::ranges::count(warnings_, text) > 0) return;
     warnings_.push_back(text);
     if (settings_.on_warning) settings_.on_warning(text);
   };
@@ -83,6 +84,26 @@ Deadline Call::deadline(double budget_seconds) const {
   return options_.deadline(budget_seconds);
 }
 
+void Call::give_up_after(double seconds) {
+  std::stop_source source;
+  relay_.emplace(std::exchange(options_.stop, source.get_token()),
+                 [source]() mutable { source.request_stop(); });
+  timer_ = std::jthread([=, this](const std::stop_token& ended) mutable {
+    if (!sleep_unless_stopped(seconds, ended)) return;
+    given_up_ = true;
+    source.request_stop();
+  });
+}
+
+void Call::throw_if_given_up() const {
+  if (!given_up_ || settings_.stop.stop_requested()) return;
+  const u64 total = work_.total;
+  throw Undecided(total == 0 ? "the time allowed ran out"
+                             : fmt::format("the time allowed ran out after {} of {} {}",
+                                           work_.done.load(), total, unit_),
+                  "raise `budget`");
+}
+
 AnyGame Call::parse(const Game& game) const { return parse_any_game(game, options_.warn); }
 
 void Call::tell(const std::string& news) {
@@ -102,7 +123,8 @@ Output& Call::open(Destination& destination, const std::optional<LongJob>& job) 
 
 Report Call::complete(Report report, const std::vector<std::string>& notes) {
   const std::lock_guard lock(speaking_);
-  report.unit = unit_;
+  if (report.unit.empty()) report.unit = unit_;
+  if (report.method.empty()) report.method = method_;
   report.verify = options_.verify;
   report.seconds = stopwatch_.seconds();
   report.resumed = channel_ != nullptr && channel_->resumed();
@@ -144,7 +166,8 @@ std::string to_string(Wide number) { return fmt::to_string(number); }
 
 std::string to_string(const Report& report) {
   if (report.already_done) return "an earlier run has finished this job, and its file is whole";
-  const std::string remark = report.remark.empty() ? "" : "; " + report.remark;
+  std::string remark = report.remark.empty() ? "" : "; " + report.remark;
+  if (!report.method.empty()) remark += "; method " + report.method;
   if (report.computed == 0) return describe_seconds(report.seconds) + remark;
   std::string place = name_of(report.backend);
   if (report.backend == Backend::kCuda && report.devices > 1)

@@ -22,6 +22,11 @@ class Call {
   [[nodiscard]] Deadline deadline(double budget_seconds) const;
   [[nodiscard]] AnyGame parse(const Game& game) const;
   void tell(const std::string& news);
+  void name_method(std::string method) { method_ = std::move(method); }
+
+  // Stops the job after so long, if it is called before open(). make_call() then throws Undecided.
+  void give_up_after(double seconds);
+  void throw_if_given_up() const;
 
   // The destination is closed when the call ends. Throws AlreadyDone.
   Output& open(Destination& destination, const std::optional<LongJob>& job = {});
@@ -48,6 +53,7 @@ class Call {
 
   Settings settings_;
   std::string unit_;
+  std::string method_;
   Stopwatch stopwatch_;
   WorkCounter work_;
   RunOptions options_;
@@ -55,6 +61,9 @@ class Call {
   std::vector<std::string> warnings_;
   Destination::Channel* channel_ = nullptr;
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;
+  std::optional<std::stop_callback<std::function<void()>>> relay_;  // of the caller's stop
+  std::atomic<bool> given_up_ = false;
+  std::jthread timer_;
   std::jthread watcher_;
 };
 
@@ -83,6 +92,9 @@ auto make_call(const Settings& settings, std::string unit, Work work) {
   } catch (const AlreadyDone&) {
     if constexpr (std::is_same_v<decltype(work(call)), Report>)
       return call.complete({.already_done = true});
+    throw;
+  } catch (const Stopped&) {
+    call.throw_if_given_up();
     throw;
   } catch (const Error&) {
     throw;

@@ -55,6 +55,8 @@ std::optional<Format> Destination::Channel::format() const {
 }
 
 void Destination::Channel::open(Verify verify, Warn warn, const std::optional<LongJob>& job) {
+  // The reader of a pipe would take a closing for the end, so a stream that is open stays so.
+  auto stream = std::move(stream_);
   close();
   warn_ = std::move(warn);
   ResumableFile::Request request{
@@ -73,6 +75,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
                                 options.shard ? "shard" : "checkpoint-every"),
                     "give one with `output`");
     }
+    stream_ = std::move(stream);
     if (options.take) stream_ = std::make_unique<Consumer>(options.take);
     if (!stream_) stream_ = std::make_unique<StreamOutput>(path, options.before_terminal_write);
     return;

@@ -45,6 +45,7 @@ std::string as_line(Json object, const Destination::Options& options, const Repo
     object["run"] = {{"backend", name_of(report.backend)},  {"threads", report.threads},
                      {"seconds", report.seconds},           {"verify", name_of(report.verify)},
                      {"computed", number(report.computed)}, {"verified", number(report.verified)}};
+    if (!report.method.empty()) object["run"]["method"] = report.method;
   }
   return dump(object) + '\n';
 }

@@ -1,43 +1,26 @@
 #include <fmt/ranges.h>
 
-#include "host/api/call.hpp"
+#include "host/api/table_job.hpp"
 #include "host/base/machine.hpp"
-#include "host/cells/view.hpp"
 #include "host/cells/writers.hpp"
-#include "host/subtraction/rules/notation.hpp"
 
 namespace nimbit {
 namespace {
 
-TableView view_of(const GameTable& job, const AnyGame& game) {
-  if (game.dimensions() > kMaxDimensions) {
-    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
-                              kMaxDimensions, game.dimensions()),
-                  "use solve");
-  }
-  TableView view(parse_box(job.size.value_or(""), game.dimensions()));
-  if (job.slice) view.slice(*job.slice);
-  if (job.window) view.window(*job.window);
-  if (job.every && job.line) throw Refusal("`line` has a step of its own", "leave out `every`");
-  if (job.every) view.every(*job.every);
-  if (job.line) view.line(*job.line);
-  return view;
-}
-
-// The stream refers to the view.
-CellStream cells_of(const GameTable& job, const AnyGame& game, const TableView& view,
-                    const TableOptions& options) {
-  return view.apply(game.table(view.box(), job.grundy, options));
-}
-
-TableFormat format_of(const GameTable& job, const TableView& view, const Destination& destination) {
+TableFormat format_of(const GameTable& job, TableCall& table, const Destination& destination) {
   const auto filter = kind_of(job.keep, job.summary);
   if (job.summary && job.packed)
     throw Refusal("`summary` writes no cells to pack", "drop one of the two");
   if (job.summary) return {summary_format(destination)};
-  const Format usual = filter ? Format::kRows : default_format(view.dimensions(), job.grundy);
+  const TableView& view = table.view();
+  const std::size_t dimensions = view.dimensions();
+  const bool has_gaps = dimensions == 1 && job.window && view.stride() > 1;
+  const Format usual =
+      filter || has_gaps ? Format::kRows : default_format(dimensions, table.shows_grundy());
   const TableFormat format{destination.channel().format().value_or(usual), job.packed, filter};
-  check_format(view.dimensions(), job.grundy, format);
+  check_format(dimensions, table.shows_grundy(), format);
+  if (has_gaps && format.format == Format::kBfile)
+    throw Refusal("`every` leaves gaps in a `window`, which bfile cannot have", "use rows or csv");
   return format;
 }
 
@@ -74,23 +57,41 @@ LongJob describe(const GameTable& job, const std::string& game, const std::vecto
               job_flag("grundy", job.grundy) + job_flag("misere", job.game.misere) +
               job_flag("packed", job.packed) + job_flag("summary", job.summary) +
               job_words("slice", job.slice) + job_words("window", job.window) +
-              job_words("every", job.every) + job_words("line", job.line) + job_flags(job.keep),
+              job_words("every", job.every) + job_words("line", job.line) + job_flags(job.keep) +
+              job_words("value", job.value),
           {.format = format},
           /*resumable=*/true,
           /*has_shards=*/false};
 }
 
-Totals totals_of(const CellStream& cells, const AnyGame& game) {
-  const auto [found, report] = summarise_cells(cells);
-  Totals totals{{{"cells", std::to_string(cells.shape.cells())},
-                 {"p_positions", std::to_string(found.p_positions)}},
-                report};
-  totals.report.notes = game.notes;
-  if (cells.shape.grundy) {
-    totals.fields.push_back({"grundy.sum", std::to_string(found.sum)});
-    totals.fields.push_back({"grundy.max", std::to_string(found.max)});
+// A b-file of two heaps has the lower half of its square.
+RunOptions options_for(Format format, const Call& call, const TableView& view,
+                       const LongPoint& box) {
+  if (format != Format::kBfile) return call.options();
+  return call.options().for_bfile(Selection::whole(box).cells().get_d() /
+                                  static_cast<double>(view.dimensions()));
+}
+
+// Returns none, with nothing written, if the table is to be filled instead.
+std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, TableFormat format,
+                                      Destination& destination, Call& call) {
+  Output& output = call.open(destination);
+  if (job.summary) {
+    const auto totals = table.count_by_blocks();
+    if (!totals) return std::nullopt;
+    return call.finish(destination, *totals, format.format);
   }
-  return totals;
+  if (format.format == Format::kPng && table.is_too_large_to_read()) {
+    const auto picture = table.draw_by_blocks();
+    if (!picture) return std::nullopt;
+    output.write(picture->first);
+    return call.finish(picture->second, table.game().notes);
+  }
+  const RunOptions options =
+      options_for(format.format, call, table.view(), table.view().selection().counts());
+  const auto cells = table.cells_by_blocks(options);
+  if (!cells) return std::nullopt;
+  return call.finish(write_cells(*cells, format, options.threads, output), table.game().notes);
 }
 
 }  // namespace
@@ -123,6 +124,7 @@ Table fill_table(const Game& game, const std::vector<std::uint64_t>& sizes, Tabl
     if (sizes.size() != parsed.dimensions() || std::ranges::count(sizes, 0) > 0)
       throw Refusal(fmt::format("the game needs {} sizes, none of them 0", parsed.dimensions()));
     count_cells(sizes);
+    call.name_method("fill");
     const bool grundy = values == Table::Values::kGrundy;
     return call.complete(gather(parsed.table(sizes, grundy, {call.options()})), parsed.notes);
   });
@@ -133,9 +135,10 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
   constexpr u64 kMostCellsInBatch = 1 << 20;
   return make_call(settings, "cells", [&](Call& call) {
     if (kind_of(job.keep)) throw Refusal("a stream has every cell", "drop `records` and `first`");
-    const AnyGame game = call.parse(job.game);
-    const TableView view = view_of(job, game);
-    const CellStream cells = cells_of(job, game, view, {call.options()});
+    TableCall table(job, call);
+    const auto by_blocks =
+        table.may_use_blocks() ? table.cells_by_blocks(call.options()) : std::nullopt;
+    const CellStream cells = by_blocks ? *by_blocks : table.cells_by_fill({call.options()});
     const Report report = cells.run([&](const CellBlock& block) {
       for (u64 cell = block.first(); cell < block.end();) {
         Cells batch{cells.shape.sizes, cell};
@@ -144,41 +147,43 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
         hand_over(take, std::move(batch));
       }
     });
-    return call.complete(report, game.notes);
+    return call.complete(report, table.game().notes);
   });
 }
 
 Totals summarise(const GameTable& job, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
     kind_of(job.keep, true);
-    const AnyGame game = call.parse(job.game);
-    return call.complete(
-        totals_of(cells_of(job, game, view_of(job, game), {call.options()}), game));
+    TableCall table(job, call);
+    const auto by_blocks = table.may_use_blocks() ? table.count_by_blocks() : std::nullopt;
+    return call.complete(by_blocks ? *by_blocks : table.count_by_fill({call.options()}));
   });
 }
 
 Report write(const GameTable& job, Destination& destination, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
-    const AnyGame game = call.parse(job.game);
-    if (job.window && (job.line || destination.channel().format() != Format::kPng))
-      throw Refusal("`window` shows part of a picture",
-                    "add `output` FILE.png, and leave out `line`");
-    TableView view = view_of(job, game);
-    const TableFormat format = format_of(job, view, destination);
+    TableCall table(job, call);
+    TableView& view = table.view();
+    const TableFormat format = format_of(job, table, destination);
     if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
+    const Destination::Channel& channel = destination.channel();
+    if (job.method == "blocks" && channel.options.checkpoint_every)
+      throw Refusal("blocks keep no checkpoints", "drop `checkpoint-every`, or `method`");
+    if (table.may_use_blocks(!channel.path.empty() && has_checkpoint_beside(channel.path))) {
+      if (const auto report = write_by_blocks(job, table, format, destination, call))
+        return *report;
+    }
+
     std::optional<LongJob> long_job;
-    if (const auto name = name_resumable(job, game, view.box(), destination.channel()))
+    if (const auto name = name_resumable(job, table.game(), view.box(), channel))
       long_job = describe(job, *name, view.box(), format.format);
     Output& output = call.open(destination, long_job);
-    TableOptions options{.run = call.options(), .journal = call.journal()};
-    // A b-file of two heaps has the lower half of its square.
-    if (format.format == Format::kBfile) {
-      options.run = options.run.for_bfile(static_cast<double>(count_cells(view.box())) /
-                                          static_cast<double>(view.dimensions()));
-    }
-    const CellStream cells = cells_of(job, game, view, options);
-    if (job.summary) return call.finish(destination, totals_of(cells, game), format.format);
-    return call.finish(write_cells(cells, format, options.run.threads, output), game.notes);
+    const TableOptions options{.run = options_for(format.format, call, view, view.long_box()),
+                               .journal = call.journal()};
+    if (job.summary) return call.finish(destination, table.count_by_fill(options), format.format);
+    return call.finish(
+        write_cells(table.cells_by_fill(options), format, options.run.threads, output),
+        table.game().notes);
   });
 }
 

@@ -1,6 +1,8 @@
 // The time that a search may take, and the token by which another thread can stop it sooner.
 #pragma once
 
+#include <algorithm>
+#include <condition_variable>
 #include <limits>
 #include <stop_token>
 
@@ -11,6 +13,16 @@ namespace nimbit {
 
 inline void check_not_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Stopped();
+}
+
+// Returns whether it slept for the whole time.
+inline bool sleep_unless_stopped(double seconds, const std::stop_token& stop) {
+  constexpr double kLongestWait = 1e9;
+  const std::chrono::duration<double> wait(std::min(seconds, kLongestWait));
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return !std::condition_variable_any().wait_for(lock, stop, wait,
+                                                 [&] { return stop.stop_requested(); });
 }
 
 // The clock starts at construction.

@@ -3,7 +3,9 @@
 
 #include <gmpxx.h>
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace nimbit {
 
@@ -12,5 +14,22 @@ inline constexpr std::size_t kMostLongBits = 1 << 28;
 
 // The result may be negative. Bad text is a Refusal that begins with `what`.
 mpz_class parse_long_number(std::string_view text, std::string_view what);
+
+struct LongRange {
+  mpz_class first;
+  mpz_class last;
+};
+
+// These two are parse_number() and parse_range() for limits of up to some thousand digits.
+mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits);
+LongRange parse_long_range(std::string_view text, std::string_view what, const LongRange& limits);
+
+// Parses the sides of a box: "A", "AxB", and so on.
+std::vector<mpz_class> parse_sizes(std::string_view text, std::string_view what,
+                                   const mpz_class& longest);
+
+// For messages. A long number is written as a power if it is one, and is otherwise rounded to one.
+std::string describe_long(const mpz_class& number);
+std::string describe_long(const std::vector<mpz_class>& numbers, std::string_view separator);
 
 }  // namespace nimbit

@@ -4,7 +4,6 @@
 #include <gmpxx.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "host/base/errors.hpp"
@@ -16,10 +15,11 @@ namespace {
 // The most bits in an intermediate result: far above any limit, yet quick to compute.
 constexpr std::size_t kMostBits = 1 << 16;
 
-std::string describe_limit(u64 limit) {
+std::string describe_limit(const mpz_class& limit) {
   if (limit == kMaxU64) return "2^64-1";
-  if (limit > 1 << 20 && std::has_single_bit(limit)) return fmt::format("2^{}", lowest_bit(limit));
-  return std::to_string(limit);
+  if (limit > 1 << 20 && mpz_popcount(limit.get_mpz_t()) == 1)
+    return fmt::format("2^{}", mpz_scan1(limit.get_mpz_t(), 0));
+  return describe_long(limit);
 }
 
 double log2_of(const mpz_class& number) {
@@ -133,14 +133,18 @@ class Expression {
 
 }  // namespace
 
-u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
+mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits) {
   Expression expression(text, what);
-  const mpz_class value = expression.value();
-  if (value < limits.least)
-    expression.fail("is too small; the least is " + describe_limit(limits.least));
-  if (value > limits.most)
-    expression.fail("is too large; the limit is " + describe_limit(limits.most));
-  return value.get_ui();
+  mpz_class value = expression.value();
+  if (value < limits.first)
+    expression.fail("is too small; the least is " + describe_limit(limits.first));
+  if (value > limits.last)
+    expression.fail("is too large; the limit is " + describe_limit(limits.last));
+  return value;
+}
+
+u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
+  return parse_long_number(text, what, {limits.least, limits.most}).get_ui();
 }
 
 mpz_class parse_long_number(std::string_view text, std::string_view what) {
@@ -154,15 +158,15 @@ double parse_seconds(std::string_view text, std::string_view what) {
                 "give seconds above 0, such as 30 or 0.5");
 }
 
-Range parse_range(std::string_view text, std::string_view what, Limits limits) {
+LongRange parse_long_range(std::string_view text, std::string_view what, const LongRange& limits) {
   const std::size_t dots = text.find("..");
-  if (dots == std::string_view::npos) return {limits.least, parse_number(text, what, limits)};
+  if (dots == std::string_view::npos) return {limits.first, parse_long_number(text, what, limits)};
   const std::string_view first = trim(text.substr(0, dots));
   const std::string_view last = trim(text.substr(dots + 2));
   if (first.empty() || last.empty()) {
     throw Refusal(fmt::format("the range {} lacks an end", in_quotes(text)), "write it as 5..100");
   }
-  const Range range{parse_number(first, what, limits), parse_number(last, what, limits)};
+  LongRange range{parse_long_number(first, what, limits), parse_long_number(last, what, limits)};
   if (range.first > range.last) {
     throw Refusal(fmt::format("the range {} is reversed", in_quotes(text)),
                   "put the smaller end first");
@@ -170,16 +174,39 @@ Range parse_range(std::string_view text, std::string_view what, Limits limits) {
   return range;
 }
 
-std::vector<u64> parse_sizes(std::string_view text, std::string_view what) {
-  std::vector<u64> sizes;
+Range parse_range(std::string_view text, std::string_view what, Limits limits) {
+  const LongRange range = parse_long_range(text, what, {limits.least, limits.most});
+  return {range.first.get_ui(), range.last.get_ui()};
+}
+
+std::vector<mpz_class> parse_sizes(std::string_view text, std::string_view what,
+                                   const mpz_class& longest) {
+  std::vector<mpz_class> sizes;
   for (const std::string_view side : split(text, "xX")) {
     if (side.empty()) {
       throw Refusal(fmt::format("{} {} lacks a side", what, in_quotes(text)),
                     "write it as 1000 or 4096x2048");
     }
-    sizes.push_back(parse_number(side, what, {1, u64{1} << 60}));
+    sizes.push_back(parse_long_number(side, what, {1, longest}));
   }
   return sizes;
+}
+
+std::string describe_long(const mpz_class& number) {
+  constexpr std::size_t kMostDigits = 40;
+  std::string digits = number.get_str();
+  if (digits.size() <= kMostDigits) return digits;
+  if (digits.find_first_not_of('9') == std::string::npos)
+    return fmt::format("10^{}-1", digits.size());
+  const bool exact = digits[0] == '1' && digits.find_first_not_of('0', 1) == std::string::npos;
+  return fmt::format("{}10^{}", exact ? "" : "over ", digits.size() - 1);
+}
+
+std::string describe_long(const std::vector<mpz_class>& numbers, std::string_view separator) {
+  std::vector<std::string> each;
+  each.reserve(numbers.size());
+  for (const mpz_class& number : numbers) each.push_back(describe_long(number));
+  return fmt::to_string(fmt::join(each, separator));
 }
 
 std::size_t parse_choice(std::string_view text, std::string_view what,

@@ -47,9 +47,6 @@ inline Range parse_exact_range(std::string_view text, std::string_view what, Lim
   return {is_range(text) ? range.first : range.last, range.last};
 }
 
-// Parses the sides of a box: "A", "AxB", and so on.
-std::vector<u64> parse_sizes(std::string_view text, std::string_view what);
-
 // Returns the place of the text among the names.
 std::size_t parse_choice(std::string_view text, std::string_view what,
                          std::span<const std::string_view> names);

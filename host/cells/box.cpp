@@ -1,22 +1,41 @@
 #include "host/cells/box.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/base/errors.hpp"
 
 namespace nimbit {
+namespace {
+
+[[noreturn]] void refuse(const LongPoint& sides) {
+  throw Refusal(fmt::format("a box of {} is too big: the limit is 2^60 cells, filled or written",
+                            describe_long(sides, "x")));
+}
+
+}  // namespace
+
+const mpz_class& longest_side() {
+  static const mpz_class kSide = parse_long_number("10^1000", "");
+  return kSide;
+}
 
 u64 count_cells(const std::vector<u64>& sizes) {
   u128 cells = 1;
   for (const u64 size : sizes) {
     cells *= size;
-    if (cells > kMostCells) {
-      throw Refusal(
-          fmt::format("a box of {} is too big: the limit is 2^60 cells", fmt::join(sizes, "x")));
-    }
+    if (cells > kMostCells) refuse({sizes.begin(), sizes.end()});
   }
   return low_word(cells);
+}
+
+std::vector<u64> short_sides(const LongPoint& sides) {
+  std::vector<u64> sizes;
+  for (const mpz_class& side : sides) {
+    if (side > kMostCells) refuse(sides);
+    sizes.push_back(side.get_ui());
+  }
+  count_cells(sizes);
+  return sizes;
 }
 
 }  // namespace nimbit

@@ -4,12 +4,21 @@
 
 #include <vector>
 
+#include "host/base/long_numbers.hpp"
 #include "kernels/base/integers.hpp"
 
 namespace nimbit {
 
+// A position, a step, or the sides of a box, with an entry of any length for each axis.
+using LongPoint = std::vector<mpz_class>;
+
+// No more cells than this can be filled or written.
 inline constexpr u64 kMostCells = u64{1} << 60;
 
-u64 count_cells(const std::vector<u64>& sizes);  // throws a Refusal past kMostCells
+const mpz_class& longest_side();  // 10^1000
+
+// Both throw a Refusal past kMostCells.
+u64 count_cells(const std::vector<u64>& sizes);
+std::vector<u64> short_sides(const LongPoint& sides);
 
 }  // namespace nimbit

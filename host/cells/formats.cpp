@@ -12,41 +12,69 @@ constexpr u64 kEachByte = 0x0101'0101'0101'0101;
 // Writes a cell's coordinates. Those before the last are formatted once for a row.
 class Coordinates {
  public:
-  Coordinates(const std::vector<u64>& sizes, char separator)
-      : sizes_(sizes), separator_(separator) {}
+  Coordinates(const TableShape& shape, char separator) : shape_(shape), separator_(separator) {
+    for (std::size_t axis = 0; axis <= last_axis_; ++axis) {
+      const mpz_class furthest = coordinate(axis, shape.sizes[axis] - 1);
+      width_ += kNumberWidth + mpz_sizeinbase(furthest.get_mpz_t(), 10);
+      is_long_ = is_long_ || !furthest.fits_ulong_p();
+      origin_[axis] = coordinate(axis, 0).get_ui();
+    }
+    prefix_.resize(width_);
+  }
 
-  static constexpr std::size_t kWidth = kMaxDimensions * kNumberWidth;
+  [[nodiscard]] std::size_t width() const { return width_; }  // the room that put_cell() needs
 
   // Cells have to come in ascending order. A separator follows every coordinate, even the last.
   char* put_cell(char* out, u64 cell) {
-    if (cell >= row_end_) enter_row(cell / sizes_.back());
+    if (cell >= row_end_) enter_row(cell / columns_);
     std::memcpy(out, prefix_.data(), prefix_size_);
-    return put(out + prefix_size_, cell - (row_end_ - sizes_.back()), separator_);
+    return put_index(out + prefix_size_, last_axis_, cell - (row_end_ - columns_));
   }
 
  private:
+  [[nodiscard]] mpz_class coordinate(std::size_t axis, u64 index) const {
+    return (shape_.origin.empty() ? 0 : shape_.origin[axis]) + index * shape_.stride;
+  }
+
+  char* put_index(char* out, std::size_t axis, u64 index) const {
+    if (!is_long_) [[likely]]
+      return put(out, origin_[axis] + index * stride_, separator_);
+    return std::ranges::copy(coordinate(axis, index).get_str() + separator_, out).out;
+  }
+
   void enter_row(u64 row) {
-    row_end_ = (row + 1) * sizes_.back();
+    row_end_ = (row + 1) * columns_;
     Point position{};
-    for (std::size_t axis = sizes_.size() - 1; axis-- > 0; row /= sizes_[axis]) {
-      position[axis] = row % sizes_[axis];
-    }
+    for (std::size_t axis = last_axis_; axis-- > 0; row /= shape_.sizes[axis])
+      position[axis] = row % shape_.sizes[axis];
     char* out = prefix_.data();
-    for (std::size_t axis = 0; axis + 1 < sizes_.size(); ++axis)
-      out = put(out, position[axis], separator_);
+    for (std::size_t axis = 0; axis < last_axis_; ++axis)
+      out = put_index(out, axis, position[axis]);
     prefix_size_ = static_cast<std::size_t>(out - prefix_.data());
   }
 
-  const std::vector<u64>& sizes_;
+  const TableShape& shape_;
   char separator_;
+  std::size_t last_axis_ = shape_.sizes.size() - 1;
+  u64 columns_ = shape_.sizes.back();
+  bool is_long_ = false;  // some coordinate passes 64 bits; if not, the next two hold
+  Point origin_{};
+  u64 stride_ = shape_.stride.get_ui();
+  std::size_t width_ = 0;
   u64 row_end_ = 0;
-  std::array<char, kWidth> prefix_{};
+  std::string prefix_;
   std::size_t prefix_size_ = 0;
 };
 
+// Fewer cells make a piece where their coordinates are long.
+u64 piece_cells(const TableShape& shape, u64 usual) {
+  return usual /
+         std::bit_ceil(Coordinates(shape, ' ').width() / (kMaxDimensions * kNumberWidth) + 1);
+}
+
 double cell_count(const TableShape& shape) { return static_cast<double>(shape.cells()); }
 
-// The bytes that a cell's coordinates take as text, averaged over the box.
+// The bytes that a cell's coordinates take as text at least, averaged over the box.
 double coordinate_bytes(const TableShape& shape) {
   double bytes = 0;
   for (const u64 size : shape.sizes)
@@ -54,30 +82,37 @@ double coordinate_bytes(const TableShape& shape) {
   return bytes;
 }
 
+std::string csv_header(const TableShape& shape) {
+  std::string column = shape.grundy ? "grundy" : "outcome";
+  if (shape.marked_value) column = fmt::format("grundy_is_{}", *shape.marked_value);
+  return fmt::format("{},{}\n", fmt::join(shape.axes, ","), column);
+}
+
 CellFormat rows_format(const TableShape& shape, bool csv) {
   const auto put_rows = [&shape, csv](const CellBlock& block, u64 first, u64 end, Text& text) {
-    Coordinates coordinates(shape.sizes, csv ? ',' : ' ');
+    Coordinates coordinates(shape, csv ? ',' : ' ');
     for (u64 cell = first; cell < end; ++cell) {
-      char* out = coordinates.put_cell(text.room(Coordinates::kWidth + kNumberWidth), cell);
+      char* out = coordinates.put_cell(text.room(coordinates.width() + kNumberWidth), cell);
       text.commit(put(out, u64{block.value(cell)}, '\n'));
     }
   };
-  return {csv ? csv_header(shape) : "", cell_count(shape) * (coordinate_bytes(shape) + 2), 1 << 16,
-          put_rows};
+  return {csv ? csv_header(shape) : "", cell_count(shape) * (coordinate_bytes(shape) + 2),
+          piece_cells(shape, 1 << 16), put_rows};
 }
 
 CellFormat positions_format(const TableShape& shape) {
   const auto put_positions = [&shape](const CellBlock& block, u64 first, u64 end, Text& text) {
-    Coordinates coordinates(shape.sizes, ' ');
+    Coordinates coordinates(shape, ' ');
     for (u64 cell = first; cell < end; cell += 64) {
       for (u64 bits = block.bits(0, cell) & low_bits(end - cell); bits != 0; bits &= bits - 1) {
-        char* out = coordinates.put_cell(text.room(Coordinates::kWidth), cell + lowest_bit(bits));
+        char* out = coordinates.put_cell(text.room(coordinates.width()), cell + lowest_bit(bits));
         out[-1] = '\n';
         text.commit(out);
       }
     }
   };
-  return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, 1 << 18, put_positions};
+  return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, piece_cells(shape, 1 << 18),
+          put_positions};
 }
 
 // A line of text for each row. Above two dimensions, slices are separated by blank lines.
@@ -173,10 +208,6 @@ CellFormat packed_format(const TableShape& shape) {
 }
 
 }  // namespace
-
-std::string csv_header(const TableShape& shape) {
-  return fmt::format("{},{}\n", fmt::join(shape.axes, ","), shape.grundy ? "grundy" : "outcome");
-}
 
 CellFormat cell_format(const TableShape& shape, Format format, bool packed) {
   if (format == Format::kGrid) return grid_format(shape);

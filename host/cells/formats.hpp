@@ -17,8 +17,6 @@ struct CellFormat {
   std::function<void(const CellBlock& block, u64 first, u64 end, Text& text)> put;
 };
 
-std::string csv_header(const TableShape& shape);
-
 // The encoder for rows, csv, grid, positions, npy or a one-heap b-file. `shape` must outlive it.
 CellFormat cell_format(const TableShape& shape, Format format, bool packed);
 

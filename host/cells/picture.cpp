@@ -1,9 +1,9 @@
-// Draws tables of one or two dimensions.
+#include "host/cells/picture.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "host/base/machine.hpp"
-#include "host/cells/writers.hpp"
 #include "host/io/picture.hpp"
 #include "host/run/thread_pool.hpp"
 #include "kernels/table/block_totals.hpp"
@@ -12,14 +12,13 @@
 namespace nimbit {
 namespace {
 
-constexpr u64 kLargestSide = 4096;
 constexpr u64 kScaledUpSide = 1024;
 constexpr u64 kStripHeight = 64;
 
-// One side of the box, cut into runs of cells that share a pixel.
+// PixelRuns for a side that can be read.
 struct Axis {
   Axis(u64 side, u64 most_pixels)
-      : cells(side), run(divide_up(side, most_pixels)), pixels(divide_up(side, run)) {}
+      : cells(side), run(PixelRuns(side, most_pixels).run.get_ui()), pixels(divide_up(side, run)) {}
 
   u64 cells;
   u64 run;
@@ -27,6 +26,84 @@ struct Axis {
 
   [[nodiscard]] u64 cells_in(u64 pixel) const { return lesser(run, cells - pixel * run); }
 };
+
+struct Canvas {
+  u64 width;
+  u64 height;
+  bool is_averaged;  // a pixel stands for several cells
+  bool grundy;
+};
+
+// The strength of a pixel is base + slope * mean, and 0 if its mean is 0.
+struct Shading {
+  double base = 0;
+  double slope = 0;
+};
+
+// Sectors differ in density by a few parts in a hundred, so the means that occur are spread over
+// nearly all shades. A few odd pixels are left out, and so is a spread that is only rounding.
+template <class Mean>
+Shading stretch_contrast(u64 pixels, Mean mean) {
+  constexpr u64 kSamples = 1 << 16;
+  constexpr u64 kScatter = 2'654'435'761;  // a prime, so that the samples form no pattern
+  constexpr double kLeastSpread = 0.05;    // of the middle value
+  constexpr double kMargin = 0.12;
+  std::vector<double> means;
+  for (u64 i = 0; i < std::min(pixels, kSamples); ++i) means.push_back(mean(i * kScatter % pixels));
+  std::ranges::sort(means);
+  const double low = means[means.size() / 100];
+  const double high = means[means.size() - 1 - means.size() / 100];
+  const double middle = (low + high) / 2;
+  const double slope = (1 - 2 * kMargin) / std::max(high - low, kLeastSpread * middle);
+  return {0.5 - slope * middle, slope};
+}
+
+// Calls paint(x, y, strength) for the pixels whose mean(x * height + y) is not 0.
+template <class Mean, class Paint>
+void shade(Canvas canvas, Mean mean, Paint paint) {
+  constexpr double kFaintest = 0.02;
+  const u64 pixels = canvas.width * canvas.height;
+  double largest = 0;
+  u64 inked = 0;
+  for (u64 i = 0; i < pixels; ++i) {
+    const double value = mean(i);
+    largest = std::max(largest, value);
+    inked += value > 0 ? 1 : 0;
+  }
+  // In a sparse picture, a lone P-position in a pixel of many cells is still plainly grey. Where
+  // there are few, each is a dot that survives printing at a quarter of the size.
+  const bool is_dense = canvas.is_averaged && inked > pixels / 2;
+  const bool is_sparse = canvas.is_averaged && !is_dense && !canvas.grundy;
+  const u64 radius =
+      is_sparse && inked < pixels / 256 ? std::max(canvas.width, canvas.height) / 1024 : 0;
+  const double faintest = is_sparse ? 0.45 : 0;
+  const Shading stretched = is_dense ? stretch_contrast(pixels, mean) : Shading();
+  for (u64 x = 0; x < canvas.width; ++x) {
+    for (u64 y = 0; y < canvas.height; ++y) {
+      const double value = mean(x * canvas.height + y);
+      if (value == 0) continue;
+      const double strength = is_dense
+                                  ? std::max(stretched.base + stretched.slope * value, kFaintest)
+                              : radius > 0 ? 1
+                                           : faintest + (1 - faintest) * value / largest;
+      for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, canvas.width);
+           ++near_x) {
+        for (u64 near_y = minus_or_zero(y, radius);
+             near_y < std::min(y + radius + 1, canvas.height); ++near_y)
+          paint(near_x, near_y, strength);
+      }
+    }
+  }
+}
+
+template <class Mean>
+std::string draw(Canvas canvas, bool is_strip, Mean mean) {
+  Picture picture(canvas.width, canvas.height);
+  shade(canvas, mean, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });
+  const u64 scale = std::max<u64>(kScaledUpSide / std::max(canvas.width, canvas.height), 1);
+  return picture.png(canvas.grundy ? Palette::kRamp : Palette::kInk, scale,
+                     is_strip ? kStripHeight : scale);
+}
 
 // For each pixel, the sum of the values of the cells that it covers.
 class Density {
@@ -77,40 +154,19 @@ class Density {
     }
   }
 
-  // Calls paint(x, y, strength) for the pixels that are not 0. The densest, or the one of largest
-  // mean value, has strength 1.
-  template <class Paint>
-  void shade(bool grundy, Paint paint) const {
-    double largest = 0;
-    for (u64 i = 0; i < sums_.size(); ++i) largest = std::max(largest, mean(i));
-    const u64 inked = sums_.size() - static_cast<u64>(std::ranges::count(sums_, 0));
-    // A lone P-position in a pixel of many cells is still plainly grey, and where there are few,
-    // each is a dot that survives printing at a quarter of the size.
-    const bool scaled_down = !grundy && (x_.run > 1 || y_.run > 1);
-    const double faintest = scaled_down && inked < sums_.size() ? 0.45 : 0;
-    const u64 radius =
-        scaled_down && inked < sums_.size() / 256 ? std::max(width(), height()) / 1024 : 0;
-    for (u64 i = 0; i < sums_.size(); ++i) {
-      if (sums_[i] == 0) continue;
-      const double strength = radius > 0 ? 1 : faintest + (1 - faintest) * mean(i) / largest;
-      const u64 x = i / y_.pixels;
-      const u64 y = i % y_.pixels;
-      for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, width());
-           ++near_x) {
-        for (u64 near_y = minus_or_zero(y, radius); near_y < std::min(y + radius + 1, height());
-             ++near_y) {
-          paint(near_x, near_y, strength);
-        }
-      }
-    }
+  [[nodiscard]] Canvas canvas(bool grundy) const {
+    return {width(), height(), x_.run > 1 || y_.run > 1, grundy};
+  }
+
+  [[nodiscard]] auto means() const {
+    return [this](u64 i) {
+      if (sums_[i] == 0) return 0.0;
+      return static_cast<double>(sums_[i]) /
+             static_cast<double>(x_.cells_in(i / y_.pixels) * y_.cells_in(i % y_.pixels));
+    };
   }
 
  private:
-  [[nodiscard]] double mean(u64 i) const {
-    return static_cast<double>(sums_[i]) /
-           static_cast<double>(x_.cells_in(i / y_.pixels) * y_.cells_in(i % y_.pixels));
-  }
-
   Axis x_;
   Axis y_;
   std::vector<u64> sums_;
@@ -127,17 +183,24 @@ void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 heigh
 
 Report draw_table(const CellStream& cells, unsigned threads, Output& output) {
   const TableShape& shape = cells.shape;
-  Density density(shape.sizes, kLargestSide);
+  Density density(shape.sizes, kLargestPictureSide);
   const SavedState kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
   ThreadPool pool(threads);
   Report report =
       cells.run([&](const CellBlock& block) { density.add(block, shape.grundy, pool); });
-  Picture picture(density.width(), density.height());
-  density.shade(shape.grundy, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });
-  const u64 scale = std::max<u64>(kScaledUpSide / std::max(density.width(), density.height()), 1);
-  output.write(picture.png(shape.grundy ? Palette::kRamp : Palette::kInk, scale,
-                           shape.sizes.size() == 1 ? kStripHeight : scale));
+  output.write(draw(density.canvas(shape.grundy), shape.sizes.size() == 1, density.means()));
   return report;
+}
+
+PixelMeans::PixelMeans(const LongPoint& sides)
+    : width(PixelRuns(sides[0]).pixels),
+      height(sides.size() == 1 ? 1 : PixelRuns(sides[1]).pixels),
+      is_strip(sides.size() == 1),
+      means(width * height) {}
+
+std::string draw_means(const PixelMeans& picture, bool grundy) {
+  return draw({picture.width, picture.height, true, grundy}, picture.is_strip,
+              [&](u64 i) { return static_cast<double>(picture.means[i]); });
 }
 
 std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> sets) {
@@ -153,14 +216,14 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
                     sets.size(),
                     static_cast<u64>(std::ceil(std::sqrt(2.0 * static_cast<double>(sets.size())))));
   const u64 down = divide_up(sets.size(), across);
-  const u64 largest_side = std::max<u64>(kLargestSide / across, 64);
+  const u64 largest_side = std::max<u64>(kLargestPictureSide / across, 64);
   const Density empty(sizes, largest_side);
   const u64 scale = std::max<u64>(
       (stripes ? kScaledUpSide : kPanelSide) / std::max(empty.width(), empty.height()), 1);
   const u64 scale_up = stripes ? kStripeHeight : scale;
   const u64 width = empty.width() * scale + kGutter;
   const u64 height = empty.height() * scale_up + kGutter;
-  if (down * height > 16 * kLargestSide)
+  if (down * height > 16 * kLargestPictureSide)
     throw Refusal("one picture cannot hold so many iterates", "lower `steps`");
   Picture picture(across * width + kGutter, down * height + kGutter);
   fill_rectangle(picture, 0, 0, across * width + kGutter, down * height + kGutter, kGutterShade);
@@ -170,7 +233,7 @@ std::string draw_sets(const std::vector<u64>& sizes, std::span<const CellBlock> 
     fill_rectangle(picture, left, bottom, width - kGutter, height - kGutter, 0);
     Density density = empty;
     density.add(sets[i], false, sets[i].first(), sets[i].end());
-    density.shade(false, [&](u64 x, u64 y, double strength) {
+    shade(density.canvas(false), density.means(), [&](u64 x, u64 y, double strength) {
       fill_rectangle(picture, left + x * scale, bottom + y * scale_up, scale, scale_up, strength);
     });
   }

@@ -26,6 +26,13 @@ struct TableShape {
   u64 largest_value = 1;
   double least_p_positions = 0;
 
+  // The index i on an axis is printed as the coordinate origin + i * stride, or without an origin
+  // as it is.
+  LongPoint origin{};
+  mpz_class stride = 1;
+
+  std::optional<u64> marked_value{};  // if a cell is 1 for this Grundy value, and not for P
+
   [[nodiscard]] u64 cells() const { return count_cells(sizes); }
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }
 };

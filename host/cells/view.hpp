@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "host/cells/selection.hpp"
 #include "host/cells/stream.hpp"
 
 namespace nimbit {
@@ -11,44 +12,43 @@ namespace nimbit {
 // outside the box, is a Refusal.
 class TableView {
  public:
-  explicit TableView(const std::vector<u64>& sizes);
+  explicit TableView(const LongPoint& sides);
 
   // "z=5" or "x1=0,x4=2" fixes these coordinates, and drops their axes.
   void slice(std::string_view text);
 
-  // "X0..X1,Y0..Y1", a range for each axis that is left.
+  // "X0..X1,Y0..Y1", a range for each axis that is left. Cells then keep their true coordinates.
   void window(std::string_view text);
 
   // "N" keeps every N-th cell along each axis that is left.
   void every(std::string_view text);
 
-  // "X,Y:DX,DY": the cells (X,Y) + k (DX,DY) for k = 0, 1, ... while they are in the box.
+  // "X,Y:DX,DY": the cells (X,Y) + k (DX,DY) for k = 0, 1, ... while they are in what is left.
   void line(std::string_view text);
 
   // Narrows two axes to the shorter one's length: the square that holds every whole antidiagonal.
   void square();
 
-  [[nodiscard]] std::size_t dimensions() const { return is_line_ ? 1 : kept_.size(); }
+  [[nodiscard]] bool is_line() const { return line_.has_value(); }
+  [[nodiscard]] std::size_t dimensions() const { return line_ ? 1 : kept_.size(); }
+  [[nodiscard]] const mpz_class& stride() const { return stride_; }
+  [[nodiscard]] Selection selection() const;
 
-  // The smallest box at the origin that holds the part. No cell depends on one outside it.
-  [[nodiscard]] std::vector<u64> box() const;
+  // A box at the origin that holds the part. No cell depends on one outside it.
+  [[nodiscard]] LongPoint long_box() const;
 
-  // Cuts the part out of `table`, which has to cover exactly box().
-  [[nodiscard]] CellStream apply(const CellStream& table) const;
+  // These two throw a Refusal past kMostCells.
+  [[nodiscard]] std::vector<u64> box() const { return short_sides(long_box()); }
+  [[nodiscard]] TableShape shape(bool grundy, u64 largest_value) const;
 
  private:
-  void copy_region(const CellBlock& block, const std::vector<u64>& box,
-                   BlockBuilder& builder) const;
-  [[nodiscard]] CellStream apply_line(const CellStream& table) const;
-
   std::vector<std::string> names_;
-  Point first_{};
-  std::vector<u64> counts_;
+  LongPoint first_;
+  LongPoint counts_;
   std::vector<std::size_t> kept_;
-  u64 stride_ = 1;
-  bool is_line_ = false;
-  Point last_{};  // of a line
-  u64 length_ = 0;
+  mpz_class stride_ = 1;
+  bool has_window_ = false;
+  std::optional<Selection> line_;
 };
 
 }  // namespace nimbit

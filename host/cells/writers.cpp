@@ -42,15 +42,16 @@ Report write_stream(const CellStream& cells, const CellFormat& format, unsigned 
   return cells.run(sink);
 }
 
-Report write_filtered(const CellStream& cells, RowFilter filter, bool csv, Output& output) {
+Report write_filtered(const CellStream& cells, const CellFormat& format, RowFilter filter,
+                      Output& output) {
   filter.catch_up(cells.journal);
   return cells.run([&](const CellBlock& block) {
-    if (csv && block.first() == 0) output.write(csv_header(cells.shape));
+    if (block.first() == 0) output.write(format.header);
     Text text;
-    for (u64 cell = block.first(); cell < block.end(); ++cell) {
-      const u64 value = block.value(cell);
-      if (filter.keeps(value))
-        text.commit(put(put(text.room(2 * kNumberWidth), cell, csv ? ',' : ' '), value, '\n'));
+    for (u64 cell = block.first(); cell < block.end();) {
+      const u64 first = cell;
+      while (cell < block.end() && filter.keeps(block.value(cell))) ++cell;
+      if (cell++ > first) format.put(block, first, cell - 1, text);
     }
     output.write(text.view());
   });
@@ -109,7 +110,7 @@ void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
   }
   if (grundy && (format.packed || format.format == Format::kPositions)) {
     throw Refusal(fmt::format("{} holds outcomes only", format.packed ? "`packed`" : name),
-                  "leave out `grundy`");
+                  "leave out `grundy`, or pick one `value`");
   }
   if ((format.format == Format::kBfile || format.format == Format::kPng) && dimensions > 2) {
     throw Refusal(
@@ -129,14 +130,14 @@ void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
 Report write_cells(const CellStream& cells, TableFormat format, unsigned threads, Output& output) {
   const TableShape& shape = cells.shape;
   check_format(shape.sizes.size(), shape.grundy, format);
-  if (format.filter)
-    return write_filtered(cells, RowFilter(*format.filter), format.format == Format::kCsv, output);
   if (format.format == Format::kPng) return draw_table(cells, threads, output);
   if (format.format == Format::kBfile && shape.sizes.size() == 2) {
     const u64 side = std::min(shape.sizes[0], shape.sizes[1]);
     return write_antidiagonals(cells, side * (side + 1) / 2, threads, output);
   }
-  return write_stream(cells, cell_format(shape, format.format, format.packed), threads, output);
+  const CellFormat encoder = cell_format(shape, format.format, format.packed);
+  if (format.filter) return write_filtered(cells, encoder, RowFilter(*format.filter), output);
+  return write_stream(cells, encoder, threads, output);
 }
 
 TableResult summarise_cells(const CellStream& cells) {

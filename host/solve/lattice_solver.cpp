@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
@@ -21,28 +20,12 @@ using lattice::Vec;
 constexpr double kMostStepsInASecond = 3e8;
 constexpr double kQuickSeconds = 0.1;
 
-// Gives the Grundy value of a position on the board, or as_value() of its outcome.
-using Oracle = std::function<u64(const Position&)>;
-
-// The options are computed anyway, so this always compares the value with their mex.
-Valued judge(const Game& game, const Position& position, const Oracle& oracle, bool grundy) {
-  std::map<mpz_class, Position> least_with;
-  for (const Position& option : options_of(game, position))
-    least_with.try_emplace(oracle(option), option);
-  u64 value = game.misere && least_with.empty() ? 1 : 0;
-  while (least_with.contains(value) && (grundy || value == 0)) ++value;
-  if (!game.is_defeated(position) && value != oracle(position))
-    throw Mismatch("the position's value does not follow from its options");
-  return {value, [least_with](const mpz_class& wanted) -> std::optional<Sum> {
-            const auto found = least_with.find(wanted);
-            return found == least_with.end() ? std::nullopt : std::optional(Sum{found->second});
-          }};
-}
-
 Answer play_by(const Game& game, const Problem& problem, const Oracle& oracle, bool grundy) {
   std::vector<Valued> values;
-  for (const Position& position : problem.positions)
-    values.push_back(judge(game, position, oracle, grundy));
+  for (const Position& position : problem.positions) {
+    values.push_back(judge(game.is_defeated(position) ? nullptr : &position,
+                           options_of(game, position), oracle, grundy, game.misere));
+  }
   return play(problem, values, grundy);
 }
 

@@ -1,5 +1,7 @@
 #include "host/solve/method.hpp"
 
+#include <map>
+
 #include "host/base/errors.hpp"
 #include "host/lattice/vectors.hpp"
 
@@ -8,6 +10,20 @@ namespace nimbit::solver {
 std::string advice_for(double seconds) {
   constexpr double kLongestWait = 6 * 3600;
   return seconds <= kLongestWait ? "raise `budget`" : "that is out of reach";
+}
+
+Valued judge(const Position* position, const Sum& options, const Oracle& oracle, bool grundy,
+             bool misere) {
+  std::map<mpz_class, Position> least_with;
+  for (const Position& option : options) least_with.try_emplace(oracle(option), option);
+  u64 value = misere && options.empty() ? 1 : 0;
+  while (least_with.contains(value) && (grundy || value == 0)) ++value;
+  if (position != nullptr && value != oracle(*position))
+    throw Mismatch("the position's value does not follow from its options");
+  return {value, [least_with](const mpz_class& wanted) -> std::optional<Sum> {
+            const auto found = least_with.find(wanted);
+            return found == least_with.end() ? std::nullopt : std::optional(Sum{found->second});
+          }};
 }
 
 Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy) {

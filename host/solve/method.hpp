@@ -48,6 +48,9 @@ struct Method {
 
   // Throws Undecided or a Refusal if it cannot answer, and solve() then tries the next method.
   std::function<Answer(const Problem&)> answer;
+
+  // If no method answers, the reason of the last is given, and before it that of one such as this.
+  bool tells_progress = false;
 };
 
 // What a method found out about one position of a sum.
@@ -57,6 +60,14 @@ struct Valued {
   // Returns the lexicographically least option that has this value, if there is one.
   std::function<std::optional<Sum>(const mpz_class& value)> least_option;
 };
+
+// Gives the Grundy value of a position on the board, or as_value() of its outcome.
+using Oracle = std::function<u64(const Position&)>;
+
+// Values a position by the rule, from its options in ascending order. Throws Mismatch if the oracle
+// gives the position itself another value. It is not asked if `position` is null.
+Valued judge(const Position* position, const Sum& options, const Oracle& oracle, bool grundy,
+             bool misere);
 
 // XORs the values and finds a winning move. Without `grundy` there must be just one position.
 // Throws Mismatch if an N-position has no winning move, unless misere play may have ended.

@@ -157,6 +157,7 @@ Answer solve(const Solver& solver, const Problem& problem) {
     return method.scope == kOutcome && usable(method);
   });
   std::string reason = "no method applies";
+  std::string progress;
   Problem attempt = problem;
   for (const Method& method : solver.methods) {
     if (!usable(method)) continue;
@@ -171,11 +172,13 @@ Answer solve(const Solver& solver, const Problem& problem) {
     } catch (const Refusal& error) {
       reason = error.what();
     }
+    if (!answer && method.tells_progress) progress = reason;
     if (!answer) continue;
     verify(solver, method, problem, *answer);
     return *std::move(answer);
   }
-  if (!only_reference) throw Undecided(reason);
+  if (!only_reference)
+    throw Undecided(progress.empty() || progress == reason ? reason : progress + "; " + reason);
   auto answer = by_reference(solver, problem, work_in_budget(problem));
   if (!answer)
     throw Undecided("the reference cannot play this out within `budget`", "use `backend` cpu");

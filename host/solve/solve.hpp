@@ -1,6 +1,7 @@
 // Finds who wins a position or a sum, and with which move. No one method suits every game and size,
-// so each game has a list of methods (formula, period, table, strategy), tried in turn within the
-// time budget. The first answer is compared with the reference wherever that is affordable.
+// so each game has a list of methods (formula, period, blocks, table, strategy), tried in turn
+// within the time budget. The first answer is compared with the reference wherever that is
+// affordable.
 #pragma once
 
 #include "host/games/any_game.hpp"
@@ -39,6 +40,9 @@ Answer solve(const Solver& solver, const Problem& problem);
 // Solves a subtraction game's positions from its table.
 // Times smaller tables first, so that it does not begin one that would outlast the budget.
 Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy);
+
+// Needs a game that blocks serve. Unless `patient`, it gives up once a table seems quicker.
+Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy, bool patient);
 
 // Needs a finite one-heap game. Unless `patient`, the search for a period gives up after 0.05 s.
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient);

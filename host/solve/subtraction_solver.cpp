@@ -4,6 +4,7 @@
 
 #include "host/solve/misere_sum.hpp"
 #include "host/solve/solve.hpp"
+#include "host/subtraction/blocks/table.hpp"
 
 namespace nimbit::solver {
 namespace {
@@ -129,6 +130,16 @@ reference::Moves reference_moves(const MoveSet& game, const std::vector<u64>& bo
   };
 }
 
+// The same method with at most this share of the time that is left, and at most so many seconds.
+Method in_part_of_the_time(Method method, double share, double most_seconds = Deadline::kNever) {
+  method.answer = [=, answer = method.answer](Problem problem) {
+    problem.deadline =
+        problem.options.deadline(std::min(share * problem.deadline.seconds_left(), most_seconds));
+    return answer(problem);
+  };
+  return method;
+}
+
 }  // namespace
 
 Solver subtraction_solver(const MoveSet& moves, bool misere) {
@@ -141,16 +152,20 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
         {"a proved period", grundy ? kGrundy : kOutcome, true,
          [=](const Problem& problem) { return solve_by_period(*game, problem, grundy, patient); }});
   };
-  const auto add_strategy = [&](bool grundy) {
+  const auto by_strategy = [&](bool grundy) -> std::optional<Method> {
     const auto is_long = [](const Point& move) {
       return std::ranges::max(move) > u64{lattice::kLargestEntry};
     };
     if (game->dimensions == 1 || !game->finite() || game->moves.size() > lattice::kMostRules ||
         std::ranges::any_of(game->moves, is_long)) {
-      return;
+      return std::nullopt;
     }
-    if (auto method = strategy_method(AnyGame{*game, misere}.as_lattice(), grundy))
-      methods.push_back(*std::move(method));
+    return strategy_method(AnyGame{*game, misere}.as_lattice(), grundy);
+  };
+  const auto by_blocks = [&](bool grundy, bool patient) -> Method {
+    return {"equal blocks", grundy ? kGrundy : kOutcome, true, [=](const Problem& problem) {
+              return solve_by_blocks(*game, problem, grundy, patient);
+            }};
   };
   if (is_nim(*game)) methods.push_back({"Bouton's rule", kAll, false, solve_nim});
   for (const bool grundy : {true, false}) {
@@ -158,11 +173,20 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
       methods.push_back({"Wythoff's formula", kOutcome, false, solve_wythoff});
     }
     add_period(grundy, false);
+    if (blocks::serve(*game))
+      methods.push_back(in_part_of_the_time(by_blocks(grundy, false), 0.5, 1));
     methods.push_back({"a table", grundy ? kGrundy : kOutcome, true, [=](const Problem& problem) {
                          return solve_by_table(*game, problem, grundy);
                        }});
     add_period(grundy, true);
-    add_strategy(grundy);
+    // Long moves make blocks slow, even where a strategy is simple. So that gets a moment first.
+    const auto strategy = by_strategy(grundy);
+    if (game->dimensions > 1 && blocks::serve(*game)) {
+      if (strategy) methods.push_back(in_part_of_the_time(*strategy, 0.1, 0.5));
+      methods.push_back(in_part_of_the_time(by_blocks(grundy, true), strategy ? 0.6 : 1));
+      methods.back().tells_progress = true;
+    }
+    if (strategy) methods.push_back(*strategy);
   }
   methods.push_back({"a search of all smaller sums", kMisereSum, false,
                      [=](const Problem& problem) { return search(*game, problem); }});

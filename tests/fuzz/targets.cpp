@@ -50,7 +50,8 @@ void numbers(std::string_view text) {
     const Range range = parse_range(text, "range", {1, kMaxU64});
     promise(range.first >= 1 && range.first <= range.last, "a range is empty");
   });
-  attempt([&] { promise(!parse_sizes(text, "size").empty(), "a size has no side"); });
+  attempt(
+      [&] { promise(!parse_sizes(text, "size", longest_side()).empty(), "a size has no side"); });
   attempt([&] { promise(parse_seconds(text, "time") > 0, "a time is not positive"); });
   attempt([&] { promise(parse_part(text, "1").index > 0, "a part has the number 0"); });
 }

@@ -2,7 +2,7 @@
 // count and tiling, writes the bytes that the reference writes in one go.
 #include <gtest/gtest.h>
 
-#include "host/cells/view.hpp"
+#include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/census/census_writer.hpp"
 #include "host/io/line_splitter.hpp"
@@ -179,7 +179,7 @@ TEST_F(Resume, ViewsAndPictures) {
     const TableJob job{view.box(), five_moves(), true, round >= cases.size()};
     expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
       const CellStream cells =
-          view.apply(whole_table(job, table_options(random, run, journal, 1500)));
+          cut_out(view, whole_table(job, table_options(random, run, journal, 1500)));
       if (chosen.format.format != Format::kJson) {
         write_cells(cells, chosen.format, run.threads, output);
       } else {

@@ -75,6 +75,7 @@ struct Report {
   bool already_done = false;         // an earlier run did all of it, and the file is whole
   std::vector<std::string> notes{};  // on how to read the result
   std::vector<std::string> warnings{};
+  std::string method{};  // of a table: "blocks" or "fill"
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".

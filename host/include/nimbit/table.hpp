@@ -37,10 +37,10 @@ NIMBIT_API Table fill_table(const Game& game, const std::vector<std::uint64_t>& 
 // A table of any size, or a part of one.
 struct GameTable {
   Game game;
-  Option size;  // 1000 for each side, or "4096x2048"
+  Option size;  // 1000 for each side, or "4096x2048"; a side may be as long as "10^1000"
   bool grundy = false;
   Option slice{};   // "z=5" keeps those cells, and drops that axis
-  Option window{};  // "X0..X1,Y0..Y1"; write() takes it only for a picture
+  Option window{};  // "X0..X1,Y0..Y1"
   Option every{};   // keeps each N-th cell along each axis
   Option line{};    // "X,Y:DX,DY" keeps the cells (X,Y) + k (DX,DY)
 
@@ -48,6 +48,16 @@ struct GameTable {
   Filter keep{};
   bool packed = false;   // npy with eight outcomes to a byte
   bool summary = false;  // the totals instead of the cells
+
+  Option value{};  // with `grundy`: a cell is 1 if it has this Grundy value, and else 0
+
+  // "blocks" computes equal blocks of cells only once, and serves tables of any size for most
+  // subtraction games of up to three heaps. "fill" computes every cell. "auto" tries blocks first.
+  Option method{};
+
+  // The seconds after which an Error of kind kUndecided says how far the job came. Without it,
+  // blocks get 30 seconds, and a fill takes as long as it needs.
+  Option budget{};
 };
 
 // Consecutive cells in C order.
@@ -60,7 +70,10 @@ struct Cells {
 NIMBIT_API Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
                          const Settings& settings = {});
 
-// The keys are cells and p_positions, and for Grundy values grundy.sum and grundy.max.
+// The keys are cells and p_positions, and for Grundy values grundy.sum and grundy.max. With
+// `value`, they are cells and with_value.
+//
+//   nimbit::summarise(nimbit::GameTable{{"(2,1) (1,3)"}, "10^100"}).at("p_positions")
 NIMBIT_API Totals summarise(const GameTable& job, const Settings& settings = {});
 
 NIMBIT_API Report write(const GameTable& job, Destination& destination,

@@ -2,13 +2,14 @@
 // descends only from the lowest block that holds both the old position and the new one.
 #pragma once
 
+#include "host/cells/selection.hpp"
 #include "host/subtraction/blocks/tree.hpp"
 
 namespace nimbit::blocks {
 
 // A coordinate, split as a tree needs it.
 struct Coordinate {
-  std::vector<u64> leaf;  // how many leaves lie below it, as words with the lowest first
+  std::vector<u64> leaf;  // how many leaves lie below it: words, from the lowest to the last not 0
   u64 offset = 0;         // within its own leaf
 };
 
@@ -23,6 +24,18 @@ class Cursor {
   void seek(std::size_t axis, const Coordinate& coordinate);
   void seek(std::size_t axis, const mpz_class& coordinate) { seek(axis, split(axis, coordinate)); }
   void seek(std::size_t axis, u64 coordinate);
+
+  void seek(const LongPoint& position) {
+    for (std::size_t axis = 0; axis < position.size(); ++axis) seek(axis, position[axis]);
+  }
+
+  // Adds to one coordinate. split() also takes a negative number for this.
+  void advance(std::size_t axis, const Coordinate& step) {
+    const u64 side = tree_.leaf().sides()[axis];
+    const bool carry = (offsets_[axis] += step.offset) >= side;
+    if (carry) offsets_[axis] -= side;
+    if (carry || !step.leaf.empty()) advance_leaf(axis, step, carry);
+  }
 
   // The block of this height that holds the position.
   Id block(u32 height) {
@@ -45,6 +58,7 @@ class Cursor {
 
  private:
   void set_word(std::size_t axis, std::size_t place, u64 word);
+  void advance_leaf(std::size_t axis, const Coordinate& step, bool carry);
 
   const Tree& tree_;
   std::array<std::vector<u64>, kMostHeaps> leaves_;   // as in Coordinate
@@ -53,5 +67,8 @@ class Cursor {
   std::vector<Id> path_;  // by height; it is right from known_ up
   u32 known_;
 };
+
+// The values of `count` cells of the selection, from its cell `first` on.
+std::vector<Value> read_values(const Tree& tree, const Selection& cells, u64 first, u64 count);
 
 }  // namespace nimbit::blocks

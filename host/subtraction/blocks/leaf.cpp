@@ -13,7 +13,6 @@ namespace {
 // By the number of heaps: a leaf of 64 cells costs about as much as a few larger blocks.
 constexpr std::array<u64, kMostHeaps + 1> kLeastSide{1, 64, 8, 4};
 
-constexpr u64 kMostMoves = 1 << 12;
 constexpr double kMostPlaces = 1 << 24;
 constexpr double kMostWork = 1 << 28;
 
@@ -22,30 +21,29 @@ constexpr double kMostWork = 1 << 28;
 Leaf::Leaf(Rules rules, const Entries& enough, u64 stretch) : rules_(std::move(rules)) {
   if (rules_.moves.size() > kMostMoves)
     throw Undecided(fmt::format("blocks take at most {} moves", kMostMoves));
-  Entries halo{};
   double places = 1;
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis) {
-    for (const Entries& move : rules_.moves) halo[axis] = greater(halo[axis], move[axis]);
-    const u64 least = greater(halo[axis], lesser(enough[axis], kLeastSide.at(rules_.heaps)));
+    for (const Entries& move : rules_.moves) halo_[axis] = greater(halo_[axis], move[axis]);
+    const u64 least = greater(halo_[axis], lesser(enough[axis], kLeastSide.at(rules_.heaps)));
     sides_[axis] = std::bit_ceil(lesser(least, kMaxU32));
-    places *= static_cast<double>(sides_[axis]) + static_cast<double>(halo[axis]);
+    places *= static_cast<double>(sides_[axis]) + static_cast<double>(halo_[axis]);
     if (enough[axis] > 1) sides_[axis] *= stretch;
   }
   if (places > kMostPlaces || places * static_cast<double>(rules_.moves.size()) > kMostWork)
     throw Undecided("the moves are too long for blocks");
-  strides_ = {(sides_[1] + halo[1]) * (sides_[2] + halo[2]), sides_[2] + halo[2], 1};
-  values_.resize((sides_[0] + halo[0]) * strides_[0]);
+  strides_ = {(sides_[1] + halo_[1]) * (sides_[2] + halo_[2]), sides_[2] + halo_[2], 1};
   seen_at_.resize(rules_.off_board() + 1U);
   for (const Entries& move : rules_.moves)
     move_distances_.push_back(static_cast<u32>(distance(move)));
-  list_places(halo);
 }
 
-void Leaf::list_places(const Entries& halo) {
+void Leaf::lay_out() {
+  if (!values_.empty()) return;
+  values_.resize(place_count());
   for (u32 place = 0; place < values_.size(); ++place) {
     const Entries at{place / strides_[0], place % strides_[0] / strides_[1], place % strides_[1]};
     Entries below{};
-    std::ranges::transform(halo, at, below.begin(), minus_or_zero);
+    std::ranges::transform(halo_, at, below.begin(), minus_or_zero);
     const auto axis = static_cast<std::size_t>(
         std::ranges::find_if(below, [](u64 depth) { return depth > 0; }) - below.begin());
     // A cell that no move reaches is left out, or it would tell equal blocks apart.

@@ -14,6 +14,7 @@
 namespace nimbit::blocks {
 
 inline constexpr std::size_t kMostHeaps = 3;
+inline constexpr std::size_t kMostMoves = 1 << 12;
 
 // Entries past the game's heaps are 0 in a move or a position, and 1 in the sides of a box.
 using Entries = std::array<u64, kMostHeaps>;
@@ -44,11 +45,14 @@ class Leaf {
 
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] const Entries& sides() const { return sides_; }
-  [[nodiscard]] u64 cell_count() const { return cells_.size(); }
-  [[nodiscard]] u64 place_count() const { return values_.size(); }
+  [[nodiscard]] u64 cell_count() const { return sides_[0] * sides_[1] * sides_[2]; }
+  [[nodiscard]] u64 place_count() const { return (sides_[0] + halo_[0]) * strides_[0]; }
 
   // About how many steps fill() takes.
   [[nodiscard]] u64 work() const { return cell_count() * rules_.moves.size() + place_count(); }
+
+  // Takes the memory, and has to be called before the places are used.
+  void lay_out();
 
   // The places of the leaf's own cells, in C order, and those of a face that it takes.
   [[nodiscard]] std::span<const u32> cell_places() const { return cells_; }
@@ -70,9 +74,8 @@ class Leaf {
   void give_face(std::size_t axis, Value* face) const;
 
  private:
-  void list_places(const Entries& halo);
-
   Rules rules_;
+  Entries halo_{};
   Entries sides_{};
   Entries strides_{};
   std::vector<u32> cells_;

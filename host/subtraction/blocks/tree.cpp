@@ -5,13 +5,12 @@
 
 #include <algorithm>
 
-#include "host/base/machine.hpp"
-
 namespace nimbit::blocks {
 namespace {
 
 // With no more bytes than this, every number fits an Id and an Index.
-constexpr double kMostBytes = 0x1p35;
+constexpr std::size_t kMostBytes = std::size_t{1} << 35;
+constexpr u64 kStepsToLayOutAPlace = 16;
 
 Entries clamped(const std::vector<mpz_class>& sides) {
   Entries short_sides{1, 1, 1};
@@ -45,13 +44,11 @@ Tree::Tree(Rules rules, const std::vector<mpz_class>& sides, u64 stretch)
   }
 }
 
-// A vector that grows needs its old and its new memory at once.
-double Tree::usual_bytes() { return usable_memory() / 4; }
-
-void Tree::grow(const Deadline& deadline, double most_bytes) {
-  deadline_ = &deadline;
-  most_bytes_ = lesser(most_bytes, kMostBytes);
+void Tree::grow(const Limits& limits) {
+  limits_ = &limits;
   try {
+    check_limits(kStepsToLayOutAPlace * leaf_.place_count());
+    leaf_.lay_out();
     for (; heights_grown_ <= height(); ++heights_grown_) {
       Faces off_board{};
       for (std::size_t axis = 0; axis < kMostHeaps; ++axis) {
@@ -84,13 +81,12 @@ std::string Tree::describe_progress() const {
 }
 
 void Tree::check_limits(u64 steps) {
-  deadline_->tick(steps);
   std::size_t bytes = bytes_of(parts_.blocks) + bytes_of(parts_.cells) + bytes_of(parts_.pairs) +
                       block_index_.bytes() + pair_index_.bytes();
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis)
     bytes += bytes_of(parts_.faces[axis]) + face_indexes_[axis].bytes();
-  if (static_cast<double>(bytes) > most_bytes_)
-    throw Undecided(fmt::format("the {} allowed ran out", describe_bytes(most_bytes_)));
+  limits_->check(steps, bytes);
+  if (bytes > kMostBytes) throw Undecided("the numbers for blocks ran out");
 }
 
 Id Tree::find_block(u32 height, const Faces& in) {
@@ -98,7 +94,7 @@ Id Tree::find_block(u32 height, const Faces& in) {
   const auto known = block_index_.find(
       hash, [&](Id id) { return block(id).height == height && block(id).in == in; });
   if (known) return *known;
-  check_limits(height == 0 ? leaf_.work() : 1);
+  check_limits(2 * kStepsForALookUp + (height == 0 ? leaf_.work() : 0));
   Block made{height, in, {}, {}};
   height == 0 ? fill_leaf(made) : join_halves(made);
   parts_.blocks.push_back(made);

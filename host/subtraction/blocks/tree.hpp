@@ -15,9 +15,9 @@
 
 #include <gmpxx.h>
 
-#include "host/base/deadline.hpp"
 #include "host/subtraction/blocks/index.hpp"
 #include "host/subtraction/blocks/leaf.hpp"
+#include "host/subtraction/blocks/limits.hpp"
 
 namespace nimbit::blocks {
 
@@ -45,12 +45,9 @@ class Tree {
   // `stretch` gives leaves of another size. Throws Undecided if the moves do not suit a leaf.
   Tree(Rules rules, const std::vector<mpz_class>& sides, u64 stretch = 1);
 
-  // A limit for grow() that leaves room for the rest of a job.
-  static double usual_bytes();
-
   // Doubles the root until it covers the box. Throws Undecided, with the size that was reached, if
-  // time or memory runs out. A later call goes on from there.
-  void grow(const Deadline& deadline, double most_bytes);
+  // a limit is passed. A later call goes on from there.
+  void grow(const Limits& limits);
 
   [[nodiscard]] const Leaf& leaf() const { return leaf_; }
   [[nodiscard]] const Rules& rules() const { return leaf_.rules(); }
@@ -103,8 +100,7 @@ class Tree {
   std::vector<Value> face_;
   Id root_ = 0;
   u32 heights_grown_ = 0;
-  const Deadline* deadline_ = nullptr;  // these two hold during grow()
-  double most_bytes_ = 0;
+  const Limits* limits_ = nullptr;  // during grow()
 };
 
 }  // namespace nimbit::blocks

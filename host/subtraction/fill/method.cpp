@@ -55,6 +55,21 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
 
 }  // namespace
 
+double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads) {
+  constexpr double kCyclesToKeepADigit = 0.1;
+  if (geometry.move_cells) return many_moves_seconds(geometry) / threads;
+  double cycles = cpu::RowFill::cycles(geometry);
+  if (geometry.row_axes() > 0) {
+    const auto plan = cpu::plan_wavefront(geometry, {}, keep_cells, threads);
+    const double digits =
+        keep_cells ? static_cast<double>(geometry.cells()) * geometry.digits() : 0;
+    cycles =
+        std::min(cycles, (plan.cycles * planes_in_use(geometry) + kCyclesToKeepADigit * digits) /
+                             plan.most_open);
+  }
+  return cycles / kCyclesPerSecond;
+}
+
 // A device fills levels one after another, so each costs some time however few cells it has. It
 // also gains nothing when copying the cells to the host or the disk is the bottleneck.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {

@@ -9,6 +9,9 @@
 
 namespace nimbit {
 
+// A guess at the seconds that the CPU takes for a game of finitely many moves.
+double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads);
+
 // Whether a device would save more time than it takes to initialise. It makes no CUDA call.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads);
 

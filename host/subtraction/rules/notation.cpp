@@ -177,9 +177,9 @@ MoveSet parse_game(std::string_view text, const Warn& warn, bool others_known) {
   return game;
 }
 
-std::vector<u64> parse_box(std::string_view text, std::size_t dimensions) {
-  std::vector<u64> sizes = parse_sizes(text, "`size`");
-  if (sizes.size() == 1) sizes.assign(dimensions, u64{sizes[0]});
+LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest) {
+  LongPoint sizes = parse_sizes(text, "`size`", longest);
+  if (sizes.size() == 1) sizes.assign(dimensions, mpz_class(sizes[0]));
   if (sizes.size() != dimensions) {
     throw Refusal(fmt::format("`size` {} has {} dimensions, and the game has {}", in_quotes(text),
                               sizes.size(), dimensions),

@@ -15,6 +15,11 @@ MoveSet parse_game(std::string_view text, const Warn& warn = ignore_warning,
                    bool others_known = false);
 
 // One number stands for a square or a cube.
-std::vector<u64> parse_box(std::string_view text, std::size_t dimensions);
+LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest);
+
+// The same, for a box that is to be filled.
+inline std::vector<u64> parse_box(std::string_view text, std::size_t dimensions) {
+  return short_sides(parse_long_box(text, dimensions, kMostCells));
+}
 
 }  // namespace nimbit

@@ -1,0 +1,180 @@
+#include "host/api/table_job.hpp"
+
+#include <fmt/format.h>
+
+#include "host/base/numbers.hpp"
+#include "host/cells/cut.hpp"
+#include "host/cells/writers.hpp"
+#include "host/subtraction/rules/notation.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr std::array<std::string_view, 3> kMethodNames{"auto", "blocks", "fill"};
+
+// Blocks read every cell of a picture up to this size. A larger one takes about this long.
+constexpr u64 kMostCellsDrawn = 1 << 26;
+constexpr double kAveragingSeconds = 0.3;
+
+// A fill is not begun if it is guessed to need this many times the budget.
+constexpr double kHopelessFill = 4;
+constexpr double kGraceSeconds = 0.1;
+
+TableView view_of(const GameTable& job, const AnyGame& game) {
+  if (game.dimensions() > kMaxDimensions) {
+    throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
+                              kMaxDimensions, game.dimensions()),
+                  "use solve");
+  }
+  TableView view(parse_long_box(job.size.value_or(""), game.dimensions(), longest_side()));
+  if (job.slice) view.slice(*job.slice);
+  if (job.window) view.window(*job.window);
+  if (job.every && job.line) throw Refusal("`line` has a step of its own", "leave out `every`");
+  if (job.every) view.every(*job.every);
+  if (job.line) view.line(*job.line);
+  return view;
+}
+
+bool suits_blocks(const AnyGame& game) {
+  const auto* moves = std::get_if<MoveSet>(&game.rules);
+  return moves != nullptr && blocks::serve(*moves);
+}
+
+bool means_fill(Backend backend) {
+  return backend == Backend::kCuda || backend == Backend::kReference;
+}
+
+}  // namespace
+
+TableCall::TableCall(const GameTable& job, Call& call)
+    : job_(job),
+      call_(call),
+      game_(call.parse(job.game)),
+      view_(view_of(job, game_)),
+      method_(
+          static_cast<Method>(parse_choice(job.method.value_or("auto"), "`method`", kMethodNames))),
+      deadline_(call.deadline(parse_seconds(job.budget.value_or("30"), "`budget`"))) {
+  if (job.value && !job.grundy) throw Refusal("`value` picks a Grundy value", "add `grundy`");
+  if (job.value) value_ = parse_number(*job.value, "`value`");
+  // Blocks that run out of time say how far they came, so they get a moment to do so.
+  if (job.budget) call.give_up_after(deadline_.seconds() + kGraceSeconds);
+  if (method_ != Method::kBlocks) return;
+  if (!suits_blocks(game_)) {
+    throw Refusal(fmt::format("blocks are for subtraction games of at most {} heaps and {} moves",
+                              blocks::kMostHeaps, blocks::kMostMoves),
+                  "drop `method`");
+  }
+  if (const Backend backend = call.options().backend; means_fill(backend)) {
+    throw Refusal(fmt::format("`backend` {} fills the table, and uses no blocks", name_of(backend)),
+                  "drop it, or `method`");
+  }
+}
+
+bool TableCall::may_use_blocks(bool has_checkpoint) const {
+  if (method_ != Method::kAuto) return method_ == Method::kBlocks;
+  return suits_blocks(game_) && !means_fill(call_.options().backend) && !has_checkpoint;
+}
+
+BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const {
+  return {std::get<MoveSet>(game_.rules),
+          view_.long_box(),
+          job_.grundy,
+          game_.misere,
+          call_.options(),
+          needs_cells,
+          reading_seconds};
+}
+
+bool TableCall::grow_blocks(BlockRequest request, const UseBlocks& use) {
+  const double fill_seconds = method_ == Method::kBlocks ? 0 : guess_fill_seconds(request);
+  const bool cannot_fill = std::isinf(fill_seconds);
+  const bool hopeless = job_.budget && fill_seconds > kHopelessFill * deadline_.seconds();
+  if (method_ == Method::kAuto && !cannot_fill && !hopeless) {
+    blocks_ = try_blocks_briefly(request, deadline_, use);
+    return blocks_ != nullptr;
+  }
+  try {
+    blocks_ = insist_on_blocks(request, deadline_, use);
+    return true;
+  } catch (const Undecided& error) {
+    if (method_ == Method::kBlocks) throw;
+    throw Undecided(error.what(),
+                    cannot_fill
+                        ? "the box is too big for a fill"
+                        : fmt::format("a fill would take about {:.1g} seconds", fill_seconds));
+  }
+}
+
+// `ones` counts the P-positions, or the cells that `value` marks.
+Totals TableCall::totals(const mpz_class& ones, const mpz_class& sum, u64 max,
+                         Report report) const {
+  Totals totals{{{"cells", view_.selection().cells().get_str()},
+                 {value_ ? "with_value" : "p_positions", ones.get_str()}},
+                std::move(report)};
+  totals.report.notes = game_.notes;
+  if (shows_grundy()) {
+    totals.fields.push_back({"grundy.sum", sum.get_str()});
+    totals.fields.push_back({"grundy.max", std::to_string(max)});
+  }
+  return totals;
+}
+
+std::optional<Totals> TableCall::count_by_blocks() {
+  const Selection cells = view_.selection();
+  blocks::Histogram counts;
+  const bool done = grow_blocks(
+      request(cells.counts() != view_.long_box() || value_, blocks::Table::seconds_to_count(cells)),
+      [&](const blocks::Table& table, const blocks::Limits& limits) {
+        counts = table.count(cells, limits);
+      });
+  if (!done) return std::nullopt;
+  mpz_class sum;
+  u64 max = 0;
+  for (u64 value = 0; value < counts.size(); ++value) {
+    sum += value * counts[value];
+    if (counts[value] > 0) max = value;
+  }
+  const u64 wanted = value_.value_or(0);
+  return totals(wanted < counts.size() ? counts[wanted] : 0, sum, max, blocks_->report());
+}
+
+std::optional<CellStream> TableCall::cells_by_blocks(const RunOptions& options) {
+  TableShape shape = view_.shape(job_.grundy, 1);
+  const Selection cells = view_.selection();
+  BlockRequest wanted = request(true, blocks::Table::seconds_to_read(cells));
+  wanted.options = options;
+  if (!grow_blocks(wanted, [](const auto&, const auto&) {})) return std::nullopt;
+  shape.largest_value = blocks_->rules().largest_value();
+  return marked(blocks_->stream(cells, shape));
+}
+
+bool TableCall::is_too_large_to_read() const { return view_.selection().cells() > kMostCellsDrawn; }
+
+std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks() {
+  std::optional<PixelMeans> means;
+  const auto average = [&](const blocks::Table& table, const blocks::Limits& limits) {
+    std::vector<float> weights;
+    for (u64 value = 0; value <= table.rules().largest_value(); ++value)
+      weights.push_back(
+          static_cast<float>(shows_grundy() ? value : u64{value == value_.value_or(0)}));
+    means = table.average(view_.selection(), weights, limits);
+  };
+  if (!grow_blocks(request(true, kAveragingSeconds), average)) return std::nullopt;
+  return {{draw_means(means.value(), shows_grundy()), blocks_->report()}};
+}
+
+CellStream TableCall::marked(const CellStream& cells) const {
+  return value_ ? mark_value(cells, *value_) : cells;
+}
+
+CellStream TableCall::cells_by_fill(const TableOptions& options) const {
+  call_.name_method("fill");
+  return marked(cut_out(view_, game_.table(view_.box(), job_.grundy, options)));
+}
+
+Totals TableCall::count_by_fill(const TableOptions& options) const {
+  const auto [found, report] = summarise_cells(cells_by_fill(options));
+  return totals(found.p_positions, found.sum, found.max, report);
+}
+
+}  // namespace nimbit

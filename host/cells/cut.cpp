@@ -1,0 +1,107 @@
+#include "host/cells/cut.hpp"
+
+#include <algorithm>
+
+#include "host/base/machine.hpp"
+
+namespace nimbit {
+namespace {
+
+Point short_point(const LongPoint& position) {
+  Point point{};
+  std::ranges::transform(position, point.begin(), &mpz_class::get_ui);
+  return point;
+}
+
+// Appends each `stride`-th cell of the block along each axis, from `corner` to the end of the box.
+void copy_grid(const CellBlock& block, const std::vector<u64>& box, const Point& corner, u64 stride,
+               BlockBuilder& builder) {
+  const u64 columns = box.back();
+  for (u64 row_start = block.first() - block.first() % columns; row_start < block.end();
+       row_start += columns) {
+    const Point start = position_of(row_start, box);
+    const auto is_kept = [&](u64 at, u64 first) {
+      return at >= first && (at - first) % stride == 0;
+    };
+    if (!std::equal(start.data(), &start[box.size() - 1], corner.data(), is_kept)) continue;
+    const u64 origin = row_start + corner[box.size() - 1];
+    const u64 first = origin + round_up(minus_or_zero(block.first(), origin), stride);
+    const u64 end = std::min(block.end(), row_start + columns);
+    if (stride == 1) builder.append(block, first, minus_or_zero(end, first));
+    for (u64 cell = first; stride > 1 && cell < end; cell += stride) builder.append(block, cell, 1);
+  }
+}
+
+CellStream cut_line(const Selection& line, const TableShape& shape, const CellStream& table) {
+  const u64 length = shape.cells();
+  const u64 start = cell_of(short_point(line.origin), table.shape.sizes);
+  const u64 end = cell_of(short_point(line.position(length - 1)), table.shape.sizes);
+  // A line that runs against C order gets its first cell last, so all its cells are buffered.
+  const u64 waiting = end < start ? length : 0;
+  require_memory(static_cast<double>(waiting) * shape.digits() / 8, "a line with a falling step",
+                 "let it rise");
+  const auto run = [=](const BlockSink& sink) {
+    const u64 lowest = std::min(start, end);
+    const u64 stride = length == 1 ? 1 : (std::max(start, end) - lowest) / (length - 1);
+    BlockBuilder builder(shape, sink, table.journal);
+    CellBlock reversed(0, waiting, shape.digits());
+    u64 k = 0;
+    const SavedState kept(table.journal, "line", [&](Archive& archive) {
+      archive(k);
+      archive.words(reversed.words());
+    });
+    Report report = table.run([&](const CellBlock& block) {
+      for (; k < length && lowest + k * stride < block.end(); ++k) {
+        if (waiting == 0) {
+          builder.append(block, lowest + k * stride, 1);
+        } else {
+          reversed.set(length - 1 - k, block.value(lowest + k * stride));
+        }
+      }
+    });
+    builder.append(reversed, 0, waiting);
+    return report;
+  };
+  return {shape, run, table.journal};
+}
+
+}  // namespace
+
+CellStream cut_out(const TableView& view, const CellStream& table) {
+  const TableShape shape = view.shape(table.shape.grundy, table.shape.largest_value);
+  const Selection cells = view.selection();
+  if (view.is_line()) return cut_line(cells, shape, table);
+  if (shape.sizes == table.shape.sizes) return table;
+  const u64 stride = std::min(view.stride(), mpz_class(kMostCells)).get_ui();
+  return {shape,
+          [=, corner = short_point(cells.origin)](const BlockSink& sink) {
+            BlockBuilder builder(shape, sink, table.journal);
+            return table.run([&](const CellBlock& block) {
+              copy_grid(block, table.shape.sizes, corner, stride, builder);
+            });
+          },
+          table.journal};
+}
+
+CellStream mark_value(const CellStream& grundy, u64 value) {
+  TableShape shape = grundy.shape;
+  shape.grundy = false;
+  shape.largest_value = 1;
+  shape.least_p_positions = 0;
+  shape.marked_value = value;
+  const auto run = [=](const BlockSink& sink) {
+    return grundy.run([&](const CellBlock& block) {
+      CellBlock marks(block.first(), block.count(), 1);
+      for (u64 word = 0; value >> block.digits() == 0 && 64 * word < block.count(); ++word) {
+        u64 equal = low_bits(block.count() - 64 * word);
+        for (u32 digit = 0; digit < block.digits(); ++digit)
+          equal &= (value >> digit & 1) != 0 ? block.plane(digit)[word] : ~block.plane(digit)[word];
+        marks.plane(0)[word] = equal;
+      }
+      sink(marks);
+    });
+  };
+  return {shape, run, grundy.journal};
+}
+
+}  // namespace nimbit

@@ -1,0 +1,14 @@
+// Streams that are made from the stream of a whole table.
+#pragma once
+
+#include "host/cells/view.hpp"
+
+namespace nimbit {
+
+// Keeps the cells of the view. `table` has to cover exactly view.box().
+CellStream cut_out(const TableView& view, const CellStream& table);
+
+// Turns Grundy values into 1 where they equal `value`, and 0 elsewhere.
+CellStream mark_value(const CellStream& grundy, u64 value);
+
+}  // namespace nimbit
