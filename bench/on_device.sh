@@ -67,17 +67,17 @@ main() {
   sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*'
   sanitize 50 racecheck nimbit doctor
   printf '\n| Job | Seconds on cuda | Seconds on cpu | Ratio |\n|---|--:|--:|--:|\n'
-    race 25 sweep 1e11 --full
+  race 25 sweep 1e11 --full
   race 25 sweep 2..1e10
   race 20 census --largest 34
-  race 30 table "$(five_moves 3)" --size 1e7
+  race 30 table '(2,4) (3,0) (3,5) (4,1) (6,5)' --size 1e7 --method fill
   # Long moves and many Grundy values are the hard cases for a device. These boxes are smaller, so
   # that the CPU can finish them too.
-  race 15 table "$(five_moves 200)" --size 3e6
-  race 15 table "$(five_moves 500)" --size 3e6
-  race 25 table "$(five_moves 100)" --size 3e6 --grundy
-  race 20 table "$(twenty_moves)" --size 3e5 --grundy
-printf '\n%d failures\n' "$failures"
+  race 15 table "$(five_moves 200)" --size 3e6 --method fill
+  race 15 table "$(five_moves 500)" --size 3e6 --method fill
+  race 25 table "$(five_moves 100)" --size 3e6 --grundy --method fill
+  race 20 table "$(twenty_moves)" --size 3e5 --grundy --method fill
+  printf '\n%d failures\n' "$failures"
   ((failures == 0))
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|threads|growth|shapes|scale] [PATTERN]. scale is all but the ratios,
-# and PATTERN picks the rows whose command holds it.
+# Usage: run.sh BUILD_FOLDER [ratios|blocks|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# three, and PATTERN picks the rows whose command holds it.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=bench/measure.sh
@@ -12,11 +12,12 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|blocks|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, blocks, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
+irregular='(2,4) (3,0) (3,5) (4,1) (6,5)'
 many=$(echo \({0..5},{1..5}\))
 read -ra moves <<<"${game//[()]/}"
 scratch=$(mktemp -d)
@@ -50,8 +51,33 @@ measure() {
   best_of "$runs" /usr/bin/time -f %M -o "$scratch/peak" "$nimbit" "$@" --threads "$threads" --backend cpu --quiet
   mebibytes=$(($(<"$scratch/peak") / 1024))
   label=${*//$game/G}
+  label=${label//$irregular/H}
   label=${label//$many/M}
   label=${label//$scratch\//}
+}
+
+# against_fill TARGET ARGUMENTS...: the default method has to print what a fill does.
+against_fill() {
+  local target=$1 filled expected
+  shift
+  [[ $* == *"$pattern"* ]] || return 0
+  measure 3 1 "$@" --method fill
+  filled=$seconds expected=$answer
+  measure 5 1 "$@"
+  if [[ $answer != "$expected" ]]; then
+    printf 'nimbit %s printed:\n%s\nand with a fill:\n%s\n' "$*" "$answer" "$expected" >&2
+    exit 1
+  fi
+  echo "| \`$label\` | $seconds | $filled | $(ratio "$filled" "$seconds" 2) | $target |"
+}
+
+# beyond_fill SECONDS ARGUMENTS...: a job that no fill could do, and the time that it may take.
+beyond_fill() {
+  local target=$1
+  shift
+  [[ $* == *"$pattern"* ]] || return 0
+  measure 5 1 "$@"
+  echo "| \`$label\` | $seconds | | | ${target:+$target s} |"
 }
 
 # threads ARGUMENTS...: on one thread and on two, in turns, since a shared machine's pace drifts.
@@ -89,22 +115,33 @@ shape() {
   echo "| \`${label% --summary}\` | $seconds | $(ratio "${seconds}e9" "$items" 3) |"
 }
 
-wanted() { [[ $part == all || $part == "$1" || ($part == scale && $1 != ratios) ]]; }
+wanted() { [[ $part == all || $part == "$1" || ($part == scale && $1 != ratios && $1 != blocks) ]]; }
 
-echo "$(processor_name), $("$nimbit" doctor | sed -n 's/^cpu: \([^,]*, [^,]*\).*/\1/p'); G is $game; M is (a,b) for a in 0..5 and b in 1..5"
+echo "$(processor_name), $("$nimbit" doctor | sed -n 's/^cpu: \([^,]*, [^,]*\).*/\1/p'); G is $game; H is $irregular; M is (a,b) for a in 0..5 and b in 1..5"
 if wanted ratios; then
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
   versus 30 pari 'count_full(10^8)' -- sweep 1e8 --full --summary
   versus 50 pari 'sum_of_periods(2, 5*10^6)' -- sweep 2..5e6 --summary
   versus 15 pari 'sum_of_periods(10^12, 10^12+999999)' -- sweep 10^12..10^12+999999 --summary
   versus 50 "$plain" sums 100000 -- sweep 1e5 --stat sum --summary
-  versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --summary
-  versus 80 "$plain" grundy 32768 "${moves[@]}" -- table "$game" --size 32768 --grundy --summary
+  versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --method fill --summary
+  versus 80 "$plain" grundy 32768 "${moves[@]}" -- table "$game" --size 32768 --method fill --grundy --summary
   versus 4 "$plain_games" squares 67108864 -- table squares --size 2^26 --summary
   versus 3 "$plain_games" squares-grundy 2097152 -- table squares --size 2^21 --grundy --summary
   versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
+fi
+if wanted blocks; then
+  printf '\n| nimbit, one thread | Seconds | Seconds with a fill | Ratio | Target |\n|---|--:|--:|--:|--:|\n'
+  against_fill 100 table "$game" --size 1e6 --summary
+  against_fill 30 table "$game" --size 1e9x4 --summary
+  against_fill 30 table 2,5,7 --size 1e10 --summary
+  against_fill 0.87 table "$irregular" --size 3e5 --summary
+  beyond_fill 0.1 table "$game" --size 1e18 --summary
+  beyond_fill 0.1 solve "$game" 1e18,6e17
+  beyond_fill 2 table "$game" --size 1e18 --format png -o /dev/null
+  beyond_fill '' table "$game" --size 10^1000 --summary
 fi
 if wanted threads; then
   printf '\n| nimbit | Seconds, one thread | Seconds, two | Gain | Peak MiB, two |\n|---|--:|--:|--:|--:|\n'
@@ -113,9 +150,9 @@ if wanted threads; then
   threads bfile A137605 --terms 1e8 -o "$scratch/b137605.txt" --force
   rm -f "$scratch/b137605.txt"
   threads sweep 2^36+5..2^36+5 --stat sum --summary
-  threads table "$game" --size 4e5 --summary
-  threads table "$game" --size 2e4x1e6 --format npy --packed -o /dev/null
-  threads table "$game" --size 1e5 --format png -o /dev/null
+  threads table "$game" --size 4e5 --method fill --summary
+  threads table "$game" --size 2e4x1e6 --method fill --format npy --packed -o /dev/null
+  threads table "$game" --size 1e5 --method fill --format png -o /dev/null
   threads table squares --size 2^28 --summary
   threads table squares --size 2^22 --grundy --summary
   threads table wythoff --size 8000 --grundy --summary
@@ -126,8 +163,8 @@ if wanted growth; then
   printf '\n| nimbit, two threads | N | Seconds | Factor | Peak MiB |\n|---|---|--:|--:|--:|\n'
   growth 1e9 1e10 sweep N --full --summary
   growth 1e8 1e9 sweep N --summary
-  growth 316228 1e6 table "$game" --size N --summary
-  growth 1e4 1e5 table "$game" --size Nx1e6 --format npy --packed -o /dev/null
+  growth 316228 1e6 table "$game" --size N --method fill --summary
+  growth 1e4 1e5 table "$game" --size Nx1e6 --method fill --format npy --packed -o /dev/null
   growth 1e8 1e9 table squares --size N --summary
   growth 6325 20000 table wythoff --size N --grundy --summary
   growth 1295 4096 star '(4,0) (0,3)' --size N --misere
@@ -135,16 +172,16 @@ if wanted growth; then
 fi
 if wanted shapes; then
   printf '\n| nimbit, one thread, with --summary | Seconds | Nanoseconds each |\n|---|--:|--:|\n'
-  shape 1e10 table "$game" --size 1e5
-  shape 1e10 table "$game" --size 1e5 --misere
-  shape 1e10 table '(2,1) (1,3) (5,2) (1,1) (4,3)' --size 1e5
-  shape 1e10 table '(100,1) (1,130) (70,200) (0,3) (4,0)' --size 1e5
-  shape 1e10 table "$many" --size 1e5
-  shape 8e9 table '(1,0,2) (0,2,1) (3,1,0) (1,1,1) (0,0,4)' --size 2000
-  shape 1e9 table "$game" --size 1e6x1000
-  shape 1e9 table "$game" --size 100x1e7
-  shape 4e8 table "$game" --size 1e8x4
-  shape 1e9 table 2,5,7 --size 1e9
+  shape 1e10 table "$game" --size 1e5 --method fill
+  shape 1e10 table "$game" --size 1e5 --method fill --misere
+  shape 1e10 table '(2,1) (1,3) (5,2) (1,1) (4,3)' --size 1e5 --method fill
+  shape 1e10 table '(100,1) (1,130) (70,200) (0,3) (4,0)' --size 1e5 --method fill
+  shape 1e10 table "$many" --size 1e5 --method fill
+  shape 8e9 table '(1,0,2) (0,2,1) (3,1,0) (1,1,1) (0,0,4)' --size 2000 --method fill
+  shape 1e9 table "$game" --size 1e6x1000 --method fill
+  shape 1e9 table "$game" --size 100x1e7 --method fill
+  shape 4e8 table "$game" --size 1e8x4 --method fill
+  shape 1e9 table 2,5,7 --size 1e9 --method fill
   shape 1e6 sweep 2^31-500000..2^31+499999
   shape 1e6 sweep 2^40..2^40+999999
   shape 1e5 sweep 2^50..2^50+99999

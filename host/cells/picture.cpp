@@ -47,7 +47,7 @@ Shading stretch_contrast(u64 pixels, Mean mean) {
   constexpr u64 kSamples = 1 << 16;
   constexpr u64 kScatter = 2'654'435'761;  // a prime, so that the samples form no pattern
   constexpr double kLeastSpread = 0.05;    // of the middle value
-  constexpr double kMargin = 0.12;
+  constexpr double kMargin = 0.2;
   std::vector<double> means;
   for (u64 i = 0; i < std::min(pixels, kSamples); ++i) means.push_back(mean(i * kScatter % pixels));
   std::ranges::sort(means);
@@ -62,6 +62,7 @@ Shading stretch_contrast(u64 pixels, Mean mean) {
 template <class Mean, class Paint>
 void shade(Canvas canvas, Mean mean, Paint paint) {
   constexpr double kFaintest = 0.02;
+  constexpr u64 kSquareSide = 32;
   const u64 pixels = canvas.width * canvas.height;
   double largest = 0;
   u64 inked = 0;
@@ -78,20 +79,22 @@ void shade(Canvas canvas, Mean mean, Paint paint) {
       is_sparse && inked < pixels / 256 ? std::max(canvas.width, canvas.height) / 1024 : 0;
   const double faintest = is_sparse ? 0.45 : 0;
   const Shading stretched = is_dense ? stretch_contrast(pixels, mean) : Shading();
-  for (u64 x = 0; x < canvas.width; ++x) {
+  const auto shade_pixel = [&](u64 x, u64 y) {
+    const double value = mean(x * canvas.height + y);
+    if (value == 0) return;
+    if (is_dense) return paint(x, y, std::max(stretched.base + stretched.slope * value, kFaintest));
+    const double strength = radius > 0 ? 1 : faintest + (1 - faintest) * value / largest;
+    for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, canvas.width);
+         ++near_x) {
+      for (u64 near_y = minus_or_zero(y, radius); near_y < std::min(y + radius + 1, canvas.height);
+           ++near_y)
+        paint(near_x, near_y, strength);
+    }
+  };
+  // Means lie in columns and pixels in rows, so a small square of both stays in the cache.
+  for (u64 left = 0; left < canvas.width; left += kSquareSide) {
     for (u64 y = 0; y < canvas.height; ++y) {
-      const double value = mean(x * canvas.height + y);
-      if (value == 0) continue;
-      const double strength = is_dense
-                                  ? std::max(stretched.base + stretched.slope * value, kFaintest)
-                              : radius > 0 ? 1
-                                           : faintest + (1 - faintest) * value / largest;
-      for (u64 near_x = minus_or_zero(x, radius); near_x < std::min(x + radius + 1, canvas.width);
-           ++near_x) {
-        for (u64 near_y = minus_or_zero(y, radius);
-             near_y < std::min(y + radius + 1, canvas.height); ++near_y)
-          paint(near_x, near_y, strength);
-      }
+      for (u64 x = left; x < std::min(left + kSquareSide, canvas.width); ++x) shade_pixel(x, y);
     }
   }
 }

@@ -15,8 +15,6 @@ namespace {
 constexpr std::size_t kShades = 256;
 using Colour = std::array<u8, 3>;
 
-u8 to_byte(double shade) { return static_cast<u8>(std::lround(255 * std::clamp(shade, 0.0, 1.0))); }
-
 u8 srgb(double linear) {
   return to_byte(linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
 }
@@ -47,8 +45,6 @@ std::array<Colour, kShades> colours_of(Palette palette) {
 }
 
 }  // namespace
-
-void Picture::set(u64 x, u64 y, double shade) { shades_[y * width_ + x] = to_byte(shade); }
 
 std::string Picture::png(Palette palette, u64 block_width, u64 block_height) const {
   png_image image{};

@@ -1,6 +1,7 @@
 // Pictures of up to 256 shades, and their PNG encoding.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,17 @@ enum class Palette : u8 {
   kRamp,  // from dark violet to light yellow, in even steps of perceived lightness
 };
 
+// `shade` runs from 0 to 1. This rounds to the nearest, and is called for each pixel.
+inline u8 to_byte(double shade) {
+  return static_cast<u8>((static_cast<u32>(510 * std::clamp(shade, 0.0, 1.0)) + 1) / 2);
+}
+
 // x runs to the right and y up.
 class Picture {
  public:
   Picture(u64 width, u64 height) : width_(width), height_(height), shades_(width * height) {}
 
-  void set(u64 x, u64 y, double shade);  // `shade` runs from 0 to 1
+  void set(u64 x, u64 y, double shade) { shades_[y * width_ + x] = to_byte(shade); }
 
   // Each point becomes a block of pixels.
   [[nodiscard]] std::string png(Palette palette, u64 block_width = 1, u64 block_height = 1) const;

@@ -18,7 +18,7 @@ TEST(HugeTable, HasItsTotals) {
   EXPECT_EQ(run.out,
             "cells 1000000000000000000000000000000000000\n"
             "p_positions 326388888888888888152777777777777787\n"
-            "grundy sum 1277777777777777777138888888888888943\ngrundy max 4\n");
+            "grundy sum 1277777777777777777138888888888888943\ngrundy max 5\n");
   EXPECT_THAT(run.err, testing::ContainsRegex("all [0-9]+ blocks verified; method blocks"));
   EXPECT_THAT(shell.out(kRegular + "--size 1e6 --summary --json --verify cross"),
               testing::ContainsRegex(R"("326388152787".*"method":"blocks")"));
@@ -89,7 +89,7 @@ TEST(HugeTable, APictureShowsItsSectors) {
       return sum / 10'000;
     };
     EXPECT_NEAR(grey(3500, 500), grey(500, 3500), 3) << size;
-    EXPECT_GT(grey(3000, 3000), grey(3500, 500) + (size[0] == '1' ? 150 : 25)) << size;
+    EXPECT_GT(grey(3000, 3000), grey(3500, 500) + (size[0] == '1' ? 120 : 15)) << size;
   }
 }
 

@@ -1,7 +1,6 @@
 #include "host/subtraction/blocks/means.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "host/subtraction/blocks/cursor.hpp"
 #include "host/subtraction/blocks/regions.hpp"
@@ -21,28 +20,35 @@ class BlockMeans {
       : tree_(tree), regions_(regions), weights_(weights) {}
 
   float of(Id block, Id region) {
-    constexpr std::size_t kBytesForAMean = 48;
-    if (const auto known = means_.find(key_of(block, region)); known != means_.end())
-      return known->second;
-    regions_.spend(kBytesForAMean * means_.size());
-    if (tree_.block(block).height == 0)
-      return means_[key_of(block, region)] = mean_of(regions_.values(region, block), weights_);
-    const auto [parts, lower_share] = regions_.halves(region);
-    double mean = 0;
-    for (const std::size_t half : {0U, 1U}) {
-      if (const auto part = parts[half]) {
-        mean += (half == 0 ? lower_share : 1 - lower_share) *
-                static_cast<double>(of(tree_.block(block).halves[half], *part));
-      }
-    }
-    return means_[key_of(block, region)] = static_cast<float>(mean);
+    const u64 key = key_of(block, region);
+    const auto known = index_.find(mix(0, key), [&](Id id) { return means_[id].first == key; });
+    return known ? means_[*known].second : find_new(block, region);
   }
 
  private:
+  float find_new(Id block, Id region) {
+    regions_.spend(index_.bytes() + means_.capacity() * sizeof(means_[0]));
+    double mean = 0;
+    if (tree_.block(block).height == 0) {
+      mean = static_cast<double>(mean_of(regions_.values(region, block), weights_));
+    } else {
+      const auto [parts, lower_share] = regions_.halves(region);
+      for (const std::size_t half : {0U, 1U}) {
+        if (const auto part = parts[half]) {
+          mean += (half == 0 ? lower_share : 1 - lower_share) *
+                  static_cast<double>(of(tree_.block(block).halves[half], *part));
+        }
+      }
+    }
+    index_.add(mix(0, key_of(block, region)));
+    return means_.emplace_back(key_of(block, region), static_cast<float>(mean)).second;
+  }
+
   const Tree& tree_;
   Regions& regions_;
   std::span<const float> weights_;
-  std::unordered_map<u64, float> means_;
+  Index index_;
+  std::vector<std::pair<u64, float>> means_;  // with their keys
 };
 
 // One side of the picture, for a run along an axis. The patch of a pixel is the interval around its
