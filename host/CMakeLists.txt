@@ -58,6 +58,7 @@ add_library(nimbit_host STATIC
   lattice/certificate.cpp
   lattice/congruence.cpp
   lattice/evaluator.cpp
+  lattice/findings.cpp
   lattice/game.cpp
   lattice/guess_folding.cpp
   lattice/guess_layouts.cpp
@@ -66,6 +67,18 @@ add_library(nimbit_host STATIC
   lattice/polyhedron.cpp
   lattice/proof.cpp
   lattice/search.cpp
+  lattice/sectors/certificate.cpp
+  lattice/sectors/core.cpp
+  lattice/sectors/description.cpp
+  lattice/sectors/guess_blocks.cpp
+  lattice/sectors/guess_pattern.cpp
+  lattice/sectors/guess_strategy.cpp
+  lattice/sectors/guess_strips.cpp
+  lattice/sectors/proof.cpp
+  lattice/sectors/search.cpp
+  lattice/sectors/strata.cpp
+  lattice/sectors/verify.cpp
+  lattice/stored.cpp
   lattice/strata.cpp
   lattice/strategy.cpp
   lattice/table.cpp
@@ -127,7 +140,7 @@ precompile_usual_headers(nimbit_host)
 
 # The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
 set(NIMBIT_PARSERS
-  "^(io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof)|heaps/rules|run/part|solve/positions)"
+  "^(io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions)"
   PARENT_SCOPE)
 
 # The public functions. The program and the shared library both hold them.

@@ -2,8 +2,8 @@
 
 #include "host/api/call.hpp"
 #include "host/include/nimbit/solve.hpp"
-#include "host/lattice/certificate.hpp"
-#include "host/lattice/search.hpp"
+#include "host/lattice/findings.hpp"
+#include "host/run/backend.hpp"
 
 namespace nimbit {
 namespace {
@@ -46,7 +46,91 @@ std::string as_text(const lattice::Pieces& pieces) {
   return text;
 }
 
-const lattice::Certificate& proof_of(const Strategy& strategy) {
+std::string as_text(const std::vector<lattice::Stratum>& strata, const Strategy& strategy) {
+  std::string text =
+      fmt::format("generating_function {}\n", strategy.generating_function.value_or(""));
+  for (const lattice::Stratum& stratum : strata)
+    text += fmt::format("stratum {} + N{}\n", as_set(stratum.offsets), as_set(stratum.generators));
+  return text;
+}
+
+std::string as_pair(const Sector::Vector& x) { return fmt::format("({},{})", x[0], x[1]); }
+
+std::string as_slope(const Sector::Vector& ray) {
+  if (ray[0] == 0) return "infinity";
+  return ray[0] == 1 ? std::to_string(ray[1]) : fmt::format("{}/{}", ray[1], ray[0]);
+}
+
+std::string as_table(const std::vector<Sector>& sectors) {
+  constexpr std::size_t kColumns = 5;
+  std::vector<std::array<std::string, kColumns>> rows{
+      {"from", "to", "slopes y/x", "lattice", "density"}};
+  for (const auto& [from, to, basis, density] : sectors) {
+    rows.push_back({as_pair(from), as_pair(to), as_slope(from) + " to " + as_slope(to),
+                    as_pair(basis[0]) + ' ' + as_pair(basis[1]), density});
+  }
+  std::array<std::size_t, kColumns> widths{};
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < kColumns; ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i + 1 < kColumns; ++i)
+      text += fmt::format("{:{}}  ", row[i], widths[i]);
+    text += row.back() + '\n';
+  }
+  return text;
+}
+
+std::string as_text(const lattice::Certificate& found, const Strategy& strategy) {
+  std::string text = fmt::format("proved for all positions of {}\nmethod {}\n",
+                                 describe(found.game), strategy.method);
+  if (found.quotient) {
+    text += fmt::format("quotient_order {}\np_classes {}\n", found.quotient->order,
+                        found.quotient->p_classes);
+  }
+  if (strategy.proof->scope != Strategy::Scope::kFull) return text;
+  return text + (found.strata ? as_text(*found.strata, strategy)
+                              : as_text(std::get<lattice::Pieces>(found.strategy)));
+}
+
+std::string as_text(const lattice::SectorCertificate& found, const Strategy& strategy) {
+  return fmt::format("proved for {}all positions of {}\nmethod {}\n{}{}",
+                     found.grundy ? "the Grundy values of " : "", describe(found.game),
+                     strategy.method, as_table(strategy.sectors),
+                     found.strata ? as_text(*found.strata, strategy) : "");
+}
+
+std::vector<Sector> list_sectors(const sectors::Description& description) {
+  std::vector<Sector> list;
+  for (std::size_t i = 0; i < description.patterns.size(); ++i) {
+    const sectors::Point from = description.strips[i].ray;
+    const sectors::Point to = description.strips[i + 1].ray;
+    const auto [width, shift, height] = description.patterns[i].lattice;
+    list.push_back({{from.x, from.y},
+                    {to.x, to.y},
+                    {{{width, 0}, {shift, height}}},
+                    description.patterns[i].density()});
+  }
+  return list;
+}
+
+Strategy strategy_of(const std::shared_ptr<const lattice::Findings>& findings) {
+  Strategy strategy{.method = findings->method(), .proof = findings};
+  if (const auto* description = findings->sectors()) strategy.sectors = list_sectors(*description);
+  const auto add_strata = [&](const auto& found) {
+    if (found.strata && findings->scope == Strategy::Scope::kFull)
+      strategy.generating_function = generating_function(*found.strata);
+  };
+  std::visit(add_strata, findings->proved);
+  if (const auto quotient = findings->quotient()) {
+    strategy.quotient_order = quotient->order;
+    strategy.p_classes = quotient->p_classes;
+  }
+  return strategy;
+}
+
+const lattice::Findings& proof_of(const Strategy& strategy) {
   if (!strategy.proof) throw Refusal("this strategy did not come from prove_strategy()");
   return *strategy.proof;
 }
@@ -54,46 +138,37 @@ const lattice::Certificate& proof_of(const Strategy& strategy) {
 }  // namespace
 
 Strategy prove_strategy(const Game& game, double budget_seconds, const Settings& settings) {
+  return prove_strategy(game, Strategy::Scope::kFull, budget_seconds, settings);
+}
+
+Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_seconds,
+                        const Settings& settings) {
   return make_call(settings, "positions", [&](Call& call) {
     const Deadline deadline = call.deadline(budget_seconds);
     const AnyGame given = call.parse(game);
     const lattice::Game board = given.as_lattice();
-    Report report = host_report(call.options(), "a proof runs on the host");
-    lattice::Search search = find_strategy(board, deadline);
-    if (!search.proved) throw Undecided(search.excuse());
-    report.remark +=
-        fmt::format("; it took {} cases, and the reference tried {} positions", search.cases,
-                    verify_strategy(board, *search.proved, call.options()));
-    const auto found = std::make_shared<const lattice::Certificate>(
-        lattice::Certificate::of(board, *std::move(search.proved), call.options().deadline()));
-    Strategy strategy{.method = method_name(found->strategy), .report = report, .proof = found};
-    if (found->strata) strategy.generating_function = generating_function(*found->strata);
-    if (found->quotient) {
-      strategy.quotient_order = found->quotient->order;
-      strategy.p_classes = found->quotient->p_classes;
-    }
-    return call.complete(std::move(strategy),
-                         found->quotient ? given.notes_on_sums() : given.notes);
+    const Report report = host_report(call.options(), "a proof runs on the host");
+    const auto found = std::make_shared<const lattice::Findings>(
+        lattice::investigate(board, scope, deadline, call.options()));
+    Strategy strategy = strategy_of(found);
+    strategy.report = report;
+    strategy.report.remark += fmt::format(
+        "; it took {} cases, and the reference tried {} positions", found->cases, found->verified);
+    std::vector<std::string> notes = strategy.quotient_order ? given.notes_on_sums() : given.notes;
+    notes.insert(notes.end(), found->notes.begin(), found->notes.end());
+    return call.complete(std::move(strategy), notes);
   });
 }
 
 std::string to_string(const Strategy& strategy) {
-  const lattice::Certificate& found = proof_of(strategy);
-  std::string text = fmt::format("proved for all positions of {}\nmethod {}\n",
-                                 describe(found.game), strategy.method);
-  if (found.quotient) {
-    text += fmt::format("quotient_order {}\np_classes {}\n", found.quotient->order,
-                        found.quotient->p_classes);
-  }
-  if (!found.strata) return text + as_text(std::get<lattice::Pieces>(found.strategy));
-  text += fmt::format("generating_function {}\n", strategy.generating_function.value_or(""));
-  for (const lattice::Stratum& stratum : *found.strata)
-    text += fmt::format("stratum {} + N{}\n", as_set(stratum.offsets), as_set(stratum.generators));
-  return text;
+  return std::visit([&](const auto& found) { return as_text(found, strategy); },
+                    proof_of(strategy).proved);
 }
 
-std::string to_json(const Strategy& strategy) { return proof_of(strategy).findings(); }
+std::string to_json(const Strategy& strategy) { return proof_of(strategy).json(); }
 
-std::string certificate_of(const Strategy& strategy) { return proof_of(strategy).json(); }
+std::string certificate_of(const Strategy& strategy) {
+  return std::visit([](const auto& found) { return found.json(); }, proof_of(strategy).proved);
+}
 
 }  // namespace nimbit

@@ -53,9 +53,10 @@ Verdict check_certificate(const File& file, const std::string& json, const Claim
   if (claim.game || !claim.a_number.empty() || claim.form_only || claim.packed || claim.partial)
     throw Refusal(file.name() + " is a certificate, which names its own game", "give it alone");
   try {
-    const auto [game, cases] = lattice::check_certificate(json, deadline);
+    const auto [game, cases, grundy] = lattice::check_certificate(json, deadline);
     Verdict verdict{kRight,
-                    fmt::format("{} holds for all positions of {}", file.name(), describe(game)),
+                    fmt::format("{} holds for {}all positions of {}", file.name(),
+                                grundy ? "the Grundy values of " : "", describe(game)),
                     cases};
     verdict.report.remark = fmt::format("proved again, in {} cases", cases);
     return verdict;

@@ -2,114 +2,50 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include <set>
 
 #include "host/base/errors.hpp"
-#include "host/io/checksum.hpp"
-#include "host/io/fields.hpp"
 #include "host/lattice/proof.hpp"
+#include "host/lattice/sectors/certificate.hpp"
+#include "host/lattice/stored.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
-// Keys are sorted, so that a file has one checksum however an editor has laid it out.
-using Json = nlohmann::json;
+using namespace stored;
 
-constexpr const char* kFormat = "nimbit certificate";
-
-void require(bool holds, std::string_view problem) {
-  if (!holds) throw Mismatch(fmt::format("the certificate {}", problem));
+Json write_test(const HalfSpace& half) {
+  return {{"form", write_vector(half.form)}, {"constant", half.constant.get_str()}};
 }
 
-Json write(const Vec& x) {
-  Json entries = Json::array();
-  for (const i64 entry : x) entries.push_back(std::to_string(entry));
-  return entries;
-}
-
-Json write(const HalfSpace& half) {
-  return {{"form", write(half.form)}, {"constant", half.constant.get_str()}};
-}
-
-Json write(const Node& node) {
+Json write_node(const Node& node) {
   if (node.is_leaf()) return node.is_p ? "P" : "N";
-  Json test = write(node.test);
+  Json test = write_test(node.test);
   test["otherwise"] = std::to_string(node.otherwise);
   return test;
 }
 
-Json write(const Stratum& stratum);
-
-template <class Item>
-Json write(const std::vector<Item>& items) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(write(item));
-  return list;
-}
-
-Json write(const Stratum& stratum) {
-  return {{"offsets", write(stratum.offsets)}, {"generators", write(stratum.generators)}};
-}
+Json write_tree(const Tree& tree) { return write_list(tree, write_node); }
 
 Json write_strategy(const Strategy& strategy) {
-  if (const auto* nim = std::get_if<NimValues>(&strategy)) return {{"values", write(nim->values)}};
+  if (const auto* nim = std::get_if<NimValues>(&strategy))
+    return {{"values", write_vector(nim->values)}};
   if (const auto* pieces = std::get_if<Pieces>(&strategy)) {
-    return {{"periods", write(pieces->periods)},
-            {"trees", write(pieces->trees)},
-            {"tree_of", write(pieces->tree_of)}};
+    return {{"periods", write_vector(pieces->periods)},
+            {"trees", write_list(pieces->trees, write_tree)},
+            {"tree_of", write_vector(pieces->tree_of)}};
   }
   const auto& folding = std::get<Folding>(strategy);
   std::string cells;
   for (const Outcome cell : folding.cells) cells += cell == Outcome::kP ? 'P' : 'N';
-  return {{"thresholds", write(folding.thresholds)},
-          {"periods", write(folding.periods)},
+  return {{"thresholds", write_vector(folding.thresholds)},
+          {"periods", write_vector(folding.periods)},
           {"cells", cells}};
 }
 
-Json write_findings(const Certificate& certificate) {
-  const auto& strata = certificate.strata;
-  const auto& quotient = certificate.quotient;
-  return {{"proved", true},
-          {"method", method_name(certificate.strategy)},
-          {"strategy", write_strategy(certificate.strategy)},
-          {"generating_function", strata ? Json(generating_function(*strata)) : Json()},
-          {"stratification", strata ? write(*strata) : Json()},
-          {"quotient_order", quotient ? Json(std::to_string(quotient->order)) : Json()},
-          {"p_classes", quotient ? Json(std::to_string(quotient->p_classes)) : Json()}};
-}
-
 Json write_all(const Certificate& certificate) {
-  const Game& game = certificate.game;
-  Json all = write_findings(certificate);
-  all["format"] = kFormat;
-  all["version"] = Certificate::kVersion;
-  all["game"] = {{"dimensions", std::to_string(game.dimensions)},
-                 {"rules", write(game.rules)},
-                 {"defeated", write(game.defeated)},
-                 {"misere", game.misere}};
-  all["checksum"] = Checksum::of(all.dump());
-  return all;
+  return seal(write_findings(certificate), certificate.game, Certificate::kVersion);
 }
-
-i64 read_number(const Json& value) {
-  constexpr std::size_t kMostCharacters = 11;
-  const auto& text = value.get_ref<const std::string&>();
-  require(is_integer(text) && text.size() <= kMostCharacters &&
-              std::abs(std::stoll(text)) <= kLargestEntry,
-          "has a number that is garbled or past 2^30");
-  return std::stoll(text);
-}
-
-template <class Read>
-auto read_list(const Json& list, Read read) {
-  std::vector<decltype(read(list))> items;
-  for (const Json& item : list.get_ref<const Json::array_t&>()) items.push_back(read(item));
-  return items;
-}
-
-Vec read_vector(const Json& list) { return read_list(list, read_number); }
 
 Node read_node(const Json& node) {
   if (node.is_string()) return {.test = {}, .is_p = node == "P"};
@@ -131,40 +67,24 @@ Strategy read_strategy(const Json& method, const Json& data) {
   return folding;
 }
 
-Game read_game(const Json& game) {
-  try {
-    return make_game(static_cast<std::size_t>(read_number(game.at("dimensions"))),
-                     read_list(game.at("rules"), read_vector),
-                     read_list(game.at("defeated"), read_vector), game.at("misere").get<bool>());
-  } catch (const Refusal& refusal) {
-    throw Mismatch(fmt::format("the certificate has no proper game: {}", refusal.what()));
-  }
-}
-
-Reproved check(const Json& stored, const Deadline& deadline) {
-  require(stored.at("format") == kFormat, "is not one of nimbit's");
-  if (const Json& version = stored.at("version");
-      version.is_number_unsigned() && version > Certificate::kVersion) {
+Reproved check(const Json& file, const Deadline& deadline) {
+  require(file.at("format") == kFormat, "is not one of nimbit's");
+  if (const Json& version = file.at("version");
+      version.is_number_unsigned() && version > SectorCertificate::kVersion) {
     throw Refusal(
         fmt::format("the certificate is of format {}, and this nimbit reads up to {}; upgrade it",
-                    version.dump(), Certificate::kVersion));
+                    version.dump(), SectorCertificate::kVersion));
   }
-  Game game = read_game(stored.at("game"));
-  Strategy strategy = read_strategy(stored.at("method"), stored.at("strategy"));
+  if (file.at("version") == SectorCertificate::kVersion) return check_sectors(file, deadline);
+  Game game = read_game(file.at("game"));
+  Strategy strategy = read_strategy(file.at("method"), file.at("strategy"));
   const Proof proof = prove(game, strategy, deadline);
   if (proof.failure) {
     throw Mismatch(
         fmt::format("the certificate is false: what it says of {} does not follow from the options",
                     describe(*proof.failure)));
   }
-  const Json expected = write_all(Certificate::of(game, std::move(strategy), deadline));
-  // A certificate from elsewhere may omit the derived members, but those present must be right.
-  for (const auto& [key, value] : stored.items()) {
-    require(key == "checksum" || (expected.contains(key) && expected[key] == value),
-            fmt::format("was altered: its {} is not what its strategy gives", Json(key).dump()));
-  }
-  require(!stored.contains("checksum") || stored == expected,
-          "was altered: it does not match its checksum");
+  compare(file, write_all(Certificate::of(game, std::move(strategy), deadline)));
   return {std::move(game), proof.cases};
 }
 
@@ -179,15 +99,15 @@ Certificate Certificate::of(Game game, Strategy proved, const Deadline& deadline
   return certificate;
 }
 
-std::string Certificate::findings() const { return write_findings(*this).dump(); }
-
-std::string Certificate::json() const {
-  const Json all = write_all(*this);
-  std::string text;
-  for (const auto& [key, value] : all.items())
-    text += fmt::format("{}\n  \"{}\": {}", text.empty() ? '{' : ',', key, value.dump());
-  return text + "\n}\n";
+Json stored::write_findings(const Certificate& certificate) {
+  Json findings = write_consequences(certificate.strata, certificate.quotient);
+  findings["proved"] = true;
+  findings["method"] = method_name(certificate.strategy);
+  findings["strategy"] = write_strategy(certificate.strategy);
+  return findings;
 }
+
+std::string Certificate::json() const { return lay_out(write_all(*this)); }
 
 Reproved check_certificate(std::string_view json, const Deadline& deadline) {
   constexpr int kDeepest = 8;

@@ -16,19 +16,18 @@ struct Certificate {
 
   static Certificate of(Game game, Strategy proved, const Deadline& deadline = Deadline());
 
-  // A JSON object that says what was found.
-  [[nodiscard]] std::string findings() const;
-
   [[nodiscard]] std::string json() const;
 };
 
 struct Reproved {
   Game game;
   u64 cases;
+  bool grundy = false;  // the file describes Grundy values, not only outcomes
 };
 
-// Proves a stored certificate again, without any guessing. Throws Mismatch if it is false or was
-// altered, a Refusal if its format is newer than this program's, and Undecided if the proof stalls.
+// Proves a certificate of any method again, without any guessing. Throws Mismatch if it is false or
+// was altered, a Refusal if its format is newer than this program's, and Undecided if the proof
+// stalls.
 Reproved check_certificate(std::string_view json, const Deadline& deadline = Deadline());
 
 }  // namespace nimbit::lattice

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <numeric>
 #include <random>
 
 #include "host/base/errors.hpp"
@@ -15,6 +16,22 @@ namespace {
 
 constexpr double kMostTableCells = 1 << 27;
 constexpr double kPeriodsOnlyCells = 1 << 14;  // up to here, only periods are looked for
+constexpr i64 kFirstPlaneSide = 96;  // of the tables in which pieces of two heaps are looked for
+
+Vec first_sizes(const Game& game, i64 least) {
+  Vec sizes = game.past_defeated();
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+    i64 longest = 0;
+    for (const Vec& rule : game.rules) longest = std::max(longest, rule[axis]);
+    sizes[axis] = std::max(least, sizes[axis] + 2 * longest + 2);
+  }
+  return sizes;
+}
+
+// Each table has a few times the cells of the one before.
+void enlarge(const Game& game, i64& size) {
+  size += std::max<i64>(2, size / static_cast<i64>(game.dimensions));
+}
 
 class Searcher {
  public:
@@ -51,33 +68,17 @@ class Searcher {
     return table;
   }
 
-  [[nodiscard]] Vec first_sizes(i64 least) const {
-    Vec sizes = game_.past_defeated();
-    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-      i64 longest = 0;
-      for (const Vec& rule : game_.rules) longest = std::max(longest, rule[axis]);
-      sizes[axis] = std::max(least, sizes[axis] + 2 * longest + 2);
-    }
-    return sizes;
-  }
-
-  // Each table has a few times the cells of the one before.
-  void enlarge(i64& size) const {
-    const auto dimensions = static_cast<i64>(game_.dimensions);
-    size += std::max<i64>(2, size / dimensions);
-  }
-
   bool by_periods() {
     // Above five dimensions no table is wide enough to show pieces.
     const bool only_way = game_.dimensions == 1 || game_.dimensions > 5;
-    for (Vec sizes = first_sizes(5); only_way || volume(sizes) <= kPeriodsOnlyCells;) {
+    for (Vec sizes = first_sizes(game_, 5); only_way || volume(sizes) <= kPeriodsOnlyCells;) {
       const auto table = fill(sizes);
       if (!table) break;
       const FoldingGuess guess = guess_folding(game_, *table);
       if (guess.folding && accept(*guess.folding)) return true;
       for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
         if (guess.unsettled.empty() || std::ranges::count(guess.unsettled, axis) > 0) {
-          enlarge(sizes[axis]);
+          enlarge(game_, sizes[axis]);
         }
       }
     }
@@ -85,7 +86,7 @@ class Searcher {
   }
 
   void by_pieces() {
-    for (Vec sizes = first_sizes(game_.dimensions == 2 ? 96 : 8);;) {
+    for (Vec sizes = first_sizes(game_, game_.dimensions == 2 ? kFirstPlaneSide : 8);;) {
       const auto table = fill(sizes);
       if (!table) return;
       if (auto guess = guess_folding(game_, *table); guess.folding && accept(*guess.folding))
@@ -101,7 +102,7 @@ class Searcher {
         if (2 * (*first_failure)[axis] >= sizes[axis]) sizes[axis] += sizes[axis] / 2;
       }
       if (sizes != table->sizes) continue;
-      for (i64& size : sizes) enlarge(size);
+      for (i64& size : sizes) enlarge(game_, size);
     }
   }
 
@@ -136,6 +137,30 @@ u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions
     throw Mismatch(fmt::format("by the reference, the strategy fails at {}", describe(x)));
   }
   return samples;
+}
+
+// A strategy has one rectangle of periods, which must be a period of every pattern and of the
+// strips at the axes. A wall between pieces is traced in steps that are whole numbers of that
+// rectangle.
+bool may_find_strategy(const Game& game, const sectors::Description& description) {
+  const auto& strips = description.strips;
+  Vec periods{strips.front().repeat, strips.back().repeat};
+  const std::size_t most = strips.size() == 2 ? kMostFoldedCells : kMostResidues;
+  for (const sectors::Pattern& pattern : description.patterns) {
+    periods = {std::lcm(periods[0], pattern.lattice.least_multiple(sectors::kXAxis)),
+               std::lcm(periods[1], pattern.lattice.least_multiple(sectors::kYAxis))};
+    if (volume(periods) > static_cast<double>(most)) return false;
+  }
+  const sectors::Lattice rectangle{.width = periods[0], .height = periods[1]};
+  Vec last = first_sizes(game, kFirstPlaneSide);
+  for (Vec sizes = last; volume(sizes) <= kMostTableCells;) {
+    last = sizes;
+    for (i64& size : sizes) enlarge(game, size);
+  }
+  return std::all_of(strips.begin() + 1, strips.end() - 1, [&](const sectors::Strip& strip) {
+    const sectors::Point step = rectangle.least_multiple(strip.ray) * strip.ray;
+    return 2 * step.x <= last[0] && 2 * step.y <= last[1];
+  });
 }
 
 Search find_strategy(const Game& game, const Deadline& deadline) {

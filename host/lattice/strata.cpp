@@ -156,13 +156,18 @@ void check_strata(const std::vector<Stratum>& strata, const Strategy& strategy,
   const Vec sizes(
       dimensions,
       std::max<i64>(2, std::lround(std::pow(kCells, 1 / static_cast<double>(dimensions)))));
+  check_strata(strata, sizes, [&](const Vec& x) { return is_p_position(strategy, widen(x)); });
+}
+
+void check_strata(const std::vector<Stratum>& strata, const Vec& sizes,
+                  const std::function<bool(const Vec&)>& is_p) {
   std::vector<u32> counts(cell_at(corner_of(sizes), sizes) + 1);
   for (const Stratum& stratum : strata) {
     for (const Vec& offset : stratum.offsets) count_from(offset, stratum.generators, sizes, counts);
   }
-  Vec x(dimensions);
+  Vec x(sizes.size());
   for (const u32 count : counts) {
-    if (count != (is_p_position(strategy, widen(x)) ? 1 : 0))
+    if (count != (is_p(x) ? 1 : 0))
       throw Mismatch(
           fmt::format("the strata hold {} {} times, against the strategy", describe(x), count));
     advance(x, sizes);

@@ -3,6 +3,7 @@
 // product of geometric series, so the strata give a rational generating function.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "host/base/deadline.hpp"
@@ -21,6 +22,10 @@ std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Dea
 // Throws Mismatch unless, near the origin, the strata cover each P-position once and nothing else.
 void check_strata(const std::vector<Stratum>& strata, const Strategy& strategy,
                   std::size_t dimensions);
+
+// The same in a box, for the P-positions that `is_p` gives.
+void check_strata(const std::vector<Stratum>& strata, const Vec& sizes,
+                  const std::function<bool(const Vec&)>& is_p);
 
 // Writes it in the variables x1, x2, ..., in a syntax that PARI/GP and SageMath read.
 std::string generating_function(const std::vector<Stratum>& strata);

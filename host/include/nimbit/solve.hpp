@@ -6,6 +6,8 @@
 //   nimbit::prove_period({"2,5,7"}, nimbit::Table::Values::kGrundy).period
 #pragma once
 
+#include <array>
+
 #include "table.hpp"
 
 namespace nimbit {
@@ -39,12 +41,29 @@ NIMBIT_API Period prove_period(const Game& game, Table::Values values = Table::V
 NIMBIT_API std::string to_json(const Period& period);
 
 namespace lattice {
-struct Certificate;
+struct Findings;
 }
+
+// Far from the origin, the values between two rays repeat with a lattice.
+struct Sector {
+  using Vector = std::array<std::int64_t, 2>;
+
+  Vector from;  // the directions of the rays, in lowest terms
+  Vector to;
+  std::array<Vector, 2> lattice;  // its basis (A, 0) and (C, B), with 0 <= C < A
+  std::string density;            // the share of P-positions, such as "3/7"
+};
 
 // A closed form for all P-positions.
 struct Strategy {
-  std::string method;                                // squarefree, periodic or polyhedral
+  // How much is asked for. The last two stop at the sectors, and give no generating function.
+  enum class Scope : std::uint8_t {
+    kFull,
+    kSummary,  // of a game without sectors: its method and its quotient
+    kGrundy    // the sectors of the Grundy values; only for a subtraction game of two heaps
+  };
+
+  std::string method;                                // squarefree, periodic, polyhedral or sectors
   std::optional<std::string> generating_function{};  // in x1, x2, ..., as PARI/GP reads it
 
   // How many classes of congruent positions there are, and how many of them are P, if it is known.
@@ -52,11 +71,16 @@ struct Strategy {
   std::optional<std::uint64_t> p_classes{};
 
   Report report{};
-  std::shared_ptr<const lattice::Certificate> proof{};  // what the next three functions print
+  std::shared_ptr<const lattice::Findings> proof{};  // what to_string() and the others print
+
+  // From the x-axis to the y-axis, whatever the method. Empty if the game has none.
+  std::vector<Sector> sectors{};
 };
 
 NIMBIT_API Strategy prove_strategy(const Game& game, double budget_seconds = 30,
                                    const Settings& settings = {});
+NIMBIT_API Strategy prove_strategy(const Game& game, Strategy::Scope scope,
+                                   double budget_seconds = 30, const Settings& settings = {});
 NIMBIT_API std::string to_string(const Strategy& strategy);
 NIMBIT_API std::string to_json(const Strategy& strategy);
 
