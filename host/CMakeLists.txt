@@ -74,6 +74,7 @@ add_library(nimbit_host STATIC
   lattice/sectors/guess_pattern.cpp
   lattice/sectors/guess_strategy.cpp
   lattice/sectors/guess_strips.cpp
+  lattice/sectors/list.cpp
   lattice/sectors/proof.cpp
   lattice/sectors/search.cpp
   lattice/sectors/strata.cpp

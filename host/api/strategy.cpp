@@ -89,7 +89,8 @@ std::string as_text(const lattice::Certificate& found, const Strategy& strategy)
     text += fmt::format("quotient_order {}\np_classes {}\n", found.quotient->order,
                         found.quotient->p_classes);
   }
-  if (strategy.proof->scope != Strategy::Scope::kFull) return text;
+  if (strategy.proof->scope != Strategy::Scope::kFull)
+    return strategy.sectors.empty() ? text : text + as_table(strategy.sectors);
   return text + (found.strata ? as_text(*found.strata, strategy)
                               : as_text(std::get<lattice::Pieces>(found.strategy)));
 }
@@ -101,23 +102,8 @@ std::string as_text(const lattice::SectorCertificate& found, const Strategy& str
                      found.strata ? as_text(*found.strata, strategy) : "");
 }
 
-std::vector<Sector> list_sectors(const sectors::Description& description) {
-  std::vector<Sector> list;
-  for (std::size_t i = 0; i < description.patterns.size(); ++i) {
-    const sectors::Point from = description.strips[i].ray;
-    const sectors::Point to = description.strips[i + 1].ray;
-    const auto [width, shift, height] = description.patterns[i].lattice;
-    list.push_back({{from.x, from.y},
-                    {to.x, to.y},
-                    {{{width, 0}, {shift, height}}},
-                    description.patterns[i].density()});
-  }
-  return list;
-}
-
 Strategy strategy_of(const std::shared_ptr<const lattice::Findings>& findings) {
-  Strategy strategy{.method = findings->method(), .proof = findings};
-  if (const auto* description = findings->sectors()) strategy.sectors = list_sectors(*description);
+  Strategy strategy{.method = findings->method(), .proof = findings, .sectors = findings->sectors};
   const auto add_strata = [&](const auto& found) {
     if (found.strata && findings->scope == Strategy::Scope::kFull)
       strategy.generating_function = generating_function(*found.strata);

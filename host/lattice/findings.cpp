@@ -4,6 +4,7 @@
 
 #include "host/base/overloaded.hpp"
 #include "host/lattice/search.hpp"
+#include "host/lattice/sectors/list.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
 #include "host/lattice/stored.hpp"
@@ -13,7 +14,25 @@ namespace {
 
 // The parts of the budget by which a search has to end, if there is another way to an answer.
 constexpr double kShareOfSectors = 0.5;
-constexpr double kShareOfStrategy = 0.95;
+constexpr double kShareOfLastSearch = 0.95;
+
+// Blocks are slow where a move takes more beans than this, and a plain table may not be. So the
+// other methods get a short turn first.
+constexpr i64 kLongMove = 64;
+constexpr double kShortTurnSeconds = 1;
+constexpr double kShareOfShortTurn = 0.1;
+
+std::string no_sectors(const std::string& excuse) {
+  return fmt::format("no sectors were proved ({})", excuse);
+}
+
+// Keeps the method of `findings`.
+Findings with_sectors_of(Findings findings, const Findings& by_sectors) {
+  findings.sectors = by_sectors.sectors;
+  findings.cases += by_sectors.cases;
+  findings.verified += by_sectors.verified;
+  return findings;
+}
 
 class Investigation {
  public:
@@ -24,10 +43,15 @@ class Investigation {
     const bool grundy = scope_ == Scope::kGrundy;
     if (const auto obstacle = sectors::obstacle(game_, grundy)) return without_sectors(*obstacle);
     rules_ = sectors::rules_of(game_, grundy);
+    if (!grundy && rules_.depth() > kLongMove) {
+      const double seconds = lesser(kShortTurnSeconds, kShareOfShortTurn * deadline_.seconds());
+      Search search = find_strategy(game_, options_.deadline(seconds));
+      if (search.proved) return with_strategy(std::move(search));
+    }
     const sectors::Search found =
         find_sectors(rules_, deadline_.with_share(grundy ? 1 : kShareOfSectors));
     if (found.proved) return with_sectors(found);
-    const std::string excuse = fmt::format("no sectors were proved ({})", found.excuse);
+    const std::string excuse = no_sectors(found.excuse);
     if (grundy) throw Undecided(excuse);
     Search search = find_strategy(game_, deadline_);
     if (!search.proved) throw Undecided(fmt::format("{}, and {}", excuse, search.excuse()));
@@ -46,13 +70,14 @@ class Investigation {
   [[nodiscard]] Findings of_sectors(const sectors::Search& found) const {
     const u64 verified = verify_sectors(rules_, *found.proved, options_);
     SectorCertificate certificate{game_, rules_.grundy, *found.proved};
-    std::vector<std::string> notes;
-    if (scope_ == Scope::kFull) {
-      certificate.strata = stratify(rules_, *found.proved, options_.deadline());
-      if (!certificate.strata)
-        notes.emplace_back("the generating function and the strata are too large to list");
-    }
-    return {scope_, std::move(certificate), {}, found.cases, verified, std::move(notes)};
+    return {scope_, std::move(certificate), list_sectors(*found.proved), found.cases, verified};
+  }
+
+  void add_strata(Findings& by_sectors) const {
+    auto& certificate = std::get<SectorCertificate>(by_sectors.proved);
+    certificate.strata = stratify(rules_, certificate.description, options_.deadline());
+    if (!certificate.strata)
+      by_sectors.notes.emplace_back("the generating function and the strata are too large to list");
   }
 
   [[nodiscard]] Findings without_sectors(const std::string& obstacle) const {
@@ -73,8 +98,10 @@ class Investigation {
   // The sectors are made ready first, since the other search may use up the budget.
   [[nodiscard]] Findings with_sectors(const sectors::Search& found) const {
     Findings by_sectors = of_sectors(found);
-    if (scope_ != Scope::kFull || !may_find_strategy(game_, *found.proved)) return by_sectors;
-    Search search = find_strategy(game_, deadline_.with_share(kShareOfStrategy));
+    if (scope_ != Scope::kFull) return by_sectors;
+    add_strata(by_sectors);
+    if (!may_find_strategy(game_, *found.proved)) return by_sectors;
+    Search search = find_strategy(game_, deadline_.with_share(kShareOfLastSearch));
     if (!search.proved) {
       if (search.out_of_time) {
         by_sectors.notes.emplace_back(
@@ -82,25 +109,26 @@ class Investigation {
       }
       return by_sectors;
     }
-    Findings findings = of_strategy(std::move(search));
-    findings.sectors_beside = found.proved;
-    findings.cases += by_sectors.cases;
-    findings.verified += by_sectors.verified;
-    return findings;
+    return with_sectors_of(of_strategy(std::move(search)), by_sectors);
   }
 
-  // Blocks showed no sectors, but the strategy does.
+  // The sectors are read from the strategy, and failing in that does not cost the answer.
   [[nodiscard]] Findings with_strategy(Search search) const {
-    const sectors::Search found = sectors_of(rules_, *search.proved, deadline_);
-    if (found.proved && scope_ == Scope::kSummary) return of_sectors(found);
     Findings findings = of_strategy(std::move(search));
-    if (!found.proved) {
-      findings.notes.push_back(fmt::format("no sectors were proved ({})", found.excuse));
-      return findings;
+    const Strategy& strategy = std::get<Certificate>(findings.proved).strategy;
+    const auto* folding = std::get_if<Folding>(&strategy);
+    if (folding == nullptr || scope_ == Scope::kSummary) {
+      const sectors::Search found =
+          sectors_of(rules_, strategy, deadline_.with_share(kShareOfLastSearch));
+      if (found.proved) {
+        Findings by_sectors = of_sectors(found);
+        return scope_ == Scope::kSummary ? by_sectors
+                                         : with_sectors_of(std::move(findings), by_sectors);
+      }
+      if (folding == nullptr) findings.notes.push_back(no_sectors(found.excuse));
     }
-    findings.sectors_beside = found.proved;
-    findings.cases += found.cases;
-    findings.verified += verify_sectors(rules_, *found.proved, options_);
+    if (folding != nullptr)
+      findings.sectors = {sectors::only_sector(*folding, options_.deadline())};
     return findings;
   }
 
@@ -119,13 +147,6 @@ const char* Findings::method() const {
                     proved);
 }
 
-const sectors::Description* Findings::sectors() const {
-  return std::visit(
-      Overloaded{[&](const Certificate&) { return sectors_beside ? &*sectors_beside : nullptr; },
-                 [](const SectorCertificate& found) { return &found.description; }},
-      proved);
-}
-
 std::optional<Quotient> Findings::quotient() const {
   return std::visit(Overloaded{[](const Certificate& found) { return found.quotient; },
                                [](const SectorCertificate&) { return std::optional<Quotient>(); }},
@@ -136,11 +157,11 @@ std::string Findings::json() const {
   stored::Json object{{"proved", true}, {"method", method()}};
   if (scope == Scope::kFull) {
     object = std::visit([](const auto& found) { return stored::write_findings(found); }, proved);
-  } else if (sectors() == nullptr) {
+  } else if (sectors.empty()) {
     const stored::Json all = stored::write_consequences(std::nullopt, quotient());
     for (const char* key : {"quotient_order", "p_classes"}) object[key] = all.at(key);
   }
-  if (sectors() != nullptr) object["sectors"] = stored::write_sectors(*sectors());
+  if (!sectors.empty()) object["sectors"] = stored::write_sectors(sectors);
   return object.dump();
 }
 

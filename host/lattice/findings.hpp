@@ -19,13 +19,12 @@ using Scope = nimbit::Strategy::Scope;
 struct Findings {
   Scope scope;
   std::variant<Certificate, SectorCertificate> proved;
-  std::optional<sectors::Description> sectors_beside{};  // proved too, where the method is another
-  u64 cases = 0;                                         // that the proofs examined
-  u64 verified = 0;                                      // positions that the reference tried
-  std::vector<std::string> notes{};                      // on what is missing, and why
+  std::vector<Sector> sectors{};     // proved too, if the method is another
+  u64 cases = 0;                     // that the proofs examined
+  u64 verified = 0;                  // positions that the reference tried
+  std::vector<std::string> notes{};  // on what is missing, and why
 
   [[nodiscard]] const char* method() const;
-  [[nodiscard]] const sectors::Description* sectors() const;  // null if there are none
   [[nodiscard]] std::optional<Quotient> quotient() const;
 
   // One object, with the keys that the scope asks for.

@@ -36,18 +36,15 @@ Json write_consequences(const std::optional<std::vector<Stratum>>& strata,
           {"p_classes", quotient ? Json(std::to_string(quotient->p_classes)) : Json()}};
 }
 
-Json write_sectors(const sectors::Description& description) {
-  Json list = Json::array();
-  for (std::size_t i = 0; i < description.patterns.size(); ++i) {
-    const sectors::Point from = description.strips[i].ray;
-    const sectors::Point to = description.strips[i + 1].ray;
-    const auto [width, shift, height] = description.patterns[i].lattice;
-    list.push_back({{"from", write_vector({from.x, from.y})},
-                    {"to", write_vector({to.x, to.y})},
-                    {"lattice", write_vectors({{width, 0}, {shift, height}})},
-                    {"density", description.patterns[i].density()}});
-  }
-  return list;
+Json write_sectors(const std::vector<Sector>& sectors) {
+  const auto write_pair = [](const Sector::Vector& x) { return write_vector({x[0], x[1]}); };
+  return write_list(sectors, [&](const Sector& sector) -> Json {
+    return {
+        {"from", write_pair(sector.from)},
+        {"to", write_pair(sector.to)},
+        {"lattice", Json::array({write_pair(sector.lattice[0]), write_pair(sector.lattice[1])})},
+        {"density", sector.density}};
+  });
 }
 
 Json seal(Json findings, const Game& game, u64 version) {

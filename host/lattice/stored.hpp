@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "host/include/nimbit/solve.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/sectors/certificate.hpp"
 
@@ -39,7 +40,7 @@ Json write_consequences(const std::optional<std::vector<Stratum>>& strata,
                         const std::optional<Quotient>& quotient);
 
 // The key `sectors` of the findings.
-Json write_sectors(const sectors::Description& description);
+Json write_sectors(const std::vector<Sector>& sectors);
 
 // An object that says what was found.
 Json write_findings(const Certificate& certificate);

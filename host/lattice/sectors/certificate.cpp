@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/lattice/sectors/list.hpp"
 #include "host/lattice/sectors/proof.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
@@ -85,7 +86,7 @@ Json stored::write_findings(const SectorCertificate& certificate) {
   findings["proved"] = true;
   findings["method"] = SectorCertificate::kMethod;
   findings["strategy"] = write_description(certificate.description, certificate.grundy);
-  findings["sectors"] = write_sectors(certificate.description);
+  findings["sectors"] = write_sectors(list_sectors(certificate.description));
   return findings;
 }
 

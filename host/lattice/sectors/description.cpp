@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
 
 namespace nimbit::sectors {
@@ -26,12 +25,6 @@ i64 Rules::reach_across(Point ray) const {
 i64 Lattice::least_multiple(Point direction) const {
   const i64 to_row = height / std::gcd(height, direction.y);
   return to_row * (width / std::gcd(width, static_cast<i64>(cell(to_row * direction))));
-}
-
-std::string Pattern::density() const {
-  const i64 p_cells = std::ranges::count(cells, 0);
-  const i64 common = std::gcd(p_cells, std::ssize(cells));
-  return fmt::format("{}/{}", p_cells / common, std::ssize(cells) / common);
 }
 
 Value Description::beside(std::size_t strip, Point p) const {

@@ -99,9 +99,6 @@ struct Pattern {
 
   [[nodiscard]] Value at(Point p) const { return cells[lattice.cell(p)]; }
 
-  // The share of P-positions in lowest terms, such as "3/7".
-  [[nodiscard]] std::string density() const;
-
   bool operator==(const Pattern&) const = default;
 };
 

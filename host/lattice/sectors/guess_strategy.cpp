@@ -60,6 +60,19 @@ Walls walls_of(const lattice::Strategy& strategy) {
   return std::visit(of_form, strategy);
 }
 
+// The thresholds and periods of a periodic strategy are small, so it needs no big integers.
+std::function<Value(Point)> table_of(const lattice::Strategy& strategy) {
+  if (const auto* folding = std::get_if<lattice::Folding>(&strategy)) {
+    return [folding, rows = folding->sizes()[1]](Point p) {
+      const i64 cell = folding->fold(0, p.x) * rows + folding->fold(1, p.y);
+      return static_cast<Value>(as_value(folding->cells[static_cast<std::size_t>(cell)]));
+    };
+  }
+  return [&strategy](Point p) {
+    return static_cast<Value>(as_value(p_if(is_p_position(strategy, {p.x, p.y}))));
+  };
+}
+
 // The patch is one period of the strategy, twice along each side.
 Pattern pattern_at(Point corner, Point periods, const Sketch& sketch, const Deadline& deadline) {
   Patch patch{corner, 2 * periods.x, 2 * periods.y};
@@ -81,12 +94,7 @@ Pattern pattern_at(Point corner, Point periods, const Sketch& sketch, const Dead
 
 Sketch sketch_from_strategy(const lattice::Strategy& strategy, const Deadline& deadline) {
   const Walls walls = walls_of(strategy);
-  Sketch sketch{.description = {walls.strips, {}}, .far = kFar, .table = {}};
-  sketch.table = [&strategy, x = lattice::BigVec(2)](Point p) mutable {
-    x[0] = p.x;
-    x[1] = p.y;
-    return static_cast<Value>(as_value(p_if(is_p_position(strategy, x))));
-  };
+  Sketch sketch{.description = {walls.strips, {}}, .far = kFar, .table = table_of(strategy)};
   for (std::size_t i = 1; i < walls.strips.size(); ++i) {
     const Point between = walls.strips[i - 1].ray + walls.strips[i].ray;
     sketch.description.patterns.push_back(
