@@ -106,6 +106,8 @@ add_test_program(test_solvers
   SOURCES
     heaps/mark_test.cpp
     heaps/octal_test.cpp
+    lattice/sectors_proof_test.cpp
+    lattice/sectors_test.cpp
     lattice/strategy_test.cpp
     lattice/table_test.cpp
     solve/methods_test.cpp
@@ -125,6 +127,7 @@ add_test_program(test_cli
     cli/slurm_test.cpp
     cli/time_test.cpp
     identities/cli_test.cpp
+    lattice/sectors_cli_test.cpp
     oeis/cli_test.cpp
     orbit/cli_test.cpp
     solve/cli_test.cpp

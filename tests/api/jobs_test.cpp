@@ -83,7 +83,8 @@ TEST(Api, ACensusHasThreeVerbs) {
   EXPECT_THAT(columns["period"], ElementsAre(4, 3));
   EXPECT_EQ(columns_of(Census{.largest = 17})["preperiod"].size(), 1 << 16);
   EXPECT_EQ(written(Census{.largest = 2}), "2 4 0\n1,2 3 0\n");
-  EXPECT_EQ(summarise(Census{.largest = 7, .moves = 3, .grundy = true}).at("period.argmax"), "2,5,7");
+  EXPECT_EQ(summarise(Census{.largest = 7, .moves = 3, .grundy = true}).at("period.argmax"),
+            "2,5,7");
 }
 
 TEST(Api, ATableHasThreeVerbs) {
@@ -124,13 +125,29 @@ TEST(Api, ProofsComeWithTheirCertificates) {
   EXPECT_EQ(check({folder.path("proof.json")}).kind, Verdict::Kind::kRight);
 }
 
+// With the one move (1,1), a position is P if its smaller entry is even.
+TEST(Api, AStrategyListsItsSectors) {
+  const Strategy full = prove_strategy({"(1,1)"});
+  const Strategy summary = prove_strategy({"(1,1)"}, Strategy::Scope::kSummary);
+  EXPECT_EQ(full.method, "polyhedral");
+  EXPECT_EQ(summary.method, "sectors");
+  EXPECT_FALSE(summary.generating_function);
+  for (const Strategy& strategy : {full, summary}) {
+    ASSERT_EQ(strategy.sectors.size(), 2);
+    EXPECT_THAT(strategy.sectors[0].to, ElementsAre(1, 1));
+    EXPECT_THAT(strategy.sectors[0].lattice, ElementsAre(ElementsAre(1, 0), ElementsAre(0, 2)));
+    EXPECT_EQ(strategy.sectors[1].density, "1/2");
+  }
+  EXPECT_TRUE(prove_strategy({"1,2"}).sectors.empty());
+}
+
 // MacMahon's formula gives 20 for this box, and A007297 has 4 graphs on three points.
 TEST(Api, IdentitiesStream) {
   std::vector<std::string> found;
-  stream(PlanePartitions{{2, 2, 2}}, [&](const BoxCount& box) { found.push_back(box.determinant); });
-  stream(Smith{{2, 2, 2}}, [&](const SmithForms& forms) {
-    found.push_back(forms.failing_characteristics.at(0));
-  });
+  stream(PlanePartitions{{2, 2, 2}},
+         [&](const BoxCount& box) { found.push_back(box.determinant); });
+  stream(Smith{{2, 2, 2}},
+         [&](const SmithForms& forms) { found.push_back(forms.failing_characteristics.at(0)); });
   stream(Noncrossing{3}, [&](const std::vector<GraphCount>& counts, const auto& /*polynomials*/) {
     for (const GraphCount& count : counts) {
       if (count.order == 1) found.push_back(count.fixed.value_or("none"));
@@ -153,7 +170,8 @@ TEST(Api, ShardsMergeIntoAFileThatChecks) {
   EXPECT_EQ(check({folder.path("b137605.txt")}).checked, 500);
   const Verdict wrong = check({.file = folder.path("b137605.txt"), .as = "A137604"});
   EXPECT_EQ(wrong.kind, Verdict::Kind::kWrong);
-  EXPECT_THAT(list_sequences(), testing::Contains(testing::Field(&CatalogueEntry::a_number, "A137605")));
+  EXPECT_THAT(list_sequences(),
+              testing::Contains(testing::Field(&CatalogueEntry::a_number, "A137605")));
 }
 
 TEST(Api, AJobThatHasNoPartsRefusesAShard) {
@@ -168,7 +186,9 @@ TEST(Api, WarningsReachTheCallbackAndTheReport) {
   const ScratchFolder folder;
   std::vector<std::string> heard;
   Destination file({.output = folder.path("rows.gz")});
-  const Report report = write(Sweep{.last = 9}, file, {.on_warning = [&](const std::string& text) { heard.push_back(text); }});
+  const Report report =
+      write(Sweep{.last = 9}, file,
+            {.on_warning = [&](const std::string& text) { heard.push_back(text); }});
   EXPECT_THAT(heard, ElementsAre(HasSubstr("will not be a .gz file")));
   EXPECT_EQ(report.warnings, heard);
 }
@@ -192,8 +212,8 @@ TEST(Api, EachBackEndOfThisMachinePassesItsSelfTest) {
 TEST(Threads, RunJobsAtOnce) {
   const auto jobs = [] {
     return summarise(Sweep{.last = 10'000'000, .full_only = true}).at("count").value_or("") + ' ' +
-           summarise(GameTable{.game = {"nim:2"}, .size = 300}).at("p_positions").value_or("") + ' ' +
-           solve({"kayles"}, {"7", "11", "10^20"}).grundy.value_or("") + ' ' +
+           summarise(GameTable{.game = {"nim:2"}, .size = 300}).at("p_positions").value_or("") +
+           ' ' + solve({"kayles"}, {"7", "11", "10^20"}).grundy.value_or("") + ' ' +
            prove_strategy({"(1,0) (0,1) (-1,1)", true}).method;
   };
   auto other = std::async(std::launch::async, jobs);
@@ -206,12 +226,14 @@ TEST(Threads, RunJobsAtOnce) {
 TEST(Threads, OneJobStopsWhileAnotherGoesOn) {
   std::stop_source source;
   std::atomic_flag under_way;
-  const Settings stoppable{.threads = 1, .stop = source.get_token(), .on_progress = [&](const Progress& progress) {
-                             EXPECT_EQ(progress.unit, "values of m");
-                             under_way.test_and_set();
-                             under_way.notify_one();
-                           }};
-  auto endless = std::async(std::launch::async, [&] { return summarise(Sweep{.last = 1'000'000'000'000}, stoppable); });
+  const Settings stoppable{
+      .threads = 1, .stop = source.get_token(), .on_progress = [&](const Progress& progress) {
+        EXPECT_EQ(progress.unit, "values of m");
+        under_way.test_and_set();
+        under_way.notify_one();
+      }};
+  auto endless = std::async(std::launch::async,
+                            [&] { return summarise(Sweep{.last = 1'000'000'000'000}, stoppable); });
   std::uint64_t rows = 0;
   stream(Sweep{.last = 10'000'000, .statistics = "", .full_only = true}, [&](const Batch& batch) {
     under_way.wait(false);
@@ -227,15 +249,25 @@ TEST(Threads, OneJobStopsWhileAnotherGoesOn) {
 TEST(Stop, EndsEveryKindOfJob) {
   const std::vector<std::function<void(const Settings&)>> jobs{
       [](const Settings& s) { summarise(Census{.largest = 40}, s); },
-      [](const Settings& s) { summarise(GameTable{.game = {"wythoff"}, .size = 40'000, .grundy = true}, s); },
-      [](const Settings& s) { iterate(Star{.rules = "(4,0) (0,3)", .size = 12'000, .misere = true}, s); },
+      [](const Settings& s) {
+        summarise(GameTable{.game = {"wythoff"}, .size = 40'000, .grundy = true}, s);
+      },
+      [](const Settings& s) {
+        iterate(Star{.rules = "(4,0) (0,3)", .size = 12'000, .misere = true}, s);
+      },
       [](const Settings& s) { prove_period({"grundy"}, Table::Values::kGrundy, 1e6, s); },
-      [](const Settings& s) { prove_strategy({"kayles", true, "", 16}, 1e6, s); },
-      [](const Settings& s) { stream(Smith{{"2..60", "2..60", "2..60"}}, [](const SmithForms&) {}, s); }};
+      [](const Settings& s) {
+        prove_strategy({"kayles", true, "", 16}, 1e6, s);
+      },
+      [](const Settings& s) {
+        stream(
+            Smith{{"2..60", "2..60", "2..60"}}, [](const SmithForms&) {}, s);
+      }};
   for (const auto& job : jobs) {
     std::stop_source source;
     const auto stop = [&](const Progress&) { source.request_stop(); };
-    EXPECT_THROW(job({.stop = source.get_token(), .on_progress = stop}), Stopped) << &job - jobs.data();
+    EXPECT_THROW(job({.stop = source.get_token(), .on_progress = stop}), Stopped)
+        << &job - jobs.data();
   }
 }
 
@@ -250,7 +282,8 @@ TEST(Stop, SavesACheckpointThatTheSameJobResumes) {
                             .on_progress = [&](const Progress&) { source.request_stop(); },
                             .on_news = [&](const std::string& text) { news.push_back(text); }};
     EXPECT_THROW(write(job, file, settings), Stopped);
-    EXPECT_THAT(read_file(folder.path("totals.nimbit-checkpoint")), HasSubstr("sweep 1..1000000000000 --stat period --summary"));
+    EXPECT_THAT(read_file(folder.path("totals.nimbit-checkpoint")),
+                HasSubstr("sweep 1..1000000000000 --stat period --summary"));
     EXPECT_EQ(news.size(), resumes ? 1 : 0);
   }
 }

@@ -11,6 +11,9 @@
 #include "host/io/npy_reader.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/search.hpp"
+#include "host/lattice/sectors/certificate.hpp"
+#include "host/lattice/sectors/search.hpp"
+#include "host/lattice/sectors/strata.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
@@ -97,6 +100,14 @@ std::string certificate_of(const nimbit::Game& text) {
   return lattice::Certificate::of(game, find_strategy(game, Deadline()).proved.value()).json();
 }
 
+std::string sectors_of(const nimbit::Game& text, bool grundy) {
+  const lattice::Game game = parse_any_game(text).as_lattice();
+  const sectors::Rules rules = sectors::rules_of(game, grundy);
+  lattice::SectorCertificate found{game, grundy, find_sectors(rules, Deadline()).proved.value()};
+  if (!grundy) found.strata = stratify(rules, found.description, Deadline());
+  return found.json();
+}
+
 void bfiles(std::string_view bytes) {
   const auto cleaned = [](std::string_view text, bool strict) {
     const File file = file_of(text);
@@ -167,6 +178,9 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        certificates,
        {certificate_of({"(1,1)"}), certificate_of({"1,2", true}),
         certificate_of({"(1,0) (-1,1)"})}},
+      {"sector_certificates",
+       certificates,
+       {sectors_of({"(1,1)"}, false), sectors_of({"(0,2) (1,2) (2,1)", true}, true)}},
       {"checkpoints",
        checkpoints,
        {unsealed(Checkpoint{"job", 4, "0", Verify::kCross, false, {{"sweep", "12345678"}}}.bytes()),
