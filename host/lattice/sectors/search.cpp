@@ -53,7 +53,7 @@ Rules rules_of(const lattice::Game& game, bool grundy) {
 }
 
 // An irregular game fills any memory, and this much takes it a few seconds.
-double usual_bytes() { return lesser(blocks::Tree::usual_bytes(), 0x1p30); }
+double usual_bytes() { return lesser(blocks::Limits::usual_bytes(), 0x1p30); }
 
 Search find_sectors(const Rules& rules, const Deadline& deadline, double most_bytes) {
   Search search;
@@ -61,7 +61,7 @@ Search find_sectors(const Rules& rules, const Deadline& deadline, double most_by
     bool has_grown = false;
     try {
       blocks::Tree tree = tree_of(rules, scale);
-      tree.grow(deadline, most_bytes);
+      tree.grow({deadline, most_bytes});
       has_grown = true;
       return prove_guess(rules, sketch_from_blocks(rules, tree, scale, deadline), deadline);
     } catch (const Undecided& error) {
