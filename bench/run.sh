@@ -142,6 +142,10 @@ if wanted blocks; then
   beyond_fill 0.1 solve "$game" 1e18,6e17
   beyond_fill 2 table "$game" --size 1e18 --format png -o /dev/null
   beyond_fill '' table "$game" --size 10^1000 --summary
+  if [[ strategy == *"$pattern"* ]]; then
+    printf '\nstrategy --summary (target: 98%%, median 0.1 s): '
+    "$here/strategies.sh" "$nimbit" 500
+  fi
 fi
 if wanted threads; then
   printf '\n| nimbit | Seconds, one thread | Seconds, two | Gain | Peak MiB, two |\n|---|--:|--:|--:|--:|\n'
