@@ -42,7 +42,7 @@ TEST(CheckForms, AnEntryNamesItsSequenceAndOffset) {
                        "offset 1");
   shell.expect_failure(R"(printf 'A001122 ,3,5,\nA001123 ,7,\n' | nimbit check -)", 2, "--as");
   // A cross-reference does not name the entry.
-  shell.expect_failure(R"(printf '%%S 3,5,11\n%%Y A000045\n' | nimbit check -)", 2, "--as");
+  shell.expect_verdict(R"(printf '%%S 3,5,11\n%%Y A000045\n' | nimbit check -)", 4, "--as");
   shell.expect_verdict("echo 3, 5, 11 | nimbit check - --form-only", 1, "not a b-file");
 }
 

@@ -42,7 +42,7 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"table 1,2", "--size"},
       {"table 1,2 --size 5x5", "dimensions"},
       {"table '(1,2)' --size 1e10", "2^60"},
-      {"table $(seq -s, 20) --size 2^60 --grundy --summary", "2^64"},
+      {"table $(seq -s, 20) --size 2^60 --grundy --summary --method fill", "2^64"},
       {"table '(1,2)' --size 1e8 --format npy", "its disk has"},
       {"table '(1,2)' --size 1e8 --format bfile", "of memory"},
       {"table '(1e7,1e7)' --size 1e9 --summary", "of memory"},

@@ -43,7 +43,8 @@ TEST(Signals, DoNotWaitForALongChunk) {
 TEST(Signals, DoNotWaitForALongBand) {
   const Shell shell;
   const Exit outcome =
-      shell.run(until("nimbit table '(0,1) (0,3)' --size 1e5x1e11 --summary --backend cpu -o out",
+      shell.run(until("nimbit table '(0,1) (0,3)' --size 1e5x1e11 --summary --method fill "
+                      "--backend cpu -o out",
                       "out.nimbit-partial") +
                 "kill -TERM $!; wait $!");
   EXPECT_EQ(outcome.code, 143);

@@ -92,7 +92,7 @@ TEST(SectorsCommand, GamesWithoutSectors) {
     EXPECT_THAT(summary.err, HasSubstr(cause));
     shell.expect_failure(fmt::format("nimbit strategy {} --grundy", game), 2, cause);
   }
-  shell.expect_failure("seq 62 | sed 's/$/,1/' >moves; nimbit strategy @moves --grundy", 2,
+  shell.expect_failure("seq 62 | sed 's/.*/(&,1)/' >moves; nimbit strategy @moves --grundy", 2,
                        "more than 61 moves");
 }
 

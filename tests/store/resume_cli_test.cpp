@@ -19,10 +19,10 @@ TEST(Kills, AtRandomMomentsChangeNoByte) {
   for (const std::string job :
        {"sweep 1.5e7 --stat order,coaches --summary", "sweep 6e6 --stat order --first --format csv",
         "bfile A001122 --terms 3e6", "census --largest 22", "census --largest 1..25 --records",
-        "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy",
+        "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
         "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
         "table mark:3 --size 2e9 --grundy --summary",
-        "table 2,5,70 --size 2e8 --grundy --summary"}) {
+        "table 2,5,70 --size 2e8 --grundy --summary --method fill"}) {
     SCOPED_TRACE(job);
     const Shell shell;
     const std::string whole = shell.out("nimbit " + job + " | cksum");

@@ -179,7 +179,7 @@ TEST_F(Interrupted, AStricterCheckSaysWhatCameBefore) {
   ResumableFile::Request strict = request();
   strict.verify = Verify::kCross;
   const ResumableFile file(strict);
-  EXPECT_THAT(warnings, HasSubstr("only --verify sample"));
+  EXPECT_THAT(warnings, HasSubstr("only `verify` sample"));
 }
 
 }  // namespace

@@ -196,7 +196,8 @@ TEST(Blocks, PixelsHaveTheDensitiesOfTheirSectors) {
     TableView view(box);
     view.every(every);
     const PixelMeans picture = table.average(view.selection(), std::array{1.F, 0.F}, {Deadline()});
-    const double error = every[1] == 0 ? 1e-5 : 0.02;
+    // With a long stride, a pixel shows the mean of only 32 by 32 cells.
+    const double error = every[1] == 0 ? 1e-5 : 1.0 / 32;
     EXPECT_NEAR(picture.means[3000 * picture.height + 3000], 1.0 / 3, error);
     EXPECT_NEAR(picture.means[1000 * picture.height + 3000], 11.0 / 23, error);
     EXPECT_NEAR(picture.means[500 * picture.height + 3000], 7.0 / 15, error);

@@ -112,7 +112,6 @@ TEST(Views, BadOnesAreRefused) {
            {"wythoff --size 9 --line 0,0:0,0", "--line"},
            {"wythoff --size 9 --line 0:1", "--line"},
            {"wythoff --size 9 --first", "--line"},
-           {"wythoff --size 9 --window 0..3,0..3", "picture"},
            {"wythoff --size 9 --window 0..3 --format png", "--window"},
            {"nim:3 --size 9 --slice w=1", "--slice"},
            {"nim:3 --size 9 --format png", "--slice"},

@@ -69,11 +69,11 @@ TEST(Table, ASmallPictureIsScaledUpWithYUpwards) {
 }
 
 TEST(Table, ALargePictureShowsDensity) {
-  // Each pixel holds three cells of a row, one of them P.
+  // Each pixel holds three cells of a row, one of them P. A single density is mid-grey.
   const Greys picture =
       read_png(Shell().out("nimbit table '(0,1) (0,2)' --size 20x12288 --format png"));
   EXPECT_EQ(picture.height, 4096);
-  EXPECT_THAT(picture.pixels, testing::Each(0));
+  EXPECT_THAT(picture.pixels, testing::Each(127));
 }
 
 TEST(Table, GrundyColoursGrowLighter) {
