@@ -6,3 +6,7 @@ foreach(name plain_census plain_games plain_loops)
   target_compile_options(${name} PRIVATE -O3 -march=native)
   add_dependencies(baselines ${name})
 endforeach()
+
+add_library(avx2_only MODULE EXCLUDE_FROM_ALL avx2_only.cpp)
+target_link_libraries(avx2_only PRIVATE nimbit_settings hwy::hwy)
+add_dependencies(baselines avx2_only)

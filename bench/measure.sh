@@ -27,4 +27,11 @@ require_answer() {
   exit 1
 }
 
+# require_same EXPECTED WHO WHO_ELSE: stops unless $answer is what the other printed.
+require_same() {
+  [[ $answer == "$1" ]] && return
+  printf '%s printed:\n%s\nand %s:\n%s\n' "$2" "$answer" "$3" "$1" >&2
+  exit 1
+}
+
 processor_name() { sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1; }

@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|blocks|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# Usage: run.sh BUILD_FOLDER [ratios|sweeps|blocks|threads|growth|shapes|scale] [PATTERN]. scale is the last
 # three, and PATTERN picks the rows whose command holds it.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=bench/measure.sh
 source "$here/measure.sh"
 nimbit=$1/nimbit
+first_release=$1/first-release/build/nimbit
+avx2_only=$(realpath "$1/bench/libavx2_only.so")
 plain=$1/plain_loops
 plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|blocks|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, blocks, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|sweeps|blocks|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, sweeps, blocks, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -56,6 +58,28 @@ measure() {
   label=${label//$scratch\//}
 }
 
+# against_release TARGET FIRST LAST ARGUMENTS...: beside the first release, in turns, and beside
+# primesieve's count of the primes from FIRST to LAST.
+against_release() {
+  local target=$1 first=$2 last=$3 old=() new=() turn expected
+  shift 3
+  [[ $* == *"$pattern"* ]] || return 0
+  for turn in 1 2 3 4 5; do
+    nimbit=$first_release measure 1 1 "$@"
+    old[turn]=$seconds expected=$answer
+    measure 1 1 "$@"
+    new[turn]=$seconds
+    require_same "$expected" "nimbit $*" "the first release"
+  done
+  local before now
+  before=$(least "${old[@]}") now=$(least "${new[@]}")
+  LD_PRELOAD=$avx2_only measure 3 1 "$@"
+  require_same "$expected" "nimbit $* with AVX2" "the first release"
+  local with_avx2=$seconds
+  best_of 3 primesieve "$first" "$last" --threads=1 --quiet
+  echo "| \`$label\` | $now | $before | $(ratio "$before" "$now") | $target | $with_avx2 | $seconds |"
+}
+
 # against_fill TARGET ARGUMENTS...: the default method has to print what a fill does.
 against_fill() {
   local target=$1 filled expected
@@ -64,10 +88,7 @@ against_fill() {
   measure 3 1 "$@" --method fill
   filled=$seconds expected=$answer
   measure 5 1 "$@"
-  if [[ $answer != "$expected" ]]; then
-    printf 'nimbit %s printed:\n%s\nand with a fill:\n%s\n' "$*" "$answer" "$expected" >&2
-    exit 1
-  fi
+  require_same "$expected" "nimbit $*" "a fill"
   echo "| \`$label\` | $seconds | $filled | $(ratio "$filled" "$seconds" 2) | $target |"
 }
 
@@ -115,13 +136,13 @@ shape() {
   echo "| \`${label% --summary}\` | $seconds | $(ratio "${seconds}e9" "$items" 3) |"
 }
 
-wanted() { [[ $part == all || $part == "$1" || ($part == scale && $1 != ratios && $1 != blocks) ]]; }
+wanted() { [[ $part == all || $part == "$1" || ($part == scale && $1 =~ threads|growth|shapes) ]]; }
 
 echo "$(processor_name), $("$nimbit" doctor | sed -n 's/^cpu: \([^,]*, [^,]*\).*/\1/p'); G is $game; H is $irregular; M is (a,b) for a in 0..5 and b in 1..5"
 if wanted ratios; then
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
-  versus 30 pari 'count_full(10^8)' -- sweep 1e8 --full --summary
-  versus 50 pari 'sum_of_periods(2, 5*10^6)' -- sweep 2..5e6 --summary
+  versus 100 pari 'count_full(10^8)' -- sweep 1e8 --full --summary
+  versus 250 pari 'sum_of_periods(2, 5*10^6)' -- sweep 2..5e6 --summary
   versus 15 pari 'sum_of_periods(10^12, 10^12+999999)' -- sweep 10^12..10^12+999999 --summary
   versus 50 "$plain" sums 100000 -- sweep 1e5 --stat sum --summary
   versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --method fill --summary
@@ -131,6 +152,14 @@ if wanted ratios; then
   versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
+fi
+if wanted sweeps; then
+  printf '\n| nimbit, one thread | Seconds | First release | Ratio | Target | With AVX2 | primesieve |\n|---|--:|--:|--:|--:|--:|--:|\n'
+  against_release 2.8 1 2e9 sweep 1e9 --full --summary
+  against_release 3 2e13 2e13+4e8 sweep 1e13..1e13+2e8 --full --summary
+  against_release 1.8 1 2e9 bfile A137606 --upto 1e9 -o /dev/null
+  against_release 5 1 1e8 sweep 2..5e7 --summary
+  against_release 1.5 1 1e8 bfile A137605 --terms 5e7 -o /dev/null
 fi
 if wanted blocks; then
   printf '\n| nimbit, one thread | Seconds | Seconds with a fill | Ratio | Target |\n|---|--:|--:|--:|--:|\n'

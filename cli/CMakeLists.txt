@@ -7,6 +7,7 @@ add_library(nimbit_cli OBJECT
   commands/merge.cpp
   commands/noncrossing.cpp
   commands/orbit.cpp
+  commands/orders.cpp
   commands/period.cpp
   commands/smith.cpp
   commands/solve.cpp

@@ -7,6 +7,7 @@ add_library(nimbit_reference STATIC
   reference/lattice.cpp
   reference/number_theory.cpp
   reference/orbit.cpp
+  reference/orders.cpp
   reference/sums.cpp
   reference/table.cpp)
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
@@ -51,6 +52,7 @@ add_library(nimbit_host STATIC
   io/fields.cpp
   io/file.cpp
   io/line_reader.cpp
+  io/number_list.cpp
   io/npy.cpp
   io/npy_reader.cpp
   io/output.cpp
@@ -167,6 +169,7 @@ add_library(nimbit_api OBJECT
   api/solve.cpp
   api/star.cpp
   api/strategy.cpp
+  api/sweep.cpp
   api/table.cpp
   api/table_job.cpp)
 target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE nlohmann_json::nlohmann_json)

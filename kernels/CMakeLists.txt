@@ -5,7 +5,7 @@ add_library(nimbit_common STATIC
   census/long_games.cpp
   census/move_sets.cpp
   census/totals.cpp
-  orbit/base_primes.cpp
+  orbit/small_primes.cpp
   table/block_totals.cpp
   table/geometry.cpp
   table/ray_lines.cpp)
@@ -20,13 +20,22 @@ add_library(nimbit_cpu STATIC
   move_sieve/cpu/sieve.cpp
   move_sieve/cpu/strike.cpp
   move_sieve/cpu/tile_picker.cpp
+  orbit/cpu/class_orders.cpp
+  orbit/cpu/class_primes.cpp
+  orbit/cpu/class_sieve.cpp
   orbit/cpu/large_factors.cpp
+  orbit/cpu/lcm_steps.cpp
+  orbit/cpu/order_plan.cpp
   orbit/cpu/order_sieve.cpp
   orbit/cpu/order_table.cpp
+  orbit/cpu/power_queue.cpp
   orbit/cpu/powers.cpp
-  orbit/cpu/prime_base.cpp
   orbit/cpu/prime_orders.cpp
+  orbit/cpu/products.cpp
+  orbit/cpu/ranked_bits.cpp
+  orbit/cpu/sieving_primes.cpp
   orbit/cpu/sweep.cpp
+  orbit/cpu/tabulator.cpp
   orbit/cpu/trial_division.cpp
   orbit/cpu/walker.cpp
   table/cpu/ray_outcomes.cpp
@@ -37,8 +46,7 @@ add_library(nimbit_cpu STATIC
   table/cpu/row_schedule.cpp
   table/cpu/strips.cpp
   table/cpu/unskew.cpp
-  table/cpu/wavefront.cpp
-  orbit/cpu/window_primes.cpp)
+  table/cpu/wavefront.cpp)
 target_link_libraries(nimbit_cpu PUBLIC nimbit_common)
 
 # A program links one CUDA back end: nimbit_cuda, or the tests' emulated one.
@@ -51,11 +59,12 @@ endif()
 set(own_kernels
   census/cuda/census.cu
   move_sieve/cuda/strike.cu
-  orbit/cuda/device_base.cu
-  orbit/cuda/full_orbits.cu
   orbit/cuda/order_table.cu
   orbit/cuda/orders.cu
   orbit/cuda/prime_sieve.cu
+  orbit/cuda/prime_tests.cu
+  orbit/cuda/sieving_primes.cu
+  orbit/cuda/singles.cu
   orbit/cuda/sums.cu
   orbit/cuda/sweep.cu
   table/cuda/band_kernels.cu

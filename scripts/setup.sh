@@ -10,7 +10,7 @@
   lint_packages=(clang-format 'clang-tidy-22|clang-tidy' shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)
   fuzz_packages=(clang libclang-rt-dev)
-  bench_packages=(pari-gp time)
+  bench_packages=(git pari-gp primesieve-bin time)
 }
 
 say() { printf 'dev: %s\n' "$*" >&2; }

@@ -82,6 +82,7 @@ add_test_program(test_host
     identities/identities_test.cpp
     io/text_test.cpp
     orbit/faults_test.cpp
+    orbit/methods_test.cpp
     reference/reference_test.cpp
     subtraction/blocks_test.cpp
     subtraction/faults_test.cpp
@@ -98,7 +99,7 @@ add_rebuild(threads_tsan nimbit_host
   "^(run/(backend|journal|thread_pool)|census/census|orbit/(sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
   ${tsan_flags})
 precompile_usual_headers(threads_tsan)
-add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|plane_sieve|sieve).cpp" ${tsan_flags})
+add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|plane_sieve|sieve).cpp" ${tsan_flags})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
   LIBRARIES threads_tsan bands_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
@@ -130,6 +131,7 @@ add_test_program(test_cli
     lattice/sectors_cli_test.cpp
     oeis/cli_test.cpp
     orbit/cli_test.cpp
+    orbit/orders_cli_test.cpp
     solve/cli_test.cpp
     store/resume_cli_test.cpp
     store/shard_cli_test.cpp

@@ -21,7 +21,7 @@ void expect(const char* what, const mpz_class& found, u64 published) {
 void test_reference() {
   const RunOptions run{.backend = Backend::kReference};
   const auto of_m = [&](u64 m, const char* stat) {
-    return summarise_sweep({{m, 1}, parse_stats(stat), false}, {run}).summary.totals[0].sum;
+    return summarise_sweep({{m, 1}, parse_stats(stat)}, {run}).summary.totals[0].sum;
   };
   expect("A137605(42)", of_m(42, "steps"), 40);
   expect("A137604(51)", of_m(51, "sum"), 1275);
@@ -29,7 +29,7 @@ void test_reference() {
   expect("A135303(63)", of_m(64, "coaches"), 9);
   expect("the order of 2 modulo 2^61 - 1", of_m(u64{1} << 60, "order"), 61);
   expect("the number of terms of A137606 up to 262",
-         summarise_sweep({{1, 262}, {}, true}, {run}).summary.count, 61);
+         summarise_sweep({{1, 262}, {}, {Subset::kFull}}, {run}).summary.count, 61);
   expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
          run_census(plan_census({7, 7}, 3, true, false), {run}).totals.period.max, 22);
   const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, true, false};
@@ -38,9 +38,12 @@ void test_reference() {
 
 void test_fast(Backend backend) {
   const Window all{1, kLargestM};
-  self_test_sweep({all, parse_stats("steps,period,order,coaches,term:1000"), false}, backend);
-  self_test_sweep({all, parse_stats("order"), true}, backend);
-  self_test_sweep({all, parse_stats("sum,go"), false}, backend);
+  self_test_sweep({all, parse_stats("steps,period,order,coaches,term:1000")}, backend);
+  self_test_sweep({all, parse_stats("order"), {Subset::kFull}}, backend);
+  self_test_sweep({all, parse_stats("sum,go")}, backend);
+  for (const Subset selection : {Subset::kAll, Subset::kPrimes, Subset::kPrimitive})
+    self_test_sweep({all, parse_stats("sign,index,cycle,cosets"), {selection, false, -10}},
+                    backend);
   self_test_tables(backend);
   for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
 }

@@ -20,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "words are copied out 
 
 // The most characters that a number and its separator take.
 inline constexpr std::size_t kNumberWidth = 21;
-inline constexpr std::size_t kWideNumberWidth = 40;
+inline constexpr std::size_t kWideNumberWidth = 41;
 
 class Text {
  public:
@@ -106,6 +106,12 @@ inline char* put(char* out, u128 number, char separator) {
   out = fmt::format_to(out, FMT_COMPILE("{}"), number);
   *out = separator;
   return out + 1;
+}
+
+inline char* put(char* out, i128 number, char separator) {
+  *out = '-';
+  const auto bits = static_cast<u128>(number);
+  return number < 0 ? put(out + 1, 0 - bits, separator) : put(out, bits, separator);
 }
 
 // The total number of decimal digits in first..last.

@@ -4,10 +4,11 @@
 
 #include "host/cells/writers.hpp"
 #include "host/games/any_game.hpp"
+#include "host/io/counting_text.hpp"
 #include "host/oeis/sources.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
-#include "kernels/orbit/base_primes.hpp"
+#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit {
 namespace {
@@ -49,7 +50,7 @@ struct Writer {
   }
 
   BfileResult operator()(StatOfM source) const {
-    const SweepJob whole{wanted(sequence.offset + source.shift), {{source.stat, 0}}, false};
+    const SweepJob whole{wanted(sequence.offset + source.shift), {{source.stat, 0}}};
     check_limits(whole);
     const SweepJob job = part_of(whole, part);
     if (job.window.count == 0) return {};
@@ -119,14 +120,16 @@ struct Writer {
       throw Refusal(fmt::format("where the terms of {} end is not known beforehand", sequence.name),
                     "give its shards `upto` M");
     }
-    const SweepJob job = part_of({{1, low_word(last)}, {}, true}, part);
+    const SweepJob job = part_of({{1, low_word(last)}, {}, {Subset::kFull}}, part);
     if (job.window.count == 0) return {};
     output.require_space(counted ? 2 * digits_in_range(1, extent.limit) : least_text_bytes(job));
     const auto format = [&](const Rows& rows, u64 rows_before, Text& text) {
-      char* out = text.room(rows.m.size() * 2 * kNumberWidth);
+      char* out = text.room(rows.keys.size() * 2 * kNumberWidth);
       u64 index = sequence.offset + rows_before;
-      for (const u64 m : rows.m)
-        out = put(put(out, index++, ' '), source.scale * m - source.less, '\n');
+      CountingText put_index;
+      CountingText put_term;
+      for (const u64 m : rows.keys)
+        out = put_term(put_index(out, index++, ' '), source.scale * m - source.less, '\n');
       text.commit(out);
     };
     const SweepResult result =

@@ -61,7 +61,7 @@ constexpr std::array kCatalogue{
     Sequence{"A135303", 1, StatOfM{kCoaches, 1}, "The number of coaches of 2n + 1"},
     Sequence{"A137604", 1, StatOfM{kSum, 0}, "The sum of the orbit of n before its first 1"},
     Sequence{"A137605", 1, StatOfM{kSteps, 0}, "The steps that the orbit of n takes to reach 1"},
-    Sequence{"A137606", 1, FullOrbits{1, 0, [](u64) { return true; }}, "The m with a full orbit"},
+    Sequence{"A137606", 1, FullOrbits{1, 0, nullptr}, "The m with a full orbit"},
     Sequence{"A137607", 0, OrbitOf{361}, "The orbit of 361"},
     Sequence{"A145204", 1, Positions{"mark:3", kAll}, "The P-positions of MARK-3"},
     Sequence{"A171945", 1, Positions{"mark:2", kMisere}, "The misere P-positions of MARK"},

@@ -12,21 +12,25 @@
 namespace nimbit {
 namespace {
 
-constexpr std::array<std::string_view, 6> kNames{"steps",   "period", "order",
-                                                 "coaches", "sum",    "go"};
+// In the order of StatKind.
+constexpr std::array<std::string_view, 13> kNames{"N",       "phi",   "prime", "order",  "period",
+                                                  "sign",    "index", "cycle", "cosets", "steps",
+                                                  "coaches", "sum",   "go"};
 constexpr std::string_view kTermPrefix = "term:";
 constexpr std::size_t kMostStats = 32;
 
-Stat parse_stat(std::string_view name) {
-  if (name.starts_with(kTermPrefix)) {
+Stat parse_stat(std::string_view name, bool of_orbits) {
+  const auto kind = static_cast<StatKind>(std::ranges::find(kNames, name) - kNames.begin());
+  const bool is_term = name.starts_with(kTermPrefix);
+  const auto known = std::span(kNames).first(
+      static_cast<std::size_t>(of_orbits ? StatKind::kTerm : StatKind::kSteps));
+  if (std::ranges::count(known, name) > 0) return {kind, 0};
+  if (is_term && of_orbits)
     return {StatKind::kTerm, parse_number(name.substr(kTermPrefix.size()), "the K of term:K")};
-  }
-  const auto* found = std::ranges::find(kNames, name);
-  if (found == kNames.end()) {
-    throw Refusal(fmt::format("{} is not a statistic", in_quotes(name)),
-                  fmt::format("choose from {} and term:K", fmt::join(kNames, ", ")));
-  }
-  return {static_cast<StatKind>(found - kNames.begin()), 0};
+  throw Refusal(
+      fmt::format("{} is not a statistic{}", in_quotes(name),
+                  is_term || kind != StatKind::kTerm ? " of orders, only of sweep" : ""),
+      fmt::format("choose from {}{}", fmt::join(known, ", "), of_orbits ? " and term:K" : ""));
 }
 
 }  // namespace
@@ -36,10 +40,10 @@ std::string name_of(Stat stat) {
   return std::string(kNames.at(static_cast<std::size_t>(stat.kind)));
 }
 
-std::vector<Stat> parse_stats(std::string_view text) {
+std::vector<Stat> parse_stats(std::string_view text, bool of_orbits) {
   std::vector<Stat> stats;
   for (const std::string_view name : split(text, ",")) {
-    const Stat stat = parse_stat(name);
+    const Stat stat = parse_stat(name, of_orbits);
     if (std::ranges::find(stats, stat) != stats.end()) {
       throw Refusal(fmt::format("`stat` names {} twice", name_of(stat)), "give it once");
     }

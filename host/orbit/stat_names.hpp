@@ -11,6 +11,7 @@ namespace nimbit {
 
 std::string name_of(Stat stat);
 
-std::vector<Stat> parse_stats(std::string_view text);  // such as "period,term:5"
+// Reads a list such as "period,term:5".
+std::vector<Stat> parse_stats(std::string_view text, bool of_orbits = true);
 
 }  // namespace nimbit

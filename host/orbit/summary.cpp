@@ -5,9 +5,13 @@
 namespace nimbit {
 namespace {
 
-mpz_class from_words(std::initializer_list<u64> high_to_low) {
+constexpr mp_bitcnt_t kSumBits = 192;
+
+// From two's complement.
+mpz_class from_words(std::array<u64, 3> low_to_high) {
   mpz_class number;
-  mpz_import(number.get_mpz_t(), high_to_low.size(), 1, sizeof(u64), 0, 0, high_to_low.begin());
+  mpz_import(number.get_mpz_t(), low_to_high.size(), -1, sizeof(u64), 0, 0, low_to_high.data());
+  if (low_to_high[2] >> 63 != 0) number -= mpz_class(1) << kSumBits;
   return number;
 }
 
@@ -21,15 +25,17 @@ void add_total(Summary::Total& total, const Summary::Total& later) {
 
 }  // namespace
 
-// Three words hold any sum, since it has at most 2^63 values, each below 2^128.
+// Three words hold any sum, since it has under 2^64 values, each of at most 127 bits.
 void Summary::list(Archive& archive) {
   archive(count);
   for (Total& total : totals) {
     std::array<u64, 3> sum{};
+    mpz_fdiv_r_2exp(total.sum.get_mpz_t(), total.sum.get_mpz_t(), kSumBits);
     mpz_export(sum.data(), nullptr, -1, sizeof(u64), 0, 0, total.sum.get_mpz_t());
-    archive(sum[0], sum[1], sum[2]);
-    total.sum = from_words({sum[2], sum[1], sum[0]});
-    archive(total.max, total.argmax);
+    auto max = static_cast<u128>(total.max);
+    archive(sum[0], sum[1], sum[2], max, total.argmax);
+    total.sum = from_words(sum);
+    total.max = static_cast<i128>(max);
   }
 }
 
@@ -44,7 +50,7 @@ void Summary::add(const SweepTotals& later) {
   count += later.count;
   for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
     const StatTotal& total = later.stats[s];
-    add_total(totals[s], {from_words({total.sum_high, total.sum_middle, total.sum_low}),
+    add_total(totals[s], {from_words({total.sum_low, total.sum_middle, total.sum_high}),
                           total.max(), total.argmax});
   }
 }
@@ -53,8 +59,11 @@ void Summary::add(const Rows& rows, std::size_t first, std::size_t end) {
   count += end - first;
   for (std::size_t s = 0; s < totals.size(); ++s) {
     for (std::size_t row = first; row < end; ++row) {
-      const u128 value = rows.columns[s][row];
-      add_total(totals[s], {from_words({high_word(value), low_word(value)}), value, rows.m[row]});
+      const i128 value = rows.columns[s][row];
+      const auto bits = static_cast<u128>(value);
+      const mpz_class number =
+          from_words({low_word(bits), high_word(bits), value < 0 ? kMaxU64 : 0});
+      add_total(totals[s], {number, value, rows.keys[row]});
     }
   }
 }

@@ -10,11 +10,11 @@
 
 namespace nimbit {
 
-// Rows have to be added in ascending order of m, so that argmax is the first m with the maximum.
+// Rows have to be added in ascending order, so that argmax is the first key with the maximum.
 struct Summary {
   struct Total {
     mpz_class sum;
-    u128 max = 0;
+    i128 max = 0;
     u64 argmax = 0;  // 0 while there is no row
 
     bool operator==(const Total&) const = default;

@@ -1,7 +1,7 @@
-// A sweep computes statistics of the orbit of each m in a window. No orbit depends on another, so
-// the window is cut into chunks, which a ChunkedRun computes and verifies on all threads and
-// devices. Each worker also sums or formats its chunk, which leaves the calling thread only to add
-// the totals or write the text, in order.
+// A sweep computes statistics for each argument: the m of an orbit, or a modulus N. No row depends
+// on another, so the window is cut into chunks, which a ChunkedRun computes and verifies on all
+// threads and devices. Each worker also sums or formats its chunk, which leaves the calling thread
+// only to add the totals or write the text, in order.
 #pragma once
 
 #include <functional>
@@ -25,7 +25,8 @@ struct SweepOptions {
 };
 
 struct RowSink {
-  // Formats rows, given how many came before them. Several threads call it at once.
+  // Formats rows, given how many came before them. Their keys are the arguments, also for a list.
+  // Several threads call it at once.
   std::function<void(const Rows& rows, u64 rows_before, Text& text)> format;
   Output& output;
 

@@ -9,38 +9,43 @@
 namespace nimbit {
 
 void check_limits(const SweepJob& job) {
-  if (job.window.first == 0 || job.window.count == 0 || job.window.first > kLargestM ||
-      job.window.count - 1 > kLargestM - job.window.first) {
-    throw Refusal("m runs from 1 to 2^63", "choose a range inside that");
+  const u64 most = largest_argument(job.moduli);
+  if (job.window.first == 0 || job.window.count == 0 || job.window.first > most ||
+      job.window.count - 1 > most - job.window.first ||
+      (job.list && (std::ranges::count(*job.list, 0U) > 0 || job.largest_argument() > most))) {
+    throw Refusal(job.moduli.of_orbits ? "m runs from 1 to 2^63" : "N runs from 1 to 2^64-1",
+                  "choose a range inside that");
   }
-  if (job.needs_sums() && job.window.last() > kLargestWalkedM) {
+  if (job.needs_sums() && job.largest_argument() > kLargestWalkedM) {
     throw Refusal(fmt::format("sum and go walk each orbit, and stop at m = 2^40; {} is too large",
-                              job.window.last()));
+                              job.largest_argument()));
   }
 }
 
 SweepJob part_of(const SweepJob& job, Part part) {
-  return {is_walked(job) ? part.of_growing(job.window) : part.of(job.window), job.stats,
-          job.full_only};
+  return job.on(job.walks_orbits() && !job.list ? part.of_growing(job.window)
+                                                : part.of(job.window));
 }
 
 // The bytes that the rows and text of all workers may take together.
 constexpr u64 kChunkMemory = u64{400} << 20;
 
-// The costs are rough seconds for each m on one core. A device takes about 0.5 s to start and test.
+// The costs are rough seconds for each key on one core. A device takes about 0.5 s to start and
+// test.
 bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
-  const auto last = static_cast<double>(job.window.last());
-  double each = job.full_only ? 3e-9 : 2e-8;
+  const auto last = static_cast<double>(job.largest_argument());
+  double each = job.sieves_primes() ? 1e-9 : 5e-9;
+  if (job.list || (job.needs_cosets() && !job.selects())) each = 1e-6;
   each *= std::max(1.0, std::pow(last / 1e9, 0.35));
-  if (is_walked(job)) each += last * 5e-12;
-  const double writing = rows_wanted && !job.full_only ? 2e-8 : 0;
+  if (job.walks_orbits()) each += last * 5e-12;
+  const double writing = rows_wanted && !job.selects() ? 2e-8 : 0;
   return (each - writing) * static_cast<double>(job.window.count) / threads > 1;
 }
 
-u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers) {
+u64 most_chunk(const SweepJob& job, unsigned workers) {
   u64 bytes = 48;
-  for (const Stat stat : job.stats) bytes += (stat.wide() ? 2 : 1) * (rows_wanted ? 80 : 8);
-  if (job.full_only) bytes /= 12;
+  for (const Stat stat : job.stats) bytes += stat.wide() ? 160U : 80U;
+  if (job.sieves_primes()) bytes /= job.moduli.selection == Subset::kPrimes ? 6 : 12;
   return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
 }
 

@@ -12,9 +12,10 @@ inline constexpr u64 kLargestWalkedM = u64{1} << 40;
 
 void check_limits(const SweepJob& job);
 
-// Whether the orbits are walked, so that each m costs in proportion to its size. The sum of a full
-// orbit has a closed form.
-inline bool is_walked(const SweepJob& job) { return job.needs_sums() && !job.full_only; }
+// "m" or "N".
+inline const char* argument_name(Moduli moduli) { return moduli.of_orbits ? "m" : "N"; }
+
+inline u64 largest_argument(Moduli moduli) { return moduli.of_orbits ? kLargestM : kMaxU64; }
 
 // The job's share for one shard. Its window may be empty.
 SweepJob part_of(const SweepJob& job, Part part);
@@ -22,7 +23,7 @@ SweepJob part_of(const SweepJob& job, Part part);
 // Whether a device would save more time than it takes to initialise. It makes no CUDA call.
 bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
 
-// The most values of m in a chunk that the host's memory allows.
-u64 most_chunk(const SweepJob& job, bool rows_wanted, unsigned workers);
+// The most keys in a chunk whose rows the host's memory can hold.
+u64 most_chunk(const SweepJob& job, unsigned workers);
 
 }  // namespace nimbit

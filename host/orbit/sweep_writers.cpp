@@ -12,7 +12,7 @@ namespace {
 constexpr u64 kPlotWidth = 1600;
 constexpr u64 kPlotHeight = 1000;
 
-// Plots the value against m. A first pass finds the largest value, which sets the scale.
+// Plots the value against the argument. A first pass finds the largest value, which sets the scale.
 Report plot(const SweepJob& job, const SweepOptions& options, Output& output) {
   // Few points get coarse pixels, which are then drawn as large dots.
   const u64 dot = job.window.count <= kPlotWidth ? 4 : 1;
@@ -29,15 +29,15 @@ Report plot(const SweepJob& job, const SweepOptions& options, Output& output) {
     archive(scaled, largest);
     if (scaled) archive.words(counts);
   });
-  if (!scaled) largest = summarise_sweep(job, options).summary.totals[0].max;
+  if (!scaled) largest = static_cast<u128>(summarise_sweep(job, options).summary.totals[0].max);
   scaled = true;
   // The pixels are found on all threads, and counted in order.
   const auto find_pixels = [&](const Rows& rows, u64, Text& text) {
-    char* out = text.room(rows.m.size() * sizeof(u32));
-    for (std::size_t row = 0; row < rows.m.size(); ++row, out += sizeof(u32)) {
-      const u64 x = place(rows.m[row] - job.window.first, job.window.count - 1, width);
-      const auto pixel =
-          static_cast<u32>(x * height + place(rows.columns[0][row], largest, height));
+    char* out = text.room(rows.keys.size() * sizeof(u32));
+    for (std::size_t row = 0; row < rows.keys.size(); ++row, out += sizeof(u32)) {
+      const u64 x = place(rows.keys[row] - job.window.first, job.window.count - 1, width);
+      const auto pixel = static_cast<u32>(
+          x * height + place(static_cast<u128>(rows.columns[0][row]), largest, height));
       std::memcpy(out, &pixel, sizeof pixel);
     }
     text.commit(out);
@@ -76,7 +76,13 @@ void check_format(const SweepJob& job, Format format, bool filtered) {
         fmt::format("`records` and `first` leave gaps, which {} cannot have", name_of(format)),
         "use rows or csv");
   }
-  if (format == Format::kBfile && job.full_only) {
+  if (!has_rows && job.list)
+    throw Refusal(fmt::format("{} needs a range, not a list", name_of(format)), "use rows or csv");
+  if (format == Format::kPng && std::ranges::count(job.stats, Stat{StatKind::kSign}) > 0)
+    throw Refusal("a picture cannot show negative values, as sign has", "use rows or csv");
+  if (format == Format::kBfile && job.moduli.selection == Subset::kPrimes)
+    throw Refusal("a b-file has no gaps, and `primes` leaves some", "use rows or csv");
+  if (format == Format::kBfile && job.selects()) {
     throw Refusal(
         fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile A137606 `upto` {} "
                     "lists these m",
@@ -105,7 +111,7 @@ Report write_sweep(const SweepJob& job, const SweepOptions& options, Format form
 }
 
 std::string csv_header(const SweepJob& job) {
-  std::string header = "m";
+  std::string header = argument_name(job.moduli);
   for (const Stat stat : job.stats) header += ',' + name_of(stat);
   return header + '\n';
 }
@@ -115,15 +121,15 @@ void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {
   for (const Column& column : rows.columns) {
     width += column.high.empty() ? kNumberWidth : kWideNumberWidth;
   }
-  char* out = text.room(rows.m.size() * width);
+  char* out = text.room(rows.keys.size() * width);
   CountingText put_index;
   if (rows.columns.size() == 1 && rows.columns[0].high.empty()) {
     // The fast path for one 64-bit column, as in a b-file.
     const u64* value = rows.columns[0].low.data();
-    for (const u64 m : rows.m) out = put(put_index(out, m - shift, separator), *value++, '\n');
+    for (const u64 m : rows.keys) out = put(put_index(out, m - shift, separator), *value++, '\n');
   } else {
-    for (std::size_t row = 0; row < rows.m.size(); ++row) {
-      out = put_index(out, rows.m[row] - shift, separator);
+    for (std::size_t row = 0; row < rows.keys.size(); ++row) {
+      out = put_index(out, rows.keys[row] - shift, separator);
       for (const Column& column : rows.columns) out = put(out, column[row], separator);
       out[-1] = '\n';
     }
@@ -133,14 +139,18 @@ void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {
 
 double least_text_bytes(const SweepJob& job) {
   const auto count = static_cast<double>(job.window.count);
-  const double digits = digits_in_range(job.window.first, job.window.last());
+  const double digits = job.list ? count : digits_in_range(job.window.first, job.window.last());
   double bytes = digits + count;
-  // Coaches are mostly one digit. Every other statistic is, on average, nearly as long as m.
+  // These statistics are, on average, nearly as long as m. The others may be one digit.
   for (const Stat stat : job.stats) {
-    bytes += stat.kind == StatKind::kCoaches ? 2 * count : std::max(2 * count, digits - 2 * count);
+    const bool is_long =
+        job.moduli.of_orbits && (stat.kind == StatKind::kOrder || stat.kind == StatKind::kPeriod ||
+                                 stat.kind == StatKind::kSteps || stat.kind >= StatKind::kSum);
+    bytes += is_long ? std::max(2 * count, digits - 2 * count) : 2 * count;
   }
-  // About 1.12 / log(N) of all m have a full orbit.
-  return job.full_only ? bytes / std::log(4 * static_cast<double>(job.window.last())) : bytes;
+  if (!job.selects()) return bytes;
+  // About 1.12 / log(N) of all m have a full orbit, and 1 / log(N) of all N are prime.
+  return job.list ? 0 : bytes / std::log(4 * static_cast<double>(job.window.last()));
 }
 
 }  // namespace nimbit

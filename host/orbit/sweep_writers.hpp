@@ -16,10 +16,10 @@ Report write_sweep(const SweepJob& job, const SweepOptions& options, Format form
 
 std::string csv_header(const SweepJob& job);
 
-// Writes a line for each row: m - shift and then its values, separated by `separator`.
+// Writes a line for each row: its key - shift and then its values, separated by `separator`.
 void format_rows(const Rows& rows, char separator, u64 shift, Text& text);
 
-// A lower bound on the size of the output. For `full` it rests on the density of the primes.
+// A lower bound on the size of the output. For a selection it rests on the density of the primes.
 double least_text_bytes(const SweepJob& job);
 
 }  // namespace nimbit

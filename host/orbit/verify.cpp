@@ -11,70 +11,115 @@ namespace {
 
 constexpr double kSampleShare = 0.025;
 constexpr double kReferenceStepsPerSecond = 2e8;
+constexpr u64 kKeptPieces = 128;
 constexpr u64 kShortWalk = 1 << 10;
 constexpr u64 kCheapWalk = 1 << 16;
 constexpr u64 kStretchLength = 1 << 15;
 
-u128 reference_value(Stat stat, u64 m, const reference::Orbit& orbit, const reference::Sums& sums) {
+// What the reference knows of one row. The members that the job does not need are unset.
+struct Facts {
+  u64 argument;
+  u64 modulus;
+  reference::Orbit orbit{};
+  reference::Sums sums{};
+};
+
+i128 reference_value(Stat stat, i32 base, const Facts& facts) {
+  const reference::Orbit& orbit = facts.orbit;
   switch (stat.kind) {
-    case StatKind::kSteps:
-      return orbit.steps;
-    case StatKind::kPeriod:
-      return orbit.period;
+    case StatKind::kModulus:
+      return facts.modulus;
+    case StatKind::kPhi:
+      return orbit.phi;
+    case StatKind::kPrime:
+      return reference::is_prime(facts.modulus) ? 1 : 0;
     case StatKind::kOrder:
       return orbit.order;
+    case StatKind::kPeriod:
+      return orbit.period;
+    case StatKind::kSign:
+      return orbit.sign;
+    case StatKind::kIndex:
+      return orbit.order == 0 ? 0 : orbit.phi / orbit.order;
+    case StatKind::kCycle:
+      return orbit.cycle;
+    case StatKind::kCosets:
+      return reference::count_cosets(base, facts.modulus);
+    case StatKind::kSteps:
+      return orbit.steps;
     case StatKind::kCoaches:
       return orbit.coaches;
     case StatKind::kSum:
-      return sums.sum;
+      return static_cast<i128>(facts.sums.sum);
     case StatKind::kGo:
-      return sums.go;
+      return static_cast<i128>(facts.sums.go);
     case StatKind::kTerm:
       break;
   }
-  return reference::term(m, stat.index);
+  return reference::term(facts.argument, stat.index);
 }
 
-// Builds the reference's rows. `find_sums(m, orbit)` supplies the sums, the only costly part.
+bool reference_selects(Moduli moduli, const Facts& facts) {
+  if (moduli.selection == Subset::kAll) return true;
+  if (moduli.selection == Subset::kFull) return reference::is_full(facts.argument);
+  return reference::is_prime(facts.modulus) &&
+         (moduli.selection == Subset::kPrimes ||
+          reference::describe_powers(moduli.base, facts.modulus).order == facts.modulus - 1);
+}
+
+// Builds the reference's rows. `find_sums(key, orbit)` supplies the sums, the only costly part.
 template <class FindSums>
 void build_rows(const SweepJob& job, Window window, Rows& out, FindSums find_sums) {
-  out = {{}, std::vector<Column>(job.stats.size())};
-  for (u64 m = window.first; m <= window.last(); ++m) {
-    if (job.full_only && !reference::is_full(m)) continue;
-    out.m.push_back(m);
-    const auto orbit = job.needs_orders() ? reference::describe(m) : reference::Orbit{};
-    const auto sums = job.needs_sums() ? find_sums(m, orbit) : reference::Sums{};
-    for (std::size_t s = 0; s < job.stats.size(); ++s) {
-      const u128 number = reference_value(job.stats[s], m, orbit, sums);
-      out.columns[s].low.push_back(low_word(number));
-      if (job.stats[s].wide()) out.columns[s].high.push_back(high_word(number));
+  const Moduli moduli = job.moduli;
+  out = {};
+  out.fit_columns(job.stats);
+  for (u64 key = window.first; window.holds(key); ++key) {
+    const u64 argument = job.argument(key);
+    Facts facts{argument, moduli.of_orbits ? argument + (argument - 1) : argument};
+    if (!reference_selects(moduli, facts)) continue;
+    if (job.needs_factors()) {
+      facts.orbit = moduli.of_orbits
+                        ? reference::describe(argument)
+                        : reference::Orbit{reference::describe_powers(moduli.base, argument), 0, 0};
     }
+    if (job.needs_sums()) facts.sums = find_sums(key, facts.orbit);
+    out.keys.push_back(key);
+    out.fit_columns(job.stats);
+    for (std::size_t s = 0; s < job.stats.size(); ++s)
+      out.columns[s].set(out.keys.size() - 1, reference_value(job.stats[s], moduli.base, facts));
   }
+}
+
+std::string name_row(const SweepJob& job, u64 key) {
+  return fmt::format("{} = {}", argument_name(job.moduli), job.argument(key));
 }
 
 }  // namespace
 
 void reference_rows(const SweepJob& job, Window window, Rows& out) {
-  build_rows(job, window, out, [](u64 m, const reference::Orbit&) { return reference::sums(m); });
+  build_rows(job, window, out,
+             [&](u64 key, const reference::Orbit&) { return reference::sums(job.argument(key)); });
 }
 
 void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
   auto [row, end] = found.rows.within(part);
   auto [other, other_end] = expected.rows.within(part);
   for (; row < end || other < other_end; ++row, ++other) {
-    const u64 m = row < end ? found.rows.m[row] : kMaxU64;
-    const u64 other_m = other < other_end ? expected.rows.m[other] : kMaxU64;
-    if (m != other_m) {
-      throw Mismatch(fmt::format("m = {}: {} lists it, and {} does not", std::min(m, other_m),
-                                 m < other_m ? found.name : expected.name,
-                                 m < other_m ? expected.name : found.name));
+    if (row == end || other == other_end || found.rows.keys[row] != expected.rows.keys[other]) {
+      const bool extra =
+          other == other_end || (row < end && found.rows.keys[row] < expected.rows.keys[other]);
+      throw Mismatch(
+          fmt::format("{}: {} lists it, and {} does not",
+                      name_row(job, extra ? found.rows.keys[row] : expected.rows.keys[other]),
+                      extra ? found.name : expected.name, extra ? expected.name : found.name));
     }
     for (std::size_t s = 0; s < job.stats.size(); ++s) {
-      const u128 value = found.rows.columns[s][row];
-      const u128 other_value = expected.rows.columns[s][other];
+      const i128 value = found.rows.columns[s][row];
+      const i128 other_value = expected.rows.columns[s][other];
       if (value == other_value) continue;
-      throw Mismatch(fmt::format("{} of m = {}: {} has {}, and {} has {}", name_of(job.stats[s]), m,
-                                 found.name, value, expected.name, other_value));
+      throw Mismatch(fmt::format("{} of {}: {} has {}, and {} has {}", name_of(job.stats[s]),
+                                 name_row(job, found.rows.keys[row]), found.name, value,
+                                 expected.name, other_value));
     }
   }
 }
@@ -91,8 +136,8 @@ void compare_totals(const SweepJob& job, Window part, const Summary& found,
     return text;
   };
   if (found == expected) return;
-  throw Mismatch(fmt::format("totals of m = {}..{}: found {}; expected {}", part.first, part.last(),
-                             describe(found), describe(expected)));
+  throw Mismatch(fmt::format("totals of {}..{}: found {}; expected {}", name_row(job, part.first),
+                             job.argument(part.last()), describe(found), describe(expected)));
 }
 
 SweepChecker::SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds)
@@ -111,7 +156,8 @@ Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& co
   constexpr u64 kStepsInAPiece = 1 << 22;
   while (chunk.count > 0 && whole_seconds_ > 0) {
     const Stopwatch stopwatch;
-    const u64 length = std::clamp<u64>(is_walked(job_) ? kStepsInAPiece / chunk.first : kMaxU64, 1,
+    const u64 steps = job_.walks_orbits() ? job_.argument(chunk.first) : 1;
+    const u64 length = std::clamp<u64>(job_.list && steps > 1 ? 1 : kStepsInAPiece / steps, 1,
                                        std::min(kLongestPiece, chunk.count));
     const auto affordable = static_cast<u64>(whole_seconds_ * kReferenceStepsPerSecond);
     check_piece({chunk.first, length}, &rows, std::max(kStepsInAPiece, affordable), counts);
@@ -121,19 +167,35 @@ Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& co
   return chunk;
 }
 
+u64 SweepChecker::piece_length(Window chunk) const {
+  u64 length = job_.sieves_primes() ? 128 : 16;
+  if (job_.walks_orbits()) length = std::clamp<u64>(kCheapWalk / largest_in(chunk), 1, length);
+  return std::min(length, chunk.count);
+}
+
+std::span<const Window> SweepChecker::pick_kept(Window chunk) {
+  const u64 size = kKeptPieces * piece_length(chunk);
+  kept_ = {chunk};
+  if (chunk.count > 4 * size) {
+    const u64 middle = chunk.first + size + random_() % (chunk.count - 3 * size + 1);
+    kept_ = {{chunk.first, size}, {middle, size}, {chunk.last() - size + 1, size}};
+  }
+  return kept_;
+}
+
 CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double seconds) {
   CheckCounts counts;
   if (rows != nullptr) chunk = check_start(chunk, *rows, counts);
   if (chunk.count == 0) return counts;
+  if (kept_.empty()) kept_ = {chunk};
   credit_ += kSampleShare * seconds;
   // A long orbit is walked whole if that takes under a second and under 0.1% of the job's rest.
   const double seconds_left = seconds * static_cast<double>(job_.window.last() - chunk.last()) /
                               static_cast<double>(chunk.count);
   const double affordable = std::min(seconds_left / 1000, 1.0) * kReferenceStepsPerSecond;
-  u64 length = job_.full_only ? 128 : 16;
-  if (is_walked(job_)) length = std::clamp<u64>(kCheapWalk / chunk.last(), 1, length);
-  length = std::min(length, chunk.count);
-  const u64 pieces = chunk.count / length;
+  const u64 length = piece_length(chunk);
+  const u64 in_a_part = kept_[0].count / length;
+  const u64 pieces = kept_.size() * in_a_part;
 
   // Piece 0 begins the chunk, the last ends it, and none is checked twice.
   const bool at_an_end = chunk.first == job_.window.first || chunk.last() == job_.window.last();
@@ -147,10 +209,12 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
     if (kind == 2 || std::ranges::count(checked, piece) > 0) piece = random_() % pieces;
     while (std::ranges::count(checked, piece) > 0) piece = (piece + 1) % pieces;
     checked.push_back(piece);
-    const u64 offset = piece + 1 == pieces && piece > 0 ? chunk.count - length : piece * length;
+    const u64 first = piece + 1 == pieces && piece > 0
+                          ? chunk.last() - length + 1
+                          : kept_[piece / in_a_part].first + piece % in_a_part * length;
     const u64 longest_walk =
         std::max(kCheapWalk, credit_ > 0 ? static_cast<u64>(affordable) / length : 0);
-    const Window part{chunk.first + offset, length};
+    const Window part{first, length};
     check_piece(part, rows, longest_walk, counts);
     if (rows == nullptr) {
       Summary totals(job_.stats.size());
@@ -159,6 +223,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
     }
     credit_ -= stopwatch.seconds();
   }
+  kept_.clear();
   return counts;
 }
 
@@ -167,7 +232,8 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
   if (rows == nullptr) engine_.rows(piece, fetched_);
   const Rows& found = rows != nullptr ? *rows : fetched_;
   counts.values += piece.count;
-  build_rows(job_, piece, expected_, [&](u64 m, const reference::Orbit& orbit) {
+  build_rows(job_, piece, expected_, [&](u64 key, const reference::Orbit& orbit) {
+    const u64 m = job_.argument(key);
     const bool walks_all = longest_walk == kMaxU64;
     if (orbit.coaches == 1 && orbit.steps > kShortWalk && !walks_all)
       return reference::sums_of_one_coach(m, orbit);
@@ -177,10 +243,11 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
     --counts.values;
     ++counts.stretches;
     reference::Sums claimed{0, 0};
-    const auto [row, end] = found.within({m, 1});
+    const auto [row, end] = found.within({key, 1});
     for (std::size_t s = 0; row < end && s < job_.stats.size(); ++s) {
-      if (job_.stats[s].kind == StatKind::kSum) claimed.sum = found.columns[s][row];
-      if (job_.stats[s].kind == StatKind::kGo) claimed.go = found.columns[s][row];
+      const auto value = static_cast<u128>(found.columns[s][row]);
+      if (job_.stats[s].kind == StatKind::kSum) claimed.sum = value;
+      if (job_.stats[s].kind == StatKind::kGo) claimed.go = value;
     }
     return claimed;
   });
@@ -189,7 +256,7 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
 
 void SweepChecker::check_totals(Window piece, const Summary& found) const {
   Summary expected(job_.stats.size());
-  expected.add(expected_, 0, expected_.m.size());
+  expected.add(expected_, 0, expected_.keys.size());
   compare_totals(job_, piece, found, expected);
 }
 

@@ -18,7 +18,7 @@ struct Side {
   const char* name;
 };
 
-// Compares the rows that lie in `part`, and so also which m were left out.
+// Compares the rows that lie in `part`, and so also which keys were left out.
 void compare_rows(const SweepJob& job, Window part, Side found, Side expected);
 
 void compare_totals(const SweepJob& job, Window part, const Summary& found,
@@ -29,6 +29,10 @@ class SweepChecker {
  public:
   SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds);
 
+  // Picks the parts of a chunk that check_sample() will read if it gets no rows: both ends, and a
+  // random part between them. The result is valid until the next call.
+  std::span<const Window> pick_kept(Window chunk);
+
   // `rows` holds the chunk's rows if they are to be written. If it is null, totals are checked too.
   CheckCounts check_all(Window chunk, const Rows* rows, const Summary& totals);
 
@@ -37,6 +41,8 @@ class SweepChecker {
   CheckCounts check_sample(Window chunk, const Rows* rows, double seconds);
 
  private:
+  [[nodiscard]] u64 largest_in(Window keys) const { return job_.on(keys).largest_argument(); }
+  [[nodiscard]] u64 piece_length(Window chunk) const;
   Window check_start(Window chunk, const Rows& rows, CheckCounts& counts);
   void check_piece(Window piece, const Rows* rows, u64 longest_walk, CheckCounts& counts);
   void check_totals(Window piece, const Summary& found) const;  // of the piece checked last
@@ -48,6 +54,7 @@ class SweepChecker {
   double whole_seconds_;  // the time left for checking every value
   double credit_ = 0;     // seconds that may still be spent on samples
   u64 turn_ = 0;
+  std::vector<Window> kept_;
   Rows fetched_;
   Rows expected_;
 };

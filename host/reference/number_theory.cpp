@@ -100,12 +100,4 @@ Number totient(Number n) {
   return phi;
 }
 
-Number order_of_two(Number modulus, Number modulus_totient) {
-  Number order = modulus_totient;
-  for (const Number q : prime_factors(modulus_totient)) {
-    while (order % q == 0 && power(2, order / q, modulus) == 1) order /= q;
-  }
-  return order;
-}
-
 }  // namespace nimbit::reference

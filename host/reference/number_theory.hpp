@@ -15,7 +15,4 @@ bool is_prime(Number n);
 std::vector<Number> prime_factors(Number n);  // ascending, without repeats
 Number totient(Number n);
 
-// The least k > 0 with 2^k = 1 modulo an odd number, found by dividing primes out of the totient.
-Number order_of_two(Number modulus, Number modulus_totient);
-
 }  // namespace nimbit::reference

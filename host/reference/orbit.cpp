@@ -18,19 +18,6 @@ Number folded_power(Number base, Wide exponent, Number n) {
   return std::min(residue, n - residue);
 }
 
-Orbit walk(Number m) {
-  const Number n = modulus(m);
-  Orbit orbit{};
-  for (Number b = m; b != 1; b = next_term(m, b)) ++orbit.steps;
-  Number residue = 1 % n;
-  do {
-    residue = 2 * residue % n;
-    ++orbit.order;
-    if (orbit.period == 0 && (residue == 1 % n || residue == n - 1)) orbit.period = orbit.order;
-  } while (residue != 1 % n);
-  return orbit;
-}
-
 }  // namespace
 
 // The parity of a term is as good as random, so the choice is made without a branch.
@@ -56,18 +43,10 @@ bool is_full(Number m) {
 }
 
 Orbit describe(Number m) {
-  const Number n = modulus(m);
-  const Number phi = totient(n);
-  Orbit orbit{};
-  if (m <= kLongestWalk) {
-    orbit = walk(m);
-  } else {
-    orbit.order = order_of_two(n, phi);
-    const bool halves = orbit.order % 2 == 0 && power(2, orbit.order / 2, n) == n - 1;
-    orbit.period = halves ? orbit.order / 2 : orbit.order;
-    orbit.steps = orbit.period - 1;
-  }
-  orbit.coaches = phi / (2 * orbit.period);
+  Orbit orbit{describe_powers(2, modulus(m)), 0, 0};
+  orbit.coaches = orbit.phi / (2 * orbit.period);
+  if (m > kLongestWalk) orbit.steps = orbit.period - 1;
+  for (Number b = m; m <= kLongestWalk && b != 1; b = next_term(m, b)) ++orbit.steps;
   return orbit;
 }
 

@@ -2,7 +2,7 @@
 // divides the numbers below m that are prime to 2m - 1.
 #pragma once
 
-#include "host/reference/number_theory.hpp"
+#include "host/reference/orders.hpp"
 
 namespace nimbit::reference {
 
@@ -13,10 +13,8 @@ Number term(Number m, Number index);
 // Whether the orbit, going on past its first 1, visits all of 1..m.
 bool is_full(Number m);
 
-struct Orbit {
+struct Orbit : Powers {
   Number steps;
-  Number period;
-  Number order;
   Number coaches;
 };
 

@@ -20,7 +20,7 @@ class RowFilter {
 
   explicit RowFilter(Kind kind) : kind_(kind) {}
 
-  bool keeps(u128 value) {
+  bool keeps(i128 value) {
     if (kind_ == Kind::kFirst) return is_new(value);
     if (any_ && value <= record_) return false;
     any_ = true;
@@ -30,12 +30,12 @@ class RowFilter {
 
   // As keeps(), for a row of text whose second number is the value.
   bool keeps_row(std::string_view row) {
-    u128 value = 0;
-    for (std::size_t i = row.find_first_of(row.find(' ') < row.size() ? " " : ",") + 1;
-         i < row.size() && is_digit(row[i]); ++i) {
-      value = 10 * value + static_cast<u8>(row[i] - '0');
-    }
-    return keeps(value);
+    row.remove_prefix(row.find_first_of(row.find(' ') < row.size() ? " " : ",") + 1);
+    const bool negative = row.starts_with('-');
+    u128 size = 0;
+    for (std::size_t i = negative ? 1 : 0; i < row.size() && is_digit(row[i]); ++i)
+      size = 10 * size + static_cast<u8>(row[i] - '0');
+    return keeps(static_cast<i128>(negative ? 0 - size : size));
   }
 
   // Rebuilds the state of a resumed job from its output: only the kept rows affect the filter.
@@ -43,7 +43,7 @@ class RowFilter {
     if (journal == nullptr) return;
     journal->reread([&](std::string_view line) {
       // Skips headers and shard labels, none of whose lines consists of several numbers.
-      if (line.find_first_not_of("0123456789 ,") == std::string_view::npos &&
+      if (line.find_first_not_of("0123456789 ,-") == std::string_view::npos &&
           line.find_first_of(" ,") != std::string_view::npos) {
         keeps_row(line);
       }
@@ -55,12 +55,12 @@ class RowFilter {
   static constexpr u64 kPagedValues = u64{1} << 36;
 
   // Small values are dense, and go in a paged bitmap. Large ones are sparse, and go in a set.
-  bool is_new(u128 value) {
-    if (value >= kPagedValues) return large_.insert(value).second;
-    const u64 number = low_word(value) / kPageValues;
+  bool is_new(i128 value) {
+    if (value < 0 || value >= kPagedValues) return large_.insert(value).second;
+    const u64 number = static_cast<u64>(value) / kPageValues;
     if (number >= pages_.size()) pages_.resize(number + 1);
     if (!pages_[number]) pages_[number] = std::make_unique<std::bitset<kPageValues>>();
-    auto seen = (*pages_[number])[low_word(value) % kPageValues];
+    auto seen = (*pages_[number])[static_cast<u64>(value) % kPageValues];
     if (seen) return false;
     seen = true;
     return true;
@@ -68,9 +68,9 @@ class RowFilter {
 
   Kind kind_;
   bool any_ = false;
-  u128 record_ = 0;
+  i128 record_ = 0;
   std::vector<std::unique_ptr<std::bitset<kPageValues>>> pages_;
-  std::set<u128> large_;
+  std::set<i128> large_;
 };
 
 }  // namespace nimbit

@@ -22,7 +22,9 @@ using u8 = std::uint8_t;
 using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
+using i32 = std::int32_t;
 using i64 = std::int64_t;
+using i128 = __int128_t;
 using u128 = __uint128_t;
 
 inline constexpr u64 kMaxU32 = 0xFFFF'FFFF;

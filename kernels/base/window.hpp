@@ -10,6 +10,9 @@ struct Window {
   u64 count = 0;
 
   [[nodiscard]] u64 last() const { return first + count - 1; }
+  [[nodiscard]] bool holds(u64 item) const { return item - first < count; }
+
+  bool operator==(const Window&) const = default;
 };
 
 }  // namespace nimbit

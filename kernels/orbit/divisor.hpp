@@ -15,6 +15,11 @@ NIMBIT_HD constexpr Word word_inverse(Word odd) {
   return inverse;
 }
 
+// a / b. Many processors divide small numbers several times as fast in 32 bits.
+NIMBIT_HD inline u64 divide_words(u64 a, u64 b) {
+  return (a | b) <= kMaxU32 ? static_cast<u32>(a) / static_cast<u32>(b) : a / b;
+}
+
 template <class Word>
 struct OddDivisor {
   Word value;
@@ -39,12 +44,16 @@ NIMBIT_HD OddDivisor<Word> odd_divisor(Word odd) {
   return {odd, word_inverse(odd)};
 }
 
-// An odd prime that a sieve uses, with the constants that replace division by multiplication.
-struct BasePrime {
+// An odd prime below 2^31 that a sieve uses, with the constants that replace division by
+// multiplication.
+struct SievingPrime {
   u64 inverse;
   u64 reciprocal;  // floor(2^64 / prime): also the largest quotient of a 64-bit multiple
   u32 prime;
-  u32 order;  // the order of 2 modulo the prime; 0 in jobs that do not need it
+
+  // Both are set only in jobs that need them.
+  u32 order : 31;  // of the base modulo the prime; 0 if the prime divides the base
+  u32 grows : 1;   // whether the order modulo the prime's square is known to be larger
 
   template <class Word = u64>
   [[nodiscard]] NIMBIT_HD OddDivisor<Word> divisor() const {
@@ -53,19 +62,29 @@ struct BasePrime {
 
   [[nodiscard]] NIMBIT_HD bool divides(u64 x) const { return x * inverse <= reciprocal; }
 
+  // x / prime, rounded down.
+  [[nodiscard]] NIMBIT_HD u64 divide(u64 x) const {
+    const u64 estimate = multiply_high(x, reciprocal);
+    return estimate + (x - estimate * prime >= prime ? 1 : 0);
+  }
+
+  [[nodiscard]] NIMBIT_HD u32 remainder(u64 x) const {
+    const auto rest = static_cast<u32>(x - multiply_high(x, reciprocal) * prime);
+    return lesser(rest, rest - prime);
+  }
+
   // The least i >= 0 with start + i = residue modulo the prime, for residue < prime.
   [[nodiscard]] NIMBIT_HD u32 distance(u64 start, u32 residue) const {
-    auto remainder = static_cast<u32>(start - multiply_high(start, reciprocal) * prime);
-    if (remainder >= prime) remainder -= prime;
-    return residue >= remainder ? residue - remainder : residue + prime - remainder;
+    const u32 gap = residue - remainder(start);
+    return lesser(gap, gap + prime);
   }
 
   // The residue of the m for which the prime divides 2m - 1.
   [[nodiscard]] NIMBIT_HD u32 half() const { return prime / 2 + 1; }
 };
 
-NIMBIT_HD inline BasePrime base_prime(u32 prime) {
-  return {word_inverse(u64{prime}), kMaxU64 / prime, prime, 0};
+NIMBIT_HD inline SievingPrime sieving_prime(u32 prime) {
+  return {word_inverse(u64{prime}), kMaxU64 / prime, prime, 0, 0};
 }
 
 }  // namespace nimbit

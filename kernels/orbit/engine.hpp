@@ -1,8 +1,9 @@
-// The interface that the CPU and CUDA back ends implement for sweeps over m.
+// The interface that the CPU and CUDA back ends implement for sweeps.
 #pragma once
 
 #include <algorithm>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "kernels/base/error.hpp"
@@ -11,49 +12,103 @@
 
 namespace nimbit {
 
+// A sweep has a row for each selected argument (moduli.hpp). The row's *key* is that argument, or
+// if the arguments are listed, its place in the list, counted from 1.
 struct SweepJob {
-  Window window;  // of m, which may reach 2^63
+  Window window;  // of keys
   std::vector<Stat> stats;
-  bool full_only = false;
+  Moduli moduli{};
+  std::shared_ptr<const std::vector<u64>> list{};
 
-  [[nodiscard]] bool needs_orders() const {
-    return std::ranges::any_of(stats, [](Stat stat) { return stat.kind != StatKind::kTerm; });
+  [[nodiscard]] SweepJob on(Window keys) const {
+    SweepJob part = *this;
+    part.window = keys;
+    return part;
   }
-  [[nodiscard]] bool needs_sums() const { return std::ranges::any_of(stats, &Stat::wide); }
-  [[nodiscard]] bool needs_totients() const {
-    return needs_sums() ||
-           std::ranges::any_of(stats, [](Stat stat) { return stat.kind == StatKind::kCoaches; });
+
+  [[nodiscard]] u64 argument(u64 key) const { return list ? (*list)[key - 1] : key; }
+  [[nodiscard]] std::span<const u64> listed(Window keys) const {
+    return std::span(*list).subspan(keys.first - 1, keys.count);
+  }
+  [[nodiscard]] u64 largest_argument() const {
+    return list ? std::ranges::max(listed(window)) : window.last();
+  }
+  [[nodiscard]] u64 largest_modulus() const { return moduli.at(largest_argument()); }
+
+  [[nodiscard]] bool selects() const { return moduli.selection != Subset::kAll; }
+  [[nodiscard]] bool sieves_primes() const { return selects() && !list; }
+
+  // Whether the rows are primes whose orders have to be computed.
+  [[nodiscard]] bool orders_of_primes() const {
+    return moduli.selection == Subset::kPrimes && (needs_orders() || needs_cosets());
+  }
+
+  // Whether each row costs in proportion to its m. The sum of a full orbit has a closed form.
+  [[nodiscard]] bool walks_orbits() const {
+    return needs_sums() && moduli.selection != Subset::kFull;
+  }
+
+  [[nodiscard]] bool needs_orders() const { return needs(&Stat::needs_order); }
+  [[nodiscard]] bool needs_sums() const { return needs(&Stat::needs_sum); }
+  [[nodiscard]] bool needs_totients() const { return needs(&Stat::needs_totients); }
+  [[nodiscard]] bool needs_factors() const { return needs_orders() || needs_totients(); }
+  [[nodiscard]] bool needs_cosets() const { return needs(&Stat::needs_cosets); }
+
+ private:
+  [[nodiscard]] bool needs(bool (Stat::*what)() const) const {
+    return std::ranges::any_of(stats, what);
   }
 };
 
 // How a back end cuts up its work. No value depends on it; tests and cross-checks vary it.
 // Zero leaves a choice to the back end.
 struct SweepTiling {
-  u64 chunk = 0;               // the most values of m in one call of compute()
-  u32 segment = 0;             // values of m sieved together, in cache or in shared memory
-  u32 base_bound = 0;          // no larger prime is sieved with
+  // How the CPU finds the orders of all N: by factoring them, or by building them from primes.
+  enum class Method : u8 { kFaster, kSieve, kProducts };
+
+  u64 chunk = 0;               // the most keys in one call of compute()
+  u32 segment = 0;             // arguments sieved together, in cache or in shared memory
+  u32 sieving_bound = 0;       // no larger prime is sieved with
   u32 stretch = 0;             // steps of an orbit that one lane walks
   u32 walk_threads = 0;        // the most threads that one CPU engine gives to a long orbit
   bool integers_only = false;  // a device leaves its doubles unused
+  bool few_rows = false;       // only short parts of a chunk will be read as rows
+  Method method = Method::kFaster;
+  u32 wheel = 0;        // the CPU sieves primes in classes modulo this: 4, 12, 60 or 420
+  u32 table_limit = 0;  // the CPU remembers the orders modulo the primes up to here
 };
 
 struct Column {
   std::vector<u64> low;
-  std::vector<u64> high;  // empty unless the statistic is wide
+  std::vector<u64> high;  // empty unless the statistic is wide; in two's complement
 
-  [[nodiscard]] u128 operator[](std::size_t row) const {
-    return join_words(high.empty() ? 0 : high[row], low[row]);
+  [[nodiscard]] i128 operator[](std::size_t row) const {
+    return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
+  }
+
+  void set(std::size_t row, i128 value) {
+    low[row] = low_word(static_cast<u128>(value));
+    if (!high.empty()) high[row] = high_word(static_cast<u128>(value));
   }
 };
 
 struct Rows {
-  std::vector<u64> m;
+  std::vector<u64> keys;
   std::vector<Column> columns;  // one for each statistic
+
+  // Gives each column a value for each key.
+  void fit_columns(std::span<const Stat> stats) {
+    columns.resize(stats.size());
+    for (std::size_t s = 0; s < stats.size(); ++s) {
+      columns[s].low.resize(keys.size());
+      columns[s].high.resize(stats[s].wide() ? keys.size() : 0);
+    }
+  }
 
   // The first row in `part`, and the one after its last.
   [[nodiscard]] std::pair<std::size_t, std::size_t> within(Window part) const {
-    return {std::lower_bound(m.begin(), m.end(), part.first) - m.begin(),
-            std::upper_bound(m.begin(), m.end(), part.last()) - m.begin()};
+    return {std::lower_bound(keys.begin(), keys.end(), part.first) - keys.begin(),
+            std::upper_bound(keys.begin(), keys.end(), part.last()) - keys.begin()};
   }
 };
 
@@ -67,11 +122,17 @@ class SweepEngine {
  public:
   virtual ~SweepEngine() = default;
 
-  virtual void compute(Window chunk) = 0;
+  // `kept` lists up to three parts of the chunk, ascending and apart. Of the rows outside them, an
+  // engine may remember only the totals.
+  virtual void compute(Window chunk, std::span<const Window> kept) = 0;
 
-  // Both accept any part of the chunk, so that a sampled check runs the same code as a full read.
+  // Both accept any piece of a kept part, so that a sampled check sees the values that were
+  // computed. totals() also accepts the whole chunk.
   virtual SweepTotals totals(Window part) = 0;
   virtual void rows(Window part, Rows& out) = 0;
+
+  // rows() of a whole chunk that was kept. Afterwards only the chunk's totals remain.
+  virtual void take_rows(Window chunk, Rows& out) { rows(chunk, out); }
 
   // The sum of |2^j mod 2m-1| for j in [start, start + length), by the walk that `sum` uses.
   virtual u128 walk(u64 m, u64 start, u64 length) = 0;

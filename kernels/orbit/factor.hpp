@@ -96,7 +96,8 @@ NIMBIT_HD Word rho_attempt(const Montgomery<Word>& ring, Word shift) {
   }
 }
 
-// Some prime factor of an odd n that has none up to `cleared`, which is at least kLeastBaseBound.
+// Some prime factor of an odd n that has none up to `cleared`, which is at least
+// kLeastSievingBound.
 template <class Word>
 NIMBIT_HD Word rough_prime_factor(Word n, u32 cleared) {
   while (n > u64{cleared} * cleared && !is_odd_prime(n)) {
@@ -109,12 +110,12 @@ NIMBIT_HD Word rough_prime_factor(Word n, u32 cleared) {
 }
 
 // Rho can fail on tiny primes, so those up to here are always found by division or by a sieve.
-inline constexpr u32 kLeastBaseBound = 256;
+inline constexpr u32 kLeastSievingBound = 256;
 
 // The primes still to be tried by division; after them, no factor up to `bound` is left.
 struct TrialPrimes {
-  const BasePrime* next;
-  const BasePrime* end;
+  const SievingPrime* next;
+  const SievingPrime* end;
   u32 bound;
 };
 

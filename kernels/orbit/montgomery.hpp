@@ -55,10 +55,6 @@ class Montgomery {
     return power(exponent, [this](Word x) { return add(x, x); });
   }
 
-  [[nodiscard]] NIMBIT_HD bool is_unit_power(Word exponent) const {
-    return power_of_two(exponent) == one_;
-  }
-
   [[nodiscard]] NIMBIT_HD Word power_of_half(u64 exponent) const {
     return power(exponent, [this](Word x) { return halve(x); });
   }

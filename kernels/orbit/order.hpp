@@ -1,41 +1,60 @@
-// The multiplicative order of 2 modulo any odd N. Modulo a prime p, the order divides p - 1, so
-// start there and divide out each prime q for as long as 2^(order/q) = 1. Modulo N, the order is
-// the lcm of the orders modulo the prime powers of N.
+// The multiplicative order of a base modulo any N. Modulo a prime p, the order divides p - 1, so
+// start there and divide out each prime q for as long as base^(order/q) = 1. Modulo N, the order is
+// the lcm of the orders modulo the prime powers of N. A prime that divides the base has "order" 0.
 #pragma once
 
 #include "kernels/orbit/factor.hpp"
+#include "kernels/orbit/rings.hpp"
 
 namespace nimbit {
 
-// The order of 2 modulo `prime`. for_each_factor(visit) must visit the odd primes of prime - 1.
-template <class Ring, class ForEachFactor>
-NIMBIT_HD typename Ring::Word order_from_factors(typename Ring::Word prime,
-                                                 ForEachFactor for_each_factor) {
-  using Word = typename Ring::Word;
-  const Ring ring(prime);
-  Word order = prime - 1;
-  // 2 is a square exactly modulo the primes 8k + 1 and 8k + 7.
-  if (prime % 8 == 1 || prime % 8 == 7) {
-    order /= 2;
-    while (order % 2 == 0 && ring.is_unit_power(order / 2)) order /= 2;
-  }
-  for_each_factor([&](OddDivisor<Word> q) {
-    while (q.divides(order) && ring.is_unit_power(q.quotient(order))) order = q.quotient(order);
+// p - 1 for an odd prime p, without the factors 2 that the order lacks; 0 if p divides the base.
+template <class Ring>
+NIMBIT_HD typename Ring::Word order_bound(const Ring& ring, typename Ring::Word prime, i32 base) {
+  const int symbol = jacobi(base, prime);
+  if (symbol != 1) return symbol == 0 ? 0 : prime - 1;
+  auto order = prime / 2;
+  while (order % 2 == 0 && ring.is_unit_power(order / 2)) order /= 2;
+  return order;
+}
+
+// Takes from a multiple of the order the factors q that the order lacks.
+template <class Ring, class Word>
+NIMBIT_HD Word without_spare_factors(const Ring& ring, Word order, OddDivisor<Word> q) {
+  while (q.divides(order) && ring.is_unit_power(q.quotient(order))) order = q.quotient(order);
+  return order;
+}
+
+template <class Splitter = ByRho, class Word>
+NIMBIT_HD Word order_modulo_prime(Word odd_prime, i32 base, TrialPrimes trial) {
+  const WordRing<Word> ring(odd_prime, base);
+  Word order = order_bound(ring, odd_prime, base);
+  if (order == 0) return 0;
+  for_each_prime_factor<Splitter>(odd_part(order), trial, [&](OddDivisor<Word> q) {
+    order = without_spare_factors(ring, order, q);
   });
   return order;
 }
 
-template <class Word>
-NIMBIT_HD Word order_modulo_prime(Word prime, TrialPrimes trial) {
-  return order_from_factors<Montgomery<Word>>(
-      prime, [&](auto visit) { for_each_prime_factor(odd_part<Word>(prime - 1), trial, visit); });
+// The same, in the narrowest words that hold the prime.
+template <class Splitter>
+NIMBIT_HD u64 order_modulo_word(u64 odd_prime, i32 base, TrialPrimes trial) {
+  if (odd_prime <= kMaxU32) return order_modulo_prime(static_cast<u32>(odd_prime), base, trial);
+  return order_modulo_prime<Splitter>(odd_prime, base, trial);
 }
 
-// The order modulo `power` = p^e from the order modulo p^(e-1). It grows by p every time unless p
-// is a Wieferich prime, and below 6.7 * 10^15 there are only two (Dorais and Klyve, 2011).
-NIMBIT_HD inline u64 lift_order(u64 order, u64 prime, u64 power) {
-  const bool wieferich = prime == 1093 || prime == 3511;
-  return wieferich && Montgomery<u64>(power).is_unit_power(order) ? order : order * prime;
+// Whether the order modulo `power` = p^e is p times that modulo p^(e-1); else the two are equal.
+// Once it has grown, it grows with every e. It fails to grow at e = 2 only for a Wieferich prime,
+// and every base has its own, so this has to be tested.
+NIMBIT_HD inline bool order_grows(u64 order, u64 power, i32 base) {
+  return order != 0 && !WordRing<u64>(power, base).is_unit_power(order);
+}
+
+// For an odd base and an exponent below 64.
+NIMBIT_HD inline u64 order_modulo_power_of_two(u32 exponent, i32 base) {
+  u64 order = 1;
+  for (auto x = static_cast<u64>(i64{base}); (x & low_bits(exponent)) != 1; x *= x) order *= 2;
+  return order;
 }
 
 // a / gcd(a, b), for odd numbers.
@@ -44,13 +63,43 @@ NIMBIT_HD Word without_common_factor(Word a, Word b) {
   return odd_divisor(odd_gcd(a, b)).quotient(a);
 }
 
-// The order of 2 modulo N, built up as the lcm over the prime powers of N.
+// What the statistics need to know about the order modulo N.
+struct BaseOrder {
+  static constexpr u64 kSharesFactor = u64{1} << 63;  // no order is a multiple of this
+
+  u64 cycle = 1;  // the order modulo N without the primes of the base
+  u64 twos = 0;   // bit v is set if the order modulo some prime of N is 2^v times an odd number
+
+  NIMBIT_HD static u64 twos_of(u64 order) {
+    return order == 0 ? kSharesFactor : order & (0 - order);
+  }
+
+  NIMBIT_HD static BaseOrder of_prime(u64 order) {
+    return {greater<u64>(order, 1), twos_of(order)};
+  }
+
+  // Whether N and the base have a common factor.
+  [[nodiscard]] NIMBIT_HD bool shares_factor() const { return twos >= kSharesFactor; }
+
+  [[nodiscard]] NIMBIT_HD u64 order() const { return shares_factor() ? 0 : cycle; }
+
+  // -1 is a power of the base exactly when the orders modulo all primes of N share one v >= 1.
+  [[nodiscard]] NIMBIT_HD bool reaches_minus_one() const {
+    // One comparison, since a branch here could not be predicted.
+    return ((twos & (twos - 1)) | (twos & 1) | (twos == 0 ? 1 : 0)) == 0;
+  }
+
+  [[nodiscard]] NIMBIT_HD u64 period() const { return order() >> (reaches_minus_one() ? 1 : 0); }
+};
+
+// A BaseOrder in the making: the lcm over the prime powers of N that have been included.
 struct OrderParts {
-  u64 odd = 1;   // the odd part of the order
-  u64 twos = 0;  // bit v is set if the order modulo some prime of N is 2^v times an odd number
+  u64 odd = 1;   // the odd part of the lcm
+  u64 twos = 0;  // as in BaseOrder
 
   NIMBIT_HD void include(u64 order) {
-    twos |= order & (0 - order);
+    twos |= BaseOrder::twos_of(order);
+    if (order == 0) return;
     const u64 other = odd_part(order);
     if (odd == 1) {
       odd = other;
@@ -61,21 +110,20 @@ struct OrderParts {
     }
   }
 
-  [[nodiscard]] NIMBIT_HD u64 order() const { return odd << highest_bit(twos | 1); }
-
-  // -1 is a power of 2 exactly when the orders modulo all primes of N share one v >= 1 in `twos`.
-  [[nodiscard]] NIMBIT_HD bool reaches_minus_one() const {
-    // One comparison, since a branch here could not be predicted.
-    return ((twos & (twos - 1)) | (twos & 1) | (twos == 0 ? 1 : 0)) == 0;
+  // The power of 2 in the lcm.
+  [[nodiscard]] NIMBIT_HD u64 even() const {
+    return u64{1} << highest_bit((twos & ~BaseOrder::kSharesFactor) | 1);
   }
 
-  [[nodiscard]] NIMBIT_HD u64 period() const { return order() >> (reaches_minus_one() ? 1 : 0); }
+  [[nodiscard]] NIMBIT_HD BaseOrder finished() const { return {odd * even(), twos}; }
 };
 
-// Two multiplicative functions of N, for `coaches` and the closed form of `sum`.
+// Two multiplicative functions of N. The second is for the closed form of `sum`.
 struct Totients {
   u64 phi = 1;
   u64 psi = 1;  // the product of 1 - p over the primes of N, modulo 2^64
+
+  NIMBIT_HD static Totients of_prime(u64 prime) { return {prime - 1, 1 - prime}; }
 
   NIMBIT_HD void include_prime(u64 prime) {
     phi *= prime - 1;
@@ -85,17 +133,57 @@ struct Totients {
   NIMBIT_HD void include_repeat(u64 prime) { phi *= prime; }
 };
 
-// Divides the whole power of `prime` out of `rest`, and records it in `parts` and `totients`.
-NIMBIT_HD inline void include_prime_power(OddDivisor<u64> prime, u64 order, u64& rest,
-                                          OrderParts& parts, Totients& totients) {
+// Divides the whole power of 2 out of `rest`, and records it in `parts` and `totients`.
+NIMBIT_HD inline void include_power_of_two(i32 base, u64& rest, OrderParts& parts,
+                                           Totients& totients) {
+  const u32 exponent = lowest_bit(rest);
+  if (exponent == 0) return;
+  rest >>= exponent;
+  totients.include_prime(2);
+  totients.include_repeat(u64{1} << (exponent - 1));
+  if (base % 2 == 0) return parts.include(0);
+  if (exponent == 1) return;  // modulo 2, every odd number is both 1 and -1
+  // Modulo a higher power of 2, only -1 has the power -1. The low bit rules it out for the others.
+  const bool is_minus_one = (static_cast<u64>(i64{base} + 1) & low_bits(exponent)) == 0;
+  parts.twos |= order_modulo_power_of_two(exponent, base) | (is_minus_one ? 0 : 1);
+}
+
+// An odd prime with the order modulo it.
+struct PrimeOrder {
+  OddDivisor<u64> prime;
+  u64 order;
+  bool grows = false;  // whether the order modulo the prime's square is known to be larger
+
+  NIMBIT_HD static PrimeOrder of(const SievingPrime& p) {
+    return {p.divisor(), p.order, p.grows != 0};
+  }
+};
+
+// As include_power_of_two(), for an odd prime that divides `rest`.
+NIMBIT_HD inline void include_prime_power(PrimeOrder known, i32 base, u64& rest, OrderParts& parts,
+                                          Totients& totients) {
+  const OddDivisor<u64> prime = known.prime;
   totients.include_prime(prime.value);
   rest = prime.quotient(rest);
   for (u64 power = prime.value; prime.divides(rest); rest = prime.quotient(rest)) {
     power *= prime.value;
-    order = lift_order(order, prime.value, power);
+    known.grows = known.grows || order_grows(known.order, power, base);
+    if (known.grows) known.order *= prime.value;
     totients.include_repeat(prime.value);
   }
-  parts.include(order);
+  parts.include(known.order);
+}
+
+// Factors one N by itself, where there is no range to sieve.
+template <class Splitter>
+NIMBIT_HD BaseOrder describe_modulus(u64 n, i32 base, TrialPrimes trial, Totients& totients) {
+  OrderParts parts;
+  include_power_of_two(base, n, parts, totients);
+  for_each_prime_factor<Splitter>(n, trial, [&](OddDivisor<u64> p) {
+    include_prime_power({p, order_modulo_word<Splitter>(p.value, base, trial)}, base, n, parts,
+                        totients);
+  });
+  return parts.finished();
 }
 
 }  // namespace nimbit

@@ -1,26 +1,50 @@
-// The statistics of an orbit, as functions of the order of 2 modulo N = 2m - 1.
+// The statistics of a sweep, as functions of the order of the base modulo N.
 #pragma once
 
-#include "kernels/orbit/order.hpp"
+#include "kernels/orbit/moduli.hpp"
 
 namespace nimbit {
 
-enum class StatKind : u8 { kSteps, kPeriod, kOrder, kCoaches, kSum, kGo, kTerm };
+enum class StatKind : u8 {
+  kModulus,
+  kPhi,
+  kPrime,
+  kOrder,
+  kPeriod,
+  kSign,
+  kIndex,
+  kCycle,
+  kCosets,
+  // The rest are only for orbits.
+  kSteps,
+  kCoaches,
+  kSum,
+  kGo,
+  kTerm,
+};
 
 struct Stat {
   StatKind kind = StatKind::kPeriod;
   u64 index = 0;  // the K of term:K
 
-  // Whether the values may exceed 64 bits. Only these statistics may need a walk along the orbit.
-  [[nodiscard]] NIMBIT_HD bool wide() const {
+  // Whether it may need a walk along the orbit.
+  [[nodiscard]] NIMBIT_HD bool needs_sum() const {
     return kind == StatKind::kSum || kind == StatKind::kGo;
   }
+  [[nodiscard]] NIMBIT_HD bool needs_order() const {
+    return kind > StatKind::kPrime && kind != StatKind::kTerm && kind != StatKind::kCosets;
+  }
+  [[nodiscard]] bool needs_totients() const {
+    return needs_sum() || kind == StatKind::kCoaches || kind == StatKind::kPhi ||
+           kind == StatKind::kPrime || kind == StatKind::kIndex;
+  }
+  [[nodiscard]] bool needs_cosets() const { return kind == StatKind::kCosets; }
+
+  // Whether a value may be negative or exceed 64 bits.
+  [[nodiscard]] NIMBIT_HD bool wide() const { return needs_sum() || kind == StatKind::kSign; }
 
   bool operator==(const Stat&) const = default;
 };
-
-// 2m - 1, which is right for m = 2^63 too: the product wraps to 0.
-NIMBIT_HD inline u64 modulus_of(u64 m) { return 2 * m - 1; }
 
 NIMBIT_HD inline u64 orbit_step(u64 m, u64 term) {
   return (term % 2 == 0 ? term : modulus_of(m) - term) / 2;
@@ -40,60 +64,82 @@ NIMBIT_HD inline u64 folded_power(u64 modulus, u64 exponent) {
   return ring.folded(ring.power_of_two(exponent));
 }
 
-// A full orbit needs no factoring: N is prime, and 2 is a square only for N = 8k + 7.
-NIMBIT_HD inline void describe_full_orbit(u64 m, OrderParts& parts, Totients& totients) {
-  if (m == 1) return;
-  parts.include(m % 4 == 0 ? m - 1 : 2 * (m - 1));
-  totients.include_prime(modulus_of(m));
-}
-
 // With one coach, an orbit holds every number below N/2 that is prime to N, and Moebius inversion
 // gives their sum. Other orbits have to be walked, and get 0 here.
-NIMBIT_HD inline u128 closed_sum(u64 m, OrderParts parts, Totients totients) {
+NIMBIT_HD inline u128 closed_sum(u64 m, BaseOrder order, Totients totients) {
   if (m <= 2) return m;
-  if (totients.phi != 2 * parts.period()) return 0;
+  if (totients.phi != 2 * order.period()) return 0;
   const auto psi = static_cast<u128>(static_cast<i64>(totients.psi));
   return (u128{modulus_of(m)} * totients.phi - psi) / 8;
 }
 
-NIMBIT_HD inline u128 statistic(Stat stat, u64 m, OrderParts parts, Totients totients, u128 sum) {
+// A statistic that is not wide() and takes no work of its own.
+NIMBIT_HD inline u64 narrow_statistic(Stat stat, u64 n, BaseOrder order, Totients totients) {
   switch (stat.kind) {
-    case StatKind::kSteps:
-      return m == 2 ? 1 : parts.period() - 1;
-    case StatKind::kPeriod:
-      return parts.period();
+    case StatKind::kPhi:
+      return totients.phi;
+    case StatKind::kPrime:
+      return totients.phi == n - 1 ? 1 : 0;
     case StatKind::kOrder:
-      return parts.order();
+      return order.order();
+    case StatKind::kPeriod:
+      return order.period();
+    case StatKind::kIndex:
+      return order.shares_factor() ? 0 : divide_words(totients.phi, order.cycle);
+    case StatKind::kCycle:
+      return order.cycle;
+    case StatKind::kSteps:
+      return n == 3 ? 1 : order.period() - 1;
     case StatKind::kCoaches:
-      return totients.phi / 2 / parts.period();
+      return divide_words(totients.phi / 2, greater<u64>(order.period(), 1));
+    case StatKind::kTerm:
+      return orbit_term(n / 2 + 1, stat.index);
+    default:
+      return n;
+  }
+}
+
+// `counted` is the one value that takes work of its own: the orbit's sum, or the cosets.
+NIMBIT_HD inline i128 statistic(Stat stat, u64 n, BaseOrder order, Totients totients,
+                                u128 counted) {
+  const u64 m = n / 2 + 1;
+  switch (stat.kind) {
+    case StatKind::kSign:
+      if (order.shares_factor()) return 0;
+      return order.reaches_minus_one() ? -1 : 1;
+    case StatKind::kCosets:
     case StatKind::kSum:
-      return sum;
+      return static_cast<i128>(counted);
     case StatKind::kGo:
       if (m <= 3) return m == 3 ? 6 : m;
       // Each odd step flips the sign, so their parity is the sign of 2^period.
-      return sum * m * (parts.reaches_minus_one() ? 2 : 1);
-    case StatKind::kTerm:
-      return orbit_term(m, stat.index);
+      return static_cast<i128>(counted * m * (order.reaches_minus_one() ? 2 : 1));
+    default:
+      return narrow_statistic(stat, n, order, totients);
   }
-  return 0;
 }
 
-// Sum and first maximum of one statistic. The sum has 192 bits: 2^40 values below 2^120 fit.
+// Sum and first maximum of one statistic, in two's complement. The sum has 192 bits, so 2^40 values
+// below 2^120 fit, and so do 2^64 values below 2^64.
 struct StatTotal {
   u64 sum_low = 0;
   u64 sum_middle = 0;
   u64 sum_high = 0;
   u64 max_low = 0;
-  u64 max_high = 0;
+  u64 max_high = u64{1} << 63;
   u64 argmax = kMaxU64;
 
-  NIMBIT_HD static StatTotal of(u64 m, u128 value) {
-    return {low_word(value), high_word(value), 0, low_word(value), high_word(value), m};
+  NIMBIT_HD static StatTotal of(u64 key, i128 value) {
+    const u64 low = low_word(static_cast<u128>(value));
+    const u64 high = high_word(static_cast<u128>(value));
+    return {low, high, value < 0 ? kMaxU64 : 0, low, high, key};
   }
 
-  [[nodiscard]] NIMBIT_HD u128 max() const { return join_words(max_high, max_low); }
+  [[nodiscard]] NIMBIT_HD i128 max() const {
+    return static_cast<i128>(join_words(max_high, max_low));
+  }
 
-  // Associative and commutative, as a parallel reduction needs: ties go to the smaller m.
+  // Associative and commutative, as a parallel reduction needs: ties go to the smaller key.
   NIMBIT_HD friend StatTotal operator+(StatTotal a, StatTotal b) {
     const u128 addend = join_words(b.sum_middle, b.sum_low);
     const u128 sum = join_words(a.sum_middle, a.sum_low) + addend;

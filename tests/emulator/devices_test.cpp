@@ -30,7 +30,7 @@ class Devices : public testing::Test {
     return bytes_of([&](Output& output) { write_sweep(job, options, Format::kRows, output); });
   }
 
-  SweepJob job{{1, 20'000}, parse_stats("period"), false};
+  SweepJob job{{1, 20'000}, parse_stats("period")};
   RunOptions run;
   std::string warnings;
 };

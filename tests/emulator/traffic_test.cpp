@@ -12,8 +12,8 @@
 #include "host/subtraction/fill/table.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
-#include "kernels/orbit/base_primes.hpp"
 #include "kernels/orbit/engine.hpp"
+#include "kernels/orbit/small_primes.hpp"
 #include "kernels/table/engine.hpp"
 #include "tests/support/cases.hpp"
 
@@ -60,9 +60,9 @@ simt::Counters table_cost(const TableJob& job) {
                  [&] { fill_table(job, {on_device()}); });
 }
 
-TEST(Traffic, ASweepUploadsOnlyTheBasePrimes) {
+TEST(Traffic, ASweepUploadsOnlyTheSievingPrimes) {
   for (const bool full : {false, true}) {
-    const SweepJob job{{1'000'000'000, 50'000}, parse_stats("period"), full};
+    const SweepJob job{{1'000'000'000, 50'000}, parse_stats("period"), orbits(full)};
     const auto cost = sweep_cost(job, 10'000, Verify::kOff);
     EXPECT_EQ(cost.bytes_uploaded, 4 * odd_primes_up_to(44'723).size());
     EXPECT_LE(cost.bytes_downloaded, 5 * 4);
@@ -75,18 +75,18 @@ TEST(Traffic, ASweepUploadsOnlyTheBasePrimes) {
 
 // Each m takes two threads. Without the table, seven in ten would take a third, and a slow one.
 TEST(Traffic, ASweepLooksUpItsLargePrimes) {
-  const SweepJob job{{1, 400'000}, parse_stats("period"), false};
+  const SweepJob job{{1, 400'000}, parse_stats("period")};
   EXPECT_LE(sweep_cost(job, 0, Verify::kOff).threads, 2.5 * 400'000);
 }
 
 TEST(Traffic, ASampledSummaryBringsBackAFractionOfItsRows) {
-  const auto cost = sweep_cost({{1, 400'000}, parse_stats("period"), false}, 0, Verify::kSample);
+  const auto cost = sweep_cost({{1, 400'000}, parse_stats("period")}, 0, Verify::kSample);
   EXPECT_GT(cost.bytes_downloaded, 0);
   EXPECT_LE(cost.bytes_downloaded, 256 * 16 * 8);
 }
 
 TEST(Traffic, NothingIsAllocatedInsideTheChunkLoop) {
-  const SweepJob job{{1, 4000}, parse_stats("coaches,go"), false};
+  const SweepJob job{{1, 4000}, parse_stats("coaches,go")};
   EXPECT_EQ(sweep_cost(job, 100, Verify::kOff).allocations,
             sweep_cost(job, 4000, Verify::kOff).allocations);
 }
@@ -127,7 +127,7 @@ TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
 
 TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
   simt::reset();
-  EXPECT_EQ(summarise_sweep({{1, 1000}, {}, true}, {}).report.backend, Backend::kCpu);
+  EXPECT_EQ(summarise_sweep({{1, 1000}, {}, kFullOrbits}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(fill_table({{300, 300}, five_moves()}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(simt::counters().allocations, 0);
 }
@@ -146,7 +146,7 @@ TEST(Device, AutoTimesALongJobAndLeavesASlowDevice) {
     EXPECT_THAT(report.remark, HasSubstr("timed pieces"));
   };
   EXPECT_GT(launches_of([&](const RunOptions& run) {
-              expect_cpu(summarise_sweep({{1, 60'000'000}, parse_stats("period")}, {run}).report);
+              expect_cpu(summarise_sweep({{1, 300'000'000}, parse_stats("period")}, {run}).report);
             }),
             0);
   EXPECT_GT(launches_of([&](const RunOptions& run) {
@@ -207,9 +207,7 @@ TEST(Device, AutoWarnsOnlyIfThereIsOneThatFails) {
 }
 
 TEST(Device, AskingForOneNeverFallsBack) {
-  const auto sweep = [] {
-    summarise_sweep({{1, 100}, parse_stats("order"), false}, {on_device()});
-  };
+  const auto sweep = [] { summarise_sweep({{1, 100}, parse_stats("order")}, {on_device()}); };
   simt::reset({.devices = 0});
   EXPECT_THAT(sweep, ThrowsMessage<MachineFailure>(HasSubstr("no CUDA device")));
   simt::reset({.corrupt_downloads = true});
@@ -218,7 +216,7 @@ TEST(Device, AskingForOneNeverFallsBack) {
 
 TEST(Device, ChunksAndBandsShrinkToItsMemory) {
   simt::reset({.memory = 16 << 20});
-  const SweepJob job{{1, 10'000'000}, parse_stats("period,coaches"), false};
+  const SweepJob job{{1, 10'000'000}, parse_stats("period,coaches")};
   const auto backend = cuda::make_sweep_backend(job, {}, 2);
   const auto first = backend->make_engine();
   EXPECT_NO_THROW(static_cast<void>(backend->make_engine()));

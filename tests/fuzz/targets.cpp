@@ -9,6 +9,7 @@
 #include "host/io/checksum.hpp"
 #include "host/io/npy.hpp"
 #include "host/io/npy_reader.hpp"
+#include "host/io/number_list.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/search.hpp"
 #include "host/lattice/sectors/certificate.hpp"
@@ -123,6 +124,17 @@ void bfiles(std::string_view bytes) {
   promise(clean.empty() || cleaned(clean, true) == clean, "terms do not come back");
 }
 
+void number_lists(std::string_view bytes) {
+  const Warn ignore = [](const std::string&) {};
+  attempt([&] {
+    const File file = file_of(bytes);
+    const auto list = read_number_list("@" + file.own_path(), "N", {1, kMaxU64}, ignore);
+    promise(read_number_list(fmt::format("{},", fmt::join(list, ",")), "N", {1, kMaxU64}, ignore) ==
+                list,
+            "a list does not come back");
+  });
+}
+
 void npy(std::string_view bytes) {
   const File file = file_of(bytes);
   attempt([&] {
@@ -173,6 +185,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
                                                                  "1\0 \0"
                                                                  "2\0",
                                                                  8)}},
+      {"number_lists", number_lists, {"N\r\n5\r\n2^7 - 1\r\n9.0\r\n", "[5, 9,\n 11]\n"}},
       {"npy", npy, {npy_header("<i2", std::vector<u64>{2, 3}) + "abcdefghijkl"}},
       {"certificates",
        certificates,

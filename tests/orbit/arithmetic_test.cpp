@@ -1,13 +1,12 @@
-// The arithmetic that both back ends share, and the CPU's SIMD cross_fillers of it, against the
+// The arithmetic that both back ends share, and the CPU's SIMD versions of it, against the
 // reference.
 #include <gtest/gtest.h>
 
 #include "host/reference/number_theory.hpp"
-#include "kernels/orbit/base_primes.hpp"
 #include "kernels/orbit/cpu/large_factors.hpp"
 #include "kernels/orbit/cpu/powers.hpp"
-#include "kernels/orbit/cpu/prime_base.hpp"
-#include "kernels/orbit/floating_ring.hpp"
+#include "kernels/orbit/cpu/sieving_primes.hpp"
+#include "kernels/orbit/small_primes.hpp"
 #include "kernels/orbit/statistics.hpp"
 #include "kernels/table/geometry.hpp"
 #include "tests/support/cases.hpp"
@@ -39,6 +38,21 @@ TEST(Arithmetic, StrongPseudoprimesAreComposite) {
   }
 }
 
+// Many products p(2p - 1) pass the test to base 2, which leaves them to the Lucas test.
+TEST(Arithmetic, LargePrimesAndPseudoprimes) {
+  Random random;
+  u64 pseudoprimes = 0;
+  for (u64 round = 0; round < rounds(30'000); ++round) {
+    const u64 n = (random.between(0, kMaxU64 - 1) >> random.between(0, 22)) | 1;
+    ASSERT_EQ(cpu::is_prime_word(n), reference::is_prime(n)) << n;
+    const u64 p = 4 * random.between(1 << 19, 1 << 29) + 1;
+    ASSERT_FALSE(cpu::is_prime_word(p * p)) << p;
+    ASSERT_FALSE(cpu::is_prime_word(p * (2 * p - 1))) << p;
+    if (is_strong_probable_prime<u64>(Montgomery(p * (2 * p - 1)), 2)) ++pseudoprimes;
+  }
+  EXPECT_GT(pseudoprimes, 10);
+}
+
 TEST(Arithmetic, SmallPrimesMatchTheSieve) {
   std::vector<u32> primes;
   for (u32 n = 3; n < 100'000; n += 2) {
@@ -52,8 +66,8 @@ TEST(Arithmetic, RhoSplitsTheSmallestNumbersThatReachIt) {
   const auto primes = odd_primes_up_to(900);
   for (const u32 p : primes) {
     for (const u32 q : primes) {
-      if (p <= kLeastBaseBound || q < p) continue;
-      const u32 factor = rough_prime_factor(p * q, kLeastBaseBound);
+      if (p <= kLeastSievingBound || q < p) continue;
+      const u32 factor = rough_prime_factor(p * q, kLeastSievingBound);
       ASSERT_TRUE(factor == p || factor == q) << p << " * " << q;
     }
   }
@@ -61,7 +75,7 @@ TEST(Arithmetic, RhoSplitsTheSmallestNumbersThatReachIt) {
 
 TEST(Arithmetic, FactorsOfRandomWords) {
   Random random;
-  const cpu::PrimeBase base(kLeastBaseBound);
+  const cpu::SievingPrimes base(kLeastSievingBound);
   for (u64 round = 0; round < rounds(500); ++round) {
     const u64 n = random.any_size(kMaxU64) | 1;
     std::vector<u64> factors;
@@ -83,50 +97,55 @@ TEST(Arithmetic, CurvesSplitProductsOfEverySize) {
     const u64 q =
         round % 8 == 0 ? p : prime_below(std::max<u64>(kMaxU64 / p >> random.between(0, 20), 512));
     const u64 r = kMaxU64 / p / q >= p && random.coin() ? p : 1;
-    const u64 factor = cpu::ByCurves::prime_factor(p * q * r, kLeastBaseBound);
+    const u64 factor = cpu::ByCurves::prime_factor(p * q * r, kLeastSievingBound);
     ASSERT_TRUE(factor == p || factor == q) << p << " * " << q << " * " << r;
-    ASSERT_EQ(cpu::ByCurves::prime_factor(q, kLeastBaseBound), q);
+    ASSERT_EQ(cpu::ByCurves::prime_factor(q, kLeastSievingBound), q);
   }
 }
 
 // Fermat's theorem makes half of the tests come out as 1, which an inexact step would spoil.
 TEST(Arithmetic, FloatingAndSimdPowersAreExactUpToTheirLimitAndBeyond) {
   Random random;
-  for (const u32 bits : {3U, 26U, 32U, 48U, 49U, 50U, 64U}) {
-    std::vector<u64> moduli;
-    std::vector<u64> exponents;
-    std::vector<u32> expected;
-    for (u32 i = 0; i < rounds(1001); ++i) {
-      u64 prime = random.between(low_bits(bits) - low_bits(bits) / 8, low_bits(bits)) | 1;
-      while (!is_odd_prime(prime)) prime -= 2;
-      moduli.push_back(prime);
-      exponents.push_back(random.coin() ? prime - 1 : random.between(0, prime));
-      if (reference::power(2, exponents.back(), prime) == 1) expected.push_back(i);
-      if (prime >= FloatingRing::kLimit) continue;
-      ASSERT_EQ(FloatingRing(prime).is_unit_power(exponents.back()),
-                !expected.empty() && expected.back() == i)
-          << prime;
+  for (const i32 base : {2, -2, 3, 10, -1000, 0x7FFF'FFFF}) {
+    for (const u32 bits : {3U, 18U, 19U, 27U, 28U, 32U, 40U, 46U, 48U, 49U, 50U, 64U}) {
+      std::vector<u64> moduli;
+      std::vector<u64> exponents;
+      std::vector<u32> expected;
+      for (u32 i = 0; i < rounds(301); ++i) {
+        u64 prime = random.between(low_bits(bits) - low_bits(bits) / 8, low_bits(bits)) | 1;
+        while (!is_odd_prime(prime)) prime -= 2;
+        moduli.push_back(prime);
+        exponents.push_back(random.coin() ? prime - 1 : random.between(0, prime));
+        const u64 size = magnitude(base) % prime;
+        const bool is_one =
+            reference::power(base < 0 ? prime - size : size, exponents.back(), prime) == 1;
+        if (is_one) expected.push_back(i);
+        if (!FloatingRing::serves(prime, base)) continue;
+        ASSERT_EQ(FloatingRing(prime, base).is_unit_power(exponents.back()), is_one) << prime;
+      }
+      std::vector<u32> found(moduli.size() + 16);
+      found.resize(
+          cpu::find_unit_powers(base, cpu::Units::kOne, moduli, exponents.data(), found.data()));
+      EXPECT_EQ(found, expected) << bits << " bits, base " << base;
     }
-    std::vector<u32> found(moduli.size());
-    found.resize(cpu::find_unit_powers(moduli, exponents, found.data()));
-    EXPECT_EQ(found, expected) << bits << " bits";
   }
 }
 
 TEST(Arithmetic, OrdersGrowFromAPrimeToItsSquareWhereThePowerSaysSo) {
   for (const u64 prime : odd_primes_up_to(1'000'000)) {
     const bool stays = reference::power(2, prime - 1, prime * prime) == 1;
-    ASSERT_EQ(lift_order(prime - 1, prime, prime * prime), (prime - 1) * (stays ? 1 : prime));
+    ASSERT_EQ(order_grows(prime - 1, prime * prime, 2), !stays);
   }
 }
 
 TEST(Arithmetic, TotalsCarryAndKeepTheFirstMaximum) {
-  const StatTotal early = StatTotal::of(4, ~u128{0});
-  const StatTotal late = StatTotal::of(9, ~u128{0});
+  const auto largest = static_cast<i128>(~u128{0} >> 1);
+  const StatTotal early = StatTotal::of(4, largest);
+  const StatTotal late = StatTotal::of(9, largest) + StatTotal::of(1, -1) + StatTotal::of(2, 5);
   for (const StatTotal total : {early + late, late + StatTotal{} + early}) {
     EXPECT_EQ(total.sum_high, 1);
-    EXPECT_EQ(total.sum_middle, kMaxU64);
-    EXPECT_EQ(total.sum_low, kMaxU64 - 1);
+    EXPECT_EQ(total.sum_middle, 0);
+    EXPECT_EQ(total.sum_low, 2);
     EXPECT_EQ(total.argmax, 4);
   }
 }

@@ -26,7 +26,9 @@ class FaultyEngine final : public SweepEngine {
   FaultyEngine(std::unique_ptr<SweepEngine> sound, SweepFault fault)
       : sound_(std::move(sound)), fault_(std::move(fault)) {}
 
-  void compute(Window chunk) override { sound_->compute(chunk); }
+  void compute(Window chunk, std::span<const Window> kept) override {
+    sound_->compute(chunk, kept);
+  }
 
   SweepTotals totals(Window part) override {
     SweepTotals totals = sound_->totals(part);
@@ -60,8 +62,22 @@ void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
 TEST(SweepFaults, ASampleFindsAWrongRule) {
   SweepFault fault;
   fault.rows = [](Rows& rows) { rows.columns[0] = rows.columns[1]; };
-  expect_caught({{1, 20'000}, parse_stats("period,order"), false}, Verify::kSample, fault,
+  expect_caught({{1, 20'000}, parse_stats("period,order")}, Verify::kSample, fault,
                 "period of m = ");
+}
+
+TEST(SweepFaults, ASampleOfALongSummaryReachesItsLastRow) {
+  SweepFault fault;
+  fault.rows = [](Rows& rows) {
+    if (rows.keys.back() == 3'000'000) ++rows.columns[0].low.back();
+  };
+  SweepOptions options{checked_by(Verify::kSample, 1)};
+  options.intercept = [&](auto sound) {
+    return std::make_unique<FaultyEngine>(std::move(sound), fault);
+  };
+  const SweepJob job{{1, 3'000'000}, parse_stats("cycle"), {Subset::kAll, false, 10}};
+  EXPECT_THAT([&] { summarise_sweep(job, options); },
+              ThrowsMessage<Mismatch>(HasSubstr("cycle of N = 3000000")));
 }
 
 TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
@@ -84,23 +100,22 @@ TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
 
 TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
   SweepFault fault;
-  fault.rows = [](Rows& rows) { std::erase_if(rows.m, [](u64 m) { return m % 4 == 0; }); };
-  expect_caught({{1, 20'000}, {}, true}, Verify::kSample, fault, "the reference lists it");
+  fault.rows = [](Rows& rows) { std::erase_if(rows.keys, [](u64 m) { return m % 4 == 0; }); };
+  expect_caught({{1, 20'000}, {}, kFullOrbits}, Verify::kSample, fault, "the reference lists it");
 }
 
 TEST(SweepFaults, EveryModeFindsAWrongTotal) {
   SweepFault fault;
   fault.totals = [](SweepTotals& totals) { ++totals.stats[0].sum_low; };
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
-    expect_caught({{1, 20'000}, parse_stats("period"), false}, verify, fault, "totals of m = ");
+    expect_caught({{1, 20'000}, parse_stats("period")}, verify, fault, "totals of m = ");
   }
 }
 
 TEST(SweepFaults, ASampleFindsAWrongWalkOnALongOrbit) {
   SweepFault fault;
   fault.walk_error = 1;
-  expect_caught({{10'000'001, 3}, parse_stats("sum"), false}, Verify::kSample, fault,
-                "terms from 2^");
+  expect_caught({{10'000'001, 3}, parse_stats("sum")}, Verify::kSample, fault, "terms from 2^");
 }
 
 TEST(SweepFaults, CrossAndFullFindOneFlippedBit) {
@@ -112,7 +127,7 @@ TEST(SweepFaults, CrossAndFullFindOneFlippedBit) {
     fault.rows = [&](Rows& rows) {
       if (const auto [row, end] = rows.within({m, 1}); row < end) rows.columns[0].low[row] ^= bit;
     };
-    expect_caught({{1, 20'000}, parse_stats("order"), false},
+    expect_caught({{1, 20'000}, parse_stats("order")},
                   round % 2 == 0 ? Verify::kCross : Verify::kFull, fault,
                   "order of m = " + std::to_string(m) + ":");
   }

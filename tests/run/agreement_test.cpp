@@ -17,9 +17,10 @@ TEST(Agreement, Sweeps) {
   for (u64 round = 0; round < rounds(60); ++round) {
     const u64 first = random.any_size(u64{1} << 42);
     const u64 count = random.any_size(first < 20'000 ? 3000 : 8000);
-    const SweepJob job{{first, count},
-                       parse_stats(first < 20'000 ? "go,steps,sum" : "coaches,term:77,period"),
-                       random.coin()};
+    const Moduli moduli = random_moduli(random);
+    const char* of_orbits = first < 20'000 ? "go,steps,sum" : "coaches,term:77,period";
+    const SweepJob job{
+        {first, count}, parse_stats(moduli.of_orbits ? of_orbits : "sign,cycle,index"), moduli};
     const SweepOptions options{
         random_run(random, round),
         {random.between(count / 20 + 1, count), static_cast<u32>(random.between(32, 2000))}};

@@ -78,7 +78,7 @@ TEST_F(Resume, Sweeps) {
   for (u64 round = 0; round < rounds(40); ++round) {
     const SweepJob job{{random.any_size(5000), random.between(200, 1500)},
                        parse_stats(random.coin() ? "go" : "coaches"),
-                       random.coin()};
+                       orbits(random.coin())};
     const u64 kind = round % 5;
     SCOPED_TRACE(describe(job) + " of kind " + std::to_string(kind));
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {

@@ -18,9 +18,9 @@ class PausingEngine final : public SweepEngine {
   PausingEngine(std::unique_ptr<SweepEngine> engine, std::function<void(Window)> before)
       : engine_(std::move(engine)), before_(std::move(before)) {}
 
-  void compute(Window chunk) override {
+  void compute(Window chunk, std::span<const Window> kept) override {
     before_(chunk);
-    engine_->compute(chunk);
+    engine_->compute(chunk, kept);
   }
   SweepTotals totals(Window part) override { return engine_->totals(part); }
   void rows(Window part, Rows& out) override { engine_->rows(part, out); }

@@ -17,8 +17,9 @@ constexpr const char* kEndless = "nimbit sweep 1e13 --full --summary --backend c
 TEST(Kills, AtRandomMomentsChangeNoByte) {
   Random random;
   for (const std::string job :
-       {"sweep 1.5e7 --stat order,coaches --summary", "sweep 6e6 --stat order --first --format csv",
-        "bfile A001122 --terms 3e6", "census --largest 22", "census --largest 1..25 --records",
+       {"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
+        "sweep 6e6 --stat order --first --format csv", "bfile A001122 --terms 3e6",
+        "census --largest 22", "census --largest 1..25 --records",
         "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
         "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
         "table mark:3 --size 2e9 --grundy --summary",

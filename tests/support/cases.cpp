@@ -35,6 +35,14 @@ u64 Random::any_size(u64 most) {
   return between(least, least + std::min(least - 1, most - least));
 }
 
+Moduli random_moduli(Random& random) {
+  const auto selection = static_cast<Subset>(random.between(0, 3));
+  if (selection == Subset::kFull || random.between(0, 4) == 0) return {selection};
+  u64 size = 1 + random.any_size(random.coin() ? 40 : 0x7FFF'FFFE);
+  if (size < 1000 && random.between(0, 4) == 0) size *= random.coin() ? size : size * size;
+  return {selection, false, static_cast<i32>(size) * (random.coin() ? 1 : -1)};
+}
+
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells) {
   TableJob job{{}, {}, random.coin(), random.coin()};
   u64 room = most_cells;
@@ -113,11 +121,14 @@ std::string describe(const SweepJob& job, SweepTiling tiling) {
   std::vector<std::string> names;
   names.reserve(job.stats.size());
   for (const Stat stat : job.stats) names.push_back(name_of(stat));
-  return fmt::format("sweep {}..{} --stat {}{}; chunk {}, segment {}, base bound {}, stretch {}{}",
-                     job.window.first, job.window.last(), fmt::join(names, ","),
-                     job.full_only ? " --full" : "", tiling.chunk, tiling.segment,
-                     tiling.base_bound, tiling.stretch,
-                     tiling.integers_only ? ", integers only" : "");
+  return fmt::format(
+      "{} {}..{} --base {} --stat {}; selection {}, chunk {}, segment {}, sieving bound {}, "
+      "stretch "
+      "{}, method {}, wheel {}, table limit {}{}",
+      job.moduli.of_orbits ? "sweep" : "orders", job.window.first, job.window.last(),
+      job.moduli.base, fmt::join(names, ","), static_cast<int>(job.moduli.selection), tiling.chunk,
+      tiling.segment, tiling.sieving_bound, tiling.stretch, static_cast<int>(tiling.method),
+      tiling.wheel, tiling.table_limit, tiling.integers_only ? ", integers only" : "");
 }
 
 std::string describe(const TableJob& job, TableTiling tiling) {

@@ -28,6 +28,12 @@ class Random {
   std::mt19937_64 engine_;
 };
 
+inline constexpr Moduli kFullOrbits{Subset::kFull};
+inline Moduli orbits(bool full) { return full ? kFullOrbits : Moduli{}; }
+
+// Any selection, of orbits or of moduli. A base is small or large, of either sign, or a power.
+Moduli random_moduli(Random& random);
+
 // A box of at most `most_cells`, with moves that are mostly short, but sometimes long or too long.
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells);
 

@@ -28,6 +28,12 @@ struct Sweep {
   bool full_only = false;             // keeps only the m whose orbit visits all of 1..m
   Filter keep{};
   bool summary = false;  // write() gives the totals instead of the rows
+
+  bool primes_only = false;  // keeps only the m with a prime 2m - 1
+
+  // Either takes the place of `first` and `last`. The text is "5..100", "5,9,11" or "@FILE".
+  std::vector<std::uint64_t> list{};
+  Option range{};
 };
 
 // The columns are m, and then the statistics.
@@ -38,10 +44,30 @@ NIMBIT_API Totals summarise(const Sweep& job, const Settings& settings = {});
 
 NIMBIT_API Report write(const Sweep& job, Destination& destination, const Settings& settings = {});
 
-// stream(), a row at a time: `take` gets m and a value for each statistic.
+// stream(), a row at a time: `take` gets m and a value for each statistic. A negative value
+// is refused.
 NIMBIT_API void sweep(
     const Sweep& job,
     const std::function<void(std::uint64_t m, std::span<const Wide> values)>& take,
     const Settings& settings = {});
+
+// The multiplicative order of a base modulo each N, and what follows from it. The members have the
+// same meanings as in Sweep.
+struct Orders {
+  std::uint64_t first = 1;
+  std::uint64_t last = 1;
+  Option base{};  // 2 by default
+  std::string statistics = "order";
+  bool primes_only = false;
+  Filter keep{};
+  bool summary = false;
+  std::vector<std::uint64_t> list{};
+  Option range{};
+};
+
+// The columns are N, and then the statistics.
+NIMBIT_API Report stream(const Orders& job, const TakeBatch& take, const Settings& settings = {});
+NIMBIT_API Totals summarise(const Orders& job, const Settings& settings = {});
+NIMBIT_API Report write(const Orders& job, Destination& destination, const Settings& settings = {});
 
 }  // namespace nimbit

@@ -15,10 +15,15 @@ struct Batch {
   struct Column {
     std::string name;
     std::vector<std::uint64_t> low{};   // the low 64 bits of each value
-    std::vector<std::uint64_t> high{};  // empty unless the values may pass 64 bits
+    std::vector<std::uint64_t> high{};  // empty unless the values may pass 64 bits or be negative
 
     [[nodiscard]] Wide operator[](std::size_t row) const {
       return Wide{high.empty() ? 0 : high[row]} << 64 | low[row];
+    }
+
+    // The same, for a column that may be negative. The two words are in two's complement.
+    [[nodiscard]] SignedWide value(std::size_t row) const {
+      return static_cast<SignedWide>((*this)[row]);
     }
   };
 

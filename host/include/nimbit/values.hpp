@@ -14,6 +14,7 @@ namespace nimbit {
 
 // The statistics sum and go pass 64 bits.
 __extension__ using Wide = unsigned __int128;
+__extension__ using SignedWide = __int128;
 
 // In decimal. The standard library cannot print a Wide.
 NIMBIT_API std::string to_string(Wide number);

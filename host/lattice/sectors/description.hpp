@@ -15,8 +15,6 @@
 
 namespace nimbit::sectors {
 
-using i128 = __int128_t;
-
 // A Grundy value. Where only outcomes are described, it is 0 for P and 1 for N.
 using Value = u8;
 inline constexpr Value kOffBoard = 255;

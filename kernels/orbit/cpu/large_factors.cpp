@@ -4,8 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "kernels/orbit/base_primes.hpp"
 #include "kernels/orbit/factor.hpp"
+#include "kernels/orbit/rings.hpp"
+#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cpu {
 namespace {
@@ -15,21 +16,43 @@ using Ring = Montgomery<u64>;
 // Below this, rho is as quick, and a curve tends to find all the primes at once.
 constexpr u64 kLeastForCurves = u64{1} << 41;
 
-// Miller-Rabin. Most composites fail the first base; the other six run side by side.
+// The Baillie-PSW test, which no composite below 2^64 passes: a Miller-Rabin test to base 2, and an
+// extra strong Lucas test. Their chains of multiplications do not depend on each other, and run
+// side by side.
 bool is_large_prime(const Ring& ring) {
-  if (!is_strong_probable_prime<u64>(ring, 2)) return false;
-  const u64 below = ring.modulus() - 1;
-  std::array<u64, 6> bases{};
-  const auto scale = static_cast<u64>((u128{ring.one()} << 64) % ring.modulus());
-  for (u32 i = 0; i < bases.size(); ++i) bases[i] = ring.multiply(witness(kMaxU64, i + 1), scale);
-  std::array<u64, 6> powers = bases;
-  const u64 odd = odd_part(below);
-  for (u32 bit = highest_bit(odd); bit-- > 0;) {
-    for (u64& x : powers) x = ring.multiply(x, x);
-    if ((odd >> bit & 1) == 0) continue;
-    for (u32 i = 0; i < bases.size(); ++i) powers[i] = ring.multiply(powers[i], bases[i]);
+  const u64 n = ring.modulus();
+  i32 parameter = 3;
+  for (int symbol = 0; (symbol = jacobi(parameter * parameter - 4, n)) != -1; ++parameter) {
+    // A square never has the symbol -1.
+    if (symbol == 0 || (parameter == 20 && integer_sqrt(n) * integer_sqrt(n) == n)) return false;
   }
-  return std::ranges::all_of(powers, [&](u64 x) { return passes_squarings(ring, x); });
+  const u64 p = ring.encode(static_cast<u64>(parameter));
+  const u64 two = ring.add(ring.one(), ring.one());
+  const auto times_less = [&](u64 a, u64 b, u64 less) {
+    return ring.add(ring.multiply(a, b), n - less);
+  };
+  const u64 below = odd_part(n - 1);
+  const u64 above = odd_part(n / 2 + 1);
+  u64 power = ring.one();
+  u64 term = two;  // V(k) of the Lucas sequence, for the bits k of `above` so far
+  u64 next = p;    // V(k + 1)
+  for (u32 bit = highest_bit(below | above) + 1; bit-- > 0;) {
+    power = ring.multiply(power, power);
+    power = ring.add(power, power & (0 - (below >> bit & 1)));
+    const u64 if_set = 0 - (above >> bit & 1);
+    const u64 chosen = term ^ ((term ^ next) & if_set);
+    const u64 doubled = times_less(chosen, chosen, two);
+    const u64 middle = times_less(term, next, p);
+    term = doubled ^ ((doubled ^ middle) & if_set);
+    next = doubled ^ middle ^ term;
+  }
+  if (!passes_squarings(ring, power)) return false;
+  if ((term == two || term == n - two) && ring.multiply(p, term) == ring.add(next, next))
+    return true;
+  for (u32 left = lowest_bit(n / 2 + 1); left > 0; --left, term = times_less(term, term, two)) {
+    if (term == 0) return true;
+  }
+  return false;
 }
 
 // A curve point up to its sign, in projective form: its x-coordinate is x / z.

@@ -1,42 +1,38 @@
 #include "kernels/orbit/cpu/order_table.hpp"
 
-#include "kernels/orbit/cpu/window_primes.hpp"
+#include <cmath>
 
 namespace nimbit::cpu {
-namespace {
 
-// A multiple of 3, so that no two blocks write one byte.
-constexpr u64 kBlockNumbers = 3 << 17;
+// Rosser and Schoenfeld: there are fewer than 1.26 x / log x primes up to x.
+OrderTable::OrderTable(u32 limit)
+    : limit_(limit),
+      blocks_(limit / kBlockNumbers + 1),
+      numbers_(
+          2 * (static_cast<u64>(1.26 * limit / std::log(limit)) + blocks_.size() * kVectorSlack)) {}
 
-}  // namespace
-
-OrderTable::OrderTable(const PrimeBase& base, u64 limit)
-    : base_(base), limit_(limit), indices_(limit / 3 + 1), filled_(limit / kBlockNumbers + 1) {}
-
-void OrderTable::fill_up_to(u64 largest, PrimeOrders& workspace) {
-  const u64 needed = std::min(largest, limit_) / kBlockNumbers + 1;
-  const auto fill = [&](u64 block) {
-    std::call_once(filled_[block], [&] { fill_block(block, workspace); });
+void OrderTable::fill_up_to(u64 largest, ClassSieve& sieve) {
+  const auto needed = static_cast<u32>(std::min<u64>(largest, limit_) / kBlockNumbers + 1);
+  const auto fill = [&](u32 index) {
+    std::call_once(blocks_[index].filled, [&] { fill_block(index, sieve); });
   };
   // First take blocks that nobody has begun, then wait for the ones that others took.
-  for (u64 block = next_block_; block < needed;) {
-    if (next_block_.compare_exchange_weak(block, block + 1)) fill(block);
+  for (u32 index = next_block_; index < needed;) {
+    if (next_block_.compare_exchange_weak(index, index + 1)) fill(index);
   }
-  for (u64 block = whole_blocks_; block < needed; ++block) fill(block);
-  whole_blocks_ = needed;
+  for (u32 index = 0; index < needed; ++index) fill(index);
 }
 
-void OrderTable::fill_block(u64 block, PrimeOrders& workspace) {
-  const u64 first = block * kBlockNumbers / 2 + 1;
-  const u64 last = (std::min((block + 1) * kBlockNumbers, limit_) + 1) / 2;
-  if (last < first) return;
-  std::vector<u64> primes;
-  list_window_primes({first, last - first + 1}, base_, primes);
-  const auto orders = workspace.compute(primes, PrimeOrders::Layout::kDense);
-  for (std::size_t i = 0; i < primes.size(); ++i) {
-    const u64 index = (primes[i] - 1) / orders[i];
-    indices_[primes[i] / 3] = index <= 0xFF ? static_cast<u8>(index) : 0;
-  }
+void OrderTable::fill_block(u32 index, ClassSieve& sieve) {
+  Block& block = blocks_[index];
+  const u32 first = index * kBlockNumbers;
+  const u32 numbers = std::min(kBlockNumbers, limit_ + 1 - first);
+  const auto [places, orders] = sieve.in_order({first / 2 + 1, numbers / 2}, block.marks);
+  const std::size_t size = places.size() + kVectorSlack;
+  block.primes = &numbers_[used_.fetch_add(2 * size)];
+  block.orders = block.primes + size;
+  std::ranges::transform(places, block.primes, [=](u32 place) { return first + 2 * place + 1; });
+  std::ranges::transform(orders, block.orders, [](u64 order) { return static_cast<u32>(order); });
 }
 
 }  // namespace nimbit::cpu

@@ -1,4 +1,4 @@
-// Many independent tests of 2^exponent = 1, each with its own modulus, across SIMD lanes.
+// Many independent tests of base^exponent = 1, each with its own modulus, across SIMD lanes.
 #pragma once
 
 #include <cstddef>
@@ -8,9 +8,13 @@
 
 namespace nimbit::cpu {
 
-// Writes to `found` each i with 2^exponents[i] = 1 modulo the odd moduli[i] > 1, and returns how
-// many. A group of adjacent tests takes as long as its longest exponent, so keep like with like.
-std::size_t find_unit_powers(std::span<const u64> moduli, std::span<const u64> exponents,
-                             u32* found);
+enum class Units : u8 { kOne, kMinusOne, kOneOrMinusOne };
+
+// Writes to `found` each i for which base^exponents[i] is such a unit, and returns how many. It
+// may overwrite 16 more. The
+// moduli are odd and above 1, and no exponent exceeds its modulus. A group of adjacent tests takes
+// as long as its longest exponent, so keep like with like.
+std::size_t find_unit_powers(i32 base, Units units, std::span<const u64> moduli,
+                             const u64* exponents, u32* found);
 
 }  // namespace nimbit::cpu

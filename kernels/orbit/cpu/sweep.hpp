@@ -1,4 +1,4 @@
-// Sweeps over m on the CPU.
+// Sweeps on the CPU.
 #pragma once
 
 #include "kernels/orbit/engine.hpp"

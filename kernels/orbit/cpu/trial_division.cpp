@@ -48,10 +48,10 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(scan_primes);
 
-TrialDivision::TrialDivision(std::span<const BasePrime> primes) : size_(primes.size()) {
-  for (const BasePrime& base : primes) {
-    primes_.push_back(base.prime);
-    inverses_.push_back(1.0 / base.prime);
+TrialDivision::TrialDivision(std::span<const SievingPrime> primes) : size_(primes.size()) {
+  for (const SievingPrime& sieving : primes) {
+    primes_.push_back(sieving.prime);
+    inverses_.push_back(1.0 / sieving.prime);
   }
   primes_.resize(size_ + HWY_NAMESPACE::kPrimesAtOnce, 0x1p60);
   inverses_.resize(primes_.size(), 0.0);

@@ -14,7 +14,7 @@ class TrialDivision {
   // Numbers from here on do not fit the doubles that the lanes hold.
   static constexpr u64 kLimit = u64{1} << 51;
 
-  explicit TrialDivision(std::span<const BasePrime> primes);
+  explicit TrialDivision(std::span<const SievingPrime> primes);
 
   // The index of the first prime that divides n, given that none before index `from` does. Returns
   // size() if no prime up to the square root of n divides it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <type_traits>
 
 #include "kernels/orbit/montgomery.hpp"
@@ -104,9 +105,28 @@ void walk_and_clear(std::vector<Walker::Stretch>& stretches) {
 
 }  // namespace
 
-Walker::Walker(u32 stretch) : stretch_(std::min(stretch, kLongestStretch)) {}
+Walker::Walker(u32 stretch, u32 threads)
+    : stretch_(std::min(stretch, kLongestStretch)), threads_(std::max(threads, 1U)) {}
 
 void Walker::add(u64 modulus, u64 first, u64 length, u128* total) {
+  constexpr u64 kLeastPart = 1 << 23;
+  const u64 parts = std::clamp<u64>(length / kLeastPart, 1, threads_);
+  const u64 each = length / parts;
+  std::vector<std::future<u128>> others;
+  for (u64 part = 1; part < parts; ++part, first += each, length -= each) {
+    others.push_back(std::async(std::launch::async, [=, stretch = stretch_] {
+      Walker walker(stretch);
+      u128 sum = 0;
+      walker.add_stretches(modulus, first, each, &sum);
+      walker.finish();
+      return sum;
+    }));
+  }
+  add_stretches(modulus, first, length, total);
+  for (auto& other : others) *total += other.get();
+}
+
+void Walker::add_stretches(u64 modulus, u64 first, u64 length, u128* total) {
   const Montgomery<u64> ring(modulus);
   const u64 jump = length > stretch_ ? ring.power_of_two(stretch_) : 0;
   // `residue` is not in Montgomery form and `jump` is, so their product needs no decoding.

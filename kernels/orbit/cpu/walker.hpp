@@ -21,7 +21,8 @@ class Walker {
     u128* total;
   };
 
-  explicit Walker(u32 stretch);
+  // Up to `threads` threads share a long walk.
+  explicit Walker(u32 stretch, u32 threads = 1);
 
   // By the end of the next finish(), adds |2^j mod modulus| for j in [first, first + length) to
   // *total. The modulus is odd, and between 3 and 2^41.
@@ -30,7 +31,10 @@ class Walker {
   void finish();
 
  private:
+  void add_stretches(u64 modulus, u64 first, u64 length, u128* total);
+
   u32 stretch_;
+  u32 threads_;
   std::vector<Stretch> whole_;
   std::vector<Stretch> partial_;
 };

@@ -1,4 +1,4 @@
-// For each of many numbers, the base primes that divide it, as a sieve finds them.
+// For each of many numbers, the sieving primes that divide it, as a sieve finds them.
 #pragma once
 
 #include "kernels/device/memory.hpp"

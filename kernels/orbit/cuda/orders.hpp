@@ -1,11 +1,11 @@
-// The order of 2 modulo every N = 2m - 1 of a chunk. A sieve divides N by the base primes, whose
+// The order modulo every N of a chunk. A sieve divides N by the sieving primes, whose
 // orders are known, and the cofactor is looked up in the order table. Cofactors that it lacks are
 // slow, so they go to work lists, one for each word size, where they hold up no other lanes.
 #pragma once
 
-#include "kernels/orbit/cuda/device_base.hpp"
 #include "kernels/orbit/cuda/factor_lists.hpp"
 #include "kernels/orbit/cuda/order_table.hpp"
+#include "kernels/orbit/cuda/sieving_primes.hpp"
 #include "kernels/orbit/cuda/steps.hpp"
 #include "kernels/orbit/engine.hpp"
 
@@ -13,15 +13,15 @@ namespace nimbit::cuda {
 
 // What the statistics are computed from, for each row of a chunk.
 struct Descriptions {
-  DeviceSpan<OrderParts> parts;
+  DeviceSpan<BaseOrder> orders;
   DeviceSpan<Totients> totients;  // empty unless a statistic needs them
 
   [[nodiscard]] NIMBIT_HD Totients totients_of(u64 row) const {
     return totients.empty() ? Totients{} : totients[row];
   }
 
-  NIMBIT_HD void set(u64 row, OrderParts of_order, Totients of_totients) const {
-    parts[row] = of_order;
+  NIMBIT_HD void set(u64 row, BaseOrder order, Totients of_totients) const {
+    orders[row] = order;
     if (!totients.empty()) totients[row] = of_totients;
   }
 };
@@ -30,13 +30,15 @@ class OrderFinder {
  public:
   static constexpr u32 kLargestTile = 1 << 14;
 
-  OrderFinder(const BaseView& base, OrderTableView table, u64 chunk_size, u64 largest_m);
+  OrderFinder(const SievingView& sieving, OrderTableView table, const SweepJob& job,
+              u64 chunk_size);
 
   void find(Stream& stream, Steps& steps, Window chunk, Descriptions out);
 
  private:
-  BaseView base_;
+  SievingView sieving_;
   OrderTableView table_;
+  Moduli moduli_;
   FactorLists factors_;
   DeviceArray<u8> rest_words_;  // the size of each N's cofactor in 32-bit words; 0 if none is left
   DeviceArray<u64> rests_;

@@ -8,13 +8,25 @@
 
 namespace nimbit::cuda {
 
-// The m of each row of a chunk: all from `first` on, or only those at the given offsets.
+// The key and the modulus of each row of a chunk. The rows are numbered from `first` on: all of
+// those numbers, or only the ones at the given offsets.
 struct RowNumbers {
+  Moduli moduli;
+  DeviceSpan<const u64> list;  // the job's, if it has one
+  bool by_m = false;           // the numbers are those of Moduli::prime_window(), and not keys
   u64 first = 0;
   u64 count = 0;
-  DeviceSpan<const u32> offsets;
+  DeviceSpan<const u32> offsets{};
 
-  NIMBIT_HD u64 operator[](u64 row) const { return first + (offsets.empty() ? row : offsets[row]); }
+  [[nodiscard]] NIMBIT_HD u64 number(u64 row) const {
+    return first + (offsets.empty() ? row : offsets[row]);
+  }
+  [[nodiscard]] NIMBIT_HD u64 key(u64 row) const {
+    return by_m ? moduli.argument_of(number(row)) : number(row);
+  }
+  [[nodiscard]] NIMBIT_HD u64 modulus(u64 row) const {
+    return moduli.at(list.empty() ? key(row) : list[key(row) - 1]);
+  }
 };
 
 // `high` is empty for a statistic that fits 64 bits.

@@ -13,10 +13,9 @@ __global__ void plan_walks(RowNumbers rows, Descriptions descriptions, DeviceSpa
                            DeviceSpan<OrbitSum> sums) {
   const u64 i = item_index();
   if (i >= rows.count) return;
-  const OrderParts parts = descriptions.parts[i];
-  const u128 closed = closed_sum(rows[i], parts, descriptions.totients[i]);
-  walks[i] = {
-      .modulus = modulus_of(rows[i]), .first = 0, .length = closed != 0 ? 0 : parts.period()};
+  const BaseOrder order = descriptions.orders[i];
+  const u128 closed = closed_sum(rows.modulus(i) / 2 + 1, order, descriptions.totients[i]);
+  walks[i] = {.modulus = rows.modulus(i), .first = 0, .length = closed != 0 ? 0 : order.period()};
   sums[i] = {low_word(closed), high_word(closed)};
 }
 
@@ -60,10 +59,11 @@ SumFinder::SumFinder(u64 most_rows, u32 stretch)
     : stretch_(stretch), walks_(most_rows), first_stretches_(most_rows + 1), sums_(most_rows) {}
 
 DeviceSpan<const OrbitSum> SumFinder::find(Stream& stream, Steps& steps, RowNumbers rows,
-                                           Descriptions descriptions) {
+                                           Descriptions descriptions, u64 largest_modulus) {
   launch(stream, each_of(rows.count), plan_walks, rows, descriptions, walks_.all(), sums_.all());
-  // Rows have offsets only in a sweep of full orbits, whose sums all have the closed form.
-  if (rows.offsets.empty()) run_walks(stream, steps, rows.count, modulus_of(rows[rows.count - 1]));
+  // The sums of full orbits all have the closed form.
+  if (rows.moduli.selection != Subset::kFull)
+    run_walks(stream, steps, rows.count, largest_modulus);
   return sums_.all();
 }
 

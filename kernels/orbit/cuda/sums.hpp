@@ -23,7 +23,7 @@ class SumFinder {
   SumFinder(u64 most_rows, u32 stretch);
 
   DeviceSpan<const OrbitSum> find(Stream& stream, Steps& steps, RowNumbers rows,
-                                  Descriptions descriptions);
+                                  Descriptions descriptions, u64 largest_modulus);
 
   // Runs one walk alone. It overwrites what find() returned.
   u128 walk(Stream& stream, Steps& steps, Walk walk);

@@ -1,81 +1,122 @@
-// Sweeps over m on the device. Each engine has a stream of its own, so that one's copies and waits
+// Sweeps on the device. Each engine has a stream of its own, so that one's copies and waits
 // overlap another's kernels.
 #include <algorithm>
 #include <numeric>
 #include <optional>
 
 #include "kernels/device/compiler.cuh"
-#include "kernels/orbit/base_primes.hpp"
-#include "kernels/orbit/cuda/full_orbits.cuh"
+#include "kernels/orbit/cosets.hpp"
+#include "kernels/orbit/cuda/prime_tests.hpp"
+#include "kernels/orbit/cuda/singles.hpp"
 #include "kernels/orbit/cuda/sums.hpp"
 #include "kernels/orbit/engine.hpp"
+#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cuda {
 namespace {
 
-constexpr u32 kMostBaseBound = 1 << 22;
+constexpr u32 kMostSievingBound = 1 << 22;
 constexpr u32 kStretch = 1 << 12;
 
-__global__ void describe_full_orbits(RowNumbers rows, Descriptions out) {
+// `orders` is empty where the selection implies them, or no statistic needs them.
+__global__ void describe_primes(RowNumbers rows, DeviceSpan<const u64> orders, Descriptions out) {
   const u64 i = item_index();
   if (i >= rows.count) return;
-  OrderParts parts;
+  const u64 prime = rows.modulus(i);
   Totients totients;
-  describe_full_orbit(rows[i], parts, totients);
-  out.set(i, parts, totients);
+  if (rows.number(i) == 1) {
+    const BaseOrder order = rows.moduli.describe_first_m(totients);
+    return out.set(i, order, totients);
+  }
+  const u64 order = orders.empty() ? rows.moduli.implied_order(prime) : orders[i];
+  out.set(i, BaseOrder::of_prime(order), Totients::of_prime(prime));
 }
 
-// `descriptions` and `sums` are read only by the statistics that need them.
+// `descriptions` and `sums` are empty unless a statistic needs them.
 __global__ void fill_column(Stat stat, RowNumbers rows, Descriptions descriptions,
                             DeviceSpan<const OrbitSum> sums, DeviceColumn column) {
   const u64 i = item_index();
   if (i >= rows.count) return;
-  const bool described = stat.kind != StatKind::kTerm;
-  const u128 value = statistic(stat, rows[i], described ? descriptions.parts[i] : OrderParts{},
-                               descriptions.totients_of(i),
-                               stat.wide() ? join_words(sums[i].high, sums[i].low) : 0);
+  const u64 n = rows.modulus(i);
+  const BaseOrder order = descriptions.orders.empty() ? BaseOrder{} : descriptions.orders[i];
+  u128 counted = stat.needs_sum() ? join_words(sums[i].high, sums[i].low) : 0;
+  if (stat.kind == StatKind::kCosets) counted = cosets_of_prime(order, n);
+  const auto value =
+      static_cast<u128>(statistic(stat, n, order, descriptions.totients_of(i), counted));
   column.low[i] = low_word(value);
   if (stat.wide()) column.high[i] = high_word(value);
 }
 
+// What the engines on one device share.
+struct Plan {
+  SweepJob job;
+  SievingView sieving{};
+  OrderTableView table{};
+  DeviceSpan<const u64> list{};
+  u64 chunk = 0;
+  u32 stretch = 0;
+
+  [[nodiscard]] bool describes() const {
+    return job.needs_factors() || (job.selects() && job.needs_cosets());
+  }
+  [[nodiscard]] bool sieves_moduli() const { return !job.list && !job.selects() && describes(); }
+
+  // How many m the sieve for primes visits in a chunk.
+  [[nodiscard]] u64 sieved() const { return job.moduli.of_orbits ? chunk : chunk / 2 + 2; }
+  [[nodiscard]] u64 most_rows() const {
+    return job.sieves_primes() ? PrimeSieve::most_candidates(sieved()) : chunk;
+  }
+
+  // An upper bound on what an engine allocates.
+  [[nodiscard]] u64 engine_bytes() const {
+    constexpr u64 kFixed = 4 << 20;
+    const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
+                     (job.needs_sums() ? 48 : 0) + 16 * job.stats.size();
+    return kFixed + chunk / 4 + most_rows() * each;
+  }
+};
+
 class Engine final : public SweepEngine {
  public:
-  Engine(const SweepJob& job, const BaseView& base, OrderTableView table, u64 chunk_size,
-         u32 stretch)
-      : job_(job), steps_(stream_) {
-    const u64 most_rows = job.full_only ? PrimeSieve::most_candidates(chunk_size) : chunk_size;
-    if (job.full_only) full_.emplace(base, chunk_size, job.window.last());
-    if (job.needs_orders()) {
-      if (!job.full_only) orders_.emplace(base, table, chunk_size, job.window.last());
-      parts_ = DeviceArray<OrderParts>(most_rows);
-      totients_ = DeviceArray<Totients>(job.needs_totients() ? most_rows : 0);
+  explicit Engine(const Plan& plan)
+      : plan_(plan), job_(plan.job), steps_(stream_), largest_modulus_(job_.largest_modulus()) {
+    const u64 most_rows = plan.most_rows();
+    if (job_.sieves_primes()) {
+      primes_.emplace(plan.sieving, job_.moduli, plan.sieved());
+      if (job_.moduli.selection != Subset::kPrimes || job_.orders_of_primes())
+        tests_.emplace(plan.sieving, plan.sieved(), largest_modulus_ / 2 + 1);
+    } else if (job_.selects()) {
+      flags_ = DeviceArray<u8>(most_rows);
+      selected_ = DeviceArray<u32>(most_rows);
     }
-    if (job.needs_sums()) sums_.emplace(most_rows, stretch);
-    for (const Stat stat : job.stats) {
+    if (plan.sieves_moduli()) finder_.emplace(plan.sieving, plan.table, job_, plan.chunk);
+    orders_ = DeviceArray<BaseOrder>(plan.describes() ? most_rows : 0);
+    totients_ = DeviceArray<Totients>(job_.needs_totients() ? most_rows : 0);
+    if (job_.needs_sums()) sums_.emplace(most_rows, plan.stretch);
+    for (const Stat stat : job_.stats) {
       low_.emplace_back(most_rows);
       high_.emplace_back(stat.wide() ? most_rows : 0);
     }
   }
 
-  void compute(Window chunk) override {
-    chunk_ = chunk;
-    rows_ = {chunk.first, chunk.count, {}};
-    if (full_) {
-      rows_.offsets = full_->find(stream_, steps_, chunk);
-      rows_.count = rows_.offsets.size();
-    }
+  void compute(Window chunk, std::span<const Window> /*kept*/) override {
+    numbers_ = numbers_of(chunk);
+    rows_ = {job_.moduli, plan_.list, primes_.has_value(), numbers_.first, numbers_.count};
+    const Descriptions descriptions{orders_.all(), totients_.all()};
+    if (numbers_.count > 0) primes_ ? find_primes(descriptions) : find_others(descriptions);
     if (rows_.count == 0) return;
-    const Descriptions descriptions{parts_.all(), totients_.all()};
-    if (orders_) {
-      orders_->find(stream_, steps_, chunk, descriptions);
-    } else if (job_.needs_orders()) {
-      launch(stream_, each_of(rows_.count), describe_full_orbits, rows_, descriptions);
-    }
     DeviceSpan<const OrbitSum> sums;
-    if (sums_) sums = sums_->find(stream_, steps_, rows_, descriptions);
+    if (sums_) {
+      sums = sums_->find(stream_, steps_, rows_, descriptions,
+                         job_.list ? largest_modulus_ : modulus_of(chunk.last()));
+    }
     for (std::size_t s = 0; s < job_.stats.size(); ++s) {
-      launch(stream_, each_of(rows_.count), fill_column, job_.stats[s], rows_, descriptions, sums,
-             column(s));
+      if (job_.stats[s].needs_cosets() && !job_.selects()) {
+        count_cosets_singly(stream_, plan_.sieving, rows_, low_[s].all());
+      } else {
+        launch(stream_, each_of(rows_.count), fill_column, job_.stats[s], rows_, descriptions, sums,
+               column(s));
+      }
     }
     stream_.wait();
   }
@@ -96,12 +137,15 @@ class Engine final : public SweepEngine {
       to.resize(from.empty() ? 0 : count);
       if (!to.empty()) download(stream_, from.part(range.first, count), to.data());
     };
-    out.m.resize(count);
-    if (full_) {
+    out.keys.resize(count);
+    if (job_.selects()) {
       fetch(rows_.offsets, offsets_);
-      for (u64 i = 0; i < count; ++i) out.m[i] = chunk_.first + offsets_[i];
+      for (u64 i = 0; i < count; ++i) {
+        const u64 number = numbers_.first + offsets_[i];
+        out.keys[i] = primes_ ? job_.moduli.argument_of(number) : number;
+      }
     } else {
-      std::iota(out.m.begin(), out.m.end(), part.first);
+      std::iota(out.keys.begin(), out.keys.end(), part.first);
     }
     out.columns.resize(job_.stats.size());
     for (std::size_t s = 0; s < job_.stats.size(); ++s) {
@@ -117,85 +161,120 @@ class Engine final : public SweepEngine {
  private:
   [[nodiscard]] DeviceColumn column(std::size_t s) const { return {low_[s].all(), high_[s].all()}; }
 
-  std::pair<u64, u64> rows_in(Window part) {
-    const auto rows_before = [&](u64 offset) -> u64 {
-      if (!full_ || offset == 0) return offset;
-      if (offset == chunk_.count || rows_.count == 0) return rows_.count;
-      return steps_.count_below(rows_.offsets, static_cast<u32>(offset));
-    };
-    const u64 start = part.first - chunk_.first;
-    return {rows_before(start), rows_before(start + part.count)};
+  [[nodiscard]] Window numbers_of(Window keys) const {
+    return primes_ ? job_.moduli.prime_window(keys) : keys;
   }
 
+  void keep_rows(DeviceSpan<const u32> offsets) {
+    rows_.offsets = offsets;
+    rows_.count = offsets.size();
+  }
+
+  void find_primes(Descriptions out) {
+    const Candidates found = primes_.value().find(stream_, steps_, numbers_);
+    keep_rows(job_.moduli.selection == Subset::kPrimes
+                  ? found.offsets
+                  : tests_.value().keep_passing(stream_, steps_, found));
+    DeviceSpan<const u64> orders;
+    if (job_.orders_of_primes()) orders = tests_.value().orders(stream_, found);
+    if (plan_.describes())
+      launch(stream_, each_of(rows_.count), describe_primes, rows_, orders, out);
+  }
+
+  void find_others(Descriptions out) {
+    if (finder_) return finder_->find(stream_, steps_, numbers_, out);
+    if (job_.selects()) {
+      const auto flags = flags_.first(rows_.count);
+      select_singly(stream_, plan_.sieving, rows_, flags);
+      keep_rows(steps_.places_of(1, flags, selected_.all()));
+    }
+    if (plan_.describes()) describe_singly(stream_, plan_.sieving, rows_, out);
+  }
+
+  std::pair<u64, u64> rows_in(Window part) {
+    const auto rows_before = [&](u64 offset) -> u64 {
+      if (!job_.selects() || offset == 0) return offset;
+      if (offset == numbers_.count || rows_.count == 0) return rows_.count;
+      return steps_.count_below(rows_.offsets, static_cast<u32>(offset));
+    };
+    const Window numbers = numbers_of(part);
+    const u64 start = numbers.first - numbers_.first;
+    return {rows_before(start), rows_before(start + numbers.count)};
+  }
+
+  const Plan& plan_;
   const SweepJob& job_;
   Stream stream_;
   Steps steps_;
-  std::optional<FullOrbitFinder> full_;
-  std::optional<OrderFinder> orders_;
+  u64 largest_modulus_;
+  std::optional<PrimeSieve> primes_;
+  std::optional<PrimeTests> tests_;
+  std::optional<OrderFinder> finder_;
   std::optional<SumFinder> sums_;
-  DeviceArray<OrderParts> parts_;
+  DeviceArray<u8> flags_;  // these two are for a selection from a list
+  DeviceArray<u32> selected_;
+  DeviceArray<BaseOrder> orders_;
   DeviceArray<Totients> totients_;
   std::vector<DeviceArray<u64>> low_;
   std::vector<DeviceArray<u64>> high_;
-  Window chunk_;
+  Window numbers_;  // of the chunk, as in RowNumbers
   RowNumbers rows_;
   std::vector<u32> offsets_;
 };
 
 // Large enough to fill a device, and small enough that no launch lasts long.
-u64 default_chunk(const SweepJob& job, bool whole_sieve) {
-  if (job.full_only) return whole_sieve ? 1 << 26 : 1 << 22;
-  if (job.needs_sums()) return std::clamp<u64>((u64{1} << 38) / job.window.last(), 1, 1 << 20);
-  return whole_sieve ? 1 << 23 : 1 << 17;
-}
-
-// An upper bound on what an engine allocates for chunks of this size.
-u64 engine_bytes(const SweepJob& job, u64 chunk) {
-  constexpr u64 kFixed = 4 << 20;
-  const u64 rows = job.full_only ? PrimeSieve::most_candidates(chunk) : chunk;
-  const u64 each = FactorLists::bytes_each(modulus_of(job.window.last())) + 13 +
-                   (job.needs_orders() ? 32 : 0) + (job.needs_sums() ? 48 : 0) +
-                   16 * job.stats.size();
-  return kFixed + chunk / 4 + rows * each;
+u64 default_chunk(const SweepJob& job, bool reaches_root) {
+  const bool singly = job.list || (job.needs_cosets() && !job.selects());
+  u64 chunk = reaches_root && !singly ? 1 << 23 : 1 << 17;
+  if (job.sieves_primes())
+    chunk = u64{reaches_root ? 1U << 26 : 1U << 22} << (job.moduli.of_orbits ? 0 : 1);
+  if (!job.walks_orbits()) return chunk;
+  return std::clamp<u64>((u64{1} << 38) / job.largest_argument(), 1, std::min<u64>(chunk, 1 << 20));
 }
 
 class Backend final : public SweepBackend {
  public:
   Backend(const SweepJob& job, SweepTiling tiling, unsigned engines)
-      : job_(job), stretch_(tiling.stretch != 0 ? tiling.stretch : kStretch) {
-    const u64 largest = modulus_of(job.window.last());
-    const u32 bound = base_bound(largest, job.window.count,
-                                 tiling.base_bound != 0 ? tiling.base_bound : kMostBaseBound);
+      : plan_{.job = job, .stretch = tiling.stretch != 0 ? tiling.stretch : kStretch} {
+    const u64 largest = job.largest_modulus();
+    const u32 bound =
+        sieving_bound(largest, job.window.count,
+                      tiling.sieving_bound != 0 ? tiling.sieving_bound : kMostSievingBound);
     const auto tile_up_to = [&](u32 most) {
       return tiling.segment == 0 ? most
                                  : std::min(most, static_cast<u32>(round_up(tiling.segment, 32)));
     };
     const u32 tile =
-        tile_up_to(job.full_only ? PrimeSieve::kLargestTile : OrderFinder::kLargestTile);
-    const bool all_orders = !job.full_only && job.needs_orders();
-    base_.emplace(bound, all_orders, !tiling.integers_only && has_fast_doubles());
-    view_ = base_->view(tile);
-    if (all_orders) table_.emplace(base_->view(tile_up_to(PrimeSieve::kLargestTile)), job.window);
-    chunk_ = std::min(default_chunk(job, u64{bound} * bound >= largest), job.window.count);
-    if (tiling.chunk != 0) chunk_ = std::min(chunk_, tiling.chunk);
+        tile_up_to(job.selects() ? PrimeSieve::kLargestTile : OrderFinder::kLargestTile);
+    sieving_.emplace(bound, job.moduli.base, plan_.sieves_moduli(),
+                     !tiling.integers_only && has_fast_doubles());
+    plan_.sieving = sieving_->view(tile);
+    if (plan_.sieves_moduli())
+      plan_.table =
+          table_.emplace(sieving_->view(tile_up_to(PrimeSieve::kLargestTile)), job).view();
+    if (job.list) {
+      Stream stream;
+      list_ = DeviceArray<u64>(job.list->size());
+      plan_.list = upload(stream, *job.list, list_.all());
+      stream.wait();
+    }
+    plan_.chunk = std::min(default_chunk(job, u64{bound} * bound >= largest), job.window.count);
+    if (tiling.chunk != 0) plan_.chunk = std::min(plan_.chunk, tiling.chunk);
     const u64 share = free_device_memory() / 4 * 3 / engines;
-    while (chunk_ > tile && engine_bytes(job, chunk_) > share) chunk_ /= 2;
+    while (plan_.chunk > tile && plan_.engine_bytes() > share) plan_.chunk /= 2;
   }
 
-  [[nodiscard]] u64 chunk_size() const override { return chunk_; }
+  [[nodiscard]] u64 chunk_size() const override { return plan_.chunk; }
 
   [[nodiscard]] std::unique_ptr<SweepEngine> make_engine() override {
-    return std::make_unique<Engine>(job_, view_, table_ ? table_->view() : OrderTableView{}, chunk_,
-                                    stretch_);
+    return std::make_unique<Engine>(plan_);
   }
 
  private:
-  SweepJob job_;
-  u32 stretch_;
-  std::optional<DeviceBase> base_;
-  BaseView view_;
+  Plan plan_;
+  std::optional<SievingPrimes> sieving_;
   std::optional<OrderTable> table_;
-  u64 chunk_ = 0;
+  DeviceArray<u64> list_;
 };
 
 }  // namespace

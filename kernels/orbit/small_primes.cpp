@@ -1,4 +1,4 @@
-#include "kernels/orbit/base_primes.hpp"
+#include "kernels/orbit/small_primes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,10 +21,10 @@ std::vector<u32> odd_primes_up_to(u32 bound) {
   return primes;
 }
 
-u32 base_bound(u64 largest, u64 count, u32 most) {
+u32 sieving_bound(u64 largest, u64 count, u32 most) {
   const u64 worth_it = 8 * std::min(count, kMaxU32);
   const u64 bound = std::min({integer_sqrt(largest) + 1, worth_it, u64{most}});
-  return std::max(static_cast<u32>(bound), kLeastBaseBound);
+  return std::max(static_cast<u32>(bound), kLeastSievingBound);
 }
 
 }  // namespace nimbit

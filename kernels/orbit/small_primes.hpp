@@ -12,7 +12,7 @@ u64 integer_sqrt(u64 n);
 std::vector<u32> odd_primes_up_to(u32 bound);
 
 // The bound for sieving `count` numbers up to `largest`: the square root, unless that exceeds
-// `most` or there are too few numbers to repay it. Pollard's rho factors what the sieve leaves.
-u32 base_bound(u64 largest, u64 count, u32 most);
+// `most` or there are too few numbers to repay it. What the sieve leaves is factored singly.
+u32 sieving_bound(u64 largest, u64 count, u32 most);
 
 }  // namespace nimbit

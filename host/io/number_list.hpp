@@ -1,0 +1,22 @@
+// Reads a list of numbers: "5,9,11", or "@FILE" for a file with one number on each line, or with
+// commas between them. Whatever could be misread is refused, or gets a warning.
+#pragma once
+
+#include <vector>
+
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
+
+namespace nimbit {
+
+inline constexpr std::size_t kMostListedNumbers = 1 << 25;
+
+inline bool is_number_list(std::string_view text) {
+  return text.starts_with('@') || text.find(',') != std::string_view::npos;
+}
+
+// `what` names a number in messages.
+std::vector<u64> read_number_list(std::string_view text, std::string_view what, Limits limits,
+                                  const Warn& warn);
+
+}  // namespace nimbit

@@ -1,0 +1,49 @@
+// The orders modulo the primes N = 2n + 1 of one residue class. An odd prime q of n is missing from
+// the order exactly when base^(n/q) = 1 or -1. The q are found by a second sieve over the class,
+// and each hit on a prime N goes straight to such a test.
+//
+// Nothing is divided out of n. Each N keeps the product s of the factors found, as a float. If s
+// falls short of n, the rest is one large prime, and the exponent of its test is s itself.
+#pragma once
+
+#include "kernels/orbit/cpu/class_primes.hpp"
+#include "kernels/orbit/cpu/power_queue.hpp"
+
+namespace nimbit::cpu {
+
+// Primes, and if they were asked for, the orders modulo them.
+struct PrimeBatch {
+  std::span<const u64> primes;
+  std::span<const u64> orders;
+};
+
+enum class ClassGoal : u8 {
+  kList,       // the primes
+  kOrders,     // the primes and their orders
+  kOddPart,    // the primes whose order has the whole odd part of N - 1
+  kPrimitive,  // of those, the ones where the base is no square
+};
+
+// One thread's memory for that.
+struct ClassWork {
+  ClassWork(const SievingPrimes& of_sieving, i32 of_base)
+      : sieving(of_sieving), base(of_base), queue(of_base) {}
+
+  const SievingPrimes& sieving;
+  i32 base;
+  RankedBits bits;
+  PowerQueue queue;
+
+  // These have an element for each set bit.
+  Buffer<u32> cells;
+  Buffer<float> products;
+  Buffer<u64> rests;  // in place of the products, where the sieve stops short of the root
+  Buffer<u64> primes;
+  Buffer<u64> orders;
+};
+
+// work.bits is from ClassPrimes::sieve(). The result lies in `work`.
+PrimeBatch find_class_orders(ResidueClass cls, const Strides& strides, ClassGoal goal,
+                             ClassWork& work);
+
+}  // namespace nimbit::cpu

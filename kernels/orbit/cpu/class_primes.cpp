@@ -1,0 +1,197 @@
+#include "kernels/orbit/cpu/class_primes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "kernels/orbit/rings.hpp"
+#include "kernels/orbit/small_primes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_primes.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/orbit/cpu/multiples-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+
+// Moves the offsets on by some classes. N = 2(n + 1/2), so its multiples lie half a step further.
+void advance(Strides& strides, u32 classes, u32* starts) {
+  const Ints one = hn::Set(kInts, 1);
+  for (std::size_t i = 0; i < strides.count + hn::Lanes(kInts); i += hn::Lanes(kInts)) {
+    const Ints prime = hn::LoadU(kInts, &strides.primes[i]);
+    const auto add = [&](Ints a, Ints b)
+                         HWY_ATTR { return hn::Min(hn::Add(a, b), hn::Sub(hn::Add(a, b), prime)); };
+    const Ints step = hn::LoadU(kInts, &strides.steps[i]);
+    Ints offset = hn::LoadU(kInts, &strides.offsets[i]);
+    for (u32 done = 0; done < classes; ++done) offset = add(offset, step);
+    hn::StoreU(offset, kInts, &strides.offsets[i]);
+    const Ints even = hn::Add(step, hn::IfThenElseZero(hn::TestBit(step, one), prime));
+    hn::StoreU(add(offset, hn::ShiftRight<1>(even)), kInts, starts + i);
+  }
+}
+
+// ANDs the pattern, from its byte `at` on, into the bitmap.
+void apply_pattern(const Pattern& pattern, u32 at, RankedBits& bits) {
+  const hn::CappedTag<u8, kVectorSlack> tag;
+  const auto lanes = static_cast<u32>(hn::Lanes(tag));
+  const u32 period = pattern.period;
+  const u32 step = lanes % period;
+  const u8* from = pattern.bytes.data();
+  for (u8 *to = bits.bytes(), *last = to + bits.size() / 8; to <= last; to += lanes) {
+    hn::StoreU(hn::And(hn::LoadU(tag, to), hn::LoadU(tag, from + at)), tag, to);
+    at = lesser(at + step, at + step - period);
+  }
+}
+
+// Eight multiples of p span p bytes, and then their places in the bytes repeat. The last round
+// runs past the bitmap's end.
+void strike_dense(std::span<const u32> primes, const u32* starts, RankedBits& bits) {
+  const u8* last = bits.bytes() + bits.size() / 8;
+  for (const u32 prime : primes) {
+    std::array<u32, 8> places{};
+    std::array<u8, 8> masks{};
+    for (u32 j = 0, cell = *starts++; j < 8; ++j, cell += prime) {
+      places[j] = cell / 8;
+      masks[j] = static_cast<u8>(~(1U << cell % 8));
+    }
+    for (u8* round = bits.bytes(); round <= last; round += prime) {
+      HWY_UNROLL(8)
+      for (u32 j = 0; j < 8; ++j) round[places[j]] &= masks[j];
+    }
+  }
+}
+
+// For primes with few multiples, whose own loops would be mispredicted.
+void strike_sparse(std::span<const u32> primes, const u32* starts, RankedBits& bits) {
+  Hits hits;
+  std::size_t count = 0;
+  const auto strike = [&] {
+    for (const u32 cell : std::span(hits.cells).first(std::exchange(count, 0))) bits.clear(cell);
+  };
+  for_each_multiple(primes, starts, bits.size(), [&](Ints cells, Ints, u32 chosen) HWY_ATTR {
+    count += store_chosen(cells, chosen, &hits.cells[count]);
+    if (count >= Hits::kFull) strike();
+  });
+  strike();
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit::cpu {
+
+HWY_EXPORT(advance);
+HWY_EXPORT(apply_pattern);
+HWY_EXPORT(strike_dense);
+HWY_EXPORT(strike_sparse);
+
+namespace {
+
+constexpr u32 kLargestWheel = 420;
+constexpr u32 kLeastDenseMultiples = 64;
+
+// Bit i is keeps(i % period).
+template <class Keeps>
+Pattern pattern_of(u32 period, Keeps keeps) {
+  Pattern pattern{period, std::vector<u8>(period + kVectorSlack, 0xFF)};
+  for (u32 residue = 0; residue < period; ++residue) {
+    if (keeps(residue)) continue;
+    for (u32 bit = residue; bit < 8 * pattern.bytes.size(); bit += period)
+      pattern.bytes[bit / 8] &= static_cast<u8>(~(1U << bit % 8));
+  }
+  return pattern;
+}
+
+// The byte of a prime's pattern from which on the bit `cell` is clear: -cell / 8 modulo the prime.
+u32 pattern_start(u32 prime, u32 cell) {
+  u32 start = cell == 0 ? 0 : prime - cell;
+  for (int halvings = 0; halvings < 3; ++halvings) start = (start + start % 2 * prime) / 2;
+  return start;
+}
+
+}  // namespace
+
+std::size_t Strides::count_up_to(u64 limit) const {
+  const auto real = std::span(primes).first(count);
+  return static_cast<std::size_t>(std::ranges::upper_bound(real, limit) - real.begin());
+}
+
+u64 symbol_period(u32 wheel, i32 base) {
+  const u64 period = 4 * u64{magnitude(base)};
+  return period / std::gcd(period, 2 * u64{wheel});
+}
+
+ClassPrimes::ClassPrimes(const SievingPrimes& sieving) : sieving_(sieving) {
+  for (std::size_t i = 0; i < sieving.count_up_to(kLeastSievingBound); ++i)
+    patterns_.push_back(pattern_of(sieving.primes[i].prime, [](u32 bit) { return bit != 0; }));
+}
+
+// A step is -1 / wheel modulo p, which is (j p - 1) / wheel for the j that makes that whole.
+void ClassPrimes::begin(u64 first, u32 wheel, u64 largest) {
+  constexpr u32 kPadding = 1 << 30;
+  std::array<u32, kLargestWheel> multipliers{};
+  for (u32 residue = 1; residue < kLargestWheel; residue += 2) {
+    if (std::gcd(residue, wheel) != 1) continue;
+    u32& j = multipliers[residue];
+    for (u32 product = 0; product != 1; ++j) product = (product + residue) % wheel;
+  }
+  for (skipped_ = 0; wheel % sieving_.primes[skipped_].prime == 0;) ++skipped_;
+  const std::size_t count =
+      sieving_.count_up_to(std::max<u64>(integer_sqrt(largest), kLeastSievingBound)) - skipped_;
+  u32* primes = room_for(strides_.primes, count);
+  u32* offsets = room_for(strides_.offsets, count);
+  u32* steps = room_for(strides_.steps, count);
+  room_for(starts_, count);
+  const auto odd_wheel = odd_divisor(wheel / 4);
+  for (std::size_t i = 0; i < count; ++i) {
+    const SievingPrime& p = sieving_.primes[skipped_ + i];
+    const u64 multiple = u64{multipliers[p.prime % kLargestWheel]} * p.prime;
+    primes[i] = p.prime;
+    steps[i] = odd_wheel.quotient(static_cast<u32>(multiple / 4));
+    offsets[i] = p.remainder(u64{p.remainder(first)} * steps[i]);
+  }
+  std::fill_n(primes + count, kVectorSlack, kPadding);
+  std::fill_n(offsets + count, kVectorSlack, kPadding / 2);
+  std::fill_n(steps + count, kVectorSlack, 0);
+  strides_.count = count;
+  current_ = first;
+}
+
+void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
+  const auto classes = static_cast<u32>(cls.first - std::exchange(current_, cls.first));
+  HWY_DYNAMIC_DISPATCH(advance)(strides_, classes, starts_.data());
+  const auto primes = std::span<const u32>(strides_.primes).first(strides_.count);
+  const std::size_t patterned = patterns_.size() - skipped_;
+  const std::size_t dense =
+      std::max(patterned, strides_.count_up_to(cls.cells / kLeastDenseMultiples));
+  bits.reset(cls.cells, true, cls.cells / kLeastDenseMultiples);
+  for (std::size_t i = 0; i < patterned; ++i) {
+    HWY_DYNAMIC_DISPATCH(apply_pattern)
+    (patterns_[skipped_ + i], pattern_start(primes[i], starts_[i]), bits);
+  }
+  HWY_DYNAMIC_DISPATCH(strike_dense)
+  (primes.first(dense).subspan(patterned), &starts_[patterned], bits);
+  HWY_DYNAMIC_DISPATCH(strike_sparse)(primes.subspan(dense), &starts_[dense], bits);
+
+  // The sieving primes have struck themselves.
+  for (std::size_t i = 0; cls.modulus(0) <= primes.back() && i < primes.size(); ++i) {
+    if (starts_[i] < cls.cells && cls.modulus(starts_[i]) == primes[i]) bits.set(starts_[i]);
+  }
+}
+
+bool ClassPrimes::drop_squares(ResidueClass cls, i32 base, RankedBits& bits) {
+  constexpr u32 kLeastRepeats = 64;
+  const u64 period = symbol_period(cls.wheel, base);
+  if (period > cls.cells / kLeastRepeats) return false;
+  const auto is_no_square = [&](u32 cell) { return jacobi(base, cls.modulus(cell)) == -1; };
+  HWY_DYNAMIC_DISPATCH(apply_pattern)(pattern_of(static_cast<u32>(period), is_no_square), 0, bits);
+  return true;
+}
+
+}  // namespace nimbit::cpu
+#endif

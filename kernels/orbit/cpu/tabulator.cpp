@@ -1,0 +1,246 @@
+#include "kernels/orbit/cpu/tabulator.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "kernels/orbit/cosets.hpp"
+#include "kernels/orbit/cpu/large_factors.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/orbit/cpu/tabulator.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/orbit/cpu/lanes-inl.hpp"
+
+// The compiler turns the plain loops into vector code for each SIMD level.
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+
+template <StatKind kKind>
+HWY_INLINE void fill_as(const DescribedRows& rows, u64* HWY_RESTRICT out) {
+  const std::size_t count = rows.count;
+  for (std::size_t i = 0; i < count; ++i)
+    out[i] = narrow_statistic({kKind}, rows.moduli[i], rows.order(i), rows.totients(i));
+}
+
+// The kinds that take no division get a loop of their own.
+HWY_FLATTEN void fill_values(Stat stat, const DescribedRows& rows, u64* HWY_RESTRICT out) {
+  switch (stat.kind) {
+    case StatKind::kOrder:
+      return fill_as<StatKind::kOrder>(rows, out);
+    case StatKind::kPeriod:
+      return fill_as<StatKind::kPeriod>(rows, out);
+    case StatKind::kSteps:
+      return fill_as<StatKind::kSteps>(rows, out);
+    case StatKind::kCycle:
+      return fill_as<StatKind::kCycle>(rows, out);
+    default:
+      for (std::size_t i = 0; i < rows.count; ++i)
+        out[i] = narrow_statistic(stat, rows.moduli[i], rows.order(i), rows.totients(i));
+  }
+}
+
+// For fewer than 2^32 values, whose halves can be summed without a carry.
+void add_values(std::span<const u64> keys, const u64* values, StatTotal& total) {
+  u64 lows = 0;
+  u64 highs = 0;
+  u64 max = 0;
+  for (const u64 value : std::span(values, keys.size())) {
+    lows += value & kMaxU32;
+    highs += value >> 32;
+    max = std::max(max, value);
+  }
+  u64 argmax = kMaxU64;
+  if (max >= total.max()) {
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      argmax = std::min(argmax, keys[i] | (values[i] == max ? 0 : kMaxU64));
+  }
+  const u128 sum = lows + (u128{highs} << 32);
+  total = total + StatTotal{low_word(sum), high_word(sum), 0, max, 0, argmax};
+}
+
+// Adds up the keys, and says whether any of the windows holds one. There are at most three.
+bool scan_keys(std::span<const u64> keys, std::span<const Window> windows, u64& sum) {
+  std::array<Window, 3> parts{};
+  std::ranges::copy(windows, parts.begin());
+  u64 total = 0;
+  u64 any = 0;
+  for (const u64 key : keys) {
+    total += key;
+    for (const Window part : parts) any |= part.holds(key) ? 1U : 0U;
+  }
+  sum += total;
+  return any != 0;
+}
+
+// Lists the rows whose keys lie in the window, and returns how many.
+u32 find_rows(const DescribedRows& rows, Window window, u32* found) {
+  u32 count = 0;
+  for (u32 i = 0, end = static_cast<u32>(rows.count); i < end;
+       i += static_cast<u32>(hn::Lanes(kWords))) {
+    const Words place = hn::Sub(load_words(&rows.keys[i]), hn::Set(kWords, window.first));
+    u32 bits = bits_of(kWords, hn::Lt(place, hn::Set(kWords, window.count)));
+    for (; bits != 0 && i + lowest_bit(bits) < end; bits &= bits - 1)
+      found[count++] = i + lowest_bit(bits);
+  }
+  return count;
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nimbit::cpu {
+
+HWY_EXPORT(fill_values);
+HWY_EXPORT(add_values);
+HWY_EXPORT(scan_keys);
+HWY_EXPORT(find_rows);
+
+// Without a selection, every key has a row, whose place is known before it comes.
+void Tabulator::begin(Window chunk, std::span<const Window> kept) {
+  chunk_ = chunk;
+  kept_.assign(kept.begin(), kept.end());
+  totals_ = {0, std::vector<StatTotal>(job_.stats.size())};
+  key_sum_ = 0;
+  batch_.count = 0;
+  if (job_.selects()) return rows_.keys.clear();
+  u64 count = 0;
+  for (const Window part : kept) count += part.count;
+  rows_.keys.resize(count);
+  u64* key = rows_.keys.data();
+  for (const Window part : kept) {
+    std::iota(key, key + part.count, part.first);
+    key += part.count;
+  }
+  rows_.fit_columns(job_.stats);
+}
+
+void Tabulator::flush() {
+  if (batch_.count == 0) return;
+  moved_ = 0;
+  if (HWY_DYNAMIC_DISPATCH(scan_keys)({batch_.keys.data(), batch_.count}, kept_, key_sum_))
+    place_kept_rows();
+  if (job_.needs_sums()) find_sums();
+  for (std::size_t s = 0; s < job_.stats.size(); ++s) tabulate(s);
+  totals_.count += std::exchange(batch_.count, 0);
+}
+
+void Tabulator::place_kept_rows() {
+  const u64* keys = batch_.keys.data();
+  u64 before = 0;
+  for (const Window part : kept_) {
+    auto count = static_cast<u32>(batch_.count);
+    if (part == chunk_) {
+      std::iota(from_.begin(), from_.begin() + count, 0);
+    } else {
+      count = HWY_DYNAMIC_DISPATCH(find_rows)(batch_, part, &from_[moved_]);
+    }
+    for (std::size_t i = moved_; !job_.selects() && i < moved_ + count; ++i)
+      to_[i] = before + keys[from_[i]] - part.first;
+    moved_ += count;
+    before += part.count;
+  }
+  if (!job_.selects()) return;
+  const std::size_t first = rows_.keys.size();
+  rows_.keys.resize(first + moved_);
+  for (std::size_t i = 0; i < moved_; ++i) rows_.keys[to_[i] = first + i] = keys[from_[i]];
+  rows_.fit_columns(job_.stats);
+}
+
+void Tabulator::find_sums() {
+  sums_.resize(batch_.count);
+  for (std::size_t i = 0; i < batch_.count; ++i) {
+    sums_[i] = closed_sum(batch_.moduli[i] / 2 + 1, batch_.order(i), batch_.totients(i));
+    if (sums_[i] == 0) walker_.add(batch_.moduli[i], 0, batch_.order(i).period(), &sums_[i]);
+  }
+  walker_.finish();
+}
+
+u128 Tabulator::counted(Stat stat, std::size_t row) const {
+  if (stat.needs_sum()) return sums_[row];
+  if (!stat.needs_cosets()) return 0;
+  if (job_.selects()) return cosets_of_prime(batch_.order(row), batch_.moduli[row]);
+  std::array<CosetFactor, CosetFactor::kMostInAWord> factors{};
+  return count_cosets<ByCurves>(batch_.moduli[row], job_.moduli.base, sieving_.scalar_trial(0),
+                                [&](u32 i) -> CosetFactor& { return factors.at(i); });
+}
+
+void Tabulator::tabulate(std::size_t s) {
+  const Stat stat = job_.stats[s];
+  StatTotal& total = totals_.stats[s];
+  if (!stat.wide() && !stat.needs_cosets()) {
+    HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
+    HWY_DYNAMIC_DISPATCH(add_values)({batch_.keys.data(), batch_.count}, values_.data(), total);
+    u64* column = moved_ > 0 ? rows_.columns[s].low.data() : nullptr;
+    for (u32 i = 0; i < moved_; ++i) column[to_[i]] = values_[from_[i]];
+    return;
+  }
+  std::array<i128, std::tuple_size_v<DescribedRows::Numbers>> values{};
+  for (std::size_t i = 0; i < batch_.count; ++i) {
+    values[i] =
+        statistic(stat, batch_.moduli[i], batch_.order(i), batch_.totients(i), counted(stat, i));
+    total = total + StatTotal::of(batch_.keys[i], values[i]);
+  }
+  for (u32 i = 0; i < moved_; ++i) rows_.columns[s].set(to_[i], values[from_[i]]);
+}
+
+void Tabulator::finish() {
+  flush();
+  if (job_.selects()) return sort_rows();
+  // No sample would show a row that a method left out or made twice.
+  const u64 key_sum = low_word((u128{chunk_.first} + chunk_.last()) * chunk_.count / 2);
+  if (totals_.count != chunk_.count || key_sum_ != key_sum)
+    throw std::logic_error("a sweep did not visit each argument of a chunk once");
+}
+
+void Tabulator::sort_rows() {
+  rows_.fit_columns(job_.stats);
+  if (std::ranges::is_sorted(rows_.keys)) return;
+  std::vector<u32> order(rows_.keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](u32 row) { return rows_.keys[row]; });
+  const auto permute = [&](std::vector<u64>& numbers) {
+    const std::vector<u64> old = numbers;
+    for (std::size_t row = 0; row < old.size(); ++row) numbers[row] = old[order[row]];
+  };
+  permute(rows_.keys);
+  for (Column& column : rows_.columns) {
+    permute(column.low);
+    permute(column.high);
+  }
+}
+
+SweepTotals Tabulator::totals(Window part) const {
+  if (part == chunk_) return totals_;
+  const auto [first, end] = rows_.within(part);
+  SweepTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
+  for (std::size_t s = 0; first < end && s < job_.stats.size(); ++s) {
+    const Column& column = rows_.columns[s];
+    if (column.high.empty()) {
+      HWY_DYNAMIC_DISPATCH(add_values)
+      ({&rows_.keys[first], end - first}, &column.low[first], totals.stats[s]);
+      continue;
+    }
+    for (std::size_t row = first; row < end; ++row)
+      totals.stats[s] = totals.stats[s] + StatTotal::of(rows_.keys[row], column[row]);
+  }
+  return totals;
+}
+
+void Tabulator::rows(Window part, Rows& out) const {
+  const auto copy = [range = rows_.within(part)](const auto& from, std::vector<u64>& to) {
+    to.clear();
+    if (!from.empty()) to.assign(from.data() + range.first, from.data() + range.second);
+  };
+  copy(rows_.keys, out.keys);
+  out.columns.resize(rows_.columns.size());
+  for (std::size_t s = 0; s < rows_.columns.size(); ++s) {
+    copy(rows_.columns[s].low, out.columns[s].low);
+    copy(rows_.columns[s].high, out.columns[s].high);
+  }
+}
+
+}  // namespace nimbit::cpu
+#endif

@@ -1,0 +1,64 @@
+#include "kernels/orbit/cuda/sieving_primes.hpp"
+
+#include <algorithm>
+
+#include "kernels/orbit/cuda/sieve.cuh"
+#include "kernels/orbit/order.hpp"
+#include "kernels/orbit/small_primes.hpp"
+
+namespace nimbit::cuda {
+namespace {
+
+// Lanes wait for the slowest in their warp, so division gives way to Miller-Rabin and rho early.
+constexpr u32 kTrialBound = 2048;
+
+__global__ void prepare_primes(DeviceSpan<const u32> plain, DeviceSpan<SievingPrime> primes) {
+  const u64 i = item_index();
+  if (i < plain.size()) primes[i] = sieving_prime(plain[i]);
+}
+
+__global__ void find_sieving_orders(SievingView sieving, DeviceSpan<SievingPrime> primes) {
+  const u64 i = item_index();
+  if (i >= primes.size()) return;
+  const u32 prime = primes[i].prime;
+  const u32 order = order_modulo_prime(prime, sieving.base, sieving.trial());
+  primes[i].order = order & (kMaxU32 >> 1);
+  primes[i].grows = order_grows(order, u64{prime} * prime, sieving.base) ? 1 : 0;
+}
+
+}  // namespace
+
+SievingPrimes::SievingPrimes(u32 bound, i32 base, bool with_orders, bool use_doubles)
+    : bound_(bound),
+      base_(base),
+      use_doubles_(use_doubles),
+      plain_(odd_primes_up_to(bound)),
+      primes_(plain_.size()) {
+  const DeviceArray<u32> uploaded(plain_.size());
+  Stream stream;
+  launch(stream, each_of(plain_.size()), prepare_primes, upload(stream, plain_, uploaded.all()),
+         primes_.all());
+  if (with_orders)
+    launch(stream, each_of(plain_.size()), find_sieving_orders, view(0), primes_.all());
+  stream.wait();  // other streams are about to read the primes
+}
+
+SievingView SievingPrimes::view(u32 tile) const {
+  const auto count_up_to = [&](u32 limit) {
+    return static_cast<u32>(std::upper_bound(plain_.begin(), plain_.end(), limit) - plain_.begin());
+  };
+  const u32 trial_bound = std::min(bound_, kTrialBound);
+  return {.primes = primes_.all(),
+          .bound = bound_,
+          .trial_count = count_up_to(trial_bound),
+          .trial_bound = trial_bound,
+          .block_primes = count_up_to(std::max(tile / (4 * kSieveThreads), 3U)),
+          .warp_primes = count_up_to(std::max(tile / kWarp, 7U)),
+          .tile_primes = count_up_to(std::max(tile, kLeastSievingBound)),
+          .large_warp_primes = count_up_to(std::max(8 * tile, kLeastSievingBound)),
+          .tile = tile,
+          .base = base_,
+          .use_doubles = use_doubles_};
+}
+
+}  // namespace nimbit::cuda
