@@ -80,6 +80,18 @@ against_release() {
   echo "| \`$label\` | $now | $before | $(ratio "$before" "$now") | $target | $with_avx2 | $seconds |"
 }
 
+# against_job TARGET OTHER ARGUMENTS...: beside another job, whose words are OTHER.
+against_job() {
+  local target=$1 other words
+  read -ra words <<<"$2"
+  shift 2
+  [[ $* == *"$pattern"* ]] || return 0
+  measure 5 1 "${words[@]}"
+  other=$seconds
+  measure 5 1 "$@"
+  echo "| \`$label\` | $seconds | \`${words[*]}\` | $other | $(ratio "$seconds" "$other" 2) | $target |"
+}
+
 # against_fill TARGET ARGUMENTS...: the default method has to print what a fill does.
 against_fill() {
   local target=$1 filled expected
@@ -160,6 +172,12 @@ if wanted sweeps; then
   against_release 1.8 1 2e9 bfile A137606 --upto 1e9 -o /dev/null
   against_release 5 1 1e8 sweep 2..5e7 --summary
   against_release 1.5 1 1e8 bfile A137605 --terms 5e7 -o /dev/null
+  printf '\n| nimbit, one thread | Seconds | Against | Seconds | Share | At most |\n|---|--:|---|--:|--:|--:|\n'
+  against_job 1.2 'sweep 5e8 --full --summary' orders 1e9 --primes --base 10 --where index==1 --summary
+  rows='sweep 2..5e7 --stat coaches -o /dev/null'
+  against_job 1 "$rows" sweep 2..5e7 --stat coaches --where 'm%3==1&&coaches>2' -o /dev/null
+  against_job 1 "$rows" sweep 2..5e7 --stat coaches --histogram
+  against_job 1 "$rows" sweep 2..5e7 --where coaches==1 --count-at 10^n
 fi
 if wanted blocks; then
   printf '\n| nimbit, one thread | Seconds | Seconds with a fill | Ratio | Target |\n|---|--:|--:|--:|--:|\n'

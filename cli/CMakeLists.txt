@@ -4,10 +4,10 @@ add_library(nimbit_cli OBJECT
   commands/check.cpp
   commands/congruent.cpp
   commands/doctor.cpp
+  commands/go.cpp
   commands/merge.cpp
   commands/noncrossing.cpp
   commands/orbit.cpp
-  commands/orders.cpp
   commands/period.cpp
   commands/smith.cpp
   commands/solve.cpp

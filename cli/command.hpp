@@ -39,6 +39,7 @@ struct Command {
 Command orbit_command();
 Command sweep_command();
 Command orders_command();
+Command go_command();
 Command table_command();
 Command star_command();
 Command period_command();

@@ -14,6 +14,8 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 add_library(nimbit_host STATIC
   base/allocators.cpp
+  base/expression.cpp
+  base/expression_parser.cpp
   base/machine.cpp
   base/numbers.cpp
   cells/box.cpp
@@ -56,6 +58,7 @@ add_library(nimbit_host STATIC
   io/npy.cpp
   io/npy_reader.cpp
   io/output.cpp
+  io/row_format.cpp
   io/picture.cpp
   io/row_reader.cpp
   io/text_reader.cpp
@@ -91,7 +94,11 @@ add_library(nimbit_host STATIC
   oeis/catalogue.cpp
   oeis/count_terms.cpp
   oeis/game_terms.cpp
+  oeis/swept_terms.cpp
   oeis/wythoff_terms.cpp
+  orbit/many_orbits.cpp
+  orbit/question.cpp
+  orbit/reference_rows.cpp
   orbit/stat_names.cpp
   orbit/summary.cpp
   orbit/sweep.cpp
@@ -100,6 +107,7 @@ add_library(nimbit_host STATIC
   orbit/terms.cpp
   orbit/verify.cpp
   run/backend.cpp
+  run/formulas.cpp
   run/journal.cpp
   run/part.cpp
   run/thread_pool.cpp
@@ -149,9 +157,15 @@ target_link_libraries(nimbit_host
 target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
 precompile_usual_headers(nimbit_host)
 
+# The catalogue of sequences is compiled in, as one string.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS oeis/catalogue.tsv)
+file(READ oeis/catalogue.tsv catalogue)
+file(CONFIGURE OUTPUT generated/catalogue.inc CONTENT "R\"tsv(@catalogue@)tsv\"\n" @ONLY)
+target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
 set(NIMBIT_PARSERS
-  "^(io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions)"
+  "^(base/expression|run/formulas|orbit/question|io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions)"
   PARENT_SCOPE)
 
 # The public functions. The program and the shared library both hold them.

@@ -5,7 +5,8 @@ add_library(nimbit_common STATIC
   census/long_games.cpp
   census/move_sets.cpp
   census/totals.cpp
-  orbit/small_primes.cpp
+  numbers/small_primes.cpp
+  rows/histogram.cpp
   table/block_totals.cpp
   table/geometry.cpp
   table/ray_lines.cpp)
@@ -38,6 +39,8 @@ add_library(nimbit_cpu STATIC
   orbit/cpu/tabulator.cpp
   orbit/cpu/trial_division.cpp
   orbit/cpu/walker.cpp
+  rows/cpu/evaluator.cpp
+  rows/cpu/small_values.cpp
   table/cpu/ray_outcomes.cpp
   table/cpu/ray_slab.cpp
   table/cpu/ray_wavefront.cpp
@@ -63,10 +66,13 @@ set(own_kernels
   orbit/cuda/orders.cu
   orbit/cuda/prime_sieve.cu
   orbit/cuda/prime_tests.cu
+  orbit/cuda/query.cu
   orbit/cuda/sieving_primes.cu
   orbit/cuda/singles.cu
   orbit/cuda/sums.cu
   orbit/cuda/sweep.cu
+  orbit/cuda/terms.cu
+  rows/cuda/evaluator.cu
   table/cuda/band_kernels.cu
   table/cuda/fill_tiles.cu
   table/cuda/ray_wavefront.cu

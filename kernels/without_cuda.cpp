@@ -3,6 +3,7 @@
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
 #include "kernels/orbit/engine.hpp"
+#include "kernels/orbit/terms.hpp"
 #include "kernels/table/engine.hpp"
 
 namespace nimbit::cuda {
@@ -19,6 +20,8 @@ std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepT
                                                  unsigned /*engines*/) {
   throw KernelError(kProblem);
 }
+
+std::unique_ptr<TermEngine> make_term_engine(u64 /*most_terms*/) { throw KernelError(kProblem); }
 
 std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& /*job*/,
                                                    CensusTiling /*tiling*/, unsigned /*engines*/) {

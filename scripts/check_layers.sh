@@ -5,8 +5,8 @@ set -euo pipefail
 
 layers='
 kernels/base
-kernels/device
-kernels/table
+kernels/device kernels/numbers
+kernels/table kernels/rows
 kernels/orbit kernels/move_sieve kernels/census
 kernels
 host/include host/reference

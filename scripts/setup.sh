@@ -5,7 +5,7 @@
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
     libfmt-dev libpng-dev zlib1g-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
-  test_packages=(libgtest-dev libgmock-dev libboost-context-dev git)
+  test_packages=(libgtest-dev libgmock-dev libboost-context-dev git pari-gp python3-numpy)
   package_packages=(dpkg-dev file)
   lint_packages=(clang-format 'clang-tidy-22|clang-tidy' shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)

@@ -56,7 +56,7 @@ set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-rec
 set(tsan_flags -fsanitize=thread)
 
 add_test_objects(kernel_tests
-  census/kernel_test.cpp move_sieve/kernel_test.cpp orbit/kernel_test.cpp table/kernel_test.cpp)
+  census/kernel_test.cpp move_sieve/kernel_test.cpp orbit/kernel_test.cpp orbit/query_test.cpp table/kernel_test.cpp)
 add_test_objects(cpu_tests orbit/arithmetic_test.cpp support/on_cpu.cpp table/ray_outcomes_test.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
@@ -96,7 +96,7 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # Only these start threads, or keep what threads share.
 add_rebuild(threads_tsan nimbit_host
-  "^(run/(backend|journal|thread_pool)|census/census|orbit/(sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
+  "^(run/(backend|journal|thread_pool)|census/census|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
   ${tsan_flags})
 precompile_usual_headers(threads_tsan)
 add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|plane_sieve|sieve).cpp" ${tsan_flags})
@@ -132,6 +132,7 @@ add_test_program(test_cli
     oeis/cli_test.cpp
     orbit/cli_test.cpp
     orbit/orders_cli_test.cpp
+    orbit/question_cli_test.cpp
     solve/cli_test.cpp
     store/resume_cli_test.cpp
     store/shard_cli_test.cpp

@@ -189,8 +189,10 @@ const std::optional<std::string>& Totals::at(std::string_view key) const {
 
 std::string to_string(const Totals& totals) {
   std::string text;
-  for (const auto& [key, number] : totals.fields)
-    text += fmt::format("{} {}\n", fmt::join(split(key, "."), " "), number.value_or("none"));
+  for (auto [key, number] : totals.fields) {
+    if (const std::size_t dot = key.rfind('.'); dot != std::string::npos) key[dot] = ' ';
+    text += fmt::format("{} {}\n", key, number.value_or("none"));
+  }
   return text;
 }
 

@@ -39,8 +39,9 @@ LongJob describe(const CensusJob& job, const Census& census, Format format) {
       job_words("moves", job.moves != 0 ? job.moves : Option()) + job_flag("grundy", job.grundy) +
       job_flag("misere", job.misere) + job_flag("summary", census.summary) +
       job_flag("records", census.records);
-  if (census.summary) return {text, {Recipe::Kind::kSummary, format}};
-  return {text, {Recipe::Kind::kRows, format, kCensusCsvHeader, true, kind_of({census.records})}};
+  if (census.summary) return {text, {Recipe::Kind::kSummary, {format}}};
+  return {text,
+          {Recipe::Kind::kRows, {format, kCensusCsvHeader, {}, true}, kind_of({census.records})}};
 }
 
 // A row is the rank of its set, its period and its preperiod.

@@ -84,8 +84,8 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   if (job) {
     label.job = job->description;
     label.recipe = job->recipe;
-    if (job->recipe.format != Format::kRows)
-      label.job += job_words("format", std::string(name_of(job->recipe.format)));
+    if (job->recipe.rows.format != Format::kRows)
+      label.job += job_words("format", std::string(name_of(job->recipe.rows.format)));
     if (job->resumable) request.job = label.job;
   }
   if (options.shard) {

@@ -79,11 +79,16 @@ void JsonList::end(std::string_view rest, const Report& report) {
 std::string to_json(const Totals& totals) {
   Json object;
   for (const Field& field : totals.fields) {
-    Json* slot = &object;
-    for (const std::string_view key : split(field.key, ".")) slot = &(*slot)[std::string(key)];
-    *slot = number(field.number);
+    // An expression's own text may have a dot, as 2.5e9 has.
+    const std::size_t dot = field.key.rfind('.');
+    Json& group = dot == std::string::npos ? object : object[field.key.substr(0, dot)];
+    group[field.key.substr(dot + 1)] = number(field.number);
   }
   return dump(object);
+}
+
+std::string to_json(const GoPlay& play) {
+  return dump({{"boards", play.boards}, {"period", number(play.period)}});
 }
 
 std::string to_json(const Iterates& iterates) {

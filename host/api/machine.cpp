@@ -3,6 +3,8 @@
 #include "host/api/call.hpp"
 #include "host/base/machine.hpp"
 #include "host/census/census.hpp"
+#include "host/orbit/many_orbits.hpp"
+#include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/subtraction/fill/table.hpp"
@@ -44,6 +46,10 @@ void test_fast(Backend backend) {
   for (const Subset selection : {Subset::kAll, Subset::kPrimes, Subset::kPrimitive})
     self_test_sweep({all, parse_stats("sign,index,cycle,cosets"), {selection, false, -10}},
                     backend);
+  SweepJob question{all, {}};
+  ask(question, "2m");
+  self_test_sweep(question, backend);
+  self_test_terms(backend);
   self_test_tables(backend);
   for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
 }

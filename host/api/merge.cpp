@@ -10,18 +10,24 @@
 namespace nimbit {
 namespace {
 
-Format format_of(const Recipe& recipe, const Destination& destination) {
+RowFormat format_of(const Recipe& recipe, const Destination& destination) {
+  RowFormat format = recipe.rows;
   const std::optional<Format> chosen = destination.channel().format();
-  if (!chosen) return recipe.format;
+  if (!chosen || chosen == format.format) return format;
   if (recipe.kind == Recipe::Kind::kSummary)
-    return destination.wants_json("a summary") ? Format::kJson : Format::kRows;
-  const bool rows = recipe.kind == Recipe::Kind::kRows;
-  if (rows ? chosen == Format::kRows || chosen == Format::kCsv || chosen == recipe.format
-           : chosen == Format::kBfile) {
-    return *chosen;
+    return {destination.wants_json("a summary") ? Format::kJson : Format::kRows};
+  const bool has_terms =
+      recipe.kind == Recipe::Kind::kBfile || recipe.kind == Recipe::Kind::kList || format.offset;
+  const std::string_view choices = has_terms             ? "bfile data gp"
+                                   : format.quotes_first ? "rows csv"
+                                                         : "rows csv gp npy";
+  if (!is_among(name_of(*chosen), choices) || !recipe.comment.empty()) {
+    throw Refusal(fmt::format("these shards cannot be merged as {}", name_of(*chosen)),
+                  recipe.comment.empty() ? "use " + replace_all(std::string(choices), " ", " or ")
+                                         : "use bfile");
   }
-  throw Refusal(fmt::format("these shards cannot be merged as {}", name_of(*chosen)),
-                rows ? "use rows or csv" : "use bfile");
+  format.format = *chosen;
+  return format;
 }
 
 }  // namespace
@@ -38,7 +44,7 @@ Report merge(const std::vector<std::string>& shards, Destination& destination,
   return make_call(settings, "shards", [&](Call& call) {
     Output& output = call.open(destination);
     const Merge joined(shards, call.options().warn);
-    const Format format = format_of(joined.recipe(), destination);
+    const RowFormat format = format_of(joined.recipe(), destination);
     const std::optional<Verify> verify = joined.verify();
     const Report report{
         .remark =
@@ -46,7 +52,7 @@ Report merge(const std::vector<std::string>& shards, Destination& destination,
                         verify ? fmt::format("made with `verify` {} or better", name_of(*verify))
                                : "not all of which say how they were verified")};
     if (joined.recipe().kind == Recipe::Kind::kSummary)
-      return call.finish(destination, {joined.summary(), report}, format);
+      return call.finish(destination, {joined.summary(), report}, format.format);
     joined.write(format, output);
     return call.finish(report);
   });

@@ -2,6 +2,8 @@
 
 #include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/include/nimbit/machine.hpp"
+#include "host/io/line_splitter.hpp"
 #include "host/oeis/bfile.hpp"
 
 namespace nimbit {
@@ -27,37 +29,103 @@ std::vector<std::string> notes_on(const BfileResult& result, Part part) {
                       result.longest_term, kUsualMostDigits)};
 }
 
+Format format_of(const Bfile& job, const Destination::Channel& channel) {
+  const Format format = channel.format().value_or(Format::kBfile);
+  if (format != Format::kBfile && format != Format::kData && format != Format::kGp) {
+    throw Refusal(fmt::format("bfile writes b-files, not {}", name_of(format)),
+                  "it also has data and gp, and sweep has other formats");
+  }
+  if (job.header && format != Format::kBfile)
+    throw Refusal(fmt::format("`header` is a comment, which {} cannot have", name_of(format)),
+                  "leave it out");
+  return format;
+}
+
+std::string header_of(const Sequence& sequence, Extent extent, Verify verify) {
+  constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
+                               "Computed twice, and samples were verified by an independent method",
+                               "Verified in full by an independent method"};
+  const std::string range =
+      extent.kind == Extent::Kind::kTerms
+          ? fmt::format("n = {}..{}", sequence.offset, sequence.offset + extent.limit - 1)
+          : fmt::format("all terms up to {}", extent.limit);
+  return fmt::format("# {}: {}\n# Table of n, a(n) for {}, from nimbit {}\n# {}\n", sequence.name,
+                     sequence.description, range, version(),
+                     kChecks.at(static_cast<std::size_t>(verify)));
+}
+
+// Gives the lines of a b-file their format. It keeps no state, so a job can resume anywhere: the
+// first line is known by its index.
+class TermsOutput final : public Output {
+ public:
+  TermsOutput(Output& file, RowFormat format, u64 offset, std::string comment)
+      : file_(file),
+        format_(std::move(format)),
+        start_(fmt::format("{} ", offset)),
+        comment_(std::move(comment)) {}
+
+  void require_space(double bytes) const override {
+    file_.require_space(format_.format == Format::kData ? 0 : bytes);
+  }
+
+  void write(std::string_view lines) override {
+    if (lines.starts_with(start_)) file_.write(comment_ + format_.header(0));
+    if (format_.is_plain()) return file_.write(lines);
+    Text text;
+    LineSplitter().add(lines, [&](std::string_view line) {
+      format_.add(line, line.starts_with(start_) ? 0 : 1, text);
+    });
+    file_.write(text.view());
+  }
+
+  void finish() override { file_.write(format_.ending()); }
+
+ private:
+  Output& file_;
+  RowFormat format_;
+  std::string start_;
+  std::string comment_;
+};
+
 }  // namespace
 
 std::vector<CatalogueEntry> list_sequences() {
   std::vector<CatalogueEntry> entries;
   for (const Sequence& known : catalogue())
-    entries.push_back({std::string(known.name), known.offset, std::string(known.description)});
+    entries.push_back(
+        {std::string(known.name), known.offset, std::string(known.description), known.command()});
   return entries;
 }
 
 Report write(const Bfile& job, Destination& destination, const Settings& settings) {
   const Sequence& sequence = find_sequence(job.sequence);
-  return make_call(settings, unit_of(sequence), [&](Call& call) {
+  const SequenceTraits traits = traits_of(sequence);
+  return make_call(settings, traits.unit, [&](Call& call) {
     const Destination::Channel& channel = destination.channel();
     const Extent extent = extent_of(job);
-    if (const auto format = channel.format(); format && format != Format::kBfile) {
-      throw Refusal(fmt::format("bfile writes b-files, not {}", name_of(*format)),
-                    "sweep has other formats");
-    }
-    const bool lists = std::holds_alternative<FullOrbits>(sequence.source);
+    const RowFormat format{format_of(job, channel)};
     LongJob long_job{fmt::format("bfile {}{}", sequence.name,
                                  job_words(job.terms ? "terms" : "upto", extent.limit))};
-    long_job.recipe.kind = lists ? Recipe::Kind::kList : Recipe::Kind::kBfile;
-    long_job.resumable = is_resumable(sequence);
-    Output& output = call.open(destination, long_job);
+    long_job.recipe.kind = traits.restarts ? Recipe::Kind::kList : Recipe::Kind::kBfile;
+    if (format.format != Format::kBfile) long_job.recipe.rows = format;
+    if (job.header) {
+      long_job.description +=
+          job_flag("header", true) + job_words("verify", name_of(settings.verify));
+      long_job.recipe.comment = header_of(sequence, extent, settings.verify);
+    }
+    long_job.resumable = traits.is_resumable;
+    Output& file = call.open(destination, long_job);
+    const bool is_shard = channel.options.shard.has_value();
+    TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset,
+                       is_shard ? "" : long_job.recipe.comment);
     const std::string whole = fmt::format("{} is computed in one piece, ", sequence.name);
     if (channel.options.checkpoint_every && !long_job.resumable)
       call.options().warn(whole + "and keeps no checkpoint");
-    if (channel.part.count > 1 && !has_parts(sequence))
+    if (channel.part.count > 1 && !traits.has_parts)
       call.options().warn(whole + "all by the first shard");
     const BfileResult result = write_bfile(
         sequence, extent, {.run = call.options(), .journal = call.journal()}, output, channel.part);
+    output.finish();
     return call.finish(result.report, notes_on(result, channel.part));
   });
 }

@@ -1,12 +1,33 @@
 #include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/orbit/many_orbits.hpp"
 #include "host/orbit/sweep.hpp"
-#include "host/orbit/terms.hpp"
+#include "host/reference/go.hpp"
 
 namespace nimbit {
 namespace {
 
+bool has_many(const Orbit& job) { return job.cycles || is_range(job.m.value_or("")); }
+
 u64 m_of(const Orbit& job) { return parse_number(job.m.value_or(""), "m", {1, kLargestM}); }
+
+Report write_many(const Orbit& job, TermStyle style, const RunOptions& options, Output& output) {
+  if (style == TermStyle::kJson) throw Refusal("json holds one orbit", "use rows, csv or bfile");
+  if (!is_range(job.m.value_or(""))) return write_cycles(m_of(job), style, options, output);
+  if (job.cycles) throw Refusal("`cycles` is for one m", "leave out the range");
+  const Range range = parse_range(job.m.value_or(""), "m", {1, kLargestM});
+  return write_orbits({range.first, range.last - range.first + 1}, style, options, output);
+}
+
+Report stream_many(const Orbit& job, const TakeBatch& take, const RunOptions& options) {
+  Consumer unpacker([&](std::string_view bytes) {
+    Batch batch{{{job.cycles ? "least" : "m"}, {"n"}, {"term"}}};
+    const std::vector<u64> words = take_words(bytes, bytes.size() / sizeof(u64));
+    for (std::size_t i = 0; i < words.size(); ++i) batch.columns[i % 3].low.push_back(words[i]);
+    if (!words.empty()) hand_over(take, std::move(batch));
+  });
+  return write_many(job, TermStyle::kWords, options, unpacker);
+}
 
 Report write_orbit(u64 m, TermStyle style, const RunOptions& options, Output& output) {
   const Summary steps = summarise_sweep({{m, 1}, {{StatKind::kSteps, 0}}}, {options}).summary;
@@ -26,6 +47,7 @@ TermStyle style_of(Format format) {
 
 Report stream(const Orbit& job, const TakeBatch& take, const Settings& settings) {
   return make_call(settings, "terms", [&](Call& call) {
+    if (has_many(job)) return call.complete(stream_many(job, take, call.options()));
     u64 n = 0;
     Consumer unpacker([&](std::string_view bytes) {
       Batch batch{{{"n"}, {"term", take_words(bytes, bytes.size() / sizeof(u64))}}};
@@ -38,8 +60,10 @@ Report stream(const Orbit& job, const TakeBatch& take, const Settings& settings)
 
 Report write(const Orbit& job, Destination& destination, const Settings& settings) {
   return make_call(settings, "terms", [&](Call& call) {
-    const u64 m = m_of(job);
     const TermStyle style = style_of(destination.channel().format().value_or(Format::kRows));
+    if (has_many(job))
+      return call.finish(write_many(job, style, call.options(), call.open(destination)));
+    const u64 m = m_of(job);
     Output& output = call.open(destination);
     if (style != TermStyle::kJson)
       return call.finish(write_orbit(m, style, call.options(), output));
@@ -47,6 +71,20 @@ Report write(const Orbit& job, Destination& destination, const Settings& setting
     const Report report = write_orbit(m, style, call.options(), list);
     list.end("{}", call.complete(report));
     return call.finish(report);
+  });
+}
+
+// The play is the reference's own, so it is checked against the statistic go instead.
+GoPlay play(const Go& job, const Settings& settings) {
+  constexpr u64 kLargestBoard = 300;
+  return make_call(settings, "plays", [&](Call& call) {
+    const u64 n = parse_number(job.n.value_or(""), "the length of the board", {2, kLargestBoard});
+    auto [boards, period] = reference::play_go(n);
+    const auto [summary, report] = summarise_sweep({{n, 1}, {{StatKind::kGo}}}, {call.options()});
+    if (summary.totals[0].max != period * (n < 4 ? 1 : n))
+      throw Mismatch(fmt::format("the play has the period {}, and the statistic go is {}", period,
+                                 summary.totals[0].max));
+    return call.complete(GoPlay{std::move(boards), period, report});
   });
 }
 

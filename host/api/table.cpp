@@ -59,7 +59,7 @@ LongJob describe(const GameTable& job, const std::string& game, const std::vecto
               job_words("slice", job.slice) + job_words("window", job.window) +
               job_words("every", job.every) + job_words("line", job.line) + job_flags(job.keep) +
               job_words("value", job.value),
-          {.format = format},
+          {.rows = {format}},
           /*resumable=*/true,
           /*has_shards=*/false};
 }

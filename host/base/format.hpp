@@ -8,10 +8,10 @@
 
 namespace nimbit {
 
-enum class Format : u8 { kRows, kCsv, kBfile, kGrid, kPositions, kNpy, kPng, kJson };
+enum class Format : u8 { kRows, kCsv, kBfile, kGrid, kPositions, kNpy, kPng, kJson, kData, kGp };
 
-inline constexpr std::array<std::string_view, 8> kFormatNames{"rows",      "csv", "bfile", "grid",
-                                                              "positions", "npy", "png",   "json"};
+inline constexpr std::array<std::string_view, 10> kFormatNames{
+    "rows", "csv", "bfile", "grid", "positions", "npy", "png", "json", "data", "gp"};
 
 inline std::string_view name_of(Format format) {
   return kFormatNames.at(static_cast<std::size_t>(format));

@@ -28,6 +28,8 @@ LongRange parse_long_range(std::string_view text, std::string_view what, const L
 std::vector<mpz_class> parse_sizes(std::string_view text, std::string_view what,
                                    const mpz_class& longest);
 
+std::string describe_limit(const mpz_class& limit);  // as a power of 2 where it is one
+
 // For messages. A long number is written as a power if it is one, and is otherwise rounded to one.
 std::string describe_long(const mpz_class& number);
 std::string describe_long(const std::vector<mpz_class>& numbers, std::string_view separator);

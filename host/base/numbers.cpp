@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "host/base/errors.hpp"
+#include "host/base/expression.hpp"
 #include "host/base/long_numbers.hpp"
 
 namespace nimbit {
@@ -15,6 +16,22 @@ namespace {
 // The most bits in an intermediate result: far above any limit, yet quick to compute.
 constexpr std::size_t kMostBits = 1 << 16;
 
+[[noreturn]] void refuse(std::string_view what, std::string_view text, std::string_view problem) {
+  throw Refusal(fmt::format("{} {} {}", what, in_quotes(text), problem));
+}
+
+mpz_class value_of(std::string_view text, std::string_view what, std::size_t most_bits) {
+  try {
+    return evaluate(parse_expression(text, most_bits), {most_bits});
+  } catch (const MalformedExpression&) {
+    refuse(what, text, "is not a number; write one as 1000000, 1_000_000, 1e6, 10^6 or 2^20-1");
+  } catch (const BadExpression& error) {
+    refuse(what, text, error.what());
+  }
+}
+
+}  // namespace
+
 std::string describe_limit(const mpz_class& limit) {
   if (limit == kMaxU64) return "2^64-1";
   if (limit > 1 << 20 && mpz_popcount(limit.get_mpz_t()) == 1)
@@ -22,124 +39,12 @@ std::string describe_limit(const mpz_class& limit) {
   return describe_long(limit);
 }
 
-double log2_of(const mpz_class& number) {
-  i64 exponent = 0;
-  const double fraction = mpz_get_d_2exp(&exponent, number.get_mpz_t());
-  return number == 0 ? 0 : std::log2(fraction) + static_cast<double>(exponent);
-}
-
-// sum = product {(+|-) product};  product = power {* power};  power = decimal [^ decimal]
-class Expression {
- public:
-  Expression(std::string_view text, std::string_view what, std::size_t most_bits = kMostBits)
-      : text_(text), rest_(text), what_(what), most_bits_(most_bits) {}
-
-  mpz_class value() {
-    mpz_class sum = take('-') ? mpz_class(-product()) : product();
-    while (true) {
-      if (take('+')) {
-        sum += product();
-      } else if (take('-')) {
-        sum -= product();
-      } else if (rest_.empty()) {
-        return sum;
-      } else {
-        malformed();
-      }
-    }
-  }
-
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw Refusal(fmt::format("{} {} {}", what_, in_quotes(text_), problem));
-  }
-
- private:
-  [[noreturn]] void malformed() const {
-    fail("is not a number; write one as 1000000, 1_000_000, 1e6, 10^6 or 2^20-1");
-  }
-
-  [[noreturn]] void too_large() const {
-    fail(fmt::format("is far too large; a power or a product may have {} bits",
-                     describe_limit(most_bits_)));
-  }
-
-  bool take_at_once(char symbol) {
-    if (!rest_.starts_with(symbol)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  bool take(char symbol) {
-    rest_ = trim(rest_);
-    return take_at_once(symbol);
-  }
-
-  std::string digits() {
-    std::string found;
-    do {
-      const std::size_t length = std::min(rest_.find_first_not_of("0123456789"), rest_.size());
-      if (length == 0) malformed();
-      found += rest_.substr(0, length);
-      rest_.remove_prefix(length);
-    } while (take_at_once('_'));
-    return found;
-  }
-
-  [[nodiscard]] mpz_class raise(const mpz_class& base, const mpz_class& exponent) const {
-    if (exponent > most_bits_ ||
-        exponent.get_d() * log2_of(base) >= static_cast<double>(most_bits_))
-      too_large();
-    mpz_class result;
-    mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
-    return result;
-  }
-
-  mpz_class decimal() {
-    rest_ = trim(rest_);
-    const std::string whole = digits();
-    const std::string fraction = take_at_once('.') ? digits() : "";
-    mpz_class number(whole + fraction, 10);
-    if (take_at_once('e') || take_at_once('E')) {
-      take_at_once('+');
-      number *= raise(10, mpz_class(digits(), 10));
-    } else if (!fraction.empty()) {
-      // 1.000 is a thousand in much of the world.
-      fail("has a decimal point; write a whole number");
-    }
-    const mpz_class scale = raise(10, fraction.size());
-    if (number % scale != 0) fail("is not a whole number");
-    return number / scale;
-  }
-
-  mpz_class power() {
-    const mpz_class base = decimal();
-    return take('^') ? raise(base, decimal()) : base;
-  }
-
-  mpz_class product() {
-    mpz_class product = power();
-    while (take('*')) {
-      product *= power();
-      if (mpz_sizeinbase(product.get_mpz_t(), 2) > most_bits_) too_large();
-    }
-    return product;
-  }
-
-  std::string_view text_;
-  std::string_view rest_;
-  std::string_view what_;
-  std::size_t most_bits_;
-};
-
-}  // namespace
-
 mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits) {
-  Expression expression(text, what);
-  mpz_class value = expression.value();
+  mpz_class value = value_of(text, what, kMostBits);
   if (value < limits.first)
-    expression.fail("is too small; the least is " + describe_limit(limits.first));
+    refuse(what, text, "is too small; the least is " + describe_limit(limits.first));
   if (value > limits.last)
-    expression.fail("is too large; the limit is " + describe_limit(limits.last));
+    refuse(what, text, "is too large; the limit is " + describe_limit(limits.last));
   return value;
 }
 
@@ -148,7 +53,7 @@ u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
 }
 
 mpz_class parse_long_number(std::string_view text, std::string_view what) {
-  return Expression(text, what, kMostLongBits).value();
+  return value_of(text, what, kMostLongBits);
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {

@@ -1,5 +1,6 @@
 // Numbers, ranges and sizes as users write them: 1e6, 2.5e9, 10^12+10^6, 2^63-1, 1_000_000.
-// Arithmetic is exact. Bad text is a Refusal that begins with `what`.
+// A number is an expression without names (expression.hpp). Bad text is a Refusal that begins with
+// `what`.
 #pragma once
 
 #include <charconv>
@@ -55,6 +56,9 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 inline bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
+inline bool has_leading_zero(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+}
 bool has_digit(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 bool is_among(std::string_view word, std::string_view words);  // which are separated by spaces

@@ -105,6 +105,8 @@ Format default_format(std::size_t dimensions, bool grundy) {
 
 void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
   const std::string_view name = name_of(format.format);
+  if (format.format == Format::kData || format.format == Format::kGp)
+    throw Refusal(fmt::format("a table cannot be written as {}", name), "use bfile, csv or npy");
   if (format.packed && format.format != Format::kNpy) {
     throw Refusal("`packed` is a kind of npy", "add `format` npy, or name the file .npy");
   }

@@ -11,6 +11,8 @@
 #include "host/io/npy_reader.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
+
+#include <thread>
 #include "host/subtraction/rules/vector_file.hpp"
 
 namespace nimbit {
@@ -123,16 +125,25 @@ Verdict check_file(const Claim& claim, const RunOptions& options) {
 
 void warn_if_misnamed(const std::string& path, const Warn& warn) {
   constexpr u64 kTermsCompared = 48;
+  constexpr double kMostSeconds = 1;
   const Sequence* sequence = look_up(a_number_in_name(path));
   if (sequence == nullptr) return;
   std::string problem;
+  // The first terms of some sequences take years, so a timer stops the comparison.
+  std::stop_source stop;
+  const std::jthread timer([&](const std::stop_token& done) {
+    if (sleep_unless_stopped(kMostSeconds, done)) stop.request_stop();
+  });
   try {
-    const Verdict verdict = check_file({.path = path, .most_terms = kTermsCompared},
-                                       {.backend = Backend::kCpu, .verify = Verify::kOff});
+    const Verdict verdict =
+        check_file({.path = path, .most_terms = kTermsCompared},
+                   {.backend = Backend::kCpu, .verify = Verify::kOff, .stop = stop.get_token()});
     if (verdict.kind != Verdict::Kind::kWrong) return;
     problem = verdict.text;
   } catch (const Refusal&) {
     problem = "it is no list of terms";
+  } catch (const Stopped&) {
+    return;
   }
   warn(
       fmt::format("the name {} claims {}, but the data is not that sequence: {}; nimbit bfile {} "

@@ -25,7 +25,8 @@ bool is_integer(std::string_view field);
 // Whether the fields are plainly a title or the names of columns, and not damaged numbers.
 bool is_heading(std::span<const std::string_view> fields);
 
-// Whether two names of columns plainly stand in the wrong order, as in "y,x", "heap2,heap1" or "a(n),n".
+// Whether two names of columns plainly stand in the wrong order, as in "y,x", "heap2,heap1" or
+// "a(n),n".
 bool has_swapped_axes(std::span<const std::string> names);
 
 // Whether the fields may be one number in groups of three digits, as in "100,500".

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/base/expression.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/row_reader.hpp"
 
@@ -14,7 +15,8 @@ class NumberList {
       : what_(what), limits_(limits), warn_(warn) {}
 
   std::vector<u64> read_text(std::string_view text) {
-    std::vector<std::string_view> items = split(without_brackets(trim(text)), ",");
+    std::vector<std::string_view> items =
+        split_expressions(text.starts_with('[') ? without_brackets(text) : text);
     if (items.size() > 1 && items.back().empty()) items.pop_back();
     for (const std::string_view item : items) add(item, [] { return std::string(); });
     if (text.find(", ") == std::string_view::npos) warn_of_thousands(items, in_quotes(text));
@@ -40,8 +42,10 @@ class NumberList {
       wrapped_ = line.ends_with(',') && (fields.size() > 1 || wrapped_);
       fields.front().remove_prefix(fields.front().starts_with('[') ? 1 : 0);
       fields.back().remove_suffix(fields.back().ends_with(']') ? 1 : 0);
-      for (const std::string_view field : fields)
+      for (const std::string_view field : fields) {
+        rows.refuse_date(field);
         add(field, [&] { return rows.lines().place() + ": "; });
+      }
       if (line.find(", ") > line.size()) warn_of_thousands(fields, rows.lines().place());
     }
     for (const RowReader::Heading& heading : rows.headings()) {
@@ -58,7 +62,7 @@ class NumberList {
   void add(std::string_view item, Place place) {
     if (numbers_.size() == kMostListedNumbers)
       throw Refusal(place() + "a list has at most 2^25 numbers", "split it");
-    if (item.size() > 1 && item[0] == '0' && is_digit(item[1])) {
+    if (has_leading_zero(item)) {
       throw Refusal(fmt::format("{}{} {} has a leading zero", place(), what_, in_quotes(item)),
                     "leave out separators of thousands");
     }

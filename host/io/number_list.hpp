@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/base/errors.hpp"
+#include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
 
 namespace nimbit {
@@ -12,7 +13,7 @@ namespace nimbit {
 inline constexpr std::size_t kMostListedNumbers = 1 << 25;
 
 inline bool is_number_list(std::string_view text) {
-  return text.starts_with('@') || text.find(',') != std::string_view::npos;
+  return text.starts_with('@') || split_expressions(text).size() > 1 || text.starts_with('[');
 }
 
 // `what` names a number in messages.

@@ -23,6 +23,10 @@ class Output {
   // Both throw MachineFailure.
   virtual void write(std::string_view data) = 0;
   virtual void finish() {}
+
+  // A file can have its first bytes replaced with as many others. A stream cannot.
+  [[nodiscard]] virtual bool can_replace_start() const { return false; }
+  virtual void replace_start(std::string_view /*bytes*/) {}
 };
 
 class Consumer final : public Output {

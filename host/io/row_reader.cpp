@@ -20,6 +20,12 @@ constexpr std::size_t kMostANumbers = 8;
 
 }  // namespace
 
+void RowReader::refuse_date(std::string_view field) const {
+  if (field.find('/') != std::string_view::npos &&
+      field.find_first_not_of("0123456789/ ") == std::string_view::npos)
+    refuse(in_quotes(field) + " looks like a date or a fraction; write a whole number");
+}
+
 void RowReader::refuse(std::string_view problem) const {
   throw Refusal(fmt::format("{}: {}", lines_.place(), problem));
 }

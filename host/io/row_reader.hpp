@@ -51,6 +51,9 @@ class RowReader {
   // Throws a Refusal that names the current line.
   [[noreturn]] void refuse(std::string_view problem) const;
 
+  // The same, for a field such as 12/4, which a spreadsheet does not mean as arithmetic.
+  void refuse_date(std::string_view field) const;
+
  private:
   bool split_plain_line();
   void split_line();

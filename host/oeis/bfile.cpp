@@ -1,29 +1,66 @@
 #include "host/oeis/bfile.hpp"
 
-#include <cmath>
-
+#include "host/base/overloaded.hpp"
+#include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/any_game.hpp"
-#include "host/io/counting_text.hpp"
 #include "host/oeis/sources.hpp"
-#include "host/orbit/sweep_writers.hpp"
 #include "host/orbit/terms.hpp"
-#include "kernels/orbit/small_primes.hpp"
+#include "kernels/numbers/small_primes.hpp"
 
 namespace nimbit {
 namespace {
 
-// An m by which every FullOrbits sequence should have `terms` terms. By Artin's density, the
-// sparsest holds 0.374 of the primes 2m - 1, of which there are more than 2m / log(2m).
-u64 enough_m(u64 terms) {
-  const double primes = 3 * static_cast<double>(terms) + 100;
-  const double m = primes * (std::log(primes) + std::log(std::log(primes))) / 2;
-  return static_cast<u64>(std::min(m, static_cast<double>(kLargestM)));
+struct TermByTerm {};
+
+// a(n) is the term b(n) of the orbit of m, which goes on past its first 1.
+struct OrbitOf {
+  u64 m;
+};
+
+// The Grundy values of a game by antidiagonals, from a first heap on, or along a line.
+struct GrundyValues {
+  std::string game;
+  u64 first_heap;
+  std::optional<std::string> line;
+};
+
+using Source =
+    std::variant<SweptTerms, TermByTerm, OrbitOf, GrundyValues, Positions, WythoffPairs, Counts>;
+
+Source source_of_table(const JobWords& words, std::string_view part) {
+  if (part == "y") return WythoffPairs::kPartner;
+  if (!part.empty())
+    return part == "smaller heap" ? WythoffPairs::kSmallerHeap : WythoffPairs::kLargerHeap;
+  const u64 first = parse_range(words.value("window").value_or("0"), "a heap", {}).first;
+  if (words.has("first")) return Positions{words.subject, Positions::Kind::kFirstOfEachValue};
+  if (words.has("grundy")) return GrundyValues{words.subject, first, words.value("line")};
+  if (words.has("misere")) return Positions{words.subject, Positions::Kind::kMisere};
+  return Positions{words.subject, first > 0 ? Positions::Kind::kNonzero : Positions::Kind::kAll};
 }
 
-template <class... Sources>
-bool comes_from(const Sequence& sequence) {
-  return (std::holds_alternative<Sources>(sequence.source) || ...);
+// The terms of Wythoff's pairs, `smith` and `noncrossing` come from formulas, which reach further.
+Source source_of(const Sequence& sequence) {
+  const JobWords words(sequence);
+  const bool has_index = sequence.job.find("{n}") != std::string_view::npos;
+  if (words.command == "table") return source_of_table(words, sequence.part);
+  if (words.command == "orbit") return OrbitOf{parse_number(words.subject, "m")};
+  if (words.command == "noncrossing")
+    return Counts{has_index ? Counts::Kind::kGraphs : Counts::Kind::kGraphsByEdges};
+  if (words.command == "smith")
+    return Counts{Counts::Kind::kPlanePartitions,
+                  static_cast<u8>(parse_number(words.value("class").value_or("1"), "the class"))};
+  return has_index ? Source(TermByTerm{}) : SweptTerms(words);
+}
+
+// The box that a line of so many cells needs. The line is "X,Y:DX,DY", with steps from 0 on.
+LongPoint box_of_line(std::string_view line, u64 cells) {
+  const std::vector<std::string_view> numbers = split(line, ",:");
+  LongPoint box;
+  for (std::size_t axis = 0, axes = numbers.size() / 2; axis < axes; ++axis)
+    box.emplace_back(parse_long_number(numbers[axis], "a start") +
+                     parse_long_number(numbers[axes + axis], "a step") * (cells - 1) + 1);
+  return box;
 }
 
 struct Writer {
@@ -34,60 +71,56 @@ struct Writer {
   Part part;
 
   [[nodiscard]] u64 terms() const {
-    if (extent.kind == Extent::Kind::kTerms) return extent.limit;
-    throw Refusal("`upto` is for sequences that list numbers",
-                  fmt::format("give {} `terms` N", sequence.name));
+    if (extent.kind != Extent::Kind::kTerms) refuse_upto(sequence);
+    return extent.limit;
   }
 
-  // The arguments of the wanted terms, if each argument from `first` on gives one term.
-  [[nodiscard]] Window wanted(u64 first) const {
-    return {first + extent.unwanted, terms() - extent.unwanted};
+  // The indices of the wanted terms.
+  [[nodiscard]] Window wanted() const {
+    return {sequence.offset + extent.unwanted, terms() - extent.unwanted};
   }
 
-  [[noreturn]] void refuse_empty() const {
-    throw Refusal(fmt::format("{} has no term up to {}", sequence.name, extent.limit),
-                  "raise `upto`");
+  BfileResult operator()(const SweptTerms& source) const {
+    return source.write(sequence, extent, options, output, part);
   }
 
-  BfileResult operator()(StatOfM source) const {
-    const SweepJob whole{wanted(sequence.offset + source.shift), {{source.stat, 0}}};
-    check_limits(whole);
-    const SweepJob job = part_of(whole, part);
-    if (job.window.count == 0) return {};
-    output.require_space(least_text_bytes(job));
-    const auto format = [&](const Rows& rows, u64, Text& text) {
-      format_rows(rows, ' ', source.shift, text);
-    };
-    return {job.window.count, stream_sweep(job, options, {format, output}).report};
+  BfileResult operator()(TermByTerm /*source*/) const {
+    return write_term_by_term(sequence, part.of(wanted()), options, output);
   }
 
   BfileResult operator()(OrbitOf source) const {
-    const Window indices = part.of(wanted(0));
+    const Window indices = part.of(wanted());
     return {indices.count, write_terms(source.m, indices, TermStyle::kBfile, options.run, output,
                                        options.journal)};
   }
 
   BfileResult operator()(Counts source) const {
-    const Window whole = wanted(sequence.offset);
-    check_limits(source, whole.last());
-    return write_counts(source, part.of(whole), options, output);
+    check_limits(source, wanted().last());
+    return write_counts(source, part.of(wanted()), options, output);
   }
 
-  BfileResult operator()(GrundyValues source) const {
-    const AnyGame game = parse_any_game({std::string(source.game)});
+  BfileResult operator()(const GrundyValues& source) const {
+    const AnyGame game = parse_any_game({source.game});
+    const unsigned threads = options.run.threads;
     const auto table = [&](const std::vector<u64>& sizes) {
       return game.table(sizes, true, {.run = options.run, .journal = options.journal});
     };
+    if (!source.line && source.first_heap == 0)
+      return {terms(), write_table_terms({game.dimensions(), table}, terms(), threads, output)};
+    const u64 end = source.first_heap + terms();
+    TableView view(source.line ? box_of_line(*source.line, terms()) : LongPoint{end});
+    source.line ? view.line(*source.line)
+                : view.window(fmt::format("{}..{}", source.first_heap, end - 1));
     return {terms(),
-            write_table_terms({game.dimensions(), table}, terms(), options.run.threads, output)};
+            write_cells(cut_out(view, table(view.box())), {Format::kBfile}, threads, output)};
   }
 
-  BfileResult operator()(Positions source) const {
+  BfileResult operator()(const Positions& source) const {
     constexpr std::size_t kPieceTerms = 1 << 16;
     const bool counted = extent.kind == Extent::Kind::kTerms;
     const auto [list, report] = counted ? first_positions(source, terms(), {options.run})
                                         : positions_up_to(source, extent.limit, {options.run});
-    if (list.empty()) refuse_empty();
+    if (list.empty()) refuse_empty(sequence, extent.limit);
     for (std::size_t first = 0; first < list.size(); first += kPieceTerms) {
       Text text;
       char* out = text.room(2 * kNumberWidth * kPieceTerms);
@@ -105,69 +138,53 @@ struct Writer {
     const BfileResult result = write_wythoff_terms(
         source, sequence.offset, counted ? Extent{Extent::Kind::kTerms, terms()} : extent,
         options.run, output);
-    if (result.terms == 0) refuse_empty();
+    if (result.terms == 0) refuse_empty(sequence, extent.limit);
     return result;
-  }
-
-  BfileResult operator()(FullOrbits source) const {
-    const bool counted = extent.kind == Extent::Kind::kTerms;
-    const u128 last =
-        counted ? enough_m(extent.limit) : (u128{extent.limit} + source.less) / source.scale;
-    if (last > kLargestM) {
-      throw Refusal(fmt::format("`upto` {} passes the limit m = 2^63", extent.limit));
-    }
-    if (counted && part.count > 1) {
-      throw Refusal(fmt::format("where the terms of {} end is not known beforehand", sequence.name),
-                    "give its shards `upto` M");
-    }
-    const SweepJob job = part_of({{1, low_word(last)}, {}, {Subset::kFull}}, part);
-    if (job.window.count == 0) return {};
-    output.require_space(counted ? 2 * digits_in_range(1, extent.limit) : least_text_bytes(job));
-    const auto format = [&](const Rows& rows, u64 rows_before, Text& text) {
-      char* out = text.room(rows.keys.size() * 2 * kNumberWidth);
-      u64 index = sequence.offset + rows_before;
-      CountingText put_index;
-      CountingText put_term;
-      for (const u64 m : rows.keys)
-        out = put_term(put_index(out, index++, ' '), source.scale * m - source.less, '\n');
-      text.commit(out);
-    };
-    const SweepResult result =
-        stream_sweep(job, options, {format, output, source.keep, counted ? extent.limit : kMaxU64});
-    if (counted && result.summary.count < extent.limit) {
-      throw Mismatch(fmt::format("{} has only {} terms up to m = {}, far fewer than it should",
-                                 sequence.name, result.summary.count, last));
-    }
-    if (result.summary.count == 0 && part.count == 1) refuse_empty();
-    return {result.summary.count, result.report};
   }
 };
 
 }  // namespace
 
-const char* unit_of(const Sequence& sequence) {
-  if (comes_from<OrbitOf, Counts, WythoffPairs>(sequence)) return "terms";
-  return comes_from<StatOfM, FullOrbits>(sequence) ? "values of m" : "cells";
+void refuse_upto(const Sequence& sequence) {
+  throw Refusal("`upto` is for sequences that list numbers",
+                fmt::format("give {} `terms` N", sequence.name));
 }
 
-bool has_parts(const Sequence& sequence) {
-  return !comes_from<GrundyValues, Positions, WythoffPairs>(sequence);
+void refuse_empty(const Sequence& sequence, u64 bound) {
+  throw Refusal(fmt::format("{} has no term up to {}", sequence.name, bound), "raise `upto`");
 }
 
-bool is_resumable(const Sequence& sequence) {
-  const auto* values = std::get_if<GrundyValues>(&sequence.source);
-  return has_parts(sequence) ||
-         (values != nullptr && parse_any_game({std::string(values->game)}).is_resumable());
+SequenceTraits traits_of(const Sequence& sequence) {
+  const auto in_one_piece = [](const char* unit, bool is_resumable) {
+    return SequenceTraits{
+        .unit = unit, .has_parts = false, .restarts = false, .is_resumable = is_resumable};
+  };
+  const auto by_index = [](const char* unit) {
+    return SequenceTraits{.unit = unit, .has_parts = true, .restarts = false, .is_resumable = true};
+  };
+  return std::visit(
+      Overloaded{
+          [](const SweptTerms& source) { return source.traits(); },
+          [&](TermByTerm) {
+            return by_index(sequence.job.starts_with("census") ? "move sets" : "values of N");
+          },
+          [&](OrbitOf) { return by_index("terms"); }, [&](Counts) { return by_index("terms"); },
+          [&](const GrundyValues& source) {
+            return in_one_piece("cells", parse_any_game({source.game}).is_resumable());
+          },
+          [&](const Positions&) { return in_one_piece("cells", false); },
+          [&](WythoffPairs) { return in_one_piece("terms", false); }},
+      source_of(sequence));
 }
 
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output, Part part) {
-  if (part.index > 1 && !has_parts(sequence)) return {};
+  if (part.index > 1 && !traits_of(sequence).has_parts) return {};
   // With `upto`, the number of terms is a guess: the lists of primes hold about one number in 50.
   const auto limit = static_cast<double>(extent.limit - extent.unwanted);
   SweepOptions checked = options;
   checked.run = options.run.for_bfile(extent.kind == Extent::Kind::kTerms ? limit : limit / 50);
-  return std::visit(Writer{sequence, extent, checked, output, part}, sequence.source);
+  return std::visit(Writer{sequence, extent, checked, output, part}, source_of(sequence));
 }
 
 Report write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {

@@ -24,17 +24,17 @@ struct BfileResult {
   u64 longest_term = 0;  // in digits, if terms may pass 128 bits
 };
 
-// What a report on the sequence counts, in the plural.
-const char* unit_of(const Sequence& sequence);
+// What follows from a sequence's job, before it is run.
+struct SequenceTraits {
+  const char* unit;   // what a report counts, in the plural
+  bool has_parts;     // the terms come from a range that can be cut into parts. A game's do not
+  bool restarts;      // in each part, the indices start again at the offset
+  bool is_resumable;  // a run can save checkpoints. A game with infinitely many moves cannot
+};
 
-// Whether the terms come from a range of m or n, which can be cut into parts. A game's do not.
-bool has_parts(const Sequence& sequence);
+SequenceTraits traits_of(const Sequence& sequence);
 
-// Whether a run can save checkpoints. A game with infinitely many moves cannot.
-bool is_resumable(const Sequence& sequence);
-
-// For a sequence that lists numbers, each part's indices start again at the offset. For a sequence
-// that has no parts, part 1 gets all the terms.
+// For a sequence that has no parts, part 1 gets all the terms. `output` gets whole lines.
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
                         Output& output, Part part = {});
 

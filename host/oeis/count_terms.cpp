@@ -8,7 +8,7 @@
 #include "host/identities/plane_partitions.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
-#include "kernels/orbit/small_primes.hpp"
+#include "kernels/numbers/small_primes.hpp"
 
 namespace nimbit {
 namespace {

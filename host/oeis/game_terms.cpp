@@ -32,8 +32,8 @@ void pick_terms(Positions::Kind kind, const CellBlock& block, std::vector<u64>& 
   }
 }
 
-ListedTerms play(Positions source, u64 heaps, const TableOptions& options) {
-  const AnyGame game = parse_any_game({std::string(source.game), source.kind == kMisere});
+ListedTerms play(const Positions& source, u64 heaps, const TableOptions& options) {
+  const AnyGame game = parse_any_game({source.game, source.kind == kMisere});
   ListedTerms found;
   found.report =
       game.table({heaps}, source.kind == kFirstOfEachValue, options)
@@ -43,11 +43,11 @@ ListedTerms play(Positions source, u64 heaps, const TableOptions& options) {
 
 }  // namespace
 
-ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options) {
+ListedTerms positions_up_to(const Positions& source, u64 bound, const TableOptions& options) {
   return play(source, std::min(bound, kMostCells) + 1, options);
 }
 
-ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options) {
+ListedTerms first_positions(const Positions& source, u64 terms, const TableOptions& options) {
   require_memory(24 * static_cast<double>(terms), "a list of so many terms", "ask for fewer");
   // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
   TableOptions searching = options;

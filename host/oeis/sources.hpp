@@ -1,10 +1,70 @@
-// Computes the catalogue's sequences that do not come from orbits or straight from a table.
+// The ways in which a catalogued job gives terms.
 #pragma once
 
 #include "host/oeis/bfile.hpp"
+#include "host/orbit/sweep_writers.hpp"
 #include "host/subtraction/fill/table.hpp"
 
 namespace nimbit {
+
+// A job of `sweep` or `orders`. Its range is continued as far as the terms need.
+class SweptTerms {
+ public:
+  explicit SweptTerms(const JobWords& words);
+
+  [[nodiscard]] SequenceTraits traits() const;
+  [[nodiscard]] const SweepJob& job() const { return job_; }  // with the range as it is written
+
+  BfileResult write(const Sequence& sequence, Extent extent, SweepOptions options, Output& output,
+                    Part part) const;
+
+ private:
+  [[nodiscard]] std::optional<mpz_class> term_at(u64 argument) const;  // if the argument decides it
+  [[nodiscard]] u64 last_argument_up_to(u64 bound) const;
+
+  SweepJob job_;
+  Picker picker_;
+};
+
+// For a job with {n}: a summary of `sweep`, `orders` or `census`, or the first row of a sweep.
+BfileResult write_term_by_term(const Sequence& sequence, Window indices,
+                               const SweepOptions& options, Output& output);
+
+// Positions of a game of one heap, in order.
+struct Positions {
+  enum class Kind : u8 {
+    kAll,
+    kNonzero,
+    kMisere,
+    kFirstOfEachValue
+  };  // all but one are P-positions
+
+  std::string game;
+  Kind kind;
+};
+
+// The P-positions (x,y) of Wythoff's game, of which each x has one.
+enum class WythoffPairs : u8 {
+  kSmallerHeap,  // of those with x < y
+  kLargerHeap,
+  kPartner,  // the y for each x
+};
+
+// a(n) counts objects of size n, or for a triangle, of the size that n's row stands for.
+struct Counts {
+  enum class Kind : u8 {
+    kPlanePartitions,  // in a cube of side n, or 2n where the class needs an even one
+    kGraphs,           // connected and non-crossing
+    kGraphsByEdges,
+  };
+
+  Kind kind;
+  u8 symmetry = 1;  // the class of the plane partitions
+};
+
+// Two refusals that several sources share.
+[[noreturn]] void refuse_upto(const Sequence& sequence);
+[[noreturn]] void refuse_empty(const Sequence& sequence, u64 bound);
 
 void check_limits(Counts source, u64 n);  // a Refusal if a(n) is too large to compute
 
@@ -18,10 +78,10 @@ struct ListedTerms {
   Report report;
 };
 
-ListedTerms positions_up_to(Positions source, u64 bound, const TableOptions& options);
+ListedTerms positions_up_to(const Positions& source, u64 bound, const TableOptions& options);
 
 // The first `terms` terms. It fills ever larger tables until one holds that many.
-ListedTerms first_positions(Positions source, u64 terms, const TableOptions& options);
+ListedTerms first_positions(const Positions& source, u64 terms, const TableOptions& options);
 
 // The P-positions of Wythoff's game are (floor(n phi), floor(n phi) + n) and their mirror images,
 // where phi is the golden ratio, so no table is needed.

@@ -13,17 +13,18 @@ namespace nimbit {
 namespace {
 
 // In the order of StatKind.
-constexpr std::array<std::string_view, 13> kNames{"N",       "phi",   "prime", "order",  "period",
-                                                  "sign",    "index", "cycle", "cosets", "steps",
-                                                  "coaches", "sum",   "go"};
+constexpr std::array<std::string_view, 14> kNames{"N",     "phi",     "prime", "order",  "period",
+                                                  "sign",  "index",   "cycle", "cosets", "m",
+                                                  "steps", "coaches", "sum",   "go"};
 constexpr std::string_view kTermPrefix = "term:";
-constexpr std::size_t kMostStats = 32;
+
+}  // namespace
 
 Stat parse_stat(std::string_view name, bool of_orbits) {
   const auto kind = static_cast<StatKind>(std::ranges::find(kNames, name) - kNames.begin());
   const bool is_term = name.starts_with(kTermPrefix);
   const auto known = std::span(kNames).first(
-      static_cast<std::size_t>(of_orbits ? StatKind::kTerm : StatKind::kSteps));
+      static_cast<std::size_t>(of_orbits ? StatKind::kTerm : StatKind::kArgument));
   if (std::ranges::count(known, name) > 0) return {kind, 0};
   if (is_term && of_orbits)
     return {StatKind::kTerm, parse_number(name.substr(kTermPrefix.size()), "the K of term:K")};
@@ -33,26 +34,14 @@ Stat parse_stat(std::string_view name, bool of_orbits) {
       fmt::format("choose from {}{}", fmt::join(known, ", "), of_orbits ? " and term:K" : ""));
 }
 
-}  // namespace
-
 std::string name_of(Stat stat) {
   if (stat.kind == StatKind::kTerm) return fmt::format("{}{}", kTermPrefix, stat.index);
   return std::string(kNames.at(static_cast<std::size_t>(stat.kind)));
 }
 
-std::vector<Stat> parse_stats(std::string_view text, bool of_orbits) {
+std::vector<Stat> parse_stats(std::string_view text) {
   std::vector<Stat> stats;
-  for (const std::string_view name : split(text, ",")) {
-    const Stat stat = parse_stat(name, of_orbits);
-    if (std::ranges::find(stats, stat) != stats.end()) {
-      throw Refusal(fmt::format("`stat` names {} twice", name_of(stat)), "give it once");
-    }
-    if (stats.size() == kMostStats) {
-      throw Refusal(fmt::format("`stat` takes at most {} statistics", kMostStats),
-                    "split the sweep");
-    }
-    stats.push_back(stat);
-  }
+  for (const std::string_view name : split(text, ",")) stats.push_back(parse_stat(name, true));
   return stats;
 }
 

@@ -11,7 +11,9 @@ namespace nimbit {
 
 std::string name_of(Stat stat);
 
-// Reads a list such as "period,term:5".
-std::vector<Stat> parse_stats(std::string_view text, bool of_orbits = true);
+// A Refusal for any other name, and unless `of_orbits`, for one that only orbits have.
+Stat parse_stat(std::string_view name, bool of_orbits);
+
+std::vector<Stat> parse_stats(std::string_view text);  // such as "period,term:5"
 
 }  // namespace nimbit

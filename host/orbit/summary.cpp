@@ -26,7 +26,7 @@ void add_total(Summary::Total& total, const Summary::Total& later) {
 }  // namespace
 
 // Three words hold any sum, since it has under 2^64 values, each of at most 127 bits.
-void Summary::list(Archive& archive) {
+void Summary::list(Archive& archive, bool with_tally) {
   archive(count);
   for (Total& total : totals) {
     std::array<u64, 3> sum{};
@@ -37,10 +37,19 @@ void Summary::list(Archive& archive) {
     total.sum = from_words(sum);
     total.max = static_cast<i128>(max);
   }
+  if (!with_tally) return;
+  std::vector<Histogram::Entry> entries = tally.entries();
+  if (archive.restoring()) entries.resize(archive.words_left() / 3);
+  for (Histogram::Entry entry : entries) {
+    auto value = static_cast<u128>(entry.value);
+    archive(value, entry.count);
+    if (archive.restoring()) tally.add(static_cast<i128>(value), entry.count);
+  }
 }
 
 void Summary::add(const Summary& later) {
   count += later.count;
+  tally.add(later.tally);
   for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
     add_total(totals[s], later.totals[s]);
   }
@@ -48,6 +57,7 @@ void Summary::add(const Summary& later) {
 
 void Summary::add(const SweepTotals& later) {
   count += later.count;
+  tally.add(later.tally);
   for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
     const StatTotal& total = later.stats[s];
     add_total(totals[s], {from_words({total.sum_low, total.sum_middle, total.sum_high}),
@@ -55,8 +65,13 @@ void Summary::add(const SweepTotals& later) {
   }
 }
 
-void Summary::add(const Rows& rows, std::size_t first, std::size_t end) {
+void Summary::add(const Query& query, const Rows& rows, std::size_t first, std::size_t end) {
   count += end - first;
+  for (std::size_t row = first; query.tallies && row < end; ++row) {
+    const auto& marks = query.marks;
+    tally.add(marks.empty() ? rows.columns[0][row]
+                            : std::ranges::lower_bound(marks, rows.keys[row]) - marks.begin());
+  }
   for (std::size_t s = 0; s < totals.size(); ++s) {
     for (std::size_t row = first; row < end; ++row) {
       const i128 value = rows.columns[s][row];

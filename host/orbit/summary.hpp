@@ -20,20 +20,23 @@ struct Summary {
     bool operator==(const Total&) const = default;
   };
 
-  explicit Summary(std::size_t stats) : totals(stats) {}
+  Summary() = default;
+  explicit Summary(const SweepJob& job) : totals(job.stats.size()) {}
 
   void add(const Summary& later);
   void add(const SweepTotals& later);
 
   // Adds rows one by one, for the reference and for checks.
-  void add(const Rows& rows, std::size_t first, std::size_t end);
+  void add(const Query& query, const Rows& rows, std::size_t first, std::size_t end);
 
-  void list(Archive& archive);
+  // A checkpoint has the histogram only if the job has one.
+  void list(Archive& archive, bool with_tally);
 
   bool operator==(const Summary&) const = default;
 
   u64 count = 0;
   std::vector<Total> totals;
+  Histogram tally;
 };
 
 }  // namespace nimbit

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "host/orbit/question.hpp"
 #include "host/orbit/verify.hpp"
 #include "host/run/chunked_run.hpp"
 #include "host/run/relay.hpp"
@@ -9,19 +10,6 @@
 
 namespace nimbit {
 namespace {
-
-void keep_picked(Rows& rows, RowFilter& filter) {
-  Column& column = rows.columns.at(0);
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-    if (!filter.keeps(column[row])) continue;
-    rows.keys[kept] = rows.keys[row];
-    column.low[kept] = column.low[row];
-    if (!column.high.empty()) column.high[kept] = column.high[row];
-    ++kept;
-  }
-  rows.keys.resize(kept);
-}
 
 class SweepSubject {
  public:
@@ -32,13 +20,17 @@ class SweepSubject {
   struct Rows {
     nimbit::Rows main;
     nimbit::Rows cross;
+    Window window;  // the chunk, up to any failure
   };
 
   struct Chunk {
-    Summary summary{0};
+    Summary summary{};
     Text text{};
+    std::vector<i128> picked{};
+    std::string failure{};  // of the row after the last
   };
 
+  // `choice` may change between stages.
   SweepSubject(const SweepJob& job, const SweepOptions& options, const BackendChoice& choice,
                const RowSink* sink)
       : job_(job),
@@ -46,25 +38,44 @@ class SweepSubject {
         options_(options),
         choice_(choice),
         sink_(sink),
-        summary_(job.stats.size()),
-        kept_(options.journal, "sweep", [this](Archive& archive) {
-          archive(done_);
-          Archive::require(done_ < whole_.count);
-          summary_.list(archive);
-        }) {
-    if (sink != nullptr && sink->filter != nullptr) sink->filter->catch_up(options.journal);
+        summary_(job),
+        kept_(options.journal, "sweep", [this](Archive& archive) { list(archive); }) {
+    if (sink == nullptr || !sink->filter) return;
+    RowFilter& filter = filter_.emplace(*sink->filter);
+    if (sink->shows_picked) {
+      filter.catch_up(options.journal);
+      return;
+    }
+    kept_picks_.emplace(options.journal, "picked", [this](Archive& archive) {
+      if (archive.restoring()) picked_.resize(archive.words_left() / 2);
+      for (u128& value : picked_) archive(value);
+    });
+    for (const u128 value : picked_) filter.keeps(static_cast<i128>(value));
   }
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
-  [[nodiscard]] Window rest() const { return {whole_.first + done_, whole_.count - done_}; }
+  [[nodiscard]] Window rest() const { return {whole_.first + done_, stage_end_ - done_}; }
+
+  // Returns false if the sweep is complete.
+  bool next_stage() {
+    constexpr u64 kFirstStage = 1 << 10;
+    const u64 left = whole_.count - done_;
+    const bool has_gaps = job_.has_gaps() || filter_;
+    u128 length = options_.limit - summary_.count;
+    if (has_gaps)
+      length = std::max<u128>({length, 3 * u128{done_}, job_.walks_orbits() ? 1 : kFirstStage});
+    stage_end_ = done_ + low_word(lesser<u128>(is_limited() ? length : left, left));
+    return left > 0 && summary_.count < options_.limit;
+  }
 
   [[nodiscard]] bool wants_rows() const {
-    return sink_ != nullptr || options_.run.verify >= Verify::kCross;
+    return sink_ != nullptr || is_limited() || options_.run.verify >= Verify::kCross;
   }
 
   ChunkPlan plan(Backend main, unsigned workers) {
     job_.window = rest();
     rows_before_ = summary_.count;
+    if (std::exchange(has_begun_, true)) whole_checks_ = clock_.seconds();
     // The threads that get no m of their own help to walk the orbits.
     walk_threads_ = workers / static_cast<u32>(lesser<u64>(workers, job_.window.count));
     const u64 first_cost = job_.walks_orbits() && !job_.list ? job_.window.first : 0;
@@ -95,59 +106,81 @@ class SweepSubject {
   void equip(std::unique_ptr<Engine>& engine, std::optional<Checker>& checker, u64 seed) const {
     if (!engine) return;
     if (options_.intercept) engine = options_.intercept(std::move(engine));
-    checker.emplace(job_, *engine, seed, options_.run.whole_check_seconds);
+    // The stages share the time for checking every value.
+    checker.emplace(job_, *engine, seed,
+                    std::max(options_.run.whole_check_seconds - whole_checks_, 0.0));
   }
 
   CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
                       Chunk& chunk) const {
-    chunk.summary = Summary(job_.stats.size());
+    chunk.summary = Summary(job_);
+    rows.window = window;
     if (engine == nullptr) {
-      reference_rows(job_, window, rows.main);
-      if (sink_ == nullptr) chunk.summary.add(rows.main, 0, rows.main.keys.size());
+      chunk.failure = reference_rows(job_, window, rows.main).message;
+      if (sink_ == nullptr) chunk.summary.add(job_.query, rows.main, 0, rows.main.keys.size());
       return {window.count};
     }
     const Stopwatch stopwatch;
-    std::span<const Window> kept(&window, wants_rows() ? 1 : 0);
-    if (!wants_rows() && options_.run.verify == Verify::kSample)
-      kept = checker.value().pick_kept(window);
-    engine->compute(window, kept);
+    const bool samples_totals = !wants_rows() && options_.run.verify == Verify::kSample;
+    const auto try_to_compute = [&] {
+      const std::span<const Window> all(&window, wants_rows() ? 1 : 0);
+      return engine->compute(window, samples_totals ? checker.value().pick_kept(window) : all);
+    };
+    for (u64 failed = 0; window.count > 0 && (failed = try_to_compute()) != 0;) {
+      chunk.failure = explain_failure(failed);
+      rows.window = window = {window.first, failed - window.first};
+    }
+    if (window.count == 0) {
+      rows.main.keep_first(0);
+      return {};
+    }
     if (sink_ != nullptr) engine->take_rows(window, rows.main);
-    if (sink_ == nullptr && crosses()) engine->rows(window, rows.main);
+    if (sink_ == nullptr && (crosses() || is_limited())) engine->rows(window, rows.main);
     if (sink_ == nullptr) chunk.summary.add(engine->totals(window));
-    const nimbit::Rows* written = sink_ != nullptr ? &rows.main : nullptr;
     if (options_.run.verify == Verify::kOff) return {};
-    return options_.run.verify == Verify::kFull
-               ? checker.value().check_all(window, written, chunk.summary)
-               : checker.value().check_sample(window, written, stopwatch.seconds());
+    const nimbit::Rows* written = sink_ != nullptr ? &rows.main : nullptr;
+    if (options_.run.verify == Verify::kFull)
+      return checker.value().check_all(window, written, chunk.summary);
+    return checker.value().check_sample(window, written, stopwatch.seconds());
   }
 
-  void cross_check(Engine& cross, Window window, Rows& rows, const Chunk& chunk) const {
-    cross.compute(window, {&window, 1});
+  void cross_check(Engine& cross, Window /*chunk*/, Rows& rows, const Chunk& chunk) const {
+    const Window window = rows.window;
+    if (window.count == 0) return;
+    if (const u64 failed = cross.compute(window, {&window, 1}); failed != 0)
+      throw Mismatch(name_row(job_, failed) + ": an expression fails only in the cross-check");
     cross.take_rows(window, rows.cross);
     compare_rows(job_, window, {rows.main, name_of(choice_.main)},
                  {rows.cross, describe_cross_check(choice_).c_str()});
     if (sink_ != nullptr) return;
-    Summary totals(job_.stats.size());
+    Summary totals(job_);
     totals.add(cross.totals(window));
     compare_totals(job_, window, chunk.summary, totals);
   }
 
   void format(Window window, Rows& both, Relay::Leg& leg, Chunk& chunk) {
-    if (sink_ == nullptr) return;
+    if (sink_ == nullptr && !is_limited()) return;
     nimbit::Rows& rows = both.main;
-    if (job_.list) {
-      for (u64& key : rows.keys) key = job_.argument(key);
-    }
-    if (sink_->keep) std::erase_if(rows.keys, std::not_fn(sink_->keep));
     u64 rows_before = window.first - job_.window.first;
-    // Only a filter makes a row's number depend on earlier chunks.
-    if (job_.selects() || sink_->filter != nullptr) {
+    // Only gaps make a row's number depend on earlier chunks.
+    if (job_.has_gaps() || filter_) {
       rows_before = leg.await(0);
-      if (sink_->filter != nullptr) keep_picked(rows, *sink_->filter);
+      if (filter_)
+        rows.keep_if([&](std::size_t row) { return filter_.value().keeps(rows.columns[0][row]); });
       leg.publish(rows_before + rows.keys.size());
     }
     rows_before += rows_before_;
-    rows.keys.resize(std::min<u64>(rows.keys.size(), minus_or_zero(sink_->most_rows, rows_before)));
+    rows.keep_first(minus_or_zero(options_.limit, rows_before));
+    if (sink_ == nullptr) {
+      if (rows.keys.size() == chunk.summary.count) return;
+      chunk.summary = Summary(job_);
+      return chunk.summary.add(job_.query, rows, 0, rows.keys.size());
+    }
+    for (std::size_t row = 0; kept_picks_ && row < rows.keys.size(); ++row)
+      chunk.picked.push_back(rows.columns[0][row]);
+    if (job_.list) {
+      for (u64& key : rows.keys) key = job_.argument(key);
+    }
     chunk.summary.count = rows.keys.size();
     chunk.text = texts_.take();
     sink_->format(rows, rows_before, chunk.text);
@@ -160,14 +193,35 @@ class SweepSubject {
       if (done_ == 0) sink_->output.write(sink_->header);
       sink_->output.write(chunk.text.view());
       summary_.count += chunk.summary.count;
+      picked_.insert(picked_.end(), chunk.picked.begin(), chunk.picked.end());
       texts_.give_back(std::move(chunk.text));
     }
+    if (summary_.count == options_.limit) return false;
+    if (!chunk.failure.empty()) throw Refusal(chunk.failure);
     done_ += window.count;
-    return sink_ == nullptr || summary_.count < sink_->most_rows;
+    return true;
   }
 
  private:
   [[nodiscard]] bool crosses() const { return options_.run.verify == Verify::kCross; }
+  [[nodiscard]] bool is_limited() const { return options_.limit != kMaxU64; }
+
+  void list(Archive& archive) {
+    archive(done_);
+    Archive::require(done_ < whole_.count);
+    // A b-file that lists numbers may have been saved without the totals, which rows do not need.
+    if (sink_ != nullptr && archive.words_left() == 1) return archive(summary_.count);
+    summary_.list(archive, job_.query.tallies);
+  }
+
+  [[nodiscard]] std::string explain_failure(u64 key) const {
+    nimbit::Rows rows;
+    RowFailure failure = reference_rows(job_, {key, 1}, rows);
+    if (failure.key != key)
+      throw Mismatch(name_row(job_, key) +
+                     ": an expression fails on the back end, and not in the reference");
+    return std::move(failure.message);
+  }
 
   SweepJob job_;  // with the window of the current attempt
   Window whole_;
@@ -176,17 +230,37 @@ class SweepSubject {
   const RowSink* sink_;
   Summary summary_;
   u64 done_ = 0;         // keys
+  u64 stage_end_ = 0;    // the same
   u64 rows_before_ = 0;  // written before the current attempt
   u32 walk_threads_ = 1;
+  Stopwatch clock_;
+  bool has_begun_ = false;
+  double whole_checks_ = 0;  // the seconds of earlier stages
+  std::optional<RowFilter> filter_;
+  std::vector<u128> picked_;  // the values of the rows written, if kept_picks_ saves them
   TextPool texts_;
   SavedState kept_;
+  std::optional<SavedState> kept_picks_;
 };
 
-SweepResult sweep_on(const BackendChoice& choice, const SweepJob& job, const SweepOptions& options,
-                     const RowSink* sink) {
+// choose(stage, choice) may change the back end before each stage.
+template <class Choose>
+SweepResult in_stages(const SweepJob& job, const SweepOptions& options, const RowSink* sink,
+                      Choose choose) {
+  BackendChoice choice{Backend::kCpu, Backend::kCpu};
   SweepSubject subject(job, options, choice, sink);
-  Report report = ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal);
+  Report report;
+  while (subject.next_stage()) {
+    choose(subject.rest(), choice);
+    report = followed_by(
+        report, ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal));
+  }
   return {subject.summary(), std::move(report)};
+}
+
+SweepResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
+                     const RowSink* sink) {
+  return in_stages(job, options, sink, [&](Window, BackendChoice& choice) { choice = given; });
 }
 
 // Estimates the sweep's seconds by timing pieces from the middle of its window. Walking an orbit of
@@ -199,26 +273,52 @@ double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned
   const u64 first = shortened ? kLargestTimedWalk : middle;
   Consumer nowhere([](std::string_view) {});
   const RowSink formatter{sink != nullptr ? sink->format : nullptr, nowhere};
-  const double each = seconds_for_each(
-      job.walks_orbits() ? 2 : 256, shortened ? first / 2 : job.window.last() - middle + 1,
-      [&](u64 count) {
-        sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}},
-                 sink != nullptr ? &formatter : nullptr);
-      });
+  const auto run_piece = [&](u64 count) {
+    try {
+      sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}},
+               sink != nullptr ? &formatter : nullptr);
+    } catch (
+        const Refusal&) {  // NOLINT(bugprone-empty-catch): the sweep reports it if it gets there
+    }
+  };
+  const double each =
+      seconds_for_each(job.walks_orbits() ? 2 : 256,
+                       shortened ? first / 2 : job.window.last() - middle + 1, run_piece);
   return each * static_cast<double>(job.window.count) * static_cast<double>(middle) /
          static_cast<double>(first);
+}
+
+// The job's own formulas might fail on these rows, so this one has every operation instead.
+void self_test_query(Backend backend) {
+  SweepJob job{{1, 400}, {}};
+  ask(job, "lcm(m,6)^9/(-m-3)%(2^70+1)+isqrt(m^14)-abs(sign*gcd(m,order))+min(m,9)*max(m,99)",
+      "!isprime(m)&&(m%4!=1||m<50||m>=300)&&1<=m&&(m>2||m==1)");
+  job.query.tallies = true;
+  for (const std::vector<u64>& marks : {std::vector<u64>{}, {10, 200}}) {
+    job.query.marks = marks;
+    if (!marks.empty()) job.stats.clear();
+    sweep_on({backend, backend}, job, {.run = {.verify = Verify::kFull}}, nullptr);
+  }
 }
 
 SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
   const unsigned threads = options.run.threads;
-  const BackendChoice choice = choose_backend(
-      options.run,
-      {.may_gain = device_gains(job, sink != nullptr, threads),
-       .self_test = [&] { self_test_sweep(job, Backend::kCuda); },
-       .estimate = [&](const BackendChoice& on) { return estimate_sweep(on, job, threads, sink); },
-       .use = DeviceUse::kAll});
-  return sweep_on(choice, job, options, sink);
+  bool chosen = false;
+  return in_stages(job, options, sink, [&](Window window, BackendChoice& choice) {
+    // A later stage may be long enough for a device.
+    const SweepJob stage = job.on(window);
+    if (std::exchange(chosen, true) &&
+        (options.run.backend != Backend::kAuto || choice.main == Backend::kCuda))
+      return;
+    choice = choose_backend(
+        options.run,
+        {.may_gain = device_gains(stage, sink != nullptr, threads),
+         .self_test = [&] { self_test_sweep(job, Backend::kCuda); },
+         .estimate =
+             [&](const BackendChoice& on) { return estimate_sweep(on, stage, threads, sink); },
+         .use = DeviceUse::kAll});
+  });
 }
 
 }  // namespace
@@ -233,24 +333,28 @@ SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const
 
 void self_test_sweep(const SweepJob& job, Backend backend) {
   const SweepOptions options{.run = {.verify = Verify::kFull}};
-  const auto test = [&](Window window, const std::vector<Stat>& stats) {
-    SweepJob small{window, stats, job.moduli};
+  const auto test = [&](Window window, const std::vector<Stat>& columns) {
+    SweepJob small{window, columns, job.moduli};
     if (job.list) {
       std::vector<u64> list(window.count);
       std::iota(list.begin(), list.end(), window.first);
-      small = {{1, window.count}, stats, job.moduli, std::make_shared<std::vector<u64>>(list)};
+      small = {{1, window.count}, columns, job.moduli, std::make_shared<std::vector<u64>>(list)};
     }
     sweep_on({backend, backend}, small, options, nullptr);
   };
-  test({1, 1500}, job.stats);
+  if (job.query.evaluates() || job.query.tallies) self_test_query(backend);
+  std::vector<Stat> stats = job.query.inputs;
+  std::ranges::copy_if(job.stats, std::back_inserter(stats),
+                       [](Stat stat) { return stat.kind != StatKind::kFormula; });
+  test({1, 1500}, stats);
   if (job.largest_modulus() <= kMaxU32) return;
-  const auto unwalked = job.needs_sums() ? std::vector<Stat>{{StatKind::kCoaches, 0}} : job.stats;
+  const auto unwalked = job.needs_sums() ? std::vector<Stat>{{StatKind::kCoaches, 0}} : stats;
   test({(u64{1} << (job.moduli.of_orbits ? 31 : 32)) - 100, 300}, unwalked);
   test({(u64{1} << 45) + 1, 300}, unwalked);
   if (!FloatingRing::serves(job.largest_modulus(), job.moduli.base))
     test({(u64{1} << 50) + 1, 300}, unwalked);
   // This orbit is large but quick to walk: its N = 2^33 + 2^22 + 2^11 + 1 divides 2^44 - 1.
-  if (job.needs_sums()) test({(u64{1} << 32) + (1 << 21) + (1 << 10) + 1, 1}, job.stats);
+  if (job.needs_sums()) test({(u64{1} << 32) + (1 << 21) + (1 << 10) + 1, 1}, stats);
 }
 
 }  // namespace nimbit

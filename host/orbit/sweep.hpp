@@ -20,6 +20,10 @@ struct SweepOptions {
   SweepTiling tiling{};
   Journal* journal = nullptr;
 
+  // The sweep ends once it has this many rows. It goes through the window in growing *stages*, so
+  // that a window far longer than is needed costs nothing.
+  u64 limit = kMaxU64;
+
   // Lets tests plant a fault between an engine and the checks.
   std::function<std::unique_ptr<SweepEngine>(std::unique_ptr<SweepEngine>)> intercept{};
 };
@@ -30,15 +34,13 @@ struct RowSink {
   std::function<void(const Rows& rows, u64 rows_before, Text& text)> format;
   Output& output;
 
-  // For a sweep without statistics: drops each m for which this returns false.
-  std::function<bool(u64 m)> keep{};
-
-  u64 most_rows = kMaxU64;  // the sweep ends once it has this many
-
   // Written with the first rows, so that a job that is refused prints nothing.
   std::string header{};
 
-  RowFilter* filter = nullptr;  // picks among rows that have one statistic
+  std::optional<RowFilter::Kind> filter{};  // picks rows by their first column
+
+  // Whether the output has that column second on each line. If not, checkpoints hold its values.
+  bool shows_picked = true;
 };
 
 struct SweepResult {
@@ -46,6 +48,7 @@ struct SweepResult {
   Report report;
 };
 
+// An expression that has no value for a row is a Refusal, after the rows before it.
 SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options);
 SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink);
 

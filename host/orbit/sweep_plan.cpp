@@ -38,7 +38,7 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
   if (job.list || (job.needs_cosets() && !job.selects())) each = 1e-6;
   each *= std::max(1.0, std::pow(last / 1e9, 0.35));
   if (job.walks_orbits()) each += last * 5e-12;
-  const double writing = rows_wanted && !job.selects() ? 2e-8 : 0;
+  const double writing = rows_wanted && !job.has_gaps() ? 2e-8 : 0;
   return (each - writing) * static_cast<double>(job.window.count) / threads > 1;
 }
 

@@ -2,9 +2,8 @@
 
 #include <cmath>
 
-#include "host/io/counting_text.hpp"
 #include "host/io/picture.hpp"
-#include "host/orbit/stat_names.hpp"
+#include "host/orbit/question.hpp"
 
 namespace nimbit {
 namespace {
@@ -35,6 +34,8 @@ Report plot(const SweepJob& job, const SweepOptions& options, Output& output) {
   const auto find_pixels = [&](const Rows& rows, u64, Text& text) {
     char* out = text.room(rows.keys.size() * sizeof(u32));
     for (std::size_t row = 0; row < rows.keys.size(); ++row, out += sizeof(u32)) {
+      if (rows.columns[0][row] < 0)
+        throw Refusal("a picture cannot show negative values", "use rows or csv");
       const u64 x = place(rows.keys[row] - job.window.first, job.window.count - 1, width);
       const auto pixel = static_cast<u32>(
           x * height + place(static_cast<u128>(rows.columns[0][row]), largest, height));
@@ -61,96 +62,141 @@ Report plot(const SweepJob& job, const SweepOptions& options, Output& output) {
   return report;
 }
 
-}  // namespace
-
-void check_format(const SweepJob& job, Format format, bool filtered) {
-  // Faults that no other option can fix are tested first, so that no hint leads to another refusal.
-  const bool has_rows = format == Format::kRows || format == Format::kCsv;
-  if (!has_rows && format != Format::kPng && format != Format::kBfile) {
-    throw Refusal(fmt::format("a sweep cannot be written as {}", name_of(format)),
-                  fmt::format("use {}", filtered || job.stats.size() != 1 ? "rows or csv"
-                                                                          : "rows, csv or png"));
-  }
-  if (!has_rows && filtered) {
-    throw Refusal(
-        fmt::format("`records` and `first` leave gaps, which {} cannot have", name_of(format)),
-        "use rows or csv");
-  }
-  if (!has_rows && job.list)
-    throw Refusal(fmt::format("{} needs a range, not a list", name_of(format)), "use rows or csv");
-  if (format == Format::kPng && std::ranges::count(job.stats, Stat{StatKind::kSign}) > 0)
-    throw Refusal("a picture cannot show negative values, as sign has", "use rows or csv");
-  if (format == Format::kBfile && job.moduli.selection == Subset::kPrimes)
-    throw Refusal("a b-file has no gaps, and `primes` leaves some", "use rows or csv");
-  if (format == Format::kBfile && job.selects()) {
-    throw Refusal(
-        fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile A137606 `upto` {} "
-                    "lists these m",
-                    job.window.last()));
-  }
-  if (job.stats.size() == 1 || (has_rows && !filtered)) return;
-  throw Refusal(filtered ? "`records` and `first` follow one statistic; name one with `stat`"
-                         : fmt::format("a sweep's {} shows one statistic; name one with `stat`",
-                                       name_of(format)));
-}
-
-Report write_sweep(const SweepJob& job, const SweepOptions& options, Format format, Output& output,
-                   std::optional<RowFilter::Kind> filter) {
-  check_format(job, format, filter.has_value());
-  if (format == Format::kPng) return plot(job, options, output);
-  if (!filter) output.require_space(least_text_bytes(job));
-  const char separator = format == Format::kCsv ? ',' : ' ';
-  const auto format_text = [&](const Rows& rows, u64, Text& text) {
-    format_rows(rows, separator, 0, text);
-  };
-  RowSink sink{format_text, output};
-  RowFilter picker(filter.value_or(RowFilter::Kind::kFirst));
-  if (filter) sink.filter = &picker;
-  if (format == Format::kCsv) sink.header = csv_header(job);
-  return stream_sweep(job, options, sink).report;
-}
-
-std::string csv_header(const SweepJob& job) {
-  std::string header = argument_name(job.moduli);
-  for (const Stat stat : job.stats) header += ',' + name_of(stat);
-  return header + '\n';
-}
-
-void format_rows(const Rows& rows, char separator, u64 shift, Text& text) {
-  std::size_t width = kNumberWidth;
-  for (const Column& column : rows.columns) {
-    width += column.high.empty() ? kNumberWidth : kWideNumberWidth;
-  }
-  char* out = text.room(rows.keys.size() * width);
-  CountingText put_index;
-  if (rows.columns.size() == 1 && rows.columns[0].high.empty()) {
-    // The fast path for one 64-bit column, as in a b-file.
-    const u64* value = rows.columns[0].low.data();
-    for (const u64 m : rows.keys) out = put(put_index(out, m - shift, separator), *value++, '\n');
-  } else {
-    for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-      out = put_index(out, rows.keys[row] - shift, separator);
-      for (const Column& column : rows.columns) out = put(out, column[row], separator);
-      out[-1] = '\n';
-    }
-  }
-  text.commit(out);
-}
-
+// A lower bound on the size of plain rows. For a selection it rests on the density of the primes.
 double least_text_bytes(const SweepJob& job) {
+  if (job.query.filter) return 0;
   const auto count = static_cast<double>(job.window.count);
   const double digits = job.list ? count : digits_in_range(job.window.first, job.window.last());
   double bytes = digits + count;
   // These statistics are, on average, nearly as long as m. The others may be one digit.
   for (const Stat stat : job.stats) {
     const bool is_long =
-        job.moduli.of_orbits && (stat.kind == StatKind::kOrder || stat.kind == StatKind::kPeriod ||
-                                 stat.kind == StatKind::kSteps || stat.kind >= StatKind::kSum);
+        job.moduli.of_orbits &&
+        (stat.kind == StatKind::kOrder || stat.kind == StatKind::kPeriod ||
+         stat.kind == StatKind::kSteps || stat.needs_sum() || stat.kind == StatKind::kTerm);
     bytes += is_long ? std::max(2 * count, digits - 2 * count) : 2 * count;
   }
   if (!job.selects()) return bytes;
   // About 1.12 / log(N) of all m have a full orbit, and 1 / log(N) of all N are prime.
-  return job.list ? 0 : bytes / std::log(4 * static_cast<double>(job.window.last()));
+  return job.list || job.moduli.selection == Subset::kPrimitive
+             ? 0
+             : bytes / std::log(4 * static_cast<double>(job.window.last()));
+}
+
+SweepResult write_tally(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
+                        Output& output) {
+  SweepResult result = summarise_sweep(job, options);
+  const Rows rows = rows_of_tally(job.query, result.summary.tally);
+  Text text;
+  for (std::size_t row = 0; row < rows.keys.size(); ++row)
+    format.add(fmt::format("{} {}", rows.columns[0][row], rows.columns[1][row]), row, text);
+  output.write(format.header(rows.keys.size()));
+  output.write(text.view());
+  output.write(format.ending());
+  return result;
+}
+
+// The header of npy has the number of rows, which a stream cannot be given afterwards.
+u64 count_beforehand(const SweepJob& job, SweepOptions options, Picker picker) {
+  if (!job.has_gaps() && !picker) return std::min(job.window.count, options.limit);
+  options.journal = nullptr;
+  Consumer nowhere([](std::string_view) {});
+  return stream_sweep(job, options, {[](const Rows&, u64, Text&) {}, nowhere, "", picker})
+      .summary.count;
+}
+
+void check_bfile(const SweepJob& job, Picker picker) {
+  if (job.query.tallies || job.list || picker || job.has_gaps()) {
+    if (job.moduli.selection == Subset::kFull && job.stats.empty() && !job.query.filter) {
+      throw Refusal(fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile "
+                                "A137606 `upto` {} lists these m",
+                                job.window.last()),
+                    "or number the rows with `offset` K");
+    }
+    throw Refusal(job.list ? "a b-file needs a range, not a list"
+                           : "a b-file has no gaps, and these rows may have some",
+                  "number them with `offset` K, or use rows or csv");
+  }
+}
+
+}  // namespace
+
+void check_format(const SweepJob& job, const RowFormat& layout, Picker picker) {
+  // Faults that no other option can fix are tested first, so that no hint leads to another refusal.
+  const Format format = layout.format;
+  if (format == Format::kGrid || format == Format::kPositions) {
+    throw Refusal(fmt::format("a sweep cannot be written as {}", name_of(format)),
+                  "use rows, csv, gp or npy");
+  }
+  if (layout.offset && format != Format::kBfile && format != Format::kGp)
+    throw Refusal(fmt::format("`offset` numbers terms, and {} has no indices", name_of(format)),
+                  "use bfile or gp");
+  if (format == Format::kPng && (picker || job.list || job.query.tallies)) {
+    throw Refusal(picker ? "`records` and `first` leave gaps, which png cannot have"
+                         : "a picture shows a statistic over a range",
+                  "use rows or csv");
+  }
+  if (format == Format::kBfile && !layout.offset) check_bfile(job, picker);
+  if (picker && job.stats.empty())
+    throw Refusal("`records` and `first` follow a statistic; name one with `stat`");
+  // The terms are the arguments if there is no statistic, or the second one if the first picks
+  // rows.
+  const bool lists_terms = layout.offset || format == Format::kData;
+  if (job.query.tallies || (!lists_terms && format != Format::kBfile && format != Format::kPng))
+    return;
+  if (job.stats.size() == 1 || (lists_terms && job.stats.size() <= (picker ? 2U : 1U))) return;
+  throw Refusal(
+      fmt::format("a sweep's {} shows one statistic; name one with `stat`", name_of(format)));
+}
+
+SweepResult write_sweep(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
+                        Output& output, Picker picker) {
+  if (format.format == Format::kPng) return {{}, plot(job, options, output)};
+  if (job.query.tallies) return write_tally(job, options, format, output);
+  if (!picker && format.format != Format::kData && format.format != Format::kNpy) {
+    const SweepJob least = job.on({job.window.first, std::min(job.window.count, options.limit)});
+    output.require_space(format.offset && !job.has_gaps() ? least_text_bytes(least) / 2
+                                                          : least_text_bytes(least));
+  }
+  const bool counts_later = format.format == Format::kNpy && output.can_replace_start();
+  const bool counts_first = format.format == Format::kNpy && !counts_later;
+  const RowSink sink{
+      .format = [&](const Rows& rows, u64 before, Text& text) { format.add(rows, before, text); },
+      .output = output,
+      .header = format.header(counts_first ? count_beforehand(job, options, picker) : 0),
+      .filter = picker,
+      .shows_picked = format.format == Format::kRows || format.format == Format::kCsv};
+  SweepResult result = stream_sweep(job, options, sink);
+  output.write(format.ending());
+  if (counts_later) output.replace_start(format.header(result.summary.count));
+  return result;
+}
+
+std::vector<std::string> field_names(const SweepJob& job) {
+  std::vector<std::string> names = column_names(job);
+  if (!job.query.tallies) return names;
+  return {names.back(), "count"};
+}
+
+Rows rows_of_tally(const Query& query, const Histogram& tally) {
+  std::vector<Histogram::Entry> entries = tally.entries();
+  if (!query.marks.empty()) {
+    auto next = entries.begin();
+    std::vector<Histogram::Entry> counts;
+    for (u64 count = 0; const u64 mark : query.marks) {
+      if (next != entries.end() && next->value == i128{counts.size()}) count += next++->count;
+      counts.push_back({mark, count});
+    }
+    entries = std::move(counts);
+  }
+  const std::vector<u64> zeros(entries.size());
+  Rows rows{zeros, {{zeros, zeros}, {zeros, {}}}};
+  for (std::size_t row = 0; row < entries.size(); ++row) {
+    rows.keys[row] = row;
+    rows.columns[0].set(row, entries[row].value);
+    rows.columns[1].set(row, entries[row].count);
+  }
+  return rows;
 }
 
 }  // namespace nimbit

@@ -1,25 +1,25 @@
-// A sweep's rows as text or as a picture.
+// A sweep's rows in each of their formats, or as a picture.
 #pragma once
 
-#include <optional>
-
-#include "host/base/format.hpp"
+#include "host/io/row_format.hpp"
 #include "host/orbit/sweep.hpp"
 
 namespace nimbit {
 
+using Picker = std::optional<RowFilter::Kind>;
+
 // A Refusal if the format has no meaning for the job.
-void check_format(const SweepJob& job, Format format, bool filtered);
+void check_format(const SweepJob& job, const RowFormat& format, Picker picker);
 
-Report write_sweep(const SweepJob& job, const SweepOptions& options, Format format, Output& output,
-                   std::optional<RowFilter::Kind> filter = {});
+// Writes the rows, or if the job tallies, rows of a value or a mark and its count. The summary of
+// the result has only its count.
+SweepResult write_sweep(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
+                        Output& output, Picker picker = {});
 
-std::string csv_header(const SweepJob& job);
+// The names of those rows' fields.
+std::vector<std::string> field_names(const SweepJob& job);
 
-// Writes a line for each row: its key - shift and then its values, separated by `separator`.
-void format_rows(const Rows& rows, char separator, u64 shift, Text& text);
-
-// A lower bound on the size of the output. For a selection it rests on the density of the primes.
-double least_text_bytes(const SweepJob& job);
+// The rows of a tally. Their keys are their places, and they have the two fields as columns.
+Rows rows_of_tally(const Query& query, const Histogram& tally);
 
 }  // namespace nimbit

@@ -10,12 +10,6 @@ namespace {
 
 constexpr u64 kPieceTerms = 1 << 16;
 
-void compare_term(u64 m, u64 index, u64 found, u64 expected) {
-  if (found == expected) return;
-  throw Mismatch(fmt::format("b({}) of m = {}: the back end has {}, and the reference has {}",
-                             index, m, found, expected));
-}
-
 char* put_term(char* out, TermStyle style, u64 index, u64 term, bool first) {
   if (style == TermStyle::kWords) return put_words(out, {&term, 1});
   if (style == TermStyle::kBfile) out = put(out, index, ' ');
@@ -27,6 +21,12 @@ char* put_term(char* out, TermStyle style, u64 index, u64 term, bool first) {
 }
 
 }  // namespace
+
+void compare_term(u64 m, u64 index, u64 found, u64 expected) {
+  if (found == expected) return;
+  throw Mismatch(fmt::format("b({}) of m = {}: the back end has {}, and the reference has {}",
+                             index, m, found, expected));
+}
 
 Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
                    Output& output, Journal* journal) {

@@ -16,6 +16,9 @@ enum class TermStyle : u8 {
   kWords,  // 64 bits each, as they are in memory
 };
 
+// Throws a Mismatch unless the back end's term is the reference's.
+void compare_term(u64 m, u64 index, u64 found, u64 expected);
+
 // Writes b(n) for these n, on the host whatever the back end. Only a b-file can have a journal.
 Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
                    Output& output, Journal* journal = nullptr);

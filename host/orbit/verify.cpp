@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_plan.hpp"
-#include "host/reference/orbit.hpp"
+#include "host/orbit/question.hpp"
 
 namespace nimbit {
 namespace {
@@ -16,90 +14,32 @@ constexpr u64 kShortWalk = 1 << 10;
 constexpr u64 kCheapWalk = 1 << 16;
 constexpr u64 kStretchLength = 1 << 15;
 
-// What the reference knows of one row. The members that the job does not need are unset.
-struct Facts {
-  u64 argument;
-  u64 modulus;
-  reference::Orbit orbit{};
-  reference::Sums sums{};
-};
-
-i128 reference_value(Stat stat, i32 base, const Facts& facts) {
-  const reference::Orbit& orbit = facts.orbit;
-  switch (stat.kind) {
-    case StatKind::kModulus:
-      return facts.modulus;
-    case StatKind::kPhi:
-      return orbit.phi;
-    case StatKind::kPrime:
-      return reference::is_prime(facts.modulus) ? 1 : 0;
-    case StatKind::kOrder:
-      return orbit.order;
-    case StatKind::kPeriod:
-      return orbit.period;
-    case StatKind::kSign:
-      return orbit.sign;
-    case StatKind::kIndex:
-      return orbit.order == 0 ? 0 : orbit.phi / orbit.order;
-    case StatKind::kCycle:
-      return orbit.cycle;
-    case StatKind::kCosets:
-      return reference::count_cosets(base, facts.modulus);
-    case StatKind::kSteps:
-      return orbit.steps;
-    case StatKind::kCoaches:
-      return orbit.coaches;
-    case StatKind::kSum:
-      return static_cast<i128>(facts.sums.sum);
-    case StatKind::kGo:
-      return static_cast<i128>(facts.sums.go);
-    case StatKind::kTerm:
-      break;
+reference::Sums claimed_sums(const SweepJob& job, const Rows& rows, u64 key) {
+  reference::Sums claimed{0, 0};
+  const auto [row, end] = rows.within({key, 1});
+  for (std::size_t s = 0; row < end && s < job.stats.size(); ++s) {
+    const auto value = static_cast<u128>(rows.columns[s][row]);
+    if (job.stats[s].kind == StatKind::kSum) claimed.sum = value;
+    if (job.stats[s].kind == StatKind::kGo) claimed.go = value;
   }
-  return reference::term(facts.argument, stat.index);
+  return claimed;
 }
 
-bool reference_selects(Moduli moduli, const Facts& facts) {
-  if (moduli.selection == Subset::kAll) return true;
-  if (moduli.selection == Subset::kFull) return reference::is_full(facts.argument);
-  return reference::is_prime(facts.modulus) &&
-         (moduli.selection == Subset::kPrimes ||
-          reference::describe_powers(moduli.base, facts.modulus).order == facts.modulus - 1);
-}
-
-// Builds the reference's rows. `find_sums(key, orbit)` supplies the sums, the only costly part.
-template <class FindSums>
-void build_rows(const SweepJob& job, Window window, Rows& out, FindSums find_sums) {
-  const Moduli moduli = job.moduli;
-  out = {};
-  out.fit_columns(job.stats);
-  for (u64 key = window.first; window.holds(key); ++key) {
-    const u64 argument = job.argument(key);
-    Facts facts{argument, moduli.of_orbits ? argument + (argument - 1) : argument};
-    if (!reference_selects(moduli, facts)) continue;
-    if (job.needs_factors()) {
-      facts.orbit = moduli.of_orbits
-                        ? reference::describe(argument)
-                        : reference::Orbit{reference::describe_powers(moduli.base, argument), 0, 0};
-    }
-    if (job.needs_sums()) facts.sums = find_sums(key, facts.orbit);
-    out.keys.push_back(key);
-    out.fit_columns(job.stats);
-    for (std::size_t s = 0; s < job.stats.size(); ++s)
-      out.columns[s].set(out.keys.size() - 1, reference_value(job.stats[s], moduli.base, facts));
+void copy_row(const Rows& from, u64 key, Rows& to) {
+  const auto copy = [rows = from.within({key, 1}), place = to.within({key, 1}).first](
+                        const std::vector<u64>& source, std::vector<u64>& target) {
+    if (!source.empty())
+      target.insert(target.begin() + static_cast<i64>(place), source.data() + rows.first,
+                    source.data() + rows.second);
+  };
+  copy(from.keys, to.keys);
+  for (std::size_t s = 0; s < to.columns.size(); ++s) {
+    copy(from.columns[s].low, to.columns[s].low);
+    copy(from.columns[s].high, to.columns[s].high);
   }
-}
-
-std::string name_row(const SweepJob& job, u64 key) {
-  return fmt::format("{} = {}", argument_name(job.moduli), job.argument(key));
 }
 
 }  // namespace
-
-void reference_rows(const SweepJob& job, Window window, Rows& out) {
-  build_rows(job, window, out,
-             [&](u64 key, const reference::Orbit&) { return reference::sums(job.argument(key)); });
-}
 
 void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
   auto [row, end] = found.rows.within(part);
@@ -117,9 +57,9 @@ void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
       const i128 value = found.rows.columns[s][row];
       const i128 other_value = expected.rows.columns[s][other];
       if (value == other_value) continue;
-      throw Mismatch(fmt::format("{} of {}: {} has {}, and {} has {}", name_of(job.stats[s]),
-                                 name_row(job, found.rows.keys[row]), found.name, value,
-                                 expected.name, other_value));
+      throw Mismatch(fmt::format(
+          "{} of {}: {} has {}, and {} has {}", column_name(job, job.stats[s]),
+          name_row(job, found.rows.keys[row]), found.name, value, expected.name, other_value));
     }
   }
 }
@@ -130,9 +70,13 @@ void compare_totals(const SweepJob& job, Window part, const Summary& found,
     std::string text = fmt::format("count {}", summary.count);
     for (std::size_t s = 0; s < job.stats.size(); ++s) {
       const auto& total = summary.totals[s];
-      text += fmt::format(", {} sum {} max {} at {}", name_of(job.stats[s]), total.sum.get_str(),
-                          total.max, total.argmax);
+      text += fmt::format(", {} sum {} max {} at {}", column_name(job, job.stats[s]),
+                          total.sum.get_str(), total.max, total.argmax);
     }
+    const auto entries = summary.tally.entries();
+    for (const auto& [value, count] :
+         std::span(entries).first(std::min<std::size_t>(entries.size(), 8)))
+      text += fmt::format(", {} {} times", value, count);
     return text;
   };
   if (found == expected) return;
@@ -217,7 +161,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
     const Window part{first, length};
     check_piece(part, rows, longest_walk, counts);
     if (rows == nullptr) {
-      Summary totals(job_.stats.size());
+      Summary totals(job_);
       totals.add(engine_.totals(part));
       check_totals(part, totals);
     }
@@ -232,7 +176,10 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
   if (rows == nullptr) engine_.rows(piece, fetched_);
   const Rows& found = rows != nullptr ? *rows : fetched_;
   counts.values += piece.count;
-  build_rows(job_, piece, expected_, [&](u64 key, const reference::Orbit& orbit) {
+  const bool asks_of_sums = std::ranges::any_of(job_.query.inputs, &Stat::needs_sum);
+  std::vector<u64> unchecked;
+  const auto find_sums = [&](u64 key,
+                             const reference::Orbit& orbit) -> std::optional<reference::Sums> {
     const u64 m = job_.argument(key);
     const bool walks_all = longest_walk == kMaxU64;
     if (orbit.coaches == 1 && orbit.steps > kShortWalk && !walks_all)
@@ -242,21 +189,20 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
     check_stretch(m, orbit.period);
     --counts.values;
     ++counts.stretches;
-    reference::Sums claimed{0, 0};
-    const auto [row, end] = found.within({key, 1});
-    for (std::size_t s = 0; row < end && s < job_.stats.size(); ++s) {
-      const auto value = static_cast<u128>(found.columns[s][row]);
-      if (job_.stats[s].kind == StatKind::kSum) claimed.sum = value;
-      if (job_.stats[s].kind == StatKind::kGo) claimed.go = value;
-    }
-    return claimed;
-  });
+    if (!asks_of_sums) return claimed_sums(job_, found, key);
+    unchecked.push_back(key);
+    return std::nullopt;
+  };
+  if (const RowFailure failure = reference_rows(job_, piece, expected_, find_sums);
+      failure.key != 0)
+    throw Mismatch("the back end has a value, and the reference finds that " + failure.message);
+  for (const u64 key : unchecked) copy_row(found, key, expected_);
   compare_rows(job_, piece, {found, "the back end"}, {expected_, "the reference"});
 }
 
 void SweepChecker::check_totals(Window piece, const Summary& found) const {
-  Summary expected(job_.stats.size());
-  expected.add(expected_, 0, expected_.keys.size());
+  Summary expected(job_);
+  expected.add(job_.query, expected_, 0, expected_.keys.size());
   compare_totals(job_, piece, found, expected);
 }
 

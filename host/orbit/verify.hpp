@@ -6,12 +6,11 @@
 
 #include <random>
 
+#include "host/orbit/reference_rows.hpp"
 #include "host/orbit/summary.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit {
-
-void reference_rows(const SweepJob& job, Window window, Rows& out);
 
 struct Side {
   const Rows& rows;

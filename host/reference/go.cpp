@@ -33,13 +33,15 @@ bool play_if_legal(std::string& board, std::size_t point, char colour) {
 
 }  // namespace
 
-std::uint64_t go_period(std::uint64_t n) {
+Play play_go(std::uint64_t n) {
+  std::vector<std::string> boards;
   std::string board = kEdge + std::string(n, kEmpty) + kEdge;
   std::map<std::string, std::uint64_t> first_seen;
   char colour = 'X';
   for (std::uint64_t move = 0;; ++move, colour = opponent(colour)) {
     const auto [entry, fresh] = first_seen.try_emplace(board + colour, move);
-    if (!fresh) return move - entry->second;
+    boards.push_back(board.substr(1, n));
+    if (!fresh) return {boards, move - entry->second};
     // A player with no legal point passes.
     for (std::size_t i = 0; i < n; ++i) {
       if (play_if_legal(board, colour == 'X' ? 1 + i : n - i, colour)) break;

@@ -2,10 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace nimbit::reference {
 
-// The period of that play from the empty board, in moves, for n >= 2.
-std::uint64_t go_period(std::uint64_t n);
+struct Play {
+  std::vector<std::string> boards;  // until one recurs with the same player to move
+  std::uint64_t period;             // in moves
+};
+
+// From the empty board, for n >= 2. Black is X, White is O, and an empty point is a dot.
+Play play_go(std::uint64_t n);
 
 }  // namespace nimbit::reference

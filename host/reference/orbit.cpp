@@ -58,7 +58,7 @@ Sums sums(Number m) {
     sum += b;
     odd_steps += b % 2;
   }
-  if (m <= kLargestBoard) return {sum, Wide{go_period(m)} * (m < 4 ? 1 : m)};
+  if (m <= kLargestBoard) return {sum, Wide{play_go(m).period} * (m < 4 ? 1 : m)};
   return {sum, sum * m * (odd_steps % 2 + 1)};
 }
 

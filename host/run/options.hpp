@@ -82,6 +82,14 @@ struct RunOptions {
   }
 };
 
+// The report of two runs of one job. It names the back end of the later.
+inline Report followed_by(const Report& earlier, Report later) {
+  later.computed += earlier.computed;
+  later.verified += earlier.verified;
+  later.stretches += earlier.stretches;
+  return later;
+}
+
 // How much of one piece of work the reference has checked, as in Report.
 struct CheckCounts {
   u64 values = 0;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <gmpxx.h>
 
+#include "host/base/long_numbers.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/io/text.hpp"
 
@@ -22,16 +23,19 @@ std::string list_parts(std::size_t count, const std::function<bool(std::size_t)>
   return fmt::to_string(fmt::join(runs, ","));
 }
 
+template <class Take>
+void for_each_line(const std::string& path, Take take) {
+  LineSplitter lines;
+  read_shard(path, [&](std::string_view piece) { lines.add(piece, take); });
+}
+
 std::vector<Field> read_fields(const std::string& path) {
   std::vector<Field> fields;
-  LineSplitter lines;
-  read_shard(path, [&](std::string_view piece) {
-    lines.add(piece, [&](std::string_view line) {
-      const std::size_t space = line.rfind(' ');
-      Field& field = fields.emplace_back(Field{std::string(line.substr(0, space)), {}});
-      std::ranges::replace(field.key, ' ', '.');
-      if (line.substr(space + 1) != "none") field.number = line.substr(space + 1);
-    });
+  for_each_line(path, [&](std::string_view line) {
+    const std::size_t space = line.rfind(' ');
+    Field& field = fields.emplace_back(Field{std::string(line.substr(0, space)), {}});
+    std::ranges::replace(field.key, ' ', '.');
+    if (line.substr(space + 1) != "none") field.number = line.substr(space + 1);
   });
   return fields;
 }
@@ -52,42 +56,6 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
     }
   }
 }
-
-class RowJoiner {
- public:
-  RowJoiner(const Recipe& recipe, bool csv) : recipe_(recipe), csv_(csv) {
-    if (recipe.filter) filter_.emplace(*recipe.filter);
-  }
-
-  [[nodiscard]] bool changes_rows() const {
-    return csv_ || filter_ || recipe_.kind == Recipe::Kind::kList;
-  }
-
-  void add(std::string_view row, Text& text) {
-    if (filter_ && !filter_->keeps_row(row)) return;
-    const std::size_t space = std::min(row.find(' '), row.size());
-    const std::string_view first = row.substr(0, space);
-    char* out = text.room(row.size() + kNumberWidth + 3);
-    if (recipe_.kind == Recipe::Kind::kList) {
-      if (!index_) index_ = parse_number(first, "a shard's first index");
-      out = put(out, (*index_)++, ' ') - 1;
-    } else {
-      const bool quoted = csv_ && recipe_.quotes_first;
-      if (quoted) *out++ = '"';
-      out = std::ranges::copy(first, out).out;
-      if (quoted) *out++ = '"';
-    }
-    out = std::ranges::replace_copy(row.substr(space), out, ' ', csv_ ? ',' : ' ').out;
-    *out++ = '\n';
-    text.commit(out);
-  }
-
- private:
-  const Recipe& recipe_;
-  bool csv_;
-  std::optional<RowFilter> filter_;
-  std::optional<u64> index_;
-};
 
 }  // namespace
 
@@ -146,19 +114,53 @@ std::vector<Field> Merge::summary() const {
   return totals;
 }
 
-void Merge::write(Format format, Output& output) const {
-  RowJoiner joiner(recipe(), format == Format::kCsv);
-  if (!recipe().filter) output.require_space(bytes_);
-  if (format == Format::kCsv) output.write(recipe().csv_header);
-  LineSplitter lines;
+void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take) const {
+  u64 count = 0;
+  if (recipe().kind == Recipe::Kind::kCounts) {
+    std::map<mpz_class, mpz_class> counts;
+    for (const std::string& path : paths_) {
+      for_each_line(path, [&](std::string_view row) {
+        const auto fields = split(row, " ");
+        counts[parse_long_number(fields[0], "a value")] +=
+            parse_long_number(fields.at(1), "a count");
+      });
+    }
+    for (const auto& [value, sum] : counts) take(value.get_str() + ' ' + sum.get_str(), count++);
+    return;
+  }
+  std::optional<RowFilter> filter(recipe().filter);
   for (const std::string& path : paths_) {
-    read_shard(path, [&](std::string_view piece) {
-      if (!joiner.changes_rows()) return output.write(piece);
-      Text text;
-      lines.add(piece, [&](std::string_view row) { joiner.add(row, text); });
-      output.write(text.view());
+    for_each_line(path, [&](std::string_view row) {
+      if (count < recipe().limit && (!filter || filter->keeps_row(row))) take(row, count++);
     });
   }
+}
+
+void Merge::write(RowFormat format, Output& output) const {
+  constexpr std::size_t kPieceBytes = 1 << 20;
+  const Recipe::Kind kind = recipe().kind;
+  const bool has_all =
+      !recipe().filter && recipe().limit == kMaxU64 && kind != Recipe::Kind::kCounts;
+  if (has_all && !format.offset && format.format != Format::kData && format.format != Format::kNpy)
+    output.require_space(bytes_);
+  u64 rows = 0;
+  if (format.format == Format::kNpy) for_each_row([&](std::string_view, u64) { ++rows; });
+  output.write(recipe().comment + format.header(rows));
+  if (has_all && format.is_plain() && kind != Recipe::Kind::kList) {
+    for (const std::string& path : paths_)
+      read_shard(path, [&](std::string_view piece) { output.write(piece); });
+    return;
+  }
+  Text text;
+  for_each_row([&](std::string_view row, u64 before) {
+    if (before == 0 && kind == Recipe::Kind::kList)
+      format.offset =
+          parse_number(row.substr(0, row.find(' ')), "a shard's first index", {0, kMaxU64 / 2});
+    format.add(row, before, text);
+    if (text.view().size() >= kPieceBytes) output.write(std::exchange(text, {}).view());
+  });
+  output.write(text.view());
+  output.write(format.ending());
 }
 
 }  // namespace nimbit

@@ -25,9 +25,12 @@ class Merge {
   [[nodiscard]] std::vector<Field> summary() const;
 
   // Writes the joined rows. Shards of Recipe::Kind::kSummary need summary() instead.
-  void write(Format format, Output& output) const;
+  void write(RowFormat format, Output& output) const;
 
  private:
+  // Calls take(plain row, the number before it) for the rows of the whole job.
+  void for_each_row(const std::function<void(std::string_view, u64)>& take) const;
+
   ShardLabel label_;
   std::vector<std::string> paths_;  // by part
   double bytes_ = 0;

@@ -47,7 +47,8 @@ class ResumableFile final : public Output, public Journal {
 
   // The first bytes of the data, and a way to replace them with as many others.
   [[nodiscard]] std::string read_start(u64 count) const { return file_.read(0, count); }
-  void replace_start(std::string_view bytes);
+  [[nodiscard]] bool can_replace_start() const override { return true; }
+  void replace_start(std::string_view bytes) override;
 
   // Any thread may call these three. abandon() is for a process that is about to end without
   // unwinding: it removes unfinished data that has no checkpoint.

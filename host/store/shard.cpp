@@ -4,13 +4,14 @@
 
 #include <utility>
 
+#include "host/base/numbers.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {
 namespace {
 
 constexpr u64 kLongestLabel = 1 << 16;
-constexpr std::array<std::string_view, 4> kKindNames{"rows", "bfile", "list", "summary"};
+constexpr std::array<std::string_view, 5> kKindNames{"rows", "bfile", "list", "summary", "counts"};
 constexpr std::array<std::string_view, 3> kFilterNames{"records", "first", "none"};
 
 template <class Choice>
@@ -52,12 +53,20 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   ShardLabel label{record.text("job"),
                    {record.number("part", parts), parts},
                    {choice_of<Recipe::Kind>(record, "kind", kKindNames),
-                    choice_of<Format>(record, "format", kFormatNames), record.text("csv-header"),
-                    record.number("quotes-first", 1) == 1}};
+                    {choice_of<Format>(record, "format", kFormatNames),
+                     record.text("csv-header"),
+                     {},
+                     record.number("quotes-first", 1) == 1}}};
   if (label.part.index == 0) throw Damaged("has an impossible part");
   if (record.text("filter") != kFilterNames.back())
     label.recipe.filter = choice_of<RowFilter::Kind>(record, "filter", kFilterNames);
   if (record.values.contains("verify")) label.verify = verify_named(trim(record.text("verify")));
+  if (record.version == 1) return label;
+  label.recipe.limit = record.number("limit");
+  label.recipe.comment = record.text("comment");
+  label.recipe.rows.offset = plain_number<i64>(record.text("offset"));
+  if (!label.recipe.rows.offset && record.text("offset") != "none")
+    throw Damaged("has an impossible offset");
   return label;
 }
 
@@ -65,15 +74,23 @@ std::string ShardLabel::bytes() const {
   const std::string_view filter =
       recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
   Record record{"shard",
-                kVersion,
+                1,
                 {{"job", job},
                  {"part", std::to_string(part.index)},
                  {"parts", std::to_string(part.count)},
                  {"kind", std::string(kKindNames.at(static_cast<u8>(recipe.kind)))},
-                 {"format", std::string(name_of(recipe.format))},
-                 {"csv-header", recipe.csv_header},
-                 {"quotes-first", recipe.quotes_first ? "1" : "0"},
+                 {"format", std::string(name_of(recipe.rows.format))},
+                 {"csv-header", recipe.rows.csv_header},
+                 {"quotes-first", recipe.rows.quotes_first ? "1" : "0"},
                  {"filter", std::string(filter)}}};
+  const RowFormat& rows = recipe.rows;
+  if (rows.offset || (rows.format >= Format::kNpy && rows.format != Format::kJson) ||
+      recipe.limit != kMaxU64 || !recipe.comment.empty() || recipe.kind == Recipe::Kind::kCounts) {
+    record.version = kVersion;
+    record.values["limit"] = std::to_string(recipe.limit);
+    record.values["comment"] = recipe.comment;
+    record.values["offset"] = rows.offset ? std::to_string(*rows.offset) : "none";
+  }
   // The name is padded, so that end_shard() can overwrite it with another.
   if (verify) record.values["verify"] = fmt::format("{:6}", name_of(*verify));
   return record.bytes();

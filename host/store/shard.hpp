@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "host/base/format.hpp"
+#include "host/io/row_format.hpp"
 #include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
 #include "host/store/resumable_file.hpp"
@@ -18,19 +18,20 @@ struct Recipe {
     kBfile,    // as they are
     kList,     // a b-file whose indices begin anew in each part
     kSummary,  // in its text form
+    kCounts,   // rows of a value and a count, ascending, where the counts of equal values add up
   };
 
   Kind kind = Kind::kRows;
-  Format format = Format::kRows;  // the job's format; kRows for a summary as text
-  std::string csv_header{};
-  bool quotes_first = false;                // CSV quotes the first column, such as a move set
+  RowFormat rows{};                         // its format is the job's; kRows for a summary as text
   std::optional<RowFilter::Kind> filter{};  // on the second column
+  u64 limit = kMaxU64;                      // of the rows
+  std::string comment{};                    // before a b-file
 
   bool operator==(const Recipe&) const = default;
 };
 
 struct ShardLabel {
-  static constexpr u64 kVersion = 1;
+  static constexpr u64 kVersion = 2;  // a label that needs nothing of it is written as version 1
 
   std::string job;
   Part part;

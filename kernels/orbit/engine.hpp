@@ -3,22 +3,62 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/window.hpp"
 #include "kernels/orbit/statistics.hpp"
+#include "kernels/rows/columns.hpp"
+#include "kernels/rows/formula.hpp"
+#include "kernels/rows/histogram.hpp"
 
 namespace nimbit {
+
+// How many of the ascending marks lie below the key.
+NIMBIT_HD inline u64 marks_below(const u64* marks, u64 count, u64 key) {
+  u64 below = 0;
+  while (below < count) {
+    const u64 middle = (below + count) / 2;
+    marks[middle] < key ? below = middle + 1 : count = middle;
+  }
+  return below;
+}
+
+// What is asked of a sweep beyond plain statistics.
+struct Query {
+  std::vector<Stat> inputs;       // the statistics that the formulas read
+  std::vector<Formula> formulas;  // for the columns of the kind kFormula
+  std::optional<Formula> filter;  // keeps the rows where it is not 0
+
+  // A part of the filter that was asked for may have become a narrower selection. The reference
+  // goes by these two instead.
+  std::string asked_filter;
+  Subset asked_selection = Subset::kAll;
+
+  // The totals then have a histogram: of the first column, or if there are marks, of the number of
+  // marks below each row's key.
+  bool tallies = false;
+  std::vector<u64> marks;
+
+  [[nodiscard]] bool evaluates() const { return filter || !formulas.empty(); }
+
+  // The places of the marks that separate keys of `part`.
+  [[nodiscard]] Window marks_within(Window part) const {
+    const u64 first = marks_below(marks.data(), marks.size(), part.first);
+    return {first, marks_below(marks.data(), marks.size(), part.last()) - first};
+  }
+};
 
 // A sweep has a row for each selected argument (moduli.hpp). The row's *key* is that argument, or
 // if the arguments are listed, its place in the list, counted from 1.
 struct SweepJob {
-  Window window;  // of keys
-  std::vector<Stat> stats;
+  Window window;            // of keys
+  std::vector<Stat> stats;  // its columns
   Moduli moduli{};
   std::shared_ptr<const std::vector<u64>> list{};
+  Query query{};
 
   [[nodiscard]] SweepJob on(Window keys) const {
     SweepJob part = *this;
@@ -36,6 +76,7 @@ struct SweepJob {
   [[nodiscard]] u64 largest_modulus() const { return moduli.at(largest_argument()); }
 
   [[nodiscard]] bool selects() const { return moduli.selection != Subset::kAll; }
+  [[nodiscard]] bool has_gaps() const { return selects() || query.filter; }
   [[nodiscard]] bool sieves_primes() const { return selects() && !list; }
 
   // Whether the rows are primes whose orders have to be computed.
@@ -54,9 +95,18 @@ struct SweepJob {
   [[nodiscard]] bool needs_factors() const { return needs_orders() || needs_totients(); }
   [[nodiscard]] bool needs_cosets() const { return needs(&Stat::needs_cosets); }
 
+  // Gives the rows a value for each key in each column.
+  void fit_columns(Rows& rows) const {
+    rows.columns.resize(stats.size());
+    for (std::size_t s = 0; s < stats.size(); ++s) {
+      rows.columns[s].low.resize(rows.keys.size());
+      rows.columns[s].high.resize(stats[s].wide() ? rows.keys.size() : 0);
+    }
+  }
+
  private:
   [[nodiscard]] bool needs(bool (Stat::*what)() const) const {
-    return std::ranges::any_of(stats, what);
+    return std::ranges::any_of(stats, what) || std::ranges::any_of(query.inputs, what);
   }
 };
 
@@ -78,43 +128,10 @@ struct SweepTiling {
   u32 table_limit = 0;  // the CPU remembers the orders modulo the primes up to here
 };
 
-struct Column {
-  std::vector<u64> low;
-  std::vector<u64> high;  // empty unless the statistic is wide; in two's complement
-
-  [[nodiscard]] i128 operator[](std::size_t row) const {
-    return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
-  }
-
-  void set(std::size_t row, i128 value) {
-    low[row] = low_word(static_cast<u128>(value));
-    if (!high.empty()) high[row] = high_word(static_cast<u128>(value));
-  }
-};
-
-struct Rows {
-  std::vector<u64> keys;
-  std::vector<Column> columns;  // one for each statistic
-
-  // Gives each column a value for each key.
-  void fit_columns(std::span<const Stat> stats) {
-    columns.resize(stats.size());
-    for (std::size_t s = 0; s < stats.size(); ++s) {
-      columns[s].low.resize(keys.size());
-      columns[s].high.resize(stats[s].wide() ? keys.size() : 0);
-    }
-  }
-
-  // The first row in `part`, and the one after its last.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> within(Window part) const {
-    return {std::lower_bound(keys.begin(), keys.end(), part.first) - keys.begin(),
-            std::upper_bound(keys.begin(), keys.end(), part.last()) - keys.begin()};
-  }
-};
-
 struct SweepTotals {
   u64 count = 0;
   std::vector<StatTotal> stats;
+  Histogram tally{};
 };
 
 // One thread's workspace. It holds the results of the chunk that it computed last.
@@ -123,8 +140,9 @@ class SweepEngine {
   virtual ~SweepEngine() = default;
 
   // `kept` lists up to three parts of the chunk, ascending and apart. Of the rows outside them, an
-  // engine may remember only the totals.
-  virtual void compute(Window chunk, std::span<const Window> kept) = 0;
+  // engine may remember only the totals. Returns 0, or the first key for which a formula fails.
+  // In that case the engine has no results.
+  virtual u64 compute(Window chunk, std::span<const Window> kept) = 0;
 
   // Both accept any piece of a kept part, so that a sampled check sees the values that were
   // computed. totals() also accepts the whole chunk.

@@ -3,7 +3,7 @@
 // the lcm of the orders modulo the prime powers of N. A prime that divides the base has "order" 0.
 #pragma once
 
-#include "kernels/orbit/factor.hpp"
+#include "kernels/numbers/factor.hpp"
 #include "kernels/orbit/rings.hpp"
 
 namespace nimbit {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "kernels/orbit/montgomery.hpp"
+#include "kernels/numbers/montgomery.hpp"
 
 namespace nimbit {
 

@@ -15,24 +15,28 @@ enum class StatKind : u8 {
   kIndex,
   kCycle,
   kCosets,
-  // The rest are only for orbits.
+  // These are only for orbits.
+  kArgument,  // m
   kSteps,
   kCoaches,
   kSum,
   kGo,
   kTerm,
+
+  kFormula,  // a column that is computed from statistics
 };
 
 struct Stat {
   StatKind kind = StatKind::kPeriod;
-  u64 index = 0;  // the K of term:K
+  u64 index = 0;  // the K of term:K, or which formula
 
   // Whether it may need a walk along the orbit.
   [[nodiscard]] NIMBIT_HD bool needs_sum() const {
     return kind == StatKind::kSum || kind == StatKind::kGo;
   }
   [[nodiscard]] NIMBIT_HD bool needs_order() const {
-    return kind > StatKind::kPrime && kind != StatKind::kTerm && kind != StatKind::kCosets;
+    return kind > StatKind::kPrime && kind < StatKind::kTerm && kind != StatKind::kCosets &&
+           kind != StatKind::kArgument;
   }
   [[nodiscard]] bool needs_totients() const {
     return needs_sum() || kind == StatKind::kCoaches || kind == StatKind::kPhi ||
@@ -41,7 +45,9 @@ struct Stat {
   [[nodiscard]] bool needs_cosets() const { return kind == StatKind::kCosets; }
 
   // Whether a value may be negative or exceed 64 bits.
-  [[nodiscard]] NIMBIT_HD bool wide() const { return needs_sum() || kind == StatKind::kSign; }
+  [[nodiscard]] NIMBIT_HD bool wide() const {
+    return needs_sum() || kind == StatKind::kSign || kind == StatKind::kFormula;
+  }
 
   bool operator==(const Stat&) const = default;
 };
@@ -88,6 +94,8 @@ NIMBIT_HD inline u64 narrow_statistic(Stat stat, u64 n, BaseOrder order, Totient
       return order.shares_factor() ? 0 : divide_words(totients.phi, order.cycle);
     case StatKind::kCycle:
       return order.cycle;
+    case StatKind::kArgument:
+      return n / 2 + 1;
     case StatKind::kSteps:
       return n == 3 ? 1 : order.period() - 1;
     case StatKind::kCoaches:
@@ -118,39 +126,5 @@ NIMBIT_HD inline i128 statistic(Stat stat, u64 n, BaseOrder order, Totients toti
       return narrow_statistic(stat, n, order, totients);
   }
 }
-
-// Sum and first maximum of one statistic, in two's complement. The sum has 192 bits, so 2^40 values
-// below 2^120 fit, and so do 2^64 values below 2^64.
-struct StatTotal {
-  u64 sum_low = 0;
-  u64 sum_middle = 0;
-  u64 sum_high = 0;
-  u64 max_low = 0;
-  u64 max_high = u64{1} << 63;
-  u64 argmax = kMaxU64;
-
-  NIMBIT_HD static StatTotal of(u64 key, i128 value) {
-    const u64 low = low_word(static_cast<u128>(value));
-    const u64 high = high_word(static_cast<u128>(value));
-    return {low, high, value < 0 ? kMaxU64 : 0, low, high, key};
-  }
-
-  [[nodiscard]] NIMBIT_HD i128 max() const {
-    return static_cast<i128>(join_words(max_high, max_low));
-  }
-
-  // Associative and commutative, as a parallel reduction needs: ties go to the smaller key.
-  NIMBIT_HD friend StatTotal operator+(StatTotal a, StatTotal b) {
-    const u128 addend = join_words(b.sum_middle, b.sum_low);
-    const u128 sum = join_words(a.sum_middle, a.sum_low) + addend;
-    const bool first = a.max() > b.max() || (a.max() == b.max() && a.argmax < b.argmax);
-    return {low_word(sum),
-            high_word(sum),
-            a.sum_high + b.sum_high + (sum < addend ? 1 : 0),
-            first ? a.max_low : b.max_low,
-            first ? a.max_high : b.max_high,
-            first ? a.argmax : b.argmax};
-  }
-};
 
 }  // namespace nimbit

@@ -288,5 +288,20 @@ TEST(Stop, SavesACheckpointThatTheSameJobResumes) {
   }
 }
 
+TEST(Api, AsksQuestionsOfOrders) {
+  std::vector<std::int64_t> found;
+  const auto take = [&](const Batch& batch) {
+    for (std::size_t row = 0; row < batch.rows(); ++row)
+      found.push_back(static_cast<std::int64_t>(batch.columns[1].value(row)));
+  };
+  stream(Orders{.last = 100,
+                .statistics = "sign*order",
+                .question = {.where = "prime && N>2", .limit = 3}},
+         take);
+  stream(Orders{.last = 100, .primes_only = true, .question = {.count_at = "10,100"}}, take);
+  EXPECT_THAT(found, testing::ElementsAre(-2, -4, 3, 4, 25));
+  EXPECT_THROW(sweep({2, 2, "sign"}, [](std::uint64_t, auto) {}), Error);
+}
+
 }  // namespace
 }  // namespace nimbit

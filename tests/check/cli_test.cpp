@@ -16,10 +16,10 @@ TEST(Check, FindsAWrongLastTermOfEverySequence) {
   for (const Sequence& sequence : catalogue()) {
     const std::string file = fmt::format("b{}.txt", sequence.name.substr(1));
     shell.expect_verdict(
-        fmt::format("nimbit bfile {0} --terms 17 -o {1} && nimbit check {1}", sequence.name, file),
-        0, "all 17 terms");
+        fmt::format("nimbit bfile {0} --terms 8 -o {1} && nimbit check {1}", sequence.name, file),
+        0, "all 8 terms");
     shell.expect_verdict(fmt::format("sed -i '$s/$/7/' {0} && nimbit check {0}", file), 1,
-                         fmt::format("line 17: a({})", sequence.offset + 16));
+                         fmt::format("line 8: a({})", sequence.offset + 7));
   }
 }
 

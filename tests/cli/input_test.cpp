@@ -47,7 +47,8 @@ TEST(Input, ColumnsInAnotherOrderAreRefused) {
 TEST(Input, AHeaderThatDoesNotSuitItsRows) {
   const Shell shell;
   write_file(shell.path("f"), "x,y\n2,\n5,\n");
-  static_cast<void>(shell.warned("nimbit table @f --size 9", "names 2 columns, but the moves have 1"));
+  static_cast<void>(
+      shell.warned("nimbit table @f --size 9", "names 2 columns, but the moves have 1"));
   write_file(shell.path("f"), "a(n),n\n3,1\n5,2\n");
   shell.expect_failure("nimbit check f --as A001122", 2, "wrong order");
 }

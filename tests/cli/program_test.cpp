@@ -22,7 +22,7 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"sweep 10 --stat $(seq -s, -f term:%g 33)", "at most 32"},
       {"sweep 10 --json", "--summary"},
       {"sweep 10 --summary --format csv", "--summary"},
-      {"sweep 10 --format npy", "npy"},
+      {"sweep 10 --format grid", "grid"},
       {"sweep 10 --full --format png", "one statistic"},
       {"sweep 100 --full --format bfile", "nimbit bfile A137606 --upto 100"},
       {"table 0.77 --size 9", "write octal:0.77"},

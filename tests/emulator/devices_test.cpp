@@ -27,7 +27,7 @@ class Devices : public testing::Test {
   ~Devices() override { simt::reset(); }
 
   [[nodiscard]] std::string rows(const SweepOptions& options) const {
-    return bytes_of([&](Output& output) { write_sweep(job, options, Format::kRows, output); });
+    return bytes_of([&](Output& output) { write_sweep(job, options, {Format::kRows}, output); });
   }
 
   SweepJob job{{1, 20'000}, parse_stats("period")};
@@ -132,7 +132,7 @@ TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
     const ScratchFolder folder;
     const auto attempt = [&](const RunOptions& how) {
       ResumableFile file({folder.path("out"), false, "job", 1e-9, how.verify, how.warn});
-      Report report = write_sweep(job, {how, {200}, file.journal()}, Format::kRows, file);
+      Report report = write_sweep(job, {how, {200}, file.journal()}, {Format::kRows}, file).report;
       file.finish();
       return report;
     };

@@ -6,14 +6,15 @@
 
 #include "host/base/errors.hpp"
 #include "host/census/census.hpp"
+#include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/run/backend.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/engine.hpp"
-#include "kernels/orbit/small_primes.hpp"
 #include "kernels/table/engine.hpp"
 #include "tests/support/cases.hpp"
 
@@ -83,6 +84,13 @@ TEST(Traffic, ASampledSummaryBringsBackAFractionOfItsRows) {
   const auto cost = sweep_cost({{1, 400'000}, parse_stats("period")}, 0, Verify::kSample);
   EXPECT_GT(cost.bytes_downloaded, 0);
   EXPECT_LE(cost.bytes_downloaded, 256 * 16 * 8);
+}
+
+TEST(Traffic, AFilteredHistogramBringsBackOnlyItsCounts) {
+  SweepJob job{{1, 200'000}, {}};
+  ask(job, "coaches%100", "m%3==1 && period>9");
+  job.query.tallies = true;
+  EXPECT_LE(sweep_cost(job, 0, Verify::kOff).bytes_downloaded, 9000);
 }
 
 TEST(Traffic, NothingIsAllocatedInsideTheChunkLoop) {

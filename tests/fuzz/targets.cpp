@@ -15,10 +15,12 @@
 #include "host/lattice/sectors/certificate.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
+#include "host/run/formulas.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
 #include "host/subtraction/rules/notation.hpp"
+#include "kernels/rows/cpu/evaluator.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -124,6 +126,28 @@ void bfiles(std::string_view bytes) {
   promise(clean.empty() || cleaned(clean, true) == clean, "terms do not come back");
 }
 
+// A formula has the value that GMP finds, or both fail.
+void expressions(std::string_view text) {
+  attempt([&] {
+    const RowExpression expression(text, "the expression");
+    const auto value_of = [](const std::string& name) { return static_cast<u32>(name[0] % 4); };
+    const Formula formula = expression.compile(expression.conditions(), value_of);
+    u64 word = 0;
+    const i128 found = cpu::Evaluator().run(
+        formula, 1, [](u32 input, std::span<i128> out) { out[0] = input; },
+        [&](u32 input) { return &(word = input); })[0];
+    i128 expected = kFailure;
+    try {
+      expected = to_wide(evaluate(
+          RowExpression(expression.text(), "").nodes(),
+          row_arithmetic([&](const std::string& name) { return mpz_class(value_of(name)); })));
+    } catch (const BadExpression&) {  // NOLINT(bugprone-empty-catch)
+    }
+    promise(found == expected, "a formula differs from its expression");
+  });
+  attempt([&] { parse_marks(text, 1, 1000); });
+}
+
 void number_lists(std::string_view bytes) {
   const Warn ignore = [](const std::string&) {};
   attempt([&] {
@@ -185,6 +209,9 @@ const std::vector<FuzzTarget>& fuzz_targets() {
                                                                  "1\0 \0"
                                                                  "2\0",
                                                                  8)}},
+      {"expressions",
+       expressions,
+       {"a<3b<=term:2+1&&!(c%-2)||m/0", "gcd(2^126,c)**2-isqrt(1.5e9*a)", "10^n", "isprime(c),7"}},
       {"number_lists", number_lists, {"N\r\n5\r\n2^7 - 1\r\n9.0\r\n", "[5, 9,\n 11]\n"}},
       {"npy", npy, {npy_header("<i2", std::vector<u64>{2, 3}) + "abcdefghijkl"}},
       {"certificates",

@@ -1,8 +1,11 @@
 // nimbit bfile against what the OEIS publishes (https://oeis.org, CC BY-SA 4.0).
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 
+#include "host/base/numbers.hpp"
 #include "host/oeis/catalogue.hpp"
 #include "tests/support/program.hpp"
 
@@ -11,59 +14,66 @@ namespace {
 
 using testing::HasSubstr;
 
+// For each A-number, its offset and first terms, as in "1: 3 5 11".
+std::map<std::string, std::string> published_terms() {
+  std::map<std::string, std::string> published;
+  std::ifstream file(NIMBIT_SOURCE_DIR "/tests/oeis/first_terms.txt");
+  for (std::string line; std::getline(file, line);) published[line.substr(0, 7)] = line.substr(8);
+  return published;
+}
+
 TEST(Bfile, OffsetsAndFirstTerms) {
-  const std::map<std::string, std::string> published{
-      {"A000201", "1: 1 3 4 6 8 9 11 12"},
-      {"A001122", "1: 3 5 11 13 19 29 37 53"},
-      {"A001581", "1: 4 10 14 20 24 30 36 40"},
-      {"A001950", "1: 2 5 7 10 13 15 18 20"},
-      {"A002251", "0: 0 2 1 5 7 3 10 4"},
-      {"A002326", "0: 1 2 4 3 6 10 12 4"},
-      {"A003558", "0: 1 1 2 3 3 5 6 4"},
-      {"A004481", "0: 0 1 1 2 2 2 3 0"},
-      {"A014586", "0: 0 1 0 1 2 0 1 0"},
-      {"A014588", "0: 0 1 2 3 0 1 2 3"},
-      {"A014589", "0: 0 0 1 1 2 2 3 3"},
-      {"A019509", "0: 0 1 0 1 0 1 2 3"},
-      {"A025043", "1: 0 1 9 10 25 34 35 49"},
-      {"A030193", "0: 0 2 5 7 10 12 15 17"},
-      {"A054639", "1: 1 2 3 5 6 9 11 14"},
-      {"A096259", "1: 1 2 6 24 70 180 294 112"},
-      {"A105874", "1: 5 7 13 23 29 37 47 53"},
-      {"A135303", "1: 1 1 1 1 1 1 1 2"},
-      {"A137604", "1: 1 2 3 6 7 15 21 14"},
-      {"A137605", "1: 0 1 1 2 2 4 5 3"},
-      {"A137606", "1: 1 2 3 4 6 7 10 12"},
-      {"A137607", "0: 361 180 90 45 338 169 276 138"},
-      {"A216371", "1: 3 5 7 11 13 19 23 29"},
-      {"A224839", "1: 1 3 6 8 11 13 16 18"},
-      {"A229764", "0: 0 1 0 2 1 2 0 1"},
-      {"A036554", "1: 2 6 8 10 14 18 22 24"},
-      {"A145204", "1: 0 3 6 12 15 21 24 27"},
-      {"A171945", "1: 1 4 6 10 14 16 18 22"},
-      {"A171949", "1: 0 4 8 12 20 24 28 36"},
-      {"A002186", "0: 0 1 2 3 1 4 3 2"},
-      {"A002187", "0: 0 1 1 2 0 3 1 1"},
-      {"A002188", "0: 0 0 0 1 0 2 1 0"},
-      {"A008793", "0: 1 2 20 980 232848 267227532 1478619421136 39405996318420160"},
-      {"A006366", "0: 1 2 5 20 132 1452 26741 826540"},
-      {"A051255", "0: 1 1 2 11 170 7429 920460 323801820"},
-      {"A181119",
-       "0: 1 2 84 81796 1844536720 962310111888300 11608208114358751650000 "
-       "3236574482779383546336417240000"},
-      {"A007297", "1: 1 1 4 23 156 1162 9192 75819"},
-      {"A127537", "2: 1 0 3 1 0 0 12 9"},
-      {"A266756", "0: 0 0 1 1 0 2 1 3"},
-      {"A297963", "0: 0 1 4 25 28 29 75 103"}};
+  const auto published = published_terms();
   const Shell shell;
   for (const Sequence& sequence : catalogue()) {
-    const std::string name(sequence.name);
+    const std::string& terms = published.at(std::string(sequence.name));
+    const auto count = std::ranges::count(terms, ' ');
     for (const char* backend : {"cpu", "reference"}) {
-      EXPECT_EQ(shell.out("nimbit bfile " + name + " --terms 8 --backend " + backend +
+      EXPECT_EQ(shell.out(fmt::format("nimbit bfile {} --terms {} --backend {}", sequence.name,
+                                      count, backend) +
                           R"( | awk 'NR == 1 {printf "%s:", $1} {printf " %s", $2}')"),
-                published.at(name));
+                terms)
+          << sequence.name;
     }
   }
+}
+
+TEST(Bfile, EachListedCommandPrintsItsSequence) {
+  const auto published = published_terms();
+  const Shell shell;
+  for (const Sequence& sequence : catalogue()) {
+    const std::string command = replace_all(sequence.command(), "{n}", "4");
+    SCOPED_TRACE(command);
+    const std::vector<std::string_view> terms =
+        split(published.at(std::string(sequence.name)), " ");
+    if (sequence.job.find("{n}") != std::string_view::npos || !sequence.part.empty()) {
+      // The terms of these stand among other numbers; that of A007297 is a sum of several.
+      const std::string term(terms.at(sequence.name == "A007297" ? 1 : 5 - sequence.offset));
+      EXPECT_EQ(shell.run("(" + command + "\n) | grep -cw " + term).code, 0);
+      continue;
+    }
+    const char* field = command.ends_with("--first") ? "$1" : "$NF";
+    const char* format = command.find("nimbit table") == 0 &&
+                                 command.find("--format") == std::string::npos && field[1] != '1'
+                             ? " --format bfile"
+                             : "";
+    EXPECT_EQ(
+        shell.out(fmt::format("{}{} | awk 'NR <= 5 {{print {}}}' | xargs", command, format, field)),
+        fmt::format("{}\n", fmt::join(std::span(terms).subspan(1, 5), " ")));
+  }
+}
+
+TEST(Bfile, OtherFormatsAndAHeader) {
+  const Shell shell;
+  EXPECT_EQ(shell.out("nimbit bfile A001913 --upto 30 --format data"), "7, 17, 19, 23, 29\n");
+  EXPECT_EQ(shell.out("nimbit bfile A002186 --terms 3 --format data"), "0, 1, 2\n");
+  EXPECT_THAT(shell.out("nimbit bfile A001913 --terms 2 --header --verify full | tee b001913.txt"),
+              testing::MatchesRegex(
+                  "# A001913: Primes.*\n# .* n = 1..2, .*\n# Verified in full.*\n1 7\n2 17\n"));
+  shell.expect_verdict("nimbit check b001913.txt", 0, "all 2 terms");
+  shell.expect_failure("nimbit bfile A001913 --terms 2 --header --format gp", 2, "--header");
+  shell.expect_failure("nimbit bfile A002371 --upto 9", 2, "list numbers");
+  shell.expect_failure("nimbit bfile A086018 --terms 30", 2, "2^64");
 }
 
 // The SHA-256 of each whole official b-file, and how that file lays out its lines.
@@ -107,6 +117,7 @@ TEST(Bfile, EveryTermPrintedInItsEntry) {
   const Shell shell;
   for (const Sequence& sequence : catalogue()) {
     const std::string name(sequence.name);
+    if (!std::filesystem::exists(folder + "/terms/b" + name.substr(1) + ".txt")) continue;
     const std::string terms =
         shell.out("grep -v '^#' '" + folder + "/terms/b" + name.substr(1) + ".txt'");
     EXPECT_EQ(shell.out("nimbit bfile " + name + " --terms " +

@@ -3,10 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "host/reference/number_theory.hpp"
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cpu/large_factors.hpp"
 #include "kernels/orbit/cpu/powers.hpp"
 #include "kernels/orbit/cpu/sieving_primes.hpp"
-#include "kernels/orbit/small_primes.hpp"
 #include "kernels/orbit/statistics.hpp"
 #include "kernels/table/geometry.hpp"
 #include "tests/support/cases.hpp"

@@ -3,6 +3,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/oeis/bfile.hpp"
+#include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/subtraction/fill/table.hpp"
@@ -26,8 +27,8 @@ class FaultyEngine final : public SweepEngine {
   FaultyEngine(std::unique_ptr<SweepEngine> sound, SweepFault fault)
       : sound_(std::move(sound)), fault_(std::move(fault)) {}
 
-  void compute(Window chunk, std::span<const Window> kept) override {
-    sound_->compute(chunk, kept);
+  u64 compute(Window chunk, std::span<const Window> kept) override {
+    return sound_->compute(chunk, kept);
   }
 
   SweepTotals totals(Window part) override {
@@ -102,6 +103,23 @@ TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
   SweepFault fault;
   fault.rows = [](Rows& rows) { std::erase_if(rows.keys, [](u64 m) { return m % 4 == 0; }); };
   expect_caught({{1, 20'000}, {}, kFullOrbits}, Verify::kSample, fault, "the reference lists it");
+}
+
+// The reference goes by the question as it was asked, so it notices a wrong filter or fast path.
+TEST(SweepFaults, ASampleFindsWhatAQuestionLeftOut) {
+  SweepJob job{{1, 20'000}, {}};
+  ask(job, "N", "prime && index<=2");
+  job.moduli.selection = Subset::kPrimitive;
+  expect_caught(job, Verify::kSample, {}, "the reference lists it");
+}
+
+TEST(SweepFaults, EveryModeFindsAWrongHistogram) {
+  SweepJob job{{1, 20'000}, parse_stats("coaches")};
+  job.query.tallies = true;
+  SweepFault fault;
+  fault.totals = [](SweepTotals& totals) { totals.tally.add(2); };
+  for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull})
+    expect_caught(job, verify, fault, "totals of m = ");
 }
 
 TEST(SweepFaults, EveryModeFindsAWrongTotal) {

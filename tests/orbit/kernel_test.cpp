@@ -17,10 +17,10 @@ constexpr const char* kOrderStats = "N,phi,prime,order,period,sign,index,cycle";
 
 void check_totals(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {
   const auto [first, end] = expected.within(part);
-  Summary totals(job.stats.size());
-  Summary expected_totals(job.stats.size());
+  Summary totals(job);
+  Summary expected_totals(job);
   totals.add(engine.totals(part));
-  expected_totals.add(expected, first, end);
+  expected_totals.add(job.query, expected, first, end);
   EXPECT_NO_THROW(compare_totals(job, part, totals, expected_totals));
 }
 
@@ -181,8 +181,7 @@ TEST(Orders, RandomBasesWindowsAndTilings) {
   for (u64 round = 0; round < rounds(affordable(100)); ++round) {
     const Moduli moduli = random_moduli(random);
     const u64 first = random.any_size(random.coin() ? u64{1} << 24 : u64{1} << 36);
-    const u64 count =
-        random.any_size(affordable(moduli.selection == Subset::kAll ? 6000 : 90'000));
+    const u64 count = random.any_size(affordable(moduli.selection == Subset::kAll ? 6000 : 90'000));
     const SweepTiling tiling{
         .chunk = random.between(count / 2 + 1, count),
         .segment = random.coin() ? 0 : static_cast<u32>(random.between(200, 3000)),

@@ -16,10 +16,10 @@ std::vector<std::uint32_t> values(const Game& game, std::size_t cells) {
 }
 
 TEST(Reference, TheGoGameAgreesWithTheFormula) {
-  EXPECT_EQ(go_period(2), 2);
-  EXPECT_EQ(go_period(3), 6);
+  EXPECT_EQ(play_go(2).period, 2);
+  EXPECT_EQ(play_go(3).period, 6);
   // Up to 12, sums() itself plays the game; the program's tests hold those against A096259.
-  for (Number n = 13; n <= 80; ++n) EXPECT_TRUE(Wide{go_period(n)} * n == sums(n).go) << n;
+  for (Number n = 13; n <= 80; ++n) EXPECT_TRUE(Wide{play_go(n).period} * n == sums(n).go) << n;
 }
 
 TEST(Reference, CertifiedOrdersAgreeWithTheWalk) {

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "host/cells/writers.hpp"
+#include "host/orbit/many_orbits.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
+#include "host/reference/orbit.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "tests/support/runs.hpp"
 
@@ -27,11 +29,30 @@ TEST(Agreement, Sweeps) {
     if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     const auto text = [&](const SweepOptions& how) {
-      return bytes_of([&](Output& output) { write_sweep(job, how, Format::kCsv, output); });
+      return bytes_of([&](Output& output) { write_sweep(job, how, {Format::kCsv}, output); });
     };
     ASSERT_TRUE(text(options) == text({by_reference()}));
     ASSERT_TRUE(summarise_sweep(job, options).summary ==
                 summarise_sweep(job, {by_reference()}).summary);
+  }
+}
+
+TEST(Agreement, OrbitsOfARange) {
+  Random random;
+  for (u64 round = 0; round < rounds(12); ++round) {
+    const Window ms{random.any_size(100'000), random.any_size(12)};
+    const RunOptions run = random_run(random, round);
+    if (skips(run.backend == Backend::kCuda)) continue;
+    const std::string expected = bytes_of([&](Output& output) {
+      for (u64 m = ms.first; ms.holds(m); ++m) {
+        for (u64 b = m; b != 1; b = reference::next_term(m, b))
+          output.write(std::to_string(b) + ' ');
+        output.write("1\n");
+      }
+    });
+    ASSERT_TRUE(bytes_of([&](Output& output) {
+                  write_orbits(ms, TermStyle::kLines, run, output);
+                }) == expected);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "host/census/census_writer.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/oeis/bfile.hpp"
+#include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/subtraction/fill/table.hpp"
@@ -89,7 +90,26 @@ TEST_F(Resume, Sweeps) {
       }
       std::optional<RowFilter::Kind> filter;
       if (kind >= 3) filter = kind == 3 ? RowFilter::Kind::kFirst : RowFilter::Kind::kRecords;
-      write_sweep(job, options, round % 20 == 1 ? Format::kPng : Format::kCsv, output, filter);
+      write_sweep(job, options, {round % 20 == 1 ? Format::kPng : Format::kCsv}, output, filter);
+    });
+  }
+}
+
+TEST_F(Resume, Questions) {
+  for (u64 round = 0; round < rounds(24); ++round) {
+    SweepJob job{{random.any_size(5000), 2500}, {}, {Subset::kAll, false, 3}};
+    const u64 kind = round % 6;
+    ask(job, kind == 0 ? "" : "sign*index", "N%3!=0");
+    job.query.tallies = kind < 2;
+    if (kind == 0) job.query.marks = {job.window.first + 400, job.window.first + 2000};
+    const Picker picker = kind == 2 ? Picker(RowFilter::Kind::kFirst) : std::nullopt;
+    const Format format =
+        std::array{Format::kData, Format::kGp, Format::kNpy}.at(random.between(0, 2));
+    SCOPED_TRACE(describe(job) + " of kind " + std::to_string(kind));
+    expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const SweepOptions options{
+          run, {random.between(64, 300)}, journal, kind % 2 == 1 ? 1400 : kMaxU64};
+      write_sweep(job, options, {format, csv_header_of(field_names(job))}, output, picker);
     });
   }
 }

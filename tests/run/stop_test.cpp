@@ -18,9 +18,9 @@ class PausingEngine final : public SweepEngine {
   PausingEngine(std::unique_ptr<SweepEngine> engine, std::function<void(Window)> before)
       : engine_(std::move(engine)), before_(std::move(before)) {}
 
-  void compute(Window chunk, std::span<const Window> kept) override {
+  u64 compute(Window chunk, std::span<const Window> kept) override {
     before_(chunk);
-    engine_->compute(chunk, kept);
+    return engine_->compute(chunk, kept);
   }
   SweepTotals totals(Window part) override { return engine_->totals(part); }
   void rows(Window part, Rows& out) override { engine_->rows(part, out); }
@@ -46,14 +46,14 @@ TEST(Stop, SavesWhatWasTakenWhileAChunkIsStillUnderWay) {
           EXPECT_EQ(std::async([&] { return file.save_for_stop(); }).get(), Journal::Saving::kDone);
         });
       };
-      EXPECT_THROW(write_sweep(job, options, Format::kCsv, file), Stopped);
+      EXPECT_THROW(write_sweep(job, options, {Format::kCsv}, file), Stopped);
     }
     ResumableFile file(request);
     const SweepOptions options{{.backend = Backend::kCpu, .threads = 3}, {70}, file.journal()};
-    EXPECT_EQ(write_sweep(job, options, Format::kCsv, file).computed, 1000 - done);
+    EXPECT_EQ(write_sweep(job, options, {Format::kCsv}, file).report.computed, 1000 - done);
     file.finish();
     EXPECT_TRUE(read_file(folder.path("out")) == bytes_of([&](Output& out) {
-                  write_sweep(job, {by_reference()}, Format::kCsv, out);
+                  write_sweep(job, {by_reference()}, {Format::kCsv}, out);
                 }));
   }
 }

@@ -85,7 +85,7 @@ TEST(Shards, ThatAreWrongAreNamed) {
   expect_refused("part* empty", "'empty' is not a shard");
   expect_refused("part* absent", "cannot read 'absent'");
   expect_refused("part* -o part3 --force", "one of the shards");
-  expect_refused("part* -o all.npy", "npy");
+  expect_refused("part* -o all.png", "png");
   shell.expect_failure("nimbit check part1", 2, "is a shard");
 }
 

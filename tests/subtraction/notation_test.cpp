@@ -29,6 +29,8 @@ TEST(Numbers, EveryFormIsExact) {
       {"2^64-1", kMaxU64},
       {" 3 * 2^4 ", 48},
       {"010", 10},
+      {"2^3^2", 512},
+      {"(2**10-1)/3%100", 41},
       {"1E+3", 1000},
       {"9.007199254740993e15", 9'007'199'254'740'993},
       {"10^30-10^30+7", 7}};
@@ -52,7 +54,6 @@ TEST(Numbers, BadOnesAreRefused) {
                    {"0x10", "not a number"},
                    {"1e-3", "not a number"},
                    {"1__0", "not a number"},
-                   {"2^3^2", "not a number"},
                    {"2^", "not a number"}});
 }
 

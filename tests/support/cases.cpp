@@ -9,7 +9,7 @@
 #include <set>
 
 #include "host/base/numbers.hpp"
-#include "host/orbit/stat_names.hpp"
+#include "host/orbit/question.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -120,7 +120,8 @@ std::vector<Point> five_moves() { return {{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}
 std::string describe(const SweepJob& job, SweepTiling tiling) {
   std::vector<std::string> names;
   names.reserve(job.stats.size());
-  for (const Stat stat : job.stats) names.push_back(name_of(stat));
+  for (const Stat stat : job.stats) names.push_back(column_name(job, stat));
+  if (!job.query.asked_filter.empty()) names.push_back(" --where " + job.query.asked_filter);
   return fmt::format(
       "{} {}..{} --base {} --stat {}; selection {}, chunk {}, segment {}, sieving bound {}, "
       "stretch "

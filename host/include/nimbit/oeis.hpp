@@ -13,6 +13,7 @@ struct CatalogueEntry {
   std::string a_number;
   std::uint64_t offset;  // the index of the first term
   std::string description;
+  std::string command{};  // prints its first terms, or with {n}, the term a(n)
 };
 
 NIMBIT_API std::vector<CatalogueEntry> list_sequences();
@@ -21,7 +22,8 @@ NIMBIT_API std::vector<CatalogueEntry> list_sequences();
 struct Bfile {
   std::string sequence;
   Option terms{};
-  Option upto{};  // for a sequence that lists numbers: all up to this
+  Option upto{};        // for a sequence that lists numbers: all up to this
+  bool header = false;  // a comment that names the sequence, the range and the verification
 };
 
 NIMBIT_API Report write(const Bfile& job, Destination& destination, const Settings& settings = {});

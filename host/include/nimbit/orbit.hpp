@@ -12,19 +12,35 @@
 namespace nimbit {
 
 struct Orbit {
-  Option m;
+  Option m;             // one m, or a range such as "1..500"
+  bool cycles = false;  // for one m: every cycle of the step on 1..m-1, each from its least member
 };
 
-// The columns are n and term.
+// The columns are n and term. For a range they follow m, and for cycles the cycle's least member.
 NIMBIT_API Report stream(const Orbit& job, const TakeBatch& take, const Settings& settings = {});
 NIMBIT_API Report write(const Orbit& job, Destination& destination, const Settings& settings = {});
+
+// Go on a board of 1 x n points, where Black takes the leftmost legal point and White the
+// rightmost.
+struct Go {
+  Option n;
+};
+
+struct GoPlay {
+  std::vector<std::string> boards;  // from the empty one until one recurs; X is black, and O white
+  std::uint64_t period = 0;
+  Report report{};
+};
+
+NIMBIT_API GoPlay play(const Go& job, const Settings& settings = {});
+NIMBIT_API std::string to_json(const GoPlay& play);
 
 struct Sweep {
   static constexpr std::uint64_t kLargestM = std::uint64_t{1} << 63;
 
   std::uint64_t first = 1;
   std::uint64_t last = 1;
-  std::string statistics = "period";  // such as "period,term:5"; may be empty
+  std::string statistics = "period";  // such as "period,term:5,phi/order"; may be empty
   bool full_only = false;             // keeps only the m whose orbit visits all of 1..m
   Filter keep{};
   bool summary = false;  // write() gives the totals instead of the rows
@@ -34,6 +50,8 @@ struct Sweep {
   // Either takes the place of `first` and `last`. The text is "5..100", "5,9,11" or "@FILE".
   std::vector<std::uint64_t> list{};
   Option range{};
+
+  Question question{};
 };
 
 // The columns are m, and then the statistics.
@@ -63,6 +81,8 @@ struct Orders {
   bool summary = false;
   std::vector<std::uint64_t> list{};
   Option range{};
+
+  Question question{};
 };
 
 // The columns are N, and then the statistics.

@@ -35,10 +35,23 @@ struct Batch {
 // It may keep the batch.
 using TakeBatch = std::function<void(Batch&& batch)>;
 
-// Picks rows by their one value. At most one of the two may be set.
+// Picks rows by their first statistic. At most one of the two may be set.
 struct Filter {
   bool records = false;  // keeps a value above all before it
   bool first = false;    // keeps a value that has not come before
+};
+
+// A question about rows. Its expressions are in the statistics, as on the command line.
+struct Question {
+  Option where{};  // keeps the rows where this is not 0, such as "index==2 && N%4==3"
+  Option limit{};  // stops after this many rows
+
+  // These two give rows of counts instead: of each value of the one statistic, or of the rows up to
+  // each mark. The marks are a list, or an expression in n = 0, 1, ..., such as "10^n".
+  bool histogram = false;
+  Option count_at{};
+
+  Option offset{};  // for write(): numbers the rows from here on, as the terms of a b-file
 };
 
 // One number of a summary.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
 
 namespace nimbit {
@@ -12,46 +13,69 @@ namespace {
 
 constexpr std::string_view kEntry = "the move's entry";
 constexpr u64 kHighestPower = 64;
+constexpr std::size_t kMostBits = 1 << 16;
 
 [[noreturn]] void refuse(std::string_view text, std::string_view problem) {
   throw Refusal(fmt::format("{} {} {}", kEntry, in_quotes(text), problem));
 }
 
-// Adds one term to `sum`: a product of numbers and powers of k, as in 3k^2 or k*k*5.
-void add_term(std::string_view text, std::string_view term, Polynomial& sum, const Warn& warn) {
-  u128 coefficient = 1;
-  u64 power = 0;
-  const bool has_k = term.find('k') != std::string_view::npos;
-  if (has_k && term.find('-') != std::string_view::npos) {
-    refuse(text, "has a negative coefficient; start from the next k, as in \"1 2k+1\" for 2k-1");
+// The coefficients of the powers of k, from the lowest. There is at least one.
+using Coefficients = std::vector<mpz_class>;
+
+Coefficients multiply(const Coefficients& a, const Coefficients& b) {
+  if (a.size() + b.size() - 2 > kHighestPower)
+    throw BadExpression("has a power of k past the limit of 64");
+  Coefficients product(a.size() + b.size() - 1);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t j = 0; j < b.size(); ++j)
+      product[i + j] += apply_exactly(Operation::kMultiply, a[i], b[j], {kMostBits});
   }
-  for (const std::string_view factor : has_k ? split(term, "*") : std::vector{term}) {
-    const std::size_t k = factor.find('k');
-    const std::string_view before = trim(factor.substr(0, k));
-    if (k != std::string_view::npos) {
-      const std::string_view after = trim(factor.substr(k + 1));
-      if (before.ends_with('^'))
-        refuse(text, "is not a polynomial; for B^k from B^0, write powers:B");
-      if (before.find('^') != std::string_view::npos) {
-        warn(fmt::format(
-            "{} {} is read as ({})*k, not as a power with k in its exponent; write {}*k "
-            "to say so, or powers:B for those",
-            kEntry, in_quotes(text), before, before));
-      }
-      if (!after.empty() && !after.starts_with('^')) {
-        refuse(text, "is not a polynomial in k; write one as 3k+1 or 2k^2+k");
-      }
-      power +=
-          after.empty() ? 1 : parse_number(after.substr(1), "the power of k", {0, kHighestPower});
+  return product;
+}
+
+Coefficients combine(Operation operation, Coefficients a, const Coefficients& b) {
+  if (a.size() == 1 && b.size() == 1) return {apply_exactly(operation, a[0], b[0], {kMostBits})};
+  if (operation == Operation::kMultiply) return multiply(a, b);
+  if (operation == Operation::kNegate) return multiply(a, {-1});
+  if (operation == Operation::kAdd || operation == Operation::kSubtract) {
+    a.resize(std::max(a.size(), b.size()));
+    for (std::size_t i = 0; i < b.size(); ++i)
+      a[i] = apply_exactly(operation, a[i], b[i], {kMostBits});
+    return a;
+  }
+  if (operation != Operation::kPower || b[0] < 0) throw MalformedExpression("");
+  if (b.size() > 1) throw BadExpression("is not a polynomial; for B^k from B^0, write powers:B");
+  Coefficients power{1};
+  for (mpz_class left = b[0]; left > 0; --left) power = multiply(power, a);
+  return power;
+}
+
+Coefficients expand(const Expression& expression) {
+  std::vector<Coefficients> stack;
+  for (const ExpressionNode& node : expression) {
+    if (node.operation == Operation::kName && node.name != "k") throw MalformedExpression("");
+    if (operands_of(node.operation) == 0) {
+      stack.push_back(node.operation == Operation::kName ? Coefficients{0, 1}
+                                                         : Coefficients{node.number});
+      continue;
     }
-    if (k == std::string_view::npos || !before.empty()) coefficient *= parse_number(before, kEntry);
-    if (coefficient > kMaxU64) refuse(text, "has a coefficient past the limit of 2^64-1");
+    const Coefficients right = operands_of(node.operation) == 2 ? stack.back() : Coefficients{0};
+    stack.resize(stack.size() + 1 - operands_of(node.operation));
+    stack.back() = combine(node.operation, stack.back(), right);
   }
-  if (power > kHighestPower) refuse(text, "has a power of k past the limit of 64");
-  sum.resize(std::max(sum.size(), power + 1));
-  if (coefficient + sum[power] > kMaxU64)
-    refuse(text, "has a coefficient past the limit of 2^64-1");
-  sum[power] += low_word(coefficient);
+  return stack.back();
+}
+
+// People write 2^3k for a power with k in its exponent too.
+void warn_of_power(std::string_view text, const Warn& warn) {
+  for (const std::string_view factor : split(text, "+*")) {
+    const std::string_view before = trim(factor.substr(0, factor.find('k')));
+    if (before.size() == factor.size() || before.find('^') == std::string_view::npos) continue;
+    warn(
+        fmt::format("{} {} is read as ({})*k, not as a power with k in its exponent; write {}*k "
+                    "to say so, or powers:B for those",
+                    kEntry, in_quotes(text), before, before));
+  }
 }
 
 // The terms below 2^64 of a sequence that grows at least geometrically, from 1.
@@ -94,13 +118,20 @@ Polynomial parse_polynomial(std::string_view text, const Warn& warn) {
   if (text.find('k') == std::string_view::npos) {
     sum.push_back(parse_number(text, kEntry));
   } else {
-    for (std::size_t start = 0, end = 0; end <= text.size(); ++end) {
-      // The plus sign in 1e+6 does not separate terms.
-      const bool exponent = end > 0 && (text[end - 1] == 'e' || text[end - 1] == 'E');
-      if (end < text.size() && (text[end] != '+' || exponent)) continue;
-      add_term(text, trim(text.substr(start, end - start)), sum, warn);
-      start = end + 1;
+    try {
+      for (const mpz_class& coefficient : expand(parse_expression(text, kMostBits))) {
+        if (coefficient < 0)
+          refuse(text,
+                 "has a negative coefficient; start from the next k, as in \"1 2k+1\" for 2k-1");
+        if (coefficient > kMaxU64) refuse(text, "has a coefficient past the limit of 2^64-1");
+        sum.push_back(coefficient.get_ui());
+      }
+    } catch (const MalformedExpression&) {
+      refuse(text, "is not a polynomial in k; write one as 3k+1 or 2k^2+k");
+    } catch (const BadExpression& error) {
+      refuse(text, error.what());
     }
+    warn_of_power(text, warn);
   }
   while (!sum.empty() && sum.back() == 0) sum.pop_back();
   return sum;

@@ -81,6 +81,7 @@ std::string_view VectorFile::number_in(std::string_view field) const {
   // A spreadsheet saves a long number as it shows it, with far fewer digits than NumPy does.
   constexpr std::size_t kNumpyDigits = 16;
   if (field.empty()) rows_.refuse("an entry is empty");
+  rows_.refuse_date(field);
   if (field.find("E+") < kNumpyDigits) {
     rows_.refuse(in_quotes(field) +
                  " may have been rounded by a spreadsheet; write all its digits");

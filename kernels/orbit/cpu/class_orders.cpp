@@ -5,10 +5,10 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cpu/large_factors.hpp"
 #include "kernels/orbit/cpu/powers.hpp"
 #include "kernels/orbit/rings.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_orders.cpp"

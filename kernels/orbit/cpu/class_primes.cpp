@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/rings.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_primes.cpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/orbit/small_primes.hpp"
+#include "kernels/numbers/small_primes.hpp"
 
 namespace nimbit::cpu {
 

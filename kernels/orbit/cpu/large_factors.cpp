@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "kernels/orbit/factor.hpp"
+#include "kernels/numbers/factor.hpp"
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/rings.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cpu {
 namespace {

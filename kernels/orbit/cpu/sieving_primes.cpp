@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/orbit/small_primes.hpp"
+#include "kernels/numbers/small_primes.hpp"
 
 namespace nimbit::cpu {
 namespace {

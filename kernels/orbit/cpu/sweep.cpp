@@ -4,10 +4,10 @@
 
 #include <optional>
 
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cpu/large_factors.hpp"
 #include "kernels/orbit/cpu/order_sieve.hpp"
 #include "kernels/orbit/cpu/products.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cpu {
 namespace {
@@ -38,7 +38,7 @@ class Engine final : public SweepEngine {
       sieve_.emplace(*shared.plan, shared.tiling.segment);
   }
 
-  void compute(Window chunk, std::span<const Window> kept) override {
+  u64 compute(Window chunk, std::span<const Window> kept) override {
     tabulator_.begin(chunk, kept);
     if (job_.sieves_primes()) {
       select_primes(chunk, kept.size() == 1 && kept[0] == chunk);
@@ -49,7 +49,7 @@ class Engine final : public SweepEngine {
     } else {
       describe_singly(chunk);
     }
-    tabulator_.finish();
+    return tabulator_.finish();
   }
 
   SweepTotals totals(Window part) override { return tabulator_.totals(part); }
@@ -100,6 +100,7 @@ class Engine final : public SweepEngine {
   void add_primes(PrimeBatch batch) {
     const Moduli moduli = job_.moduli;
     const u32 halvings = moduli.of_orbits ? 1 : 0;
+    const bool describes = !job_.stats.empty() || job_.query.filter;
     DescribedRows& rows = tabulator_.batch();
     for (std::size_t done = 0; done < batch.primes.size();) {
       const std::size_t first = rows.count;
@@ -107,7 +108,7 @@ class Engine final : public SweepEngine {
           done, std::min(batch.primes.size() - done, DescribedRows::kFull - first));
       std::ranges::transform(primes, &rows.keys[first],
                              [=](u64 prime) { return (prime >> halvings) + halvings; });
-      for (std::size_t i = 0; !job_.stats.empty() && i < primes.size(); ++i) {
+      for (std::size_t i = 0; describes && i < primes.size(); ++i) {
         const u64 order =
             batch.orders.empty() ? moduli.implied_order(primes[i]) : batch.orders[done + i];
         rows.moduli[first + i] = primes[i];

@@ -35,6 +35,10 @@ HWY_FLATTEN void fill_values(Stat stat, const DescribedRows& rows, u64* HWY_REST
       return fill_as<StatKind::kSteps>(rows, out);
     case StatKind::kCycle:
       return fill_as<StatKind::kCycle>(rows, out);
+    case StatKind::kModulus:
+      return fill_as<StatKind::kModulus>(rows, out);
+    case StatKind::kArgument:
+      return fill_as<StatKind::kArgument>(rows, out);
     default:
       for (std::size_t i = 0; i < rows.count; ++i)
         out[i] = narrow_statistic(stat, rows.moduli[i], rows.order(i), rows.totients(i));
@@ -103,7 +107,7 @@ void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   chunk_ = chunk;
   kept_.assign(kept.begin(), kept.end());
   totals_ = {0, std::vector<StatTotal>(job_.stats.size())};
-  key_sum_ = 0;
+  seen_ = key_sum_ = failure_ = 0;
   batch_.count = 0;
   if (job_.selects()) return rows_.keys.clear();
   u64 count = 0;
@@ -114,17 +118,42 @@ void Tabulator::begin(Window chunk, std::span<const Window> kept) {
     std::iota(key, key + part.count, part.first);
     key += part.count;
   }
-  rows_.fit_columns(job_.stats);
+  passed_.assign(job_.query.filter ? count : 0, 0);
+  job_.fit_columns(rows_);
 }
 
 void Tabulator::flush() {
   if (batch_.count == 0) return;
+  seen_ += batch_.count;
+  sums_.clear();
+  const bool keeps_any =
+      HWY_DYNAMIC_DISPATCH(scan_keys)({batch_.keys.data(), batch_.count}, kept_, key_sum_);
+  if (job_.query.filter) drop_filtered();
   moved_ = 0;
-  if (HWY_DYNAMIC_DISPATCH(scan_keys)({batch_.keys.data(), batch_.count}, kept_, key_sum_))
-    place_kept_rows();
-  if (job_.needs_sums()) find_sums();
+  if (keeps_any) place_kept_rows();
   for (std::size_t s = 0; s < job_.stats.size(); ++s) tabulate(s);
+  count_marks({batch_.keys.data(), batch_.count}, chunk_, totals_.tally);
   totals_.count += std::exchange(batch_.count, 0);
+}
+
+void Tabulator::drop_filtered() {
+  const std::span<const i128> passes = evaluate(job_.query.filter.value());
+  std::size_t count = 0;
+  for (u32 row = 0; row < passes.size(); ++row) {
+    from_[count] = row;
+    count += passes[row] != 0 ? 1U : 0U;
+  }
+  const auto close_up = [&](auto& numbers) {
+    for (std::size_t row = 0; row < count; ++row) numbers[row] = numbers[from_[row]];
+  };
+  if (count == batch_.count) return;
+  close_up(batch_.keys);
+  batch_.count = count;
+  if (job_.stats.empty()) return;
+  for (auto* numbers : {&batch_.moduli, &batch_.cycles, &batch_.twos}) close_up(*numbers);
+  if (job_.needs_totients()) close_up(batch_.phis);
+  if (job_.needs_sums()) close_up(batch_.psis);
+  if (!sums_.empty()) close_up(sums_);
 }
 
 void Tabulator::place_kept_rows() {
@@ -142,11 +171,14 @@ void Tabulator::place_kept_rows() {
     moved_ += count;
     before += part.count;
   }
-  if (!job_.selects()) return;
+  if (!job_.selects()) {
+    for (u32 i = 0; job_.query.filter && i < moved_; ++i) passed_[to_[i]] = 1;
+    return;
+  }
   const std::size_t first = rows_.keys.size();
   rows_.keys.resize(first + moved_);
   for (std::size_t i = 0; i < moved_; ++i) rows_.keys[to_[i] = first + i] = keys[from_[i]];
-  rows_.fit_columns(job_.stats);
+  job_.fit_columns(rows_);
 }
 
 void Tabulator::find_sums() {
@@ -167,36 +199,81 @@ u128 Tabulator::counted(Stat stat, std::size_t row) const {
                                 [&](u32 i) -> CosetFactor& { return factors.at(i); });
 }
 
+const u64* Tabulator::narrow_values(Stat stat) {
+  if (stat.wide() || stat.needs_cosets()) return nullptr;
+  HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
+  return values_.data();
+}
+
+void Tabulator::load(Stat stat, std::span<i128> values) {
+  if (const u64* narrow = narrow_values(stat)) {
+    std::copy_n(narrow, values.size(), values.begin());
+    return;
+  }
+  if (stat.needs_sum() && sums_.empty()) find_sums();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] =
+        statistic(stat, batch_.moduli[i], batch_.order(i), batch_.totients(i), counted(stat, i));
+}
+
+std::span<const i128> Tabulator::evaluate(const Formula& formula) {
+  const std::vector<Stat>& inputs = job_.query.inputs;
+  const auto values = evaluator_.run(
+      formula, batch_.count, [&](u32 input, std::span<i128> out) { load(inputs[input], out); },
+      [&](u32 input) { return narrow_values(inputs[input]); });
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] == kFailure && (failure_ == 0 || batch_.keys[i] < failure_))
+      failure_ = batch_.keys[i];
+  }
+  return values;
+}
+
 void Tabulator::tabulate(std::size_t s) {
   const Stat stat = job_.stats[s];
   StatTotal& total = totals_.stats[s];
-  if (!stat.wide() && !stat.needs_cosets()) {
-    HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
+  const auto record = [&](const auto& values) {
+    for (u32 i = 0; i < moved_; ++i) rows_.columns[s].set(to_[i], values[from_[i]]);
+    for (std::size_t i = 0; job_.query.tallies && i < batch_.count; ++i)
+      totals_.tally.add(values[i]);
+  };
+  if (narrow_values(stat) != nullptr) {
     HWY_DYNAMIC_DISPATCH(add_values)({batch_.keys.data(), batch_.count}, values_.data(), total);
-    u64* column = moved_ > 0 ? rows_.columns[s].low.data() : nullptr;
-    for (u32 i = 0; i < moved_; ++i) column[to_[i]] = values_[from_[i]];
-    return;
+    return record(values_);
   }
-  std::array<i128, std::tuple_size_v<DescribedRows::Numbers>> values{};
-  for (std::size_t i = 0; i < batch_.count; ++i) {
-    values[i] =
-        statistic(stat, batch_.moduli[i], batch_.order(i), batch_.totients(i), counted(stat, i));
+  const auto values = stat.kind == StatKind::kFormula
+                          ? evaluate(job_.query.formulas[stat.index])
+                          : evaluator_.run({"", {{Operation::kName}}}, batch_.count,
+                                           [&](u32, std::span<i128> out) { load(stat, out); });
+  for (std::size_t i = 0; i < values.size(); ++i)
     total = total + StatTotal::of(batch_.keys[i], values[i]);
-  }
-  for (u32 i = 0; i < moved_; ++i) rows_.columns[s].set(to_[i], values[from_[i]]);
+  record(values);
 }
 
-void Tabulator::finish() {
+// Most parts hold no mark, and then all their rows count for the same one.
+void Tabulator::count_marks(std::span<const u64> keys, Window part, Histogram& tally) const {
+  if (job_.query.marks.empty()) return;
+  const Window marks = job_.query.marks_within(part);
+  if (marks.count == 0) return tally.add(marks.first, keys.size());
+  for (const u64 key : keys)
+    tally.add(marks.first + marks_below(&job_.query.marks[marks.first], marks.count, key));
+}
+
+u64 Tabulator::finish() {
   flush();
-  if (job_.selects()) return sort_rows();
+  if (job_.selects()) {
+    sort_rows();
+    return failure_;
+  }
   // No sample would show a row that a method left out or made twice.
   const u64 key_sum = low_word((u128{chunk_.first} + chunk_.last()) * chunk_.count / 2);
-  if (totals_.count != chunk_.count || key_sum_ != key_sum)
+  if (seen_ != chunk_.count || key_sum_ != key_sum)
     throw std::logic_error("a sweep did not visit each argument of a chunk once");
+  if (job_.query.filter) rows_.keep_if([&](std::size_t row) { return passed_[row] != 0; });
+  return failure_;
 }
 
 void Tabulator::sort_rows() {
-  rows_.fit_columns(job_.stats);
+  job_.fit_columns(rows_);
   if (std::ranges::is_sorted(rows_.keys)) return;
   std::vector<u32> order(rows_.keys.size());
   std::iota(order.begin(), order.end(), 0);
@@ -218,6 +295,8 @@ SweepTotals Tabulator::totals(Window part) const {
   SweepTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
   for (std::size_t s = 0; first < end && s < job_.stats.size(); ++s) {
     const Column& column = rows_.columns[s];
+    for (std::size_t row = first; job_.query.tallies && row < end; ++row)
+      totals.tally.add(column[row]);
     if (column.high.empty()) {
       HWY_DYNAMIC_DISPATCH(add_values)
       ({&rows_.keys[first], end - first}, &column.low[first], totals.stats[s]);
@@ -226,6 +305,7 @@ SweepTotals Tabulator::totals(Window part) const {
     for (std::size_t row = first; row < end; ++row)
       totals.stats[s] = totals.stats[s] + StatTotal::of(rows_.keys[row], column[row]);
   }
+  count_marks(std::span(rows_.keys).subspan(first, end - first), part, totals.tally);
   return totals;
 }
 

@@ -1,5 +1,5 @@
-// Turns the orders of a chunk's moduli into its statistics. Rows may arrive in any order. All go
-// into the totals, and those in the kept parts of the chunk are stored too.
+// Turns the orders of a chunk's moduli into its columns. Rows may arrive in any order. All that
+// pass the filter go into the totals, and those in the kept parts of the chunk are stored too.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include "kernels/orbit/cpu/sieving_primes.hpp"
 #include "kernels/orbit/cpu/walker.hpp"
 #include "kernels/orbit/engine.hpp"
+#include "kernels/rows/cpu/evaluator.hpp"
 
 namespace nimbit::cpu {
 
@@ -52,7 +53,7 @@ class Tabulator {
     if (++batch_.count >= DescribedRows::kFull) flush();
   }
 
-  void finish();
+  u64 finish();  // returns as SweepEngine::compute() does
 
   // These three are SweepEngine's.
   [[nodiscard]] SweepTotals totals(Window part) const;
@@ -60,10 +61,15 @@ class Tabulator {
   void take_rows(Rows& out) { std::swap(rows_, out); }
 
  private:
+  void drop_filtered();
   void place_kept_rows();
-  void find_sums();
   void tabulate(std::size_t s);
+  const u64* narrow_values(Stat stat);  // as NarrowInput; they lie in values_
+  void load(Stat stat, std::span<i128> values);
+  std::span<const i128> evaluate(const Formula& formula);
+  void find_sums();
   [[nodiscard]] u128 counted(Stat stat, std::size_t row) const;
+  void count_marks(std::span<const u64> keys, Window part, Histogram& tally) const;
   void sort_rows();
 
   const SweepJob& job_;
@@ -73,7 +79,8 @@ class Tabulator {
   std::vector<Window> kept_;
   DescribedRows batch_{};
   alignas(64) DescribedRows::Numbers values_{};
-  std::vector<u128> sums_;
+  Evaluator evaluator_;
+  std::vector<u128> sums_;  // of the batch, once they are needed
 
   // The kept rows of the batch: their places in it, and in rows_.
   u32 moved_ = 0;
@@ -81,8 +88,11 @@ class Tabulator {
   std::array<u64, DescribedRows::kFull> to_{};
 
   SweepTotals totals_;
-  u64 key_sum_ = 0;  // modulo 2^64
+  u64 seen_ = 0;     // rows, before the filter
+  u64 key_sum_ = 0;  // of those, modulo 2^64
+  u64 failure_ = 0;
   Rows rows_;
+  std::vector<u8> passed_;  // for each of those, if they wait for a filter in their places
 };
 
 }  // namespace nimbit::cpu

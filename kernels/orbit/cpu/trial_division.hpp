@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/orbit/divisor.hpp"
+#include "kernels/numbers/divisor.hpp"
 
 namespace nimbit::cpu {
 

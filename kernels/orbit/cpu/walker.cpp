@@ -5,7 +5,7 @@
 #include <future>
 #include <type_traits>
 
-#include "kernels/orbit/montgomery.hpp"
+#include "kernels/numbers/montgomery.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/walker.cpp"

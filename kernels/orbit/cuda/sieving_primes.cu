@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cuda/sieve.cuh"
 #include "kernels/orbit/order.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cuda {
 namespace {

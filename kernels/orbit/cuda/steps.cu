@@ -23,8 +23,7 @@ struct RowTotal {
   DeviceColumn column;
 
   NIMBIT_HD StatTotal operator()(u32 row) const {
-    const u64 high = column.high.empty() ? 0 : column.high[row];
-    return StatTotal::of(rows.key(row), static_cast<i128>(join_words(high, column.low[row])));
+    return StatTotal::of(rows.key(row), column[row]);
   }
 };
 

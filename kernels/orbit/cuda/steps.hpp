@@ -5,6 +5,8 @@
 #include "kernels/device/memory.hpp"
 #include "kernels/device/scratch.hpp"
 #include "kernels/orbit/statistics.hpp"
+#include "kernels/rows/columns.hpp"
+#include "kernels/rows/cuda/evaluator.hpp"
 
 namespace nimbit::cuda {
 
@@ -27,12 +29,6 @@ struct RowNumbers {
   [[nodiscard]] NIMBIT_HD u64 modulus(u64 row) const {
     return moduli.at(list.empty() ? key(row) : list[key(row) - 1]);
   }
-};
-
-// `high` is empty for a statistic that fits 64 bits.
-struct DeviceColumn {
-  DeviceSpan<u64> low;
-  DeviceSpan<u64> high;
 };
 
 class Steps {

@@ -62,8 +62,7 @@ DeviceSpan<const OrbitSum> SumFinder::find(Stream& stream, Steps& steps, RowNumb
                                            Descriptions descriptions, u64 largest_modulus) {
   launch(stream, each_of(rows.count), plan_walks, rows, descriptions, walks_.all(), sums_.all());
   // The sums of full orbits all have the closed form.
-  if (rows.moduli.selection != Subset::kFull)
-    run_walks(stream, steps, rows.count, largest_modulus);
+  if (rows.moduli.selection != Subset::kFull) run_walks(stream, steps, rows.count, largest_modulus);
   return sums_.all();
 }
 

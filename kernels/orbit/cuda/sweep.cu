@@ -5,12 +5,13 @@
 #include <optional>
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cosets.hpp"
 #include "kernels/orbit/cuda/prime_tests.hpp"
+#include "kernels/orbit/cuda/query.hpp"
 #include "kernels/orbit/cuda/singles.hpp"
 #include "kernels/orbit/cuda/sums.hpp"
 #include "kernels/orbit/engine.hpp"
-#include "kernels/orbit/small_primes.hpp"
 
 namespace nimbit::cuda {
 namespace {
@@ -41,10 +42,7 @@ __global__ void fill_column(Stat stat, RowNumbers rows, Descriptions description
   const BaseOrder order = descriptions.orders.empty() ? BaseOrder{} : descriptions.orders[i];
   u128 counted = stat.needs_sum() ? join_words(sums[i].high, sums[i].low) : 0;
   if (stat.kind == StatKind::kCosets) counted = cosets_of_prime(order, n);
-  const auto value =
-      static_cast<u128>(statistic(stat, n, order, descriptions.totients_of(i), counted));
-  column.low[i] = low_word(value);
-  if (stat.wide()) column.high[i] = high_word(value);
+  column.set(i, statistic(stat, n, order, descriptions.totients_of(i), counted));
 }
 
 // What the engines on one device share.
@@ -71,7 +69,9 @@ struct Plan {
   [[nodiscard]] u64 engine_bytes() const {
     constexpr u64 kFixed = 4 << 20;
     const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
-                     (job.needs_sums() ? 48 : 0) + 16 * job.stats.size();
+                     (job.needs_sums() ? 48 : 0) +
+                     16 * (2 * job.stats.size() + job.query.inputs.size()) +
+                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0);
     return kFixed + chunk / 4 + most_rows() * each;
   }
 };
@@ -79,7 +79,12 @@ struct Plan {
 class Engine final : public SweepEngine {
  public:
   explicit Engine(const Plan& plan)
-      : plan_(plan), job_(plan.job), steps_(stream_), largest_modulus_(job_.largest_modulus()) {
+      : plan_(plan),
+        job_(plan.job),
+        steps_(stream_),
+        largest_modulus_(job_.largest_modulus()),
+        stats_(computed_stats(job_)),
+        computed_(stats_, plan.most_rows()) {
     const u64 most_rows = plan.most_rows();
     if (job_.sieves_primes()) {
       primes_.emplace(plan.sieving, job_.moduli, plan.sieved());
@@ -93,40 +98,42 @@ class Engine final : public SweepEngine {
     orders_ = DeviceArray<BaseOrder>(plan.describes() ? most_rows : 0);
     totients_ = DeviceArray<Totients>(job_.needs_totients() ? most_rows : 0);
     if (job_.needs_sums()) sums_.emplace(most_rows, plan.stretch);
-    for (const Stat stat : job_.stats) {
-      low_.emplace_back(most_rows);
-      high_.emplace_back(stat.wide() ? most_rows : 0);
-    }
+    if (job_.query.evaluates()) query_.emplace(job_, computed_.all(), most_rows, stream_);
+    if (job_.query.tallies) tally_.emplace(job_, most_rows, stream_);
   }
 
-  void compute(Window chunk, std::span<const Window> /*kept*/) override {
+  u64 compute(Window chunk, std::span<const Window> /*kept*/) override {
     numbers_ = numbers_of(chunk);
     rows_ = {job_.moduli, plan_.list, primes_.has_value(), numbers_.first, numbers_.count};
     const Descriptions descriptions{orders_.all(), totients_.all()};
     if (numbers_.count > 0) primes_ ? find_primes(descriptions) : find_others(descriptions);
-    if (rows_.count == 0) return;
+    if (rows_.count == 0) return 0;
     DeviceSpan<const OrbitSum> sums;
     if (sums_) {
       sums = sums_->find(stream_, steps_, rows_, descriptions,
                          job_.list ? largest_modulus_ : modulus_of(chunk.last()));
     }
-    for (std::size_t s = 0; s < job_.stats.size(); ++s) {
-      if (job_.stats[s].needs_cosets() && !job_.selects()) {
-        count_cosets_singly(stream_, plan_.sieving, rows_, low_[s].all());
+    for (std::size_t s = 0; s < stats_.size(); ++s) {
+      const DeviceColumn column = computed_.all()[s];
+      if (stats_[s].needs_cosets() && !job_.selects()) {
+        count_cosets_singly(stream_, plan_.sieving, rows_, column.low);
       } else {
-        launch(stream_, each_of(rows_.count), fill_column, job_.stats[s], rows_, descriptions, sums,
-               column(s));
+        launch(stream_, each_of(rows_.count), fill_column, stats_[s], rows_, descriptions, sums,
+               column);
       }
     }
+    const u64 failure = query_ ? query_->run(steps_, rows_) : 0;
     stream_.wait();
+    return failure;
   }
 
   SweepTotals totals(Window part) override {
     const auto [first, end] = rows_in(part);
     SweepTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
     for (std::size_t s = 0; first < end && s < job_.stats.size(); ++s) {
-      totals.stats[s] = steps_.total(rows_, column(s), first, end);
+      totals.stats[s] = steps_.total(rows_, columns()[s], first, end);
     }
+    if (tally_ && first < end) totals.tally = tally_->count(rows_, columns(), part, first, end);
     return totals;
   }
 
@@ -138,7 +145,7 @@ class Engine final : public SweepEngine {
       if (!to.empty()) download(stream_, from.part(range.first, count), to.data());
     };
     out.keys.resize(count);
-    if (job_.selects()) {
+    if (job_.has_gaps()) {
       fetch(rows_.offsets, offsets_);
       for (u64 i = 0; i < count; ++i) {
         const u64 number = numbers_.first + offsets_[i];
@@ -149,8 +156,8 @@ class Engine final : public SweepEngine {
     }
     out.columns.resize(job_.stats.size());
     for (std::size_t s = 0; s < job_.stats.size(); ++s) {
-      fetch(low_[s].all(), out.columns[s].low);
-      fetch(high_[s].all(), out.columns[s].high);
+      fetch(columns()[s].low, out.columns[s].low);
+      fetch(columns()[s].high, out.columns[s].high);
     }
   }
 
@@ -159,7 +166,9 @@ class Engine final : public SweepEngine {
   }
 
  private:
-  [[nodiscard]] DeviceColumn column(std::size_t s) const { return {low_[s].all(), high_[s].all()}; }
+  [[nodiscard]] std::span<const DeviceColumn> columns() const {
+    return query_ ? query_->columns() : computed_.all();
+  }
 
   [[nodiscard]] Window numbers_of(Window keys) const {
     return primes_ ? job_.moduli.prime_window(keys) : keys;
@@ -193,7 +202,7 @@ class Engine final : public SweepEngine {
 
   std::pair<u64, u64> rows_in(Window part) {
     const auto rows_before = [&](u64 offset) -> u64 {
-      if (!job_.selects() || offset == 0) return offset;
+      if (!job_.has_gaps() || offset == 0) return offset;
       if (offset == numbers_.count || rows_.count == 0) return rows_.count;
       return steps_.count_below(rows_.offsets, static_cast<u32>(offset));
     };
@@ -207,6 +216,8 @@ class Engine final : public SweepEngine {
   Stream stream_;
   Steps steps_;
   u64 largest_modulus_;
+  std::vector<Stat> stats_;
+  ColumnArrays computed_;  // of stats_
   std::optional<PrimeSieve> primes_;
   std::optional<PrimeTests> tests_;
   std::optional<OrderFinder> finder_;
@@ -215,8 +226,8 @@ class Engine final : public SweepEngine {
   DeviceArray<u32> selected_;
   DeviceArray<BaseOrder> orders_;
   DeviceArray<Totients> totients_;
-  std::vector<DeviceArray<u64>> low_;
-  std::vector<DeviceArray<u64>> high_;
+  std::optional<QueryRunner> query_;
+  std::optional<Tally> tally_;
   Window numbers_;  // of the chunk, as in RowNumbers
   RowNumbers rows_;
   std::vector<u32> offsets_;

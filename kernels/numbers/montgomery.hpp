@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/base/integers.hpp"
-#include "kernels/orbit/divisor.hpp"
+#include "kernels/numbers/divisor.hpp"
 
 namespace nimbit {
 

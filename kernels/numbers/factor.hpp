@@ -2,8 +2,8 @@
 // can run it from registers.
 #pragma once
 
-#include "kernels/orbit/divisor.hpp"
-#include "kernels/orbit/montgomery.hpp"
+#include "kernels/numbers/divisor.hpp"
+#include "kernels/numbers/montgomery.hpp"
 
 namespace nimbit {
 

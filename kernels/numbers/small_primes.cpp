@@ -1,10 +1,10 @@
-#include "kernels/orbit/small_primes.hpp"
+#include "kernels/numbers/small_primes.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <primesieve.hpp>
 
-#include "kernels/orbit/factor.hpp"
+#include "kernels/numbers/factor.hpp"
 
 namespace nimbit {
 

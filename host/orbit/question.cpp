@@ -1,0 +1,106 @@
+#include "host/orbit/question.hpp"
+
+#include <fmt/format.h>
+
+#include "host/base/errors.hpp"
+#include "host/base/long_numbers.hpp"
+#include "host/orbit/stat_names.hpp"
+#include "host/orbit/sweep_plan.hpp"
+#include "host/run/formulas.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr std::size_t kMostStats = 32;
+
+// Whether the condition is one of these, perhaps with the two sides of == exchanged.
+bool is_one_of(ExpressionView condition, std::initializer_list<std::string_view> texts) {
+  const auto same = [](ExpressionView a, ExpressionView b) {
+    return std::ranges::equal(a, b, [](const ExpressionNode& x, const ExpressionNode& y) {
+      return x.operation == y.operation && x.number == y.number && x.name == y.name;
+    });
+  };
+  return std::ranges::any_of(texts, [&](std::string_view text) {
+    const Expression known = parse_expression(text, 64);
+    if (same(condition, known)) return true;
+    return condition.back().operation == Operation::kEqual &&
+           known.back().operation == Operation::kEqual &&
+           same(operands(condition).first, operands(known).second) &&
+           same(operands(condition).second, operands(known).first);
+  });
+}
+
+// Removes the conditions that the narrower selection decides.
+void narrow(Moduli& moduli, std::vector<ExpressionView>& conditions) {
+  const auto take = [&](std::initializer_list<std::string_view> texts) {
+    return std::erase_if(conditions, [&](ExpressionView one) { return is_one_of(one, texts); }) > 0;
+  };
+  if (moduli.selection == Subset::kFull) return;
+  if (take({"prime", "prime==1", "isprime(N)"})) moduli.selection = Subset::kPrimes;
+  if (moduli.selection == Subset::kPrimes && take({"index==1", "order==N-1", "order==phi"}))
+    moduli.selection = Subset::kPrimitive;
+}
+
+Formula compile(SweepJob& job, const RowExpression& expression,
+                std::span<const ExpressionView> parts) {
+  std::vector<Stat>& inputs = job.query.inputs;
+  return expression.compile(parts, [&](const std::string& name) {
+    const Stat stat = parse_stat(name, job.moduli.of_orbits);
+    if (std::ranges::count(inputs, stat) == 0) inputs.push_back(stat);
+    if (inputs.size() > kMostStats)
+      expression.refuse(fmt::format("passes the limit of {} statistics", kMostStats));
+    return static_cast<u32>(std::ranges::find(inputs, stat) - inputs.begin());
+  });
+}
+
+void add_column(SweepJob& job, std::string_view text) {
+  const RowExpression expression(text, "`stat`");
+  Stat column{StatKind::kFormula, job.query.formulas.size()};
+  if (const std::string* name = expression.name()) {
+    column = parse_stat(*name, job.moduli.of_orbits);
+  } else {
+    job.query.formulas.push_back(compile(job, expression, std::array{expression.nodes()}));
+  }
+  const std::string name = column_name(job, column);
+  if (std::ranges::any_of(job.stats, [&](Stat old) { return column_name(job, old) == name; }))
+    throw Refusal(fmt::format("`stat` names {} twice", name), "give it once");
+  if (job.stats.size() == kMostStats)
+    throw Refusal(fmt::format("`stat` takes at most {} statistics", kMostStats), "split the sweep");
+  job.stats.push_back(column);
+}
+
+}  // namespace
+
+void ask(SweepJob& job, std::string_view statistics, const std::optional<std::string>& where) {
+  if (!statistics.empty()) {
+    for (const std::string_view text : split_expressions(statistics)) add_column(job, text);
+  }
+  if (!where) return;
+  const RowExpression filter(*where, "`where`");
+  job.query.asked_filter = filter.text();
+  job.query.asked_selection = job.moduli.selection;
+  std::vector<ExpressionView> conditions = filter.conditions();
+  narrow(job.moduli, conditions);
+  if (!conditions.empty()) job.query.filter = compile(job, filter, conditions);
+}
+
+i32 parse_base(std::string_view text) {
+  constexpr i32 kLargestBase = 0x7FFF'FFFF;
+  const mpz_class base = parse_long_number(text, "the base", {-kLargestBase, kLargestBase});
+  if (abs(base) < 2)
+    throw Refusal("the base cannot be " + base.get_str(), "choose one with 2 <= |B| < 2^31");
+  return static_cast<i32>(base.get_si());
+}
+
+std::string column_name(const SweepJob& job, Stat column) {
+  return column.kind == StatKind::kFormula ? job.query.formulas.at(column.index).text
+                                           : name_of(column);
+}
+
+std::vector<std::string> column_names(const SweepJob& job) {
+  std::vector<std::string> names{argument_name(job.moduli)};
+  for (const Stat column : job.stats) names.push_back(column_name(job, column));
+  return names;
+}
+
+}  // namespace nimbit

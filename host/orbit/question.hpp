@@ -1,0 +1,24 @@
+// Turns the texts of `stat` and `where` into a sweep's columns and its Query.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "kernels/orbit/engine.hpp"
+
+namespace nimbit {
+
+// `job` has its moduli, and no columns yet. A condition that a selection can decide, such as prime
+// or index==1, narrows the selection, and so is tested before the others. Bad text is a Refusal.
+void ask(SweepJob& job, std::string_view statistics, const std::optional<std::string>& where = {});
+
+// Reads a base of `orders`.
+i32 parse_base(std::string_view text);
+
+std::string column_name(const SweepJob& job, Stat column);
+
+// Those of the key and of each column.
+std::vector<std::string> column_names(const SweepJob& job);
+
+}  // namespace nimbit

@@ -1,0 +1,92 @@
+// Rows of numbers, stored a column at a time, and the totals of a column.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "kernels/base/window.hpp"
+
+namespace nimbit {
+
+struct Column {
+  std::vector<u64> low;
+  std::vector<u64>
+      high;  // empty unless a value may be negative or pass 64 bits; in two's complement
+
+  [[nodiscard]] i128 operator[](std::size_t row) const {
+    return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
+  }
+
+  void set(std::size_t row, i128 value) {
+    low[row] = low_word(static_cast<u128>(value));
+    if (!high.empty()) high[row] = high_word(static_cast<u128>(value));
+  }
+};
+
+struct Rows {
+  std::vector<u64> keys;  // ascending
+  std::vector<Column> columns;
+
+  // The first row in `part`, and the one after its last.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> within(Window part) const {
+    return {std::lower_bound(keys.begin(), keys.end(), part.first) - keys.begin(),
+            std::upper_bound(keys.begin(), keys.end(), part.last()) - keys.begin()};
+  }
+
+  // Keeps the rows for which keeps(row) holds. It sees them in order.
+  template <class Keeps>
+  void keep_if(Keeps keeps) {
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+      const bool stays = keeps(row);
+      keys[kept] = keys[row];
+      for (Column& column : columns) column.set(kept, column[row]);
+      kept += stays ? 1 : 0;
+    }
+    keep_first(kept);
+  }
+
+  void keep_first(u64 count) {
+    keys.resize(std::min<u64>(keys.size(), count));
+    for (Column& column : columns) {
+      column.low.resize(keys.size());
+      if (!column.high.empty()) column.high.resize(keys.size());
+    }
+  }
+};
+
+// Sum and first maximum of one column, in two's complement. The sum has 192 bits, and cannot
+// overflow.
+struct StatTotal {
+  u64 sum_low = 0;
+  u64 sum_middle = 0;
+  u64 sum_high = 0;
+  u64 max_low = 0;
+  u64 max_high = u64{1} << 63;
+  u64 argmax = kMaxU64;
+
+  NIMBIT_HD static StatTotal of(u64 key, i128 value) {
+    const u64 low = low_word(static_cast<u128>(value));
+    const u64 high = high_word(static_cast<u128>(value));
+    return {low, high, value < 0 ? kMaxU64 : 0, low, high, key};
+  }
+
+  [[nodiscard]] NIMBIT_HD i128 max() const {
+    return static_cast<i128>(join_words(max_high, max_low));
+  }
+
+  // Associative and commutative, as a parallel reduction needs: ties go to the smaller key.
+  NIMBIT_HD friend StatTotal operator+(StatTotal a, StatTotal b) {
+    const u128 addend = join_words(b.sum_middle, b.sum_low);
+    const u128 sum = join_words(a.sum_middle, a.sum_low) + addend;
+    const bool first = a.max() > b.max() || (a.max() == b.max() && a.argmax < b.argmax);
+    return {low_word(sum),
+            high_word(sum),
+            a.sum_high + b.sum_high + (sum < addend ? 1 : 0),
+            first ? a.max_low : b.max_low,
+            first ? a.max_high : b.max_high,
+            first ? a.argmax : b.argmax};
+  }
+};
+
+}  // namespace nimbit
