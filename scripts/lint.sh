@@ -16,8 +16,9 @@ scripts/check_layers.sh
 tidy=$(command -v clang-tidy-22 || command -v clang-tidy)
 mkdir -p "$build/lint"
 cmake -D "BUILD=$build" -P cmake/lint_commands.cmake
-# The flag is for libstdc++ 12, which uses a function that it has deprecated itself.
+# libstdc++ 12 uses a function that it has deprecated itself, and some flags are g++'s alone.
 if (($# > 0)); then printf '%s\n' "$@"; else cat "$build/lint/files"; fi |
-  xargs -d '\n' -P "$(nproc)" -n 1 "$tidy" -p "$build/lint" --quiet --extra-arg=-Wno-deprecated-declarations 2>&1 |
+  xargs -d '\n' -P "$(nproc)" -n 1 "$tidy" -p "$build/lint" --quiet \
+    --extra-arg=-Wno-deprecated-declarations --extra-arg=-Wno-unknown-warning-option 2>&1 |
   { grep -v ' generated\.$' || true; }
 echo "lint: passed"

@@ -30,7 +30,9 @@ class Call {
 
   // The destination is closed when the call ends. Throws AlreadyDone.
   Output& open(Destination& destination, const std::optional<LongJob>& job = {});
-  [[nodiscard]] Journal* journal() const { return channel_ ? channel_->journal() : nullptr; }
+  [[nodiscard]] Journal* journal() const {
+    return channel_ != nullptr ? channel_->journal() : nullptr;
+  }
 
   // Adds what the call knows to a report from the layers below.
   Report complete(Report report, const std::vector<std::string>& notes = {});

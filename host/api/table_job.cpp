@@ -85,7 +85,7 @@ BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const 
           reading_seconds};
 }
 
-bool TableCall::grow_blocks(BlockRequest request, const UseBlocks& use) {
+bool TableCall::grow_blocks(const BlockRequest& request, const UseBlocks& use) {
   const double fill_seconds = method_ == Method::kBlocks ? 0 : guess_fill_seconds(request);
   const bool cannot_fill = std::isinf(fill_seconds);
   const bool hopeless = job_.budget && fill_seconds > kHopelessFill * deadline_.seconds();

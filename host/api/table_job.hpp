@@ -36,7 +36,7 @@ class TableCall {
  private:
   enum class Method : u8 { kAuto, kBlocks, kFill };
 
-  bool grow_blocks(BlockRequest request, const UseBlocks& use);
+  bool grow_blocks(const BlockRequest& request, const UseBlocks& use);
   [[nodiscard]] BlockRequest request(bool needs_cells, double reading_seconds) const;
   [[nodiscard]] CellStream marked(const CellStream& cells) const;
   [[nodiscard]] Totals totals(const mpz_class& ones, const mpz_class& sum, u64 max,

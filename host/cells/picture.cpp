@@ -48,8 +48,8 @@ Shading stretch_contrast(u64 pixels, Mean mean) {
   constexpr u64 kScatter = 2'654'435'761;  // a prime, so that the samples form no pattern
   constexpr double kLeastSpread = 0.05;    // of the middle value
   constexpr double kMargin = 0.2;
-  std::vector<double> means;
-  for (u64 i = 0; i < std::min(pixels, kSamples); ++i) means.push_back(mean(i * kScatter % pixels));
+  std::vector<double> means(std::min(pixels, kSamples));
+  for (u64 i = 0; i < means.size(); ++i) means[i] = mean(i * kScatter % pixels);
   std::ranges::sort(means);
   const double low = means[means.size() / 100];
   const double high = means[means.size() - 1 - means.size() / 100];

@@ -196,9 +196,9 @@ class TableTextCheck {
       if (fits_box(layout_.corner, claim_.sizes)) return claim_.sizes;
       throw Refusal(file_.name() + " has a position outside the box of `size`");
     }
-    std::vector<u64> sizes;
+    std::vector<u64> sizes(dimensions_);
     for (std::size_t axis = 0; axis < dimensions_; ++axis)
-      sizes.push_back(std::min(layout_.corner.at(axis), kMostCells) + 1);
+      sizes[axis] = std::min(layout_.corner.at(axis), kMostCells) + 1;
     count_cells(sizes);
     return sizes;
   }

@@ -84,8 +84,8 @@ void add_plain(const Rows& rows, char separator, Text& text) {
 std::string csv_header_of(std::span<const std::string> names) {
   std::vector<std::string> cells(names.begin(), names.end());
   for (std::string& cell : cells) {
-    if (cell.starts_with('-')) cell = '(' + cell + ')';
-    if (cell.find(',') != std::string::npos) cell = '"' + cell + '"';
+    if (cell.starts_with('-')) cell = fmt::format("({})", cell);
+    if (cell.find(',') != std::string::npos) cell = fmt::format("\"{}\"", cell);
   }
   return fmt::format("{}\n", fmt::join(cells, ","));
 }

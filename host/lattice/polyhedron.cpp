@@ -162,7 +162,7 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
   // that the best form so far violates most.
   while (!forms.is_empty()) {
     const BigVec least = forms.least_point();
-    const BigVec form(least.begin() + 1, least.end());
+    BigVec form(least.begin() + 1, least.end());
     const Vec* worst = nullptr;
     mpz_class worst_value = 1;
     for (const Vec& rule : rules) {

@@ -75,7 +75,7 @@ class Journal {
   // Returns work(), which must not change the registered state. Meanwhile another thread can save
   // that state, so that a stop does not have to wait for a long piece of work.
   template <class Work>
-  auto wait_for(Work work) {
+  auto wait_for(const Work& work) {
     set_waiting(true);
     try {
       auto result = work();
@@ -132,7 +132,7 @@ class SavedState {
 };
 
 template <class Work>
-auto wait_for(Journal* journal, Work work) {
+auto wait_for(Journal* journal, const Work& work) {
   return journal != nullptr ? journal->wait_for(work) : work();
 }
 

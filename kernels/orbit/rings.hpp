@@ -16,10 +16,10 @@ NIMBIT_HD inline int jacobi(i32 base, u64 odd) {
   bool negative = base < 0 && odd % 4 == 3;
   for (u32 top = magnitude(base); odd != 1;) {
     if (top == 0) return 0;
-    negative ^= lowest_bit(top) % 2 == 1 && (odd % 8 == 3 || odd % 8 == 5);
+    negative = negative != (lowest_bit(top) % 2 == 1 && (odd % 8 == 3 || odd % 8 == 5));
     const u32 bottom = odd_part(top);
     if (bottom == 1) break;
-    negative ^= bottom % 4 == 3 && odd % 4 == 3;
+    negative = negative != (bottom % 4 == 3 && odd % 4 == 3);
     top = odd <= kMaxU32 ? static_cast<u32>(odd) % bottom : static_cast<u32>(odd % bottom);
     odd = bottom;
   }

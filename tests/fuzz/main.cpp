@@ -18,7 +18,7 @@ const nimbit::test::FuzzTarget* chosen = nullptr;
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   const char* name = std::getenv("NIMBIT_FUZZ_TARGET");
   for (const auto& target : nimbit::test::fuzz_targets()) {
-    if (name == nullptr) std::cout << target.name << std::endl;
+    if (name == nullptr) std::cout << target.name << '\n' << std::flush;
     if (name != nullptr && target.name == name) chosen = &target;
   }
   if (chosen == nullptr) std::exit(name == nullptr ? 0 : 2);

@@ -49,7 +49,7 @@ TEST(Bfile, EachListedCommandPrintsItsSequence) {
     if (sequence.job.find("{n}") != std::string_view::npos || !sequence.part.empty()) {
       // The terms of these stand among other numbers; that of A007297 is a sum of several.
       const std::string term(terms.at(sequence.name == "A007297" ? 1 : 5 - sequence.offset));
-      EXPECT_EQ(shell.run("(" + command + "\n) | grep -cw " + term).code, 0);
+      EXPECT_EQ(shell.run(fmt::format("({}\n) | grep -cw {}", command, term)).code, 0);
       continue;
     }
     const char* field = command.ends_with("--first") ? "$1" : "$NF";

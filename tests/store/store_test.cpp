@@ -35,8 +35,8 @@ TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
     ShardLabel label{
         random_bytes(random),
         {random.between(1, parts), parts},
-        {static_cast<Recipe::Kind>(random.between(0, 3)), static_cast<Format>(random.between(0, 7)),
-         random_bytes(random), random.coin()}};
+        {static_cast<Recipe::Kind>(random.between(0, 3)),
+         {static_cast<Format>(random.between(0, 7)), random_bytes(random), {}, random.coin()}}};
     if (random.coin()) label.recipe.filter = static_cast<RowFilter::Kind>(random.between(0, 1));
     if (random.coin()) label.verify = static_cast<Verify>(random.between(0, 3));
     const std::string bytes = label.bytes() + "1 2\n";

@@ -1,4 +1,5 @@
 // Verification has to catch faults that are planted between a back end and the checks.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host/base/errors.hpp"

@@ -24,11 +24,14 @@ NIMBIT_API std::string to_string(Wide number);
 class Option : public std::optional<std::string> {
  public:
   Option() = default;
+
+  // NOLINTBEGIN(google-explicit-constructor): a job is written as {.largest = 7}.
   Option(std::string text) : optional(std::move(text)) {}
   Option(const char* text) : optional(text) {}
 
   template <std::integral Number>
   Option(Number number) : optional(std::to_string(number)) {}
+  // NOLINTEND(google-explicit-constructor)
 };
 
 }  // namespace nimbit

@@ -103,6 +103,7 @@ bool average_blocks(const Tree& tree, const Selection& cells, std::span<const fl
   constexpr std::size_t kFewKinds = 64;
   constexpr std::size_t kMostMeans = 1 << 24;
   std::vector<Side> sides;
+  sides.reserve(cells.runs.size());
   for (std::size_t run = 0; run < cells.runs.size(); ++run) sides.emplace_back(cells, run);
   // The cursor moves in long steps only in the outer loop. In a thin box, a longer patch than this
   // would only add regions.

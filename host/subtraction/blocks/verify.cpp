@@ -139,6 +139,7 @@ void check_corner(const Tree& tree) {
     if (sizes[axis] < tree.side(tree.height(), axis) / 2 + 1) sizes[axis] *= 2;
   }
   std::vector<reference::Game::Position> moves;
+  moves.reserve(rules.moves.size());
   for (const Entries& move : rules.moves)
     moves.emplace_back(move.data(), move.data() + rules.heaps);
   const reference::Game game(sizes, moves, rules.grundy, rules.misere);

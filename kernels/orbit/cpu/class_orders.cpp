@@ -167,7 +167,8 @@ class ClassTests {
       if (power > kLargestScanned) {
         for (u64 at = cell; at < cls_.cells; at += power) {
           const auto bit = static_cast<u32>(at);
-          work_.products[bits_.rank(bit)] *= static_cast<float>(1 + (q - 1) * bits_.test(bit));
+          work_.products[bits_.rank(bit)] *=
+              static_cast<float>(1 + (q - 1) * static_cast<u32>(bits_.test(bit)));
         }
         continue;
       }
