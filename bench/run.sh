@@ -113,6 +113,18 @@ beyond_fill() {
   echo "| \`$label\` | $seconds | | | ${target:+$target s} |"
 }
 
+# A family's rows beside a process for each game. A sample of the games stands for them all.
+against_processes() {
+  local family=(census 'a,b,a+b' --for 'a=1..300,b=a+1..300' --grundy) games=44850 every=100 together
+  [[ ${family[*]} == *"$pattern"* ]] || return 0
+  measure 3 1 "${family[@]}" -o "$scratch/rows" --force
+  together=$seconds
+  awk -v every="$every" 'NR % every == 0' "$scratch/rows" >"$scratch/sample"
+  best_of 1 xargs -a <(cut -d' ' -f1 "$scratch/sample") -n 1 "$nimbit" period --grundy --quiet
+  seconds=$(ratio "$seconds" "$(ratio "$(wc -l <"$scratch/sample")" "$games" 8)")
+  echo "| \`${family[*]}\` | $together | a process a game | $seconds | $(ratio "$seconds" "$together") | 100 |"
+}
+
 # threads ARGUMENTS...: on one thread and on two, in turns, since a shared machine's pace drifts.
 threads() {
   [[ $* == *"$pattern"* ]] || return 0
@@ -164,6 +176,7 @@ if wanted ratios; then
   versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
+  against_processes
 fi
 if wanted sweeps; then
   printf '\n| nimbit, one thread | Seconds | First release | Ratio | Target | With AVX2 | primesieve |\n|---|--:|--:|--:|--:|--:|--:|\n'
@@ -209,6 +222,7 @@ if wanted threads; then
   threads table wythoff --size 8000 --grundy --summary
   threads star '(4,0) (0,3)' --size 2048 --misere
   threads census --largest 28 --summary
+  threads census --heaps 2 --moves 5 --largest 1..4 --size 100 --summary
 fi
 if wanted growth; then
   printf '\n| nimbit, two threads | N | Seconds | Factor | Peak MiB |\n|---|---|--:|--:|--:|\n'

@@ -100,14 +100,16 @@ add_library(nimbit_host STATIC
   orbit/question.cpp
   orbit/reference_rows.cpp
   orbit/stat_names.cpp
-  orbit/summary.cpp
   orbit/sweep.cpp
   orbit/sweep_plan.cpp
   orbit/sweep_writers.cpp
   orbit/terms.cpp
   orbit/verify.cpp
+  rows/collector.cpp
+  rows/formulas.cpp
+  rows/summary.cpp
+  rows/writer.cpp
   run/backend.cpp
-  run/formulas.cpp
   run/journal.cpp
   run/part.cpp
   run/thread_pool.cpp
@@ -145,11 +147,17 @@ add_library(nimbit_host STATIC
   subtraction/fill/verify.cpp
   subtraction/period.cpp
   subtraction/rules/families.cpp
+  subtraction/rules/general_family.cpp
   subtraction/rules/move_file.cpp
   subtraction/rules/move_set.cpp
   subtraction/rules/notation.cpp
   subtraction/rules/vector_file.cpp
-  subtraction/star.cpp)
+  subtraction/star.cpp
+  survey/all_sets.cpp
+  survey/answers.cpp
+  survey/facts.cpp
+  survey/survey.cpp
+  survey/written_games.cpp)
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
@@ -165,7 +173,7 @@ target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 
 # The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
 set(NIMBIT_PARSERS
-  "^(base/expression|run/formulas|orbit/question|io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions)"
+  "^(base/expression|rows/formulas|orbit/question|io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions|survey/written_games)"
   PARENT_SCOPE)
 
 # The public functions. The program and the shared library both hold them.
@@ -180,9 +188,11 @@ add_library(nimbit_api OBJECT
   api/merge.cpp
   api/oeis.cpp
   api/orbit.cpp
+  api/rows.cpp
   api/solve.cpp
   api/star.cpp
   api/strategy.cpp
+  api/survey.cpp
   api/sweep.cpp
   api/table.cpp
   api/table_job.cpp)

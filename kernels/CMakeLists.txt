@@ -7,6 +7,7 @@ add_library(nimbit_common STATIC
   census/totals.cpp
   numbers/small_primes.cpp
   rows/histogram.cpp
+  rows/intervals.cpp
   table/block_totals.cpp
   table/geometry.cpp
   table/ray_lines.cpp)
@@ -17,6 +18,7 @@ add_library(nimbit_cpu STATIC
   census/cpu/census.cpp
   census/cpu/grundy.cpp
   census/cpu/jumps.cpp
+  census/cpu/small_tables.cpp
   move_sieve/cpu/plane_sieve.cpp
   move_sieve/cpu/sieve.cpp
   move_sieve/cpu/strike.cpp
@@ -61,6 +63,7 @@ endif()
 
 set(own_kernels
   census/cuda/census.cu
+  census/cuda/small_tables.cu
   move_sieve/cuda/strike.cu
   orbit/cuda/order_table.cu
   orbit/cuda/orders.cu

@@ -1,5 +1,6 @@
 // Takes the place of the CUDA back end in a build without nvcc.
 #include "kernels/census/engine.hpp"
+#include "kernels/census/small_table.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
 #include "kernels/orbit/engine.hpp"
@@ -10,7 +11,7 @@ namespace nimbit::cuda {
 
 constexpr const char* kProblem = "this nimbit was built without CUDA";
 
-Survey survey_devices() { return {.devices = {}, .problem = kProblem}; }
+Inventory list_devices() { return {.devices = {}, .problem = kProblem}; }
 
 void use_device(int /*device*/) { throw KernelError(kProblem); }
 
@@ -27,6 +28,8 @@ std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& /*job*/,
                                                    CensusTiling /*tiling*/, unsigned /*engines*/) {
   throw KernelError(kProblem);
 }
+
+std::unique_ptr<SmallTableEngine> make_small_table_engine() { throw KernelError(kProblem); }
 
 u64 levels_in_a_launch(const Geometry& /*geometry*/) { return 1; }
 

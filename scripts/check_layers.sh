@@ -12,12 +12,12 @@ kernels
 host/include host/reference
 host/base
 host/io host/run
-host/store host/cells
+host/store host/cells host/rows
 host/subtraction
 host/orbit host/census host/identities
 host/heaps host/lattice
 host/games
-host/solve host/oeis
+host/solve host/oeis host/survey
 host/check
 host/api
 cli'

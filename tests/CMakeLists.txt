@@ -56,7 +56,8 @@ set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-rec
 set(tsan_flags -fsanitize=thread)
 
 add_test_objects(kernel_tests
-  census/kernel_test.cpp move_sieve/kernel_test.cpp orbit/kernel_test.cpp orbit/query_test.cpp table/kernel_test.cpp)
+  census/kernel_test.cpp census/small_table_test.cpp move_sieve/kernel_test.cpp
+  orbit/kernel_test.cpp orbit/query_test.cpp table/kernel_test.cpp)
 add_test_objects(cpu_tests orbit/arithmetic_test.cpp support/on_cpu.cpp table/ray_outcomes_test.cpp)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
 
@@ -66,7 +67,7 @@ add_rebuild(cpu_asan nimbit_cpu . ${asan_flags} "-DHWY_DISABLED_TARGETS=(HWY_SSS
 add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests SANITIZER ${asan_flags}
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_test_objects(agreement_tests run/agreement_test.cpp run/resume_test.cpp)
+add_test_objects(agreement_tests run/agreement_test.cpp run/resume_test.cpp survey/agreement_test.cpp)
 add_test_objects(thread_tests run/pipeline_test.cpp run/stop_test.cpp)
 add_test_objects(parser_tests
   fuzz/mutation_test.cpp
@@ -96,7 +97,7 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # Only these start threads, or keep what threads share.
 add_rebuild(threads_tsan nimbit_host
-  "^(run/(backend|journal|thread_pool)|census/census|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
+  "^(run/(backend|journal|thread_pool)|census/census|rows/collector|survey/survey|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
   ${tsan_flags})
 precompile_usual_headers(threads_tsan)
 add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|plane_sieve|sieve).cpp" ${tsan_flags})
@@ -141,6 +142,7 @@ add_test_program(test_cli
     subtraction/period_cli_test.cpp
     subtraction/star_cli_test.cpp
     subtraction/table_cli_test.cpp
+    survey/cli_test.cpp
   LIBRARIES GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

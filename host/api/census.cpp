@@ -1,6 +1,6 @@
 #include "host/include/nimbit/census.hpp"
 
-#include "host/api/call.hpp"
+#include "host/api/survey.hpp"
 #include "host/census/census_writer.hpp"
 #include "kernels/census/move_sets.hpp"
 
@@ -70,6 +70,7 @@ Batch unpack_rows(std::string_view& bytes, const MoveSets& sets) {
 }  // namespace
 
 Report stream(const Census& job, const TakeBatch& take, const Settings& settings) {
+  if (is_survey(job)) return stream_survey(job, take, settings);
   return make_call(settings, "move sets", [&](Call& call) {
     const CensusJob whole = plan(job, false);
     const MoveSets sets(whole.moves, whole.ranks.last());
@@ -82,12 +83,16 @@ Report stream(const Census& job, const TakeBatch& take, const Settings& settings
 }
 
 Totals summarise(const Census& job, const Settings& settings) {
+  if (is_survey(job)) return summarise_survey(job, settings);
   return make_call(settings, "move sets", [&](Call& call) {
     return call.complete(totals_of(plan(job, true), {call.options()}));
   });
 }
 
 Report write(const Census& job, Destination& destination, const Settings& settings) {
+  const std::optional<Format> asked = destination.channel().format();
+  if (is_survey(job) || asked == Format::kGp || asked == Format::kNpy || asked == Format::kData)
+    return write_survey(job, destination, settings);
   return make_call(settings, "move sets", [&](Call& call) {
     const Destination::Channel& channel = destination.channel();
     CensusJob part = plan(job, job.summary);

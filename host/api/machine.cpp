@@ -8,6 +8,7 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/subtraction/fill/table.hpp"
+#include "host/survey/survey.hpp"
 #include "kernels/base/simd.hpp"
 #include "kernels/device/devices.hpp"
 
@@ -52,6 +53,7 @@ void test_fast(Backend backend) {
   self_test_terms(backend);
   self_test_tables(backend);
   for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
+  self_test_survey(backend);
 }
 
 }  // namespace
@@ -59,9 +61,9 @@ void test_fast(Backend backend) {
 const char* version() { return NIMBIT_VERSION; }
 
 Machine survey_machine() {
-  const cuda::Survey survey = cuda::survey_devices();
-  Machine machine{cpu::simd_level(), usable_cores(), usable_memory(), {}, survey.problem};
-  for (const cuda::Device& device : survey.devices)
+  const cuda::Inventory inventory = cuda::list_devices();
+  Machine machine{cpu::simd_level(), usable_cores(), usable_memory(), {}, inventory.problem};
+  for (const cuda::Device& device : inventory.devices)
     machine.devices.push_back({device.name, device.major, device.minor, device.memory});
   return machine;
 }

@@ -19,7 +19,7 @@ RowFormat format_of(const Recipe& recipe, const Destination& destination) {
   const bool has_terms =
       recipe.kind == Recipe::Kind::kBfile || recipe.kind == Recipe::Kind::kList || format.offset;
   const std::string_view choices = has_terms             ? "bfile data gp"
-                                   : format.quotes_first ? "rows csv"
+                                   : format.quotes_first ? "rows csv gp"
                                                          : "rows csv gp npy";
   if (!is_among(name_of(*chosen), choices) || !recipe.comment.empty()) {
     throw Refusal(fmt::format("these shards cannot be merged as {}", name_of(*chosen)),

@@ -92,6 +92,8 @@ double usable_memory() {
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view remedy) {
+  // Asking the system costs more than the whole of a small job.
+  if (bytes <= 1 << 20) return;
   const double usable = usable_memory();
   if (bytes <= usable) return;
   throw Refusal(fmt::format("{} needs about {} of memory, and there is {}", what,

@@ -16,7 +16,7 @@ using enum Verdict::Kind;
 using NextTerm = std::function<std::optional<Term>()>;
 
 // What the first pass finds out about the file.
-struct Survey {
+struct Reading {
   std::string form;  // "a b-file"
   u64 terms = 0;
   std::optional<i64> first_index{};  // none if the form has no indices
@@ -59,19 +59,19 @@ class TermsCheck {
   }
 
   // The second pass: compares the terms, which `next` yields from the start, with computed ones.
-  void judge(const Survey& survey, const NextTerm& next) {
-    if (survey.terms == 0) throw BrokenBfile(file_.name() + " has no terms");
+  void judge(const Reading& reading, const NextTerm& next) {
+    if (reading.terms == 0) throw BrokenBfile(file_.name() + " has no terms");
     std::string& name = verdict.sequence;
-    if (name.empty() && !claim_.game && survey.a_numbers.size() == 1) name = survey.a_numbers[0];
+    if (name.empty() && !claim_.game && reading.a_numbers.size() == 1) name = reading.a_numbers[0];
     const Sequence* sequence = look_up(name);
     const u64 offset = sequence != nullptr ? sequence->offset : 0;
-    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(survey, offset) : 0;
-    if (claim_.form_only) return only_form(survey, kRight, "");
+    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(reading, offset) : 0;
+    if (claim_.form_only) return only_form(reading, kRight, "");
     if (sequence == nullptr && !claim_.game)
-      return only_form(survey, kUndecided, ", since " + why_unknown(survey));
+      return only_form(reading, kUndecided, ", since " + why_unknown(reading));
     verdict.text =
-        fmt::format("all {} terms of {} agree with {}", survey.terms, file_.name(), subject());
-    const u64 terms = skipped + survey.terms;
+        fmt::format("all {} terms of {} agree with {}", reading.terms, file_.name(), subject());
+    const u64 terms = skipped + reading.terms;
     try {
       compare(offset + skipped, next, [&](Output& output) {
         if (claim_.game) return write_table_terms(*claim_.game, terms, options_.threads, output);
@@ -80,7 +80,7 @@ class TermsCheck {
       });
     } catch (const Refusal& refusal) {
       if (claim_.game || verdict.kind == kWrong) throw;
-      only_form(survey, kUndecided, fmt::format(", since {}", refusal.what()));
+      only_form(reading, kUndecided, fmt::format(", since {}", refusal.what()));
     }
   }
 
@@ -95,34 +95,34 @@ class TermsCheck {
     return line == 0 ? file_.name() : fmt::format("{}, line {}", file_.name(), line);
   }
 
-  [[nodiscard]] u64 terms_before(const Survey& survey, u64 offset) const {
-    if (!survey.first_index && claim_.partial) {
+  [[nodiscard]] u64 terms_before(const Reading& reading, u64 offset) const {
+    if (!reading.first_index && claim_.partial) {
       throw Refusal(fmt::format("{} is {}, which has no indices to say where it starts",
-                                file_.name(), survey.form),
+                                file_.name(), reading.form),
                     "leave out `partial`");
     }
-    const i64 first = survey.first_index.value_or(offset);
+    const i64 first = reading.first_index.value_or(offset);
     const bool late = first > static_cast<i64>(offset);
     if (first == static_cast<i64>(offset) || (late && claim_.partial))
       return static_cast<u64>(first) - offset;
     throw BrokenBfile(fmt::format("{}: the first index is {}, and {} has the offset {}{}",
-                                  place(survey.first_line), first, subject(), offset,
+                                  place(reading.first_line), first, subject(), offset,
                                   late ? "; `partial` allows a late start" : ""));
   }
 
-  [[nodiscard]] std::string why_unknown(const Survey& survey) const {
+  [[nodiscard]] std::string why_unknown(const Reading& reading) const {
     if (!verdict.sequence.empty()) return "nimbit cannot compute " + verdict.sequence;
-    if (survey.a_numbers.empty()) return "it names no sequence; give `as` ANUMBER";
+    if (reading.a_numbers.empty()) return "it names no sequence; give `as` ANUMBER";
     return fmt::format("it names {}; say which it holds with `as` ANUMBER",
-                       fmt::join(survey.a_numbers, " and "));
+                       fmt::join(reading.a_numbers, " and "));
   }
 
-  void only_form(const Survey& survey, Verdict::Kind kind, std::string_view reason) {
+  void only_form(const Reading& reading, Verdict::Kind kind, std::string_view reason) {
     verdict.kind = kind;
     verdict.text =
         fmt::format("{} has the form of {}, with {} terms{}{}; nothing more was checked{}",
-                    file_.name(), survey.form, survey.terms, verdict.sequence.empty() ? "" : " of ",
-                    verdict.sequence, reason);
+                    file_.name(), reading.form, reading.terms,
+                    verdict.sequence.empty() ? "" : " of ", verdict.sequence, reason);
   }
 
   // `compute` writes the b-file as it should be, perhaps from before the file's first index.
@@ -169,16 +169,16 @@ Verdict check_bfile(const File& file, const Claim& claim, const RunOptions& opti
   TermsCheck check(file, claim, options);
   return check.run([&] {
     BfileReader first(file.own_path(), claim.path);
-    Survey survey{"a b-file"};
-    survey.count([&] { return first.next(); }, claim.most_terms);
-    survey.a_numbers = first.rows().a_numbers();
+    Reading reading{"a b-file"};
+    reading.count([&] { return first.next(); }, claim.most_terms);
+    reading.a_numbers = first.rows().a_numbers();
     if (first.saw_floats()) require_bfile(file, claim, "a table of floats");
     if (const auto liberties = first.liberties(); !liberties.empty()) {
       check.verdict.report.notes.push_back(
           fmt::format("not in the OEIS's strict form: {}", fmt::join(liberties, "; ")));
     }
     BfileReader second(file.own_path(), claim.path);
-    check.judge(survey, [&] { return second.next(); });
+    check.judge(reading, [&] { return second.next(); });
   });
 }
 
@@ -186,14 +186,14 @@ Verdict check_list(const File& file, const Claim& claim, const RunOptions& optio
   TermsCheck check(file, claim, options);
   return check.run([&] {
     ListReader first(file.own_path(), claim.path);
-    Survey survey{"a list of terms without indices"};
-    require_bfile(file, claim, survey.form);
-    survey.count([&] { return first.next(); }, claim.most_terms);
-    survey.first_index.reset();
-    survey.a_numbers = first.rows().a_numbers();
-    check.verdict.report.notes.push_back("read as " + survey.form + ", from the first term on");
+    Reading reading{"a list of terms without indices"};
+    require_bfile(file, claim, reading.form);
+    reading.count([&] { return first.next(); }, claim.most_terms);
+    reading.first_index.reset();
+    reading.a_numbers = first.rows().a_numbers();
+    check.verdict.report.notes.push_back("read as " + reading.form + ", from the first term on");
     ListReader second(file.own_path(), claim.path);
-    check.judge(survey, [&] { return second.next(); });
+    check.judge(reading, [&] { return second.next(); });
   });
 }
 
@@ -209,12 +209,12 @@ Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& c
   }
   if (claim.a_number.empty() && !claim.game && !entry.a_number.empty()) name = entry.a_number;
   return check.run([&] {
-    const Survey survey{.form = "an OEIS entry",
-                        .terms = std::min<u64>(entry.terms.size(), claim.most_terms),
-                        .first_index = entry.offset};
-    require_bfile(file, claim, survey.form);
+    const Reading reading{.form = "an OEIS entry",
+                          .terms = std::min<u64>(entry.terms.size(), claim.most_terms),
+                          .first_index = entry.offset};
+    require_bfile(file, claim, reading.form);
     std::size_t count = 0;
-    check.judge(survey, [&]() -> std::optional<Term> {
+    check.judge(reading, [&]() -> std::optional<Term> {
       if (count == entry.terms.size()) return std::nullopt;
       const OeisEntry::Term& term = entry.terms[count++];
       return Term{0, term.value, term.line};

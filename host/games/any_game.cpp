@@ -54,7 +54,8 @@ lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Gam
 
 std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const Warn& warn) {
   if (text.starts_with('@')) return read_rule_file(text.substr(1), warn);
-  auto rules = text.starts_with("terms:") ? std::nullopt : lattice::parse_rules(text);
+  auto rules =
+      text.starts_with("terms:") ? std::nullopt : lattice::parse_rules(plain_game_text(text));
   if (rules) return SignedRules{*std::move(rules)};
   return parse_game(text, warn, true);
 }

@@ -42,7 +42,6 @@ class LineReader {
 
  private:
   bool refill();
-  std::string_view plain(std::string_view line);
 
   std::string name_;
   TextReader file_;
@@ -53,5 +52,8 @@ class LineReader {
   bool after_return_ = false;
   Habits habits_;
 };
+
+// The text with the replacements that a LineReader makes.
+std::string plain_text(std::string_view text);
 
 }  // namespace nimbit

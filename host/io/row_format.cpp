@@ -79,6 +79,14 @@ void add_plain(const Rows& rows, char separator, Text& text) {
   text.commit(out);
 }
 
+// In gp, a list of moves is a vector, and any other label a string.
+std::string written_label(std::string_view label, Format format) {
+  if (format == Format::kGp && label.find_first_not_of("0123456789,()") == std::string_view::npos)
+    return replace_all(replace_all(fmt::format("[{}]", label), "(", "["), ")", "]");
+  const char* quote = format == Format::kCsv || format == Format::kGp ? "\"" : "";
+  return fmt::format("{0}{1}{0}", quote, label);
+}
+
 }  // namespace
 
 std::string csv_header_of(std::span<const std::string> names) {
@@ -130,8 +138,8 @@ void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
     copy(last);
   } else {
     const std::size_t space = std::min(plain_row.find(' '), plain_row.size());
-    const std::string_view quote = quotes_first && format == Format::kCsv ? "\"" : "";
-    for (const std::string_view piece : {quote, plain_row.substr(0, space), quote}) copy(piece);
+    const std::string_view key = plain_row.substr(0, space);
+    copy(quotes_first ? written_label(key, format) : key);
     out = std::ranges::replace_copy(plain_row.substr(space), out, ' ', separator).out;
   }
   if (format != Format::kGp) copy("\n");
@@ -141,6 +149,15 @@ void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
 void RowFormat::add(const Rows& rows, u64 before, Text& text) const {
   if (rows.keys.empty()) return;
   if (format == Format::kNpy) return add_npy(npy_fields(csv_header), rows, text);
+  if (quotes_first) {
+    for (std::size_t row = 0; row < rows.keys.size(); ++row) {
+      std::string plain = rows.labels[row];
+      for (const Column& column : rows.columns)
+        fmt::format_to(std::back_inserter(plain), " {}", column[row]);
+      add(plain, before + row, text);
+    }
+    return;
+  }
   if (is_plain() || format == Format::kCsv) return add_plain(rows, is_plain() ? ' ' : ',', text);
   if (format == Format::kBfile && offset >= 0 &&
       (rows.columns.empty() || rows.columns.back().high.empty())) {

@@ -15,7 +15,7 @@ struct RowFormat {
   Format format = Format::kRows;
   std::string csv_header{};     // it also names the fields of npy
   std::optional<i64> offset{};  // a row becomes its index, counted from here, and its last field
-  bool quotes_first = false;    // CSV quotes the key, such as a move set
+  bool quotes_first = false;    // the key is a label, such as a move set, which CSV quotes
 
   [[nodiscard]] bool is_plain() const {
     return !offset && (format == Format::kRows || format == Format::kBfile);

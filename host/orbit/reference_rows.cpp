@@ -5,7 +5,7 @@
 #include "host/base/numbers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_plan.hpp"
-#include "host/run/formulas.hpp"
+#include "host/rows/formulas.hpp"
 
 namespace nimbit {
 namespace {

@@ -23,12 +23,7 @@ class SweepSubject {
     Window window;  // the chunk, up to any failure
   };
 
-  struct Chunk {
-    Summary summary{};
-    Text text{};
-    std::vector<i128> picked{};
-    std::string failure{};  // of the row after the last
-  };
+  using Chunk = RowChunk;
 
   // `choice` may change between stages.
   SweepSubject(const SweepJob& job, const SweepOptions& options, const BackendChoice& choice,
@@ -38,43 +33,33 @@ class SweepSubject {
         options_(options),
         choice_(choice),
         sink_(sink),
-        summary_(job),
-        kept_(options.journal, "sweep", [this](Archive& archive) { list(archive); }) {
-    if (sink == nullptr || !sink->filter) return;
-    RowFilter& filter = filter_.emplace(*sink->filter);
-    if (sink->shows_picked) {
-      filter.catch_up(options.journal);
-      return;
-    }
-    kept_picks_.emplace(options.journal, "picked", [this](Archive& archive) {
-      if (archive.restoring()) picked_.resize(archive.words_left() / 2);
-      for (u128& value : picked_) archive(value);
-    });
-    for (const u128 value : picked_) filter.keeps(static_cast<i128>(value));
-  }
+        collector_({job.window.count, job.stats.size(), job_.query, options.limit}, sink,
+                   options.journal, "sweep") {}
 
-  [[nodiscard]] const Summary& summary() const { return summary_; }
-  [[nodiscard]] Window rest() const { return {whole_.first + done_, stage_end_ - done_}; }
+  [[nodiscard]] const Summary& summary() const { return collector_.summary(); }
+  [[nodiscard]] Window rest() const {
+    return {whole_.first + collector_.keys_done(), stage_end_ - collector_.keys_done()};
+  }
 
   // Returns false if the sweep is complete.
   bool next_stage() {
     constexpr u64 kFirstStage = 1 << 10;
-    const u64 left = whole_.count - done_;
-    const bool has_gaps = job_.has_gaps() || filter_;
-    u128 length = options_.limit - summary_.count;
-    if (has_gaps)
-      length = std::max<u128>({length, 3 * u128{done_}, job_.walks_orbits() ? 1 : kFirstStage});
-    stage_end_ = done_ + low_word(lesser<u128>(is_limited() ? length : left, left));
-    return left > 0 && summary_.count < options_.limit;
+    const u64 done = collector_.keys_done();
+    const u64 left = whole_.count - done;
+    u128 length = options_.limit - summary().count;
+    if (has_gaps())
+      length = std::max<u128>({length, 3 * u128{done}, job_.walks_orbits() ? 1 : kFirstStage});
+    stage_end_ = done + low_word(lesser<u128>(collector_.is_limited() ? length : left, left));
+    return left > 0 && summary().count < options_.limit;
   }
 
   [[nodiscard]] bool wants_rows() const {
-    return sink_ != nullptr || is_limited() || options_.run.verify >= Verify::kCross;
+    return collector_.wants_rows() || options_.run.verify >= Verify::kCross;
   }
 
   ChunkPlan plan(Backend main, unsigned workers) {
     job_.window = rest();
-    rows_before_ = summary_.count;
+    rows_before_ = summary().count;
     if (std::exchange(has_begun_, true)) whole_checks_ = clock_.seconds();
     // The threads that get no m of their own help to walk the orbits.
     walk_threads_ = workers / static_cast<u32>(lesser<u64>(workers, job_.window.count));
@@ -113,7 +98,7 @@ class SweepSubject {
 
   CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
                       Chunk& chunk) const {
-    chunk.summary = Summary(job_);
+    chunk.summary = Summary(job_.stats.size());
     rows.window = window;
     if (engine == nullptr) {
       chunk.failure = reference_rows(job_, window, rows.main).message;
@@ -135,7 +120,7 @@ class SweepSubject {
       return {};
     }
     if (sink_ != nullptr) engine->take_rows(window, rows.main);
-    if (sink_ == nullptr && (crosses() || is_limited())) engine->rows(window, rows.main);
+    if (sink_ == nullptr && (crosses() || collector_.is_limited())) engine->rows(window, rows.main);
     if (sink_ == nullptr) chunk.summary.add(engine->totals(window));
     if (options_.run.verify == Verify::kOff) return {};
     const nimbit::Rows* written = sink_ != nullptr ? &rows.main : nullptr;
@@ -153,66 +138,32 @@ class SweepSubject {
     compare_rows(job_, window, {rows.main, name_of(choice_.main)},
                  {rows.cross, describe_cross_check(choice_).c_str()});
     if (sink_ != nullptr) return;
-    Summary totals(job_);
+    Summary totals(job_.stats.size());
     totals.add(cross.totals(window));
     compare_totals(job_, window, chunk.summary, totals);
   }
 
   void format(Window window, Rows& both, Relay::Leg& leg, Chunk& chunk) {
-    if (sink_ == nullptr && !is_limited()) return;
+    if (!collector_.wants_rows()) return;
     nimbit::Rows& rows = both.main;
     u64 rows_before = window.first - job_.window.first;
     // Only gaps make a row's number depend on earlier chunks.
-    if (job_.has_gaps() || filter_) {
+    if (has_gaps()) {
       rows_before = leg.await(0);
-      if (filter_)
-        rows.keep_if([&](std::size_t row) { return filter_.value().keeps(rows.columns[0][row]); });
+      collector_.pick(rows);
       leg.publish(rows_before + rows.keys.size());
     }
-    rows_before += rows_before_;
-    rows.keep_first(minus_or_zero(options_.limit, rows_before));
-    if (sink_ == nullptr) {
-      if (rows.keys.size() == chunk.summary.count) return;
-      chunk.summary = Summary(job_);
-      return chunk.summary.add(job_.query, rows, 0, rows.keys.size());
-    }
-    for (std::size_t row = 0; kept_picks_ && row < rows.keys.size(); ++row)
-      chunk.picked.push_back(rows.columns[0][row]);
-    if (job_.list) {
+    if (job_.list && sink_ != nullptr) {
       for (u64& key : rows.keys) key = job_.argument(key);
     }
-    chunk.summary.count = rows.keys.size();
-    chunk.text = texts_.take();
-    sink_->format(rows, rows_before, chunk.text);
+    collector_.format(rows, rows_before_ + rows_before, chunk);
   }
 
-  bool take(Window window, Chunk& chunk) {
-    if (sink_ == nullptr) {
-      summary_.add(chunk.summary);
-    } else {
-      if (done_ == 0) sink_->output.write(sink_->header);
-      sink_->output.write(chunk.text.view());
-      summary_.count += chunk.summary.count;
-      picked_.insert(picked_.end(), chunk.picked.begin(), chunk.picked.end());
-      texts_.give_back(std::move(chunk.text));
-    }
-    if (summary_.count == options_.limit) return false;
-    if (!chunk.failure.empty()) throw Refusal(chunk.failure);
-    done_ += window.count;
-    return true;
-  }
+  bool take(Window window, Chunk& chunk) { return collector_.take(window.count, chunk); }
 
  private:
   [[nodiscard]] bool crosses() const { return options_.run.verify == Verify::kCross; }
-  [[nodiscard]] bool is_limited() const { return options_.limit != kMaxU64; }
-
-  void list(Archive& archive) {
-    archive(done_);
-    Archive::require(done_ < whole_.count);
-    // A b-file that lists numbers may have been saved without the totals, which rows do not need.
-    if (sink_ != nullptr && archive.words_left() == 1) return archive(summary_.count);
-    summary_.list(archive, job_.query.tallies);
-  }
+  [[nodiscard]] bool has_gaps() const { return job_.has_gaps() || collector_.picks(); }
 
   [[nodiscard]] std::string explain_failure(u64 key) const {
     nimbit::Rows rows;
@@ -228,25 +179,19 @@ class SweepSubject {
   const SweepOptions& options_;
   const BackendChoice& choice_;
   const RowSink* sink_;
-  Summary summary_;
-  u64 done_ = 0;         // keys
-  u64 stage_end_ = 0;    // the same
+  u64 stage_end_ = 0;    // in keys
   u64 rows_before_ = 0;  // written before the current attempt
   u32 walk_threads_ = 1;
   Stopwatch clock_;
   bool has_begun_ = false;
   double whole_checks_ = 0;  // the seconds of earlier stages
-  std::optional<RowFilter> filter_;
-  std::vector<u128> picked_;  // the values of the rows written, if kept_picks_ saves them
-  TextPool texts_;
-  SavedState kept_;
-  std::optional<SavedState> kept_picks_;
+  RowCollector collector_;
 };
 
 // choose(stage, choice) may change the back end before each stage.
 template <class Choose>
-SweepResult in_stages(const SweepJob& job, const SweepOptions& options, const RowSink* sink,
-                      Choose choose) {
+RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowSink* sink,
+                    Choose choose) {
   BackendChoice choice{Backend::kCpu, Backend::kCpu};
   SweepSubject subject(job, options, choice, sink);
   Report report;
@@ -258,8 +203,8 @@ SweepResult in_stages(const SweepJob& job, const SweepOptions& options, const Ro
   return {subject.summary(), std::move(report)};
 }
 
-SweepResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
-                     const RowSink* sink) {
+RowResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
+                   const RowSink* sink) {
   return in_stages(job, options, sink, [&](Window, BackendChoice& choice) { choice = given; });
 }
 
@@ -277,8 +222,8 @@ double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned
     try {
       sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}},
                sink != nullptr ? &formatter : nullptr);
-    } catch (
-        const Refusal&) {  // NOLINT(bugprone-empty-catch): the sweep reports it if it gets there
+    } catch (const Refusal&) {
+      return;  // the sweep reports it if it gets there
     }
   };
   const double each =
@@ -301,7 +246,7 @@ void self_test_query(Backend backend) {
   }
 }
 
-SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
+RowResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
   const unsigned threads = options.run.threads;
   bool chosen = false;
@@ -323,11 +268,11 @@ SweepResult run_sweep(const SweepJob& job, const SweepOptions& options, const Ro
 
 }  // namespace
 
-SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options) {
+RowResult summarise_sweep(const SweepJob& job, const SweepOptions& options) {
   return run_sweep(job, options, nullptr);
 }
 
-SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink) {
+RowResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink) {
   return run_sweep(job, options, &sink);
 }
 

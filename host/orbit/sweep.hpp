@@ -6,12 +6,8 @@
 
 #include <functional>
 
-#include "host/io/output.hpp"
-#include "host/io/text.hpp"
-#include "host/orbit/summary.hpp"
 #include "host/orbit/sweep_plan.hpp"
-#include "host/run/options.hpp"
-#include "host/run/row_filter.hpp"
+#include "host/rows/collector.hpp"
 
 namespace nimbit {
 
@@ -28,29 +24,10 @@ struct SweepOptions {
   std::function<std::unique_ptr<SweepEngine>(std::unique_ptr<SweepEngine>)> intercept{};
 };
 
-struct RowSink {
-  // Formats rows, given how many came before them. Their keys are the arguments, also for a list.
-  // Several threads call it at once.
-  std::function<void(const Rows& rows, u64 rows_before, Text& text)> format;
-  Output& output;
-
-  // Written with the first rows, so that a job that is refused prints nothing.
-  std::string header{};
-
-  std::optional<RowFilter::Kind> filter{};  // picks rows by their first column
-
-  // Whether the output has that column second on each line. If not, checkpoints hold its values.
-  bool shows_picked = true;
-};
-
-struct SweepResult {
-  Summary summary;  // with a sink, only its count
-  Report report;
-};
-
-// An expression that has no value for a row is a Refusal, after the rows before it.
-SweepResult summarise_sweep(const SweepJob& job, const SweepOptions& options);
-SweepResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink);
+// An expression that has no value for a row is a Refusal, after the rows before it. The keys that a
+// sink sees are the arguments, also for a list.
+RowResult summarise_sweep(const SweepJob& job, const SweepOptions& options);
+RowResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink);
 
 // Runs the kernels that `job` needs on small windows, and has the reference check every value.
 void self_test_sweep(const SweepJob& job, Backend backend);

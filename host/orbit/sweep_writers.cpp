@@ -83,120 +83,55 @@ double least_text_bytes(const SweepJob& job) {
              : bytes / std::log(4 * static_cast<double>(job.window.last()));
 }
 
-SweepResult write_tally(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
-                        Output& output) {
-  SweepResult result = summarise_sweep(job, options);
-  const Rows rows = rows_of_tally(job.query, result.summary.tally);
-  Text text;
-  for (std::size_t row = 0; row < rows.keys.size(); ++row)
-    format.add(fmt::format("{} {}", rows.columns[0][row], rows.columns[1][row]), row, text);
-  output.write(format.header(rows.keys.size()));
-  output.write(text.view());
-  output.write(format.ending());
-  return result;
-}
-
-// The header of npy has the number of rows, which a stream cannot be given afterwards.
-u64 count_beforehand(const SweepJob& job, SweepOptions options, Picker picker) {
-  if (!job.has_gaps() && !picker) return std::min(job.window.count, options.limit);
-  options.journal = nullptr;
-  Consumer nowhere([](std::string_view) {});
-  return stream_sweep(job, options, {[](const Rows&, u64, Text&) {}, nowhere, "", picker})
-      .summary.count;
-}
-
-void check_bfile(const SweepJob& job, Picker picker) {
-  if (job.query.tallies || job.list || picker || job.has_gaps()) {
-    if (job.moduli.selection == Subset::kFull && job.stats.empty() && !job.query.filter) {
-      throw Refusal(fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile "
-                                "A137606 `upto` {} lists these m",
-                                job.window.last()),
-                    "or number the rows with `offset` K");
-    }
-    throw Refusal(job.list ? "a b-file needs a range, not a list"
-                           : "a b-file has no gaps, and these rows may have some",
+void check_bfile(const SweepJob& job) {
+  if (job.moduli.selection == Subset::kFull && job.stats.empty() && !job.query.filter) {
+    throw Refusal(fmt::format("a b-file has no gaps, and `full` leaves some; nimbit bfile "
+                              "A137606 `upto` {} lists these m",
+                              job.window.last()),
+                  "or number the rows with `offset` K");
+  }
+  if (job.list) {
+    throw Refusal("a b-file needs a range, not a list",
                   "number them with `offset` K, or use rows or csv");
   }
 }
 
 }  // namespace
 
-void check_format(const SweepJob& job, const RowFormat& layout, Picker picker) {
-  // Faults that no other option can fix are tested first, so that no hint leads to another refusal.
-  const Format format = layout.format;
-  if (format == Format::kGrid || format == Format::kPositions) {
-    throw Refusal(fmt::format("a sweep cannot be written as {}", name_of(format)),
-                  "use rows, csv, gp or npy");
-  }
-  if (layout.offset && format != Format::kBfile && format != Format::kGp)
-    throw Refusal(fmt::format("`offset` numbers terms, and {} has no indices", name_of(format)),
-                  "use bfile or gp");
-  if (format == Format::kPng && (picker || job.list || job.query.tallies)) {
+RowSource rows_of(const SweepJob& job, const SweepOptions& options) {
+  return {"sweep",
+          column_names(job),
+          job.query,
+          job.has_gaps() ? std::nullopt : std::optional(std::min(job.window.count, options.limit)),
+          options.journal,
+          [&](const RowSink* sink, Journal* journal) {
+            SweepOptions chosen = options;
+            chosen.journal = journal;
+            return sink != nullptr ? stream_sweep(job, chosen, *sink)
+                                   : summarise_sweep(job, chosen);
+          }};
+}
+
+void check_format(const SweepJob& job, const RowFormat& format, Picker picker) {
+  if (format.format == Format::kPng && (picker || job.list || job.query.tallies)) {
     throw Refusal(picker ? "`records` and `first` leave gaps, which png cannot have"
                          : "a picture shows a statistic over a range",
                   "use rows or csv");
   }
-  if (format == Format::kBfile && !layout.offset) check_bfile(job, picker);
-  if (picker && job.stats.empty())
-    throw Refusal("`records` and `first` follow a statistic; name one with `stat`");
-  // The terms are the arguments if there is no statistic, or the second one if the first picks
-  // rows.
-  const bool lists_terms = layout.offset || format == Format::kData;
-  if (job.query.tallies || (!lists_terms && format != Format::kBfile && format != Format::kPng))
-    return;
-  if (job.stats.size() == 1 || (lists_terms && job.stats.size() <= (picker ? 2U : 1U))) return;
-  throw Refusal(
-      fmt::format("a sweep's {} shows one statistic; name one with `stat`", name_of(format)));
+  if (format.format == Format::kBfile && !format.offset) check_bfile(job);
+  check_format(rows_of(job, {}), format, picker);
 }
 
-SweepResult write_sweep(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
-                        Output& output, Picker picker) {
+RowResult write_sweep(const SweepJob& job, const SweepOptions& options, const RowFormat& format,
+                      Output& output, Picker picker) {
   if (format.format == Format::kPng) return {{}, plot(job, options, output)};
-  if (job.query.tallies) return write_tally(job, options, format, output);
-  if (!picker && format.format != Format::kData && format.format != Format::kNpy) {
+  if (!job.query.tallies && !picker && format.format != Format::kData &&
+      format.format != Format::kNpy) {
     const SweepJob least = job.on({job.window.first, std::min(job.window.count, options.limit)});
     output.require_space(format.offset && !job.has_gaps() ? least_text_bytes(least) / 2
                                                           : least_text_bytes(least));
   }
-  const bool counts_later = format.format == Format::kNpy && output.can_replace_start();
-  const bool counts_first = format.format == Format::kNpy && !counts_later;
-  const RowSink sink{
-      .format = [&](const Rows& rows, u64 before, Text& text) { format.add(rows, before, text); },
-      .output = output,
-      .header = format.header(counts_first ? count_beforehand(job, options, picker) : 0),
-      .filter = picker,
-      .shows_picked = format.format == Format::kRows || format.format == Format::kCsv};
-  SweepResult result = stream_sweep(job, options, sink);
-  output.write(format.ending());
-  if (counts_later) output.replace_start(format.header(result.summary.count));
-  return result;
-}
-
-std::vector<std::string> field_names(const SweepJob& job) {
-  std::vector<std::string> names = column_names(job);
-  if (!job.query.tallies) return names;
-  return {names.back(), "count"};
-}
-
-Rows rows_of_tally(const Query& query, const Histogram& tally) {
-  std::vector<Histogram::Entry> entries = tally.entries();
-  if (!query.marks.empty()) {
-    auto next = entries.begin();
-    std::vector<Histogram::Entry> counts;
-    for (u64 count = 0; const u64 mark : query.marks) {
-      if (next != entries.end() && next->value == i128{counts.size()}) count += next++->count;
-      counts.push_back({mark, count});
-    }
-    entries = std::move(counts);
-  }
-  const std::vector<u64> zeros(entries.size());
-  Rows rows{zeros, {{zeros, zeros}, {zeros, {}}}};
-  for (std::size_t row = 0; row < entries.size(); ++row) {
-    rows.keys[row] = row;
-    rows.columns[0].set(row, entries[row].value);
-    rows.columns[1].set(row, entries[row].count);
-  }
-  return rows;
+  return write_rows(rows_of(job, options), format, output, picker);
 }
 
 }  // namespace nimbit

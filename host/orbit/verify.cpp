@@ -161,7 +161,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
     const Window part{first, length};
     check_piece(part, rows, longest_walk, counts);
     if (rows == nullptr) {
-      Summary totals(job_);
+      Summary totals(job_.stats.size());
       totals.add(engine_.totals(part));
       check_totals(part, totals);
     }
@@ -201,7 +201,7 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
 }
 
 void SweepChecker::check_totals(Window piece, const Summary& found) const {
-  Summary expected(job_);
+  Summary expected(job_.stats.size());
   expected.add(job_.query, expected_, 0, expected_.keys.size());
   compare_totals(job_, piece, found, expected);
 }

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "host/orbit/reference_rows.hpp"
-#include "host/orbit/summary.hpp"
+#include "host/rows/summary.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit {

@@ -16,7 +16,7 @@ std::string name_device(int device) {
   // After some faults, every further call to the CUDA runtime fails.
   try {
     return fmt::format("device {} ({})", device,
-                       cuda::survey_devices().devices.at(static_cast<std::size_t>(device)).name);
+                       cuda::list_devices().devices.at(static_cast<std::size_t>(device)).name);
   } catch (const std::exception&) {
     return fmt::format("device {}", device);
   }
@@ -31,15 +31,15 @@ void report_problem(const RunOptions& options, const std::string& problem, bool 
 }
 
 std::vector<int> visible_devices(const RunOptions& options) {
-  cuda::Survey survey;
+  cuda::Inventory inventory;
   try {
-    survey = cuda::survey_devices();
+    inventory = cuda::list_devices();
   } catch (const KernelError& error) {
-    survey = {.devices = {}, .problem = error.what(), .suspicious = true};
+    inventory = {.devices = {}, .problem = error.what(), .suspicious = true};
   }
-  const auto count = static_cast<int>(survey.devices.size());
+  const auto count = static_cast<int>(inventory.devices.size());
   if (count == 0) {
-    report_problem(options, survey.problem, survey.suspicious);
+    report_problem(options, inventory.problem, inventory.suspicious);
     return {};
   }
   std::vector<int> devices = options.devices;

@@ -39,6 +39,9 @@ struct ChunkPlan {
   enum class Pace : u8 { kFixed, kMeasured, kCautious } pace;
 
   u64 first_cost = 0;  // as in WorkCounter
+
+  // For each worker: how many finished chunks may wait behind a slow one.
+  u64 chunks_ahead = 2;
 };
 
 template <class Subject>
@@ -101,6 +104,7 @@ class ChunkedRun {
     next_chunk_ = plan_.pace == ChunkPlan::Pace::kCautious ? 1 : chunk;
     shape_ = PipelineShape::independent(divide_up(items_.count, next_chunk_), threads);
     shape_.tasks = items_.count;
+    shape_.slots = std::max(shape_.slots, plan_.chunks_ahead * shape_.workers + 1);
     rows_.resize(std::max(shape_.workers, 1U));
   }
 

@@ -13,7 +13,7 @@ using enum Method::Scope;
 
 // Whether the moves are just "take any k from each heap of S", for the bit sets S in `wanted`.
 bool has_only(const MoveSet& game, const std::set<u32>& wanted) {
-  if (!game.moves.empty() || game.primes || game.unlisted) return false;
+  if (!game.moves.empty() || !game.general.empty() || game.primes || game.unlisted) return false;
   std::set<u32> found;
   for (const Family& family : game.families) {
     u32 heaps = 0;

@@ -59,7 +59,7 @@ std::unique_ptr<blocks::Table> try_blocks_briefly(const BlockRequest& request,
                                   : limits);
     } catch (const Undecided&) {
       // Looking for a device takes longer than most games need, so it is put off until now.
-      if (!device_may_fill || !cuda::survey_devices().devices.empty()) throw;
+      if (!device_may_fill || !cuda::list_devices().devices.empty()) throw;
       table->grow(limits);
     }
     // Blocks that have grown are worth some more work.

@@ -64,6 +64,10 @@ NIMBIT_HD inline u32 count_ones(u32 x) {
   return static_cast<u32>(NIMBIT_DEVICE_OR_HOST(__popc(x), __builtin_popcount(x)));
 }
 
+NIMBIT_HD inline u32 count_ones(u64 x) {
+  return count_ones(static_cast<u32>(x)) + count_ones(static_cast<u32>(x >> 32));
+}
+
 // The place of the lowest set bit of a nonzero word.
 NIMBIT_HD inline u32 lowest_bit(u64 x) {
   return static_cast<u32>(NIMBIT_DEVICE_OR_HOST(__clzll(__brevll(x)), __builtin_ctzll(x)));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/window.hpp"
+#include "kernels/census/move_sets.hpp"
 
 namespace nimbit {
 
@@ -29,6 +29,7 @@ struct CensusJob {
   u32 moves = 0;  // the number of moves in each set; 0 for any number
   bool grundy = false;
   bool misere = false;
+  bool listed = false;  // the sets come in lists, each of at most ranks.count
 };
 
 // How a back end cuts up its work. No value depends on it; tests and cross-checks vary it.
@@ -74,13 +75,20 @@ class CensusEngine {
   virtual void rows(Window part, std::vector<Cycle>& out) = 0;
 };
 
+// That of a back end also takes lists of sets.
+class ListedCensusEngine : public CensusEngine {
+ public:
+  // The chunk is then sets.listed().
+  virtual void compute_listed(const MoveSets& sets) = 0;
+};
+
 // What the threads of one census share.
 class CensusBackend {
  public:
   virtual ~CensusBackend() = default;
 
   [[nodiscard]] virtual u64 chunk_size() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<CensusEngine> make_engine() = 0;
+  [[nodiscard]] virtual std::unique_ptr<ListedCensusEngine> make_engine() = 0;
 };
 
 namespace cuda {

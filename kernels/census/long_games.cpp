@@ -15,8 +15,8 @@ constexpr u64 kMostBudget = 1 << 25;
 
 }  // namespace
 
-Cycle LongGameSolver::solve(u64 rank) {
-  const Ranking ranking = sets_.ranking();
+Cycle LongGameSolver::solve(const MoveSets& sets, u64 rank) {
+  const Ranking ranking = sets.ranking();
   const u64 bytes = tiling_.history_bytes != 0 ? tiling_.history_bytes : kHistoryBytes;
   const u64 planes = job_.grundy ? ranking.most_moves() : 1;
   const u64 most_budget = std::clamp<u64>(bytes / sizeof(u64) / planes, 1, kMostBudget);
@@ -29,7 +29,7 @@ Cycle LongGameSolver::solve(u64 rank) {
                             .solve(static_cast<u32>(budget));
     if (cycle.period != 0) return cycle;
     if (budget == most_budget) {
-      throw KernelError("the game " + sets_.name(rank) + " does not repeat within " +
+      throw KernelError("the game " + sets.name(rank) + " does not repeat within " +
                             std::to_string(64 * budget) +
                             " positions, which is all that a census keeps; try nimbit period on it",
                         KernelError::kTooBig);

@@ -10,14 +10,13 @@ namespace nimbit {
 
 class LongGameSolver {
  public:
-  LongGameSolver(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
-      : job_(job), sets_(sets), tiling_(tiling) {}
+  LongGameSolver(const CensusJob& job, CensusTiling tiling) : job_(job), tiling_(tiling) {}
 
-  Cycle solve(u64 rank);  // throws kTooBig if the longest history shows no cycle
+  // Throws kTooBig if the longest history shows no cycle.
+  Cycle solve(const MoveSets& sets, u64 rank);
 
  private:
   const CensusJob& job_;
-  const MoveSets& sets_;
   CensusTiling tiling_;
   std::vector<u64> scratch_;
 };

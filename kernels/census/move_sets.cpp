@@ -25,6 +25,17 @@ MoveSets::MoveSets(u32 moves, u64 last) : moves_(moves) {
   }
 }
 
+// An empty set follows the last, for mask_after().
+MoveSets::MoveSets(std::span<const std::vector<u32>> lists) : moves_(0), listed_(lists.size()) {
+  for (const std::vector<u32>& list : lists) {
+    moves_ = std::max(moves_, static_cast<u32>(list.size()));
+    largest_ = std::max(largest_, list.back());
+  }
+  binomials_.resize((listed_ + 1) * moves_);
+  for (u64 rank = 0; rank < listed_; ++rank)
+    std::ranges::reverse_copy(lists[rank], &binomials_[rank * moves_]);
+}
+
 u64 MoveSets::rank_past(u32 moves, u32 largest) {
   if (moves == 0) return largest < 64 ? u64{1} << largest : kMaxU64;
   std::vector<u64> row(moves);

@@ -16,13 +16,13 @@ struct Device {
   u64 memory = 0;
 };
 
-struct Survey {
+struct Inventory {
   std::vector<Device> devices;
   std::string problem;      // why `devices` is empty
   bool suspicious = false;  // there seems to be a device, but it cannot be used
 };
 
-Survey survey_devices();
+Inventory list_devices();
 
 // Selects the calling thread's device. Streams and memory that it then creates belong to it.
 void use_device(int device);

@@ -32,7 +32,7 @@ std::string version_text(int version) {
 
 }  // namespace
 
-Survey survey_devices() {
+Inventory list_devices() {
   int driver = 0;
   check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
   if (driver == 0) return {.devices = {}, .problem = "no NVIDIA driver is installed"};
@@ -50,14 +50,14 @@ Survey survey_devices() {
   }
   if (status != cudaSuccess)
     return {.devices = {}, .problem = cudaGetErrorString(status), .suspicious = true};
-  Survey survey;
+  Inventory inventory;
   for (int i = 0; i < count; ++i) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, i), "cudaGetDeviceProperties");
-    survey.devices.push_back(
+    inventory.devices.push_back(
         {properties.name, properties.major, properties.minor, properties.totalGlobalMem});
   }
-  return survey;
+  return inventory;
 }
 
 void use_device(int device) { check(cudaSetDevice(device), "cudaSetDevice"); }

@@ -10,9 +10,8 @@
 #include "kernels/base/error.hpp"
 #include "kernels/base/window.hpp"
 #include "kernels/orbit/statistics.hpp"
-#include "kernels/rows/columns.hpp"
 #include "kernels/rows/formula.hpp"
-#include "kernels/rows/histogram.hpp"
+#include "kernels/rows/totals.hpp"
 
 namespace nimbit {
 
@@ -27,7 +26,7 @@ NIMBIT_HD inline u64 marks_below(const u64* marks, u64 count, u64 key) {
 }
 
 // What is asked of a sweep beyond plain statistics.
-struct Query {
+struct Query : Tallying {
   std::vector<Stat> inputs;       // the statistics that the formulas read
   std::vector<Formula> formulas;  // for the columns of the kind kFormula
   std::optional<Formula> filter;  // keeps the rows where it is not 0
@@ -36,11 +35,6 @@ struct Query {
   // goes by these two instead.
   std::string asked_filter;
   Subset asked_selection = Subset::kAll;
-
-  // The totals then have a histogram: of the first column, or if there are marks, of the number of
-  // marks below each row's key.
-  bool tallies = false;
-  std::vector<u64> marks;
 
   [[nodiscard]] bool evaluates() const { return filter || !formulas.empty(); }
 
@@ -128,12 +122,6 @@ struct SweepTiling {
   u32 table_limit = 0;  // the CPU remembers the orders modulo the primes up to here
 };
 
-struct SweepTotals {
-  u64 count = 0;
-  std::vector<StatTotal> stats;
-  Histogram tally{};
-};
-
 // One thread's workspace. It holds the results of the chunk that it computed last.
 class SweepEngine {
  public:
@@ -146,7 +134,7 @@ class SweepEngine {
 
   // Both accept any piece of a kept part, so that a sampled check sees the values that were
   // computed. totals() also accepts the whole chunk.
-  virtual SweepTotals totals(Window part) = 0;
+  virtual RowTotals totals(Window part) = 0;
   virtual void rows(Window part, Rows& out) = 0;
 
   // rows() of a whole chunk that was kept. Afterwards only the chunk's totals remain.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "kernels/base/window.hpp"
@@ -10,8 +11,7 @@ namespace nimbit {
 
 struct Column {
   std::vector<u64> low;
-  std::vector<u64>
-      high;  // empty unless a value may be negative or pass 64 bits; in two's complement
+  std::vector<u64> high;  // in two's complement; may be empty if all values lie in 0..2^64-1
 
   [[nodiscard]] i128 operator[](std::size_t row) const {
     return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
@@ -26,6 +26,9 @@ struct Column {
 struct Rows {
   std::vector<u64> keys;  // ascending
   std::vector<Column> columns;
+
+  // Names that are written in the place of the keys, if the rows have any. keep_if() comes before.
+  std::vector<std::string> labels{};
 
   // The first row in `part`, and the one after its last.
   [[nodiscard]] std::pair<std::size_t, std::size_t> within(Window part) const {

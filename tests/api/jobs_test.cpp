@@ -87,6 +87,21 @@ TEST(Api, ACensusHasThreeVerbs) {
             "2,5,7");
 }
 
+TEST(Api, AFamilyHasLabels) {
+  const Census family{.grundy = true,
+                      .games = "a,b,a+b",
+                      .parameters = "a=2..3,b=a+1..5",
+                      .statistics = "period",
+                      .question = {.where = "b==5"}};
+  std::vector<std::string> labels;
+  stream(family, [&](const Batch& batch) {
+    labels.insert(labels.end(), batch.labels.begin(), batch.labels.end());
+  });
+  EXPECT_THAT(labels, ElementsAre("2,5,7", "3,5,8"));
+  EXPECT_THAT(columns_of(family)["moves"], ElementsAre(3, 5));
+  EXPECT_EQ(summarise(family).at("period.max"), "22");
+}
+
 TEST(Api, ATableHasThreeVerbs) {
   const GameTable slice{.game = {"nim:3"}, .size = 4, .grundy = true, .slice = "z=1"};
   std::uint64_t cell = 0;

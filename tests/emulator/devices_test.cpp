@@ -60,7 +60,7 @@ TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
   for (const Backend backend : {Backend::kCpu, Backend::kCuda}) {
     simt::reset();
     run.backend = backend;
-    const SweepResult result = summarise_sweep(job, {run, {200}});
+    const RowResult result = summarise_sweep(job, {run, {200}});
     EXPECT_EQ(result.report.threads, 40);
     EXPECT_EQ(result.report.compared_with, backend == Backend::kCpu ? "cuda" : "cpu");
     EXPECT_TRUE(result.summary == summarise_sweep(job, {by_reference()}).summary);

@@ -15,7 +15,7 @@
 #include "host/lattice/sectors/certificate.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
-#include "host/run/formulas.hpp"
+#include "host/rows/formulas.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
@@ -198,7 +198,8 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"games",
        games,
        {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:3", "(1,0) (-1,2)",
-        "octal:4.07"}},
+        "octal:4.07", "(k,l : k<=l<2k+2) (1,0..3)", "S=\\{(k+isqrt(5k^2))/2 : k!=2\\}",
+        "[[2,1],[1,3]]"}},
       {"move_files",
        move_files,
        {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n",

@@ -18,7 +18,7 @@ using testing::ThrowsMessage;
 
 struct SweepFault {
   std::function<void(Rows&)> rows = [](Rows&) {};
-  std::function<void(SweepTotals&)> totals = [](SweepTotals&) {};
+  std::function<void(RowTotals&)> totals = [](RowTotals&) {};
   u64 walk_error = 0;
 };
 
@@ -31,8 +31,8 @@ class FaultyEngine final : public SweepEngine {
     return sound_->compute(chunk, kept);
   }
 
-  SweepTotals totals(Window part) override {
-    SweepTotals totals = sound_->totals(part);
+  RowTotals totals(Window part) override {
+    RowTotals totals = sound_->totals(part);
     fault_.totals(totals);
     return totals;
   }
@@ -117,14 +117,14 @@ TEST(SweepFaults, EveryModeFindsAWrongHistogram) {
   SweepJob job{{1, 20'000}, parse_stats("coaches")};
   job.query.tallies = true;
   SweepFault fault;
-  fault.totals = [](SweepTotals& totals) { totals.tally.add(2); };
+  fault.totals = [](RowTotals& totals) { totals.tally.add(2); };
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull})
     expect_caught(job, verify, fault, "totals of m = ");
 }
 
 TEST(SweepFaults, EveryModeFindsAWrongTotal) {
   SweepFault fault;
-  fault.totals = [](SweepTotals& totals) { ++totals.stats[0].sum_low; };
+  fault.totals = [](RowTotals& totals) { ++totals.stats[0].sum_low; };
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
     expect_caught({{1, 20'000}, parse_stats("period")}, verify, fault, "totals of m = ");
   }

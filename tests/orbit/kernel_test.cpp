@@ -17,8 +17,8 @@ constexpr const char* kOrderStats = "N,phi,prime,order,period,sign,index,cycle";
 
 void check_totals(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {
   const auto [first, end] = expected.within(part);
-  Summary totals(job);
-  Summary expected_totals(job);
+  Summary totals(job.stats.size());
+  Summary expected_totals(job.stats.size());
   totals.add(engine.totals(part));
   expected_totals.add(job.query, expected, first, end);
   EXPECT_NO_THROW(compare_totals(job, part, totals, expected_totals));

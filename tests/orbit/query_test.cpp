@@ -48,8 +48,8 @@ bool check(const SweepJob& job, SweepTiling tiling = {}) {
     Rows found;
     engine->rows(part, found);
     EXPECT_NO_THROW(compare_rows(job, part, {found, "the back end"}, {expected, "the reference"}));
-    Summary totals(job);
-    Summary expected_totals(job);
+    Summary totals(job.stats.size());
+    Summary expected_totals(job.stats.size());
     totals.add(engine->totals(part));
     expected_totals.add(job.query, expected, expected.within(part).first,
                         expected.within(part).second);

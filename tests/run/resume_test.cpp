@@ -11,6 +11,7 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/subtraction/fill/table.hpp"
+#include "host/survey/survey.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {
@@ -109,7 +110,25 @@ TEST_F(Resume, Questions) {
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
       const SweepOptions options{
           run, {random.between(64, 300)}, journal, kind % 2 == 1 ? 1400 : kMaxU64};
-      write_sweep(job, options, {format, csv_header_of(field_names(job))}, output, picker);
+      write_sweep(job, options, {format, csv_header_of(rows_of(job, options).fields())}, output,
+                  picker);
+    });
+  }
+}
+
+TEST_F(Resume, Surveys) {
+  for (u64 round = 0; round < rounds(12); ++round) {
+    Survey survey(all_sets({.largest = {5, 14}, .symmetric = true}), {}, "period", "move_count!=3");
+    survey.tallying.tallies = round % 3 == 0;
+    const Picker picker = round % 3 == 1 ? Picker(RowFilter::Kind::kFirst) : std::nullopt;
+    const RowFormat format{
+        random.coin() ? Format::kCsv : Format::kGp, "moves,period\n", {}, round % 3 != 0};
+    expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const auto survey_into = [&](const RowSink* sink, Journal* kept) {
+        return run_survey(survey, {.run = run, .journal = kept, .chunk = 40}, sink);
+      };
+      write_rows({"census", {"moves", "period"}, survey.tallying, {}, journal, survey_into}, format,
+                 output, picker);
     });
   }
 }
@@ -175,7 +194,7 @@ TEST_F(Resume, Tables) {
         ++resumed_on_device;
     });
   }
-  EXPECT_EQ(resumed_on_device > 0, !cuda::survey_devices().devices.empty());
+  EXPECT_EQ(resumed_on_device > 0, !cuda::list_devices().devices.empty());
 }
 
 TEST_F(Resume, ViewsAndPictures) {

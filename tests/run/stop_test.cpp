@@ -22,7 +22,7 @@ class PausingEngine final : public SweepEngine {
     before_(chunk);
     return engine_->compute(chunk, kept);
   }
-  SweepTotals totals(Window part) override { return engine_->totals(part); }
+  RowTotals totals(Window part) override { return engine_->totals(part); }
   void rows(Window part, Rows& out) override { engine_->rows(part, out); }
   u128 walk(u64 m, u64 start, u64 length) override { return engine_->walk(m, start, length); }
 

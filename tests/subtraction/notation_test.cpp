@@ -3,6 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+#include <set>
+
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 
@@ -71,11 +74,14 @@ TEST(Numbers, Ranges) {
 }
 
 TEST(Games, OrderRepeatsAndSpellingDoNotMatter) {
-  for (const char* text : {"1,3,4", "{1, 3, 4}", "4 3 1 1", "(4),(1) (3)", " 2^2 , 3,1 "}) {
+  for (const char* text : {"1,3,4", "{1, 3, 4}", "4 3 1 1", "(4),(1) (3)", " 2^2 , 3,1 ",
+                           "[1, 3, 4]", "S = \\{1,3,4\\}", "$\\{1,\u20093,4\\}$", "1,3..4",
+                           "5\u22124 3 4", "(k : k<5, k!=2)", "(5-k : k<5 && k\u22603)"}) {
     EXPECT_EQ(parse_game(text).moves, (std::vector<Point>{{1}, {3}, {4}})) << text;
     EXPECT_EQ(parse_game(text).dimensions, 1);
   }
-  for (const char* text : {"(2,1) (1,3)", "{(2,1), (1,3)}", "( 1 , 3 )(2,1)\n(1,3)"}) {
+  for (const char* text : {"(2,1) (1,3)", "{(2,1), (1,3)}", "( 1 , 3 )(2,1)\n(1,3)",
+                           "[(2,1),(1,3)]", "[[2, 1], [1, 3]]", "[2,1],[1,3]", "(k,l : 2k+l==5)"}) {
     EXPECT_EQ(parse_game(text).moves, (std::vector<Point>{{1, 3}, {2, 1}})) << text;
     EXPECT_EQ(parse_game(text).dimensions, 2);
   }
@@ -110,6 +116,57 @@ TEST(Games, FamiliesAndNames) {
   EXPECT_EQ(moves_below("k^40", {u64{1} << 60}), (std::vector<u64>{1, u64{1} << 40}));
 }
 
+TEST(Games, FamiliesHaveTheMovesThatALoopFinds) {
+  using Member = std::optional<std::pair<i64, i64>>;
+  const auto when = [](bool holds, i64 x, i64 y) { return holds ? Member({x, y}) : std::nullopt; };
+  const std::vector<std::pair<std::string, std::function<Member(i64, i64, i64)>>> cases{
+      {"(k,l : k<=l<2k+2)", [&](i64, i64 k, i64 l) { return when(k <= l && l < 2 * k + 2, k, l); }},
+      {"(k-1,l*k : gcd(k,l)==1)",
+       [&](i64, i64 k, i64 l) { return when(std::gcd(k, l) == 1, k - 1, l * k); }},
+      {"(k,k-l : l<k || l==k && k%2==0)",
+       [&](i64, i64 k, i64 l) { return when(l < k || (l == k && k % 2 == 0), k, k - l); }},
+      {"(j+k,l : j*j+k*k==l*l)",
+       [&](i64 j, i64 k, i64 l) { return when(j * j + k * k == l * l, j + k, l); }},
+      {"(k*(k+1)/2,k%3)", [&](i64, i64 k, i64) { return when(true, k * (k + 1) / 2, k % 3); }},
+      {"(max(k,l),abs(k-l))",
+       [&](i64, i64 k, i64 l) { return when(true, std::max(k, l), std::abs(k - l)); }},
+      {"(k^2-3k+3,0..1 : k!=5)",
+       [&](i64, i64 k, i64 l) { return when(k != 5 && l <= 2, k * k - 3 * k + 3, l - 1); }},
+      {"(2^k,2k-1)",
+       [&](i64, i64 k, i64) { return when(k < 20, i64{1} << std::min<i64>(k, 20), 2 * k - 1); }}};
+  constexpr i64 kRows = 37;
+  constexpr i64 kColumns = 70;
+  for (const auto& [text, member] : cases) {
+    std::set<u64> cells;
+    for (i64 n = 0; n < 80 * 80 * 80; ++n) {
+      const Member move = member(1 + n / 6400, 1 + n / 80 % 80, 1 + n % 80);
+      if (move && move->first < kRows && move->second < kColumns)
+        cells.insert(static_cast<u64>(move->first * kColumns + move->second));
+    }
+    EXPECT_EQ(moves_below(text, {kRows, kColumns}), std::vector(cells.begin(), cells.end()))
+        << text;
+  }
+  // The lower Wythoff sequence, A000201.
+  EXPECT_EQ(moves_below("((k+isqrt(5k^2))/2)", {20}),
+            (std::vector<u64>{1, 3, 4, 6, 8, 9, 11, 12, 14, 16, 17, 19}));
+}
+
+TEST(Games, AConditionThatBoundsAVariableSparesTheSearch) {
+  // There are 10^12 pairs in the box, which would be refused.
+  EXPECT_EQ(moves_below("(k,l : l==k*k)", {1'000'000, 1'000'000}).size(), 999);
+  expect_refusals(
+      [](const std::string& text) {
+        moves_below(text, {1'000'000, 1'000'000});
+      },
+      {{"(k,l : gcd(k,l)==77)", "trials"}, {"(k,9-k)", "negative entry at k = 10"}});
+}
+
+TEST(Games, RaysStayRays) {
+  for (const char* text :
+       {"(k,0)", "(l,2l)", "(2k-1,0)", "(k,k : k!=2 && k!=3)", "(0,k : k>100)", "(3*(k+1),1)"})
+    EXPECT_EQ(cut_to_box(parse_game(text), {1000, 1000}, false, false).rays.size(), 1) << text;
+}
+
 TEST(Games, BadOnesNameTheCause) {
   expect_refusals([](std::string_view text) { return parse_game(text); },
                   {{"0,1", "zero move"},
@@ -129,6 +186,15 @@ TEST(Games, BadOnesNameTheCause) {
                    {"(1,-1)", "negative"},
                    {"(1,1,1,1,1,1,1,1,1)", "limit is 8"},
                    {"k(k+1)", "multiply it out"},
+                   {"k-1", "zero move at k = 1"},
+                   {"(k%3+1)", "no bound on k"},
+                   {"(k : l>0)", "no bound on l"},
+                   {"(i,j,k,l)", "limit is 3"},
+                   {"(k : k<0)", "no move"},
+                   {"(k : )", "condition"},
+                   {"1..2^40", "limit of 2^20"},
+                   {"(0..1,0..1)", "zero move"},
+                   {"5..3", "reversed"},
                    {"square", "name one of"},
                    {"nim:9", "8"},
                    {"powers:1", "2"},

@@ -20,6 +20,8 @@ std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling 
   return cpu::make_census_backend(job, tiling);
 }
 
+std::unique_ptr<SmallTableEngine> tested_small_tables() { return cpu::make_small_table_engine(); }
+
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
   return cpu::make_sweep_backend(job, tiling);
 }

@@ -15,6 +15,8 @@ std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling 
   return cuda::make_census_backend(job, tiling, 2);
 }
 
+std::unique_ptr<SmallTableEngine> tested_small_tables() { return cuda::make_small_table_engine(); }
+
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
   return cuda::make_sweep_backend(job, tiling, 2);
 }
@@ -36,8 +38,8 @@ bool wavefront_takes_ray_outcomes() { return true; }
 int main(int argc, char** argv) {
   constexpr int kSkipped = 77;
   testing::InitGoogleTest(&argc, argv);
-  if (const auto survey = nimbit::cuda::survey_devices(); survey.devices.empty()) {
-    std::cout << "skipped: " << survey.problem << '\n';
+  if (const auto inventory = nimbit::cuda::list_devices(); inventory.devices.empty()) {
+    std::cout << "skipped: " << inventory.problem << '\n';
     return kSkipped;
   }
   return RUN_ALL_TESTS();

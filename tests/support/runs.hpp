@@ -26,13 +26,13 @@ inline constexpr u64 kDeviceRounds = 20;
 
 // The program on the emulated device skips the other rounds, which the one without a device runs.
 inline bool skips(bool on_device) {
-  const auto devices = cuda::survey_devices().devices;
+  const auto devices = cuda::list_devices().devices;
   return !on_device && !devices.empty() && devices[0].name == "emulator";
 }
 
 inline RunOptions random_run(Random& random, u64 round) {
   RunOptions run;
-  const bool present = !cuda::survey_devices().devices.empty();
+  const bool present = !cuda::list_devices().devices.empty();
   const bool device = present && round % kDeviceRounds == 0;
   run.backend = device ? Backend::kCuda : Backend::kCpu;
   run.threads = static_cast<unsigned>(random.between(1, 5));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/census/engine.hpp"
+#include "kernels/census/small_table.hpp"
 #include "kernels/move_sieve/engine.hpp"
 #include "kernels/orbit/engine.hpp"
 #include "kernels/table/engine.hpp"
@@ -12,6 +13,7 @@ namespace nimbit::test {
 u64 affordable(u64 usual);
 
 std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling);
+std::unique_ptr<SmallTableEngine> tested_small_tables();
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling);
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,
                                             bool keep_cells);

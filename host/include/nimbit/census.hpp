@@ -1,7 +1,8 @@
-// A census gives the period and the preperiod of every one-heap subtraction game whose largest move
-// is in a range. From the preperiod on, value(x + period) = value(x).
+// A census has a row for each game of a family. By default its statistics for one heap are the
+// period and the preperiod: from the preperiod on, value(x + period) = value(x).
 //
 //   nimbit::summarise(nimbit::Census{.largest = 7, .moves = 3, .grundy = true}).at("period.max")
+//   nimbit::Census{.grundy = true, .games = "a,b,a+b", .parameters = "a=1..30,b=a+1..30"}
 #pragma once
 
 #include "destination.hpp"
@@ -10,19 +11,34 @@
 namespace nimbit {
 
 struct Census {
-  Option largest;  // "3..20", or 20 for exactly that
-  Option moves{};  // only the sets of this many moves
+  Option largest{};  // all sets with this largest entry: "3..20", or 20 for exactly that
+  Option moves{};    // only the sets of this many moves
   bool grundy = false;
   bool misere = false;
-  bool records = false;  // keeps only the rows whose period is longer than all before
+  bool records = false;  // keeps only the rows whose first statistic is above all before
   bool summary = false;  // write() gives the totals instead of the rows
+
+  Option heaps{};          // the sets are of vectors with this many entries
+  bool symmetric = false;  // n - a is a move with each move a below the largest, n
+
+  // In the place of `largest`: a game and the ranges of its parameters, or "games:FILE".
+  Option games{};
+  Option parameters{};
+
+  // Expressions in the parameters, and in period, preperiod, move_count, largest, p_positions,
+  // grundy_sum, grundy_max, star_steps, star_moves, sectors and blocks.
+  Option statistics{};
+  Option size{};       // of the table, for the statistics that have one
+  bool first = false;  // keeps only the rows whose first statistic has not come before
+  Question question{};
 };
 
-// The columns are period, preperiod, and then move1, move2 and so on. Moves ascend, and 0 stands
-// where a set has no more of them.
+// If no field after `summary` is set, the columns are period, preperiod, and then move1, move2 and
+// so on. Moves ascend, and 0 stands where a set has no more of them. Otherwise the columns are
+// moves, which counts the family's games from 1, and the statistics; and the labels name the games.
 NIMBIT_API Report stream(const Census& job, const TakeBatch& take, const Settings& settings = {});
 
-// The keys are count, and for S period or preperiod: S.sum, S.max and S.argmax, which is a set.
+// The keys are count, and for each statistic S: S.sum, S.max and S.argmax, which is a game.
 NIMBIT_API Totals summarise(const Census& job, const Settings& settings = {});
 
 NIMBIT_API Report write(const Census& job, Destination& destination, const Settings& settings = {});

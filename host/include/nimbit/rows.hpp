@@ -28,6 +28,8 @@ struct Batch {
   };
 
   std::vector<Column> columns;
+  std::vector<std::string>
+      labels{};  // of a census with a family or a question: the game of each row
 
   [[nodiscard]] std::size_t rows() const { return columns.at(0).low.size(); }
 };

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
+#include "host/rows/formulas.hpp"
 
 namespace nimbit {
 namespace {
@@ -15,16 +15,11 @@ constexpr std::string_view kEntry = "the move's entry";
 constexpr u64 kHighestPower = 64;
 constexpr std::size_t kMostBits = 1 << 16;
 
-[[noreturn]] void refuse(std::string_view text, std::string_view problem) {
-  throw Refusal(fmt::format("{} {} {}", kEntry, in_quotes(text), problem));
-}
-
 // The coefficients of the powers of k, from the lowest. There is at least one.
 using Coefficients = std::vector<mpz_class>;
 
 Coefficients multiply(const Coefficients& a, const Coefficients& b) {
-  if (a.size() + b.size() - 2 > kHighestPower)
-    throw BadExpression("has a power of k past the limit of 64");
+  if (a.size() + b.size() - 2 > kHighestPower) throw BadExpression("has too high a power");
   Coefficients product(a.size() + b.size() - 1);
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < b.size(); ++j)
@@ -43,17 +38,17 @@ Coefficients combine(Operation operation, Coefficients a, const Coefficients& b)
       a[i] = apply_exactly(operation, a[i], b[i], {kMostBits});
     return a;
   }
-  if (operation != Operation::kPower || b[0] < 0) throw MalformedExpression("");
-  if (b.size() > 1) throw BadExpression("is not a polynomial; for B^k from B^0, write powers:B");
+  if (operation != Operation::kPower || b[0] < 0 || b.size() > 1)
+    throw BadExpression("is no polynomial");
   Coefficients power{1};
   for (mpz_class left = b[0]; left > 0; --left) power = multiply(power, a);
   return power;
 }
 
-Coefficients expand(const Expression& expression) {
+// Every name counts as k.
+Coefficients expand(ExpressionView expression) {
   std::vector<Coefficients> stack;
   for (const ExpressionNode& node : expression) {
-    if (node.operation == Operation::kName && node.name != "k") throw MalformedExpression("");
     if (operands_of(node.operation) == 0) {
       stack.push_back(node.operation == Operation::kName ? Coefficients{0, 1}
                                                          : Coefficients{node.number});
@@ -64,6 +59,79 @@ Coefficients expand(const Expression& expression) {
     stack.back() = combine(node.operation, stack.back(), right);
   }
   return stack.back();
+}
+
+// The entries as polynomials, if they all are.
+std::optional<std::vector<Coefficients>> expand_all(const std::vector<Expression>& entries) {
+  try {
+    std::vector<Coefficients> all;
+    all.reserve(entries.size());
+    for (const Expression& entry : entries) all.push_back(expand(entry));
+    return all;
+  } catch (const BadExpression&) {
+    return std::nullopt;
+  }
+}
+
+// The family of the members after the first `skipped`, if all of its coefficients fit.
+std::optional<Family> after_first(u64 skipped, const std::vector<Coefficients>& entries) {
+  Family family;
+  for (std::size_t axis = 0; axis < entries.size(); ++axis) {
+    Coefficients shifted = entries[axis];
+    for (std::size_t done = 1; done < shifted.size(); ++done) {
+      for (std::size_t i = shifted.size() - 1; i >= done; --i)
+        shifted[i - 1] += shifted[i] * skipped;
+    }
+    while (!shifted.empty() && shifted.back() == 0) shifted.pop_back();
+    for (const mpz_class& coefficient : shifted) {
+      if (!coefficient.fits_ulong_p()) return std::nullopt;
+      family.entries[axis].push_back(coefficient.get_ui());
+    }
+  }
+  return family;
+}
+
+bool varies(const Family& family) {
+  return std::ranges::any_of(family.entries,
+                             [](const Polynomial& entry) { return entry.size() > 1; });
+}
+
+GeneralFamily compile(std::string_view written, std::span<const std::string_view> entries,
+                      const std::string& condition) {
+  GeneralFamily family{
+      .text = std::string(written), .variables = {}, .entries = {}, .condition = {}};
+  const auto formula_of = [&](std::string_view text, std::string_view what) {
+    const RowExpression expression(text, what);
+    return expression.compile(std::array{expression.nodes()}, [&](const std::string& name) {
+      if (!is_among(name, "i j k l"))
+        expression.refuse(fmt::format("has {}; the variables are i, j, k and l", name));
+      if (family.variables.find(name) == std::string::npos) family.variables += name;
+      if (family.variables.size() > GeneralFamily::kMostVariables)
+        expression.refuse("has a fourth variable; the limit is 3");
+      return static_cast<u32>(family.variables.find(name));
+    });
+  };
+  for (const std::string_view entry : entries) family.entries.push_back(formula_of(entry, kEntry));
+  family.condition = formula_of(condition.empty() ? "1" : condition, "the condition");
+  return family;
+}
+
+// A few first moves, and then a polynomial family. The kernels for rays need that form.
+std::optional<MoveSet> with_polynomial_tail(const GeneralFamily& family,
+                                            const std::vector<Coefficients>& entries) {
+  constexpr u64 kMostSkipped = 1 << 20;
+  const auto suffices = [&](u64 skipped) {
+    return family.holds_above(skipped) && after_first(skipped, entries);
+  };
+  u64 skipped = 1;
+  for (; !suffices(skipped); skipped *= 2) {
+    if (skipped == kMostSkipped) return std::nullopt;
+  }
+  for (u64 step = skipped / 2; step > 0; step /= 2) skipped -= suffices(skipped - step) ? step : 0;
+  const std::optional<Family> tail = after_first(skipped, entries);
+  const std::optional<std::vector<Point>> head = family.few_moves(skipped);
+  if (!tail || !head || !varies(*tail)) return std::nullopt;
+  return MoveSet{entries.size(), *head, {*tail}};
 }
 
 // People write 2^3k for a power with k in its exponent too.
@@ -113,28 +181,24 @@ bool mentions_a_game(std::string_view text) {
          });
 }
 
-Polynomial parse_polynomial(std::string_view text, const Warn& warn) {
-  Polynomial sum;
-  if (text.find('k') == std::string_view::npos) {
-    sum.push_back(parse_number(text, kEntry));
-  } else {
-    try {
-      for (const mpz_class& coefficient : expand(parse_expression(text, kMostBits))) {
-        if (coefficient < 0)
-          refuse(text,
-                 "has a negative coefficient; start from the next k, as in \"1 2k+1\" for 2k-1");
-        if (coefficient > kMaxU64) refuse(text, "has a coefficient past the limit of 2^64-1");
-        sum.push_back(coefficient.get_ui());
-      }
-    } catch (const MalformedExpression&) {
-      refuse(text, "is not a polynomial in k; write one as 3k+1 or 2k^2+k");
-    } catch (const BadExpression& error) {
-      refuse(text, error.what());
-    }
-    warn_of_power(text, warn);
+MoveSet parse_family(std::string_view written, std::span<const std::string_view> entries,
+                     const std::string& condition, const Warn& warn) {
+  GeneralFamily family = compile(written, entries, condition);
+  std::vector<Expression> expressions;
+  for (const std::string_view entry : entries)
+    expressions.push_back(parse_expression(entry, kMostBits));
+  const auto polynomials = family.variables.size() == 1 ? expand_all(expressions) : std::nullopt;
+  if (const auto whole =
+          polynomials && condition.empty() ? after_first(0, *polynomials) : std::nullopt) {
+    for (const std::string_view entry : entries) warn_of_power(entry, warn);
+    if (varies(*whole)) return {entries.size(), {}, {*whole}};
+    return {entries.size(), family.few_moves(1).value()};
   }
-  while (!sum.empty() && sum.back() == 0) sum.pop_back();
-  return sum;
+  if (auto moves = family.few_moves()) return {entries.size(), *std::move(moves)};
+  if (auto game = polynomials ? with_polynomial_tail(family, *polynomials) : std::nullopt)
+    return *std::move(game);
+  family.require_bounds();
+  return {.dimensions = entries.size(), .moves = {}, .general = {std::move(family)}};
 }
 
 std::optional<MoveSet> named_game(std::string_view word) {

@@ -130,6 +130,8 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
     const u64 members = members_in(family, sizes);
     for (u64 k = 1; k <= members; ++k) cells->push_back(cell_of(member(family, k), sizes));
   }
+  for (const GeneralFamily& family : game.general)
+    family.for_each_move(sizes, [&](const Point& move) { cells->push_back(cell_of(move, sizes)); });
   if (!std::ranges::is_sorted(*cells)) std::ranges::sort(*cells);
   cells->erase(std::unique(cells->begin(), cells->end()), cells->end());
   return cells;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/cells/box.hpp"
-#include "kernels/table/geometry.hpp"
+#include "host/subtraction/rules/general_family.hpp"
 
 namespace nimbit {
 
@@ -28,12 +28,17 @@ struct MoveSet {
 
   std::vector<std::string> notes{};  // for the user, on how a file was read
 
+  std::vector<GeneralFamily> general{};
+  std::string text{};  // of an infinite list as it was written, but without spaces
+
   void sort_moves() {
     std::ranges::sort(moves);
     moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
   }
 
-  [[nodiscard]] bool finite() const { return families.empty() && !primes && !unlisted; }
+  [[nodiscard]] bool finite() const {
+    return families.empty() && general.empty() && !primes && !unlisted;
+  }
 };
 
 // The job for this box, with the moves in the form that fills its table fastest. Throws a Refusal

@@ -10,23 +10,14 @@ bool fits_a_lane(const CensusJob& job, u32 largest) {
   return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
 }
 
-class Engine final : public CensusEngine {
+class Engine final : public ListedCensusEngine {
  public:
   Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
-      : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, sets, tiling) {}
+      : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, tiling) {}
 
-  void compute(Window chunk) override {
-    first_ = chunk.first;
-    rows_.resize(chunk.count);
-    const u32 largest = sets_.largest_move(chunk.last());
-    if (!fits_a_lane(job_, largest)) {
-      for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(first_ + i);
-      return;
-    }
-    const LaneWork work{sets_.ranking(), chunk, largest, job_.misere, first_budget_, rows_.data()};
-    for (const u32 i : job_.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
-      rows_[i] = solver_.solve(first_ + i);
-    }
+  void compute(Window chunk) override { solve(sets_, chunk, sets_.largest_move(chunk.last())); }
+  void compute_listed(const MoveSets& sets) override {
+    solve(sets, sets.listed(), sets.ranking().largest);
   }
 
   CensusTotals totals(Window part) override { return CensusTotals::of(part.first, rows_in(part)); }
@@ -37,6 +28,19 @@ class Engine final : public CensusEngine {
   }
 
  private:
+  void solve(const MoveSets& sets, Window chunk, u32 largest) {
+    first_ = chunk.first;
+    rows_.resize(chunk.count);
+    if (!fits_a_lane(job_, largest)) {
+      for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(sets, first_ + i);
+      return;
+    }
+    const LaneWork work{sets.ranking(), chunk, largest, job_.misere, first_budget_, rows_.data()};
+    for (const u32 i : job_.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
+      rows_[i] = solver_.solve(sets, first_ + i);
+    }
+  }
+
   [[nodiscard]] std::span<const Cycle> rows_in(Window part) const {
     return std::span(rows_).subspan(part.first - first_, part.count);
   }
@@ -61,7 +65,7 @@ class Backend final : public CensusBackend {
     return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
   }
 
-  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
+  [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
     return std::make_unique<Engine>(job_, sets_, tiling_);
   }
 

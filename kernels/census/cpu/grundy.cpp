@@ -140,7 +140,7 @@ class GrundyLanes {
     options_[lane] = Window::options(mask_);
     const Word start = Window::start(mask_, work_.misere);
     for (u32 d = 0; d < kDigits; ++d) digits_[d * kMostLanes + lane] = marks_[d][lane] = start;
-    mask_ = work_.ranking.mask_after(mask_);
+    mask_ = work_.ranking.mask_after(work_.ranks.first + places_[lane], mask_);
   }
 
   const LaneWork& work_;

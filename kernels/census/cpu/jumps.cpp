@@ -160,7 +160,7 @@ std::vector<u32> jump_through(const LaneWork& work) {
   u64 mask = ranking.mask(work.ranks.first);
   for (u64 first = 0; first < work.ranks.count; first += kTile) {
     u64 count = std::min(kTile, work.ranks.count - first);
-    for (u64 i = 0; i < count; ++i, mask = ranking.mask_after(mask)) {
+    for (u64 i = 0; i < count; mask = ranking.mask_after(work.ranks.first + first + i++, mask)) {
       masks[i] = static_cast<Word>(mask);
       places[i] = static_cast<u32>(first + i);
     }

@@ -16,6 +16,9 @@ namespace {
 // About the number of threads that the largest devices run at once.
 constexpr u32 kLanes = 1 << 17;
 
+// jump_games gets this many times as many lanes, so that the last blocks to finish are short.
+constexpr u32 kJumpRounds = 8;
+
 // A device thread is far slower than a CPU core, so the host takes over when this few remain.
 constexpr u32 kFewGames = 8;
 
@@ -69,41 +72,10 @@ struct Room {
   u64 scratch_bytes;
 };
 
-// `key` is a value in the high half and  place in the low, so the largest key is the first maximum.
-struct ColumnTotal {
-  AtomicWord sum;
-  AtomicWord key;
-
-  __device__ void add(u32 value, u64 place) {
-    sum += value;
-    key = greater<AtomicWord>(key, u64{value} << 32 | (kMaxU32 - place));
-  }
-
-  __device__ void publish(AtomicWord* out) {
-    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
-      sum += __shfl_down_sync(kAllLanes, sum, distance);
-      key = greater(key, __shfl_down_sync(kAllLanes, key, distance));
-    }
-    if (threadIdx.x % kWarp != 0) return;
-    atomicAdd(&out[0], sum);
-    atomicMax(&out[1], key);
-  }
-};
-
-// A sum and a maximum for each column, and the number of rows that have no period.
-constexpr u64 kTotalWords = 5;
-
 __global__ void total_cycles(DeviceSpan<const Cycle> rows, u32 lanes, DeviceSpan<AtomicWord> out) {
-  ColumnTotal period{};
-  ColumnTotal preperiod{};
-  for (u64 i = item_index(); i < rows.size(); i += lanes) {
-    const Cycle cycle = rows[i];
-    if (cycle.period == 0) atomicAdd(&out[4], AtomicWord{1});
-    period.add(cycle.period, i);
-    preperiod.add(cycle.preperiod, i);
-  }
-  period.publish(&out[0]);
-  preperiod.publish(&out[2]);
+  CycleTotals totals{};
+  for (u64 i = item_index(); i < rows.size(); i += lanes) totals.add(rows[i], i);
+  totals.publish(out);
 }
 
 // `lanes` is a whole number of warps.
@@ -112,14 +84,14 @@ Grid warps_of(u64 lanes) {
   return {lanes / threads, threads};
 }
 
-class Engine final : public CensusEngine {
+class Engine final : public ListedCensusEngine {
  public:
   Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
       : job_(job),
         sets_(sets),
         first_budget_(tiling.first_budget),
         lanes_(room.lanes),
-        solver_(job, sets, tiling),
+        solver_(job, tiling),
         binomials_(sets.binomials().size()),
         rows_(room.chunk),
         pending_(room.chunk),
@@ -128,32 +100,36 @@ class Engine final : public CensusEngine {
     upload(stream_, sets.binomials(), binomials_.all());
   }
 
-  void compute(Window chunk) override {
-    chunk_ = chunk;
-    const Plan plan(job_, {job_.moves, sets_.largest_move(chunk.last()), nullptr}, first_budget_);
-    auto count = static_cast<u32>(chunk.count);
-    DeviceSpan<const u32> pending;
-    for (u64 budget = plan.first_budget; fits(plan, budget); budget *= plan.growth) {
-      count = run_round(plan, static_cast<u32>(budget), pending, count);
-      std::swap(pending_, unsolved_);
-      pending = pending_.first(count);
-      if (count <= kFewGames) break;
-    }
-    finish_on_host(pending, count);
+  void compute(Window chunk) override { solve(sets_, chunk, sets_.largest_move(chunk.last())); }
+
+  void compute_listed(const MoveSets& sets) override {
+    const std::span<const u64> lists = sets.binomials();
+    if (binomials_.size() < lists.size()) binomials_ = DeviceArray<u64>(2 * lists.size());
+    upload(stream_, lists, binomials_.all());
+    solve(sets, sets.listed(), sets.ranking().largest);
   }
 
   CensusTotals totals(Window part) override {
-    constexpr u64 kRowsEach = 64;
-    const auto lanes = static_cast<u32>(round_up(divide_up(part.count, kRowsEach), kWarp));
+    const bool is_known = kernels_total_ && part.count == chunk_.count;
+    const auto totals = totals_.all().part(is_known ? 0 : kTotalWords, kTotalWords);
+    if (!is_known) {
+      constexpr u64 kRowsEach = 64;
+      const auto lanes = static_cast<u32>(round_up(divide_up(part.count, kRowsEach), kWarp));
+      clear(stream_, totals);
+      launch(stream_, warps_of(lanes), total_cycles, rows_in(part), lanes, totals);
+    }
     std::array<AtomicWord, kTotalWords> words{};
-    clear(stream_, totals_.all());
-    launch(stream_, warps_of(lanes), total_cycles, rows_in(part), lanes, totals_.all());
-    download(stream_, totals_.all(), words.data());
-    if (words[4] != 0) throw KernelError("the device left a game of the census unsolved");
-    const auto total = [&](u64 sum, u64 key) {
-      return CensusTotal{sum, static_cast<u32>(key >> 32), part.first + (~key & kMaxU32)};
+    download(stream_, totals, words.data());
+    CycleTotals found{{words[0], words[1]}, {words[2], words[3]}, words[4]};
+    for (const auto& [place, cycle] : std::span(by_host_).first(is_known ? by_host_.size() : 0))
+      found.add(cycle, place);
+    if (found.solved != part.count)
+      throw KernelError("the device left a game of the census unsolved");
+    const auto total = [&](ColumnTotal column) {
+      return CensusTotal{column.sum, static_cast<u32>(column.key >> 32),
+                         part.first + (~column.key & kMaxU32)};
     };
-    return {part.count, total(words[0], words[1]), total(words[2], words[3])};
+    return {part.count, total(found.period), total(found.preperiod)};
   }
 
   void rows(Window part, std::vector<Cycle>& out) override {
@@ -162,6 +138,22 @@ class Engine final : public CensusEngine {
   }
 
  private:
+  void solve(const MoveSets& sets, Window chunk, u32 largest) {
+    chunk_ = chunk;
+    const Plan plan(job_, {sets.ranking().moves, largest, nullptr, job_.listed}, first_budget_);
+    kernels_total_ = plan.method == Method::kJumps;
+    if (kernels_total_) clear(stream_, totals_.all());
+    auto count = static_cast<u32>(chunk.count);
+    DeviceSpan<const u32> pending;
+    for (u64 budget = plan.first_budget; fits(plan, budget); budget *= plan.growth) {
+      count = run_round(plan, static_cast<u32>(budget), pending, count);
+      std::swap(pending_, unsolved_);
+      pending = pending_.first(count);
+      if (count <= kFewGames) break;
+    }
+    finish_on_host(sets, pending, count);
+  }
+
   [[nodiscard]] DeviceSpan<Cycle> rows_in(Window part) const {
     return rows_.all().part(part.first - chunk_.first, part.count);
   }
@@ -176,8 +168,9 @@ class Engine final : public CensusEngine {
     const auto unsolved_count = counters_.first(1);
     clear(stream_, unsolved_count);
     CensusBatch batch{.first_rank = chunk_.first,
-                      .moves = job_.moves,
+                      .moves = plan.ranking.moves,
                       .largest = plan.ranking.largest,
+                      .listed = job_.listed,
                       .grundy = job_.grundy,
                       .misere = job_.misere,
                       .binomials = binomials_.all(),
@@ -192,8 +185,10 @@ class Engine final : public CensusEngine {
     for (; batch.begin < count; batch.begin = batch.end) {
       batch.end = static_cast<u32>(std::min<u64>(count, batch.begin + most));
       if (plan.method == Method::kJumps) {
-        launch(stream_, each_of(batch.end - batch.begin),
-               plan.narrow ? jump_games<u32> : jump_games<u64>, batch);
+        const auto lanes = static_cast<u32>(
+            round_up(std::min(batch.end - batch.begin, kJumpRounds * lanes_), kWarp));
+        launch(stream_, warps_of(lanes), plan.narrow ? jump_games<u32> : jump_games<u64>, batch,
+               lanes, totals_.all());
         continue;
       }
       const u64 with_room = sizeof(u64) * scratch_.size() / plan.lane_bytes(budget);
@@ -215,13 +210,15 @@ class Engine final : public CensusEngine {
   }
 
   // An empty `pending` with count > 0 means that no round fitted the device, so all games are left.
-  void finish_on_host(DeviceSpan<const u32> pending, u32 count) {
+  void finish_on_host(const MoveSets& sets, DeviceSpan<const u32> pending, u32 count) {
     std::vector<u32> places(pending.size());
     download(stream_, pending, places.data());
+    by_host_.clear();
     for (u32 i = 0; i < count; ++i) {
       const u64 rank = chunk_.first + (places.empty() ? i : places[i]);
       if (rank > chunk_.last()) throw KernelError("the device left a game that it was not given");
-      const Cycle cycle = solver_.solve(rank);
+      const Cycle cycle = solver_.solve(sets, rank);
+      if (kernels_total_) by_host_.emplace_back(rank - chunk_.first, cycle);
       upload(stream_, {&cycle, 1}, rows_in({rank, 1}));
     }
   }
@@ -237,16 +234,20 @@ class Engine final : public CensusEngine {
   DeviceArray<u32> pending_;
   DeviceArray<u32> unsolved_;
   DeviceArray<u64> scratch_;
-  DeviceArray<u32> counters_{2};  // of games unsolved, and of games taken
-  DeviceArray<AtomicWord> totals_{kTotalWords};
+  DeviceArray<u32> counters_{2};                     // of games unsolved, and of games taken
+  DeviceArray<AtomicWord> totals_{2 * kTotalWords};  // from jump_games, and from total_cycles
   Window chunk_;
+  bool kernels_total_ = false;  // jump_games has the totals of the chunk, except of these games:
+  std::vector<std::pair<u64, Cycle>> by_host_;
 };
 
 class Backend final : public CensusBackend {
  public:
   Backend(const CensusJob& job, CensusTiling tiling, unsigned engines)
       : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {
-    const Plan plan(job, sets_.ranking(), tiling.first_budget);
+    // Lists get room for games such as these. Longer ones then run on fewer lanes.
+    constexpr Ranking kListed{.moves = 4, .largest = 255, .binomials = nullptr, .listed = true};
+    const Plan plan(job, job.listed ? kListed : sets_.ranking(), tiling.first_budget);
     room_.chunk = std::min(plan.chunk, job.ranks.count);
     if (tiling.chunk != 0) room_.chunk = std::min(room_.chunk, tiling.chunk);
     const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room_.chunk);
@@ -262,7 +263,7 @@ class Backend final : public CensusBackend {
 
   [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }
 
-  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
+  [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
     return std::make_unique<Engine>(job_, sets_, tiling_, room_);
   }
 

@@ -15,6 +15,7 @@ struct CensusBatch {
   u64 first_rank;
   u32 moves;
   u32 largest;  // the largest move of any set in the chunk
+  bool listed;
   bool grundy;
   bool misere;
   DeviceSpan<const u64> binomials;
@@ -28,7 +29,9 @@ struct CensusBatch {
   DeviceSpan<u32> unsolved;        // places, in no order
   DeviceSpan<u32> unsolved_count;  // one number
 
-  [[nodiscard]] NIMBIT_HD Ranking ranking() const { return {moves, largest, binomials.data()}; }
+  [[nodiscard]] NIMBIT_HD Ranking ranking() const {
+    return {moves, largest, binomials.data(), listed};
+  }
 
   // The i-th pending place, clamped to the chunk in case a device fault has corrupted the list.
   [[nodiscard]] NIMBIT_HD u32 place(u32 i) const {
@@ -40,6 +43,52 @@ __device__ inline void report(const CensusBatch& batch, u32 place, Cycle cycle) 
   batch.rows[place] = cycle;
   if (cycle.period == 0) batch.unsolved[atomicAdd(&batch.unsolved_count[0], 1U)] = place;
 }
+
+// `key` has a value in its high half, and the complement of a place in its low half. So the largest
+// key is the first maximum.
+struct ColumnTotal {
+  AtomicWord sum;
+  AtomicWord key;
+
+  NIMBIT_HD void add(u32 value, u64 place) {
+    sum += value;
+    key = greater<AtomicWord>(key, u64{value} << 32 | (kMaxU32 - place));
+  }
+
+  __device__ void publish(AtomicWord* out) {
+    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
+      sum += __shfl_down_sync(kAllLanes, sum, distance);
+      key = greater(key, __shfl_down_sync(kAllLanes, key, distance));
+    }
+    if (threadIdx.x % kWarp != 0) return;
+    atomicAdd(&out[0], sum);
+    atomicMax(&out[1], key);
+  }
+};
+
+// Of the games that are solved. A whole warp has to call publish().
+struct CycleTotals {
+  ColumnTotal period;
+  ColumnTotal preperiod;
+  AtomicWord solved;
+
+  NIMBIT_HD void add(Cycle cycle, u64 place) {
+    if (cycle.period == 0) return;
+    period.add(cycle.period, place);
+    preperiod.add(cycle.preperiod, place);
+    ++solved;
+  }
+
+  __device__ void publish(DeviceSpan<AtomicWord> out) {
+    period.publish(&out[0]);
+    preperiod.publish(&out[2]);
+    for (u32 distance = kWarp / 2; distance > 0; distance /= 2)
+      solved += __shfl_down_sync(kAllLanes, solved, distance);
+    if (threadIdx.x % kWarp == 0) atomicAdd(&out[4], solved);
+  }
+};
+
+inline constexpr u64 kTotalWords = sizeof(CycleTotals) / sizeof(AtomicWord);
 
 // Each lane keeps a history of `words` words in `scratch`.
 // The lanes of a warp interleave their words, so that an access by all of them is one transaction.
@@ -60,8 +109,11 @@ struct Jumper {
     const auto low = static_cast<u32>(blocked);
     u32 length = count_ones(low ^ (low + 1));
     if constexpr (sizeof(Word) == 8) {
-      const auto high = static_cast<u32>(blocked >> 32);
-      if (low == kMaxU32) length += count_ones(high ^ (high + 1));
+      // So long a jump is rare. As a loop it gets a branch, where an `if` would be predicated, and
+      // would take its turn at the slow instruction in every jump.
+      if (low == kMaxU32) {
+        for (++length; (blocked >> (length - 1) & 1) != 0;) ++length;
+      }
     }
     position += length;
     blocked = blocked >> length | moves;
@@ -97,14 +149,19 @@ __device__ Cycle outcome_cycle(Word moves, bool misere, u32 budget) {
   return {period, settled - period};
 }
 
-// Finds the outcome cycles of games whose state fits a word. It needs no scratch memory.
+// Finds the outcome cycles of games whose state fits a word, and adds up those that it solves. It
+// needs no scratch memory. A lane that has finished one game takes another.
 template <class Word>
-__global__ void jump_games(CensusBatch batch) {
-  const u64 i = batch.begin + item_index();
-  if (i >= batch.end) return;
-  const u32 place = batch.place(static_cast<u32>(i));
-  const auto moves = static_cast<Word>(batch.ranking().mask(batch.first_rank + place));
-  report(batch, place, outcome_cycle(moves, batch.misere, batch.budget));
+__global__ void jump_games(CensusBatch batch, u32 lanes, DeviceSpan<AtomicWord> out) {
+  CycleTotals totals{};
+  for (auto i = static_cast<u32>(batch.begin + item_index()); i < batch.end; i += lanes) {
+    const u32 place = batch.place(i);
+    const auto moves = static_cast<Word>(batch.ranking().mask(batch.first_rank + place));
+    const Cycle cycle = outcome_cycle(moves, batch.misere, batch.budget);
+    report(batch, place, cycle);
+    totals.add(cycle, place);
+  }
+  totals.publish(out);
 }
 
 // One thread's game. Unrolling makes every array index a constant, so all stays in registers.

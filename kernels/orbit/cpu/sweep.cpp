@@ -52,7 +52,7 @@ class Engine final : public SweepEngine {
     return tabulator_.finish();
   }
 
-  SweepTotals totals(Window part) override { return tabulator_.totals(part); }
+  RowTotals totals(Window part) override { return tabulator_.totals(part); }
   void rows(Window part, Rows& out) override { tabulator_.rows(part, out); }
   void take_rows(Window /*chunk*/, Rows& out) override { tabulator_.take_rows(out); }
 

@@ -289,10 +289,10 @@ void Tabulator::sort_rows() {
   }
 }
 
-SweepTotals Tabulator::totals(Window part) const {
+RowTotals Tabulator::totals(Window part) const {
   if (part == chunk_) return totals_;
   const auto [first, end] = rows_.within(part);
-  SweepTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
+  RowTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
   for (std::size_t s = 0; first < end && s < job_.stats.size(); ++s) {
     const Column& column = rows_.columns[s];
     for (std::size_t row = first; job_.query.tallies && row < end; ++row)

@@ -56,7 +56,7 @@ class Tabulator {
   u64 finish();  // returns as SweepEngine::compute() does
 
   // These three are SweepEngine's.
-  [[nodiscard]] SweepTotals totals(Window part) const;
+  [[nodiscard]] RowTotals totals(Window part) const;
   void rows(Window part, Rows& out) const;
   void take_rows(Rows& out) { std::swap(rows_, out); }
 
@@ -87,7 +87,7 @@ class Tabulator {
   std::array<u32, DescribedRows::kFull> from_{};
   std::array<u64, DescribedRows::kFull> to_{};
 
-  SweepTotals totals_;
+  RowTotals totals_;
   u64 seen_ = 0;     // rows, before the filter
   u64 key_sum_ = 0;  // of those, modulo 2^64
   u64 failure_ = 0;

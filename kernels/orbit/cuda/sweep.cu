@@ -127,9 +127,9 @@ class Engine final : public SweepEngine {
     return failure;
   }
 
-  SweepTotals totals(Window part) override {
+  RowTotals totals(Window part) override {
     const auto [first, end] = rows_in(part);
-    SweepTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
+    RowTotals totals{end - first, std::vector<StatTotal>(job_.stats.size())};
     for (std::size_t s = 0; first < end && s < job_.stats.size(); ++s) {
       totals.stats[s] = steps_.total(rows_, columns()[s], first, end);
     }

@@ -1,4 +1,4 @@
-#include "host/run/formulas.hpp"
+#include "host/rows/formulas.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-// The totals of a sweep, in numbers that cannot overflow.
+// The totals of rows, in numbers that cannot overflow.
 #pragma once
 
 #include <gmpxx.h>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/run/journal.hpp"
-#include "kernels/orbit/engine.hpp"
+#include "kernels/rows/totals.hpp"
 
 namespace nimbit {
 
@@ -21,13 +21,13 @@ struct Summary {
   };
 
   Summary() = default;
-  explicit Summary(const SweepJob& job) : totals(job.stats.size()) {}
+  explicit Summary(std::size_t columns) : totals(columns) {}
 
   void add(const Summary& later);
-  void add(const SweepTotals& later);
+  void add(const RowTotals& later);
 
   // Adds rows one by one, for the reference and for checks.
-  void add(const Query& query, const Rows& rows, std::size_t first, std::size_t end);
+  void add(const Tallying& tallying, const Rows& rows, std::size_t first, std::size_t end);
 
   // A checkpoint has the histogram only if the job has one.
   void list(Archive& archive, bool with_tally);

@@ -1,4 +1,4 @@
-#include "host/orbit/summary.hpp"
+#include "host/rows/summary.hpp"
 
 #include <array>
 
@@ -55,7 +55,7 @@ void Summary::add(const Summary& later) {
   }
 }
 
-void Summary::add(const SweepTotals& later) {
+void Summary::add(const RowTotals& later) {
   count += later.count;
   tally.add(later.tally);
   for (std::size_t s = 0; later.count > 0 && s < totals.size(); ++s) {
@@ -65,10 +65,10 @@ void Summary::add(const SweepTotals& later) {
   }
 }
 
-void Summary::add(const Query& query, const Rows& rows, std::size_t first, std::size_t end) {
+void Summary::add(const Tallying& tallying, const Rows& rows, std::size_t first, std::size_t end) {
   count += end - first;
-  for (std::size_t row = first; query.tallies && row < end; ++row) {
-    const auto& marks = query.marks;
+  for (std::size_t row = first; tallying.tallies && row < end; ++row) {
+    const auto& marks = tallying.marks;
     tally.add(marks.empty() ? rows.columns[0][row]
                             : std::ranges::lower_bound(marks, rows.keys[row]) - marks.begin());
   }

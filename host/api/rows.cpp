@@ -1,0 +1,129 @@
+#include "host/api/rows.hpp"
+
+#include <fmt/ranges.h>
+
+#include "host/base/long_numbers.hpp"
+#include "host/io/checksum.hpp"
+
+namespace nimbit {
+namespace {
+
+// Packs the keys, and then the low and the high words of each column. Each list follows its length.
+void pack_rows(const Rows& rows, u64 /*rows_before*/, Text& text) {
+  const auto pack = [&](std::span<const u64> words) {
+    const u64 count = std::min(words.size(), rows.keys.size());
+    char* out = put_words(text.room((count + 1) * sizeof(u64)), {&count, 1});
+    text.commit(put_words(out, words.first(count)));
+  };
+  if (rows.keys.empty()) return;
+  pack(rows.keys);
+  for (const Column& column : rows.columns) {
+    pack(column.low);
+    pack(column.high);
+  }
+}
+
+}  // namespace
+
+RowRequest::RowRequest(const Question& question, Filter keep, bool wants_summary,
+                       std::size_t columns)
+    : picker(kind_of(keep, wants_summary)),
+      summary(wants_summary),
+      tallies(question.histogram || question.count_at) {
+  constexpr i64 kLargestOffset = i64{1} << 62;
+  if (question.limit) limit = parse_number(*question.limit, "`limit`", {1, kMaxU64 - 1});
+  if (tallies && (summary || picker || (question.histogram && question.count_at))) {
+    throw Refusal("`histogram` and `count-at` exclude each other, `summary`, `records` and `first`",
+                  "give one of them");
+  }
+  if (question.histogram && columns != 1)
+    throw Refusal("`histogram` counts the values of one statistic", "name one with `stat`");
+  if (!question.offset) return;
+  if (summary) throw Refusal("`offset` numbers rows, and `summary` has none", "give one");
+  offset =
+      parse_long_number(*question.offset, "`offset`", {-kLargestOffset, kLargestOffset}).get_si();
+}
+
+RowFormat RowRequest::format(const RowSource& source, const Destination& destination) const {
+  const Destination::Channel& channel = destination.channel();
+  if (limit != kMaxU64 && channel.options.shard && (summary || tallies)) {
+    throw Refusal("a shard cannot tell which of its rows are within `limit`",
+                  "leave out one of the two");
+  }
+  if (summary) return {summary_format(destination)};
+  const Format chosen = channel.format().value_or(offset ? Format::kBfile : Format::kRows);
+  if (chosen == Format::kJson)
+    throw Refusal(fmt::format("a {}'s JSON is its summary", source.noun), "add `summary`");
+  return {chosen, csv_header_of(source.fields()), offset};
+}
+
+LongJob RowRequest::describe(const std::string& subject, const std::string& where,
+                             const Tallying& tallying, const RowFormat& format) const {
+  const auto given = [](bool is_given, const auto& value) {
+    return is_given ? Option(value) : Option();
+  };
+  const std::string text =
+      subject + job_flag("summary", summary) +
+      job_flags({picker == RowFilter::Kind::kRecords, picker == RowFilter::Kind::kFirst}) +
+      job_words("where", given(!where.empty(), where)) +
+      job_words("limit", given(limit != kMaxU64, limit)) +
+      job_flag("histogram", tallies && tallying.marks.empty()) +
+      job_words("count-at", given(!tallying.marks.empty(), describe_list(tallying.marks))) +
+      job_words("offset", given(offset.has_value(), offset.value_or(0)));
+  if (summary) return {text, {Recipe::Kind::kSummary, format}};
+  if (tallies) return {text, {Recipe::Kind::kCounts, format}};
+  return {text, {Recipe::Kind::kRows, format, picker, limit}};
+}
+
+std::string describe_list(std::span<const u64> list) {
+  const std::string_view bytes(reinterpret_cast<const char*>(list.data()), list.size_bytes());
+  return fmt::format("list:{}:{}", list.size(), Checksum::of(bytes));
+}
+
+std::string describe_columns(const std::vector<std::string>& names) {
+  if (names.size() == 1) return "";
+  return job_words("stat", fmt::format("{}", fmt::join(std::span(names).subspan(1), ",")));
+}
+
+Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of) {
+  const auto [summary, report] = source.run(nullptr, source.journal);
+  Totals totals{{{"count", std::to_string(summary.count)}}, report};
+  for (std::size_t s = 0; s < summary.totals.size(); ++s) {
+    const std::string& name = source.names[s + 1];
+    const Summary::Total& total = summary.totals[s];
+    totals.fields.push_back({name + ".sum", total.sum.get_str()});
+    totals.fields.push_back({name + ".max", {}});
+    if (summary.count > 0) totals.fields.back().number = fmt::to_string(total.max);
+    totals.fields.push_back({name + ".argmax", {}});
+    if (summary.count > 0) totals.fields.back().number = name_of(total.argmax);
+  }
+  return totals;
+}
+
+Report stream_rows(const RowSource& source, const RowRequest& request, const TakeBatch& take,
+                   const std::function<std::string(u64)>& label_of) {
+  check_format(source, {}, request.picker);
+  if (request.offset) throw Refusal("`offset` is for a file", "use write()");
+  const std::vector<std::string> names = source.fields();
+  if (request.tallies) {
+    const auto [summary, report] = source.run(nullptr, nullptr);
+    const std::vector<Column> columns = rows_of_tally(source.tallying, summary.tally).columns;
+    hand_over(take,
+              Batch{{{names[0], columns[0].low, columns[0].high}, {names[1], columns[1].low}}});
+    return report;
+  }
+  Consumer unpacker([&](std::string_view bytes) {
+    if (bytes.empty()) return;
+    const auto next = [&] { return take_words(bytes, take_words(bytes, 1)[0]); };
+    Batch batch{{{names[0], next()}}};
+    for (const std::string& name : std::span(names).subspan(1))
+      batch.columns.push_back({name, next(), next()});
+    if (label_of)
+      std::ranges::transform(batch.columns[0].low, std::back_inserter(batch.labels), label_of);
+    hand_over(take, std::move(batch));
+  });
+  const RowSink sink{pack_rows, unpacker, "", request.picker};
+  return source.run(&sink, nullptr).report;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,46 @@
+// What the public functions of sweep, orders and census share: the options about rows, their words
+// in a job's description, and the three ways of handing rows over.
+#pragma once
+
+#include "host/api/call.hpp"
+#include "host/rows/writer.hpp"
+
+namespace nimbit {
+
+struct RowRequest {
+  // A Refusal for options that contradict each other. The marks are left to the caller.
+  RowRequest(const Question& question, Filter keep, bool wants_summary, std::size_t columns);
+
+  // The format that the destination asks for. The caller still has to check that it suits the rows.
+  [[nodiscard]] RowFormat format(const RowSource& source, const Destination& destination) const;
+
+  // `subject` begins the description: the command, its arguments and its statistics.
+  [[nodiscard]] LongJob describe(const std::string& subject, const std::string& where,
+                                 const Tallying& tallying, const RowFormat& format) const;
+
+  // Which of a shard's records are the job's is known only when the shards are merged.
+  [[nodiscard]] u64 limit_for(const Destination& destination) const {
+    return destination.channel().options.shard && picker ? kMaxU64 : limit;
+  }
+
+  Picker picker;
+  bool summary;
+  bool tallies;
+  u64 limit = kMaxU64;
+  std::optional<i64> offset;
+};
+
+// For a description, by its length and its checksum.
+std::string describe_list(std::span<const u64> list);
+
+// The words of `stat`, for a description. `names` begins with that of the key.
+std::string describe_columns(const std::vector<std::string>& names);
+
+// name_of(key) is how an argmax is written.
+Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of);
+
+// With label_of(key), the batches have labels.
+Report stream_rows(const RowSource& source, const RowRequest& request, const TakeBatch& take,
+                   const std::function<std::string(u64)>& label_of = {});
+
+}  // namespace nimbit

@@ -1,0 +1,176 @@
+#include "host/api/survey.hpp"
+
+#include "host/api/rows.hpp"
+#include "host/census/census.hpp"
+#include "host/subtraction/rules/notation.hpp"
+#include "host/survey/survey.hpp"
+
+namespace nimbit {
+namespace {
+
+std::unique_ptr<GameFamily> written_family(const std::string& games, const Option& parameters,
+                                           const Warn& warn) {
+  constexpr std::string_view kFile = "games:";
+  if (games.starts_with(kFile)) {
+    if (parameters) throw Refusal("a list of games has no parameters", "leave out `for`");
+    return games_of_file(games.substr(kFile.size()), warn);
+  }
+  if (!parameters) {
+    throw Refusal(
+        fmt::format("{} is no family of games", in_quotes(games)),
+        "give its parameters, as in \"a,b,a+b\" `for` a=1..30,b=a+1..30, or name games:FILE");
+  }
+  return games_with_parameters(games, *parameters, [](std::string_view name) {
+    return name == "moves" || std::ranges::count(kFactNames, name) > 0;
+  });
+}
+
+std::unique_ptr<GameFamily> family_of(const Census& job, const Warn& warn) {
+  if (job.games) {
+    if (job.largest || job.moves || job.heaps || job.symmetric) {
+      throw Refusal("`largest`, `moves`, `heaps` and `symmetric` choose the games themselves",
+                    "give those or a family");
+    }
+    return written_family(*job.games, job.parameters, warn);
+  }
+  if (job.parameters)
+    throw Refusal("`for` needs a game with parameters", "write one such as \"a,b,a+b\"");
+  if (!job.largest)
+    throw Refusal("a census needs games", "give `largest`, a game with `for`, or games:FILE");
+  const AllSets sets{
+      .largest = parse_exact_range(*job.largest, "`largest`", {1, kLargestCensusMove}),
+      .moves = job.moves ? parse_number(*job.moves, "`moves`", {1, kMostCensusMoves}) : 0,
+      .heaps = parse_number(job.heaps.value_or("1"), "`heaps`", {1, kMaxDimensions}),
+      .symmetric = job.symmetric};
+  std::unique_ptr<GameFamily> family = all_sets(sets);
+  family->description =
+      trim(job_words("largest", fmt::format("{}..{}", sets.largest.first, sets.largest.last)) +
+           job_words("moves", sets.moves != 0 ? sets.moves : Option()) +
+           job_words("heaps", sets.heaps != 1 ? sets.heaps : Option()) +
+           job_flag("symmetric", sets.symmetric));
+  return family;
+}
+
+Survey read_survey(const Census& job, const Call& call) {
+  if (job.question.count_at)
+    throw Refusal("a census has no numbers to count up to", "use `histogram` or `summary`");
+  if (job.statistics && job.statistics->empty())
+    throw Refusal("`stat` is empty", "name a statistic");
+  const std::shared_ptr<const GameFamily> family = family_of(job, call.options().warn);
+  const bool shows_one = job.question.histogram || job.question.offset;
+  const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
+  Survey survey(family,
+                {.wanted = {}, .grundy = job.grundy, .misere = job.misere, .size = job.size},
+                job.statistics.value_or(usual), job.question.where);
+  survey.tallying.tallies = job.question.histogram;
+  const FactJob& facts = survey.facts;
+  const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);
+  if (needs_size && !job.size)
+    throw Refusal("the statistics of a table or of star need its size", "add `size`");
+  if (!needs_size && job.size)
+    throw Refusal("none of these statistics depends on `size`",
+                  "name one such as p_positions with `stat`");
+  if (job.grundy && !facts.wants_cycle() && !facts.wants(Fact::kSectors, Fact::kBlocks) &&
+      !facts.wants_values())
+    throw Refusal("none of these statistics depends on `grundy`",
+                  "name one such as grundy_sum with `stat`");
+  return survey;
+}
+
+struct Plan {
+  Plan(const Census& job, bool summary, const Call& call)
+      : survey(read_survey(job, call)),
+        request(job.question, {job.records, job.first}, summary, survey.columns.size()),
+        options{.run = call.options(), .limit = request.limit} {}
+
+  [[nodiscard]] RowSource source() const {
+    std::vector<std::string> names{"moves"};
+    for (const Formula& column : survey.columns) names.push_back(column.text);
+    const bool has_gaps = !survey.asked_filter.empty();
+    return {"census",
+            names,
+            survey.tallying,
+            has_gaps ? std::nullopt : std::optional(std::min(survey.keys.count, options.limit)),
+            options.journal,
+            [this](const RowSink* sink, Journal* journal) {
+              SurveyOptions chosen = options;
+              chosen.journal = journal;
+              return run_survey(survey, chosen, sink);
+            }};
+  }
+
+  [[nodiscard]] auto namer() const {
+    return [this](u64 key) { return survey.family->name(key - 1); };
+  }
+
+  Survey survey;
+  RowRequest request;
+  SurveyOptions options;
+};
+
+RowFormat format_of(const Plan& plan, const Destination& destination) {
+  RowFormat format = plan.request.format(plan.source(), destination);
+  if (plan.request.summary) return format;
+  if (format.format == Format::kPng)
+    throw Refusal("a census cannot be written as png", "use rows or csv");
+  if (format.format == Format::kBfile && !format.offset)
+    throw Refusal("a census has games where a bfile has indices",
+                  "number them with `offset` K, or use rows or csv");
+  check_format(plan.source(), format, plan.request.picker);
+  format.quotes_first = !plan.request.tallies && format.format != Format::kNpy;
+  return format;
+}
+
+}  // namespace
+
+bool is_survey(const Census& job) {
+  const Question& asked = job.question;
+  return !job.largest || job.games || job.parameters || job.heaps || job.symmetric ||
+         job.statistics || job.size || job.first || asked.where || asked.limit || asked.histogram ||
+         asked.count_at || asked.offset;
+}
+
+Report stream_survey(const Census& job, const TakeBatch& take, const Settings& settings) {
+  return make_call(settings, "games", [&](Call& call) {
+    const Plan plan(job, false, call);
+    return call.complete(stream_rows(plan.source(), plan.request, take, plan.namer()));
+  });
+}
+
+Totals summarise_survey(const Census& job, const Settings& settings) {
+  return make_call(settings, "games", [&](Call& call) {
+    const Plan plan(job, true, call);
+    return call.complete(totals_of(plan.source(), plan.namer()));
+  });
+}
+
+Report write_survey(const Census& job, Destination& destination, const Settings& settings) {
+  return make_call(settings, "games", [&](Call& call) {
+    const Destination::Channel& channel = destination.channel();
+    Plan plan(job, job.summary, call);
+    Survey& survey = plan.survey;
+    const RowFormat format = format_of(plan, destination);
+    const std::string subject = "census " + survey.family->description +
+                                describe_columns(plan.source().names) +
+                                job_words("size", job.size) + job_flag("grundy", job.grundy) +
+                                job_flag("misere", job.misere);
+    Output& output = call.open(
+        destination, plan.request.describe(subject, survey.asked_filter, survey.tallying, format));
+    survey.keys = channel.part.of(survey.keys);
+    if (survey.keys.count == 0) return call.finish({});
+    plan.options = {.run = call.options(),
+                    .journal = call.journal(),
+                    .limit = plan.request.limit_for(destination)};
+    if (job.summary)
+      return call.finish(destination, totals_of(plan.source(), plan.namer()), format.format);
+    if (format.format == Format::kBfile || format.format == Format::kData)
+      plan.options.run = plan.options.run.for_bfile(
+          static_cast<double>(std::min(survey.family->count, plan.request.limit)));
+    const RowFormat plain{.quotes_first = format.quotes_first};
+    return call.finish(write_rows(plan.source(), channel.options.shard ? plain : format, output,
+                                  plan.request.picker)
+                           .report);
+  });
+}
+
+}  // namespace nimbit

@@ -1,0 +1,140 @@
+#include "kernels/rows/intervals.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace nimbit {
+namespace {
+
+using enum Operation;
+
+constexpr i128 kInfinite = Interval::kInfinite;
+
+// A lower end is never +infinity, nor an upper one -infinity.
+Interval hull(std::initializer_list<i128> ends) {
+  return {std::clamp(std::min(ends), -kInfinite, kInfinite - 1),
+          std::clamp(std::max(ends), 1 - kInfinite, kInfinite)};
+}
+
+i128 or_infinite(i128 result, bool is_negative) {
+  return result != kFailure ? result : is_negative ? -kInfinite : kInfinite;
+}
+
+Interval negative(Interval a) { return {-a.high, -a.low}; }
+
+Interval sum(Interval a, Interval b) {
+  return hull({std::min(a.low, b.low) == -kInfinite ? -kInfinite : a.low + b.low,
+               std::max(a.high, b.high) == kInfinite ? kInfinite : a.high + b.high});
+}
+
+// For an operation that only rises or only falls with each operand.
+template <class Corner>
+Interval at_corners(Interval a, Interval b, Corner corner) {
+  return hull(
+      {corner(a.low, b.low), corner(a.low, b.high), corner(a.high, b.low), corner(a.high, b.high)});
+}
+
+Interval product(Interval a, Interval b) {
+  return at_corners(a, b,
+                    [](i128 x, i128 y) { return or_infinite(checked_product(x, y), (x ^ y) < 0); });
+}
+
+Interval quotient(Interval a, Interval b) {
+  if (b.low <= 0) return {};
+  return at_corners(a, b, [](i128 x, i128 y) -> i128 {
+    if (y == kInfinite) return x < 0 ? -1 : 0;
+    return size_of(x) == kInfinite ? x : floor_quotient(x, y);
+  });
+}
+
+Interval power(Interval a, Interval b) {
+  if (a.low < 0 || b.low < 0) return {};
+  const auto corner = [](i128 x, i128 y) { return or_infinite(checked_power(x, y), false); };
+  return hull({a.low == 0 ? 0 : corner(a.low, b.low), corner(std::max<i128>(a.high, 1), b.high)});
+}
+
+Interval absolute(Interval a) {
+  return {std::max<i128>({a.low, -a.high, 0}), std::max(a.high, -a.low)};
+}
+
+Interval truth(bool surely, bool surely_not) { return {surely ? 1 : 0, surely_not ? 0 : 1}; }
+
+Interval bound(Operation operation, Interval a, Interval b) {
+  const auto is_exact = [](Interval x) { return x.low == x.high; };
+  if (const i128 exact = is_exact(a) && is_exact(b) ? apply(operation, a.low, b.low) : kFailure;
+      exact != kFailure)
+    return hull({exact});
+  switch (operation) {
+    case kNegate:
+      return negative(a);
+    case kNot:
+      return truth(a.is_zero(), a.lacks_zero());
+    case kAbs:
+      return absolute(a);
+    case kIsqrt:
+      return {floor_root(size_of(std::max<i128>(a.low, 0))),
+              a.high == kInfinite ? kInfinite : floor_root(size_of(a.high))};
+    case kIsPrime:
+      return {0, 1};
+    case kAdd:
+      return sum(a, b);
+    case kSubtract:
+      return sum(a, negative(b));
+    case kMultiply:
+      return product(a, b);
+    case kDivide:
+      return quotient(a, b);
+    case kModulo:
+      return {std::min<i128>(b.low, 0), std::max<i128>(b.high, 0)};
+    case kPower:
+      return power(a, b);
+    case kEqual:
+      return truth(false, a.high < b.low || b.high < a.low);
+    case kUnequal:
+      return truth(a.high < b.low || b.high < a.low, false);
+    case kLess:
+      return truth(a.high < b.low, a.low >= b.high);
+    case kAtMost:
+      return truth(a.high <= b.low, a.low > b.high);
+    case kGreater:
+      return truth(a.low > b.high, a.high <= b.low);
+    case kAtLeast:
+      return truth(a.low >= b.high, a.high < b.low);
+    case kAnd:
+      return truth(a.lacks_zero() && b.lacks_zero(), a.is_zero() || b.is_zero());
+    case kOr:
+      return truth(a.lacks_zero() || b.lacks_zero(), a.is_zero() && b.is_zero());
+    case kGcd:
+      return {0, std::max(absolute(a).high, absolute(b).high)};
+    case kLcm:
+      return {a.lacks_zero() && b.lacks_zero() ? std::max(absolute(a).low, absolute(b).low) : 0,
+              kInfinite};
+    case kMin:
+      return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case kMax:
+      return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case kNumber:
+    case kName:
+      break;
+  }
+  return {};
+}
+
+}  // namespace
+
+Interval bounds_of(const Formula& formula, std::span<const Interval> inputs) {
+  std::array<Interval, Formula::kDeepestStack> stack;
+  std::size_t depth = 0;
+  for (const FormulaStep& step : formula.steps) {
+    const u32 operands = operands_of(step.operation);
+    depth += 1 - std::size_t{operands};
+    Interval& top = stack.at(depth - 1);
+    if (step.operation == kNumber) top = step.number == kFailure ? Interval{} : hull({step.number});
+    if (step.operation == kName) top = inputs[step.input];
+    if (operands > 0)
+      top = bound(step.operation, top, operands == 2 ? stack.at(depth) : Interval{0, 0});
+  }
+  return stack[0];
+}
+
+}  // namespace nimbit
