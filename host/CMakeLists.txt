@@ -148,6 +148,7 @@ add_library(nimbit_host STATIC
   subtraction/period.cpp
   subtraction/rules/families.cpp
   subtraction/rules/general_family.cpp
+  subtraction/rules/list_syntax.cpp
   subtraction/rules/move_file.cpp
   subtraction/rules/move_set.cpp
   subtraction/rules/notation.cpp

@@ -7,6 +7,7 @@
 #include "host/base/overloaded.hpp"
 #include "host/heaps/heap_table.hpp"
 #include "host/lattice/table.hpp"
+#include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/move_file.hpp"
 #include "host/subtraction/rules/notation.hpp"
 

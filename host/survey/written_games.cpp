@@ -7,6 +7,7 @@
 #include "host/io/line_reader.hpp"
 #include "host/rows/formulas.hpp"
 #include "host/subtraction/rules/families.hpp"
+#include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/survey/family.hpp"
 
@@ -26,8 +27,8 @@ class GameFile final : public GameFamily {
     Checksum checksum;
     while (const auto line = lines.next()) {
       std::string_view text = without_comment(*line);
-      // A spreadsheet or Python puts each game in quotes, and perhaps a comma after them.
-      if (text.find_first_of("\"'") == 0) text = text.substr(0, text.find_last_not_of(",; ") + 1);
+      // A spreadsheet pads short rows with commas. It, or Python, may put each game in quotes.
+      text = text.substr(0, text.find_last_not_of(",; \t") + 1);
       if (text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text[0])
         text = text.substr(1, text.size() - 2);
       if (text.empty()) continue;
@@ -101,6 +102,7 @@ class ParameterGames final : public GameFamily {
  private:
   [[nodiscard]] std::string describe(std::span<const u64> values) const {
     std::vector<std::string> each;
+    each.reserve(values.size());
     for (std::size_t i = 0; i < values.size(); ++i)
       each.push_back(fmt::format("{} = {}", parameter_names[i], values[i]));
     return fmt::format("{}", fmt::join(each, ", "));

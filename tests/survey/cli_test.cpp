@@ -143,8 +143,8 @@ TEST(Survey, FormatsAreReadByTheirPrograms) {
 TEST(Survey, AListOfGamesAsPeopleSaveIt) {
   const Shell shell;
   for (const char* text :
-       {"2,5,7\n1..3\n", "\xEF\xBB\xBF# mine\r\n\r\n[2, 5, 7]\r\n{1,2,3}", "\"2,5,7\"\n\"1,2,3\"\n",
-        "'7 5 2',\n'S = \\{1,\u00A02,3\\}'  # Nim modulo 4\n"}) {
+       {"2,5,7\n1..3\n", "2,5,7,\n,,,\n1,2,3,3\n", "\xEF\xBB\xBF# mine\r\n\r\n[2, 5, 7]\r\n{1,2,3}",
+        "\"2,5,7\"\n\"1,2,3\"\n", "'7 5 2',\n'S = \\{1,\u00A02,3\\}'  # Nim modulo 4\n"}) {
     write_file(shell.path("list"), text);
     EXPECT_EQ(shell.out("nimbit census games:list --grundy"), "2,5,7 22 0\n1,2,3 4 0\n") << text;
   }

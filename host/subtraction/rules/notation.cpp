@@ -8,121 +8,23 @@
 #include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/line_reader.hpp"
 #include "host/subtraction/rules/families.hpp"
+#include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/move_file.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr std::string_view kFunctions = "gcd lcm min max abs isqrt isprime";
-constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
-constexpr std::string_view kOperators = "+-*/%^:.<>=!&|";
-
-[[noreturn]] void refuse(std::string_view game, std::string_view problem) {
-  throw Refusal(fmt::format("the game {} {}", in_quotes(game), problem));
-}
-
-// The runs of letters.
-std::vector<std::string_view> words_of(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (std::size_t first = 0, end = 0;
-       (first = text.find_first_of(kLetters, end)) != std::string_view::npos;) {
-    end = std::min(text.find_first_not_of(kLetters, first), text.size());
-    words.push_back(text.substr(first, end - first));
-  }
-  return words;
-}
-
-bool has_variable(std::string_view text) {
-  return std::ranges::any_of(words_of(text),
-                             [](std::string_view word) { return is_among(word, "i j k l"); });
-}
-
-// The place after the parenthesis that closes the one at `open`.
-std::size_t past_group(std::string_view game, std::string_view text, std::size_t open) {
-  int depth = 0;
-  for (std::size_t at = open; at < text.size() && text[open] == '('; ++at) {
-    depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
-    if (depth == 0) return at + 1;
-  }
-  refuse(game, "has unmatched parentheses; write vectors as \"(2,1) (1,3)\"");
-}
-
-// A group in parentheses belongs to the first move if an operator or a function joins it to that.
-std::size_t length_of_move(std::string_view game, std::string_view text) {
-  for (std::size_t end = 0;;) {
-    end = std::min(text.find_first_of(", \t\r\n()", end), text.size());
-    if (end == text.size() || (text[end] != '(' && text[end] != ')')) return end;
-    const std::size_t word = text.substr(0, end).find_last_not_of(kLetters) + 1;
-    const bool is_joined = end == 0 || kOperators.find(text[end - 1]) != std::string_view::npos ||
-                           is_among(text.substr(word, end - word), kFunctions);
-    if (!is_joined && text[end] == '(') return end;
-    end = past_group(game, text, end);
-    if (end == text.size() || kOperators.find(text[end]) == std::string_view::npos) return end;
-  }
-}
-
-// The text of each move, without its parentheses.
-std::vector<std::string_view> split_moves(std::string_view game, std::string_view rest) {
-  std::vector<std::string_view> moves;
-  const bool is_family = has_variable(rest);
-  bool commas = false;
-  bool spaces = false;
-  bool bare = false;
-  while (!rest.empty()) {
-    const std::size_t end = length_of_move(game, rest);
-    const bool vector = rest.front() == '(' && past_group(game, rest, 0) == end;
-    moves.push_back(vector ? rest.substr(1, end - 2) : rest.substr(0, end));
-    bare = bare || !vector;
-    rest = rest.substr(end);
-    // Otherwise k(k+1) would pass for the two families k and k+1.
-    const bool touches = !rest.empty() && rest.find_first_of(", \t\r\n)") != 0;
-    if (touches && is_family && split_expressions(moves.back()).size() <= 1) {
-      refuse(game, "has a product in parentheses; write it with *, or multiply it out");
-    }
-    rest = trim(rest);
-    if (rest.starts_with(',')) {
-      commas = true;
-      rest = trim(rest.substr(1));
-      if (rest.empty()) moves.emplace_back();
-    } else if (!rest.empty()) {
-      spaces = spaces || (!vector && rest.front() != '(');
-    }
-  }
-  // "2,1 1,3" could be two vectors or four numbers.
-  if (bare && commas && spaces) {
-    refuse(game, "mixes commas and spaces; write one heap as 1,3,4 and vectors as \"(2,1) (1,3)\"");
-  }
-  return moves;
-}
-
-// The text in lower case, without the spaces around operators, which would separate moves. A minus
-// counts only with a space on both sides, since it may begin a negative entry.
-std::string tidy(std::string_view text) {
-  constexpr std::string_view kJoining = "+*/%^:<>=!&|";
-  std::string tidied;
-  for (const char symbol : lower_case(text)) {
-    const bool after_operator =
-        !tidied.empty() && kJoining.find(tidied.back()) != std::string_view::npos;
-    if (symbol == ' ' && after_operator) continue;
-    while (kJoining.find(symbol) != std::string_view::npos && tidied.ends_with(' '))
-      tidied.pop_back();
-    tidied.push_back(symbol);
-  }
-  return replace_all(replace_all(std::move(tidied), " - ", "-"), " .. ", "..");
-}
-
 [[noreturn]] void refuse_word(std::string_view game, std::string_view word, bool others_known) {
   if (is_listed(word, kOtherGameNames)) {
-    refuse(game, fmt::format("names {}, which is not a subtraction game{}", word,
-                             others_known ? ", and cannot be mixed with other moves"
-                                          : "; this command takes only those"));
+    refuse_game(game, fmt::format("names {}, which is not a subtraction game{}", word,
+                                  others_known ? ", and cannot be mixed with other moves"
+                                               : "; this command takes only those"));
   }
-  refuse(game, fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or "
-                           "@FILE, or name one of {}{}{}",
-                           kSubtractionGameNames, others_known ? ", " : "",
-                           others_known ? kOtherGameNames : ""));
+  refuse_game(game, fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or "
+                                "@FILE, or name one of {}{}{}",
+                                kSubtractionGameNames, others_known ? ", " : "",
+                                others_known ? kOtherGameNames : ""));
 }
 
 // Whether the word looks like the code of an octal game, such as 0.77 or .07.
@@ -168,10 +70,10 @@ class Entries {
       condition_ =
           fmt::format("({})", fmt::join(split_expressions(written.substr(colon + 1)), ")&&("));
     if (texts_.empty() || std::ranges::count(texts_, "") > 0)
-      refuse(game, "has an empty entry; remove the spare comma");
+      refuse_game(game, "has an empty entry; remove the spare comma");
     if (texts_.size() > kMaxDimensions)
-      refuse(game,
-             fmt::format("has {} dimensions; the limit is {}", texts_.size(), kMaxDimensions));
+      refuse_game(game,
+                  fmt::format("has {} dimensions; the limit is {}", texts_.size(), kMaxDimensions));
     is_family_ = !condition_.empty() || has_variable(written);
     for (const std::string_view text : texts_) read(text);
   }
@@ -185,7 +87,7 @@ class Entries {
       if (is_family_) {
         add_moves(all, family_at(move, warn));
       } else if (move == Point{}) {
-        refuse(game_, "has the zero move, with which play need not end; remove it");
+        refuse_game(game_, "has the zero move, with which play need not end; remove it");
       } else {
         all.moves.push_back(move);
       }
@@ -197,19 +99,20 @@ class Entries {
   static u64 length(Range range) { return range.last - range.first + 1; }
 
   void read(std::string_view text) {
-    if (text.starts_with('(') && past_group(game_, text, 0) == text.size() &&
-        split_expressions(text.substr(1, text.size() - 2)).size() > 1)
-      refuse(game_, "has parentheses around its vectors; leave them out");
+    if (text.starts_with('(') && split_expressions(text.substr(1, text.size() - 2)).size() > 1 &&
+        text.ends_with(')') && text.find('(', 1) == std::string_view::npos)
+      refuse_game(game_, "has parentheses around its vectors; leave them out");
     if (text.starts_with('-') && !has_variable(text))
-      refuse(game_,
-             "has a negative entry, which only a lattice game may; this needs moves that only "
-             "subtract");
+      refuse_game(game_,
+                  "has a negative entry, which only a lattice game may; this needs moves that only "
+                  "subtract");
     const Range range = has_variable(text) && !is_range(text)
                             ? Range{0, 0}
                             : parse_exact_range(text, "the move's entry", {});
     if (range.last - range.first >= (is_family_ ? 1 << 10 : 1 << 20) / choices_)
-      refuse(game_,
-             "has ranges past the limit of 2^20 moves, or 2^10 families; write them as (k : k<=N)");
+      refuse_game(
+          game_,
+          "has ranges past the limit of 2^20 moves, or 2^10 families; write them as (k : k<=N)");
     choices_ *= length(range);
     ranges_.push_back(range);
   }
@@ -236,35 +139,23 @@ class Entries {
 MoveSet parse_item(std::string_view game, std::string_view written, const Warn& warn,
                    bool others_known) {
   if (auto named = named_game(written)) return *std::move(named);
-  const auto is_known = [](std::string_view word) {
-    return is_among(word, "e i j k l") || is_among(word, kFunctions);
-  };
-  const auto is_foreign = [](char symbol) {
-    return !is_digit(symbol) && kLetters.find(symbol) == std::string_view::npos &&
-           kOperators.find(symbol) == std::string_view::npos &&
-           std::string_view("()_, \t\r\n").find(symbol) == std::string_view::npos;
-  };
-  if (std::ranges::any_of(written, is_foreign) || !std::ranges::all_of(words_of(written), is_known))
-    refuse_word(game, written, others_known);
+  if (!is_arithmetic(written)) refuse_word(game, written, others_known);
   if (others_known && is_octal_code(written))
-    refuse(game, fmt::format("has a decimal point; for the octal game, write octal:{}", written));
+    refuse_game(game,
+                fmt::format("has a decimal point; for the octal game, write octal:{}", written));
   return Entries(game, written).moves(warn);
 }
 
 MoveSet parse_list(std::string_view text, const Warn& warn, bool others_known) {
-  const std::string tidied = tidy(plain_game_text(text));
-  std::string_view list = trim(tidied);
-  if (list.starts_with('{') != list.ends_with('}')) refuse(text, "has an unmatched brace");
-  if (list.starts_with('{')) list = trim(list.substr(1, list.size() - 2));
-  if (list.empty()) refuse(text, "is empty; list its moves, as in 1,3,4");
+  const std::string list = bare_list(text);
   MoveSet game;
   std::string spelling;
   for (const std::string_view written : split_moves(text, list)) {
     const MoveSet item = parse_item(text, written, warn, others_known);
     if (game.dimensions != 0 && item.dimensions != game.dimensions) {
-      refuse(text,
-             fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
-                         fmt::join(split(written, ","), ","), item.dimensions, game.dimensions));
+      refuse_game(
+          text, fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
+                            fmt::join(split(written, ","), ","), item.dimensions, game.dimensions));
     }
     game.dimensions = item.dimensions;
     add_moves(game, item);
@@ -272,7 +163,8 @@ MoveSet parse_list(std::string_view text, const Warn& warn, bool others_known) {
                              (written.find(':') != std::string_view::npos && has_variable(written));
     spelling += is_enclosed ? fmt::format("({}),", written) : fmt::format("{},", written);
   }
-  if (game.finite() && game.moves.empty()) refuse(text, "has no move that meets its condition");
+  if (game.finite() && game.moves.empty())
+    refuse_game(text, "has no move that meets its condition");
   if (!game.finite())
     std::ranges::copy_if(spelling.substr(0, spelling.size() - 1), std::back_inserter(game.text),
                          [](char symbol) { return symbol > ' '; });
@@ -281,29 +173,6 @@ MoveSet parse_list(std::string_view text, const Warn& warn, bool others_known) {
 }
 
 }  // namespace
-
-std::string plain_game_text(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kForms{{{"\\{", "{"},
-                                                                                 {"\\}", "}"},
-                                                                                 {"$", ""},
-                                                                                 {"\u2013", "-"},
-                                                                                 {"\u2010", "-"},
-                                                                                 {"\u2264", "<="},
-                                                                                 {"\u2265", ">="},
-                                                                                 {"\u2260", "!="}}};
-  std::string plain = plain_text(text);
-  for (const auto& [from, to] : kForms) plain = replace_all(std::move(plain), from, to);
-  // The name of the set, as in S = {1,3,4}.
-  const std::size_t open = plain.find_first_of("{[");
-  const bool is_named =
-      open != std::string::npos && trim(std::string_view(plain).substr(0, open)).ends_with('=');
-  plain = std::string(trim(std::string_view(plain).substr(is_named ? open : 0)));
-  // The outer brackets of a list are braces, and the inner ones parentheses.
-  if (plain.starts_with('[') && plain.ends_with(']') &&
-      plain.find_first_of("[]", 1) == std::min(plain.find('[', 1), plain.size() - 1))
-    plain = '{' + plain.substr(1, plain.size() - 2) + '}';
-  return replace_all(replace_all(std::move(plain), "[", "("), "]", ")");
-}
 
 MoveSet parse_game(std::string_view text, const Warn& warn, bool others_known) {
   constexpr std::string_view kTerms = "terms:";

@@ -14,9 +14,6 @@ namespace nimbit {
 MoveSet parse_game(std::string_view text, const Warn& warn = ignore_warning,
                    bool others_known = false);
 
-// A list of moves as pasted from Python or a paper, rewritten with braces, parentheses and ASCII.
-std::string plain_game_text(std::string_view text);
-
 // One number stands for a square or a cube.
 LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest);
 
