@@ -77,14 +77,14 @@ await is_idle
 
 # The name has all that Slurm or nimbit could take for a pattern or an option.
 file='-first {shard} 100%a.csv'
-job=(sweep 1.2e8 --stat coaches --first)
+job=(sweep 3.6e8 --stat coaches --first)
 read -r array _ < <("$submit" 3 "$file" -- "${job[@]}" --threads 1 --checkpoint-every 0.05)
 await test -e "$file.shards/2.shard.nimbit-checkpoint"
 scontrol requeue "${array}_2"
 await is_empty
 
-grep -q 'stopped and saved' "$file.shards/2.log"
-grep -q 'resuming from the checkpoint' "$file.shards/2.log"
+grep -q 'stopped and saved' -- "$file.shards/2.log"
+grep -q 'resuming from the checkpoint' -- "$file.shards/2.log"
 "$NIMBIT" "${job[@]}" -o single.csv --quiet
 cmp -- single.csv "$file"
 echo "slurm: passed"
