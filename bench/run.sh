@@ -37,8 +37,10 @@ versus() {
   done
   shift
   [[ $* == *"$pattern"* ]] || return 0
-  best_of 3 "${baseline[@]}"
+  best_of 1 "${baseline[@]}"
   theirs=$seconds expected=$answer
+  if ((${seconds%.*} < 60)); then best_of 2 "${baseline[@]}"; fi
+  theirs=$(least "$theirs" "$seconds")
   best_of 7 "$nimbit" "$@" --threads 1 --backend cpu --quiet
   for number in $expected; do require_answer "$number" "nimbit $*"; done
   local label=$* rival='plain C++'
@@ -120,7 +122,7 @@ against_processes() {
   measure 3 1 "${family[@]}" -o "$scratch/rows" --force
   together=$seconds
   awk -v every="$every" 'NR % every == 0' "$scratch/rows" >"$scratch/sample"
-  best_of 1 xargs -a <(cut -d' ' -f1 "$scratch/sample") -n 1 "$nimbit" period --grundy --quiet
+  best_of 1 xargs -a <(sed 's/ .*//; s/,/ /g' "$scratch/sample") -d '\n' -n 1 "$nimbit" period --grundy --quiet
   seconds=$(ratio "$seconds" "$(ratio "$(wc -l <"$scratch/sample")" "$games" 8)")
   echo "| \`${family[*]}\` | $together | a process a game | $seconds | $(ratio "$seconds" "$together") | 100 |"
 }
@@ -166,7 +168,7 @@ echo "$(processor_name), $("$nimbit" doctor | sed -n 's/^cpu: \([^,]*, [^,]*\).*
 if wanted ratios; then
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
   versus 100 pari 'count_full(10^8)' -- sweep 1e8 --full --summary
-  versus 250 pari 'sum_of_periods(2, 5*10^6)' -- sweep 2..5e6 --summary
+  versus 250 pari 'sum_of_periods(2, 5*10^7)' -- sweep 2..5e7 --summary
   versus 15 pari 'sum_of_periods(10^12, 10^12+999999)' -- sweep 10^12..10^12+999999 --summary
   versus 50 "$plain" sums 100000 -- sweep 1e5 --stat sum --summary
   versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --method fill --summary

@@ -6,7 +6,7 @@
 namespace nimbit {
 namespace {
 
-constexpr double kShareOfFill = 0.05;
+constexpr double kShareOfFill = 0.03;
 constexpr double kStepsPerSecond = 1e9;
 constexpr double kMostBytesInATry = 1 << 30;
 

@@ -268,8 +268,22 @@ u64 Tabulator::finish() {
   const u64 key_sum = low_word((u128{chunk_.first} + chunk_.last()) * chunk_.count / 2);
   if (seen_ != chunk_.count || key_sum_ != key_sum)
     throw std::logic_error("a sweep did not visit each argument of a chunk once");
-  if (job_.query.filter) rows_.keep_if([&](std::size_t row) { return passed_[row] != 0; });
+  if (job_.query.filter) keep_passed();
   return failure_;
+}
+
+void Tabulator::keep_passed() {
+  const auto close_up = [passed = passed_.data()](std::span<u64> numbers) {
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < numbers.size(); kept += passed[row++])
+      numbers[kept] = numbers[row];
+    return kept;
+  };
+  for (Column& column : rows_.columns) {
+    close_up(column.low);
+    close_up(column.high);
+  }
+  rows_.keep_first(close_up(rows_.keys));
 }
 
 void Tabulator::sort_rows() {

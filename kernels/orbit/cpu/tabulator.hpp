@@ -70,6 +70,7 @@ class Tabulator {
   void find_sums();
   [[nodiscard]] u128 counted(Stat stat, std::size_t row) const;
   void count_marks(std::span<const u64> keys, Window part, Histogram& tally) const;
+  void keep_passed();
   void sort_rows();
 
   const SweepJob& job_;
