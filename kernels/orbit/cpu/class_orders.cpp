@@ -23,8 +23,11 @@ namespace nimbit::cpu::HWY_NAMESPACE {
 constexpr hn::Rebind<float, decltype(kInts)> kFloats;
 constexpr hn::RebindToSigned<decltype(kInts)> kSigned;
 
-// Up to here, it is quicker to test every listed cell than to visit a prime's multiples.
+// Up to here, it is quicker to test every listed cell than to visit a prime power's multiples.
 constexpr u32 kLargestScanned = 71;
+
+// Up to here, it is quicker to read every word of the bitmap than to gather a prime's multiples.
+constexpr u32 kLargestByWords = 128;
 
 // The product of a prime that has failed a test.
 constexpr float kFailed = std::numeric_limits<float>::infinity();
@@ -172,58 +175,56 @@ class ClassTests {
         }
         continue;
       }
-      scan(static_cast<u32>(cell), static_cast<u32>(power), q, [](Ints, u32) HWY_ATTR {});
+      scan(static_cast<u32>(cell), static_cast<u32>(power), q);
     }
   }
 
-  // Multiplies the products of the cells first + j * stride by the factor. Calls visit(cells, the
-  // bits of such cells) for each vector. The stride is odd, or a power of 2.
-  template <class Visit>
-  HWY_INLINE void scan(u32 first, u32 stride, u32 factor, Visit visit) {
+  // Multiplies the products of the cells first + j * stride by the factor. The stride is odd, or a
+  // power of 2.
+  void scan(u32 first, u32 stride, u32 factor) {
     const bool odd = stride % 2 == 1;
     const u32 inverse = odd ? word_inverse(stride) : static_cast<u32>(kMaxU32 / stride) + 1;
     const Ints limit = hn::Set(kInts, odd ? static_cast<u32>(kMaxU32 / stride) : 0);
     const Ints shift = hn::Set(kInts, stride - first);
     const u32* cells = cells_.data();
     float* products = work_.products.data();
-    const std::size_t count = cells_.size();
-    const auto step = [&](std::size_t i, u32 wanted) HWY_ATTR {
+    for (std::size_t i = 0, count = cells_.size(); i < count; i += hn::Lanes(kInts)) {
       const Ints cell = hn::LoadU(kInts, cells + i);
       const Ints quotient = hn::Mul(hn::Add(cell, shift), hn::Set(kInts, inverse));
       const auto hit = hn::Eq(hn::Min(quotient, limit), quotient);
       const auto old = hn::LoadU(kFloats, products + i);
       const auto raised = hn::Mul(old, hn::Set(kFloats, static_cast<float>(factor)));
       hn::StoreU(hn::IfThenElse(hn::RebindMask(kFloats, hit), raised, old), kFloats, products + i);
-      visit(cell, bits_of(kInts, hit) & wanted);
-    };
-    std::size_t i = 0;
-    for (; i + hn::Lanes(kInts) <= count; i += hn::Lanes(kInts)) step(i, kMaxU32);
-    step(i, (1U << (count - i)) - 1);
+    }
   }
 
   HWY_FLATTEN void test_sieving_primes(const Strides& strides) {
-    const std::size_t scanned = strides.count_up_to(kLargestScanned);
-    hits_.collect([this]() HWY_ATTR { test_hits(); },
-                  [&](auto add) HWY_ATTR {
-                    for (std::size_t i = 0; i < scanned; ++i) {
-                      const u32 q = strides.primes[i];
-                      scan(strides.offsets[i], q, q, [&](Ints cells, u32 chosen) HWY_ATTR {
-                        add(cells, hn::Set(kInts, q), chosen);
-                      });
-                    }
-                  });
-    test_hits();
+    const std::size_t small = strides.count_up_to(kLargestByWords);
+    for (std::size_t i = 0; i < small; ++i) test_by_words(strides.primes[i], strides.offsets[i]);
     const u64 root = integer_sqrt(cls_.n(cls_.cells - 1) / known_);
     const auto primes = std::span(strides.primes)
                             .first(strides.count_up_to(std::max<u64>(root, kLeastSievingBound)));
     Hits multiples;
     multiples.collect([&]() HWY_ATTR { keep_on_primes(multiples); },
                       [&](auto add) HWY_ATTR {
-                        for_each_multiple(primes.subspan(scanned), &strides.offsets[scanned],
+                        for_each_multiple(primes.subspan(small), &strides.offsets[small],
                                           cls_.cells, add);
                       });
     keep_on_primes(multiples);
     multiply_and_test_hits();
+  }
+
+  // The multiples of a prime below 32 are split into progressions with a longer stride.
+  HWY_INLINE void test_by_words(u32 q, u32 offset) {
+    const u32 stride = q * (31 / q + 1);
+    const auto fill = [&](auto add) HWY_ATTR {
+      for (u32 first = offset; first < stride; first += q) {
+        for_each_set_multiple(bits_, first, stride, [&](Ints cells, u32 chosen) HWY_ATTR {
+          add(cells, hn::Set(kInts, q), chosen);
+        });
+      }
+    };
+    hits_.collect([this]() HWY_ATTR { multiply_and_test_hits(); }, fill);
   }
 
   // Moves the multiples that fall on a prime N to hits_.

@@ -34,16 +34,30 @@ void advance(Strides& strides, u32 classes, u32* starts) {
   }
 }
 
-// ANDs the pattern, from its byte `at` on, into the bitmap.
-void apply_pattern(const Pattern& pattern, u32 at, RankedBits& bits) {
+// ANDs each pattern, from its byte starts[i] on, into the bitmap. A pass takes four patterns, and
+// the last pass repeats one if it has fewer.
+void apply_patterns(std::span<const Pattern> patterns, const u32* starts, RankedBits& bits) {
   const hn::CappedTag<u8, kVectorSlack> tag;
   const auto lanes = static_cast<u32>(hn::Lanes(tag));
-  const u32 period = pattern.period;
-  const u32 step = lanes % period;
-  const u8* from = pattern.bytes.data();
-  for (u8 *to = bits.bytes(), *last = to + bits.size() / 8; to <= last; to += lanes) {
-    hn::StoreU(hn::And(hn::LoadU(tag, to), hn::LoadU(tag, from + at)), tag, to);
-    at = lesser(at + step, at + step - period);
+  struct Reader {
+    const u8* bytes;
+    u32 period, step, at;
+  };
+  for (std::size_t first = 0; first < patterns.size(); first += 4) {
+    const auto reader_of = [&](std::size_t j) {
+      const std::size_t i = std::min(first + j, patterns.size() - 1);
+      const u32 period = patterns[i].period;
+      return Reader{patterns[i].bytes.data(), period, lanes % period, starts[i]};
+    };
+    std::array readers{reader_of(0), reader_of(1), reader_of(2), reader_of(3)};
+    for (u8 *to = bits.bytes(), *last = to + bits.size() / 8; to <= last; to += lanes) {
+      auto kept = hn::LoadU(tag, to);
+      for (auto& [bytes, period, step, at] : readers) {
+        kept = hn::And(kept, hn::LoadU(tag, bytes + at));
+        at = lesser(at + step, at + step - period);
+      }
+      hn::StoreU(kept, tag, to);
+    }
   }
 }
 
@@ -86,7 +100,7 @@ HWY_AFTER_NAMESPACE();
 namespace nimbit::cpu {
 
 HWY_EXPORT(advance);
-HWY_EXPORT(apply_pattern);
+HWY_EXPORT(apply_patterns);
 HWY_EXPORT(strike_dense);
 HWY_EXPORT(strike_sparse);
 
@@ -170,10 +184,10 @@ void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
   const std::size_t dense =
       std::max(patterned, strides_.count_up_to(cls.cells / kLeastDenseMultiples));
   bits.reset(cls.cells, true, cls.cells / kLeastDenseMultiples);
-  for (std::size_t i = 0; i < patterned; ++i) {
-    HWY_DYNAMIC_DISPATCH(apply_pattern)
-    (patterns_[skipped_ + i], pattern_start(primes[i], starts_[i]), bits);
-  }
+  std::array<u32, kLeastSievingBound> first_bytes{};
+  for (std::size_t i = 0; i < patterned; ++i) first_bytes[i] = pattern_start(primes[i], starts_[i]);
+  const auto patterns = std::span<const Pattern>(patterns_).last(patterned);
+  HWY_DYNAMIC_DISPATCH(apply_patterns)(patterns, first_bytes.data(), bits);
   HWY_DYNAMIC_DISPATCH(strike_dense)
   (primes.first(dense).subspan(patterned), &starts_[patterned], bits);
   HWY_DYNAMIC_DISPATCH(strike_sparse)(primes.subspan(dense), &starts_[dense], bits);
@@ -189,7 +203,9 @@ bool ClassPrimes::drop_squares(ResidueClass cls, i32 base, RankedBits& bits) {
   const u64 period = symbol_period(cls.wheel, base);
   if (period > cls.cells / kLeastRepeats) return false;
   const auto is_no_square = [&](u32 cell) { return jacobi(base, cls.modulus(cell)) == -1; };
-  HWY_DYNAMIC_DISPATCH(apply_pattern)(pattern_of(static_cast<u32>(period), is_no_square), 0, bits);
+  const Pattern pattern = pattern_of(static_cast<u32>(period), is_no_square);
+  const u32 first_byte = 0;
+  HWY_DYNAMIC_DISPATCH(apply_patterns)({&pattern, 1}, &first_byte, bits);
   return true;
 }
 

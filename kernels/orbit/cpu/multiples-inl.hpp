@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "kernels/orbit/cpu/lanes-inl.hpp"
+#include "kernels/orbit/cpu/ranked_bits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
@@ -63,6 +64,30 @@ HWY_INLINE void for_each_multiple(std::span<const u32> primes, const u32* starts
       visit(cell, prime, bits_of(kInts, is_below(cell, end)));
       cell = hn::Min(hn::Add(cell, prime), end);
     }
+  }
+}
+
+// Calls visit(cells, bits of the lanes that count) for the set bits among first + j * stride, with
+// a word of the listed bitmap in each lane. The stride is above `first` and at least 32, so a word
+// holds at most one of them.
+template <class Visit>
+HWY_INLINE void for_each_set_multiple(const RankedBits& bits, u32 first, u32 stride, Visit visit) {
+  const auto lanes = static_cast<u32>(hn::Lanes(kInts));
+  // For each lane, how far its next multiple lies past the first bit of its word.
+  std::array<u32, hn::MaxLanes(kInts)> gaps{first};
+  for (u32 lane = 1; lane < lanes; ++lane)
+    gaps[lane] = lesser(gaps[lane - 1] - 32, gaps[lane - 1] - 32 + stride);
+  const Ints back = hn::Set(kInts, 32 * lanes % stride);
+  const Ints on = hn::Sub(hn::Set(kInts, stride), back);
+  Ints gap = hn::LoadU(kInts, gaps.data());
+  Ints start = hn::ShiftLeft<5>(hn::Iota(kInts, 0));
+  const u32* words = bits.words();
+  for (u32 i = 0, last = bits.size() / 32; i <= last; i += lanes) {
+    const Ints place = hn::Min(gap, hn::Set(kInts, 31));
+    const auto is_set = hn::TestBit(hn::Load(kInts, words + i), hn::Shl(hn::Set(kInts, 1), place));
+    visit(hn::Add(start, gap), bits_of(kInts, hn::And(hn::Eq(place, gap), is_set)));
+    gap = hn::Min(hn::Sub(gap, back), hn::Add(gap, on));
+    start = hn::Add(start, hn::Set(kInts, 32 * lanes));
   }
 }
 

@@ -58,6 +58,7 @@ void RankedBits::reset(u32 size, bool value, u32 spare) {
 std::span<u32> RankedBits::list(Buffer<u32>& buffer) {
   const auto words = std::span(words_).first(size_ / 32 + 1);
   words.back() &= (1U << size_ % 32) - 1;
+  std::fill_n(words_.data() + words.size(), kVectorSlack, 0);
   const u32 count = HWY_DYNAMIC_DISPATCH(rank_words)(words, ranks_.data());
   HWY_DYNAMIC_DISPATCH(list_bits)(words, room_for(buffer, count));
   return std::span(buffer).first(count);

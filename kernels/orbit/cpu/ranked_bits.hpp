@@ -22,7 +22,7 @@ class RankedBits {
   void set(u32 bit) { words_[bit / 32] |= 1U << bit % 32; }
   void clear(u32 bit) { words_[bit / 32] &= ~(1U << bit % 32); }
 
-  // Lists the set bits in `buffer`, and updates the ranks.
+  // Lists the set bits in `buffer`, updates the ranks, and clears a vector's worth past the end.
   std::span<u32> list(Buffer<u32>& buffer);
 
   // As of the last list(), for a bit up to size().
