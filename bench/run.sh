@@ -94,15 +94,20 @@ against_job() {
   echo "| \`$label\` | $seconds | \`${words[*]}\` | $other | $(ratio "$seconds" "$other" 2) | $target |"
 }
 
-# against_fill TARGET ARGUMENTS...: the default method has to print what a fill does.
+# against_fill TARGET ARGUMENTS...: in turns with a fill, which has to print the same.
 against_fill() {
-  local target=$1 filled expected
+  local target=$1 fills=() defaults=() turn expected
   shift
   [[ $* == *"$pattern"* ]] || return 0
-  measure 3 1 "$@" --method fill
-  filled=$seconds expected=$answer
-  measure 5 1 "$@"
-  require_same "$expected" "nimbit $*" "a fill"
+  for turn in 1 2 3 4 5; do
+    measure 1 1 "$@" --method fill
+    fills[turn]=$seconds expected=$answer
+    measure 1 1 "$@"
+    defaults[turn]=$seconds
+    require_same "$expected" "nimbit $*" "a fill"
+  done
+  local filled
+  filled=$(least "${fills[@]}") seconds=$(least "${defaults[@]}")
   echo "| \`$label\` | $seconds | $filled | $(ratio "$filled" "$seconds" 2) | $target |"
 }
 
