@@ -28,6 +28,7 @@ constexpr u32 kLargestScanned = 71;
 
 // Up to here, it is quicker to read every word of the bitmap than to gather a prime's multiples.
 constexpr u32 kLargestByWords = 128;
+static_assert(kLargestByWords <= kLeastSievingBound);
 
 // The product of a prime that has failed a test.
 constexpr float kFailed = std::numeric_limits<float>::infinity();
@@ -245,15 +246,12 @@ class ClassTests {
                   });
   }
 
+  // Multiplies each hit's prime q into its product, and tests it. The exponent n / q also shows
+  // whether q divides n again.
   HWY_NOINLINE void multiply_and_test_hits() {
     float* products = work_.products.data();
     for (std::size_t i = 0; i < hits_.count; ++i)
       products[bits_.rank(hits_.cells[i])] *= static_cast<float>(static_cast<i32>(hits_.primes[i]));
-    test_hits();
-  }
-
-  // The exponent n / q also shows whether q divides n again.
-  HWY_NOINLINE void test_hits() {
     fill_moduli(std::span(hits_.cells).first(hits_.count), moduli_.data());
     if (!reaches_root_) return divide_and_test_hits();
     std::size_t repeats = 0;
@@ -272,7 +270,7 @@ class ClassTests {
       const u64 q = hits_.primes[test];
       u64 power = q;
       for (u64 rest = divide_words(exponents_[test], q); rest % q == 0; rest /= q) power *= q;
-      work_.products[bits_.rank(hits_.cells[test])] *= static_cast<float>(power);
+      products[bits_.rank(hits_.cells[test])] *= static_cast<float>(power);
     }
     run_hit_tests();
   }

@@ -1,5 +1,5 @@
-// Lists the multiples of many primes in a class, with a prime in each SIMD lane. Highway includes
-// this file once for each SIMD level, which is why its guard toggles.
+// Lists the multiples of primes in a class, with a prime or a bitmap word in each SIMD lane.
+// Highway includes this file once for each SIMD level, which is why its guard toggles.
 #if defined(NIMBIT_ORBIT_MULTIPLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef NIMBIT_ORBIT_MULTIPLES
 #undef NIMBIT_ORBIT_MULTIPLES
@@ -68,8 +68,8 @@ HWY_INLINE void for_each_multiple(std::span<const u32> primes, const u32* starts
 }
 
 // Calls visit(cells, bits of the lanes that count) for the set bits among first + j * stride, with
-// a word of the listed bitmap in each lane. The stride is above `first` and at least 32, so a word
-// holds at most one of them.
+// a word of the bitmap in each lane. The stride is above `first` and at least 32, so a word holds
+// at most one of them. Call bits.list() first, which clears the words that are read past the end.
 template <class Visit>
 HWY_INLINE void for_each_set_multiple(const RankedBits& bits, u32 first, u32 stride, Visit visit) {
   const auto lanes = static_cast<u32>(hn::Lanes(kInts));
