@@ -60,26 +60,37 @@ measure() {
   label=${label//$scratch\//}
 }
 
+# in_turns RIVAL NAME ARGUMENTS...: runs the function RIVAL and nimbit in turns, and both have to
+# print the same. Sets $theirs and $ours to their best times, and $label and $answer as measure does.
+in_turns() {
+  local rival=$1 name=$2 their_times=() our_times=() turn expected
+  shift 2
+  for turn in 1 2 3 4 5; do
+    "$rival" "$@"
+    their_times[turn]=$seconds expected=$answer
+    measure 1 1 "$@"
+    our_times[turn]=$seconds
+    require_same "$expected" "nimbit $*" "$name"
+  done
+  theirs=$(least "${their_times[@]}") ours=$(least "${our_times[@]}")
+}
+
+measure_release() { nimbit=$first_release measure 1 1 "$@"; }
+measure_fill() { measure 1 1 "$@" --method fill; }
+
 # against_release TARGET FIRST LAST ARGUMENTS...: beside the first release, in turns, and beside
 # primesieve's count of the primes from FIRST to LAST.
 against_release() {
-  local target=$1 first=$2 last=$3 old=() new=() turn expected
+  local target=$1 first=$2 last=$3 theirs ours
   shift 3
   [[ $* == *"$pattern"* ]] || return 0
-  for turn in 1 2 3 4 5; do
-    nimbit=$first_release measure 1 1 "$@"
-    old[turn]=$seconds expected=$answer
-    measure 1 1 "$@"
-    new[turn]=$seconds
-    require_same "$expected" "nimbit $*" "the first release"
-  done
-  local before now
-  before=$(least "${old[@]}") now=$(least "${new[@]}")
+  in_turns measure_release "the first release" "$@"
+  local expected=$answer
   LD_PRELOAD=$avx2_only measure 3 1 "$@"
   require_same "$expected" "nimbit $* with AVX2" "the first release"
   local with_avx2=$seconds
   best_of 3 primesieve "$first" "$last" --threads=1 --quiet
-  echo "| \`$label\` | $now | $before | $(ratio "$before" "$now") | $target | $with_avx2 | $seconds |"
+  echo "| \`$label\` | $ours | $theirs | $(ratio "$theirs" "$ours") | $target | $with_avx2 | $seconds |"
 }
 
 # against_job TARGET OTHER ARGUMENTS...: beside another job, whose words are OTHER.
@@ -94,21 +105,13 @@ against_job() {
   echo "| \`$label\` | $seconds | \`${words[*]}\` | $other | $(ratio "$seconds" "$other" 2) | $target |"
 }
 
-# against_fill TARGET ARGUMENTS...: in turns with a fill, which has to print the same.
+# against_fill TARGET ARGUMENTS...: beside a fill, in turns.
 against_fill() {
-  local target=$1 fills=() defaults=() turn expected
+  local target=$1 theirs ours
   shift
   [[ $* == *"$pattern"* ]] || return 0
-  for turn in 1 2 3 4 5; do
-    measure 1 1 "$@" --method fill
-    fills[turn]=$seconds expected=$answer
-    measure 1 1 "$@"
-    defaults[turn]=$seconds
-    require_same "$expected" "nimbit $*" "a fill"
-  done
-  local filled
-  filled=$(least "${fills[@]}") seconds=$(least "${defaults[@]}")
-  echo "| \`$label\` | $seconds | $filled | $(ratio "$filled" "$seconds" 2) | $target |"
+  in_turns measure_fill "a fill" "$@"
+  echo "| \`$label\` | $ours | $theirs | $(ratio "$theirs" "$ours" 2) | $target |"
 }
 
 # beyond_fill SECONDS ARGUMENTS...: a job that no fill could do, and the time that it may take.
