@@ -77,11 +77,26 @@ set(own_kernels
   orbit/cuda/terms.cu
   rows/cuda/evaluator.cu
   table/cuda/band_kernels.cu
+  table/cuda/fill_ring.cu
   table/cuda/fill_tiles.cu
+  table/cuda/game_kernel.cu
   table/cuda/ray_wavefront.cu
   table/cuda/wavefront.cu)
-add_library(nimbit_cuda STATIC ${own_kernels} orbit/cuda/steps.cu device/runtime.cpp)
-target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static)
+add_library(nimbit_cuda STATIC ${own_kernels} orbit/cuda/steps.cu device/runtime.cpp device/nvrtc.cpp)
+target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 # Warn of register spills, except in steps.cu, where Thrust's own scan spills.
 set_source_files_properties(${own_kernels} PROPERTIES
   COMPILE_OPTIONS "-Xptxas=--warn-on-spills,--warn-on-local-memory-usage")
+
+# The program carries the text of the headers that NVRTC reads.
+set(nvrtc_headers "")
+foreach(header base/integers.hpp device/span.hpp device/warp.cuh table/levels.hpp
+    table/cuda/band_view.cuh table/cuda/game_tile.cuh)
+  file(READ ${header} text)
+  string(APPEND nvrtc_headers "Header{\"kernels/${header}\", R\"header(${text})header\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+endforeach()
+file(CONFIGURE OUTPUT nvrtc_headers.inc CONTENT "@nvrtc_headers@" @ONLY)
+set_source_files_properties(device/nvrtc.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}
+  COMPILE_DEFINITIONS NIMBIT_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")

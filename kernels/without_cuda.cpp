@@ -33,6 +33,8 @@ std::unique_ptr<SmallTableEngine> make_small_table_engine() { throw KernelError(
 
 u64 levels_in_a_launch(const Geometry& /*geometry*/) { return 1; }
 
+u64 game_tile_rows(const Geometry& /*geometry*/) { return 0; }
+
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTiling /*tiling*/,
                                           bool /*keep_cells*/) {
   throw KernelError(kProblem);

@@ -92,9 +92,7 @@ class StarRun {
     const double bytes = cpu::Sieve::bytes(geometry, true);
     require_memory(bytes, "this limit", kRemedy);
     Backend backend =
-        choose_backend(options_.run,
-                       {.may_gain = device_gains(geometry, true, options_.run.threads),
-                        .self_test = [&] { self_test_device_tables(geometry); }})
+        choose_backend(options_.run, {.self_test = [&] { self_test_device_tables(geometry); }})
             .main;
     const auto engine =
         make_sieve_engine(backend, options_.run, bytes, options_.tiling.least_shared_work);

@@ -1,22 +1,14 @@
-// The one header that knows whether nvcc is compiling the kernels, or a host compiler is compiling
-// them for the emulator that the tests provide.
+// Shared memory and launches. They are written one way for nvcc, and another for the host compiler,
+// which builds the kernels for the emulator that the tests provide.
 #pragma once
 
 #include <type_traits>
 
 #include "kernels/device/memory.hpp"
-
-#ifdef __CUDACC__
-#define NIMBIT_UNROLL _Pragma("unroll")
-#else
-#include <simt/device.hpp>
-#define NIMBIT_UNROLL
-#endif
+#include "kernels/device/warp.cuh"
 
 namespace nimbit::cuda {
 
-inline constexpr u32 kWarp = 32;
-inline constexpr u32 kAllLanes = 0xFFFF'FFFF;
 inline constexpr u32 kMostSharedBytes = 48 * 1024;
 
 // The block's shared memory, not initialised. A kernel has one such object.
@@ -59,7 +51,7 @@ void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments.
 #ifdef __CUDACC__
   kernel<<<blocks, grid.threads, shared, stream.handle()>>>(static_cast<Parameters>(arguments)...);
 #else
-  simt::launch(stream.handle(), blocks, grid.threads, [=] {
+  simt::launch(stream.handle(), blocks, grid.threads, reinterpret_cast<const void*>(kernel), [=] {
     if (shared > 0) simt::shared_memory(shared);
     kernel(arguments...);
   });
@@ -71,8 +63,5 @@ void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments.
 inline constexpr u32 kItemThreads = 128;
 inline Grid each_of(u64 items) { return {divide_up(items, kItemThreads), kItemThreads}; }
 __device__ inline u64 item_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
-
-// CUDA's 64-bit atomics take this type. On Linux, u64 has the same size but is a different type.
-using AtomicWord = unsigned long long;  // NOLINT(google-runtime-int)
 
 }  // namespace nimbit::cuda

@@ -1,4 +1,4 @@
-// Typed device memory: an array that owns it, and the view that kernels are given.
+// Typed device memory: an array that owns it, and copies to and from it.
 #pragma once
 
 #include <span>
@@ -6,6 +6,7 @@
 
 #include "kernels/device/devices.hpp"
 #include "kernels/device/runtime.hpp"
+#include "kernels/device/span.hpp"
 
 namespace nimbit::cuda {
 
@@ -15,37 +16,6 @@ inline KernelError too_big(u128 bytes, u64 room) {
                          " MiB",
                      KernelError::kTooBig);
 }
-
-// A view of device memory. Only a DeviceArray can make one, so no host pointer reaches a kernel.
-template <class T>
-class DeviceSpan {
- public:
-  DeviceSpan() = default;
-
-  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
-  NIMBIT_HD DeviceSpan(DeviceSpan<U> other)  // NOLINT(google-explicit-constructor)
-      : data_(other.data()), size_(other.size()) {}
-
-  [[nodiscard]] NIMBIT_HD T* data() const { return data_; }
-  [[nodiscard]] NIMBIT_HD u64 size() const { return size_; }
-  [[nodiscard]] NIMBIT_HD bool empty() const { return size_ == 0; }
-  NIMBIT_HD T& operator[](u64 i) const { return data_[i]; }
-
-  [[nodiscard]] DeviceSpan part(u64 first, u64 count) const {
-    if (first > size_ || count > size_ - first) throw KernelError("a device buffer is too small");
-    return {data_ + first, count};
-  }
-  [[nodiscard]] DeviceSpan first(u64 count) const { return part(0, count); }
-
- private:
-  template <class>
-  friend class DeviceArray;
-
-  DeviceSpan(T* data, u64 size) : data_(data), size_(size) {}
-
-  T* data_ = nullptr;
-  u64 size_ = 0;
-};
 
 template <class T>
 class DeviceArray {

@@ -30,6 +30,12 @@ std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, current_device()), "cudaDeviceGetAttribute");
+  return value;
+}
+
 }  // namespace
 
 Inventory list_devices() {
@@ -75,12 +81,11 @@ u64 free_device_memory() {
   return free;
 }
 
-bool has_fast_doubles() {
-  int ratio = 0;
-  check(
-      cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, current_device()),
-      "cudaDeviceGetAttribute");
-  return ratio <= 4;
+bool has_fast_doubles() { return attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4; }
+
+int architecture() {
+  return 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+         attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
 void check_launch() { check(cudaGetLastError(), "a kernel launch"); }
@@ -148,6 +153,32 @@ void Stream::download(void* host, const void* device, std::size_t bytes) {
     wait();
     std::memcpy(static_cast<u8*>(host) + done, staging_.data(), size);
   }
+}
+
+#if CUDART_VERSION >= 12080
+LoadedKernel::LoadedKernel(std::string machine_code, const char* name)
+    : machine_code_(std::move(machine_code)) {
+  check(cudaLibraryLoadData(&library_, machine_code_.data(), nullptr, nullptr, 0, nullptr, nullptr,
+                            0),
+        "cudaLibraryLoadData");
+  const cudaError_t status = cudaLibraryGetKernel(&kernel_, library_, name);
+  if (status != cudaSuccess) static_cast<void>(cudaLibraryUnload(library_));
+  check(status, "cudaLibraryGetKernel");
+}
+
+LoadedKernel::~LoadedKernel() { static_cast<void>(cudaLibraryUnload(library_)); }
+#else
+LoadedKernel::LoadedKernel(std::string /*machine_code*/, const char* /*name*/) {
+  throw KernelError("this nimbit was built with a CUDA older than 12.8");
+}
+
+LoadedKernel::~LoadedKernel() = default;
+#endif
+
+void LoadedKernel::launch(Stream& stream, u32 blocks, u32 threads,
+                          std::span<void*> arguments) const {
+  check(cudaLaunchKernel(kernel_, {blocks}, {threads}, arguments.data(), 0, stream.handle()),
+        "a kernel launch");
 }
 
 }  // namespace nimbit::cuda

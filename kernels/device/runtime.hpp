@@ -3,9 +3,13 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <string>
 
 #include "kernels/base/integers.hpp"
 
+struct CUkern_st;
+struct CUlib_st;
 struct CUstream_st;
 
 namespace nimbit::cuda {
@@ -23,6 +27,9 @@ u64 free_device_memory();
 
 // True on data-centre devices. On the others, doubles are 32 or 64 times as slow as floats.
 bool has_fast_doubles();
+
+// The current device's compute capability, such as 90 for 9.0.
+int architecture();
 
 // One allocation, on the device or pinned on the host. The destructor makes the allocation's device
 // the thread's current one, and waits for it.
@@ -68,6 +75,23 @@ class Stream {
   int device_;
   Allocation staging_;
   CUstream_st* handle_ = nullptr;
+};
+
+// A kernel whose machine code was made at run time, by compile().
+class LoadedKernel {
+ public:
+  LoadedKernel(std::string machine_code, const char* name);
+  LoadedKernel(const LoadedKernel&) = delete;
+  LoadedKernel& operator=(const LoadedKernel&) = delete;
+  ~LoadedKernel();
+
+  // `arguments` has the address of each of the kernel's arguments.
+  void launch(Stream& stream, u32 blocks, u32 threads, std::span<void*> arguments) const;
+
+ private:
+  std::string machine_code_;  // the driver may load it as late as the first launch
+  CUlib_st* library_ = nullptr;
+  CUkern_st* kernel_ = nullptr;
 };
 
 // Throws if the launch just made on this thread was refused.

@@ -18,9 +18,10 @@ namespace nimbit {
 struct TableTiling {
   u64 band_rows = 0;
   u32 slab_levels = 0;        // levels in one call of advance(), or in one launch
-  u32 tile_threads = 0;       // threads in a block on the device
+  u32 tile_threads = 0;       // the size of a tile on the device, in units of 128 rows
   u32 modulus = 0;            // the number of residue classes in the move sieve
   u64 least_shared_work = 0;  // the smallest strike that goes to other threads or the device
+  bool compiled = false;      // the device uses the kernel compiled for the game, which suits it
 };
 
 struct TableTotals {
@@ -111,8 +112,11 @@ class Wavefront {
 
 namespace cuda {
 
-// How many levels one kernel launch fills. It is meant for estimates, and makes no CUDA call.
+// How many levels one launch of the general kernels fills. It makes no CUDA call.
 u64 levels_in_a_launch(const Geometry& geometry);
+
+// The rows in a tile of the kernel compiled for this game, or 0 if the game does not suit it.
+u64 game_tile_rows(const Geometry& geometry);
 
 // For two dimensions or more. Both throw kTooBig if no band fits the device.
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,

@@ -11,11 +11,9 @@
 #include <numeric>
 #include <vector>
 
-#include "kernels/base/integers.hpp"
+#include "kernels/table/levels.hpp"
 
 namespace nimbit {
-
-inline constexpr std::size_t kMaxDimensions = 8;
 
 // Entries past a game's dimension are 0.
 using Point = std::array<u64, kMaxDimensions>;
@@ -51,11 +49,6 @@ Point position_of(u64 cell, const std::vector<u64>& sizes);
 inline u64 level_of(const Point& point) {
   return std::accumulate(point.begin(), point.end(), u64{0});
 }
-
-struct LevelRange {
-  u64 first = 0;
-  u64 end = 0;
-};
 
 class CellBlock;
 
@@ -123,6 +116,9 @@ struct Geometry {
 
   // Kernels keep one bit plane for each Grundy value, or only that of 0 for outcomes.
   [[nodiscard]] u32 planes() const { return grundy ? static_cast<u32>(largest_value()) + 1 : 1; }
+
+  // The planes in which a mex has to look for options. What is left has the largest value.
+  [[nodiscard]] u32 tested_planes() const { return static_cast<u32>(largest_value()); }
 
   // Results (CellBlock) keep one bit plane for each binary digit.
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value()) + 1; }

@@ -2,8 +2,9 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 get_target_property(cuda_sources nimbit_cuda SOURCES)
+list(REMOVE_ITEM cuda_sources device/nvrtc.cpp)
 list(TRANSFORM cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
-list(APPEND cuda_sources ${CMAKE_CURRENT_LIST_DIR}/planted.cu)
+list(APPEND cuda_sources ${CMAKE_CURRENT_LIST_DIR}/compiled_games.cu ${CMAKE_CURRENT_LIST_DIR}/planted.cu)
 set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
 
 # Makes test_emulated<suffix>. Only the kernels get the sanitizer's flags.

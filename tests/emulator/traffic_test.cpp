@@ -10,7 +10,7 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/run/backend.hpp"
-#include "host/subtraction/fill/table.hpp"
+#include "host/subtraction/fill/method.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
 #include "kernels/numbers/small_primes.hpp"
@@ -117,10 +117,39 @@ TEST(Traffic, LongMovesAndManyValuesKeepLaunchesLong) {
   }
 }
 
-TEST(Traffic, TilesThatWouldNotFillAWarpAreLeftToTheGeneralKernel) {
-  TableJob job{{1000, 1000}, {}, true};
-  for (u64 i = 1; i <= 20; ++i) job.moves.push_back({i, 7 * i % 20 + 1});
-  EXPECT_EQ(cuda::levels_in_a_launch(Geometry(job)), 1);
+TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
+  std::vector<Point> many;
+  for (u64 i = 1; i <= 20; ++i) many.push_back({i, 7 * i % 20 + 1});
+  const std::vector<Point> tall{{2, 1}, {0, 3}, {40, 1}};
+  const std::vector<Point> spread{{1, 0}, {0, 9}, {20, 0}, {35, 4}, {3, 70}, {1, 130}};
+  for (const auto& moves : {many, tall, spread}) {
+    const TableJob job{{700, 600}, moves, true};
+    EXPECT_GE(cuda::levels_in_a_launch(Geometry(job)), 41);
+    EXPECT_LE(table_cost(job).launches, 1300 / 8);
+  }
+}
+
+TEST(Device, TheReportNamesTheKernelAndAnyFailureLeavesTheGeneralOne) {
+  const TableJob job{{1900, 2000}, {{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}}, true, true};
+  const TableTotals expected = fill_table(job, {{.backend = Backend::kCpu}}).totals;
+  for (const auto& [compiler, remark] :
+       {std::pair{simt::Compiler::kSound, "kernel compiled for the game"},
+        {simt::Compiler::kAbsent, "general kernel, since NVRTC is not installed"},
+        {simt::Compiler::kFaulty, "general kernel, since the compiled one failed its self-test"}}) {
+    simt::reset({.compiler = compiler});
+    const TableResult result = fill_table(job, {on_device()});
+    EXPECT_EQ(result.totals, expected);
+    EXPECT_THAT(result.report.remark, testing::StartsWith(remark));
+  }
+  EXPECT_THAT(fill_table({{50, 50}, {{0, 1}, {40, 0}}}, {on_device()}).report.remark,
+              HasSubstr("does not suit"));
+}
+
+TEST(Device, AutoLeavesTheMoveSieveOnTheCpu) {
+  const auto squares = std::make_shared<std::vector<u64>>();
+  for (u64 k = 1; k < 1 << 18; ++k) squares->push_back(k * k);
+  EXPECT_FALSE(device_gains(Geometry({.sizes = {u64{1} << 36}, .moves = {}, .move_cells = squares}),
+                            false, 1));
 }
 
 TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {

@@ -118,6 +118,20 @@ TEST(Wavefront, MovesLongerThanALaunch) {
   check({{200, 400}, {{0, 111}, {7, 150}}, true, true}, {}, true, random);
 }
 
+// The first game's tall moves are long ones for a device's tiles. The second has no room for tiles.
+TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
+  Random random;
+  std::vector<Point> many{{33, 0}};
+  for (u64 i = 1; i <= 20; ++i) many.push_back({i, 7 * i % 20 + 1});
+  for (const bool misere : {false, true}) {
+    const std::vector<u64> sizes{affordable(1500) + 1100, affordable(1000) + 50};
+    const TableTiling tiling{.band_rows = misere ? 1000U : 0U, .tile_threads = 4};
+    check({sizes, {{2, 1}, {3, 0}, {40, 3}, {64, 0}, {97, 30}}, misere, misere}, tiling, misere,
+          random);
+    check({sizes, many, true, misere}, tiling, !misere, random);
+  }
+}
+
 TEST(Wavefront, NoMoveFits) {
   Random random;
   for (const bool misere : {false, true})
@@ -129,6 +143,50 @@ TEST(Wavefront, ValuesPastOneByte) {
   TableJob job{{3, affordable(270) + 5}, {{1, 0}}, true, false};
   for (u64 k = 1; k < job.sizes[1]; ++k) job.moves.push_back({0, k});
   check(job, {}, true, random);
+}
+
+// Only a device heeds `compiled`. These games take 8, 4 or 2 words in a lane.
+TEST(CompiledGame, EachWidthAndConventionAcrossBandsAndTiles) {
+  Random random;
+  const std::vector<Point> irregular{{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}};
+  const std::vector<Point> steep{{31, 0}, {0, 2}};
+  for (const bool misere : {false, true}) {
+    for (const auto& [moves, grundy] :
+         {std::pair{irregular, false}, {five_moves(), true}, {irregular, true}, {steep, false}}) {
+      const TableJob job{{affordable(1300) + 621, affordable(500) + 213}, moves, grundy, misere};
+      check(job,
+            {.band_rows = misere == grundy ? 0 : affordable(600) + 350,
+             .tile_threads = 1,
+             .compiled = true},
+            false, random);
+    }
+  }
+}
+
+// The steepest moves carry wrong values as far into the overlap as they can go.
+TEST(CompiledGame, TilesOfTheRealSize) {
+  Random random;
+  check({{1500, 1000}, {{1, 0}, {9, 0}, {8, 2}, {0, 2}}, true, false}, {.compiled = true}, false,
+        random);
+  check({{affordable(3000) + 1500, affordable(4000)}, {{1, 0}, {31, 0}}}, {.compiled = true}, false, random);
+  check({{affordable(6000) + 1500, affordable(7000)}, {{1, 0}, {19, 0}, {7, 1}}},
+        {.compiled = true}, false, random);
+}
+
+TEST(CompiledGame, RandomGames) {
+  Random random;
+  for (u64 done = 0; done < rounds(affordable(16)); ++done) {
+    TableJob job{
+        {random.between(9, 700), random.between(9, 200)}, {}, random.coin(), random.coin()};
+    for (u64 moves = random.between(1, 5); job.moves.size() < moves;) {
+      const Point move{random.between(0, 5), random.between(0, 5)};
+      if (level_of(move) > 0 && std::ranges::count(job.moves, move) == 0) job.moves.push_back(move);
+    }
+    check(job,
+          {random.coin() ? 0 : random.between(32, 400), static_cast<u32>(random.any_size(300)), 1,
+           0, 0, true},
+          random.coin(), random);
+  }
 }
 
 TEST(Wavefront, RandomPlanes) { check_random(2, 60, 400'000); }

@@ -33,7 +33,7 @@ double many_moves_seconds(const Geometry& geometry) {
 
 std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling tiling) {
   // Checkpoints fall between bands, so a band is limited to about half a minute of work.
-  constexpr u64 kMostCellsUnsaved = u64{1} << 48;
+  const u64 most_unsaved = u64{1} << (tiling.compiled && !setup.geometry.grundy ? 50 : 48);
   const Geometry& geometry = setup.geometry;
   for (u64 rows = geometry.rows;; tiling.band_rows = rows /= 2) {
     try {
@@ -41,7 +41,7 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
                                          : cuda::make_ray_wavefront(geometry, tiling);
       const u64 found = bands->band(0).end_row - bands->band(0).first_row;
       if (setup.journal == nullptr || found > rows || found < 32 ||
-          found * geometry.columns <= kMostCellsUnsaved) {
+          found * geometry.columns <= most_unsaved) {
         return bands;
       }
       rows = found;
@@ -71,10 +71,11 @@ double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads
 }
 
 // A device fills levels one after another, so each costs some time however few cells it has. It
-// also gains nothing when copying the cells to the host or the disk is the bottleneck.
+// also gains nothing when copying the cells to the host or the disk is the bottleneck, nor for the
+// move sieve, whose strikes wait for the host's picks: docs/gpu.md has the counts.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
   constexpr double kLevelSeconds = 2e-7;
-  if (geometry.move_cells) return many_moves_seconds(geometry) / threads > 1;
+  if (geometry.move_cells) return false;
   if (!geometry.rays.empty()) {
     const double steps = 4 * static_cast<double>(geometry.rows + geometry.columns);
     return geometry.grundy &&
@@ -193,7 +194,13 @@ std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64
 
 std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request) {
   try {
-    auto wavefront = bands_that_fit(request.setup, request.tiling);
+    TableTiling tiling = request.tiling;
+    if (geometry_.rays.empty() && !tiling.compiled) {
+      DeviceKernel kernel = choose_device_kernel(geometry_);
+      tiling.compiled = kernel.compiled;
+      if (request.is_main) remark_ = std::move(kernel.remark);
+    }
+    auto wavefront = bands_that_fit(request.setup, tiling);
     const Band band = wavefront->band(0);
     const double cells = static_cast<double>((band.end_row - band.first_row) * geometry_.columns);
     if (keep_cells_) reserve(2 * cells * geometry_.digits() / 8);
@@ -201,6 +208,7 @@ std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request)
   } catch (const KernelError& error) {
     if (error.kind() != KernelError::kTooBig) throw;
     leave_device(request.backend, options_.run, error);
+    remark_.clear();
     return nullptr;
   }
 }

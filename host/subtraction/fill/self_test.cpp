@@ -1,6 +1,7 @@
 // The small tables that a back end has to fill rightly before it is trusted.
 #include <algorithm>
 
+#include "host/base/errors.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/fill/verify.hpp"
 #include "kernels/device/devices.hpp"
@@ -9,18 +10,34 @@ namespace nimbit {
 
 namespace {
 
-// Tests the device's tile kernel on a small box with the game's own moves, very long ones cut down.
-void self_test_tiles(const Geometry& geometry) {
+// The game in a small box of two heaps, with very long moves cut down.
+TableJob in_small_box(const Geometry& geometry, u64 rows, u64 columns) {
+  constexpr u64 kTallestKept = 64;
   constexpr u64 kLongestKept = 500;
-  TableJob job{{70, 40}, {}, geometry.grundy, geometry.misere};
+  TableJob job{{rows, columns}, {}, geometry.grundy, geometry.misere};
   for (const Geometry::Move& move : geometry.moves) {
-    const u64 columns = std::min(move.columns, kLongestKept + job.moves.size());
-    const bool repeats = std::ranges::count(job.moves, Point{move.rows, columns}) > 0;
-    job.moves.push_back({move.rows, repeats ? columns + kLongestKept : columns});
-    job.sizes[1] = std::max(job.sizes[1], job.moves.back()[1] + 40);
+    Point cut{std::min(move.rows, kTallestKept), std::min(move.columns, kLongestKept)};
+    while (std::ranges::count(job.moves, cut) > 0) ++cut[1];
+    job.moves.push_back(cut);
+    job.sizes[1] = std::max(job.sizes[1], cut[1] + columns);
   }
-  fill_table_on({Backend::kCuda, Backend::kCuda}, job,
-                {{.backend = Backend::kCuda, .verify = Verify::kFull}});
+  return job;
+}
+
+TableTotals fill_on(Backend backend, const TableJob& job, Verify verify, TableTiling tiling = {}) {
+  return fill_table_on({backend, backend}, job, {{.backend = backend, .verify = verify}, tiling})
+      .totals;
+}
+
+// The reference checks every cell of small tiles and bands. Tiles of the real size, whose cells are
+// only counted, take the unrolled loop, and are compared with the CPU.
+void self_test_game_kernel(const Geometry& geometry) {
+  fill_on(Backend::kCuda, in_small_box(geometry, 600, 40), Verify::kFull,
+          {.band_rows = 352, .tile_threads = 1, .compiled = true});
+  const u64 side = cuda::game_tile_rows(geometry) + 100;
+  const TableJob job = in_small_box(geometry, side, side);
+  compare_totals("a small table", fill_on(Backend::kCuda, job, Verify::kSample, {.compiled = true}),
+                 fill_on(Backend::kCpu, job, Verify::kSample));
 }
 
 }  // namespace
@@ -31,8 +48,28 @@ void self_test_device_tables(const Geometry& geometry) {
   const u64 bit = device < 64 ? u64{1} << device : 0;
   if ((passed & bit) == 0) self_test_tables(Backend::kCuda);
   passed |= bit;
-  if (!geometry.has_many_moves() && cuda::levels_in_a_launch(geometry) > 1)
-    self_test_tiles(geometry);
+  // The reference's work grows with the moves, and so many go to the ring kernel, tested above.
+  constexpr std::size_t kMostMoves = 64;
+  if (!geometry.has_many_moves() && geometry.row_axes() == 1 && geometry.moves.size() <= kMostMoves)
+    fill_on(Backend::kCuda, in_small_box(geometry, 70, 40), Verify::kFull);
+}
+
+DeviceKernel choose_device_kernel(const Geometry& geometry) {
+  const auto general = [](const std::string& cause) {
+    return DeviceKernel{false, "general kernel, since " + cause};
+  };
+  const u64 tile_rows = cuda::game_tile_rows(geometry);
+  if (tile_rows == 0) return general("the game does not suit a compiled one");
+  if (std::min(geometry.rows, geometry.columns) < tile_rows)
+    return general("the table is too small for a compiled one");
+  try {
+    self_test_game_kernel(geometry);
+  } catch (const KernelError& error) {
+    return general(error.what());
+  } catch (const Mismatch& error) {
+    return general(std::string("the compiled one failed its self-test: ") + error.what());
+  }
+  return {true, "kernel compiled for the game"};
 }
 
 void self_test_tables(Backend backend) {
@@ -46,6 +83,7 @@ void self_test_tables(Backend backend) {
   for (const TableJob& job :
        {TableJob{.sizes = {600, 41}, .moves = flat},
         TableJob{.sizes = {70, 75}, .moves = flat, .grundy = true, .misere = true},
+        TableJob{.sizes = {70, 40}, .moves = {{1, 0}, {0, 1}, {9, 9}, {33, 0}}, .grundy = true},
         TableJob{.sizes = {5, 37, 9}, .moves = solid, .grundy = true}}) {
     fill_table_on({backend, backend}, job, options);
   }
@@ -64,10 +102,8 @@ void self_test_tables(Backend backend) {
   // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
   const TableJob counted{.sizes = {600, 41}, .moves = flat, .grundy = true};
   options.run.verify = Verify::kSample;
-  const auto totals_on = [&](Backend chosen) {
-    return fill_table_on({chosen, chosen}, counted, options).totals;
-  };
-  compare_totals("a table of 600x41", totals_on(backend), totals_on(Backend::kReference));
+  compare_totals("a table of 600x41", fill_table_on({backend, backend}, counted, options).totals,
+                 fill_on(Backend::kReference, counted, Verify::kSample));
 }
 
 }  // namespace nimbit

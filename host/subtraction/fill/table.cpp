@@ -54,7 +54,8 @@ class TableRun {
     }
     main_ = maker.make_main(choice_.main);
     if (verify == Verify::kCross) cross_ = maker.make_cross_check(choice_.cross, *main_);
-    remark_ = maker.remark().empty() ? choice_.remark : maker.remark();
+    remark_ = choice_.remark;
+    if (!maker.remark().empty()) remark_ += (remark_.empty() ? "" : "; ") + maker.remark();
     if (check_all || by_reference || verify == Verify::kOff) return;
     if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
     const auto edge = [&](u64 random) { return main_->edge(random); };
@@ -179,7 +180,8 @@ TableJob in_smaller_box(TableJob job, u64 cells) {
 // A device's speed depends on the width of a level, which no smaller box shows. So it fills some
 // levels of the real table, a quarter of the way through the first band: they have the mean width.
 double time_real_levels(const Geometry& geometry) {
-  const auto bands = cuda::make_wavefront(geometry, {}, false);
+  const auto bands =
+      cuda::make_wavefront(geometry, {.compiled = choose_device_kernel(geometry).compiled}, false);
   const LevelRange levels = bands->band(0).levels;
   const u64 count = levels.end - levels.first;
   const u64 start = levels.first + count / 4;
@@ -231,11 +233,10 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
       sink || options.run.verify == Verify::kCross || options.run.verify == Verify::kFull;
   const Geometry geometry(job);
   const unsigned threads = options.run.threads;
-  DeviceOffer offer{.may_gain = device_gains(geometry, keep_cells, threads),
-                    .self_test = [&] { self_test_device_tables(geometry); }};
-  // The sieve is not timed, since a small trial would send the device no work.
-  if (!job.move_cells)
-    offer.estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); };
+  const DeviceOffer offer{
+      .may_gain = device_gains(geometry, keep_cells, threads),
+      .self_test = [&] { self_test_device_tables(geometry); },
+      .estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); }};
   const BackendChoice choice = choose_backend(options.run, offer);
   return fill_table_on(choice, job, options, sink);
 }

@@ -43,8 +43,17 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
 
-// Runs that test on the current device, once in a process. The tile kernel for two heaps depends on
-// the moves, so it is also tested with those of `geometry`.
+// Runs that test on the current device, once in a process. The general kernels for two heaps depend
+// on the moves, so they are also tested with those of `geometry`.
 void self_test_device_tables(const Geometry& geometry);
+
+struct DeviceKernel {
+  bool compiled;       // see TableTiling
+  std::string remark;  // says which kernel it is, and why
+};
+
+// For listed moves, on the current device. The kernel compiled for the game is chosen if the table
+// suits it, and it compiles and passes a self-test.
+DeviceKernel choose_device_kernel(const Geometry& geometry);
 
 }  // namespace nimbit

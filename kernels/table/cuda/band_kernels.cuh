@@ -1,196 +1,42 @@
-// The device's layout of a band, and the launches that fill a band and read from it.
+// The launches that fill a band and read from it.
 //
-// A line is the rows that differ only in the last but one coordinate; a table of two dimensions is
-// a single line. A word holds 32 rows of one line, for one level and one bit plane. A band is a
-// range of words, and keeps its latest levels in a ring.
+// Three kernels can fill a band, and they differ in where they keep the levels that moves reach.
+// The kernel compiled for the game keeps them in registers (game_tile.cuh), the tile kernel in
+// shared memory (fill_tiles.cu), and the ring kernel in global memory (fill_ring.cu). Each is
+// slower than the one before, and takes more games.
+//
+// In two dimensions one level is too little work for a launch, so a block fills many levels of its
+// tile of rows. It cannot see the new cells of the tile before, so it also computes an overlap with
+// that tile. Wrong values enter the overlap by one row a level, and never reach the block's rows.
 #pragma once
 
+#include <functional>
+
 #include "kernels/device/compiler.cuh"
+#include "kernels/table/cuda/band_view.cuh"
 #include "kernels/table/engine.hpp"
-#include "kernels/table/geometry.hpp"
 
 namespace nimbit::cuda {
 
-inline constexpr u32 kMostOuterAxes = kMaxDimensions - 2;
+struct LevelKernel {
+  u32 levels;  // the most in one launch
 
-struct WordMove {
-  u64 outer;      // its coordinates before the line's axis, packed as in WordPlace
-  i64 words;      // how many whole words back it leads
-  i64 line_rows;  // how far along the line
-  i64 columns;
-  u32 levels;
+  // Fills levels of the `words` words from LaunchLevels::first_word on.
+  std::function<void(Stream&, const BandView&, const LaunchLevels&, u64 words)> fill;
+
+  // The size of BandView::scratch that a band of so many words needs.
+  std::function<u64(u64 words)> scratch_words = [](u64) { return u64{0}; };
 };
 
-struct DeviceTotals {
-  AtomicWord p_positions;
-  AtomicWord sum;
-  AtomicWord max;
-};
+// The game has to suit it. Throws KernelError if the kernel cannot be compiled or loaded.
+LevelKernel game_kernel(const Geometry& geometry, TableTiling tiling);
 
-// The halo that a band hands to the next: its last words in every level.
-struct Carry {
-  DeviceSpan<u32> words;  // [level][plane][word]
-  LevelRange levels;
-};
+// None if the game does not suit it.
+std::optional<LevelKernel> tile_kernel(const Geometry& geometry, TableTiling tiling);
 
-struct WordPlace {
-  u64 line;
-  u64 outer;        // the line's coordinates, packed, with a guard bit above each
-  i64 row;          // the row of bit 0, counted along the line
-  i64 first_level;  // the level of that row's first cell
-};
+LevelKernel ring_kernel(const Geometry& geometry, TableTiling tiling);
 
-struct BandView {
-  u64 outer_sizes[kMostOuterAxes];  // innermost first
-  u32 outer_shifts[kMostOuterAxes];
-  u32 outer_axes;
-  u64 guards;
-  i64 line_rows;
-  u64 line_words;
-  i64 columns;
-  u32 planes;
-  bool grundy;
-  bool misere;
-  DeviceSpan<const WordMove> moves;
-
-  u64 first_word;
-  i64 words;
-  i64 halo_words;
-  u32 ring_levels;
-  DeviceSpan<u32> ring;  // [level modulo ring_levels][plane][word]
-  Carry incoming;
-  Carry outgoing;  // has no levels in the last band
-  DeviceSpan<DeviceTotals> totals;
-
-  // Words are counted from the band's first; those of the halo are negative.
-  [[nodiscard]] __device__ WordPlace place_of(i64 word) const {
-    const u64 index = first_word + static_cast<u64>(word);
-    const u64 line = outer_axes == 0 ? 0 : index / line_words;
-    const auto row = static_cast<i64>(32 * (index - line * line_words));
-    WordPlace place{line, guards, row, row};
-    u64 rest = line;
-    NIMBIT_UNROLL
-    for (u32 axis = 0; axis < kMostOuterAxes; ++axis) {
-      if (axis >= outer_axes) break;
-      const u64 above = axis + 1 == outer_axes ? 0 : rest / outer_sizes[axis];
-      const u64 coordinate = rest - above * outer_sizes[axis];
-      place.outer |= coordinate << outer_shifts[axis];
-      place.first_level += static_cast<i64>(coordinate);
-      rest = above;
-    }
-    return place;
-  }
-
-  [[nodiscard]] __device__ bool serves_line(const WordMove& move, const WordPlace& place) const {
-    return ((place.outer - move.outer) & guards) == guards;
-  }
-
-  // The bits of a word whose cells in this level exist, and lie at least this far into the box.
-  [[nodiscard]] __device__ u32 cells_at(const WordPlace& place, u64 level, i64 least_row = 0,
-                                        i64 least_column = 0) const {
-    const i64 column = static_cast<i64>(level) - place.first_level;
-    return bits_below(lesser(line_rows - place.row, column - least_column + 1)) &
-           ~bits_below(greater(least_row - place.row, column - columns + 1));
-  }
-
-  // The cells that may have value 0: in misere play, only those that have a move.
-  [[nodiscard]] __device__ u32 playable_at(const WordPlace& place, u64 level, u32 cells) const {
-    if (!misere) return cells;
-    u32 playable = 0;
-    for (u64 i = 0; i < moves.size() && playable != cells; ++i) {
-      const WordMove& move = moves[i];
-      if (serves_line(move, place))
-        playable |= cells_at(place, level, move.line_rows, move.columns);
-    }
-    return playable;
-  }
-
-  [[nodiscard]] __device__ u32& ring_word(u32 slot, u32 plane, i64 word) const {
-    return ring[(u64{slot} * planes + plane) * static_cast<u64>(words) + static_cast<u64>(word)];
-  }
-
-  // Zero for a word or a level that the band before did not have.
-  [[nodiscard]] __device__ u32 halo_word(u64 level, u32 plane, i64 word) const {
-    if (word < -halo_words || level < incoming.levels.first || level >= incoming.levels.end)
-      return 0;
-    return carry_word(incoming, level, plane, word + halo_words);
-  }
-
-  __device__ void hand_on(u64 level, u32 plane, i64 word, u32 bits) const {
-    if (word >= words - halo_words && level < outgoing.levels.end) {
-      carry_word(outgoing, level, plane, word - (words - halo_words)) = bits;
-    }
-  }
-
-  // Every lane of the warp has to call this.
-  __device__ void add_totals(u32 p_positions, AtomicWord sum, u32 max) const {
-    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
-      p_positions += __shfl_down_sync(kAllLanes, p_positions, distance);
-      if (!grundy) continue;
-      sum += __shfl_down_sync(kAllLanes, sum, distance);
-      max = greater(max, __shfl_down_sync(kAllLanes, max, distance));
-    }
-    if (threadIdx.x % kWarp != 0) return;
-    // Neighbouring blocks add to different entries, so that they do not queue for one.
-    DeviceTotals& entry = totals[blockIdx.x % kTotalsEntries];
-    if (p_positions != 0) atomicAdd(&entry.p_positions, AtomicWord{p_positions});
-    if (sum != 0) {
-      atomicAdd(&entry.sum, sum);
-      atomicMax(&entry.max, AtomicWord{max});
-    }
-  }
-
-  [[nodiscard]] __device__ static u32 bits_below(i64 count) {
-    return static_cast<u32>(low_bits(static_cast<u64>(greater<i64>(count, 0))));
-  }
-
-  static constexpr u32 kTotalsEntries = 32;
-
- private:
-  [[nodiscard]] __device__ u32& carry_word(const Carry& carry, u64 level, u32 plane,
-                                           i64 word) const {
-    const u64 row = (level - carry.levels.first) * planes + plane;
-    return carry.words[row * static_cast<u64>(halo_words) + static_cast<u64>(word)];
-  }
-};
-
-// Fills one level of any table. The ring must be zeroed before the band's first level.
-void fill_level(Stream& stream, const BandView& band, u64 level);
-
-inline constexpr u32 kMostTileMoves = 64;
-
-struct TileMove {
-  // Byte distances in shared memory from a level to the level of this move's options, backwards and
-  // forwards round the ring. For a long move, `back` counts levels instead.
-  u32 back;
-  u32 forward;
-
-  u32 rows;
-};
-
-// The plan for filling many levels of a 2D table in one launch. A short move finds its options in
-// shared memory. A long one reaches back before the launch, and finds them in the band's ring.
-struct TilePlan {
-  u32 threads = 0;        // a block's working threads; 0 if the game does not suit tiles
-  u32 levels = 0;         // the levels in a launch
-  u32 depth = 0;          // the levels in shared memory
-  u64 corner_levels = 0;  // before this level, the first 32 rows may lack some moves
-  u32 passes = 0;         // the planes that a mex has to test
-
-  // No cell of value 0 lies before this row or this column. Both are 0 in normal play.
-  i64 least_playable_row = 0;
-  i64 least_playable_column = 0;
-
-  u32 short_moves = 0;  // the number of short moves, which come first in `moves`
-  u32 move_count = 0;
-  TileMove moves[kMostTileMoves]{};
-};
-
-TilePlan plan_tiles(const Geometry& geometry, TableTiling tiling);
-
-// Fills `levels` in one launch. Only those from `keep_from` on are written to the band's ring.
-void fill_tiles(Stream& stream, const BandView& band, const TilePlan& plan, LevelRange levels,
-                u64 keep_from);
+PlayableCells playable_cells(const Geometry& geometry);
 
 void read_cells(Stream& stream, const BandView& band, DeviceSpan<const LevelCell> cells,
                 DeviceSpan<u32> values);

@@ -8,7 +8,8 @@ namespace nimbit::cuda {
 inline constexpr u32 kWordsEach = 4;  // a move then takes five loads for four words
 inline constexpr u32 kSlotBytes = kWordsEach * sizeof(u32);
 
-// The threads in a tile's overlap. A chain of moves through n levels goes back at most n + 31 rows.
+// The threads in a tile's overlap. A chain of short moves through n levels goes back at most n + 31
+// rows.
 NIMBIT_HD inline u32 overlap_threads(u32 levels) { return (levels + 31) / (32 * kWordsEach) + 1; }
 
 // A thread keeps [plane][level modulo depth][word] in shared memory. The word count is made odd to
@@ -17,13 +18,33 @@ NIMBIT_HD inline u32 shared_words_each(u32 passes, u32 depth) {
   return passes * depth * kWordsEach + 1;
 }
 
+inline constexpr u32 kMostTileMoves = 64;
+
+struct TileMove {
+  // Byte distances in shared memory from a level to the level of this move's options, backwards and
+  // forwards round the ring. For a long move, `back` counts levels instead.
+  u32 back;
+  u32 forward;
+
+  u32 rows;
+};
+
+// A short move finds its options in shared memory, and goes back fewer than 32 rows. A long one
+// reaches back before the launch, and finds them in the band's ring.
+struct TilePlan {
+  u32 threads = 0;  // a block's working threads
+  u32 levels = 0;   // the levels in a launch
+  u32 depth = 0;    // the levels in shared memory
+  u32 passes = 0;   // the planes that a mex has to test
+  PlayableCells playable;
+  u32 short_moves = 0;  // the number of short moves, which come first in `moves`
+  u32 move_count = 0;
+  TileMove moves[kMostTileMoves]{};
+};
+
 struct TileLaunch {
   TilePlan plan;
-  u64 first_level;
-  u32 levels;
-  u32 first_slot;  // in the band's ring
-  u32 keep_from;   // counted from first_level
-  i64 first_word;  // the first word that block 0 owns: a multiple of kWordsEach
+  LaunchLevels levels;
 };
 
 // Words that a thread keeps in registers. Loops over them are unrolled.
@@ -36,9 +57,9 @@ struct Words {
 class LiveRows {
  public:
   __device__ LiveRows(const BandView& band, const TileLaunch& launch, i64 row, i64 least) {
-    const i64 column = static_cast<i64>(launch.first_level) - row;
+    const i64 column = static_cast<i64>(launch.levels.first) - row;
     const auto step_at = [&](i64 wanted) {
-      return static_cast<u32>(lesser<i64>(greater<i64>(wanted - column, 0), launch.levels));
+      return static_cast<u32>(lesser<i64>(greater<i64>(wanted - column, 0), launch.levels.count));
     };
     first_step_ = step_at(least);
     steps_ = step_at(band.columns) - first_step_;
@@ -76,7 +97,7 @@ class TileThread {
         launch_(launch),
         word_(first_word(launch)),
         alive_(band, launch, place(0).row, 0),
-        playable_(band, launch, place(0).row, launch.plan.least_playable_column) {
+        playable_(band, launch, place(0).row, launch.plan.playable.column) {
     const u32 share = shared_words_each(launch.plan.passes, launch.plan.depth);
     own_ = shared_words() + threadIdx.x * share;
     // Thread 0 has no left neighbour, and reads itself. The wrong values stay inside the overlap.
@@ -85,26 +106,26 @@ class TileThread {
     for (u32 j = 0; j < kWordsEach; ++j) {
       const bool exists = place(j).row >= 0 && word_ + j < band.words;
       exists_.at[j] = exists ? BandView::bits_below(band.line_rows - place(j).row) : 0;
+      served_.at[j] =
+          exists_.at[j] & ~BandView::bits_below(launch.plan.playable.row - place(j).row);
     }
-    const bool first = place(0).row == 0;
-    served_ = first ? ~BandView::bits_below(launch.plan.least_playable_row) : kAllLanes;
-    at_corner_ = first && band.misere && launch.first_level < launch.plan.corner_levels;
+    at_corner_ = launch.levels.first < launch.plan.playable.corner_levels;
     const bool takes_in = word_ < 0 && band.incoming.levels.end != 0;
     const bool hands_on = band.outgoing.levels.end != 0 && word_ < band.words &&
                           word_ + kWordsEach > band.words - band.halo_words;
-    plain_steps_ = at_corner_ || takes_in || hands_on ? 0 : launch.keep_from;
+    plain_steps_ = at_corner_ || takes_in || hands_on ? 0 : launch.levels.keep_from;
   }
 
   __device__ void load_earlier_levels() {
     const u32 depth = launch_.plan.depth;
     for (u32 back = 1; back < depth; ++back) {
-      const u64 level = launch_.first_level - back;
-      const u32 slot = (launch_.first_slot + band_.ring_levels - back) % band_.ring_levels;
+      const u64 level = launch_.levels.first - back;
+      const u32 slot = (launch_.levels.first_slot + band_.ring_levels - back) % band_.ring_levels;
       NIMBIT_UNROLL
       for (u32 j = 0; j < kWordsEach; ++j) {
         for (u32 plane = 0; plane < passes(); ++plane) {
           own_[(plane * depth + depth - back) * kWordsEach + j] =
-              back <= launch_.first_level ? earlier_word(level, slot, plane, word_ + j) : 0;
+              band_.earlier_word(level, slot, plane, word_ + j);
         }
       }
     }
@@ -128,7 +149,7 @@ class TileThread {
   __device__ static i64 first_word(const TileLaunch& launch) {
     const u32 overlap = overlap_threads(launch.plan.levels);
     const i64 thread = i64{blockIdx.x} * (launch.plan.threads - overlap) + threadIdx.x - overlap;
-    return launch.first_word + thread * kWordsEach;
+    return launch.levels.first_word + thread * kWordsEach;
   }
 
   __device__ static u32* skip(u32* words, u32 bytes) {
@@ -155,14 +176,12 @@ class TileThread {
   __device__ void fill_planes(u32 step, u32 slot) {
     Words taken = playable_.at(step);
     Words open = kGrundy ? alive_.at(step) : Words{};
-    taken.at[0] &= served_;
-    if (!kPlain && at_corner_) {
-      const u64 level = launch_.first_level + step;
-      taken.at[0] = band_.playable_at(place(0), level, cells_at(0, level));
-    }
+    const u64 level = launch_.levels.first + step;
     NIMBIT_UNROLL
     for (u32 j = 0; j < kWordsEach; ++j) {
-      taken.at[j] &= exists_.at[j];
+      taken.at[j] &= served_.at[j];
+      if (!kPlain && at_corner_)
+        taken.at[j] &= band_.playable_at(place(j), level, cells_at(j, level));
       open.at[j] &= exists_.at[j];
     }
     for (u32 plane = 0; plane < passes(); ++plane) {
@@ -206,30 +225,23 @@ class TileThread {
 
   // Strikes by the long moves. Halo words (word_ < 0) are skipped: the band before filled them.
   __device__ void strike_long_options(u32 step, u32 plane, Words& taken) const {
-    const u64 level = launch_.first_level + step;
+    const u64 level = launch_.levels.first + step;
     for (u32 i = launch_.plan.short_moves; i < launch_.plan.move_count && word_ >= 0; ++i) {
       const TileMove move = launch_.plan.moves[i];
       if (move.back > level) continue;
       const u32 back = move.back - step;
-      const u32 slot =
-          launch_.first_slot - back + (launch_.first_slot < back ? band_.ring_levels : 0);
-      u32 before = move.rows == 0 ? 0 : earlier_word(level - move.back, slot, plane, word_ - 1);
+      const u32 slot = launch_.levels.first_slot - back +
+                       (launch_.levels.first_slot < back ? band_.ring_levels : 0);
+      const i64 source = word_ - move.rows / 32;
+      u32 before =
+          move.rows % 32 == 0 ? 0 : band_.earlier_word(level - move.back, slot, plane, source - 1);
       NIMBIT_UNROLL
       for (u32 j = 0; j < kWordsEach; ++j) {
-        const u32 bits = earlier_word(level - move.back, slot, plane, word_ + j);
+        const u32 bits = band_.earlier_word(level - move.back, slot, plane, source + j);
         taken.at[j] &= ~__funnelshift_l(before, bits, move.rows);
         before = bits;
       }
     }
-  }
-
-  // Reads a word from before this launch. It is masked, as the ring is stale where no cell exists.
-  [[nodiscard]] __device__ u32 earlier_word(u64 level, u32 slot, u32 plane, i64 word) const {
-    const i64 row = 32 * (static_cast<i64>(band_.first_word) + word);
-    const u32 cells = word < band_.words ? band_.cells_at({0, 0, row, row}, level) : 0;
-    if (cells == 0) return 0;
-    return cells &
-           (word < 0 ? band_.halo_word(level, plane, word) : band_.ring_word(slot, plane, word));
   }
 
   __device__ void count(u32 plane, const Words& taken) {
@@ -243,17 +255,16 @@ class TileThread {
 
   // Reads halo words from the incoming carry. Writes the others to the outgoing carry and the ring.
   __device__ void exchange(u32 step, u32 plane, Words& taken) const {
-    const u64 level = launch_.first_level + step;
-    const u32 slot = launch_.first_slot + step;
+    const u64 level = launch_.levels.first + step;
+    const u32 slot = launch_.levels.first_slot + step;
     NIMBIT_UNROLL
     for (u32 j = 0; j < kWordsEach; ++j) {
       const i64 word = word_ + j;
       if (word < 0) {
-        const u32 cells = cells_at(j, level);
-        taken.at[j] = cells == 0 ? 0 : cells & band_.halo_word(level, plane, word);
+        taken.at[j] = band_.halo_word(level, plane, word);
       } else if (owner() && word < band_.words) {
         band_.hand_on(level, plane, word, taken.at[j]);
-        if (step >= launch_.keep_from)
+        if (step >= launch_.levels.keep_from)
           band_.ring_word(lesser(slot, slot - band_.ring_levels), plane, word) = taken.at[j];
       }
     }
@@ -267,9 +278,7 @@ class TileThread {
   u32* own_;
   u32* left_;
   Words exists_;
-
-  // The table's first rows lack some moves. From corner_levels on, this masks those that have any.
-  u32 served_;
+  Words served_;  // the rows in which a cell may have value 0
   bool at_corner_;
   u32 plain_steps_;
 

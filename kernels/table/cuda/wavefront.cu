@@ -45,6 +45,12 @@ WordMove describe_move(const BandView& view, const Geometry::Move& move) {
           static_cast<i64>(move.columns), static_cast<u32>(move.levels)};
 }
 
+LevelKernel choose_kernel(const Geometry& geometry, TableTiling tiling) {
+  if (tiling.compiled) return game_kernel(geometry, tiling);
+  const auto tiles = tile_kernel(geometry, tiling);
+  return tiles ? *tiles : ring_kernel(geometry, tiling);
+}
+
 // How a table is cut into bands for the device, and how large their buffers are.
 class DeviceBands : public Wavefront {
  public:
@@ -52,8 +58,8 @@ class DeviceBands : public Wavefront {
   DeviceBands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
       : geometry_(geometry),
         keep_cells_(keep_cells),
-        tiles_(plan_tiles(geometry, tiling)),
-        batch_levels_(tiles_.threads != 0 ? tiles_.levels : (keep_cells ? kWarp : 1)),
+        kernel_(choose_kernel(geometry, tiling)),
+        batch_levels_(kernel_.levels == 1 && keep_cells ? kWarp : kernel_.levels),
         view_(describe_table(geometry)),
         all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words),
         first_word_(word_of(geometry.first_row())) {
@@ -104,9 +110,9 @@ class DeviceBands : public Wavefront {
 
   const Geometry& geometry_;
   bool keep_cells_;
-  TilePlan tiles_;
-  u32 batch_levels_;
-  BandView view_;  // the parts that all bands share
+  LevelKernel kernel_;
+  u32 batch_levels_;  // the levels that are filled before their cells are taken out of the ring
+  BandView view_;     // the parts that all bands share
   std::vector<WordMove> word_moves_;
   u64 all_words_;
   u64 first_word_;
@@ -127,7 +133,8 @@ class DeviceBands : public Wavefront {
 
   [[nodiscard]] u128 bytes() const {
     const u128 ring = u128{view_.ring_levels} * view_.planes * band_words_;
-    return (ring + 2 * carry_words() + block_words()) * sizeof(u32);
+    return (ring + kernel_.scratch_words(band_words_) + 2 * carry_words() + block_words()) *
+           sizeof(u32);
   }
 
   // A level crosses only so many slices of the first axis, so in a much taller band most threads
@@ -160,6 +167,7 @@ class Bands final : public DeviceBands {
     view_.moves = upload(stream_, word_moves_, moves_.all());
     view_.ring = ring_.all();
     view_.totals = totals_.all();
+    view_.scratch = scratch_.all();
     if (geometry.before != nullptr) take_up();
   }
 
@@ -189,7 +197,9 @@ class Bands final : public DeviceBands {
       if (index + 1 < bands.band_count()) {
         view_.outgoing = {bands.carries_[index % 2].all(), band_.levels};
       }
-      if (bands.tiles_.threads == 0) clear(stream_, view_.ring);
+      // Launches leave out the rows that have not begun, and moves have to read zeros there.
+      clear(stream_, view_.ring);
+      clear(stream_, view_.outgoing.words);
       clear(stream_, view_.totals);
       if (bands.keep_cells_) {
         const u32 digits = bands.geometry_.digits();
@@ -202,13 +212,8 @@ class Bands final : public DeviceBands {
     void advance(u64 end_level) override {
       while (level_ < end_level) {
         const LevelRange batch{level_, std::min(end_level, level_ + bands_.batch_levels_)};
-        if (bands_.tiles_.threads != 0) {
-          fill_tiles(stream_, view_, bands_.tiles_, batch,
-                     bands_.keep_cells_ ? 0 : minus_or_zero(batch.end, bands_.geometry_.depth));
-        } else {
-          for (u64 level = batch.first; level < batch.end; ++level)
-            fill_level(stream_, view_, level);
-        }
+        for (u64 level = batch.first; level < batch.end; level += bands_.kernel_.levels)
+          launch_levels({level, std::min(batch.end, level + bands_.kernel_.levels)});
         if (bands_.keep_cells_) unskew_levels(stream_, view_, batch, block_);
         level_ = batch.end;
       }
@@ -256,6 +261,27 @@ class Bands final : public DeviceBands {
     }
 
    private:
+    void launch_levels(LevelRange levels) {
+      const Geometry& geometry = bands_.geometry_;
+      u64 first = 0;
+      auto end = static_cast<u64>(view_.words);
+      if (view_.outer_axes == 0) {
+        // Only the rows in (level - columns, level] have a cell in a level.
+        const u64 first_row = minus_or_zero(levels.first + 1, geometry.columns);
+        first = minus_or_zero(first_row / 32, view_.first_word);
+        end = std::min(end, divide_up(levels.end, 32) - view_.first_word);
+      }
+      const u64 count = levels.end - levels.first;
+      const u64 unkept = bands_.keep_cells_ ? 0 : minus_or_zero(count, geometry.depth);
+      bands_.kernel_.fill(stream_, view_,
+                          {.first = levels.first,
+                           .count = static_cast<u32>(count),
+                           .first_slot = static_cast<u32>(levels.first % view_.ring_levels),
+                           .keep_from = static_cast<u32>(unkept),
+                           .first_word = static_cast<i64>(first)},
+                          end - first);
+    }
+
     [[nodiscard]] u64 cell_count() const {
       return (band_.end_row - band_.first_row) * bands_.geometry_.columns;
     }
@@ -282,6 +308,7 @@ class Bands final : public DeviceBands {
   Stream stream_;
   DeviceArray<WordMove> moves_{word_moves_.size()};
   DeviceArray<u32> ring_{u64{view_.ring_levels} * view_.planes * band_words_};
+  DeviceArray<u32> scratch_{kernel_.scratch_words(band_words_)};
   std::array<DeviceArray<u32>, 2> carries_;
   DeviceArray<u32> block_{static_cast<u64>(block_words())};
   DeviceArray<DeviceTotals> totals_{BandView::kTotalsEntries};
@@ -291,9 +318,7 @@ class Bands final : public DeviceBands {
 
 }  // namespace
 
-u64 levels_in_a_launch(const Geometry& geometry) {
-  return std::max(plan_tiles(geometry, {}).levels, 1U);
-}
+u64 levels_in_a_launch(const Geometry& geometry) { return choose_kernel(geometry, {}).levels; }
 
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
                                           bool keep_cells) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 
 namespace simt {
 
@@ -13,6 +14,9 @@ enum class RaceScope : std::uint8_t { kThreads, kBlocks };
 RaceScope race_scope();
 
 inline constexpr int kMostDevices = 8;
+
+// A faulty NVRTC leaves out the game's last move.
+enum class Compiler : std::uint8_t { kSound, kAbsent, kFaulty };
 
 struct Machine {
   std::uint64_t seed = 1;  // of the order of threads, blocks and streams
@@ -27,9 +31,23 @@ struct Machine {
   // Those faults strike this device, once it has had so many launches.
   int faulty_device = 0;
   std::uint64_t sound_launches = 0;
+
+  Compiler compiler = Compiler::kSound;
 };
 
 // Until reset() is called, SIMT_DEVICES in the environment gives the number of devices.
+
+// What the launches of one kernel have done.
+struct KernelWork {
+  std::uint64_t launches = 0;
+  std::uint64_t thin_launches = 0;  // those with fewer warps than an H100 has schedulers
+  std::uint64_t passes = 0;         // of the main loop, by one thread
+
+  // The same, with the lanes that wait for the slowest of their warp at a barrier or a shuffle.
+  std::uint64_t lane_passes = 0;
+
+  std::uint64_t sectors = 0;  // of device memory that each block touched; see sectors.cpp
+};
 
 struct Counters {
   std::uint64_t launches = 0;
@@ -40,11 +58,14 @@ struct Counters {
   std::uint64_t threads = 0;
   std::array<std::uint64_t, kMostDevices> launches_on{};
   std::uint64_t most_streams = 0;  // at one time
+  std::uint64_t waits = 0;         // of the host, for a stream that had work queued
+  std::map<const void*, KernelWork> kernels{};
 };
 
 // Also sets the counters to zero.
 void reset(const Machine& machine = {});
 
+Machine machine();
 Counters counters();
 
 }  // namespace simt

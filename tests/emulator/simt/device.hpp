@@ -21,8 +21,13 @@ struct Place {
 };
 extern Place place;
 
-// Queues a kernel, or leaves an error for cudaGetLastError as a device would.
-void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::function<void()> kernel);
+// Queues a kernel, or leaves an error for cudaGetLastError as a device would. Its work is counted
+// under `address`.
+void launch(cudaStream_t stream, unsigned blocks, unsigned threads, const void* address,
+            std::function<void()> kernel);
+
+// The running thread has made one more pass of its kernel's main loop.
+void count_pass();
 
 // A library step is about to run on the host, so the stream has to catch up first.
 void begin_library_step(cudaStream_t stream);
@@ -56,6 +61,11 @@ inline const simt::Index& blockIdx = simt::place.block;
 inline const simt::Index& blockDim = simt::place.block_size;
 
 inline void __syncthreads(simt::Site site = simt::Site()) { simt::block_barrier(site.line); }
+
+template <class T>
+T __shfl_sync(unsigned mask, T value, unsigned lane, simt::Site site = simt::Site()) {
+  return static_cast<T>(simt::shuffle(mask, value, lane % 32, site.line));
+}
 
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, unsigned flip, simt::Site site = simt::Site()) {

@@ -126,12 +126,21 @@ void reset(const Machine& machine) {
   current = 0;
 }
 
+Machine machine() {
+  const std::lock_guard lock(state.mutex);
+  return state.machine;
+}
+
 Counters counters() {
   const std::lock_guard lock(state.mutex);
   return state.counters;
 }
 
-void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::function<void()> kernel) {
+bool is_on_device(const void* address) { return space_of(address, 1) == Space::kDevice; }
+
+void launch(cudaStream_t stream, unsigned blocks, unsigned threads, const void* address,
+            std::function<void()> kernel) {
+  constexpr std::uint64_t kSchedulers = std::uint64_t{132} * 4;
   const std::lock_guard lock(state.mutex);
   require_current(stream);
   if (blocks == 0 || threads == 0 || threads > kMostThreads) {
@@ -142,8 +151,11 @@ void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::functio
     ++state.counters.launches;
     ++launches_here();
     state.counters.threads += std::uint64_t{blocks} * threads;
-    stream->queue.emplace_back([blocks, threads, body = std::move(kernel)] {
-      run_grid(blocks, threads, body, next_random(state.random));
+    KernelWork& work = state.counters.kernels[address];
+    ++work.launches;
+    if (std::uint64_t{blocks} * threads < 32 * kSchedulers) ++work.thin_launches;
+    stream->queue.emplace_back([blocks, threads, address, body = std::move(kernel)] {
+      run_grid(blocks, threads, body, next_random(state.random), state.counters.kernels[address]);
     });
   }
 }
@@ -204,8 +216,12 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int /*device*/) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int /*device*/) {
-  *value = 2;
-  return attr == cudaDevAttrSingleToDoublePrecisionPerfRatio ? cudaSuccess : cudaErrorInvalidValue;
+  const std::map<cudaDeviceAttr, int> known{{cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+                                            {cudaDevAttrComputeCapabilityMajor, 9},
+                                            {cudaDevAttrComputeCapabilityMinor, 0}};
+  if (!known.contains(attr)) return cudaErrorInvalidValue;
+  *value = known.at(attr);
+  return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
@@ -234,6 +250,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const std::lock_guard lock(state.mutex);
+  if (!stream->queue.empty()) ++state.counters.waits;
   simt::drain(stream);
   return cudaSuccess;
 }

@@ -4,12 +4,20 @@
 #include <cstdint>
 #include <functional>
 
+#include "simt/control.hpp"
+
 namespace simt {
 
 inline constexpr unsigned kMostThreads = 1024;
 
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel,
-              std::uint64_t seed);
+              std::uint64_t seed, KernelWork& work);
+
+// Whether an address lies in memory of the device. Only a running kernel may ask.
+bool is_on_device(const void* address);
+
+// If set, it is called when a block ends, and returns the sectors that the block has touched.
+extern std::uint64_t (*take_sectors)();
 
 // A kernel or its caller broke a rule of CUDA.
 [[noreturn]] void fail(const char* what, int line = 0);
