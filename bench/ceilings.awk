@@ -1,4 +1,5 @@
-# Prints what follows, on an H100, from the kernels that machine_code.awk has read.
+# Prints what follows, on an H100, from the kernels that machine_code.awk has read and the counts
+# that kernels.sh has measured.
 
 BEGIN {
   clocks = 132 * 1.98e9  # of all multiprocessors, in a second
@@ -10,6 +11,22 @@ BEGIN {
   rate["integer"] = rate["multiply"] = rate["double"] = 64
   rate["load and store"] = 32
   rate["bit count"] = 16
+}
+
+$1 == "JOB" {
+  factor = $2
+  launch_factor = $3
+  title[++jobs] = substr($0, length($1 $2 $3) + 4)
+}
+
+$1 == "WAITS" { waits[jobs] += $2 * $3 * launch_factor }
+
+$1 == "COUNTS" {
+  launches[jobs, name] += $2 * $3 * launch_factor
+  thin[jobs, name] += $2 * $4 * launch_factor
+  passes[jobs, name] += $2 * $5 * factor
+  lane_passes[jobs, name] += $2 * $6 * factor
+  traffic[jobs, name] += $2 * $7 * factor
 }
 
 function least(a, b) { return a < b ? a : b }
@@ -31,7 +48,7 @@ function occupancy(name, threads, bytes, warps, blocks) {
 }
 
 function print_resources(name, threads, bytes, n, size, sizes, seen) {
-  threads = name ~ /^sieve_/ ? 256 : name ~ /^fill_tile/ ? 64 : 128
+  threads = name ~ /^sieve_/ ? 256 : name ~ /^fill_tile/ ? 64 : name ~ /^fill_game/ ? 32 : 128
   # The launch gives a tile its shared memory: here, for 8 levels of 1 plane or 5.
   bytes = name ~ /^fill_tile/ ? 1024 + 4 * threads * (32 * (name ~ /true/ ? 5 : 1) + 1) : shared[name]
   for (n = 1; n <= stretches[name]; ++n) {
@@ -43,58 +60,56 @@ function print_resources(name, threads, bytes, n, size, sizes, seen) {
 }
 
 # Sets pass_clocks, pass_size and pass_pipe from the stretch that does a pass soonest.
-function find_pass(name, marker, marks, in_loop, n, i, found, used, pipe, worst, bound) {
+function find_pass(name, pattern, each, in_loop, n, i, found, used, pipe, worst, bound) {
   for (n = 1; n <= stretches[name]; ++n) {
     if (looped[name, n] != in_loop) continue
     split("", used)
     found = worst = 0
     for (i = first_of[name, n]; i <= last_of[name, n]; ++i) {
-      found += code[name, i] ~ marker
+      found += code[name, i] ~ pattern
       ++used["issue"]
       ++used[pipe_of(code[name, i])]
     }
-    if (marker == "longest") {
+    if (pattern == "longest") {
       if (used["issue"] <= pass_size) continue
-      found = marks = 1
+      found = each = 1
       pass_clocks = 0
     }
-    if (found < marks) continue
+    if (found < each) continue
     for (pipe in rate) {
       if (used[pipe] / rate[pipe] > worst) worst = used[bound = pipe] / rate[pipe]
     }
-    if (pass_clocks > 0 && worst * marks / found >= pass_clocks) continue
-    pass_clocks = worst * marks / found
-    pass_size = used["issue"] * marks / found
+    if (pass_clocks > 0 && worst * each / found >= pass_clocks) continue
+    pass_clocks = worst * each / found
+    pass_size = used["issue"] * each / found
     pass_pipe = bound
   }
 }
 
 function fail(what) {
-  print work ": " what > "/dev/stderr"
+  print loops ": " what > "/dev/stderr"
   exit 1
 }
 
-function print_work(field, seconds, bound) {
-  if (!(field[1] in registers)) fail("no kernel is called " field[1])
-  covered[substr(field[1], 1, index(field[1] "<", "<") - 1)] = 1
+# Prints the kernel's row if it has any work in the job, and returns its least seconds.
+function print_work(job, name, seconds, bound, turns) {
   pass_clocks = pass_size = 0
-  if (field[4] != "-") {
-    find_pass(field[1], field[5], field[6], 1)
-    if (pass_clocks == 0) find_pass(field[1], field[5], field[6], 0)
-    if (pass_clocks == 0) fail(field[1] " has no stretch with " field[5])
+  turns = name in marker ? lane_passes[job, name] : 0
+  if (turns > 0) {
+    find_pass(name, marker[name], marks[name], 1)
+    if (pass_clocks == 0) find_pass(name, marker[name], marks[name], 0)
+    if (pass_clocks == 0) fail(name " has no stretch with " marker[name])
   }
-  seconds = field[4] * pass_clocks / clocks
+  seconds = turns * pass_clocks / clocks
   bound = pass_pipe
-  if (field[2] / bytes_a_second > seconds) { seconds = field[2] / bytes_a_second; bound = "memory" }
-  if (field[3] * launch_seconds > seconds) { seconds = field[3] * launch_seconds; bound = "launches" }
-  printf "| | `%s` | %s | %s | %s | %s | %.3f | %s |\n", field[1], field[2], field[3], field[4],
-    pass_clocks == 0 ? "-" : sprintf("%.0f", pass_size), seconds, bound
+  if (traffic[job, name] / bytes_a_second > seconds) { seconds = traffic[job, name] / bytes_a_second; bound = "memory" }
+  if (launches[job, name] * launch_seconds > seconds) { seconds = launches[job, name] * launch_seconds; bound = "launches" }
+  if (seconds < 0.0005) return 0
+  printf "| | `%s` | %.2g | %s | %s | %.3f | %s |\n", name, traffic[job, name],
+    launches[job, name] <= 0 ? "-" : sprintf("%.0f, %.0f%%", launches[job, name], 100 * thin[job, name] / launches[job, name]),
+    turns <= 0 ? "- | -" : sprintf("%.2g, %.0f%% | %.0f", turns, 100 * passes[job, name] / turns, pass_size),
+    seconds, bound | "sort"
   return seconds
-}
-
-function end_job() {
-  if (job != "") printf "| | all | | | | | **%.2f** | |\n", total
-  total = 0
 }
 
 END {
@@ -103,19 +118,20 @@ END {
   fflush()
   for (name in registers) print_resources(name)
   close("sort")
-  print "\n| Job | Kernel | Bytes | Launches | Passes | Instructions in a pass | Least seconds | Bound by |"
-  print "|---|---|--:|--:|--:|--:|--:|---|"
-  while ((getline line < work) > 0) {
-    sub(/ *(#.*)?$/, "", line)
-    if (line ~ /^= /) {
-      end_job()
-      print "| " (job = substr(line, 3)) " | | | | | | | |"
-    } else if (split(line, field, / *\| */) > 0) {
-      total += print_work(field)
-    }
+  while ((getline line < loops) > 0) {
+    if (line ~ /^#/ || split(line, field, / *\| */) == 0) continue
+    if (!(field[1] in registers)) fail("no kernel is called " field[1])
+    marker[field[1]] = field[2]
+    marks[field[1]] = field[3]
   }
-  end_job()
-  for (name in registers) {
-    if (!(substr(name, 1, index(name "<", "<") - 1) in covered)) fail("no job has " name)
+  print "\n| Job | Kernel | Bytes | Launches, thin | Passes, of busy lanes | Instructions in a pass | Least seconds | Bound by |"
+  print "|---|---|--:|--:|--:|--:|--:|---|"
+  for (job = 1; job <= jobs; ++job) {
+    print "| `" title[job] "` | | | | | | | |"
+    fflush()
+    total = 0
+    for (name in registers) total += print_work(job, name)
+    close("sort")
+    printf "| | all | | %s | | | **%.3f** | |\n", (waits[job] > 0 ? waits[job] " waits" : ""), total
   }
 }

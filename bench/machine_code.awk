@@ -15,8 +15,8 @@ function add_stretch(first, last, is_loop, n) {
 
 /Function / {
   name = ""
-  # The tile kernel has a form for each number of moves. Those for five stand for all.
-  if ($0 ~ /cub::|thrust::|fill_tile<[a-z]+, [^5]/) next
+  # The tile kernel has a form for each number of moves. Those for five and for any stand for all.
+  if ($0 ~ /cub::|thrust::|fill_tile<[a-z]+, [0-46-8]u/) next
   gsub(/nimbit::|cuda::|\(anonymous namespace\)::|void /, "")
   gsub(/unsigned long/, "u64")
   gsub(/unsigned int/, "u32")
@@ -26,7 +26,7 @@ function add_stretch(first, last, is_loop, n) {
   last_back = last_branch = -1
 }
 
-name == "" { next }
+name == "" && $1 != "JOB" && $1 != "WAITS" { next }
 
 $1 ~ /^REG:/ {
   registers[name] = substr($1, 5)

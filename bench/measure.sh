@@ -35,3 +35,14 @@ require_same() {
 }
 
 processor_name() { sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1; }
+
+# shellcheck disable=SC2034 # the scripts that source this read it
+irregular='(2,4) (3,0) (3,5) (4,1) (6,5)'
+
+# Five moves, of which one takes this many from the second heap.
+five_moves() { echo "(2,1) (1,3) (5,2) (0,$1) (4,0)"; }
+
+twenty_moves() {
+  local i
+  for ((i = 1; i <= 20; ++i)); do printf '(%d,%d) ' "$i" $((7 * i % 20 + 1)); done
+}

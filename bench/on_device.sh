@@ -33,14 +33,6 @@ sanitize() {
   fi
 }
 
-# Five moves, of which one takes this many from the second heap.
-five_moves() { echo "(2,1) (1,3) (5,2) (0,$1) (4,0)"; }
-
-twenty_moves() {
-  local i
-  for ((i = 1; i <= 20; ++i)); do printf '(%d,%d) ' "$i" $((7 * i % 20 + 1)); done
-}
-
 # race SECONDS ARGUMENTS...: the same summary from both back ends, each within that time.
 race() {
   local limit=$1 device expected
@@ -70,7 +62,7 @@ main() {
   race 25 sweep 1e11 --full
   race 25 sweep 2..1e10
   race 20 census --largest 34
-  race 30 table '(2,4) (3,0) (3,5) (4,1) (6,5)' --size 1e7 --method fill
+  race 30 table "$irregular" --size 1e7 --method fill
   # Long moves and many Grundy values are the hard cases for a device. These boxes are smaller, so
   # that the CPU can finish them too.
   race 15 table "$(five_moves 200)" --size 3e6 --method fill

@@ -19,7 +19,6 @@ if [[ ! $part =~ ^(all|ratios|sweeps|blocks|threads|growth|shapes|scale)$ ]]; th
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
-irregular='(2,4) (3,0) (3,5) (4,1) (6,5)'
 many=$(echo \({0..5},{1..5}\))
 read -ra moves <<<"${game//[()]/}"
 scratch=$(mktemp -d)

@@ -20,7 +20,7 @@ struct CommonArguments {
 
   Argument checkpoint_argument() {
     return {"--checkpoint-every", "SECONDS",
-            "With -o: save the state this often (default 60); the same command resumes",
+            "With -o: save the state this often (usually 60); the same command resumes",
             &to.checkpoint_every};
   }
   Argument shard_argument() {

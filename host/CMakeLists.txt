@@ -144,6 +144,7 @@ add_library(nimbit_host STATIC
   subtraction/fill/self_test.cpp
   subtraction/fill/sieve_threads.cpp
   subtraction/fill/table.cpp
+  subtraction/fill/table_run.cpp
   subtraction/fill/verify.cpp
   subtraction/period.cpp
   subtraction/rules/families.cpp

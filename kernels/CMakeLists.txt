@@ -10,6 +10,7 @@ add_library(nimbit_common STATIC
   rows/intervals.cpp
   table/block_totals.cpp
   table/geometry.cpp
+  table/halo.cpp
   table/ray_lines.cpp)
 target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve hwy::hwy)
 
@@ -19,6 +20,9 @@ add_library(nimbit_cpu STATIC
   census/cpu/grundy.cpp
   census/cpu/jumps.cpp
   census/cpu/small_tables.cpp
+  move_sieve/cpu/grundy_sieve.cpp
+  move_sieve/cpu/layout.cpp
+  move_sieve/cpu/outcome_sieve.cpp
   move_sieve/cpu/plane_sieve.cpp
   move_sieve/cpu/sieve.cpp
   move_sieve/cpu/strike.cpp
@@ -43,6 +47,7 @@ add_library(nimbit_cpu STATIC
   orbit/cpu/walker.cpp
   rows/cpu/evaluator.cpp
   rows/cpu/small_values.cpp
+  table/cpu/far_moves.cpp
   table/cpu/ray_outcomes.cpp
   table/cpu/ray_slab.cpp
   table/cpu/ray_wavefront.cpp

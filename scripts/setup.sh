@@ -64,7 +64,7 @@ find_nvcc() {
   if command -v nvcc >/dev/null || ! command -v nvidia-smi >/dev/null; then return; fi
   version=$(nvidia-smi | sed -n 's/.*CUDA Version: *\([0-9.]*\).*/\1/p') || return 0
   local installer=(micromamba create -y -p "$own" -c conda-forge "cuda-version<=$version"
-    cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl)
+    cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl cuda-nvrtc-dev)
   say "there is a driver for CUDA $version but no nvcc; this installs one: ${installer[*]@Q}"
   if [[ -t 0 ]] && command -v micromamba >/dev/null; then read -rp "dev: run it now? [y/N] " reply; fi
   if [[ $reply == [yY]* ]]; then "${installer[@]}" >&2; fi

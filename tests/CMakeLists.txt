@@ -97,10 +97,10 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # Only these start threads, or keep what threads share.
 add_rebuild(threads_tsan nimbit_host
-  "^(run/(backend|journal|thread_pool)|census/census|rows/collector|survey/survey|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table)).cpp"
+  "^(run/(backend|journal|thread_pool)|census/census|rows/collector|survey/survey|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table|table_run)).cpp"
   ${tsan_flags})
 precompile_usual_headers(threads_tsan)
-add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|plane_sieve|sieve).cpp" ${tsan_flags})
+add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|grundy_sieve|plane_sieve|ray_wavefront|sieve).cpp" ${tsan_flags})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
   LIBRARIES threads_tsan bands_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
@@ -163,7 +163,8 @@ if(NIMBIT_HAS_CUDA)
   add_test_program(test_device NO_CASES SOURCES support/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
   add_test(NAME test_device COMMAND test_device)
-  set_tests_properties(test_device PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+  add_test(NAME test_game_code COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/game_code.sh $<TARGET_FILE:game_code>)
+  set_tests_properties(test_device test_game_code PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
   include(emulator/emulator.cmake)
   add_test_program(test_agreement_emulated LIBRARIES agreement_tests cuda_emulated GTest::gtest_main)
 else()

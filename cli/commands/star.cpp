@@ -16,7 +16,8 @@ Command star_command() {
                 &arguments->job.steps},
                {"--all-steps", "", "Write every iterate, with the step as first axis",
                 &arguments->job.all_steps},
-               {"--packed", "", "With npy: eight cells to a byte", &arguments->job.packed}},
+               {"--packed", "", "With npy: eight cells to a byte", &arguments->job.packed},
+               arguments->common.checkpoint_argument()},
               "A report by default; the last set as bfile, grid, positions, rows, csv, npy or png; "
               "or json"),
           {"star 4,9 --size 72 --misere", "star wythoff --size 100 --steps 1 --format positions",

@@ -59,13 +59,14 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   auto stream = std::move(stream_);
   close();
   warn_ = std::move(warn);
-  ResumableFile::Request request{
-      .path = path,
-      .may_replace = options.force,
-      .job = "",
-      .interval = parse_seconds(options.checkpoint_every.value_or("60"), "`checkpoint-every`"),
-      .verify = verify,
-      .warn = warn_};
+  ResumableFile::Request request{.path = path,
+                                 .may_replace = options.force,
+                                 .job = "",
+                                 .interval = {},
+                                 .verify = verify,
+                                 .warn = warn_};
+  if (options.checkpoint_every)
+    request.interval = parse_seconds(*options.checkpoint_every, "`checkpoint-every`");
   const std::optional<Format> chosen = format();
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");

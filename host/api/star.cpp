@@ -1,6 +1,7 @@
 #include "host/include/nimbit/star.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
@@ -48,10 +49,10 @@ std::optional<TableFormat> format_of(const StarJob& job, bool packed,
   return format;
 }
 
-StarResult run(const MoveSet& game, const StarJob& job, const RunOptions& options, const Say& say) {
-  StarResult result = iterate_star(game, job, {options}, [&](u64 step, u64 moves) {
-    say(fmt::format("step {} moves {}", step, moves));
-  });
+StarResult run(const MoveSet& game, const StarJob& job, const Call& call, const Say& say) {
+  StarResult result =
+      iterate_star(game, job, {.run = call.options(), .journal = call.journal()},
+                   [&](u64 step, u64 moves) { say(fmt::format("step {} moves {}", step, moves)); });
   if (result.steps) say(fmt::format("steps {}", *result.steps));
   say(fmt::format("moves {}", result.moves));
   say(fmt::format("settled_in_box {}", result.settled));
@@ -59,6 +60,18 @@ StarResult run(const MoveSet& game, const StarJob& job, const RunOptions& option
   say(result.steps ? "# this holds for the box only: a larger one may take more steps"
                    : "# reflexive holds for the box only");
   return result;
+}
+
+LongJob describe(const Star& star, const MoveSet& game, const StarJob& job,
+                 const Destination::Channel& channel, std::optional<TableFormat> format) {
+  return {"star " + stored_name(game) +
+              job_words("size", fmt::to_string(fmt::join(job.sizes, "x"))) +
+              job_flag("misere", job.misere) + job_flag("limit", job.limit) +
+              job_words("steps", job.steps ? Option(std::to_string(*job.steps)) : Option()) +
+              job_flag("all-steps", job.keep_all) + job_flag("packed", star.packed),
+          {.rows = {format ? format->format : channel.format().value_or(Format::kRows)}},
+          /*resumable=*/true,
+          /*has_shards=*/false};
 }
 
 Iterates without_sets(const StarResult& result) {
@@ -71,8 +84,7 @@ Iterates iterate(const Star& job, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
     const MoveSet game = parse_game(job.rules, call.options().warn);
     const StarJob planned = plan(job, game.dimensions);
-    const StarResult result =
-        run(game, planned, call.options(), std::bind_front(&Call::tell, &call));
+    const StarResult result = run(game, planned, call, std::bind_front(&Call::tell, &call));
     Iterates iterates = without_sets(result);
     iterates.sets = gather(stream_of(planned, result));
     return call.complete(std::move(iterates), game.notes);
@@ -85,8 +97,10 @@ Report write(const Star& job, Destination& destination, const Settings& settings
     const StarJob planned = plan(job, game.dimensions);
     const std::optional<TableFormat> format = format_of(planned, job.packed, destination.channel());
     const bool json = destination.channel().format() == Format::kJson;
-    Output& output = call.open(destination);
-    const StarResult result = run(game, planned, call.options(), [&](const std::string& line) {
+    LongJob long_job = describe(job, game, planned, destination.channel(), format);
+    long_job.resumable = !job.limit || call.options().backend != Backend::kReference;
+    Output& output = call.open(destination, long_job);
+    const StarResult result = run(game, planned, call, [&](const std::string& line) {
       format || json ? call.tell(line) : output.write(line + '\n');
     });
     if (json) {

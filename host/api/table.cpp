@@ -24,33 +24,6 @@ TableFormat format_of(const GameTable& job, TableCall& table, const Destination&
   return format;
 }
 
-// The game as a checkpoint names it. None if the table keeps no checkpoint.
-std::optional<std::string> name_resumable(const GameTable& job, const AnyGame& game,
-                                          const std::vector<u64>& box,
-                                          const Destination::Channel& channel) {
-  constexpr std::size_t kLongestShown = 200;
-  const bool asked = channel.options.checkpoint_every.has_value();
-  if (asked && !game.is_resumable()) {
-    throw Refusal("only MARK-t and subtraction games of finitely many moves keep checkpoints",
-                  "drop `checkpoint-every`");
-  }
-  if (!game.is_resumable() || channel.path.empty()) return std::nullopt;
-  const auto* set = std::get_if<MoveSet>(&game.rules);
-  if (set == nullptr) return fmt::format("mark:{}", std::get<HeapRules>(game.rules).mark);
-  // The sieve is quicker for very many moves, but has no state to save short of its whole table.
-  // A checkpoint that is already there may be this job's own, from a run that asked for one.
-  if (!asked && !has_checkpoint_beside(channel.path) &&
-      cut_to_box(*set, box, job.grundy, game.misere).move_cells)
-    return std::nullopt;
-  std::string moves;
-  for (const Point& move : set->moves) {
-    moves += fmt::format("{}({})", moves.empty() ? "" : " ",
-                         fmt::join(std::span(move).first(box.size()), ","));
-  }
-  if (moves.size() <= kLongestShown) return moves;
-  return fmt::format("{}... [{}]", moves.substr(0, kLongestShown), Checksum::of(moves));
-}
-
 LongJob describe(const GameTable& job, const std::string& game, const std::vector<u64>& box,
                  Format format) {
   return {"table " + game + job_words("size", fmt::to_string(fmt::join(box, "x"))) +
@@ -175,8 +148,14 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
     }
 
     std::optional<LongJob> long_job;
-    if (const auto name = name_resumable(job, table.game(), view.box(), channel))
+    if (const auto name = table.game().name_resumable(view.box(), job.grundy)) {
       long_job = describe(job, *name, view.box(), format.format);
+    } else if (channel.options.checkpoint_every) {
+      throw Refusal(
+          "lattice games keep no checkpoints, nor do the Grundy values of one heap with a linear "
+          "family of moves",
+          "drop `checkpoint-every`");
+    }
     Output& output = call.open(destination, long_job);
     const TableOptions options{.run = options_for(format.format, call, view, view.long_box()),
                                .journal = call.journal()};

@@ -47,6 +47,7 @@ Report write_filtered(const CellStream& cells, const CellFormat& format, RowFilt
   filter.catch_up(cells.journal);
   return cells.run([&](const CellBlock& block) {
     if (block.first() == 0) output.write(format.header);
+    if (filter.is_done_with(totals_of(block, block.first(), block.end(), true).max)) return;
     Text text;
     for (u64 cell = block.first(); cell < block.end();) {
       const u64 first = cell;

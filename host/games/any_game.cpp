@@ -1,6 +1,7 @@
 #include "host/games/any_game.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
@@ -142,20 +143,28 @@ double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
   return kForACell + static_cast<double>(std::visit(effort, rules));
 }
 
-bool AnyGame::is_resumable() const {
-  return std::visit(Overloaded{[](const MoveSet& moves) { return moves.finite(); },
-                               [](const HeapRules& one_heap) { return one_heap.mark != 0; },
-                               [](const lattice::Game&) { return false; }},
-                    rules);
+std::optional<std::string> AnyGame::name_resumable(const std::vector<u64>& sizes,
+                                                   bool grundy) const {
+  using Name = std::optional<std::string>;
+  const Overloaded name{[&](const MoveSet& moves) {
+                          return grundy && is_one_row_with_rays(moves, sizes) ? Name()
+                                                                              : stored_name(moves);
+                        },
+                        [](const HeapRules& one_heap) -> Name {
+                          if (one_heap.mark != 0) return fmt::format("mark:{}", one_heap.mark);
+                          if (one_heap.unequal) return "grundy";
+                          return fmt::format("octal:{}.{}", one_heap.code.at(0),
+                                             fmt::join(std::span(one_heap.code).subspan(1), ""));
+                        },
+                        [](const lattice::Game&) { return Name(); }};
+  return std::visit(name, rules);
 }
 
 CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
                           const TableOptions& options) const {
   const Overloaded fill{
       [&](const MoveSet& moves) {
-        return whole_table(options.journal != nullptr ? TableJob{sizes, moves.moves, grundy, misere}
-                                                      : cut_to_box(moves, sizes, grundy, misere),
-                           options);
+        return whole_table(cut_to_box(moves, sizes, grundy, misere), options);
       },
       [&](const HeapRules& one_heap) {
         return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);

@@ -29,10 +29,11 @@ struct AnyGame {
   // Estimates the reference's cost for one cell of this box, counted in options examined.
   [[nodiscard]] double reference_effort(const std::vector<u64>& sizes) const;
 
-  // Whether table() can take a journal.
-  [[nodiscard]] bool is_resumable() const;
+  // The game as a checkpoint names it. None if this table keeps no checkpoint, and takes no
+  // journal.
+  [[nodiscard]] std::optional<std::string> name_resumable(const std::vector<u64>& sizes,
+                                                          bool grundy) const;
 
-  // With a journal, a finite game's moves are listed, however many they are.
   [[nodiscard]] CellStream table(const std::vector<u64>& sizes, bool grundy,
                                  const TableOptions& options) const;
 };

@@ -197,11 +197,18 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
   std::optional<CellBlock> cycles;
   const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
   const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;
-  options.expect_work(job.size);
-  for (u64 first = 0; first < job.size;) {
+  u64 first = 0;
+  const SavedState kept(job.journal, "octal", [&](Archive& archive) {
+    archive(first);
+    sequence.list(archive);
+    Archive::require(first <= job.size && (first == 0 || sequence.knows(first - 1)));
+  });
+  options.expect_work(job.size - first);
+  while (first < job.size) {
     const u64 count =
         std::min(sequence.period() ? kBlockCells : kPlayedBlockCells, job.size - first);
-    while (!sequence.knows(first + count - 1)) sequence.advance(first + count);
+    for (; !sequence.knows(first + count - 1); save_if_due(job.journal))
+      sequence.advance(first + count);
     CellBlock block(first, count, digits);
     pack(sequence, job.grundy, cycles, block);
     if (job.intercept) job.intercept(block);
@@ -212,11 +219,12 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
     sink(block);
     options.count_work(count);
     first += count;
+    save_if_due(job.journal);
   }
   Report report = sequence.report();
   if (sequence.period()) {
     report.remark += fmt::format("; from heap {} on, the cells repeat the proved period {}",
-                                 report.computed, sequence.period()->period);
+                                 sequence.values().size(), sequence.period()->period);
   }
   return report;
 }

@@ -11,7 +11,7 @@ struct HeapJob {
   u64 size = 0;
   bool grundy = false;
   bool misere = false;
-  Journal* journal = nullptr;  // only for MARK-t
+  Journal* journal = nullptr;
 
   // Lets tests plant a fault between the filling of a block and the checks.
   std::function<void(CellBlock&)> intercept{};

@@ -153,6 +153,34 @@ void OctalSequence::advance(u64 end) {
   if (values().size() == next_look_) look_for_period();
 }
 
+void OctalSequence::assume(u16 value) {
+  if (assumed_++ == next_look_) next_look_ += next_look_ / 16;
+  check_.assume(value);
+  if (cross_) cross_->assume(value);
+  if (!reference_) return fast_.assume(value);
+  reference_->assume(value);
+  reference_values_.push_back(value);
+}
+
+// Four values share a word.
+void OctalSequence::list(Archive& archive) {
+  u64 count = values().size();
+  archive(count);
+  Archive::require(count <= kMostHeaps);
+  Lazy<u64> words(divide_up(count, 4), [known = values()](u64 first, std::span<u64> out) {
+    std::ranges::fill(out, 0);
+    for (u64 heap = 4 * first; heap < std::min(known.size(), 4 * (first + out.size())); ++heap)
+      out[heap / 4 - first] |= u64{known[heap]} << heap % 4 * 16;
+  });
+  archive.words(words);
+  if (!archive.restoring()) return;
+  words.for_each_piece([&](const std::vector<u64>& piece) {
+    for (u64 i = 0; i < 4 * piece.size() && assumed_ < count; ++i)
+      assume(static_cast<u16>(piece[i / 4] >> i % 4 * 16));
+  });
+  if (count == next_look_) look_for_period();
+}
+
 u16 OctalSequence::value(u64 heap) const {
   if (heap < values().size()) return values()[heap];
   const u64 start = low_word(period_.value().preperiod);
@@ -161,7 +189,7 @@ u16 OctalSequence::value(u64 heap) const {
 
 Report OctalSequence::report() const {
   Report report = report_;
-  report.computed = values().size();
+  report.computed = values().size() - assumed_;
   report.verified = reference_ ? report.computed : check_.verified();
   return report;
 }

@@ -5,6 +5,7 @@
 
 #include "host/heaps/sparse_space.hpp"
 #include "host/heaps/verify.hpp"
+#include "host/run/journal.hpp"
 #include "host/subtraction/period.hpp"
 
 namespace nimbit {
@@ -28,7 +29,10 @@ class OctalSequence {
   [[nodiscard]] u16 value(u64 heap) const;  // requires knows(heap)
   [[nodiscard]] Report report() const;
 
+  void list(Archive& archive);  // a sequence that is restored must be new
+
  private:
+  void assume(u16 value);
   void play_fast(u64 end);
   void play_reference(u64 end);
   void look_for_period();
@@ -42,6 +46,7 @@ class OctalSequence {
   HeapCheck check_;
   u64 turn_work_;
   u64 next_look_ = 64;
+  u64 assumed_ = 0;
   std::optional<Periodicity> period_;
 };
 

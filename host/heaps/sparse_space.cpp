@@ -106,7 +106,6 @@ u32 SparseSpace::search_splits(u64 heap) {
 
 void SparseSpace::extend() {
   const u64 heap = values_.size();
-  if (heap == next_choice_ && !split_takes_.empty()) choose_mask();
   std::ranges::fill(seen_, 0);
   mark_unsplit(heap);
   for (const u64 taken : split_takes_) {
@@ -118,12 +117,18 @@ void SparseSpace::extend() {
     throw MachineFailure(fmt::format(
         "the Grundy value of heap {} passes the limit of 65535; stop before that heap", heap));
   }
-  if (value == bound_) {
+  assume(static_cast<u16>(value));
+}
+
+void SparseSpace::assume(u16 value) {
+  const u64 heap = values_.size();
+  while (value >= bound_) {
     bound_ *= 2;
     seen_.resize(bound_ + 1);
   }
-  values_.push_back(static_cast<u16>(value));
+  values_.push_back(value);
   if (mask_ != 0 && !is_common(heap, value)) rare_.push_back({static_cast<u32>(heap), value});
+  if (heap + 1 == next_choice_ && !split_takes_.empty()) choose_mask();
 }
 
 }  // namespace nimbit

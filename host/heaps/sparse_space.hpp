@@ -26,6 +26,8 @@ class SparseSpace {
   // Computes the next heap's value. Throws MachineFailure if it needs more than 16 bits.
   void extend();
 
+  void assume(u16 value);  // takes the next heap's value on trust
+
   [[nodiscard]] std::span<const u16> values() const { return values_; }
   [[nodiscard]] u64 work() const { return work_; }  // the options examined so far
 

@@ -25,6 +25,11 @@ class HeapCheck {
   // `effort` more options. Throws Mismatch.
   void check(u64 first, u64 end, u64 effort, const Values& found);
 
+  // For a resumed run, before any check: takes the next heap's value on trust.
+  void assume(u32 value) {
+    if (assumed_++ < whole_end_) table_.assume(value);
+  }
+
   [[nodiscard]] u64 verified() const { return verified_; }
 
  private:
@@ -37,6 +42,7 @@ class HeapCheck {
   Verify verify_;
   std::mt19937_64 random_;
   u64 whole_end_ = kMaxU64;
+  u64 assumed_ = 0;
   u64 credit_ = 0;
   u64 verified_ = 0;
 };

@@ -118,8 +118,9 @@ struct Writer {
   BfileResult operator()(const Positions& source) const {
     constexpr std::size_t kPieceTerms = 1 << 16;
     const bool counted = extent.kind == Extent::Kind::kTerms;
-    const auto [list, report] = counted ? first_positions(source, terms(), {options.run})
-                                        : positions_up_to(source, extent.limit, {options.run});
+    const TableOptions playing{.run = options.run, .journal = options.journal};
+    const auto [list, report] = counted ? first_positions(source, terms(), playing)
+                                        : positions_up_to(source, extent.limit, playing);
     if (list.empty()) refuse_empty(sequence, extent.limit);
     for (std::size_t first = 0; first < list.size(); first += kPieceTerms) {
       Text text;
@@ -170,9 +171,11 @@ SequenceTraits traits_of(const Sequence& sequence) {
           },
           [&](OrbitOf) { return by_index("terms"); }, [&](Counts) { return by_index("terms"); },
           [&](const GrundyValues& source) {
-            return in_one_piece("cells", parse_any_game({source.game}).is_resumable());
+            const AnyGame game = parse_any_game({source.game});
+            const std::vector<u64> large_box(game.dimensions(), 1 << 7);
+            return in_one_piece("cells", game.name_resumable(large_box, true).has_value());
           },
-          [&](const Positions&) { return in_one_piece("cells", false); },
+          [&](const Positions&) { return in_one_piece("cells", true); },
           [&](WythoffPairs) { return in_one_piece("terms", false); }},
       source_of(sequence));
 }

@@ -29,7 +29,7 @@ struct SequenceTraits {
   const char* unit;   // what a report counts, in the plural
   bool has_parts;     // the terms come from a range that can be cut into parts. A game's do not
   bool restarts;      // in each part, the indices start again at the offset
-  bool is_resumable;  // a run can save checkpoints. A game with infinitely many moves cannot
+  bool is_resumable;  // a run can save checkpoints
 };
 
 SequenceTraits traits_of(const Sequence& sequence);

@@ -6,6 +6,7 @@
 #include "host/base/machine.hpp"
 #include "host/base/stopwatch.hpp"
 #include "host/games/any_game.hpp"
+#include "kernels/table/block_totals.hpp"
 #include "kernels/table/cpu/row_bits.hpp"
 
 namespace nimbit {
@@ -17,6 +18,7 @@ using enum Positions::Kind;
 void pick_terms(Positions::Kind kind, const CellBlock& block, std::vector<u64>& terms) {
   if (kind == kFirstOfEachValue) {
     // A cell's options have every smaller Grundy value, so the values first appear in order.
+    if (totals_of(block, block.first(), block.end(), true).max < terms.size()) return;
     for (u64 cell = block.first(); cell < block.end(); ++cell) {
       if (block.value(cell) == terms.size()) terms.push_back(cell);
     }
@@ -35,6 +37,8 @@ void pick_terms(Positions::Kind kind, const CellBlock& block, std::vector<u64>& 
 ListedTerms play(const Positions& source, u64 heaps, const TableOptions& options) {
   const AnyGame game = parse_any_game({source.game, source.kind == kMisere});
   ListedTerms found;
+  const SavedState kept(options.journal, "positions",
+                        [&](Archive& archive) { archive.list(found.terms); });
   found.report =
       game.table({heaps}, source.kind == kFirstOfEachValue, options)
           .run([&](const CellBlock& block) { pick_terms(source.kind, block, found.terms); });
@@ -52,14 +56,16 @@ ListedTerms first_positions(const Positions& source, u64 terms, const TableOptio
   // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
   TableOptions searching = options;
   searching.run.whole_check_seconds = 0;
-  for (u64 side = std::max<u64>(terms, 256);;) {
+  u64 side = std::max<u64>(terms, 256);
+  const SavedState kept(options.journal, "side", [&](Archive& archive) { archive(side); });
+  while (true) {
     const Stopwatch stopwatch;
     ListedTerms found = play(source, side, searching);
     if (found.terms.size() >= terms) {
       found.terms.resize(terms);
       // The reference would not get far in a table that takes the back end this long.
       if (4 * stopwatch.seconds() >= options.run.whole_check_seconds) return found;
-      return play(source, found.terms.back() + 1, options);
+      return play(source, side = found.terms.back() + 1, options);
     }
     // The count grows about as a power of the side. The counts at side / 4 and side estimate it.
     const auto count = static_cast<double>(found.terms.size());

@@ -72,6 +72,9 @@ class HeapTable {
     return values_[n];
   }
 
+  // Takes the next heap's value on trust.
+  void assume(std::uint32_t value) { values_.push_back(value); }
+
  private:
   HeapGame game_;
   std::vector<std::uint32_t> values_;

@@ -1,23 +1,73 @@
 #include "host/run/journal.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace nimbit {
+namespace {
+
+Lazy<u64> as_words(const Lazy<char>& bytes) {
+  return {
+      bytes.size() / sizeof(u64), [bytes](u64 first, std::span<u64> out) {
+        bytes.read(first * sizeof(u64), {reinterpret_cast<char*>(out.data()), out.size_bytes()});
+      }};
+}
+
+Lazy<char> as_bytes(const Lazy<u64>& words) {
+  return {words.size() * sizeof(u64), [words](u64 first, std::span<char> out) {
+            const u64 skipped = first % sizeof(u64);
+            const auto whole =
+                words.copy(first / sizeof(u64), divide_up(skipped + out.size(), u64{sizeof(u64)}));
+            std::memcpy(out.data(), reinterpret_cast<const char*>(whole.data()) + skipped,
+                        out.size());
+          }};
+}
+
+}  // namespace
 
 void Archive::require(bool suits) {
   if (!suits)
     throw Refusal("the checkpoint's state does not suit its job", "remove the checkpoint");
 }
 
+void Archive::add(Lazy<u64> values) {
+  if (!numbers_.empty()) saved_.push_back(Lazy<u64>::own(std::exchange(numbers_, {})));
+  saved_.push_back(std::move(values));
+}
+
 void Archive::words(std::span<u64> values) {
-  if (values.empty()) return;
-  if (restoring_) {
-    require(values.size() <= words_left());
-    std::memcpy(values.data(), unread_.data(), values.size_bytes());
-    unread_.remove_prefix(values.size_bytes());
-  } else {
-    saved_.emplace_back(values);
+  constexpr u64 kReadAhead = 1 << 10;
+  if (!restoring_) return add(Lazy<u64>::view(values));
+  require(values.size() <= words_left());
+  if (values.size() == 1) {
+    if (numbers_.empty())
+      std::ranges::reverse(numbers_ = as_words(stored_).copy(restored_, kReadAhead));
+    values[0] = numbers_.back();
+    numbers_.pop_back();
+    ++restored_;
+    return;
   }
+  auto stored = Lazy<u64>::view(values);
+  words(stored);
+  u64* next = values.data();
+  stored.for_each_piece([&](const auto& piece) { next = std::ranges::copy(piece, next).out; });
+}
+
+void Archive::words(Lazy<u64>& values) {
+  if (!restoring_) return add(values);
+  const u64 count = values.size();
+  require(count <= words_left());
+  values = as_words(stored_).part(restored_, count);
+  restored_ += count;
+  numbers_.clear();
+}
+
+void Archive::list(std::vector<u64>& values) {
+  u64 count = values.size();
+  number(count);
+  require(!restoring_ || count <= words_left());
+  values.resize(count);
+  words(values);
 }
 
 void Archive::number(u128& value) {
@@ -27,17 +77,18 @@ void Archive::number(u128& value) {
   value = join_words(high, low);
 }
 
-std::vector<std::string_view> Archive::pieces() const {
-  std::vector<std::string_view> pieces;
-  pieces.reserve(saved_.size());
-  for (const auto words : saved_)
-    pieces.emplace_back(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  return pieces;
+Lazy<char> Archive::saved() {
+  add({});
+  return as_bytes(Lazy<u64>::join(std::move(saved_)));
 }
 
 void Journal::store_kept() {
-  std::map<std::string, Archive> state;
-  for (const auto& [key, list] : kept_) list(state[key]);
+  State state;
+  for (const auto& [key, list] : kept_) {
+    Archive archive;
+    list(archive);
+    state[key] = archive.saved();
+  }
   store(state);
   stopped_ = asked_to_stop_;
 }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -14,7 +13,7 @@
 #include <vector>
 
 #include "host/base/errors.hpp"
-#include "kernels/base/integers.hpp"
+#include "kernels/base/lazy.hpp"
 
 namespace nimbit {
 
@@ -22,19 +21,25 @@ namespace nimbit {
 class Archive {
  public:
   Archive() = default;
-  explicit Archive(std::string_view saved) : restoring_(true), unread_(saved) {}
+  explicit Archive(Lazy<char> saved) : restoring_(true), stored_(std::move(saved)) {}
 
   [[nodiscard]] bool restoring() const { return restoring_; }
-  [[nodiscard]] u64 words_left() const { return unread_.size() / sizeof(u64); }
+  [[nodiscard]] u64 words_left() const { return stored_.size() / sizeof(u64) - restored_; }
 
-  // What was saved, as pieces to be written one after another.
-  [[nodiscard]] std::vector<std::string_view> pieces() const;
+  [[nodiscard]] Lazy<char> saved();
 
   // A Refusal unless what was restored suits the job.
   static void require(bool suits);
 
   // The values may be huge, so they are not copied, and have to stay alive until they are saved.
   void words(std::span<u64> values);
+
+  // The same for words that are not in memory in this form. To restore, it uses only their number,
+  // and they stay on the disk until they are read.
+  void words(Lazy<u64>& values);
+
+  // A list of any length, after that length.
+  void list(std::vector<u64>& values);
 
   // A u128 takes two words, the low one first.
   template <class... Numbers>
@@ -48,20 +53,25 @@ class Archive {
   template <class Number>
   void number(Number& value) {
     u64 word = value;
-    words({restoring_ ? &word : &copies_.emplace_back(word), 1});
+    restoring_ ? words({&word, 1}) : numbers_.push_back(word);
     value = static_cast<Number>(word);
     require(value == word);
   }
 
+  void add(Lazy<u64> values);
+
   bool restoring_ = false;
-  std::string_view unread_;
-  std::deque<u64> copies_;
-  std::vector<std::span<const u64>> saved_;
+  Lazy<char> stored_;
+  u64 restored_ = 0;  // words
+
+  // The latest numbers to be saved, or those that have been read ahead, the next one last.
+  std::vector<u64> numbers_;
+  std::vector<Lazy<u64>> saved_;
 };
 
 class Journal {
  public:
-  using State = std::map<std::string, std::string>;
+  using State = std::map<std::string, Lazy<char>>;
 
   virtual ~Journal() = default;
 
@@ -87,6 +97,10 @@ class Journal {
     }
   }
 
+  // Whether the job was resumed with this part of its state, which no SavedState has taken yet.
+  [[nodiscard]] bool has(const std::string& key) const { return restored_.contains(key); }
+  void forget(const std::string& key) { restored_.erase(key); }
+
   // Calls `take` for each line of output that was written before the job was resumed.
   virtual void reread(const std::function<void(std::string_view line)>& take) const = 0;
 
@@ -104,7 +118,7 @@ class Journal {
   friend class SavedState;
 
   [[nodiscard]] virtual bool interval_has_passed() const = 0;
-  virtual void store(const std::map<std::string, Archive>& state) = 0;
+  virtual void store(const State& state) = 0;
 
   void store_kept();
   bool set_waiting(bool waiting);  // returns whether the job has been stopped

@@ -28,6 +28,11 @@ class RowFilter {
     return true;
   }
 
+  // Whether it is sure to keep no more values from 0 to `most`.
+  [[nodiscard]] bool is_done_with(u64 most) const {
+    return kind_ == Kind::kFirst ? most < least_unseen_ : any_ && most <= record_;
+  }
+
   // As keeps(), for a row of text whose second number is the value.
   bool keeps_row(std::string_view row) {
     row.remove_prefix(row.find_first_of(row.find(' ') < row.size() ? " " : ",") + 1);
@@ -63,12 +68,14 @@ class RowFilter {
     auto seen = (*pages_[number])[static_cast<u64>(value) % kPageValues];
     if (seen) return false;
     seen = true;
+    if (value == least_unseen_) ++least_unseen_;
     return true;
   }
 
   Kind kind_;
   bool any_ = false;
   i128 record_ = 0;
+  u64 least_unseen_ = 0;  // or less, if the values have not come in order
   std::vector<std::unique_ptr<std::bitset<kPageValues>>> pages_;
   std::set<i128> large_;
 };

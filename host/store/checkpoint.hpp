@@ -20,17 +20,14 @@ struct Checkpoint {
   Journal::State state;
 
   // Throws Damaged, or for a newer format a Refusal that calls the file `name`.
-  static Checkpoint parse(std::string_view bytes, std::string_view name);
+  static Checkpoint parse(Lazy<char> bytes, std::string_view name);
 
   [[nodiscard]] std::string bytes() const;
 
-  // Replaces the file atomically, so a crash leaves either the old checkpoint or the new one. It
-  // saves `live` in place of `state`, to avoid a copy.
-  void write(const std::string& path, const std::map<std::string, Archive>& live) const;
+  // Replaces the file atomically, so a crash leaves either the old checkpoint or the new one.
+  void write(const std::string& path) const;
 
   static void remove(const std::string& path);
-
-  bool operator==(const Checkpoint&) const = default;
 };
 
 }  // namespace nimbit

@@ -9,13 +9,22 @@
 namespace nimbit {
 namespace {
 
-std::string_view take_until(std::string_view& bytes, char end) {
+constexpr std::string_view kStatePrefix = "state.";
+
+// Returns the text from `place` up to `end`, and moves `place` past both.
+std::string take_until(const Lazy<char>& bytes, u64& place, char end) {
   constexpr std::size_t kLongestWord = 64;
-  const std::size_t length = bytes.substr(0, kLongestWord).find(end);
-  if (length == std::string_view::npos) throw Damaged("is cut short or garbled");
-  const std::string_view word = bytes.substr(0, length);
-  bytes.remove_prefix(length + 1);
-  return word;
+  const auto text = bytes.copy<std::string>(place, kLongestWord);
+  const std::size_t length = text.find(end);
+  if (length == std::string::npos) throw Damaged("is cut short or garbled");
+  place += length + 1;
+  return text.substr(0, length);
+}
+
+template <class Put>
+void put_pieces(const Lazy<char>& bytes, const Put& put) {
+  bytes.for_each_piece(
+      [&](const auto& piece) { put(std::string_view(piece.data(), piece.size())); });
 }
 
 u64 as_number(std::string_view digits) {
@@ -25,25 +34,37 @@ u64 as_number(std::string_view digits) {
 
 }  // namespace
 
-Record Record::take(std::string_view& bytes, std::string_view kind) {
-  const std::string_view whole = bytes;
+Record Record::take(Lazy<char>& bytes, std::string_view kind) {
   const std::string opening = fmt::format("nimbit {} ", kind);
-  if (!bytes.starts_with(opening)) throw Damaged(fmt::format("does not begin as a {} does", kind));
-  bytes.remove_prefix(opening.size());
-  Record record{std::string(kind), as_number(take_until(bytes, '\n')), {}};
+  u64 place = opening.size();
+  if (bytes.copy<std::string>(0, place) != opening)
+    throw Damaged(fmt::format("does not begin as a {} does", kind));
+  Record record{std::string(kind), as_number(take_until(bytes, place, '\n')), {}};
+  std::map<std::string, Lazy<char>> found;
   while (true) {
-    const std::string_view before = whole.substr(0, whole.size() - bytes.size());
-    const std::string_view key = take_until(bytes, ' ');
-    const std::string_view word = take_until(bytes, '\n');
+    const u64 start = place;
+    const std::string key = take_until(bytes, place, ' ');
+    const std::string word = take_until(bytes, place, '\n');
     if (key == "checksum") {
-      if (word != Checksum::of(before)) throw Damaged("does not match its checksum");
-      return record;
+      Checksum checksum;
+      put_pieces(bytes.part(0, start), [&](std::string_view piece) { checksum.add(piece); });
+      if (word != checksum.text()) throw Damaged("does not match its checksum");
+      break;
     }
     const u64 length = as_number(word);
-    if (length >= bytes.size()) throw Damaged("is cut short or garbled");
-    record.values[std::string(key)] = bytes.substr(0, length);
-    bytes.remove_prefix(length + 1);
+    if (length >= bytes.size() - place) throw Damaged("is cut short or garbled");
+    found[key] = bytes.part(place, length);
+    place += length + 1;
   }
+  for (const auto& [key, value] : found) {
+    if (key.starts_with(kStatePrefix)) {
+      record.state[key.substr(kStatePrefix.size())] = value;
+    } else {
+      record.values[key] = value.copy<std::string>();
+    }
+  }
+  bytes = bytes.part(place);
+  return record;
 }
 
 const std::string& Record::text(const std::string& key) const {
@@ -59,29 +80,27 @@ u64 Record::number(const std::string& key, u64 most) const {
 }
 
 std::string Record::bytes() const {
-  PiecedValues pieced;
-  for (const auto& [key, value] : values) pieced[key] = {value};
   std::string bytes;
-  write_record(kind, version, pieced, [&](std::string_view piece) { bytes += piece; });
+  write([&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 
-void write_record(std::string_view kind, u64 version, const PiecedValues& values,
-                  const std::function<void(std::string_view)>& write) {
+void Record::write(const std::function<void(std::string_view)>& put) const {
+  std::map<std::string, Lazy<char>> all;
+  for (const auto& [key, value] : values) all[key] = Lazy<char>::view(value);
+  for (const auto& [key, value] : state) all[std::string(kStatePrefix) + key] = value;
   Checksum checksum;
-  const auto put = [&](std::string_view piece) {
+  const auto add = [&](std::string_view piece) {
     checksum.add(piece);
-    write(piece);
+    put(piece);
   };
-  put(fmt::format("nimbit {} {}\n", kind, version));
-  for (const auto& [key, pieces] : values) {
-    std::size_t size = 0;
-    for (const std::string_view piece : pieces) size += piece.size();
-    put(fmt::format("{} {}\n", key, size));
-    for (const std::string_view piece : pieces) put(piece);
-    put("\n");
+  add(fmt::format("nimbit {} {}\n", kind, version));
+  for (const auto& [key, value] : all) {
+    add(fmt::format("{} {}\n", key, value.size()));
+    put_pieces(value, add);
+    add("\n");
   }
-  write(fmt::format("checksum {}\n", checksum.text()));
+  put(fmt::format("checksum {}\n", checksum.text()));
 }
 
 void require_version(const Record& record, u64 newest, std::string_view name) {

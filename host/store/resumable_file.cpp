@@ -107,11 +107,16 @@ void ResumableFile::lock() {
 
 std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
   if (!locked_ || !exists(checkpoint_)) return std::nullopt;
-  const File file = File::to_read(checkpoint_);
+  // The file stays open for as long as any of its state may be read, even once it is replaced.
+  const auto opened = std::make_shared<const File>(File::to_read(checkpoint_));
+  const File& file = *opened;
+  const Lazy<char> bytes(file.size(), [opened](u64 first, std::span<char> out) {
+    if (opened->read(first, out.size()).copy(out.data(), out.size()) < out.size())
+      throw MachineFailure(opened->name() + " was cut short while it was being read");
+  });
   try {
-    // The start is tested first, so that a large file of some other kind is not read whole.
     if (file.read(0, 7) != "nimbit ") throw Damaged("is empty or garbled");
-    Checkpoint checkpoint = Checkpoint::parse(file.read(0, file.size()), file.name());
+    Checkpoint checkpoint = Checkpoint::parse(bytes, file.name());
     if (checkpoint.job == request_.job) return checkpoint;
     if (request_.may_replace) return std::nullopt;
     throw Refusal(
@@ -207,13 +212,18 @@ void ResumableFile::reread(const std::function<void(std::string_view line)>& tak
                     [&](std::string_view piece) { lines.add(piece, take); });
 }
 
-bool ResumableFile::interval_has_passed() const { return unsaved_seconds() >= request_.interval; }
+bool ResumableFile::interval_has_passed() const {
+  constexpr double kUsualSeconds = 60;
+  constexpr double kWorkForEachSave = 10;
+  return unsaved_seconds() >=
+         request_.interval.value_or(std::max(kUsualSeconds, kWorkForEachSave * saving_seconds_));
+}
 
-void ResumableFile::write_checkpoint(const std::map<std::string, Archive>& state, bool finished) {
-  const Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, {}};
+void ResumableFile::write_checkpoint(const State& state, bool finished) {
+  const Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, state};
   keep_partial_ = true;
   try {
-    checkpoint.write(checkpoint_, state);
+    checkpoint.write(checkpoint_);
   } catch (...) {
     keep_partial_ = has_checkpoint();
     throw;
@@ -221,10 +231,12 @@ void ResumableFile::write_checkpoint(const std::map<std::string, Archive>& state
   has_checkpoint_ = true;
 }
 
-void ResumableFile::store(const std::map<std::string, Archive>& state) {
+void ResumableFile::store(const State& state) {
   begin();
   file_.sync();
+  const Stopwatch saving;
   write_checkpoint(state, false);
+  saving_seconds_ = saving.seconds();
   last_save_ = clock_.seconds();
 }
 

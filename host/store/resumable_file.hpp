@@ -23,7 +23,7 @@ class ResumableFile final : public Output, public Journal {
     std::string path;
     bool may_replace;
     std::string job;  // all that decides the data; empty if the job keeps no checkpoint
-    double interval;  // seconds
+    std::optional<double> interval;  // in seconds; if none, it suits the size of the state
     Verify verify;
     Warn warn;
     std::string label{};  // what the file begins with
@@ -67,11 +67,11 @@ class ResumableFile final : public Output, public Journal {
   [[nodiscard]] std::optional<Checkpoint> read_checkpoint() const;
   bool holds_data_of(const File& file, const Checkpoint& checkpoint);
   void begin();
-  void write_checkpoint(const std::map<std::string, Archive>& state, bool finished);
+  void write_checkpoint(const State& state, bool finished);
   void give_name();
 
   [[nodiscard]] bool interval_has_passed() const override;
-  void store(const std::map<std::string, Archive>& state) override;
+  void store(const State& state) override;
 
   Request request_;
   std::string target_;
@@ -87,6 +87,7 @@ class ResumableFile final : public Output, public Journal {
   std::atomic<bool> has_checkpoint_ = false;
   Stopwatch clock_;
   std::atomic<double> last_save_ = 0;
+  std::atomic<double> saving_seconds_ = 0;  // of the last save
 };
 
 bool has_checkpoint_beside(const std::string& path);

@@ -47,7 +47,9 @@ std::pair<ShardLabel, u64> label_and_length(const File& file) {
 }  // namespace
 
 ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
-  const Record record = Record::take(bytes, "shard");
+  auto rest = Lazy<char>::view(bytes);
+  const Record record = Record::take(rest, "shard");
+  bytes.remove_prefix(bytes.size() - rest.size());
   require_version(record, kVersion, name);
   const u64 parts = record.number("parts", kMostParts);
   ShardLabel label{record.text("job"),

@@ -8,7 +8,7 @@
 #include "host/run/backend.hpp"
 #include "host/subtraction/fill/method.hpp"
 #include "host/subtraction/fill/sieve_threads.hpp"
-#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 #include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
@@ -22,52 +22,59 @@ void add_members(const CellBlock& block, std::vector<u64>& cells) {
     require_memory(48 * static_cast<double>(count), "a star iterate with so many moves", kRemedy);
     cells.reserve(std::max<u64>(count, 2 * cells.size()));
   }
-  for (u64 cell = block.first(); cell < block.end(); cell += 64) {
-    u64 bits = block.bits(0, cell) & low_bits(block.end() - cell) & (cell == 0 ? ~u64{1} : kMaxU64);
-    for (; bits != 0; bits &= bits - 1) cells.push_back(cell + lowest_bit(bits));
-  }
+  block.for_each_odd([&](u64 cell) {
+    if (cell > 0) cells.push_back(cell);
+  });
 }
 
 class StarRun {
  public:
-  StarRun(const StarJob& job, const TableOptions& options)
-      : job_(job), options_(options), cells_(count_cells(job.sizes)) {}
+  StarRun(const MoveSet& game, const StarJob& job, const TableOptions& options)
+      : job_(job),
+        options_(options),
+        cells_(count_cells(job.sizes)),
+        ahead_{std::make_shared<std::vector<u64>>(*list_moves(game, job.sizes))},
+        first_job_(cut_to_box(game, job.sizes, false, job.misere)),
+        kept_(options.journal, "star", [this](Archive& archive) { list(archive); }) {
+    if (step_ > 0 || ahead_.size() > 1) return;
+    add_iterate(star(first_job_));
+    result_.reflexive = *ahead_[0] == *ahead_[1];
+  }
 
   // Misere play has settled when an iterate recurs at once, and normal play when an even one does
   // after two steps.
-  StarResult iterate(const TableJob& first_job, const CellList& given,
-                     const std::function<void(u64, u64)>& on_step) {
+  StarResult iterate(const std::function<void(u64, u64)>& on_step) {
     const u64 period = job_.misere ? 1 : 2;
     const u64 wanted = job_.steps.value_or(kMaxU64);
-    std::deque<CellList> ahead{given, star(first_job)};
-    result_.reflexive = *ahead[0] == *ahead[1];
-    for (u64 step = 0;; ++step, ahead.pop_front()) {
-      on_step(step, ahead[0]->size());
-      if (step % period == 0) {
-        while (ahead.size() <= period) ahead.push_back(star(ahead.back()));
-        result_.settled = *ahead[0] == *ahead[period];
+    for (;; ++step_, ahead_.pop_front()) {
+      if (std::exchange(steps_told_, step_ + 1) == step_) on_step(step_, ahead_[0]->size());
+      if (step_ % period == 0) {
+        while (ahead_.size() <= period) add_iterate(star(ahead_.back()));
+        result_.settled = *ahead_[0] == *ahead_[period];
       }
-      result_.steps = step;
-      if (result_.settled || step == wanted) {
-        const u64 more = job_.steps ? wanted - step : 0;
-        for (u64 i = 0; job_.keep_all && i < more; ++i) keep(*ahead[i % period]);
-        keep(*ahead[more % period]);
+      result_.steps = step_;
+      if (result_.settled || step_ == wanted) {
+        const u64 more = job_.steps ? wanted - step_ : 0;
+        for (u64 i = 0; job_.keep_all && i < more; ++i) keep(*ahead_[i % period]);
+        keep(*ahead_[more % period]);
         return std::move(result_);
       }
-      if (job_.keep_all) keep(*ahead[0]);
+      if (job_.keep_all) keep(*ahead_[0]);
     }
   }
 
   // The limit is the one reflexive set with the game's minimal moves, and is checked as that.
-  StarResult limit(const TableJob& first_job, const CellList& given) {
-    const CellList first = star(first_job);
-    result_.reflexive = *first == *given;
-    const CellList limit = sieve_limit(given);
+  StarResult limit() {
+    if (ahead_.size() == 2) add_iterate(sieve_limit(ahead_[0]));
+    const CellList limit = ahead_.at(2);
     if (options_.run.verify != Verify::kOff) {
-      if (first_playable(limit) != first_playable(first)) {
+      const auto first_playable = [&](const CellList& moves) {
+        return cpu::first_playable_columns(geometry_of(moves));
+      };
+      if (first_playable(limit) != first_playable(ahead_[1])) {
         throw Mismatch("the limit has other terminal positions than the game's first iterate");
       }
-      if (*star(limit) != *limit) throw Mismatch("the limit is not its own star");
+      if (star(limit) != *limit) throw Mismatch("the limit is not its own star");
     }
     result_.settled = true;
     keep(*limit);
@@ -75,43 +82,73 @@ class StarRun {
   }
 
  private:
+  void list(Archive& archive) {
+    u64 lists = ahead_.size();
+    u64 sets = result_.sets.size();
+    archive(step_, steps_told_, result_.reflexive, lists, sets);
+    Archive::require(lists >= 1 && lists <= 3 && sets <= step_ &&
+                     (job_.misere || step_ % 2 == 0 || lists > 1));
+    while (ahead_.size() < lists) ahead_.push_back(std::make_shared<std::vector<u64>>());
+    const auto list_cells = [&](std::vector<u64>& cells) {
+      archive.list(cells);
+      Archive::require(std::ranges::is_sorted(cells) && (cells.empty() || cells.back() < cells_));
+    };
+    for (const auto& cells : ahead_) list_cells(*cells);
+    list_cells(members_);
+    for (u64 i = 0; i < sets; ++i) {
+      if (archive.restoring()) keep({});
+      archive.words(result_.sets[i].words());
+    }
+  }
+
+  void add_iterate(std::vector<u64> cells) {
+    ahead_.push_back(std::make_shared<std::vector<u64>>(std::move(cells)));
+    // The first is not yet compared with the game.
+    if (step_ > 0 || ahead_.size() > 2) save_if_due(options_.journal);
+  }
+
   [[nodiscard]] Geometry geometry_of(const CellList& moves) const {
     return Geometry(
         TableJob{.sizes = job_.sizes, .moves = {}, .misere = true, .move_cells = moves});
   }
 
-  [[nodiscard]] std::vector<u64> first_playable(const CellList& moves) const {
-    std::vector<u64> columns;
-    cpu::for_each_first_playable(geometry_of(moves),
-                                 [&](u64, u64 column) { columns.push_back(column); });
-    return columns;
-  }
-
-  [[nodiscard]] CellList sieve_limit(const CellList& given) const {
-    const Geometry geometry = geometry_of(given);
-    const double bytes = cpu::Sieve::bytes(geometry, true);
-    require_memory(bytes, "this limit", kRemedy);
+  std::vector<u64> sieve_limit(const CellList& given) {
+    constexpr u64 kBlockCells = 1 << 22;
+    constexpr cpu::SievePlan kPlan{.reflexive = true};
+    Geometry geometry = geometry_of(given);
+    require_memory(cpu::Sieve::bytes(geometry, kPlan), "this limit", kRemedy);
     Backend backend =
         choose_backend(options_.run, {.self_test = [&] { self_test_device_tables(geometry); }})
             .main;
     const auto engine =
-        make_sieve_engine(backend, options_.run, bytes, options_.tiling.least_shared_work);
-    auto members = std::make_shared<std::vector<u64>>();
-    options_.run.expect_work(cells_);
-    add_members(cpu::Sieve(geometry, {.reflexive = true})
-                    .run(engine.get(), [&](u64 cells) { options_.run.count_work(cells); }),
-                *members);
-    return members;
+        make_sieve_engine(backend, options_.run, cpu::Sieve::pool_bytes(geometry, kPlan),
+                          options_.tiling.least_shared_work);
+    u64 cell = 0;
+    const SavedState kept(options_.journal, "limit", [&](Archive& archive) {
+      archive(cell);
+      Archive::require(cell < cells_ && (members_.empty() || members_.back() < cell));
+    });
+    geometry.first_cell = cell;
+    cpu::OutcomeSieve sieve(geometry, kPlan, engine.get());
+    for (const u64 member : members_) sieve.assume(member);
+    options_.run.expect_work(cells_ - cell);
+    const u64 each = options_.tiling.band_rows != 0 ? 8 * options_.tiling.band_rows : kBlockCells;
+    while (cell < cells_) {
+      const CellBlock block = sieve.next(std::min(each, cells_ - cell));
+      add_members(block, members_);
+      options_.run.count_work(block.count());
+      if ((cell = block.end()) < cells_) save_if_due(options_.journal);
+    }
+    return std::exchange(members_, {});
   }
 
-  CellList star(const CellList& moves) {
+  std::vector<u64> star(const CellList& moves) {
     return star(job_with_moves(moves, job_.sizes, false, job_.misere));
   }
 
-  CellList star(const TableJob& table) {
-    auto members = std::make_shared<std::vector<u64>>();
+  std::vector<u64> star(const TableJob& table) {
     Report report = fill_table(table, options_, [&](const CellBlock& block) {
-                      add_members(block, *members);
+                      add_members(block, members_);
                     }).report;
     report.computed += result_.report.computed;
     report.verified += result_.report.verified;
@@ -120,7 +157,7 @@ class StarRun {
     if (result_.report.computed > 0 && report.remark != result_.report.remark)
       report.remark.clear();
     result_.report = report;
-    return members;
+    return std::exchange(members_, {});
   }
 
   void keep(const std::vector<u64>& moves) {
@@ -135,6 +172,14 @@ class StarRun {
   const TableOptions& options_;
   u64 cells_;
   StarResult result_;
+  u64 step_ = 0;
+  u64 steps_told_ = 0;
+
+  // The iterates from step_ on. For the limit: the game, its star, and the limit.
+  std::deque<std::shared_ptr<std::vector<u64>>> ahead_;
+  std::vector<u64> members_;  // those found so far of the next
+  TableJob first_job_;
+  SavedState kept_;
 };
 
 }  // namespace
@@ -147,12 +192,10 @@ StarResult iterate_star(const MoveSet& game, const StarJob& job, const TableOpti
   require_memory(
       kept * (cells / 8 + 1024) + cells / 4 * static_cast<double>(u64{1} << (job.sizes.size() - 1)),
       "the star operator in this box", kRemedy);
-  const CellList given = list_moves(game, job.sizes);
-  const TableJob first_job = cut_to_box(game, job.sizes, false, job.misere);
-  StarRun run(job, options);
-  if (!job.limit) return run.iterate(first_job, given, on_step);
-  if (options.run.backend != Backend::kReference) return run.limit(first_job, given);
-  StarResult result = run.iterate(first_job, given, [](u64, u64) {});
+  StarRun run(game, job, options);
+  if (!job.limit) return run.iterate(on_step);
+  if (options.run.backend != Backend::kReference) return run.limit();
+  StarResult result = run.iterate([](u64, u64) {});
   result.steps.reset();
   return result;
 }

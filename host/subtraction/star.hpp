@@ -30,7 +30,8 @@ struct StarResult {
   Report report;
 };
 
-// `on_step` is told the size of each iterate, from step 0.
+// `on_step` is told the size of each iterate, from step 0. The reference finds the limit by
+// iterating, and takes no journal for that.
 StarResult iterate_star(const MoveSet& game, const StarJob& job, const TableOptions& options,
                         const std::function<void(u64 step, u64 moves)>& on_step);
 

@@ -20,13 +20,6 @@ inline constexpr u32 kAllLanes = 0xFFFF'FFFF;
 // CUDA's 64-bit atomics take this type. On Linux, u64 has the same size but is a different type.
 using AtomicWord = unsigned long long;  // NOLINT(google-runtime-int)
 
-// Marks one pass of a kernel's main loop, which the emulator counts. A device does nothing here.
-__device__ inline void count_pass() {
-#ifndef __CUDACC__
-  simt::count_pass();
-#endif
-}
-
 // Transposes a 32 x 32 bit matrix: lane i passes in row i, and gets back column i.
 __device__ inline u32 transpose_in_warp(u32 bits) {
   u32 low_half = 0x0000'FFFF;

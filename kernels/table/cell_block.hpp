@@ -50,6 +50,24 @@ class CellBlock {
     return value;
   }
 
+  // Which of the 64 cells from `cell` on have this value.
+  [[nodiscard]] u64 cells_with(u32 value, u64 cell) const {
+    u64 cells = low_bits(end() - cell);
+    for (u32 digit = 0; digit < digits_; ++digit)
+      cells &= (value >> digit & 1) != 0 ? bits(digit, cell) : ~bits(digit, cell);
+    return cells;
+  }
+
+  // Calls visit(cell) for each cell whose lowest digit is 1. In outcomes, those are the
+  // P-positions.
+  template <class Visit>
+  void for_each_odd(Visit visit) const {
+    for (u64 word = 0; word < divide_up(count_, 64); ++word) {
+      for (u64 bits = words_[word]; bits != 0; bits &= bits - 1)
+        visit(first_ + 64 * word + lowest_bit(bits));
+    }
+  }
+
   // Copies `count` cells of `source`, from cell `from` on, to the cells from `to` on, which are 0.
   void copy(const CellBlock& source, u64 from, u64 to, u64 count) {
     for (u32 digit = 0; digit < source.digits_; ++digit) {

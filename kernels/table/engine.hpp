@@ -8,8 +8,8 @@
 #include <span>
 
 #include "kernels/base/error.hpp"
-#include "kernels/table/cell_block.hpp"
 #include "kernels/table/geometry.hpp"
+#include "kernels/table/halo.hpp"
 
 namespace nimbit {
 
@@ -75,9 +75,9 @@ class BandFill {
   // The band's cells. Call it after the last level, and only if the cells were to be kept.
   virtual CellBlock take_cells() = 0;
 
-  // The cells that later bands need, for a checkpoint. Call it after the last level of any band but
-  // the last, before the next band begins. A game with rays returns none: it needs all cells.
-  virtual std::optional<CellBlock> last_rows() { return std::nullopt; }
+  // What later bands need, for a checkpoint. Call it after the last level of any band but the last.
+  // The next band must not begin while the result is in use. With rays, it has only the lines.
+  virtual Halo halo() = 0;
 };
 
 // A block of zeros for the cells before `end_cell` that later ones need.
@@ -89,9 +89,15 @@ inline CellBlock halo_block(const Geometry& geometry, u64 end_cell) {
 // For a resumed table: calls mark(plane, row, level) for the cells of Geometry::before.
 template <class Mark>
 void scatter_halo(const Geometry& geometry, Mark mark) {
-  geometry.for_each_halo_cell(geometry.first_row(), [&](u64 row, u64 level, u64 cell) {
-    const u32 value = geometry.before->value(cell);
-    if (geometry.grundy || value == 1) mark(geometry.grundy ? value : 0, row, level);
+  geometry.before->cells.for_each_block([&](const CellBlock& block) {
+    for (u64 cell = block.first(); cell < block.end();) {
+      const u64 row = cell / geometry.columns;
+      u64 level = geometry.level_of_row(row) + cell % geometry.columns;
+      for (; cell < lesser(block.end(), (row + 1) * geometry.columns); ++cell, ++level) {
+        const u32 value = block.value(cell);
+        if (geometry.grundy || value == 1) mark(geometry.grundy ? value : 0, row, level);
+      }
+    }
   });
 }
 

@@ -84,6 +84,11 @@ Geometry::Geometry(const TableJob& job)
   for (const Ray& ray : job.rays) {
     rays.push_back({describe(ray.offset), describe(ray.step)});
     halo_rows = std::max(halo_rows, rays.back().offset.rows);
+    halo_cells = std::max(halo_cells, halo_rows * columns);
+  }
+  if (move_cells && !move_cells->empty()) {
+    halo_cells = move_cells->back();
+    halo_rows = halo_cells / columns;
   }
   options = move_cells ? move_cells->size() : moves.size();
   if (!rays.empty()) options = count_options(job);

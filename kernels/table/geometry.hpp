@@ -50,7 +50,7 @@ inline u64 level_of(const Point& point) {
   return std::accumulate(point.begin(), point.end(), u64{0});
 }
 
-class CellBlock;
+struct Halo;
 
 struct Geometry {
   struct Move {
@@ -77,18 +77,19 @@ struct Geometry {
   u64 rows = 1;
   u64 columns = 1;
   u64 options = 0;     // the most options of a cell; past 2^20, overlapping rays count twice
-  u64 halo_rows = 0;   // the most rows that a listed move or a ray's offset reaches back
-  u64 halo_cells = 0;  // the most cells that a listed move reaches back
+  u64 halo_rows = 0;   // the most rows that a move or a ray's offset reaches back, rays apart
+  u64 halo_cells = 0;  // the same in cells
   u64 depth = 1;       // levels that have to be kept: the current one and those a move reaches
 
-  // The range of cells to fill: the whole table, unless a game of listed moves is being resumed.
+  // The range of cells to fill: the whole table, unless it is being resumed. A game with rays
+  // is resumed at the start of a row.
   u64 first_cell = 0;
   u64 end_cell = 0;
-  const CellBlock* before = nullptr;  // the cells from first_needed(first_cell) up to it
+  const Halo* before = nullptr;  // of first_cell
 
   [[nodiscard]] u64 first_row() const { return first_cell / columns; }
 
-  // No listed move leads from `cell`, or from a later one, to a cell before this one.
+  // Apart from those on rays, no move leads from `cell` or a later one to a cell before this one.
   [[nodiscard]] u64 first_needed(u64 cell) const;
 
   // The first cell from `cell` on at which a band of any back end can begin.

@@ -41,6 +41,16 @@ struct BandRows {
   std::vector<u64> first_playable;  // 0 unless play is misere
 };
 
+// A checkpoint stores the sets of the lines that go on from before `end_row`. They are those of the
+// cells in the last rows: for each ray, as many rows as its step goes back. A Grundy table has a
+// bitmap of values for each such cell. Outcomes have one bit, which is set for a P-position.
+using ReadSavedRow = std::function<void(std::size_t ray, u64 row, u64 word, std::span<u64> out)>;
+Lazy<u64> saved_lines(const Geometry& geometry, u64 end_row, const ReadSavedRow& read = {});
+
+// For a resumed table: calls visit(ray, row, words) for the stored rows.
+void for_each_saved_row(const Geometry& geometry,
+                        const std::function<void(std::size_t, u64, const Lazy<u64>&)>& visit);
+
 class RayLines {
  public:
   // A line's set is used again by a later line, but never by one within `open_rows` rows.
@@ -57,8 +67,18 @@ class RayLines {
 
   [[nodiscard]] BandRows describe(const Band& band) const;
 
+  // These two convert between the sets, as one array of words, and what a checkpoint stores.
+  [[nodiscard]] Lazy<u64> save(u64 end_row, const Lazy<u64>::Read& read_sets) const;
+  void restore(const std::function<void(u64 first, std::span<const u64>)>& write_sets) const;
+
  private:
+  // Calls visit(column, count, first word) for runs of a row's cells whose sets lie side by side.
+  template <class Visit>
+  void for_each_run(std::size_t ray, u64 row, u64 column, u64 end, Visit visit) const;
+  void complete_head(u64* set) const;
+
   const Geometry& geometry_;
+  u64 words_in_group_;
   u64 open_rows_;
   std::vector<u64> first_lines_;
   std::vector<u64> pitches_;
@@ -69,12 +89,13 @@ class RayBands : public Wavefront {
  public:
   RayBands(const Geometry& geometry, u64 band_rows) : geometry_(geometry), band_rows_(band_rows) {}
 
-  [[nodiscard]] u64 band_count() const override { return divide_up(geometry_.rows, band_rows_); }
+  [[nodiscard]] u64 band_count() const override {
+    return divide_up(geometry_.rows - geometry_.first_row(), band_rows_);
+  }
 
   [[nodiscard]] Band band(u64 index) const override {
-    return {index * band_rows_,
-            lesser((index + 1) * band_rows_, geometry_.rows),
-            {0, geometry_.columns}};
+    const u64 first = geometry_.first_row() + index * band_rows_;
+    return {first, lesser(first + band_rows_, geometry_.rows), {0, geometry_.columns}};
   }
 
  protected:
@@ -87,6 +108,7 @@ class RayBandFill : public BandFill {
  public:
   RayBandFill(const Geometry& geometry, const Band& band)
       : geometry_(geometry),
+        end_row_(band.end_row),
         cells_(band.first_row * geometry.columns,
                (band.end_row - band.first_row) * geometry.columns, geometry.digits()) {}
 
@@ -96,6 +118,7 @@ class RayBandFill : public BandFill {
 
  protected:
   const Geometry& geometry_;
+  u64 end_row_;
   CellBlock cells_;
 };
 

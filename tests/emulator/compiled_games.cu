@@ -12,7 +12,7 @@
 struct CUkern_st {
   static constexpr nimbit::u32 kMostWords = 8;
   static constexpr nimbit::u32 kMostPasses = nimbit::cuda::kMostGameMoves;
-  static constexpr nimbit::u32 kMostHistory = 192;
+  static constexpr nimbit::u32 kMostHistory = 96;
 
   [[nodiscard]] const nimbit::cuda::GameShape& shape() const { return given; }
 
@@ -77,14 +77,15 @@ cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
 }
 #endif
 
-cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): CUDA's are taken.
+cudaError_t cudaLaunchKernel(const void* func, dim3 blocks, dim3 threads, void** args,
                              size_t /*sharedMem*/, cudaStream_t stream) {
   using namespace nimbit::cuda;
   // The launch refers to the kernel, so that a sanitizer notices if that is unloaded too soon.
   const auto* game = static_cast<const CUkern_st*>(func);
   const BandView band = *static_cast<BandView*>(args[0]);
   const GameLaunch launch = *static_cast<GameLaunch*>(args[1]);
-  simt::launch(stream, gridDim.x, blockDim.x, reinterpret_cast<const void*>(fill_game),
+  simt::launch(stream, blocks.x, threads.x, reinterpret_cast<const void*>(fill_game),
                [=] { fill_game(*game, band, launch); });
   return cudaGetLastError();
 }

@@ -37,3 +37,13 @@ set_tests_properties(test_emulated_tsan_blocks PROPERTIES
 # The whole program on the emulated device.
 add_executable(nimbit_emulated)
 target_link_libraries(nimbit_emulated PRIVATE nimbit_cli nimbit_api nimbit_host cuda_emulated)
+
+# The same, for `./dev kernels`: see simt/counting.cpp. Fixed addresses tell the kernels' names.
+add_library(cuda_counted OBJECT EXCLUDE_FROM_ALL ${cuda_sources})
+target_link_libraries(cuda_counted PUBLIC simt nimbit_common)
+target_compile_definitions(cuda_counted PRIVATE SIMT_COUNTING)
+target_compile_options(cuda_counted PRIVATE -O2 -fsanitize=kernel-address)
+set_target_properties(cuda_counted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_executable(nimbit_counted EXCLUDE_FROM_ALL emulator/simt/counting.cpp)
+target_link_libraries(nimbit_counted PRIVATE nimbit_cli nimbit_api nimbit_host cuda_counted)
+target_link_options(nimbit_counted PRIVATE -no-pie)

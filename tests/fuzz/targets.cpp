@@ -175,8 +175,9 @@ void checkpoints(std::string_view bytes) {
   const std::string sealed = fmt::format("{}checksum {}\n", bytes, Checksum::of(bytes));
   for (const std::string_view input : {bytes, std::string_view(sealed)}) {
     attempt([&] {
-      const Checkpoint checkpoint = Checkpoint::parse(input, "input");
-      promise(Checkpoint::parse(checkpoint.bytes(), "") == checkpoint, "it does not come back");
+      const std::string written = Checkpoint::parse(Lazy<char>::view(input), "input").bytes();
+      promise(Checkpoint::parse(Lazy<char>::view(written), "").bytes() == written,
+              "it does not come back");
     });
     attempt([&] {
       std::string_view rest = input;
@@ -224,7 +225,13 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        {sectors_of({"(1,1)"}, false), sectors_of({"(0,2) (1,2) (2,1)", true}, true)}},
       {"checkpoints",
        checkpoints,
-       {unsealed(Checkpoint{"job", 4, "0", Verify::kCross, false, {{"sweep", "12345678"}}}.bytes()),
+       {unsealed(Checkpoint{"job",
+                            4,
+                            "0",
+                            Verify::kCross,
+                            false,
+                            {{"sweep", Lazy<char>::own(std::string("12345678"))}}}
+                     .bytes()),
         unsealed(ShardLabel{"job", {2, 3}, {}}.bytes())}}};
   return targets;
 }

@@ -13,8 +13,9 @@ namespace {
 void check(const TableJob& job, u32 modulus, u64 least_work) {
   SCOPED_TRACE(describe(job, {.modulus = modulus}));
   const Geometry geometry(job);
-  const auto engine = tested_sieve_engine(cpu::Sieve::bytes(geometry), least_work);
-  const CellBlock block = cpu::Sieve(geometry, {modulus}).run(engine.get(), [](u64) {});
+  const auto engine = tested_sieve_engine(cpu::Sieve::pool_bytes(geometry, {modulus}), least_work);
+  u64 work = 0;
+  const CellBlock block = cpu::Sieve::fill(geometry, {modulus}, engine.get(), work);
   const reference::Game game = reference_game(listed(job));
   reference::Table table(game);
   EXPECT_NO_THROW(check_block(game, table, block));

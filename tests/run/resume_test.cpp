@@ -5,12 +5,15 @@
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/census/census_writer.hpp"
+#include "host/heaps/heap_table.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/subtraction/fill/table.hpp"
+#include "host/subtraction/rules/notation.hpp"
+#include "host/subtraction/star.hpp"
 #include "host/survey/survey.hpp"
 #include "tests/support/runs.hpp"
 
@@ -45,11 +48,9 @@ class Interrupter final : public Journal {
  private:
   [[nodiscard]] bool interval_has_passed() const override { return true; }
 
-  void store(const std::map<std::string, Archive>& state) override {
+  void store(const State& state) override {
     state_.clear();
-    for (const auto& [key, archive] : state) {
-      for (const std::string_view piece : archive.pieces()) state_[key] += piece;
-    }
+    for (const auto& [key, bytes] : state) state_[key] = Lazy<char>::own(bytes.copy());
     if (--saves_left_ == 0) throw Cut();
   }
 
@@ -195,6 +196,99 @@ TEST_F(Resume, Tables) {
     });
   }
   EXPECT_EQ(resumed_on_device > 0, !cuda::list_devices().devices.empty());
+}
+
+TEST_F(Resume, LongMovesOfOneHeap) {
+  for (u64 round = 0; round < rounds(8); ++round) {
+    TableJob job{{random.between(1, 1 + round % 2 * 3), 70'000}, {}, round % 4 != 3, random.coin()};
+    for (u64 move = 1; move < 60'000; move += random.between(1, move))
+      job.moves.push_back({move % 7 / 6, move});
+    SCOPED_TRACE(describe(job));
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const TableOptions options{run, {random.between(500, 3000)}, TableMethod::kRows, journal};
+      write_cells(whole_table(job, options), {Format::kNpy}, 1, output);
+    });
+  }
+}
+
+TEST_F(Resume, SievesAndRays) {
+  std::array<u64, 4> skipped_work{};
+  for (u64 round = 0; round < rounds(120); ++round) {
+    const bool rays = round % 2 == 0;
+    TableJob job = rays ? random_rays(random, random.between(1, 3), 9000)
+                        : random_sieve(random, random.between(1, 3), 20'000);
+    job.grundy = round % 4 < 2;
+    const Geometry geometry(job);
+    const TableFormat format{Format::kNpy, !job.grundy && random.coin()};
+    SCOPED_TRACE(describe(job));
+    expect_same(round / 4, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const bool by_bands = rays && (job.grundy || run.backend == Backend::kCuda);
+      TableOptions options =
+          table_options(random, run, journal, by_bands ? geometry.rows : geometry.cells() / 8);
+      options.tiling.modulus = static_cast<u32>(random.between(1, 3));
+      const Report report = write_cells(whole_table(job, options), format, run.threads, output);
+      if (report.computed < geometry.cells()) ++skipped_work.at(round % 4);
+    });
+  }
+  EXPECT_GT(std::min({skipped_work[0], skipped_work[2], skipped_work[3]}), 0);
+}
+
+// Only a table this long has tiers that are resumed in the middle, planes that run at once, and
+// moves too sparse for a bitmap. The reference is too slow for it, so the moves are listed.
+TEST_F(Resume, LongSieves) {
+  for (u64 round = 0; round < rounds(4); ++round) {
+    const bool grundy = round % 2 == 1;
+    const u64 size = grundy ? 300'000 : 9'000'000;
+    const auto moves = std::make_shared<std::vector<u64>>();
+    for (u64 k = 1; k * k < 4000; ++k) moves->push_back(k * k);
+    for (u64 move = 4000; move < size; move += random.between(1, move / 4)) moves->push_back(move);
+    const TableJob job{{size}, {}, grundy, round >= 2, {}, moves};
+    const auto write = [&](const TableJob& table, const TableOptions& options, Output& output) {
+      write_cells(whole_table(table, options), {Format::kNpy, !grundy}, 1, output);
+    };
+    const std::string resumed = Interrupter().finish(random, [&](Journal* journal, Output& output) {
+      const RunOptions run{.backend = Backend::kCpu,
+                           .threads = static_cast<unsigned>(random.between(1, 3))};
+      write(job,
+            {run, {.band_rows = random.between(size / 200, size / 50), .modulus = 1}, {}, journal},
+            output);
+    });
+    EXPECT_TRUE(resumed == bytes_of([&](Output& out) {
+                  write(listed(job), {{.backend = Backend::kCpu}}, out);
+                }));
+  }
+}
+
+TEST_F(Resume, OctalGames) {
+  for (const char* name : {"grundy", "octal:0.007", "kayles", "octal:0.156"}) {
+    SCOPED_TRACE(name);
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      write_cells(heap_table({*parse_heap_game(name), 9000, true, false, journal}, run),
+                  {Format::kBfile}, 1, output);
+    });
+  }
+}
+
+TEST_F(Resume, Stars) {
+  const std::array games{"4,9", "(4,0) (0,3)", "wythoff", "k^2"};
+  for (u64 round = 0; round < rounds(16); ++round) {
+    const MoveSet game = parse_game(games.at(round % 4), ignore_warning);
+    const u64 kind = round / 4 % 4;
+    const StarJob job{game.dimensions == 1 ? std::vector<u64>{4500} : std::vector<u64>{60, 50},
+                      kind >= 2, kind == 3, kind == 0 ? std::optional<u64>(3) : std::nullopt,
+                      kind < 3};
+    SCOPED_TRACE(round);
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      const bool iterates = job.limit && run.backend == Backend::kReference && journal != nullptr;
+      const TableOptions options = table_options(
+          random, iterates ? RunOptions{.backend = Backend::kCpu} : run, journal, 900);
+      const StarResult result = iterate_star(game, job, options, [&](u64 step, u64 moves) {
+        output.write(fmt::format("{} {}\n", step, moves));
+      });
+      output.write(fmt::format("{} {} {}\n", result.moves, result.settled, result.reflexive));
+      write_cells(stream_of(job, result), {Format::kNpy}, 1, output);
+    });
+  }
 }
 
 TEST_F(Resume, ViewsAndPictures) {

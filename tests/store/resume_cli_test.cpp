@@ -23,7 +23,14 @@ TEST(Kills, AtRandomMomentsChangeNoByte) {
         "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
         "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
         "table mark:3 --size 2e9 --grundy --summary",
-        "table 2,5,70 --size 2e8 --grundy --summary --method fill"}) {
+        "table 2,5,70 --size 2e8 --grundy --summary --method fill",
+        "table fibonacci --size 6e7 --grundy --first",
+        "table squares --size 1e8 --format positions",
+        "table squares --size 1e6 --grundy --format npy",
+        "table wythoff --size 4000 --grundy --summary",
+        "table '(k,0) (0,k) (k+1,2k) (3,1)' --size 1e5 --format positions",
+        "table grundy --size 1e5 --grundy", "star '(4,0) (0,3)' --size 1000 --misere",
+        "star k^2 --size 2e7 --misere --limit", "bfile A030193 --terms 3e5"}) {
     SCOPED_TRACE(job);
     const Shell shell;
     const std::string whole = shell.out("nimbit " + job + " | cksum");
@@ -61,15 +68,16 @@ TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
     EXPECT_EQ(outcome.code, code);
     EXPECT_THAT(outcome.err, HasSubstr("stopped and saved; the same command resumes"));
     ASSERT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
-    const auto saved = Checkpoint::parse(read_file(shell.path("out.nimbit-checkpoint")), "");
-    EXPECT_NE(std::exchange(state, saved.state.at("sweep")), saved.state.at("sweep"));
+    const auto bytes = Lazy<char>::own(read_file(shell.path("out.nimbit-checkpoint")));
+    const auto saved = Checkpoint::parse(bytes, "").state.at("sweep").copy<std::string>();
+    EXPECT_NE(std::exchange(state, saved), saved);
   }
 }
 
 TEST(Signals, LeaveNothingOfAJobThatCannotResume) {
   const Shell shell;
   EXPECT_EQ(shell
-                .run(until("nimbit table squares --size 2^26 --grundy --summary -o out", "out*") +
+                .run(until("nimbit table 3k,k^2 --size 2^24 --grundy --summary -o out", "out*") +
                      "kill -TERM $!; wait $!")
                 .code,
             143);
@@ -133,7 +141,8 @@ TEST(Checkpoints, NeedAFileAndAJobThatHasThem) {
   const Shell shell;
   shell.expect_failure("nimbit sweep 9 --checkpoint-every 1", 2, "-o");
   shell.expect_failure("nimbit sweep 9 --checkpoint-every 0 -o out", 2, "--checkpoint-every");
-  shell.expect_failure("nimbit table squares --size 99 --checkpoint-every 1 -o out", 2, "finitely");
+  shell.expect_failure("nimbit table 3k --size 99 --grundy --checkpoint-every 1 -o out", 2,
+                       "keep no checkpoints");
   EXPECT_THAT(shell.names(), testing::IsEmpty());
 }
 

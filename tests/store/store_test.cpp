@@ -26,11 +26,17 @@ std::string random_bytes(Random& random) {
 TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
   Random random;
   for (u64 round = 0; round < rounds(300); ++round) {
-    const Checkpoint checkpoint{
-        random_bytes(random), random.any_size(kMaxU64 / 2),
-        random_bytes(random), static_cast<Verify>(random.between(0, 3)),
-        random.coin(),        {{"sweep", random_bytes(random)}, {"plot", random_bytes(random)}}};
-    EXPECT_TRUE(Checkpoint::parse(checkpoint.bytes(), "") == checkpoint);
+    const Checkpoint checkpoint{random_bytes(random),
+                                random.any_size(kMaxU64 / 2),
+                                random_bytes(random),
+                                static_cast<Verify>(random.between(0, 3)),
+                                random.coin(),
+                                {{"sweep", Lazy<char>::own(random_bytes(random))},
+                                 {"plot", Lazy<char>::own(random_bytes(random))}}};
+    const Checkpoint parsed = Checkpoint::parse(Lazy<char>::own(checkpoint.bytes()), "");
+    EXPECT_EQ(parsed.bytes(), checkpoint.bytes());
+    EXPECT_EQ(parsed.job, checkpoint.job);
+    EXPECT_EQ(parsed.state.at("plot").copy(), checkpoint.state.at("plot").copy());
     const u64 parts = random.any_size(kMostParts);
     ShardLabel label{
         random_bytes(random),
@@ -152,7 +158,7 @@ TEST_F(Interrupted, DataThatChangedIsNotTrusted) {
 }
 
 TEST_F(Interrupted, AKillJustBeforeOrAfterTheRenameLeavesNothingToDo) {
-  Checkpoint last = Checkpoint::parse(saved, "");
+  Checkpoint last = Checkpoint::parse(Lazy<char>::view(saved), "");
   last.finished = true;
   std::filesystem::remove(partial);
   for (const std::string& whole : {partial, path("out")}) {

@@ -35,6 +35,7 @@ class FaultyFill final : public BandFill {
   void advance(u64 end_level) override { sound_->advance(end_level); }
   void read(std::span<const LevelCell> cells, u32* values) override { sound_->read(cells, values); }
   TableTotals take_totals() override { return sound_->take_totals() += {fault_.total_error, 0, 0}; }
+  Halo halo() override { return sound_->halo(); }
 
   CellBlock take_cells() override {
     CellBlock block = sound_->take_cells();

@@ -112,6 +112,10 @@ class BandSource final : public TableSource {
   BandSource(const SourceSetup& setup, std::unique_ptr<Wavefront> wavefront)
       : setup_(setup), wavefront_(std::move(wavefront)), relay_(wavefront_->most_open() + 1) {}
 
+  BandSource(const BandSource&) = delete;
+  BandSource& operator=(const BandSource&) = delete;
+  ~BandSource() override { release(kMaxU64); }
+
   [[nodiscard]] u64 edge(u64 random) const override {
     const u64 bands = wavefront_->band_count();
     return wavefront_->band(bands == 1 ? 0 : 1 + random % (bands - 1)).first_row *
@@ -128,10 +132,21 @@ class BandSource final : public TableSource {
           PipelineShape{wavefront_->band_count(), alone ? 0 : threads(), threads() + 1},
           [this, probed](const Task& task) { return fill_band(task, probed); });
     }
+    release(taken_++);
     return pipeline_->next();
   }
 
  private:
+  void release(u64 pieces) {
+    released_ = pieces;
+    released_.notify_all();
+  }
+
+  // A band must not change what the halo of the band before it reads, while that is in use.
+  void await_release() const {
+    for (u64 seen = 0; (seen = released_) < held_;) released_.wait(seen);
+  }
+
   TablePiece fill_band(const Task& task, const CellSample* sample) {
     Relay::Leg leg(relay_, task.index);
     const Geometry& geometry = setup_.geometry;
@@ -144,6 +159,7 @@ class BandSource final : public TableSource {
       probe.emplace(setup_.game, geometry, band, *sample, recount, setup_.run.seed + task.index);
     }
     TablePiece piece{band.end_row * geometry.columns, {}, {}};
+    await_release();
     const auto fill = wavefront_->open(task.index);
     // The next band would overwrite the rows that a checkpoint needs, so it is held back.
     const bool holds_back = setup_.checkpoint_is_due();
@@ -158,6 +174,7 @@ class BandSource final : public TableSource {
       // other at every slab end up sharing one core.
       if (allowed < round_up(end, kLevelGrain)) {
         allowed = leg.await(round_up(end, kLevelGrain) + levels / threads() / 4);
+        await_release();
       }
       fill->advance(end);
       level = end;
@@ -171,7 +188,10 @@ class BandSource final : public TableSource {
     // This band ends only after the one before, whose last levels a later band may still need.
     static_cast<void>(leg.await(kMaxU64));
     const bool saves = holds_back || (threads() == 1 && setup_.checkpoint_is_due());
-    if (saves && band.end_row < geometry.rows) piece.recent = fill->last_rows();
+    if (saves && band.end_row < geometry.rows) {
+      piece.halo = fill->halo();
+      held_ = task.index + 1;
+    }
     leg.publish(kMaxU64);
     return piece;
   }
@@ -179,6 +199,9 @@ class BandSource final : public TableSource {
   SourceSetup setup_;
   std::unique_ptr<Wavefront> wavefront_;
   Relay relay_;
+  u64 taken_ = 0;
+  std::atomic<u64> released_ = 0;  // the pieces that the caller is done with
+  std::atomic<u64> held_ = 0;      // those up to the latest that has a halo
   std::optional<Pipeline<TablePiece>> pipeline_;
 };
 

@@ -68,7 +68,8 @@ CellSample::CellSample(const reference::Game& game, const Geometry& geometry, u6
     for (const u64 needed : options) entries_.push_back({needed, level, &values_[entries_.size()]});
   }
   std::ranges::sort(entries_, {}, &Entry::cell);
-  if (geometry.before != nullptr) collect(*geometry.before);
+  if (geometry.before != nullptr)
+    geometry.before->cells.for_each_block([&](const CellBlock& block) { collect(block); });
 }
 
 std::span<const CellSample::Entry> CellSample::wanted(u64 first_cell, u64 end_cell) const {

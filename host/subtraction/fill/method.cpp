@@ -157,6 +157,9 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
   if (backend == Backend::kCuda) wavefront = device_wavefront(request);
   if (backend == Backend::kCpu) wavefront = cpu_wavefront(request);
   if (request.is_main) main_has_bands_ = wavefront != nullptr;
+  // A checkpoint needs a copy of the rows that later cells read. Only RowFill has them at hand.
+  if (options_.journal != nullptr && request.is_main && (wavefront || !geometry_.rays.empty()))
+    reserve(static_cast<double>(geometry_.halo_cells) * geometry_.digits() / 8);
   if (wavefront) {
     if (request.is_main && options_.intercept) wavefront = options_.intercept(std::move(wavefront));
     return band_source(request.setup, std::move(wavefront));
@@ -175,21 +178,23 @@ std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
 }
 
 std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64 block_cells) {
-  const double bytes = cpu::Sieve::bytes(geometry_);
-  reserve(bytes);
-  auto engine = make_sieve_engine(request.backend, request.setup.run, bytes,
-                                  request.tiling.least_shared_work);
+  const cpu::SievePlan plan = request.tiling.modulus != 0 ? cpu::SievePlan{request.tiling.modulus}
+                                                          : cpu::Sieve::best_plan(geometry_);
+  reserve(cpu::Sieve::bytes(geometry_, plan));
+  auto engine =
+      make_sieve_engine(request.backend, request.setup.run, cpu::Sieve::pool_bytes(geometry_, plan),
+                        request.tiling.least_shared_work);
   if (request.is_main && options_.intercept_strikes)
     engine = options_.intercept_strikes(std::move(engine));
-  const u32 modulus =
-      request.tiling.modulus != 0 ? request.tiling.modulus : cpu::Sieve::best_modulus(geometry_);
-  if (request.is_main) main_modulus_ = modulus;
+  if (request.is_main) main_modulus_ = static_cast<u32>(plan.modulus);
   // Planes that are sieved in parallel bypass the engine, and each needs bitmaps of its own.
   const bool own_strikes = request.backend == Backend::kCpu && !options_.intercept_strikes;
   const double fitting = std::clamp(usable_memory() / 2 / reserved_, 1.0, 1024.0);
   const unsigned planes =
       own_strikes ? lesser(options_.run.threads, static_cast<unsigned>(fitting)) : 1;
-  return sieve_source(request.setup, block_cells, modulus, planes, std::move(engine));
+  return sieve_source(request.setup, block_cells,
+                      {plan, std::move(engine), planes, options_.journal,
+                       request.is_main ? "sieve" : "cross-sieve"});
 }
 
 std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/reference/table.hpp"
+#include "host/run/journal.hpp"
 #include "kernels/table/engine.hpp"
 
 namespace nimbit {
@@ -16,11 +17,14 @@ class OptionSample {
  public:
   // It chooses about `count` cells, and picks as many P-positions: at the edges between pieces of
   // work, and anywhere. `edge` turns a random number into the first cell of some piece.
-  OptionSample(const reference::Game& game, u64 cells, u64 count,
+  OptionSample(const reference::Game& game, const Geometry& geometry, u64 count,
                const std::function<u64(u64)>& edge, u64 seed);
 
   // Blocks come in order. Returns how many cells this one let it check. Throws Mismatch.
   u64 check(const CellBlock& block);
+
+  // A resumed table with rays no longer has the earlier cells, so the sample has to be saved.
+  void list(Archive& archive);
 
  private:
   struct Chosen {
@@ -28,6 +32,8 @@ class OptionSample {
     reference::Game::Position position;
     std::vector<u32> values{};  // of its options so far, each once
     std::vector<bool> seen{};
+
+    void add(u32 value);
   };
 
   struct Picked {
@@ -36,10 +42,12 @@ class OptionSample {
   };
 
   void gather(Chosen& chosen, const CellBlock& block) const;
+  [[nodiscard]] Picked picked_at(u64 cell) const;
   void pick(const CellBlock& block);
   void check_followers(const Picked& picked, const CellBlock& block) const;
 
   const reference::Game& game_;
+  const Geometry& geometry_;
   std::vector<Chosen> chosen_;  // descending
   std::vector<u64> anchors_;    // descending; the first P-position from each on is picked
   std::vector<Picked> picked_;

@@ -4,7 +4,7 @@
 #include "host/subtraction/fill/sieve_threads.hpp"
 #include "host/subtraction/fill/source.hpp"
 #include "host/subtraction/fill/verify.hpp"
-#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 #include "kernels/table/block_totals.hpp"
 #include "kernels/table/cpu/ray_outcomes.hpp"
 #include "kernels/table/cpu/row_fill.hpp"
@@ -31,7 +31,7 @@ class OrderedSource : public TableSource {
     const u64 first = std::exchange(cell_, std::min(block_end(cell_), geometry.end_cell));
     TablePiece piece = fill(first, cell_);
     if (cell_ < geometry.cells() && (cell_ == geometry.end_cell || setup_.checkpoint_is_due())) {
-      piece.recent = recent(cell_);
+      piece.halo = halo(cell_);
     }
     return piece;
   }
@@ -57,7 +57,7 @@ class OrderedSource : public TableSource {
 
  private:
   virtual TablePiece fill(u64 first, u64 end) = 0;
-  [[nodiscard]] virtual std::optional<CellBlock> recent(u64 /*end*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Halo> halo(u64 end) const = 0;
 
   [[nodiscard]] u64 step() const {
     const u64 columns = setup_.geometry.columns;
@@ -88,51 +88,70 @@ class RowSource final : public OrderedSource {
     return with_totals(rows_.next(end - first));
   }
 
-  [[nodiscard]] std::optional<CellBlock> recent(u64 /*end*/) const override {
-    if constexpr (std::is_same_v<Fill, cpu::RowFill>) return rows_.recent();
-    return std::nullopt;
+  [[nodiscard]] std::optional<Halo> halo(u64 end) const override {
+    const Geometry& geometry = setup().geometry;
+    if (geometry.rays.empty() || end % geometry.columns == 0) return rows_.halo();
+    return geometry.rows == 1 ? std::optional(Halo{}) : std::nullopt;
   }
 
   Fill rows_;
 };
 
-// The sieve makes the whole table at the first call, and later calls only copy blocks out of it.
-class SieveSource final : public OrderedSource {
+class SieveSource : public OrderedSource {
  public:
-  SieveSource(const SourceSetup& setup, u64 block_cells, u32 modulus, unsigned plane_threads,
-              std::unique_ptr<SieveEngine> engine)
-      : OrderedSource(setup, block_cells),
-        modulus_(modulus),
-        plane_threads_(plane_threads),
-        engine_(std::move(engine)) {}
+  SieveSource(const SourceSetup& setup, u64 block_cells, SieveSetup sieve)
+      : OrderedSource(setup, block_cells), sieve_(std::move(sieve)) {}
 
   // Returns the start of one of the sieve's tiles. The result is exact only for one heap.
   [[nodiscard]] u64 edge(u64 random) const override {
-    return random % setup().geometry.cells() / (modulus_ * kTileBits) * (modulus_ * kTileBits);
+    const u64 tile = sieve_.plan.modulus * kTileBits;
+    return random % setup().geometry.cells() / tile * tile;
   }
 
   [[nodiscard]] unsigned threads() const override { return setup().run.threads; }
 
+ protected:
+  SieveSetup sieve_;
+};
+
+class OutcomeSieveSource final : public SieveSource {
+ public:
+  using SieveSource::SieveSource;
+
  private:
   TablePiece fill(u64 first, u64 end) override {
-    if (!table_) {
-      cpu::Sieve sieve(setup().geometry, {modulus_});
-      const auto at_once =
-          static_cast<unsigned>(lesser<u64>(plane_threads_, sieve.most_planes_at_once()));
-      const auto count_cells = [&](u64 cells) { setup().run.count_work(cells); };
-      table_ = at_once > 1 ? sieve_planes_at_once(sieve, setup().geometry, at_once, count_cells)
-                           : sieve.run(engine_.get(), count_cells);
-      engine_.reset();
-    }
-    CellBlock block(first, end - first, table_->digits());
-    block.copy(*table_, first, first, end - first);
-    return with_totals(std::move(block));
+    setup().run.count_work(end - first);
+    return with_totals(outcomes_.next(end - first));
   }
 
-  u32 modulus_;
-  unsigned plane_threads_;
-  std::unique_ptr<SieveEngine> engine_;
-  std::optional<CellBlock> table_;
+  [[nodiscard]] std::optional<Halo> halo(u64 /*end*/) const override { return outcomes_.halo(); }
+
+  cpu::OutcomeSieve outcomes_{setup().geometry, sieve_.plan, sieve_.engine.get()};
+};
+
+// The first call makes the whole table, and later calls only copy blocks out of it.
+class GrundySieveSource final : public SieveSource {
+ public:
+  using SieveSource::SieveSource;
+
+ private:
+  TablePiece fill(u64 first, u64 end) override {
+    if (first == 0) sieve_planes(values_, sieve_, setup().run);
+    return with_totals(values_.cells(first, end));
+  }
+
+  [[nodiscard]] std::optional<Halo> halo(u64 /*end*/) const override { return Halo{}; }
+
+  void list(Archive& archive) {
+    u32 values = values_.values();
+    archive(values);
+    Archive::require(values <= setup().geometry.planes());
+    for (const std::span<u64> digit : values_.digits_for(values)) archive.words(digit);
+    if (archive.restoring()) values_.assume(values);
+  }
+
+  cpu::GrundySieve values_{setup().geometry, sieve_.plan};
+  SavedState kept_{sieve_.journal, sieve_.state_name, [this](Archive& archive) { list(archive); }};
 };
 
 class ReferenceSource final : public OrderedSource {
@@ -153,11 +172,14 @@ class ReferenceSource final : public OrderedSource {
     return {end, totals_from(tally), std::move(block)};
   }
 
-  [[nodiscard]] std::optional<CellBlock> recent(u64 end) const override {
-    const u64 first = setup().geometry.first_needed(end);
-    CellBlock block(first, end - first, setup().geometry.digits());
-    for (u64 cell = first; cell < end; ++cell) block.set(cell, table_.recent(cell));
-    return block;
+  [[nodiscard]] std::optional<Halo> halo(u64 end) const override {
+    const Geometry& geometry = setup().geometry;
+    if (!geometry.rays.empty()) return Halo{};
+    const auto read = [this](u32 digit, u64 from, u64 to, u64* bits) {
+      for (u64 i = 0; i < to - from; ++i)
+        bits[i / 64] |= u64{table_.recent(from + i) >> digit & 1} << i % 64;
+    };
+    return Halo{{geometry.first_needed(end), end, geometry.digits(), read}};
   }
 
   reference::Table table_;
@@ -171,11 +193,11 @@ std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cell
   return std::make_unique<RowSource<cpu::RayOutcomes>>(setup, block_cells);
 }
 
-std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
-                                          unsigned plane_threads,
-                                          std::unique_ptr<SieveEngine> engine) {
-  return std::make_unique<SieveSource>(setup, block_cells, modulus, plane_threads,
-                                       std::move(engine));
+std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells,
+                                          SieveSetup sieve) {
+  if (setup.geometry.grundy)
+    return std::make_unique<GrundySieveSource>(setup, block_cells, std::move(sieve));
+  return std::make_unique<OutcomeSieveSource>(setup, block_cells, std::move(sieve));
 }
 
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells) {

@@ -57,24 +57,33 @@ std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOption
                                                least_work != 0 ? least_work : kWorthSharing);
 }
 
-CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
-                               const std::function<void(u64)>& count_cells) {
-  // Tasks also start for planes past the last. The scope ends them before the cells are taken.
-  {
-    std::vector<std::optional<cpu::PlaneSieve>> workers(threads);
-    const auto shape = PipelineShape::independent(geometry.planes(), threads);
+void sieve_planes(cpu::GrundySieve& sieve, const SieveSetup& setup, const RunOptions& run) {
+  const auto threads =
+      static_cast<unsigned>(lesser<u64>(setup.plane_threads, sieve.most_planes_at_once()));
+  std::vector<std::optional<cpu::PlaneSieve>> workers(threads);
+  run.count_work(sieve.cells_done());
+  while (!sieve.is_complete()) {
+    const u32 first = sieve.values();
+    const auto shape = PipelineShape::independent(sieve.table().geometry.planes() - first, threads);
     Relay relay(shape.slots);
-    Pipeline<u64> pipeline(shape, [&](const Task& task) {
+    const auto fill = [&](const Task& task) {
       Relay::Leg leg(relay, task.index);
+      // No plane begins while a checkpoint is due, so that all those under way come to an end.
+      if (task.index > 0 && setup.journal != nullptr && setup.journal->due()) throw Abandoned();
       auto& worker = workers[task.worker];
-      if (!worker) worker.emplace(sieve, nullptr);
-      return worker->fill(static_cast<u32>(task.index),
-                          {[&](u64 tiles) { static_cast<void>(leg.await(tiles)); },
-                           [&](u64 tiles) { leg.publish(tiles); }, count_cells});
-    });
-    for (u64 taken = 0; taken < geometry.cells();) taken += pipeline.next().value();
+      if (!worker) worker.emplace(sieve.table(), threads == 1 ? setup.engine.get() : nullptr);
+      return sieve.fill_plane(
+          *worker, first + static_cast<u32>(task.index),
+          {[&](u64 tiles) { static_cast<void>(leg.await(tiles)); },
+           [&](u64 tiles) { leg.publish(tiles); }, [&](u64 cells) { run.count_work(cells); }});
+    };
+    try {
+      Pipeline<u64> pipeline(shape, fill);
+      while (!sieve.is_complete()) sieve.finish_plane(pipeline.next().value());
+    } catch (const Abandoned&) {
+      save_if_due(setup.journal);
+    }
   }
-  return sieve.take_cells();
 }
 
 }  // namespace nimbit

@@ -4,9 +4,8 @@
 
 #include <memory>
 
-#include "host/run/options.hpp"
-#include "kernels/move_sieve/cpu/sieve.hpp"
-#include "kernels/move_sieve/engine.hpp"
+#include "host/subtraction/fill/source.hpp"
+#include "kernels/move_sieve/cpu/grundy_sieve.hpp"
 
 namespace nimbit {
 
@@ -14,8 +13,8 @@ namespace nimbit {
 std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
                                                double bytes, u64 least_work = 0);
 
-// Fills a table of Grundy values. Each thread sieves one plane, just behind the plane before.
-CellBlock sieve_planes_at_once(cpu::Sieve& sieve, const Geometry& geometry, unsigned threads,
-                               const std::function<void(u64)>& count_cells);
+// Completes a table of Grundy values, and saves checkpoints between planes. With several plane
+// threads, each sieves one plane, just behind the plane before.
+void sieve_planes(cpu::GrundySieve& sieve, const SieveSetup& setup, const RunOptions& run);
 
 }  // namespace nimbit

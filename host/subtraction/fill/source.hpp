@@ -6,7 +6,7 @@
 #include "host/run/journal.hpp"
 #include "host/run/options.hpp"
 #include "host/subtraction/fill/cell_sample.hpp"
-#include "kernels/move_sieve/engine.hpp"
+#include "kernels/move_sieve/cpu/layout.hpp"
 
 namespace nimbit {
 
@@ -17,8 +17,9 @@ struct TablePiece {
   // A block never ends inside a byte of a row packed eight cells to the byte.
   std::optional<CellBlock> cells;
 
-  // The cells that later ones depend on. Set if a checkpoint was due, or the fill ends early.
-  std::optional<CellBlock> recent{};
+  // Set if a checkpoint was due and is possible here, or the fill ends early. It is valid until the
+  // next piece is asked for. For a game with rays it lacks the cells, which the caller has to keep.
+  std::optional<Halo> halo{};
 };
 
 class TableSource {
@@ -49,9 +50,19 @@ std::unique_ptr<TableSource> band_source(const SourceSetup& setup,
 
 // These fill in C order, in blocks of about `block_cells`, and their pieces always have cells.
 std::unique_ptr<TableSource> row_source(const SourceSetup& setup, u64 block_cells);
-std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells, u32 modulus,
-                                          unsigned plane_threads,
-                                          std::unique_ptr<SieveEngine> engine);
 std::unique_ptr<TableSource> reference_source(const SourceSetup& setup, u64 block_cells);
+
+struct SieveSetup {
+  cpu::SievePlan plan;
+  std::unique_ptr<SieveEngine> engine;
+
+  // Grundy values are all found before the first piece, so that work has a state of its own.
+  unsigned plane_threads;
+  Journal* journal;
+  const char* state_name;
+};
+
+std::unique_ptr<TableSource> sieve_source(const SourceSetup& setup, u64 block_cells,
+                                          SieveSetup sieve);
 
 }  // namespace nimbit

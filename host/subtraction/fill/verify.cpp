@@ -24,9 +24,11 @@ reference::Game reference_game(const TableJob& job) {
 
 reference::Table reference_table(const reference::Game& game, const Geometry& geometry) {
   reference::Table table(game);
-  for (u64 cell = geometry.first_needed(geometry.first_cell); cell < geometry.first_cell; ++cell) {
-    table.assume(cell, geometry.before->value(cell));
-  }
+  if (geometry.before == nullptr) return table;
+  geometry.before->cells.for_each_block([&](const CellBlock& block) {
+    for (u64 cell = block.first(); cell < block.end(); ++cell)
+      table.assume(cell, block.value(cell));
+  });
   table.go_to(geometry.first_cell);
   return table;
 }

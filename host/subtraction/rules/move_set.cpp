@@ -1,12 +1,14 @@
 #include "host/subtraction/rules/move_set.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <optional>
 #include <primesieve.hpp>
 
 #include "host/base/machine.hpp"
+#include "host/io/checksum.hpp"
 #include "kernels/move_sieve/cpu/sieve.hpp"
 #include "kernels/table/cpu/ray_outcomes.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
@@ -117,7 +119,7 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
   for (const Family& family : game.families)
     count += static_cast<double>(members_in(family, sizes));
   // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
-  const double table = count > 1e7 ? static_cast<double>(count_cells(sizes)) / 2 : 0;
+  const double table = count > 1e7 ? static_cast<double>(count_cells(sizes)) / 4 : 0;
   require_memory(16 * count + table, fmt::format("a table with about {:.2g} moves", count),
                  "make the box smaller");
   auto cells = std::make_shared<std::vector<u64>>();
@@ -135,6 +137,23 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
   if (!std::ranges::is_sorted(*cells)) std::ranges::sort(*cells);
   cells->erase(std::unique(cells->begin(), cells->end()), cells->end());
   return cells;
+}
+
+bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes) {
+  MoveSet families{.dimensions = game.dimensions, .moves = {}, .families = game.families};
+  return std::ranges::max(sizes) == count_cells(sizes) &&
+         !take_rays(families, sizes, kShortRay).empty();
+}
+
+std::string stored_name(const MoveSet& game) {
+  constexpr std::size_t kLongestShown = 200;
+  std::string name = game.text;
+  for (std::size_t i = 0; game.text.empty() && i < game.moves.size(); ++i) {
+    name += fmt::format("{}({})", i == 0 ? "" : " ",
+                        fmt::join(std::span(game.moves[i]).first(game.dimensions), ","));
+  }
+  if (name.size() <= kLongestShown) return name;
+  return fmt::format("{}... [{}]", name.substr(0, kLongestShown), Checksum::of(name));
 }
 
 TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,

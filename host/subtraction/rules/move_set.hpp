@@ -45,6 +45,12 @@ struct MoveSet {
 // if they are too many for memory.
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere);
 
+// Whether a table in this box is a single row that cut_to_box() may give rays.
+bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes);
+
+// A name that tells the game from all others, in a checkpoint. It must never change.
+std::string stored_name(const MoveSet& game);
+
 // The moves that fit the box, each as the number of the cell at that position, ascending.
 CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes);
 

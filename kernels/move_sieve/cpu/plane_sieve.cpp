@@ -1,7 +1,6 @@
 #include "kernels/move_sieve/cpu/plane_sieve.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 namespace nimbit::cpu {
@@ -12,24 +11,35 @@ std::span<const u64> between(const std::vector<u64>& list, u64 least, u64 end) {
   return {first, std::lower_bound(first, list.end(), end)};
 }
 
+// Clears bit x + y - first of `open` for each P-position x and move y.
+void strike_pairs(std::span<u64> open, u64 first, std::span<const u64> found,
+                  std::span<const u64> moves) {
+  for (const u64 bit : found) {
+    for (auto move = std::ranges::lower_bound(moves, first - bit); move != moves.end(); ++move) {
+      const u64 sum = bit + *move - first;
+      if (sum / 64 >= open.size()) break;
+      open[sum / 64] &= ~(u64{1} << sum % 64);
+    }
+  }
+}
+
 }  // namespace
 
-PlaneSieve::PlaneSieve(Sieve& table, SieveEngine* engine)
+PlaneSieve::PlaneSieve(const Sieve& table, SieveEngine* engine)
     : table_(table),
-      layout_(table.layout_),
+      layout_(table.layout),
       engine_(engine),
       pool_words_(layout_.bitmap_start(move_bitmap(layout_.modulus))),
       pool_(pool_words_),
-      open_(layout_.modulus * layout_.class_words()),
-      to_cell_(layout_.padded, table.geometry_.sizes),
+      open_(layout_.modulus * layout_.segment_words()),
       found_(layout_.modulus),
-      longest_list_(table.plan_.reflexive ? kMaxU64 : 0),
+      longest_list_(table.plan.reflexive ? kMaxU64 : 0),
       first_tile_(layout_.tiles),
       picker_(layout_.modulus) {
-  if (table.plan_.reflexive) return;
+  if (table.plan.reflexive) return;
   for (u32 residue = 0; residue < layout_.modulus; ++residue) {
     u64* bitmap = &pool_[layout_.bitmap_start(move_bitmap(residue))];
-    for (const u64 bit : moves_in(residue)) {
+    for (const u64 bit : between(moves_in(residue), 0, 64 * layout_.move_words)) {
       bitmap[bit / 64] |= u64{1} << bit % 64;
       if (bit < kTileBits) picker_.add_move({static_cast<u32>(bit), residue});
     }
@@ -39,7 +49,7 @@ PlaneSieve::PlaneSieve(Sieve& table, SieveEngine* engine)
   if (engine_ != nullptr) engine_->update(pool(), first, pool_words_ - first);
 }
 
-void PlaneSieve::forget_plane() {
+void PlaneSieve::begin_plane(u64 first_tile) {
   const u64 first = first_tile_ * kTileWords;
   const u64 words = layout_.class_words() - first;
   for (u64 residue = 0; residue < layout_.modulus && words > 0; ++residue) {
@@ -48,67 +58,52 @@ void PlaneSieve::forget_plane() {
     if (engine_ != nullptr) engine_->update(pool(), start, words);
     found_[residue].clear();
   }
+  updated_tile_ = first_tile_ = first_tile;
 }
 
-// Opens these tiles' cells that have no value yet. Returns the first tile with one, or `end_tile`.
-u64 PlaneSieve::open_unvalued(u64 first_tile, u64 end_tile) {
-  u64 first_open = end_tile;
-  for (u64 residue = 0; residue < layout_.modulus; ++residue) {
-    const u64 start = residue * layout_.class_words() + first_tile * kTileWords;
-    const std::span words(&table_.unvalued_[start], (end_tile - first_tile) * kTileWords);
-    std::ranges::copy(words, &open_[start]);
-    const auto open = std::ranges::find_if(words, [](u64 word) { return word != 0; });
-    first_open =
-        std::min(first_open, first_tile + static_cast<u64>(open - words.begin()) / kTileWords);
-  }
-  return first_open;
+void PlaneSieve::add(u64 bit, u64 residue) {
+  pool_[layout_.bitmap_start(residue) + bit / 64] |= u64{1} << bit % 64;
+  if (found_[residue].size() < longest_list_) found_[residue].push_back(bit);
 }
 
-u64 PlaneSieve::fill(u32 value, const Pace& pace) {
-  constexpr u64 kTilesBetweenCounts = 1024;
-  const Geometry& geometry = table_.geometry_;
-  forget_plane();
-  // Under misere play a terminal position is kept out of the first plane, and falls to the second.
-  if (value == 0) table_.open_cells(open_.data(), geometry.misere);
-  // Later planes advance the table's first_tile_, so it has to be read before this one publishes.
-  pace.await(1);
-  updated_tile_ = first_tile_ = table_.first_tile_;
-  u64 taken = 0;
-  u64 counted = 0;
-  const auto count_up_to = [&](u64 tile) {
-    const u64 done =
-        geometry.grundy ? taken : low_word(u128{geometry.cells()} * tile / layout_.tiles);
-    pace.count_cells(done - std::exchange(counted, done));
-  };
-  for (u64 first = first_tile_, end = 0; first < layout_.tiles; first = end) {
-    end = std::min(round_up(first + 1, layout_.spans.back()), layout_.tiles);
-    pace.await(end);
-    const u64 first_open = value > 0 ? open_unvalued(first, end) : 0;
-    if (value > 0 && first == first_tile_) {
-      updated_tile_ = first_tile_ = first = first_open;
-      if (first < end) table_.first_tile_ = first;
-    }
-    for (u64 tile = first; tile < end; ++tile) {
-      for (std::size_t tier = layout_.spans.size(); tier-- > 0;) {
-        if ((tile & (layout_.spans[tier] - 1)) != 0) continue;
-        for (u64 residue = 0; residue < layout_.modulus; ++residue)
-          strike_segment(tier, tile, residue);
-      }
-      taken += pick_tile(tile, value);
-      if (tile % kTilesBetweenCounts == 0) count_up_to(tile);
-    }
-    pace.publish(end);
+void PlaneSieve::assume(u64 place) {
+  const u64 bit = place / layout_.modulus;
+  const auto residue = static_cast<u32>(place % layout_.modulus);
+  add(bit, residue);
+  if (table_.plan.reflexive && bit < kTileBits) picker_.add_move({static_cast<u32>(bit), residue});
+}
+
+u64 PlaneSieve::segment_end(u64 tile) const {
+  return std::min(round_up(tile + 1, layout_.spans.back()), layout_.tiles);
+}
+
+u64* PlaneSieve::open_segment(u64 first_tile) {
+  open_tile_ = first_tile;
+  std::fill_n(open_.data(), layout_.modulus * layout_.segment_words(), 0);
+  return open_.data();
+}
+
+std::span<const TilePlace> PlaneSieve::sieve_tile(u64 tile) {
+  for (std::size_t tier = layout_.spans.size(); tier-- > 0;) {
+    if ((tile & (layout_.spans[tier] - 1)) != 0 && tile != open_tile_) continue;
+    for (u64 residue = 0; residue < layout_.modulus; ++residue) strike_segment(tier, tile, residue);
   }
-  count_up_to(layout_.tiles);
-  pace.publish(kMaxU64);
-  return taken;
+  const auto places = picker_.pick(&open_[(tile - open_tile_) * kTileWords],
+                                   layout_.segment_words(), table_.plan.reflexive && tile == 0);
+  for (const TilePlace place : places) add(tile * kTileBits + place.bit, place.residue);
+  return places;
 }
 
 // A tier handles the moves too short for the tier above but at least as long as its own segments,
 // so that they lead to P-positions already known. For each pair of classes, either the P-positions'
-// bitmap is shifted by each move or the reverse, whichever takes fewer shifts.
+// bitmap is shifted by each move or the reverse, whichever takes fewer shifts. The strike goes
+// from `first_tile` to the end of its segment.
 void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
-  const u64 tiles = std::min(layout_.spans[tier], layout_.tiles - first_tile);
+  const u64 tiles =
+      std::min((first_tile | (layout_.spans[tier] - 1)) + 1, layout_.tiles) - first_tile;
+  const std::span open(
+      &open_[residue * layout_.segment_words() + (first_tile - open_tile_) * kTileWords],
+      tiles * kTileWords);
   const u64 first = first_tile * kTileBits;
   const u64 shortest = tier == 0 ? 0 : layout_.spans[tier] * kTileBits;
   const u64 too_long =
@@ -126,6 +121,10 @@ void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
     if (found_[of_found].size() < longest_list_) {
       const auto found = between(found_[of_found], minus_or_zero(first, moves.back() + 1), first);
       if (found.size() < moves.size()) {
+        if (tier >= layout_.dense_tiers) {
+          strike_pairs(open, first - carry, found, moves);
+          continue;
+        }
         source = {64 * layout_.bitmap_start(move_bitmap(of_move)) + first - carry, found};
       }
     }
@@ -133,10 +132,7 @@ void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
     sources_.push_back(source);
   }
   if (offsets == 0) return;
-  const Strike strike{
-      {&open_[residue * layout_.class_words() + first_tile * kTileWords], tiles * kTileWords},
-      pool(),
-      sources_};
+  const Strike strike{open, pool(), sources_};
   if (engine_ != nullptr && u128{offsets} * tiles >= engine_->least_work()) {
     update_engine(first_tile);
     engine_->strike(strike);
@@ -151,35 +147,6 @@ void PlaneSieve::update_engine(u64 end_tile) {
     engine_->update(pool(), layout_.bitmap_start(residue) + first * kTileWords,
                     (end_tile - first) * kTileWords);
   }
-}
-
-u64 PlaneSieve::pick_tile(u64 tile, u32 value) {
-  const Geometry& geometry = table_.geometry_;
-  const u64 pitch = layout_.class_words();
-  const auto places =
-      picker_.pick(&open_[tile * kTileWords], pitch, table_.plan_.reflexive && tile == 0);
-  cells_.clear();
-  for (const TilePlace place : places) {
-    const u64 bit = tile * kTileBits + place.bit;
-    const u64 mask = u64{1} << bit % 64;
-    if (geometry.grundy) table_.unvalued_[place.residue * pitch + bit / 64] &= ~mask;
-    pool_[layout_.bitmap_start(place.residue) + bit / 64] |= mask;
-    if (found_[place.residue].size() < longest_list_) found_[place.residue].push_back(bit);
-    cells_.push_back(to_cell_(bit * layout_.modulus + place.residue));
-  }
-  // With padding, a word of cells may span two tiles, so two planes' threads may write it at once.
-  const bool shared = geometry.grundy && geometry.row_axes() > 0;
-  for (u32 digits = geometry.grundy ? value : 1; digits != 0; digits &= digits - 1) {
-    u64* plane = table_.cells_.plane(lowest_bit(digits));
-    for (const u64 cell : cells_) {
-      if (shared) {
-        std::atomic_ref(plane[cell / 64]).fetch_or(u64{1} << cell % 64, std::memory_order_relaxed);
-      } else {
-        plane[cell / 64] |= u64{1} << cell % 64;
-      }
-    }
-  }
-  return places.size();
 }
 
 }  // namespace nimbit::cpu

@@ -1,4 +1,6 @@
-// Sieves one plane of a table at a time: its P-positions, or its cells of one Grundy value.
+// Sieves one plane of a table at a time: its P-positions, or its cells of one Grundy value. For
+// brevity, both are called P-positions here. The caller takes the plane's tiles in order. Before
+// the first tile of each segment of the top tier, it says which cells of that segment are open.
 #pragma once
 
 #include "kernels/move_sieve/cpu/sieve.hpp"
@@ -9,40 +11,49 @@ namespace nimbit::cpu {
 
 class PlaneSieve {
  public:
-  struct Pace {
-    std::function<void(u64)> await;        // waits until the previous plane has done n tiles
-    std::function<void(u64)> publish;      // announces that this plane has done n tiles
-    std::function<void(u64)> count_cells;  // reports that n more cells are done
-  };
+  PlaneSieve(const Sieve& table, SieveEngine* engine);  // `engine` may be null
 
-  PlaneSieve(Sieve& table, SieveEngine* engine);  // `engine` may be null
+  // Forgets the plane before. The new one has no P-position before `first_tile`.
+  void begin_plane(u64 first_tile);
 
-  u64 fill(u32 value, const Pace& pace);  // returns how many cells have the value
+  // Takes a P-position on trust. They come in order, and lie before the first tile to be sieved.
+  void assume(u64 place);
+
+  // Returns bitmaps of zeros for the tiles from `first_tile` to the end of their segment, in which
+  // the caller sets the open cells. They are SieveLayout::segment_words() apart.
+  u64* open_segment(u64 first_tile);
+  [[nodiscard]] u64 segment_end(u64 tile) const;
+
+  // Returns the tile's P-positions. They last until the next call.
+  std::span<const TilePlace> sieve_tile(u64 tile);
+
+  // The bitmap of the P-positions found so far in one class.
+  [[nodiscard]] const u64* found(u64 residue) const {
+    return &pool_[layout_.bitmap_start(residue)];
+  }
 
   [[nodiscard]] u64 work() const { return work_; }  // done on this thread, in tiles times offsets
 
  private:
   [[nodiscard]] u64 move_bitmap(u64 residue) const {
-    return (table_.plan_.reflexive ? 0 : layout_.modulus) + residue;
+    return (table_.plan.reflexive ? 0 : layout_.modulus) + residue;
   }
   [[nodiscard]] const std::vector<u64>& moves_in(u64 residue) const {
-    return table_.plan_.reflexive ? found_[residue] : table_.moves_[residue];
+    return table_.plan.reflexive ? found_[residue] : table_.moves[residue];
   }
   [[nodiscard]] std::span<const u64> pool() const { return {pool_.data(), pool_words_}; }
 
-  void forget_plane();
-  u64 open_unvalued(u64 first_tile, u64 end_tile);
+  void add(u64 bit, u64 residue);
   void strike_segment(std::size_t tier, u64 first_tile, u64 residue);
   void update_engine(u64 end_tile);
-  u64 pick_tile(u64 tile, u32 value);
 
-  Sieve& table_;
+  const Sieve& table_;
   const SieveLayout& layout_;
   SieveEngine* engine_;
   u64 pool_words_;
-  ZeroedArray<u64> pool_;  // the bitmaps of this plane's P-positions, then those of the moves
+  ZeroedArray<u64> pool_;
   ZeroedArray<u64> open_;
-  Renumbering to_cell_;
+  u64 open_tile_ = 0;  // the first of open_
 
   // The P-positions of each class, as bit indices. A list stops growing at `longest_list_`: from
   // there on the list of moves is always shorter, and strikes use that.
@@ -55,7 +66,6 @@ class PlaneSieve {
   TileSieveEngine own_engine_;
   TilePicker picker_;
   std::vector<StrikeSource> sources_;
-  std::vector<u64> cells_;
 };
 
 }  // namespace nimbit::cpu

@@ -1,85 +1,38 @@
 #include "kernels/move_sieve/cpu/sieve.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <bit>
 
-#include "kernels/move_sieve/cpu/plane_sieve.hpp"
+#include "kernels/move_sieve/cpu/grundy_sieve.hpp"
+#include "kernels/move_sieve/cpu/outcome_sieve.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit::cpu {
-namespace {
 
-// With `any_move`, there is room for every move that fits the box.
-std::vector<u64> padded_sizes(const Geometry& geometry, bool any_move) {
-  std::vector<u64> padded = geometry.sizes;
-  if (geometry.row_axes() == 0) return padded;
-  Point longest{};
-  u64 row_start = 0;
-  const auto include = [&](u64 move) {
-    if (move - row_start >= geometry.columns) {
-      row_start = move - move % geometry.columns;
-      std::ranges::transform(longest, position_of(row_start, geometry.sizes), longest.begin(),
-                             greater<u64>);
-    }
-    longest[geometry.row_axes()] = std::max(longest[geometry.row_axes()], move - row_start);
-  };
-  std::ranges::for_each(*geometry.move_cells, include);
-  if (any_move) include(geometry.cells() - 1);
-  for (std::size_t axis = 1; axis < padded.size(); ++axis) padded[axis] += longest[axis];
-  return padded;
+double Sieve::pool_bytes(const Geometry& geometry, SievePlan plan) {
+  const SieveLayout layout(geometry, plan);
+  return 8 * static_cast<double>(layout.bitmap_start(2 * layout.modulus));
 }
 
-}  // namespace
-
-SieveLayout::SieveLayout(std::vector<u64> padded_sizes, u64 classes)
-    : padded(std::move(padded_sizes)), modulus(classes), spans{1} {
-  u64 places = 1;
-  for (const u64 size : padded) places *= size;
-  tiles = divide_up(places, modulus * kTileBits);
-  while (spans.back() * kGrowth * 8 <= tiles) spans.push_back(spans.back() * kGrowth);
-}
-
-void SieveLayout::set_places(u64* bitmaps, u64 first, u64 end) const {
-  for (u64 residue = 0; residue < modulus; ++residue, bitmaps += class_words()) {
-    const u64 stop = divide_up(minus_or_zero(end, residue), modulus);
-    for (u64 bit = divide_up(minus_or_zero(first, residue), modulus); bit < stop;
-         bit += 64 - bit % 64) {
-      bitmaps[bit / 64] |= low_bits(stop - bit) << bit % 64;
-    }
-  }
-}
-
-void for_each_first_playable(const Geometry& geometry, const std::function<void(u64, u64)>& visit) {
-  std::vector<u64> firsts(geometry.rows, geometry.columns);
-  const std::vector<u64>& moves = *geometry.move_cells;
-  auto move = moves.begin();
-  Point start{};
-  for (u64 row = 0; row < geometry.rows; ++row, geometry.next_row(start)) {
-    move = std::lower_bound(move, moves.end(), row * geometry.columns);
-    if (move != moves.end()) firsts[row] = std::min(firsts[row], *move - row * geometry.columns);
-    // A move that is legal in a row is also legal in the next row along each axis.
-    u64 stride = 1;
-    for (std::size_t axis = geometry.row_axes(); axis-- > 0; stride *= geometry.sizes[axis]) {
-      if (start[axis] > 0) firsts[row] = std::min(firsts[row], firsts[row - stride]);
-    }
-    visit(row, firsts[row]);
-  }
-}
-
-double Sieve::bytes(const Geometry& geometry, bool reflexive) {
-  double places = 1;
-  for (const u64 size : padded_sizes(geometry, reflexive)) places *= static_cast<double>(size);
-  const auto moves = static_cast<double>(geometry.options);
-  const double digits = geometry.grundy ? std::min(geometry.digits(), 16U) : 1;
-  return places / 8 * (geometry.grundy ? 4.25 : 3.25) +
-         static_cast<double>(geometry.cells()) / 8 * digits + 24 * moves +
-         (geometry.misere ? 8 * static_cast<double>(geometry.rows) : 0);
+double Sieve::bytes(const Geometry& geometry, SievePlan plan) {
+  const SieveLayout layout(geometry, plan);
+  const u64 words =
+      (geometry.grundy ? 2 : 1) * layout.class_words() + layout.move_words + layout.segment_words();
+  // A move is in two lists, and a list of P-positions may grow as long.
+  const u64 listed = 3 * geometry.options + (geometry.misere ? geometry.rows : 0);
+  const double digits = geometry.grundy ? std::min(plan.digits, geometry.digits() + 1) : 0;
+  return 8 * (static_cast<double>(layout.modulus) * static_cast<double>(words) +
+              static_cast<double>(listed)) +
+         static_cast<double>(geometry.cells()) / 8 * digits;
 }
 
 // Residue classes pay when moves and P-positions crowd into few of them. For example, squares lie
 // in three classes modulo 5, and the P-positions of their game nearly all in two.
-u32 Sieve::best_modulus(const Geometry& geometry) {
+SievePlan Sieve::best_plan(const Geometry& geometry) {
   constexpr u64 kSmallestTable = 1 << 18;
-  if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return 1;
+  constexpr u32 kUsualDigits = 10;
+  SievePlan best{.digits = kUsualDigits};
+  if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return best;
   const u64 size = std::clamp<u64>(geometry.cells() / 64, 1 << 15, 1 << 20);
   const std::vector<u64>& all = *geometry.move_cells;
   const std::span moves(all.begin(), std::ranges::lower_bound(all, size));
@@ -89,62 +42,65 @@ u32 Sieve::best_modulus(const Geometry& geometry) {
                .grundy = geometry.grundy,
                .misere = geometry.misere,
                .move_cells = std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
-  u32 best = 1;
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
     // The first tile of a class takes no strikes, so a trial of only a few tiles measures nothing.
     if (size < 8 * kTileBits * modulus) break;
-    Sieve trial(start, {.modulus = modulus});
-    trial.run(nullptr, [](u64) {});
-    if (modulus > 1 && trial.work_ * 5 >= least_work * 4) continue;
-    best = modulus;
-    least_work = trial.work_;
+    u64 work = 0;
+    const CellBlock cells = fill(start, {.modulus = modulus}, nullptr, work);
+    if (modulus > 1 && work * 5 >= least_work * 4) continue;
+    // The whole table is taken to reach values up to four times as large.
+    best = {.modulus = modulus, .digits = highest_bit(totals_of(cells, 0, size, true).max + 1) + 3};
+    least_work = work;
   }
   return best;
 }
 
-Sieve::Sieve(const Geometry& geometry, SievePlan plan)
-    : geometry_(geometry),
-      plan_(plan),
-      layout_(padded_sizes(geometry, plan.reflexive), plan.modulus),
-      moves_(plan.modulus),
-      unvalued_(geometry.grundy ? plan.modulus * layout_.class_words() : 0),
-      cells_(0, geometry.cells(), geometry.digits()) {
-  if (geometry.grundy) open_cells(unvalued_.data(), false);
+CellBlock Sieve::fill(const Geometry& geometry, SievePlan plan, SieveEngine* engine, u64& work) {
+  if (!geometry.grundy) {
+    OutcomeSieve sieve(geometry, plan, engine);
+    CellBlock cells = sieve.next(geometry.cells());
+    work = sieve.work();
+    return cells;
+  }
+  GrundySieve sieve(geometry, plan);
+  PlaneSieve plane(sieve.table(), engine);
+  while (!sieve.is_complete()) sieve.finish_plane(sieve.fill_plane(plane, sieve.values(), {}));
+  work = plane.work();
+  return sieve.cells(0, geometry.cells());
+}
+
+Sieve::Sieve(const Geometry& game, SievePlan chosen)
+    : geometry(game), plan(chosen), layout(game, chosen), moves(chosen.modulus) {
+  if (geometry.misere) first_playable_ = first_playable_columns(geometry);
   if (plan.reflexive) return;
-  Renumbering to_place(geometry.sizes, layout_.padded);
+  // Pages that are never written cost nothing, and a list that had to grow would be there twice.
+  for (auto& list : moves)
+    list.reserve(geometry.move_cells->size() / plan.modulus * (plan.modulus > 1 ? 2 : 1));
+  Renumbering to_place(geometry.sizes, layout.padded);
   for (const u64 move : *geometry.move_cells) {
     const u64 place = to_place(move);
-    moves_[place % plan.modulus].push_back(place / plan.modulus);
+    moves[place % plan.modulus].push_back(place / plan.modulus);
   }
 }
 
-// Each plane runs one segment of the top tier behind the plane before it.
-u64 Sieve::most_planes_at_once() const {
-  constexpr u64 kMostExtraWords = 1 << 26;
-  if (!geometry_.grundy || layout_.spans.size() == 1) return 1;
-  return std::min(layout_.tiles / layout_.spans.back(),
-                  1 + kMostExtraWords / (4 * layout_.modulus * layout_.class_words()));
-}
-
-void Sieve::open_cells(u64* bitmaps, bool playable_only) const {
-  Renumbering to_place(geometry_.sizes, layout_.padded);
-  const auto open_row = [&](u64 row, u64 first_column) {
-    const u64 start = to_place(row * geometry_.columns);
-    layout_.set_places(bitmaps, start + first_column, start + geometry_.columns);
-  };
-  if (playable_only) return for_each_first_playable(geometry_, open_row);
-  for (u64 row = 0; row < geometry_.rows; ++row) open_row(row, 0);
-}
-
-CellBlock Sieve::run(SieveEngine* engine, const std::function<void(u64)>& count_cells) {
-  PlaneSieve planes(*this, engine);
-  const PlaneSieve::Pace alone{[](u64) {}, [](u64) {}, count_cells};
-  u64 taken = planes.fill(0, alone);
-  for (u32 value = 1; geometry_.grundy && taken < geometry_.cells(); ++value)
-    taken += planes.fill(value, alone);
-  work_ = planes.work();
-  return take_cells();
+void Sieve::open_cells(u64* bitmaps, u64 pitch, u64 first_tile, u64 end_tile, u64 first_cell,
+                       bool playable_only) const {
+  Renumbering to_place(geometry.sizes, layout.padded);
+  const u64 origin = first_tile * layout.modulus * kTileBits;
+  const u64 first = std::max(origin, to_place(first_cell));
+  const u64 end = end_tile * layout.modulus * kTileBits;
+  const auto start_of = [&](u64 row) { return to_place(row * geometry.columns); };
+  u64 row = 0;
+  for (u64 step = std::bit_floor(geometry.rows); step > 0; step /= 2) {
+    if (row + step < geometry.rows && start_of(row + step) <= first) row += step;
+  }
+  for (; row < geometry.rows && start_of(row) < end; ++row) {
+    const u64 from = std::max(
+        first, start_of(row) + (playable_only && geometry.misere ? first_playable_[row] : 0));
+    const u64 to = std::min(end, start_of(row) + geometry.columns);
+    if (from < to) layout.set_places(bitmaps, pitch, from - origin, to - origin);
+  }
 }
 
 }  // namespace nimbit::cpu

@@ -31,6 +31,7 @@ __global__ void strike_words(DeviceSpan<const u64> open, DeviceSpan<const u64> p
   for (u64 round = first; round < end && left != 0; round += kRound) {
     const u64 round_end = lesser(round + kRound, end);
     for (u64 i = round; i < round_end; ++i) {
+      NIMBIT_COUNT_PASS;
       const u64 at = addresses[i] / 64;
       const auto shift = static_cast<u32>(addresses[i] % 64);
       left &= ~(words[at] >> shift | words[at + 1] << 1 << (63 - shift));

@@ -39,8 +39,10 @@ __global__ void sieve_candidates(Window chunk, SievingView sieving, DeviceSpan<u
   const Tile tile = own_tile(chunk, sieving);
   start_with_patterns(tile, sieving, words);
   __syncthreads();
-  for_each_multiple(tile, sieving, Sieved::kTwoXMinusOne, kPatternPrimes,
-                    [&](u32 cell, u32) { atomicAnd(&words[cell / 32], ~(1U << cell % 32)); });
+  for_each_multiple(tile, sieving, Sieved::kTwoXMinusOne, kPatternPrimes, [&](u32 cell, u32) {
+    NIMBIT_COUNT_PASS;
+    atomicAnd(&words[cell / 32], ~(1U << cell % 32));
+  });
   __syncthreads();
   // These primes have struck themselves.
   for (u32 i = threadIdx.x; tile.first <= sieving.bound && i < sieving.tile_primes;

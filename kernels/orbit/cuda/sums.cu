@@ -46,6 +46,7 @@ __global__ void walk_stretches(u64 first, u64 end, u32 stretch, DeviceSpan<const
   AtomicWord total = 0;
   for (auto left = static_cast<u32>(lesser<u64>(stretch, walk.length - skipped)); left > 0;
        --left) {
+    NIMBIT_COUNT_PASS;
     total += x;
     x = lesser<Word>(2 * x, modulus - 2 * x);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/table/cpu/row_bits.hpp"
+#include "kernels/table/ray_lines.hpp"
 
 namespace nimbit::cpu {
 
@@ -17,12 +18,34 @@ RayOutcomes::RayOutcomes(const Geometry& geometry)
       words_(divide_up(geometry.columns, 64)),
       found_(geometry.halo_rows + 1, words_),
       open_(words_),
-      started_(geometry.rays.size()) {
+      started_(geometry.rays.size()),
+      row_(geometry.first_row()),
+      start_(geometry.row_start(row_)),
+      cell_(geometry.first_cell) {
   for (const auto& ray : geometry.rays)
     offering_.emplace_back(ray.step.rows + 1, ray.step.rows > 0 ? words_ : 0);
   for (const auto& move : geometry.moves) {
     if (move.rows == 0) near_.push_back(move.columns);
   }
+  if (geometry.before == nullptr) return;
+  for (u64 row = minus_or_zero(row_, geometry.halo_rows); row < row_; ++row) {
+    const CellBlock cells =
+        geometry.before->cells.block(row * geometry.columns, (row + 1) * geometry.columns);
+    std::copy_n(cells.plane(0), words_, found_[row]);
+  }
+  for_each_saved_row(geometry, [&](std::size_t ray, u64 row, const Lazy<u64>& words) {
+    words.read(0, {offering_[ray][row], words_});
+  });
+}
+
+Halo RayOutcomes::halo() const {
+  return {
+      {},
+      saved_lines(geometry_, row_, [this](std::size_t ray, u64 row, u64 word, std::span<u64> out) {
+        std::copy_n(offering_[ray][row] + word, out.size(), out.begin());
+        if (word + out.size() == words_)
+          out.back() &= low_bits(geometry_.columns - 64 * (words_ - 1));
+      })};
 }
 
 // For a ray whose step stays in the row: strikes the cells that reach the P-position in `column`.

@@ -17,6 +17,9 @@ class RayOutcomes {
 
   CellBlock next(u64 count);  // fills and returns the next `count` cells
 
+  // Only the lines, and only between two rows. It is valid until the next cell is filled.
+  [[nodiscard]] Halo halo() const;
+
  private:
   // The latest rows of a bitmap, with a zero word before and after each.
   class Rows {
@@ -41,9 +44,9 @@ class RayOutcomes {
   std::vector<u64> open_;
   std::vector<u64> near_;                   // the listed moves within a row
   std::vector<std::vector<bool>> started_;  // per ray within a row: the lines already struck
-  Point start_{};
-  u64 row_ = 0;  // the next to fill
-  u64 cell_ = 0;
+  u64 row_;                                 // the next to fill
+  Point start_;
+  u64 cell_;
 };
 
 }  // namespace nimbit::cpu

@@ -15,7 +15,15 @@ class Bands final : public RayBands {
         layout_(geometry, plan.band_rows * plan.most_open, kGroupWords),
         pitch_(round_up(geometry.columns, 64) + 80),
         sets_(low_word(layout_.lines) * layout_.line_words),
-        values_(layout_.value_rows * pitch_) {}
+        values_(layout_.value_rows * pitch_) {
+    if (geometry.before == nullptr) return;
+    layout_.restore(
+        [&](u64 first, std::span<const u64> words) { std::ranges::copy(words, &sets_[first]); });
+    geometry.before->cells.for_each_block([&](const CellBlock& block) {
+      for (u64 cell = block.first(); cell < block.end(); ++cell)
+        values_of(cell / geometry.columns)[cell % geometry.columns] = block.value(cell);
+    });
+  }
 
   [[nodiscard]] u64 slab_levels() const override { return plan_.slab_columns; }
   [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
@@ -64,6 +72,13 @@ class Bands final : public RayBands {
                     cells_.first() + i * geometry_.columns + column_);
       }
       column_ = end_column;
+    }
+
+    Halo halo() override {
+      const auto read = [sets = bands_.sets_.data()](u64 first, std::span<u64> out) {
+        std::copy_n(sets + first, out.size(), out.begin());
+      };
+      return {{}, bands_.layout_.save(end_row_, read)};
     }
 
    private:

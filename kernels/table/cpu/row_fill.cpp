@@ -4,10 +4,10 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/table/block_totals.hpp"
+
 namespace nimbit::cpu {
 namespace {
-
-u64 ring_words(const Geometry& geometry) { return std::bit_ceil(geometry.halo_cells / 64 + 4); }
 
 bool is_thin(const Geometry& geometry) {
   constexpr u64 kMostSliceCells = 1 << 16;
@@ -15,11 +15,24 @@ bool is_thin(const Geometry& geometry) {
          geometry.cells() / geometry.sizes[0] <= kMostSliceCells;
 }
 
+bool has_far_moves(const Geometry& geometry) {
+  constexpr u64 kLeastReach = 4 * FarMoves::kChunkCells;
+  return geometry.grundy && geometry.columns >= FarMoves::kChunkCells &&
+         geometry.halo_cells >= kLeastReach;
+}
+
+u64 ring_words(const Geometry& geometry) {
+  return std::bit_ceil(
+      (has_far_moves(geometry) ? FarMoves::kChunkCells : geometry.halo_cells) / 64 + 4);
+}
+
 }  // namespace
 
 double RowFill::bytes(const Geometry& geometry) {
+  if (has_far_moves(geometry)) return FarMoves::bytes(geometry);
   // A plane is allocated when its value first appears, and with many moves few values do.
-  return 8.0 * static_cast<double>(ring_words(geometry)) * std::min(geometry.planes(), 64U);
+  return 8.0 * static_cast<double>(std::min(ring_words(geometry), geometry.cells() / 64 + 2)) *
+         std::min(geometry.planes(), 64U);
 }
 
 double RowFill::cycles(const Geometry& geometry) {
@@ -41,40 +54,58 @@ RowFill::RowFill(const Geometry& geometry)
   for (const auto& move : geometry.moves) {
     if (move.rows == 0 && move.columns < 64) near_ |= u64{1} << move.columns;
   }
+  if (has_far_moves(geometry)) far_.emplace(geometry);
   if (thin_) {
     describe_slice();
   } else {
     begin_row();
   }
-  for (u64 cell = geometry.first_needed(cell_); cell < cell_; ++cell) {
-    const u32 value = geometry.before->value(cell);
-    if (!geometry.grundy && value == 0) continue;
-    const u32 plane = geometry.grundy ? value : 0;
-    while (rings_.size() <= plane) rings_.emplace_back(ring_words_);
-    rings_[plane][cell / 64 & (ring_words_ - 1)] |= u64{1} << cell % 64;
+  if (geometry.before != nullptr)
+    geometry.before->cells.for_each_block([&](const CellBlock& block) { assume(block); });
+}
+
+void RowFill::assume(const CellBlock& block) {
+  const u64 largest = totals_of(block, block.first(), block.end(), geometry_.grundy).max;
+  while (rings_.size() <= largest) rings_.emplace_back(ring_words_);
+  if (far_) far_->keep(block, block.first(), block.end(), static_cast<u32>(rings_.size()));
+  const u64 first = std::max(block.first(), far_ ? minus_or_zero(cell_, FarMoves::kChunkCells) : 0);
+  for (u32 plane = 0; plane <= largest; ++plane) {
+    for (u64 cell = first; cell < block.end(); cell += 64 - cell % 64) {
+      rings_[plane][cell / 64 & (ring_words_ - 1)] |=
+          block.cells_with(geometry_.grundy ? plane : 1, cell) << cell % 64;
+    }
   }
 }
 
-CellBlock RowFill::recent() const {
-  CellBlock block = halo_block(geometry_, cell_);
-  for (u32 plane = 0; plane < rings_.size(); ++plane) {
-    for (u64 cell = block.first(); cell < cell_; cell += 64 - cell % 64) {
-      const u64 bits =
-          rings_[plane][cell / 64 & (ring_words_ - 1)] >> cell % 64 & low_bits(cell_ - cell);
-      block.set_each(cell, bits, geometry_.grundy ? plane : 1);
+Halo RowFill::halo() const {
+  const u64 first = geometry_.first_needed(cell_);
+  if (far_) return {far_->cells(first, cell_)};
+  const auto read = [this](u32 digit, u64 from, u64 to, u64* bits) {
+    for (u32 plane = 0; plane < rings_.size(); ++plane) {
+      if (geometry_.grundy && (plane >> digit & 1) == 0) continue;
+      for (u64 cell = from; cell < to; cell += 64 - cell % 64) {
+        add_bits(bits, cell - from,
+                 rings_[plane][cell / 64 & (ring_words_ - 1)] >> cell % 64 & low_bits(to - cell));
+      }
     }
-  }
-  return block;
+  };
+  return {{first, cell_, geometry_.digits(), read}};
 }
 
 void RowFill::begin_row() {
   sources_.clear();
+  far_sources_.clear();
   first_move_ = geometry_.columns;
   all_moves_ = 0;
   for (const auto& move : geometry_.moves) {
     if (!geometry_.serves_row(move, row_)) continue;
-    sources_.push_back({move.rows * geometry_.columns + move.columns, move.columns});
     first_move_ = std::min(first_move_, move.columns);
+    const u64 distance = move.rows * geometry_.columns + move.columns;
+    if (far_ && distance >= FarMoves::kChunkCells) {
+      far_sources_.push_back({distance, move.columns});
+      continue;
+    }
+    sources_.push_back({distance, move.columns});
     all_moves_ = std::max(all_moves_, move.columns);
   }
 }
@@ -105,8 +136,21 @@ void RowFill::describe_slice() {
 
 CellBlock RowFill::next(u64 count) {
   CellBlock block(cell_, count, geometry_.digits());
+  if (!far_) fill_chunk(block.end(), block);
   while (cell_ < block.end()) {
-    u64 length = std::min(64 - cell_ % 64, block.end() - cell_);
+    const u64 first = cell_;
+    far_->decode(far_sources_, first, column_);
+    fill_chunk(std::min(block.end(),
+                        first + std::min(FarMoves::kChunkCells - first % 64, row_cells_ - column_)),
+               block);
+    far_->keep(block, first, cell_, static_cast<u32>(rings_.size()));
+  }
+  return block;
+}
+
+void RowFill::fill_chunk(u64 end, CellBlock& block) {
+  while (cell_ < end) {
+    u64 length = std::min(64 - cell_ % 64, end - cell_);
     if (thin_) {
       fill_word<true>(length, block);
     } else {
@@ -119,7 +163,6 @@ CellBlock RowFill::next(u64 count) {
     geometry_.next_row(row_);
     begin_row();
   }
-  return block;
 }
 
 u64 RowFill::playable(u64 length) const {
@@ -145,6 +188,7 @@ void RowFill::fill_word(u64 length, CellBlock& block) {
     // Short moves read into this word and the next, so cells to come have to read as zeros.
     if (cell % 64 == 0) ring[word] = ring[(word + 1) & wrap] = 0;
     u64 free = value == 0 ? playable(length) : open;
+    if (!kThin && far_) free &= ~far_->offering(value, cell);
     if (free == 0) continue;
     for (const Source& source : sources_) {
       const u64 from = cell - source.distance;

@@ -1,11 +1,12 @@
 // Fills a table in C order on one thread, where levels are too thin for a wavefront: one heap,
 // narrow boxes, and moves too long for a band. Each value keeps a ring buffer of recent cells as
-// bits, so a move is applied to 64 cells at once. Only moves within a word go cell by cell.
+// bits, so a move is applied to 64 cells at once. Only moves within a word go cell by cell. In a
+// large table of Grundy values, the long moves are left to FarMoves, which needs less memory.
 #pragma once
 
 #include <vector>
 
-#include "kernels/table/engine.hpp"
+#include "kernels/table/cpu/far_moves.hpp"
 
 namespace nimbit::cpu {
 
@@ -19,7 +20,7 @@ class RowFill {
 
   CellBlock next(u64 count);  // fills and returns the next `count` cells
 
-  [[nodiscard]] CellBlock recent() const;  // the filled cells that later ones need
+  [[nodiscard]] Halo halo() const;  // of the next cell; it is valid until that is filled
 
  private:
   struct Source {
@@ -28,6 +29,8 @@ class RowFill {
     std::vector<u64> fits{};  // if thin_: the cells of a slice (and 64 more) with this move
   };
 
+  void assume(const CellBlock& block);
+  void fill_chunk(u64 end, CellBlock& block);
   void begin_row();
   void describe_slice();
   template <bool kThin>
@@ -46,8 +49,10 @@ class RowFill {
   std::vector<ZeroedArray<u64>> rings_;  // the latest cells of each value seen so far
   u64 near_ = 0;                         // bit k: some move takes k from the last heap only
   std::vector<Source> sources_;          // the moves that this row has
-  u64 first_move_ = 0;                   // the column of its first position with a move
-  u64 all_moves_ = 0;                    // the column of its first position with every move
+  std::optional<FarMoves> far_;
+  std::vector<FarMoves::Move> far_sources_;  // the row's moves that are left to far_
+  u64 first_move_ = 0;                       // the column of its first position with a move
+  u64 all_moves_ = 0;                        // the column of its first position with every move
   Point row_{};
   u64 column_ = 0;
   u64 cell_ = 0;

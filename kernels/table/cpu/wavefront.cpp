@@ -104,14 +104,14 @@ class Fill final : public BandFill {
 
   CellBlock take_cells() override { return unskewer_.value().finish(); }
 
-  std::optional<CellBlock> last_rows() override {
+  Halo halo() override {
     CellBlock cells = halo_block(geometry_, band_.end_row * geometry_.columns);
     const u64 first_row = minus_or_zero(band_.end_row, geometry_.halo_rows);
     // Neighbouring rows share the carry's cache lines, so a few are read side by side.
     constexpr u64 kRowsAtOnce = 64;
     for (u64 row = first_row; row < band_.end_row; row += kRowsAtOnce)
       copy_from_carry(row, std::min(row + kRowsAtOnce, band_.end_row), cells);
-    return cells;
+    return {LazyCells(std::move(cells))};
   }
 
  private:

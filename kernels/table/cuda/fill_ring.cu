@@ -76,7 +76,7 @@ class RingThread {
   [[nodiscard]] __device__ u32 options_in(u32 step, u32 plane) const {
     u32 seen = 0;
     for (u64 i = 0; i < band_.moves.size(); ++i) {
-      count_pass();
+      NIMBIT_COUNT_PASS;
       const WordMove& move = band_.moves[i];
       if (!band_.serves_line(move, place_)) continue;
       const auto source = [&](i64 before) -> u32 {

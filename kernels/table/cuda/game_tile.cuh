@@ -233,7 +233,7 @@ class GameTile {
   // A plain step touches no memory.
   template <bool kPlain>
   __device__ void fill(u32 step) {
-    count_pass();
+    NIMBIT_COUNT_PASS;
     const bool grundy = game_.shape().grundy;
     advance(playable_);
     if (grundy) advance(alive_);

@@ -158,6 +158,7 @@ class Bands final : public RayBands {
     upload(stream_, moves, moves_.all());
     upload(stream_, layout_.shapes, shapes_.all());
     clear(stream_, sets_.all());
+    if (geometry.before != nullptr) take_up();
   }
 
   [[nodiscard]] u64 slab_levels() const override { return 1 << 16; }
@@ -188,6 +189,7 @@ class Bands final : public RayBands {
    public:
     Fill(Bands& bands, const Band& band, const RayView& view)
         : RayBandFill(bands.geometry_, band),
+          bands_(bands),
           stream_(bands.stream_),
           view_(view),
           planes_(
@@ -210,12 +212,43 @@ class Bands final : public RayBands {
         stream_.download(cells_.plane(0), planes_.data(), planes_.size() * sizeof(u32));
     }
 
+    Halo halo() override {
+      const auto read = [&stream = stream_, sets = view_.sets](u64 first, std::span<u64> out) {
+        download(stream, sets.part(first, out.size()), out.data());
+      };
+      return {{}, bands_.layout_.save(end_row_, read)};
+    }
+
    private:
+    const Bands& bands_;
     Stream& stream_;
     RayView view_;
     DeviceSpan<u32> planes_;
     u64 column_ = 0;
   };
+
+  // The values go up in the order of RayView::value(), some diagonals at a time.
+  void take_up() {
+    constexpr u64 kMostUploaded = 1 << 20;
+    layout_.restore([&](u64 first, std::span<const u64> words) {
+      upload(stream_, words, sets_.all().part(first, words.size()));
+    });
+    const CellBlock halo = geometry_.before->cells.block();
+    const u64 columns = geometry_.columns;
+    const u64 rows = layout_.value_rows;
+    const u64 diagonals = kMostUploaded / rows + 1;
+    for (u64 first = 0; halo.count() > 0 && first < columns; first += diagonals) {
+      std::vector<u32> values(std::min(diagonals, columns - first) * rows);
+      for (u64 row = halo.first() / columns; row < geometry_.first_row(); ++row) {
+        for (u64 i = 0; i < values.size() / rows; ++i) {
+          const u32 cell =
+              halo.value(row * columns + (first + i + columns - row % columns) % columns);
+          values[i * rows + row % rows] = geometry_.grundy ? cell : 1 - cell;
+        }
+      }
+      upload(stream_, values, values_.all().part(first * rows, values.size()));
+    }
+  }
 
   RayLines layout_;
   Stream stream_;

@@ -243,7 +243,7 @@ class Bands final : public DeviceBands {
       return cells;
     }
 
-    std::optional<CellBlock> last_rows() override {
+    Halo halo() override {
       std::vector<u32> carry(view_.outgoing.words.size());
       download(stream_, view_.outgoing.words, carry.data());
       const Geometry& geometry = bands_.geometry_;
@@ -257,7 +257,7 @@ class Bands final : public DeviceBands {
         }
         cells.set(cell, geometry.grundy ? plane : 1 - plane);
       });
-      return cells;
+      return {LazyCells(std::move(cells))};
     }
 
    private:

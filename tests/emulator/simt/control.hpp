@@ -41,12 +41,14 @@ struct Machine {
 struct KernelWork {
   std::uint64_t launches = 0;
   std::uint64_t thin_launches = 0;  // those with fewer warps than an H100 has schedulers
-  std::uint64_t passes = 0;         // of the main loop, by one thread
+
+  // The rest is measured only by the counting build: see counting.cpp.
+  std::uint64_t passes = 0;  // of the main loop, by one thread
 
   // The same, with the lanes that wait for the slowest of their warp at a barrier or a shuffle.
   std::uint64_t lane_passes = 0;
 
-  std::uint64_t sectors = 0;  // of device memory that each block touched; see sectors.cpp
+  std::uint64_t sectors = 0;  // of device memory that each block touched
 };
 
 struct Counters {

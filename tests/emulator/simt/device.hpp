@@ -26,9 +26,6 @@ extern Place place;
 void launch(cudaStream_t stream, unsigned blocks, unsigned threads, const void* address,
             std::function<void()> kernel);
 
-// The running thread has made one more pass of its kernel's main loop.
-void count_pass();
-
 // A library step is about to run on the host, so the stream has to catch up first.
 void begin_library_step(cudaStream_t stream);
 

@@ -56,6 +56,7 @@ struct Block {
 };
 
 Block block;
+thread_local bool in_kernel = false;
 
 // Only their addresses matter. A thread can be at most one barrier ahead of another.
 std::uint64_t launch_begins, launch_ends, barrier_tokens[2];
@@ -133,6 +134,7 @@ void start_thread(unsigned index, unsigned turn, const std::function<void()>& ke
 
 // Runs one ready thread after another, at random, each until it waits or ends.
 void run_block(unsigned turn, const std::function<void()>& kernel, std::uint64_t& random) {
+  in_kernel = true;
   block.finished = 0;
   for (unsigned i = 0; i < place.block_size.x; ++i) start_thread(i, turn, kernel);
   while (block.ready_count > 0) {
@@ -150,6 +152,7 @@ void run_block(unsigned turn, const std::function<void()>& kernel, std::uint64_t
     fail("deadlock: not all threads reached a barrier or a shuffle", block.barrier_line);
   }
   collect_passes(0, place.block_size.x);
+  in_kernel = false;
   if (take_sectors != nullptr) block.work->sectors += take_sectors();
 }
 
@@ -223,7 +226,11 @@ void* dynamic_shared_memory() {
   return block.shared;
 }
 
-void count_pass() { ++block.threads[place.thread.x].passes; }
+bool is_in_kernel() { return in_kernel; }
+
+void count_pass() {
+  if (in_kernel) ++block.threads[place.thread.x].passes;
+}
 
 void block_barrier(int line) {
   Thread& thread = block.threads[place.thread.x];

@@ -13,6 +13,12 @@ inline constexpr unsigned kMostThreads = 1024;
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel,
               std::uint64_t seed, KernelWork& work);
 
+// Whether the calling thread of the host is running a kernel.
+bool is_in_kernel();
+
+// The running thread has made one more pass of its kernel's main loop.
+void count_pass();
+
 // Whether an address lies in memory of the device. Only a running kernel may ask.
 bool is_on_device(const void* address);
 
