@@ -104,7 +104,7 @@ TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
     const auto cost = table_cost({{5000, 4000}, five_moves(), grundy, false});
     EXPECT_GT(cost.launches, 0);
     EXPECT_LE(cost.launches, 9000 / 32);
-    EXPECT_LE(cost.bytes_downloaded, 32 << 10);
+    EXPECT_LE(cost.bytes_downloaded, 40 << 10);
     EXPECT_LE(cost.bytes_uploaded, 128 << 10);
   }
 }

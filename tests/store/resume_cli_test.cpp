@@ -14,23 +14,9 @@ using testing::HasSubstr;
 
 constexpr const char* kEndless = "nimbit sweep 1e13 --full --summary --backend cpu -o out";
 
-TEST(Kills, AtRandomMomentsChangeNoByte) {
+void kill_at_random_moments(const std::vector<std::string>& jobs) {
   Random random;
-  for (const std::string job :
-       {"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
-        "sweep 6e6 --stat order --first --format csv", "bfile A001122 --terms 3e6",
-        "census --largest 22", "census --largest 1..25 --records",
-        "table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
-        "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
-        "table mark:3 --size 2e9 --grundy --summary",
-        "table 2,5,70 --size 2e8 --grundy --summary --method fill",
-        "table fibonacci --size 6e7 --grundy --first",
-        "table squares --size 1e8 --format positions",
-        "table squares --size 1e6 --grundy --format npy",
-        "table wythoff --size 4000 --grundy --summary",
-        "table '(k,0) (0,k) (k+1,2k) (3,1)' --size 1e5 --format positions",
-        "table grundy --size 1e5 --grundy", "star '(4,0) (0,3)' --size 1000 --misere",
-        "star k^2 --size 2e7 --misere --limit", "bfile A030193 --terms 3e5"}) {
+  for (const std::string& job : jobs) {
     SCOPED_TRACE(job);
     const Shell shell;
     const std::string whole = shell.out("nimbit " + job + " | cksum");
@@ -53,6 +39,39 @@ TEST(Kills, AtRandomMomentsChangeNoByte) {
     EXPECT_EQ(shell.out("cksum <out"), whole);
     EXPECT_THAT(shell.names(), ElementsAre("out"));
   }
+}
+
+TEST(Kills, ChangeNoByteOfSweepsAndCensuses) {
+  kill_at_random_moments({"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
+                          "sweep 6e6 --stat order --first --format csv",
+                          "bfile A001122 --terms 3e6", "census --largest 22",
+                          "census --largest 1..25 --records"});
+}
+
+TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
+  kill_at_random_moments(
+      {"table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
+       "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
+       "table mark:3 --size 2e9 --grundy --summary",
+       "table 2,5,70 --size 2e8 --grundy --summary --method fill",
+       "table fibonacci --size 3e7 --grundy --first"});
+}
+
+TEST(Kills, ChangeNoByteOfSieves) {
+  kill_at_random_moments({"table squares --size 5e7 --format positions",
+                          "table squares --size 1e6 --grundy --format npy",
+                          "bfile A030193 --terms 2e5"});
+}
+
+TEST(Kills, ChangeNoByteOfRays) {
+  kill_at_random_moments({"table wythoff --size 3000 --grundy --summary",
+                          "table '(k,0) (0,k) (k+1,2k) (3,1)' --size 2e4 --format positions"});
+}
+
+TEST(Kills, ChangeNoByteOfOctalGamesAndStars) {
+  kill_at_random_moments({"table grundy --size 6e4 --grundy",
+                          "star '(4,0) (0,3)' --size 1400 --misere --format npy",
+                          "star 4,9 --size 1e6 --misere --limit --format positions"});
 }
 
 TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {

@@ -70,4 +70,6 @@ SIMT_HOOKS(8)
 SIMT_HOOKS(16)
 SIMT_HOOKS(N)
 extern "C" void __asan_handle_no_return() {}
+extern "C" void __asan_before_dynamic_init(const char* /*file*/) {}
+extern "C" void __asan_after_dynamic_init() {}
 // NOLINTEND(*-reserved-identifier,cert-dcl*,readability-identifier-naming)
