@@ -16,6 +16,7 @@ BEGIN {
 $1 == "JOB" {
   factor = $2
   launch_factor = $3
+  is_whole[jobs + 1] = factor == 1
   title[++jobs] = substr($0, length($1 $2 $3) + 4)
 }
 
@@ -106,7 +107,7 @@ function print_work(job, name, seconds, bound, turns) {
   if (launches[job, name] * launch_seconds > seconds) { seconds = launches[job, name] * launch_seconds; bound = "launches" }
   if (seconds < 0.0005) return 0
   printf "| | `%s` | %.2g | %s | %s | %.3f | %s |\n", name, traffic[job, name],
-    launches[job, name] <= 0 ? "-" : sprintf("%.0f, %.0f%%", launches[job, name], 100 * thin[job, name] / launches[job, name]),
+    launches[job, name] <= 0 ? "-" : launches[job, name] (is_whole[job] ? ", " thin[job, name] " thin" : ""),
     turns <= 0 ? "- | -" : sprintf("%.2g, %.0f%% | %.0f", turns, 100 * passes[job, name] / turns, pass_size),
     seconds, bound | "sort"
   return seconds
@@ -124,7 +125,7 @@ END {
     marker[field[1]] = field[2]
     marks[field[1]] = field[3]
   }
-  print "\n| Job | Kernel | Bytes | Launches, thin | Passes, of busy lanes | Instructions in a pass | Least seconds | Bound by |"
+  print "\n| Job | Kernel | Bytes | Launches | Passes, of busy lanes | Instructions in a pass | Least seconds | Bound by |"
   print "|---|---|--:|--:|--:|--:|--:|---|"
   for (job = 1; job <= jobs; ++job) {
     print "| `" title[job] "` | | | | | | | |"

@@ -22,6 +22,11 @@ Choice parse_name(const std::string& text, std::string_view option, Choice last)
 std::vector<Argument> CommonArguments::output_after(std::vector<Argument> own,
                                                     const std::string& formats) {
   if (formats.ends_with("json")) own.push_back({"--json", "", "Print one JSON object", &json});
+  if (formats.find("svg") != std::string::npos) {
+    own.push_back(
+        {"--axes", "", "Give a png the axes, title and colour bar of a pdf or svg", &to.axes});
+    own.push_back({"--log", "", "Give a plot a logarithmic scale", &to.log});
+  }
   own.insert(
       own.end(),
       {{"-o,--output", "FILE",

@@ -36,5 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# It is loaded only for a figure, so no tool sees that it is needed.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libcairo2)
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -24,6 +24,7 @@ add_library(nimbit_host STATIC
   cells/picture.cpp
   cells/selection.cpp
   cells/stream.cpp
+  cells/table_figure.cpp
   cells/view.cpp
   cells/writers.cpp
   census/census.cpp
@@ -35,6 +36,11 @@ add_library(nimbit_host STATIC
   check/table_text_check.cpp
   check/terms_check.cpp
   check/verdict.cpp
+  figure/axis.cpp
+  figure/canvas.cpp
+  figure/figure.cpp
+  figure/scatter.cpp
+  figure/tally.cpp
   games/any_game.cpp
   games/period.cpp
   heaps/heap_table.cpp
@@ -107,6 +113,7 @@ add_library(nimbit_host STATIC
   orbit/verify.cpp
   rows/collector.cpp
   rows/formulas.cpp
+  rows/plot.cpp
   rows/summary.cpp
   rows/writer.cpp
   run/backend.cpp
@@ -163,8 +170,8 @@ add_library(nimbit_host STATIC
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISL PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
-    ${FLINT_LIBRARY})
-target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
+    ${FLINT_LIBRARY} ${CMAKE_DL_LIBS})
+target_include_directories(nimbit_host SYSTEM PRIVATE ${FLINT_INCLUDE_DIR} ${CAIRO_INCLUDE_DIRS})
 precompile_usual_headers(nimbit_host)
 
 # The catalogue of sequences is compiled in, as one string.
@@ -212,4 +219,4 @@ target_link_options(nimbit_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-
 target_include_directories(nimbit_shared INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(nimbit_shared INTERFACE cxx_std_20)
-set_target_properties(nimbit_shared PROPERTIES OUTPUT_NAME nimbit EXPORT_NAME nimbit SOVERSION 1)
+set_target_properties(nimbit_shared PROPERTIES OUTPUT_NAME nimbit EXPORT_NAME nimbit SOVERSION 2)

@@ -12,6 +12,7 @@ kernels
 host/include host/reference
 host/base
 host/io host/run
+host/figure
 host/store host/cells host/rows
 host/subtraction
 host/orbit host/census host/identities
@@ -20,9 +21,9 @@ host/games
 host/solve host/oeis host/survey
 host/check
 host/api
-cli'
+cli python'
 
-git grep --untracked -n '^#include "' -- kernels host cli | awk -F'[:"]' -v layers="$layers" '
+git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '
   function folder(path, parts) {
     split(path, parts, "/")
     return (parts[1] "/" parts[2]) in rank ? parts[1] "/" parts[2] : parts[1]
@@ -31,11 +32,12 @@ git grep --untracked -n '^#include "' -- kernels host cli | awk -F'[:"]' -v laye
     for (line = split(layers, lines, "\n"); line > 0; line--)
       for (i = split(lines[line], names, " "); i > 0; i--) rank[names[i]] = line
   }
-  $4 ~ "^(kernels|host|cli)/" && (from = folder($1)) != (to = folder($4)) {
+  $4 ~ "^(kernels|host|cli|python)/" && (from = folder($1)) != (to = folder($4)) {
     # The reference and the public headers include nothing else of ours. The command line knows
     # the library only by those headers.
     allowed = from in rank && to in rank && rank[to] < rank[from] && from !~ "reference|include"
     if (from == "cli") allowed = to == "host/include" || to == "host/base"
+    if (from == "python") allowed = to == "host/include"
     if (!allowed) {
       print $1 ":" $2 ": " from " may not include " to
       failed = 1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# clang-format, shellcheck, the order of the layers, and clang-tidy, on the whole tree.
+# clang-format, shellcheck, ruff, mypy, the order of the layers, and clang-tidy, on the whole tree.
 # Usage: lint.sh BUILD_FOLDER [FILE...]
 set -euo pipefail
 build=$1
@@ -8,6 +8,9 @@ tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 tracked '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
 tracked dev .ci/run scripts/nimbit-slurm '*.sh' | xargs shellcheck --external-sources
+.cache/python/bin/ruff format --check --quiet
+.cache/python/bin/ruff check --quiet
+.cache/python/bin/mypy --no-error-summary
 scripts/check_layers.sh
 
 # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.

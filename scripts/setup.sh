@@ -4,8 +4,10 @@
 # shellcheck disable=SC2034 # ./dev reads these
 {
   build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libprimesieve-dev libgmp-dev
-    libfmt-dev libpng-dev zlib1g-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev)
-  test_packages=(libgtest-dev libgmock-dev libboost-context-dev git pari-gp python3-numpy)
+    libfmt-dev libpng-dev zlib1g-dev libxxhash-dev libisl-dev libflint-dev libcli11-dev nlohmann-json3-dev
+    libcairo2-dev)
+  test_packages=(libgtest-dev libgmock-dev libboost-context-dev git pari-gp python3-numpy poppler-utils)
+  python_packages=(python3-dev python3-venv)
   package_packages=(dpkg-dev file)
   lint_packages=(clang-format 'clang-tidy-22|clang-tidy' shellcheck git)
   slurm_packages=(slurmctld slurmd slurm-client munge)
@@ -78,4 +80,16 @@ find_disassembler() {
   command -v micromamba >/dev/null || die "this needs the CUDA toolkit's cuobjdump and nvdisasm"
   say "installing cuobjdump and nvdisasm in $own"
   micromamba create -q -y -p "$own" -c conda-forge cuda-cuobjdump cuda-nvdisasm >&2
+}
+
+# Sets $python_tools to the programs of a virtual environment with python/requirements.txt.
+find_python_tools() {
+  local own=$PWD/.cache/python python=/usr/bin/python3
+  python_tools=$own/bin
+  cmp -s python/requirements.txt "$own/requirements.txt" && return
+  say "installing with pip in $own: $(sed '/^#/d; s/~.*//' python/requirements.txt | xargs)"
+  [[ -x $python ]] || python=python3
+  "$python" -m venv "$own"
+  "$python_tools/pip" install --quiet --requirement python/requirements.txt >&2
+  cp python/requirements.txt "$own"
 }

@@ -123,6 +123,7 @@ add_test_program(test_cli
     census/cli_test.cpp
     check/cli_test.cpp
     check/forms_cli_test.cpp
+    cli/figure_test.cpp
     cli/input_test.cpp
     cli/output_test.cpp
     cli/program_test.cpp
@@ -158,6 +159,13 @@ add_test(NAME test_clone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh clone)
 add_test(NAME test_other_flint COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/other_flint.sh ${FLINT_INCLUDE_DIR})
 set_tests_properties(test_clone test_other_flint PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(test_clone PROPERTIES PROCESSORS 2)
+
+if(NIMBIT_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME test_python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(test_python PROPERTIES TIMEOUT 1200 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+endif()
 
 if(NIMBIT_HAS_CUDA)
   add_test_program(test_device NO_CASES SOURCES support/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs nimbit away from its checkout, and uses it there as a program and as a library.
-# Usage: install.sh package BUILD_FOLDER, or install.sh clone: from git, with no CUDA toolkit.
+# Usage: install.sh package BUILD_FOLDER, or install.sh clone: from git, with no CUDA toolkit, and
+# also as a Python wheel.
 set -euo pipefail
 source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 folder=$(mktemp -d)
@@ -15,6 +16,19 @@ expect() {
   [[ $printed == *"$1"* ]] && return
   printf '%s printed:\n%s\nand not %s\n' "${*:2}" "$printed" "$1" >&2
   exit 1
+}
+
+# Of the system's libraries, a wheel may load only those that every Linux has.
+use_wheel() {
+  expect 'count 713156' user/bin/nimbit sweep 1e7 --full --summary
+  expect '%PDF' sh -c 'user/bin/nimbit table wythoff --size 9 --format pdf | head -n 1'
+  expect "713156 2 []" user/bin/python -c '
+import nimbit, re
+nimbit.table("wythoff", 9, output="figure.svg")
+loaded = set(re.findall(r" /(?:usr/)?lib/\S*/lib([a-zA-Z+]+)[^/]*$", open("/proc/self/maps").read(), re.M))
+print(len(nimbit.sweep(10**7, full=True)), nimbit.table("wythoff", 9, grundy=True)[3, 4],
+      sorted(loaded & {"hwy", "primesieve", "gmp", "gmpxx", "flint", "isl", "fmt", "xxhash", "png", "cairo"}))'
+  expect 'GNU' cat user/lib/*/site-packages/nimbit/licences/libgmp10.txt
 }
 
 if [[ $1 == package ]]; then
@@ -32,10 +46,18 @@ else
   fi
   git clone --quiet "file://$source_folder" clone
   # Unoptimised and for one SIMD level, which builds in a third of the time.
-  expect 'without the cuda back end' env -i PATH=/usr/bin:/bin cmake -S clone -B build -G Ninja \
-    -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_CXX_FLAGS_DEBUG=-O0 -DHWY_COMPILE_ONLY_STATIC' \
-    -DCMAKE_IGNORE_PATH=/usr/local/cuda/bin
-  # The same target as ./dev build makes.
+  tools=$source_folder/.cache/python/bin
+  PATH=/usr/bin:/bin CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$tools/pip" wheel --verbose --no-deps ./clone \
+    --config-settings={"build-dir=$folder/build",cmake.build-type=Debug,cmake.define.CMAKE_IGNORE_PATH=/usr/local/cuda/bin} \
+    '--config-settings=cmake.define.CMAKE_CXX_FLAGS_DEBUG=-O0 -DHWY_COMPILE_ONLY_STATIC' >build.log 2>&1 ||
+    { tail -n 40 build.log && exit 1; }
+  expect 'without the cuda back end' cat build.log
+  clone/scripts/wheel.sh "$tools" nimbit-*.whl wheels
+  "$tools/python" -m venv user
+  user/bin/pip install --quiet wheels/*.whl
+  use_wheel
+  # The same target as ./dev build makes. The tools that pip fetched for its build are gone by now.
+  cmake -S clone -B build -U CMAKE_MAKE_PROGRAM -U CMAKE_INSTALL_LIBDIR -DNIMBIT_PYTHON=OFF >build.log
   cmake --build build --parallel "$(nproc)" --target installed >build.log || { tail -n 40 build.log && exit 1; }
   cmake --install build --prefix "$prefix" >/dev/null
   rm -rf clone build

@@ -38,7 +38,7 @@ Command census_command() {
             &job.question.offset},
            arguments->common.checkpoint_argument(),
            arguments->common.shard_argument()},
-          "rows (default), csv, bfile, data, gp, npy, or with --summary, json"),
+          "rows (default), csv, bfile, data, gp, npy, png, pdf, svg, or with --summary, json"),
       {"census --largest 26 --summary", "census --largest 1..22 --grundy --records",
        "census --moves 3 --largest 3..100 --misere -o three.csv",
        "census a,b,a+b --for a=1..30,b=a+1..30 --grundy",

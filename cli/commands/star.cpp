@@ -18,7 +18,8 @@ Command star_command() {
                 &arguments->job.all_steps},
                {"--packed", "", "With npy: eight cells to a byte", &arguments->job.packed},
                arguments->common.checkpoint_argument()},
-              "A report by default; the last set as bfile, grid, positions, rows, csv, npy or png; "
+              "A report by default; the last set as bfile, grid, positions, rows, csv, npy, png, "
+              "pdf or svg; "
               "or json"),
           {"star 4,9 --size 72 --misere", "star wythoff --size 100 --steps 1 --format positions",
            "star \"(4,0) (0,3)\" --size 200 --misere --all-steps -o iterates.png"},

@@ -28,7 +28,8 @@ struct Arguments : JobArguments<Job> {
                 this->common.checkpoint_argument(),
                 this->common.shard_argument()});
     return this->common.after(
-        std::move(own), "rows (default), csv, bfile, data, gp, npy, png, or with --summary, json");
+        std::move(own),
+        "rows (default), csv, bfile, data, gp, npy, png, pdf, svg, or with --summary, json");
   }
 
   [[nodiscard]] ExitCode run(bool has_default) const {

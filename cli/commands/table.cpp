@@ -33,7 +33,7 @@ Command table_command() {
                 "Give up after this long (default: 30 for blocks, never for a fill)",
                 &arguments->job.budget},
                arguments->common.checkpoint_argument()}),
-          "bfile, grid, positions, rows, csv, npy, png, or with --summary, json"),
+          "bfile, grid, positions, rows, csv, npy, png, pdf, svg, or with --summary, json"),
       {"table \"(2,1) (1,3)\" --size 20", "table 2,5,7 --size 100 --grundy",
        "table \"(2,1) (1,3) (5,2) (0,3) (4,0)\" --size 1e18 --summary",
        "table \"(1,5) (5,1) (6,6)\" --size 1e18 -o sectors.png",

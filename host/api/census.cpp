@@ -91,7 +91,8 @@ Totals summarise(const Census& job, const Settings& settings) {
 
 Report write(const Census& job, Destination& destination, const Settings& settings) {
   const std::optional<Format> asked = destination.channel().format();
-  if (is_survey(job) || asked == Format::kGp || asked == Format::kNpy || asked == Format::kData)
+  if (is_survey(job) || asked == Format::kGp || asked == Format::kNpy || asked == Format::kData ||
+      is_picture(asked.value_or(Format::kRows)))
     return write_survey(job, destination, settings);
   return make_call(settings, "move sets", [&](Call& call) {
     const Destination::Channel& channel = destination.channel();

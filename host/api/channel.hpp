@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "host/figure/figure.hpp"
 #include "host/include/nimbit/destination.hpp"
 #include "host/store/shard.hpp"
 
@@ -32,6 +33,9 @@ class Destination::Channel {
 
   // The format that was named, else the one that the path's extension stands for, if any.
   [[nodiscard]] std::optional<Format> format() const;
+
+  // None unless a figure is asked for. It is a Refusal if the options do not suit one.
+  [[nodiscard]] std::optional<figure::Style> figure(std::string title) const;
 
   // A shard holds plain rows, and merge gives them their format.
   [[nodiscard]] Format written_as(Format wanted) const {

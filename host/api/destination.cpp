@@ -5,6 +5,7 @@
 #include "host/api/channel.hpp"
 #include "host/base/numbers.hpp"
 #include "host/check/check.hpp"
+#include "host/figure/canvas.hpp"
 
 namespace nimbit {
 namespace {
@@ -38,11 +39,12 @@ Destination::Channel::Channel(Options given)
 
 std::optional<Format> Destination::Channel::implied_format() const {
   const std::string extension = extension_of(path);
-  if (is_among(extension, ".pdf .svg .eps .ps .jpg .jpeg .gif .tif .tiff .bmp .webp")) {
-    throw Refusal(fmt::format("nimbit writes no {} files, and draws only PNG", extension),
-                  "name the file .png");
+  if (is_among(extension, ".eps .ps .jpg .jpeg .gif .tif .tiff .bmp .webp")) {
+    throw Refusal(fmt::format("nimbit writes no {} files", extension),
+                  "name the file .png, .pdf or .svg");
   }
-  for (const Format implied : {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson}) {
+  for (const Format implied :
+       {Format::kCsv, Format::kNpy, Format::kPng, Format::kJson, Format::kPdf, Format::kSvg}) {
     if (extension == fmt::format(".{}", name_of(implied))) return implied;
   }
   return std::nullopt;
@@ -52,6 +54,16 @@ std::optional<Format> Destination::Channel::format() const {
   const std::optional<Format> implied = implied_format();
   if (!options.format) return implied;
   return static_cast<Format>(parse_choice(*options.format, "`format`", kFormatNames));
+}
+
+std::optional<figure::Style> Destination::Channel::figure(std::string title) const {
+  const Format chosen = format().value_or(Format::kRows);
+  if (!is_picture(chosen) || (chosen == Format::kPng && !options.axes && !options.log))
+    return std::nullopt;
+  if (options.shard)
+    throw Refusal("a figure's scale depends on all of the job", "leave out `shard`");
+  figure::require_cairo();
+  return figure::Style{chosen, options.log, std::move(title)};
 }
 
 void Destination::Channel::open(Verify verify, Warn warn, const std::optional<LongJob>& job) {
@@ -68,6 +80,9 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   if (options.checkpoint_every)
     request.interval = parse_seconds(*options.checkpoint_every, "`checkpoint-every`");
   const std::optional<Format> chosen = format();
+  if ((options.axes || options.log) && !is_picture(chosen.value_or(Format::kRows)))
+    throw Refusal("`axes` and `log` are for a figure",
+                  "name a file .pdf, .svg or .png with `output`");
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");
   if (!names_a_file(path)) {
@@ -87,6 +102,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
     label.recipe = job->recipe;
     if (job->recipe.rows.format != Format::kRows)
       label.job += job_words("format", std::string(name_of(job->recipe.rows.format)));
+    label.job += job_flag("axes", options.axes) + job_flag("log", options.log);
     if (job->resumable) request.job = label.job;
   }
   if (options.shard) {
@@ -120,7 +136,8 @@ void Destination::Channel::finish() {
   if (file_ && options.shard) end_shard(*file_);
   output().finish();
   const auto chosen = format();
-  const bool text = chosen != Format::kNpy && chosen != Format::kPng && chosen != Format::kJson;
+  const bool text = chosen != Format::kNpy && chosen != Format::kJson &&
+                    !is_picture(chosen.value_or(Format::kRows));
   if (file_ && !options.shard && text) warn_if_misnamed(path, warn_);
 }
 

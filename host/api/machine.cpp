@@ -60,6 +60,8 @@ void test_fast(Backend backend) {
 
 const char* version() { return NIMBIT_VERSION; }
 
+double free_memory() { return usable_memory(); }
+
 Machine survey_machine() {
   const cuda::Inventory inventory = cuda::list_devices();
   Machine machine{cpu::simd_level(), usable_cores(), usable_memory(), {}, inventory.problem};

@@ -57,6 +57,18 @@ RowFormat RowRequest::format(const RowSource& source, const Destination& destina
   return {chosen, csv_header_of(source.fields()), offset};
 }
 
+std::optional<figure::Style> RowRequest::figure(const RowSource& source,
+                                                const Destination& destination,
+                                                const std::string& title) const {
+  auto style = summary ? std::nullopt : destination.channel().figure(title);
+  if (!style) return std::nullopt;
+  if (offset) throw Refusal("`offset` numbers terms, and a figure has no indices", "leave it out");
+  check_plot(source, picker);
+  if (picker)
+    style->title += picker == RowFilter::Kind::kRecords ? ", records" : ", first of each value";
+  return style;
+}
+
 LongJob RowRequest::describe(const std::string& subject, const std::string& where,
                              const Tallying& tallying, const RowFormat& format) const {
   const auto given = [](bool is_given, const auto& value) {
@@ -106,7 +118,8 @@ Report stream_rows(const RowSource& source, const RowRequest& request, const Tak
   if (request.offset) throw Refusal("`offset` is for a file", "use write()");
   const std::vector<std::string> names = source.fields();
   if (request.tallies) {
-    const auto [summary, report] = source.run(nullptr, nullptr);
+    auto [summary, report] = source.run(nullptr, nullptr);
+    report.columns = names;
     const std::vector<Column> columns = rows_of_tally(source.tallying, summary.tally).columns;
     hand_over(take,
               Batch{{{names[0], columns[0].low, columns[0].high}, {names[1], columns[1].low}}});
@@ -123,7 +136,9 @@ Report stream_rows(const RowSource& source, const RowRequest& request, const Tak
     hand_over(take, std::move(batch));
   });
   const RowSink sink{pack_rows, unpacker, "", request.picker};
-  return source.run(&sink, nullptr).report;
+  Report report = source.run(&sink, nullptr).report;
+  report.columns = names;
+  return report;
 }
 
 }  // namespace nimbit

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "host/api/call.hpp"
-#include "host/rows/writer.hpp"
+#include "host/rows/plot.hpp"
 
 namespace nimbit {
 
@@ -17,6 +17,11 @@ struct RowRequest {
   // `subject` begins the description: the command, its arguments and its statistics.
   [[nodiscard]] LongJob describe(const std::string& subject, const std::string& where,
                                  const Tallying& tallying, const RowFormat& format) const;
+
+  // The style of the figure that the destination asks for, if it does and the rows suit one.
+  [[nodiscard]] std::optional<figure::Style> figure(const RowSource& source,
+                                                    const Destination& destination,
+                                                    const std::string& title) const;
 
   // Which of a shard's records are the job's is known only when the shards are merged.
   [[nodiscard]] u64 limit_for(const Destination& destination) const {

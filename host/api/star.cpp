@@ -5,6 +5,7 @@
 
 #include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/cells/table_figure.hpp"
 #include "host/cells/writers.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/subtraction/star.hpp"
@@ -37,12 +38,12 @@ std::optional<TableFormat> format_of(const StarJob& job, bool packed,
     return std::nullopt;
   }
   const std::size_t dimensions =
-      job.sizes.size() + (job.keep_all && chosen != Format::kPng ? 1 : 0);
+      job.sizes.size() + (job.keep_all && !is_picture(chosen.value_or(Format::kRows)) ? 1 : 0);
   const TableFormat format{chosen.value_or(default_format(dimensions, false)), packed};
   if (job.keep_all && format.format == Format::kBfile)
     throw Refusal("a b-file holds one iterate", "leave out `all-steps`");
-  if (format.format == Format::kPng && dimensions > 2) {
-    throw Refusal("png shows one or two dimensions",
+  if (is_picture(format.format) && dimensions > 2) {
+    throw Refusal(fmt::format("{} shows one or two dimensions", name_of(format.format)),
                   "write positions, or draw them with table @FILE `slice`");
   }
   check_format(dimensions, false, format);
@@ -74,6 +75,17 @@ LongJob describe(const Star& star, const MoveSet& game, const StarJob& job,
           /*has_shards=*/false};
 }
 
+void draw(const StarJob& job, const StarResult& result, figure::Style style, Output& output) {
+  style.caption = job.keep_all   ? ""
+                  : result.steps ? fmt::format("step {}", job.steps.value_or(*result.steps))
+                                 : "the limit";
+  TableFigure figure{std::move(style), {}, "no move", "move", "moves"};
+  for (const std::string& name : axis_names(job.sizes.size()))
+    figure.axes.push_back({name, 0, job.sizes[figure.axes.size()] - 1, 1});
+  if (job.keep_all) return output.write(draw_iterates(job.sizes, result.sets, figure));
+  draw_table(stream_of(job, result), figure, 1, output);
+}
+
 Iterates without_sets(const StarResult& result) {
   return {result.steps, result.moves, result.settled, result.reflexive, {}, result.report};
 }
@@ -97,6 +109,11 @@ Report write(const Star& job, Destination& destination, const Settings& settings
     const StarJob planned = plan(job, game.dimensions);
     const std::optional<TableFormat> format = format_of(planned, job.packed, destination.channel());
     const bool json = destination.channel().format() == Format::kJson;
+    const auto style = destination.channel().figure(
+        fmt::format("{} iterates of {}", job.misere ? "Mis\u00E8re star" : "Star", job.rules));
+    if (style && style->log)
+      throw Refusal("`log` scales a plot, and an iterate is a picture of its cells",
+                    "leave it out");
     LongJob long_job = describe(job, game, planned, destination.channel(), format);
     long_job.resumable = !job.limit || call.options().backend != Backend::kReference;
     Output& output = call.open(destination, long_job);
@@ -105,6 +122,8 @@ Report write(const Star& job, Destination& destination, const Settings& settings
     });
     if (json) {
       destination.write_json(to_json(without_sets(result)), call.complete(result.report));
+    } else if (style) {
+      draw(planned, result, *style, output);
     } else if (format && job.all_steps && format->format == Format::kPng) {
       output.write(draw_sets(planned.sizes, result.sets));
     } else if (format) {

@@ -108,17 +108,29 @@ struct Plan {
   SurveyOptions options;
 };
 
-RowFormat format_of(const Plan& plan, const Destination& destination) {
+RowFormat format_of(const Plan& plan, const Destination& destination, bool is_figure) {
   RowFormat format = plan.request.format(plan.source(), destination);
-  if (plan.request.summary) return format;
+  if (plan.request.summary || is_figure) return format;
   if (format.format == Format::kPng)
-    throw Refusal("a census cannot be written as png", "use rows or csv");
+    throw Refusal("a census cannot be written as png without axes", "add `axes`");
   if (format.format == Format::kBfile && !format.offset)
     throw Refusal("a census has games where a bfile has indices",
                   "number them with `offset` K, or use rows or csv");
   check_format(plan.source(), format, plan.request.picker);
   format.quotes_first = !plan.request.tallies && format.format != Format::kNpy;
   return format;
+}
+
+std::string title_of(const Census& job) {
+  const auto words = [](const char* before, const Option& value, const char* after = "") {
+    return value ? before + *value + after : "";
+  };
+  const std::string games =
+      job.games ? "Games " + *job.games + words(" for ", job.parameters)
+                : (job.symmetric ? "Symmetric sets" : "Sets") + words(" of ", job.moves, " moves") +
+                      words(" for ", job.heaps, " heaps") + words(", largest ", job.largest);
+  return games + words(", size ", job.size) + (job.grundy ? ", Grundy values" : "") +
+         (job.misere ? ", mis\u00E8re" : "");
 }
 
 }  // namespace
@@ -149,7 +161,9 @@ Report write_survey(const Census& job, Destination& destination, const Settings&
     const Destination::Channel& channel = destination.channel();
     Plan plan(job, job.summary, call);
     Survey& survey = plan.survey;
-    const RowFormat format = format_of(plan, destination);
+    auto figure = plan.request.figure(plan.source(), destination, title_of(job));
+    if (figure && job.question.where) figure->caption = "where " + *job.question.where;
+    const RowFormat format = format_of(plan, destination, figure.has_value());
     const std::string subject = "census " + survey.family->description +
                                 describe_columns(plan.source().names) +
                                 job_words("size", job.size) + job_flag("grundy", job.grundy) +
@@ -163,6 +177,11 @@ Report write_survey(const Census& job, Destination& destination, const Settings&
                     .limit = plan.request.limit_for(destination)};
     if (job.summary)
       return call.finish(destination, totals_of(plan.source(), plan.namer()), format.format);
+    if (figure) {
+      RowSource source = plan.source();
+      source.names[0] = "game";
+      return call.finish(plot_rows(source, *figure, plan.request.picker, output).report);
+    }
     if (format.format == Format::kBfile || format.format == Format::kData)
       plan.options.run = plan.options.run.for_bfile(
           static_cast<double>(std::min(survey.family->count, plan.request.limit)));

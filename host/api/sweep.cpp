@@ -65,10 +65,10 @@ Totals totals_of(const SweepJob& job, const SweepOptions& options) {
                    [&](u64 key) { return std::to_string(job.argument(key)); });
 }
 
-RowFormat format_of(const SweepJob& job, const RowRequest& request,
-                    const Destination& destination) {
+RowFormat format_of(const SweepJob& job, const RowRequest& request, const Destination& destination,
+                    bool is_figure) {
   RowFormat format = request.format(rows_of(job, {}), destination);
-  if (request.summary) return format;
+  if (request.summary || is_figure) return format;
   const bool is_limited = request.limit != kMaxU64;
   if (format.format == Format::kPng && (destination.channel().options.shard || is_limited)) {
     throw Refusal("a picture's scale depends on all of the sweep",
@@ -86,6 +86,18 @@ std::string describe(const SweepJob& job, Subset selection) {
          job_words("base", job.moduli.of_orbits ? Option() : job.moduli.base) +
          describe_columns(column_names(job)) + job_flag("full", selection == Subset::kFull) +
          job_flag("primes", selection == Subset::kPrimes);
+}
+
+std::string title_of(const SweepJob& job, Subset selection) {
+  const char* name = argument_name(job.moduli);
+  const char* kept = selection == Subset::kFull ? "Full orbits" : "Orbits";
+  std::string title = job.moduli.of_orbits ? kept : fmt::format("Orders of {}", job.moduli.base);
+  title += job.list
+               ? fmt::format(", {} listed {}", job.list->size(), name)
+               : fmt::format(", {} \u2264 {} \u2264 {}", job.window.first, name, job.window.last());
+  if (selection == Subset::kPrimes)
+    title += job.moduli.of_orbits ? ", 2m \u2212 1 prime" : ", N prime";
+  return title;
 }
 
 const char* unit_of(const Sweep& /*job*/) { return "values of m"; }
@@ -116,7 +128,10 @@ Report write_job(const Job& job, Destination& destination, const Settings& setti
     const Destination::Channel& channel = destination.channel();
     const SweepJob whole = plan_sweep(job, call);
     const RowRequest request(job.question, job.keep, job.summary, whole.stats.size());
-    const RowFormat format = format_of(whole, request, destination);
+    auto figure =
+        request.figure(rows_of(whole, {}), destination, title_of(whole, moduli_of(job).selection));
+    if (figure && job.question.where) figure->caption = "where " + *job.question.where;
+    const RowFormat format = format_of(whole, request, destination, figure.has_value());
     const SweepJob part = part_of(whole, channel.part);
     Output& output =
         call.open(destination, request.describe(describe(whole, moduli_of(job).selection),
@@ -125,6 +140,8 @@ Report write_job(const Job& job, Destination& destination, const Settings& setti
     SweepOptions options{
         .run = call.options(), .journal = call.journal(), .limit = request.limit_for(destination)};
     if (job.summary) return call.finish(destination, totals_of(part, options), format.format);
+    if (figure)
+      return call.finish(plot_rows(rows_of(part, options), *figure, request.picker, output).report);
     if (format.format == Format::kBfile || format.format == Format::kData) {
       const u64 rows = std::min(whole.window.count / (whole.has_gaps() ? 50 : 1), request.limit);
       options.run = options.run.for_bfile(static_cast<double>(rows));

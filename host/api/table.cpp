@@ -45,6 +45,12 @@ RunOptions options_for(Format format, const Call& call, const TableView& view,
                                   static_cast<double>(view.dimensions()));
 }
 
+Report write_or_draw(const CellStream& cells, TableFormat format,
+                     const std::optional<TableFigure>& figure, unsigned threads, Output& output) {
+  return figure ? draw_table(cells, *figure, threads, output)
+                : write_cells(cells, format, threads, output);
+}
+
 // Returns none, with nothing written, if the table is to be filled instead.
 std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, TableFormat format,
                                       Destination& destination, Call& call) {
@@ -54,8 +60,12 @@ std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, Ta
     if (!totals) return std::nullopt;
     return call.finish(destination, *totals, format.format);
   }
-  if (format.format == Format::kPng && table.is_too_large_to_read()) {
-    const auto picture = table.draw_by_blocks();
+  const auto figure = table.figure_for(destination);
+  if (is_picture(format.format) && table.is_too_large_to_read()) {
+    if (figure && figure->style.log)
+      throw Refusal("so many heaps are drawn as a strip of means, which `log` cannot scale",
+                    "add `method` fill, or `every`");
+    const auto picture = table.draw_by_blocks(figure);
     if (!picture) return std::nullopt;
     output.write(picture->first);
     return call.finish(picture->second, table.game().notes);
@@ -64,7 +74,8 @@ std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, Ta
       options_for(format.format, call, table.view(), table.view().selection().counts());
   const auto cells = table.cells_by_blocks(options);
   if (!cells) return std::nullopt;
-  return call.finish(write_cells(*cells, format, options.threads, output), table.game().notes);
+  return call.finish(write_or_draw(*cells, format, figure, options.threads, output),
+                     table.game().notes);
 }
 
 }  // namespace
@@ -147,6 +158,7 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
         return *report;
     }
 
+    const auto figure = table.figure_for(destination);
     std::optional<LongJob> long_job;
     if (const auto name = table.game().name_resumable(view.box(), job.grundy)) {
       long_job = describe(job, *name, view.box(), format.format);
@@ -161,7 +173,7 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
                                .journal = call.journal()};
     if (job.summary) return call.finish(destination, table.count_by_fill(options), format.format);
     return call.finish(
-        write_cells(table.cells_by_fill(options), format, options.run.threads, output),
+        write_or_draw(table.cells_by_fill(options), format, figure, options.run.threads, output),
         table.game().notes);
   });
 }

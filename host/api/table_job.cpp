@@ -1,6 +1,7 @@
 #include "host/api/table_job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "host/base/numbers.hpp"
 #include "host/cells/cut.hpp"
@@ -150,7 +151,8 @@ std::optional<CellStream> TableCall::cells_by_blocks(const RunOptions& options) 
 
 bool TableCall::is_too_large_to_read() const { return view_.selection().cells() > kMostCellsDrawn; }
 
-std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks() {
+std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks(
+    const std::optional<TableFigure>& figure) {
   std::optional<PixelMeans> means;
   const auto average = [&](const blocks::Table& table, const blocks::Limits& limits) {
     std::vector<float> weights;
@@ -160,7 +162,39 @@ std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks() {
     means = table.average(view_.selection(), weights, limits);
   };
   if (!grow_blocks(request(true, kAveragingSeconds), average)) return std::nullopt;
-  return {{draw_means(means.value(), shows_grundy()), blocks_->report()}};
+  return {{figure ? draw_means(means.value(), shows_grundy(), *figure)
+                  : draw_means(means.value(), shows_grundy()),
+           blocks_->report()}};
+}
+
+std::optional<TableFigure> TableCall::figure_for(const Destination& destination) const {
+  const std::string shown = value_        ? fmt::format("Grundy value {}", *value_)
+                            : job_.grundy ? "Grundy values"
+                                          : "P-positions";
+  const auto style = destination.channel().figure(
+      fmt::format("{}{} of {}", game_.misere ? "Mis\u00E8re " : "", shown, job_.game.rules));
+  if (!style) return std::nullopt;
+  TableFigure figure{*style, {}};
+  if (value_)
+    figure = {*style, {}, "other", std::to_string(*value_), fmt::format("the value {}", *value_)};
+  const Selection cells = view_.selection();
+  if (style->log && (cells.runs.size() > 1 || !shows_grundy()))
+    throw Refusal("`log` scales a plot, and this table is a picture of its cells", "leave it out");
+  std::vector<std::string> notes;
+  if (job_.slice) notes.push_back(*job_.slice);
+  if (job_.line) notes.push_back("along the line " + *job_.line);
+  if (job_.every) notes.push_back("in steps of " + *job_.every);
+  if (!job_.game.defeated.empty()) notes.push_back("defeated " + job_.game.defeated);
+  figure.style.caption = fmt::to_string(fmt::join(notes, "; "));
+  const std::vector<std::string> names = axis_names(cells.origin.size());
+  for (const auto& [step, count] : cells.runs) {
+    const auto axis = static_cast<std::size_t>(std::ranges::max_element(step) - step.begin());
+    const mpz_class& first = cells.origin[axis];
+    figure.axes.push_back(
+        job_.line ? figure::Axis{"k", 0, count - 1, 1}
+                  : figure::Axis{names[axis], first, first + (count - 1) * step[axis], step[axis]});
+  }
+  return figure;
 }
 
 CellStream TableCall::marked(const CellStream& cells) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/api/call.hpp"
+#include "host/cells/table_figure.hpp"
 #include "host/cells/view.hpp"
 #include "host/subtraction/choice.hpp"
 
@@ -25,7 +26,11 @@ class TableCall {
   // Undecided if no fill could finish either. The stream refers to this object.
   std::optional<Totals> count_by_blocks();
   std::optional<CellStream> cells_by_blocks(const RunOptions& options);
-  std::optional<std::pair<std::string, Report>> draw_by_blocks();  // a PNG
+  std::optional<std::pair<std::string, Report>> draw_by_blocks(
+      const std::optional<TableFigure>& figure);
+
+  // None unless the destination asks for a figure.
+  [[nodiscard]] std::optional<TableFigure> figure_for(const Destination& destination) const;
 
   // Whether a picture has so many cells that blocks would not read them all.
   [[nodiscard]] bool is_too_large_to_read() const;

@@ -1,25 +1,12 @@
-// Draws tables of one or two dimensions. Along a long side, a pixel shows the mean of several
-// cells.
+// Draws tables of one or two dimensions as bare PNG files, with a pixel for each cell if they fit.
 #pragma once
 
 #include <span>
 
-#include "host/cells/stream.hpp"
+#include "host/cells/density.hpp"
 #include "host/io/output.hpp"
 
 namespace nimbit {
-
-inline constexpr u64 kLargestPictureSide = 4096;
-
-// One side of the box, cut into runs of cells that share a pixel. The last run may be shorter.
-struct PixelRuns {
-  explicit PixelRuns(const mpz_class& cells, u64 most_pixels = kLargestPictureSide)
-      : run((cells + most_pixels - 1) / most_pixels),
-        pixels(mpz_class((cells + run - 1) / run).get_ui()) {}
-
-  mpz_class run;
-  u64 pixels;
-};
 
 // The mean value in each pixel of a picture, all 0 at first.
 struct PixelMeans {
@@ -31,7 +18,6 @@ struct PixelMeans {
   std::vector<float> means;  // in C order
 };
 
-// Draws the cells as they stream past, so the table is never held in memory.
 Report draw_table(const CellStream& cells, unsigned threads, Output& output);
 
 // The next two return a PNG. This one draws means that were found without reading every cell.

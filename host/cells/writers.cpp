@@ -115,7 +115,7 @@ void check_format(std::size_t dimensions, bool grundy, TableFormat format) {
     throw Refusal(fmt::format("{} holds outcomes only", format.packed ? "`packed`" : name),
                   "leave out `grundy`, or pick one `value`");
   }
-  if ((format.format == Format::kBfile || format.format == Format::kPng) && dimensions > 2) {
+  if ((format.format == Format::kBfile || is_picture(format.format)) && dimensions > 2) {
     throw Refusal(
         fmt::format("{} shows one or two dimensions, and the game has {}", name, dimensions),
         "cut it with `slice`, or use positions, csv or npy");

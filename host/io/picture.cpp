@@ -12,9 +12,6 @@
 namespace nimbit {
 namespace {
 
-constexpr std::size_t kShades = 256;
-using Colour = std::array<u8, 3>;
-
 u8 srgb(double linear) {
   return to_byte(linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
 }
@@ -34,6 +31,8 @@ Colour ramp(double t) {
           srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)};
 }
 
+}  // namespace
+
 std::array<Colour, kShades> colours_of(Palette palette) {
   std::array<Colour, kShades> colours{};
   for (std::size_t i = 0; i < kShades; ++i) {
@@ -43,8 +42,6 @@ std::array<Colour, kShades> colours_of(Palette palette) {
   }
   return colours;
 }
-
-}  // namespace
 
 std::string Picture::png(Palette palette, u64 block_width, u64 block_height) const {
   png_image image{};

@@ -116,7 +116,7 @@ void check_format(const SweepJob& job, const RowFormat& format, Picker picker) {
   if (format.format == Format::kPng && (picker || job.list || job.query.tallies)) {
     throw Refusal(picker ? "`records` and `first` leave gaps, which png cannot have"
                          : "a picture shows a statistic over a range",
-                  "use rows or csv");
+                  "add `axes`, or use rows or csv");
   }
   if (format.format == Format::kBfile && !format.offset) check_bfile(job);
   check_format(rows_of(job, {}), format, picker);

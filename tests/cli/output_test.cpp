@@ -25,12 +25,10 @@ TEST(Output, MessagesNeverLandInAFileThatTookAClosedStream) {
   shell.expect_failure("nimbit sweep 9 >&-", 3, "standard output");
 }
 
-TEST(Output, AFiguresExtensionIsRefused) {
+TEST(Output, AnExtensionThatWouldMisleadIsRefused) {
   const Shell shell;
-  for (const std::string job : {"table wythoff --size 9 -o w.pdf", "sweep 9 -o w.SVG --format png",
-                                "star 4,9 --size 9 -o w.jpg", "strategy 1,2 -o w.svg"}) {
-    shell.expect_failure("nimbit " + job, 2, "draws only PNG");
-  }
+  shell.expect_failure("nimbit star 4,9 --size 9 -o w.jpg", 2, "writes no .jpg");
+  shell.expect_failure("nimbit strategy 1,2 -o w.svg", 2, "cannot be svg");
   EXPECT_THAT(shell.names(), testing::IsEmpty());
   static_cast<void>(shell.warned("nimbit sweep 9 -o rows.gz", "will not be a .gz file"));
   static_cast<void>(

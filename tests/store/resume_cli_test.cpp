@@ -45,13 +45,14 @@ TEST(Kills, ChangeNoByteOfSweepsAndCensuses) {
   kill_at_random_moments({"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
                           "sweep 6e6 --stat order --first --format csv",
                           "bfile A001122 --terms 3e6", "census --largest 22",
-                          "census --largest 1..25 --records"});
+                          "sweep 5e6 --log --format pdf", "census --largest 1..25 --records"});
 }
 
 TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
   kill_at_random_moments(
       {"table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",
        "table '(1,0,2) (0,3,1) (2,2,0)' --size 1000x900x700 --format npy --packed",
+       "table mark:2 --size 2e7 --grundy --format svg",
        "table mark:3 --size 2e9 --grundy --summary",
        "table 2,5,70 --size 2e8 --grundy --summary --method fill",
        "table fibonacci --size 3e7 --grundy --first"});

@@ -19,7 +19,7 @@ class NIMBIT_API Destination {
     Option output{};            // a path; without one, or for "-", standard output
     bool force = false;         // an existing file may be replaced
     Option format{};            // "csv", say; else the path's extension or the job decides
-    Option checkpoint_every{};  // seconds; 60 unless given
+    Option checkpoint_every{};  // seconds; unless given, 60, or more for a huge state
     Option shard{};             // "I/N" or "slurm/N"; I replaces {shard} in the path
 
     // Takes the bytes in order, instead of standard output. If it throws, the write has failed.
@@ -27,6 +27,11 @@ class NIMBIT_API Destination {
 
     // Called before bytes go to a terminal, where they would tear a progress bar.
     std::function<void()> before_terminal_write{};
+
+    // The formats pdf and svg are figures, with axes, a title and a colour bar. Either of these
+    // makes a png one too.
+    bool axes = false;
+    bool log = false;  // the vertical axis of a plot is logarithmic
   };
 
   explicit Destination(Options options);

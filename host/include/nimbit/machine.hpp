@@ -25,6 +25,9 @@ struct Machine {
 
 NIMBIT_API Machine survey_machine();
 
+// The bytes that this process may still use. Unlike survey_machine(), it wakes no device.
+NIMBIT_API double free_memory();
+
 // Runs all that a back end can do on small jobs with known answers, and throws an Error if it
 // fails. `device` is for CUDA.
 NIMBIT_API void self_test(Settings::Backend backend, int device = 0);

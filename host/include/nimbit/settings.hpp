@@ -76,6 +76,9 @@ struct Report {
   std::vector<std::string> notes{};  // on how to read the result
   std::vector<std::string> warnings{};
   std::string method{};  // of a table: "blocks" or "fill"
+
+  // The names of the columns that a sweep or a census has streamed, even if it had no rows.
+  std::vector<std::string> columns{};
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".

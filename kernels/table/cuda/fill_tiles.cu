@@ -28,7 +28,6 @@ __global__ void __launch_bounds__(kMostThreads, 1) fill_tile(BandView band, Tile
   u32 slot = 0;
   for (u32 step = 0; step < launch.levels.count; ++step) {
     __syncthreads();
-    NIMBIT_COUNT_PASS;
     if (working) thread.fill(step, slot);
     slot += kSlotBytes;
     if (slot == launch.plan.depth * kSlotBytes) slot = 0;

@@ -1,0 +1,65 @@
+// A job on a thread of its own. That thread never touches Python: it posts events, which Python's
+// thread takes between its looks at signals. So Ctrl-C works even in the middle of a long step.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "host/include/nimbit/nimbit.hpp"
+
+namespace nimbit::python {
+
+namespace nb = nanobind;
+
+// Makes a Python object, on Python's thread. It must not hold one.
+using Maker = std::function<nb::object()>;
+
+// What the two threads share.
+class Mailbox {
+ public:
+  // The event becomes the tuple (kind, object). A batch waits until few others are waiting.
+  void post(const char* kind, Maker make);
+  void post_batch(Maker make);
+
+  // A file's destination lasts as long as the mailbox, so that Run::stop() can reach it.
+  Destination& open(Destination::Options options);
+
+ private:
+  friend class Run;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<std::pair<const char*, Maker>> events_;
+  bool ended_ = false;
+  std::stop_source stop_;
+  std::optional<Destination> destination_;
+};
+
+// Computes a result, and posts it.
+using Work = std::function<Report(const Settings&, Mailbox&)>;
+
+class Run {
+ public:
+  // The last event is "done" with the Report, or "error" with (kind, message).
+  Run(Work work, Settings settings);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  // The next event, or None if none comes within that time.
+  nb::object next(double seconds);
+
+  // Asks the job to stop, and returns whether it has ended within that time.
+  bool stop(double seconds);
+
+ private:
+  std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+};
+
+// Bytes that are not UTF-8, as in a file's name, are replaced.
+nb::object text_of(const std::string& bytes);
+
+}  // namespace nimbit::python

@@ -1,0 +1,110 @@
+"""Writes Python's values in the notation of the command line, which the library reads."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from typing import Any, SupportsIndex
+
+from ._errors import Refusal
+
+Number = SupportsIndex | float | str
+Numbers = Number | Iterable[Number]
+Game = str | Iterable[Numbers]
+
+
+def integer(value: Any) -> int:
+    """Python's, NumPy's and Sage's integers pass, and so does a float such as 1e9 that is exact."""
+    if not isinstance(value, float):
+        return operator.index(value)
+    if not value.is_integer() or abs(value) > 2**53:
+        raise Refusal(f"{value!r} is not an exact integer; write large numbers as 10**18")
+    return int(value)
+
+
+def number(value: Any) -> str:
+    # Unlike str(), Decimal has no limit on the digits.
+    return value if isinstance(value, str) else str(Decimal(integer(value)))
+
+
+def optional(write: Callable[[Any], str], value: Any) -> str | None:
+    return None if value is None else write(value)
+
+
+def is_list(value: object) -> bool:
+    return (
+        isinstance(value, Iterable)
+        and not isinstance(value, str | bytes)
+        and getattr(value, "ndim", 1) != 0
+    )
+
+
+def joined(value: Any, separator: str = ",") -> str:
+    return separator.join(map(number, value)) if is_list(value) else number(value)
+
+
+def span(value: Any) -> str:
+    """A number, or a range with the step 1."""
+    if not isinstance(value, range):
+        return number(value)
+    if not value or value.step != 1:
+        raise Refusal(f"{value!r} has to have the step 1, and must not be empty")
+    return f"{number(value[0])}..{number(value[-1])}"
+
+
+def sizes(value: Any) -> str:
+    return joined(value, "x")
+
+
+def position(value: Any) -> str:
+    return f"({joined(value)})" if is_list(value) else number(value)
+
+
+def game(value: Any) -> str:
+    """Text, or moves, each of which is a number, a vector or text."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, range) and value.step == 1:
+        return span(value)
+    return " ".join(map(position, value))
+
+
+def window(value: Any) -> str:
+    return span(value) if isinstance(value, str | range) else ",".join(map(span, value))
+
+
+def line(value: Any) -> str:
+    return value if isinstance(value, str) else ":".join(map(joined, value))
+
+
+def assignments(value: Any) -> str:
+    """{"a": range(1, 31), "b": "a+1..30"} is a=1..30,b=a+1..30."""
+    if not isinstance(value, Mapping):
+        return number(value)
+    return ",".join(f"{name}={span(each)}" for name, each in value.items())
+
+
+def bounded(value: Any, name: str, least: int, most: int) -> int:
+    whole = integer(value)
+    if not least <= whole <= most:
+        raise Refusal(f"`{name}` has to be from {least} to {most}")
+    return whole
+
+
+def rules(value: Any, misere: bool, defeated: Any, max_heap: Any) -> dict[str, Any]:
+    """A game with its options."""
+    return {
+        "game": optional(game, value),
+        "misere": bool(misere),
+        "defeated": optional(game, defeated),
+        "max_heap": None if max_heap is None else bounded(max_heap, "max_heap", 1, 2**31),
+    }
+
+
+def swept(value: Any) -> dict[str, Any]:
+    """The arguments of a sweep, as the library's range or as its list."""
+    if not is_list(value) or (isinstance(value, range) and value.step == 1):
+        return {"range": span(value)}
+    listed = [integer(each) for each in value]
+    if not listed or min(listed) < 1 or max(listed) >= 2**64:
+        raise Refusal("a list needs at least one number, and each from 1 to 2^64 - 1")
+    return {"list": listed}

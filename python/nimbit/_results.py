@@ -1,0 +1,105 @@
+"""Turns what the library hands over into arrays and Python's objects."""
+
+import io
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Result(Mapping[str, Any]):
+    """The keys of a command's JSON, as attributes and as items. Numbers are Python's integers."""
+
+    def __init__(self, items: Mapping[str, Any]) -> None:
+        self.__dict__.update(items)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"the result has no {name!r}, only {', '.join(self)}")
+
+    def __getitem__(self, key: str) -> Any:
+        return self.__dict__[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.__dict__)
+
+    def __len__(self) -> int:
+        return len(self.__dict__)
+
+    # A key may be called `values`, and hide the method that Mapping would compare by.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mapping) and self.__dict__ == {key: other[key] for key in other}
+
+    def __repr__(self) -> str:
+        return f"Result({', '.join(f'{key}={value!r}' for key, value in vars(self).items())})"
+
+
+def long_integer(digits: str) -> int:
+    # Unlike int(), Decimal has no limit on the digits.
+    return int(digits) if len(digits) < 600 else int(Decimal(digits))
+
+
+def from_json(text: str | bytes, keys_of_text: Collection[str] = ()) -> Result:
+    def convert(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return Result({name: convert(each, name) for name, each in value.items()})
+        if isinstance(value, list):
+            return [convert(each, key) for each in value]
+        if not isinstance(value, str) or key in keys_of_text:
+            return value
+        if key == "density":
+            return Fraction(value)
+        return long_integer(value) if re.fullmatch("-?[0-9]+", value) else value
+
+    result: Result = convert(json.loads(text), "")
+    return result
+
+
+def from_npy(data: Array) -> Array:
+    header = io.BytesIO(data[:1024].tobytes())
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return data[header.tell() :].view(dtype).reshape(shape)
+
+
+def _column_type(low: Array, bits: int, high: Array) -> type:
+    if len(high) == 0:
+        return np.int64 if bits < 2**63 else np.uint64
+    if np.array_equal(high, low.view(np.int64) >> 63):
+        return np.int64
+    return object if high.any() else np.uint64
+
+
+def from_records(records: tuple[Array, list[tuple[str, int, Array]], list[str]]) -> Array:
+    """A structured array. It shares the library's memory, unless some column needs objects."""
+    data, columns, labels = records
+    words = data.view(np.uint64).reshape(-1, len(columns))
+    fields: dict[str, type] = {}
+    objects: dict[str, Any] = {}
+    for (given_name, bits, high_bytes), low in zip(columns, words.T, strict=True):
+        name = given_name
+        while name in fields:
+            name += "_2"
+        high = high_bytes.view(np.int64)
+        if 0 < len(high) < len(low):
+            high = np.pad(high, (0, len(low) - len(high)))
+        fields[name] = _column_type(low, bits, high)
+        if fields[name] is object:
+            objects[name] = (high.astype(object) << 64) + low.astype(object)
+    if labels:
+        objects[columns[0][0]] = labels
+    plain = data.view(
+        [(name, np.int64 if kind is object else kind) for name, kind in fields.items()]
+    )
+    if not objects:
+        return plain
+    rows = plain.astype([(name, object if name in objects else fields[name]) for name in fields])
+    for name, values in objects.items():
+        rows[name] = values
+    return rows

@@ -1,0 +1,144 @@
+"""The commands that give arrays of cells: table and star."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, SupportsFloat, overload
+
+import numpy as np
+
+from . import _arguments
+from ._arguments import Game, Number, Numbers, assignments, number, optional, rules, sizes
+from ._core import Report
+from ._errors import Refusal
+from ._results import Array, Result, from_json, from_npy
+from ._run import Path, events, finish, verb_of
+
+
+@overload
+def table(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
+@overload
+def table(game: Game, size: Numbers, *, summary: Literal[True], **options: Any) -> Result: ...
+@overload
+def table(
+    game: Game, size: Numbers, *, batches: Literal[True], **options: Any
+) -> Iterator[Array]: ...
+@overload
+def table(game: Game, size: Numbers, **options: Any) -> Array: ...
+def table(
+    game: Game,
+    size: Numbers,
+    *,
+    grundy: bool = False,
+    misere: bool = False,
+    defeated: Game | None = None,
+    max_heap: Number | None = None,
+    value: Number | None = None,
+    slice: str | Mapping[str, Number] | None = None,
+    window: str | range | Iterable[range | str] | None = None,
+    every: Number | None = None,
+    line: str | tuple[Numbers, Numbers] | None = None,
+    records: bool = False,
+    first: bool = False,
+    packed: bool = False,
+    method: Literal["auto", "blocks", "fill"] = "auto",
+    budget: SupportsFloat | None = None,
+    summary: bool = False,
+    batches: bool = False,
+    output: Path | None = None,
+    **options: Any,
+) -> Any:
+    """A game's table: True for a P-position, or with `grundy` the Grundy values.
+
+    `size` is one side for all heaps, or a side for each. `records` and `first` give rows of a
+    position and its value. Batches are flat, and follow each other in C order.
+
+    >>> int(nimbit.table("wythoff", (100, 100), grundy=True)[3, 4])
+    2
+    >>> nimbit.table([2, 5, 7], 10**30, window=range(10**29, 10**29 + 4)).tolist()
+    [True, False, False, True]
+    >>> nimbit.table([(1, 0), (0, 1)], 10**18, summary=True).p_positions == 10**36 // 2
+    True
+    """
+    job = rules(game, misere, defeated, max_heap) | {
+        "size": sizes(size),
+        "grundy": bool(grundy),
+        "value": optional(number, value),
+        "slice": optional(assignments, slice),
+        "window": optional(_arguments.window, window),
+        "every": optional(number, every),
+        "line": optional(_arguments.line, line),
+        "records": bool(records),
+        "first": bool(first),
+        "packed": bool(packed),
+        "method": method,
+        "budget": optional(lambda seconds: repr(float(seconds)), budget),
+        "summary": bool(summary),
+        "output": output,
+    }
+    job["verb"] = verb = verb_of(job, batches)
+    if verb == "batches":
+        if packed:
+            raise Refusal("`batches` are not packed; leave out one of the two")
+        kind = np.uint32 if grundy and value is None else np.bool_
+        return (
+            cells.view(np.uint32).astype(kind, copy=False)
+            for event, cells in events("table", job, options)
+            if event == "batch"
+        )
+    if verb == "whole":
+        job["format"] = "csv" if records or first else "npy"
+    posted = finish("table", job, options)
+    if verb != "whole":
+        return posted["done"] if verb == "file" else from_json(posted["json"])
+    return _picked_rows(posted["data"]) if records or first else from_npy(posted["data"])
+
+
+def _picked_rows(csv: Array) -> Array:
+    header, *lines = csv.tobytes().decode().split()
+    rows = [tuple(map(int, line.split(","))) for line in lines]
+    place, value = header.split(",")
+    return np.array(
+        rows, [(place, object if rows[-1][0] >= 2**63 else np.int64), (value, np.int64)]
+    )
+
+
+@overload
+def star(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
+@overload
+def star(game: Game, size: Numbers, **options: Any) -> Result: ...
+def star(
+    game: Game,
+    size: Numbers,
+    *,
+    misere: bool = False,
+    limit: bool = False,
+    steps: Number | None = None,
+    all_steps: bool = False,
+    packed: bool = False,
+    output: Path | None = None,
+    **options: Any,
+) -> Any:
+    """Iterates the star operator inside a box: a game's P-positions become the next one's moves.
+
+    The result has steps, moves, settled_in_box and reflexive. Its array `sets` is True for the
+    moves of the last iterate, or with `all_steps` has the step as its first axis.
+
+    >>> nimbit.star([4, 9], 72, misere=True).sets.nonzero()[0][:8].tolist()
+    [4, 5, 6, 7, 15, 16, 17, 18]
+    """
+    if packed and output is None:
+        raise Refusal("`packed` is for a file; give one with `output`")
+    job = rules(game, misere, None, None) | {
+        "size": sizes(size),
+        "limit": bool(limit),
+        "steps": optional(number, steps),
+        "all_steps": bool(all_steps),
+        "packed": bool(packed),
+        "output": output,
+    }
+    posted = finish("star", job, options)
+    if output is not None:
+        return posted["done"]
+    cells, shape = posted["data"]
+    return Result({**from_json(posted["json"]), "sets": cells.view(np.bool_).reshape(shape)})

@@ -1,0 +1,160 @@
+"""Arguments, errors, warnings, progress, threads and Ctrl-C."""
+
+import gc
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nimbit
+
+ENDLESS = {"m": 10**13, "full": True, "backend": "cpu"}
+
+
+class SageInteger:
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+@pytest.mark.parametrize("kind", [int, float, np.int32, np.uint64, np.array, SageInteger])
+def test_any_kind_of_integer(kind):
+    assert nimbit.table([kind(2), kind(5)], kind(8), threads=kind(1)).nonzero()[0].tolist() == [
+        0,
+        1,
+        4,
+        7,
+    ]
+    assert nimbit.sweep([kind(6), kind(9)])["period"].tolist() == [5, 4]
+
+
+def test_numbers_past_the_digits_that_python_converts():
+    assert nimbit.solve([1, 2], 10**5000).after == [10**5000 - 1]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: nimbit.sweep(1e18), "exact"),
+        (lambda: nimbit.sweep(2.5), "exact"),
+        (lambda: nimbit.sweep([]), "at least one"),
+        (lambda: nimbit.sweep(range(5, 5)), "empty"),
+        (lambda: nimbit.sweep([3, -1]), "from 1"),
+        (lambda: nimbit.sweep(range(10)), "m "),
+        (lambda: nimbit.sweep(9, stats="perod"), "perod"),
+        (lambda: nimbit.sweep(9, backend="gpu"), "cuda"),
+        (lambda: nimbit.sweep(9, force=True), "output"),
+        (lambda: nimbit.sweep(9, summary=True, batches=True), "batches"),
+        (lambda: nimbit.sweep(10**15), "`batches`"),
+        (lambda: nimbit.table("1,2", 10**15), "`batches`"),
+        (lambda: nimbit.table("1,2\0", 9), "null"),
+        (lambda: nimbit.table("wythoff", 9, max_heap=3), "`max_heap`"),
+        (lambda: nimbit.solve("kayles"), "position"),
+        (lambda: nimbit.check("missing-\udcff.txt"), "missing"),
+    ],
+)
+def test_a_refusal_names_its_cause(call, cause):
+    with pytest.raises(nimbit.Refusal, match=cause) as raised:
+        call()
+    assert isinstance(raised.value, ValueError)
+
+
+def test_other_errors():
+    with pytest.raises(TypeError, match="gruny"):
+        nimbit.table("1,2", 9, gruny=True)
+    with pytest.raises(nimbit.Undecided, match="budget"):
+        nimbit.period("octal:0.007", budget=0.05)
+    with pytest.raises(nimbit.MachineFailure, match="space"):
+        nimbit.sweep(9, output="/dev/full")
+
+
+def test_a_warning_names_the_caller():
+    with pytest.warns(nimbit.NimbitWarning, match="thousands") as caught:
+        nimbit.table("1,500", 9)
+    assert caught[0].filename == __file__
+
+
+def test_an_array_is_not_a_copy_and_outlives_its_job():
+    rows = nimbit.sweep(10**5)
+    cells = nimbit.table("wythoff", 300, grundy=True)
+    gc.collect()
+    assert not rows.flags.owndata
+    assert not cells.flags.owndata
+    rows["period"] += 1
+    assert (rows[5]["period"], cells[3, 4]) == (6, 2)
+
+
+class Enough(Exception):
+    pass
+
+
+def test_other_threads_run_meanwhile_and_progress_may_end_a_job():
+    found = []
+    other = threading.Thread(target=lambda: found.append(nimbit.terms("A001122", 3)))
+
+    def watch(now):
+        assert (now.unit, now.total) == ("values of m", 10**13)
+        if other.ident is None:
+            other.start()
+        if found:
+            raise Enough
+
+    with pytest.raises(Enough):
+        nimbit.sweep(**ENDLESS, summary=True, progress=watch)
+    assert found == [[3, 5, 11]]
+
+
+def test_leaving_the_batches_stops_the_job():
+    for batch in nimbit.sweep(**ENDLESS, batches=True):
+        assert batch["m"][:5].tolist() == [1, 2, 3, 4, 6]
+        break
+    assert nimbit.go(4).period == 6
+
+
+def interrupt(call):
+    """Presses Ctrl-C in another Python once its progress line shows. Returns what it printed."""
+    script = f"""import nimbit, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    nimbit.{call}
+except KeyboardInterrupt:
+    print(nimbit.terms("A001122", 3))"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        assert child.stderr.read(10) == b"\rnimbit: ["
+        child.send_signal(signal.SIGINT)
+        printed = child.communicate()[0]
+    assert child.returncode == 0
+    return printed
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sweep(10**13, full=True, summary=True",
+        "table('squares', 10**8, grundy=True",
+        "table('grundy', 10**8",
+        "census(largest=40, summary=True",
+    ],
+)
+def test_ctrl_c_leaves_the_module_usable(call):
+    assert interrupt(call + ", progress=True)") == b"[3, 5, 11]\n"
+
+
+def test_ctrl_c_saves_a_checkpoint_from_which_the_same_call_resumes():
+    interrupt("sweep(10**13, full=True, summary=True, output='out', progress=True)")
+    assert b"state.sweep" in Path("out.nimbit-checkpoint").read_bytes()
+
+    def watch(now):
+        assert now.total < 10**13
+        raise Enough
+
+    with pytest.raises(Enough):
+        nimbit.sweep(10**13, full=True, summary=True, output="out", progress=watch)
