@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|sweeps|blocks|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# Usage: run.sh BUILD_FOLDER [ratios|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
 # three, and PATTERN picks the rows whose command holds it.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
@@ -169,6 +169,15 @@ shape() {
   echo "| \`${label% --summary}\` | $seconds | $(ratio "${seconds}e9" "$items" 3) |"
 }
 
+# alone TARGET ARGUMENTS...: a job with nothing to compare it with.
+alone() {
+  local target=$1
+  shift
+  [[ $* == *"$pattern"* ]] || return 0
+  measure 3 1 "$@"
+  echo "| \`$label\` | $seconds | $mebibytes | $target |"
+}
+
 wanted() { [[ $part == all || $part == "$1" || ($part == scale && $1 =~ threads|growth|shapes) ]]; }
 
 echo "$(processor_name), $("$nimbit" doctor | sed -n 's/^cpu: \([^,]*, [^,]*\).*/\1/p'); G is $game; H is $irregular; M is (a,b) for a in 0..5 and b in 1..5"
@@ -214,6 +223,18 @@ if wanted blocks; then
   if [[ strategy == *"$pattern"* ]]; then
     printf '\nstrategy --summary (target: 98%%, median 0.1 s): '
     "$here/strategies.sh" "$nimbit" 500
+  fi
+fi
+if wanted others; then
+  printf '\n| nimbit, one thread | Seconds | Peak MiB | Target |\n|---|--:|--:|--:|\n'
+  alone '0.1 s' quotient kayles
+  alone '0.5 s' quotient dawson-kayles --max-heap 33
+  alone '' quotient octal:0.644
+  alone '1229 MiB' table fibonacci --size 1.4e9 --grundy --first
+  alone '' table factorials --size 1e9 --grundy --summary
+  if [[ python == *"$pattern"* ]]; then
+    printf '\n| Python, one thread | Seconds | The command | Share | At most |\n|---|--:|--:|--:|--:|\n'
+    PYTHONPATH=${nimbit%/*}/python "$here/../.cache/python/bin/python" -B "$here/python.py" "$nimbit" "$game"
   fi
 fi
 if wanted threads; then

@@ -9,6 +9,7 @@ add_library(nimbit_cli OBJECT
   commands/noncrossing.cpp
   commands/orbit.cpp
   commands/period.cpp
+  commands/quotient.cpp
   commands/smith.cpp
   commands/solve.cpp
   commands/star.cpp

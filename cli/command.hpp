@@ -46,6 +46,7 @@ Command period_command();
 Command census_command();
 Command solve_command();
 Command strategy_command();
+Command quotient_command();
 Command congruent_command();
 Command smith_command();
 Command noncrossing_command();

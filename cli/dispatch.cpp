@@ -45,11 +45,11 @@ std::string examples_text(const std::vector<std::string>& examples) {
 }
 
 std::vector<Command> all_commands() {
-  return {orbit_command(),       sweep_command(),    orders_command(),    go_command(),
-          table_command(),       star_command(),     period_command(),    census_command(),
-          solve_command(),       strategy_command(), congruent_command(), smith_command(),
-          noncrossing_command(), bfile_command(),    check_command(),     merge_command(),
-          doctor_command()};
+  return {orbit_command(), sweep_command(),       orders_command(),   go_command(),
+          table_command(), star_command(),        period_command(),   census_command(),
+          solve_command(), strategy_command(),    quotient_command(), congruent_command(),
+          smith_command(), noncrossing_command(), bfile_command(),    check_command(),
+          merge_command(), doctor_command()};
 }
 
 }  // namespace

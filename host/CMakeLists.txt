@@ -96,6 +96,14 @@ add_library(nimbit_host STATIC
   lattice/strata.cpp
   lattice/strategy.cpp
   lattice/table.cpp
+  misere/certificate.cpp
+  misere/checker.cpp
+  misere/genus.cpp
+  misere/position_sets.cpp
+  misere/presentation.cpp
+  misere/quotient.cpp
+  misere/table.cpp
+  misere/verify.cpp
   oeis/bfile.cpp
   oeis/catalogue.cpp
   oeis/count_terms.cpp
@@ -121,6 +129,7 @@ add_library(nimbit_host STATIC
   run/part.cpp
   run/thread_pool.cpp
   solve/by_blocks.cpp
+  solve/by_quotient.cpp
   solve/heap_solver.cpp
   solve/lattice_solver.cpp
   solve/lattice_sums.cpp
@@ -182,7 +191,7 @@ target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 
 # The sources that read what users give, as a pattern. The tests and the fuzzer instrument them.
 set(NIMBIT_PARSERS
-  "^(base/expression|rows/formulas|orbit/question|io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|heaps/rules|run/part|solve/positions|survey/written_games)"
+  "^(base/expression|rows/formulas|orbit/question|io/|store/|check/|games/any_game|subtraction/rules/|lattice/(certificate|game|notation|proof|stored|sectors/(certificate|core|description|proof|strata))|misere/(certificate|checker|presentation)|heaps/rules|run/part|solve/positions|survey/written_games)"
   PARENT_SCOPE)
 
 # The public functions. The program and the shared library both hold them.
@@ -191,12 +200,14 @@ add_library(nimbit_api OBJECT
   api/census.cpp
   api/check.cpp
   api/destination.cpp
+  api/genus.cpp
   api/identities.cpp
   api/json.cpp
   api/machine.cpp
   api/merge.cpp
   api/oeis.cpp
   api/orbit.cpp
+  api/quotient.cpp
   api/rows.cpp
   api/solve.cpp
   api/star.cpp

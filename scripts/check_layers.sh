@@ -17,6 +17,7 @@ host/store host/cells host/rows
 host/subtraction
 host/orbit host/census host/identities
 host/heaps host/lattice
+host/misere
 host/games
 host/solve host/oeis host/survey
 host/check

@@ -112,6 +112,7 @@ add_test_program(test_solvers
     lattice/sectors_test.cpp
     lattice/strategy_test.cpp
     lattice/table_test.cpp
+    misere/quotient_test.cpp
     solve/methods_test.cpp
   LIBRARIES nimbit_host nimbit_cuda GTest::gtest_main)
 
@@ -131,6 +132,7 @@ add_test_program(test_cli
     cli/time_test.cpp
     identities/cli_test.cpp
     lattice/sectors_cli_test.cpp
+    misere/cli_test.cpp
     oeis/cli_test.cpp
     orbit/cli_test.cpp
     orbit/orders_cli_test.cpp

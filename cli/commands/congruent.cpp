@@ -28,13 +28,13 @@ ExitCode run(const Arguments& arguments) {
 
 Command congruent_command() {
   const auto arguments = std::make_shared<Arguments>();
-  return {"congruent",
-          "Prove that two positions stay alike whatever vector is added, or tell them apart",
-          arguments->around({{"P", "", "A position, such as \"(2,0)\"", &arguments->p, true},
-                             {"Q", "", "Another", &arguments->q, true}}),
-          {"congruent \"(1,0) (0,1) (-1,1)\" 0,1 0,3 --misere",
-           "congruent kayles 1 4 --max-heap 5 --misere"},
-          [arguments] { return run(*arguments); }};
+  return {
+      "congruent",
+      "Prove that two positions stay alike whatever is added, or tell them apart",
+      arguments->around({{"P", "", "A position, such as \"(2,0)\"", &arguments->p, true},
+                         {"Q", "", "Another", &arguments->q, true}}),
+      {"congruent \"(1,0) (0,1) (-1,1)\" 0,1 0,3 --misere", "congruent kayles 1,8 4,4 --misere"},
+      [arguments] { return run(*arguments); }};
 }
 
 }  // namespace nimbit::cli

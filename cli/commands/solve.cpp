@@ -35,7 +35,7 @@ Command solve_command() {
       arguments->around({{"POSITION", "", "17, 10^100, \"(3,5)\" or @FILE; several are a sum",
                           &arguments->positions, true}}),
       {"solve 2,5,7 10^100", "solve wythoff \"(10^30,10^31)\"", "solve kayles 7 11 10^50 --json",
-       "solve mark:3 10^1000000 -o answer.txt", "solve kayles 3 4 9 --misere --max-heap 9"},
+       "solve mark:3 10^1000000 -o answer.txt", "solve kayles 3 4 10^20 --misere"},
       [arguments] { return run(*arguments); }};
 }
 

@@ -1,5 +1,5 @@
 // nimbit strategy
-#include "cli/invocation.hpp"
+#include "cli/certified.hpp"
 
 namespace nimbit::cli {
 namespace {
@@ -18,30 +18,13 @@ struct Arguments : SearchArguments {
   }
 };
 
-// The findings go to standard output, and -o is for their certificate.
 ExitCode run(const Arguments& arguments) {
-  CommonArguments shown = arguments.common;
-  shown.to = {.format = shown.to.format};
-  Invocation invocation(shown, "a strategy");
-  const Option& path = arguments.common.to.output;
-  const bool prints = path.value_or("") == "-";
-  Destination file({.output = path, .force = arguments.common.to.force});
-  const SignalWatch watch(file);
-  static_cast<void>(file.wants_json("a certificate"));
-  if (path) file.open(invocation.settings());
-  const auto undecided = arguments.scope() == Strategy::Scope::kFull ? kNoStrategy : kNoSectors;
-  return invocation.search(arguments.budget, undecided, [&](double seconds) {
-    const Strategy found =
-        prove_strategy(arguments.game.game(), arguments.scope(), seconds, invocation.settings());
-    invocation.end_budget();
-    // The file comes first, so that it is saved even if nobody reads the findings.
-    if (path) {
-      file.write(certificate_of(found));
-      file.finish();
-    }
-    if (prints) return invocation.finish(found.report);
-    return invocation.answer(found, [](const Strategy& proved) { return to_string(proved); });
-  });
+  const auto prove = [&](double seconds, const Settings& settings) {
+    return prove_strategy(arguments.game.game(), arguments.scope(), seconds, settings);
+  };
+  return certify(arguments.common, arguments.budget, "a strategy",
+                 arguments.scope() == Strategy::Scope::kFull ? kNoStrategy : kNoSectors, prove,
+                 [](const Strategy&) { return kDone; });
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ Command table_command() {
               {{"--size", "SIZE", "1000, 4096x2048, 256x256x256 or 1e18", &arguments->job.size,
                 true},
                {"--grundy", "", "Grundy values instead of outcomes", &arguments->job.grundy},
+               {"--genus", "", "For one heap: rows of each heap and its genus",
+                &arguments->job.genus},
                {"--value", "V", "With --grundy: 1 where the value is V, else 0",
                 &arguments->job.value},
                {"--packed", "", "With npy: eight outcomes to a byte", &arguments->job.packed},

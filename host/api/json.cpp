@@ -112,6 +112,23 @@ std::string to_json(const Period& period) {
                {"proved", true}});
 }
 
+std::string to_json(const MisereQuotient& quotient) {
+  Json growth = Json::array();
+  for (const auto& [heap, order, p_classes] : quotient.growth)
+    growth.push_back(
+        {{"heap", number(heap)}, {"order", number(order)}, {"p_classes", number(p_classes)}});
+  return dump({{"order", number(quotient.order)},
+               {"p_classes", number(quotient.p_portion.size())},
+               {"presentation", quotient.presentation},
+               {"p_portion", quotient.p_portion},
+               {"values", quotient.values},
+               {"period", number(quotient.period)},
+               {"preperiod", number(quotient.preperiod)},
+               {"proved", quotient.proved},
+               {"growth", growth},
+               {"shortfall", quotient.shortfall.empty() ? Json() : Json(quotient.shortfall)}});
+}
+
 std::string to_json(const Congruence& congruence) {
   return dump({{"congruent", congruence.congruent},
                {"witness", congruence.witness ? position(*congruence.witness) : Json()}});

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/api/call.hpp"
+#include "host/api/quotient.hpp"
 #include "host/games/period.hpp"
 #include "host/lattice/congruence.hpp"
 #include "host/lattice/search.hpp"
@@ -93,6 +93,8 @@ Congruence prove_congruence(const Game& game, const std::string& p, const std::s
   return make_call(settings, "positions", [&](Call& call) {
     const Deadline deadline = call.deadline(budget_seconds);
     const AnyGame given = call.parse(game);
+    if (const auto* heaps = std::get_if<HeapRules>(&given.rules); heaps != nullptr && given.misere)
+      return call.complete(compare_sums(*heaps, p, q, deadline, call.options()));
     const lattice::Game board = given.as_lattice();
     const Position first = read_position(p, given, call.options().warn);
     const Position second = read_position(q, given, call.options().warn);

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "host/api/genus.hpp"
 #include "host/api/table_job.hpp"
 #include "host/base/machine.hpp"
 #include "host/cells/writers.hpp"
@@ -146,6 +147,7 @@ Totals summarise(const GameTable& job, const Settings& settings) {
 
 Report write(const GameTable& job, Destination& destination, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
+    if (job.genus) return write_genera(job, destination, call);
     TableCall table(job, call);
     TableView& view = table.view();
     const TableFormat format = format_of(job, table, destination);
@@ -163,10 +165,7 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
     if (const auto name = table.game().name_resumable(view.box(), job.grundy)) {
       long_job = describe(job, *name, view.box(), format.format);
     } else if (channel.options.checkpoint_every) {
-      throw Refusal(
-          "lattice games keep no checkpoints, nor do the Grundy values of one heap with a linear "
-          "family of moves",
-          "drop `checkpoint-every`");
+      throw Refusal("tables of this kind keep no checkpoints", "drop `checkpoint-every`");
     }
     Output& output = call.open(destination, long_job);
     const TableOptions options{.run = options_for(format.format, call, view, view.long_box()),

@@ -55,6 +55,8 @@ TableCall::TableCall(const GameTable& job, Call& call)
       method_(
           static_cast<Method>(parse_choice(job.method.value_or("auto"), "`method`", kMethodNames))),
       deadline_(call.deadline(parse_seconds(job.budget.value_or("30"), "`budget`"))) {
+  if (job.genus)
+    throw Refusal("a genus is no number", "leave out `genus`, or have the rows written");
   if (job.value && !job.grundy) throw Refusal("`value` picks a Grundy value", "add `grundy`");
   if (job.value) value_ = parse_number(*job.value, "`value`");
   // Blocks that run out of time say how far they came, so they get a moment to do so.

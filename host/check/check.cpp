@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 #include <algorithm>
 
 #include "host/base/machine.hpp"
@@ -10,9 +12,8 @@
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
 #include "host/lattice/certificate.hpp"
+#include "host/misere/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
-
-#include <thread>
 #include "host/subtraction/rules/vector_file.hpp"
 
 namespace nimbit {
@@ -55,6 +56,12 @@ Verdict check_certificate(const File& file, const std::string& json, const Claim
   if (claim.game || !claim.a_number.empty() || claim.form_only || claim.packed || claim.partial)
     throw Refusal(file.name() + " is a certificate, which names its own game", "give it alone");
   try {
+    if (const auto quotient = misere::check_certificate(json, deadline)) {
+      Verdict verdict{kRight, fmt::format("{} holds for {}", file.name(), quotient->scope),
+                      quotient->heaps};
+      verdict.report.remark = "proved again";
+      return verdict;
+    }
     const auto [game, cases, grundy] = lattice::check_certificate(json, deadline);
     Verdict verdict{kRight,
                     fmt::format("{} holds for {}all positions of {}", file.name(),

@@ -1,13 +1,13 @@
 #include "host/games/any_game.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"
 #include "host/heaps/heap_table.hpp"
 #include "host/lattice/table.hpp"
+#include "host/misere/table.hpp"
 #include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/move_file.hpp"
 #include "host/subtraction/rules/notation.hpp"
@@ -78,7 +78,6 @@ AnyGame parse_any_game(const Game& text, const Warn& warn) {
       return {complete(largest, heap_rules(*heaps, largest), text), text.misere, heaps};
     }
     if (!text.defeated.empty()) refuse_unbounded();
-    check_misere(*heaps, text.misere);
     return {*heaps, text.misere};
   }
   if (text.max_heap != 0) {
@@ -114,6 +113,16 @@ lattice::Game AnyGame::as_lattice() const {
       rules);
 }
 
+misere::HeapGame AnyGame::as_heap_game() const {
+  if (const auto* one_heap = std::get_if<HeapRules>(&rules)) return {*one_heap};
+  const auto* moves = std::get_if<MoveSet>(&rules);
+  if (moves == nullptr || moves->dimensions != 1)
+    throw Refusal(
+        "this is for sums of single heaps: an octal game, Grundy's game, MARK-t, or a subtraction "
+        "game of one heap");
+  return misere::HeapGame::of(*moves);
+}
+
 std::vector<std::string> AnyGame::notes_on_sums() const {
   std::vector<std::string> all = notes;
   if (heaps) {
@@ -132,14 +141,18 @@ std::vector<std::string> AnyGame::notes_on_sums() const {
 double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
   constexpr u64 kForACell = 4;
   constexpr u64 kForALookUp = 100;
-  const Overloaded effort{
-      [&](const MoveSet& moves) -> u128 {
-        return Geometry(cut_to_box(moves, sizes, false, misere)).options;
-      },
-      [&](const HeapRules& one_heap) -> u128 { return one_heap.most_options(sizes.at(0)); },
-      [](const lattice::Game& game) -> u128 {
-        return kForALookUp * (kForACell + game.rules.size());
-      }};
+  const Overloaded effort{[&](const MoveSet& moves) -> u128 {
+                            return Geometry(cut_to_box(moves, sizes, false, misere)).options;
+                          },
+                          [&](const HeapRules& one_heap) -> u128 {
+                            // In misere play the reference would have to play out every smaller
+                            // sum.
+                            return misere && one_heap.splits() ? kMaxU64
+                                                               : one_heap.most_options(sizes.at(0));
+                          },
+                          [](const lattice::Game& game) -> u128 {
+                            return kForALookUp * (kForACell + game.rules.size());
+                          }};
   return kForACell + static_cast<double>(std::visit(effort, rules));
 }
 
@@ -150,11 +163,8 @@ std::optional<std::string> AnyGame::name_resumable(const std::vector<u64>& sizes
                           return grundy && is_one_row_with_rays(moves, sizes) ? Name()
                                                                               : stored_name(moves);
                         },
-                        [](const HeapRules& one_heap) -> Name {
-                          if (one_heap.mark != 0) return fmt::format("mark:{}", one_heap.mark);
-                          if (one_heap.unequal) return "grundy";
-                          return fmt::format("octal:{}.{}", one_heap.code.at(0),
-                                             fmt::join(std::span(one_heap.code).subspan(1), ""));
+                        [&](const HeapRules& one_heap) {
+                          return misere && one_heap.splits() ? Name() : one_heap.name();
                         },
                         [](const lattice::Game&) { return Name(); }};
   return std::visit(name, rules);
@@ -167,6 +177,8 @@ CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
         return whole_table(cut_to_box(moves, sizes, grundy, misere), options);
       },
       [&](const HeapRules& one_heap) {
+        if (misere && one_heap.splits())
+          return misere::table(one_heap, sizes.at(0), grundy, options.run);
         return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
       },
       [&](const lattice::Game& game) { return lattice::table(game, sizes, grundy, options.run); }};

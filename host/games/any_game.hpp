@@ -7,6 +7,7 @@
 #include "host/heaps/rules.hpp"
 #include "host/include/nimbit/table.hpp"
 #include "host/lattice/game.hpp"
+#include "host/misere/quotient.hpp"
 #include "host/subtraction/fill/table.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 
@@ -22,6 +23,9 @@ struct AnyGame {
 
   // Throws a Refusal if the game has infinitely many moves, or heaps of unbounded size.
   [[nodiscard]] lattice::Game as_lattice() const;
+
+  // Throws a Refusal unless a position is one heap.
+  [[nodiscard]] misere::HeapGame as_heap_game() const;
 
   // Returns `notes`, plus a warning if congruence and the quotient have an unusual meaning here.
   [[nodiscard]] std::vector<std::string> notes_on_sums() const;

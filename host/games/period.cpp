@@ -45,6 +45,9 @@ struct Prover {
   }
 
   Period operator()(const HeapRules& rules) const {
+    if (misere && rules.splits())
+      throw Refusal("where heaps split, misere play depends on all heaps together",
+                    "quotient proves the period of their classes");
     if (rules.mark != 0)
       give_up("MARK-t is aperiodic, so there is no period to prove", "solve answers for any heap");
     const auto [proved, heaps, report] =

@@ -230,7 +230,6 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
 }
 
 void check_limits(const HeapJob& job, u128 largest_value, const RunOptions& options) {
-  check_misere(job.rules, job.misere);
   const u128 cells = count_cells({job.size});
   const auto size = static_cast<double>(job.size);
   if (job.rules.mark == 0) {

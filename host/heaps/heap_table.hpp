@@ -10,7 +10,7 @@ struct HeapJob {
   HeapRules rules;
   u64 size = 0;
   bool grundy = false;
-  bool misere = false;
+  bool misere = false;  // only if no move splits a heap
   Journal* journal = nullptr;
 
   // Lets tests plant a fault between the filling of a block and the checks.

@@ -31,34 +31,6 @@ u64 heaps_for_proof(const HeapRules& rules, Periodicity periodicity) {
          (rules.unequal ? period : rules.code.size() - 1);
 }
 
-// Returns the least period and preperiod, if these values prove them. It takes linear time, and
-// needs fewer than 2^32 values.
-// The Z-algorithm, run from the end: matched[p] counts the last values that equal those p earlier.
-// A multiple of the least period has the same preperiod, so the first p that is proved is least.
-std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
-  const u64 count = values.size();
-  const auto from_end = values.rbegin();
-  std::vector<u32> matched(count / 2 + 1);
-  u64 box_first = 0;
-  u64 box_end = 0;
-  for (u64 period = 1; period < matched.size(); ++period) {
-    u64 length =
-        period < box_end ? std::min<u64>(matched[period - box_first], box_end - period) : 0;
-    while (period + length < count &&
-           from_end[static_cast<i64>(length)] == from_end[static_cast<i64>(period + length)]) {
-      ++length;
-    }
-    matched[period] = static_cast<u32>(length);
-    if (period + length > box_end) {
-      box_first = period;
-      box_end = period + length;
-    }
-    const Periodicity found{period, count - period - length};
-    if (heaps_for_proof(rules, found) <= count) return found;
-  }
-  return std::nullopt;
-}
-
 // The least period and preperiod of the outcomes, from those of the values.
 Periodicity outcome_period(std::span<const u16> values, Periodicity grundy) {
   const u64 whole = low_word(grundy.period);
@@ -80,6 +52,36 @@ Periodicity outcome_period(std::span<const u16> values, Periodicity grundy) {
 }
 
 }  // namespace
+
+// The Z-algorithm, run from the end: matched[p] counts the last values that equal those p earlier.
+// A multiple of the least period has the same preperiod, so the first p that is proved is least.
+std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
+  const u64 count = values.size();
+  const auto from_end = values.rbegin();
+  std::vector<u32> matched(count / 2 + 1);
+  u64 box_first = 0;
+  u64 box_end = 0;
+  for (u64 period = 1; period < matched.size(); ++period) {
+    u64 length =
+        period < box_end ? std::min<u64>(matched[period - box_first], box_end - period) : 0;
+    while (period + length < count &&
+           from_end[static_cast<i64>(length)] == from_end[static_cast<i64>(period + length)]) {
+      ++length;
+    }
+    matched[period] = static_cast<u32>(length);
+    if (period + length > box_end) {
+      box_first = period;
+      box_end = period + length;
+    }
+    const Periodicity found{period, count - period - length};
+    if (heaps_for_proof(rules, found) > count) continue;
+    if (reference_game(rules, false).proves_period(values, period, count - period - length))
+      return found;
+    throw Mismatch(
+        fmt::format("the search found the period {}, which {} heaps do not prove", period, count));
+  }
+  return std::nullopt;
+}
 
 OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere)
     : rules_(rules),
@@ -120,14 +122,7 @@ void OctalSequence::play_reference(u64 end) {
 void OctalSequence::look_for_period() {
   const u64 heaps = values().size();
   period_ = proved_period(rules_, values());
-  if (period_) {
-    if (reference_game(rules_, false)
-            .proves_period(values(), low_word(period_->period), low_word(period_->preperiod))) {
-      return;
-    }
-    throw Mismatch(fmt::format("the search found the period {}, which {} heaps do not prove",
-                               period_->period, heaps));
-  }
+  if (period_) return;
   next_look_ = heaps + heaps / 16;
   if (next_look_ < kFewHeaps) return;
   if (next_look_ > kMostHeaps || kBytesEach * static_cast<double>(next_look_) > usable_memory()) {

@@ -10,6 +10,11 @@
 
 namespace nimbit {
 
+// The least period and preperiod, if these values of the heaps from 0 on prove them. It takes
+// linear time, and needs fewer than 2^32 values. The theorem also holds for images in a misere
+// quotient.
+std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values);
+
 class OctalSequence {
  public:
   // Misere play needs rules that never split a heap.

@@ -1,8 +1,10 @@
 #include "host/heaps/rules.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
@@ -49,17 +51,18 @@ u128 options_of(const HeapRules& rules, u64 heap) {
 
 std::vector<std::pair<u64, u64>> HeapRules::options(u64 heap) const {
   std::vector<std::pair<u64, u64>> found;
-  if (mark != 0 && heap > 0) found.emplace_back(0, heap / mark);
-  for (u64 taken = 1; taken < mark && taken <= heap; ++taken) found.emplace_back(0, heap - taken);
-  for (u64 taken = 0; taken < code.size() && taken <= heap; ++taken) {
-    const u64 rest = heap - taken;
-    if ((code[taken] & (rest == 0 ? kLeavesNothing : kLeavesOneHeap)) != 0)
-      found.emplace_back(0, rest);
-    if ((code[taken] & kLeavesTwoHeaps) == 0) continue;
-    for (u64 part = 1; 2 * part + (unequal ? 1 : 0) <= rest; ++part)
-      found.emplace_back(part, rest - part);
-  }
+  for_each_option(heap, [&](u64 first, u64 second) { found.emplace_back(first, second); });
   return found;
+}
+
+bool HeapRules::splits() const {
+  return std::ranges::any_of(code, [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; });
+}
+
+std::string HeapRules::name() const {
+  if (mark != 0) return fmt::format("mark:{}", mark);
+  if (unequal) return "grundy";
+  return fmt::format("octal:{}.{}", code.at(0), fmt::join(std::span(code).subspan(1), ""));
 }
 
 u128 HeapRules::most_options(u64 size) const {
@@ -89,14 +92,6 @@ std::optional<HeapRules> parse_heap_game(std::string_view text) {
   const std::string_view parameter = trim(std::string_view(lower).substr(colon + 1));
   if (name == "octal") return octal(parameter);
   return HeapRules{.mark = parse_number(parameter, "the T of mark:T", {2, kMaxU64})};
-}
-
-void check_misere(const HeapRules& rules, bool misere) {
-  const auto splits = [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; };
-  if (!misere || std::ranges::none_of(rules.code, splits)) return;
-  throw Refusal(
-      "where heaps split, misere play depends on all heaps together, and nimbit knows it only for "
-      "heaps of up to 16 beans; solve, strategy and congruent take such a bound as `max-heap` D");
 }
 
 }  // namespace nimbit

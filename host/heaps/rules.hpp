@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,8 +22,24 @@ struct HeapRules {
   std::vector<u8> code{};  // digit k is for taking k beans; the last is not 0
   bool unequal = false;    // Grundy's game: the code 4, but never two equal heaps
 
-  // Lists what each move leaves of a small heap: two heaps in ascending order, with 0 for none.
+  // Calls visit(a, b) with what each move leaves: two heaps in ascending order, with 0 for none.
+  template <class Visit>
+  void for_each_option(u64 heap, Visit visit) const {
+    if (mark != 0 && heap > 0) visit(u64{0}, heap / mark);
+    for (u64 taken = 1; taken < mark && taken <= heap; ++taken) visit(u64{0}, heap - taken);
+    for (u64 taken = 0; taken < code.size() && taken <= heap; ++taken) {
+      const u64 rest = heap - taken;
+      if ((code[taken] & (rest == 0 ? kLeavesNothing : kLeavesOneHeap)) != 0) visit(u64{0}, rest);
+      if ((code[taken] & kLeavesTwoHeaps) == 0) continue;
+      for (u64 part = 1; 2 * part + (unequal ? 1 : 0) <= rest; ++part) visit(part, rest - part);
+    }
+  }
+
+  // The same as a list.
   [[nodiscard]] std::vector<std::pair<u64, u64>> options(u64 heap) const;
+
+  [[nodiscard]] bool splits() const;       // whether some move leaves two heaps
+  [[nodiscard]] std::string name() const;  // as it is parsed, and as checkpoints store it
 
   // The most options that any heap below `size` has.
   [[nodiscard]] u128 most_options(u64 size) const;
@@ -30,8 +47,5 @@ struct HeapRules {
 
 // Returns none if the text names another kind of game. Throws a Refusal for a bad parameter.
 std::optional<HeapRules> parse_heap_game(std::string_view text);
-
-// Throws a Refusal for misere play if heaps split, since values of single heaps do not decide it.
-void check_misere(const HeapRules& rules, bool misere);
 
 }  // namespace nimbit

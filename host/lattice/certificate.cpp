@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "host/base/errors.hpp"
 #include "host/lattice/proof.hpp"
 #include "host/lattice/sectors/certificate.hpp"
@@ -68,13 +66,6 @@ Strategy read_strategy(const Json& method, const Json& data) {
 }
 
 Reproved check(const Json& file, const Deadline& deadline) {
-  require(file.at("format") == kFormat, "is not one of nimbit's");
-  if (const Json& version = file.at("version");
-      version.is_number_unsigned() && version > SectorCertificate::kVersion) {
-    throw Refusal(
-        fmt::format("the certificate is of format {}, and this nimbit reads up to {}; upgrade it",
-                    version.dump(), SectorCertificate::kVersion));
-  }
   if (file.at("version") == SectorCertificate::kVersion) return check_sectors(file, deadline);
   Game game = read_game(file.at("game"));
   Strategy strategy = read_strategy(file.at("method"), file.at("strategy"));
@@ -110,23 +101,9 @@ Json stored::write_findings(const Certificate& certificate) {
 std::string Certificate::json() const { return lay_out(write_all(*this)); }
 
 Reproved check_certificate(std::string_view json, const Deadline& deadline) {
-  constexpr int kDeepest = 8;
-  // A parser keeps only one value of a repeated key, and a person may read the other.
-  std::vector<std::set<std::string>> keys;  // the keys seen so far in each open object
-  const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    require(depth <= kDeepest, "is nested too deeply");
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
-      throw Mismatch(
-          fmt::format("the certificate was altered: it repeats the key {}", parsed.dump()));
-    return true;
-  };
-  try {
-    return check(Json::parse(json, watch), deadline);
-  } catch (const Json::exception& error) {
-    throw Mismatch(fmt::format("the certificate is damaged: {:.200}", error.what()));
-  }
+  std::optional<Reproved> reproved;
+  open(json, [&](const Json& file) { reproved = check(file, deadline); });
+  return std::move(reproved).value();
 }
 
 }  // namespace nimbit::lattice

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "host/base/errors.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/fields.hpp"
@@ -48,12 +50,16 @@ Json write_sectors(const std::vector<Sector>& sectors) {
 }
 
 Json seal(Json findings, const Game& game, u64 version) {
-  findings["format"] = kFormat;
-  findings["version"] = version;
   findings["game"] = {{"dimensions", std::to_string(game.dimensions)},
                       {"rules", write_vectors(game.rules)},
                       {"defeated", write_vectors(game.defeated)},
                       {"misere", game.misere}};
+  return seal(std::move(findings), version);
+}
+
+Json seal(Json findings, u64 version) {
+  findings["format"] = kFormat;
+  findings["version"] = version;
   findings["checksum"] = Checksum::of(findings.dump());
   return findings;
 }
@@ -63,6 +69,34 @@ std::string lay_out(const Json& sealed) {
   for (const auto& [key, value] : sealed.items())
     text += fmt::format("{}\n  \"{}\": {}", text.empty() ? '{' : ',', key, value.dump());
   return text + "\n}\n";
+}
+
+void open(std::string_view json, const std::function<void(const Json&)>& read) {
+  constexpr int kDeepest = 8;
+  // A parser keeps only one value of a repeated key, and a person may read the other.
+  std::vector<std::set<std::string>> keys;  // the keys seen so far in each open object
+  const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    require(depth <= kDeepest, "is nested too deeply");
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+      throw Mismatch(
+          fmt::format("the certificate was altered: it repeats the key {}", parsed.dump()));
+    return true;
+  };
+  try {
+    const Json file = Json::parse(json, watch);
+    require(file.at("format") == kFormat, "is not one of nimbit's");
+    if (const Json& version = file.at("version");
+        version.is_number_unsigned() && version > kNewestVersion) {
+      throw Refusal(
+          fmt::format("the certificate is of format {}, and this nimbit reads up to {}; upgrade it",
+                      version.dump(), kNewestVersion));
+    }
+    read(file);
+  } catch (const Json::exception& error) {
+    throw Mismatch(fmt::format("the certificate is damaged: {:.200}", error.what()));
+  }
 }
 
 i64 read_number(const Json& value) {

@@ -15,6 +15,7 @@ namespace nimbit::lattice::stored {
 using Json = nlohmann::json;
 
 inline constexpr const char* kFormat = "nimbit certificate";
+inline constexpr u64 kNewestVersion = 3;
 
 // `problem` continues the words "the certificate".
 void require(bool holds, std::string_view problem);
@@ -46,11 +47,16 @@ Json write_sectors(const std::vector<Sector>& sectors);
 Json write_findings(const Certificate& certificate);
 Json write_findings(const SectorCertificate& certificate);
 
-// Adds the format, its version, the game and the checksum.
+// Both add the format, its version and the checksum, and the first also the game.
 Json seal(Json findings, const Game& game, u64 version);
+Json seal(Json findings, u64 version);
 
 // The text of the file, with one key on each line.
 std::string lay_out(const Json& sealed);
+
+// Parses a certificate and calls `read`. What the JSON library throws there becomes a Mismatch. It
+// is a Refusal if the format is newer than this program's.
+void open(std::string_view json, const std::function<void(const Json&)>& read);
 
 i64 read_number(const Json& value);  // within 2^30 of 0
 Vec read_vector(const Json& list);

@@ -11,8 +11,8 @@ struct TooLong : std::exception {};
 
 class Search {
  public:
-  Search(const Moves& moves, bool misere, std::uint64_t most_work)
-      : moves_(moves), misere_(misere), work_left_(most_work) {}
+  Search(Moves moves, bool misere, std::uint64_t most_work)
+      : moves_(std::move(moves)), misere_(misere), work_left_(most_work) {}
 
   std::uint64_t value(const Sum& sum) {
     std::uint64_t total = 0;
@@ -76,13 +76,33 @@ class Search {
     }
   }
 
-  const Moves& moves_;
+  Moves moves_;
   bool misere_;
   std::uint64_t work_left_;
   std::map<Sum, std::uint64_t> known_;
 };
 
 }  // namespace
+
+SumSearch::SumSearch(Moves moves, bool misere, std::uint64_t most_work,
+                     std::function<void()> tick) {
+  const auto ticking = [moves = std::move(moves),
+                        tick = std::move(tick)](const std::vector<std::uint64_t>& position) {
+    tick();
+    return moves(position);
+  };
+  value_ = [search = Search(ticking, misere, most_work)](const Sum& sum) mutable {
+    return search.value(sum);
+  };
+}
+
+std::optional<std::uint64_t> SumSearch::value(const Sum& sum) {
+  try {
+    return value_(sum);
+  } catch (const TooLong&) {
+    return std::nullopt;
+  }
+}
 
 std::optional<SumSolution> solve_sum(const Moves& moves, const Sum& sum, bool misere,
                                      std::uint64_t most_work) {

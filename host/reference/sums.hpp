@@ -20,6 +20,19 @@ struct SumSolution {
   std::optional<Sum> after;
 };
 
+// Gives the values of many sums, and examines at most `most_work` positions for them all.
+class SumSearch {
+ public:
+  // `tick` is called for each sum that is examined, and may throw.
+  SumSearch(
+      Moves moves, bool misere, std::uint64_t most_work, std::function<void()> tick = [] {});
+
+  std::optional<std::uint64_t> value(const Sum& sum);  // none once the work is used up
+
+ private:
+  std::function<std::uint64_t(const Sum&)> value_;
+};
+
 // Returns none if it would have to examine more than `most_work` positions.
 std::optional<SumSolution> solve_sum(const Moves& moves, const Sum& sum, bool misere,
                                      std::uint64_t most_work);

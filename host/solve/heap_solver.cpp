@@ -5,6 +5,8 @@
 
 #include "host/heaps/mark.hpp"
 #include "host/heaps/octal_sequence.hpp"
+#include "host/misere/verify.hpp"
+#include "host/solve/heap_moves.hpp"
 #include "host/solve/misere_sum.hpp"
 #include "host/solve/solve.hpp"
 
@@ -44,39 +46,16 @@ Answer search_sums(const HeapRules& rules, const Problem& problem) {
   });
 }
 
-// Judges a heap of any size by a small heap whose value and whose options' values are the same.
 Valued judge_octal(const HeapRules& rules, const OctalSequence& sequence, const mpz_class& heap) {
-  const u64 played = sequence.values().size();
-  // Modulo the period, every split of a later heap already occurs among the computed heaps.
-  const u64 small =
-      heap < played
-          ? heap.get_ui()
-          : played +
-                mpz_class((heap - played) % low_word(sequence.period().value().period)).get_ui();
-  // Options are compared as lists of heaps in ascending order; one that leaves nothing is {0}.
-  const auto least_option = [&, small](const mpz_class& wanted) -> std::optional<Sum> {
-    const u64 value = wanted.get_ui();
-    Sum winners;
-    for (u64 taken = 0; taken < rules.code.size() && taken <= small; ++taken) {
-      const u8 digit = rules.code[taken];
-      const u64 rest = small - taken;
-      if ((digit & (rest == 0 ? kLeavesNothing : kLeavesOneHeap)) != 0 &&
-          sequence.value(rest) == value) {
-        winners.push_back({heap - taken});
-      }
-      if ((digit & kLeavesTwoHeaps) == 0) continue;
-      for (u64 part = 1; 2 * part + (rules.unequal ? 1 : 0) <= rest; ++part) {
-        if (u64{sequence.value(part)} != (sequence.value(rest - part) ^ value)) continue;
-        winners.push_back({part, heap - taken - part});
-        break;
-      }
-    }
-    if (winners.empty()) return std::nullopt;
-    Sum heaps;
-    for (const mpz_class& left : *std::ranges::min_element(winners)) heaps.push_back({left});
-    return heaps;
-  };
-  return {sequence.value(small), least_option};
+  const u64 small = stand_in_for(heap, sequence.values().size(), sequence.period());
+  return {sequence.value(small), [&, small](const mpz_class& wanted) {
+            return least_option(
+                rules, heap, small, [&, value = wanted.get_ui()](u64 first, u64 second) {
+                  return u64{first == 0 ? sequence.value(second)
+                                        : static_cast<u16>(sequence.value(first) ^
+                                                           sequence.value(second))} == value;
+                });
+          }};
 }
 
 // Grundy's game has no known period, so this gives up early on a heap that is out of reach.
@@ -116,8 +95,14 @@ Answer solve_octal(const HeapRules& rules, const Problem& problem) {
 }  // namespace
 
 Solver heap_solver(const HeapRules& rules, bool misere) {
-  check_misere(rules, misere);
   Solver solver;
+  solver.reference = [rules](const std::vector<u64>&) { return misere::reference_moves(rules); };
+  if (misere && rules.splits()) {
+    solver.methods = {in_part_of_the_time(quotient_method({rules}, kAll), 0.7),
+                      genus_method(rules)};
+    solver.methods[0].tells_progress = true;
+    return solver;
+  }
   const u64 t = rules.mark;
   if (t == 0) {
     solver.methods = {{"the values of single heaps", misere ? kOutcome : kGrundy, true,
@@ -129,15 +114,7 @@ Solver heap_solver(const HeapRules& rules, bool misere) {
   solver.methods.push_back(
       {"a search of all smaller sums", kMisereSum, false,
        [rules](const Problem& problem) { return search_sums(rules, problem); }});
-  solver.reference = [game = reference_game(rules, misere)](const std::vector<u64>&) {
-    return [game](const std::vector<u64>& position) {
-      std::vector<reference::Sum> options;
-      game.for_each_option(position[0], [&](u64 a, u64 b) {
-        options.push_back(a == 0 ? reference::Sum{{b}} : reference::Sum{{a}, {b}});
-      });
-      return options;
-    };
-  };
+  if (misere && t == 0) solver.methods.push_back(quotient_method({rules}, kMisereSum));
   return solver;
 }
 

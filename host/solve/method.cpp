@@ -12,6 +12,15 @@ std::string advice_for(double seconds) {
   return seconds <= kLongestWait ? "raise `budget`" : "that is out of reach";
 }
 
+Method in_part_of_the_time(Method method, double share, double most_seconds) {
+  method.answer = [=, answer = method.answer](Problem problem) {
+    problem.deadline =
+        problem.options.deadline(std::min(share * problem.deadline.seconds_left(), most_seconds));
+    return answer(problem);
+  };
+  return method;
+}
+
 Valued judge(const Position* position, const Sum& options, const Oracle& oracle, bool grundy,
              bool misere) {
   std::map<mpz_class, Position> least_with;

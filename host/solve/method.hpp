@@ -53,6 +53,9 @@ struct Method {
   bool tells_progress = false;
 };
 
+// The same method with at most this share of the time that is left, and at most so many seconds.
+Method in_part_of_the_time(Method method, double share, double most_seconds = Deadline::kNever);
+
 // What a method found out about one position of a sum.
 struct Valued {
   mpz_class value;  // its Grundy value, or as_value() of its outcome

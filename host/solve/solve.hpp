@@ -21,7 +21,6 @@ struct Solver {
 
 Solver subtraction_solver(const MoveSet& moves, bool misere);
 
-// Throws a Refusal for misere play if a move can split a heap.
 Solver heap_solver(const HeapRules& rules, bool misere);
 
 Solver lattice_solver(const lattice::Game& game);
@@ -46,6 +45,10 @@ Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy,
 
 // Needs a finite one-heap game. Unless `patient`, the search for a period gives up after 0.05 s.
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient);
+
+// Both are only for misere play. The second searches all smaller sums, also where heaps split.
+Method quotient_method(const misere::HeapGame& game, Method::Scope scope);
+Method genus_method(const HeapRules& rules);
 
 Sum options_of(const lattice::Game& game, const Position& position);  // in ascending order
 

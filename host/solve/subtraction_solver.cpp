@@ -130,16 +130,6 @@ reference::Moves reference_moves(const MoveSet& game, const std::vector<u64>& bo
   };
 }
 
-// The same method with at most this share of the time that is left, and at most so many seconds.
-Method in_part_of_the_time(Method method, double share, double most_seconds = Deadline::kNever) {
-  method.answer = [=, answer = method.answer](Problem problem) {
-    problem.deadline =
-        problem.options.deadline(std::min(share * problem.deadline.seconds_left(), most_seconds));
-    return answer(problem);
-  };
-  return method;
-}
-
 }  // namespace
 
 Solver subtraction_solver(const MoveSet& moves, bool misere) {
@@ -190,6 +180,10 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
   }
   methods.push_back({"a search of all smaller sums", kMisereSum, false,
                      [=](const Problem& problem) { return search(*game, problem); }});
+  if (misere && game->dimensions == 1 && game->finite()) {
+    methods.back().tells_progress = true;
+    methods.push_back(quotient_method(misere::HeapGame::of(*game), kMisereSum));
+  }
   solver.reference = [=](const std::vector<u64>& box) { return reference_moves(*game, box); };
   return solver;
 }

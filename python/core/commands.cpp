@@ -165,11 +165,11 @@ Maker bytes_of(std::span<const std::uint32_t> cells) {
 }
 
 Work table(const Given& given) {
-  const GameTable job{given.game(),          given.option("size"),   given.flag("grundy"),
-                      given.option("slice"), given.option("window"), given.option("every"),
-                      given.option("line"),  given.keep(),           given.flag("packed"),
-                      given.flag("summary"), given.option("value"),  given.option("method"),
-                      given.option("budget")};
+  const GameTable job{given.game(),           given.option("size"),   given.flag("grundy"),
+                      given.option("slice"),  given.option("window"), given.option("every"),
+                      given.option("line"),   given.keep(),           given.flag("packed"),
+                      given.flag("summary"),  given.option("value"),  given.option("method"),
+                      given.option("budget"), given.flag("genus")};
   if (given.text("verb") == "summary") return summarised(job);
   if (given.text("verb") != "batches") return written(given, job);
   return [job](const Settings& settings, Mailbox& mailbox) {
@@ -233,6 +233,9 @@ Work search(const std::string& command, const Given& given) {
       return prove_congruence(game, positions.at(0), positions.at(1), budget, settings);
     });
   }
+  if (command == "quotient")
+    return certifying(
+        given, [=](const Settings& settings) { return prove_quotient(game, budget, settings); });
   using enum Strategy::Scope;
   const auto scope = grundy ? kGrundy : given.flag("summary") ? kSummary : kFull;
   return certifying(given, [=](const Settings& settings) {

@@ -25,7 +25,7 @@ from ._errors import (
 from ._files import bfile, check, merge, sequences, terms
 from ._identities import go, noncrossing, smith
 from ._machine import doctor
-from ._proofs import congruent, period, solve, strategy
+from ._proofs import congruent, period, quotient, solve, strategy
 from ._results import Result
 from ._rows import census, orbit, orders, sweep
 from ._run import FileOptions, Options, Progress, last_report
@@ -58,6 +58,7 @@ __all__ = [
     "orbit",
     "orders",
     "period",
+    "quotient",
     "sequences",
     "smith",
     "solve",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from ._arguments import Game, Number, Numbers, position, rules
 from ._results import Result, from_json
-from ._run import FileOptions, Options, Path, finish
+from ._run import FileOptions, Options, Path, finish, warn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -81,6 +81,31 @@ def strategy(
     return _prove("strategy", job, budget, options)
 
 
+def quotient(
+    game: Game,
+    *,
+    max_heap: Number | None = None,
+    budget: SupportsFloat = 30,
+    output: Path | None = None,
+    **options: Unpack[FileOptions],
+) -> Result:
+    """The misere quotient of a heap game. `output` gets a certificate for check().
+
+    If `proved` is False, it holds only for the heaps that have `values`. There is a warning if the
+    budget or a limit ended the search.
+
+    >>> found = nimbit.quotient("kayles")
+    >>> found.order, found.period, found.values[:4]
+    (40, 12, ['1', 'a', 'b', 'a*b'])
+    """
+    found = _prove(
+        "quotient", rules(game, True, None, max_heap) | {"output": output}, budget, options
+    )
+    if found.shortfall is not None:
+        warn(f"the quotient is partial: {found.shortfall}")
+    return found
+
+
 def congruent(
     game: Game,
     p: Numbers,
@@ -93,6 +118,8 @@ def congruent(
     **options: Unpack[Options],
 ) -> Result:
     """Whether p + r and q + r have the same outcome for every r, and if not, a witness r.
+
+    In misere play of a heap game with no `max_heap`, each of these is a list of heaps.
 
     >>> nimbit.congruent([1], 0, 2).congruent
     True

@@ -129,7 +129,7 @@ def _encoded(value: Any) -> Any:
     return encoded
 
 
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     """The warning names the first caller outside this package."""
     frame = sys._getframe()
     level = 1
@@ -166,7 +166,7 @@ def events(
                 show(Progress(*content))
             elif kind == "warning":
                 line.clear()
-                _warn(content)
+                warn(content)
             elif kind == "error":
                 raise KINDS[content[0]](spell_options(content[1]))
             elif kind == "done":

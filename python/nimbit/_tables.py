@@ -30,6 +30,7 @@ def table(
     size: Numbers,
     *,
     grundy: bool = False,
+    genus: bool = False,
     misere: bool = False,
     defeated: Game | None = None,
     max_heap: Number | None = None,
@@ -51,7 +52,8 @@ def table(
     """A game's table: True for a P-position, or with `grundy` the Grundy values.
 
     `size` is one side for all heaps, or a side for each. `records` and `first` give rows of a
-    position and its value. Batches are flat, and follow each other in C order.
+    position and its value, and `genus` a string for each heap.
+    Batches are flat, and follow each other in C order.
 
     >>> int(nimbit.table("wythoff", (100, 100), grundy=True)[3, 4])
     2
@@ -63,6 +65,7 @@ def table(
     job = rules(game, misere, defeated, max_heap) | {
         "size": sizes(size),
         "grundy": bool(grundy),
+        "genus": bool(genus),
         "value": optional(number, value),
         "slice": optional(assignments, slice),
         "window": optional(_arguments.window, window),
@@ -87,10 +90,14 @@ def table(
             if event == "batch"
         )
     if verb == "whole":
-        job["format"] = "csv" if records or first else "npy"
+        job["format"] = "csv" if records or first or genus else "npy"
     posted = finish("table", job, options)
     if verb != "whole":
         return posted["done"] if verb == "file" else from_json(posted["json"])
+    if genus:
+        return np.array(
+            [row.split(",")[1] for row in posted["data"].tobytes().decode().split()[1:]]
+        )
     return _picked_rows(posted["data"]) if records or first else from_npy(posted["data"])
 
 

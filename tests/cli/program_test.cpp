@@ -26,7 +26,7 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"sweep 10 --full --format png", "one statistic"},
       {"sweep 100 --full --format bfile", "nimbit bfile A137606 --upto 100"},
       {"table 0.77 --size 9", "write octal:0.77"},
-      {"table kayles --size 21 --misere", "solve, strategy and congruent take"},
+      {"strategy kayles --misere", "--max-heap"},
       {"star kayles --size 9", "not a subtraction game"},
       {"solve 1,2 2^268435456", "may have 2^28 bits"},
       {"sweep 10 --threads 0", "too small"},

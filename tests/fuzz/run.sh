@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
-# Fuzzes each parser in turn. Usage: run.sh BUILD_FOLDER [SECONDS [TARGET...]]
+# Fuzzes each parser, one on each core. Usage: run.sh BUILD_FOLDER [SECONDS [TARGET...]]
 set -euo pipefail
 build=$1 seconds=${2:-60} targets=("${@:3}")
 ((${#targets[@]} > 0)) || mapfile -t targets < <("$build/fuzzer")
-for target in "${targets[@]}"; do
-  mkdir -p "$build/corpus/$target"
-  log=$build/$target.log
-  if ! NIMBIT_FUZZ_TARGET=$target "$build/fuzzer" "$build/corpus/$target" -max_total_time="$seconds" \
-    -timeout=5 -malloc_limit_mb=256 -max_len=2048 -artifact_prefix="$build/$target-" >"$log" 2>&1; then
+
+fuzz() {
+  local log=$build/$1.log
+  mkdir -p "$build/corpus/$1"
+  if ! NIMBIT_FUZZ_TARGET=$1 "$build/fuzzer" "$build/corpus/$1" -max_total_time="$seconds" \
+    -timeout=5 -malloc_limit_mb=256 -max_len=2048 -artifact_prefix="$build/$1-" >"$log" 2>&1; then
     tail -n 40 "$log"
-    echo "fuzz: $target failed"
-    exit 1
+    echo "fuzz: $1 failed"
+    return 1
   fi
-  echo "fuzz: $target: $(tail -n 1 "$log")"
-done
+  echo "fuzz: $1: $(tail -n 1 "$log")"
+}
+
+export -f fuzz
+export build seconds
+# shellcheck disable=SC2016 # the inner shell expands it
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$0"'

@@ -15,6 +15,7 @@
 #include "host/lattice/sectors/certificate.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
+#include "host/misere/certificate.hpp"
 #include "host/rows/formulas.hpp"
 #include "host/store/checkpoint.hpp"
 #include "host/store/record.hpp"
@@ -92,7 +93,10 @@ void move_files(std::string_view bytes) {
 
 void certificates(std::string_view bytes) {
   try {
-    attempt([&] { lattice::check_certificate(bytes, Deadline(0.1)); });
+    attempt([&] {
+      if (!misere::check_certificate(bytes, Deadline(0.1)))
+        lattice::check_certificate(bytes, Deadline(0.1));
+    });
   } catch (const Mismatch&) {
   } catch (const Undecided&) {
   }
@@ -101,6 +105,12 @@ void certificates(std::string_view bytes) {
 std::string certificate_of(const nimbit::Game& text) {
   const lattice::Game game = parse_any_game(text).as_lattice();
   return lattice::Certificate::of(game, find_strategy(game, Deadline()).proved.value()).json();
+}
+
+std::string quotient_of(const char* game, u64 heap) {
+  misere::QuotientSearch search(parse_any_game({game}).as_heap_game());
+  search.reach(heap, Deadline());
+  return misere::certificate_of(search.quotient(), search.period().has_value());
 }
 
 std::string sectors_of(const nimbit::Game& text, bool grundy) {
@@ -223,6 +233,9 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"sector_certificates",
        certificates,
        {sectors_of({"(1,1)"}, false), sectors_of({"(0,2) (1,2) (2,1)", true}, true)}},
+      {"quotient_certificates",
+       certificates,
+       {quotient_of("octal:0.75", 99), quotient_of("grundy", 7), quotient_of("1,3", 99)}},
       {"checkpoints",
        checkpoints,
        {unsealed(Checkpoint{"job",

@@ -63,8 +63,14 @@ def test_rows(command, line):
 
 
 def test_orbits(command):
-    for line, rows in (("3..40", nimbit.orbit(range(3, 41))), ("16 --cycles", nimbit.orbit(16, cycles=True))):
-        assert as_text(rows.tolist()).split() == command(f"orbit {line} --format csv").replace(b",", b" ").split()[3:]
+    for line, rows in (
+        ("3..40", nimbit.orbit(range(3, 41))),
+        ("16 --cycles", nimbit.orbit(16, cycles=True)),
+    ):
+        assert (
+            as_text(rows.tolist()).split()
+            == command(f"orbit {line} --format csv").replace(b",", b" ").split()[3:]
+        )
 
 
 def test_a_column_has_the_narrowest_type_that_holds_it():
@@ -139,6 +145,10 @@ OBJECTS = {
         {2, 5, 7}, 10**50, grundy=True, summary=True
     ),
     "star 4,9 --size 72 --misere --limit": lambda: nimbit.star([4, 9], 72, misere=True, limit=True),
+    "quotient octal:0.123": lambda: nimbit.quotient("octal:0.123"),
+    "quotient 1,3,4 --max-heap 5": lambda: nimbit.quotient([1, 3, 4], max_heap=5),
+    "solve kayles 10^20 9 --misere": lambda: nimbit.solve("kayles", 10**20, 9, misere=True),
+    "congruent kayles 1,8 5 --misere": lambda: nimbit.congruent("kayles", [1, 8], 5, misere=True),
     "go 7": lambda: nimbit.go(7),
     "solve kayles 7 11 10^20": lambda: nimbit.solve("kayles", 7, 11, 10**20),
     "solve wythoff '(10^30,10^31)'": lambda: nimbit.solve("wythoff", (10**30, 10**31)),
@@ -171,6 +181,14 @@ def test_objects(command, line):
     expected = json.loads(command(line + " --json"))
     del expected["run"]
     assert as_json(OBJECTS[line]()) == expected
+
+
+def test_misere_heaps_and_a_quotient_that_is_cut_short():
+    assert nimbit.table("kayles", 12, genus=True)[[5, 11]].tolist() == ["4^146", "6^46"]
+    assert nimbit.table("kayles", 6, grundy=True, misere=True).tolist() == [1, 0, 2, 3, 0, 1]
+    with pytest.warns(nimbit.NimbitWarning, match="partial"):
+        assert not nimbit.quotient("dawson-kayles", budget=0.2, output="part.json").proved
+    assert nimbit.check("part.json").ok
 
 
 def test_files(command):

@@ -42,7 +42,7 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
     nimbit::Game text;
     std::size_t entries;
     u64 most_entry;
-    bool has_misere = true;
+    u64 most_in_misere = kMaxU64;
   };
   const std::vector<Case> cases{
       {.text = {"2,5,7"}, .entries = 1, .most_entry = 120},
@@ -54,10 +54,10 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
       {.text = {"(1,0) (0,2)"}, .entries = 2, .most_entry = 9},
       {.text = {"mark:2"}, .entries = 1, .most_entry = 90},
       {.text = {"mark:5"}, .entries = 1, .most_entry = 90},
-      {.text = {"kayles"}, .entries = 1, .most_entry = 130, .has_misere = false},
-      {.text = {"octal:0.137"}, .entries = 1, .most_entry = 200, .has_misere = false},
-      {.text = {"octal:4.3"}, .entries = 1, .most_entry = 90, .has_misere = false},
-      {.text = {"grundy"}, .entries = 1, .most_entry = 80, .has_misere = false},
+      {.text = {"kayles"}, .entries = 1, .most_entry = 130, .most_in_misere = 9},
+      {.text = {"octal:0.137"}, .entries = 1, .most_entry = 200, .most_in_misere = 9},
+      {.text = {"octal:4.3"}, .entries = 1, .most_entry = 90, .most_in_misere = 9},
+      {.text = {"grundy"}, .entries = 1, .most_entry = 80, .most_in_misere = 9},
       {.text = {"(1,0) (0,1) (-1,1)"}, .entries = 2, .most_entry = 6},
       {.text = {"(2,0) (-1,1)"}, .entries = 2, .most_entry = 5},
       {.text = {.rules = "kayles", .max_heap = 5}, .entries = 1, .most_entry = 5},
@@ -66,18 +66,31 @@ TEST(Solve, EveryMethodOfEveryKindOfGame) {
   Random random;
   for (Case chosen : cases) {
     for (u64 round = 0; round < rounds(16); ++round) {
-      chosen.text.misere = chosen.has_misere && round % 2 == 1;
+      chosen.text.misere = round % 2 == 1;
+      const u64 most =
+          std::min({chosen.most_entry, chosen.text.misere ? chosen.most_in_misere : kMaxU64,
+                    chosen.text.misere && round >= 8 ? 20 : kMaxU64});
       std::vector<std::string> words(round < 8 ? 1
                                                : random.between(2, chosen.entries == 1 ? 3 : 2));
       for (std::string& word : words) {
         std::vector<u64> entries(chosen.entries);
-        for (u64& entry : entries)
-          entry = random.between(0, chosen.most_entry > 20 && chosen.text.misere && words.size() > 1
-                                        ? 20
-                                        : chosen.most_entry);
+        for (u64& entry : entries) entry = random.between(0, most);
         word = fmt::to_string(fmt::join(entries, ","));
       }
       EXPECT_GT(expect_all_methods_agree(chosen.text, words), 0) << chosen.text.rules;
+    }
+  }
+}
+
+// These quotients have a period within 31 heaps, so the larger heaps have stand-ins.
+TEST(Solve, MisereSumsPastThePeriod) {
+  Random random;
+  for (const char* game : {"octal:0.123", "1,3,4", "octal:0.75"}) {
+    const bool splits = game == std::string("octal:0.75");
+    for (u64 round = 0; round < rounds(splits ? 3 : 12); ++round) {
+      const std::vector words{std::to_string(random.between(22, splits ? 25 : 70)),
+                              std::to_string(random.between(0, splits ? 2 : 50))};
+      EXPECT_EQ(expect_all_methods_agree({game, true}, words), 2) << game;
     }
   }
 }

@@ -87,7 +87,47 @@ NIMBIT_API std::string to_json(const Strategy& strategy);
 // The text of a file that check() proves again.
 NIMBIT_API std::string certificate_of(const Strategy& strategy);
 
+namespace misere {
+class CheckedQuotient;
+}
+
+// Two sums of heaps are in one class if, in misere play, adding any sum to both gives the same
+// outcome. The classes form a commutative monoid. Its elements are words, such as "a*b^2" or "1".
+struct MisereQuotient {
+  // The heap from which on the quotient has this size.
+  struct Growth {
+    std::uint64_t heap;
+    std::uint64_t order;
+    std::uint64_t p_classes;
+  };
+
+  bool proved = false;  // for all heaps; if not, it is partial, and holds for those in `values`
+  std::uint64_t order = 1;
+  std::string presentation{};             // "<a,b | a^2=1, b^3=b>"
+  std::vector<std::string> p_portion{};   // the classes of P-positions
+  std::vector<std::string> values{};      // the class of each heap from 0 on
+  std::optional<std::uint64_t> period{};  // of the values, if it is proved
+  std::optional<std::uint64_t> preperiod{};
+  std::vector<Growth> growth{};
+
+  // Why it ends before the heap that was asked for. Empty if it does not.
+  std::string shortfall{};
+
+  Report report{};
+  std::shared_ptr<const misere::CheckedQuotient> proof{};  // for certificate_of()
+};
+
+// For an octal game, Grundy's game, MARK-t, or a subtraction game of one heap. Play is always
+// misere. It goes up to Game::max_heap, which may be any size here, or else until it has all heaps.
+// At the end of the budget or at a limit, it returns the last partial quotient.
+NIMBIT_API MisereQuotient prove_quotient(const Game& game, double budget_seconds = 30,
+                                         const Settings& settings = {});
+NIMBIT_API std::string to_string(const MisereQuotient& quotient);
+NIMBIT_API std::string to_json(const MisereQuotient& quotient);
+NIMBIT_API std::string certificate_of(const MisereQuotient& quotient);
+
 // Positions p and q are congruent if, for every r, p + r is a P-position exactly when q + r is.
+// In misere play of a heap game with no `max_heap`, each is a sum of heaps, such as "3,4".
 struct Congruence {
   bool congruent = false;
   std::optional<std::string> witness{};  // if they are not, an r that tells them apart

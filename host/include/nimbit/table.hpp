@@ -58,6 +58,9 @@ struct GameTable {
   // The seconds after which an Error of kind kUndecided says how far the job came. Without it,
   // blocks get 30 seconds, and a fill takes as long as it needs.
   Option budget{};
+
+  // For write(), and a game of one heap: rows of a heap and its genus, such as "5 4^146".
+  bool genus = false;
 };
 
 // Consecutive cells in C order.

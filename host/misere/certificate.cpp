@@ -1,0 +1,102 @@
+#include "host/misere/certificate.hpp"
+
+#include <fmt/format.h>
+
+#include "host/lattice/stored.hpp"
+#include "host/misere/presentation.hpp"
+#include "host/misere/quotient.hpp"
+
+namespace nimbit::misere {
+namespace {
+
+using namespace lattice::stored;
+
+constexpr u64 kVersion = 3;
+static_assert(kVersion <= kNewestVersion);
+
+Json write_elements(std::span<const Element> elements) {
+  return write_vector({elements.begin(), elements.end()});
+}
+
+std::vector<Element> read_elements(const Json& list) {
+  return read_list(list, [](const Json& text) {
+    const i64 element = read_number(text);
+    require(element >= 0 && element < i64{kLargestOrder}, "names an element that cannot exist");
+    return static_cast<Element>(element);
+  });
+}
+
+// The moves of a subtraction game are a code too, which may be longer than users may write one.
+HeapRules read_rules(const std::string& name) {
+  constexpr std::string_view kOctal = "octal:0.";
+  if (name.starts_with(kOctal) &&
+      name.find_first_not_of("03", kOctal.size()) == std::string::npos) {
+    HeapRules rules{.code = {0}};
+    for (const char digit : name.substr(kOctal.size()))
+      rules.code.push_back(static_cast<u8>(digit - '0'));
+    return rules;
+  }
+  try {
+    if (const auto rules = parse_heap_game(name)) return *rules;
+  } catch (const Refusal& refusal) {
+    require(false, fmt::format("has no proper game: {}", refusal.what()));
+  }
+  throw Mismatch("the certificate names no heap game");
+}
+
+Json write_all(const CheckedQuotient& quotient, bool for_all_heaps) {
+  const Monoid& monoid = quotient.monoid();
+  const Presentation presentation(monoid);
+  const auto period = for_all_heaps ? period_of(quotient) : std::nullopt;
+  require(period.has_value() == for_all_heaps, "claims all heaps, and its images prove no period");
+  std::string outcomes;
+  for (const bool is_p : monoid.is_p) outcomes += is_p ? 'P' : 'N';
+  HeapRules rules = quotient.rules();
+  if (!for_all_heaps && rules.code.size() > kLongestOctalCode + 1)
+    rules.code.resize(quotient.images().size());
+  return seal({{"game", rules.name()},
+               {"method", "quotient"},
+               {"proved", for_all_heaps},
+               {"strategy",
+                {{"times", write_list(monoid.times, write_elements)},
+                 {"outcomes", outcomes},
+                 {"images", write_elements(quotient.images())}}},
+               {"order", std::to_string(monoid.order())},
+               {"p_classes", std::to_string(presentation.p_portion.size())},
+               {"presentation", presentation.text},
+               {"p_portion", presentation.p_portion},
+               {"period", period ? Json(fmt::to_string(period->period)) : Json()},
+               {"preperiod", period ? Json(fmt::to_string(period->preperiod)) : Json()}},
+              kVersion);
+}
+
+}  // namespace
+
+std::string certificate_of(const CheckedQuotient& quotient, bool for_all_heaps) {
+  return lay_out(write_all(quotient, for_all_heaps));
+}
+
+std::optional<Reproved> check_certificate(std::string_view json, const Deadline& deadline) {
+  std::optional<Reproved> reproved;
+  open(json, [&](const Json& file) {
+    if (file.at("version") != kVersion) return;
+    const Json& strategy = file.at("strategy");
+    Monoid monoid{read_list(strategy.at("times"), read_elements), {}};
+    for (const char outcome : strategy.at("outcomes").get_ref<const std::string&>())
+      monoid.is_p.push_back(outcome == 'P');
+    const std::vector<Element> images = read_elements(strategy.at("images"));
+    require(!images.empty() && images.size() <= kLargestHeap + 1, "has no heap, or too many");
+    const CheckedQuotient quotient(read_rules(file.at("game")), std::move(monoid), images,
+                                   deadline);
+    const bool for_all_heaps = file.at("proved");
+    compare(file, write_all(quotient, for_all_heaps));
+    const std::string heaps =
+        for_all_heaps ? "" : fmt::format(" of up to {} beans", images.size() - 1);
+    reproved = {
+        fmt::format("all sums of heaps{} in {:.200}, misere", heaps, quotient.rules().name()),
+        images.size()};
+  });
+  return reproved;
+}
+
+}  // namespace nimbit::misere
