@@ -12,7 +12,7 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 # The main loop is the longest that touches no memory.
-cat >"$scratch/loop.awk" <<'END'
+cat >"$scratch/loop.awk" <<'AWK'
 /STACK:|LOCAL:/ { checked = 1; spills = $0 !~ /STACK:0 / || $0 !~ /LOCAL:0 / }
 END {
   for (n = 1; n <= stretches[name]; ++n) {
@@ -23,7 +23,7 @@ END {
   printf "%d registers, %.2f instructions a word%s\n", registers[name], longest / words, spills ? ", SPILLS" : ""
   exit !checked || spills || longest < words || longest > most * words
 }
-END
+AWK
 
 # check MOST_INSTRUCTIONS GAME [--grundy]
 check() {

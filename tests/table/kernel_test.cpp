@@ -168,7 +168,8 @@ TEST(CompiledGame, TilesOfTheRealSize) {
   Random random;
   check({{1500, 1000}, {{1, 0}, {9, 0}, {8, 2}, {0, 2}}, true, false}, {.compiled = true}, false,
         random);
-  check({{affordable(3000) + 1500, affordable(4000)}, {{1, 0}, {31, 0}}}, {.compiled = true}, false, random);
+  check({{affordable(3000) + 1500, affordable(4000)}, {{1, 0}, {31, 0}}}, {.compiled = true}, false,
+        random);
   check({{affordable(6000) + 1500, affordable(7000)}, {{1, 0}, {19, 0}, {7, 1}}},
         {.compiled = true}, false, random);
 }

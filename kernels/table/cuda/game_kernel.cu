@@ -48,7 +48,8 @@ std::optional<GameShape> shape_of(const Geometry& geometry) {
   for (const Geometry::Move& move : geometry.moves)
     shape.moves[shape.move_count++] = {static_cast<u32>(move.rows), static_cast<u32>(move.levels)};
   for (; shape.words >= 2; shape.words /= 2) {
-    if (state_registers(shape) <= kMostStateRegisters && unrolled_copies(shape) <= kMostCopies) return shape;
+    if (state_registers(shape) <= kMostStateRegisters && unrolled_copies(shape) <= kMostCopies)
+      return shape;
   }
   return std::nullopt;
 }
