@@ -20,6 +20,6 @@ int main(int argc, char** argv) try {
   fmt::output_file(argv[1]).print("{}", cuda::compile(cuda::game_source(geometry), 90));
   fmt::print("{} {}\n", rows / kRowsForEachWord, geometry.depth - 1);
 } catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
+  static_cast<void>(std::fputs(error.what(), stderr));
   return 2;
 }

@@ -3,7 +3,7 @@
 namespace nimbit::figure {
 
 std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
-                           const std::string& name, Style style) {
+                           const std::string& name, const Style& style) {
   constexpr u64 kMostBars = 250;
   constexpr u64 kMostSeparateBars = 80;
   if (counts.empty()) return draw({{name}, Axis{"count"}, {Panel{}}}, style);

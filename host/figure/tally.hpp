@@ -7,7 +7,7 @@ namespace nimbit::figure {
 
 // The counts of values, which ascend, as bars. Where they span too many, each bar has several.
 std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
-                           const std::string& name, Style style);
+                           const std::string& name, const Style& style);
 
 // Counts up to marks, as dots with a line through them. With `log`, both axes are logarithmic.
 std::string draw_counts(std::vector<std::pair<i128, i128>> counts, const std::string& name,

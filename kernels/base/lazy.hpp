@@ -37,7 +37,7 @@ class Lazy {
 
   // `count` arrays of `size` items each, one after another. read(i, first, out) reads array i.
   template <class ReadOne>
-  static Lazy rows(u64 count, u64 size, ReadOne read) {
+  static Lazy rows(u64 count, u64 size, const ReadOne& read) {
     return {count * size, [size, read](u64 first, std::span<T> out) {
               while (!out.empty()) {
                 const u64 taken = lesser<u64>(out.size(), size - first % size);

@@ -13,8 +13,8 @@ class Given {
   explicit Given(nb::dict values) : values_(std::move(values)) {}
 
   template <class Value>
-  [[nodiscard]] Value get(const char* key, Value usual = {}) const {
-    return values_.contains(key) ? nb::cast<Value>(values_[key]) : usual;
+  [[nodiscard]] Value get(const char* key) const {
+    return values_.contains(key) ? nb::cast<Value>(values_[key]) : Value{};
   }
 
   [[nodiscard]] bool flag(const char* key) const { return get<bool>(key); }
@@ -67,15 +67,15 @@ Report post_json(const Result& result, Mailbox& mailbox) {
 
 // compute(settings) returns a result that has a JSON form.
 template <class Compute>
-Work answering(Compute compute) {
+Work answering(const Compute& compute) {
   return [=](const Settings& settings, Mailbox& mailbox) {
     return post_json(compute(settings), mailbox);
   };
 }
 
-const Report& report_of(const Report& report) { return report; }
+Report report_of(const Report& report) { return report; }
 
-const Report& report_of(const Agreement& agreement) {
+Report report_of(const Agreement& agreement) {
   if (!agreement.holds)
     throw Error(Error::Kind::kWrongValue, "the two sides of the identity differ");
   return agreement.report;
@@ -83,7 +83,7 @@ const Report& report_of(const Agreement& agreement) {
 
 // write_to(destination, settings) writes to a file, or to memory.
 template <class Write>
-Work writing(const Given& given, Write write_to) {
+Work writing(const Given& given, const Write& write_to) {
   return [=, options = given.destination()](const Settings& settings, Mailbox& mailbox) -> Report {
     if (options.output) return report_of(write_to(mailbox.open(options), settings));
     const auto buffer = std::make_shared<Buffer>();
@@ -100,18 +100,18 @@ Work writing(const Given& given, Write write_to) {
 }
 
 template <class Job>
-Work written(const Given& given, Job job) {
+Work written(const Given& given, const Job& job) {
   return writing(
       given, [job](Destination& to, const Settings& settings) { return write(job, to, settings); });
 }
 
 template <class Job>
-Work summarised(Job job) {
+Work summarised(const Job& job) {
   return answering([job](const Settings& settings) { return summarise(job, settings); });
 }
 
 template <class Job>
-Work rows(const Given& given, Job job) {
+Work rows(const Given& given, const Job& job) {
   const std::string verb = given.text("verb");
   if (verb == "file") return written(given, job);
   if constexpr (requires { job.summary; }) {
@@ -145,7 +145,7 @@ Work sweep_of(const Given& given, Job job) {
   job.list = given.get<std::vector<std::uint64_t>>("list");
   job.range = given.option("range");
   job.question = given.question();
-  return rows(given, std::move(job));
+  return rows(given, job);
 }
 
 Work census(const Given& given) {
@@ -199,7 +199,7 @@ Work star(const Given& given) {
 
 // prove(settings) returns a result that has a certificate, which goes to `output` if that is given.
 template <class Prove>
-Work certifying(const Given& given, Prove prove) {
+Work certifying(const Given& given, const Prove& prove) {
   return [=, options = given.destination()](const Settings& settings, Mailbox& mailbox) {
     Destination* file = options.output ? &mailbox.open(options) : nullptr;
     if (file != nullptr) {
