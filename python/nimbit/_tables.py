@@ -74,7 +74,7 @@ def table(
         "records": bool(records),
         "first": bool(first),
         "packed": bool(packed),
-        "method": method,
+        "method": None if method == "auto" else method,
         "budget": optional(lambda seconds: repr(float(seconds)), budget),
         "summary": bool(summary),
         "output": output,

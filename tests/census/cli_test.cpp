@@ -46,7 +46,7 @@ TEST(CensusCommand, Refusals) {
       {"--largest 5 --records --summary", "--records"},
       {"--largest 5 --json", "--summary"},
       {"--largest 5 --summary --format csv", "--summary"},
-      {"--largest 5 --format png", "rows or csv"}};
+      {"--largest 5 --format png", "--axes"}};
   const Shell shell;
   for (const auto& [arguments, reason] : cases) {
     shell.expect_failure("nimbit census " + arguments + " -o result", 2, reason);

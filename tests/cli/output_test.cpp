@@ -114,18 +114,25 @@ TEST(OtherWork, IsWaitedForUnderSlurmWhereItsLockMayOutliveIt) {
       "1 1\n2 1\n");
 }
 
-// The game keeps 10^9 cells, or 119 MiB, and a checkpoint takes one copy of them.
+// The game keeps 10^9 cells, or 119 MiB, and there is no room for a copy of them.
 TEST(Memory, ACheckpointIsStreamedAndCountedInTheEstimate) {
   const Shell shell;
   const std::string job = "nimbit table 1,1e9 --size 1e12 --summary --threads 1 -o a";
-  shell.expect_failure("ulimit -d 200000; " + job, 2, "of memory");
-  const Exit stopped = shell.run("ulimit -d 370000; " +
+  shell.expect_failure("ulimit -d 100000; " + job, 2, "of memory");
+  const Exit stopped = shell.run("ulimit -d 200000; " +
                                  until(job + " --checkpoint-every 0.3", "a.nimbit-checkpoint") +
                                  "until (($(stat -c %s a.nimbit-checkpoint) > 125000000)); do "
                                  "kill -0 $! || exit 9; sleep 0.02; "
                                  "done; kill -INT $!; wait $!");
   EXPECT_EQ(stopped.code, 130) << stopped.err;
   EXPECT_THAT(stopped.err, HasSubstr("stopped and saved"));
+  const Exit resumed =
+      shell.run("ulimit -d 200000; before=$(stat -c %i a.nimbit-checkpoint); " + job +
+                " --checkpoint-every 0.01 & "
+                "while [[ $(stat -c %i a.nimbit-checkpoint) == $before ]]; do kill -0 $! || exit "
+                "9; sleep 0.02; done; kill -INT $!; wait $!");
+  EXPECT_EQ(resumed.code, 130) << resumed.err;
+  EXPECT_THAT(resumed.err, HasSubstr("resuming"));
 }
 
 TEST(Memory, ThatRunsOutInGmpIsAnErrorLikeAnyOther) {

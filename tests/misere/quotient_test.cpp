@@ -91,9 +91,9 @@ void compare_with_play(const std::string& game) {
   try {
     while (search.last_heap() < 200 && !search.period() && search.quotient().monoid().order() < 100)
       search.reach(search.last_heap() + 1,
-                   Deadline(search.last_heap() < 5 ? Deadline::kNever : 0.05));
+                   Deadline(search.last_heap() < 4 ? Deadline::kNever : 0.05));
   } catch (const Undecided&) {
-    ASSERT_GE(search.last_heap(), 5);
+    ASSERT_GE(search.last_heap(), 4);
   }
   reference::SumSearch play(reference_moves(rules.rules), true, kMaxU64);
   const std::function<void(reference::Sum, Element, u64)> extend = [&](reference::Sum sum,

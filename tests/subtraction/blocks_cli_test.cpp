@@ -103,9 +103,10 @@ TEST(HugeTable, AnIrregularGameIsFilledOrUndecided) {
                        "undecided: the time allowed ran out when");
   shell.expect_failure(kIrregular + "--size 1e9" + briefly, 4, "a fill would take");
   shell.expect_failure(kIrregular + "--size 1e18 --method blocks" + briefly, 4, "reached the size");
+  EXPECT_EQ(shell.out("ls"), "");
   shell.expect_failure("nimbit table wythoff --size 1e8" + briefly, 4,
                        "of 10000000000000000 cells");
-  EXPECT_EQ(shell.out("ls"), "");
+  EXPECT_EQ(shell.out("ls"), "totals.nimbit-checkpoint\ntotals.nimbit-partial\n");
 }
 
 TEST(HugeTable, WhatCannotBeDoneIsRefused) {
