@@ -112,16 +112,16 @@ std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 lon
 
 }  // namespace
 
-CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes) {
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy) {
   count_cells(sizes);
   double count =
       static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
   for (const Family& family : game.families)
     count += static_cast<double>(members_in(family, sizes));
   // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
-  const double table = count > 1e7 ? static_cast<double>(count_cells(sizes)) / 4 : 0;
-  require_memory(16 * count + table, fmt::format("a table with about {:.2g} moves", count),
-                 "make the box smaller");
+  const double table = count > 1e6 ? static_cast<double>(count_cells(sizes)) : 0;
+  require_memory(grundy ? 24 * count + table : 16 * count + table / 4,
+                 fmt::format("a table with about {:.2g} moves", count), "make the box smaller");
   auto cells = std::make_shared<std::vector<u64>>();
   cells->reserve(static_cast<std::size_t>(count));
   if (game.primes) primesieve::generate_primes(sizes[0] - 1, cells.get());
@@ -167,13 +167,14 @@ TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool gru
   constexpr double kComfortableBytes = 1 << 30;
   constexpr u64 kListable = 1024;
   count_cells(sizes);
-  if (game.families.empty()) return job_with_moves(list_moves(game, sizes), sizes, grundy, misere);
+  if (game.families.empty())
+    return job_with_moves(list_moves(game, sizes, grundy), sizes, grundy, misere);
   TableJob job{sizes, {}, grundy, misere};
   // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
   for (const u64 longest_listed : {kShortRay, kListable}) {
     MoveSet rest = game;
     job.rays = take_rays(rest, sizes, longest_listed);
-    const CellList listed = list_moves(rest, sizes);
+    const CellList listed = list_moves(rest, sizes, grundy);
     if (job.rays.empty()) return job_with_moves(listed, sizes, grundy, misere);
     job.moves = as_points(*listed, sizes);
     const Geometry geometry(job);

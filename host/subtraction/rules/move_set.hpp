@@ -51,8 +51,10 @@ bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes);
 // A name that tells the game from all others, in a checkpoint. It must never change.
 std::string stored_name(const MoveSet& game);
 
-// The moves that fit the box, each as the number of the cell at that position, ascending.
-CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes);
+// The moves that fit the box, each as the number of the cell at that position, ascending. A long
+// list is refused unless its table fits in memory too, which is one of outcomes or of Grundy
+// values.
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy = false);
 
 // As cut_to_box, for moves that list_moves gave.
 TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
