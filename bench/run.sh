@@ -14,8 +14,8 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|sweeps|blocks|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, sweeps, blocks, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, sweeps, blocks, others, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
