@@ -26,6 +26,19 @@ void add_step(std::vector<FormulaStep>& steps, FormulaStep step) {
   steps.push_back(step);
 }
 
+// The product "2 e+3" gets its sign, since "2e+3" is a number.
+std::string without_spaces(std::string_view text) {
+  std::string kept;
+  bool spaced = false;
+  for (const char symbol : text) {
+    if (spaced && !kept.empty() && is_digit(kept.back()) && (symbol == 'e' || symbol == 'E'))
+      kept += '*';
+    spaced = symbol <= ' ';
+    if (!spaced) kept += symbol;
+  }
+  return kept;
+}
+
 std::vector<u64> marks_of(const RowExpression& rule, u64 first, u64 last) {
   std::vector<u64> marks;
   mpz_class before;
@@ -58,8 +71,7 @@ RowExpression::RowExpression(std::string_view text, std::string_view what)
   } catch (const BadExpression& error) {
     refuse(error.what());
   }
-  // Without its space, "2 e3" would be a number; no statistic has such a name.
-  std::erase_if(text_, [](char symbol) { return symbol <= ' '; });
+  text_ = without_spaces(text);
 }
 
 void RowExpression::refuse(std::string_view problem) const {
