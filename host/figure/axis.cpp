@@ -124,8 +124,6 @@ Ruler log_ruler(const Axis& axis, u32 most_labels) {
 
 }  // namespace
 
-mpz_class long_number(i128 value) { return mpz_class(fmt::to_string(value)); }
-
 mpz_class rounded_down(const mpz_class& number, const mpz_class& step) {
   mpz_class quotient;
   mpz_fdiv_q(quotient.get_mpz_t(), number.get_mpz_t(), step.get_mpz_t());

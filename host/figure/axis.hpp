@@ -11,7 +11,6 @@
 
 namespace nimbit::figure {
 
-mpz_class long_number(i128 value);
 mpz_class rounded_down(const mpz_class& number, const mpz_class& step);
 
 // The least of 1, 2, 5, 10, 20, ... that cuts `span` into at most so many parts.

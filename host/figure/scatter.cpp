@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "host/base/expression.hpp"
+
 namespace nimbit::figure {
 namespace {
 
@@ -119,11 +121,11 @@ std::string Scatter::draw(Axis x, const std::string& y_name, const std::string& 
                           Style style) const {
   const mpz_class origin = x.first;
   const mpz_class stride = std::max<mpz_class>(x.cell, 1);
-  const auto true_x = [&](i128 value) { return mpz_class(origin + stride * long_number(value)); };
+  const auto true_x = [&](i128 value) { return mpz_class(origin + stride * to_long(value)); };
   x = {x.name, true_x(x_.least), true_x(x_.most)};
   Axis y{.name = y_name,
-         .first = long_number(y_.least),
-         .last = long_number(y_.most),
+         .first = to_long(y_.least),
+         .last = to_long(y_.most),
          .log = y_.log && points_ > 0};
   // An axis that nearly reaches 0 does so.
   for (Axis* axis : {&x, &y}) {
@@ -134,7 +136,7 @@ std::string Scatter::draw(Axis x, const std::string& y_name, const std::string& 
   Panel& panel = figure.panels[0];
   if (points_ <= kMostDots) {
     for (const auto& [at, value] : few_)
-      panel.dots.push_back({x.place(true_x(at)), y.place(long_number(value))});
+      panel.dots.push_back({x.place(true_x(at)), y.place(to_long(value))});
     return figure::draw(figure, style);
   }
   // The bins reach half a unit past their first and last keys.
@@ -153,7 +155,7 @@ std::string Scatter::draw(Axis x, const std::string& y_name, const std::string& 
     return std::pair(low, low + each * keys * static_cast<double>(scale.bins()));
   };
   const auto [left, right] = edges(x_, x, true_x);
-  const auto [bottom, top] = edges(y_, y, long_number);
+  const auto [bottom, top] = edges(y_, y, to_long);
   panel.picture_covers = {{left, bottom}, {right, top}};
   u64 fullest = 0;
   panel.picture = shade(panel.picture_covers, fullest);

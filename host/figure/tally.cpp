@@ -1,5 +1,7 @@
 #include "host/figure/tally.hpp"
 
+#include "host/base/expression.hpp"
+
 namespace nimbit::figure {
 
 std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
@@ -7,13 +9,13 @@ std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
   constexpr u64 kMostBars = 250;
   constexpr u64 kMostSeparateBars = 80;
   if (counts.empty()) return draw({{name}, Axis{"count"}, {Panel{}}}, style);
-  const mpz_class least = long_number(counts.front().first);
-  const mpz_class span = long_number(counts.back().first) - least;
+  const mpz_class least = to_long(counts.front().first);
+  const mpz_class span = to_long(counts.back().first) - least;
   const mpz_class each = round_step(span + 1, kMostBars);
   const mpz_class first = each == 1 ? least : rounded_down(least, each);
   std::vector<u64> sums(mpz_class((least + span - first) / each).get_ui() + 1);
   for (const auto& [value, count] : counts)
-    sums.at(mpz_class((long_number(value) - first) / each).get_ui()) += static_cast<u64>(count);
+    sums.at(mpz_class((to_long(value) - first) / each).get_ui()) += static_cast<u64>(count);
   const Axis x{name, first, first + each * sums.size() - 1, 1};
   const Axis y{.name = each == 1 ? "count" : "count in bins of " + each.get_str(),
                .first = style.log ? 1 : 0,
@@ -39,18 +41,17 @@ std::string draw_counts(std::vector<std::pair<i128, i128>> counts, const std::st
                       "counts");
   if (counts.empty()) return draw({{name}, Axis{"count"}, {Panel{}}}, style);
   const Axis x{.name = name,
-               .first = long_number(counts.front().first),
-               .last = long_number(counts.back().first),
+               .first = to_long(counts.front().first),
+               .last = to_long(counts.back().first),
                .log = style.log};
   const Axis y{.name = "count up to " + name,
-               .first = long_number(style.log ? counts.front().second : 0),
-               .last = long_number(counts.back().second),
+               .first = to_long(style.log ? counts.front().second : 0),
+               .last = to_long(counts.back().second),
                .log = style.log};
   Panel panel{.joins_dots = true};
   const u64 stride = divide_up(u64{counts.size()}, kMostDots);
   for (u64 i = (counts.size() - 1) % stride; i < counts.size(); i += stride)
-    panel.dots.push_back(
-        {x.place(long_number(counts[i].first)), y.place(long_number(counts[i].second))});
+    panel.dots.push_back({x.place(to_long(counts[i].first)), y.place(to_long(counts[i].second))});
   return draw({x, y, {panel}}, style);
 }
 
