@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(nimbit VERSION 0.1.0 LANGUAGES CXX)
 
-option(NIMBIT_CUDA "Build the CUDA back end if nvcc is found" ON)
+set(NIMBIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where there is an nvcc")
 option(NIMBIT_PYTHON "Build the Python module; needs nanobind" OFF)
 option(NIMBIT_TESTS "Build the tests" OFF)
 option(NIMBIT_FUZZ "Build the fuzzer, and nothing else; needs clang" OFF)
@@ -20,6 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/libraries.cmake)
 include(GNUInstallDirs)
 include(cmake/settings.cmake)
+include(cmake/unity.cmake)
 include(cmake/cuda.cmake)
 
 # These also go into the shared library.

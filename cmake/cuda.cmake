@@ -1,24 +1,82 @@
-# Finds the CUDA toolkit, and sets NIMBIT_HAS_CUDA.
+# Finds the CUDA toolkit, chooses the devices to compile for, and sets NIMBIT_HAS_CUDA.
 set(NIMBIT_HAS_CUDA OFF)
-if(NIMBIT_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-endif()
-if(NOT NIMBIT_CUDA OR NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "nimbit: no nvcc, or NIMBIT_CUDA is off: building without the cuda back end")
+if(NOT NIMBIT_CUDA)
+  message(STATUS "nimbit: NIMBIT_CUDA is off: building without the cuda back end")
   return()
 endif()
 
-# Asked directly, since an old nvcc would not get through enable_language.
-execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
-if(nvcc_banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12)
-  message(STATUS "nimbit: nvcc is older than 12: building without the cuda back end")
+if(NOT CMAKE_CUDA_COMPILER AND DEFINED ENV{CUDACXX})
+  set(CMAKE_CUDA_COMPILER $ENV{CUDACXX} CACHE FILEPATH "CUDA compiler")
+endif()
+find_program(CMAKE_CUDA_COMPILER nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+if(NOT CMAKE_CUDA_COMPILER)
+  set(problem "there is no nvcc on the PATH, in CUDA_HOME or in /usr/local/cuda")
+  if(NOT NIMBIT_CUDA STREQUAL AUTO)
+    message(FATAL_ERROR "NIMBIT_CUDA is ${NIMBIT_CUDA}, but ${problem}.")
+  endif()
+  message(STATUS "nimbit: ${problem}: building without the cuda back end")
   return()
 endif()
 
-# Machine code for the H100, and PTX that the driver compiles for any other device since Turing.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "Devices to compile for")
+# pip shows nothing of a build that succeeds, so an nvcc that does not work has to stop the build.
+function(refuse_nvcc problem)
+  set(nvcc ${CMAKE_CUDA_COMPILER})
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  message(FATAL_ERROR "${nvcc} ${problem}\n"
+    "Name another nvcc in CUDACXX, or a compiler for it in CUDAHOSTCXX; or build in the conda environment "
+    "of environment.yml; or set NIMBIT_CUDA=OFF to build for the CPU alone.")
+endfunction()
+
+if(NOT NIMBIT_TRIED_NVCC STREQUAL CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE banner)
+  if(banner MATCHES "release (([0-9]+)\\.[0-9]+)" AND CMAKE_MATCH_2 LESS 12)
+    refuse_nvcc("is of CUDA ${CMAKE_MATCH_1}, and nimbit needs 12 or later.")
+  endif()
+  # The host halves of the kernels are linked with the rest, so one compiler has to build both.
+  if(NOT CMAKE_CUDA_HOST_COMPILER)
+    set(host_compiler $ENV{CUDAHOSTCXX} ${CMAKE_CXX_COMPILER})
+    list(GET host_compiler 0 CMAKE_CUDA_HOST_COMPILER)
+  endif()
+  separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+  file(WRITE ${PROJECT_BINARY_DIR}/CMakeFiles/trial.cu "__global__ void trial() {}\n")
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -ccbin ${CMAKE_CUDA_HOST_COMPILER} ${flags} -std=c++20 -ptx trial.cu
+    WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/CMakeFiles RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    refuse_nvcc("cannot compile with ${CMAKE_CUDA_HOST_COMPILER}:\n${log}")
+  endif()
+  set(NIMBIT_TRIED_NVCC ${CMAKE_CUDA_COMPILER} CACHE INTERNAL "")
+endif()
+
+# Sets `result` to the architectures of this machine's cards that both nimbit and nvcc support.
+function(find_cards result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE listed ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${listed}")
+  set(found "")
+  foreach(card IN LISTS cards)
+    string(REPLACE . "" card ${card})
+    if(card GREATER_EQUAL 75 AND known MATCHES "sm_${card}\n")
+      list(APPEND found ${card})
+    elseif(card GREATER_EQUAL 75)
+      list(APPEND found 75-virtual)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES found)
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Machine code runs under any driver of the toolkit's major version. PTX runs on any card since
+# Turing, but only under a driver as new as the toolkit. So PTX alone is for a machine without cards,
+# and that choice is not remembered.
+if(NOT "$ENV{CUDAARCHS}" STREQUAL "")
+  set(CMAKE_CUDA_ARCHITECTURES $ENV{CUDAARCHS} CACHE STRING "Devices to compile for" FORCE)
+elseif(NOT CMAKE_CUDA_ARCHITECTURES)
+  find_cards(cards)
+  if(cards)
+    set(CMAKE_CUDA_ARCHITECTURES ${cards} CACHE STRING "Devices to compile for" FORCE)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+  endif()
 endif()
 enable_language(CUDA)
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)

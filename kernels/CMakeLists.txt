@@ -1,97 +1,39 @@
 # Without this flag, position-independent code cannot inline its own functions.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 
-add_library(nimbit_common STATIC
-  census/long_games.cpp
-  census/move_sets.cpp
-  census/totals.cpp
-  numbers/small_primes.cpp
-  rows/histogram.cpp
-  rows/intervals.cpp
-  table/block_totals.cpp
-  table/geometry.cpp
-  table/halo.cpp
-  table/ray_lines.cpp)
-target_link_libraries(nimbit_common PUBLIC nimbit_settings primesieve::primesieve hwy::hwy)
+# Highway compiles each kernel for AVX-512, AVX2 and the processor's baseline. It numbers its levels
+# from the best down, so the last term leaves out the later variants of AVX-512.
+add_library(nimbit_simd INTERFACE)
+target_link_libraries(nimbit_simd INTERFACE hwy::hwy)
+target_compile_definitions(nimbit_simd INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3-1))>")
 
-add_library(nimbit_cpu STATIC
-  base/simd.cpp
-  census/cpu/census.cpp
-  census/cpu/grundy.cpp
-  census/cpu/jumps.cpp
-  census/cpu/small_tables.cpp
-  move_sieve/cpu/grundy_sieve.cpp
-  move_sieve/cpu/layout.cpp
-  move_sieve/cpu/outcome_sieve.cpp
-  move_sieve/cpu/plane_sieve.cpp
-  move_sieve/cpu/sieve.cpp
-  move_sieve/cpu/strike.cpp
-  move_sieve/cpu/tile_picker.cpp
-  orbit/cpu/class_orders.cpp
-  orbit/cpu/class_primes.cpp
-  orbit/cpu/class_sieve.cpp
-  orbit/cpu/large_factors.cpp
-  orbit/cpu/lcm_steps.cpp
-  orbit/cpu/order_plan.cpp
-  orbit/cpu/order_sieve.cpp
-  orbit/cpu/order_table.cpp
-  orbit/cpu/power_queue.cpp
-  orbit/cpu/powers.cpp
-  orbit/cpu/prime_orders.cpp
-  orbit/cpu/products.cpp
-  orbit/cpu/ranked_bits.cpp
-  orbit/cpu/sieving_primes.cpp
-  orbit/cpu/sweep.cpp
-  orbit/cpu/tabulator.cpp
-  orbit/cpu/trial_division.cpp
-  orbit/cpu/walker.cpp
-  rows/cpu/evaluator.cpp
-  rows/cpu/small_values.cpp
-  table/cpu/far_moves.cpp
-  table/cpu/ray_outcomes.cpp
-  table/cpu/ray_slab.cpp
-  table/cpu/ray_wavefront.cpp
-  table/cpu/row_bits.cpp
-  table/cpu/row_fill.cpp
-  table/cpu/row_schedule.cpp
-  table/cpu/strips.cpp
-  table/cpu/unskew.cpp
-  table/cpu/wavefront.cpp)
-target_link_libraries(nimbit_cpu PUBLIC nimbit_common)
+# The SIMD back end, and the host code that both back ends share.
+add_library(nimbit_cpu STATIC)
+find_sources(sources base/*.cpp census/*.cpp move_sieve/*.cpp numbers/*.cpp orbit/*.cpp rows/*.cpp table/*.cpp)
+add_unit(nimbit_cpu kernels.cpp ${sources})
+target_link_libraries(nimbit_cpu PUBLIC nimbit_settings nimbit_simd primesieve::primesieve)
+target_precompile_headers(nimbit_cpu PRIVATE <algorithm> <array> <bit> <cmath> <functional> <memory> <span>
+  <stdexcept> <vector> "$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:<immintrin.h$<ANGLE-R>>")
+target_compile_options(nimbit_cpu PRIVATE ${lost_pragmas})
 
 # A program links one CUDA back end: nimbit_cuda, or the tests' emulated one.
+add_library(nimbit_cuda STATIC)
+target_link_libraries(nimbit_cuda PUBLIC nimbit_cpu)
 if(NOT NIMBIT_HAS_CUDA)
-  add_library(nimbit_cuda STATIC without_cuda.cpp)
-  target_link_libraries(nimbit_cuda PUBLIC nimbit_common)
+  target_sources(nimbit_cuda PRIVATE without_cuda.cpp)
   return()
 endif()
 
-set(own_kernels
-  census/cuda/census.cu
-  census/cuda/small_tables.cu
-  move_sieve/cuda/strike.cu
-  orbit/cuda/order_table.cu
-  orbit/cuda/orders.cu
-  orbit/cuda/prime_sieve.cu
-  orbit/cuda/prime_tests.cu
-  orbit/cuda/query.cu
-  orbit/cuda/sieving_primes.cu
-  orbit/cuda/singles.cu
-  orbit/cuda/sums.cu
-  orbit/cuda/sweep.cu
-  orbit/cuda/terms.cu
-  rows/cuda/evaluator.cu
-  table/cuda/band_kernels.cu
-  table/cuda/fill_ring.cu
-  table/cuda/fill_tiles.cu
-  table/cuda/game_kernel.cu
-  table/cuda/ray_wavefront.cu
-  table/cuda/wavefront.cu)
-add_library(nimbit_cuda STATIC ${own_kernels} orbit/cuda/steps.cu device/runtime.cpp device/nvrtc.cpp)
-target_link_libraries(nimbit_cuda PUBLIC nimbit_common PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+find_sources(own_kernels *.cu)
+list(FILTER own_kernels EXCLUDE REGEX "/steps\\.cu$")
+add_unit(nimbit_cuda kernels.cu ${own_kernels})
+target_link_libraries(nimbit_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 # Warn of register spills, except in steps.cu, where Thrust's own scan spills.
+get_target_property(own_kernels nimbit_cuda SOURCES)
 set_source_files_properties(${own_kernels} PROPERTIES
   COMPILE_OPTIONS "-Xptxas=--warn-on-spills,--warn-on-local-memory-usage")
+target_sources(nimbit_cuda PRIVATE orbit/cuda/steps.cu device/runtime.cpp device/nvrtc.cpp)
 
 # The program carries the text of the headers that NVRTC reads.
 set(nvrtc_headers "")

@@ -2,16 +2,34 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
 # Tests are compiled once and lightly: the code under test is what has to be fast, or instrumented.
-add_library(test_support STATIC support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
+add_library(test_support STATIC)
+add_unit(test_support support.cpp support/cases.cpp support/files.cpp support/greys.cpp support/program.cpp)
 target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock PNG::PNG)
-target_compile_options(test_support PUBLIC -O1 ${lost_pragmas})
+target_compile_options(test_support PUBLIC -Og ${lost_pragmas})
 precompile_usual_headers(test_support <gmock/gmock.h>)
 
-function(add_test_objects name)
-  add_library(${name} OBJECT ${ARGN})
+# Each test source belongs to the first group whose pattern matches it.
+find_sources(unclaimed *_test.cpp)
+function(add_test_objects name pattern)
+  set(sources ${unclaimed})
+  list(FILTER sources INCLUDE REGEX "/tests/(${pattern})[a-z_]*\\.cpp$")
+  list(REMOVE_ITEM unclaimed ${sources})
+  set(unclaimed ${unclaimed} PARENT_SCOPE)
+  add_library(${name} OBJECT)
+  add_unit(${name} tests.cpp ${sources} ${ARGN})
   target_link_libraries(${name} PUBLIC test_support)
   target_precompile_headers(${name} REUSE_FROM test_support)
 endfunction()
+
+list(FILTER unclaimed EXCLUDE REGEX "/tests/(api|emulator)/[a-z_]*\\.cpp$")
+add_test_objects(cli_tests "cli/|[a-z]+/[a-z_]*cli_test")
+add_test_objects(kernel_tests "[a-z_]+/kernel_test|census/small_table|orbit/query")
+add_test_objects(cpu_tests "orbit/arithmetic|table/" support/on_cpu.cpp)
+add_test_objects(agreement_tests "(run|survey)/agreement|run/resume")
+add_test_objects(thread_tests "run/")
+add_test_objects(parser_tests "(fuzz|io|store)/|subtraction/(move_file|notation)" fuzz/targets.cpp)
+add_test_objects(solver_tests "(heaps|lattice|misere|solve)/")
+add_test_objects(host_tests "[a-z_]+/")
 
 # Each test case is an entry of its own, named PROGRAM.SUITE.CASE, so that ctest can share them out.
 function(add_test_cases prefix program)
@@ -29,7 +47,8 @@ endfunction()
 # Objects come before libraries, so an inline function is linked in its instrumented form.
 function(add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_CASES" "FILTER;ENVIRONMENT" "SOURCES;LIBRARIES;SANITIZER")
-  add_executable(${name} ${arg_SOURCES})
+  add_executable(${name})
+  add_unit(${name} tests.cpp ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} test_support)
   target_link_options(${name} PRIVATE ${arg_SANITIZER})
   if(arg_SOURCES)
@@ -40,119 +59,56 @@ function(add_test_program name)
   endif()
 endfunction()
 
-# Builds those sources of `library` again that match a pattern, with other options.
-function(add_rebuild name library pattern)
+# Builds a library again, with other options.
+function(add_rebuild name library)
   get_target_property(sources ${library} SOURCES)
-  get_target_property(folder ${library} SOURCE_DIR)
-  list(FILTER sources INCLUDE REGEX ${pattern})
-  list(TRANSFORM sources PREPEND ${folder}/)
   add_library(${name} OBJECT ${sources})
-  target_link_libraries(${name} PUBLIC ${library} PRIVATE $<TARGET_PROPERTY:${library},LINK_LIBRARIES>)
-  target_compile_options(${name} PRIVATE -O1 -g1 ${ARGN})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES PRECOMPILE_HEADERS)
+    get_target_property(value ${library} ${property})
+    if(value)
+      set_property(TARGET ${name} PROPERTY ${property} "${value}")
+    endif()
+  endforeach()
+  target_compile_options(${name} PRIVATE -g1 ${ARGN})
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
 # Thrust's serial system binds references to null pointers.
 set(asan_flags -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
 set(tsan_flags -fsanitize=thread)
 
-add_test_objects(kernel_tests
-  census/kernel_test.cpp census/small_table_test.cpp move_sieve/kernel_test.cpp
-  orbit/kernel_test.cpp orbit/query_test.cpp table/kernel_test.cpp)
-add_test_objects(cpu_tests orbit/arithmetic_test.cpp support/on_cpu.cpp table/ray_outcomes_test.cpp)
-add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests)
+add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests nimbit_host nimbit_cuda)
+add_test_program(test_host
+  LIBRARIES host_tests agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_solvers LIBRARIES solver_tests nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_cli LIBRARIES cli_tests nimbit_host nimbit_cuda GTest::gtest_main)
+add_dependencies(test_cli nimbit)
+target_compile_definitions(cli_tests PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# Under the sanitizers, only the best SIMD level of this processor runs, and so only the levels that
-# may be the best are compiled.
-add_rebuild(cpu_asan nimbit_cpu . ${asan_flags} "-DHWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
-add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests SANITIZER ${asan_flags}
+# Under the sanitizers, only the best SIMD level of this processor is compiled and run.
+set(best_level -march=native -DHWY_COMPILE_ONLY_STATIC)
+add_rebuild(cpu_asan nimbit_cpu -O1 ${best_level} ${asan_flags})
+add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests nimbit_host nimbit_cuda SANITIZER ${asan_flags}
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_test_objects(agreement_tests run/agreement_test.cpp run/resume_test.cpp survey/agreement_test.cpp)
-add_test_objects(thread_tests run/pipeline_test.cpp run/stop_test.cpp)
-add_test_objects(parser_tests
-  fuzz/mutation_test.cpp
-  fuzz/targets.cpp
-  subtraction/move_file_test.cpp
-  subtraction/notation_test.cpp
-  store/store_test.cpp)
-add_test_program(test_host
-  SOURCES
-    base/machine_test.cpp
-    census/census_test.cpp
-    census/faults_test.cpp
-    identities/identities_test.cpp
-    io/text_test.cpp
-    orbit/faults_test.cpp
-    orbit/methods_test.cpp
-    reference/reference_test.cpp
-    subtraction/blocks_test.cpp
-    subtraction/faults_test.cpp
-    subtraction/period_test.cpp
-  LIBRARIES agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
-
-add_rebuild(parsers_asan nimbit_host "${NIMBIT_PARSERS}" ${asan_flags})
-precompile_usual_headers(parsers_asan)
+add_rebuild(host_asan nimbit_host -O0 ${asan_flags})
 add_test_program(test_parsers_asan SANITIZER ${asan_flags}
-  LIBRARIES parsers_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
+  LIBRARIES host_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
-# Only these start threads, or keep what threads share.
-add_rebuild(threads_tsan nimbit_host
-  "^(run/(backend|journal|thread_pool)|census/census|rows/collector|survey/survey|orbit/(many_orbits|sweep|terms)|cells/(picture|writers)|subtraction/fill/(band_probe|band_source|cell_sample|sieve_threads|table|table_run)).cpp"
-  ${tsan_flags})
-precompile_usual_headers(threads_tsan)
-add_rebuild(bands_tsan nimbit_cpu "/cpu/(wavefront|sweep|order_table|walker|grundy_sieve|plane_sieve|ray_wavefront|sieve).cpp" ${tsan_flags})
+add_rebuild(host_tsan nimbit_host -Og ${tsan_flags})
+add_rebuild(cpu_tsan nimbit_cpu -O1 ${best_level} ${tsan_flags})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
-  LIBRARIES threads_tsan bands_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
-
-add_test_program(test_solvers
-  SOURCES
-    heaps/mark_test.cpp
-    heaps/octal_test.cpp
-    lattice/sectors_proof_test.cpp
-    lattice/sectors_test.cpp
-    lattice/strategy_test.cpp
-    lattice/table_test.cpp
-    misere/quotient_test.cpp
-    solve/methods_test.cpp
-  LIBRARIES nimbit_host nimbit_cuda GTest::gtest_main)
+  LIBRARIES host_tsan cpu_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 # Built here only to be checked; ./dev fuzz links it.
-add_test_objects(fuzz_entry fuzz/main.cpp)
+add_library(fuzz_entry OBJECT fuzz/main.cpp)
+target_link_libraries(fuzz_entry PRIVATE test_support)
 
-add_test_program(test_cli
-  SOURCES
-    census/cli_test.cpp
-    check/cli_test.cpp
-    check/forms_cli_test.cpp
-    cli/figure_test.cpp
-    cli/input_test.cpp
-    cli/output_test.cpp
-    cli/program_test.cpp
-    cli/slurm_test.cpp
-    cli/time_test.cpp
-    identities/cli_test.cpp
-    lattice/sectors_cli_test.cpp
-    misere/cli_test.cpp
-    oeis/cli_test.cpp
-    orbit/cli_test.cpp
-    orbit/orders_cli_test.cpp
-    orbit/question_cli_test.cpp
-    solve/cli_test.cpp
-    store/resume_cli_test.cpp
-    store/shard_cli_test.cpp
-    subtraction/blocks_cli_test.cpp
-    subtraction/games_cli_test.cpp
-    subtraction/period_cli_test.cpp
-    subtraction/star_cli_test.cpp
-    subtraction/table_cli_test.cpp
-    survey/cli_test.cpp
-  LIBRARIES GTest::gtest_main)
-add_dependencies(test_cli nimbit)
-target_compile_definitions(test_cli PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-
-add_executable(test_api api/api_test.cpp api/jobs_test.cpp support/files.cpp)
+add_executable(test_api)
+find_sources(sources api/*.cpp)
+add_unit(test_api tests.cpp ${sources} support/files.cpp)
 target_link_libraries(test_api PRIVATE nimbit::nimbit nimbit_settings GTest::gmock_main)
-target_compile_options(test_api PRIVATE -O1)
+target_compile_options(test_api PRIVATE -O0)
 add_test_cases(test_api test_api)
 
 add_test(NAME test_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh ${PROJECT_BINARY_DIR})

@@ -5,11 +5,11 @@
 namespace nimbit::cli {
 namespace {
 
-struct Arguments : JobArguments<Bfile> {
+struct BfileArguments : JobArguments<Bfile> {
   bool list = false;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_bfile(const BfileArguments& arguments) {
   const Bfile& job = arguments.job;
   const CommonArguments& common = arguments.common;
   if (!arguments.list && job.sequence.empty())
@@ -33,7 +33,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command bfile_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<BfileArguments>();
   return {
       "bfile",
       "Write an OEIS sequence as a b-file",
@@ -49,7 +49,7 @@ Command bfile_command() {
            arguments->common.shard_argument()},
           "bfile (default), data or gp"),
       {"bfile A137605 --terms 10000 -o b137605.txt", "bfile A001122 --upto 1e6", "bfile --list"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_bfile(*arguments); }};
 }
 
 }  // namespace nimbit::cli

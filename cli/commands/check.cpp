@@ -5,7 +5,7 @@
 namespace nimbit::cli {
 namespace {
 
-std::string as_text(const Verdict& verdict) {
+std::string verdict_as_text(const Verdict& verdict) {
   std::string text;
   for (const Difference& difference : verdict.differences)
     text += "wrong: " + difference.text + '\n';
@@ -15,7 +15,7 @@ std::string as_text(const Verdict& verdict) {
   return text + std::array{"ok: ", "wrong: ", "undecided: "}.at(kind) + verdict.text + '\n';
 }
 
-ExitCode run(const JobArguments<Check>& arguments) {
+ExitCode run_check(const JobArguments<Check>& arguments) {
   const GameArguments& game = arguments.game;
   Check job = arguments.job;
   if (game.rules) job.game = game.game();
@@ -25,7 +25,7 @@ ExitCode run(const JobArguments<Check>& arguments) {
   Invocation invocation(arguments.common, "a verdict");
   Verdict verdict = check(job, invocation.settings());
   verdict.text = spell_options(verdict.text);
-  invocation.answer(verdict, as_text);
+  invocation.answer(verdict, verdict_as_text);
   return std::array{kDone, kWrongValue, kUndecided}.at(static_cast<std::size_t>(verdict.kind));
 }
 
@@ -55,7 +55,7 @@ Command check_command() {
           "Text by default, or json"),
       {"check b137605.txt", "check terms.csv --as A001122 --json",
        "check table.npy --game \"(2,1) (1,3)\" --grundy"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_check(*arguments); }};
 }
 
 }  // namespace nimbit::cli

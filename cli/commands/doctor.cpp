@@ -7,7 +7,7 @@
 namespace nimbit::cli {
 namespace {
 
-ExitCode run() {
+ExitCode run_doctor() {
   using enum Settings::Backend;
   const Machine machine = survey_machine();
   print(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", version(),
@@ -41,8 +41,11 @@ ExitCode run() {
 }  // namespace
 
 Command doctor_command() {
-  return {
-      "doctor", "List the devices and the SIMD level, and test each back end", {}, {"doctor"}, run};
+  return {"doctor",
+          "List the devices and the SIMD level, and test each back end",
+          {},
+          {"doctor"},
+          run_doctor};
 }
 
 }  // namespace nimbit::cli

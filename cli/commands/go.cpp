@@ -4,7 +4,7 @@
 namespace nimbit::cli {
 namespace {
 
-std::string as_text(const GoPlay& play) {
+std::string play_as_text(const GoPlay& play) {
   std::string text;
   for (const std::string& board : play.boards) text += board + '\n';
   return text + "period " + std::to_string(play.period) + '\n';
@@ -20,7 +20,7 @@ Command go_command() {
           {"go 4", "go 12 --json"},
           [arguments] {
             Invocation invocation(arguments->common, "a play");
-            return invocation.answer(play(arguments->job, invocation.settings()), as_text);
+            return invocation.answer(play(arguments->job, invocation.settings()), play_as_text);
           }};
 }
 

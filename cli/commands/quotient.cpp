@@ -5,14 +5,14 @@
 namespace nimbit::cli {
 namespace {
 
-struct Arguments {
+struct QuotientArguments {
   std::string rules;
   Option max_heap, budget;
   bool misere = false;
   CommonArguments common;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_quotient(const QuotientArguments& arguments) {
   const u64 heap =
       arguments.max_heap ? parse_number(*arguments.max_heap, "--max-heap", {1, kMaxU32}) : 0;
   const auto prove = [&](double seconds, const Settings& settings) {
@@ -27,7 +27,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command quotient_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<QuotientArguments>();
   return {
       "quotient",
       "Find and prove the misere quotient of a heap game; -o saves its certificate",
@@ -43,7 +43,7 @@ Command quotient_command() {
           "Text by default, or json"),
       {"quotient kayles", "quotient dawson-kayles --max-heap 33 --json",
        "quotient octal:0.123 -o certificate.json"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_quotient(*arguments); }};
 }
 
 }  // namespace nimbit::cli

@@ -5,14 +5,14 @@
 namespace nimbit::cli {
 namespace {
 
-struct Arguments {
+struct SmithArguments {
   std::array<Option, 3> sides;
   Option symmetry, degree;
   bool box = false;
   CommonArguments common;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_smith(const SmithArguments& arguments) {
   if (arguments.box ? arguments.degree : arguments.symmetry)
     throw Refusal("--class is for --box, and --degree is for exponents", "drop one");
   if (arguments.box)
@@ -23,7 +23,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command smith_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SmithArguments>();
   return {
       "smith",
       "Smith forms of multiplication by x + y + z, and plane partitions beside a determinant",
@@ -39,7 +39,7 @@ Command smith_command() {
           "Text by default, or json"),
       {"smith 8 8 8", "smith 2..9 2..9 2..9 --degree 7 --json", "smith --box 3 4 5",
        "smith --box 2..20 2..20 2..20 --class 8"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_smith(*arguments); }};
 }
 
 }  // namespace nimbit::cli

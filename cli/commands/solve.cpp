@@ -6,11 +6,11 @@
 namespace nimbit::cli {
 namespace {
 
-struct Arguments : SearchArguments {
+struct SolveArguments : SearchArguments {
   std::vector<std::string> positions;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_solve(const SolveArguments& arguments) {
   const Game game = arguments.game.game();
   const auto as_text = [&](const Solution& found) {
     return fmt::format("outcome {}\n{}after {}\n", found.is_p_position ? 'P' : 'N',
@@ -28,7 +28,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SolveArguments>();
   return {
       "solve",
       "Say who wins a position or a sum of them, and how",
@@ -36,7 +36,7 @@ Command solve_command() {
                           &arguments->positions, true}}),
       {"solve 2,5,7 10^100", "solve wythoff \"(10^30,10^31)\"", "solve kayles 7 11 10^50 --json",
        "solve mark:3 10^1000000 -o answer.txt", "solve kayles 3 4 10^20 --misere"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_solve(*arguments); }};
 }
 
 }  // namespace nimbit::cli

@@ -8,7 +8,7 @@ constexpr std::string_view kNoStrategy =
     R"({"proved":false,"method":null,"generating_function":null,"quotient_order":null})";
 constexpr std::string_view kNoSectors = R"({"proved":false,"method":null,"sectors":null})";
 
-struct Arguments : SearchArguments {
+struct StrategyArguments : SearchArguments {
   bool summary = false;
   bool grundy = false;
 
@@ -18,7 +18,7 @@ struct Arguments : SearchArguments {
   }
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_strategy(const StrategyArguments& arguments) {
   const auto prove = [&](double seconds, const Settings& settings) {
     return prove_strategy(arguments.game.game(), arguments.scope(), seconds, settings);
   };
@@ -30,7 +30,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command strategy_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<StrategyArguments>();
   return {
       "strategy",
       "Find and prove a closed form for all P-positions; -o saves its certificate",
@@ -41,7 +41,7 @@ Command strategy_command() {
             &arguments->grundy}}),
       {"strategy \"(1,0) (0,1) (-1,1)\" --misere", "strategy kayles --max-heap 5 --misere",
        "strategy \"(1,6) (3,3) (4,1)\" --summary", "strategy \"(1,3) (2,-1)\" -o certificate.json"},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_strategy(*arguments); }};
 }
 
 }  // namespace nimbit::cli

@@ -6,7 +6,7 @@ namespace nimbit::cli {
 namespace {
 
 template <class Job>
-struct Arguments : JobArguments<Job> {
+struct SweepArguments : JobArguments<Job> {
   Option stats;
 
   // A command's own arguments, and then those that the two share.
@@ -45,7 +45,7 @@ struct Arguments : JobArguments<Job> {
 }  // namespace
 
 Command sweep_command() {
-  const auto arguments = std::make_shared<Arguments<Sweep>>();
+  const auto arguments = std::make_shared<SweepArguments<Sweep>>();
   Sweep& job = arguments->job;
   return {
       "sweep",
@@ -66,7 +66,7 @@ Command sweep_command() {
 }
 
 Command orders_command() {
-  const auto arguments = std::make_shared<Arguments<Orders>>();
+  const auto arguments = std::make_shared<SweepArguments<Orders>>();
   Orders& job = arguments->job;
   return {"orders",
           "Print the multiplicative order of a base modulo each N in a range",

@@ -45,7 +45,7 @@ LongJob describe(const CensusJob& job, const Census& census, Format format) {
 }
 
 // A row is the rank of its set, its period and its preperiod.
-void pack_rows(u64 rank, std::span<const Cycle> rows, Text& text) {
+void pack_cycles(u64 rank, std::span<const Cycle> rows, Text& text) {
   char* out = text.room(3 * sizeof(u64) * rows.size());
   for (const Cycle& row : rows)
     out = put_words(out, std::array<u64, 3>{rank++, row.period, row.preperiod});
@@ -53,7 +53,7 @@ void pack_rows(u64 rank, std::span<const Cycle> rows, Text& text) {
 }
 
 // A row has a column for each move, so a batch has far fewer rows than a chunk.
-Batch unpack_rows(std::string_view& bytes, const MoveSets& sets) {
+Batch unpack_cycles(std::string_view& bytes, const MoveSets& sets) {
   constexpr std::size_t kMostRows = 1 << 14;
   Batch batch{{{"period"}, {"preperiod"}}};
   for (u32 i = 1; i <= sets.ranking().most_moves(); ++i)
@@ -75,9 +75,9 @@ Report stream(const Census& job, const TakeBatch& take, const Settings& settings
     const CensusJob whole = plan(job, false);
     const MoveSets sets(whole.moves, whole.ranks.last());
     Consumer unpacker([&](std::string_view bytes) {
-      while (!bytes.empty()) hand_over(take, unpack_rows(bytes, sets));
+      while (!bytes.empty()) hand_over(take, unpack_cycles(bytes, sets));
     });
-    const CensusSink sink{pack_rows, unpacker, job.records};
+    const CensusSink sink{pack_cycles, unpacker, job.records};
     return call.complete(run_census(whole, {call.options()}, &sink).report);
   });
 }

@@ -274,14 +274,14 @@ class TableTextCheck {
   Verdict verdict_;
 };
 
-using Reading = std::function<Verdict(const Claim&)>;
+using FormCheck = std::function<Verdict(const Claim&)>;
 
 // The formats that the file may be in, the likeliest first.
-std::vector<Reading> readings_of(const File& file, const Claim& claim, const RunOptions& options,
-                                 const Layout& layout, bool is_list) {
+std::vector<FormCheck> readings_of(const File& file, const Claim& claim, const RunOptions& options,
+                                   const Layout& layout, bool is_list) {
   const std::size_t dimensions = claim.game.value().dimensions;
   const bool may_be_sequence = dimensions <= 2 && claim.sizes.empty();
-  std::vector<Reading> readings;
+  std::vector<FormCheck> readings;
   const auto add_terms = [&](auto check) {
     readings.emplace_back([&, check](const Claim& how) { return check(file, how, options); });
   };
@@ -320,9 +320,9 @@ Verdict check_table_text(const File& file, const Claim& claim, const RunOptions&
   Claim up_to_first = claim;
   up_to_first.all = false;
   std::optional<Verdict> best;
-  Reading best_reading;
+  FormCheck best_reading;
   std::string problem = layout.problem;
-  for (const Reading& reading : readings_of(file, claim, options, layout, is_list)) {
+  for (const FormCheck& reading : readings_of(file, claim, options, layout, is_list)) {
     try {
       Verdict verdict = reading(up_to_first);
       if (verdict.kind != Verdict::Kind::kWrong) return verdict;

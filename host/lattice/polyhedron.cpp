@@ -5,7 +5,7 @@
 #include <isl/options.h>
 #include <isl/set.h>
 #include <isl/space.h>
-#include <isl/val_gmp.h>
+#include <isl/val.h>
 
 #include "host/base/errors.hpp"
 
@@ -23,9 +23,9 @@ struct Release {
 template <class Object, auto kFree>
 using Owned = std::unique_ptr<Object, Release<Object, kFree>>;
 
-using Value = Owned<isl_val, isl_val_free>;
-using Point = Owned<isl_point, isl_point_free>;
-using Set = Owned<isl_set, isl_set_free>;
+using IslValue = Owned<isl_val, isl_val_free>;
+using IslPoint = Owned<isl_point, isl_point_free>;
+using IslSet = Owned<isl_set, isl_set_free>;
 
 isl_ctx* context() {
   thread_local const auto owned = [] {
@@ -39,7 +39,7 @@ isl_ctx* context() {
 }
 
 // isl propagates a failure through later calls, so checking the last result covers them all.
-void require(bool succeeded) {
+void check_isl(bool succeeded) {
   isl_ctx_reset_operations(context());
   const isl_error error = isl_ctx_last_error(context());
   if (succeeded && error == isl_error_none) return;
@@ -51,14 +51,27 @@ void require(bool succeeded) {
 }
 
 mpz_class take_integer(isl_val* taken) {
-  const Value value(taken);
+  const IslValue value(taken);
+  check_isl(isl_val_is_int(value.get()) == isl_bool_true);
+  const isl_size count = isl_val_n_abs_num_chunks(value.get(), sizeof(mp_limb_t));
+  check_isl(count >= 0);
   mpz_class integer;
-  require(isl_val_is_int(value.get()) == isl_bool_true &&
-          isl_val_get_num_gmp(value.get(), integer.get_mpz_t()) >= 0);
+  mp_limb_t* const limbs = mpz_limbs_write(integer.get_mpz_t(), count + 1);
+  limbs[0] = 0;  // isl may count one limb for zero, and write none
+  check_isl(isl_val_get_abs_num_chunks(value.get(), sizeof(mp_limb_t), limbs) >= 0);
+  mpz_limbs_finish(integer.get_mpz_t(), isl_val_sgn(value.get()) * count);
   return integer;
 }
 
-BigVec coordinates(const Point& point, isl_size dimensions) {
+// Not every isl is built on GMP, so integers cross as their limbs.
+isl_val* isl_integer(const mpz_class& integer) {
+  isl_val* const size =
+      isl_val_int_from_chunks(context(), mpz_size(integer.get_mpz_t()), sizeof(mp_limb_t),
+                              mpz_limbs_read(integer.get_mpz_t()));
+  return integer < 0 ? isl_val_neg(size) : size;
+}
+
+BigVec coordinates(const IslPoint& point, isl_size dimensions) {
   BigVec y;
   for (int axis = 0; axis < dimensions; ++axis) {
     y.push_back(take_integer(isl_point_get_coordinate_val(point.get(), isl_dim_set, axis)));
@@ -66,14 +79,14 @@ BigVec coordinates(const Point& point, isl_size dimensions) {
   return y;
 }
 
-isl_aff* affine(isl_basic_set* set, const Vec& form, mpz_class constant) {
+isl_aff* affine(isl_basic_set* set, const Vec& form, const mpz_class& constant) {
   isl_aff* sum = isl_aff_zero_on_domain(isl_local_space_from_space(isl_basic_set_get_space(set)));
   for (std::size_t axis = 0; axis < form.size(); ++axis) {
     if (form[axis] == 0) continue;
     sum = isl_aff_set_coefficient_val(sum, isl_dim_in, static_cast<int>(axis),
                                       isl_val_int_from_si(context(), form[axis]));
   }
-  return isl_aff_set_constant_val(sum, isl_val_int_from_gmp(context(), constant.get_mpz_t()));
+  return isl_aff_set_constant_val(sum, isl_integer(constant));
 }
 
 }  // namespace
@@ -98,7 +111,7 @@ HalfSpace at_least(std::size_t dimensions, std::size_t axis, const mpz_class& bo
 }
 
 Polyhedron::Polyhedron(isl_basic_set* set) : set_(set, isl_basic_set_free) {
-  require(set != nullptr);
+  check_isl(set != nullptr);
 }
 
 Polyhedron::Polyhedron(std::size_t dimensions)
@@ -113,34 +126,34 @@ Polyhedron Polyhedron::cut(const HalfSpace& half) const {
 
 bool Polyhedron::is_empty() const {
   const isl_bool empty = isl_basic_set_is_empty(set_.get());
-  require(empty != isl_bool_error);
+  check_isl(empty != isl_bool_error);
   return empty == isl_bool_true;
 }
 
 BigVec Polyhedron::least_point() const {
-  const Point point(isl_set_sample_point(isl_basic_set_lexmin(isl_basic_set_copy(set_.get()))));
-  require(isl_point_is_void(point.get()) == isl_bool_false);
+  const IslPoint point(isl_set_sample_point(isl_basic_set_lexmin(isl_basic_set_copy(set_.get()))));
+  check_isl(isl_point_is_void(point.get()) == isl_bool_false);
   return coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set));
 }
 
 std::vector<BigVec> Polyhedron::points() const {
-  const Set set(isl_set_from_basic_set(isl_basic_set_copy(set_.get())));
-  std::vector<Point> found;
+  const IslSet set(isl_set_from_basic_set(isl_basic_set_copy(set_.get())));
+  std::vector<IslPoint> found;
   const auto keep = [](isl_point* point, void* list) {
-    Point owned(point);
+    IslPoint owned(point);
     isl_ctx_reset_operations(context());
     try {
-      static_cast<std::vector<Point>*>(list)->push_back(std::move(owned));
+      static_cast<std::vector<IslPoint>*>(list)->push_back(std::move(owned));
     } catch (const std::bad_alloc&) {
       // An exception must not pass through C.
       return isl_stat_error;
     }
     return isl_stat_ok;
   };
-  require(isl_set_foreach_point(set.get(), keep, &found) == isl_stat_ok);
+  check_isl(isl_set_foreach_point(set.get(), keep, &found) == isl_stat_ok);
   std::vector<BigVec> all;
   all.reserve(found.size());
-  for (const Point& point : found) {
+  for (const IslPoint& point : found) {
     all.push_back(coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set)));
   }
   return all;

@@ -5,7 +5,7 @@
 namespace nimbit::reference {
 namespace {
 
-constexpr Number kLongestWalk = 2000;
+constexpr Number kMostPowersWalked = 2000;
 
 Number residue(std::int64_t base, Number modulus) {
   const Number size = static_cast<Number>(base < 0 ? -base : base) % modulus;
@@ -23,7 +23,7 @@ Number coprime_part(std::int64_t base, Number modulus) {
 Number order_modulo(std::int64_t base, Number modulus, Number phi) {
   const Number b = residue(base, modulus);
   Number order = 1;
-  if (modulus <= kLongestWalk) {
+  if (modulus <= kMostPowersWalked) {
     for (Number x = b; x != 1 % modulus; x = x * b % modulus) ++order;
     return order;
   }

@@ -8,7 +8,7 @@
 namespace nimbit::solver {
 namespace {
 
-Sum options_of(const blocks::Rules& rules, const Position& position) {
+Sum options_by_rules(const blocks::Rules& rules, const Position& position) {
   Sum options;
   for (auto move = rules.moves.rbegin(); move != rules.moves.rend(); ++move) {
     Position option = position;
@@ -37,8 +37,8 @@ Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy,
     const Oracle oracle = [&](const Position& position) { return table.value(position); };
     for (const Position& position : problem.positions) {
       check_not_stopped(problem.options.stop);
-      values.push_back(
-          judge(&position, options_of(table.rules(), position), oracle, grundy, problem.misere));
+      values.push_back(judge(&position, options_by_rules(table.rules(), position), oracle, grundy,
+                             problem.misere));
     }
   };
   const Report on_host = host_report(problem.options, "it ran on the host");

@@ -14,7 +14,7 @@ constexpr double kMostSumsInASecond = 1e8;
 constexpr u64 kMostSearchedCells = u64{1} << 26;
 constexpr u64 kMostSums = u64{1} << 48;
 constexpr u64 kSumsBetweenLooks = 1 << 10;
-constexpr double kTrialSeconds = 0.2;
+constexpr double kSumTrialSeconds = 0.2;
 
 [[noreturn]] void give_up(std::string_view problem) {
   throw Undecided(fmt::format("a misere sum has to be searched whole, and {}", problem));
@@ -61,7 +61,7 @@ class SumTable {
       if (number % kSumsBetweenLooks != 0) continue;
       problem.options.count_work(kSumsBetweenLooks);
       // Later sums have more options, so this errs on the short side.
-      if (const double spent = stopwatch.seconds(); spent > kTrialSeconds) {
+      if (const double spent = stopwatch.seconds(); spent > kSumTrialSeconds) {
         too_slow(spent * static_cast<double>(size() - number) / static_cast<double>(number));
       }
     }

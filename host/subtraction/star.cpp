@@ -113,7 +113,7 @@ class StarRun {
   }
 
   std::vector<u64> sieve_limit(const CellList& given) {
-    constexpr u64 kBlockCells = 1 << 22;
+    constexpr u64 kCellsInAWrite = 1 << 22;
     constexpr cpu::SievePlan kPlan{.reflexive = true};
     Geometry geometry = geometry_of(given);
     require_memory(cpu::Sieve::bytes(geometry, kPlan), "this limit", kRemedy);
@@ -132,7 +132,8 @@ class StarRun {
     cpu::OutcomeSieve sieve(geometry, kPlan, engine.get());
     for (const u64 member : members_) sieve.assume(member);
     options_.run.expect_work(cells_ - cell);
-    const u64 each = options_.tiling.band_rows != 0 ? 8 * options_.tiling.band_rows : kBlockCells;
+    const u64 each =
+        options_.tiling.band_rows != 0 ? 8 * options_.tiling.band_rows : kCellsInAWrite;
     while (cell < cells_) {
       const CellBlock block = sieve.next(std::min(each, cells_ - cell));
       add_members(block, members_);

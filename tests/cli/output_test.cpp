@@ -10,11 +10,12 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* kEndless =
+constexpr const char* kEndlessSweep =
     "nimbit sweep 1e13 --full --summary --backend cpu -o out --checkpoint-every 0.01";
 
 void leave_a_checkpoint(const Shell& shell) {
-  static_cast<void>(shell.run(until(kEndless, "out.nimbit-checkpoint") + "kill -TERM $!; wait"));
+  static_cast<void>(
+      shell.run(until(kEndlessSweep, "out.nimbit-checkpoint") + "kill -TERM $!; wait"));
 }
 
 TEST(Output, MessagesNeverLandInAFileThatTookAClosedStream) {

@@ -1,10 +1,8 @@
 # The CUDA back end once more, by the host compiler, against the emulator.
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
-get_target_property(cuda_sources nimbit_cuda SOURCES)
-list(REMOVE_ITEM cuda_sources device/nvrtc.cpp)
-list(TRANSFORM cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
-list(APPEND cuda_sources ${CMAKE_CURRENT_LIST_DIR}/compiled_games.cu ${CMAKE_CURRENT_LIST_DIR}/planted.cu)
+find_sources(cuda_sources ${PROJECT_SOURCE_DIR}/kernels/*.cu ${CMAKE_CURRENT_LIST_DIR}/*.cu)
+list(APPEND cuda_sources ${PROJECT_SOURCE_DIR}/kernels/device/runtime.cpp)
 set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
 
 # Makes test_emulated<suffix>. Only the kernels get the sanitizer's flags.
@@ -15,8 +13,9 @@ function(add_emulated suffix definition slowdown)
   target_compile_definitions(simt${suffix} PUBLIC ${definition} THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
   target_link_libraries(simt${suffix} PUBLIC nimbit_settings PRIVATE Boost::context)
 
-  add_library(cuda_emulated${suffix} OBJECT ${cuda_sources})
-  target_link_libraries(cuda_emulated${suffix} PUBLIC simt${suffix} nimbit_common)
+  add_library(cuda_emulated${suffix} OBJECT)
+  add_unit(cuda_emulated${suffix} kernels.cpp ${cuda_sources})
+  target_link_libraries(cuda_emulated${suffix} PUBLIC simt${suffix} nimbit_cpu)
   target_compile_options(cuda_emulated${suffix} PRIVATE -O1 -g1 ${ARGN})
 
   add_test_program(test_emulated${suffix} SANITIZER ${ARGN} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
@@ -26,8 +25,9 @@ function(add_emulated suffix definition slowdown)
 endfunction()
 
 add_emulated("" SIMT_PLAIN 1)
-target_sources(test_emulated PRIVATE 
-  emulator/census_traffic_test.cpp emulator/devices_test.cpp emulator/traffic_test.cpp)
+find_sources(sources emulator/*_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/emulator_test")
+add_unit(test_emulated behaviour.cpp ${sources})
 add_emulated(_asan SIMT_ASAN 2 ${asan_flags})
 add_emulated(_tsan SIMT_TSAN 16 ${tsan_flags})
 add_test(NAME test_emulated_tsan_blocks COMMAND test_emulated_tsan)
@@ -36,14 +36,4 @@ set_tests_properties(test_emulated_tsan_blocks PROPERTIES
 
 # The whole program on the emulated device.
 add_executable(nimbit_emulated)
-target_link_libraries(nimbit_emulated PRIVATE nimbit_cli nimbit_api nimbit_host cuda_emulated)
-
-# The same, for `./dev kernels`: see simt/counting.cpp. Fixed addresses tell the kernels' names.
-add_library(cuda_counted OBJECT EXCLUDE_FROM_ALL ${cuda_sources})
-target_link_libraries(cuda_counted PUBLIC simt nimbit_common)
-target_compile_definitions(cuda_counted PRIVATE SIMT_COUNTING)
-target_compile_options(cuda_counted PRIVATE -O2 -fsanitize=kernel-address)
-set_target_properties(cuda_counted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_executable(nimbit_counted EXCLUDE_FROM_ALL emulator/simt/counting.cpp)
-target_link_libraries(nimbit_counted PRIVATE nimbit_cli nimbit_api nimbit_host cuda_counted)
-target_link_options(nimbit_counted PRIVATE -no-pie)
+target_link_libraries(nimbit_emulated PRIVATE nimbit_api nimbit_cli nimbit_host cuda_emulated)

@@ -88,7 +88,7 @@ TEST(Strategy, AGameWithAnInfiniteQuotient) {
 
 TEST(Strategy, ARuleWithTwoPositiveEntriesIsNotSquarefree) {
   const lattice::Game game = parse_any_game({"(1,0,0) (0,1,0) (0,0,1) (1,1,0)"}).as_lattice();
-  const Strategy strategy = find_strategy(game, Deadline(600)).proved.value();
+  const lattice::Strategy strategy = find_strategy(game, Deadline(600)).proved.value();
   EXPECT_FALSE(game.is_squarefree());
   EXPECT_TRUE(is_p_position(strategy, {1, 0, 1}));
   EXPECT_FALSE(is_p_position(strategy, {1, 2, 1}));

@@ -10,7 +10,7 @@
 namespace nimbit::test {
 namespace {
 
-void check(const TableJob& job, u32 modulus, u64 least_work) {
+void check_sieve(const TableJob& job, u32 modulus, u64 least_work) {
   SCOPED_TRACE(describe(job, {.modulus = modulus}));
   const Geometry geometry(job);
   const auto engine = tested_sieve_engine(cpu::Sieve::pool_bytes(geometry, {modulus}), least_work);
@@ -25,25 +25,25 @@ TEST(Sieve, SquaresInEachConventionAndSeveralModuli) {
   const u64 size = affordable(60'000) + 5000;
   const auto squares = std::make_shared<std::vector<u64>>();
   for (u64 k = 1; k * k < size; ++k) squares->push_back(k * k);
-  check({{size}, {}, false, false, {}, squares}, 5, 1);
-  check({{size}, {}, false, true, {}, squares}, 1, 1);
-  check({{size}, {}, true, false, {}, squares}, 2, 200);
-  check({{size}, {}, true, true, {}, squares}, 31, 200);
+  check_sieve({{size}, {}, false, false, {}, squares}, 5, 1);
+  check_sieve({{size}, {}, false, true, {}, squares}, 1, 1);
+  check_sieve({{size}, {}, true, false, {}, squares}, 2, 200);
+  check_sieve({{size}, {}, true, true, {}, squares}, 31, 200);
 }
 
 TEST(Sieve, RandomHeaps) {
   Random random;
   for (u64 round = 0; round < rounds(affordable(24)); ++round) {
-    check(random_sieve(random, 1, affordable(90'000) + 4000), static_cast<u32>(random.any_size(31)),
-          random.any_size(300));
+    check_sieve(random_sieve(random, 1, affordable(90'000) + 4000),
+                static_cast<u32>(random.any_size(31)), random.any_size(300));
   }
 }
 
 TEST(Sieve, RandomBoxes) {
   Random random;
   for (u64 round = 0; round < rounds(affordable(24)); ++round) {
-    check(random_sieve(random, random.between(2, 4), affordable(20'000) + 2000),
-          static_cast<u32>(random.any_size(3)), random.any_size(300));
+    check_sieve(random_sieve(random, random.between(2, 4), affordable(20'000) + 2000),
+                static_cast<u32>(random.any_size(3)), random.any_size(300));
   }
 }
 

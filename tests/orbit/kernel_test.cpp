@@ -34,7 +34,7 @@ void check_part(const SweepJob& job, SweepEngine& engine, Window part, const Row
 }
 
 // Two engines take the chunks in turn, each on a thread of its own.
-void check(const SweepJob& job, SweepTiling tiling = {}) {
+void check_sweep(const SweepJob& job, SweepTiling tiling = {}) {
   const auto backend = tested_sweep(job, tiling);
   const u64 size = backend->chunk_size();
   const auto work = [&](u64 first) {
@@ -60,19 +60,19 @@ void check(const SweepJob& job, SweepTiling tiling = {}) {
 
 TEST(Sweep, EveryStatisticFromTheFirstM) {
   for (const bool full : {false, true}) {
-    check({{1, affordable(3001) + 40},
-           parse_stats(std::string(kCheapStats) + ",sum,go"),
-           orbits(full)},
-          {1001, 97, 0, 37});
-    check({{1, 1}, parse_stats("period,go"), orbits(full)});
-    check({{5, 1}, parse_stats("period,go"), orbits(full)});
+    check_sweep({{1, affordable(3001) + 40},
+                 parse_stats(std::string(kCheapStats) + ",sum,go"),
+                 orbits(full)},
+                {1001, 97, 0, 37});
+    check_sweep({{1, 1}, parse_stats("period,go"), orbits(full)});
+    check_sweep({{5, 1}, parse_stats("period,go"), orbits(full)});
   }
 }
 
 TEST(Sweep, DefaultTilesAndTheirEdges) {
   for (const bool integers_only : {false, true}) {
-    check({{1, affordable(140'003)}, {}, kFullOrbits}, {.integers_only = integers_only});
-    check({{2, affordable(35'003)}, parse_stats("period")}, {.integers_only = integers_only});
+    check_sweep({{1, affordable(140'003)}, {}, kFullOrbits}, {.integers_only = integers_only});
+    check_sweep({{2, affordable(35'003)}, parse_stats("period")}, {.integers_only = integers_only});
   }
 }
 
@@ -81,15 +81,16 @@ TEST(Sweep, AroundTheEdgesOfWordsAndDoubles) {
   for (const u32 bits : {31U, 32U, 49U, 51U, 53U, 63U, 64U}) {
     const u64 edge = u64{1} << (bits - 1);
     const u64 after = bits == 64 ? 0 : 1;
-    check({{edge - count + 1, count + after * count}, parse_stats(kCheapStats)});
-    check({{edge - 9 * count + 1, 9 * (count + after * count)}, parse_stats("order"), kFullOrbits});
+    check_sweep({{edge - count + 1, count + after * count}, parse_stats(kCheapStats)});
+    check_sweep(
+        {{edge - 9 * count + 1, 9 * (count + after * count)}, parse_stats("order"), kFullOrbits});
   }
 }
 
 TEST(Sweep, ASieveThatStopsShortOfTheSquareRoot) {
   for (const bool full : {false, true}) {
-    check({{40'000'000, affordable(5003)}, parse_stats("order,coaches"), orbits(full)},
-          {0, 333, 256, 0});
+    check_sweep({{40'000'000, affordable(5003)}, parse_stats("order,coaches"), orbits(full)},
+                {0, 333, 256, 0});
   }
 }
 
@@ -98,7 +99,7 @@ TEST(Sweep, PseudoprimesAreNotSelected) {
   for (const u64 n :
        {280'601UL, 1'373'653UL, 25'326'001UL, 2'152'302'898'747UL, 3'825'123'056'546'413'051UL}) {
     for (const Subset selection : {Subset::kFull, Subset::kPrimes, Subset::kPrimitive})
-      check({{n / 2 - 9, 20}, {}, {selection}}, {.sieving_bound = 256});
+      check_sweep({{n / 2 - 9, 20}, {}, {selection}}, {.sieving_bound = 256});
   }
 }
 
@@ -109,11 +110,11 @@ TEST(Sweep, PrimePowersThatDoAndDoNotLift) {
   for (const u64 n :
        {kWieferich, kWieferich * 1093, kOther * 3511 * 3, kWieferich * kOther, kThreeTo40,
         u64{65'537} * 65'537 * 65'537, u64{4'294'967'291} * 4'294'967'291}) {
-    check({{n / 2 + 1, 1}, parse_stats("order,period,coaches")});
+    check_sweep({{n / 2 + 1, 1}, parse_stats("order,period,coaches")});
   }
   // With enough neighbours, the same primes are met in the sieve instead of by rho.
-  check({{kWieferich / 2 - 300, 601}, parse_stats("order,coaches")});
-  check({{kOther / 2 - 300, 601}, parse_stats("order,coaches")}, {0, 4000, 0, 0});
+  check_sweep({{kWieferich / 2 - 300, 601}, parse_stats("order,coaches")});
+  check_sweep({{kOther / 2 - 300, 601}, parse_stats("order,coaches")}, {0, 4000, 0, 0});
 }
 
 // These primes divide small Mersenne numbers. Only the one large prime of m - 1, which no sieve
@@ -121,16 +122,16 @@ TEST(Sweep, PrimePowersThatDoAndDoNotLift) {
 TEST(Sweep, AnIndexThatIsALargePrime) {
   for (const u64 n : {71'119U, 86'171U, 228'479U, 1'212'847U, 97'685'839U}) {
     for (const bool full : {false, true})
-      check({{n / 2 - 20, 41}, parse_stats("order"), orbits(full)});
+      check_sweep({{n / 2 - 20, 41}, parse_stats("order"), orbits(full)});
   }
 }
 
 TEST(Sweep, TheLongestListsOfFactors) {
   constexpr u64 kFifteenPrimes = 16'294'579'238'595'022'365U;
-  check({{kFifteenPrimes / 2 - 1, 5}, parse_stats("order,coaches")});
+  check_sweep({{kFifteenPrimes / 2 - 1, 5}, parse_stats("order,coaches")});
   constexpr u64 kFourteenPrimes = kFifteenPrimes / 53;
   for (u64 k = 1; k < 2 + affordable(20); ++k)
-    check({{k * kFourteenPrimes + 1, 1}, {}, kFullOrbits});
+    check_sweep({{k * kFourteenPrimes + 1, 1}, {}, kFullOrbits});
 }
 
 TEST(Sweep, RandomWindowsAndTilings) {
@@ -147,7 +148,7 @@ TEST(Sweep, RandomWindowsAndTilings) {
                              static_cast<u32>(random.between(50, 3000)),
                              0,
                              random.coin()};
-    check({{first, count}, stats, orbits(full)}, tiling);
+    check_sweep({{first, count}, stats, orbits(full)}, tiling);
   }
 }
 
@@ -155,11 +156,11 @@ TEST(Orders, EverySelectionFromTheFirstModulus) {
   for (const i32 base : {2, -2, 3, 4, -27, 10, 0x7FFF'FFFF}) {
     for (const Subset selection : {Subset::kAll, Subset::kPrimes, Subset::kPrimitive}) {
       const auto stats = parse_stats(std::string(kOrderStats) + ",cosets");
-      check({{1, affordable(600) + 20}, stats, {selection, false, base}}, {.chunk = 311});
+      check_sweep({{1, affordable(600) + 20}, stats, {selection, false, base}}, {.chunk = 311});
     }
   }
-  check({{1, 12}, parse_stats("order"), {Subset::kPrimitive, false, 3}}, {.chunk = 1});
-  check({{1, affordable(900) + 9}, parse_stats("sum,cosets"), {Subset::kPrimes}});
+  check_sweep({{1, 12}, parse_stats("order"), {Subset::kPrimitive, false, 3}}, {.chunk = 1});
+  check_sweep({{1, affordable(900) + 9}, parse_stats("sum,cosets"), {Subset::kPrimes}});
 }
 
 TEST(Orders, RandomBasesAroundTheEdgesOfWordsAndDoubles) {
@@ -170,7 +171,7 @@ TEST(Orders, RandomBasesAroundTheEdgesOfWordsAndDoubles) {
       const u64 count =
           random.between(20, 20 + affordable(moduli.selection == Subset::kAll ? 60 : 1500));
       const u64 edge = low_bits(moduli.of_orbits ? bits - 1 : bits);
-      check(
+      check_sweep(
           {{edge - (bits == 64 ? count - 1 : count / 2), count}, parse_stats(kOrderStats), moduli});
     }
   }
@@ -190,15 +191,15 @@ TEST(Orders, RandomBasesWindowsAndTilings) {
                                                    : SweepTiling::Method::kSieve,
         .wheel = std::array{4U, 12U, 60U, 420U}.at(random.between(0, 3)),
         .table_limit = static_cast<u32>(first / random.any_size(200) % (1 << 18))};
-    check({{first, count}, parse_stats(kOrderStats), moduli}, tiling);
+    check_sweep({{first, count}, parse_stats(kOrderStats), moduli}, tiling);
   }
 }
 
 // A class of many cells takes the paths for dense multiples, and for a pattern of the symbol.
 TEST(Orders, LongClasses) {
   for (const Subset selection : {Subset::kPrimes, Subset::kPrimitive}) {
-    check({{50'000'000, affordable(300'000)}, parse_stats("order"), {selection, false, -11}},
-          {.wheel = 4});
+    check_sweep({{50'000'000, affordable(300'000)}, parse_stats("order"), {selection, false, -11}},
+                {.wheel = 4});
   }
 }
 
@@ -207,10 +208,10 @@ TEST(Orders, EachBaseHasItsOwnWieferichPrimes) {
   const auto stats = parse_stats("order,cosets");
   for (const auto method : {SweepTiling::Method::kSieve, SweepTiling::Method::kProducts}) {
     for (const u64 n : {u64{487} * 487, u64{487} * 487 * 487, u64{9} * 487 * 487})
-      check({{n - 50, 101}, stats, {Subset::kAll, false, 10}}, {.method = method});
+      check_sweep({{n - 50, 101}, stats, {Subset::kAll, false, 10}}, {.method = method});
   }
-  check({{u64{56'598'313} * 56'598'313 - 2, 5}, stats, {Subset::kAll, false, 10}});
-  check({{u64{9001} * 9001 - 600, 1201}, stats, {Subset::kAll, false, 9001 * 9001 + 1}});
+  check_sweep({{u64{56'598'313} * 56'598'313 - 2, 5}, stats, {Subset::kAll, false, 10}});
+  check_sweep({{u64{9001} * 9001 - 600, 1201}, stats, {Subset::kAll, false, 9001 * 9001 + 1}});
 }
 
 TEST(Orders, ListsOfArguments) {
@@ -220,18 +221,19 @@ TEST(Orders, ListsOfArguments) {
     auto list = std::make_shared<std::vector<u64>>(std::vector<u64>{2, 1});
     while (list->size() < 60)
       list->push_back(random.any_size(low_bits(moduli.of_orbits ? 63 : 64)));
-    check({{1, list->size()}, parse_stats(std::string(kOrderStats) + ",cosets"), moduli, list},
-          {.chunk = 25});
+    check_sweep(
+        {{1, list->size()}, parse_stats(std::string(kOrderStats) + ",cosets"), moduli, list},
+        {.chunk = 25});
   }
-  check({{1, 3},
-         parse_stats("go"),
-         {},
-         std::make_shared<std::vector<u64>>(std::vector<u64>{900, 5, 64})});
+  check_sweep({{1, 3},
+               parse_stats("go"),
+               {},
+               std::make_shared<std::vector<u64>>(std::vector<u64>{900, 5, 64})});
 }
 
 TEST(Sweep, SumsPastSixtyFourBits) {
-  check({{3'000'000, affordable(6)}, parse_stats("sum,go")});
-  check({{(u64{1} << 39), 1}, parse_stats("sum,go")});
+  check_sweep({{3'000'000, affordable(6)}, parse_stats("sum,go")});
+  check_sweep({{(u64{1} << 39), 1}, parse_stats("sum,go")});
 }
 
 TEST(Sweep, ClosedSumsUpToTheLimit) {

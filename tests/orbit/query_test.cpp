@@ -35,7 +35,7 @@ std::string random_expression(Random& random, u32 depth) {
 }
 
 // Returns whether a formula failed.
-bool check(const SweepJob& job, SweepTiling tiling = {}) {
+bool check_query(const SweepJob& job, SweepTiling tiling = {}) {
   SCOPED_TRACE(describe(job, tiling));
   const auto backend = tested_sweep(job, tiling);
   const auto engine = backend->make_engine();
@@ -66,7 +66,7 @@ TEST(Query, RandomExpressions) {
     SweepJob job{{random.any_size(3000), 12}, {}, {Subset::kAll, false, 3}};
     ask(job, random_expression(random, 3),
         round % 2 == 0 ? "N%5!=1" : random_expression(random, 2));
-    failures += check(job) ? 1U : 0U;
+    failures += check_query(job) ? 1U : 0U;
   }
   EXPECT_GT(failures, count / 20);
   EXPECT_LT(failures, count - count / 4);
@@ -85,18 +85,18 @@ TEST(Query, FiltersAndTalliesOfEverySelection) {
     for (u64 mark = job.window.first; has_marks && job.window.holds(mark);
          mark += random.any_size(job.window.count))
       job.query.marks.push_back(mark);
-    EXPECT_FALSE(check(job, {.method = random.coin() ? SweepTiling::Method::kProducts
-                                                     : SweepTiling::Method::kSieve}));
+    EXPECT_FALSE(check_query(job, {.method = random.coin() ? SweepTiling::Method::kProducts
+                                                           : SweepTiling::Method::kSieve}));
   }
 }
 
 TEST(Query, SumsAndLists) {
   SweepJob job{{1, 300}, {}};
   ask(job, "go-sum,sum", "sum%3==0");
-  EXPECT_FALSE(check(job));
+  EXPECT_FALSE(check_query(job));
   job = {{1, 5}, {}, {}, std::make_shared<std::vector<u64>>(std::vector<u64>{9, 4, 7, 4, 2})};
   ask(job, "m*cosets", "prime&&m>2");
-  EXPECT_FALSE(check(job));
+  EXPECT_FALSE(check_query(job));
 }
 
 TEST(Query, ASelectionDecidesWhatItCan) {

@@ -10,9 +10,9 @@ bool fits_a_lane(const CensusJob& job, u32 largest) {
   return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
 }
 
-class Engine final : public ListedCensusEngine {
+class CpuCensusEngine final : public ListedCensusEngine {
  public:
-  Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
+  CpuCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
       : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, tiling) {}
 
   void compute(Window chunk) override { solve(sets_, chunk, sets_.largest_move(chunk.last())); }
@@ -53,9 +53,9 @@ class Engine final : public ListedCensusEngine {
   std::vector<Cycle> rows_;
 };
 
-class Backend final : public CensusBackend {
+class CpuCensusBackend final : public CensusBackend {
  public:
-  Backend(const CensusJob& job, CensusTiling tiling)
+  CpuCensusBackend(const CensusJob& job, CensusTiling tiling)
       : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {}
 
   // A chunk is a few milliseconds of work.
@@ -66,7 +66,7 @@ class Backend final : public CensusBackend {
   }
 
   [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
-    return std::make_unique<Engine>(job_, sets_, tiling_);
+    return std::make_unique<CpuCensusEngine>(job_, sets_, tiling_);
   }
 
  private:
@@ -78,7 +78,7 @@ class Backend final : public CensusBackend {
 }  // namespace
 
 std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling) {
-  return std::make_unique<Backend>(job, tiling);
+  return std::make_unique<CpuCensusBackend>(job, tiling);
 }
 
 }  // namespace nimbit::cpu

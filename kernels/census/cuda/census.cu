@@ -29,8 +29,8 @@ constexpr u64 kLaneWork = u64{1} << 25;
 enum class Method : u8 { kJumps, kWindows, kWide };
 
 // How the games whose largest move is `ranking.largest` are solved, and at what cost.
-struct Plan {
-  Plan(const CensusJob& job, Ranking sets, u32 chosen_budget)
+struct CensusPlan {
+  CensusPlan(const CensusJob& job, Ranking sets, u32 chosen_budget)
       : ranking(sets), grundy(job.grundy), narrow(sets.largest <= kLargestInWord<u32>) {
     if (ranking.largest > kLargestInWord<u64>) {
       method = Method::kWide;
@@ -84,9 +84,9 @@ Grid warps_of(u64 lanes) {
   return {lanes / threads, threads};
 }
 
-class Engine final : public ListedCensusEngine {
+class DeviceCensusEngine final : public ListedCensusEngine {
  public:
-  Engine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
+  DeviceCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
       : job_(job),
         sets_(sets),
         first_budget_(tiling.first_budget),
@@ -140,7 +140,8 @@ class Engine final : public ListedCensusEngine {
  private:
   void solve(const MoveSets& sets, Window chunk, u32 largest) {
     chunk_ = chunk;
-    const Plan plan(job_, {sets.ranking().moves, largest, nullptr, job_.listed}, first_budget_);
+    const CensusPlan plan(job_, {sets.ranking().moves, largest, nullptr, job_.listed},
+                          first_budget_);
     kernels_total_ = plan.method == Method::kJumps;
     if (kernels_total_) clear(stream_, totals_.all());
     auto count = static_cast<u32>(chunk.count);
@@ -158,13 +159,13 @@ class Engine final : public ListedCensusEngine {
     return rows_.all().part(part.first - chunk_.first, part.count);
   }
 
-  [[nodiscard]] bool fits(const Plan& plan, u64 budget) const {
+  [[nodiscard]] bool fits(const CensusPlan& plan, u64 budget) const {
     return budget * plan.unit_work <= kLaneWork &&
            kWarp * plan.lane_bytes(budget) <= sizeof(u64) * scratch_.size();
   }
 
   // Returns how many games are left, in `unsolved_`.
-  u32 run_round(const Plan& plan, u32 budget, DeviceSpan<const u32> pending, u32 count) {
+  u32 run_round(const CensusPlan& plan, u32 budget, DeviceSpan<const u32> pending, u32 count) {
     const auto unsolved_count = counters_.first(1);
     clear(stream_, unsolved_count);
     CensusBatch batch{.first_rank = chunk_.first,
@@ -241,13 +242,13 @@ class Engine final : public ListedCensusEngine {
   std::vector<std::pair<u64, Cycle>> by_host_;
 };
 
-class Backend final : public CensusBackend {
+class DeviceCensusBackend final : public CensusBackend {
  public:
-  Backend(const CensusJob& job, CensusTiling tiling, unsigned engines)
+  DeviceCensusBackend(const CensusJob& job, CensusTiling tiling, unsigned engines)
       : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {
     // Lists get room for games such as these. Longer ones then run on fewer lanes.
     constexpr Ranking kListed{.moves = 4, .largest = 255, .binomials = nullptr, .listed = true};
-    const Plan plan(job, job.listed ? kListed : sets_.ranking(), tiling.first_budget);
+    const CensusPlan plan(job, job.listed ? kListed : sets_.ranking(), tiling.first_budget);
     room_.chunk = std::min(plan.chunk, job.ranks.count);
     if (tiling.chunk != 0) room_.chunk = std::min(room_.chunk, tiling.chunk);
     const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room_.chunk);
@@ -264,7 +265,7 @@ class Backend final : public CensusBackend {
   [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }
 
   [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
-    return std::make_unique<Engine>(job_, sets_, tiling_, room_);
+    return std::make_unique<DeviceCensusEngine>(job_, sets_, tiling_, room_);
   }
 
  private:
@@ -278,7 +279,7 @@ class Backend final : public CensusBackend {
 
 std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
                                                    unsigned engines) {
-  return std::make_unique<Backend>(job, tiling, engines);
+  return std::make_unique<DeviceCensusBackend>(job, tiling, engines);
 }
 
 }  // namespace nimbit::cuda

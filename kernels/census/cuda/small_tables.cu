@@ -23,7 +23,7 @@ __global__ void solve_small_tables(SmallTables job, DeviceSpan<const u32> starts
   if (threadIdx.x == 0) out[blockIdx.x] = result;
 }
 
-class Engine final : public SmallTableEngine {
+class DeviceSmallTables final : public SmallTableEngine {
  public:
   void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
              std::span<SmallResult> out) override {
@@ -51,6 +51,8 @@ class Engine final : public SmallTableEngine {
 
 }  // namespace
 
-std::unique_ptr<SmallTableEngine> make_small_table_engine() { return std::make_unique<Engine>(); }
+std::unique_ptr<SmallTableEngine> make_small_table_engine() {
+  return std::make_unique<DeviceSmallTables>();
+}
 
 }  // namespace nimbit::cuda

@@ -23,9 +23,9 @@ struct Shared {
   std::optional<OrderPlan> plan{};
 };
 
-class Engine final : public SweepEngine {
+class CpuSweepEngine final : public SweepEngine {
  public:
-  explicit Engine(Shared& shared)
+  explicit CpuSweepEngine(Shared& shared)
       : shared_(shared),
         job_(shared.job),
         walker_(shared.tiling.stretch, shared.tiling.walk_threads),
@@ -138,9 +138,9 @@ u32 choose_bound(const SweepJob& job, SweepTiling tiling) {
 
 // Chunks take some tens of milliseconds, and are long enough to repay a pass over the sieving
 // primes.
-class Backend final : public SweepBackend {
+class CpuSweepBackend final : public SweepBackend {
  public:
-  Backend(const SweepJob& job, SweepTiling tiling)
+  CpuSweepBackend(const SweepJob& job, SweepTiling tiling)
       : shared_{job, tiling, SievingPrimes(choose_bound(job, tiling))},
         largest_(job.largest_modulus()),
         reaches_root_(shared_.sieving.surely_prime() >= largest_) {
@@ -162,7 +162,7 @@ class Backend final : public SweepBackend {
   [[nodiscard]] u64 chunk_size() const override { return shared_.tiling.chunk; }
 
   [[nodiscard]] std::unique_ptr<SweepEngine> make_engine() override {
-    return std::make_unique<Engine>(shared_);
+    return std::make_unique<CpuSweepEngine>(shared_);
   }
 
  private:
@@ -218,7 +218,7 @@ class Backend final : public SweepBackend {
 }  // namespace
 
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling) {
-  return std::make_unique<Backend>(job, tiling);
+  return std::make_unique<CpuSweepBackend>(job, tiling);
 }
 
 }  // namespace nimbit::cpu

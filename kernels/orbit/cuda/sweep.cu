@@ -46,7 +46,7 @@ __global__ void fill_column(Stat stat, RowNumbers rows, Descriptions description
 }
 
 // What the engines on one device share.
-struct Plan {
+struct SweepPlan {
   SweepJob job;
   SievingView sieving{};
   OrderTableView table{};
@@ -76,9 +76,9 @@ struct Plan {
   }
 };
 
-class Engine final : public SweepEngine {
+class DeviceSweepEngine final : public SweepEngine {
  public:
-  explicit Engine(const Plan& plan)
+  explicit DeviceSweepEngine(const SweepPlan& plan)
       : plan_(plan),
         job_(plan.job),
         steps_(stream_),
@@ -211,7 +211,7 @@ class Engine final : public SweepEngine {
     return {rows_before(start), rows_before(start + numbers.count)};
   }
 
-  const Plan& plan_;
+  const SweepPlan& plan_;
   const SweepJob& job_;
   Stream stream_;
   Steps steps_;
@@ -243,9 +243,9 @@ u64 default_chunk(const SweepJob& job, bool reaches_root) {
   return std::clamp<u64>((u64{1} << 38) / job.largest_argument(), 1, std::min<u64>(chunk, 1 << 20));
 }
 
-class Backend final : public SweepBackend {
+class DeviceSweepBackend final : public SweepBackend {
  public:
-  Backend(const SweepJob& job, SweepTiling tiling, unsigned engines)
+  DeviceSweepBackend(const SweepJob& job, SweepTiling tiling, unsigned engines)
       : plan_{.job = job, .stretch = tiling.stretch != 0 ? tiling.stretch : kStretch} {
     const u64 largest = job.largest_modulus();
     const u32 bound =
@@ -278,11 +278,11 @@ class Backend final : public SweepBackend {
   [[nodiscard]] u64 chunk_size() const override { return plan_.chunk; }
 
   [[nodiscard]] std::unique_ptr<SweepEngine> make_engine() override {
-    return std::make_unique<Engine>(plan_);
+    return std::make_unique<DeviceSweepEngine>(plan_);
   }
 
  private:
-  Plan plan_;
+  SweepPlan plan_;
   std::optional<SievingPrimes> sieving_;
   std::optional<OrderTable> table_;
   DeviceArray<u64> list_;
@@ -292,7 +292,7 @@ class Backend final : public SweepBackend {
 
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
                                                  unsigned engines) {
-  return std::make_unique<Backend>(job, tiling, engines);
+  return std::make_unique<DeviceSweepBackend>(job, tiling, engines);
 }
 
 }  // namespace nimbit::cuda

@@ -8,9 +8,9 @@ __global__ void walk_pieces(DeviceSpan<const OrbitPiece> pieces, DeviceSpan<u64>
   if (item_index() < pieces.size()) pieces[item_index()].walk(terms.data());
 }
 
-class Engine final : public TermEngine {
+class DeviceTerms final : public TermEngine {
  public:
-  explicit Engine(u64 most_terms) : pieces_(most_terms), terms_(most_terms) {}
+  explicit DeviceTerms(u64 most_terms) : pieces_(most_terms), terms_(most_terms) {}
 
   void fill(std::span<const OrbitPiece> pieces, std::span<u64> terms) override {
     const auto filled = terms_.first(terms.size());
@@ -28,7 +28,7 @@ class Engine final : public TermEngine {
 }  // namespace
 
 std::unique_ptr<TermEngine> make_term_engine(u64 most_terms) {
-  return std::make_unique<Engine>(most_terms);
+  return std::make_unique<DeviceTerms>(most_terms);
 }
 
 }  // namespace nimbit::cuda

@@ -7,9 +7,9 @@
 namespace nimbit::cpu {
 namespace {
 
-class Bands final : public RayBands {
+class CpuRayBands final : public RayBands {
  public:
-  Bands(const Geometry& geometry, const RayPlan& plan)
+  CpuRayBands(const Geometry& geometry, const RayPlan& plan)
       : RayBands(geometry, plan.band_rows),
         plan_(plan),
         layout_(geometry, plan.band_rows * plan.most_open, kGroupWords),
@@ -35,7 +35,7 @@ class Bands final : public RayBands {
  private:
   class Fill final : public RayBandFill {
    public:
-    Fill(const Bands& bands, const Band& band)
+    Fill(const CpuRayBands& bands, const Band& band)
         : RayBandFill(bands.geometry_, band), bands_(bands), lines_(bands.layout_.shapes.size()) {
       const RayLines& layout = bands.layout_;
       const BandRows facts = layout.describe(band);
@@ -82,7 +82,7 @@ class Bands final : public RayBands {
     }
 
    private:
-    const Bands& bands_;
+    const CpuRayBands& bands_;
     u64 column_ = 0;
     bool plain_ = true;
     std::vector<RaySlab::Row> rows_;
@@ -125,7 +125,7 @@ RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads
 }
 
 std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, const RayPlan& plan) {
-  return std::make_unique<Bands>(geometry, plan);
+  return std::make_unique<CpuRayBands>(geometry, plan);
 }
 
 }  // namespace nimbit::cpu

@@ -10,7 +10,7 @@
 namespace nimbit::cuda {
 namespace {
 
-constexpr u32 kMostLevels = 128;
+constexpr u32 kMostRingLaunchLevels = 128;
 
 struct RingPlan {
   u32 threads;
@@ -116,7 +116,8 @@ LevelKernel ring_kernel(const Geometry& geometry, TableTiling tiling) {
   RingPlan plan{
       .threads = tiling.tile_threads == 0 ? kItemThreads : kWarp, .levels = 1, .overlap = 0};
   if (geometry.sizes.size() == 2) {
-    plan.levels = tiling.slab_levels == 0 ? kMostLevels : lesser(tiling.slab_levels, kMostLevels);
+    plan.levels = tiling.slab_levels == 0 ? kMostRingLaunchLevels
+                                          : lesser(tiling.slab_levels, kMostRingLaunchLevels);
     plan.overlap = static_cast<u32>(divide_up(plan.levels - 1, 32));
   }
   const auto fill = [plan](Stream& stream, const BandView& band, const LaunchLevels& levels,

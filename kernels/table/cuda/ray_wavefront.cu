@@ -139,9 +139,9 @@ u64 plane_words(const Geometry& geometry, u64 rows) {
   return 2 * CellBlock::plane_words(rows * geometry.columns) * geometry.digits();
 }
 
-class Bands final : public RayBands {
+class DeviceRayBands final : public RayBands {
  public:
-  Bands(const Geometry& geometry, u64 band_rows)
+  DeviceRayBands(const Geometry& geometry, u64 band_rows)
       : RayBands(geometry, band_rows),
         layout_(geometry, band_rows, 1),
         sets_(low_word(layout_.lines) * layout_.line_words),
@@ -187,7 +187,7 @@ class Bands final : public RayBands {
  private:
   class Fill final : public RayBandFill {
    public:
-    Fill(Bands& bands, const Band& band, const RayView& view)
+    Fill(DeviceRayBands& bands, const Band& band, const RayView& view)
         : RayBandFill(bands.geometry_, band),
           bands_(bands),
           stream_(bands.stream_),
@@ -220,7 +220,7 @@ class Bands final : public RayBands {
     }
 
    private:
-    const Bands& bands_;
+    const DeviceRayBands& bands_;
     Stream& stream_;
     RayView view_;
     DeviceSpan<u32> planes_;
@@ -278,7 +278,7 @@ std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTil
   const u64 room = free_device_memory() / 4 * 3;
   while (rows > 1 && bytes() > static_cast<double>(room)) rows /= 2;
   if (bytes() > static_cast<double>(room)) throw too_big(static_cast<u128>(bytes()), room);
-  return std::make_unique<Bands>(geometry, rows);
+  return std::make_unique<DeviceRayBands>(geometry, rows);
 }
 
 }  // namespace nimbit::cuda
