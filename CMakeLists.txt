@@ -5,6 +5,7 @@ set(NIMBIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for
 option(NIMBIT_PYTHON "Build the Python module; needs nanobind" OFF)
 option(NIMBIT_TESTS "Build the tests" OFF)
 option(NIMBIT_FUZZ "Build the fuzzer, and nothing else; needs clang" OFF)
+option(NIMBIT_PORTABLE "Build for other machines, with no path of this one" OFF)
 option(NIMBIT_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

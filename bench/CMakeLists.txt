@@ -10,8 +10,3 @@ endforeach()
 add_library(avx2_only MODULE EXCLUDE_FROM_ALL avx2_only.cpp)
 target_link_libraries(avx2_only PRIVATE nimbit_settings hwy::hwy)
 add_dependencies(baselines avx2_only)
-
-if(NIMBIT_HAS_CUDA)
-  add_executable(game_code game_code.cpp)
-  target_link_libraries(game_code PRIVATE nimbit_host nimbit_cuda)
-endif()

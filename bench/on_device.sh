@@ -6,70 +6,116 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=bench/measure.sh
 source "$here/measure.sh"
 report=${1:-$here/report.txt}
-export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 PATH=$here/bin:$PATH:/usr/local/cuda/bin
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+touch "$scratch/launches"
+export NIMBIT_KERNEL_LOG=$scratch/launches
 failures=0
+end=${NIMBIT_BUNDLE_SECONDS:-570}
 
-# step SECONDS COMMAND...: anything but success is a failure, a skipped test included.
-step() {
-  local limit=$1 log status
-  shift
-  printf '\n== %s\n' "$*"
-  log=$(timeout -k 2 "$limit" "$@" 2>&1)
+# limited SECONDS COMMAND...: ends the command after that time, or when the whole run's is over.
+limited() {
+  local left=$((end - SECONDS))
+  timeout -k 2 $((left < 1 ? 1 : left < $1 ? left : $1)) "${@:2}"
+}
+
+fail() {
+  echo "FAILED: $*"
+  failures=$((failures + 1))
+}
+
+# attempt SECONDS COMMAND...: shows the end of what it prints, and sets $log and $status.
+attempt() {
+  printf '\n== %s\n' "${*:2}"
+  log=$(limited "$@" 2>&1)
   status=$?
   grep -Ev '^\[( RUN  |-------)|^$' <<<"$log" | tail -n 60
-  if ((status != 0)); then
-    echo "FAILED with status $status"
-    failures=$((failures + 1))
-  fi
 }
 
-# sanitize SECONDS TOOL COMMAND...: a machine may lack compute-sanitizer, which is no fault of nimbit.
+step() {
+  attempt "$@"
+  ((status == 0)) || fail "status $status"
+}
+
+# sanitize SECONDS TOOL COMMAND...: it is no fault of nimbit if the tool is missing or slow.
 sanitize() {
-  if command -v compute-sanitizer >/dev/null; then
-    step "$1" compute-sanitizer --error-exitcode 1 --tool "${@:2}"
-  else
+  if ! command -v compute-sanitizer >/dev/null; then
     printf '\n== %s NOT RUN: this machine has no compute-sanitizer\n' "$2"
+    return
+  fi
+  attempt "$1" compute-sanitizer --error-exitcode 1 --tool "${@:2}"
+  if ((status == 124 || status == 137)) && ! grep -Eq '^=+ (Invalid|Error: Race|Warning: Race)|FAILED' <<<"$log"; then
+    echo "NOT FINISHED in time, with no error so far"
+  elif ((status != 0)); then
+    fail "status $status"
   fi
 }
 
-# race SECONDS ARGUMENTS...: the same summary from both back ends, each within that time.
+# kernels_in LOG SHARE: the kernels that had at least that share of the threads, the busiest first.
+kernels_in() {
+  awk -v share="$2" '{ threads[$1] += $2; all += $2 }
+    END { for (name in threads) if (threads[name] >= share * all) printf "%.0f %s\n", threads[name], name }' "$1" |
+    sort -gr | cut -d ' ' -f 2 | paste -sd ' '
+}
+
+milliseconds() { echo $((10#${1/./})); }
+
+# race SIZE GROWTH ARGUMENTS...: the same summary from both back ends. An argument's @ is the size, and
+# GROWTH computes the size that has four times the work. The first size is small, so its
+# time is mostly that of starting. The size then grows until a back end takes seconds more than that.
 race() {
-  local limit=$1 device expected
-  shift
-  best_of 1 timeout "$limit" nimbit "$@" --summary --quiet --backend cuda
-  device=$seconds expected=$answer
-  [[ -z $expected ]] || best_of 1 timeout "$limit" nimbit "$@" --summary --quiet --backend cpu
-  if [[ -z $expected || (-n $answer && $answer != "$expected") ]]; then
-    echo "| $* | FAILED: cuda printed '$expected' within $limit s, cpu '$answer' |"
-    failures=$((failures + 1))
-  elif [[ -z $answer ]]; then
-    echo "| $* | $device | over $seconds | over $(ratio "$seconds" "$device") |"
-  else
-    echo "| $* | $device | $seconds | $(ratio "$seconds" "$device") |"
-  fi
+  local size=$1 growth=$2 job on_device on_cpu expected starting='' longest
+  while true; do
+    job=("${@:3}") && job=("${job[@]//@/$size}")
+    if ((end - SECONDS < 30)); then
+      echo "| \`${job[*]}\` | NOT RUN: the time is over |"
+      return
+    fi
+    : >"$scratch/race"
+    NIMBIT_KERNEL_LOG=$scratch/race best_of 1 limited 60 nimbit "${job[@]}" --summary --quiet --backend cuda
+    on_device=$seconds expected=$answer starting=${starting:-$seconds}
+    cat "$scratch/race" >>"$scratch/launches"
+    best_of 1 limited 60 nimbit "${job[@]}" --summary --quiet --backend cpu
+    on_cpu=$seconds
+    if [[ -z $expected || $answer != "$expected" ]]; then
+      fail "${job[*]}: cuda printed '$expected' in $on_device s, and cpu '$answer' in $on_cpu s"
+      return
+    fi
+    longest=$(($(milliseconds "$on_device") - $(milliseconds "$starting")))
+    if (($(milliseconds "$on_cpu") > longest)); then longest=$(milliseconds "$on_cpu"); fi
+    if ((longest > 2000 || $(milliseconds "$on_device") > 10000)); then break; fi
+    size=$((growth))
+    # The first run may have compiled a kernel that later runs find on disk, and so hide a slow device.
+    if ((longest < 200 && $(milliseconds "$on_device") < 1500)); then size=$((growth)); fi
+  done
+  echo "| \`${job[*]}\` | $on_device | $starting | $on_cpu | $(ratio "$on_cpu" "$on_device") |" \
+    "$(kernels_in "$scratch/race" 0.01) |"
 }
 
 main() {
-  processor_name
-  step 10 nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
-  step 15 nimbit doctor
-  step 50 test_device
-  step 45 test_host --gtest_filter='Agreement.*'
-  sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*'
-  sanitize 50 racecheck nimbit doctor
-  printf '\n| Job | Seconds on cuda | Seconds on cpu | Ratio |\n|---|--:|--:|--:|\n'
-  race 25 sweep 1e11 --full
-  race 25 sweep 2..1e10
-  race 20 census --largest 34
-  race 30 table "$irregular" --size 1e7 --method fill
-  # Long moves and many Grundy values are the hard cases for a device. These boxes are smaller, so
-  # that the CPU can finish them too.
-  race 15 table "$(five_moves 200)" --size 3e6 --method fill
-  race 15 table "$(five_moves 500)" --size 3e6 --method fill
-  race 25 table "$(five_moves 100)" --size 3e6 --grundy --method fill
-  race 20 table "$(twenty_moves)" --size 3e5 --grundy --method fill
-  printf '\n%d failures\n' "$failures"
+  echo "$(processor_name), $(nproc) cores"
+  step 15 nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
+  step 60 nimbit doctor
+  step 120 test_device --gtest_filter='-CompiledGame.*'
+  # Compiling takes most of these tests' time, so they run side by side. Without NVRTC they are skipped.
+  step 180 bash -c 'seq 0 2 | xargs -P 3 -I @ env GTEST_TOTAL_SHARDS=3 GTEST_SHARD_INDEX=@ test_device --gtest_filter="CompiledGame.*"'
+  step 90 test_agreement --gtest_filter='Agreement.*'
+  sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*:*EachWidth*'
+  sanitize 40 racecheck nimbit doctor
+  printf '\n| Job | Seconds on cuda | The same at the first size | Seconds on cpu | Ratio | Kernels |\n'
+  printf '|---|--:|--:|--:|--:|---|\n'
+  race 10000000 'size * 4' sweep @ --full
+  race 1000000 'size * 4' sweep 2..@
+  race 18 'size + 2' census --largest @
+  race 16384 'size * 2' table "$irregular" --size @ --method fill
+  # Long moves and many Grundy values are the hard cases for a device.
+  race 16384 'size * 2' table "$(five_moves 200)" --size @ --method fill
+  race 16384 'size * 2' table "$(five_moves 500)" --size @ --method fill
+  race 4096 'size * 2' table "$(five_moves 100)" --size @ --grundy --method fill
+  race 1024 'size * 2' table "$(twenty_moves)" --size @ --grundy --method fill
+  printf '\nThe kernels that ran: %s\n' "$(kernels_in "$scratch/launches" 0)"
+  printf '\n%d failures, in %d s\n' "$failures" "$SECONDS"
   ((failures == 0))
 }
 

@@ -7,7 +7,6 @@ here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=bench/measure.sh
 source "$here/measure.sh"
 nimbit=$1/nimbit
-first_release=$1/first-release/build/nimbit
 avx2_only=$(realpath "$1/bench/libavx2_only.so")
 plain=$1/plain_loops
 plain_games=$1/plain_games
@@ -74,22 +73,18 @@ in_turns() {
   theirs=$(least "${their_times[@]}") ours=$(least "${our_times[@]}")
 }
 
-measure_release() { nimbit=$first_release measure 1 1 "$@"; }
+measure_avx2() { LD_PRELOAD=$avx2_only measure 1 1 "$@"; }
 measure_fill() { measure 1 1 "$@" --method fill; }
 
-# against_release TARGET FIRST LAST ARGUMENTS...: beside the first release, in turns, and beside
-# primesieve's count of the primes from FIRST to LAST.
-against_release() {
-  local target=$1 first=$2 last=$3 theirs ours
-  shift 3
+# against_sieve FIRST LAST ARGUMENTS...: with and without AVX-512, and beside primesieve's count of the
+# primes from FIRST to LAST.
+against_sieve() {
+  local first=$1 last=$2 theirs ours
+  shift 2
   [[ $* == *"$pattern"* ]] || return 0
-  in_turns measure_release "the first release" "$@"
-  local expected=$answer
-  LD_PRELOAD=$avx2_only measure 3 1 "$@"
-  require_same "$expected" "nimbit $* with AVX2" "the first release"
-  local with_avx2=$seconds
+  in_turns measure_avx2 "AVX2" "$@"
   best_of 3 primesieve "$first" "$last" --threads=1 --quiet
-  echo "| \`$label\` | $ours | $theirs | $(ratio "$theirs" "$ours") | $target | $with_avx2 | $seconds |"
+  echo "| \`$label\` | $ours | $theirs | $seconds |"
 }
 
 # against_job TARGET OTHER ARGUMENTS...: beside another job, whose words are OTHER.
@@ -197,12 +192,12 @@ if wanted ratios; then
   against_processes
 fi
 if wanted sweeps; then
-  printf '\n| nimbit, one thread | Seconds | First release | Ratio | Target | With AVX2 | primesieve |\n|---|--:|--:|--:|--:|--:|--:|\n'
-  against_release 2.8 1 2e9 sweep 1e9 --full --summary
-  against_release 3 2e13 2e13+4e8 sweep 1e13..1e13+2e8 --full --summary
-  against_release 1.8 1 2e9 bfile A137606 --upto 1e9 -o /dev/null
-  against_release 5 1 1e8 sweep 2..5e7 --summary
-  against_release 1.5 1 1e8 bfile A137605 --terms 5e7 -o /dev/null
+  printf '\n| nimbit, one thread | Seconds | With AVX2 | primesieve |\n|---|--:|--:|--:|\n'
+  against_sieve 1 2e9 sweep 1e9 --full --summary
+  against_sieve 2e13 2e13+4e8 sweep 1e13..1e13+2e8 --full --summary
+  against_sieve 1 2e9 bfile A137606 --upto 1e9 -o /dev/null
+  against_sieve 1 1e8 sweep 2..5e7 --summary
+  against_sieve 1 1e8 bfile A137605 --terms 5e7 -o /dev/null
   printf '\n| nimbit, one thread | Seconds | Against | Seconds | Share | At most |\n|---|--:|---|--:|--:|--:|\n'
   against_job 1.2 'sweep 5e8 --full --summary' orders 1e9 --primes --base 10 --where index==1 --summary
   rows='sweep 2..5e7 --stat coaches -o /dev/null'
@@ -234,7 +229,7 @@ if wanted others; then
   alone '' table factorials --size 1e9 --grundy --summary
   if [[ python == *"$pattern"* ]]; then
     printf '\n| Python, one thread | Seconds | The command | Share | At most |\n|---|--:|--:|--:|--:|\n'
-    PYTHONPATH=${nimbit%/*}/python "$here/../.cache/python/bin/python" -B "$here/python.py" "$nimbit" "$game"
+    PYTHONPATH=${nimbit%/*}/python python -B "$here/python.py" "$nimbit" "$game"
   fi
 fi
 if wanted threads; then

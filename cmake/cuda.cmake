@@ -32,7 +32,7 @@ if(NOT NIMBIT_TRIED_NVCC STREQUAL CMAKE_CUDA_COMPILER)
   if(banner MATCHES "release (([0-9]+)\\.[0-9]+)" AND CMAKE_MATCH_2 LESS 12)
     refuse_nvcc("is of CUDA ${CMAKE_MATCH_1}, and nimbit needs 12 or later.")
   endif()
-  # The host halves of the kernels are linked with the rest, so one compiler has to build both.
+  # Left to itself, nvcc would take the first g++ on the PATH for the host halves of the kernels.
   if(NOT CMAKE_CUDA_HOST_COMPILER)
     set(host_compiler $ENV{CUDAHOSTCXX} ${CMAKE_CXX_COMPILER})
     list(GET host_compiler 0 CMAKE_CUDA_HOST_COMPILER)

@@ -46,4 +46,4 @@ endforeach()
 file(CONFIGURE OUTPUT nvrtc_headers.inc CONTENT "@nvrtc_headers@" @ONLY)
 set_source_files_properties(device/nvrtc.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}
-  COMPILE_DEFINITIONS NIMBIT_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  COMPILE_DEFINITIONS NIMBIT_CUDA_LIBRARIES="$<IF:$<BOOL:${NIMBIT_PORTABLE}>,/usr/local/cuda/lib,${CUDAToolkit_LIBRARY_DIR}>")

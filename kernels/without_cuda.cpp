@@ -35,6 +35,14 @@ u64 levels_in_a_launch(const Geometry& /*geometry*/) { return 1; }
 
 u64 game_tile_rows(const Geometry& /*geometry*/) { return 0; }
 
+double game_compile_seconds(const Geometry& /*geometry*/) { throw KernelError(kProblem); }
+
+void prepare_game_kernel(const Geometry& /*geometry*/, const Cancelled& /*cancelled*/) {
+  throw KernelError(kProblem);
+}
+
+std::string describe_nvrtc() { throw KernelError(kProblem); }
+
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& /*geometry*/, TableTiling /*tiling*/,
                                           bool /*keep_cells*/) {
   throw KernelError(kProblem);

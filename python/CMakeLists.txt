@@ -1,4 +1,4 @@
-find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 if(NOT Python_FOUND)
   message(FATAL_ERROR "nimbit's Python module needs the headers of Python 3.10 or later. "
     "On Debian or Ubuntu:\n  apt-get install python3-dev")
@@ -15,23 +15,25 @@ foreach(source ${sources})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/nimbit/${source} ${package}/${source} SYMBOLIC)
 endforeach()
 
-nanobind_add_module(nimbit_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  core/arrays.cpp core/commands.cpp core/module.cpp core/run.cpp)
+# Only a wheel for Python 3.12 or later has the stable ABI.
+nanobind_add_module(nimbit_python NOMINSIZE STABLE_ABI NB_SUPPRESS_WARNINGS)
+add_unit(nimbit_python core.cpp core/arrays.cpp core/commands.cpp core/module.cpp core/run.cpp)
 target_link_libraries(nimbit_python PRIVATE nimbit_api nimbit_host nimbit_cuda)
 target_link_options(nimbit_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(nimbit_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+find_package(Fontconfig REQUIRED)
+add_library(nimbit_cairo SHARED EXCLUDE_FROM_ALL core/fonts.cpp)
+target_link_libraries(nimbit_cairo PRIVATE nimbit_settings PkgConfig::CAIRO Fontconfig::Fontconfig)
+target_link_options(nimbit_cairo PRIVATE LINKER:--no-as-needed)
 if(NOT SKBUILD)
   return()
 endif()
 
-# Cairo is loaded only for a figure. This empty library links it, so that auditwheel packs it.
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(nimbit_cairo SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
-target_link_libraries(nimbit_cairo PRIVATE PkgConfig::CAIRO)
-target_link_options(nimbit_cairo PRIVATE LINKER:--no-as-needed)
-add_dependencies(nimbit_python nimbit_cairo)
-set_target_properties(nimbit nimbit_python PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS nimbit_python nimbit_cairo LIBRARY DESTINATION nimbit COMPONENT python EXCLUDE_FROM_ALL)
+if(NIMBIT_PORTABLE)
+  add_dependencies(nimbit_python nimbit_cairo)
+  install(TARGETS nimbit_cairo LIBRARY DESTINATION nimbit COMPONENT python EXCLUDE_FROM_ALL)
+endif()
+install(TARGETS nimbit_python LIBRARY DESTINATION nimbit COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS nimbit RUNTIME DESTINATION nimbit COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES _nimbit_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

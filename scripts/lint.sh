@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # clang-format, shellcheck, ruff, mypy, the order of the layers, and clang-tidy, on the whole tree.
-# Usage: lint.sh BUILD_FOLDER [FILE...]
+# Usage: lint.sh BUILD_FOLDER [FILE...], for a folder that is configured to compile each file alone
 set -euo pipefail
 build=$1
 shift
@@ -8,9 +8,9 @@ tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 tracked '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
 tracked dev .ci/run scripts/nimbit-slurm '*.sh' | xargs shellcheck --external-sources
-.cache/python/bin/ruff format --check --quiet
-.cache/python/bin/ruff check --quiet
-.cache/python/bin/mypy --no-error-summary
+ruff format --check --quiet
+ruff check --quiet
+mypy --no-error-summary
 scripts/check_layers.sh
 
 # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.

@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
 # Installs nimbit away from its checkout, and uses it there as a program and as a library.
-# Usage: install.sh package BUILD_FOLDER, or install.sh clone: from git, with no CUDA toolkit, and
-# also as a Python wheel.
+# Usage: install.sh package BUILD_FOLDER, or install.sh clone: from git, in the conda environment and
+# without CUDA, also as a Python wheel. So that tries the newest compiler and libraries too.
 set -euo pipefail
 source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+cd "$source_folder"
+# shellcheck source=scripts/setup.sh
+source scripts/setup.sh
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -18,6 +21,12 @@ expect() {
   exit 1
 }
 
+skip() {
+  echo "skipped: $1"
+  if [[ -n ${CI:-} ]]; then exit 1; fi
+  exit 77
+}
+
 # Of the system's libraries, a wheel may load only those that every Linux has.
 use_wheel() {
   expect 'count 713156' user/bin/nimbit sweep 1e7 --full --summary
@@ -25,46 +34,55 @@ use_wheel() {
   expect "713156 2 []" user/bin/python -c '
 import nimbit, re
 nimbit.table("wythoff", 9, output="figure.svg")
-loaded = set(re.findall(r" /(?:usr/)?lib/\S*/lib([a-zA-Z+]+)[^/]*$", open("/proc/self/maps").read(), re.M))
+maps = open("/proc/self/maps").read()
+loaded = set(re.findall(r" (?!.*/nimbit\.libs/)/\S*/lib([a-zA-Z+]+)[^/]*$", maps, re.M))
 print(len(nimbit.sweep(10**7, full=True)), nimbit.table("wythoff", 9, grundy=True)[3, 4],
       sorted(loaded & {"hwy", "primesieve", "gmp", "gmpxx", "flint", "isl", "fmt", "xxhash", "png", "cairo"}))'
-  expect 'GNU' cat user/lib/*/site-packages/nimbit/licences/libgmp10.txt
+  # shellcheck disable=SC2016 # the inner shell expands it
+  expect 'no messages' bash -c 'echo "no $(user/bin/nimbit table 1,2 --size 9 --axes -o a.svg --quiet 2>&1)messages"'
+  expect 'LESSER' cat user/lib/*/site-packages/nimbit/licences/gmp/*
+  expect 'libflint' cat user/lib/*/site-packages/nimbit/licences/packages.txt
 }
 
 if [[ $1 == package ]]; then
+  [[ $(built_with "$2") == apt ]] || skip "a Debian package is made of Debian's libraries"
   cpack --config "$2/CPackConfig.cmake" -B . >cpack.log || { cat cpack.log && exit 1; }
   dpkg-deb --extract nimbit_*.deb root
+  expect 'Niels Lohmann' cat "$prefix/share/doc/nimbit/licences/nlohmann-json3-dev.txt"
+  if [[ $("$prefix/bin/nimbit" doctor) != *'without CUDA'* ]]; then
+    expect 'NVIDIA' cat "$prefix/share/doc/nimbit/licences/nvidia-cuda.txt"
+    expect 'Duane Merrill' cat "$prefix/share/doc/nimbit/licences/cub.txt"
+  fi
   depends=$(dpkg-deb --field nimbit_*.deb Depends)
   for library in $(objdump -p "$prefix/bin/nimbit" | awk '$1 == "NEEDED" { print $2 }'); do
     owner=$(dpkg-query --search "*/$library" | sed -n '/^lib32\|-dev:\|-i386:/!s/:.*//p' | head -n 1)
     expect "$owner " echo "${depends//,/ } "
   done
 else
-  if ! git -C "$source_folder" rev-parse HEAD >/dev/null 2>&1; then
-    echo "skipped: this is not a git checkout"
-    exit 77
-  fi
+  git -C "$source_folder" rev-parse HEAD >/dev/null 2>&1 || skip "this is not a git checkout"
+  find_conda >/dev/null || skip "this takes micromamba, mamba or conda"
   git clone --quiet "file://$source_folder" clone
   # Unoptimised and for one SIMD level, which builds in a third of the time.
-  tools=$source_folder/.cache/python/bin
-  PATH=/usr/bin:/bin CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$tools/pip" wheel --verbose --no-deps ./clone \
-    --config-settings={"build-dir=$folder/build",cmake.build-type=Debug,cmake.define.CMAKE_IGNORE_PATH=/usr/local/cuda/bin} \
+  NIMBIT_ENVIRONMENT=$environment NIMBIT_CUDA=OFF clone/dev wheel --verbose \
+    --config-settings={cmake.build-type=Debug,cmake.define.NIMBIT_WERROR="${CI:-OFF}"} \
     '--config-settings=cmake.define.CMAKE_CXX_FLAGS_DEBUG=-O0 -DHWY_COMPILE_ONLY_STATIC' >build.log 2>&1 ||
     { tail -n 40 build.log && exit 1; }
   expect 'without the cuda back end' cat build.log
-  clone/scripts/wheel.sh "$tools" nimbit-*.whl wheels
-  "$tools/python" -m venv user
-  user/bin/pip install --quiet wheels/*.whl
+  PATH=$environment/bin:$PATH
+  export CXX=$environment/bin/g++
+  python -m venv user
+  user/bin/pip install --quiet clone/build/wheel/nimbit-*-cp312-abi3-*manylinux_2_*.whl
   use_wheel
-  # The same target as ./dev build makes. The tools that pip fetched for its build are gone by now.
-  cmake -S clone -B build -U CMAKE_MAKE_PROGRAM -U CMAKE_INSTALL_LIBDIR -DNIMBIT_PYTHON=OFF >build.log
-  cmake --build build --parallel "$(nproc)" --target installed >build.log || { tail -n 40 build.log && exit 1; }
-  cmake --install build --prefix "$prefix" >/dev/null
-  rm -rf clone build
+  # The same target as ./dev build makes.
+  build=clone/build/wheel-build
+  cmake -S clone -B "$build" -U CMAKE_INSTALL_LIBDIR -DNIMBIT_PYTHON=OFF >build.log
+  cmake --build "$build" --parallel "$(nproc)" --target installed >build.log || { tail -n 40 build.log && exit 1; }
+  cmake --install "$build" --prefix "$prefix" >/dev/null
+  rm -rf clone
   expect 'built without CUDA' "$prefix/bin/nimbit" doctor
 fi
 
-PATH=$prefix/bin:/usr/bin:/bin
+PATH=$prefix/bin:$PATH
 expect 'count 713156' nimbit sweep 1e7 --full --summary
 nimbit bfile A137605 --terms 10000 -o b137605.txt
 expect 'all 10000 terms' nimbit check b137605.txt

@@ -19,6 +19,8 @@ ExitCode run_doctor() {
                       device.major, device.minor,
                       describe_bytes(static_cast<double>(device.memory))));
   }
+  print(machine.nvrtc.empty() ? fmt::format("nvrtc: none: {}\n", machine.why_no_nvrtc)
+                              : fmt::format("nvrtc: {}\n", machine.nvrtc));
   ExitCode code = kDone;
   const auto test = [&](Settings::Backend backend, int device) {
     std::string verdict = "passed";
@@ -42,7 +44,7 @@ ExitCode run_doctor() {
 
 Command doctor_command() {
   return {"doctor",
-          "List the devices and the SIMD level, and test each back end",
+          "List the devices, NVRTC and the SIMD level, and test each back end",
           {},
           {"doctor"},
           run_doctor};

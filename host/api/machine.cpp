@@ -11,6 +11,7 @@
 #include "host/survey/survey.hpp"
 #include "kernels/base/simd.hpp"
 #include "kernels/device/devices.hpp"
+#include "kernels/device/nvrtc.hpp"
 
 namespace nimbit {
 namespace {
@@ -67,6 +68,11 @@ Machine survey_machine() {
   Machine machine{cpu::simd_level(), usable_cores(), usable_memory(), {}, inventory.problem};
   for (const cuda::Device& device : inventory.devices)
     machine.devices.push_back({device.name, device.major, device.minor, device.memory});
+  try {
+    machine.nvrtc = cuda::describe_nvrtc();
+  } catch (const KernelError& error) {
+    machine.why_no_nvrtc = error.what();
+  }
   return machine;
 }
 

@@ -17,14 +17,18 @@ constexpr double kLineWidth = 0.6;
 constexpr double kExponentSize = 0.72;
 constexpr double kPngPixelsInAPoint = 300.0 / 72;
 
-// A Python wheel carries its own Cairo, which the first of these libraries links.
+// A Python wheel carries its own Cairo, which the first of these libraries links. The loader's
+// message names the library that is missing, which may be one that Cairo needs in turn.
 void* library() {
   static void* const handle = [] {
-    void* own = dlopen("libnimbit_cairo.so", RTLD_NOW);
-    return own != nullptr ? own : dlopen("libcairo.so.2", RTLD_NOW);
+    if (void* own = dlopen("$ORIGIN/libnimbit_cairo.so", RTLD_NOW)) return own;
+    const std::string own_problem = dlerror();
+    if (void* system = dlopen("libcairo.so.2", RTLD_NOW)) return system;
+    const bool has_own = own_problem.find("libnimbit_cairo") == std::string::npos;
+    throw MachineFailure(fmt::format("a figure needs Cairo, which cannot be loaded: {}",
+                                     has_own ? own_problem : dlerror()),
+                         "install the system's package that has this library");
   }();
-  if (handle == nullptr)
-    throw MachineFailure("a figure needs the Cairo library; install the package libcairo2");
   return handle;
 }
 

@@ -1,6 +1,7 @@
 #include "host/run/backend.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,12 +23,12 @@ std::string name_device(int device) {
   }
 }
 
-// A device that was asked for has to work; otherwise the job does without it.
-void report_problem(const RunOptions& options, const std::string& problem, bool worth_a_warning) {
+// A job that was asked to use a device has to; any other does without.
+void report_no_device(const RunOptions& options, const std::string& problem, bool worth_a_warning) {
   if (options.backend == Backend::kCuda) {
     throw MachineFailure("no usable CUDA device: " + problem, "use `backend` cpu");
   }
-  if (worth_a_warning) options.warn(problem + "; doing without it");
+  if (worth_a_warning) options.warn(problem + "; doing without a device");
 }
 
 std::vector<int> visible_devices(const RunOptions& options) {
@@ -39,7 +40,7 @@ std::vector<int> visible_devices(const RunOptions& options) {
   }
   const auto count = static_cast<int>(inventory.devices.size());
   if (count == 0) {
-    report_problem(options, inventory.problem, inventory.suspicious);
+    report_no_device(options, inventory.problem, inventory.suspicious);
     return {};
   }
   std::vector<int> devices = options.devices;
@@ -53,7 +54,8 @@ std::vector<int> visible_devices(const RunOptions& options) {
   return devices;
 }
 
-// The devices that pass the self-test. Each is slow to initialise, so several start in parallel.
+// The devices that pass the self-test. One that fails is left out, unless the user named it. Each
+// is slow to initialise, so several start in parallel.
 std::vector<int> sound_devices(const RunOptions& options, const std::vector<int>& visible,
                                const DeviceOffer& offer) {
   const bool at_once = offer.use == DeviceUse::kAll && visible.size() > 1;
@@ -66,17 +68,24 @@ std::vector<int> sound_devices(const RunOptions& options, const std::vector<int>
     }));
   }
   std::vector<int> sound;
+  std::vector<std::string> failures;
   for (std::size_t i = 0; i < visible.size(); ++i) {
     try {
       tests[i].get();
+      sound.push_back(visible[i]);
+      if (offer.use == DeviceUse::kOne) break;
     } catch (const std::runtime_error& error) {
-      report_problem(
-          options,
-          fmt::format("{} failed its self-test: {}", name_device(visible[i]), error.what()), true);
-      continue;
+      check_not_stopped(options.stop);
+      failures.push_back(
+          fmt::format("{} failed its self-test: {}", name_device(visible[i]), error.what()));
+      if (!options.devices.empty() && options.backend == Backend::kCuda)
+        throw MachineFailure(failures.back(), "leave it out of `devices`");
     }
-    sound.push_back(visible[i]);
-    if (offer.use == DeviceUse::kOne) break;
+  }
+  if (sound.empty()) {
+    report_no_device(options, fmt::to_string(fmt::join(failures, "; ")), true);
+  } else {
+    for (const std::string& failure : failures) options.warn(failure + "; doing without it");
   }
   return sound;
 }
@@ -87,6 +96,7 @@ double device_seconds(const RunOptions& options, const DeviceOffer& offer,
   try {
     return offer.estimate({Backend::kCuda, Backend::kCpu, devices});
   } catch (const std::runtime_error& error) {
+    check_not_stopped(options.stop);
     options.warn(std::string(error.what()) + "; using the CPU");
     return HUGE_VAL;
   }
@@ -115,11 +125,10 @@ BackendChoice choose_backend(const RunOptions& options, const DeviceOffer& offer
   if (cpu_trial.valid()) {
     const double on_cpu = cpu_trial.get();
     const double on_cuda = device_seconds(options, offer, devices);
+    if (std::isinf(on_cuda)) return {Backend::kCpu, Backend::kCpu};
     on_device = on_cuda < on_cpu;
-    if (!std::isinf(on_cuda)) {
-      remark = fmt::format("timed pieces promised {} on cpu and {} on cuda",
-                           describe_seconds(on_cpu), describe_seconds(on_cuda));
-    }
+    remark = fmt::format("timed pieces promised {} on cpu and {} on cuda", describe_seconds(on_cpu),
+                         describe_seconds(on_cuda));
   }
   if (on_device) return {Backend::kCuda, Backend::kCpu, std::move(devices), remark};
   if (cross_checked) return {Backend::kCpu, Backend::kCuda, std::move(devices), remark};

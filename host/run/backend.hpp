@@ -27,7 +27,8 @@ struct DeviceOffer {
   std::function<void()> self_test = [] {};
 
   // Times short pieces of the job, and returns the seconds that all of it would take there. No
-  // guess is right for every card, so `auto` goes by this if the job has it.
+  // guess is right for every card, so `auto` goes by this if the job has it. The CPU is timed
+  // first.
   std::function<double(const BackendChoice&)> estimate{};
 
   DeviceUse use = DeviceUse::kOne;

@@ -16,16 +16,6 @@
 #define NIMBIT_DEVICE_OR_HOST(device, host) (host)
 #endif
 
-// Marks one pass of a kernel's main loop. Only the emulator's counting build does anything there.
-#ifdef SIMT_COUNTING
-namespace simt {
-void count_pass();
-}  // namespace simt
-#define NIMBIT_COUNT_PASS simt::count_pass()
-#else
-#define NIMBIT_COUNT_PASS static_cast<void>(0)
-#endif
-
 namespace nimbit {
 
 using u8 = std::uint8_t;
@@ -103,7 +93,6 @@ NIMBIT_HD Word odd_part(Word x) {
 template <class Word>
 NIMBIT_HD Word odd_gcd(Word a, Word b) {
   while (a != b) {
-    NIMBIT_COUNT_PASS;
     const Word gap = a > b ? a - b : b - a;
     a = lesser(a, b);
     b = odd_part(gap);

@@ -39,9 +39,23 @@ struct Grid {
   u32 shared_words = 0;
 };
 
+// A kernel with its name, for messages and for the log of launches.
+template <class... Parameters>
+struct Kernel {
+  void (*function)(Parameters...);
+  const char* name;
+};
+
+template <class... Parameters>
+Kernel<Parameters...> named(void (*function)(Parameters...), const char* name) {
+  return {function, name};
+}
+
+#define NIMBIT_KERNEL(...) ::nimbit::cuda::named(__VA_ARGS__, #__VA_ARGS__)
+
 // Queues a kernel. An empty grid is no work, not an error.
 template <class... Parameters, class... Arguments>
-void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments... arguments) {
+void launch(Stream& stream, Grid grid, Kernel<Parameters...> kernel, Arguments... arguments) {
   static_assert((!std::is_pointer_v<Parameters> && ...), "kernels take DeviceSpan, not pointers");
   if (grid.blocks == 0) return;
   if (grid.blocks > 0x7FFF'FFFF) throw KernelError("a kernel launch has too many blocks");
@@ -49,14 +63,15 @@ void launch(Stream& stream, Grid grid, void (*kernel)(Parameters...), Arguments.
   const std::size_t shared = grid.shared_words * sizeof(u32);
   if (shared > kMostSharedBytes) throw KernelError("a kernel launch has too much shared memory");
 #ifdef __CUDACC__
-  kernel<<<blocks, grid.threads, shared, stream.handle()>>>(static_cast<Parameters>(arguments)...);
+  kernel.function<<<blocks, grid.threads, shared, stream.handle()>>>(
+      static_cast<Parameters>(arguments)...);
 #else
-  simt::launch(stream.handle(), blocks, grid.threads, reinterpret_cast<const void*>(kernel), [=] {
+  simt::launch(stream.handle(), blocks, grid.threads, [=] {
     if (shared > 0) simt::shared_memory(shared);
-    kernel(arguments...);
+    kernel.function(arguments...);
   });
 #endif
-  check_launch();
+  check_launch(kernel.name, grid.blocks * grid.threads);
 }
 
 // A thread for each item, in blocks that suit a kernel with no shared memory.

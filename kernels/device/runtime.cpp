@@ -3,6 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -14,6 +16,43 @@ namespace {
 
 constexpr std::size_t kStagingBytes = std::size_t{4} << 20;
 
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+std::string compare_versions() {
+  return "the NVIDIA driver supports CUDA " + version_text(driver_version()) +
+         ", and this nimbit was built with CUDA " + version_text(CUDART_VERSION);
+}
+
+// What to do about a device for which this build has no code that the driver can use.
+std::string advise_on_code() {
+  constexpr int kOldestArchitecture = 75;
+  const int own = architecture();
+  const std::string card =
+      "compute capability " + std::to_string(own / 10) + "." + std::to_string(own % 10);
+  if (own < kOldestArchitecture) return "the card has " + card + ", and nimbit needs 7.5 or more";
+  return "this build has no machine code for " + card + "; " + compare_versions() +
+         "; build again with CUDAARCHS=" + std::to_string(own) + " in the environment";
+}
+
+std::string explain(cudaError_t status) {
+  switch (status) {
+    case cudaErrorInsufficientDriver:
+      return compare_versions();
+    case cudaErrorNoKernelImageForDevice:
+      return advise_on_code();
+    case cudaErrorUnsupportedPtxVersion:
+      return advise_on_code() + ", or update the driver";
+    case cudaErrorInitializationError:
+      return "CUDA could not start, as happens in a process that was forked after its parent had "
+             "used "
+             "CUDA; in Python, use spawn as multiprocessing's start method";
+    default:
+      return cudaGetErrorString(status);
+  }
+}
+
 void check(cudaError_t status, std::string_view call, Place place = Place()) {
   if (status == cudaSuccess) return;
   // The runtime also remembers the error, and would blame the next launch for it.
@@ -21,41 +60,39 @@ void check(cudaError_t status, std::string_view call, Place place = Place()) {
   const std::string_view path = place.file;
   const std::string message = "CUDA: " + std::string(call) + " failed at " +
                               std::string(path.substr(path.rfind('/') + 1)) + ":" +
-                              std::to_string(place.line) + ": " + cudaGetErrorString(status);
+                              std::to_string(place.line) + ": " + explain(status);
   if (status == cudaErrorMemoryAllocation) throw KernelError(message, KernelError::kOutOfMemory);
   throw KernelError(message);
 }
 
-std::string version_text(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
-
+// It does without check(), which may call it.
 int attribute(cudaDeviceAttr which) {
+  int device = 0;
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, current_device()), "cudaDeviceGetAttribute");
-  return value;
+  cudaError_t status = cudaGetDevice(&device);
+  if (status == cudaSuccess) status = cudaDeviceGetAttribute(&value, which, device);
+  if (status == cudaSuccess) return value;
+  static_cast<void>(cudaGetLastError());
+  throw KernelError(std::string("CUDA: cannot ask about the device: ") +
+                    cudaGetErrorString(status));
 }
 
 }  // namespace
 
+int driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
 Inventory list_devices() {
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
-  if (driver == 0) return {.devices = {}, .problem = "no NVIDIA driver is installed"};
+  if (driver_version() == 0) return {.devices = {}, .problem = "no NVIDIA driver is installed"};
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   static_cast<void>(cudaGetLastError());
-  if (status == cudaErrorInsufficientDriver) {
-    return {.devices = {},
-            .problem = "the NVIDIA driver supports CUDA " + version_text(driver) +
-                       ", but this nimbit was built with CUDA " + version_text(CUDART_VERSION),
-            .suspicious = true};
-  }
   if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0)) {
     return {.devices = {}, .problem = "no CUDA device is visible"};
   }
-  if (status != cudaSuccess)
-    return {.devices = {}, .problem = cudaGetErrorString(status), .suspicious = true};
+  if (status != cudaSuccess) return {.devices = {}, .problem = explain(status), .suspicious = true};
   Inventory inventory;
   for (int i = 0; i < count; ++i) {
     cudaDeviceProp properties{};
@@ -88,7 +125,17 @@ int architecture() {
          attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
-void check_launch() { check(cudaGetLastError(), "a kernel launch"); }
+void check_launch(const char* kernel, u64 threads) {
+  if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess)
+    check(status, std::string("a launch of ") + kernel);
+  static const char* const kLogPath = std::getenv("NIMBIT_KERNEL_LOG");
+  if (kLogPath == nullptr) return;
+  static std::FILE* const kLog = std::fopen(kLogPath, "ae");
+  const std::string line =
+      std::string(kernel, std::strcspn(kernel, "<")) + " " + std::to_string(threads) + "\n";
+  if (kLog == nullptr || std::fputs(line.c_str(), kLog) < 0 || std::fflush(kLog) != 0)
+    throw KernelError(std::string("cannot write NIMBIT_KERNEL_LOG, ") + kLogPath);
+}
 
 Allocation::Allocation(Kind kind, std::size_t bytes) {
   if (bytes == 0) return;
@@ -157,7 +204,7 @@ void Stream::download(void* host, const void* device, std::size_t bytes) {
 
 #if CUDART_VERSION >= 12080
 LoadedKernel::LoadedKernel(std::string machine_code, const char* name)
-    : machine_code_(std::move(machine_code)) {
+    : machine_code_(std::move(machine_code)), name_(name) {
   check(cudaLibraryLoadData(&library_, machine_code_.data(), nullptr, nullptr, 0, nullptr, nullptr,
                             0),
         "cudaLibraryLoadData");
@@ -168,7 +215,7 @@ LoadedKernel::LoadedKernel(std::string machine_code, const char* name)
 
 LoadedKernel::~LoadedKernel() { static_cast<void>(cudaLibraryUnload(library_)); }
 #else
-LoadedKernel::LoadedKernel(std::string /*machine_code*/, const char* /*name*/) {
+LoadedKernel::LoadedKernel(std::string /*machine_code*/, const char* name) : name_(name) {
   throw KernelError("this nimbit was built with a CUDA older than 12.8");
 }
 
@@ -177,8 +224,10 @@ LoadedKernel::~LoadedKernel() = default;
 
 void LoadedKernel::launch(Stream& stream, u32 blocks, u32 threads,
                           std::span<void*> arguments) const {
-  check(cudaLaunchKernel(kernel_, {blocks}, {threads}, arguments.data(), 0, stream.handle()),
-        "a kernel launch");
+  // The runtime remembers a failure, for check_launch() to find.
+  static_cast<void>(
+      cudaLaunchKernel(kernel_, {blocks}, {threads}, arguments.data(), 0, stream.handle()));
+  check_launch(name_, u64{blocks} * threads);
 }
 
 }  // namespace nimbit::cuda

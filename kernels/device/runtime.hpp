@@ -23,6 +23,9 @@ struct Place {
   int line;
 };
 
+// The newest CUDA that the driver supports, such as 12090 for 12.9, or 0 if there is no driver.
+int driver_version();
+
 u64 free_device_memory();
 
 // True on data-centre devices. On the others, doubles are 32 or 64 times as slow as floats.
@@ -90,11 +93,13 @@ class LoadedKernel {
 
  private:
   std::string machine_code_;  // the driver may load it as late as the first launch
+  const char* name_;
   CUlib_st* library_ = nullptr;
   CUkern_st* kernel_ = nullptr;
 };
 
-// Throws if the launch just made on this thread was refused.
-void check_launch();
+// Throws if the launch just made on this thread was refused. If the variable NIMBIT_KERNEL_LOG
+// names a file, it adds a line there with the kernel's name and its number of threads.
+void check_launch(const char* kernel, u64 threads);
 
 }  // namespace nimbit::cuda

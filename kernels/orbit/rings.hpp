@@ -78,7 +78,6 @@ class FloatingRing {
     }
     u64 bits = exponent << 1 << (63 - steps);
     for (u32 step = 0; step < steps; ++step, bits *= 2) {
-      NIMBIT_COUNT_PASS;
       const double raised = x * (bits >> 63 != 0 ? base_ : 1.0);
       const double high = x * raised;
       x = reduce(high) + std::fma(x, raised, -high);

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "kernels/base/error.hpp"
+#include "kernels/device/nvrtc.hpp"
 #include "kernels/table/geometry.hpp"
 #include "kernels/table/halo.hpp"
 
@@ -121,8 +122,15 @@ namespace cuda {
 // How many levels one launch of the general kernels fills. It makes no CUDA call.
 u64 levels_in_a_launch(const Geometry& geometry);
 
-// The rows in a tile of the kernel compiled for this game, or 0 if the game does not suit it.
+// The most rows in a tile of the kernel compiled for this game, or 0 if the game does not suit it.
 u64 game_tile_rows(const Geometry& geometry);
+
+// About how long it takes to compile that kernel, for a game that suits it.
+double game_compile_seconds(const Geometry& geometry);
+
+// Compiles that kernel for the current device, and loads it on trial. It launches nothing, so the
+// device is still sound if this throws KernelError.
+void prepare_game_kernel(const Geometry& geometry, const Cancelled& cancelled = {});
 
 // For two dimensions or more. Both throw kTooBig if no band fits the device.
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,

@@ -121,7 +121,11 @@ TEST(Program, CudaWithoutADeviceIsAnError) {
 TEST(Program, OnTheEmulatedDevice) {
   const Shell shell;
   if (shell.run("command -v nimbit_emulated").code != 0) GTEST_SKIP() << "no CUDA toolkit";
-  EXPECT_THAT(shell.out("nimbit_emulated doctor"), HasSubstr("self-test cuda: passed"));
+  EXPECT_THAT(shell.out("nimbit_emulated doctor"),
+              testing::AllOf(HasSubstr("nvrtc: emulator"), HasSubstr("self-test cuda: passed")));
+  EXPECT_THAT(shell.out("NIMBIT_KERNEL_LOG=log nimbit_emulated table '(1,0) (0,1)' --size 50 "
+                        "--backend cuda --method fill --summary; cat log"),
+              testing::ContainsRegex("\nfill_tile [0-9]+\n"));
   for (const std::string job :
        {"bfile A001122 --terms 3000", "table '(2,1) (0,3)' --size 700 --grundy --format npy",
         "table wythoff --size 90 --grundy", "table squares --size 3e5",

@@ -47,9 +47,19 @@ void fill_game(const CUkern_st& game, const BandView& band, const GameLaunch& la
 
 }  // namespace
 
-std::string compile(const std::string& source, int /*architecture*/) {
+std::string describe_nvrtc() {
   if (simt::machine().compiler == simt::Compiler::kAbsent)
     throw KernelError("NVRTC is not installed");
+  return "emulator";
+}
+
+std::optional<std::string> compile(const std::string& source, int /*architecture*/,
+                                   const Cancelled& cancelled) {
+  static_cast<void>(describe_nvrtc());
+  simt::count_compilation();
+  if (cancelled && cancelled()) throw KernelError("compiling was cancelled");
+  if (simt::machine().compiler == simt::Compiler::kSpilling && shape_in(source).words > 2)
+    return std::nullopt;
   return source;
 }
 
@@ -85,8 +95,9 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 blocks, dim3 threads, void**
   const auto* game = static_cast<const CUkern_st*>(func);
   const BandView band = *static_cast<BandView*>(args[0]);
   const GameLaunch launch = *static_cast<GameLaunch*>(args[1]);
-  simt::launch(stream, blocks.x, threads.x, reinterpret_cast<const void*>(fill_game),
-               [=] { fill_game(*game, band, launch); });
-  return cudaGetLastError();
+  if (simt::machine().compiler == simt::Compiler::kCrashing)
+    return simt::failure(cudaErrorIllegalAddress);
+  simt::launch(stream, blocks.x, threads.x, [=] { fill_game(*game, band, launch); });
+  return cudaSuccess;
 }
 // NOLINTEND(readability-identifier-naming)

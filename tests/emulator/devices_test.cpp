@@ -96,14 +96,42 @@ TEST_F(Devices, OnlyTheChosenOnesAreTouched) {
   EXPECT_THAT([&] { return rows({run}); }, ThrowsMessage<MachineFailure>(HasSubstr("no device 3")));
 }
 
-TEST_F(Devices, OneThatFailsItsSelfTestIsNamed) {
+TEST_F(Devices, OneThatFailsItsSelfTestIsLeftOutUnlessItWasNamed) {
   simt::reset({.devices = 3, .corrupt_downloads = true, .faulty_device = 1});
+  EXPECT_EQ(summarise_sweep(job, {run, {500}}).report.devices, 2);
+  EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("device 1 (emulator) failed its self-test"));
+  run.devices = {0, 1};
   EXPECT_THAT([&] { return rows({run}); },
               ThrowsMessage<MachineFailure>(HasSubstr("device 1 (emulator)")));
+  run.devices = {};
   run.backend = Backend::kAuto;
   run.verify = Verify::kCross;
   EXPECT_TRUE(rows({run}) == rows({by_reference()}));
   EXPECT_THAT(warnings, HasSubstr("device 1 (emulator) failed"));
+}
+
+TEST_F(Devices, ATableMovesOnFromAnOldCardAndSaysWhy) {
+  simt::reset({.devices = 2, .fail_launches = true, .launch_error = 209, .architecture = 61});
+  EXPECT_EQ(fill_table({{90, 90}, five_moves()}, {run}).report.backend, Backend::kCuda);
+  EXPECT_GT(simt::counters().launches_on[1], 0);
+  EXPECT_THAT(warnings, HasSubstr("compute capability 6.1, and nimbit needs 7.5"));
+}
+
+TEST_F(Devices, ACardWithoutCodeGetsBothVersionsAndTheRemedy) {
+  for (const int code : {209, 222}) {
+    simt::reset({.driver_version = 99'040,
+                 .fail_launches = true,
+                 .launch_error = code,
+                 .architecture = 86});
+    EXPECT_THAT([&] { return rows({run}); },
+                ThrowsMessage<MachineFailure>(testing::ContainsRegex(
+                    "supports CUDA 99.4, .* built with CUDA 1[0-9]\\..* CUDAARCHS=86")));
+  }
+}
+
+TEST_F(Devices, AForkedProcessIsToldToUseSpawn) {
+  simt::reset({.forked = true});
+  EXPECT_THAT([&] { return rows({run}); }, ThrowsMessage<MachineFailure>(HasSubstr("use spawn")));
 }
 
 TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {

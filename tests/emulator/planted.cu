@@ -54,8 +54,8 @@ bool run_planted(Bug bug, std::uint64_t seed) {
   if (bug == Bug::kPinnedReusedTooSoon) host[0] = 0;
   if (bug != Bug::kStreamsUnordered) copier.wait();
   clear(worker, results.all());
-  cuda::launch(worker, {kBlocks, bug == Bug::kTooManyThreads ? 1025 : kThreads}, add_up, bug,
-               items.all(), results.all());
+  cuda::launch(worker, {kBlocks, bug == Bug::kTooManyThreads ? 1025 : kThreads},
+               NIMBIT_KERNEL(add_up), bug, items.all(), results.all());
   cudaMemcpyAsync(host, results.all().data(), sizeof(u32), cudaMemcpyDeviceToHost, worker.handle());
   if (bug != Bug::kNoWait) worker.wait();
   return host[0] == kItems * (kItems + 1) / 2;

@@ -129,20 +129,20 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
   }
 }
 
-TEST(Device, TheReportNamesTheKernelAndAnyFailureLeavesTheGeneralOne) {
-  const TableJob job{{1900, 2000}, {{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}}, true, true};
-  const TableTotals expected = fill_table(job, {{.backend = Backend::kCpu}}).totals;
-  for (const auto& [compiler, remark] :
-       {std::pair{simt::Compiler::kSound, "kernel compiled for the game"},
-        {simt::Compiler::kAbsent, "general kernel, since NVRTC is not installed"},
-        {simt::Compiler::kFaulty, "general kernel, since the compiled one failed its self-test"}}) {
-    simt::reset({.compiler = compiler});
-    const TableResult result = fill_table(job, {on_device()});
-    EXPECT_EQ(result.totals, expected);
-    EXPECT_THAT(result.report.remark, testing::StartsWith(remark));
-  }
-  EXPECT_THAT(fill_table({{50, 50}, {{0, 1}, {40, 0}}}, {on_device()}).report.remark,
-              HasSubstr("does not suit"));
+TEST(Traffic, TheRingKernelsLaunchesAreBounded) {
+  std::vector<Point> moves;
+  for (u64 i = 1; i <= 60; ++i) moves.push_back({i, 7 * i % 60 + 1});
+  const Geometry geometry({{4'000'000, 4'000'000}, moves, true});
+  const u64 reads = moves.size() * geometry.planes() * cuda::levels_in_a_launch(geometry);
+  EXPECT_LE(reads, 1 << 15);
+  EXPECT_GT(reads, 1 << 14);
+  // A level of three heaps is wide, so it is cut into several launches. Small tiles make them
+  // small.
+  simt::reset();
+  const Geometry solid({{40, 64, 9}, {{1, 0, 2}, {0, 1, 0}}});
+  cuda::make_wavefront(solid, {.tile_threads = 1}, false)->open(0)->advance(1);
+  EXPECT_EQ(simt::counters().most_blocks, 2);
+  EXPECT_EQ(simt::counters().launches, 2);
 }
 
 TEST(Device, AutoLeavesTheMoveSieveOnTheCpu) {

@@ -37,6 +37,8 @@ std::unique_ptr<SieveEngine> tested_sieve_engine(double /*pool_bytes*/, u64 /*le
   return nullptr;
 }
 
+std::string why_no_compiled_kernel() { return ""; }
+
 bool wavefront_takes_ray_outcomes() { return false; }
 
 }  // namespace nimbit::test

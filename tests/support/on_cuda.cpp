@@ -31,6 +31,13 @@ std::unique_ptr<SieveEngine> tested_sieve_engine(double pool_bytes, u64 least_wo
   return cuda::make_sieve_engine(pool_bytes, least_work);
 }
 
+std::string why_no_compiled_kernel() try {
+  static_cast<void>(cuda::describe_nvrtc());
+  return "";
+} catch (const KernelError& error) {
+  return error.what();
+}
+
 bool wavefront_takes_ray_outcomes() { return true; }
 
 }  // namespace nimbit::test

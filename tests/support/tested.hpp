@@ -21,6 +21,9 @@ std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTilin
 // Null where the sieve strikes by itself.
 std::unique_ptr<SieveEngine> tested_sieve_engine(double pool_bytes, u64 least_work);
 
+// Why tested_wavefront() cannot be asked for the kernel compiled for a game, or nothing if it can.
+std::string why_no_compiled_kernel();
+
 // Whether tested_wavefront() takes rays for outcomes, as it does for Grundy values.
 bool wavefront_takes_ray_outcomes();
 

@@ -145,8 +145,15 @@ TEST(Wavefront, ValuesPastOneByte) {
   check(job, {}, true, random);
 }
 
+class CompiledGame : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const std::string why = why_no_compiled_kernel(); !why.empty()) GTEST_SKIP() << why;
+  }
+};
+
 // Only a device heeds `compiled`. These games take 8, 4 or 2 words in a lane.
-TEST(CompiledGame, EachWidthAndConventionAcrossBandsAndTiles) {
+TEST_F(CompiledGame, EachWidthAndConventionAcrossBandsAndTiles) {
   Random random;
   const std::vector<Point> irregular{{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}};
   const std::vector<Point> steep{{31, 0}, {0, 2}};
@@ -164,7 +171,7 @@ TEST(CompiledGame, EachWidthAndConventionAcrossBandsAndTiles) {
 }
 
 // The steepest moves carry wrong values as far into the overlap as they can go.
-TEST(CompiledGame, TilesOfTheRealSize) {
+TEST_F(CompiledGame, TilesOfTheRealSize) {
   Random random;
   check({{1500, 1000}, {{1, 0}, {9, 0}, {8, 2}, {0, 2}}, true, false}, {.compiled = true}, false,
         random);
@@ -174,7 +181,7 @@ TEST(CompiledGame, TilesOfTheRealSize) {
         {.compiled = true}, false, random);
 }
 
-TEST(CompiledGame, RandomGames) {
+TEST_F(CompiledGame, RandomGames) {
   Random random;
   for (u64 done = 0; done < rounds(affordable(16)); ++done) {
     TableJob job{

@@ -21,6 +21,10 @@ struct Machine {
   double free_memory;      // bytes
   std::vector<Device> devices{};
   std::string why_no_device{};
+
+  // NVRTC is the library that compiles a kernel for a game. One of these two is empty.
+  std::string nvrtc{};  // its version and its file
+  std::string why_no_nvrtc{};
 };
 
 NIMBIT_API Machine survey_machine();

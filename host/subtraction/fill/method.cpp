@@ -72,7 +72,7 @@ double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads
 
 // A device fills levels one after another, so each costs some time however few cells it has. It
 // also gains nothing when copying the cells to the host or the disk is the bottleneck, nor for the
-// move sieve, whose strikes wait for the host's picks: docs/gpu.md has the counts.
+// move sieve, whose strikes wait for the host's picks.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
   constexpr double kLevelSeconds = 2e-7;
   if (geometry.move_cells) return false;
@@ -200,11 +200,8 @@ std::unique_ptr<TableSource> SourceMaker::make_sieve(const Request& request, u64
 std::unique_ptr<Wavefront> SourceMaker::device_wavefront(const Request& request) {
   try {
     TableTiling tiling = request.tiling;
-    if (geometry_.rays.empty() && !tiling.compiled) {
-      DeviceKernel kernel = choose_device_kernel(geometry_);
-      tiling.compiled = kernel.compiled;
-      if (request.is_main) remark_ = std::move(kernel.remark);
-    }
+    tiling.compiled = tiling.compiled || options_.kernel.compiled;
+    if (request.is_main) remark_ = options_.kernel.remark;
     auto wavefront = bands_that_fit(request.setup, tiling);
     const Band band = wavefront->band(0);
     const double cells = static_cast<double>((band.end_row - band.first_row) * geometry_.columns);

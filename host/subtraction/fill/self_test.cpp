@@ -54,22 +54,25 @@ void self_test_device_tables(const Geometry& geometry) {
     fill_on(Backend::kCuda, in_small_box(geometry, 70, 40), Verify::kFull);
 }
 
-DeviceKernel choose_device_kernel(const Geometry& geometry) {
+DeviceKernel choose_device_kernel(const Geometry& geometry, double seconds_without,
+                                  const std::stop_token& stop) {
   const auto general = [](const std::string& cause) {
-    return DeviceKernel{false, "general kernel, since " + cause};
+    return DeviceKernel{.compiled = false, .remark = "general kernel, since " + cause};
   };
   const u64 tile_rows = cuda::game_tile_rows(geometry);
   if (tile_rows == 0) return general("the game does not suit a compiled one");
   if (std::min(geometry.rows, geometry.columns) < tile_rows)
     return general("the table is too small for a compiled one");
+  if (seconds_without < 2 * cuda::game_compile_seconds(geometry))
+    return general("the job is too short to gain from compiling one");
   try {
-    self_test_game_kernel(geometry);
+    cuda::prepare_game_kernel(geometry, [&] { return stop.stop_requested(); });
   } catch (const KernelError& error) {
+    check_not_stopped(stop);
     return general(error.what());
-  } catch (const Mismatch& error) {
-    return general(std::string("the compiled one failed its self-test: ") + error.what());
   }
-  return {true, "kernel compiled for the game"};
+  self_test_game_kernel(geometry);
+  return {.compiled = true, .remark = "kernel compiled for the game"};
 }
 
 void self_test_tables(Backend backend) {

@@ -1,6 +1,7 @@
 #include "host/subtraction/fill/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/base/errors.hpp"
 #include "host/cells/box.hpp"
@@ -40,9 +41,8 @@ TableJob in_smaller_box(TableJob job, u64 cells) {
 
 // A device's speed depends on the width of a level, which no smaller box shows. So it fills some
 // levels of the real table, a quarter of the way through the first band: they have the mean width.
-double time_real_levels(const Geometry& geometry) {
-  const auto bands =
-      cuda::make_wavefront(geometry, {.compiled = choose_device_kernel(geometry).compiled}, false);
+double time_real_levels(const Geometry& geometry, bool compiled) {
+  const auto bands = cuda::make_wavefront(geometry, {.compiled = compiled}, false);
   const LevelRange levels = bands->band(0).levels;
   const u64 count = levels.end - levels.first;
   const u64 start = levels.first + count / 4;
@@ -54,25 +54,16 @@ double time_real_levels(const Geometry& geometry) {
   return each * static_cast<double>(count) * static_cast<double>(bands->band_count());
 }
 
-// Times short pieces of a table, so that `auto` can take the back end that is really faster.
-// Returns the seconds that the whole table would take. The job's moves have to be listed or rays.
-double estimate_table(const BackendChoice& choice, const TableJob& job, unsigned threads) {
+// Times the game in smaller boxes, and returns the seconds that the whole table would take. The
+// job's moves have to be listed or rays.
+double time_smaller_boxes(const BackendChoice& choice, const TableJob& job, unsigned threads) {
   constexpr u64 kLeastCells = 1 << 10;
-  double seconds = 0;
-  on_device_of(choice, 0, [&] {
-    const Geometry geometry(job);
-    if (choice.main == Backend::kCuda && job.rays.empty()) {
-      seconds = time_real_levels(geometry);
-      return;
-    }
-    const TableOptions options{
-        {.backend = choice.main, .threads = threads, .verify = Verify::kOff}};
-    const double each = seconds_for_each(kLeastCells, geometry.cells(), [&](u64 cells) {
-      fill_table_on(choice, in_smaller_box(job, cells), options);
-    });
-    seconds = each * static_cast<double>(geometry.cells());
+  const u64 all_cells = Geometry(job).cells();
+  const TableOptions options{{.backend = choice.main, .threads = threads, .verify = Verify::kOff}};
+  const double each = seconds_for_each(kLeastCells, all_cells, [&](u64 cells) {
+    fill_table_on(choice, in_smaller_box(job, cells), options);
   });
-  return seconds;
+  return each * static_cast<double>(all_cells);
 }
 
 }  // namespace
@@ -93,13 +84,33 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
   const bool keep_cells =
       sink || options.run.verify == Verify::kCross || options.run.verify == Verify::kFull;
   const Geometry geometry(job);
-  const unsigned threads = options.run.threads;
-  const DeviceOffer offer{
-      .may_gain = device_gains(geometry, keep_cells, threads),
-      .self_test = [&] { self_test_device_tables(geometry); },
-      .estimate = [&](const BackendChoice& on) { return estimate_table(on, job, threads); }};
-  const BackendChoice choice = choose_backend(options.run, offer);
-  return fill_table_on(choice, job, options, sink);
+  const RunOptions& run = options.run;
+  const bool has_kernel_choice = !geometry.has_many_moves() && geometry.row_axes() > 0;
+  TableOptions chosen = options;
+  const auto self_test = [&] {
+    self_test_device_tables(geometry);
+    if (run.backend == Backend::kCuda && has_kernel_choice)
+      chosen.kernel = choose_device_kernel(geometry, HUGE_VAL, run.stop);
+  };
+  // `auto` compiles the game only if neither the CPU nor the general kernel would soon be done.
+  double least_seconds = HUGE_VAL;
+  const auto estimate = [&](const BackendChoice& on) {
+    double seconds = 0;
+    on_device_of(on, 0, [&] {
+      const bool by_levels = on.main == Backend::kCuda && has_kernel_choice;
+      seconds =
+          by_levels ? time_real_levels(geometry, false) : time_smaller_boxes(on, job, run.threads);
+      least_seconds = std::min(least_seconds, seconds);
+      if (by_levels) chosen.kernel = choose_device_kernel(geometry, least_seconds, run.stop);
+      if (by_levels && chosen.kernel.compiled) seconds = time_real_levels(geometry, true);
+    });
+    return seconds;
+  };
+  const BackendChoice choice =
+      choose_backend(run, {.may_gain = device_gains(geometry, keep_cells, run.threads),
+                           .self_test = self_test,
+                           .estimate = estimate});
+  return fill_table_on(choice, job, chosen, sink);
 }
 
 TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,

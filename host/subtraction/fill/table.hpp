@@ -16,6 +16,12 @@ namespace nimbit {
 
 enum class TableMethod : u8 { kBest, kWavefront, kRows };
 
+// Which kind of kernel fills a table of listed moves on a device.
+struct DeviceKernel {
+  bool compiled = false;  // see TableTiling
+  std::string remark{};   // says which kernel it is, and why
+};
+
 struct TableOptions {
   RunOptions run;
   TableTiling tiling{};
@@ -25,6 +31,8 @@ struct TableOptions {
   // These let tests plant a fault between a back end and the checks.
   std::function<std::unique_ptr<Wavefront>(std::unique_ptr<Wavefront>)> intercept{};
   std::function<std::unique_ptr<SieveEngine>(std::unique_ptr<SieveEngine>)> intercept_strikes{};
+
+  DeviceKernel kernel{};  // fill_table() chooses it
 };
 
 void check_limits(const TableJob& job);
@@ -47,13 +55,11 @@ void self_test_tables(Backend backend);
 // on the moves, so they are also tested with those of `geometry`.
 void self_test_device_tables(const Geometry& geometry);
 
-struct DeviceKernel {
-  bool compiled;       // see TableTiling
-  std::string remark;  // says which kernel it is, and why
-};
-
 // For listed moves, on the current device. The kernel compiled for the game is chosen if the table
-// suits it, and it compiles and passes a self-test.
-DeviceKernel choose_device_kernel(const Geometry& geometry);
+// suits it, if compiling should take less than half of `seconds_without`, which is the table's time
+// without that kernel, and if it compiles and loads. It is then tested, and a failure there is
+// thrown: a device that has faulted or been wrong is not to be trusted with any kernel.
+DeviceKernel choose_device_kernel(const Geometry& geometry, double seconds_without,
+                                  const std::stop_token& stop);
 
 }  // namespace nimbit

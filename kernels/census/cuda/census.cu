@@ -116,7 +116,7 @@ class DeviceCensusEngine final : public ListedCensusEngine {
       constexpr u64 kRowsEach = 64;
       const auto lanes = static_cast<u32>(round_up(divide_up(part.count, kRowsEach), kWarp));
       clear(stream_, totals);
-      launch(stream_, warps_of(lanes), total_cycles, rows_in(part), lanes, totals);
+      launch(stream_, warps_of(lanes), NIMBIT_KERNEL(total_cycles), rows_in(part), lanes, totals);
     }
     std::array<AtomicWord, kTotalWords> words{};
     download(stream_, totals, words.data());
@@ -188,7 +188,8 @@ class DeviceCensusEngine final : public ListedCensusEngine {
       if (plan.method == Method::kJumps) {
         const auto lanes = static_cast<u32>(
             round_up(std::min(batch.end - batch.begin, kJumpRounds * lanes_), kWarp));
-        launch(stream_, warps_of(lanes), plan.narrow ? jump_games<u32> : jump_games<u64>, batch,
+        launch(stream_, warps_of(lanes),
+               plan.narrow ? NIMBIT_KERNEL(jump_games<u32>) : NIMBIT_KERNEL(jump_games<u64>), batch,
                lanes, totals_.all());
         continue;
       }
@@ -196,12 +197,13 @@ class DeviceCensusEngine final : public ListedCensusEngine {
       u64 lanes = std::min({u64{lanes_}, with_room, round_up(batch.end - batch.begin, kWarp)});
       lanes -= lanes % (lanes > kItemThreads ? kItemThreads : kWarp);
       if (plan.method == Method::kWide) {
-        launch(stream_, warps_of(lanes), fill_wide_games, batch, static_cast<u32>(lanes),
-               scratch_.all());
+        launch(stream_, warps_of(lanes), NIMBIT_KERNEL(fill_wide_games), batch,
+               static_cast<u32>(lanes), scratch_.all());
       } else {
         const auto taken_count = counters_.all().part(1, 1);
         clear(stream_, taken_count);
-        launch(stream_, warps_of(lanes), plan.narrow ? slide_windows<u32> : slide_windows<u64>,
+        launch(stream_, warps_of(lanes),
+               plan.narrow ? NIMBIT_KERNEL(slide_windows<u32>) : NIMBIT_KERNEL(slide_windows<u64>),
                batch, scratch_.all(), taken_count);
       }
     }

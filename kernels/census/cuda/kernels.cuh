@@ -105,7 +105,6 @@ struct Jumper {
   u32 position;  // the one after the last P-position, which bit 0 stands for
 
   __device__ void jump(Word moves) {
-    NIMBIT_COUNT_PASS;
     // A population count takes one slow instruction, and finding the lowest zero takes two.
     const auto low = static_cast<u32>(blocked);
     u32 length = count_ones(low ^ (low + 1));

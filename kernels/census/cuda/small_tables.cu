@@ -29,7 +29,7 @@ class DeviceSmallTables final : public SmallTableEngine {
              std::span<SmallResult> out) override {
     const auto results = room(results_, out.size()).first(out.size());
     const auto words = static_cast<u32>(2 * SmallTables::kBitmaps * job.rows * job.width());
-    launch(stream_, {out.size(), kWarp, words}, solve_small_tables, job,
+    launch(stream_, {out.size(), kWarp, words}, NIMBIT_KERNEL(solve_small_tables), job,
            upload(stream_, starts, room(starts_, starts.size())),
            upload(stream_, moves, room(moves_, moves.size())), results);
     download(stream_, results, out.data());

@@ -31,7 +31,6 @@ __global__ void strike_words(DeviceSpan<const u64> open, DeviceSpan<const u64> p
   for (u64 round = first; round < end && left != 0; round += kRound) {
     const u64 round_end = lesser(round + kRound, end);
     for (u64 i = round; i < round_end; ++i) {
-      NIMBIT_COUNT_PASS;
       const u64 at = addresses[i] / 64;
       const auto shift = static_cast<u32>(addresses[i] % 64);
       left &= ~(words[at] >> shift | words[at + 1] << 1 << (63 - shift));
@@ -94,8 +93,9 @@ class DeviceSieveEngine final : public SieveEngine {
       const auto addresses = upload(stream_, batch_, addresses_.all());
       clear(stream_, any_left_.all());
       launch(stream_, each_of(round_up(words, kWarp) * divide_up(batch_.size(), kSlice)),
-             strike_words, open, pool, addresses, struck_.all());
-      launch(stream_, each_of(words), remove_struck, open, struck_.all(), any_left_.all());
+             NIMBIT_KERNEL(strike_words), open, pool, addresses, struck_.all());
+      launch(stream_, each_of(words), NIMBIT_KERNEL(remove_struck), open, struck_.all(),
+             any_left_.all());
       if (download_one(stream_, any_left_.all(), 0) == 0) break;
     }
     download(stream_, open, &strike.open[first]);

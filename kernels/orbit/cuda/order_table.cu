@@ -53,8 +53,8 @@ void OrderTable::fill(const SievingView& sieving, u64 room) {
   for (u64 first = 3; first <= last; first += size) {
     const Window chunk{first, lesser(size, last - first + 1)};
     const Candidates found = sieve.find(stream, steps, chunk);
-    launch(stream, each_of(found.offsets.size()), index_primes, found, tests.orders(stream, found),
-           indices_.all());
+    launch(stream, each_of(found.offsets.size()), NIMBIT_KERNEL(index_primes), found,
+           tests.orders(stream, found), indices_.all());
   }
   stream.wait();  // other streams are about to read the table
 }

@@ -90,16 +90,19 @@ void OrderFinder::find(Stream& stream, Steps& steps, Window chunk, Descriptions 
   const auto rest_words = rest_words_.first(chunk.count);
   const auto rests = rests_.first(chunk.count);
   const Sieved sieved = moduli_.of_orbits ? Sieved::kTwoXMinusOne : Sieved::kX;
-  launch(stream, tiles_of(chunk, sieving_), sieve_moduli, chunk, sieving_, sieved, factors);
-  launch(stream, large_primes_of(sieving_), sieve_moduli_by_large, chunk, sieving_, sieved,
+  launch(stream, tiles_of(chunk, sieving_), NIMBIT_KERNEL(sieve_moduli), chunk, sieving_, sieved,
          factors);
-  launch(stream, each_of(chunk.count), include_known_primes, chunk.first, moduli_, sieving_, table_,
-         factors, rest_words, rests, out);
+  launch(stream, large_primes_of(sieving_), NIMBIT_KERNEL(sieve_moduli_by_large), chunk, sieving_,
+         sieved, factors);
+  launch(stream, each_of(chunk.count), NIMBIT_KERNEL(include_known_primes), chunk.first, moduli_,
+         sieving_, table_, factors, rest_words, rests, out);
   const auto narrow = steps.places_of(1, rest_words, work_.all());
-  launch(stream, each_of(narrow.size()), include_large_primes<u32>, sieving_, narrow, rests, out);
+  launch(stream, each_of(narrow.size()), NIMBIT_KERNEL(include_large_primes<u32>), sieving_, narrow,
+         rests, out);
   if (moduli_.at(chunk.last()) <= kMaxU32) return;
   const auto wide = steps.places_of(2, rest_words, work_.all());
-  launch(stream, each_of(wide.size()), include_large_primes<u64>, sieving_, wide, rests, out);
+  launch(stream, each_of(wide.size()), NIMBIT_KERNEL(include_large_primes<u64>), sieving_, wide,
+         rests, out);
 }
 
 }  // namespace nimbit::cuda

@@ -39,10 +39,8 @@ __global__ void sieve_candidates(Window chunk, SievingView sieving, DeviceSpan<u
   const Tile tile = own_tile(chunk, sieving);
   start_with_patterns(tile, sieving, words);
   __syncthreads();
-  for_each_multiple(tile, sieving, Sieved::kTwoXMinusOne, kPatternPrimes, [&](u32 cell, u32) {
-    NIMBIT_COUNT_PASS;
-    atomicAnd(&words[cell / 32], ~(1U << cell % 32));
-  });
+  for_each_multiple(tile, sieving, Sieved::kTwoXMinusOne, kPatternPrimes,
+                    [&](u32 cell, u32) { atomicAnd(&words[cell / 32], ~(1U << cell % 32)); });
   __syncthreads();
   // These primes have struck themselves.
   for (u32 i = threadIdx.x; tile.first <= sieving.bound && i < sieving.tile_primes;
@@ -108,14 +106,15 @@ PrimeSieve::PrimeSieve(const SievingView& sieving, Moduli moduli, u64 chunk_size
 Candidates PrimeSieve::find(Stream& stream, Steps& steps, Window chunk) {
   const auto bitmap = bitmap_.first(divide_up(chunk.count, 32));
   const auto ranks = ranks_.first(bitmap.size() + 1);
-  launch(stream, tiles_of(chunk, sieving_), sieve_candidates, chunk, sieving_, bitmap);
-  launch(stream, large_primes_of(sieving_), strike_large, chunk, sieving_, bitmap);
-  launch(stream, each_of(ranks.size()), count_candidates, chunk, moduli_, moduli_.selects_first_m(),
-         u64{sieving_.bound} * sieving_.bound, bitmap, ranks);
+  launch(stream, tiles_of(chunk, sieving_), NIMBIT_KERNEL(sieve_candidates), chunk, sieving_,
+         bitmap);
+  launch(stream, large_primes_of(sieving_), NIMBIT_KERNEL(strike_large), chunk, sieving_, bitmap);
+  launch(stream, each_of(ranks.size()), NIMBIT_KERNEL(count_candidates), chunk, moduli_,
+         moduli_.selects_first_m(), u64{sieving_.bound} * sieving_.bound, bitmap, ranks);
   steps.running_totals(ranks);
   const auto offsets = offsets_.first(download_one(stream, ranks, bitmap.size()));
   if (!offsets.empty())
-    launch(stream, each_of(bitmap.size()), list_candidates, bitmap, ranks, offsets);
+    launch(stream, each_of(bitmap.size()), NIMBIT_KERNEL(list_candidates), bitmap, ranks, offsets);
   return {chunk, bitmap, ranks, offsets};
 }
 

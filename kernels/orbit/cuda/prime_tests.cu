@@ -174,12 +174,13 @@ PrimeTests::PrimeTests(const SievingView& sieving, u64 chunk_size, u64 largest_m
 void PrimeTests::run(Stream& stream, const Candidates& candidates, DeviceSpan<u64> orders) {
   const FactorListsView factors = factors_.first(candidates.offsets.size());
   clear(stream, factors.counts);
-  launch(stream, large_primes_of(sieving_), list_large_factors, candidates, sieving_, factors);
+  launch(stream, large_primes_of(sieving_), NIMBIT_KERNEL(list_large_factors), candidates, sieving_,
+         factors);
   const u64 largest = modulus_of(candidates.chunk.last());
-  auto* kernel =
-      largest <= kMaxU32 ? test_candidates<WordRing<u32>> : test_candidates<WordRing<u64>>;
+  auto kernel = largest <= kMaxU32 ? NIMBIT_KERNEL(test_candidates<WordRing<u32>>)
+                                   : NIMBIT_KERNEL(test_candidates<WordRing<u64>>);
   if (sieving_.use_doubles && FloatingRing::serves(largest, sieving_.base))
-    kernel = test_candidates<FloatingRing>;
+    kernel = NIMBIT_KERNEL(test_candidates<FloatingRing>);
   launch(stream, tiles_of(candidates.chunk, sieving_), kernel, candidates, sieving_, factors,
          passed_.all(), orders);
 }

@@ -68,7 +68,7 @@ u64 QueryRunner::run(Steps& steps, RowNumbers& rows) {
     return rows.by_m ? rows.moduli.argument_of(number) : number;
   }
   if (!job_.query.filter) return 0;
-  launch(stream_, each_of(kept.size()), list_offsets, rows, kept, offsets_.all());
+  launch(stream_, each_of(kept.size()), NIMBIT_KERNEL(list_offsets), rows, kept, offsets_.all());
   rows.offsets = offsets_.first(kept.size());
   rows.count = kept.size();
   return 0;
@@ -91,7 +91,7 @@ Histogram Tally::count(RowNumbers rows, std::span<const DeviceColumn> columns, W
     return histogram;
   }
   const Window marks = query_.marks_within(part);
-  launch(stream_, each_of(end - first), place_among_marks, rows, first, end,
+  launch(stream_, each_of(end - first), NIMBIT_KERNEL(place_among_marks), rows, first, end,
          marks_.all().part(marks.first, marks.count), places_.all());
   counter_.count({places_.all(), {}}, first, end, marks.first, histogram);
   return histogram;

@@ -36,10 +36,11 @@ SievingPrimes::SievingPrimes(u32 bound, i32 base, bool with_orders, bool use_dou
       primes_(plain_.size()) {
   const DeviceArray<u32> uploaded(plain_.size());
   Stream stream;
-  launch(stream, each_of(plain_.size()), prepare_primes, upload(stream, plain_, uploaded.all()),
-         primes_.all());
+  launch(stream, each_of(plain_.size()), NIMBIT_KERNEL(prepare_primes),
+         upload(stream, plain_, uploaded.all()), primes_.all());
   if (with_orders)
-    launch(stream, each_of(plain_.size()), find_sieving_orders, view(0), primes_.all());
+    launch(stream, each_of(plain_.size()), NIMBIT_KERNEL(find_sieving_orders), view(0),
+           primes_.all());
   stream.wait();  // other streams are about to read the primes
 }
 

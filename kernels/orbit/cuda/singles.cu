@@ -36,18 +36,20 @@ __global__ void count_row_cosets(SievingView sieving, RowNumbers rows, DeviceSpa
 
 void select_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
                    DeviceSpan<u8> flags) {
-  launch(stream, each_of(rows.count), factor_rows, sieving, rows, flags, Descriptions{});
+  launch(stream, each_of(rows.count), NIMBIT_KERNEL(factor_rows), sieving, rows, flags,
+         Descriptions{});
 }
 
 void describe_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
                      Descriptions out) {
-  launch(stream, each_of(rows.count), factor_rows, sieving, rows, DeviceSpan<u8>{}, out);
+  launch(stream, each_of(rows.count), NIMBIT_KERNEL(factor_rows), sieving, rows, DeviceSpan<u8>{},
+         out);
 }
 
 void count_cosets_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
                          DeviceSpan<u64> cosets) {
-  launch(stream, {divide_up(rows.count, kCosetThreads), kCosetThreads}, count_row_cosets, sieving,
-         rows, cosets);
+  launch(stream, {divide_up(rows.count, kCosetThreads), kCosetThreads},
+         NIMBIT_KERNEL(count_row_cosets), sieving, rows, cosets);
 }
 
 }  // namespace nimbit::cuda

@@ -46,7 +46,6 @@ __global__ void walk_stretches(u64 first, u64 end, u32 stretch, DeviceSpan<const
   AtomicWord total = 0;
   for (auto left = static_cast<u32>(lesser<u64>(stretch, walk.length - skipped)); left > 0;
        --left) {
-    NIMBIT_COUNT_PASS;
     total += x;
     x = lesser<Word>(2 * x, modulus - 2 * x);
   }
@@ -61,7 +60,8 @@ SumFinder::SumFinder(u64 most_rows, u32 stretch)
 
 DeviceSpan<const OrbitSum> SumFinder::find(Stream& stream, Steps& steps, RowNumbers rows,
                                            Descriptions descriptions, u64 largest_modulus) {
-  launch(stream, each_of(rows.count), plan_walks, rows, descriptions, walks_.all(), sums_.all());
+  launch(stream, each_of(rows.count), NIMBIT_KERNEL(plan_walks), rows, descriptions, walks_.all(),
+         sums_.all());
   // The sums of full orbits all have the closed form.
   if (rows.moduli.selection != Subset::kFull) run_walks(stream, steps, rows.count, largest_modulus);
   return sums_.all();
@@ -78,14 +78,16 @@ u128 SumFinder::walk(Stream& stream, Steps& steps, Walk walk) {
 void SumFinder::run_walks(Stream& stream, Steps& steps, u64 count, u64 largest_modulus) {
   const auto walks = walks_.first(count);
   const auto first_stretches = first_stretches_.first(count + 1);
-  launch(stream, each_of(count + 1), count_stretches, walks, stretch_, first_stretches);
+  launch(stream, each_of(count + 1), NIMBIT_KERNEL(count_stretches), walks, stretch_,
+         first_stretches);
   steps.running_totals(first_stretches);
   const u64 stretches = download_one(stream, first_stretches, count);
   for (u64 first = 0; first < stretches; first += kStretchesInLaunch) {
     const u64 end = lesser(stretches, first + kStretchesInLaunch);
     launch(stream, each_of(end - first),
-           largest_modulus <= kMaxU32 ? walk_stretches<u32> : walk_stretches<u64>, first, end,
-           stretch_, walks, first_stretches, sums_.all());
+           largest_modulus <= kMaxU32 ? NIMBIT_KERNEL(walk_stretches<u32>)
+                                      : NIMBIT_KERNEL(walk_stretches<u64>),
+           first, end, stretch_, walks, first_stretches, sums_.all());
   }
 }
 

@@ -118,8 +118,8 @@ class DeviceSweepEngine final : public SweepEngine {
       if (stats_[s].needs_cosets() && !job_.selects()) {
         count_cosets_singly(stream_, plan_.sieving, rows_, column.low);
       } else {
-        launch(stream_, each_of(rows_.count), fill_column, stats_[s], rows_, descriptions, sums,
-               column);
+        launch(stream_, each_of(rows_.count), NIMBIT_KERNEL(fill_column), stats_[s], rows_,
+               descriptions, sums, column);
       }
     }
     const u64 failure = query_ ? query_->run(steps_, rows_) : 0;
@@ -187,7 +187,7 @@ class DeviceSweepEngine final : public SweepEngine {
     DeviceSpan<const u64> orders;
     if (job_.orders_of_primes()) orders = tests_.value().orders(stream_, found);
     if (plan_.describes())
-      launch(stream_, each_of(rows_.count), describe_primes, rows_, orders, out);
+      launch(stream_, each_of(rows_.count), NIMBIT_KERNEL(describe_primes), rows_, orders, out);
   }
 
   void find_others(Descriptions out) {

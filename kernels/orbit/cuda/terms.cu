@@ -14,8 +14,8 @@ class DeviceTerms final : public TermEngine {
 
   void fill(std::span<const OrbitPiece> pieces, std::span<u64> terms) override {
     const auto filled = terms_.first(terms.size());
-    launch(stream_, each_of(pieces.size()), walk_pieces, upload(stream_, pieces, pieces_.all()),
-           filled);
+    launch(stream_, each_of(pieces.size()), NIMBIT_KERNEL(walk_pieces),
+           upload(stream_, pieces, pieces_.all()), filled);
     download(stream_, filled, terms.data());
   }
 

@@ -76,13 +76,13 @@ Evaluator::Evaluator(Stream& stream, std::span<const Formula> formulas,
 
 void Evaluator::test(std::size_t formula, DeviceSpan<u8> flags) {
   clear(stream_, failure_.all());
-  launch(stream_, each_of(flags.size()), evaluate_rows, steps_.at(formula).all(), inputs_.all(),
-         flags, DeviceSpan<const u32>{}, DeviceColumn{}, failure_.all());
+  launch(stream_, each_of(flags.size()), NIMBIT_KERNEL(evaluate_rows), steps_.at(formula).all(),
+         inputs_.all(), flags, DeviceSpan<const u32>{}, DeviceColumn{}, failure_.all());
 }
 
 void Evaluator::evaluate(std::size_t formula, DeviceSpan<const u32> rows, DeviceColumn out) {
-  launch(stream_, each_of(rows.size()), evaluate_rows, steps_.at(formula).all(), inputs_.all(),
-         DeviceSpan<u8>{}, rows, out, failure_.all());
+  launch(stream_, each_of(rows.size()), NIMBIT_KERNEL(evaluate_rows), steps_.at(formula).all(),
+         inputs_.all(), DeviceSpan<u8>{}, rows, out, failure_.all());
 }
 
 u32 Evaluator::first_failure() { return ~download_one(stream_, failure_.all(), 0); }
@@ -92,8 +92,8 @@ ValueCounter::ValueCounter(Stream& stream, u64 most_rows)
 
 void ValueCounter::count(DeviceColumn column, u64 first, u64 end, i128 shift, Histogram& out) {
   clear(stream_, bins_.all());
-  launch(stream_, {divide_up(end - first, kRowsInABlock), kItemThreads}, count_values, column,
-         first, end, bins_.all(), others_.all());
+  launch(stream_, {divide_up(end - first, kRowsInABlock), kItemThreads},
+         NIMBIT_KERNEL(count_values), column, first, end, bins_.all(), others_.all());
   std::vector<u32> bins(bins_.size());
   download(stream_, bins_.all(), bins.data());
   for (u32 bin = 0; bin < kBins; ++bin) {

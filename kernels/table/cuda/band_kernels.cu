@@ -63,12 +63,12 @@ PlayableCells playable_cells(const Geometry& geometry) {
 
 void read_cells(Stream& stream, const BandView& band, DeviceSpan<const LevelCell> cells,
                 DeviceSpan<u32> values) {
-  launch(stream, each_of(cells.size()), gather_cells, band, cells, values);
+  launch(stream, each_of(cells.size()), NIMBIT_KERNEL(gather_cells), band, cells, values);
 }
 
 void unskew_levels(Stream& stream, const BandView& band, LevelRange levels, BlockView block) {
   const u64 warps = static_cast<u64>(band.words) * divide_up(levels.end - levels.first, kWarp);
-  launch(stream, each_of(warps * kWarp), unskew, band, levels, block);
+  launch(stream, each_of(warps * kWarp), NIMBIT_KERNEL(unskew), band, levels, block);
 }
 
 }  // namespace nimbit::cuda

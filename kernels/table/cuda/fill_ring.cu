@@ -12,6 +12,11 @@ namespace {
 
 constexpr u32 kMostRingLaunchLevels = 128;
 
+// A display's watchdog ends a launch after some seconds. So the work of one thread and that of a
+// whole launch are both bounded, in reads of one move's options for one word and plane.
+constexpr u64 kMostReadsByAThread = u64{1} << 15;
+constexpr u64 kMostReadsInALaunch = u64{1} << 31;
+
 struct RingPlan {
   u32 threads;
   u32 levels;
@@ -76,7 +81,6 @@ class RingThread {
   [[nodiscard]] __device__ u32 options_in(u32 step, u32 plane) const {
     u32 seen = 0;
     for (u64 i = 0; i < band_.moves.size(); ++i) {
-      NIMBIT_COUNT_PASS;
       const WordMove& move = band_.moves[i];
       if (!band_.serves_line(move, place_)) continue;
       const auto source = [&](i64 before) -> u32 {
@@ -115,17 +119,28 @@ __global__ void fill_ring(BandView band, RingPlan plan, LaunchLevels levels) {
 LevelKernel ring_kernel(const Geometry& geometry, TableTiling tiling) {
   RingPlan plan{
       .threads = tiling.tile_threads == 0 ? kItemThreads : kWarp, .levels = 1, .overlap = 0};
+  const u64 reads = greater<u64>(geometry.moves.size() * geometry.planes(), 1);
   if (geometry.sizes.size() == 2) {
-    plan.levels = tiling.slab_levels == 0 ? kMostRingLaunchLevels
-                                          : lesser(tiling.slab_levels, kMostRingLaunchLevels);
+    plan.levels =
+        static_cast<u32>(std::clamp<u64>(kMostReadsByAThread / reads, 1, kMostRingLaunchLevels));
+    if (tiling.slab_levels != 0) plan.levels = lesser(tiling.slab_levels, plan.levels);
     plan.overlap = static_cast<u32>(divide_up(plan.levels - 1, 32));
   }
-  const auto fill = [plan](Stream& stream, const BandView& band, const LaunchLevels& levels,
-                           u64 words) {
-    launch(stream, {plan.blocks(words), plan.threads}, fill_ring, band, plan, levels);
+  // Blocks do not depend on each other, so a launch may take any number of them. Tests take few.
+  const u64 most_blocks = tiling.tile_threads != 0
+                              ? u64{2} * tiling.tile_threads
+                              : divide_up(kMostReadsInALaunch, reads * plan.levels * plan.threads);
+  const u64 most_words = most_blocks * (plan.threads - plan.overlap);
+  const auto fill = [=](Stream& stream, const BandView& band, LaunchLevels levels, u64 words) {
+    for (u64 done = 0; done < words; done += most_words) {
+      const Grid grid{plan.blocks(lesser(words - done, most_words)), plan.threads};
+      launch(stream, grid, NIMBIT_KERNEL(fill_ring), band, plan, levels);
+      levels.first_word += static_cast<i64>(most_words);
+    }
   };
   const u64 scratch_each = u64{plan.levels} * geometry.planes() * plan.overlap;
-  return {plan.levels, fill, [=](u64 words) { return plan.blocks(words) * scratch_each; }};
+  return {plan.levels, fill,
+          [=](u64 words) { return lesser(plan.blocks(words), most_blocks) * scratch_each; }};
 }
 
 }  // namespace nimbit::cuda

@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(kMostThreads, 1) fill_tile(BandView band, Tile
   thread.publish_totals();
 }
 
-using TileKernel = void (*)(BandView, TileLaunch);
+using TileKernel = Kernel<BandView, TileLaunch>;
 
 template <u32 kMoves = kFewMoves>
 TileKernel kernel_for(bool grundy, u32 moves) {
@@ -43,7 +43,7 @@ TileKernel kernel_for(bool grundy, u32 moves) {
     if (moves != kMoves)
       return kernel_for < kMoves == 2 ? kAnyShortMoves : kMoves - 1 > (grundy, moves);
   }
-  return grundy ? fill_tile<true, kMoves> : fill_tile<false, kMoves>;
+  return grundy ? NIMBIT_KERNEL(fill_tile<true, kMoves>) : NIMBIT_KERNEL(fill_tile<false, kMoves>);
 }
 
 // Keeps as many of the moves in shared memory as leave room for a whole warp. A launch begins by
@@ -78,8 +78,8 @@ void fill_tiles(const TilePlan& plan, Stream& stream, const BandView& band, Laun
   const Grid grid{divide_up(words + static_cast<u64>(spare), owned),
                   static_cast<u32>(round_up(plan.threads, kWarp)),
                   plan.threads * shared_words_each(plan.passes, plan.depth)};
-  const TileKernel with_long =
-      band.grundy ? fill_tile<true, kAnyMoves> : fill_tile<false, kAnyMoves>;
+  const TileKernel with_long = band.grundy ? NIMBIT_KERNEL(fill_tile<true, kAnyMoves>)
+                                           : NIMBIT_KERNEL(fill_tile<false, kAnyMoves>);
   launch(stream, grid,
          plan.short_moves < plan.move_count ? with_long : kernel_for(band.grundy, plan.move_count),
          band, TileLaunch{plan, levels});

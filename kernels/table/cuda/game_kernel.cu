@@ -12,6 +12,8 @@
 namespace nimbit::cuda {
 namespace {
 
+constexpr const char* kGameKernelName = "fill_game";
+constexpr u32 kLeastWords = 2;
 constexpr u32 kMostAges = 32;
 constexpr u32 kOwnedGroups = 32 - kOverlapGroups;
 
@@ -47,22 +49,14 @@ std::optional<GameShape> shape_of(const Geometry& geometry) {
                   .moves = {}};
   for (const Geometry::Move& move : geometry.moves)
     shape.moves[shape.move_count++] = {static_cast<u32>(move.rows), static_cast<u32>(move.levels)};
-  for (; shape.words >= 2; shape.words /= 2) {
+  for (; shape.words >= kLeastWords; shape.words /= 2) {
     if (state_registers(shape) <= kMostStateRegisters && unrolled_copies(shape) <= kMostCopies)
       return shape;
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-u64 game_tile_rows(const Geometry& geometry) {
-  const auto shape = shape_of(geometry);
-  return shape ? u64{32} * shape->words * kOwnedGroups : 0;
-}
-
-std::string game_source(const Geometry& geometry) {
-  const GameShape shape = shape_of(geometry).value();
+std::string game_source(const GameShape& shape) {
   std::ostringstream text;
   text << R"(#include "kernels/table/cuda/game_tile.cuh"
 using namespace nimbit::cuda;
@@ -81,10 +75,37 @@ extern "C" __global__ void __launch_bounds__(kWarp, 1) fill_game(BandView band, 
   return text.str();
 }
 
+}  // namespace
+
+u64 game_tile_rows(const Geometry& geometry) {
+  const auto shape = shape_of(geometry);
+  return shape ? u64{32} * shape->words * kOwnedGroups : 0;
+}
+
+double game_compile_seconds(const Geometry& geometry) {
+  constexpr double kSecondsToStart = 1;
+  constexpr double kSecondsForACopy = 0.004;
+  return kSecondsToStart + kSecondsForACopy * unrolled_copies(shape_of(geometry).value());
+}
+
+GameCode compile_game(const Geometry& geometry, int architecture, const Cancelled& cancelled) {
+  // The count of registers in shape_of() is only a guess at what the compiler will need.
+  for (GameShape shape = shape_of(geometry).value(); shape.words >= kLeastWords; shape.words /= 2) {
+    if (auto code = compile(game_source(shape), architecture, cancelled))
+      return {.machine_code = *std::move(code), .words = shape.words};
+  }
+  throw KernelError("the game's levels do not fit the registers");
+}
+
+void prepare_game_kernel(const Geometry& geometry, const Cancelled& cancelled) {
+  const LoadedKernel trial(compile_game(geometry, architecture(), cancelled).machine_code,
+                           kGameKernelName);
+}
+
 LevelKernel game_kernel(const Geometry& geometry, TableTiling tiling) {
-  const u32 words = shape_of(geometry).value().words;
-  const auto kernel =
-      std::make_shared<LoadedKernel>(compile(game_source(geometry), architecture()), "fill_game");
+  GameCode code = compile_game(geometry, architecture());
+  const u32 words = code.words;
+  const auto kernel = std::make_shared<LoadedKernel>(std::move(code.machine_code), kGameKernelName);
   const u32 groups = tiling.tile_threads == 0
                          ? kOwnedGroups
                          : std::clamp(4 * tiling.tile_threads / words, 1U, kOwnedGroups);

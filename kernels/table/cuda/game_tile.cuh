@@ -233,7 +233,6 @@ class GameTile {
   // A plain step touches no memory.
   template <bool kPlain>
   __device__ void fill(u32 step) {
-    NIMBIT_COUNT_PASS;
     const bool grundy = game_.shape().grundy;
     advance(playable_);
     if (grundy) advance(alive_);

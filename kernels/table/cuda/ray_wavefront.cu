@@ -202,10 +202,10 @@ class DeviceRayBands final : public RayBands {
       for (u64 step = column_; step + 1 < end_column + rows; ++step) {
         const u64 first = minus_or_zero(step + 1, end_column);
         const u64 end = std::min(rows, step - column_ + 1);
-        launch(stream_, each_of(end - first), fill_step, view_, step, first, end);
+        launch(stream_, each_of(end - first), NIMBIT_KERNEL(fill_step), view_, step, first, end);
       }
-      launch(stream_, each_of(rows * divide_up(end_column - column_, 32)), pack_values, view_,
-             column_, end_column, planes_, cells_.digits());
+      launch(stream_, each_of(rows * divide_up(end_column - column_, 32)),
+             NIMBIT_KERNEL(pack_values), view_, column_, end_column, planes_, cells_.digits());
       column_ = end_column;
       stream_.wait();
       if (column_ == view_.columns)

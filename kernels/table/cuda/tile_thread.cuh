@@ -204,7 +204,6 @@ class TileThread {
   __device__ void strike_options(u32 start, u32 slot, Words& taken) const {
     if constexpr (kMoves == kAnyShortMoves || kMoves == kAnyMoves) {
       for (u32 i = 0; i < launch_.plan.short_moves; ++i) {
-        NIMBIT_COUNT_PASS;
         strike(i, start, slot, taken);
       }
     } else {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 
 namespace simt {
 
@@ -15,8 +14,13 @@ RaceScope race_scope();
 
 inline constexpr int kMostDevices = 8;
 
-// A faulty NVRTC leaves out the game's last move.
-enum class Compiler : std::uint8_t { kSound, kAbsent, kFaulty };
+enum class Compiler : std::uint8_t {
+  kSound,
+  kAbsent,
+  kFaulty,    // its kernel leaves out the game's last move
+  kCrashing,  // its kernel faults
+  kSpilling,  // it finds registers for only two words in a lane
+};
 
 struct Machine {
   std::uint64_t seed = 1;  // of the order of threads, blocks and streams
@@ -33,23 +37,12 @@ struct Machine {
   std::uint64_t sound_launches = 0;
 
   Compiler compiler = Compiler::kSound;
+  int launch_error = 719;  // CUDA's code for the launches that fail
+  int architecture = 90;
+  bool forked = false;  // from a process that had used CUDA
 };
 
 // Until reset() is called, SIMT_DEVICES in the environment gives the number of devices.
-
-// What the launches of one kernel have done.
-struct KernelWork {
-  std::uint64_t launches = 0;
-  std::uint64_t thin_launches = 0;  // those with fewer warps than an H100 has schedulers
-
-  // The rest is measured only by the counting build: see counting.cpp.
-  std::uint64_t passes = 0;  // of the main loop, by one thread
-
-  // The same, with the lanes that wait for the slowest of their warp at a barrier or a shuffle.
-  std::uint64_t lane_passes = 0;
-
-  std::uint64_t sectors = 0;  // of device memory that each block touched
-};
 
 struct Counters {
   std::uint64_t launches = 0;
@@ -61,13 +54,15 @@ struct Counters {
   std::array<std::uint64_t, kMostDevices> launches_on{};
   std::uint64_t most_streams = 0;  // at one time
   std::uint64_t waits = 0;         // of the host, for a stream that had work queued
-  std::map<const void*, KernelWork> kernels{};
+  std::uint64_t compilations = 0;
+  std::uint64_t most_blocks = 0;  // in one launch
 };
 
 // Also sets the counters to zero.
 void reset(const Machine& machine = {});
 
 Machine machine();
+void count_compilation();
 Counters counters();
 
 }  // namespace simt

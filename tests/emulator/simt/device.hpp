@@ -21,10 +21,11 @@ struct Place {
 };
 extern Place place;
 
-// Queues a kernel, or leaves an error for cudaGetLastError as a device would. Its work is counted
-// under `address`.
-void launch(cudaStream_t stream, unsigned blocks, unsigned threads, const void* address,
-            std::function<void()> kernel);
+// Queues a kernel, or leaves an error for cudaGetLastError as a device would.
+void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::function<void()> kernel);
+
+// Leaves an error for cudaGetLastError, and returns it.
+cudaError_t failure(cudaError_t error);
 
 // A library step is about to run on the host, so the stream has to catch up first.
 void begin_library_step(cudaStream_t stream);

@@ -67,8 +67,6 @@ void require_current(cudaStream_t stream) {
   if (stream->device != current) fail("a stream is used while another device is current");
 }
 
-cudaError_t failure(cudaError_t error) { return last_error = error; }
-
 Space space_of(const void* memory, std::size_t bytes) {
   const auto* first = static_cast<const char*>(memory);
   auto region = state.regions.upper_bound(first);
@@ -136,26 +134,27 @@ Counters counters() {
   return state.counters;
 }
 
-bool is_on_device(const void* address) { return space_of(address, 1) == Space::kDevice; }
+void count_compilation() {
+  const std::lock_guard lock(state.mutex);
+  ++state.counters.compilations;
+}
 
-void launch(cudaStream_t stream, unsigned blocks, unsigned threads, const void* address,
-            std::function<void()> kernel) {
-  constexpr std::uint64_t kSchedulers = std::uint64_t{132} * 4;
+cudaError_t failure(cudaError_t error) { return last_error = error; }
+
+void launch(cudaStream_t stream, unsigned blocks, unsigned threads, std::function<void()> kernel) {
   const std::lock_guard lock(state.mutex);
   require_current(stream);
   if (blocks == 0 || threads == 0 || threads > kMostThreads) {
     failure(cudaErrorInvalidConfiguration);
   } else if (state.machine.fail_launches && is_faulty_here()) {
-    failure(cudaErrorLaunchFailure);
+    failure(static_cast<cudaError_t>(state.machine.launch_error));
   } else {
     ++state.counters.launches;
     ++launches_here();
     state.counters.threads += std::uint64_t{blocks} * threads;
-    KernelWork& work = state.counters.kernels[address];
-    ++work.launches;
-    if (std::uint64_t{blocks} * threads < 32 * kSchedulers) ++work.thin_launches;
-    stream->queue.emplace_back([blocks, threads, address, body = std::move(kernel)] {
-      run_grid(blocks, threads, body, next_random(state.random), state.counters.kernels[address]);
+    state.counters.most_blocks = std::max<std::uint64_t>(state.counters.most_blocks, blocks);
+    stream->queue.emplace_back([blocks, threads, body = std::move(kernel)] {
+      run_grid(blocks, threads, body, next_random(state.random));
     });
   }
 }
@@ -197,6 +196,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaSetDevice(int device) {
+  if (state.machine.forked) return simt::failure(cudaErrorInitializationError);
   if (device >= state.machine.devices) return simt::failure(cudaErrorInvalidDevice);
   simt::current = device;
   return cudaSuccess;
@@ -216,9 +216,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int /*device*/) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int /*device*/) {
-  const std::map<cudaDeviceAttr, int> known{{cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
-                                            {cudaDevAttrComputeCapabilityMajor, 9},
-                                            {cudaDevAttrComputeCapabilityMinor, 0}};
+  const std::map<cudaDeviceAttr, int> known{
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+      {cudaDevAttrComputeCapabilityMajor, state.machine.architecture / 10},
+      {cudaDevAttrComputeCapabilityMinor, state.machine.architecture % 10}};
   if (!known.contains(attr)) return cudaErrorInvalidValue;
   *value = known.at(attr);
   return cudaSuccess;

@@ -17,7 +17,6 @@
 namespace simt {
 
 Place place;
-std::uint64_t (*take_sectors)() = nullptr;
 
 namespace {
 
@@ -38,7 +37,6 @@ struct Thread {
   unsigned source_lane = 0;
   std::uint64_t offered = 0;
   std::uint64_t received = 0;
-  std::uint64_t passes = 0;  // since its warp was last together
 };
 
 struct Block {
@@ -52,11 +50,9 @@ struct Block {
   void* shared = nullptr;
   std::size_t shared_bytes = 0;
   sanitizers::Context scheduler;
-  KernelWork* work = nullptr;
 };
 
 Block block;
-thread_local bool in_kernel = false;
 
 // Only their addresses matter. A thread can be at most one barrier ahead of another.
 std::uint64_t launch_begins, launch_ends, barrier_tokens[2];
@@ -91,20 +87,6 @@ void* identity(unsigned number) {
   return identities[number];
 }
 
-// Counts the passes of the warps that have the threads [first, end), which have just met.
-void collect_passes(unsigned first, unsigned end) {
-  for (; first < end; first += kWarp) {
-    std::uint64_t most = 0;
-    for (unsigned i = first; i < first + kWarp; ++i) {
-      std::uint64_t& passes = block.threads[i].passes;
-      block.work->passes += passes;
-      if (passes > most) most = passes;
-      passes = 0;
-    }
-    block.work->lane_passes += kWarp * most;
-  }
-}
-
 void suspend(Thread& thread) {
   void* saved = nullptr;
   sanitizers::leave(&saved, block.scheduler);
@@ -134,7 +116,6 @@ void start_thread(unsigned index, unsigned turn, const std::function<void()>& ke
 
 // Runs one ready thread after another, at random, each until it waits or ends.
 void run_block(unsigned turn, const std::function<void()>& kernel, std::uint64_t& random) {
-  in_kernel = true;
   block.finished = 0;
   for (unsigned i = 0; i < place.block_size.x; ++i) start_thread(i, turn, kernel);
   while (block.ready_count > 0) {
@@ -151,9 +132,6 @@ void run_block(unsigned turn, const std::function<void()>& kernel, std::uint64_t
   if (block.finished != place.block_size.x) {
     fail("deadlock: not all threads reached a barrier or a shuffle", block.barrier_line);
   }
-  collect_passes(0, place.block_size.x);
-  in_kernel = false;
-  if (take_sectors != nullptr) block.work->sectors += take_sectors();
 }
 
 }  // namespace
@@ -177,9 +155,8 @@ std::uint64_t next_random(std::uint64_t& state) {
 void fill_with_garbage(void* memory, std::size_t bytes) { std::memset(memory, 0xA5, bytes); }
 
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel,
-              std::uint64_t seed, KernelWork& work) {
+              std::uint64_t seed) {
   static_cast<void>(race_scope());
-  block.work = &work;
   place.block_size.x = threads;
   block.scheduler.identity = sanitizers::own_identity();
   struct Turn {
@@ -226,12 +203,6 @@ void* dynamic_shared_memory() {
   return block.shared;
 }
 
-bool is_in_kernel() { return in_kernel; }
-
-void count_pass() {
-  if (in_kernel) ++block.threads[place.thread.x].passes;
-}
-
 void block_barrier(int line) {
   Thread& thread = block.threads[place.thread.x];
   if (block.at_barrier++ > 0 && block.barrier_line != line) {
@@ -244,7 +215,6 @@ void block_barrier(int line) {
   if (orders) sanitizers::release(token);
   if (block.at_barrier == place.block_size.x) {
     block.at_barrier = 0;
-    collect_passes(0, place.block_size.x);
     for (unsigned i = 0; i < place.block_size.x; ++i) block.ready[block.ready_count++] = i;
   }
   suspend(thread);
@@ -261,7 +231,6 @@ std::uint64_t shuffle(unsigned mask, std::uint64_t value, unsigned source_lane, 
   const unsigned first = place.thread.x / kWarp * kWarp;
   if (unsigned& arrived = block.at_shuffle[first / kWarp]; ++arrived == kWarp) {
     arrived = 0;
-    collect_passes(first, first + kWarp);
     for (unsigned i = first; i < first + kWarp; ++i) {
       Thread& lane = block.threads[i];
       if (lane.line != line) fail("lanes wait at different shuffles", line);

@@ -11,19 +11,7 @@ namespace simt {
 inline constexpr unsigned kMostThreads = 1024;
 
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel,
-              std::uint64_t seed, KernelWork& work);
-
-// Whether the calling thread of the host is running a kernel.
-bool is_in_kernel();
-
-// The running thread has made one more pass of its kernel's main loop.
-void count_pass();
-
-// Whether an address lies in memory of the device. Only a running kernel may ask.
-bool is_on_device(const void* address);
-
-// If set, it is called when a block ends, and returns the sectors that the block has touched.
-extern std::uint64_t (*take_sectors)();
+              std::uint64_t seed);
 
 // A kernel or its caller broke a rule of CUDA.
 [[noreturn]] void fail(const char* what, int line = 0);

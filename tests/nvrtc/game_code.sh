@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # NVRTC compiles a range of games to sm_90 code, in which no register may spill. For the outcomes of
 # five short moves, the main loop may take at most 8 instructions for a word of 32 cells.
-# Usage: game_code.sh PROGRAM, which is built from bench/game_code.cpp
+# Usage: game_code.sh PROGRAM, which is built from game_code.cpp
 set -euo pipefail
 program=$1
 here=$(dirname "${BASH_SOURCE[0]}")
 if ! command -v cuobjdump >/dev/null || ! command -v nvdisasm >/dev/null; then
-  echo "skipped: this needs cuobjdump and nvdisasm, which ./dev kernels installs"
+  echo "skipped: this needs cuobjdump and nvdisasm"
   exit 77
 fi
 scratch=$(mktemp -d)
@@ -27,11 +27,11 @@ AWK
 
 # check MOST_INSTRUCTIONS GAME [--grundy]
 check() {
-  local shape
-  shape=$("$program" "$scratch/code" "${@:2}")
+  local words
+  words=$("$program" "$scratch/code" 90 "${@:2}")
   printf '%s: ' "${*:2}"
   cuobjdump -res-usage -sass "$scratch/code" | sed 's/fill_game/&(/' |
-    awk -f "$here/../bench/machine_code.awk" -f "$scratch/loop.awk" -v words=$((${shape/ /*})) -v most="$1"
+    awk -f "$here/machine_code.awk" -f "$scratch/loop.awk" -v words="$words" -v most="$1"
 }
 
 check 8 '(2,1) (1,3) (5,2) (0,3) (4,0)'
