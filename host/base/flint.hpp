@@ -9,3 +9,16 @@
 #include <flint/fmpz_factor.h>
 #include <flint/fmpz_mat.h>
 #include <flint/fmpz_poly.h>
+
+namespace nimbit {
+
+// FLINT keeps spare integers and tables for each thread. Call this before a thread uses FLINT, so
+// that they are freed when the thread ends.
+inline void clean_flint_at_thread_exit() {
+  struct Cleaner {
+    ~Cleaner() { flint_cleanup(); }
+  };
+  thread_local const Cleaner kCleaner;
+}
+
+}  // namespace nimbit

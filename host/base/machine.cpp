@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <optional>
 #include <thread>
 
 #include "host/base/errors.hpp"
@@ -20,12 +21,12 @@ namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
-double available_memory() {
-  std::ifstream file("/proc/meminfo");
+std::optional<double> number_after(const std::string& key, const std::filesystem::path& path) {
+  std::ifstream file(path);
   for (std::string word; file >> word;) {
-    if (double kibibytes = 0; word == "MemAvailable:" && file >> kibibytes) return 1024 * kibibytes;
+    if (double number = 0; word == key && file >> number) return number;
   }
-  return kUnlimited;
+  return std::nullopt;
 }
 
 // The least limit that read(folder, unified) finds from this process's control group up to the
@@ -47,13 +48,21 @@ double tightest_limit(const std::string& controller, Read read) {
   return least;
 }
 
-double memory_limit_in(const std::filesystem::path& group, bool unified) {
-  std::ifstream file(group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-  double limit = 0;
-  return file >> limit ? limit : kUnlimited;
-}
-
 }  // namespace
+
+double free_memory_in(const std::filesystem::path& group, bool unified) {
+  double limit = 0;
+  if (!(std::ifstream(group / (unified ? "memory.max" : "memory.limit_in_bytes")) >> limit))
+    return kUnlimited;
+  double used = 0;
+  std::ifstream(group / (unified ? "memory.current" : "memory.usage_in_bytes")) >> used;
+  // The use includes cached files, which Linux drops before it ends a process.
+  const auto cached = [&](const std::string& key) {
+    return number_after((unified ? "" : "total_") + key, group / "memory.stat").value_or(0);
+  };
+  return std::max(limit - std::max(used - cached("inactive_file") - cached("active_file"), 0.0),
+                  0.0);
+}
 
 double core_limit_in(const std::filesystem::path& group, bool unified) {
   double quota = 0;
@@ -82,7 +91,9 @@ unsigned usable_cores() {
 }
 
 double usable_memory() {
-  double least = std::min(available_memory(), tightest_limit("memory", memory_limit_in));
+  double least =
+      std::min(1024 * number_after("MemAvailable:", "/proc/meminfo").value_or(kUnlimited),
+               tightest_limit("memory", free_memory_in));
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       least = std::min(least, static_cast<double>(limit.rlim_cur));

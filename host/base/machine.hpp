@@ -18,6 +18,9 @@ unsigned usable_cores();
 // `unified` is true for control groups of version 2.
 double core_limit_in(const std::filesystem::path& group, bool unified);
 
+// The bytes that one control group's folder still allows; infinite if it sets no limit.
+double free_memory_in(const std::filesystem::path& group, bool unified);
+
 // The free bytes of memory, or fewer if a limit of the process or its control group is lower.
 double usable_memory();
 

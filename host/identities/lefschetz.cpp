@@ -98,6 +98,7 @@ SmithForm smith_by_toeplitz(Triple exponents, i64 degree) {
 }
 
 std::vector<mpz_class> prime_divisors(const std::vector<SmithForm>& forms) {
+  clean_flint_at_thread_exit();
   std::set<mpz_class> primes;
   for (const SmithForm& form : forms) {
     if (form.others.empty()) continue;

@@ -11,6 +11,7 @@ namespace {
 class Dense {
  public:
   Dense(u64 rows, u64 columns) {
+    clean_flint_at_thread_exit();
     fmpz_mat_init(matrix_, static_cast<slong>(rows), static_cast<slong>(columns));
   }
   Dense(const Dense&) = delete;

@@ -13,6 +13,7 @@ namespace nimbit::identities {
 class Polynomial {
  public:
   explicit Polynomial(u64 constant = 0) {
+    clean_flint_at_thread_exit();
     fmpz_poly_init(value_);
     fmpz_poly_set_ui(value_, constant);
   }

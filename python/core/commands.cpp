@@ -20,17 +20,13 @@ class Given {
   [[nodiscard]] bool flag(const char* key) const { return get<bool>(key); }
   [[nodiscard]] std::string text(const char* key) const { return option(key).value_or(""); }
 
-  // Text comes as bytes, since a file's name need not be UTF-8.
   [[nodiscard]] Option option(const char* key) const {
-    if (!values_.contains(key)) return {};
-    const auto bytes = nb::cast<nb::bytes>(values_[key]);
-    return std::string(bytes.c_str(), bytes.size());
+    return values_.contains(key) ? as_text(key, values_[key]) : Option();
   }
 
   [[nodiscard]] std::vector<std::string> texts(const char* key) const {
     std::vector<std::string> all;
-    for (const nb::bytes& bytes : get<std::vector<nb::bytes>>(key))
-      all.emplace_back(bytes.c_str(), bytes.size());
+    for (const nb::handle each : get<nb::list>(key)) all.push_back(as_text(key, each));
     return all;
   }
 
@@ -56,6 +52,15 @@ class Given {
   }
 
  private:
+  // Text comes as bytes, since a file's name need not be UTF-8.
+  static std::string as_text(const std::string& key, nb::handle value) {
+    if (!nb::isinstance<nb::bytes>(value))
+      throw nb::type_error(
+          ("`" + key + "` has to be text, not " + nb::inst_name(value).c_str()).c_str());
+    const auto bytes = nb::borrow<nb::bytes>(value);
+    return {bytes.c_str(), bytes.size()};
+  }
+
   nb::dict values_;
 };
 
@@ -267,6 +272,24 @@ Work checking(const Given& given) {
   });
 }
 
+Report describe_machine(const Settings& /*settings*/, Mailbox& mailbox) {
+  mailbox.post("data", [found = survey_machine()] {
+    nb::list devices;
+    for (const Machine::Device& device : found.devices)
+      devices.append(nb::make_tuple(device.name, device.major, device.minor, device.memory));
+    nb::dict facts;
+    facts["simd_level"] = found.simd_level;
+    facts["cores"] = found.cores;
+    facts["free_memory"] = static_cast<std::uint64_t>(found.free_memory);
+    facts["devices"] = devices;
+    facts["why_no_device"] = found.why_no_device;
+    facts["nvrtc"] = text_of(found.nvrtc);
+    facts["why_no_nvrtc"] = text_of(found.why_no_nvrtc);
+    return facts;
+  });
+  return {};
+}
+
 }  // namespace
 
 Work work_of(const std::string& command, const nb::dict& given) {
@@ -292,6 +315,7 @@ Work work_of(const std::string& command, const nb::dict& given) {
       return merge(shards, to, settings);
     });
   }
+  if (command == "machine") return describe_machine;
   if (command == "self_test") {
     return [device = job.get<int>("device")](const Settings& settings, Mailbox&) {
       self_test(settings.backend, device);

@@ -2,14 +2,24 @@
 
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
-#include <chrono>
+#include <system_error>
 #include <thread>
 
 namespace nimbit::python {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
+// In the order of the class Report in _report.py.
+nb::object fields_of(const Report& report) {
+  nb::list notes;
+  for (const std::string& note : report.notes) notes.append(text_of(note));
+  return nb::make_tuple(name_of(report.backend), name_of(report.verify), report.method,
+                        report.threads, report.seconds, report.unit, report.computed,
+                        report.verified, report.resumed, report.already_done, notes,
+                        text_of(to_string(report)));
+}
 
 // Kind 0 stands for a lack of memory.
 Maker error_of(int kind, std::string message) {
@@ -19,7 +29,7 @@ Maker error_of(int kind, std::string message) {
 std::pair<const char*, Maker> outcome_of(const Work& work, const Settings& settings,
                                          Mailbox& mailbox) {
   try {
-    return {"done", [report = work(settings, mailbox)] { return nb::cast(report); }};
+    return {"done", [report = work(settings, mailbox)] { return fields_of(report); }};
   } catch (const Error& error) {
     return {"error", error_of(static_cast<int>(error.kind()), error.what())};
   } catch (const std::bad_alloc&) {
@@ -35,19 +45,33 @@ nb::object text_of(const std::string& bytes) {
   return nb::bytes(bytes.data(), bytes.size()).attr("decode")("utf-8", "replace");
 }
 
+Mailbox::Mailbox() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (bell_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a job");
+}
+
+Mailbox::~Mailbox() { close(bell_); }
+
+// Writing fails only if the count is near 2^64, and reading only if it is 0.
+void Mailbox::ring() const { static_cast<void>(eventfd_write(bell_, 1)); }
+
+void Mailbox::silence() const {
+  eventfd_t count = 0;
+  static_cast<void>(eventfd_read(bell_, &count));
+}
+
 void Mailbox::post(const char* kind, Maker make) {
   const std::lock_guard lock(mutex_);
   // A reader of batches may be away for long, and wants only the latest progress then.
   if (!events_.empty() && std::string_view(kind) == "progress" && events_.back().first == kind)
     events_.pop_back();
   events_.emplace_back(kind, std::move(make));
-  changed_.notify_all();
+  ring();
 }
 
 void Mailbox::post_batch(Maker make) {
   constexpr std::size_t kMostWaiting = 4;
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, stop_.get_token(), [&] { return events_.size() < kMostWaiting; });
+  taken_.wait(lock, stop_.get_token(), [&] { return events_.size() < kMostWaiting; });
   if (stop_.stop_requested()) throw Stopped();
   lock.unlock();
   post("batch", std::move(make));
@@ -77,35 +101,35 @@ Run::Run(Work work, Settings settings) {
     shared->destination_.reset();
     shared->events_.emplace_back(kind, std::move(make));
     shared->ended_ = true;
-    shared->changed_.notify_all();
+    shared->ring();
   }).detach();
 }
 
 Run::~Run() { mailbox_->stop_.request_stop(); }
 
-nb::object Run::next(double seconds) {
-  std::pair<const char*, Maker> event;
-  {
-    const nb::gil_scoped_release unlocked;
-    std::unique_lock lock(mailbox_->mutex_);
-    if (mailbox_->changed_.wait_for(lock, Seconds(seconds),
-                                    [&] { return !mailbox_->events_.empty(); })) {
-      event = std::move(mailbox_->events_.front());
-      mailbox_->events_.pop_front();
-      mailbox_->changed_.notify_all();
-    }
+nb::object Run::next() {
+  std::unique_lock lock(mailbox_->mutex_);
+  if (mailbox_->events_.empty()) {
+    mailbox_->silence();
+    return nb::none();
   }
-  return event.second ? nb::object(nb::make_tuple(event.first, event.second())) : nb::none();
+  const auto [kind, make] = std::move(mailbox_->events_.front());
+  mailbox_->events_.pop_front();
+  mailbox_->taken_.notify_all();
+  lock.unlock();
+  return nb::make_tuple(kind, make());
 }
 
-bool Run::stop(double seconds) {
-  const nb::gil_scoped_release unlocked;
+bool Run::stop() {
   mailbox_->stop_.request_stop();
-  std::unique_lock lock(mailbox_->mutex_);
-  if (mailbox_->changed_.wait_for(lock, Seconds(seconds), [&] { return mailbox_->ended_; }))
-    return true;
+  const std::lock_guard lock(mailbox_->mutex_);
+  if (!mailbox_->ended_) mailbox_->silence();
+  return mailbox_->ended_;
+}
+
+void Run::abandon() {
+  const std::lock_guard lock(mailbox_->mutex_);
   if (mailbox_->destination_) mailbox_->destination_->stop(true);
-  return false;
 }
 
 }  // namespace nimbit::python

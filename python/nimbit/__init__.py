@@ -11,7 +11,6 @@ Every function also takes the keywords of Options, such as threads=1. One with `
 file instead of returning an array, and takes those of FileOptions.
 """
 
-from ._core import Report
 from ._core import version as _version
 from ._errors import (
     Error,
@@ -26,6 +25,7 @@ from ._files import bfile, check, merge, sequences, terms
 from ._identities import go, noncrossing, smith
 from ._machine import doctor
 from ._proofs import congruent, period, quotient, solve, strategy
+from ._report import Report
 from ._results import Result
 from ._rows import census, orbit, orders, sweep
 from ._run import FileOptions, Options, Progress, last_report

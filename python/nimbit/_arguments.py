@@ -1,24 +1,32 @@
 """Writes Python's values in the notation of the command line, which the library reads."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from decimal import Decimal
-from typing import Any, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex
 
+from . import _core
 from ._errors import Refusal
 
 Number = SupportsIndex | float | str
 Numbers = Number | Iterable[Number]
 Game = str | Iterable[Numbers]
 
+# It is an object in a list, and then a word in each of the library's copies.
+_BYTES_OF_A_LISTED_NUMBER = 72
+
 
 def integer(value: Any) -> int:
-    """Python's, NumPy's and Sage's integers pass, and so does a float such as 1e9 that is exact."""
-    if not isinstance(value, float):
+    """Python's, NumPy's and Sage's integers pass, and so does a real such as 1e9 that is exact."""
+    try:
         return operator.index(value)
-    if not value.is_integer() or abs(value) > 2**53:
+    except TypeError:
+        if not isinstance(value, SupportsFloat) or is_list(value):
+            raise
+    real = float(value)
+    if not real.is_integer() or abs(real) > 2**53 or value != real:
         raise Refusal(f"{value!r} is not an exact integer; write large numbers as 10**18")
-    return int(value)
+    return int(real)
 
 
 def number(value: Any) -> str:
@@ -31,8 +39,12 @@ def optional(write: Callable[[Any], str], value: Any) -> str | None:
 
 
 def is_list(value: object) -> bool:
+    """Python also iterates over whatever has a length and items, as Sage's vectors do."""
     return (
-        isinstance(value, Iterable)
+        (
+            isinstance(value, Iterable)
+            or (isinstance(value, Sized) and hasattr(value, "__getitem__"))
+        )
         and not isinstance(value, str | bytes)
         and getattr(value, "ndim", 1) != 0
     )
@@ -65,7 +77,7 @@ def game(value: Any) -> str:
         return value
     if isinstance(value, range) and value.step == 1:
         return span(value)
-    return " ".join(map(position, value))
+    return ",".join(map(position, value))
 
 
 def window(value: Any) -> str:
@@ -104,6 +116,12 @@ def swept(value: Any) -> dict[str, Any]:
     """The arguments of a sweep, as the library's range or as its list."""
     if not is_list(value) or (isinstance(value, range) and value.step == 1):
         return {"range": span(value)}
+    if isinstance(value, range):
+        count = (value.stop - value.start) // value.step
+        if count * _BYTES_OF_A_LISTED_NUMBER > _core.free_memory():
+            raise Refusal(
+                f"{value!r} is too long to list in memory; take the step 1, and use `where`"
+            )
     listed = [integer(each) for each in value]
     if not listed or min(listed) < 1 or max(listed) >= 2**64:
         raise Refusal("a list needs at least one number, and each from 1 to 2^64 - 1")

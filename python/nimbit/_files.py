@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._arguments import Game, Number, Numbers, number, optional, rules, sizes
-from ._core import Report
 from ._errors import Refusal
-from ._results import Result, from_json, long_integer
+from ._report import Report
+from ._results import Result, Verdict, from_json, long_integer
 from ._run import FileOptions, Options, Path, finish
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def sequences() -> dict[str, Result]:
 
 
 def terms(
-    sequence: str,
+    sequence: Number,
     count: Number | None = None,
     *,
     upto: Number | None = None,
@@ -42,13 +42,17 @@ def terms(
     """
     if (count is None) == (upto is None):
         raise Refusal("give either `count` or `upto`")
-    job = {"sequence": sequence, "terms": optional(number, count), "upto": optional(number, upto)}
+    job = {
+        "sequence": number(sequence),
+        "terms": optional(number, count),
+        "upto": optional(number, upto),
+    }
     words = finish("bfile", job, options)["data"].tobytes().decode().split()
     return list(map(long_integer, words[1::2]))
 
 
 def bfile(
-    sequence: str,
+    sequence: Number,
     output: Path,
     *,
     terms: Number | None = None,
@@ -62,7 +66,7 @@ def bfile(
     100
     """
     job = {
-        "sequence": sequence,
+        "sequence": number(sequence),
         "terms": optional(number, terms),
         "upto": optional(number, upto),
         "header": bool(header),
@@ -75,7 +79,7 @@ def bfile(
 def check(
     file: Path,
     *,
-    sequence: str | None = None,
+    sequence: Number | None = None,
     game: Game | None = None,
     grundy: bool = False,
     misere: bool = False,
@@ -88,17 +92,17 @@ def check(
     partial: bool = False,
     **options: Unpack[Options],
 ) -> Result:
-    """Checks every value of a b-file, a game's table or a certificate. A wrong one has ok False.
+    """Checks every value of a b-file, a game's table or a certificate. A wrong one tests false.
 
     >>> _ = nimbit.bfile("A001122", "b001122.txt", upto=1000)
-    >>> nimbit.check("b001122.txt").ok
+    >>> bool(nimbit.check("b001122.txt"))
     True
     """
     if game is None and (grundy or misere or defeated is not None or max_heap is not None):
         raise Refusal("`grundy`, `misere`, `defeated` and `max_heap` describe a `game`; give one")
     job = rules(game, misere, defeated, max_heap) | {
         "file": file,
-        "sequence": sequence,
+        "sequence": optional(number, sequence),
         "grundy": bool(grundy),
         "size": optional(sizes, size),
         "packed": bool(packed),
@@ -106,7 +110,7 @@ def check(
         "all": bool(all),
         "partial": bool(partial),
     }
-    return from_json(finish("check", job, options)["json"])
+    return Verdict(from_json(finish("check", job, options)["json"]))
 
 
 def merge(shards: Iterable[Path], output: Path, **options: Unpack[FileOptions]) -> Report:

@@ -15,12 +15,12 @@ def _self_test(options: Options, device: int = 0) -> str:
 
 
 def doctor() -> Result:
-    """Lists the SIMD level, the cores and the GPUs, and tests each back end.
+    """Lists the SIMD level, the cores, the GPUs and NVRTC, and tests each back end.
 
     >>> nimbit.doctor().self_tests
     Result(reference='passed', cpu='passed')
     """
-    machine = _core.machine()
+    machine = finish("machine", {}, {})["data"]
     machine["devices"] = [
         Result(
             {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from ._arguments import Game, Number, Numbers, position, rules
-from ._results import Result, from_json
+from ._results import Result, Verdict, from_json
 from ._run import FileOptions, Options, Path, finish, warn
 
 if TYPE_CHECKING:
@@ -125,4 +125,4 @@ def congruent(
     True
     """
     job = rules(game, misere, defeated, max_heap) | {"positions": [position(p), position(q)]}
-    return _prove("congruent", job, budget, options)
+    return Verdict(_prove("congruent", job, budget, options))

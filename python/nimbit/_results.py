@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,11 +14,32 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+class _ListOfValues(list[Any]):
+    """A result's key `values`. It hides the mapping's method values(), and so stands in for it."""
+
+    result: "Result"
+
+    def __call__(self) -> ValuesView[Any]:
+        return ValuesView(self.result)
+
+
+def _show(value: Any) -> str:
+    """As repr(), which refuses an integer of more than 4300 digits."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_show, value))}]"
+    if isinstance(value, Fraction):
+        return f"Fraction({_show(value.numerator)}, {_show(value.denominator)})"
+    return str(Decimal(value)) if type(value) is int else repr(value)
+
+
 class Result(Mapping[str, Any]):
     """The keys of a command's JSON, as attributes and as items. Numbers are Python's integers."""
 
     def __init__(self, items: Mapping[str, Any]) -> None:
         self.__dict__.update(items)
+        if isinstance(items.get("values"), list):
+            self.__dict__["values"] = values = _ListOfValues(items["values"])
+            values.result = self
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"the result has no {name!r}, only {', '.join(self)}")
@@ -32,12 +53,15 @@ class Result(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self.__dict__)
 
-    # A key may be called `values`, and hide the method that Mapping would compare by.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mapping) and self.__dict__ == {key: other[key] for key in other}
-
     def __repr__(self) -> str:
-        return f"Result({', '.join(f'{key}={value!r}' for key, value in vars(self).items())})"
+        return f"Result({', '.join(f'{key}={_show(value)}' for key, value in vars(self).items())})"
+
+
+class Verdict(Result):
+    """The answer of check() or congruent(). It is true only if that answer is yes."""
+
+    def __bool__(self) -> bool:
+        return self["ok" if "ok" in self else "congruent"] is True
 
 
 def long_integer(digits: str) -> int:

@@ -19,7 +19,7 @@ from ._arguments import (
     span,
     swept,
 )
-from ._core import Report
+from ._report import Report
 from ._results import Array, Result, from_json, from_records
 from ._run import Path, events, finish, verb_of
 

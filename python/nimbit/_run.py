@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import select
 import sys
 import threading
 import time
@@ -12,8 +13,8 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, SupportsFloat, SupportsIndex, TypedDict
 
 from . import _arguments, _core
-from ._core import Report
 from ._errors import KINDS, NimbitWarning, Refusal, Undecided, spell_options
+from ._report import Report
 
 Path = str | os.PathLike[str]
 
@@ -53,7 +54,8 @@ _LOOK_SECONDS = 0.05
 _STOP_SECONDS = 0.5
 _GRACE_SECONDS = 1.0
 _latest = threading.local()
-_stopping: list[_core.Run] = []
+_unfinished: set[_core.Run] = set()
+_ended_by_exit: set[_core.Run] = set()
 
 
 def last_report() -> Report | None:
@@ -139,6 +141,24 @@ def warn(message: str) -> None:
     warnings.warn(spell_options(message), NimbitWarning, stacklevel=level)
 
 
+def _wait(run: _core.Run, seconds: float) -> None:
+    """Waits until the job may have news, with the GIL released."""
+    watched = select.poll()
+    watched.register(run, select.POLLIN)
+    watched.poll(1000 * max(seconds, 0))
+
+
+def _stop(run: _core.Run, seconds: float) -> None:
+    """Stops the job. One that takes longer than this is left to end by itself."""
+    deadline = time.monotonic() + seconds
+    while not run.stop():
+        if time.monotonic() > deadline:
+            run.abandon()
+            return
+        _wait(run, deadline - time.monotonic())
+    _unfinished.discard(run)
+
+
 def events(
     command: str, job: dict[str, Any], options: Mapping[str, Any]
 ) -> Generator[tuple[str, Any], None, None]:
@@ -158,11 +178,16 @@ def events(
     run = _core.Run(
         command, {key: _encoded(each) for key, each in given.items() if each is not None}
     )
+    _unfinished.add(run)
     try:
         while True:
-            event: tuple[str, Any] = run.next(_LOOK_SECONDS) or ("", None)
+            event: tuple[str, Any] = run.next() or ("", None)
             kind, content = event
-            if kind == "progress":
+            if run in _ended_by_exit:
+                raise SystemExit  # which ends a daemon thread in silence
+            if not kind:
+                _wait(run, _LOOK_SECONDS)
+            elif kind == "progress":
                 show(Progress(*content))
             elif kind == "warning":
                 line.clear()
@@ -170,16 +195,15 @@ def events(
             elif kind == "error":
                 raise KINDS[content[0]](spell_options(content[1]))
             elif kind == "done":
-                _latest.report = content
+                _latest.report = content = Report(*content)
                 break
-            elif kind:
+            else:
                 yield kind, content
             if kind in ("", "progress") and time.monotonic() > deadline:
                 raise Undecided("time ran out; raise `budget`")
     finally:
         line.clear()
-        if not run.stop(_STOP_SECONDS):
-            _stopping.append(run)
+        _stop(run, _STOP_SECONDS)
     yield "done", content
 
 
@@ -198,6 +222,14 @@ def finish(command: str, job: dict[str, Any], options: Mapping[str, Any]) -> dic
 
 
 @atexit.register
-def _let_stopped_jobs_end() -> None:
-    for run in _stopping:
-        run.stop(2)
+def _end_all_jobs() -> None:
+    """A job's threads must not outlive the libraries that they use."""
+    _ended_by_exit.update(_unfinished)
+    for run in _ended_by_exit:
+        run.stop()
+    for run in _ended_by_exit:
+        _stop(run, 2)
+
+
+# A forked process has none of the jobs' threads.
+os.register_at_fork(after_in_child=_unfinished.clear)

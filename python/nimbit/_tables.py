@@ -9,8 +9,8 @@ import numpy as np
 
 from . import _arguments
 from ._arguments import Game, Number, Numbers, assignments, number, optional, rules, sizes
-from ._core import Report
 from ._errors import Refusal
+from ._report import Report
 from ._results import Array, Result, from_json, from_npy
 from ._run import Path, events, finish, verb_of
 

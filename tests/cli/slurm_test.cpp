@@ -16,6 +16,7 @@ class Slurm : public testing::Test, public Shell {
     static_cast<void>(out(R"(mkdir bin; cat >bin/sbatch <<'END'
 #!/bin/bash
 echo "$@" >>submitted
+[[ $* == *nimbit-merge* ]] || cat >shard.sh
 [[ $* != *nimbit-merge* || -z $REFUSE_MERGE ]] && echo '77;east'
 END
 printf '#!/bin/sh\nexit 1\n' >bin/scontrol; chmod +x bin/*)"));
@@ -27,12 +28,13 @@ printf '#!/bin/sh\nexit 1\n' >bin/scontrol; chmod +x bin/*)"));
 };
 
 TEST_F(Slurm, TheMergeIsChargedAndPlacedLikeTheShards) {
-  EXPECT_EQ(
-      out(submit("3 out -A lab --qos=long -M east,west --gpus=1 --signal USR1@60 -- sweep 9")),
-      "77 77\n");
+  EXPECT_EQ(out(submit("3 out -A lab --qos=long -p cpu --time 4:00 -M east,west --gpus=1 --signal "
+                       "USR1@60 -- sweep 9")),
+            "77 77\n");
   EXPECT_THAT(out("head -n 1 submitted"), HasSubstr("--gpus=1 --signal=B:USR1@60"));
   const std::string merge = out("tail -n 1 submitted");
-  EXPECT_THAT(merge, HasSubstr("--account=lab --qos=long --clusters=east\n"));
+  EXPECT_THAT(merge,
+              HasSubstr("--account=lab --qos=long --partition=cpu --time=4:00 --clusters=east\n"));
   EXPECT_THAT(merge, Not(HasSubstr("--gpus")));
 }
 
@@ -52,7 +54,18 @@ TEST_F(Slurm, WhatWouldFailLaterIsRefusedFirst) {
   expect_failure(submit("4 old -- sweep 9"), 2, "3 parts");
   expect_failure(submit("4 out.png -- sweep 9"), 2, "picture");
   expect_failure(submit("4 out -- sweep 9 --format png"), 2, "picture");
-  EXPECT_THAT(names(), testing::ElementsAre("bin", "old.shards", "queued.shards"));
+  expect_failure(submit("4 out -- sweep 1e15 --where 'perod==3'"), 2, "perod");
+  EXPECT_THAT(names(), testing::ElementsAre("bin", "old.shards", "queued.shards", "shard.sh"));
+}
+
+TEST_F(Slurm, AShardFindsFilesByTheirRelativeNames) {
+  for (const char* file : {"plain", "'{shard}'"}) {
+    EXPECT_EQ(out("printf '7\\n11\\n' >list; " +
+                  submit(fmt::format("1 {} -- orders @list >/dev/null; ", file)) +
+                  fmt::format("SLURM_ARRAY_TASK_ID=1 bash shard.sh; nimbit merge {}.shards/1.shard",
+                              file)),
+              "7 3\n11 10\n");
+  }
 }
 
 TEST_F(Slurm, ItsGrantLimitsTheThreads) {

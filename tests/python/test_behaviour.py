@@ -1,10 +1,14 @@
 """Arguments, errors, warnings, progress, threads and Ctrl-C."""
 
+import ctypes
 import gc
+import pickle
 import signal
 import subprocess
 import sys
 import threading
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +27,26 @@ class SageInteger:
         return self.value
 
 
-@pytest.mark.parametrize("kind", [int, float, np.int32, np.uint64, np.array, SageInteger])
+class SageVector:
+    def __init__(self, *entries):
+        self.entries = entries
+
+    def __len__(self):
+        return len(self.entries)
+
+    def __getitem__(self, place):
+        return SageInteger(self.entries[place])
+
+
+def test_a_vector_need_not_be_iterable():
+    moves = [SageVector(1, 0), SageVector(0, 1)]
+    assert nimbit.table(moves, SageVector(2, 2)).tolist() == [[True, False], [False, True]]
+
+
+# Like Sage's real numbers, the last three are neither floats nor indices.
+@pytest.mark.parametrize(
+    "kind", [int, float, np.int32, np.uint64, np.array, SageInteger, np.float32, Decimal, Fraction]
+)
 def test_any_kind_of_integer(kind):
     assert nimbit.table([kind(2), kind(5)], kind(8), threads=kind(1)).nonzero()[0].tolist() == [
         0,
@@ -36,6 +59,60 @@ def test_any_kind_of_integer(kind):
 
 def test_numbers_past_the_digits_that_python_converts():
     assert nimbit.solve([1, 2], 10**5000).after == [10**5000 - 1]
+    assert f"after=[{'9' * 5000}]" in repr(nimbit.solve([1, 2], 10**5000))
+
+
+def test_a_verdict_is_true_only_if_it_is_yes():
+    Path("right.txt").write_text("1 3\n2 5\n3 11\n")
+    Path("wrong.txt").write_text("1 3\n2 5\n3 7\n")
+    assert nimbit.check("right.txt", sequence=1122)
+    assert not nimbit.check("wrong.txt", sequence=1122)
+    assert nimbit.congruent([1], 0, 2)
+    assert not nimbit.congruent([1], 0, 1)
+
+
+def test_results_and_reports_can_be_pickled():
+    found = nimbit.quotient("kayles")
+    report = nimbit.last_report()
+    copies = pickle.loads(pickle.dumps((found, report)))
+    assert copies == (found, report)
+    assert repr(copies[1]).startswith("<cpu")
+    assert copies[0].values[:3] == ["1", "a", "b"]
+    assert list(copies[0].values()) == [found[key] for key in found]
+
+
+def test_a_job_in_a_daemon_thread_lets_python_exit():
+    script = """import nimbit, threading
+started = threading.Event()
+job = lambda: nimbit.sweep(10**13, full=True, summary=True, progress=lambda _: started.set())
+threading.Thread(target=job, daemon=True).start()
+started.wait()
+class Slow:
+    def __del__(self, sleep=__import__("time").sleep):
+        sleep(0.2)
+lingers = Slow()"""
+    child = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (child.returncode, child.stderr) == (0, b"")
+
+
+def test_flint_keeps_nothing_of_a_finished_job():
+    class Heap(ctypes.Structure):
+        _fields_ = (
+            ("others", ctypes.c_uint * 7),
+            ("used", ctypes.c_uint),
+            ("rest", ctypes.c_uint * 2),
+        )
+
+    measure = ctypes.CDLL(None).mallinfo
+    measure.restype = Heap
+    used = []
+    for _ in range(2):
+        for _ in range(20):
+            nimbit.smith(8, 8, 8, threads=1)
+            nimbit.noncrossing(40, polynomial=True, threads=1)
+        gc.collect()
+        used.append(measure().used)
+    assert used[1] - used[0] < 1_000_000
 
 
 @pytest.mark.parametrize(
@@ -43,6 +120,9 @@ def test_numbers_past_the_digits_that_python_converts():
     [
         (lambda: nimbit.sweep(1e18), "exact"),
         (lambda: nimbit.sweep(2.5), "exact"),
+        (lambda: nimbit.sweep(Decimal("1.00000000000000000001")), "exact"),
+        (lambda: nimbit.orders(range(1, 10**30, 1000)), "too long"),
+        (lambda: nimbit.sweep(9, offset=1), "`output`"),
         (lambda: nimbit.sweep([]), "at least one"),
         (lambda: nimbit.sweep(range(5, 5)), "empty"),
         (lambda: nimbit.sweep([3, -1]), "from 1"),
@@ -68,6 +148,8 @@ def test_a_refusal_names_its_cause(call, cause):
 def test_other_errors():
     with pytest.raises(TypeError, match="gruny"):
         nimbit.table("1,2", 9, gruny=True)
+    with pytest.raises(TypeError, match="`where` has to be text, not function"):
+        nimbit.sweep(9, where=lambda row: True)
     with pytest.raises(nimbit.Undecided, match="budget"):
         nimbit.period("octal:0.007", budget=0.05)
     with pytest.raises(nimbit.MachineFailure, match="space"):
@@ -75,8 +157,8 @@ def test_other_errors():
 
 
 def test_a_warning_names_the_caller():
-    with pytest.warns(nimbit.NimbitWarning, match="thousands") as caught:
-        nimbit.table("1,500", 9)
+    with pytest.warns(nimbit.NimbitWarning, match="gz") as caught:
+        nimbit.sweep(9, output="rows.gz")
     assert caught[0].filename == __file__
 
 
