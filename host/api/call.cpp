@@ -27,6 +27,11 @@ std::string describe_checks(const Report& report) {
   return text;
 }
 
+std::string_view counted_unit(const WorkCounter& work, const std::string& unit_of_job) {
+  const char* const unit = work.unit;
+  return unit != nullptr ? unit : std::string_view(unit_of_job);
+}
+
 }  // namespace
 
 Call::Call(Settings settings, std::string unit)
@@ -75,7 +80,8 @@ void Call::watch_progress(const std::stop_token& stop) {
     if (work_.phase != phase) since_phase = since_look;
     phase = work_.phase;
     since_look = {};
-    settings_.on_progress({unit_, work_.done, work_.total, work_.share(), since_phase.seconds()});
+    settings_.on_progress({counted_unit(work_, unit_), work_.done, work_.total, work_.share(),
+                           since_phase.seconds()});
   }
 }
 
@@ -100,7 +106,7 @@ void Call::throw_if_given_up() const {
   const u64 total = work_.total;
   throw Undecided(total == 0 ? "the time allowed ran out"
                              : fmt::format("the time allowed ran out after {} of {} {}",
-                                           work_.done.load(), total, unit_),
+                                           work_.done.load(), total, counted_unit(work_, unit_)),
                   "raise `budget`");
 }
 

@@ -106,6 +106,7 @@ class Journal {
 
   // Makes a checkpoint due, after which the job ends. Any thread may call it.
   void ask_to_stop() { asked_to_stop_ = true; }
+  [[nodiscard]] bool is_asked_to_stop() const { return asked_to_stop_; }
 
   // save_for_stop() does the same, and saves from the calling thread if the job is in wait_for().
   enum class Saving : u8 { kDone, kUnderWay, kNotPossibleYet };

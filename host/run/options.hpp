@@ -25,6 +25,9 @@ struct WorkCounter {
   // Goes up whenever the count begins anew, as it does for each table of a job that fills several.
   std::atomic<u64> phase = 0;
 
+  // What `done` and `total` count, in the plural. It is null if that is the job's own unit.
+  std::atomic<const char*> unit = nullptr;
+
   // The part of the work that is done, from 0 to 1.
   [[nodiscard]] double share() const {
     const auto cost = [first = static_cast<double>(first_cost)](u64 items) {
@@ -63,11 +66,12 @@ struct RunOptions {
     return options;
   }
 
-  void expect_work(u64 total, u64 first_cost = 0) const {
+  void expect_work(u64 total, u64 first_cost = 0, const char* unit = nullptr) const {
     if (progress == nullptr) return;
     progress->done = 0;
     progress->total = total;
     progress->first_cost = first_cost;
+    progress->unit = unit;
     ++progress->phase;
   }
 

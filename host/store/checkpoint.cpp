@@ -10,6 +10,7 @@
 
 #include "host/base/numbers.hpp"
 #include "host/io/file.hpp"
+#include "host/store/job_spelling.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {
@@ -20,7 +21,7 @@ std::string draft_of(const std::string& path) { return path + "-new"; }
 Record record_of(const Checkpoint& checkpoint) {
   return {"checkpoint",
           Checkpoint::kVersion,
-          {{"job", checkpoint.job},
+          {{"job", stored_spelling(checkpoint.job)},
            {"data-bytes", std::to_string(checkpoint.data_bytes)},
            {"data-checksum", checkpoint.data_checksum},
            {"verify", name_of(checkpoint.verify)},
@@ -41,12 +42,9 @@ Checkpoint Checkpoint::parse(Lazy<char> bytes, std::string_view name) {
   const Record record = Record::take(bytes, "checkpoint");
   require_version(record, kVersion, name);
   if (bytes.size() > 0) throw Damaged("goes on past its end");
-  return {record.text("job"),
-          record.number("data-bytes"),
-          record.text("data-checksum"),
-          verify_named(record.text("verify")),
-          record.number("finished", 1) == 1,
-          record.state};
+  return {typed_spelling(record.text("job")), record.number("data-bytes"),
+          record.text("data-checksum"),       verify_named(record.text("verify")),
+          record.number("finished", 1) == 1,  record.state};
 }
 
 std::string Checkpoint::bytes() const { return record_of(*this).bytes(); }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/base/numbers.hpp"
+#include "host/store/job_spelling.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {
@@ -52,11 +53,11 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   bytes.remove_prefix(bytes.size() - rest.size());
   require_version(record, kVersion, name);
   const u64 parts = record.number("parts", kMostParts);
-  ShardLabel label{record.text("job"),
+  ShardLabel label{typed_spelling(record.text("job")),
                    {record.number("part", parts), parts},
                    {choice_of<Recipe::Kind>(record, "kind", kKindNames),
                     {choice_of<Format>(record, "format", kFormatNames),
-                     record.text("csv-header"),
+                     typed_spelling(record.text("csv-header")),
                      {},
                      record.number("quotes-first", 1) == 1}}};
   if (label.part.index == 0) throw Damaged("has an impossible part");
@@ -77,12 +78,12 @@ std::string ShardLabel::bytes() const {
       recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
   Record record{"shard",
                 1,
-                {{"job", job},
+                {{"job", stored_spelling(job)},
                  {"part", std::to_string(part.index)},
                  {"parts", std::to_string(part.count)},
                  {"kind", std::string(kKindNames.at(static_cast<u8>(recipe.kind)))},
                  {"format", std::string(name_of(recipe.rows.format))},
-                 {"csv-header", recipe.rows.csv_header},
+                 {"csv-header", stored_spelling(recipe.rows.csv_header)},
                  {"quotes-first", recipe.rows.quotes_first ? "1" : "0"},
                  {"filter", std::string(filter)}}};
   const RowFormat& rows = recipe.rows;

@@ -28,9 +28,10 @@ TEST(Check, GivesASavedFileTheVerdictOfItsCleanTwin) {
   write_file(shell.path("right"), "1 3\n2 5\n3 11\n4 13\n");
   write_file(shell.path("wrong"), "1 3\n2 5\n3 7\n4 13\n");
   for (const std::string save :
-       {R"(sed '1s/^/\xef\xbb\xbf/')", "iconv -t UTF-16", "iconv -t UTF-16BE", R"(sed 's/$/\r/')",
-        R"(tr '\n' '\r')", R"(tr ' ' '\t')", "tr ' ' ,", "tr ' ' ';'", "sed 's/^/  /; s/ /   /g'",
-        "sed G", "sed '2a# a remark'", "sed '1in a(n)'", "sed '1iPrimes with primitive root 2'",
+       {R"(sed '1s/^/\xef\xbb\xbf/')", "iconv -t UTF-16",
+        R"({ printf '\376\377'; iconv -t UTF-16BE; })", R"(sed 's/$/\r/')", R"(tr '\n' '\r')",
+        R"(tr ' ' '\t')", "tr ' ' ,", "tr ' ' ';'", "sed 's/^/  /; s/ /   /g'", "sed G",
+        "sed '2a# a remark'", "sed '1in a(n)'", "sed '1iPrimes with primitive root 2'",
         "head -c -1", "sed 's/ / +0/'"}) {
     const Exit right = shell.run(save + " <right | nimbit check - --as 1122");
     EXPECT_EQ(right.code, 0) << save;

@@ -85,7 +85,7 @@ TEST(Figures, KeepAUsersTextAsText) {
   const Shell shell;
   const std::string name = "'<a href=\"x\">&'$'\\xff'";
   EXPECT_THAT(
-      shell.out(fmt::format("echo 1,2 >{0}; nimbit table @{0} --size 9 --format svg", name)),
+      shell.out(fmt::format("echo '(1,2)' >{0}; nimbit table @{0} --size 9 --format svg", name)),
       testing::Not(HasSubstr("<a ")));
   EXPECT_THAT(
       shell.out(fmt::format("nimbit table @{} --size 9 --format pdf | pdftotext - -", name)),
