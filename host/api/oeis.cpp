@@ -45,13 +45,15 @@ std::string header_of(const Sequence& sequence, Extent extent, Verify verify) {
   constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
                                "Computed twice, and samples were verified by an independent method",
                                "Verified in full by an independent method"};
+  const char* checks = verify == Verify::kOff || traits_of(sequence).can_verify_all
+                           ? kChecks.at(static_cast<std::size_t>(verify))
+                           : "The first terms were confirmed by an independent method";
   const std::string range =
       extent.kind == Extent::Kind::kTerms
           ? fmt::format("n = {}..{}", sequence.offset, sequence.offset + extent.limit - 1)
           : fmt::format("all terms up to {}", extent.limit);
   return fmt::format("# {}: {}\n# Table of n, a(n) for {}, from nimbit {}\n# {}\n", sequence.name,
-                     sequence.description, range, version(),
-                     kChecks.at(static_cast<std::size_t>(verify)));
+                     sequence.description, range, version(), checks);
 }
 
 // Gives the lines of a b-file their format. It keeps no state, so a job can resume anywhere: the

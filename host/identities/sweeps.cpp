@@ -140,6 +140,7 @@ Report sweep_boxes(const Ranges& sides, Symmetry symmetry, const RunOptions& opt
       },
       [&](const BoxCase& found, Report& report) {
         ++report.computed;
+        report.confirmed_by = "the product formula";
         if (found.determinant == found.plane_partitions) ++report.verified;
         take(found);
       });
@@ -161,6 +162,7 @@ Report sweep_sieving(Range points, bool with_polynomials, const RunOptions& opti
       },
       [&](const Sieving& sieving, Report& report) {
         report.computed += sieving.rows.size();
+        report.confirmed_by = "a count of the graphs";
         for (const SievingRow& row : sieving.rows)
           report.verified += row.fixed && row.fixed == row.value ? 1U : 0U;
         take(next++, sieving);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
@@ -113,6 +114,7 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
   }
   // Bugs are likeliest at and beyond the faces of the box, so each sample follows a few moves.
   std::mt19937_64 random(options.seed);
+  std::set<Vec> sampled;
   const u64 samples = std::max(kLeastSamples, evaluator.count_known() / kCellsPerSample);
   for (u64 tries = 0; verified < samples && tries < samples; ++tries) {
     Vec x;
@@ -122,7 +124,7 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
       x.push_back(place == 0 ? 0 : place == 1 ? size - 1 : anywhere);
     }
     for (int move = 0; move < 4; ++move) {
-      check(x);
+      if (sampled.insert(x).second) check(x);
       const std::vector<Vec> next = rules.options(x);
       if (next.empty()) break;
       x = next[random() % next.size()];

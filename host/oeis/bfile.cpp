@@ -164,19 +164,24 @@ SequenceTraits traits_of(const Sequence& sequence) {
     return SequenceTraits{.unit = unit, .has_parts = true, .restarts = false, .is_resumable = true};
   };
   return std::visit(
-      Overloaded{
-          [](const SweptTerms& source) { return source.traits(); },
-          [&](TermByTerm) {
-            return by_index(sequence.job.starts_with("census") ? "move sets" : "values of N");
-          },
-          [&](OrbitOf) { return by_index("terms"); }, [&](Counts) { return by_index("terms"); },
-          [&](const GrundyValues& source) {
-            const AnyGame game = parse_any_game({source.game});
-            const std::vector<u64> large_box(game.dimensions(), 1 << 7);
-            return in_one_piece("cells", game.name_resumable(large_box, true).has_value());
-          },
-          [&](const Positions&) { return in_one_piece("cells", true); },
-          [&](WythoffPairs) { return in_one_piece("terms", false); }},
+      Overloaded{[](const SweptTerms& source) { return source.traits(); },
+                 [&](TermByTerm) {
+                   return by_index(sequence.job.starts_with("census") ? "move sets"
+                                                                      : "values of N");
+                 },
+                 [&](OrbitOf) { return by_index("terms"); },
+                 [&](Counts) {
+                   SequenceTraits traits = by_index("terms");
+                   traits.can_verify_all = false;
+                   return traits;
+                 },
+                 [&](const GrundyValues& source) {
+                   const AnyGame game = parse_any_game({source.game});
+                   const std::vector<u64> large_box(game.dimensions(), 1 << 7);
+                   return in_one_piece("cells", game.name_resumable(large_box, true).has_value());
+                 },
+                 [&](const Positions&) { return in_one_piece("cells", true); },
+                 [&](WythoffPairs) { return in_one_piece("terms", false); }},
       source_of(sequence));
 }
 

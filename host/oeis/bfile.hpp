@@ -30,6 +30,9 @@ struct SequenceTraits {
   bool has_parts;     // the terms come from a range that can be cut into parts. A game's do not
   bool restarts;      // in each part, the indices start again at the offset
   bool is_resumable;  // a run can save checkpoints
+
+  // False if large terms have no second method, so that even `verify` full checks only the first.
+  bool can_verify_all = true;
 };
 
 SequenceTraits traits_of(const Sequence& sequence);

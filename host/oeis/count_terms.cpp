@@ -81,6 +81,7 @@ BfileResult write_counts(Counts source, Window indices, const SweepOptions& opti
   const bool thorough =
       options.run.verify > Verify::kSample || options.run.backend == Backend::kReference;
   const bool boxes = source.kind == kPlanePartitions;
+  result.report.confirmed_by = boxes ? "a determinant" : "a count of the graphs";
   const i64 largest_checked = boxes ? kLargestBoxSide / 4 : kMostCountedPoints;
   const i64 always_checked = options.run.verify == Verify::kOff ? 1 : largest_checked / 5;
   // Larger objects are checked while the time lasts. All graphs are counted at once, beforehand.

@@ -90,7 +90,13 @@ void Journal::store_kept() {
     state[key] = archive.saved();
   }
   store(state);
-  stopped_ = asked_to_stop_;
+  stopped_ = stop_.stop_requested();
+}
+
+// A job that has not yet taken up all of its restored state leaves the old checkpoint as it is.
+void Journal::store_unless_stored() {
+  const std::lock_guard lock(saving_);
+  if (!stopped_ && !has_any()) store_kept();
 }
 
 void Journal::save() {

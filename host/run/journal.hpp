@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,7 +77,7 @@ class Journal {
   virtual ~Journal() = default;
 
   // Whether it is time for a checkpoint. Any thread may ask.
-  [[nodiscard]] bool due() const { return asked_to_stop_ || interval_has_passed(); }
+  [[nodiscard]] bool due() const { return stop_.stop_requested() || interval_has_passed(); }
 
   // Writes a checkpoint. The job's thread calls it once all output that the state accounts for is
   // written. Throws Stopped if the job has been asked to stop.
@@ -97,16 +98,29 @@ class Journal {
     }
   }
 
+  // Returns work(token). A request to stop ends the work through that token, and the state is then
+  // saved. So the registered state has to agree with the output wherever the work looks at it.
+  template <class Work>
+  auto save_on_stop(const Work& work) {
+    try {
+      return work(stop_.get_token());
+    } catch (const Stopped&) {
+      store_unless_stored();
+      throw;
+    }
+  }
+
   // Whether the job was resumed with this part of its state, which no SavedState has taken yet.
   [[nodiscard]] bool has(const std::string& key) const { return restored_.contains(key); }
+  [[nodiscard]] bool has_any() const { return !restored_.empty(); }
   void forget(const std::string& key) { restored_.erase(key); }
 
   // Calls `take` for each line of output that was written before the job was resumed.
   virtual void reread(const std::function<void(std::string_view line)>& take) const = 0;
 
   // Makes a checkpoint due, after which the job ends. Any thread may call it.
-  void ask_to_stop() { asked_to_stop_ = true; }
-  [[nodiscard]] bool is_asked_to_stop() const { return asked_to_stop_; }
+  void ask_to_stop() { stop_.request_stop(); }
+  [[nodiscard]] bool is_asked_to_stop() const { return stop_.stop_requested(); }
 
   // save_for_stop() does the same, and saves from the calling thread if the job is in wait_for().
   enum class Saving : u8 { kDone, kUnderWay, kNotPossibleYet };
@@ -122,11 +136,12 @@ class Journal {
   virtual void store(const State& state) = 0;
 
   void store_kept();
+  void store_unless_stored();
   bool set_waiting(bool waiting);  // returns whether the job has been stopped
 
   State restored_;
   std::map<std::string, std::function<void(Archive&)>> kept_;
-  std::atomic<bool> asked_to_stop_ = false;
+  std::stop_source stop_;
   std::mutex saving_;  // guards the two below
   bool waiting_ = false;
   bool stopped_ = false;
@@ -149,6 +164,12 @@ class SavedState {
 template <class Work>
 auto wait_for(Journal* journal, const Work& work) {
   return journal != nullptr ? journal->wait_for(work) : work();
+}
+
+// Without a journal, the work gets the token `stop`.
+template <class Work>
+auto save_on_stop(Journal* journal, const std::stop_token& stop, const Work& work) {
+  return journal != nullptr ? journal->save_on_stop(work) : work(stop);
 }
 
 inline void save_if_due(Journal* journal) {

@@ -54,6 +54,9 @@ struct RunOptions {
   // A job looks at it whenever it counts work or reads its deadline, and then throws Stopped.
   std::stop_token stop{};
 
+  // Tells the user how far a job has come that cannot know how much work is left.
+  std::function<void(const std::string&)> tell = [](const std::string& /*news*/) {};
+
   [[nodiscard]] Deadline deadline(double seconds = Deadline::kNever) const {
     return Deadline(seconds, stop);
   }

@@ -26,6 +26,8 @@ u64 narrowed(const mpz_class& value, Fact fact) {
       fmt::format("{} passes the limit of 2^64-1", kFactNames.at(static_cast<std::size_t>(fact))));
 }
 
+bool is_all_verified(const Report& report) { return report.verified >= report.computed; }
+
 bool suits_cycle_kernels(const MoveSet& game) {
   return game.moves.size() <= kMostCensusMoves && game.moves.back()[0] <= kLargestCensusMove;
 }
@@ -165,16 +167,17 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
     try {
       const MoveSet game = family_.game(facts.indices[row]);
       require_suited(job_, game);
-      find_structure(game, facts, row);
+      bool confirmed = find_structure(game, facts, row);
       const bool lists_cycle =
           job_.wants_cycle() && kernels != nullptr && suits_cycle_kernels(game);
-      if (job_.wants_cycle() && !lists_cycle) find_cycle(game, facts, row);
+      if (job_.wants_cycle() && !lists_cycle) confirmed &= find_cycle(game, facts, row);
       if (const auto box = kernels != nullptr ? small_box(game) : std::nullopt) {
         batch.add_table(*box, *list_moves(game, box_of(job_, game)), row);
       } else {
-        find_tables(game, run_, facts, row);
+        confirmed &= find_tables(game, run_, facts, row);
       }
       if (lists_cycle) batch.add_cycle(game, row);
+      if (!confirmed) facts.checked_in_part.push_back(facts.indices[row]);
     } catch (const Refusal& refusal) {
       facts.failure = family_.place(facts.indices[row]) + ": " + refusal.what();
       facts.keep_first(row);
@@ -216,27 +219,32 @@ std::optional<SmallTables> FactFinder::small_box(const MoveSet& game) const {
 }
 
 // For a game that suits the kernels, this is the reference.
-void FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
+bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
   PeriodJob job{{}, job_.grundy, job_.misere};
   for (const Point& move : game.moves) job.moves.push_back(move[0]);
   const auto listed = suits_cycle_kernels(game)
                           ? reference::repetition(job.moves, job.grundy, job.misere)
                           : std::nullopt;
-  const Periodicity found = listed ? Periodicity{listed->period, listed->preperiod}
-                                   : find_period(job, run_.deadline(), run_).proved.value();
+  const PeriodResult result =
+      listed ? PeriodResult{.proved = Periodicity{listed->period, listed->preperiod}, .report = {}}
+             : find_period(job, run_.deadline(), run_);
+  const Periodicity found = result.proved.value();
   facts.set(kPeriod, row, narrowed(mpz_class(fmt::to_string(found.period)), kPeriod));
   facts.set(kPreperiod, row, narrowed(mpz_class(fmt::to_string(found.preperiod)), kPreperiod));
+  return is_all_verified(result.report);
 }
 
-void FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
                              std::size_t row) const {
+  bool confirmed = true;
   if (job_.wants_star()) {
     const StarResult star =
         iterate_star(game, {box_of(job_, game), job_.misere}, {run}, [](u64, u64) {});
     facts.set(kStarSteps, row, star.steps.value());
     facts.set(kStarMoves, row, star.moves);
+    confirmed = is_all_verified(star.report);
   }
-  if (!job_.wants_table()) return;
+  if (!job_.wants_table()) return confirmed;
   const std::vector<u64> box = box_of(job_, game);
   const BlockRequest request{game, {box.begin(), box.end()}, job_.wants_values(), job_.misere, run};
   blocks::Histogram counts;
@@ -253,31 +261,37 @@ void FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactCol
     }
     totals.p_positions = counts.at(0).get_ui();
     totals.sum = narrowed(sum, kGrundySum);
+    confirmed = false;  // the reference recounts only a small part of the totals of blocks
   } else {
-    totals = fill_table(cut_to_box(game, box, request.grundy, job_.misere), {run}).totals;
+    const TableResult table = fill_table(cut_to_box(game, box, request.grundy, job_.misere), {run});
+    totals = table.totals;
+    confirmed &= is_all_verified(table.report);
   }
   facts.set(kPPositions, row, totals.p_positions);
   facts.set(kGrundySum, row, totals.sum);
   facts.set(kGrundyMax, row, totals.max);
+  return confirmed;
 }
 
-void FactFinder::find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const {
+bool FactFinder::find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const {
   u64 largest = 0;
   for (const Point& move : game.moves) largest = std::max(largest, std::ranges::max(move));
   facts.set(kMoveCount, row, game.moves.size());
   facts.set(kLargest, row, largest);
   if (job_.wants(kSectors)) facts.set(kSectors, row, count_sectors(job_, game, run_));
   if (job_.wants(kBlocks)) facts.set(kBlocks, row, count_blocks(job_, game, run_));
+  return !job_.wants(kSectors, kBlocks);
 }
 
-void FactFinder::check(const FactColumns& facts, std::size_t row) const {
+bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
   constexpr u64 kMostCellsForStar = 1 << 11;
   const MoveSet game = family_.game(facts.indices[row]);
+  constexpr u64 kNotRecomputed = kMaxU64;
   FactColumns expected{{facts.indices[row]}, {}};
-  for (const std::vector<u64>& column : facts.columns)
-    expected.columns.push_back(column.empty() ? column : std::vector{column[row]});
+  expected.columns.assign(kFactNames.size(), {kNotRecomputed});
+  bool confirmed = true;
   if (goes_by_ranks()) find_structure(game, expected, 0);
-  if (job_.wants_cycle() && suits_cycle_kernels(game)) find_cycle(game, expected, 0);
+  if (job_.wants_cycle() && suits_cycle_kernels(game)) confirmed &= find_cycle(game, expected, 0);
   if (const auto box = small_box(game)) {
     // With dense move sets the reference takes minutes, so a sample has the sieve's iterates
     // instead.
@@ -285,14 +299,18 @@ void FactFinder::check(const FactColumns& facts, std::size_t row) const {
     if (run_.verify == Verify::kFull || (game.finite() && !box->star) ||
         box->rows * box->columns <= kMostCellsForStar)
       second.backend = Backend::kReference;
-    find_tables(game, second, expected, 0);
+    confirmed &= find_tables(game, second, expected, 0);
   }
   for (std::size_t fact = 0; fact < kFactNames.size(); ++fact) {
-    if (!job_.wanted[fact] || facts.columns[fact][row] == expected.columns[fact][0]) continue;
+    const u64 recomputed = expected.columns[fact][0];
+    if (!job_.wanted[fact] || recomputed == kNotRecomputed ||
+        recomputed == facts.columns[fact][row])
+      continue;
     throw Mismatch(fmt::format("{} of the game {}: the back end has {}, and the reference has {}",
                                kFactNames.at(fact), name_of(game), facts.columns[fact][row],
-                               expected.columns[fact][0]));
+                               recomputed));
   }
+  return confirmed;
 }
 
 }  // namespace nimbit

@@ -51,6 +51,10 @@ struct FactColumns {
   std::vector<std::vector<u64>> columns;
   std::string failure{};  // why the game after the last has no facts
 
+  // The ascending indices of the games that have a fact which was found singly, and of whose work
+  // the reference checked only a part.
+  std::vector<u64> checked_in_part{};
+
   void keep_first(std::size_t count);
   void set(Fact fact, std::size_t row, u64 value) {
     if (std::vector<u64>& column = columns[static_cast<std::size_t>(fact)]; !column.empty())
@@ -74,8 +78,9 @@ class FactFinder {
   // Fills in the facts of the listed games, up to the first that has none.
   void find(FactKernels* kernels, FactColumns& facts) const;
 
-  // Throws a Mismatch unless a second method agrees on what the kernels found for this row.
-  void check(const FactColumns& facts, std::size_t row) const;
+  // Throws a Mismatch unless a second method agrees on what the kernels found for this row. Returns
+  // whether the reference confirmed all of that work.
+  [[nodiscard]] bool check(const FactColumns& facts, std::size_t row) const;
 
   // Whether the cycles come straight from the family's ranks.
   [[nodiscard]] bool goes_by_ranks() const;
@@ -85,10 +90,12 @@ class FactFinder {
 
   void find_by_ranks(FactKernels& kernels, FactColumns& facts) const;
   [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
-  void find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;
-  void find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+
+  // These three return whether the reference confirmed all of their work.
+  bool find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;
+  bool find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
                    std::size_t row) const;
-  void find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const;
+  bool find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const;
 
   const GameFamily& family_;
   const FactJob& job_;

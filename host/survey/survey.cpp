@@ -109,8 +109,7 @@ class SurveySubject {
     chunk.failure = facts.failure;
     if (!chunk.failure.empty())
       keys.count = facts.indices.empty() ? 0 : facts.indices.back() + 2 - keys.first;
-    return {
-        check(checker.value(), engine != nullptr, keys, stopwatch.seconds(), facts, chunk.rows)};
+    return check(checker.value(), engine != nullptr, keys, stopwatch.seconds(), facts, chunk.rows);
   }
 
   void cross_check(Engine& cross, Window /*keys*/, const FactColumns& facts,
@@ -164,10 +163,10 @@ class SurveySubject {
   }
 
   // A sample has the job's first and last games, and random ones within a share of the time.
-  u64 check(Checker& checker, bool by_kernels, Window keys, double seconds,
-            const FactColumns& facts, const nimbit::Rows& rows) const {
+  CheckCounts check(Checker& checker, bool by_kernels, Window keys, double seconds,
+                    const FactColumns& facts, const nimbit::Rows& rows) const {
     const Verify verify = by_kernels ? options_.run.verify : Verify::kFull;
-    if (verify == Verify::kOff || keys.count == 0) return 0;
+    if (verify == Verify::kOff || keys.count == 0) return {};
     checker.credit += kSampleShare * seconds;
     const u64 start = keys.first == survey_.keys.first     ? 0
                       : keys.last() == survey_.keys.last() ? keys.count - 1
@@ -176,17 +175,19 @@ class SurveySubject {
     u64 stride = 1 + checker.random() % keys.count;
     while (std::gcd(stride, keys.count) != 1) ++stride;
     const bool at_an_end = keys.first == survey_.keys.first || keys.last() == survey_.keys.last();
-    u64 checked = 0;
-    for (; checked < keys.count &&
-           (verify == Verify::kFull || checker.credit > 0 || (at_an_end && checked == 0));
+    CheckCounts counts;
+    for (u64 checked = 0; checked < keys.count && (verify == Verify::kFull || checker.credit > 0 ||
+                                                   (at_an_end && checked == 0));
          ++checked) {
       const Stopwatch stopwatch;
-      const auto row =
-          check_answer(survey_, facts, rows, keys.first + (start + checked * stride) % keys.count);
-      if (row && by_kernels) finder_.check(facts, *row);
+      const u64 key = keys.first + (start + checked * stride) % keys.count;
+      const auto row = check_answer(survey_, facts, rows, key);
+      const bool confirmed = (!row || !by_kernels || finder_.check(facts, *row)) &&
+                             !std::ranges::binary_search(facts.checked_in_part, key - 1);
+      ++(confirmed ? counts.values : counts.stretches);
       checker.credit -= stopwatch.seconds();
     }
-    return checked;
+    return counts;
   }
 
   const Survey& survey_;

@@ -64,7 +64,7 @@ struct Report {
 
   std::uint64_t computed = 0;   // by this run, in `unit`
   std::uint64_t verified = 0;   // how many of those the reference confirmed
-  std::uint64_t stretches = 0;  // orbits so long that the reference walked only parts of them
+  std::uint64_t stretches = 0;  // other values that it checked only in part, such as long orbits
   std::string compared_with{};  // the second back end of a cross-check
   bool judged_a_file = false;   // the values were computed only to compare a file with them
 
@@ -79,6 +79,10 @@ struct Report {
 
   // The names of the columns that a sweep or a census has streamed, even if it had no rows.
   std::vector<std::string> columns{};
+
+  // Set for counts that are too large for the reference. It names the independent method, such as
+  // "a determinant", that confirmed the `verified` values in place of the reference.
+  std::string confirmed_by{};
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".
