@@ -38,7 +38,7 @@ class StarRun {
         kept_(options.journal, "star", [this](Archive& archive) { list(archive); }) {
     if (step_ > 0 || ahead_.size() > 1) return;
     add_iterate(star(first_job_));
-    result_.reflexive = *ahead_[0] == *ahead_[1];
+    result_.reflexive = job.misere && *ahead_[0] == *ahead_[1];
   }
 
   // Misere play has settled when an iterate recurs at once, and normal play when an even one does
@@ -51,6 +51,7 @@ class StarRun {
       if (step_ % period == 0) {
         while (ahead_.size() <= period) add_iterate(star(ahead_.back()));
         result_.settled = *ahead_[0] == *ahead_[period];
+        if (step_ == 0) result_.reflexive = result_.settled;
       }
       result_.steps = step_;
       if (result_.settled || step_ == wanted) {

@@ -24,7 +24,7 @@ struct StarResult {
   // The step at which the sets settled, or else the last step made. None for the limit.
   std::optional<u64> steps;
   bool settled = false;
-  bool reflexive = false;       // the given game is its own star, inside the box
+  bool reflexive = false;       // inside the box, M* = M in misere play, or M** = M in normal play
   u64 moves = 0;                // in the last set
   std::vector<CellBlock> sets;  // the last, or all from step 0
   Report report;

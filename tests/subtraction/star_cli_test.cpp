@@ -124,5 +124,15 @@ TEST(Star, OptionsThatDoNotGoTogether) {
   shell.expect_failure("nimbit star wythoff --size 1e8", 2, "of memory");
 }
 
+// The P-positions of two heaps of Nim are the (k,k), and those of that game are Nim's moves.
+// The P-positions of 1,3 are the even heaps, and those of that game are only 0 and 1.
+TEST(Star, InNormalPlayAGameIsReflexiveIfItsSecondIterateIsItself) {
+  const Shell shell;
+  for (const std::string options : {"", " --steps 0", " --steps 3"}) {
+    EXPECT_THAT(shell.out("nimbit star nim:2 --size 64" + options), HasSubstr("reflexive true"));
+    EXPECT_THAT(shell.out("nimbit star 1,3 --size 64" + options), HasSubstr("reflexive false"));
+  }
+}
+
 }  // namespace
 }  // namespace nimbit::test

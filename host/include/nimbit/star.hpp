@@ -23,7 +23,7 @@ struct Iterates {
   std::optional<std::uint64_t> steps{};  // where it settled, else how far it went; none for a limit
   std::uint64_t moves = 0;               // in the last set
   bool settled_in_box = false;
-  bool reflexive = false;  // the given game is its own star
+  bool reflexive = false;  // the given game M has M** = M, or in misere play M* = M
   Table sets{};            // 1 for a move
   Report report{};
 };
