@@ -53,8 +53,7 @@ Report merge(const std::vector<std::string>& shards, Destination& destination,
                                : "not all of which say how they were verified")};
     if (joined.recipe().kind == Recipe::Kind::kSummary)
       return call.finish(destination, {joined.summary(), report}, format.format);
-    joined.write(format, output);
-    return call.finish(report);
+    return call.finish(report, joined.write(format, output));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"
+#include "host/io/counts_writer.hpp"
 
 namespace nimbit {
 namespace {
@@ -10,12 +11,11 @@ namespace {
 RowResult write_tally(const RowSource& source, const RowFormat& format, Output& output) {
   RowResult result = source.run(nullptr, source.journal);
   const Rows rows = rows_of_tally(source.tallying, result.summary.tally);
-  Text text;
+  std::vector<Count> counts;
+  counts.reserve(rows.keys.size());
   for (std::size_t row = 0; row < rows.keys.size(); ++row)
-    format.add(fmt::format("{} {}", rows.columns[0][row], rows.columns[1][row]), row, text);
-  output.write(format.header(rows.keys.size()));
-  output.write(text.view());
-  output.write(format.ending());
+    counts.push_back({rows.columns[0][row], rows.columns[1].low[row]});
+  result.report.notes = write_tally_rows(counts, source.tallying.marks.empty(), format, output);
   return result;
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 #include <gmpxx.h>
 
+#include "host/base/expression.hpp"
 #include "host/base/long_numbers.hpp"
+#include "host/io/counts_writer.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/io/text.hpp"
 
@@ -55,6 +57,22 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
       total = number;
     }
   }
+}
+
+// Adds up the counts that the shards have for each value.
+std::vector<Count> read_counts(const std::vector<std::string>& paths) {
+  std::map<i128, u64> sums;
+  for (const std::string& path : paths) {
+    for_each_line(path, [&](std::string_view row) {
+      const auto fields = split(row, " ");
+      u64& sum = sums[to_wide(mpz_class(std::string(fields[0]), 10))];
+      sum += parse_number(fields.at(1), "a shard's count", {0, kMaxU64 - sum});
+    });
+  }
+  std::vector<Count> counts;
+  counts.reserve(sums.size());
+  for (const auto& [value, sum] : sums) counts.push_back({value, sum});
+  return counts;
 }
 
 }  // namespace
@@ -116,18 +134,6 @@ std::vector<Field> Merge::summary() const {
 
 void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take) const {
   u64 count = 0;
-  if (recipe().kind == Recipe::Kind::kCounts) {
-    std::map<mpz_class, mpz_class> counts;
-    for (const std::string& path : paths_) {
-      for_each_line(path, [&](std::string_view row) {
-        const auto fields = split(row, " ");
-        counts[parse_long_number(fields[0], "a value")] +=
-            parse_long_number(fields.at(1), "a count");
-      });
-    }
-    for (const auto& [value, sum] : counts) take(value.get_str() + ' ' + sum.get_str(), count++);
-    return;
-  }
   std::optional<RowFilter> filter(recipe().filter);
   for (const std::string& path : paths_) {
     for_each_line(path, [&](std::string_view row) {
@@ -136,11 +142,19 @@ void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take)
   }
 }
 
-void Merge::write(RowFormat format, Output& output) const {
+std::vector<std::string> Merge::write(RowFormat format, Output& output) const {
+  if (recipe().kind == Recipe::Kind::kCounts) {
+    const bool is_histogram = job().find("-count-at ") == std::string::npos;
+    return write_tally_rows(read_counts(paths_), is_histogram, format, output);
+  }
+  write_rows(std::move(format), output);
+  return {};
+}
+
+void Merge::write_rows(RowFormat format, Output& output) const {
   constexpr std::size_t kPieceBytes = 1 << 20;
   const Recipe::Kind kind = recipe().kind;
-  const bool has_all =
-      !recipe().filter && recipe().limit == kMaxU64 && kind != Recipe::Kind::kCounts;
+  const bool has_all = !recipe().filter && recipe().limit == kMaxU64;
   if (has_all && !format.offset && format.format != Format::kData && format.format != Format::kNpy)
     output.require_space(bytes_);
   u64 rows = 0;
