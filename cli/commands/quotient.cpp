@@ -21,7 +21,8 @@ ExitCode run_quotient(const QuotientArguments& arguments) {
   };
   return certify(
       arguments.common, arguments.budget, "a quotient", R"({"order":null,"proved":false})", prove,
-      [](const MisereQuotient& found) { return found.shortfall.empty() ? kDone : kUndecided; });
+      [](const MisereQuotient& found) { return found.shortfall.empty() ? kDone : kUndecided; },
+      /*has_partial_findings=*/true);
 }
 
 }  // namespace

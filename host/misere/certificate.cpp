@@ -44,7 +44,8 @@ HeapRules read_rules(const std::string& name) {
   throw Mismatch("the certificate names no heap game");
 }
 
-Json write_all(const CheckedQuotient& quotient, bool for_all_heaps) {
+// A preperiod below `least_preperiod` is written as that number.
+Json write_all(const CheckedQuotient& quotient, bool for_all_heaps, u128 least_preperiod = 0) {
   const Monoid& monoid = quotient.monoid();
   const Presentation presentation(monoid);
   const auto period = for_all_heaps ? period_of(quotient) : std::nullopt;
@@ -54,20 +55,22 @@ Json write_all(const CheckedQuotient& quotient, bool for_all_heaps) {
   HeapRules rules = quotient.rules();
   if (!for_all_heaps && rules.code.size() > kLongestOctalCode + 1)
     rules.code.resize(quotient.images().size());
-  return seal({{"game", rules.name()},
-               {"method", "quotient"},
-               {"proved", for_all_heaps},
-               {"strategy",
-                {{"times", write_list(monoid.times, write_elements)},
-                 {"outcomes", outcomes},
-                 {"images", write_elements(quotient.images())}}},
-               {"order", std::to_string(monoid.order())},
-               {"p_classes", std::to_string(presentation.p_portion.size())},
-               {"presentation", presentation.text},
-               {"p_portion", presentation.p_portion},
-               {"period", period ? Json(fmt::to_string(period->period)) : Json()},
-               {"preperiod", period ? Json(fmt::to_string(period->preperiod)) : Json()}},
-              kVersion);
+  return seal(
+      {{"game", rules.name()},
+       {"method", "quotient"},
+       {"proved", for_all_heaps},
+       {"strategy",
+        {{"times", write_list(monoid.times, write_elements)},
+         {"outcomes", outcomes},
+         {"images", write_elements(quotient.images())}}},
+       {"order", std::to_string(monoid.order())},
+       {"p_classes", std::to_string(presentation.p_portion.size())},
+       {"presentation", presentation.text},
+       {"p_portion", presentation.p_portion},
+       {"period", period ? Json(fmt::to_string(period->period)) : Json()},
+       {"preperiod",
+        period ? Json(fmt::to_string(std::max(period->preperiod, least_preperiod))) : Json()}},
+      kVersion);
 }
 
 }  // namespace
@@ -89,7 +92,9 @@ std::optional<Reproved> check_certificate(std::string_view json, const Deadline&
     const CheckedQuotient quotient(read_rules(file.at("game")), std::move(monoid), images,
                                    deadline);
     const bool for_all_heaps = file.at("proved");
-    compare(file, write_all(quotient, for_all_heaps));
+    // Release 0.1 wrote the preperiod 0 as 1, which is a preperiod too.
+    const bool starts_at_one = file.contains("preperiod") && file.at("preperiod") == "1";
+    compare(file, write_all(quotient, for_all_heaps, starts_at_one ? 1 : 0));
     const std::string heaps =
         for_all_heaps ? "" : fmt::format(" of up to {} beans", images.size() - 1);
     reproved = {

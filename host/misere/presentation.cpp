@@ -4,11 +4,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace nimbit::misere {
 namespace {
 
-using Word = std::vector<u16>;  // an exponent for each generator
+// One generator's power in a word. `divided` is the place, in the list of least words, of the word
+// that has one factor of this generator fewer.
+struct Power {
+  std::size_t generator;
+  u64 exponent;
+  std::size_t divided;
+};
+
+using Word = std::vector<Power>;  // by rising generator
 
 std::string name_of(std::size_t generator) {
   constexpr std::size_t kLetters = 26;
@@ -19,9 +28,9 @@ std::string name_of(std::size_t generator) {
 
 std::string text_of(const Word& word) {
   std::vector<std::string> powers;
-  for (std::size_t g = 0; g < word.size(); ++g) {
-    if (word[g] > 0)
-      powers.push_back(word[g] == 1 ? name_of(g) : fmt::format("{}^{}", name_of(g), word[g]));
+  for (const Power& power : word) {
+    powers.push_back(name_of(power.generator));
+    if (power.exponent > 1) powers.back() += fmt::format("^{}", power.exponent);
   }
   return powers.empty() ? "1" : fmt::to_string(fmt::join(powers, "*"));
 }
@@ -30,28 +39,30 @@ std::string text_of(const Word& word) {
 
 // Each generator in turn multiplies every element that has a word so far. So an element gets its
 // least word, where later generators weigh more. A word that is not the least gives a relation,
-// unless the left side of an earlier one divides it.
+// if every word that divides it is least. Otherwise an earlier relation already reduces it.
 Presentation::Presentation(const Monoid& monoid) : words(monoid.order()) {
-  std::vector<std::pair<Element, Word>> listed{{0, Word(monoid.times.size())}};
+  std::vector<std::pair<Element, Word>> listed{{0, Word()}};
   words[0] = text_of({});
   std::vector<std::string> generators;
   std::vector<std::string> relations;
-  std::vector<Word> left_sides;
   for (std::size_t g = 0; g < monoid.times.size(); ++g) {
     generators.push_back(name_of(g));
+    // For each listed word, the place of its product with g, if that product is a least word too.
+    std::vector<std::optional<std::size_t>> multiplied(monoid.order());
     for (std::size_t i = 0; i < listed.size(); ++i) {
-      const Element product = monoid.times[g][listed[i].first];
+      const auto is_reduced = [&](const Power& power) { return !multiplied[power.divided]; };
+      if (std::ranges::any_of(listed[i].second, is_reduced)) continue;
       Word word = listed[i].second;
-      ++word[g];
-      const auto divides = [&](const Word& left) {
-        return std::ranges::equal(left, word, std::less_equal{});
-      };
+      for (Power& power : word) power.divided = *multiplied[power.divided];
+      if (word.empty() || word.back().generator != g) word.push_back({g, 0, i});
+      ++word.back().exponent;
+      const Element product = monoid.times[g][listed[i].first];
       if (words[product].empty()) {
         words[product] = text_of(word);
-        listed.emplace_back(product, word);
-      } else if (std::ranges::none_of(left_sides, divides)) {
+        multiplied[i] = listed.size();
+        listed.emplace_back(product, std::move(word));
+      } else {
         relations.push_back(fmt::format("{}={}", text_of(word), words[product]));
-        left_sides.push_back(word);
       }
     }
   }

@@ -15,10 +15,8 @@ HeapGame HeapGame::of(const MoveSet& one_heap) {
 }
 
 std::optional<Periodicity> period_of(const CheckedQuotient& quotient) {
-  auto found = quotient.rules().mark == 0 ? proved_period(quotient.rules(), quotient.images())
-                                          : std::nullopt;
-  if (found) found->preperiod = std::max<u128>(found->preperiod, 1);
-  return found;
+  if (quotient.rules().mark != 0) return std::nullopt;
+  return proved_period(quotient.rules(), quotient.images());
 }
 
 // No layer needs many more sets than the quotient has elements.
@@ -37,10 +35,20 @@ void QuotientSearch::reach(const mpz_class& heap, const Deadline& deadline) {
   }
 }
 
+void QuotientSearch::require(const mpz_class& heap, const Deadline& deadline) {
+  try {
+    reach(heap, deadline);
+  } catch (const Undecided& error) {
+    throw Undecided(fmt::format("the misere quotient is known only up to heap {}: {}", last_heap(),
+                                error.what()));
+  }
+}
+
 bool QuotientSearch::add_with_old_image(const Deadline& deadline) {
   Element& known = image_for_options_[quotient_.next_options()];
   const std::size_t order = quotient_.monoid().order();
   for (std::size_t tried = 0; tried < order; ++tried) {
+    deadline.tick(order / 64 + 1);
     if (quotient_.add_heap(known, deadline)) return true;
     known = static_cast<Element>((known + 1U) % order);
   }

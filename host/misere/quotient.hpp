@@ -36,6 +36,9 @@ class QuotientSearch {
   // and then still has the quotient for the heaps before.
   void reach(const mpz_class& heap, const Deadline& deadline);
 
+  // The same, for a caller who wants an outcome: the error also says how far the quotient is known.
+  void require(const mpz_class& heap, const Deadline& deadline);
+
   [[nodiscard]] const CheckedQuotient& quotient() const { return quotient_; }
   [[nodiscard]] u64 last_heap() const { return quotient_.images().size() - 1; }
   [[nodiscard]] const std::vector<Growth>& growth() const { return growth_; }
@@ -62,7 +65,7 @@ class QuotientSearch {
   std::optional<Periodicity> period_;
 };
 
-// The period of the heaps' images, if the theorem proves one. The preperiod is at least 1.
+// The least period and preperiod of the heaps' images, if the theorem proves a period.
 std::optional<Periodicity> period_of(const CheckedQuotient& quotient);
 
 }  // namespace nimbit::misere
