@@ -43,7 +43,9 @@ Claim claim_of(const Check& job, const Call& call) {
   if (job.as && claim.a_number.empty())
     throw Refusal(fmt::format("`as` {} is not an A-number such as A137605", in_quotes(*job.as)));
   if (!job.game) return claim;
-  claim.game = maker_of(call.parse(*job.game), job.grundy, call.options());
+  const AnyGame game = call.parse(*job.game);
+  claim.game = maker_of(game, job.grundy, call.options());
+  claim.grundy_values = maker_of(game, true, call.options());
   if (job.size) claim.sizes = parse_box(*job.size, claim.game->dimensions);
   return claim;
 }

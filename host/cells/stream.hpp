@@ -35,6 +35,11 @@ struct TableShape {
 
   [[nodiscard]] u64 cells() const { return count_cells(sizes); }
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }
+
+  // The last cell up to this one at which a block of a stream may start, or the end of the table.
+  [[nodiscard]] u64 block_start(u64 cell) const {
+    return cell >= cells() ? cells() : cell - cell % sizes.back() % 8;
+  }
 };
 
 // x, y and z, or past three dimensions x1, x2, and so on.

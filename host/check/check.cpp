@@ -11,6 +11,7 @@
 #include "host/check/forms.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
+#include "host/io/row_reader.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/misere/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
@@ -104,10 +105,7 @@ Verdict check_rows(const File& file, const Claim& claim, const RunOptions& optio
                   file.name(), columns));
 }
 
-}  // namespace
-
-Verdict check_file(const Claim& claim, const RunOptions& options) {
-  const File file = File::to_reread(claim.path == "-" ? "/dev/stdin" : claim.path);
+Verdict check_any_form(const File& file, const Claim& claim, const RunOptions& options) {
   const std::string start = file.read(0, 64);
   if (start.starts_with("nimbit shard "))
     throw Refusal(file.name() + " is a shard; merge the shards, and check the result");
@@ -128,6 +126,20 @@ Verdict check_file(const Claim& claim, const RunOptions& options) {
   if (json.find("\"nimbit certificate\"") < json.size() || json.find("\"game\":") < json.size())
     return check_certificate(file, json, claim, options.deadline());
   return check_entry(file, read_entry_json(json, file.name(), wanted), claim, options);
+}
+
+}  // namespace
+
+Verdict check_file(const Claim& claim, const RunOptions& options) {
+  // A table of another kind differs early. A file that agrees for longer has a plain error.
+  constexpr u64 kEarlyCells = 1000;
+  const File file = File::to_reread(claim.path == "-" ? "/dev/stdin" : claim.path);
+  const auto check = [&](const Claim& how) { return check_any_form(file, how, options); };
+  Verdict verdict = check(claim);
+  if (claim.grundy_values && verdict.kind == Verdict::Kind::kWrong &&
+      (claim.all || verdict.checked < kEarlyCells))
+    refuse_if_marks(claim, check);
+  return verdict;
 }
 
 void warn_if_misnamed(const std::string& path, const Warn& warn) {

@@ -15,9 +15,10 @@ struct Claim {
   std::vector<u64> sizes{};          // of that table; if empty, the file has to show them
   bool packed = false;
   bool form_only = false;
-  bool all = false;          // go on past the first difference
-  bool partial = false;      // the file may start late
-  u64 most_terms = kMaxU64;  // later terms of a sequence are not read
+  bool all = false;                           // go on past the first difference
+  bool partial = false;                       // the file may start late
+  u64 most_terms = kMaxU64;                   // later terms of a sequence are not read
+  std::optional<TableMaker> grundy_values{};  // of the game, whatever the file is claimed to hold
 };
 
 // A form that cannot be read, or that does not suit the claim, is a Refusal that names it.

@@ -26,6 +26,11 @@ Verdict check_npy(const File& file, const Claim& claim);
 Verdict check_table_text(const File& file, const Claim& claim, const RunOptions& options,
                          bool is_list);
 
+// The file that `table` writes with `value` has a 1 for each cell of one Grundy value. This throws
+// a Refusal if a file that check(claim) found wrong is such a file, and right as that.
+void refuse_if_marks(const Claim& claim, const std::function<Verdict(const Claim&)>& check);
+[[noreturn]] void refuse_marks(const std::string& evidence);
+
 // Runs a computation that calls add_difference() where the file differs, and keeps its report.
 void run_comparison(Verdict& verdict, const std::function<Report()>& compute);
 

@@ -1,143 +1,58 @@
 // Checks a game's table in any of the text formats that `table` writes.
 //
-// Some files fit several formats: two columns may be a b-file, P-positions or a narrow grid. Each
-// format that fits is tried, and the file is right if it is right in one of them. Otherwise the
-// verdict is that of the format in which it stays right for longest.
+// Some files could be in several formats: two columns may be a b-file, P-positions or a narrow
+// grid. The formats are tried from the strictest form to the loosest. A file that has exactly the
+// form of one format, and a wrong value in it, never passes as a later one: it is refused as
+// ambiguous. If it is wrong in all, the verdict is that of the one in which it stays right longest.
 #include "host/check/forms.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
-#include "host/io/bfile_reader.hpp"
+#include "host/check/text_layout.hpp"
 #include "kernels/base/window.hpp"
 
 namespace nimbit {
 namespace {
 
-// The rows of a file, as numbers that are not negative.
-class Numbers {
- public:
-  Numbers(const File& file, const Claim& claim) : rows_(file.own_path(), claim.path) {}
-
-  // Throws BrokenBfile for a field that is no such number.
-  bool next() {
-    if (!rows_.next()) return false;
-    row_.clear();
-    for (const std::string_view field : rows_.fields()) {
-      const std::string_view digits = integers_.read(rows_, field, "the entry");
-      if (std::from_chars(digits.begin(), digits.end(), row_.emplace_back()).ec == std::errc())
-        continue;
-      throw BrokenBfile(
-          fmt::format("{}: no table has the entry {}", rows_.lines().place(), in_quotes(field)));
-    }
-    return true;
-  }
-
-  [[nodiscard]] const std::vector<u64>& row() const { return row_; }
-  [[nodiscard]] const RowReader& rows() const { return rows_; }
-
-  // The first `count` numbers of the row.
-  [[nodiscard]] Point point(std::size_t count) const {
-    Point point{};
-    std::copy_n(row_.begin(), std::min(count, row_.size()), point.begin());
-    return point;
-  }
-
- private:
-  RowReader rows_;
-  IntegerReader integers_;
-  std::vector<u64> row_;
+// Thrown if a list of positions lacks a P-position that lies before the box around the list.
+struct StartsLate {
+  std::string evidence;
 };
-
-// What a first pass shows of the file's format.
-struct Layout {
-  u64 rows = 0;
-  std::size_t columns = 0;
-  u64 slices = 1;             // groups of rows between blank lines
-  u64 counting_up = 0;        // rows whose first number is one more than that of the row before
-  u64 ascending = 0;          // rows whose first numbers, as a position, come after those before
-  Point corner{};             // the largest number in each of those columns
-  bool names_values = false;  // a header ends in "outcome" or "grundy"
-  std::string problem{};      // why the file is not a rectangle of numbers, or empty
-
-  [[nodiscard]] bool mostly(u64 count) const { return 2 * count + 1 >= rows; }
-};
-
-// Whether the header names a column of values. Throws a Refusal if it is another kind of table's.
-bool names_values(const RowReader& rows, const Claim& claim) {
-  if (rows.headings().empty()) return false;
-  const auto& [place, text, names] = rows.headings().back();
-  if (names.size() < 2 || (names.back() != "outcome" && names.back() != "grundy")) return false;
-  if ((names.back() == "grundy") != claim.grundy) {
-    throw Refusal(
-        fmt::format("{}: the table holds {}", place,
-                    claim.grundy ? "outcomes; leave out `grundy`" : "Grundy values; add `grundy`"));
-  }
-  if (names.size() - 1 != claim.game.value().dimensions || names[0] == "k") {
-    throw Refusal(fmt::format("{}: {} heads a slice, a line or another game, not this game's table",
-                              place, in_quotes(text)));
-  }
-  return true;
-}
-
-Layout survey(const File& file, const Claim& claim) {
-  const std::size_t dimensions = claim.game.value().dimensions;
-  Layout layout;
-  Numbers numbers(file, claim);
-  const RowReader& rows = numbers.rows();
-  Point last{};
-  u64 blank_lines = 0;
-  try {
-    for (; numbers.next(); ++layout.rows) {
-      const Point point = numbers.point(dimensions);
-      if (layout.rows == 0) {
-        layout.columns = numbers.row().size();
-      } else if (numbers.row().size() != layout.columns) {
-        throw BrokenBfile(fmt::format("{} has {} numbers, and the lines before it {}",
-                                      rows.lines().place(), numbers.row().size(), layout.columns));
-      } else {
-        layout.slices += rows.skipped().blank_lines > blank_lines ? 1U : 0U;
-        layout.counting_up += point[0] == last[0] + 1 ? 1U : 0U;
-        layout.ascending += point > last ? 1U : 0U;
-      }
-      blank_lines = rows.skipped().blank_lines;
-      std::ranges::transform(layout.corner, point, layout.corner.begin(), std::ranges::max);
-      last = point;
-    }
-  } catch (const BrokenBfile& broken) {
-    layout.problem = broken.what();
-    if (layout.rows == 0) layout.columns = rows.fields().size();
-  }
-  layout.names_values = names_values(rows, claim);
-  return layout;
-}
 
 class TableTextCheck {
  public:
-  TableTextCheck(const File& file, const Claim& claim, const Layout& layout)
+  TableTextCheck(const File& file, const Claim& claim, const TextLayout& layout)
       : file_(file),
         claim_(claim),
         layout_(layout),
         dimensions_(claim.game.value().dimensions),
         numbers_(file, claim) {}
 
-  // Each line is a position and its value. The file may end anywhere.
+  // Each line is a position and its value. Unless the claim has a size, the file may end anywhere.
   Verdict rows() {
     const std::vector<u64> sizes = box_around_positions();
     numbers_.next();
     const u64 first = cell_of(numbers_.point(dimensions_), sizes);
     const u64 start = claim_.partial ? first : 0;
-    return compare_cells("rows", sizes, {start, layout_.rows}, [&](u64 cell) {
-      if (cell > start) numbers_.next();
-      if (cell_of(numbers_.point(dimensions_), sizes) == cell) return numbers_.row().back();
+    const u64 cells =
+        claim_.sizes.empty() ? layout_.rows : std::max(layout_.rows, count_cells(sizes) - start);
+    return compare_cells("rows", sizes, {start, cells}, [&](u64 cell) {
+      const bool has_row = cell == start || numbers_.next();
+      if (has_row && cell_of(numbers_.point(dimensions_), sizes) == cell)
+        return numbers_.row().back();
       const Point missing = position_of(cell, sizes);
-      throw BrokenBfile(fmt::format("{}: position ({}) should come here{}", place(),
-                                    fmt::join(std::span(missing).first(dimensions_), ","),
+      const std::string name =
+          fmt::to_string(fmt::join(std::span(missing).first(dimensions_), ","));
+      if (!has_row) {
+        throw BrokenBfile(fmt::format("{} ends before position ({}), after {} of the {} cells",
+                                      file_.name(), name, cell - start, cells));
+      }
+      throw BrokenBfile(fmt::format("{}: position ({}) should come here{}", place(), name,
                                     cell == 0 ? "; `partial` allows a late start" : ""));
     });
   }
@@ -157,6 +72,13 @@ class TableTextCheck {
     const u64 start = claim_.partial ? listed.front().cell : 0;
     auto next = listed.begin();
     const auto report = [&](u64 cell, bool is_listed) {
+      const Point position = position_of(cell, sizes);
+      if (!is_listed && verdict_.differences.empty() &&
+          !std::ranges::equal(position, layout_.low_corner, std::greater_equal{})) {
+        throw StartsLate{
+            fmt::format("{} lists only positions from ({}) on", file_.name(),
+                        fmt::join(std::span(layout_.low_corner).first(dimensions_), ","))};
+      }
       const u64 line = (next == listed.end() ? listed.back() : *next).line;
       add_cell(verdict_, claim_, fmt::format("{}, line {}", file_.name(), line), sizes, cell,
                {"", is_listed ? "1" : "0", is_listed ? "0" : "1", line});
@@ -268,46 +190,68 @@ class TableTextCheck {
 
   const File& file_;
   const Claim& claim_;
-  const Layout& layout_;
+  const TextLayout& layout_;
   std::size_t dimensions_;
-  Numbers numbers_;
+  NumberRows numbers_;
   Verdict verdict_;
 };
 
-using FormCheck = std::function<Verdict(const Claim&)>;
+// One format that the file may be in.
+struct FormatGuess {
+  const char* name;
+  bool fits_exactly;  // the file has this format's form, and only such numbers as its cells can be
+  std::function<Verdict(const Claim&)> check;
+};
 
-// The formats that the file may be in, the likeliest first.
-std::vector<FormCheck> readings_of(const File& file, const Claim& claim, const RunOptions& options,
-                                   const Layout& layout, bool is_list) {
+// Those that fit exactly come first, each before any whose form is looser.
+std::vector<FormatGuess> guess_formats(const File& file, const Claim& claim,
+                                       const RunOptions& options, const TextLayout& layout,
+                                       bool is_list) {
   const std::size_t dimensions = claim.game.value().dimensions;
   const bool may_be_sequence = dimensions <= 2 && claim.sizes.empty();
-  std::vector<FormCheck> readings;
-  const auto add_terms = [&](auto check) {
-    readings.emplace_back([&, check](const Claim& how) { return check(file, how, options); });
+  const bool has_only_cells = claim.grundy || layout.largest_number <= 1;
+  std::vector<FormatGuess> guesses;
+  const auto add_terms = [&](const char* name, bool fits, auto check) {
+    guesses.push_back(
+        {name, fits, [&, check](const Claim& how) { return check(file, how, options); }});
   };
-  const auto add_cells = [&](Verdict (TableTextCheck::*check)()) {
+  const auto add_cells = [&](const char* name, bool fits, Verdict (TableTextCheck::*check)()) {
     if (!layout.problem.empty() || layout.rows == 0) return;
-    readings.emplace_back(
-        [&, check](const Claim& how) { return (TableTextCheck(file, how, layout).*check)(); });
+    guesses.push_back({name, fits, [&, check](const Claim& how) {
+                         return (TableTextCheck(file, how, layout).*check)();
+                       }});
   };
   const bool indexed =
       dimensions == 1 || !layout.problem.empty() || layout.mostly(layout.counting_up);
-  if (may_be_sequence && (layout.columns == 0 || (layout.columns == 2 && indexed && !is_list))) {
-    add_terms(check_bfile);
+  if (layout.is_window(claim)) {
+    // Only a narrow grid could look like this too.
+  } else if (may_be_sequence &&
+             (layout.columns == 0 || (layout.columns == 2 && indexed && !is_list))) {
+    add_terms("a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile);
   } else if (layout.columns == dimensions + 1 && layout.mostly(layout.ascending)) {
-    add_cells(&TableTextCheck::rows);
+    add_cells("rows", layout.is_run_of_cells(claim), &TableTextCheck::rows);
   }
-  if (layout.names_values) return readings;
-  if (layout.columns == dimensions && !claim.grundy) add_cells(&TableTextCheck::positions);
-  if ((dimensions > 1 || layout.columns == 1) && !claim.partial) add_cells(&TableTextCheck::grid);
+  if (layout.names_values) return guesses;
   if (may_be_sequence && (is_list || (layout.columns == 1 && dimensions == 2)))
-    add_terms(check_list);
-  return readings;
+    add_terms("a list of terms", has_only_cells, check_list);
+  if ((dimensions > 1 || layout.columns == 1) && !claim.partial)
+    add_cells("a grid", has_only_cells, &TableTextCheck::grid);
+  if (dimensions == 2 && !claim.sizes.empty() && layout.columns == 2) {
+    // The b-file of a box has its whole antidiagonals.
+    const u128 side = std::ranges::min(claim.sizes);
+    if (layout.first[0] == 0 && layout.rows == side * (side + 1) / 2 &&
+        layout.counting_up + 1 == layout.rows)
+      add_terms("a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile);
+  }
+  if (layout.columns == dimensions && !claim.grundy)
+    add_cells("a list of P-positions", true, &TableTextCheck::positions);
+  std::ranges::stable_partition(guesses, &FormatGuess::fits_exactly);
+  return guesses;
 }
 
 // The line at which a wrong file stops being right, to rank the formats by. A file that only breaks
 // the form of rows or of a b-file is likely in that form, unless column 2 cannot be outcomes.
-u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const Layout& layout) {
+u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const TextLayout& layout) {
   if (!verdict.differences.empty()) return verdict.differences[0].line.value_or(0);
   return layout.columns == 2 && layout.corner[1] > 1 && !claim.grundy ? 0 : kMaxU64;
 }
@@ -316,26 +260,41 @@ u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const Layout& l
 
 Verdict check_table_text(const File& file, const Claim& claim, const RunOptions& options,
                          bool is_list) {
-  const Layout layout = survey(file, claim);
+  const TextLayout layout = layout_of(file, claim);
   Claim up_to_first = claim;
   up_to_first.all = false;
   std::optional<Verdict> best;
-  FormCheck best_reading;
+  const FormatGuess* best_guess = nullptr;
+  const FormatGuess* contradicted = nullptr;  // the first exact fit that has a wrong value
   std::string problem = layout.problem;
-  for (const FormCheck& reading : readings_of(file, claim, options, layout, is_list)) {
+  std::string window =
+      layout.is_window(claim) ? file.name() + " has the rows of a part of a table" : "";
+  const std::vector<FormatGuess> guesses = guess_formats(file, claim, options, layout, is_list);
+  for (const FormatGuess& guess : guesses) {
+    std::optional<Verdict> verdict;
     try {
-      Verdict verdict = reading(up_to_first);
-      if (verdict.kind != Verdict::Kind::kWrong) return verdict;
-      if (best &&
-          first_wrong_line(verdict, claim, layout) <= first_wrong_line(*best, claim, layout))
-        continue;
-      best = std::move(verdict);
-      best_reading = reading;
+      verdict = guess.check(up_to_first);
     } catch (const Refusal& refusal) {
       if (problem.empty()) problem = refusal.what();
+    } catch (const StartsLate& late) {
+      if (contradicted == nullptr) window = late.evidence;
     }
+    if (!verdict) continue;
+    if (verdict->kind != Verdict::Kind::kWrong) {
+      if (contradicted == nullptr) return *std::move(verdict);
+      throw Refusal(fmt::format("{} could be {}, which is wrong, or {}, which is right",
+                                file.name(), contradicted->name, guess.name),
+                    claim.sizes.empty() ? "give its `size`, or save it as csv" : "save it as csv");
+    }
+    if (contradicted == nullptr && guess.fits_exactly && !verdict->differences.empty())
+      contradicted = &guess;
+    if (best && first_wrong_line(*verdict, claim, layout) <= first_wrong_line(*best, claim, layout))
+      continue;
+    best = std::move(verdict);
+    best_guess = &guess;
   }
-  if (best) return claim.all ? best_reading(claim) : *std::move(best);
+  if (!window.empty()) refuse_window(window);
+  if (best) return claim.all ? best_guess->check(claim) : *std::move(best);
   throw Refusal(
       !problem.empty()
           ? problem

@@ -7,6 +7,7 @@
 #include "host/io/fields.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/oeis/bfile.hpp"
+#include "kernels/base/window.hpp"
 
 namespace nimbit {
 namespace {
@@ -22,9 +23,11 @@ struct Reading {
   std::optional<i64> first_index{};  // none if the form has no indices
   u64 first_line = 0;
   std::vector<std::string> a_numbers{};  // that the file itself names
+  u64 largest_term = 0;                  // kMaxU64 if a term does not fit
 
   void count(const NextTerm& next, u64 most) {
     for (std::optional<Term> term; terms < most && (term = next()); ++terms) {
+      largest_term = std::max(largest_term, plain_number<u64>(term->value).value_or(kMaxU64));
       if (terms > 0) continue;
       first_index = term->index;
       first_line = term->line;
@@ -72,10 +75,13 @@ class TermsCheck {
     verdict.text =
         fmt::format("all {} terms of {} agree with {}", reading.terms, file_.name(), subject());
     const u64 terms = skipped + reading.terms;
+    // A list may have no further term, so its search ends somewhat past the file's largest.
+    const u64 bound = reading.largest_term < kMostCells ? 2 * reading.largest_term + 1000 : kMaxU64;
     try {
-      compare(offset + skipped, next, [&](Output& output) {
+      compare({offset + skipped, reading.terms}, bound, next, [&](Output& output) {
         if (claim_.game) return write_table_terms(*claim_.game, terms, options_.threads, output);
-        return write_bfile(*sequence, {Extent::Kind::kTerms, terms, skipped}, {options_}, output)
+        return write_bfile(*sequence, {Extent::Kind::kTerms, terms, skipped, bound}, {options_},
+                           output)
             .report;
       });
     } catch (const Refusal& refusal) {
@@ -125,16 +131,19 @@ class TermsCheck {
                     verdict.sequence.empty() ? "" : " of ", verdict.sequence, reason);
   }
 
-  // `compute` writes the b-file as it should be, perhaps from before the file's first index.
-  void compare(u64 first_index, const NextTerm& next,
+  // `compute` writes the b-file as it should be, perhaps from before the file's first index. It
+  // may leave out the terms past `bound`.
+  void compare(Window indices, u64 bound, const NextTerm& next,
                const std::function<Report(Output&)>& compute) {
     bool reached = false;
+    u64 compared = 0;
     const auto compare_line = [&](std::string_view line) {
       const std::string_view index = line.substr(0, line.find(' '));
-      reached = reached || index == std::to_string(first_index);
+      reached = reached || index == std::to_string(indices.first);
       if (!reached) return;
       const std::string_view expected = line.substr(index.size() + 1);
       const auto term = next();
+      ++compared;
       if (!term) throw MachineFailure(file_.name() + " was cut short while being read");
       if (term->value == expected) return static_cast<void>(++verdict.checked);
       add_difference(
@@ -148,7 +157,14 @@ class TermsCheck {
     };
     LineSplitter lines;
     Consumer comparer([&](std::string_view piece) { lines.add(piece, compare_line); });
-    run_comparison(verdict, [&] { return compute(comparer); });
+    run_comparison(verdict, [&] {
+      Report report = compute(comparer);
+      while (compared < indices.count) {
+        reached = true;
+        compare_line(fmt::format("{} more than {}", indices.first + compared, bound));
+      }
+      return report;
+    });
     if (verdict.kind == kRight && verdict.checked < claim_.most_terms && next())
       throw MachineFailure(file_.name() + " grew while being read");
   }
@@ -209,16 +225,18 @@ Verdict check_entry(const File& file, const OeisEntries& entries, const Claim& c
   }
   if (claim.a_number.empty() && !claim.game && !entry.a_number.empty()) name = entry.a_number;
   return check.run([&] {
-    const Reading reading{.form = "an OEIS entry",
-                          .terms = std::min<u64>(entry.terms.size(), claim.most_terms),
-                          .first_index = entry.offset};
+    Reading reading{"an OEIS entry"};
     require_bfile(file, claim, reading.form);
     std::size_t count = 0;
-    check.judge(reading, [&]() -> std::optional<Term> {
+    const auto next = [&]() -> std::optional<Term> {
       if (count == entry.terms.size()) return std::nullopt;
       const OeisEntry::Term& term = entry.terms[count++];
       return Term{0, term.value, term.line};
-    });
+    };
+    reading.count(next, claim.most_terms);
+    reading.first_index = entry.offset;
+    reading.first_line = count = 0;
+    check.judge(reading, next);
   });
 }
 

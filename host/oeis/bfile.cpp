@@ -116,22 +116,11 @@ struct Writer {
   }
 
   BfileResult operator()(const Positions& source) const {
-    constexpr std::size_t kPieceTerms = 1 << 16;
-    const bool counted = extent.kind == Extent::Kind::kTerms;
-    const TableOptions playing{.run = options.run, .journal = options.journal};
-    const auto [list, report] = counted ? first_positions(source, terms(), playing)
-                                        : positions_up_to(source, extent.limit, playing);
-    if (list.empty()) refuse_empty(sequence, extent.limit);
-    for (std::size_t first = 0; first < list.size(); first += kPieceTerms) {
-      Text text;
-      char* out = text.room(2 * kNumberWidth * kPieceTerms);
-      for (std::size_t i = first; i < std::min(first + kPieceTerms, list.size()); ++i) {
-        out = put(put(out, sequence.offset + i, ' '), list[i], '\n');
-      }
-      text.commit(out);
-      output.write(text.view());
-    }
-    return {list.size(), report};
+    const BfileResult result = write_positions(
+        source, sequence.offset, extent, {.run = options.run, .journal = options.journal}, output);
+    if (result.terms == 0 && extent.kind == Extent::Kind::kUpTo)
+      refuse_empty(sequence, extent.limit);
+    return result;
   }
 
   BfileResult operator()(WythoffPairs source) const {
@@ -163,26 +152,22 @@ SequenceTraits traits_of(const Sequence& sequence) {
   const auto by_index = [](const char* unit) {
     return SequenceTraits{.unit = unit, .has_parts = true, .restarts = false, .is_resumable = true};
   };
-  return std::visit(
-      Overloaded{[](const SweptTerms& source) { return source.traits(); },
-                 [&](TermByTerm) {
-                   return by_index(sequence.job.starts_with("census") ? "move sets"
-                                                                      : "values of N");
-                 },
-                 [&](OrbitOf) { return by_index("terms"); },
-                 [&](Counts) {
-                   SequenceTraits traits = by_index("terms");
-                   traits.can_verify_all = false;
-                   return traits;
-                 },
-                 [&](const GrundyValues& source) {
-                   const AnyGame game = parse_any_game({source.game});
-                   const std::vector<u64> large_box(game.dimensions(), 1 << 7);
-                   return in_one_piece("cells", game.name_resumable(large_box, true).has_value());
-                 },
-                 [&](const Positions&) { return in_one_piece("cells", true); },
-                 [&](WythoffPairs) { return in_one_piece("terms", false); }},
-      source_of(sequence));
+  return std::visit(Overloaded{[](const SweptTerms& source) { return source.traits(); },
+                               [&](TermByTerm) {
+                                 return by_index(sequence.job.starts_with("census")
+                                                     ? "move sets"
+                                                     : "values of N");
+                               },
+                               [&](OrbitOf) { return by_index("terms"); },
+                               [&](Counts) {
+                                 SequenceTraits traits = by_index("terms");
+                                 traits.can_verify_all = false;
+                                 return traits;
+                               },
+                               [&](const GrundyValues&) { return in_one_piece("cells", true); },
+                               [&](const Positions&) { return in_one_piece("cells", true); },
+                               [&](WythoffPairs) { return in_one_piece("terms", false); }},
+                    source_of(sequence));
 }
 
 BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,

@@ -16,6 +16,9 @@ struct Extent {
   Kind kind;
   u64 limit;
   u64 unwanted = 0;  // the first terms, which are left out where that saves work
+
+  // With kTerms, a sequence that lists numbers is searched only up to here, and may then end early.
+  u64 bound = kMaxU64;
 };
 
 struct BfileResult {

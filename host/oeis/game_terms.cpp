@@ -1,11 +1,14 @@
 #include "host/oeis/sources.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "host/base/machine.hpp"
 #include "host/base/stopwatch.hpp"
 #include "host/games/any_game.hpp"
+#include "host/io/text.hpp"
 #include "kernels/table/block_totals.hpp"
 #include "kernels/table/cpu/row_bits.hpp"
 
@@ -34,6 +37,11 @@ void pick_terms(Positions::Kind kind, const CellBlock& block, std::vector<u64>& 
   }
 }
 
+struct ListedTerms {
+  std::vector<u64> terms;
+  Report report;
+};
+
 ListedTerms play(const Positions& source, u64 heaps, const TableOptions& options) {
   const AnyGame game = parse_any_game({source.game, source.kind == kMisere});
   ListedTerms found;
@@ -45,37 +53,70 @@ ListedTerms play(const Positions& source, u64 heaps, const TableOptions& options
   return found;
 }
 
-}  // namespace
-
-ListedTerms positions_up_to(const Positions& source, u64 bound, const TableOptions& options) {
-  return play(source, std::min(bound, kMostCells) + 1, options);
+// Writes the terms from the place `first` on.
+void write_from(u64 first, const std::vector<u64>& terms, u64 offset, Output& output) {
+  constexpr u64 kPieceTerms = 1 << 16;
+  for (; first < terms.size(); first += kPieceTerms) {
+    Text text;
+    const u64 end = std::min<u64>(first + kPieceTerms, terms.size());
+    char* out = text.room(2 * kNumberWidth * (end - first));
+    for (u64 i = first; i < end; ++i) out = put(put(out, offset + i, ' '), terms[i], '\n');
+    text.commit(out);
+    output.write(text.view());
+  }
 }
 
-ListedTerms first_positions(const Positions& source, u64 terms, const TableOptions& options) {
-  require_memory(24 * static_cast<double>(terms), "a list of so many terms", "ask for fewer");
+// The size of the next table to try, when one of `side` heaps has only the terms `found`. Their
+// count grows about as a power of the side, and the counts at side / 4 and at side estimate it.
+u64 next_side(const std::vector<u64>& found, u64 side, u64 wanted) {
+  const auto count = static_cast<double>(found.size());
+  const auto early = static_cast<double>(std::ranges::lower_bound(found, side / 4) - found.begin());
+  const double power = std::clamp(std::log((count + 1) / (early + 1)) / std::log(4.0), 0.25, 1.0);
+  // Where the terms have run dry, short steps would only fill the same heaps again and again.
+  const double least = count == early ? 2 : 1.1;
+  const double growth = std::clamp(
+      1.05 * std::pow(static_cast<double>(wanted) / (count + 1), 1 / power), least, 64.0);
+  return static_cast<u64>(
+      std::min(static_cast<double>(side) * growth, 2 * static_cast<double>(kMostCells)));
+}
+
+}  // namespace
+
+BfileResult write_positions(const Positions& source, u64 offset, Extent extent,
+                            const TableOptions& options, Output& output) {
+  if (extent.kind == Extent::Kind::kUpTo) {
+    const auto [terms, report] = play(source, std::min(extent.limit, kMostCells) + 1, options);
+    write_from(0, terms, offset, output);
+    return {terms.size(), report};
+  }
+  const u64 wanted = extent.limit;
+  require_memory(24 * static_cast<double>(wanted), "a list of so many terms", "ask for fewer");
   // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
   TableOptions searching = options;
   searching.run.whole_check_seconds = 0;
-  u64 side = std::max<u64>(terms, 256);
-  const SavedState kept(options.journal, "side", [&](Archive& archive) { archive(side); });
+  u64 side = std::max<u64>(wanted, 256);
+  u64 written = 0;
+  const SavedState kept(options.journal, "side", [&](Archive& archive) {
+    archive(side);
+    if (!archive.restoring() || archive.words_left() > 0) archive(written);
+  });
   while (true) {
     const Stopwatch stopwatch;
     ListedTerms found = play(source, side, searching);
-    if (found.terms.size() >= terms) {
-      found.terms.resize(terms);
-      // The reference would not get far in a table that takes the back end this long.
-      if (4 * stopwatch.seconds() >= options.run.whole_check_seconds) return found;
-      return play(source, side = found.terms.back() + 1, options);
+    if (found.terms.size() >= wanted) {
+      found.terms.resize(wanted);
+      // The reference would not get far in a table that takes the back end much longer.
+      if (4 * stopwatch.seconds() < options.run.whole_check_seconds)
+        found = play(source, side = found.terms.back() + 1, options);
     }
-    // The count grows about as a power of the side. The counts at side / 4 and side estimate it.
-    const auto count = static_cast<double>(found.terms.size());
-    const auto early = static_cast<double>(
-        std::ranges::count_if(found.terms, [&](u64 term) { return term < side / 4; }));
-    const double power = std::clamp(std::log((count + 1) / (early + 1)) / std::log(4.0), 0.25, 1.0);
-    const double growth =
-        std::clamp(1.05 * std::pow(static_cast<double>(terms) / (count + 1), 1 / power), 1.1, 64.0);
-    side = static_cast<u64>(
-        std::min(static_cast<double>(side) * growth, 2 * static_cast<double>(kMostCells)));
+    write_from(std::exchange(written, found.terms.size()), found.terms, offset, output);
+    if (written == wanted || side > extent.bound) return {written, found.report};
+    // Only a table that kept the user waiting is worth a line.
+    if (stopwatch.seconds() >= 1) {
+      options.run.tell(
+          fmt::format("{} of the {} terms are below {}; searching further", written, wanted, side));
+    }
+    side = std::min(next_side(found.terms, side, wanted) - 1, extent.bound) + 1;
   }
 }
 

@@ -73,15 +73,9 @@ void check_limits(Counts source, u64 n);  // a Refusal if a(n) is too large to c
 BfileResult write_counts(Counts source, Window indices, const SweepOptions& options,
                          Output& output);
 
-struct ListedTerms {
-  std::vector<u64> terms;
-  Report report;
-};
-
-ListedTerms positions_up_to(const Positions& source, u64 bound, const TableOptions& options);
-
-// The first `terms` terms. It fills ever larger tables until one holds that many.
-ListedTerms first_positions(const Positions& source, u64 terms, const TableOptions& options);
+// For a number of terms, it fills ever larger tables, and writes the new terms after each.
+BfileResult write_positions(const Positions& source, u64 offset, Extent extent,
+                            const TableOptions& options, Output& output);
 
 // The P-positions of Wythoff's game are (floor(n phi), floor(n phi) + n) and their mirror images,
 // where phi is the golden ratio, so no table is needed.

@@ -84,11 +84,15 @@ BfileResult SweptTerms::write(const Sequence& sequence, Extent extent, SweepOpti
   const bool counted = extent.kind == Extent::Kind::kTerms;
   const bool has_gaps = traits().restarts;
   if (!counted && !(has_gaps && term_at(1))) refuse_upto(sequence);
+  const bool is_bounded = counted && extent.bound != kMaxU64 && has_gaps && term_at(1);
   const u64 first = job_.window.first;
   Window whole{first + extent.unwanted, extent.limit - extent.unwanted};
   if (has_gaps) {
     const u64 most = job_.needs_sums() ? kLargestWalkedM : largest_argument(job_.moduli);
     whole = {first, minus_or_zero(counted ? most : last_argument_up_to(extent.limit), first - 1)};
+    if (is_bounded)
+      whole.count =
+          std::min(whole.count, std::max(last_argument_up_to(extent.bound), first) - first + 1);
     if (whole.count == 0) refuse_empty(sequence, extent.limit);
   }
   if (has_gaps && counted) {
@@ -105,6 +109,7 @@ BfileResult SweptTerms::write(const Sequence& sequence, Extent extent, SweepOpti
   const u64 index = sequence.offset + (has_gaps ? 0 : job.window.first - first);
   const auto [summary, report] =
       write_sweep(job, options, {Format::kBfile, "", static_cast<i64>(index)}, output, picker_);
+  if (is_bounded) return {summary.count, report};
   if (counted && has_gaps && summary.count < extent.limit)
     throw Undecided(
         fmt::format("{} has only {} terms within the limits", sequence.name, summary.count));

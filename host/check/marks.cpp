@@ -1,0 +1,74 @@
+// Tells the output of `value` from a wrong table. The file's first 1 shows which value it would be.
+#include <fmt/format.h>
+
+#include "host/base/numbers.hpp"
+#include "host/cells/cut.hpp"
+#include "host/check/forms.hpp"
+#include "kernels/numbers/small_primes.hpp"
+
+namespace nimbit {
+namespace {
+
+CellStream table_of_zeros(const std::vector<u64>& sizes) {
+  const TableShape shape{sizes, axis_names(sizes.size())};
+  return {shape, [shape](const BlockSink& sink) {
+            constexpr u64 kBlockCells = 1 << 20;
+            for (u64 first = 0, end = 0; first < shape.cells(); first = end) {
+              end = shape.block_start(first + kBlockCells);
+              sink(CellBlock(first, end - first, 1));
+            }
+            return Report();
+          }};
+}
+
+// The box whose last cell is at `place`, which is a position or an index by antidiagonals.
+std::vector<u64> box_up_to(const std::string& place, std::size_t dimensions) {
+  std::vector<u64> sizes;
+  for (const std::string_view entry : split(place, ","))
+    sizes.push_back(plain_number<u64>(entry).value() + 1);
+  if (sizes.size() == dimensions) return sizes;
+  const u64 index = sizes[0] - 1;
+  const u64 antidiagonal = (integer_sqrt(8 * index + 1) - 1) / 2;
+  const u64 y = index - antidiagonal * (antidiagonal + 1) / 2;
+  return {antidiagonal - y + 1, y + 1};
+}
+
+std::optional<u64> marked_value(Claim claim, const std::function<Verdict(const Claim&)>& check) {
+  const TableMaker grundy = claim.grundy_values.value();
+  claim.grundy = claim.all = false;
+  claim.game = {grundy.dimensions, table_of_zeros};
+  const Verdict against_zeros = check(claim);
+  if (against_zeros.differences.empty() || against_zeros.differences[0].found != "1")
+    return std::nullopt;
+  u64 value = 0;
+  grundy.table(box_up_to(against_zeros.differences[0].at, grundy.dimensions))
+      .run([&](const CellBlock& block) { value = block.value(block.end() - 1); });
+  claim.game = {grundy.dimensions, [&](const std::vector<u64>& sizes) {
+                  return mark_value(grundy.table(sizes), value);
+                }};
+  return check(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+void refuse_marks(const std::string& evidence) {
+  throw Refusal(evidence + ", and check cannot read what `value` writes",
+                "check the table of all Grundy values");
+}
+
+void refuse_if_marks(const Claim& claim, const std::function<Verdict(const Claim&)>& check) {
+  std::optional<u64> value;
+  try {
+    value = marked_value(claim, check);
+  } catch (const Refusal&) {
+    return;  // the file has no form of such a table, or the game has no Grundy values
+  }
+  // The cells of the value 0 are the P-positions.
+  if (value == 0) throw Refusal("the file holds outcomes", "leave out `grundy`");
+  // In many games the cells of the value 1 are the P-positions of the other play, normal or misere.
+  // A file that is claimed to hold outcomes is far more likely to be those, and is wrong.
+  if (value > (claim.grundy ? 0 : 1))
+    refuse_marks(fmt::format("the file marks the cells of the Grundy value {}", *value));
+}
+
+}  // namespace nimbit
