@@ -10,7 +10,7 @@ namespace nimbit {
 Report write_genera(const GameTable& job, Destination& destination, Call& call) {
   if (job.grundy || job.slice || job.every || job.line || job.keep.records || job.keep.first ||
       job.packed || job.summary || job.value || job.method || job.game.max_heap != 0 ||
-      !job.game.defeated.empty() || destination.channel().options.checkpoint_every) {
+      !job.game.defeated.empty()) {
     throw Refusal("`genus` lists single heaps, and takes only `size`, `window` and `budget`",
                   "leave out the other options");
   }
@@ -24,14 +24,19 @@ Report write_genera(const GameTable& job, Destination& destination, Call& call) 
   const Range heaps =
       job.window ? parse_exact_range(*job.window, "`window`", {0, size - 1}) : Range{0, size - 1};
   if (job.budget) call.give_up_after(parse_seconds(*job.budget, "`budget`"));
-  Output& output = call.open(destination);
+  Output& output = call.open(
+      destination,
+      LongJob{.description = "table " + game.stored_name() + job_flag("genus", true) +
+                             job_words("window", fmt::format("{}..{}", heaps.first, heaps.last)),
+              .recipe = {.rows = {format}},
+              .has_shards = false});
   const auto write_row = [&](u64 heap, const std::string& genus) {
     if (format == Format::kCsv && heap == heaps.first) output.write("x,genus\n");
     output.write(fmt::format("{}{}{}\n", heap, format == Format::kCsv ? ',' : ' ', genus));
   };
-  return call.finish(
-      misere::list_genera(rules, heaps.first, heaps.last + 1, call.options(), write_row),
-      game.notes);
+  return call.finish(misere::list_genera(rules, heaps.first, heaps.last + 1, call.options(),
+                                         call.journal(), write_row),
+                     game.notes);
 }
 
 }  // namespace nimbit

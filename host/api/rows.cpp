@@ -66,6 +66,7 @@ std::optional<figure::Style> RowRequest::figure(const RowSource& source,
   check_plot(source, picker);
   if (picker)
     style->title += picker == RowFilter::Kind::kRecords ? ", records" : ", first of each value";
+  if (limit != kMaxU64) style->title += fmt::format(", limited to the first {}", limit);
   return style;
 }
 

@@ -25,9 +25,11 @@ TableFormat format_of(const GameTable& job, TableCall& table, const Destination&
   return format;
 }
 
-LongJob describe(const GameTable& job, const std::string& game, const std::vector<u64>& box,
+LongJob describe(const GameTable& job, const std::string& game, const LongPoint& box,
                  Format format) {
-  return {"table " + game + job_words("size", fmt::to_string(fmt::join(box, "x"))) +
+  std::vector<std::string> sides;
+  for (const mpz_class& side : box) sides.push_back(side.get_str());
+  return {"table " + game + job_words("size", fmt::to_string(fmt::join(sides, "x"))) +
               job_flag("grundy", job.grundy) + job_flag("misere", job.game.misere) +
               job_flag("packed", job.packed) + job_flag("summary", job.summary) +
               job_words("slice", job.slice) + job_words("window", job.window) +
@@ -54,14 +56,14 @@ Report write_or_draw(const CellStream& cells, TableFormat format,
 
 // Returns none, with nothing written, if the table is to be filled instead.
 std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, TableFormat format,
+                                      const std::optional<TableFigure>& figure,
                                       Destination& destination, Call& call) {
-  Output& output = call.open(destination);
+  Output& output = destination.channel().output();
   if (job.summary) {
     const auto totals = table.count_by_blocks();
     if (!totals) return std::nullopt;
     return call.finish(destination, *totals, format.format);
   }
-  const auto figure = table.figure_for(destination);
   if (is_picture(format.format) && table.is_too_large_to_read()) {
     if (figure && figure->style.log)
       throw Refusal("so many heaps are drawn as a strip of means, which `log` cannot scale",
@@ -152,22 +154,14 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
     TableView& view = table.view();
     const TableFormat format = format_of(job, table, destination);
     if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
-    const Destination::Channel& channel = destination.channel();
-    if (job.method == "blocks" && channel.options.checkpoint_every)
-      throw Refusal("blocks keep no checkpoints", "drop `checkpoint-every`, or `method`");
-    if (table.may_use_blocks(!channel.path.empty() && has_checkpoint_beside(channel.path))) {
-      if (const auto report = write_by_blocks(job, table, format, destination, call))
+    const auto figure = table.figure_for(destination);
+    Output& output = call.open(
+        destination, describe(job, table.game().stored_name(), view.long_box(), format.format));
+    table.follow_checkpoint();
+    if (table.may_use_blocks()) {
+      if (const auto report = write_by_blocks(job, table, format, figure, destination, call))
         return *report;
     }
-
-    const auto figure = table.figure_for(destination);
-    std::optional<LongJob> long_job;
-    if (const auto name = table.game().name_resumable(view.box(), job.grundy)) {
-      long_job = describe(job, *name, view.box(), format.format);
-    } else if (channel.options.checkpoint_every) {
-      throw Refusal("tables of this kind keep no checkpoints", "drop `checkpoint-every`");
-    }
-    Output& output = call.open(destination, long_job);
     const TableOptions options{.run = options_for(format.format, call, view, view.long_box()),
                                .journal = call.journal()};
     if (job.summary) return call.finish(destination, table.count_by_fill(options), format.format);

@@ -73,9 +73,21 @@ TableCall::TableCall(const GameTable& job, Call& call)
   }
 }
 
-bool TableCall::may_use_blocks(bool has_checkpoint) const {
+void TableCall::follow_checkpoint() {
+  const Journal* const journal = call_.journal();
+  if (journal == nullptr || !journal->has_any()) return;
+  const bool by_blocks = journal->has(blocks::kStreamState);
+  if (by_blocks ? !may_use_blocks() : method_ == Method::kBlocks) {
+    call_.options().warn(
+        fmt::format("the checkpoint was made with `method` {}, so the job goes on that way",
+                    by_blocks ? "blocks" : "fill"));
+  }
+  method_ = by_blocks ? Method::kBlocks : Method::kFill;
+}
+
+bool TableCall::may_use_blocks() const {
   if (method_ != Method::kAuto) return method_ == Method::kBlocks;
-  return suits_blocks(game_) && !means_fill(call_.options().backend) && !has_checkpoint;
+  return suits_blocks(game_) && !means_fill(call_.options().backend);
 }
 
 BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const {
@@ -88,16 +100,26 @@ BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const 
           reading_seconds};
 }
 
-bool TableCall::grow_blocks(const BlockRequest& request, const UseBlocks& use) {
+// The tree is not saved. A resumed job grows it again, which takes no longer than the budget.
+bool TableCall::grow_blocks(BlockRequest request, const UseBlocks& use) {
+  return save_on_stop(call_.journal(), request.options.stop, [&](const std::stop_token& stop) {
+    request.options.stop = stop;
+    return grow_blocks_until(Deadline(deadline_.seconds() - deadline_.seconds_spent(), stop),
+                             request, use);
+  });
+}
+
+bool TableCall::grow_blocks_until(const Deadline& deadline, const BlockRequest& request,
+                                  const UseBlocks& use) {
   const double fill_seconds = method_ == Method::kBlocks ? 0 : guess_fill_seconds(request);
   const bool cannot_fill = std::isinf(fill_seconds);
   const bool hopeless = job_.budget && fill_seconds > kHopelessFill * deadline_.seconds();
   if (method_ == Method::kAuto && !cannot_fill && !hopeless) {
-    blocks_ = try_blocks_briefly(request, deadline_, use);
+    blocks_ = try_blocks_briefly(request, deadline, use);
     return blocks_ != nullptr;
   }
   try {
-    blocks_ = insist_on_blocks(request, deadline_, use);
+    blocks_ = insist_on_blocks(request, deadline, use);
     return true;
   } catch (const Undecided& error) {
     if (method_ == Method::kBlocks) throw;
@@ -148,7 +170,7 @@ std::optional<CellStream> TableCall::cells_by_blocks(const RunOptions& options) 
   wanted.options = options;
   if (!grow_blocks(wanted, [](const auto&, const auto&) {})) return std::nullopt;
   shape.largest_value = blocks_->rules().largest_value();
-  return marked(blocks_->stream(cells, shape));
+  return marked(blocks_->stream(cells, shape, call_.journal()));
 }
 
 bool TableCall::is_too_large_to_read() const { return view_.selection().cells() > kMostCellsDrawn; }
@@ -164,17 +186,22 @@ std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks(
     means = table.average(view_.selection(), weights, limits);
   };
   if (!grow_blocks(request(true, kAveragingSeconds), average)) return std::nullopt;
+  Report report = blocks_->report();
+  if (means.value().sampling_error) report.notes.push_back(describe_sampling(*means));
   return {{figure ? draw_means(means.value(), shows_grundy(), *figure)
                   : draw_means(means.value(), shows_grundy()),
-           blocks_->report()}};
+           report}};
 }
 
 std::optional<TableFigure> TableCall::figure_for(const Destination& destination) const {
   const std::string shown = value_        ? fmt::format("Grundy value {}", *value_)
                             : job_.grundy ? "Grundy values"
                                           : "P-positions";
-  const auto style = destination.channel().figure(
-      fmt::format("{}{} of {}", game_.misere ? "Mis\u00E8re " : "", shown, job_.game.rules));
+  std::string title =
+      fmt::format("{}{} of {}", game_.misere ? "Mis\u00E8re " : "", shown, job_.game.rules);
+  if (job_.game.max_heap != 0)
+    title += fmt::format(", counts of the heaps of 1 to {} beans", job_.game.max_heap);
+  const auto style = destination.channel().figure(std::move(title));
   if (!style) return std::nullopt;
   TableFigure figure{*style, {}};
   if (value_)

@@ -19,8 +19,12 @@ class TableCall {
   // Whether cells are Grundy values, and not 0 or 1.
   [[nodiscard]] bool shows_grundy() const { return job_.grundy && !value_; }
 
-  // Whether blocks are to be tried. If a checkpoint is waiting, only `method` can insist on them.
-  [[nodiscard]] bool may_use_blocks(bool has_checkpoint = false) const;
+  // Call it once the destination is open. A job that is resumed goes on by the method that began
+  // it, since neither method can use the state of the other.
+  void follow_checkpoint();
+
+  // Whether blocks are to be tried.
+  [[nodiscard]] bool may_use_blocks() const;
 
   // These three go by blocks. Each returns none if the table is to be filled instead, and throws
   // Undecided if no fill could finish either. The stream refers to this object.
@@ -41,7 +45,9 @@ class TableCall {
  private:
   enum class Method : u8 { kAuto, kBlocks, kFill };
 
-  bool grow_blocks(const BlockRequest& request, const UseBlocks& use);
+  bool grow_blocks(BlockRequest request, const UseBlocks& use);
+  bool grow_blocks_until(const Deadline& deadline, const BlockRequest& request,
+                         const UseBlocks& use);
   [[nodiscard]] BlockRequest request(bool needs_cells, double reading_seconds) const;
   [[nodiscard]] CellStream marked(const CellStream& cells) const;
   [[nodiscard]] Totals totals(const mpz_class& ones, const mpz_class& sum, u64 max,

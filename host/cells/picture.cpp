@@ -1,5 +1,7 @@
 #include "host/cells/picture.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -43,8 +45,15 @@ PixelMeans::PixelMeans(const LongPoint& sides)
       is_strip(sides.size() == 1),
       means(width * height) {}
 
+std::string describe_sampling(const PixelMeans& picture) {
+  return fmt::format("means are sampled at scattered places, with a standard error of {:.1g}",
+                     picture.sampling_error.value());
+}
+
 std::string draw_means(const PixelMeans& picture, bool grundy) {
-  return draw({picture.width, picture.height, true, grundy}, picture.is_strip,
+  Raster raster{picture.width, picture.height, true, grundy};
+  raster.sampling_error = picture.sampling_error.value_or(0);
+  return draw(raster, picture.is_strip,
               [&](u64 i) { return static_cast<double>(picture.means[i]); });
 }
 

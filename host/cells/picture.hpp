@@ -16,7 +16,13 @@ struct PixelMeans {
   u64 height;
   bool is_strip;             // the table has one dimension
   std::vector<float> means;  // in C order
+
+  // Set if the means are estimates from samples. It is the standard error of one pixel's mean.
+  std::optional<double> sampling_error{};
 };
+
+// Tells the user that the means are sampled, and how far off they may be.
+std::string describe_sampling(const PixelMeans& picture);
 
 Report draw_table(const CellStream& cells, unsigned threads, Output& output);
 

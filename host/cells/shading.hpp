@@ -14,6 +14,7 @@ struct Raster {
   bool is_averaged;  // a pixel stands for several cells
   bool grundy;
   u64 pixels_for_a_dot = 1024;  // a dot's radius is the longer side over this
+  double sampling_error = 0;    // of a pixel's mean, if that is an estimate
 };
 
 // The strength of a pixel is base + slope * mean, and 0 if its mean is 0.
@@ -23,12 +24,14 @@ struct Shading {
 };
 
 // Sectors differ in density by a few parts in a hundred, so the means that occur are spread over
-// nearly all shades. A few odd pixels are left out, and so is a spread that is only rounding.
+// nearly all shades. A few odd pixels are left out, and so is a spread that is only rounding or the
+// error of a sample.
 template <class Mean>
-Shading stretch_contrast(u64 pixels, Mean mean) {
+Shading stretch_contrast(u64 pixels, double sampling_error, Mean mean) {
   constexpr u64 kSamples = 1 << 16;
   constexpr u64 kScatter = 2'654'435'761;  // a prime, so that the samples form no pattern
   constexpr double kLeastSpread = 0.05;    // of the middle value
+  constexpr double kLeastErrors = 16;      // the least spread, in sampling errors
   constexpr double kMargin = 0.2;
   std::vector<double> means(std::min(pixels, kSamples));
   for (u64 i = 0; i < means.size(); ++i) means[i] = mean(i * kScatter % pixels);
@@ -36,7 +39,9 @@ Shading stretch_contrast(u64 pixels, Mean mean) {
   const double low = means[means.size() / 100];
   const double high = means[means.size() - 1 - means.size() / 100];
   const double middle = (low + high) / 2;
-  const double slope = (1 - 2 * kMargin) / std::max(high - low, kLeastSpread * middle);
+  const double spread =
+      std::max({high - low, kLeastSpread * middle, kLeastErrors * sampling_error});
+  const double slope = (1 - 2 * kMargin) / spread;
   return {0.5 - slope * middle, slope};
 }
 
@@ -69,7 +74,8 @@ ShadeRange shade(Raster raster, Mean mean, Paint paint) {
                          ? std::max(raster.width, raster.height) / raster.pixels_for_a_dot
                          : 0;
   const double faintest = is_sparse ? 0.45 : 0;
-  const Shading stretched = is_dense ? stretch_contrast(pixels, mean) : Shading();
+  const Shading stretched =
+      is_dense ? stretch_contrast(pixels, raster.sampling_error, mean) : Shading();
   const auto shade_pixel = [&](u64 x, u64 y) {
     const double value = mean(x * raster.height + y);
     if (value == 0) return;

@@ -90,7 +90,7 @@ Report draw_table(const CellStream& cells, const TableFigure& figure, unsigned t
   return report;
 }
 
-std::string draw_means(const PixelMeans& picture, bool grundy, const TableFigure& figure) {
+std::string draw_means(const PixelMeans& picture, bool grundy, TableFigure figure) {
   const PixelAxis x(picture.width, kFigureSide);
   const PixelAxis y(picture.height, kFigureSide);
   std::vector<double> means(x.pixels * y.pixels);
@@ -100,8 +100,13 @@ std::string draw_means(const PixelMeans& picture, bool grundy, const TableFigure
     means[column * y.pixels + row] +=
         picture.means[i] / static_cast<double>(x.cells_in(column) * y.cells_in(row));
   }
+  Raster raster{x.pixels, y.pixels, true, grundy};
+  if (picture.sampling_error) {
+    raster.sampling_error = *picture.sampling_error;
+    figure.style.add_to_caption(describe_sampling(picture));
+  }
   return draw(
-      {x.pixels, y.pixels, true, grundy}, [&](u64 i) { return means[i]; }, figure);
+      raster, [&](u64 i) { return means[i]; }, figure);
 }
 
 std::string draw_iterates(const std::vector<u64>& sizes, std::span<const CellBlock> sets,

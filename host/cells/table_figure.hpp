@@ -21,7 +21,7 @@ Report draw_table(const CellStream& cells, const TableFigure& figure, unsigned t
                   Output& output);
 
 // The next two return the bytes of the file, and are otherwise as in picture.hpp.
-std::string draw_means(const PixelMeans& picture, bool grundy, const TableFigure& figure);
+std::string draw_means(const PixelMeans& picture, bool grundy, TableFigure figure);
 std::string draw_iterates(const std::vector<u64>& sizes, std::span<const CellBlock> sets,
                           const TableFigure& figure);
 

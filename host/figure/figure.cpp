@@ -1,9 +1,10 @@
 #include "host/figure/figure.hpp"
 
 #include <fmt/format.h>
+#include <iconv.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <cstdint>
 
 #include "host/base/errors.hpp"
 #include "host/figure/canvas.hpp"
@@ -22,10 +23,18 @@ constexpr double kTickLength = 3;
 constexpr double kGap = 3;
 constexpr Colour kMarkColour{28, 62, 122};
 
-// Replaces bytes that are not UTF-8, which Cairo would refuse, and control characters.
-std::string printable(const std::string& text) {
-  using Json = nlohmann::json;
-  std::string valid = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+// Drops bytes that are not UTF-8, which Cairo would refuse, and blanks control characters.
+std::string printable(std::string text) {
+  iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-8");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw std::bad_alloc();
+  std::string valid(text.size(), ' ');
+  char* in = text.data();
+  char* out = valid.data();
+  std::size_t unread = text.size();
+  std::size_t room = valid.size();
+  iconv(converter, &in, &unread, &out, &room);
+  iconv_close(converter);
+  valid.resize(valid.size() - room);
   std::ranges::replace_if(
       valid, [](unsigned char symbol) { return symbol < ' '; }, ' ');
   return valid;
@@ -200,9 +209,12 @@ class Layout {
 
 }  // namespace
 
+void Style::add_to_caption(const std::string& remark) {
+  caption += (caption.empty() ? "" : "; ") + remark;
+}
+
 void Style::note_left_out(u64 count, const std::string& what) {
-  if (count > 0)
-    caption += fmt::format("{}{} below 1 left out: {}", caption.empty() ? "" : "; ", what, count);
+  if (count > 0) add_to_caption(fmt::format("{} below 1 left out: {}", what, count));
 }
 
 std::string draw(const Figure& figure, const Style& style) { return Layout(figure).draw(style); }

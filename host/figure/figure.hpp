@@ -17,6 +17,8 @@ struct Style {
   std::string title{};    // it may hold any bytes
   std::string caption{};  // a second, smaller line
 
+  void add_to_caption(const std::string& remark);
+
   // Says in the caption how many points a logarithmic axis could not show, if any.
   void note_left_out(u64 count, const std::string& what);
 };

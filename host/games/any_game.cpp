@@ -156,17 +156,10 @@ double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
   return kForACell + static_cast<double>(std::visit(effort, rules));
 }
 
-std::optional<std::string> AnyGame::name_resumable(const std::vector<u64>& sizes,
-                                                   bool grundy) const {
-  using Name = std::optional<std::string>;
-  const Overloaded name{[&](const MoveSet& moves) {
-                          return grundy && is_one_row_with_rays(moves, sizes) ? Name()
-                                                                              : stored_name(moves);
-                        },
-                        [&](const HeapRules& one_heap) {
-                          return misere && one_heap.splits() ? Name() : one_heap.name();
-                        },
-                        [](const lattice::Game&) { return Name(); }};
+std::string AnyGame::stored_name() const {
+  const Overloaded name{[](const MoveSet& moves) { return nimbit::stored_name(moves); },
+                        [](const HeapRules& one_heap) { return one_heap.name(); },
+                        [](const lattice::Game& game) { return lattice::stored_name(game); }};
   return std::visit(name, rules);
 }
 
@@ -178,10 +171,12 @@ CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
       },
       [&](const HeapRules& one_heap) {
         if (misere && one_heap.splits())
-          return misere::table(one_heap, sizes.at(0), grundy, options.run);
+          return misere::table(one_heap, sizes.at(0), grundy, options.run, options.journal);
         return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
       },
-      [&](const lattice::Game& game) { return lattice::table(game, sizes, grundy, options.run); }};
+      [&](const lattice::Game& game) {
+        return lattice::table(game, sizes, grundy, options.run, options.journal);
+      }};
   return std::visit(fill, rules);
 }
 

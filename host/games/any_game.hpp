@@ -33,10 +33,8 @@ struct AnyGame {
   // Estimates the reference's cost for one cell of this box, counted in options examined.
   [[nodiscard]] double reference_effort(const std::vector<u64>& sizes) const;
 
-  // The game as a checkpoint names it. None if this table keeps no checkpoint, and takes no
-  // journal.
-  [[nodiscard]] std::optional<std::string> name_resumable(const std::vector<u64>& sizes,
-                                                          bool grundy) const;
+  // A name that tells the game from all others, in a checkpoint.
+  [[nodiscard]] std::string stored_name() const;
 
   [[nodiscard]] CellStream table(const std::vector<u64>& sizes, bool grundy,
                                  const TableOptions& options) const;

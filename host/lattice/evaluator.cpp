@@ -81,7 +81,9 @@ Evaluator::Evaluator(const Game& game, const Reach& reach, bool grundy)
       grundy_(grundy),
       misere_(game.misere),
       wide_(needs_two_bytes(game)),
-      dense_(reach.sparse ? 0 : (cell_at(corner_of(sizes_), sizes_) + 1) * (wide_ ? 2 : 1)),
+      dense_words_(reach.sparse ? 0 : cell_at(corner_of(sizes_), sizes_) / (wide_ ? 4 : 8) + 1),
+      words_(dense_words_),
+      dense_(reinterpret_cast<u8*>(words_.data())),
       slots_(reach.sparse ? 64 : 0),
       seen_(game.rules.size() + 2) {
   const Vec strides = strides_of(sizes_);
@@ -106,7 +108,7 @@ inline std::size_t Evaluator::slot_of(u64 cell) const {
 }
 
 inline u32 Evaluator::load(u64 cell) const {
-  if (!slots_.empty()) return slots_[slot_of(cell)].code;
+  if (!slots_.empty()) return static_cast<u32>(slots_[slot_of(cell)].code);
   return wide_ ? dense_[2 * cell] + 256U * dense_[2 * cell + 1] : dense_[cell];
 }
 
@@ -203,6 +205,26 @@ void Evaluator::for_each_known(const std::function<void(const Vec&)>& visit) con
   for_each_cell(sizes_, [&](const Vec& x) {
     if (load(cell++) >= kValues) visit(x);
   });
+}
+
+// The slots of a hash table are saved as they lie, and restored by storing each anew.
+void Evaluator::list(Archive& archive) {
+  for (const i64 size : sizes_) {
+    auto saved = static_cast<u64>(size);
+    archive(saved);
+    Archive::require(saved == static_cast<u64>(size));
+  }
+  u64 slot_count = slots_.size();
+  archive(known_, slot_count);
+  Archive::require((slot_count == 0) == slots_.empty());
+  archive.words({words_.data(), dense_words_});
+  if (!archive.restoring())
+    return archive.words({reinterpret_cast<u64*>(slots_.data()), 2 * slots_.size()});
+  for (Slot slot{}; slot_count > 0; --slot_count) {
+    archive(slot.cell, slot.code);
+    Archive::require(slot.code < kValues + seen_.size());
+    if (slot.code >= kValues) store(slot.cell, static_cast<u32>(slot.code));
+  }
 }
 
 std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,

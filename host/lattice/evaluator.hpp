@@ -8,6 +8,7 @@
 
 #include "host/base/deadline.hpp"
 #include "host/lattice/game.hpp"
+#include "host/run/journal.hpp"
 #include "kernels/base/zeroed_array.hpp"
 
 namespace nimbit::lattice {
@@ -39,13 +40,16 @@ class Evaluator {
   void for_each_known(const std::function<void(const Vec&)>& visit) const;
   [[nodiscard]] u64 count_known() const { return known_; }
 
+  // Saves the positions that are known, or restores them into a new evaluator.
+  void list(Archive& archive);
+
  private:
   // A position is stored as kUnknown, as kDefeated, or as kValues plus its table cell.
   enum Code : u32 { kUnknown, kDefeated, kValues };
 
   struct Slot {
     u64 cell;
-    u32 code;
+    u64 code;
   };
 
   [[nodiscard]] std::size_t slot_of(u64 cell) const;
@@ -59,8 +63,10 @@ class Evaluator {
   Vec sizes_;
   bool grundy_;
   bool misere_;
-  bool wide_;  // a code takes two bytes
-  ZeroedArray<u8> dense_;
+  bool wide_;        // a code takes two bytes
+  u64 dense_words_;  // 0 if sparse
+  ZeroedArray<u64> words_;
+  u8* dense_;                // the bytes of those words
   std::vector<Slot> slots_;  // empty unless sparse
   u64 stored_ = 0;
   u64 known_ = 0;

@@ -1,6 +1,7 @@
 #include "host/lattice/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>
@@ -8,6 +9,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
+#include "host/io/checksum.hpp"
 #include "host/reference/lattice.hpp"
 #include "host/run/backend.hpp"
 
@@ -18,7 +20,8 @@ namespace {
 constexpr u64 kAlwaysAffordable = 1 << 17;
 constexpr u64 kCellsPerSample = 1024;
 constexpr u64 kLeastSamples = 512;
-constexpr u64 kBlockCells = 1 << 16;
+constexpr u64 kCountedCells = 1 << 16;
+constexpr u64 kBlockCells = 1 << 22;
 
 struct Job {
   Game game;
@@ -26,6 +29,7 @@ struct Job {
   Reach reach;
   TableShape shape;
   RunOptions options;
+  Journal* journal;
 };
 
 void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
@@ -33,57 +37,72 @@ void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   std::ranges::reverse(reversed.rules);
   Evaluator cross(reversed, job.reach, job.shape.grundy);
   const Vec corner = corner_of(job.sizes);
+  const Deadline never = job.options.deadline();
   Vec x(corner.size());
   for_each_cell(job.sizes, [&](const Vec& back) {
     std::ranges::transform(corner, back, x.begin(), std::minus{});
-    if (value(x) == cross.table_cell(x)) return;
+    if (value(x) == cross.table_cell(x, never)) return;
     throw Mismatch(fmt::format("position {}: the table has {}, and a second filling has {}",
                                describe(x), value(x), cross.table_cell(x)));
   });
 }
 
+// Computes every cell of the box. After a resume, those that are known cost only a look.
 template <class Value>
-void hand_over(const Job& job, const BlockSink& sink, Value value) {
-  BlockBuilder builder(job.shape, sink);
-  Vec x(job.sizes.size());
-  for (u64 first = 0, cells = job.shape.cells(); first < cells; first += kBlockCells) {
-    CellBlock block(first, std::min(kBlockCells, cells - first), job.shape.digits());
-    for (u64 cell = first; cell < block.end(); ++cell, advance(x, job.sizes)) {
+void fill_box(const Job& job, const Value& value) {
+  job.options.expect_work(job.shape.cells());
+  u64 done = 0;
+  for_each_cell(job.sizes, [&](const Vec& x) {
+    value(x);
+    if (++done % kCountedCells != 0) return;
+    job.options.count_work(kCountedCells);
+    save_if_due(job.journal);
+  });
+  if (job.options.verify == Verify::kCross) cross_check(job, value);
+}
+
+template <class Value>
+void hand_over(const Job& job, u64& next_cell, const BlockSink& sink, const Value& value) {
+  for (Vec x = position_at(next_cell, job.sizes); next_cell < job.shape.cells();
+       save_if_due(job.journal)) {
+    CellBlock block(next_cell, job.shape.block_start(next_cell + kBlockCells) - next_cell,
+                    job.shape.digits());
+    for (u64 cell = next_cell; cell < block.end(); ++cell, advance(x, job.sizes))
       block.set(cell, value(x));
-    }
-    builder.append(block, first, block.count());
+    sink(block);
+    next_cell = block.end();
   }
 }
 
-Report run(const Job& job, const BlockSink& sink) {
+Report run(Job job, const BlockSink& sink) {
   Report report = host_report(job.options, "a lattice game is filled on one thread of the host");
-  const bool cross_checked = job.options.verify == Verify::kCross;
-  if (cross_checked) report.compared_with = "a second order of filling";
-  job.options.expect_work(job.shape.cells());
-  const auto fill = [&](auto value) {
-    u64 done = 0;
-    for_each_cell(job.sizes, [&](const Vec& x) {
-      value(x);
-      if (++done % kBlockCells == 0) job.options.count_work(kBlockCells);
-    });
-    if (cross_checked) cross_check(job, value);
-  };
+  if (job.options.verify == Verify::kCross) report.compared_with = "a second order of filling";
+  u64 next_cell = 0;
+  const SavedState kept(job.journal, "lattice", [&](Archive& archive) {
+    archive(next_cell);
+    Archive::require(next_cell <= job.shape.cells());
+  });
   if (job.options.backend == Backend::kReference) {
     reference::LatticeGame game(job.game.rules, job.game.defeated, job.game.misere,
                                 job.shape.grundy);
     const auto value = [&](const Vec& x) { return game.value(x); };
-    fill(value);
+    fill_box(job, value);
     report.computed = report.verified = job.shape.cells();
-    hand_over(job, sink, value);
+    hand_over(job, next_cell, sink, value);
     return report;
   }
   Evaluator evaluator(job.game, job.reach, job.shape.grundy);
-  const Deadline never;
-  const auto value = [&](const Vec& x) { return evaluator.table_cell(x, never); };
-  fill(value);
-  report.computed = evaluator.count_known();
-  report.verified = verify_cells(job.game, evaluator, job.shape.grundy, job.sizes, job.options);
-  hand_over(job, sink, value);
+  const SavedState kept_values(job.journal, "lattice-values",
+                               [&](Archive& archive) { evaluator.list(archive); });
+  save_on_stop(job.journal, job.options.stop, [&](const std::stop_token& stop) {
+    job.options.stop = stop;
+    const Deadline never = job.options.deadline();
+    const auto value = [&](const Vec& x) { return evaluator.table_cell(x, never); };
+    fill_box(job, value);
+    report.computed = evaluator.count_known();
+    report.verified = verify_cells(job.game, evaluator, job.shape.grundy, job.sizes, job.options);
+    hand_over(job, next_cell, sink, value);
+  });
   return report;
 }
 
@@ -134,7 +153,7 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
 }
 
 CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
-                 const RunOptions& options) {
+                 const RunOptions& options, Journal* journal) {
   if (game.dimensions > kMaxDimensions) {
     throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
                               kMaxDimensions, game.dimensions),
@@ -145,11 +164,9 @@ CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
     throw Refusal("a defeated position has no Grundy value", "drop `grundy` or `defeated`");
   }
   const u64 largest = grundy ? std::max<u64>(game.rules.size(), 1) : 1;
-  Job job{game,
-          {sizes.begin(), sizes.end()},
-          {},
-          {sizes, axis_names(sizes.size()), grundy, largest},
-          options};
+  Job job{game,    {sizes.begin(), sizes.end()},
+          {},      {sizes, axis_names(sizes.size()), grundy, largest},
+          options, journal};
   job.reach = reach_from(game, corner_of(job.sizes));
   if (std::isinf(job.reach.bytes)) {
     throw Refusal("this table needs over 4 EiB of memory with all that its moves reach",
@@ -160,7 +177,18 @@ CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
                              : job.reach.bytes;
   require_memory(filling + (options.verify == Verify::kCross ? job.reach.bytes : 0),
                  "this table, with all that its moves reach,", "make the box smaller");
-  return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }};
+  return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }, journal};
+}
+
+std::string stored_name(const Game& game) {
+  const auto join = [](const std::vector<Vec>& vectors) {
+    std::string text;
+    for (const Vec& vector : vectors) text += fmt::format("({})", fmt::join(vector, ","));
+    return text;
+  };
+  const std::string name =
+      join(game.rules) + (game.defeated.empty() ? "" : " without " + join(game.defeated));
+  return fmt::format("{:.200} [{}]", name, Checksum::of(name));
 }
 
 }  // namespace nimbit::lattice

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "host/base/machine.hpp"
 
@@ -109,6 +110,44 @@ const Genus& GenusSearch::of(const std::vector<u64>& heaps, const Deadline& dead
     add(position, kind_of_[heap]);
   }
   return search(position, deadline);
+}
+
+// Each sum is saved as numbers of 16 bits, which begin a word: its count of heaps, the count of its
+// misere values, its normal value, the kinds of its heaps, and its misere values.
+void GenusSearch::list(Archive& archive) {
+  constexpr std::size_t kHead = 3;
+  constexpr std::size_t kInAWord = 4;
+  u64 count = known_.size();
+  archive(count);
+  std::u16string numbers;
+  const auto list_words_from = [&](std::size_t first) {
+    numbers.resize(round_up(numbers.size(), kInAWord));
+    for (; first < numbers.size(); first += kInAWord) {
+      u64 word = 0;
+      std::memcpy(&word, &numbers[first], sizeof word);
+      archive(word);
+      std::memcpy(&numbers[first], &word, sizeof word);
+    }
+  };
+  if (!archive.restoring()) {
+    for (const auto& [position, genus] : known_) {
+      numbers = {static_cast<char16_t>(position.size()), static_cast<char16_t>(genus.misere.size()),
+                 genus.normal};
+      numbers.append(position).append(genus.misere);
+      list_words_from(0);
+    }
+    return;
+  }
+  for (; count > 0; --count) {
+    numbers.resize(kHead);
+    list_words_from(0);
+    const std::size_t heaps = numbers[0];
+    const std::size_t values = numbers[1];
+    Archive::require(values >= 2);
+    numbers.resize(kHead + heaps + values);
+    list_words_from(kInAWord);
+    known_[numbers.substr(kHead, heaps)] = {numbers[2], numbers.substr(kHead + heaps, values)};
+  }
 }
 
 }  // namespace nimbit::misere

@@ -11,6 +11,7 @@
 
 #include "host/base/deadline.hpp"
 #include "host/heaps/rules.hpp"
+#include "host/run/journal.hpp"
 
 namespace nimbit::misere {
 
@@ -23,6 +24,8 @@ struct Genus {
   }
 
   [[nodiscard]] std::string text() const;  // "4^146"; a value past 9 is in parentheses
+
+  bool operator==(const Genus&) const = default;
 };
 
 class GenusSearch {
@@ -34,6 +37,9 @@ class GenusSearch {
 
   // Throws Undecided at the deadline, or when the memory is used up.
   const Genus& of(const std::vector<u64>& heaps, const Deadline& deadline);
+
+  // Saves or restores the genera of all sums that have been searched.
+  void list(Archive& archive);
 
  private:
   // Heaps with the same options are of one kind, and kind 0 has no move. A position is its heaps'

@@ -12,11 +12,22 @@ namespace {
 constexpr u64 kSampleWork = 20'000;
 constexpr double kWorkInASecond = 1e6;
 
-bool is_thorough(const RunOptions& options) {
-  return options.verify > Verify::kSample || options.backend == Backend::kReference;
+// The moves of the reference, without the empty heaps that they leave. Those change no value, and
+// would multiply the sums that it has to tell apart.
+reference::Moves without_empty_heaps(reference::Moves moves) {
+  return [moves = std::move(moves)](const std::vector<u64>& position) {
+    std::vector<reference::Sum> options = moves(position);
+    for (reference::Sum& option : options)
+      std::erase_if(option, [](const std::vector<u64>& heap) { return heap[0] == 0; });
+    return options;
+  };
 }
 
 }  // namespace
+
+bool reference_checks_all(const RunOptions& options) {
+  return options.verify == Verify::kFull || options.backend == Backend::kReference;
+}
 
 reference::Moves reference_moves(const HeapRules& rules) {
   return [game = reference_game(rules, true)](const std::vector<u64>& position) {
@@ -35,8 +46,9 @@ u64 verify_quotient(const QuotientSearch& search, const RunOptions& options) {
   constexpr u64 kThoroughFactor = 50;
   constexpr u64 kMostBeans = 40;
   if (options.verify == Verify::kOff || search.last_heap() == 0) return 0;
+  const bool thorough = options.verify == Verify::kCross || reference_checks_all(options);
   reference::SumSearch by_play(reference_moves(search.quotient().rules()), true,
-                               kSampleWork * (is_thorough(options) ? kThoroughFactor : 1));
+                               kSampleWork * (thorough ? kThoroughFactor : 1));
   u64 compared = 0;
   std::vector<mpz_class> heaps;
   // Visits the partitions of `beans` whose parts are at most `largest`, until the work runs out.
@@ -62,8 +74,8 @@ u64 verify_quotient(const QuotientSearch& search, const RunOptions& options) {
 
 GenusCheck::GenusCheck(const HeapRules& rules, const RunOptions& options)
     : search_(
-          reference_moves(rules), true,
-          is_thorough(options)
+          without_empty_heaps(reference_moves(rules)), true,
+          reference_checks_all(options)
               ? kMaxU64
               : 5 * kSampleWork + static_cast<u64>(options.whole_check_seconds * kWorkInASecond),
           [stop = options.stop] { check_not_stopped(stop); }),

@@ -1,7 +1,6 @@
 // The methods for misere sums of heaps: their classes in the quotient, or else a search.
-#include <fmt/format.h>
-
 #include "host/misere/genus.hpp"
+#include "host/misere/turns.hpp"
 #include "host/solve/heap_moves.hpp"
 #include "host/solve/solve.hpp"
 
@@ -22,12 +21,7 @@ Answer with_move(const Problem& problem, bool is_p,
 }
 
 Answer by_quotient(misere::QuotientSearch& search, const Problem& problem) {
-  try {
-    search.reach(std::ranges::max(problem.positions)[0], problem.deadline);
-  } catch (const Undecided& error) {
-    throw Undecided(fmt::format("the misere quotient is known only up to heap {}: {}",
-                                search.last_heap(), error.what()));
-  }
+  search.require(std::ranges::max(problem.positions)[0], problem.deadline);
   const misere::CheckedQuotient& quotient = search.quotient();
   const std::size_t count = problem.positions.size();
   std::vector<misere::Element> from(count + 1);  // the image of the heaps from each on
@@ -79,6 +73,31 @@ Method genus_method(const HeapRules& rules) {
           [rules, search = std::make_shared<misere::GenusSearch>(rules)](const Problem& problem) {
             return by_search(rules, *search, problem);
           }};
+}
+
+Method quotient_or_genus_method(const HeapRules& rules) {
+  const auto answer = [quotient = quotient_method({rules}, Method::Scope::kAll),
+                       search = genus_method(rules)](const Problem& problem) {
+    Answer found;
+    const auto attempt = [&](const Method& method, const Deadline& deadline) {
+      found = method.answer({problem.positions, problem.misere, problem.options, deadline});
+      found.method_name = method.name;
+    };
+    misere::Turns().run(std::bind_front(attempt, std::cref(quotient)),
+                        std::bind_front(attempt, std::cref(search)),
+                        problem.deadline.seconds_left(), problem.options);
+    return found;
+  };
+  return {"the misere quotient or a search", Method::Scope::kAll, false, answer};
+}
+
+void add_misere_sum_methods(const misere::HeapGame& game, Method search,
+                            std::vector<Method>& methods) {
+  constexpr double kMomentSeconds = 0.02;
+  const Method quotient = quotient_method(game, Method::Scope::kMisereSum);
+  search.tells_progress = true;
+  methods.insert(methods.end(),
+                 {in_part_of_the_time(quotient, 0.1, kMomentSeconds), std::move(search), quotient});
 }
 
 }  // namespace nimbit::solver

@@ -98,9 +98,7 @@ Solver heap_solver(const HeapRules& rules, bool misere) {
   Solver solver;
   solver.reference = [rules](const std::vector<u64>&) { return misere::reference_moves(rules); };
   if (misere && rules.splits()) {
-    solver.methods = {in_part_of_the_time(quotient_method({rules}, kAll), 0.7),
-                      genus_method(rules)};
-    solver.methods[0].tells_progress = true;
+    solver.methods = {quotient_or_genus_method(rules)};
     return solver;
   }
   const u64 t = rules.mark;
@@ -111,10 +109,13 @@ Solver heap_solver(const HeapRules& rules, bool misere) {
     solver.methods = {{"the digit automaton", misere ? kOutcome : kGrundy, false,
                        [t](const Problem& problem) { return solve_mark(t, problem); }}};
   }
-  solver.methods.push_back(
-      {"a search of all smaller sums", kMisereSum, false,
-       [rules](const Problem& problem) { return search_sums(rules, problem); }});
-  if (misere && t == 0) solver.methods.push_back(quotient_method({rules}, kMisereSum));
+  const Method search{"a search of all smaller sums", kMisereSum, false,
+                      [rules](const Problem& problem) { return search_sums(rules, problem); }};
+  if (misere && t == 0) {
+    add_misere_sum_methods({rules}, search, solver.methods);
+  } else {
+    solver.methods.push_back(search);
+  }
   return solver;
 }
 

@@ -27,6 +27,7 @@ struct Answer {
   std::optional<mpz_class> grundy{};  // none in misere play, or if only the outcome could be had
   std::optional<Sum> after{};         // none if no move wins
   Report report{};
+  std::string method_name{};  // set by a method that chooses among others
 };
 
 // Advises on work that needs at least this long: raise the budget, unless the wait is hopeless.

@@ -22,13 +22,6 @@ constexpr double kWorkInASecond = 1e6;
 constexpr double kBytesForWork = 200;
 constexpr u64 kLeastWorkForACell = 4;
 
-bool applies(const Method& method, const Problem& problem) {
-  const bool single = problem.positions.size() == 1;
-  if (method.scope == kGrundy) return !problem.misere;
-  if (method.scope == kOutcome) return single;
-  return method.scope == kAll || (problem.misere && !single);
-}
-
 u64 work_in_budget(const Problem& problem) {
   return static_cast<u64>(std::clamp(problem.deadline.seconds_left() * kWorkInASecond, 0.0,
                                      std::min(usable_memory() / kBytesForWork, 1e15)));
@@ -98,7 +91,7 @@ std::string check_indirectly(const Solver& solver, const Method& method, const P
 void verify(const Solver& solver, const Method& method, const Problem& problem, Answer& answer) {
   Report& report = answer.report;
   const Verify mode = problem.options.verify;
-  std::string name = method.name;
+  std::string name = answer.method_name.empty() ? method.name : answer.method_name;
   if (!method.verifies) {
     report = host_report(problem.options, "it ran on the host");
     report.computed = problem.positions.size();
@@ -123,6 +116,13 @@ void verify(const Solver& solver, const Method& method, const Problem& problem, 
 }
 
 }  // namespace
+
+bool applies(const Method& method, const Problem& problem) {
+  const bool single = problem.positions.size() == 1;
+  if (method.scope == kGrundy) return !problem.misere;
+  if (method.scope == kOutcome) return single;
+  return method.scope == kAll || (problem.misere && !single);
+}
 
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem) {
   const std::size_t dimensions = game.dimensions();

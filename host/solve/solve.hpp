@@ -31,6 +31,9 @@ Solver bounded_heap_solver(const HeapRules& rules, const lattice::Game& game);
 // Picks one of the solvers above, and parses `words`, the user's positions, into `problem`.
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem);
 
+// Whether the problem is within the method's scope.
+bool applies(const Method& method, const Problem& problem);
+
 // Throws Undecided, with the reason of the last method that was tried.
 Answer solve(const Solver& solver, const Problem& problem);
 
@@ -46,9 +49,16 @@ Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy,
 // Needs a finite one-heap game. Unless `patient`, the search for a period gives up after 0.05 s.
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient);
 
-// Both are only for misere play. The second searches all smaller sums, also where heaps split.
+// These are only for misere play. The second searches all smaller sums, also where heaps split. The
+// third lets the first two take turns.
 Method quotient_method(const misere::HeapGame& game, Method::Scope scope);
 Method genus_method(const HeapRules& rules);
+Method quotient_or_genus_method(const HeapRules& rules);
+
+// Adds the methods for misere sums in a game whose heaps never split. A small quotient answers at
+// once where `search` would take long, so the quotient gets a moment before it, and the rest after.
+void add_misere_sum_methods(const misere::HeapGame& game, Method search,
+                            std::vector<Method>& methods);
 
 Sum options_of(const lattice::Game& game, const Position& position);  // in ascending order
 

@@ -178,11 +178,12 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
     }
     if (strategy) methods.push_back(*strategy);
   }
-  methods.push_back({"a search of all smaller sums", kMisereSum, false,
-                     [=](const Problem& problem) { return search(*game, problem); }});
+  const Method whole{"a search of all smaller sums", kMisereSum, false,
+                     [=](const Problem& problem) { return search(*game, problem); }};
   if (misere && game->dimensions == 1 && game->finite()) {
-    methods.back().tells_progress = true;
-    methods.push_back(quotient_method(misere::HeapGame::of(*game), kMisereSum));
+    add_misere_sum_methods(misere::HeapGame::of(*game), whole, methods);
+  } else {
+    methods.push_back(whole);
   }
   solver.reference = [=](const std::vector<u64>& box) { return reference_moves(*game, box); };
   return solver;

@@ -50,8 +50,6 @@ double lock_seconds(const File& file) {
 
 }  // namespace
 
-bool has_checkpoint_beside(const std::string& path) { return exists(checkpoint_of(path)); }
-
 ResumableFile::ResumableFile(Request request)
     : request_(std::move(request)),
       target_(follow_links(request_.path)),

@@ -90,6 +90,4 @@ class ResumableFile final : public Output, public Journal {
   std::atomic<double> saving_seconds_ = 0;  // of the last save
 };
 
-bool has_checkpoint_beside(const std::string& path);
-
 }  // namespace nimbit

@@ -78,6 +78,13 @@ class BandFill {
   // What later bands need, for a checkpoint. Call it after the last level of any band but the last.
   // The next band must not begin while the result is in use. With rays, it has only the lines.
   virtual Halo halo() = 0;
+
+  // A table of one row is a single band, and so has to be saved in the middle. These are its cells
+  // as far as they are filled, or null if this fill cannot go on from such cells.
+  virtual CellBlock* cells_so_far() { return nullptr; }
+
+  // In place of the first advance(): takes the levels before `end_level` from cells_so_far().
+  virtual void assume(u64 /*end_level*/) {}
 };
 
 // A block of zeros for the cells before `end_cell` that later ones need.

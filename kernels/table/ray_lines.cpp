@@ -145,6 +145,20 @@ void RayLines::restore(const std::function<void(u64, std::span<const u64>)>& wri
   });
 }
 
+void RayLines::assume_row(std::span<const u32> values, u64* sets) const {
+  for (std::size_t ray = 0; ray < shapes.size(); ++ray) {
+    const RayShape& shape = shapes[ray];
+    const auto set_of = [&](u64 column) {
+      return sets + (first_lines_[ray] + column % shape.period) * line_words;
+    };
+    for (u64 column = shape.offset_columns; column < values.size(); ++column) {
+      const u32 value = values[column - shape.offset_columns];
+      set_of(column)[first_group_word + value / 64] |= u64{1} << value % 64;
+    }
+    for (u64 line = 0; line < shape.period; ++line) complete_head(set_of(line));
+  }
+}
+
 // Sets the header and the summary from the groups.
 void RayLines::complete_head(u64* set) const {
   u64* summary = set + LineHead::kWords;

@@ -71,6 +71,9 @@ class RayLines {
   [[nodiscard]] Lazy<u64> save(u64 end_row, const Lazy<u64>::Read& read_sets) const;
   void restore(const std::function<void(u64 first, std::span<const u64>)>& write_sets) const;
 
+  // For a table of one row: makes the sets that its first cells, with these values, leave behind.
+  void assume_row(std::span<const u32> values, u64* sets) const;
+
  private:
   // Calls visit(column, count, first word) for runs of a row's cells whose sets lie side by side.
   template <class Visit>

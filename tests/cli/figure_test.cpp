@@ -42,6 +42,14 @@ TEST(Figures, HaveTheirTitlesLabelsAndTicks) {
   expect_words("star 4,9 --size 72 --misere --limit", {"the limit"});
 }
 
+TEST(Figures, NameWhatNarrowsThem) {
+  expect_words("sweep 1000 --limit 50", {"limited to the first 50"});
+  expect_words("census --largest 8 --stat period --limit 9", {"limited to the first 9"});
+  expect_words("table kayles --max-heap 2 --size 9", {"heaps of 1 to 2 beans"});
+  expect_words("table '(1,5) (5,1) (6,6)' --size 1e18 --line 0,0:1000003,77",
+               {"sampled at scattered places,"});
+}
+
 // Prints, for the ticks `low` and `high` of the horizontal axis, where the first and the last dark
 // column between the frame's sides lie on that scale.
 constexpr const char* kDarkColumns = R"sh(

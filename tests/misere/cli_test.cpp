@@ -89,5 +89,57 @@ TEST(MisereHeaps, HaveTheirValuesAndGenera) {
   shell.expect_failure("nimbit period kayles --misere", 2, "quotient");
 }
 
+// With the moves 1 and 2, the class of a heap depends only on its size modulo 3.
+TEST(Quotient, HasTheLeastPreperiod) {
+  const Shell shell;
+  EXPECT_THAT(shell.out("nimbit quotient 1,2 -o c.json"), HasSubstr("period 3\npreperiod 0\n"));
+  shell.expect_verdict("nimbit check c.json", 0, "holds for all sums");
+}
+
+// The game 0.26 has an infinite quotient. No budget is so short that nothing has been proved.
+TEST(Quotient, IsNeverOnlyUndecided) {
+  const Shell shell;
+  for (const std::string budget : {"1e-9", "0.3"})
+    shell.expect_verdict("nimbit quotient octal:0.26 --budget " + budget, 4, "\npresentation <");
+}
+
+// The quotient of Grundy's game does not get this far, and would take all of its time trying.
+TEST(MisereOutcomes, ComeFromTheSearchWhereThatIsQuicker) {
+  const Shell shell;
+  const std::string table = "nimbit table grundy --misere --size 41 --format positions";
+  const Exit outcomes = shell.run(table + " --budget 20");
+  EXPECT_EQ(outcomes.out, shell.out(table + " --grundy --value 0"));
+  EXPECT_THAT(outcomes.err, HasSubstr("by a search"));
+  EXPECT_THAT(shell.run("nimbit solve grundy 40 --misere --budget 1e9").err,
+              HasSubstr("by a search"));
+}
+
+TEST(MisereOutcomes, ComeFromTheQuotientWhereThatIsQuicker) {
+  const Shell shell;
+  EXPECT_THAT(shell.run("nimbit solve kayles 150 --misere --budget 1e9").err,
+              HasSubstr("by the misere quotient"));
+  // The P-positions of the moves 1 and 2 in misere play are the heaps 1 modulo 3.
+  shell.expect_verdict("nimbit solve 1,2 300000 300001 --misere --budget 1e9", 0, "outcome P");
+}
+
+TEST(Genera, AreCrossCheckedByASecondSearch) {
+  const Shell shell;
+  for (const std::string job :
+       {"--size 30 --genus", "--size 30 --grundy --misere", "--size 999 --misere"}) {
+    const Exit crossed = shell.run("nimbit table kayles --verify cross " + job);
+    EXPECT_EQ(crossed.out, shell.out("nimbit table kayles " + job));
+    EXPECT_THAT(crossed.err, HasSubstr("cross-checked with a second search"));
+  }
+}
+
+TEST(Genera, KeepTheirRowsWhenTheBudgetEnds) {
+  const Shell shell;
+  const std::string job = "nimbit table kayles --size 100 --genus --budget 0.1 -o x";
+  shell.expect_failure(job, 4, "time allowed ran out");
+  EXPECT_THAT(shell.run(job).err, HasSubstr("resuming"));
+  EXPECT_EQ(shell.out("head -n 6 x.nimbit-partial"),
+            "0 0^120\n1 1^031\n2 2^20\n3 3^31\n4 1^031\n5 4^146\n");
+}
+
 }  // namespace
 }  // namespace nimbit::test

@@ -5,8 +5,10 @@
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/census/census_writer.hpp"
+#include "host/games/any_game.hpp"
 #include "host/heaps/heap_table.hpp"
 #include "host/io/line_splitter.hpp"
+#include "host/misere/table.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
@@ -265,6 +267,34 @@ TEST_F(Resume, OctalGames) {
     expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
       write_cells(heap_table({*parse_heap_game(name), 9000, true, false, journal}, run),
                   {Format::kBfile}, 1, output);
+    });
+  }
+}
+
+TEST_F(Resume, OneHeapWithRaysLatticeGamesAndMisereSplits) {
+  const std::vector<std::pair<nimbit::Game, std::vector<u64>>> cases{
+      {{"3k,k^2"}, {7000}},
+      {{"2k+5,7k,4", true}, {7000}},
+      {{"(0,k) (1,1)"}, {1, 7000}},
+      {{"(1,0) (0,1) (-1,1)"}, {280, 240}},
+      {{.rules = "kayles", .misere = true, .max_heap = 8}, {2, 2, 2, 2, 2, 2, 2, 2}},
+      {{"kayles", true}, {18}}};
+  for (const auto& [text, sizes] : cases) {
+    SCOPED_TRACE(text.rules);
+    expect_same(1, [game = parse_any_game(text), box = sizes](const RunOptions& run,
+                                                              Journal* journal, Output& output) {
+      write_cells(game.table(box, true, {.run = run, .journal = journal}), {Format::kNpy}, 1,
+                  output);
+    });
+  }
+}
+
+TEST_F(Resume, Genera) {
+  for (const char* name : {"kayles", "grundy", "octal:0.123"}) {
+    SCOPED_TRACE(name);
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      misere::list_genera(*parse_heap_game(name), 5, 14, run, journal,
+                          [&](u64 /*heap*/, const std::string& genus) { output.write(genus); });
     });
   }
 }

@@ -78,7 +78,6 @@ TEST(OtherGames, BadInputIsRefused) {
         {"table '(1,0)' --size 9 --defeated '(1,0)'", "not closed"},
         {"table '(1,-1) (0,1)' --size 1e7", "of memory"},
         {"table kayles --max-heap 9 --size 2", "at most 8"},
-        {"table fink --size 9 --checkpoint-every 1 -o t", "keep no checkpoints"},
         {"period fink", "strategy"},
         {"star '(1,-1)' --size 9", "negative"},
         {"strategy wythoff", "infinitely"},

@@ -75,6 +75,13 @@ TEST(Kills, ChangeNoByteOfOctalGamesAndStars) {
                           "star 4,9 --size 1e6 --misere --limit --format positions"});
 }
 
+TEST(Kills, ChangeNoByteOfBlocksAndLatticeGames) {
+  kill_at_random_moments(
+      {"table '(1,5) (5,1) (6,6)' --size 1e20 --window 1e19..1e19+3e6,0..0 --format npy",
+       "table '(1,5) (5,1) (6,6)' --size 4e6 --line 0,0:1,1 --grundy --first",
+       "table '(1,0) (0,1) (-1,1)' --size 1200 --format npy --packed"});
+}
+
 TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
   const Shell shell;
   std::string state;
@@ -96,12 +103,35 @@ TEST(Signals, SaveTheStateAndTheSameCommandGoesOn) {
 
 TEST(Signals, LeaveNothingOfAJobThatCannotResume) {
   const Shell shell;
-  EXPECT_EQ(shell
-                .run(until("nimbit table 3k,k^2 --size 2^24 --grundy --summary -o out", "out*") +
-                     "kill -TERM $!; wait $!")
-                .code,
+  EXPECT_EQ(shell.run(until("nimbit strategy fink -o out", "out*") + "kill -TERM $!; wait $!").code,
             143);
   EXPECT_THAT(shell.names(), testing::IsEmpty());
+}
+
+TEST(Signals, SaveEveryKindOfTable) {
+  for (const std::string job :
+       {"3k,k^2 --size 2^22 --grundy --summary", "'(1,0) (0,1) (-1,1)' --size 9000 --summary",
+        "kayles --size 100 --genus", "kayles --size 100 --grundy --misere",
+        "'(1,5) (5,1) (6,6)' --size 1e11 --line 0,0:1,1 --grundy --first"}) {
+    const Shell shell;
+    const Exit outcome = shell.run(
+        until("nimbit table " + job + " -o out --checkpoint-every 0.02", "out.nimbit-checkpoint") +
+        "kill -TERM $!; wait $!");
+    EXPECT_THAT(outcome.err, HasSubstr("stopped and saved")) << job;
+  }
+}
+
+TEST(Checkpoints, AreResumedByTheMethodThatMadeThem) {
+  for (const auto& [made, asked] : {std::pair{"blocks", "fill"}, {"fill", "blocks"}}) {
+    const Shell shell;
+    const std::string job = "nimbit table 2,5,7 --size 3e7 --grundy --first";
+    const std::string saving = job + " -o out --checkpoint-every 1e-6 --method ";
+    static_cast<void>(
+        shell.run(until(saving + made, "out.nimbit-checkpoint") + "kill -KILL $!; wait"));
+    const Exit resumed = shell.run(job + " -o out --method " + asked);
+    EXPECT_THAT(resumed.err, HasSubstr(fmt::format("made with --method {}", made)));
+    EXPECT_EQ(shell.out("cat out*"), "0 0\n2 1\n5 2\n7 3\n");
+  }
 }
 
 TEST(Checkpoints, OfAnotherJobAreRefusedByName) {
@@ -157,12 +187,10 @@ TEST(TwoRuns, OnOneFileCannotCorruptIt) {
   EXPECT_THAT(shell.names(), ElementsAre("out"));
 }
 
-TEST(Checkpoints, NeedAFileAndAJobThatHasThem) {
+TEST(Checkpoints, NeedAFileAndAnInterval) {
   const Shell shell;
   shell.expect_failure("nimbit sweep 9 --checkpoint-every 1", 2, "-o");
   shell.expect_failure("nimbit sweep 9 --checkpoint-every 0 -o out", 2, "--checkpoint-every");
-  shell.expect_failure("nimbit table 3k --size 99 --grundy --checkpoint-every 1 -o out", 2,
-                       "keep no checkpoints");
   EXPECT_THAT(shell.names(), testing::IsEmpty());
 }
 

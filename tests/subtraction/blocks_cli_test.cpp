@@ -93,6 +93,17 @@ TEST(HugeTable, APictureShowsItsSectors) {
   }
 }
 
+// Half of the cells are P-positions, in runs of 8192 or of 5000.
+TEST(HugeTable, ALongPeriodIsAnEvenGrey) {
+  const Shell shell;
+  for (const std::string job :
+       {"'(8192,1)' --size 1e9 --line 0,0:1,1", "'(5000,0) (0,1)' --size 1e10x1"}) {
+    const Greys picture = read_png(shell.out("nimbit table --format png " + job));
+    // The last pixel ends within a period.
+    for (unsigned x = 0; x + 1 < picture.width; ++x) ASSERT_NEAR(picture.at(x, 0), 128, 8) << job;
+  }
+}
+
 TEST(HugeTable, AnIrregularGameIsFilledOrUndecided) {
   const Shell shell;
   EXPECT_THAT(shell.run(kIrregular + "--size 1e5 --summary").err, HasSubstr("method fill"));
@@ -115,8 +126,6 @@ TEST(HugeTable, WhatCannotBeDoneIsRefused) {
   shell.expect_failure(kRegular + "--size 1e18 --summary --method fill", 2, "2^60 cells");
   shell.expect_failure(kRegular + "--size 10^1000+1 --summary", 2, "the limit is 10^1000");
   shell.expect_failure(kRegular + "--size 9 --method blocks --backend reference", 2, "no blocks");
-  shell.expect_failure(kRegular + "--size 9 --method blocks -o t --checkpoint-every 1", 2,
-                       "checkpoints");
   shell.expect_failure(kRegular + "--size 9 --method quick", 2, "auto, blocks, fill");
   shell.expect_failure(kRegular + "--size 9 --budget 0", 2, "--budget");
   shell.expect_failure("nimbit table wythoff --size 9 --method blocks", 2,

@@ -196,12 +196,59 @@ TEST(Blocks, PixelsHaveTheDensitiesOfTheirSectors) {
     TableView view(box);
     view.every(every);
     const PixelMeans picture = table.average(view.selection(), std::array{1.F, 0.F}, {Deadline()});
-    // With a long stride, a pixel shows the mean of only 32 by 32 cells.
+    EXPECT_EQ(picture.sampling_error.has_value(), every[1] != 0);
     const double error = every[1] == 0 ? 1e-5 : 1.0 / 32;
     EXPECT_NEAR(picture.means[3000 * picture.height + 3000], 1.0 / 3, error);
     EXPECT_NEAR(picture.means[1000 * picture.height + 3000], 11.0 / 23, error);
     EXPECT_NEAR(picture.means[500 * picture.height + 3000], 7.0 / 15, error);
   }
+}
+
+PixelMeans shares_of(const char* game, const TableView& view,
+                     const blocks::Intercepts& fault = {}) {
+  blocks::Table table(game_of(game), view.long_box(), false, false, {}, fault);
+  table.grow({Deadline()});
+  return table.average(view.selection(), std::array{1.F, 0.F}, {Deadline()});
+}
+
+// Below the ray of slope 1/3, the columns and rows that are kept have the share 3/11. A sample on a
+// grid makes whole rows of the picture too light or too dark.
+TEST(Blocks, SampledPixelsHaveNoStripes) {
+  TableView view(LongPoint(2, number("1e18")));
+  view.window("9e17..1e18-1,0..1e17");
+  view.every("1000");
+  const PixelMeans picture = shares_of("(1,5) (5,1) (6,6)", view);
+  for (u64 y = 0; y < picture.height; y += 16) {
+    double sum = 0;
+    for (u64 x = 0; x < picture.width; ++x) sum += double{picture.means[x * picture.height + y]};
+    ASSERT_NEAR(sum / static_cast<double>(picture.width), 3.0 / 11, 0.006) << y;
+  }
+}
+
+// The moves (1,0) and (0,2) have their P-positions where x + y/2 is even.
+TEST(Blocks, PixelsOfAThinBoxAndOfLinesAreExact) {
+  for (const char* size : {"1e18x1e6", "3000x1e12"}) {
+    const PixelMeans picture =
+        shares_of("(1,0) (0,2)", TableView(parse_long_box(size, 2, longest_side())));
+    EXPECT_FALSE(picture.sampling_error) << size;
+    EXPECT_THAT(std::ranges::minmax(picture.means),
+                testing::FieldsAre(testing::Ge(0.49), testing::Le(0.51)));
+  }
+  for (const auto& [line, share] :
+       {std::pair{"0,0:1,2", 1.F}, {"5,1e17:3,-4", 0.5F}, {"1,0:6,4", 0.F}}) {
+    TableView view(LongPoint(2, number("1e18")));
+    view.line(line);
+    const PixelMeans picture = shares_of("(1,0) (0,2)", view);
+    EXPECT_FALSE(picture.sampling_error) << line;
+    EXPECT_THAT(picture.means, testing::Each(testing::FloatNear(share, 1e-6F))) << line;
+  }
+}
+
+TEST(BlockFaults, AWrongMean) {
+  const TableView view(parse_long_box("1e18x100", 2, longest_side()));
+  EXPECT_NO_THROW(shares_of(kRegular, view));
+  EXPECT_THAT([&] { shares_of(kRegular, view, {.mean = [](double& mean) { mean += 1e-6; }}); },
+              ThrowsMessage<Mismatch>(HasSubstr("by the totals")));
 }
 
 void grow_and_count(const blocks::Intercepts& fault, Verify verify = Verify::kSample) {

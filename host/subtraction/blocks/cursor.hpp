@@ -2,6 +2,8 @@
 // descends only from the lowest block that holds both the old position and the new one.
 #pragma once
 
+#include <random>
+
 #include "host/cells/selection.hpp"
 #include "host/subtraction/blocks/tree.hpp"
 
@@ -70,5 +72,11 @@ class Cursor {
 
 // The values of `count` cells of the selection, from its cell `first` on.
 std::vector<Value> read_values(const Tree& tree, const Selection& cells, u64 first, u64 count);
+
+// A coordinate below `bound`, whose highest and lowest 64 bits are random.
+inline mpz_class random_below(const mpz_class& bound, std::mt19937_64& random) {
+  const mpz_class high = bound * random() >> 64;
+  return (high + random()) % bound;
+}
 
 }  // namespace nimbit::blocks

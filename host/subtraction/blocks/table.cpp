@@ -113,18 +113,40 @@ Histogram Table::count(const Selection& cells, const Limits& limits) const {
 
 PixelMeans Table::average(const Selection& cells, std::span<const float> weights,
                           const Limits& limits) const {
-  // The two trees would average other patches, so they are compared by their totals.
-  if (second_) std::ignore = count(cells, limits);
-  return blocks::average(tree_, cells, weights, limits);
+  // With `verify` sample, the totals are left out once they would cost a good part of the time.
+  constexpr double kStepsForTotals = 1e7;
+  auto exact = exact_means(tree_, cells, weights, limits);
+  if (!exact) {
+    if (!second_) return sampled_means(tree_, cells, weights, limits);
+    PixelMeans picture = sampled_means(tree_, cells, weights, limits);
+    require_same(picture.means == sampled_means(*second_, cells, weights, limits).means, "means");
+    return picture;
+  }
+  if (intercepts_.mean) intercepts_.mean(exact->of_all_cells);
+  if (options_.verify > Verify::kSample) {
+    check_mean(exact->of_all_cells, count(cells, limits), weights);
+  } else if (options_.verify == Verify::kSample) {
+    try {
+      const Limits briefly{limits.deadline, limits.bytes, kStepsForTotals};
+      check_mean(exact->of_all_cells, count_by_regions(tree_, cells, briefly), weights);
+    } catch (const Undecided&) {
+    }
+  }
+  return std::move(exact->picture);
 }
 
-CellStream Table::stream(const Selection& cells, const TableShape& shape) const {
-  const auto run = [=, this](const BlockSink& sink) {
-    const u64 total = shape.cells();
-    const u64 piece_count = divide_up(total, kPieceCells);
+CellStream Table::stream(const Selection& cells, const TableShape& shape, Journal* journal) const {
+  const auto next_cell = std::make_shared<u64>(0);
+  const auto kept = std::make_shared<SavedState>(
+      journal, kStreamState, [next_cell, total = shape.cells()](Archive& archive) {
+        archive(*next_cell);
+        Archive::require(*next_cell <= total);
+      });
+  const auto run = [this, cells, shape, journal, next_cell, kept](const BlockSink& sink) {
+    const u64 resumed_at = *next_cell;
+    const u64 piece_count = divide_up(shape.cells() - resumed_at, kPieceCells);
     const auto start = [&](u64 piece) {
-      const u64 cell = piece * kPieceCells;
-      return cell >= total ? total : cell - cell % shape.sizes.back() % 8;
+      return shape.block_start(resumed_at + piece * kPieceCells);
     };
     const auto make_block = [&](const Task& task) {
       const u64 first = start(task.index);
@@ -135,18 +157,22 @@ CellStream Table::stream(const Selection& cells, const TableShape& shape) const 
         block.set(cell++, shape.grundy ? value : value ^ 1U);
       return block;
     };
-    options_.expect_work(total);
+    options_.expect_work(shape.cells() - resumed_at);
     Pipeline<CellBlock> pieces(PipelineShape::independent(piece_count, options_.threads),
                                make_block);
-    while (const auto block = pieces.next()) {
-      sink(*block);
-      options_.count_work(block->count());
-    }
+    save_on_stop(journal, options_.stop, [&](const std::stop_token& /*stop*/) {
+      while (const auto block = pieces.next()) {
+        sink(*block);
+        *next_cell = block->end();
+        options_.count_work(block->count());
+        save_if_due(journal);
+      }
+    });
     Report report = report_;
     report.threads = static_cast<unsigned>(std::min<u64>(options_.threads, piece_count));
     return report;
   };
-  return {shape, run};
+  return {shape, run, journal};
 }
 
 }  // namespace nimbit::blocks

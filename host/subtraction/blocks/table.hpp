@@ -15,10 +15,13 @@ inline bool serve(const MoveSet& game) {
   return game.finite() && game.dimensions <= kMostHeaps && game.moves.size() <= kMostMoves;
 }
 
+inline constexpr const char* kStreamState = "blocks";
+
 // These let tests plant a fault between the work and its checks.
 struct Intercepts {
   std::function<void(Tree::Parts&)> tree{};
   std::function<void(Histogram&)> histogram{};
+  std::function<void(double&)> mean{};  // of all cells of a picture
 };
 
 // Whatever takes limits throws Undecided if they are passed. Every selection must lie in the box.
@@ -45,8 +48,10 @@ class Table {
   [[nodiscard]] PixelMeans average(const Selection& cells, std::span<const float> weights,
                                    const Limits& limits) const;
 
-  // `shape` describes the selection. The stream refers to this table.
-  [[nodiscard]] CellStream stream(const Selection& cells, const TableShape& shape) const;
+  // `shape` describes the selection. The stream refers to this table. For as long as the stream
+  // exists, the journal's checkpoints hold its next cell under the name kStreamState.
+  [[nodiscard]] CellStream stream(const Selection& cells, const TableShape& shape,
+                                  Journal* journal = nullptr) const;
 
  private:
   // `seconds` is the time for checking every value, before a sample has to do.

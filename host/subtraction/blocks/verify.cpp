@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "host/reference/table.hpp"
+#include "host/subtraction/blocks/cursor.hpp"
 
 namespace nimbit::blocks {
 namespace {
@@ -46,11 +48,6 @@ void compare(const LongPoint& position, u32 found, std::string_view authority, u
   if (found == expected) return;
   throw Mismatch(fmt::format("position ({}): the blocks have the value {}, and {} has {}",
                              describe_long(position, ","), found, authority, expected));
-}
-
-// A number below `bound`. Its upper part is random too, which matters only for coverage.
-mpz_class below(const mpz_class& bound, std::mt19937_64& random) {
-  return ((bound * random() >> 64) + random()) % bound;
 }
 
 std::span<const Value> face_of(const Tree& tree, std::size_t axis, Id face) {
@@ -159,7 +156,7 @@ void check_edges(const Tree& tree, std::mt19937_64& random) {
   for (u64 probe = 0; tree.height() > 0 && probe < probes; ++probe) {
     LongPoint position;
     for (std::size_t axis = 0; axis < rules.heaps; ++axis)
-      position.push_back(below(tree.side(tree.height(), axis), random));
+      position.push_back(random_below(tree.side(tree.height(), axis), random));
     // The cell moves to the first layer of the upper half of its block of some height.
     const auto height = static_cast<u32>(random() % tree.height() + 1);
     const std::size_t across = tree.axis_at(height);
@@ -240,7 +237,7 @@ void check_histogram(const Tree& tree, const Selection& cells, const Histogram& 
   const LongPoint counts = cells.counts();
   const auto longest = static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin());
   if (counts[longest] > 1) {
-    const mpz_class cut = 1 + below(counts[longest] - 1, random);
+    const mpz_class cut = 1 + random_below(counts[longest] - 1, random);
     std::array<Selection, 2> parts{cells, cells};
     parts[0].narrow(longest, 0, cut);
     parts[1].narrow(longest, cut, counts[longest] - cut);
@@ -253,12 +250,23 @@ void check_histogram(const Tree& tree, const Selection& cells, const Histogram& 
   Selection small = cells;
   for (std::size_t run = 0; run < counts.size(); ++run) {
     const mpz_class count = std::min<mpz_class>(counts[run], 13 - 3 * counts.size());
-    small.narrow(run, below(counts[run] - count + 1, random), count);
+    small.narrow(run, random_below(counts[run] - count + 1, random), count);
   }
   Histogram one_by_one(histogram.size());
   for (u64 cell = 0; cell < small.cells(); ++cell)
     ++one_by_one.at(value_at(tree, small.position(cell)));
   compare(count_by_regions(tree, small, limits), one_by_one, "one by one");
+}
+
+void check_mean(double mean, const Histogram& histogram, std::span<const float> weights) {
+  constexpr double kRounding = 1e-9;
+  const mpz_class cells = std::accumulate(histogram.begin(), histogram.end(), mpz_class());
+  double expected = 0;
+  for (std::size_t value = 0; value < histogram.size(); ++value)
+    expected += static_cast<double>(weights[value]) * mpq_class(histogram[value], cells).get_d();
+  if (std::abs(mean - expected) <= kRounding * static_cast<double>(histogram.size())) return;
+  throw Mismatch(
+      fmt::format("the picture's cells have the mean {}, and by the totals {}", mean, expected));
 }
 
 }  // namespace nimbit::blocks

@@ -27,4 +27,8 @@ void check_values(const Tree& tree, const Selection& cells, u64 first,
 void check_histogram(const Tree& tree, const Selection& cells, const Histogram& histogram,
                      const Limits& limits, u64 seed);
 
+// Compares the mean of all cells of a picture with the one that their counts give. A cell with the
+// value v counts as weights[v].
+void check_mean(double mean, const Histogram& histogram, std::span<const float> weights);
+
 }  // namespace nimbit::blocks

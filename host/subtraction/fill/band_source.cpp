@@ -19,6 +19,9 @@ namespace {
 // The reference recounts about one level in this many, since a recount is costly.
 constexpr u64 kLevelsPerRecount = 400'000;
 
+// A cell of one long row may have thousands of options, and a stop should not wait for long.
+constexpr u64 kColumnsBetweenSaves = 1 << 11;
+
 constexpr std::size_t kMostRecounted = 1 << 14;
 
 std::vector<u32> read_cells(BandFill& fill, std::span<const LevelCell> cells) {
@@ -147,6 +150,19 @@ class BandSource final : public TableSource {
     for (u64 seen = 0; (seen = released_) < held_;) released_.wait(seen);
   }
 
+  // Saves or restores the cells of a table of one row, up to the column `level`.
+  void list_row(Archive& archive, BandFill& fill, u64& level) const {
+    archive(level);
+    Archive::require(level <= setup_.geometry.columns);
+    CellBlock& cells = *fill.cells_so_far();
+    for (u32 digit = 0; digit < cells.digits(); ++digit)
+      archive.words({cells.plane(digit), CellBlock::plane_words(level)});
+    if (!archive.restoring()) return;
+    for (u64 cell = 0; cell < level; ++cell)
+      Archive::require(cells.value(cell) <= setup_.geometry.largest_value());
+    fill.assume(level);
+  }
+
   TablePiece fill_band(const Task& task, const CellSample* sample) {
     Relay::Leg leg(relay_, task.index);
     const Geometry& geometry = setup_.geometry;
@@ -165,9 +181,15 @@ class BandSource final : public TableSource {
     const bool holds_back = setup_.checkpoint_is_due();
     u64 allowed = 0;
     u64 counted = 0;
-    for (u64 level = band.levels.first; level < band.levels.end;) {
+    u64 level = band.levels.first;
+    // The only band of such a table runs on the job's own thread, which may therefore save.
+    Journal* const row_journal = fill->cells_so_far() != nullptr ? setup_.journal : nullptr;
+    const SavedState kept(row_journal, "row",
+                          [&](Archive& archive) { list_row(archive, *fill, level); });
+    for (; level < band.levels.end; save_if_due(row_journal)) {
       if (task.unwanted) throw Abandoned();
-      const u64 slab = wavefront_->slab_levels();
+      const u64 slab = std::min(wavefront_->slab_levels(),
+                                row_journal != nullptr ? kColumnsBetweenSaves : kMaxU64);
       u64 end = std::min((level / slab + 1) * slab, band.levels.end);
       if (probe) end = std::min(end, probe->next_pause(level));
       // A band that has caught up waits until the one before is well ahead. Threads that wake each

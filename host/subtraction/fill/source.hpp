@@ -40,7 +40,7 @@ struct SourceSetup {
   const Geometry& geometry;
   RunOptions run;
   bool keep_cells;
-  const Journal* journal = nullptr;
+  Journal* journal = nullptr;
 
   [[nodiscard]] bool checkpoint_is_due() const { return journal != nullptr && journal->due(); }
 };

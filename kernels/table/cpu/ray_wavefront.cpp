@@ -81,6 +81,18 @@ class CpuRayBands final : public RayBands {
       return {{}, bands_.layout_.save(end_row_, read)};
     }
 
+    CellBlock* cells_so_far() override { return geometry_.rows == 1 ? &cells_ : nullptr; }
+
+    void assume(u64 end_column) override {
+      const RayLines& layout = bands_.layout_;
+      u32* const values = rows_[0].values;
+      for (; column_ < end_column; ++column_) values[column_] = cells_.value(column_);
+      layout.assume_row({values, column_}, bands_.sets_.data());
+      for (std::size_t i = 0; i < lines_.size(); ++i)
+        lines_[i].set[0] =
+            lines_[i].begin[0] + column_ % layout.shapes[i].period * layout.line_words;
+    }
+
    private:
     const CpuRayBands& bands_;
     u64 column_ = 0;
