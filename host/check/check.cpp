@@ -90,13 +90,13 @@ Verdict check_rows(const File& file, const Claim& claim, const RunOptions& optio
         "{} is not in a form that check reads: it has text such as {} where numbers should be",
         file.name(), in_quotes(any ? rows.content() : rows.headings()[0].text)));
   }
-  name_headings(rows, options.warn);
   const std::size_t columns = rows.fields().size();
   const bool opens = rows.content().find_first_of("[{") == 0 && !rows.bracketed();
   const bool goes_on = rows.content().ends_with(',') && !rows.bracketed();
   const bool headed = !rows.headings().empty() && rows.headings().back().names.size() == columns;
   const bool is_list = opens || (columns > 2 && !headed && (goes_on || !rows.next()));
   if (claim.game) return check_table_text(file, claim, options, is_list);
+  name_headings(rows, options.warn);
   if (is_list || columns == 1) return check_list(file, claim, options);
   if (columns <= 2 || claim.form_only) return check_bfile(file, claim, options);
   throw Refusal(

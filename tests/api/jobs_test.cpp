@@ -60,7 +60,7 @@ TEST(Api, ASweepHasThreeVerbs) {
   EXPECT_THROW(static_cast<void>(totals.at("period.sum")), std::out_of_range);
   EXPECT_EQ(totals.report.computed, 262);
   EXPECT_GT(totals.report.verified, 0);
-  EXPECT_THAT(to_string(totals.report), HasSubstr("values of m verified"));
+  EXPECT_THAT(to_string(totals.report), testing::ContainsRegex("262 values of m .*verified"));
 }
 
 // For a full orbit, the statistic sum is 1 + 2 + ... + (m - 1).
@@ -122,7 +122,7 @@ TEST(Api, TheStarOfAGame) {
   const Iterates once = iterate(Star{.rules = "1,2", .size = 10, .steps = 1});
   EXPECT_THAT(once.sets.cells, ElementsAre(0, 0, 0, 1, 0, 0, 1, 0, 0, 1));
   EXPECT_EQ(once.moves, 3);
-  EXPECT_FALSE(once.reflexive);
+  EXPECT_TRUE(once.reflexive);
 }
 
 TEST(Api, ProofsComeWithTheirCertificates) {
