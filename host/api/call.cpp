@@ -122,7 +122,7 @@ void Call::throw_if_given_up() const {
                   "raise `budget`");
 }
 
-AnyGame Call::parse(const Game& game) const { return parse_any_game(game, options_.warn); }
+AnyGame Call::parse(const Game& game) const { return parse_any_game(game); }
 
 void Call::tell(const std::string& news) {
   const std::lock_guard lock(speaking_);

@@ -19,10 +19,10 @@ void add_verification(const misere::QuotientSearch& search, const RunOptions& op
                   search.last_heap(), misere::verify_quotient(search, options));
 }
 
-std::vector<mpz_class> read_heaps(const std::string& word, const Warn& warn) {
+std::vector<mpz_class> read_heaps(const std::string& word) {
   const std::size_t count = word.starts_with('@') ? 1 : split(word, ",").size();
   std::vector<mpz_class> heaps;
-  for (const solver::Position& position : solver::parse_positions({word}, count, warn))
+  for (const solver::Position& position : solver::parse_positions({word}, count))
     heaps.insert(heaps.end(), position.begin(), position.end());
   return heaps;
 }
@@ -85,8 +85,8 @@ std::string certificate_of(const MisereQuotient& quotient) {
 // Classes only ever part as heaps are added, so a partial quotient is enough to tell two apart.
 Congruence compare_sums(const HeapRules& rules, const std::string& p, const std::string& q,
                         const Deadline& deadline, const RunOptions& options) {
-  std::vector<mpz_class> first = read_heaps(p, options.warn);
-  std::vector<mpz_class> second = read_heaps(q, options.warn);
+  std::vector<mpz_class> first = read_heaps(p);
+  std::vector<mpz_class> second = read_heaps(q);
   for (auto* heaps : {&first, &second}) {
     std::erase(*heaps, 0);
     std::ranges::sort(*heaps);

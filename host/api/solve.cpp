@@ -14,10 +14,10 @@ namespace {
 using solver::Position;
 
 // Where positions count the heaps of each size, a number stands for one heap of that size.
-Position read_position(const std::string& word, const AnyGame& game, const Warn& warn) {
+Position read_position(const std::string& word, const AnyGame& game) {
   const std::size_t dimensions = game.dimensions();
   const bool heap = game.heaps && dimensions > 1 && solver::are_single_heaps({word});
-  const solver::Sum read = solver::parse_positions({word}, heap ? 1 : dimensions, warn);
+  const solver::Sum read = solver::parse_positions({word}, heap ? 1 : dimensions);
   if (read.size() > 1) throw Refusal(fmt::format("{} holds several positions", word), "give one");
   if (!heap) return read[0];
   if (read[0][0] > dimensions)
@@ -96,8 +96,8 @@ Congruence prove_congruence(const Game& game, const std::string& p, const std::s
     if (const auto* heaps = std::get_if<HeapRules>(&given.rules); heaps != nullptr && given.misere)
       return call.complete(compare_sums(*heaps, p, q, deadline, call.options()));
     const lattice::Game board = given.as_lattice();
-    const Position first = read_position(p, given, call.options().warn);
-    const Position second = read_position(q, given, call.options().warn);
+    const Position first = read_position(p, given);
+    const Position second = read_position(q, given);
     Congruence found{.report = host_report(call.options(), "a proof runs on the host")};
     if (const auto witness = tell_apart(board, first, second, deadline, call.options())) {
       found.witness = solver::describe({witness->r});

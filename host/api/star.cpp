@@ -94,7 +94,7 @@ Iterates without_sets(const StarResult& result) {
 
 Iterates iterate(const Star& job, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
-    const MoveSet game = parse_game(job.rules, call.options().warn);
+    const MoveSet game = parse_game(job.rules);
     const StarJob planned = plan(job, game.dimensions);
     const StarResult result = run(game, planned, call, std::bind_front(&Call::tell, &call));
     Iterates iterates = without_sets(result);
@@ -105,7 +105,7 @@ Iterates iterate(const Star& job, const Settings& settings) {
 
 Report write(const Star& job, Destination& destination, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
-    const MoveSet game = parse_game(job.rules, call.options().warn);
+    const MoveSet game = parse_game(job.rules);
     const StarJob planned = plan(job, game.dimensions);
     const std::optional<TableFormat> format = format_of(planned, job.packed, destination.channel());
     const bool json = destination.channel().format() == Format::kJson;

@@ -8,12 +8,11 @@
 namespace nimbit {
 namespace {
 
-std::unique_ptr<GameFamily> written_family(const std::string& games, const Option& parameters,
-                                           const Warn& warn) {
+std::unique_ptr<GameFamily> written_family(const std::string& games, const Option& parameters) {
   constexpr std::string_view kFile = "games:";
   if (games.starts_with(kFile)) {
     if (parameters) throw Refusal("a list of games has no parameters", "leave out `for`");
-    return games_of_file(games.substr(kFile.size()), warn);
+    return games_of_file(games.substr(kFile.size()));
   }
   if (!parameters) {
     throw Refusal(
@@ -25,13 +24,13 @@ std::unique_ptr<GameFamily> written_family(const std::string& games, const Optio
   });
 }
 
-std::unique_ptr<GameFamily> family_of(const Census& job, const Warn& warn) {
+std::unique_ptr<GameFamily> family_of(const Census& job) {
   if (job.games) {
     if (job.largest || job.moves || job.heaps || job.symmetric) {
       throw Refusal("`largest`, `moves`, `heaps` and `symmetric` choose the games themselves",
                     "give those or a family");
     }
-    return written_family(*job.games, job.parameters, warn);
+    return written_family(*job.games, job.parameters);
   }
   if (job.parameters)
     throw Refusal("`for` needs a game with parameters", "write one such as \"a,b,a+b\"");
@@ -51,12 +50,13 @@ std::unique_ptr<GameFamily> family_of(const Census& job, const Warn& warn) {
   return family;
 }
 
-Survey read_survey(const Census& job, const Call& call) {
+Survey read_survey(const Census& job, Call& call) {
   if (job.question.count_at)
     throw Refusal("a census has no numbers to count up to", "use `histogram` or `summary`");
   if (job.statistics && job.statistics->empty())
     throw Refusal("`stat` is empty", "name a statistic");
-  const std::shared_ptr<const GameFamily> family = family_of(job, call.options().warn);
+  const std::shared_ptr<const GameFamily> family = family_of(job);
+  for (const std::string& note : family->notes) call.tell(note);
   const bool shows_one = job.question.histogram || job.question.offset;
   const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
   Survey survey(family,
@@ -78,7 +78,7 @@ Survey read_survey(const Census& job, const Call& call) {
 }
 
 struct Plan {
-  Plan(const Census& job, bool summary, const Call& call)
+  Plan(const Census& job, bool summary, Call& call)
       : survey(read_survey(job, call)),
         request(job.question, {job.records, job.first}, summary, survey.columns.size()),
         options{.run = call.options(), .limit = request.limit} {}

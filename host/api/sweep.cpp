@@ -23,7 +23,7 @@ Moduli moduli_of(const Orders& orders) {
 }
 
 template <class Job>
-SweepJob plan_arguments(const Job& given, const Call& call) {
+SweepJob plan_arguments(const Job& given) {
   SweepJob job{.window = {}, .stats = {}, .moduli = moduli_of(given)};
   const Limits limits{1, largest_argument(job.moduli)};
   const char* name = argument_name(job.moduli);
@@ -31,7 +31,7 @@ SweepJob plan_arguments(const Job& given, const Call& call) {
   Range range{given.first, given.last};
   std::vector<u64> list = given.list;
   if (given.range && is_number_list(*given.range)) {
-    list = read_number_list(*given.range, name, limits, call.options().warn);
+    list = read_number_list(*given.range, name, limits);
   } else if (given.range) {
     range = parse_range(*given.range, name, limits);
   }
@@ -45,9 +45,9 @@ SweepJob plan_arguments(const Job& given, const Call& call) {
 }
 
 template <class Job>
-SweepJob plan_sweep(const Job& given, const Call& call) {
+SweepJob plan_sweep(const Job& given) {
   const Question& question = given.question;
-  SweepJob job = plan_arguments(given, call);
+  SweepJob job = plan_arguments(given);
   ask(job, question.count_at ? "" : given.statistics, question.where);
   check_limits(job);
   job.query.tallies = question.histogram || question.count_at;
@@ -106,7 +106,7 @@ const char* unit_of(const Orders& /*job*/) { return "values of N"; }
 template <class Job>
 Report stream_job(const Job& job, const TakeBatch& take, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
-    const SweepJob whole = plan_sweep(job, call);
+    const SweepJob whole = plan_sweep(job);
     const RowRequest request(job.question, job.keep, false, whole.stats.size());
     return call.complete(stream_rows(
         rows_of(whole, {.run = call.options(), .limit = request.limit}), request, take));
@@ -116,7 +116,7 @@ Report stream_job(const Job& job, const TakeBatch& take, const Settings& setting
 template <class Job>
 Totals summarise_job(const Job& job, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
-    const SweepJob whole = plan_sweep(job, call);
+    const SweepJob whole = plan_sweep(job);
     const RowRequest request(job.question, job.keep, true, whole.stats.size());
     return call.complete(totals_of(whole, {.run = call.options(), .limit = request.limit}));
   });
@@ -126,7 +126,7 @@ template <class Job>
 Report write_job(const Job& job, Destination& destination, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
     const Destination::Channel& channel = destination.channel();
-    const SweepJob whole = plan_sweep(job, call);
+    const SweepJob whole = plan_sweep(job);
     const RowRequest request(job.question, job.keep, job.summary, whole.stats.size());
     auto figure =
         request.figure(rows_of(whole, {}), destination, title_of(whole, moduli_of(job).selection));

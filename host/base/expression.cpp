@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "host/base/long_numbers.hpp"
@@ -14,7 +15,7 @@ namespace {
 using enum Operation;
 
 [[noreturn]] void too_large(const Arithmetic& arithmetic) {
-  if (arithmetic.rounds) throw BadExpression("overflows: a value has to lie within 2^127 of 0");
+  if (arithmetic.limits_all) throw BadExpression("overflows: a value has to lie within 2^127 of 0");
   throw BadExpression(fmt::format("is far too large; a power or a product may have {} bits",
                                   describe_limit(arithmetic.most_bits)));
 }
@@ -33,14 +34,14 @@ mpz_class raise(const mpz_class& base, const mpz_class& exponent, const Arithmet
   return result;
 }
 
-mpz_class divide(Operation operation, const mpz_class& a, const mpz_class& b,
-                 const Arithmetic& arithmetic) {
+mpz_class divide(Operation operation, const mpz_class& a, const mpz_class& b) {
   if (b == 0) throw BadExpression("divides by zero");
   mpz_class quotient;
   mpz_class remainder;
   mpz_fdiv_qr(quotient.get_mpz_t(), remainder.get_mpz_t(), a.get_mpz_t(), b.get_mpz_t());
   if (operation == kModulo) return remainder;
-  if (remainder != 0 && !arithmetic.rounds) throw BadExpression("is not a whole number");
+  if (remainder != 0 && operation == kDivide)
+    throw BadExpression("has a quotient that is not a whole number; to round it down, write //");
   return quotient;
 }
 
@@ -54,6 +55,9 @@ mpz_class unlimited(Operation operation, const mpz_class& a, const mpz_class& b,
       return truth(a == 0);
     case kAbs:
       return abs(a);
+    case kSign:
+      if (a == 0) throw BadExpression("divides by zero");
+      return sgn(a);
     case kIsqrt:
       if (a < 0) throw BadExpression("takes the root of a negative number");
       return sqrt(a);
@@ -68,8 +72,9 @@ mpz_class unlimited(Operation operation, const mpz_class& a, const mpz_class& b,
     case kMultiply:
       return a * b;
     case kDivide:
+    case kFloorDivide:
     case kModulo:
-      return divide(operation, a, b, arithmetic);
+      return divide(operation, a, b);
     case kPower:
       return raise(a, b, arithmetic);
     case kEqual:
@@ -105,17 +110,23 @@ mpz_class unlimited(Operation operation, const mpz_class& a, const mpz_class& b,
 
 }  // namespace
 
+bool has_names(ExpressionView expression) {
+  return std::ranges::count(expression, kName, &ExpressionNode::operation) > 0;
+}
+
 mpz_class apply_exactly(Operation operation, const mpz_class& a, const mpz_class& b,
                         const Arithmetic& arithmetic) {
   mpz_class result = unlimited(operation, a, b, arithmetic);
   const bool is_held =
-      arithmetic.rounds || operation == kMultiply || operation == kPower || operation == kLcm;
+      arithmetic.limits_all || operation == kMultiply || operation == kPower || operation == kLcm;
   if (is_held && mpz_sizeinbase(result.get_mpz_t(), 2) > arithmetic.most_bits)
     too_large(arithmetic);
   return result;
 }
 
 mpz_class evaluate(ExpressionView expression, const Arithmetic& arithmetic) {
+  if (expression.size() == 1 && expression[0].operation == kNumber)
+    return apply_exactly(kNumber, expression[0].number, 0, arithmetic);
   // For the right operand of && or ||, by its first node: where that operation is.
   std::vector<std::size_t> ends(expression.size());
   for (std::size_t i = 0; i < expression.size(); ++i) {

@@ -1,10 +1,4 @@
-// The one grammar of numbers, of the entries of moves, and of questions about rows. From the
-// loosest binding to the tightest, it has:
-//
-//   ||      &&      == != < <= > >=      + -      * / % and 3k      - !      ^ **
-//
-// Comparisons chain as in Python, and powers group from the right. An operand is a number, a name,
-// an expression in parentheses, or one of the functions gcd lcm min max abs isqrt isprime.
+// Expressions on whole numbers, and their exact values. parser.hpp reads them from text.
 #pragma once
 
 #include <gmpxx.h>
@@ -12,7 +6,6 @@
 #include <functional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "kernels/base/operations.hpp"
@@ -22,7 +15,7 @@ namespace nimbit {
 // The nodes of an expression are in postfix order: each follows its operands.
 struct ExpressionNode {
   Operation operation;
-  u32 size = 1;  // the nodes of the part that ends here
+  u32 size = 1;  // the number of nodes in the subexpression that ends with this node
   mpz_class number{};
   std::string name{};
 };
@@ -36,43 +29,40 @@ inline std::pair<ExpressionView, ExpressionView> operands(ExpressionView whole) 
   return {both.first(both.size() - both.back().size), both.last(both.back().size)};
 }
 
+bool has_names(ExpressionView expression);
+
 // What is wrong with an expression. The message continues a sentence about it: "divides by zero".
 class BadExpression : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The part of those that breaks the grammar.
+// Thrown for text that has no reading at all in the grammar.
 class MalformedExpression : public BadExpression {
  public:
   using BadExpression::BadExpression;
 };
 
-inline constexpr u32 kDeepestNesting = 50;
-
-// `most_bits` limits a number such as 1e100. Throws BadExpression.
-Expression parse_expression(std::string_view text, std::size_t most_bits);
-
-// Splits a list at the commas outside parentheses, and trims each item.
-std::vector<std::string_view> split_expressions(std::string_view list);
+// The usual limit on the bits of a power or a product: far above any option's, yet quick to reach.
+inline constexpr std::size_t kMostNumberBits = 1 << 16;
 
 struct Arithmetic {
-  std::size_t most_bits;  // of a power or a product
-  bool rounds = false;    // `/` rounds down, and every result is held to most_bits
+  std::size_t most_bits = kMostNumberBits;  // of a power or a product
+  bool limits_all = false;                  // most_bits is the limit of every other result too
 
   // Throws BadExpression for a name that it does not know. Without it, there are no names.
   std::function<mpz_class(const std::string& name)> value_of{};
 };
 
-// Those of formulas, whose values have a sign and 127 bits.
+// The arithmetic of the kernels' formulas, whose values have a sign and 127 bits.
 inline Arithmetic row_arithmetic(std::function<mpz_class(const std::string&)> value_of) {
-  return {127, true, std::move(value_of)};
+  return {.most_bits = 127, .limits_all = true, .value_of = std::move(value_of)};
 }
 
 // Both throw BadExpression. An operation with one operand takes `a`.
 mpz_class apply_exactly(Operation operation, const mpz_class& a, const mpz_class& b,
-                        const Arithmetic& arithmetic);
-mpz_class evaluate(ExpressionView expression, const Arithmetic& arithmetic);
+                        const Arithmetic& arithmetic = {});
+mpz_class evaluate(ExpressionView expression, const Arithmetic& arithmetic = {});
 
 // These convert the values of formulas.
 mpz_class to_long(i128 number);

@@ -1,9 +1,11 @@
-#include <fmt/format.h>
+#include "host/base/expression_parser.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
 
 namespace nimbit {
@@ -21,243 +23,306 @@ constexpr std::array kComparisons{Spelling{"==", kEqual},  Spelling{"!=", kUnequ
                                   Spelling{"<=", kAtMost}, Spelling{">=", kAtLeast},
                                   Spelling{"<", kLess},    Spelling{">", kGreater}};
 constexpr std::array kSums{Spelling{"+", kAdd}, Spelling{"-", kSubtract}};
-constexpr std::array kProducts{Spelling{"*", kMultiply}, Spelling{"/", kDivide},
-                               Spelling{"%", kModulo}};
+constexpr std::array kProducts{Spelling{"*", kMultiply}, Spelling{"//", kFloorDivide},
+                               Spelling{"/", kDivide}, Spelling{"%", kModulo}};
 constexpr std::array kPrefixes{Spelling{"-", kNegate}, Spelling{"!", kNot}};
+
+// A function whose operation has two operands takes two numbers or more.
 constexpr std::array kFunctions{Spelling{"gcd", kGcd},        Spelling{"lcm", kLcm},
                                 Spelling{"min", kMin},        Spelling{"max", kMax},
                                 Spelling{"abs", kAbs},        Spelling{"isqrt", kIsqrt},
                                 Spelling{"isprime", kIsPrime}};
 
-bool is_letter(char symbol) { return (symbol | ' ') >= 'a' && (symbol | ' ') <= 'z'; }
-
-// NOLINTBEGIN(misc-no-recursion): it is limited by kDeepestNesting
-class Parser {
- public:
-  Parser(std::string_view text, std::size_t most_bits) : rest_(text), arithmetic_{most_bits} {}
-
-  Expression parse() {
-    disjunction();
-    if (take("=")) throw MalformedExpression("has a single =; compare with ==");
-    if (!rest_.empty()) unexpected();
-    return std::move(nodes_);
+std::optional<Operation> take_one(Scanner& input, std::span<const Spelling> spellings) {
+  for (const Spelling& spelling : spellings) {
+    if (input.take(spelling.text)) return spelling.operation;
   }
+  return std::nullopt;
+}
 
- private:
-  [[noreturn]] void unexpected() const {
-    throw MalformedExpression(
-        rest_.empty() ? "ends too soon" : fmt::format("cannot go on with {}", in_quotes(rest_)));
+Fraction leaf(ExpressionNode node) {
+  Fraction fraction;
+  fraction.numerator.push_back(std::move(node));
+  return fraction;
+}
+
+// Programs print a float as 4.0, 1.2e+05 or 1.2E5, while people write 1.2e5. And 1.000 is a
+// thousand in much of the world.
+bool is_printed_float(std::string_view number) {
+  if (number.find_first_of("E+") < number.size()) return true;
+  const std::size_t point = number.find('.');
+  return point < number.size() && number.size() - point != 4 && number.find('e') > number.size();
+}
+
+mpz_class value_of_number(std::string_view number, const Grammar& grammar) {
+  if (has_leading_zero(number))
+    throw BadExpression("has a number with a leading zero; leave out separators of thousands");
+  if (const auto small = plain_number<u64>(number)) return *small;
+  if (grammar.source == Grammar::Source::kFile && is_printed_float(number)) {
+    if (const auto digits = digits_of_float(number)) return mpz_class(*digits);
   }
-
-  bool take_at_once(std::string_view word) {
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
-
-  bool take(std::string_view word) {
-    rest_ = trim(rest_);
-    return take_at_once(word);
-  }
-
-  const Spelling* take_one(std::span<const Spelling> spellings) {
-    const auto found =
-        std::ranges::find_if(spellings, [&](Spelling one) { return take(one.text); });
-    return found != spellings.end() ? &*found : nullptr;
-  }
-
-  void add(Operation operation) {
-    u32 size = 1;
-    for (u32 i = 0; i < operands_of(operation); ++i) size += nodes_[nodes_.size() - size].size;
-    nodes_.push_back({operation, size});
-  }
-
-  void disjunction() {
-    for (conjunction(); take("||"); add(kOr)) conjunction();
-  }
-
-  void conjunction() {
-    for (comparison(); take("&&"); add(kAnd)) comparison();
-  }
-
-  // a < b < c becomes a < b && b < c.
-  void comparison() {
-    constexpr std::size_t kMostCopied = 1 << 12;
-    sum();
-    Expression middle;
-    while (const Spelling* sign = take_one(kComparisons)) {
-      const bool chained = !middle.empty();
-      if ((copied_ += middle.size()) > kMostCopied)
-        throw BadExpression("chains too many comparisons");
-      std::ranges::move(middle, std::back_inserter(nodes_));
-      sum();
-      middle.assign(nodes_.end() - nodes_.back().size, nodes_.end());
-      add(sign->operation);
-      if (chained) add(kAnd);
-    }
-  }
-
-  void sum() {
-    product();
-    while (const Spelling* sign = take_one(kSums)) {
-      product();
-      add(sign->operation);
-    }
-  }
-
-  void product() {
-    prefixed();
-    for (Operation last = kMultiply;; add(last)) {
-      const bool touches = rest_.data() == end_of_number_;
-      if (const Spelling* sign = take_one(kProducts)) {
-        last = sign->operation;
-      } else if (!follows_number_ || rest_.empty() ||
-                 !(is_letter(rest_[0]) || (touches && rest_[0] == '('))) {
-        return;
-      } else if (last != kMultiply) {
-        throw BadExpression("divides by a product that is written without *; add parentheses");
-      }
-      prefixed();
-    }
-  }
-
-  void prefixed() {
-    if (++depth_ > kDeepestNesting)
-      throw BadExpression(fmt::format("is nested more than {} deep", kDeepestNesting));
-    if (const Spelling* sign = take_one(kPrefixes)) {
-      prefixed();
-      add(sign->operation);
-    } else {
-      operand();
-      const std::string_view after = rest_;
-      if (take("^") || take("**")) {
-        prefixed();
-        add(kPower);
-      } else {
-        rest_ = after;
-      }
-    }
-    --depth_;
-  }
-
-  void operand() {
-    const bool is_number = !rest_.empty() && is_digit(rest_[0]);
-    if (is_number) {
-      nodes_.push_back({kNumber, 1, decimal()});
-      end_of_number_ = rest_.data();
-    } else if (take("(")) {
-      disjunction();
-      if (!take(")")) unexpected();
-    } else {
-      named();
-    }
-    follows_number_ = is_number;
-  }
-
-  void named() {
-    if (rest_.empty() || !is_letter(rest_[0])) unexpected();
-    std::string name;
-    while (!rest_.empty() && (is_letter(rest_[0]) || is_digit(rest_[0]) || rest_[0] == '_')) {
-      name += rest_[0];
-      rest_.remove_prefix(1);
-    }
-    const auto* function = std::ranges::find(kFunctions, name, &Spelling::text);
-    if (function == kFunctions.end()) {
-      if (take_at_once(":")) name += ':' + parameter();
-      return nodes_.push_back({kName, 1, 0, name});
-    }
-    if (!take("(")) throw MalformedExpression(fmt::format("lacks the parentheses of {}", name));
-    const bool takes_one = operands_of(function->operation) == 1;
-    u32 count = 1;
-    for (disjunction(); take(","); ++count) {
-      disjunction();
-      if (!takes_one) add(function->operation);
-    }
-    if (!take(")")) unexpected();
-    if (takes_one != (count == 1))
-      throw BadExpression(
-          fmt::format("should give {} {}", name, takes_one ? "one number" : "two numbers or more"));
-    if (takes_one) add(function->operation);
-  }
-
-  // The K of term:K takes in all the arithmetic on plain numbers that follows, as in term:2^64-1.
-  std::string parameter() {
-    const std::string_view start = rest_ = trim(rest_);
-    const auto goes_on = [&] {
-      const std::string_view next = trim(rest_);
-      if (next.find_first_of("+-*^") != 0 || trim(next.substr(1)).find_first_of("0123456789") != 0)
-        return false;
-      rest_ = trim(next.substr(1));
-      return true;
-    };
-    do {
-      decimal();
-    } while (goes_on());
-    const Expression number =
-        Parser(start.substr(0, start.size() - rest_.size()), kParameterBits).parse();
-    return evaluate(number, {kParameterBits}).get_str();
-  }
-
-  std::string digits() {
-    std::string found;
-    do {
-      const std::size_t length = std::min(rest_.find_first_not_of("0123456789"), rest_.size());
-      if (length == 0) unexpected();
-      found += rest_.substr(0, length);
-      rest_.remove_prefix(length);
-    } while (take_at_once("_"));
-    return found;
-  }
-
-  mpz_class decimal() {
-    const auto ten_to = [&](const mpz_class& exponent) {
-      return apply_exactly(kPower, 10, exponent, arithmetic_);
-    };
-    const std::string whole = digits();
-    const std::string fraction = take_at_once(".") ? digits() : "";
-    mpz_class number(whole + fraction, 10);
-    if (take_at_once("e") || take_at_once("E")) {
-      take_at_once("+");
-      number *= ten_to(mpz_class(digits(), 10));
-    } else if (!fraction.empty()) {
-      // 1.000 is a thousand in much of the world.
-      throw BadExpression("has a decimal point; write a whole number");
-    }
-    const mpz_class scale = ten_to(fraction.size());
-    if (number % scale != 0) throw BadExpression("is not a whole number");
-    return number / scale;
-  }
-
-  static constexpr std::size_t kParameterBits = 1 << 16;
-
-  std::string_view rest_;
-  Arithmetic arithmetic_;
-  Expression nodes_;
-  u32 depth_ = 0;
-  std::size_t copied_ = 0;
-  bool follows_number_ = false;  // so that a name or a parenthesis may follow as a factor
-  const char* end_of_number_ = nullptr;
-};
-// NOLINTEND(misc-no-recursion)
+  std::string digits(number);
+  std::erase_if(digits, [](char symbol) { return symbol == '_' || symbol == '+'; });
+  const auto parts = split(digits, "eE");
+  const auto halves = split(parts[0], ".");
+  const std::string decimals(halves.size() == 2 ? halves[1] : "");
+  if (parts.size() == 1 && !decimals.empty())
+    throw BadExpression("has a decimal point; write a whole number");
+  const auto ten_to = [&](const mpz_class& exponent) {
+    return apply_exactly(kPower, 10, exponent, {grammar.most_bits});
+  };
+  mpz_class value(std::string(halves[0]) + decimals, 10);
+  if (parts.size() == 1) return value;
+  value *= ten_to(mpz_class(std::string(parts[1]), 10));
+  if (value % ten_to(decimals.size()) != 0) throw BadExpression("is not a whole number");
+  return value / ten_to(decimals.size());
+}
 
 }  // namespace
 
-Expression parse_expression(std::string_view text, std::size_t most_bits) {
-  return Parser(text, most_bits).parse();
+bool is_function(std::string_view name) {
+  return std::ranges::count(kFunctions, name, &Spelling::text) > 0;
 }
 
-std::vector<std::string_view> split_expressions(std::string_view list) {
-  std::vector<std::string_view> items;
-  i64 depth = 0;
-  for (std::size_t start = 0, end = 0; end <= list.size(); ++end) {
-    if (end == list.size() || (list[end] == ',' && depth <= 0)) {
-      items.push_back(trim(list.substr(start, end - start)));
-      start = end + 1;
-    } else if (list[end] == '(' || list[end] == ')') {
-      depth += list[end] == '(' ? 1 : -1;
-    }
-  }
-  return items;
+std::string ExpressionParser::next_name() const {
+  return grammar_.is_word ? lower_case(input.name()) : std::string(input.name());
 }
+
+bool ExpressionParser::sees_word() const {
+  return grammar_.is_word && !input.name().empty() && grammar_.is_word(next_name());
+}
+
+ExpressionParser::Group ExpressionParser::next_group() const {
+  const std::string_view rest = input.sees("([") ? input.rest() : "";
+  Group group{.is_vector = input.sees("[")};
+  for (std::size_t i = 0, depth = 0; i < rest.size() && group.end == 0; ++i) {
+    if (rest[i] == '(' || rest[i] == '[') ++depth;
+    if ((rest[i] == ')' || rest[i] == ']') && --depth == 0) group.end = input.place() + i + 1;
+    if (depth == 1 && (rest[i] == ',' || rest[i] == ':' || rest.substr(i, 2) == ".."))
+      group.is_vector = true;
+  }
+  return group;
+}
+
+void ExpressionParser::expect(std::string_view token) {
+  if (input.take(token)) return;
+  if (input.rest().empty()) throw MalformedExpression(fmt::format("lacks a closing {}", token));
+  unexpected();
+}
+
+void ExpressionParser::expect_end() {
+  if (!input.rest().empty()) unexpected();
+}
+
+void ExpressionParser::unexpected() const {
+  if (input.rest().empty()) throw MalformedExpression("ends too soon");
+  if (input.sees("=")) throw MalformedExpression("has a single =; compare with ==");
+  throw MalformedExpression("cannot go on with " + in_quotes(input.rest()));
+}
+
+std::string ExpressionParser::respelled(std::size_t from, std::size_t to,
+                                        std::string_view middle) const {
+  return in_quotes(std::string(input.text()).replace(from, to - from, middle));
+}
+
+// The whole text, in quotes, with parentheses around the characters from..to-1.
+std::string ExpressionParser::enclosing(std::size_t from, std::size_t to) const {
+  return respelled(from, to, fmt::format("({})", input.text().substr(from, to - from)));
+}
+
+// Fractions and chains of comparisons copy their operands, so an expression could grow without end.
+Fraction ExpressionParser::limited(Fraction result) const {
+  if (nodes_ + result.numerator.size() + result.denominator.size() > 4096 + 2 * input.text().size())
+    throw BadExpression("has too many fractions or chained comparisons");
+  return result;
+}
+
+// NOLINTBEGIN(misc-no-recursion): it is limited by kDeepestNesting
+Expression ExpressionParser::expression(bool in_list) {
+  in_list_ = in_list;
+  Expression whole = as_whole(disjunction());
+  nodes_ += whole.size();
+  return whole;
+}
+
+Fraction ExpressionParser::disjunction() {
+  Fraction left = conjunction();
+  while (input.take("||")) left = limited(combine(kOr, std::move(left), conjunction()));
+  return left;
+}
+
+Fraction ExpressionParser::conjunction() {
+  Fraction left = comparison();
+  while (input.take("&&")) left = limited(combine(kAnd, std::move(left), comparison()));
+  return left;
+}
+
+// a < b < c becomes a < b && b < c.
+Fraction ExpressionParser::comparison() {
+  Fraction left = sum();
+  Fraction chain;
+  while (const auto operation = take_one(input, kComparisons)) {
+    Fraction right = sum();
+    Fraction link = combine(*operation, std::exchange(left, right), right);
+    if (!chain.numerator.empty()) link = combine(kAnd, std::move(chain), std::move(link));
+    chain = limited(std::move(link));
+  }
+  if (chain.numerator.empty()) return left;
+  return chain;
+}
+
+Fraction ExpressionParser::sum() {
+  for (Fraction left = product();;) {
+    const std::size_t end = input.end();
+    const std::size_t sign = input.place();
+    const auto operation = take_one(input, kSums);
+    if (!operation) return left;
+    if (in_list_ && sign != end && !input.is_after_space()) {
+      throw BadExpression(fmt::format("may have one item or two at its {}; write {} or {}",
+                                      input.text()[sign], respelled(end, sign, ""),
+                                      respelled(end, operation == kAdd ? sign + 1 : sign, ",")));
+    }
+    left = limited(combine(*operation, std::move(left), product()));
+  }
+}
+
+Fraction ExpressionParser::product() {
+  Fraction left = prefixed();
+  for (Operation last = kMultiply;;) {
+    const auto operation = take_one(input, kProducts);
+    if (!operation && !sees_unsigned_product(last != kMultiply)) return left;
+    last = operation.value_or(kMultiply);
+    left = limited(combine(last, std::move(left), prefixed()));
+  }
+}
+
+// Whether another factor follows without its *, which only a number allows.
+bool ExpressionParser::sees_unsigned_product(bool after_division) {
+  const bool touches = !input.is_after_space();
+  if (!input.sees("(") && input.name().empty() && !(touches && input.sees("0123456789")))
+    return false;
+  if (in_list_ && !touches) {
+    // Nobody means a product by "1 k", by "k^2 k^3", by "2 squares" or by "2 (k : k>5)".
+    if (!number_start_ || ends_exponent_ || sees_word() || next_group().is_vector ||
+        input.text().compare(*number_start_, input.end() - *number_start_, "1") == 0) {
+      return false;
+    }
+    refuse_unsigned_product("has a space where a * may be meant");
+  }
+  if (!number_start_) refuse_unsigned_product("lacks an operator");
+  const std::size_t start = *number_start_;
+  const std::size_t end = input.end();
+  if (after_division || ends_exponent_) {
+    const char* part = ends_exponent_ ? "exponent" : "divisor";
+    const std::string apart = respelled(end, input.place(), "*");
+    prefixed();
+    throw BadExpression(fmt::format("does not say where its {} ends; write {} or {}", part,
+                                    enclosing(start, input.end()), apart));
+  }
+  return true;
+}
+
+void ExpressionParser::refuse_unsigned_product(std::string_view problem) const {
+  const auto with = [&](const char* sign) { return respelled(input.end(), input.place(), sign); };
+  throw BadExpression(fmt::format("{}; write {} for a product{}", problem, with("*"),
+                                  in_list_ ? ", or " + with(",") + " for two items" : ""));
+}
+
+Fraction ExpressionParser::prefixed() {
+  if (++depth_ > kDeepestNesting)
+    throw BadExpression(fmt::format("is nested more than {} deep", kDeepestNesting));
+  const auto operation = take_one(input, kPrefixes);
+  Fraction result = operation ? combine(*operation, prefixed()) : operand();
+  if (!operation && (input.take("^") || input.take("**"))) {
+    result = combine(kPower, std::move(result), prefixed());
+    ends_exponent_ = true;
+  }
+  --depth_;
+  return limited(std::move(result));
+}
+
+Fraction ExpressionParser::operand() {
+  const std::size_t start = input.place();
+  const bool is_number = input.sees("0123456789");
+  Fraction result = is_number ? number() : input.sees("(") ? enclosed() : named();
+  number_start_ = is_number ? std::optional(start) : std::nullopt;
+  ends_exponent_ = false;
+  return result;
+}
+
+Fraction ExpressionParser::enclosed() {
+  expect("(");
+  const bool in_list = std::exchange(in_list_, false);
+  Fraction result = disjunction();
+  expect(")");
+  in_list_ = in_list;
+  return result;
+}
+
+Fraction ExpressionParser::number() {
+  const std::string_view token = input.number();
+  input.take(token);
+  return leaf({.operation = kNumber, .number = value_of_number(token, grammar_)});
+}
+
+Fraction ExpressionParser::named() {
+  const std::size_t start = input.place();
+  std::string name = next_name();
+  const auto* function = std::ranges::find(kFunctions, name, &Spelling::text);
+  if (name.empty() || (!grammar_.has_names && function == kFunctions.end())) unexpected();
+  input.skip(name.size());
+  if (function != kFunctions.end()) return call(name, function->operation);
+  if (input.sees("(") && !input.is_after_space()) {
+    std::vector<std::string_view> known;
+    std::ranges::transform(kFunctions, std::back_inserter(known), &Spelling::text);
+    refuse_unsigned_product(
+        fmt::format("calls {}, which is none of the functions {}", name, fmt::join(known, ", ")));
+  }
+  const auto value = grammar_.value_of ? grammar_.value_of(name) : std::nullopt;
+  // The spelling has to read the same: 2a is not 23, nor is 2 e3 the number 2e3.
+  if ((value || name[0] == 'e' || name[0] == 'E') && !input.spelling.empty() &&
+      is_digit(input.spelling.back())) {
+    input.spelling += '*';
+  }
+  input.spelling += value ? std::to_string(*value) : name;
+  if (value) return leaf({.operation = kNumber, .number = *value});
+  if (name == "term" && input.take(":")) name += ':' + index_of_term(start);
+  return leaf({.operation = kName, .name = name});
+}
+
+Fraction ExpressionParser::call(const std::string& function, Operation operation) {
+  input.spelling += function;
+  if (!input.take("("))
+    throw MalformedExpression(fmt::format("lacks the parentheses of {}", function));
+  const bool in_list = std::exchange(in_list_, false);
+  const bool takes_one = operands_of(operation) == 1;
+  Fraction result = disjunction();
+  if (takes_one == input.sees(",")) {
+    throw BadExpression(fmt::format("should give {} {}", function,
+                                    takes_one ? "one number" : "two numbers or more"));
+  }
+  if (takes_one) result = combine(operation, std::move(result));
+  while (input.take(",")) result = limited(combine(operation, std::move(result), disjunction()));
+  expect(")");
+  in_list_ = in_list;
+  return result;
+}
+
+// Reads the K of term:K, which is a number or stands in parentheses. The name begins at `start`.
+std::string ExpressionParser::index_of_term(std::size_t start) {
+  const std::size_t first = input.place();
+  if (!input.sees("(0123456789")) unexpected();
+  const Expression index = as_whole(operand());
+  const std::size_t end = input.end();
+  const bool is_bare = number_start_.has_value();
+  while (is_bare && input.sees("+-*^") && has_digit(trim(input.rest().substr(1)).substr(0, 1))) {
+    input.skip(1);
+    number();
+  }
+  if (input.end() == end) return evaluate(index).get_str();
+  throw BadExpression(fmt::format("does not say where the K of term:K ends; write {} or {}",
+                                  enclosing(first, input.end()), enclosing(start, end)));
+}
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace nimbit

@@ -9,16 +9,29 @@
 
 namespace nimbit {
 
+struct Grammar;  // parser.hpp
+
 // The most bits in a power or a product. It allows 10^(6*10^7), but stops a slip such as 10^1e12.
 inline constexpr std::size_t kMostLongBits = 1 << 28;
 
 // The result may be negative. Bad text is a Refusal that begins with `what`.
 mpz_class parse_long_number(std::string_view text, std::string_view what);
 
+mpz_class parse_value(std::string_view text, std::string_view what, const Grammar& grammar);
+
+// Reads a list of vectors, such as "(1,0) (0,1)". A list without brackets, such as "3,5", is one
+// vector if `bare_is_vector`, and otherwise has a vector of one entry for each number.
+std::vector<std::vector<mpz_class>> parse_vectors(std::string_view text, std::string_view what,
+                                                  const Grammar& grammar, bool bare_is_vector);
+
 struct LongRange {
   mpz_class first;
   mpz_class last;
 };
+
+// Returns the value, which was written as `text`, or throws a Refusal if it is outside the limits.
+mpz_class within(const LongRange& limits, const mpz_class& value, std::string_view what,
+                 std::string_view text);
 
 // These two are parse_number() and parse_range() for limits of up to some thousand digits.
 mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits);

@@ -7,22 +7,21 @@
 #include <cmath>
 
 #include "host/base/errors.hpp"
-#include "host/base/expression.hpp"
 #include "host/base/long_numbers.hpp"
+#include "host/base/parser.hpp"
 
 namespace nimbit {
 namespace {
-
-// The most bits in an intermediate result: far above any limit, yet quick to compute.
-constexpr std::size_t kMostBits = 1 << 16;
 
 [[noreturn]] void refuse(std::string_view what, std::string_view text, std::string_view problem) {
   throw Refusal(fmt::format("{} {} {}", what, in_quotes(text), problem));
 }
 
-mpz_class value_of(std::string_view text, std::string_view what, std::size_t most_bits) {
+}  // namespace
+
+mpz_class parse_value(std::string_view text, std::string_view what, const Grammar& grammar) {
   try {
-    return evaluate(parse_expression(text, most_bits), {most_bits});
+    return evaluate(parse_expression(text, grammar), {grammar.most_bits});
   } catch (const MalformedExpression&) {
     refuse(what, text, "is not a number; write one as 1000000, 1_000_000, 1e6, 10^6 or 2^20-1");
   } catch (const BadExpression& error) {
@@ -30,7 +29,38 @@ mpz_class value_of(std::string_view text, std::string_view what, std::size_t mos
   }
 }
 
-}  // namespace
+std::vector<std::vector<mpz_class>> parse_vectors(std::string_view text, std::string_view what,
+                                                  const Grammar& grammar, bool bare_is_vector) {
+  std::vector<std::vector<mpz_class>> vectors;
+  try {
+    const std::vector<Item> items = parse_list(text, grammar);
+    const bool is_one = bare_is_vector && std::ranges::none_of(items, &Item::is_enclosed);
+    for (const Item& item : items) {
+      if (vectors.empty() || !is_one) vectors.emplace_back();
+      for (const Entry& entry : item.entries) {
+        if (!entry.last.empty()) throw BadExpression("has a range where a number is needed");
+        vectors.back().push_back(evaluate(entry.first, {grammar.most_bits}));
+      }
+    }
+  } catch (const MalformedExpression& error) {
+    refuse(what, text, fmt::format("is not a number or a list of them: it {}", error.what()));
+  } catch (const BadExpression& error) {
+    refuse(what, text, error.what());
+  }
+  return vectors;
+}
+
+std::optional<std::string> digits_of_float(std::string_view text) {
+  constexpr double kMostExact = 0x1p53;
+  const double value = plain_number<double>(text).value_or(NAN);
+  if (!std::isfinite(value) || value != std::floor(value)) return std::nullopt;
+  const std::string digits = fmt::format("{:.0f}", std::abs(value));
+  const auto printed = std::ranges::count_if(text.substr(0, text.find_first_of("eE")), is_digit);
+  if (std::abs(value) >= kMostExact || printed < std::ssize(digits))
+    throw BadExpression(
+        "has a float that may have been rounded; save all its digits as an integer");
+  return value < 0 ? '-' + digits : digits;
+}
 
 std::string describe_limit(const mpz_class& limit) {
   if (limit == kMaxU64) return "2^64-1";
@@ -39,8 +69,8 @@ std::string describe_limit(const mpz_class& limit) {
   return describe_long(limit);
 }
 
-mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits) {
-  mpz_class value = value_of(text, what, kMostBits);
+mpz_class within(const LongRange& limits, const mpz_class& value, std::string_view what,
+                 std::string_view text) {
   if (value < limits.first)
     refuse(what, text, "is too small; the least is " + describe_limit(limits.first));
   if (value > limits.last)
@@ -48,12 +78,28 @@ mpz_class parse_long_number(std::string_view text, std::string_view what, const 
   return value;
 }
 
+mpz_class parse_long_number(std::string_view text, std::string_view what, const LongRange& limits) {
+  return within(limits, parse_value(text, what, {}), what, text);
+}
+
+std::vector<u64> parse_numbers(std::string_view text, std::string_view what, Limits limits) {
+  // A comma at the end makes a list of one number.
+  if (text.ends_with(',')) text.remove_suffix(1);
+  const LongRange range{limits.least, limits.most};
+  std::vector<u64> numbers;
+  for (const std::vector<mpz_class>& item : parse_vectors(text, what, {}, false)) {
+    if (item.size() > 1) refuse(what, text, "has a vector where a number is needed");
+    numbers.push_back(within(range, item[0], what, item[0].get_str()).get_ui());
+  }
+  return numbers;
+}
+
 u64 parse_number(std::string_view text, std::string_view what, Limits limits) {
   return parse_long_number(text, what, {limits.least, limits.most}).get_ui();
 }
 
 mpz_class parse_long_number(std::string_view text, std::string_view what) {
-  return value_of(text, what, kMostLongBits);
+  return parse_value(text, what, {.most_bits = kMostLongBits});
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {
@@ -123,9 +169,9 @@ std::size_t parse_choice(std::string_view text, std::string_view what,
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -152,6 +198,32 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     if (end == std::string_view::npos) return parts;
     text.remove_prefix(end + 1);
   }
+}
+
+void split_outside(std::string_view text, char separator, std::vector<std::string_view>& parts) {
+  parts.clear();
+  // A parenthesis that the text never closes opens a list that goes on in the next line.
+  const std::size_t last_closing = text.rfind(')') + 1;
+  std::size_t start = 0;
+  for (std::size_t i = 0, depth = 0; i < text.size(); ++i) {
+    if (text[i] == '"' || (text[i] == '\'' && trim(text.substr(start, i - start)).empty())) {
+      i = std::max(i + 1, text.find(text[i], i + 1) + 1) - 1;
+    } else if (text[i] == '(' && i < last_closing) {
+      ++depth;
+    } else if (text[i] == ')' && depth > 0) {
+      --depth;
+    } else if (text[i] == separator && depth == 0) {
+      parts.push_back(trim(text.substr(start, i - start)));
+      start = i + 1;
+    }
+  }
+  parts.push_back(trim(text.substr(start)));
+}
+
+std::vector<std::string_view> split_expressions(std::string_view list) {
+  std::vector<std::string_view> items;
+  split_outside(list, ',', items);
+  return items;
 }
 
 bool is_among(std::string_view word, std::string_view words) {

@@ -8,14 +8,18 @@
 #include "host/heaps/heap_table.hpp"
 #include "host/lattice/table.hpp"
 #include "host/misere/table.hpp"
-#include "host/subtraction/rules/list_syntax.hpp"
-#include "host/subtraction/rules/move_file.hpp"
 #include "host/subtraction/rules/notation.hpp"
 
 namespace nimbit {
 namespace {
 
 using lattice::Vec;
+
+// From Alex Fink, "Lattice games without rational strategies".
+constexpr std::string_view kFinksRules =
+    "(1,1,0) (5,-2,0) (-1,4,0) (3,-2,0) (-3,4,0) (1,2,0) (2,1,0) (0,2,0) (0,4,0) (1,4,0) (2,2,0) "
+    "(2,4,0) (3,0,0) (3,1,0) (3,3,0) (3,5,0) (4,2,0) (4,4,0) (-2,1,1) (-1,-1,1) (-1,2,1) (0,3,1) "
+    "(1,-1,1) (1,4,1) (2,0,1) (2,1,1) (3,2,1) (4,3,1)";
 
 // Entry i of a position counts the heaps of i + 1 beans.
 std::vector<Vec> heap_rules(const HeapRules& heaps, std::size_t largest) {
@@ -32,11 +36,12 @@ std::vector<Vec> heap_rules(const HeapRules& heaps, std::size_t largest) {
 }
 
 std::vector<Vec> listed_rules(const MoveSet& game) {
-  if (!game.finite()) {
+  const std::optional<MoveSet> list = as_finite_list(game);
+  if (!list) {
     throw Refusal("the game has infinitely many moves, and this needs finitely many", "list some");
   }
   std::vector<Vec> rules;
-  for (const Point& move : game.moves) {
+  for (const Point& move : list->moves) {
     if (std::ranges::max(move) > u64{lattice::kLargestEntry}) {
       throw Refusal(fmt::format("the move {} is too large for a lattice game; the limit is 2^30",
                                 std::ranges::max(move)));
@@ -47,19 +52,18 @@ std::vector<Vec> listed_rules(const MoveSet& game) {
 }
 
 lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Game& text) {
-  return lattice::make_game(dimensions, std::move(rules),
-                            text.defeated.empty()
-                                ? std::vector<Vec>()
-                                : lattice::parse_defeated(text.defeated, dimensions),
-                            text.misere);
-}
-
-std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const Warn& warn) {
-  if (text.starts_with('@')) return read_rule_file(text.substr(1), warn);
-  auto rules =
-      text.starts_with("terms:") ? std::nullopt : lattice::parse_rules(plain_game_text(text));
-  if (rules) return SignedRules{*std::move(rules)};
-  return parse_game(text, warn, true);
+  constexpr std::string_view kWhat = "`defeated`";
+  std::vector<Vec> defeated;
+  if (!text.defeated.empty()) {
+    const Grammar grammar{.source = Grammar::Source::kPosition};
+    for (const LongPoint& position : parse_vectors(text.defeated, kWhat, grammar, dimensions > 1)) {
+      Vec& entries = defeated.emplace_back();
+      for (const mpz_class& entry : position)
+        entries.push_back(
+            within({0, lattice::kLargestEntry}, entry, kWhat, text.defeated).get_si());
+    }
+  }
+  return lattice::make_game(dimensions, std::move(rules), std::move(defeated), text.misere);
 }
 
 [[noreturn]] void refuse_unbounded() {
@@ -69,7 +73,7 @@ std::variant<MoveSet, SignedRules> parse_vectors(const std::string& text, const 
 
 }  // namespace
 
-AnyGame parse_any_game(const Game& text, const Warn& warn) {
+AnyGame parse_any_game(const Game& text) {
   if (const auto heaps = parse_heap_game(text.rules)) {
     if (text.max_heap != 0) {
       static_assert(Game::kLargestMaxHeap == lattice::kMostDimensions);
@@ -85,16 +89,13 @@ AnyGame parse_any_game(const Game& text, const Warn& warn) {
         fmt::format("`max-heap` is for heap games such as kayles, not {}", in_quotes(text.rules)),
         "drop it");
   }
-  auto vectors = parse_vectors(text.rules, warn);
-  if (auto* found = std::get_if<SignedRules>(&vectors)) {
-    const std::size_t dimensions = found->rules.at(0).size();
-    return {complete(dimensions, std::move(found->rules), text), text.misere, {}, found->notes};
-  }
-  MoveSet& moves = std::get<MoveSet>(vectors);
-  moves.sort_moves();
+  const bool is_fink = lower_case(trim(text.rules)) == "fink";
+  auto [moves, rules] =
+      parse_rules(is_fink ? kFinksRules : text.rules, {.allows_other_games = true});
   const std::vector<std::string> notes = moves.notes;
-  if (text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
-  return {complete(moves.dimensions, listed_rules(moves), text), text.misere, {}, notes};
+  if (rules.empty() && text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
+  std::ranges::move(listed_rules(moves), std::back_inserter(rules));
+  return {complete(moves.dimensions, std::move(rules), text), text.misere, {}, notes};
 }
 
 std::size_t AnyGame::dimensions() const {
@@ -167,7 +168,9 @@ CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
                           const TableOptions& options) const {
   const Overloaded fill{
       [&](const MoveSet& moves) {
-        return whole_table(cut_to_box(moves, sizes, grundy, misere), options);
+        return whole_table(cut_to_box(moves, sizes, grundy, misere,
+                                      {.run = options.run, .journal = options.journal}),
+                           options);
       },
       [&](const HeapRules& one_heap) {
         if (misere && one_heap.splits())

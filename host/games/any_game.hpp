@@ -41,6 +41,6 @@ struct AnyGame {
 };
 
 // Throws a Refusal that names the cause for bad text.
-AnyGame parse_any_game(const Game& text, const Warn& warn = ignore_warning);
+AnyGame parse_any_game(const Game& text);
 
 }  // namespace nimbit

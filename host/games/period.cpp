@@ -28,10 +28,11 @@ struct Prover {
       throw Refusal(fmt::format("period is for one heap, and the game has {}", game.dimensions),
                     "use table or strategy");
     }
-    if (!game.finite())
-      give_up("no finite look proves a period of infinitely many moves, or of one past 2^64");
+    const std::optional<MoveSet> list =
+        as_finite_list(game, {.run = options, .deadline = deadline});
+    if (!list) give_up("nimbit proves a period only for finitely many moves, each below 2^64");
     PeriodJob job{{}, grundy, misere};
-    for (const Point& move : game.moves) job.moves.push_back(move[0]);
+    for (const Point& move : list->moves) job.moves.push_back(move[0]);
     const auto [proved, positions, report] = find_period(job, deadline, options);
     if (!proved)
       give_up(fmt::format("no period was proved in the first {} positions", positions),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
 #include "host/io/fields.hpp"
 
@@ -36,10 +37,16 @@ std::string_view IntegerReader::read(const RowReader& rows, std::string_view fie
     rewritten_.assign(field.starts_with('-') ? 1 : 0, '-');
     return rewritten_.append(field.substr(first));
   }
-  const std::string place = rows.lines().place();
-  auto digits = floats_ || rows.count() == 1 ? digits_of_float(field, place) : std::nullopt;
-  if (!digits)
-    throw BrokenBfile(fmt::format("{}: {} {} is not an integer", place, what, in_quotes(field)));
+  std::optional<std::string> digits;
+  try {
+    if (floats_ || rows.count() == 1) digits = digits_of_float(field);
+  } catch (const BadExpression& error) {
+    rows.refuse(fmt::format("{} {}", in_quotes(field), error.what()));
+  }
+  if (!digits) {
+    throw BrokenBfile(
+        fmt::format("{}: {} {} is not an integer", rows.lines().place(), what, in_quotes(field)));
+  }
   floats_ = true;
   return rewritten_ = *std::move(digits);
 }

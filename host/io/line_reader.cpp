@@ -3,51 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
+#include "host/base/scanner.hpp"
 
 namespace nimbit {
-namespace {
-
-// Each of the characters on the left, which are in UTF-8, stands for the text on the right.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPlainForms{{
-    {"\u00A0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000",
-     " "},
-    {"\u2212\uFE63\uFF0D", "-"},
-    {"\u201C\u201D", "\""},
-    {"\u200B\uFEFF", ""},
-}};
-
-std::string rewrite(std::string_view line, LineReader::Habits& habits) {
-  std::string plain;
-  while (!line.empty()) {
-    // The full-width digits of East Asian keyboards.
-    if (line.size() >= 3 && line.starts_with("\xEF\xBC") &&
-        static_cast<u8>(line[2] - '\x90') < 10) {
-      habits.typographic = true;
-      plain += static_cast<char>('0' + (line[2] & 0xF));
-      line.remove_prefix(3);
-      continue;
-    }
-    const auto lead = static_cast<u8>(line[0]);
-    const std::size_t length = lead < 0xE0 ? 2 : 3;
-    const auto* form = std::ranges::find_if(kPlainForms, [&](const auto& pair) {
-      return lead >= 0xC0 && line.size() >= length &&
-             pair.first.find(line.substr(0, length)) != std::string_view::npos;
-    });
-    const bool found = form != kPlainForms.end();
-    habits.typographic |= found;
-    habits.other_than_ascii |= !found && lead >= 0x80;
-    plain += found ? form->second : line.substr(0, 1);
-    line.remove_prefix(found ? length : 1);
-  }
-  return plain;
-}
-
-}  // namespace
 
 LineReader::LineReader(const std::string& path, const std::string& name)
     : name_(in_quotes(name)),
@@ -92,12 +54,10 @@ std::optional<std::string_view> LineReader::next() {
     return std::nullopt;
   }
   if (ascii) return line;
-  return rewritten_ = rewrite(line, habits_);
-}
-
-std::string plain_text(std::string_view text) {
-  LineReader::Habits habits;
-  return rewrite(text, habits);
+  rewritten_ = plain_text(line);
+  habits_.typographic |= rewritten_ != line;
+  habits_.other_than_ascii |= std::ranges::any_of(rewritten_, [](u8 byte) { return byte >= 0x80; });
+  return rewritten_;
 }
 
 }  // namespace nimbit

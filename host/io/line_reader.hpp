@@ -53,7 +53,4 @@ class LineReader {
   Habits habits_;
 };
 
-// The text with the replacements that a LineReader makes.
-std::string plain_text(std::string_view text);
-
 }  // namespace nimbit

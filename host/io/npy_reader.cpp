@@ -51,9 +51,7 @@ class Dictionary {
     std::vector<std::string_view> sides = split(value.substr(1, end - 1), ",");
     if (!sides.empty() && sides.back().empty()) sides.pop_back();
     std::vector<u64> shape;
-    for (std::string_view side : sides) {
-      // Python 2 writes an L after a long integer.
-      if (side.ends_with('L')) side.remove_suffix(1);
+    for (const std::string_view side : sides) {
       const auto length = plain_number<u64>(side);
       if (!length) refuse();
       shape.push_back(*length);

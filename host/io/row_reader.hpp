@@ -1,13 +1,18 @@
-// The one reader of files that hold numbers in rows: moves, positions, terms and tables.
+// The one reader of users' files: of moves, positions, numbers, games, terms and tables.
 //
-// It decides what is a comment, a heading (a title, or the names of the columns) or a row of data,
-// and cuts each row into its fields. What the fields mean is left to the caller.
+// It skips blank lines and comments, and cuts each other line into fields. Above the first *row* of
+// data there may be two *headings*: a title, and then a header, which names the columns. Both begin
+// with a letter. What the fields of a row mean is left to the caller.
 #pragma once
 
+#include <gmpxx.h>
+
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "host/base/numbers.hpp"
 #include "host/io/line_reader.hpp"
 
 namespace nimbit {
@@ -17,7 +22,7 @@ class RowReader {
   struct Heading {
     std::string place;
     std::string text;
-    std::vector<std::string> names;
+    std::vector<std::string> names;  // its fields
   };
 
   struct Skipped {
@@ -25,13 +30,17 @@ class RowReader {
     bool late_comments = false;  // on a row of data, or after one
   };
 
-  RowReader(const std::string& path, const std::string& name) : lines_(path, name) {}
+  // `is_row` is for files whose rows may begin with a letter too. It tells those from headings.
+  RowReader(const std::string& path, const std::string& name,
+            std::function<bool(std::string_view content)> is_row = {})
+      : lines_(path, name), is_row_(std::move(is_row)) {}
 
-  // Goes to the next row of data, and returns false if there is none. A heading that names the
-  // columns in the wrong order is a Refusal.
+  // Goes to the next row, and returns false if there is none. Throws a Refusal for a line above the
+  // data that is no heading, and for a row that lacks the columns of the header.
   bool next();
 
-  // These three describe the current row, and are valid until the next one.
+  // These three describe the current row, and are valid until the next one. Empty fields at its end
+  // are dropped, unless the header names their columns.
   [[nodiscard]] std::string_view line() const { return line_; }
   [[nodiscard]] std::string_view content() const { return content_; }  // without its comment
   [[nodiscard]] std::span<const std::string_view> fields() const { return fields_; }
@@ -39,34 +48,45 @@ class RowReader {
   // Whether the row is one vector in brackets, as in "(2,1)".
   [[nodiscard]] bool bracketed() const { return bracketed_; }
 
-  [[nodiscard]] u64 count() const { return count_; }  // rows of data so far, this one included
+  [[nodiscard]] u64 count() const { return count_; }  // rows so far, this one included
 
-  // These two are complete once the first row has been read.
+  // These three are complete once the first row has been read.
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
   [[nodiscard]] const std::vector<std::string>& a_numbers() const { return a_numbers_; }
+  [[nodiscard]] bool names_columns() const { return names_columns_; }  // two or more
+
+  // Tells the user which lines were taken for headings.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
   [[nodiscard]] const Skipped& skipped() const { return skipped_; }
   [[nodiscard]] const LineReader& lines() const { return lines_; }
 
+  // The value of a field, which is any expression without names. Both throw a Refusal that names
+  // the line, and the second also for a value outside least..most.
+  [[nodiscard]] mpz_class long_number(std::string_view field, std::size_t most_bits) const;
+  [[nodiscard]] i128 number(std::string_view field, i128 least, i128 most) const;
+
   // Throws a Refusal that names the current line.
   [[noreturn]] void refuse(std::string_view problem) const;
-
-  // The same, for a field such as 12/4, which a spreadsheet does not mean as arithmetic.
-  void refuse_date(std::string_view field) const;
 
  private:
   bool split_plain_line();
   void split_line();
   bool take_heading();
+  void check_headings();
 
   LineReader lines_;
+  std::function<bool(std::string_view)> is_row_;
   std::string_view line_;
   std::string_view content_;
   std::string joined_;
   std::vector<std::string_view> fields_;
+  std::size_t cells_ = 0;  // the number of fields, with the empty ones at the end
   bool bracketed_ = false;
   u64 count_ = 0;
   std::vector<Heading> headings_;
+  bool names_columns_ = false;
+  std::size_t columns_ = 0;             // that every row has to have; 0 if no header says
   std::vector<std::string> a_numbers_;  // in the lines before the first row, each once
   Skipped skipped_;
 };

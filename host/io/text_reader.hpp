@@ -1,4 +1,4 @@
-// Reads a text file as UTF-8, whether it was saved as that or as UTF-16, and gzipped or not.
+// Reads a text file as UTF-8, gzipped or not. A file in UTF-16 has to begin with a byte-order mark.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,7 @@ namespace nimbit {
 // DOS programs end a text file with this character, Ctrl-Z.
 inline constexpr char kEndOfFileMark = '\x1A';
 
-// A file that cannot be read is a Refusal, which names its format if that is a well-known one.
+// A file that cannot be read is a Refusal.
 class TextReader {
  public:
   // `name` is the file's name in messages, with its quotes.

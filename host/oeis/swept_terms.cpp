@@ -1,4 +1,4 @@
-#include "host/base/expression.hpp"
+#include "host/base/parser.hpp"
 #include "host/census/census.hpp"
 #include "host/oeis/sources.hpp"
 #include "host/orbit/question.hpp"

@@ -21,7 +21,7 @@ bool is_one_of(ExpressionView condition, std::initializer_list<std::string_view>
     });
   };
   return std::ranges::any_of(texts, [&](std::string_view text) {
-    const Expression known = parse_expression(text, 64);
+    const Expression known = parse_expression(text, {.has_names = true});
     if (same(condition, known)) return true;
     return condition.back().operation == Operation::kEqual &&
            known.back().operation == Operation::kEqual &&

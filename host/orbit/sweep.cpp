@@ -236,8 +236,8 @@ double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned
 // The job's own formulas might fail on these rows, so this one has every operation instead.
 void self_test_query(Backend backend) {
   SweepJob job{{1, 400}, {}};
-  ask(job, "lcm(m,6)^9/(-m-3)%(2^70+1)+isqrt(m^14)-abs(sign*gcd(m,order))+min(m,9)*max(m,99)",
-      "!isprime(m)&&(m%4!=1||m<50||m>=300)&&1<=m&&(m>2||m==1)");
+  ask(job, "lcm(m,6)^9//(-m-3)%(2^70+1)+isqrt(m^14)-abs(sign*gcd(m,order))+min(m,9)*max(m,99)",
+      "!isprime(m)&&(m%4!=1||m<50||m>=300)&&1<=m&&(m>2||m==1)&&m*(m+1)/2%3!=2/(7-2m)");
   job.query.tallies = true;
   for (const std::vector<u64>& marks : {std::vector<u64>{}, {10, 200}}) {
     job.query.marks = marks;

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
+#include "kernels/rows/cpu/evaluator.hpp"
 
 namespace nimbit {
 namespace {
@@ -26,52 +29,70 @@ void add_step(std::vector<FormulaStep>& steps, FormulaStep step) {
   steps.push_back(step);
 }
 
-// The product "2 e+3" gets its sign, since "2e+3" is a number.
-std::string without_spaces(std::string_view text) {
-  std::string kept;
-  bool spaced = false;
-  for (const char symbol : text) {
-    if (spaced && !kept.empty() && is_digit(kept.back()) && (symbol == 'e' || symbol == 'E'))
-      kept += '*';
-    spaced = symbol <= ' ';
-    if (!spaced) kept += symbol;
-  }
-  return kept;
-}
-
 std::vector<u64> marks_of(const RowExpression& rule, u64 first, u64 last) {
+  constexpr std::size_t kAtOnce = 256;
+  const Formula formula = rule.compile(std::array{rule.nodes()}, [&](const std::string& name) {
+    if (name != "n") rule.refuse("has a name other than n");
+    return u32{0};
+  });
+  cpu::Evaluator evaluator;
+  std::span<const i128> values;
   std::vector<u64> marks;
-  mpz_class before;
+  i128 before = kFailure;
   for (u64 n = 0; n <= kMostMarks; ++n) {
-    mpz_class mark;
+    if (n % kAtOnce == 0) {
+      values = evaluator.run(formula, kAtOnce, [n](u32, std::span<i128> out) {
+        std::iota(out.begin(), out.end(), i128{n});
+      });
+    }
+    i128 mark = values[n % kAtOnce];
     try {
-      mark = evaluate(rule.nodes(), row_arithmetic([&](const std::string& name) {
-                        if (name != "n") rule.refuse("has a name other than n");
-                        return mpz_class(n);
-                      }));
+      // The exact arithmetic names the cause of a failure.
+      if (mark == kFailure)
+        mark = to_wide(evaluate(rule.nodes(), row_arithmetic([n](auto&) { return mpz_class(n); })));
     } catch (const BadExpression& error) {
       rule.refuse(fmt::format("{}, at n = {}", error.what(), n));
     }
     if (mark > last) return marks;
-    if (n > 0 && mark <= before)
+    if (mark <= std::exchange(before, mark))
       rule.refuse(fmt::format("does not rise from n = {} to {}", n - 1, n));
-    if (mark >= first) marks.push_back(mark.get_ui());
-    before = mark;
+    if (mark >= first) marks.push_back(static_cast<u64>(mark));
   }
   rule.refuse("is still inside the range at n = 10^6, which is the limit");
 }
 
 }  // namespace
 
+Formula compile_formula(std::span<const ExpressionView> parts,
+                        const std::function<u32(const std::string&)>& input_of) {
+  Formula formula;
+  for (const ExpressionView& part : parts) {
+    for (const ExpressionNode& node : part) {
+      if (mpz_sizeinbase(node.number.get_mpz_t(), 2) > 127)
+        throw BadExpression("has a number past the limit of 2^127-1");
+      add_step(formula.steps,
+               {node.operation, node.operation == Operation::kName ? input_of(node.name) : 0,
+                to_wide(node.number)});
+    }
+    if (&part != parts.data()) add_step(formula.steps, {Operation::kAnd});
+  }
+  u32 depth = 0;
+  for (const FormulaStep& step : formula.steps) {
+    if ((depth += 1 - operands_of(step.operation)) <= Formula::kDeepestStack) continue;
+    throw BadExpression(fmt::format("is nested too deeply; at most {} values may wait at once",
+                                    Formula::kDeepestStack));
+  }
+  return formula;
+}
+
 RowExpression::RowExpression(std::string_view text, std::string_view what)
     : what_(what), text_(text) {
   if (text.size() > kLongest) refuse(fmt::format("is longer than {} characters", kLongest));
   try {
-    nodes_ = parse_expression(text, kMostBits);
+    nodes_ = parse_expression(text, {.most_bits = kMostBits, .has_names = true}, &text_);
   } catch (const BadExpression& error) {
     refuse(error.what());
   }
-  text_ = without_spaces(text);
 }
 
 void RowExpression::refuse(std::string_view problem) const {
@@ -96,42 +117,23 @@ std::vector<ExpressionView> RowExpression::conditions() const {
 
 Formula RowExpression::compile(std::span<const ExpressionView> parts,
                                const std::function<u32(const std::string&)>& input_of) const {
-  Formula formula{text_, {}};
-  for (const ExpressionView& part : parts) {
-    for (const ExpressionNode& node : part) {
-      if (abs(node.number) > to_long(kLargestValue))
-        refuse("has a number past the limit of 2^127-1");
-      add_step(formula.steps,
-               {node.operation, node.operation == Operation::kName ? input_of(node.name) : 0,
-                to_wide(node.number)});
-    }
-    if (&part != parts.data()) add_step(formula.steps, {Operation::kAnd});
+  try {
+    return {text_, compile_formula(parts, input_of).steps};
+  } catch (const BadExpression& error) {
+    refuse(error.what());
   }
-  u32 depth = 0;
-  for (const FormulaStep& step : formula.steps) {
-    if ((depth += 1 - operands_of(step.operation)) > Formula::kDeepestStack)
-      refuse(fmt::format("is nested too deeply; at most {} values may wait at once",
-                         Formula::kDeepestStack));
-  }
-  return formula;
 }
 
 std::vector<u64> parse_marks(std::string_view text, u64 first, u64 last) {
   constexpr std::string_view kWhat = "`count-at`";
-  const std::vector<std::string_view> items = split_expressions(text);
-  std::vector<u64> marks;
-  if (items.size() == 1 && std::ranges::count(RowExpression(text, kWhat).nodes(), Operation::kName,
-                                              &ExpressionNode::operation) > 0) {
-    marks = marks_of(RowExpression(text, kWhat), first, last);
-    if (marks.empty()) RowExpression(text, kWhat).refuse("has no value in the range");
-    return marks;
+  if (split_expressions(text).size() == 1) {
+    if (const RowExpression rule(text, kWhat); has_names(rule.nodes())) {
+      std::vector<u64> marks = marks_of(rule, first, last);
+      if (marks.empty()) rule.refuse("has no value in the range");
+      return marks;
+    }
   }
-  for (const std::string_view item : items) {
-    if (has_leading_zero(item))
-      throw Refusal(fmt::format("{} {} has a leading zero", kWhat, in_quotes(item)),
-                    "leave out separators of thousands");
-    marks.push_back(parse_number(item, kWhat, {first, last}));
-  }
+  std::vector<u64> marks = parse_numbers(text, kWhat, {first, last});
   std::ranges::sort(marks);
   marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
   return marks;

@@ -1,10 +1,15 @@
 // Compiles the expressions of a question about rows into the formulas that the kernels evaluate.
 #pragma once
 
-#include "host/base/expression.hpp"
+#include "host/base/parser.hpp"
 #include "kernels/rows/formula.hpp"
 
 namespace nimbit {
+
+// The formula of these expressions, joined by &&, without its text. input_of(name) says which
+// column a name reads. Throws BadExpression.
+Formula compile_formula(std::span<const ExpressionView> parts,
+                        const std::function<u32(const std::string&)>& input_of);
 
 // An expression as the user gave it, with the option that it came from.
 class RowExpression {
@@ -23,7 +28,7 @@ class RowExpression {
   // The parts that && joins at the top.
   [[nodiscard]] std::vector<ExpressionView> conditions() const;
 
-  // The formula of these parts of it, joined by &&. input_of(name) says which column a name reads.
+  // As compile_formula(), for parts of this expression. The formula has the text of the whole.
   [[nodiscard]] Formula compile(std::span<const ExpressionView> parts,
                                 const std::function<u32(const std::string&)>& input_of) const;
 

@@ -128,7 +128,7 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
   const std::size_t dimensions = game.dimensions();
   const bool as_heaps = game.heaps && dimensions > 1 && are_single_heaps(words);
   problem.misere = game.misere;
-  problem.positions = parse_positions(words, as_heaps ? 1 : dimensions, problem.options.warn);
+  problem.positions = parse_positions(words, as_heaps ? 1 : dimensions);
   const auto of_board = [&](const lattice::Game& board) {
     if (!board.defeated.empty() && (as_heaps || problem.positions.size() > 1))
       throw Refusal("`defeated` speaks of one position on one board", "give the sum as one vector");
@@ -142,9 +142,13 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
     }
     return bounded_heap_solver(*game.heaps, board);
   };
+  const auto of_moves = [&](const MoveSet& moves) {
+    if (moves.last_term) require_terms_up_to(moves, std::ranges::max(problem.positions)[0]);
+    return subtraction_solver(moves, game.misere);
+  };
   return std::visit(
-      Overloaded{[&](const MoveSet& moves) { return subtraction_solver(moves, game.misere); },
-                 [&](const HeapRules& heaps) { return heap_solver(heaps, game.misere); }, of_board},
+      Overloaded{of_moves, [&](const HeapRules& heaps) { return heap_solver(heaps, game.misere); },
+                 of_board},
       game.rules);
 }
 

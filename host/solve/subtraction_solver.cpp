@@ -100,7 +100,8 @@ Answer solve_wythoff(const Problem& problem) {
 
 Answer search(const MoveSet& game, const Problem& problem) {
   const std::vector<u64> box = search_box(problem);
-  const CellList moves = list_moves(game, box);
+  const CellList moves =
+      list_moves(game, box, false, {.run = problem.options, .deadline = problem.deadline});
   return solve_misere_sum(problem, box, [&](u64 cell, std::vector<u64>& options) {
     const Point position = position_of(cell, box);
     options.clear();
@@ -137,7 +138,8 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
   Solver solver{game->dimensions};
   std::vector<Method>& methods = solver.methods;
   const auto add_period = [&](bool grundy, bool patient) {
-    if (game->dimensions != 1 || !game->finite()) return;
+    // A large family is listed only once a table has failed.
+    if (game->dimensions != 1 || !(patient ? is_bounded(*game) : game->finite())) return;
     methods.push_back(
         {"a proved period", grundy ? kGrundy : kOutcome, true,
          [=](const Problem& problem) { return solve_by_period(*game, problem, grundy, patient); }});

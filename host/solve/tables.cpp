@@ -56,8 +56,9 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
       longest -= divide_up(longest, 16);
     }
     const Stopwatch stopwatch;
-    stream(cut_to_box(game, sizes, grundy, problem.misere), problem, unchecked,
-           [](const CellBlock&) {});
+    stream(cut_to_box(game, sizes, grundy, problem.misere,
+                      {.run = unchecked, .deadline = problem.deadline}),
+           problem, unchecked, [](const CellBlock&) {});
     const double seconds = stopwatch.seconds();
     if (seconds > 2 * kBlinkSeconds && earlier > 0) {
       // With infinitely many moves, each cell costs more as the box grows.
@@ -155,11 +156,12 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
   std::vector<Valued> values(problem.positions.size());
   Report total;
   for (const Group& group : groups) {
-    const CellList moves = list_moves(game, group.box);
+    const Watch watch{.run = problem.options, .deadline = problem.deadline};
+    const CellList moves = list_moves(game, group.box, false, watch);
     std::vector<Probe> probes;
     probes.reserve(group.members.size());
     for (const std::size_t i : group.members) probes.emplace_back(problem.positions[i], group.box);
-    Report report = stream(cut_to_box(game, group.box, grundy, problem.misere), problem,
+    Report report = stream(cut_to_box(game, group.box, grundy, problem.misere, watch), problem,
                            problem.options, [&](const CellBlock& block) {
                              for (Probe& probe : probes) probe.add(block, *moves, grundy);
                            });
@@ -180,7 +182,8 @@ Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy,
   const mpz_class largest = std::ranges::max(problem.positions)[0];
   PeriodJob job{{}, grundy, problem.misere};
   u64 scale = 0;
-  for (const Point& move : game.moves) {
+  const auto list = as_finite_list(game, {.run = problem.options, .deadline = problem.deadline});
+  for (const Point& move : list.value().moves) {
     if (move[0] > largest && scale != 0) break;
     job.moves.push_back(move[0]);
     scale = std::gcd(scale, move[0]);

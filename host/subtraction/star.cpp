@@ -33,8 +33,10 @@ class StarRun {
       : job_(job),
         options_(options),
         cells_(count_cells(job.sizes)),
-        ahead_{std::make_shared<std::vector<u64>>(*list_moves(game, job.sizes))},
-        first_job_(cut_to_box(game, job.sizes, false, job.misere)),
+        ahead_{std::make_shared<std::vector<u64>>(
+            *list_moves(game, job.sizes, false, {.run = options.run, .journal = options.journal}))},
+        first_job_(cut_to_box(game, job.sizes, false, job.misere,
+                              {.run = options.run, .journal = options.journal})),
         kept_(options.journal, "star", [this](Archive& archive) { list(archive); }) {
     if (step_ > 0 || ahead_.size() > 1) return;
     add_iterate(star(first_job_));

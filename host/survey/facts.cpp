@@ -32,11 +32,21 @@ bool suits_cycle_kernels(const MoveSet& game) {
   return game.moves.size() <= kMostCensusMoves && game.moves.back()[0] <= kLargestCensusMove;
 }
 
+bool needs_finite_list(const FactJob& job) {
+  return job.wants_cycle() || job.wants(kMoveCount, kLargest, kSectors, kBlocks);
+}
+
+// The game, with its large but finite families listed if the job's statistics need that.
+MoveSet game_for(const FactJob& job, MoveSet game) {
+  if (game.finite() || !needs_finite_list(job)) return game;
+  return as_finite_list(game).value_or(game);
+}
+
 void require_suited(const FactJob& job, const MoveSet& game) {
   if (job.wants_cycle() && game.dimensions != 1)
     throw Refusal("period and preperiod are for one heap");
   if (job.wants(kSectors) && game.dimensions != 2) throw Refusal("sectors is for two heaps");
-  if (!game.finite() && (job.wants_cycle() || job.wants(kMoveCount, kLargest, kSectors, kBlocks)))
+  if (!game.finite() && needs_finite_list(job))
     throw Refusal(
         "the game has infinitely many moves, so it has only the statistics of a table or of star");
   if (job.wants(kBlocks) && !blocks::serve(game))
@@ -165,7 +175,7 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
   for (std::size_t row = 0; row < facts.indices.size(); ++row) {
     check_not_stopped(run_.stop);
     try {
-      const MoveSet game = family_.game(facts.indices[row]);
+      const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
       require_suited(job_, game);
       bool confirmed = find_structure(game, facts, row);
       const bool lists_cycle =
@@ -285,7 +295,7 @@ bool FactFinder::find_structure(const MoveSet& game, FactColumns& facts, std::si
 
 bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
   constexpr u64 kMostCellsForStar = 1 << 11;
-  const MoveSet game = family_.game(facts.indices[row]);
+  const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
   constexpr u64 kNotRecomputed = kMaxU64;
   FactColumns expected{{facts.indices[row]}, {}};
   expected.columns.assign(kFactNames.size(), {kNotRecomputed});

@@ -30,6 +30,7 @@ class GameFamily {
   std::size_t heaps = 1;    // of the first game
   std::string description;  // in the words of the command line
   std::vector<std::string> parameter_names;
+  std::vector<std::string> notes;  // for the user, on how a file was read
 
   // If it is a range of the ranks of one-heap sets, the kernels can make its games themselves.
   std::optional<CensusJob> ranked;
@@ -44,7 +45,7 @@ struct AllSets {
 
 // All three throw a Refusal for bad text, or past a limit.
 std::unique_ptr<GameFamily> all_sets(AllSets sets);
-std::unique_ptr<GameFamily> games_of_file(const std::string& path, const Warn& warn);
+std::unique_ptr<GameFamily> games_of_file(const std::string& path);
 
 // `ranges` is such as "a=1..30,b=a+1..30". is_taken(name) says which names mean something else.
 std::unique_ptr<GameFamily> games_with_parameters(

@@ -1,13 +1,12 @@
 // Families whose games the user writes: one game with parameters, or a file of games.
 #include <fmt/ranges.h>
 
-#include "host/base/expression.hpp"
+#include "host/base/scanner.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/fields.hpp"
-#include "host/io/line_reader.hpp"
-#include "host/rows/formulas.hpp"
+#include "host/io/row_reader.hpp"
+#include "host/store/job_spelling.hpp"
 #include "host/subtraction/rules/families.hpp"
-#include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/survey/family.hpp"
 
@@ -17,65 +16,112 @@ namespace {
 constexpr std::size_t kMostListed = 1 << 22;
 constexpr std::size_t kMostParameters = 8;
 
-bool is_lower(char symbol) { return symbol >= 'a' && symbol <= 'z'; }
+bool means_something_in_a_game(const std::string& name) {
+  return is_variable(name) || is_function(name) || is_listed(name, kSubtractionGameNames);
+}
 
+// Tells a game from a title or a header, where the line begins with a letter.
+bool begins_as_game(std::string_view line) {
+  const std::string first = lower_case(Scanner(line.substr(line.find_first_not_of("\"'"))).name());
+  return means_something_in_a_game(first) || is_listed(first, kOtherGameNames) ||
+         line.find_first_of("{[") < line.size();
+}
+
+// A game is in one cell of a spreadsheet's row, or has an item in each. Empty cells at the end
+// are padding.
+std::string game_of_row(const RowReader& rows) {
+  std::vector<std::string_view> cells;
+  split_fields(rows.content(), ";,\t", cells);
+  while (cells.back().empty() && cells.size() > 1) cells.pop_back();
+  const auto is_list = [](std::string_view cell) { return split_expressions(cell).size() > 1; };
+  if (cells.size() > 1 && std::ranges::any_of(cells, is_list)) {
+    rows.refuse(in_quotes(rows.content()) +
+                " has a list beside other cells; keep one game on a line, and nothing else");
+  }
+  return fmt::to_string(fmt::join(cells, ","));
+}
+
+// Only the texts are kept, since a short one such as 1..9999 may stand for many moves.
 class GameFile final : public GameFamily {
  public:
-  GameFile(const std::string& path, const Warn& warn) {
-    LineReader lines(path, path);
-    name_ = lines.name();
+  explicit GameFile(const std::string& path) {
+    RowReader rows(path, path, begins_as_game);
+    name_ = rows.lines().name();
     Checksum checksum;
-    while (const auto line = lines.next()) {
-      std::string_view text = without_comment(*line);
-      // A spreadsheet pads short rows with commas. It, or Python, may put each game in quotes.
-      text = text.substr(0, text.find_last_not_of(",; \t") + 1);
-      if (text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text[0])
-        text = text.substr(1, text.size() - 2);
-      if (text.empty()) continue;
-      if (games_.size() == kMostListed)
-        throw Refusal(name_ + " has more than 2^22 games", "split it");
+    for (; rows.next(); ++count) {
+      if (count == kMostListed) throw Refusal(name_ + " has more than 2^22 games", "split it");
+      Line& line = lines_.emplace_back(Line{game_of_row(rows), rows.lines().number()});
       try {
-        const Warn warn_here = [&](const std::string& warning) {
-          warn(lines.place() + ": " + warning);
-        };
-        games_.push_back({parse_game(text, warn_here), lines.number()});
+        const MoveSet moves = game(count);
+        if (count == 0) heaps = moves.dimensions;
+        std::string name = name_of(moves);
+        checksum.add(stored_spelling(name) + (moves.has_variable_from_zero ? " from 0\n" : "\n"));
+        line.is_name = moves.finite() && name.size() <= 2 * line.text.size();
+        if (line.is_name) line.text = std::move(name);
       } catch (const Refusal& refusal) {
-        throw Refusal(lines.place() + ": " + refusal.what());
+        rows.refuse(refusal.what());
       }
-      checksum.add(name_of(games_.back().first) + '\n');
     }
-    if (games_.empty()) throw Refusal(name_ + " holds no game", "write one on each line");
-    count = games_.size();
-    heaps = games_[0].first.dimensions;
+    if (count == 0) throw Refusal(name_ + " holds no game", "write one on each line");
+    notes = rows.notes();
     description = fmt::format("games:{}:{}", count, checksum.text());
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override { return games_[index].first; }
+  [[nodiscard]] MoveSet game(u64 index) const override {
+    return parse_game(lines_[index].text, {.source = Grammar::Source::kFile});
+  }
+
+  [[nodiscard]] std::string name(u64 index) const override {
+    return lines_[index].is_name ? lines_[index].text : GameFamily::name(index);
+  }
+
   [[nodiscard]] std::string place(u64 index) const override {
-    return fmt::format("{}, line {}", name_, games_[index].second);
+    return fmt::format("{}, line {}", name_, lines_[index].number);
   }
 
  private:
+  struct Line {
+    std::string text;
+    u64 number;
+    bool is_name = false;  // the text has been replaced by the game's normal form
+  };
+
   std::string name_;
-  std::vector<std::pair<MoveSet, u64>> games_;  // with their lines
+  std::vector<Line> lines_;
 };
 
-// A member's text is the game's, with numbers in the place of the parameters.
+// Whether a number stands just before a parenthesis that is in no other, as in 2(a+1).
+bool has_product_with_parenthesis(std::string_view game) {
+  int depth = 0;
+  for (std::size_t i = 0; i < game.size(); ++i) {
+    if (game[i] == '(' && depth++ == 0 && i > 0 && is_digit(game[i - 1])) return true;
+    if (game[i] == ')') --depth;
+  }
+  return false;
+}
+
+// A member is the game with numbers in the place of the parameters.
 class ParameterGames final : public GameFamily {
  public:
   ParameterGames(std::string_view game, std::string_view ranges,
-                 const std::function<bool(std::string_view)>& is_taken) {
-    const std::string plain_ranges = plain_text(ranges);
-    for (const std::string_view item : split_expressions(plain_ranges))
-      add_parameter(item, is_taken);
-    cut_into_pieces(lower_case(plain_game_text(game)));
+                 const std::function<bool(std::string_view)>& is_taken)
+      : text_(game) {
     std::vector<u64> values;
-    add_runs(values);
+    try {
+      for (auto& [name, range] : parse_definitions(ranges))
+        add_parameter(name, std::move(range), is_taken);
+      add_runs(values);
+    } catch (const BadExpression& error) {
+      throw Refusal(fmt::format("`for` {} {}{}{}", in_quotes(ranges), error.what(),
+                                values.empty() ? "" : ", at ", describe(values)),
+                    ranges_.empty() ? "write a=1..30,b=a+1..30" : "");
+    }
     if (count == 0)
       throw Refusal("the ranges of `for` leave no game", "put the smaller end of each first");
-    find_heaps();
-    description = fmt::format("{} for {}", in_quotes(game),
-                              Checksum::of(fmt::format("{}\n{}", game, ranges)));
+    const char* reading = try_members() ? "\nreading 2" : "";
+    description =
+        fmt::format("{} for {}", in_quotes(game),
+                    Checksum::of(stored_spelling(fmt::format("{}\n{}{}", game, ranges, reading))));
   }
 
   [[nodiscard]] std::vector<u64> parameters(u64 index) const override {
@@ -88,11 +134,8 @@ class ParameterGames final : public GameFamily {
   }
 
   [[nodiscard]] MoveSet game(u64 index) const override {
-    const std::vector<u64> values = parameters(index);
-    std::string text = pieces_[0];
-    for (std::size_t i = 0; i < uses_.size(); ++i)
-      text += std::to_string(values[uses_[i]]) + pieces_[i + 1];
-    return parse_game(text);
+    bool uses_parameter = false;
+    return member(index, uses_parameter);
   }
 
   [[nodiscard]] std::string place(u64 index) const override {
@@ -108,66 +151,44 @@ class ParameterGames final : public GameFamily {
     return fmt::format("{}", fmt::join(each, ", "));
   }
 
-  void add_parameter(std::string_view item, const std::function<bool(std::string_view)>& is_taken) {
-    const std::size_t equals = item.find('=');
-    const std::string name(trim(item.substr(0, equals)));
-    if (equals == std::string_view::npos || name.empty() || !is_lower(name[0]) ||
-        !std::ranges::all_of(name,
-                             [](char symbol) { return is_lower(symbol) || is_digit(symbol); })) {
-      throw Refusal(
-          fmt::format("`for` {} is not a name in lower case with a range", in_quotes(item)),
-          "write a=1..30,b=a+1..30");
-    }
-    if (is_taken(name) || is_among(name, "i j k l gcd lcm min max abs isqrt isprime") ||
-        is_listed(name, kSubtractionGameNames) || std::ranges::count(parameter_names, name) > 0) {
+  [[nodiscard]] std::optional<u64> value_of(const std::string& name,
+                                            std::span<const u64> values) const {
+    const auto place = static_cast<std::size_t>(std::ranges::find(parameter_names, name) -
+                                                parameter_names.begin());
+    return place < values.size() ? std::optional(values[place]) : std::nullopt;
+  }
+
+  MoveSet member(u64 index, bool& uses_parameter) const {
+    const std::vector<u64> values = parameters(index);
+    return parse_game(text_, {.parameter = [&](const std::string& name) {
+                        uses_parameter = uses_parameter || value_of(name, values);
+                        return value_of(name, values);
+                      }});
+  }
+
+  void add_parameter(const std::string& name, Entry range,
+                     const std::function<bool(std::string_view)>& is_taken) {
+    if (name != lower_case(name) || name.find('_') < name.size())
+      throw BadExpression("has a name that is not letters in lower case and digits");
+    // 2e+1 and 2e1 are numbers, and a summary has the keys count and run.
+    const bool is_exponent = name[0] == 'e' && (name.size() == 1 || is_digit(name[1]));
+    if (is_exponent || is_among(name, "count run") || is_taken(name) ||
+        means_something_in_a_game(name) || std::ranges::count(parameter_names, name) > 0) {
       throw Refusal(fmt::format("the parameter {} has a name that means something else", name),
                     "choose another");
     }
     if (ranges_.size() == kMostParameters) throw Refusal("`for` has at most 8 parameters");
-    const std::string_view range = item.substr(equals + 1);
-    const std::size_t dots = range.find("..");
-    ranges_.emplace_back(RowExpression(range.substr(0, dots), "`for`"),
-                         RowExpression(is_range(range) ? range.substr(dots + 2) : range, "`for`"));
+    if (range.last.empty()) range.last = range.first;
+    ranges_.push_back(std::move(range));
     parameter_names.push_back(name);
   }
 
-  // In 3a, the number gets the * that was left out. The e of 1e6 is no name.
-  void cut_into_pieces(std::string_view game) {
-    pieces_.emplace_back();
-    for (std::size_t at = 0, end = 0; at < game.size(); at = end) {
-      const bool follows_digit = at > 0 && is_digit(game[at - 1]);
-      const bool is_exponent =
-          follows_digit && game[at] == 'e' && at + 1 < game.size() && is_digit(game[at + 1]);
-      for (end = at + 1; is_lower(game[at]) && !is_exponent && end < game.size() &&
-                         (is_lower(game[end]) || is_digit(game[end]));)
-        ++end;
-      const auto parameter = std::ranges::find(parameter_names, game.substr(at, end - at));
-      if (parameter == parameter_names.end() || is_exponent) {
-        pieces_.back() += game.substr(at, end - at);
-        continue;
-      }
-      if (follows_digit) pieces_.back() += '*';
-      uses_.push_back(static_cast<std::size_t>(parameter - parameter_names.begin()));
-      pieces_.emplace_back();
-    }
-    if (uses_.empty())
-      throw Refusal(
-          fmt::format("the game {} has none of the parameters of `for`", in_quotes(game)));
-  }
-
-  [[nodiscard]] mpz_class end_of(const RowExpression& end, std::span<const u64> values) const {
-    try {
-      return evaluate(end.nodes(), row_arithmetic([&](const std::string& name) {
-                        const auto place = static_cast<std::size_t>(
-                            std::ranges::find(parameter_names, name) - parameter_names.begin());
-                        if (place >= values.size())
-                          end.refuse(fmt::format("has {}, which is no earlier parameter", name));
-                        return mpz_class(values[place]);
-                      }));
-    } catch (const BadExpression& error) {
-      end.refuse(
-          fmt::format("{}{}{}", error.what(), values.empty() ? "" : ", at ", describe(values)));
-    }
+  [[nodiscard]] mpz_class end_of(const Expression& end, std::span<const u64> values) const {
+    return evaluate(
+        end, row_arithmetic([&](const std::string& name) {
+          if (const auto value = value_of(name, values)) return mpz_class(*value);
+          throw BadExpression(fmt::format("has {}, which is no earlier parameter", name));
+        }));
   }
 
   // A *run* is the games that differ only in the last parameter.
@@ -178,7 +199,7 @@ class ParameterGames final : public GameFamily {
     const mpz_class last = end_of(to, values);
     if (first > last) return;
     if (first < 0 || last > kMaxU64 / 2)
-      (first < 0 ? from : to).refuse("leaves the range of a parameter, 0..2^63-1");
+      throw BadExpression("leaves the range of a parameter, 0..2^63-1");
     const u64 length = mpz_class(last - first + 1).get_ui();
     values.push_back(first.get_ui());
     if (values.size() == ranges_.size()) {
@@ -194,32 +215,44 @@ class ParameterGames final : public GameFamily {
     values.pop_back();
   }
 
-  // The first members may be bad ones that `where` drops.
-  void find_heaps() {
+  // Finds the number of heaps from a good member, since `where` may drop the bad ones. Returns
+  // whether stored jobs can have the same text for other games: they let every variable start at 1,
+  // and have two moves for 2(a+1).
+  bool try_members() {
     constexpr u64 kTries = 64;
-    for (u64 i = 0;; ++i) {
+    bool uses_parameter = false;
+    std::optional<MoveSet> good;
+    for (u64 i = 0; !good; ++i) {
       const u64 index = low_word(u128{count - 1} * (kTries - i) / kTries);
       try {
-        heaps = game(index).dimensions;
-        return;
+        good = member(index, uses_parameter);
       } catch (const Refusal& refusal) {
         if (i == kTries) throw Refusal(place(index) + ": " + refusal.what());
       }
     }
+    if (!uses_parameter)
+      throw Refusal(
+          fmt::format("the game {} has none of the parameters of `for`", in_quotes(text_)));
+    heaps = good->dimensions;
+    if (good->has_variable_from_zero || has_product_with_parenthesis(text_)) return true;
+    try {
+      return game(0).has_variable_from_zero;
+    } catch (const Refusal&) {
+      return false;
+    }
   }
 
-  std::vector<std::pair<RowExpression, RowExpression>> ranges_;
-  std::vector<std::string> pieces_;  // of the text, around the uses
-  std::vector<std::size_t> uses_;    // of parameters
-  std::vector<u64> starts_;          // the index of each run's first game
-  std::vector<u64> firsts_;          // its parameters
+  std::string text_;
+  std::vector<Entry> ranges_;
+  std::vector<u64> starts_;  // the index of each run's first game
+  std::vector<u64> firsts_;  // its parameters
   u64 outer_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<GameFamily> games_of_file(const std::string& path, const Warn& warn) {
-  return std::make_unique<GameFile>(path, warn);
+std::unique_ptr<GameFamily> games_of_file(const std::string& path) {
+  return std::make_unique<GameFile>(path);
 }
 
 std::unique_ptr<GameFamily> games_with_parameters(

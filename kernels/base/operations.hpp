@@ -13,13 +13,15 @@ enum class Operation : u8 {
   kNegate,
   kNot,
   kAbs,
+  kSign,  // of a divisor: 1 or -1, and a failure for 0
   kIsqrt,
   kIsPrime,
 
   kAdd,
   kSubtract,
   kMultiply,
-  kDivide,  // rounds down
+  kDivide,  // fails unless the quotient is a whole number
+  kFloorDivide,
   kModulo,  // has the sign of the divisor
   kPower,
   kEqual,

@@ -60,9 +60,14 @@ NIMBIT_HD inline i128 floor_quotient(i128 a, i128 b) {
   return -static_cast<i128>(size) - (size * size_of(b) == size_of(a) ? 0 : 1);
 }
 
-NIMBIT_HD inline i128 floor_remainder(i128 a, i128 b) {
-  return static_cast<i128>(static_cast<u128>(a) -
-                           static_cast<u128>(floor_quotient(a, b)) * static_cast<u128>(b));
+// The result of kDivide, kFloorDivide or kModulo.
+NIMBIT_HD inline i128 checked_division(Operation operation, i128 a, i128 b) {
+  if (b == 0) return kFailure;
+  const i128 quotient = floor_quotient(a, b);
+  const auto remainder =
+      static_cast<i128>(static_cast<u128>(a) - static_cast<u128>(quotient) * static_cast<u128>(b));
+  if (operation == Operation::kModulo) return remainder;
+  return operation == Operation::kDivide && remainder != 0 ? kFailure : quotient;
 }
 
 NIMBIT_HD inline i128 checked_power(i128 base, i128 exponent) {
@@ -116,6 +121,8 @@ NIMBIT_HD inline i128 apply(Operation operation, i128 a, i128 b) {
       return truth(a == 0);
     case Operation::kAbs:
       return a < 0 ? -a : a;
+    case Operation::kSign:
+      return a == 0 ? kFailure : a < 0 ? -1 : 1;
     case Operation::kIsqrt:
       return a < 0 ? kFailure : floor_root(size_of(a));
     case Operation::kIsPrime:
@@ -127,9 +134,9 @@ NIMBIT_HD inline i128 apply(Operation operation, i128 a, i128 b) {
     case Operation::kMultiply:
       return checked_product(a, b);
     case Operation::kDivide:
-      return b == 0 ? kFailure : floor_quotient(a, b);
+    case Operation::kFloorDivide:
     case Operation::kModulo:
-      return b == 0 ? kFailure : floor_remainder(a, b);
+      return checked_division(operation, a, b);
     case Operation::kPower:
       return checked_power(a, b);
     case Operation::kEqual:

@@ -71,6 +71,8 @@ Interval bound(Operation operation, Interval a, Interval b) {
       return truth(a.is_zero(), a.lacks_zero());
     case kAbs:
       return absolute(a);
+    case kSign:
+      return {a.low >= 0 ? 1 : -1, a.high < 0 ? -1 : 1};
     case kIsqrt:
       return {floor_root(size_of(std::max<i128>(a.low, 0))),
               a.high == kInfinite ? kInfinite : floor_root(size_of(a.high))};
@@ -83,6 +85,7 @@ Interval bound(Operation operation, Interval a, Interval b) {
     case kMultiply:
       return product(a, b);
     case kDivide:
+    case kFloorDivide:
       return quotient(a, b);
     case kModulo:
       return {std::min<i128>(b.low, 0), std::max<i128>(b.high, 0)};

@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/base/long_numbers.hpp"
 #include "host/base/numbers.hpp"
 #include "host/rows/formulas.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr std::string_view kEntry = "the move's entry";
 constexpr u64 kHighestPower = 64;
-constexpr std::size_t kMostBits = 1 << 16;
 
 // The coefficients of the powers of k, from the lowest. There is at least one.
 using Coefficients = std::vector<mpz_class>;
@@ -23,19 +22,18 @@ Coefficients multiply(const Coefficients& a, const Coefficients& b) {
   Coefficients product(a.size() + b.size() - 1);
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < b.size(); ++j)
-      product[i + j] += apply_exactly(Operation::kMultiply, a[i], b[j], {kMostBits});
+      product[i + j] += apply_exactly(Operation::kMultiply, a[i], b[j]);
   }
   return product;
 }
 
-Coefficients combine(Operation operation, Coefficients a, const Coefficients& b) {
-  if (a.size() == 1 && b.size() == 1) return {apply_exactly(operation, a[0], b[0], {kMostBits})};
+Coefficients combine_polynomials(Operation operation, Coefficients a, const Coefficients& b) {
+  if (a.size() == 1 && b.size() == 1) return {apply_exactly(operation, a[0], b[0])};
   if (operation == Operation::kMultiply) return multiply(a, b);
   if (operation == Operation::kNegate) return multiply(a, {-1});
   if (operation == Operation::kAdd || operation == Operation::kSubtract) {
     a.resize(std::max(a.size(), b.size()));
-    for (std::size_t i = 0; i < b.size(); ++i)
-      a[i] = apply_exactly(operation, a[i], b[i], {kMostBits});
+    for (std::size_t i = 0; i < b.size(); ++i) a[i] = apply_exactly(operation, a[i], b[i]);
     return a;
   }
   if (operation != Operation::kPower || b[0] < 0 || b.size() > 1)
@@ -56,13 +54,13 @@ Coefficients expand(ExpressionView expression) {
     }
     const Coefficients right = operands_of(node.operation) == 2 ? stack.back() : Coefficients{0};
     stack.resize(stack.size() + 1 - operands_of(node.operation));
-    stack.back() = combine(node.operation, stack.back(), right);
+    stack.back() = combine_polynomials(node.operation, stack.back(), right);
   }
   return stack.back();
 }
 
 // The entries as polynomials, if they all are.
-std::optional<std::vector<Coefficients>> expand_all(const std::vector<Expression>& entries) {
+std::optional<std::vector<Coefficients>> expand_all(std::span<const Expression> entries) {
   try {
     std::vector<Coefficients> all;
     all.reserve(entries.size());
@@ -96,23 +94,59 @@ bool varies(const Family& family) {
                              [](const Polynomial& entry) { return entry.size() > 1; });
 }
 
-GeneralFamily compile(std::string_view written, std::span<const std::string_view> entries,
-                      const std::string& condition) {
-  GeneralFamily family{
-      .text = std::string(written), .variables = {}, .entries = {}, .condition = {}};
-  const auto formula_of = [&](std::string_view text, std::string_view what) {
-    const RowExpression expression(text, what);
-    return expression.compile(std::array{expression.nodes()}, [&](const std::string& name) {
-      if (!is_among(name, "i j k l"))
-        expression.refuse(fmt::format("has {}; the variables are i, j, k and l", name));
+// Lets a variable start at 0 where a comparison says so: k>=0, k>-1, k==0, or l>=k for such a k.
+void find_starts(GeneralFamily& family, ExpressionView condition) {
+  using enum Operation;
+  const auto start_of = [&](ExpressionView side) -> i128* {
+    if (side.back().operation != kName) return nullptr;
+    return &family.starts.at(family.variables.find(side.back().name));
+  };
+  const auto follow = [&](ExpressionView low, ExpressionView high, int gap) {
+    i128* start = start_of(high);
+    if (start == nullptr || (has_names(low) && start_of(low) == nullptr)) return;
+    const mpz_class least = (has_names(low) ? to_long(*start_of(low)) : evaluate(low)) + gap;
+    if (least < 0) {
+      throw BadExpression(
+          fmt::format("lets {} start below 0, where no variable can; shift it", high.back().name));
+    }
+    if (least > 0 || *start == 0) return;
+    *start = 0;
+    family.skips_zero_move = family.skips_zero_move || has_names(low);
+  };
+  // A start that a number gives is found first, and each further round passes it on.
+  for (std::size_t round = 0; round < family.variables.size(); ++round) {
+    for (std::size_t i = 0; i < condition.size(); ++i) {
+      const Operation operation = condition[i].operation;
+      if (operation < kEqual || operation > kAtLeast || operation == kUnequal) continue;
+      const auto [left, right] = operands(condition.first(i + 1).last(condition[i].size));
+      if (round == 0 && has_names(left) && has_names(right)) continue;
+      const int gap = operation == kLess || operation == kGreater ? 1 : 0;
+      if (operation <= kAtMost) follow(left, right, gap);
+      if (operation == kEqual || operation >= kGreater) follow(right, left, gap);
+    }
+  }
+}
+
+GeneralFamily compile(const std::string& text, std::span<const Expression> entries,
+                      const Expression& condition) {
+  if (text.size() > 4 * RowExpression::kLongest)
+    throw BadExpression(
+        fmt::format("has a family of over {} characters", 4 * RowExpression::kLongest));
+  if (entries.size() > kMaxDimensions)
+    throw BadExpression(fmt::format("has a family in over {} dimensions", kMaxDimensions));
+  GeneralFamily family{.text = text};
+  const auto formula_of = [&](ExpressionView expression) {
+    return compile_formula(std::array{expression}, [&](const std::string& name) {
       if (family.variables.find(name) == std::string::npos) family.variables += name;
       if (family.variables.size() > GeneralFamily::kMostVariables)
-        expression.refuse("has a fourth variable; the limit is 3");
+        throw BadExpression("has a fourth variable in a family; the limit is 3");
       return static_cast<u32>(family.variables.find(name));
     });
   };
-  for (const std::string_view entry : entries) family.entries.push_back(formula_of(entry, kEntry));
-  family.condition = formula_of(condition.empty() ? "1" : condition, "the condition");
+  for (const Expression& entry : entries) family.entries.push_back(formula_of(entry));
+  family.condition =
+      formula_of(condition.empty() ? Expression{{Operation::kNumber, 1, 1}} : condition);
+  find_starts(family, condition);
   return family;
 }
 
@@ -134,16 +168,19 @@ std::optional<MoveSet> with_polynomial_tail(const GeneralFamily& family,
   return MoveSet{entries.size(), *head, {*tail}};
 }
 
-// People write 2^3k for a power with k in its exponent too.
-void warn_of_power(std::string_view text, const Warn& warn) {
-  for (const std::string_view factor : split(text, "+*")) {
-    const std::string_view before = trim(factor.substr(0, factor.find('k')));
-    if (before.size() == factor.size() || before.find('^') == std::string_view::npos) continue;
-    warn(
-        fmt::format("{} {} is read as ({})*k, not as a power with k in its exponent; write {}*k "
-                    "to say so, or powers:B for those",
-                    kEntry, in_quotes(text), before, before));
+MoveSet simplest_form(const GeneralFamily& family, std::span<const Expression> entries,
+                      bool has_condition) {
+  const auto polynomials = family.variables.size() == 1 ? expand_all(entries) : std::nullopt;
+  if (const auto whole =
+          polynomials && !has_condition ? after_first(0, *polynomials) : std::nullopt) {
+    if (varies(*whole)) return {entries.size(), {}, {*whole}};
+    return {entries.size(), family.few_moves(1).value()};
   }
+  if (auto moves = family.few_moves()) return {entries.size(), *std::move(moves)};
+  if (auto game = polynomials ? with_polynomial_tail(family, *polynomials) : std::nullopt)
+    return *std::move(game);
+  family.require_bounds();
+  return {.dimensions = entries.size(), .moves = {}, .general = {family}};
 }
 
 // The terms below 2^64 of a sequence that grows at least geometrically, from 1.
@@ -168,40 +205,34 @@ MoveSet one_heap(const Polynomial& polynomial, u64 divisor = 1) {
 
 }  // namespace
 
-bool is_listed(std::string_view word, std::string_view names) {
-  const auto stem = [](std::string_view name) { return name.substr(0, name.find(':')); };
-  return std::ranges::count(split(names, ","), stem(word), stem) > 0;
-}
-
-bool mentions_a_game(std::string_view text) {
-  const std::string lower = lower_case(text);
-  return lower.find_first_not_of("k,*+() ") == std::string::npos ||
-         std::ranges::any_of(split(lower, " \t,;\"()"), [](std::string_view word) {
-           return is_listed(word, kSubtractionGameNames) || is_among(word, kOtherGameNames);
-         });
-}
-
-MoveSet parse_family(std::string_view written, std::span<const std::string_view> entries,
-                     const std::string& condition, const Warn& warn) {
-  GeneralFamily family = compile(written, entries, condition);
-  std::vector<Expression> expressions;
-  for (const std::string_view entry : entries)
-    expressions.push_back(parse_expression(entry, kMostBits));
-  const auto polynomials = family.variables.size() == 1 ? expand_all(expressions) : std::nullopt;
-  if (const auto whole =
-          polynomials && condition.empty() ? after_first(0, *polynomials) : std::nullopt) {
-    for (const std::string_view entry : entries) warn_of_power(entry, warn);
-    if (varies(*whole)) return {entries.size(), {}, {*whole}};
-    return {entries.size(), family.few_moves(1).value()};
+bool is_listed(std::string_view name, std::string_view names) {
+  for (std::size_t at = 0; !name.empty() && (at = names.find(name, at)) < names.size(); ++at) {
+    const std::size_t end = at + name.size();
+    if ((at == 0 || names[at - 1] == ' ') && (end == names.size() || !is_letter(names[end])))
+      return true;
   }
-  if (auto moves = family.few_moves()) return {entries.size(), *std::move(moves)};
-  if (auto game = polynomials ? with_polynomial_tail(family, *polynomials) : std::nullopt)
-    return *std::move(game);
-  family.require_bounds();
-  return {.dimensions = entries.size(), .moves = {}, .general = {std::move(family)}};
+  return false;
 }
 
-std::optional<MoveSet> named_game(std::string_view word) {
+MoveSet family_of(const std::string& text, std::span<const Expression> entries,
+                  const Expression& condition) {
+  const GeneralFamily family = compile(text, entries, condition);
+  MoveSet game = simplest_form(family, entries, !condition.empty());
+  game.has_variable_from_zero = std::ranges::min(family.starts) == 0;
+  return game;
+}
+
+MoveSet named_game(const Item& item) {
+  const std::string& word = item.word;
+  const bool takes_number = word == "powers" || word == "nim";
+  if (takes_number == item.entries.empty() || (takes_number && has_names(item.entries[0].first))) {
+    throw BadExpression(takes_number ? fmt::format("lacks a number, as in {}:3", word)
+                                     : fmt::format("has a colon after {}, which takes none", word));
+  }
+  const auto number = [&](const char* what, const LongRange& limits) {
+    const mpz_class value = evaluate(item.entries[0].first);
+    return within(limits, value, what, describe_long(value)).get_ui();
+  };
   if (word == "squares") return one_heap({0, 0, 1});
   if (word == "cubes") return one_heap({0, 0, 0, 1});
   if (word == "triangular") return one_heap({0, 1, 1}, 2);
@@ -212,15 +243,11 @@ std::optional<MoveSet> named_game(std::string_view word) {
   }
   if (word == "factorials")
     return growing_from_one([n = u64{1}](u128 term) mutable { return term * ++n; });
-  const std::string_view parameter = word.substr(word.find(':') + 1);
-  if (word.starts_with("powers:")) {
-    const u64 base = parse_number(parameter, "the base of powers:B", {2, kMaxU64});
+  if (word == "powers") {
+    const u64 base = number("the base of powers:B", {2, kMaxU64});
     return growing_from_one([base](u128 term) { return term * base; });
   }
-  if (word.starts_with("nim:")) {
-    return nim(parse_number(parameter, "the number of heaps in nim:D", {1, kMaxDimensions}));
-  }
-  if (word != "wythoff") return std::nullopt;
+  if (word == "nim") return nim(number("the number of heaps in nim:D", {1, kMaxDimensions}));
   MoveSet game = nim(2);
   game.families.push_back({{Polynomial{0, 1}, Polynomial{0, 1}}});
   return game;

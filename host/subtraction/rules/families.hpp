@@ -1,11 +1,10 @@
 // The words for infinite move sets: families in the variables i, j, k and l, and names.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 
-#include "host/base/errors.hpp"
+#include "host/base/parser.hpp"
 #include "host/subtraction/rules/move_set.hpp"
 
 namespace nimbit {
@@ -17,19 +16,20 @@ inline constexpr std::string_view kSubtractionGameNames =
 inline constexpr std::string_view kOtherGameNames =
     "mark:T, octal:CODE, kayles, dawson-chess, dawson-kayles, grundy, fink";
 
-// Whether the word, up to any colon, is in one of these two lists.
-bool is_listed(std::string_view word, std::string_view names);
+// Whether the name begins one of those in such a list, as nim begins nim:D.
+bool is_listed(std::string_view name, std::string_view names);
 
-// Whether some word of the text names a game, or the text is a family such as "k" or "k,k".
-bool mentions_a_game(std::string_view text);
+inline bool is_variable(std::string_view name) {
+  return name.size() == 1 && name[0] >= 'i' && name[0] <= 'l';
+}
 
-// The moves with these entries, such as "3k+1" and "k*l", that meet the condition, which may be
-// empty. A family that is a polynomial in one variable, but for a few first moves, is given as
-// that. Bad text is a Refusal, which quotes `written`.
-MoveSet parse_family(std::string_view written, std::span<const std::string_view> entries,
-                     const std::string& condition, const Warn& warn);
+// The moves with these entries, such as 3k+1 and k*l, that meet the condition, which may be empty.
+// A family that is a polynomial in one variable, but for a few first moves, is given as that. A bad
+// member is a Refusal, which quotes `text`, and any other fault a BadExpression.
+MoveSet family_of(const std::string& text, std::span<const Expression> entries,
+                  const Expression& condition);
 
-// None if the word names no subtraction game.
-std::optional<MoveSet> named_game(std::string_view word);
+// The game of an item whose word is in kSubtractionGameNames. Throws BadExpression.
+MoveSet named_game(const Item& item);
 
 }  // namespace nimbit

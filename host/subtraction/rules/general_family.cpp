@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <random>
 
 #include "host/base/errors.hpp"
-#include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
+#include "host/cells/box.hpp"
+#include "host/subtraction/rules/found_moves.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
 #include "kernels/rows/intervals.hpp"
 
@@ -26,7 +29,7 @@ class Search {
   Search(const GeneralFamily& family, std::vector<i128> limits)
       : family_(family), limits_(std::move(limits)) {
     for (std::size_t i = 0; i < whole_.size(); ++i)
-      whole_[i] = {1, i < family.variables.size() ? Interval::kInfinite : 1};
+      whole_[i] = {family.starts[i], i < family.variables.size() ? Interval::kInfinite : 1};
   }
 
   void end_first_at(u64 last) { whole_[0].high = last; }
@@ -42,10 +45,20 @@ class Search {
     return std::nullopt;
   }
 
-  [[nodiscard]] bool fits_words() const {
-    return std::ranges::all_of(family_.entries, [&](const Formula& entry) {
-      return bounds_of(entry, whole_).high <= kMaxU64;
-    });
+  [[nodiscard]] const Region& whole() const { return whole_; }
+
+  // The least and the greatest move that a region may hold within the limits. There are none if an
+  // entry may pass 64 bits.
+  [[nodiscard]] std::optional<std::pair<Point, Point>> corners(const Region& region) const {
+    std::pair<Point, Point> found;
+    for (std::size_t axis = 0; axis < limits_.size(); ++axis) {
+      const Interval entry = bounds_of(family_.entries[axis], region);
+      const i128 high = std::clamp<i128>(entry.high, 0, limits_[axis] - 1);
+      if (high > kMaxU64) return std::nullopt;
+      found.first[axis] = static_cast<u64>(std::clamp<i128>(entry.low, 0, high));
+      found.second[axis] = static_cast<u64>(high);
+    }
+    return found;
   }
 
   struct Estimate {
@@ -79,11 +92,16 @@ class Search {
     return sum;
   }
 
-  void run(const Visit& visit) {
-    for (std::vector<Region> stack{whole_}; !stack.empty();) {
+  // is_wanted(region, work) may drop a region. `work` counts the trials so far, as estimate() does.
+  template <class IsWanted>
+  void run(const Visit& visit, IsWanted is_wanted) {
+    double work = 0;
+    for (std::vector<Region> stack{whole_}; !stack.empty(); work += kPartCost) {
       const Region region = stack.back();
       stack.pop_back();
-      if (!split(region, stack)) try_each(region, visit);
+      if (!is_wanted(region, work) || split(region, stack)) continue;
+      try_each(region, visit);
+      work += kLeafValues;
     }
   }
 
@@ -156,7 +174,7 @@ class Search {
         least = std::min(least, entries[axis][row]);
         move[axis] = static_cast<u64>(entries[axis][row]);
       }
-      if (!fits) continue;
+      if (!fits || (least == 0 && move == Point{} && family_.skips_zero_move)) continue;
       if (least == 0 && move != Point{}) {
         visit(move);
         continue;
@@ -171,7 +189,10 @@ class Search {
     std::string place;
     for (std::size_t i = 0; i < family_.variables.size(); ++i)
       place += fmt::format("{} {} = {}", i == 0 ? " at" : ",", family_.variables[i], member[i].low);
-    if (least == kFailure) refuse("overflows, divides by zero or has no value" + place);
+    if (least == kFailure) {
+      refuse("has a fraction, an overflow, a division by zero or no value" + place,
+             "to round a quotient down, write //");
+    }
     refuse((least < 0 ? "has a negative entry" : "has the zero move") + place,
            "add a condition, as in (k-1 : k>1)");
   }
@@ -204,24 +225,61 @@ std::optional<std::vector<Point>> GeneralFamily::few_moves(std::optional<u64> la
   constexpr double kFew = 1 << 22;
   Search search(*this, std::vector<i128>(entries.size(), Interval::kInfinite));
   if (last) search.end_first_at(*last);
-  if (search.bound() || !search.fits_words() || search.estimate().work > kFew) return std::nullopt;
+  if (search.bound() || !search.corners(search.whole()) || search.estimate().work > kFew)
+    return std::nullopt;
   std::vector<Point> moves;
-  search.run([&](const Point& move) { moves.push_back(move); });
+  search.run([&](const Point& move) { moves.push_back(move); },
+             [](const Region&, double) { return true; });
   return moves;
 }
 
-void GeneralFamily::for_each_move(const std::vector<u64>& sizes, const Visit& visit) const {
+std::optional<std::vector<u64>> GeneralFamily::box_of_all_moves() const {
+  Search search(*this, std::vector<i128>(entries.size(), Interval::kInfinite));
+  const auto corners = search.bound() ? std::nullopt : search.corners(search.whole());
+  if (!corners) return std::nullopt;
+  std::vector<u64> sizes;
+  double cells = 1;
+  for (const u64 largest : std::span(corners->second).first(entries.size())) {
+    if ((cells *= static_cast<double>(largest) + 1) >= kMostCells) return std::nullopt;
+    sizes.push_back(largest + 1);
+  }
+  return sizes;
+}
+
+std::vector<u64> GeneralFamily::moves_in(const std::vector<u64>& sizes, const Watch& watch) const {
   constexpr double kMostWork = 0x1p34;
+  constexpr double kWorkOfAnAttempt = 0x1p28;
+  constexpr double kWorkBetweenLooks = 0x1p20;
   Search search(*this, {sizes.begin(), sizes.end()});
   bound_or_refuse(search);
-  const auto [work, moves] = search.estimate();
-  if (work > kMostWork) {
-    search.refuse(fmt::format("would take about {:.1e} trials in this box", work),
-                  "make the box smaller, or bound a variable in the condition");
-  }
-  require_memory(24 * moves, fmt::format("a table with about {:.2g} moves", moves),
-                 "make the box smaller");
-  search.run(visit);
+  const Search::Estimate estimate = search.estimate();
+  const auto cells = static_cast<double>(count_cells(sizes));
+  // Members that outnumber the cells repeat, and most of those may never have to be tried.
+  const double allowed = estimate.work <= kMostWork   ? HUGE_VAL
+                         : estimate.moves > 2 * cells ? kWorkOfAnAttempt
+                                                      : 0;
+  FoundMoves found(std::min(estimate.moves, cells));
+  double next_look = kWorkBetweenLooks;
+  const auto is_wanted = [&](const Region& region, double work) {
+    if (work >= allowed) {
+      search.refuse(fmt::format("would take about {:.1e} trials in this box", estimate.work),
+                    "make the box smaller, or bound a variable in the condition");
+    }
+    if (work >= next_look) {
+      if (next_look == kWorkBetweenLooks)
+        watch.run.expect_work(static_cast<u64>(std::min(estimate.work, allowed)), 0,
+                              "trials of a family");
+      next_look += kWorkBetweenLooks;
+      watch.run.set_work_done(static_cast<u64>(work));
+      watch.deadline.check();
+      if (watch.journal != nullptr && watch.journal->is_asked_to_stop()) throw Stopped();
+    }
+    if (!found.has_repeats()) return true;
+    const auto [least, greatest] = search.corners(region).value();
+    return !found.has_all(cell_of(least, sizes), cell_of(greatest, sizes));
+  };
+  search.run([&](const Point& move) { found.add(cell_of(move, sizes)); }, is_wanted);
+  return found.take();
 }
 
 }  // namespace nimbit

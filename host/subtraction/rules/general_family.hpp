@@ -1,24 +1,37 @@
 // A family of moves whose entries are any expressions in up to three variables, perhaps with a
-// condition. Each variable runs from 1 up. To list the moves in a box, interval arithmetic first
-// bounds the variables, and then a search halves their ranges, and drops each part that can hold no
-// move. So the time is near the number of moves wherever the condition bounds a variable.
+// condition. Each variable runs from 1 or from 0 up. To list the moves in a box, interval
+// arithmetic first bounds the variables, and then a search halves their ranges, and drops each part
+// that can hold no move. So the time is near the number of moves wherever the condition bounds a
+// variable.
 #pragma once
 
-#include <functional>
 #include <optional>
 
+#include "host/run/journal.hpp"
+#include "host/run/options.hpp"
 #include "kernels/rows/formula.hpp"
 #include "kernels/table/geometry.hpp"
 
 namespace nimbit {
 
+// A long search for moves shows its progress through `run`, and ends when any of these says so.
+struct Watch {
+  RunOptions run{};
+  Deadline deadline = Deadline();
+  const Journal* journal = nullptr;
+};
+
 struct GeneralFamily {
   static constexpr std::size_t kMostVariables = 3;
 
-  std::string text;       // for messages
-  std::string variables;  // a letter for each input of the formulas
-  std::vector<Formula> entries;
-  Formula condition;
+  std::string text;         // for messages
+  std::string variables{};  // a letter for each input of the formulas
+  std::vector<Formula> entries{};
+  Formula condition{};
+  std::array<i128, kMostVariables> starts{1, 1, 1};  // the first value of each variable
+
+  // In (k,l : 0<=k<=l), nobody means the member with l = 0, and so that is no error.
+  bool skips_zero_move = false;
 
   // A Refusal unless each variable is bounded in every box.
   void require_bounds() const;
@@ -29,10 +42,14 @@ struct GeneralFamily {
   // The moves, if the condition alone leaves only a few, or if the first variable ends at `last`.
   [[nodiscard]] std::optional<std::vector<Point>> few_moves(std::optional<u64> last = {}) const;
 
-  // Visits each move that fits the box, perhaps several times. Throws a Refusal, with an estimate,
-  // if that would take too long or need too much memory, and for a negative entry or the zero move.
-  void for_each_move(const std::vector<u64>& sizes,
-                     const std::function<void(const Point&)>& visit) const;
+  // A box that holds every move, if the condition bounds the variables and the box has under 2^60
+  // cells.
+  [[nodiscard]] std::optional<std::vector<u64>> box_of_all_moves() const;
+
+  // The moves that fit the box, each once, as the numbers of the cells at those positions,
+  // ascending. Throws a Refusal, with an estimate, if that would take too long or need too much
+  // memory, and for a negative entry or the zero move.
+  [[nodiscard]] std::vector<u64> moves_in(const std::vector<u64>& sizes, const Watch& watch) const;
 };
 
 }  // namespace nimbit

@@ -9,6 +9,7 @@
 
 #include "host/base/machine.hpp"
 #include "host/io/checksum.hpp"
+#include "host/store/job_spelling.hpp"
 #include "kernels/move_sieve/cpu/sieve.hpp"
 #include "kernels/table/cpu/ray_outcomes.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
@@ -112,8 +113,38 @@ std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 lon
 
 }  // namespace
 
-CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy) {
+void require_terms_up_to(const MoveSet& game, const std::optional<mpz_class>& heap) {
+  if (!game.last_term || (heap && *heap <= *game.last_term)) return;
+  throw Refusal(
+      fmt::format("the b-file gives the moves only up to its last term, {}, and this needs {}",
+                  *game.last_term, heap ? "those up to " + describe_long(*heap) : "all of them"),
+      "make the heaps smaller, or give a finite set as one column with @FILE");
+}
+
+bool is_bounded(const MoveSet& game) {
+  return game.families.empty() && !game.primes && !game.unlisted &&
+         std::ranges::all_of(game.general, [](const GeneralFamily& family) {
+           return family.box_of_all_moves().has_value();
+         });
+}
+
+std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch) {
+  require_terms_up_to(game, std::nullopt);
+  if (!is_bounded(game)) return std::nullopt;
+  MoveSet list = game;
+  list.general.clear();
+  for (const GeneralFamily& family : game.general) {
+    const std::vector<u64> box = family.box_of_all_moves().value();
+    std::ranges::copy(as_points(family.moves_in(box, watch), box), std::back_inserter(list.moves));
+  }
+  list.sort_moves();
+  return list;
+}
+
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy,
+                    const Watch& watch) {
   count_cells(sizes);
+  if (game.last_term) require_terms_up_to(game, sizes[0] - 1);
   double count =
       static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
   for (const Family& family : game.families)
@@ -133,7 +164,7 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool gru
     for (u64 k = 1; k <= members; ++k) cells->push_back(cell_of(member(family, k), sizes));
   }
   for (const GeneralFamily& family : game.general)
-    family.for_each_move(sizes, [&](const Point& move) { cells->push_back(cell_of(move, sizes)); });
+    std::ranges::copy(family.moves_in(sizes, watch), std::back_inserter(*cells));
   if (!std::ranges::is_sorted(*cells)) std::ranges::sort(*cells);
   cells->erase(std::unique(cells->begin(), cells->end()), cells->end());
   return cells;
@@ -147,13 +178,17 @@ bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes) {
 
 std::string stored_name(const MoveSet& game) {
   constexpr std::size_t kLongestShown = 200;
+  // Without these words, a stored condition such as k>=0 has k start at 1.
   std::string name = game.text;
+  if (!name.empty() && game.has_variable_from_zero) name += " from 0";
   for (std::size_t i = 0; game.text.empty() && i < game.moves.size(); ++i) {
     name += fmt::format("{}({})", i == 0 ? "" : " ",
                         fmt::join(std::span(game.moves[i]).first(game.dimensions), ","));
   }
-  if (name.size() <= kLongestShown) return name;
-  return fmt::format("{}... [{}]", name.substr(0, kLongestShown), Checksum::of(name));
+  const std::string stored = stored_spelling(name);
+  if (stored.size() <= kLongestShown) return name;
+  return fmt::format("{}... [{}]", typed_spelling(stored.substr(0, kLongestShown)),
+                     Checksum::of(stored));
 }
 
 TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
@@ -163,18 +198,19 @@ TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bo
   return {sizes, as_points(*moves, sizes), grundy, misere};
 }
 
-TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere) {
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
+                    const Watch& watch) {
   constexpr double kComfortableBytes = 1 << 30;
   constexpr u64 kListable = 1024;
   count_cells(sizes);
   if (game.families.empty())
-    return job_with_moves(list_moves(game, sizes, grundy), sizes, grundy, misere);
+    return job_with_moves(list_moves(game, sizes, grundy, watch), sizes, grundy, misere);
   TableJob job{sizes, {}, grundy, misere};
   // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
   for (const u64 longest_listed : {kShortRay, kListable}) {
     MoveSet rest = game;
     job.rays = take_rays(rest, sizes, longest_listed);
-    const CellList listed = list_moves(rest, sizes, grundy);
+    const CellList listed = list_moves(rest, sizes, grundy, watch);
     if (job.rays.empty()) return job_with_moves(listed, sizes, grundy, misere);
     job.moves = as_points(*listed, sizes);
     const Geometry geometry(job);

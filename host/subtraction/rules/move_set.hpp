@@ -24,12 +24,16 @@ struct MoveSet {
   std::vector<Point> moves;  // ascending, without repeats
   std::vector<Family> families{};
   bool primes = false;
-  bool unlisted = false;  // there are more moves, from 2^64 on, which fit no box
+  bool unlisted = false;  // there are more moves: from 2^64 on, or past `last_term`
 
   std::vector<std::string> notes{};  // for the user, on how a file was read
 
   std::vector<GeneralFamily> general{};
   std::string text{};  // of an infinite list as it was written, but without spaces
+  bool has_variable_from_zero = false;
+
+  // The last term of the b-file that lists the first moves. No larger heap is known to be right.
+  std::optional<u64> last_term{};
 
   void sort_moves() {
     std::ranges::sort(moves);
@@ -41,9 +45,19 @@ struct MoveSet {
   }
 };
 
+// A Refusal if the moves are from a b-file that ends before this heap. None stands for all heaps.
+void require_terms_up_to(const MoveSet& game, const std::optional<mpz_class>& heap);
+
+// Whether the moves are finitely many and below 2^64, though some may still be in large families.
+bool is_bounded(const MoveSet& game);
+
+// The game as a plain list of moves. None unless it is bounded.
+std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch = {});
+
 // The job for this box, with the moves in the form that fills its table fastest. Throws a Refusal
 // if they are too many for memory.
-TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere);
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
+                    const Watch& watch = {});
 
 // Whether a table in this box is a single row that cut_to_box() may give rays.
 bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes);
@@ -54,7 +68,8 @@ std::string stored_name(const MoveSet& game);
 // The moves that fit the box, each as the number of the cell at that position, ascending. A long
 // list is refused unless its table fits in memory too, which is one of outcomes or of Grundy
 // values.
-CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy = false);
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy = false,
+                    const Watch& watch = {});
 
 // As cut_to_box, for moves that list_moves gave.
 TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,

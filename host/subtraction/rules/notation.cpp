@@ -1,191 +1,208 @@
 #include "host/subtraction/rules/notation.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
-#include "host/base/expression.hpp"
+#include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
-#include "host/io/fields.hpp"
 #include "host/subtraction/rules/families.hpp"
-#include "host/subtraction/rules/list_syntax.hpp"
 #include "host/subtraction/rules/move_file.hpp"
 
 namespace nimbit {
 namespace {
 
-[[noreturn]] void refuse_word(std::string_view game, std::string_view word, bool others_known) {
-  if (is_listed(word, kOtherGameNames)) {
-    refuse_game(game, fmt::format("names {}, which is not a subtraction game{}", word,
-                                  others_known ? ", and cannot be mixed with other moves"
-                                               : "; this command takes only those"));
+[[noreturn]] void refuse_name(const std::string& name, bool allows_other_games) {
+  if (is_listed(name, kOtherGameNames)) {
+    throw BadExpression(fmt::format("names {}, which is not a subtraction game{}", name,
+                                    allows_other_games ? ", and cannot be mixed with other moves"
+                                                       : "; this command takes only those"));
   }
-  refuse_game(game, fmt::format("is not a list of moves; write one as 1,3,4 or \"(2,1) (k,0)\" or "
-                                "@FILE, or name one of {}{}{}",
-                                kSubtractionGameNames, others_known ? ", " : "",
-                                others_known ? kOtherGameNames : ""));
+  throw BadExpression(fmt::format(
+      "has the unknown name {}; write moves as 1,3,4 or \"(2,1) (k,0)\" or @FILE, with the "
+      "variables i, j, k and l, or name one of {}{}{}",
+      name, kSubtractionGameNames, allows_other_games ? ", " : "",
+      allows_other_games ? kOtherGameNames : ""));
 }
 
-// Whether the word looks like the code of an octal game, such as 0.77 or .07.
-bool is_octal_code(std::string_view word) {
-  const auto halves = split(word, ".");
+// Whether the text looks like the code of an octal game, such as 0.77 or .07.
+bool is_octal_code(std::string_view text) {
+  const auto halves = split(text, ".");
   return halves.size() == 2 && (halves[0].empty() || halves[0] == "0" || halves[0] == "4") &&
          halves[1].find_first_not_of("01234567") == std::string_view::npos &&
          halves[1].find_first_not_of('0') != std::string_view::npos;
 }
 
-// Warns of a list such as 1,024 or 100,500, which is read as two moves but may mean one.
-void warn_of_thousands(std::string_view game, std::string_view list, const Warn& warn) {
-  for (const std::string_view word : split(list, " ()")) {
-    const auto groups = split(word, ",");
-    const auto is_padded = [](std::string_view group) {
-      return group.size() == 3 && group[0] == '0' && is_integer(group);
-    };
-    if (std::ranges::none_of(std::span(groups).subspan(1), is_padded) &&
-        (word != list || !may_be_thousands(groups))) {
-      continue;
-    }
-    return warn(fmt::format(
-        "in the game {}, each comma separates two numbers; if it marks thousands, leave it out",
-        in_quotes(game)));
-  }
-}
-
-void add_moves(MoveSet& game, const MoveSet& more) {
+void add_moves(WrittenRules& rules, const MoveSet& more) {
+  rules.set_dimensions(more.dimensions);
+  MoveSet& game = rules.subtractions;
   game.moves.insert(game.moves.end(), more.moves.begin(), more.moves.end());
   game.families.insert(game.families.end(), more.families.begin(), more.families.end());
   game.general.insert(game.general.end(), more.general.begin(), more.general.end());
   game.primes = game.primes || more.primes;
   game.unlisted = game.unlisted || more.unlisted;
+  game.has_variable_from_zero = game.has_variable_from_zero || more.has_variable_from_zero;
 }
 
-// The entries of a move or a family, of which some may be ranges.
-class Entries {
- public:
-  Entries(std::string_view game, std::string_view written) : written_(written), game_(game) {
-    const std::size_t colon = written.find(':');
-    texts_ = split_expressions(written.substr(0, colon));
-    if (colon != std::string_view::npos)
-      condition_ =
-          fmt::format("({})", fmt::join(split_expressions(written.substr(colon + 1)), ")&&("));
-    if (texts_.empty() || std::ranges::count(texts_, "") > 0)
-      refuse_game(game, "has an empty entry; remove the spare comma");
-    if (texts_.size() > kMaxDimensions)
-      refuse_game(game,
-                  fmt::format("has {} dimensions; the limit is {}", texts_.size(), kMaxDimensions));
-    is_family_ = !condition_.empty() || has_variable(written);
-    for (const std::string_view text : texts_) read(text);
-  }
+i128 constant_entry(const Expression& entry) {
+  if (has_names(entry)) throw BadExpression("has a variable in a range; use a condition instead");
+  const mpz_class value = evaluate(entry);
+  if (mpz_sizeinbase(value.get_mpz_t(), 2) > 64)
+    throw BadExpression("has an entry that is too large; the limit is 2^64-1");
+  return to_wide(value);
+}
 
-  [[nodiscard]] MoveSet moves(const Warn& warn) const {
-    MoveSet all{texts_.size(), {}};
-    for (u64 choice = 0; choice < choices_; ++choice) {
-      Point move{};
-      for (u64 axis = 0, rest = choice; axis < ranges_.size(); rest /= length(ranges_[axis++]))
-        move[axis] = ranges_[axis].first + rest % length(ranges_[axis]);
-      if (is_family_) {
-        add_moves(all, family_at(move, warn));
-      } else if (move == Point{}) {
-        refuse_game(game_, "has the zero move, with which play need not end; remove it");
+// Adds the item's move or family, for each choice of a value from each of its ranges.
+void add_item(WrittenRules& rules, const Item& item) {
+  const std::size_t count = item.entries.size();
+  rules.set_dimensions(count);
+  const auto varies = [](const Entry& entry) {
+    return entry.last.empty() && has_names(entry.first);
+  };
+  const bool is_family = !item.condition.empty() || std::ranges::any_of(item.entries, varies);
+  std::array<i128, WrittenRules::kMostDimensions> first{};
+  std::array<i128, WrittenRules::kMostDimensions> last{};
+  i128 choices = 1;
+  for (std::size_t axis = 0; axis < count; ++axis) {
+    const Entry& entry = item.entries[axis];
+    if (varies(entry)) continue;
+    first[axis] = constant_entry(entry.first);
+    last[axis] = entry.last.empty() ? first[axis] : constant_entry(entry.last);
+    if (first[axis] > last[axis])
+      throw BadExpression("has a range that is reversed; put the smaller end first");
+    if ((choices *= last[axis] - first[axis] + 1) > (is_family ? 1 << 10 : 1 << 20)) {
+      throw BadExpression(
+          "has ranges past the limit of 2^20 moves, or 2^10 families; write them as (k : k<=N)");
+    }
+  }
+  for (auto move = first; choices-- > 0;) {
+    if (is_family) {
+      std::vector<Expression> entries;
+      for (const Entry& entry : item.entries) {
+        const ExpressionNode number{Operation::kNumber, 1, to_long(move[entries.size()])};
+        entries.push_back(varies(entry) ? entry.first : Expression{number});
+      }
+      add_moves(rules, family_of(item.text, entries, item.condition));
+    } else if (move == decltype(move){}) {
+      throw BadExpression("has the zero move, with which play need not end; remove it");
+    } else {
+      rules.add(std::span(move).first(count));
+    }
+    for (std::size_t axis = 0; axis < count && ++move[axis] > last[axis]; ++axis)
+      move[axis] = first[axis];
+  }
+}
+
+// Checkpoints and the rows of a census hold this text, so its form must not change.
+std::string spelling_of(const std::vector<Item>& items) {
+  std::string text;
+  for (const Item& item : items) {
+    const bool needs_brackets = !item.condition.empty() || item.text.find(',') < item.text.size();
+    text += needs_brackets ? '(' + item.text + ")," : item.text + ',';
+  }
+  text.pop_back();
+  return lower_case(text);
+}
+
+WrittenRules rules_of_list(std::string_view text, const GameContext& context) {
+  const Grammar grammar{
+      .source = context.source,
+      .has_names = true,
+      .is_word = [](const std::string& name) { return is_listed(name, kSubtractionGameNames); },
+      .value_of =
+          [&](const std::string& name) {
+            const auto value = context.parameter ? context.parameter(name) : std::nullopt;
+            if (!value && !is_variable(name)) refuse_name(name, context.allows_other_games);
+            return value;
+          }};
+  WrittenRules rules;
+  std::vector<Item> items;
+  try {
+    if (context.allows_other_games && is_octal_code(text))
+      throw BadExpression(
+          fmt::format("has a decimal point; for the octal game, write octal:{}", text));
+    items = parse_list(text, grammar);
+    for (const Item& item : items) {
+      if (item.word.empty()) {
+        add_item(rules, item);
       } else {
-        all.moves.push_back(move);
+        add_moves(rules, named_game(item));
       }
     }
-    return all;
+    MoveSet& game = rules.subtractions;
+    if (game.finite() && game.moves.empty() && rules.signed_rules.empty())
+      throw BadExpression("has no move that meets its condition");
+    if (!game.finite()) game.text = spelling_of(items);
+  } catch (const BadExpression& error) {
+    // A member of a census is shown with the values of its parameters.
+    const bool shows_values = context.parameter && !items.empty();
+    throw Refusal(fmt::format("the game {} {}", in_quotes(shows_values ? spelling_of(items) : text),
+                              error.what()));
   }
-
- private:
-  static u64 length(Range range) { return range.last - range.first + 1; }
-
-  void read(std::string_view text) {
-    if (text.starts_with('(') && split_expressions(text.substr(1, text.size() - 2)).size() > 1 &&
-        text.ends_with(')') && text.find('(', 1) == std::string_view::npos)
-      refuse_game(game_, "has parentheses around its vectors; leave them out");
-    if (text.starts_with('-') && !has_variable(text))
-      refuse_game(game_,
-                  "has a negative entry, which only a lattice game may; this needs moves that only "
-                  "subtract");
-    const Range range = has_variable(text) && !is_range(text)
-                            ? Range{0, 0}
-                            : parse_exact_range(text, "the move's entry", {});
-    if (range.last - range.first >= (is_family_ ? 1 << 10 : 1 << 20) / choices_)
-      refuse_game(
-          game_,
-          "has ranges past the limit of 2^20 moves, or 2^10 families; write them as (k : k<=N)");
-    choices_ *= length(range);
-    ranges_.push_back(range);
-  }
-
-  [[nodiscard]] MoveSet family_at(const Point& numbers, const Warn& warn) const {
-    std::vector<std::string> entries(texts_.begin(), texts_.end());
-    for (std::size_t axis = 0; axis < entries.size(); ++axis) {
-      if (!has_variable(entries[axis])) entries[axis] = std::to_string(numbers[axis]);
-    }
-    return parse_family(written_, std::vector<std::string_view>(entries.begin(), entries.end()),
-                        condition_, warn);
-  }
-
-  std::string_view written_;
-  std::string_view game_;
-  std::vector<std::string_view> texts_;
-  std::string condition_;
-  bool is_family_ = false;
-  std::vector<Range> ranges_;  // 0..0 for an entry with a variable
-  u64 choices_ = 1;
-};
-
-// Parses one item of a list: a game's name, a family, or moves.
-MoveSet parse_item(std::string_view game, std::string_view written, const Warn& warn,
-                   bool others_known) {
-  if (auto named = named_game(written)) return *std::move(named);
-  if (!is_arithmetic(written)) refuse_word(game, written, others_known);
-  if (others_known && is_octal_code(written))
-    refuse_game(game,
-                fmt::format("has a decimal point; for the octal game, write octal:{}", written));
-  return Entries(game, written).moves(warn);
-}
-
-MoveSet parse_list(std::string_view text, const Warn& warn, bool others_known) {
-  const std::string list = bare_list(text);
-  MoveSet game;
-  std::string spelling;
-  for (const std::string_view written : split_moves(text, list)) {
-    const MoveSet item = parse_item(text, written, warn, others_known);
-    if (game.dimensions != 0 && item.dimensions != game.dimensions) {
-      refuse_game(
-          text, fmt::format("mixes dimensions: ({}) has {}, and the move before it {}",
-                            fmt::join(split(written, ","), ","), item.dimensions, game.dimensions));
-    }
-    game.dimensions = item.dimensions;
-    add_moves(game, item);
-    const bool is_enclosed = written.find(',') != std::string_view::npos ||
-                             (written.find(':') != std::string_view::npos && has_variable(written));
-    spelling += is_enclosed ? fmt::format("({}),", written) : fmt::format("{},", written);
-  }
-  if (game.finite() && game.moves.empty())
-    refuse_game(text, "has no move that meets its condition");
-  if (!game.finite())
-    std::ranges::copy_if(spelling.substr(0, spelling.size() - 1), std::back_inserter(game.text),
-                         [](char symbol) { return symbol > ' '; });
-  warn_of_thousands(text, list, warn);
-  return game;
+  return rules;
 }
 
 }  // namespace
 
-MoveSet parse_game(std::string_view text, const Warn& warn, bool others_known) {
-  constexpr std::string_view kTerms = "terms:";
-  MoveSet game;
-  if (text.starts_with('@')) {
-    game = read_move_file(std::string(text.substr(1)), warn);
-  } else if (text.starts_with(kTerms)) {
-    game = read_terms_file(std::string(text.substr(kTerms.size())), warn);
-  } else {
-    game = parse_list(text, warn, others_known);
+void WrittenRules::set_dimensions(std::size_t count) {
+  std::size_t& dimensions = subtractions.dimensions;
+  if (count > kMostDimensions) {
+    throw BadExpression(fmt::format("has {} dimensions; the limit is {}, or {} for a lattice game",
+                                    count, kMaxDimensions, kMostDimensions));
   }
-  game.sort_moves();
-  return game;
+  if (dimensions != 0 && dimensions != count) {
+    throw BadExpression(fmt::format("mixes dimensions: a move has {}, and the move before it {}",
+                                    count, dimensions));
+  }
+  dimensions = count;
+}
+
+void WrittenRules::add(std::span<const i128> move) {
+  set_dimensions(move.size());
+  if (move.size() > kMaxDimensions || std::ranges::min(move) < 0) {
+    if (signed_rules.size() == 1 << 20)
+      throw BadExpression("has too many rules for a lattice game");
+    // A lattice game refuses entries that are far smaller than this cap.
+    constexpr i128 kCap = i128{1} << 62;
+    std::vector<i64>& rule = signed_rules.emplace_back();
+    for (const i128 entry : move) rule.push_back(static_cast<i64>(std::clamp(entry, -kCap, kCap)));
+    return;
+  }
+  std::vector<Point>& moves = subtractions.moves;
+  if (moves.size() >= 1 << 16 && std::has_single_bit(moves.size())) {
+    require_memory(3.0 * sizeof(Point) * static_cast<double>(moves.size()), "the list of moves",
+                   "use fewer moves");
+  }
+  std::ranges::transform(move, moves.emplace_back().begin(),
+                         [](i128 entry) { return static_cast<u64>(entry); });
+}
+
+WrittenRules parse_rules(std::string_view text, const GameContext& context) {
+  constexpr std::string_view kTerms = "terms:";
+  const bool may_name_file = context.source == Grammar::Source::kOption && !context.parameter;
+  WrittenRules rules;
+  if (may_name_file && text.starts_with('@')) {
+    rules = read_move_file(std::string(text.substr(1)));
+  } else if (may_name_file && text.starts_with(kTerms)) {
+    rules = read_terms_file(std::string(text.substr(kTerms.size())));
+  } else {
+    rules = rules_of_list(text, context);
+  }
+  rules.subtractions.sort_moves();
+  return rules;
+}
+
+MoveSet parse_game(std::string_view text, const GameContext& context) {
+  WrittenRules rules = parse_rules(text, context);
+  if (rules.signed_rules.empty()) return std::move(rules.subtractions);
+  if (rules.subtractions.dimensions > kMaxDimensions) {
+    throw Refusal(fmt::format("the game {} has {} dimensions; the limit is {}", in_quotes(text),
+                              rules.subtractions.dimensions, kMaxDimensions));
+  }
+  throw Refusal(fmt::format("the game {} has a negative entry, which only a lattice game may",
+                            in_quotes(text)),
+                "this needs moves that only subtract");
 }
 
 LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest) {

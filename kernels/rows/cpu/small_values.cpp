@@ -31,8 +31,11 @@ HWY_INLINE bool map(std::span<double> left, const double* right, Apply apply) {
 
 bool apply_in_lanes(Operation operation, std::span<double> left, const double* right) {
   const Values zero = hn::Zero(kLanes);
-  const auto truth = [](auto mask)
-                         HWY_ATTR { return hn::IfThenElseZero(mask, hn::Set(kLanes, 1.0)); };
+  const Values one = hn::Set(kLanes, 1.0);
+  const Values large = hn::Set(kLanes, kSmall);  // stands for a failure
+  const auto truth = [&](auto mask) HWY_ATTR { return hn::IfThenElseZero(mask, one); };
+  const auto if_whole = [&](Values x)
+                            HWY_ATTR { return hn::IfThenElse(hn::Eq(hn::Floor(x), x), x, large); };
 // NOLINTNEXTLINE(cppcoreguidelines-macro-usage): each case needs a lambda of its own
 #define NIMBIT_CASE(name, result) \
   case Operation::name:           \
@@ -41,10 +44,12 @@ bool apply_in_lanes(Operation operation, std::span<double> left, const double* r
     NIMBIT_CASE(kNegate, hn::Neg(a));
     NIMBIT_CASE(kNot, truth(hn::Eq(a, zero)));
     NIMBIT_CASE(kAbs, hn::Abs(a));
+    NIMBIT_CASE(kSign, hn::IfThenElse(hn::Eq(a, zero), large, hn::CopySign(one, a)));
     NIMBIT_CASE(kAdd, hn::Add(a, b));
     NIMBIT_CASE(kSubtract, hn::Sub(a, b));
     NIMBIT_CASE(kMultiply, hn::Mul(a, b));
-    NIMBIT_CASE(kDivide, hn::Floor(hn::Div(a, b)));
+    NIMBIT_CASE(kDivide, if_whole(hn::Div(a, b)));
+    NIMBIT_CASE(kFloorDivide, hn::Floor(hn::Div(a, b)));
     NIMBIT_CASE(kModulo, hn::NegMulAdd(hn::Floor(hn::Div(a, b)), b, a));
     NIMBIT_CASE(kEqual, truth(hn::Eq(a, b)));
     NIMBIT_CASE(kUnequal, truth(hn::Not(hn::Eq(a, b))));

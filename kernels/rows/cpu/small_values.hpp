@@ -11,8 +11,8 @@ namespace nimbit::cpu {
 // The values of an input, or null if they may be negative or pass 64 bits.
 using NarrowInput = std::function<const u64*(u32 input)>;
 
-// Returns false if a value is too large, a divisor is 0, or the formula has an operation that lanes
-// lack. `stack` is scratch memory.
+// Returns false if a value is too large, an operation fails, or the formula has an operation that
+// lanes lack. `stack` is scratch memory.
 bool evaluate_small(const Formula& formula, const NarrowInput& narrow, std::vector<double>& stack,
                     std::span<i128> out);
 

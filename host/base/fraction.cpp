@@ -1,0 +1,83 @@
+#include "host/base/fraction.hpp"
+
+namespace nimbit {
+namespace {
+
+Expression joined(Operation operation, Expression a, const Expression& b = {}) {
+  a.insert(a.end(), b.begin(), b.end());
+  a.push_back({operation, static_cast<u32>(a.size() + 1)});
+  return a;
+}
+
+// An empty factor stands for 1.
+Expression times(Expression a, const Expression& b) {
+  if (a.empty()) return b;
+  if (b.empty()) return a;
+  return joined(Operation::kMultiply, std::move(a), b);
+}
+
+// Moves the sign of the denominator to the numerator, which then fails if the denominator is 0.
+void make_denominator_positive(Fraction& x) {
+  if (x.has_positive_denominator) return;
+  x.numerator = times(std::move(x.numerator), joined(Operation::kSign, x.denominator));
+  x.denominator = joined(Operation::kAbs, std::move(x.denominator));
+  x.has_positive_denominator = true;
+}
+
+}  // namespace
+
+Expression as_whole(Fraction fraction) {
+  if (fraction.denominator.empty()) return std::move(fraction.numerator);
+  return joined(Operation::kDivide, std::move(fraction.numerator), fraction.denominator);
+}
+
+Fraction combine(Operation operation, Fraction a, Fraction b) {
+  using enum Operation;
+  // Applies the operation to the numerators that the operands have over a common denominator.
+  const auto on_numerators = [&] {
+    make_denominator_positive(a);
+    make_denominator_positive(b);
+    return joined(
+        operation, times(std::move(a.numerator), b.denominator),
+        operands_of(operation) == 1 ? Expression() : times(std::move(b.numerator), a.denominator));
+  };
+  switch (operation) {
+    case kNegate:
+    case kAbs:
+    case kAdd:
+    case kSubtract:
+    case kMin:
+    case kMax: {
+      Expression numerator = on_numerators();
+      return {std::move(numerator), times(std::move(a.denominator), b.denominator)};
+    }
+    case kFloorDivide:
+    case kEqual:
+    case kUnequal:
+    case kLess:
+    case kAtMost:
+    case kGreater:
+    case kAtLeast:
+      return {on_numerators()};
+    case kMultiply:
+      return {times(std::move(a.numerator), b.numerator),
+              times(std::move(a.denominator), b.denominator),
+              a.has_positive_denominator && b.has_positive_denominator};
+    case kDivide:
+      make_denominator_positive(b);
+      return {times(std::move(a.numerator), b.denominator),
+              times(std::move(a.denominator), b.numerator),
+              a.has_positive_denominator && b.numerator.back().number > 0};
+    case kPower: {
+      make_denominator_positive(a);
+      const Expression exponent = as_whole(std::move(b));
+      if (!a.denominator.empty())
+        a.denominator = joined(kPower, std::move(a.denominator), exponent);
+      return {joined(kPower, std::move(a.numerator), exponent), std::move(a.denominator)};
+    }
+    default:
+      return {joined(operation, as_whole(std::move(a)), as_whole(std::move(b)))};
+  }
+}
+
+}  // namespace nimbit

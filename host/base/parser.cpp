@@ -1,0 +1,190 @@
+#include "host/base/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/base/expression_parser.hpp"
+#include "host/base/long_numbers.hpp"
+#include "host/base/numbers.hpp"
+
+namespace nimbit {
+namespace {
+
+// `spelling` is that of the expression alone.
+void refuse_plain_arithmetic(const Expression& expression, std::string spelling,
+                             const Grammar& grammar) {
+  if (grammar.source == Grammar::Source::kOption || expression.size() < 3 ||
+      spelling.find_first_not_of("0123456789+-/()") < spelling.size()) {
+    return;
+  }
+  std::ranges::replace_if(
+      spelling, [](char symbol) { return !is_digit(symbol); }, ' ');
+  throw BadExpression(fmt::format(
+      "joins plain numbers with +, - or /; write {} for one number, or give {} one by one",
+      describe_long(evaluate(expression)), in_quotes(trim(spelling))));
+}
+
+class ListParser {
+ public:
+  ListParser(std::string_view text, const Grammar& grammar)
+      : grammar_(grammar), parser_(text, grammar), input_(parser_.input) {}
+
+  std::vector<Item> list() {
+    const std::string_view closer = take_opening();
+    if (is_at_end_of_items()) throw BadExpression("is empty");
+    std::vector<Item> items;
+    bool has_commas = false;
+    bool has_spaces = false;
+    while (true) {
+      items.push_back(item(items.empty()));
+      if (is_at_end_of_items()) break;
+      if (input_.take(",")) {
+        has_commas = true;
+      } else if (!input_.sees("([")) {
+        if (!input_.is_after_space()) parser_.unexpected();
+        has_spaces = has_spaces || !items.back().is_enclosed;
+      }
+    }
+    if (!closer.empty()) parser_.expect(closer);
+    input_.take("$");
+    parser_.expect_end();
+    // "2,1 1,3" could be two vectors or four numbers.
+    if (has_commas && has_spaces) {
+      throw BadExpression(
+          "mixes commas and spaces; write numbers as 2,1,1,3 and vectors as \"(2,1) (1,3)\"");
+    }
+    return items;
+  }
+
+  std::vector<std::pair<std::string, Entry>> definitions() {
+    std::vector<std::pair<std::string, Entry>> all;
+    do {
+      std::string name = take_name_and_sign();
+      if (name.empty()) throw MalformedExpression("is not a list of names with their ranges");
+      all.emplace_back(std::move(name), entry(false));
+    } while (input_.take(","));
+    parser_.expect_end();
+    return all;
+  }
+
+ private:
+  // Takes "NAME =", and returns the name. It is empty if the text goes on in another way.
+  std::string take_name_and_sign() {
+    const std::string_view name = input_.name();
+    const std::string_view after = trim(input_.rest().substr(name.size()));
+    if (name.empty() || !after.starts_with('=') || after.starts_with("==")) return "";
+    input_.skip(name.size());
+    input_.take("=");
+    return std::string(name);
+  }
+
+  // Takes what stands before the items of a list from Python or TeX, and returns its closing token.
+  std::string_view take_opening() {
+    input_.take("$");
+    const bool is_named = !take_name_and_sign().empty();
+    input_.take("$");
+    if (input_.take("{")) return "}";
+    if (input_.take("\\{")) return "\\}";
+    // The first bracket of "[2,1],[1,3]" belongs to a vector.
+    const std::size_t end = input_.sees("[") ? parser_.next_group().end : 0;
+    if (end != 0 && input_.text().find_first_not_of("$ \t\r\n", end) == std::string::npos) {
+      input_.take("[");
+      return "]";
+    }
+    if (is_named) throw MalformedExpression("has a single =, and no set in braces after it");
+    return "";
+  }
+
+  [[nodiscard]] bool is_at_end_of_items() const {
+    return input_.rest().empty() || input_.sees("}]\\$");
+  }
+
+  Item item(bool is_first) {
+    Item item;
+    input_.spelling.clear();
+    const ExpressionParser::Group group = parser_.next_group();
+    if (parser_.sees_word()) {
+      item.word = parser_.next_name();
+      input_.take(input_.name());
+      if (input_.take(":")) item.entries.push_back({parser_.expression(true)});
+    } else if (group.is_vector) {
+      const std::string_view closer = input_.sees("(") ? ")" : "]";
+      input_.take(input_.rest().substr(0, 1));
+      do {
+        item.entries.push_back(entry(false));
+      } while (input_.take(","));
+      item.condition = conditions(false);
+      parser_.expect(closer);
+    } else {
+      item.entries.push_back(entry(true));
+      item.condition = conditions(true);
+      if (!item.condition.empty() && !is_first) {
+        throw BadExpression(
+            "does not say which entries its condition is for; write a family of vectors as "
+            "\"(k,l : k<l)\", and a number beside a family as \"1,(k : k>5)\"");
+      }
+    }
+    item.is_enclosed = group.end == input_.end();
+    item.text = input_.spelling;
+    if (item.is_enclosed) item.text = item.text.substr(1, item.text.size() - 2);
+    return item;
+  }
+
+  Entry entry(bool in_list) {
+    if (input_.sees(",)") || is_at_end_of_items())
+      throw BadExpression("has an empty entry; remove the spare comma");
+    Entry entry{value(in_list)};
+    if (input_.take("..")) entry.last = value(in_list);
+    return entry;
+  }
+
+  Expression value(bool in_list) {
+    const std::size_t start = input_.spelling.size();
+    Expression expression = parser_.expression(in_list);
+    refuse_plain_arithmetic(expression, input_.spelling.substr(start), grammar_);
+    return expression;
+  }
+
+  // Joins the conditions after a colon with &&. The result is empty if there is no colon.
+  Expression conditions(bool in_list) {
+    const std::size_t colon = input_.place();
+    if (!input_.take(":")) return {};
+    Fraction all;
+    do {
+      Fraction one{input_.sees(")") ? Expression() : parser_.expression(in_list)};
+      if (!has_names(one.numerator)) {
+        throw BadExpression("has a condition that names no variable; for a range, write " +
+                            parser_.respelled(colon, colon + 1, ".."));
+      }
+      if (!all.numerator.empty()) one = combine(Operation::kAnd, std::move(all), std::move(one));
+      all = std::move(one);
+    } while (input_.take(","));
+    return std::move(all.numerator);
+  }
+
+  const Grammar& grammar_;
+  ExpressionParser parser_;
+  Scanner& input_;
+};
+
+}  // namespace
+
+Expression parse_expression(std::string_view text, const Grammar& grammar, std::string* spelling) {
+  ExpressionParser parser(text, grammar);
+  Expression expression = parser.expression();
+  parser.expect_end();
+  if (spelling != nullptr) *spelling = parser.input.spelling;
+  refuse_plain_arithmetic(expression, std::move(parser.input.spelling), grammar);
+  return expression;
+}
+
+std::vector<Item> parse_list(std::string_view text, const Grammar& grammar) {
+  return ListParser(text, grammar).list();
+}
+
+std::vector<std::pair<std::string, Entry>> parse_definitions(std::string_view text) {
+  return ListParser(text, {.has_names = true}).definitions();
+}
+
+}  // namespace nimbit
