@@ -1,114 +1,135 @@
-// No line of a file, and no argument, is dropped or read in a doubtful way without a word.
+// No argument is read as another game or question than the one that was meant.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "host/subtraction/rules/notation.hpp"
 #include "tests/support/program.hpp"
 
 namespace nimbit::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::StartsWith;
 
-TEST(Input, ASkippedLineWithADigitOrAGameIsNamed) {
+TEST(Input, ANumberBeforeAParenthesisIsAFactor) {
   const Shell shell;
-  for (const std::string first : {"N=17", "heap 17", "l7", "k^2", "squares", "Wythoff", "k"}) {
-    SCOPED_TRACE(first);
-    const std::string named = "line 1: took '" + first + "' for a header";
-    write_file(shell.path("f"), first + "\n5\n");
-    EXPECT_THAT(shell.warned("nimbit solve nim:1 @f", named), HasSubstr("grundy 5"));
-    EXPECT_THAT(shell.warned("nimbit period @f", named), HasSubstr("period 10"));
-    write_file(shell.path("f"), first + "\n1 5\n");
-    EXPECT_THAT(shell.warned("nimbit period terms:f", named), HasSubstr("period 10"));
-    static_cast<void>(shell.warned("nimbit check f --form-only", named));
+  // The game {a,b} has the period a + b, unless b is an odd multiple of a.
+  EXPECT_EQ(shell.out("nimbit census 'a,2(a+1)' --for a=3..3"), "3,8 11 0\n");
+  EXPECT_THAT(shell.out("nimbit period '3,2(3+1)'"), StartsWith("period 11\n"));
+}
+
+TEST(Input, AConditionMayStartAVariableAtZero) {
+  const Shell shell;
+  // The moves 1, 3 and 5 are all odd, so the P-positions are the even heaps.
+  for (const std::string condition : {"0<=k<=2", "k>=0 && k<3", "k>-1, k<3", "k==0 || k<3"})
+    EXPECT_THAT(shell.out("nimbit period '(2k+1 : " + condition + ")'"), StartsWith("period 2\n"));
+  EXPECT_EQ(shell.out("nimbit census '(2k+1 : a<=k<=2)' --for a=0..1 --stat period"),
+            "1,3,5 2\n3,5 8\n");
+}
+
+TEST(Input, TextWithTwoReadingsIsRefusedWithBoth) {
+  const Shell shell;
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"period 1:5", "'1..5'"},
+      {"census 1:a --for a=2..3", "'1..a'"},
+      {"table 2^2k-1 --size 9", "'2^(2k)-1' or '2^2*k-1'"},
+      {"orders 9 --stat 2^2N", "'2^(2N)' or '2^2*N'"},
+      {"table 1/2k --size 9", "'1/(2k)' or '1/2*k'"},
+      {"sweep 9 --stat '7%2(m+1)'", "'7%(2(m+1))' or '7%2*(m+1)'"},
+      {"census 'a(a+1)' --for a=1..2", "'a*(a+1)' for a product, or 'a,(a+1)'"},
+      {"census '(a+1)(a+2)' --for a=1..2", "'(a+1)*(a+2)' for a product, or '(a+1),(a+2)'"},
+      {"table '2 k+1' --size 9", "'2*k+1' for a product, or '2,k+1'"},
+      {"table '2k -1' --size 9", "'2k-1' or '2k,-1'"},
+      {"table 'k,l : k<l' --size 9", "(k,l : k<l)"},
+      {"sweep 9 --stat term:2+1", "'term:(2+1)' or '(term:2)+1'"},
+      {"solve kayles 2+2", "4 for one number, or give '2 2' one by one"},
+      {"solve wythoff 3,10-4", "6 for one number"},
+      {"table 1,024 --size 9", "leading zero"},
+      {"solve wythoff 1,024", "leading zero"},
+      {"orders 1,000", "leading zero"}};
+  for (const auto& [job, spellings] : cases) shell.expect_failure("nimbit " + job, 2, spellings);
+  for (const std::string job : {"solve kayles 10^20+1", "table 1,500 --size 9", "orders 100,500"})
+    EXPECT_EQ(shell.run("nimbit " + job + " --quiet").err, "") << job;
+}
+
+TEST(Input, AnUnknownNameGetsTheKnownOnes) {
+  const Shell shell;
+  shell.expect_failure("nimbit sweep 9 --stat 'sqrt(m)'", 2, "gcd, lcm, min, max, abs, isqrt");
+  shell.expect_failure("nimbit sweep 9 --stat perod", 2, "period");
+  shell.expect_failure("nimbit table 2n-1 --size 9", 2, "i, j, k and l");
+  shell.expect_failure("nimbit table sqaures --size 9", 2, "squares");
+}
+
+TEST(Input, AParameterMayNotHaveANameThatMeansSomethingElse) {
+  const Shell shell;
+  shell.expect_failure("nimbit census 1,2e+1 --for e=3..3 --stat 2e+1", 2, "the parameter e has");
+  for (const std::string name : {"e1", "count", "run"})
+    shell.expect_failure(fmt::format("nimbit census 1,{0} --for {0}=3..3", name), 2,
+                         "something else");
+  EXPECT_EQ(shell.out("nimbit census 1,2eps --for eps=3..3 --stat '2 eps+1'"), "1,6 7\n");
+}
+
+// These primes are A115591.
+TEST(Input, DivisionIsExact) {
+  const Shell shell;
+  for (const std::string where : {"(N-1)/(2*order)==1", "order/(N-1)==1/2", "order==(N-1)/2"}) {
+    for (const std::string how :
+         {"nimbit orders --backend cpu", "nimbit orders --backend reference"}) {
+      EXPECT_EQ(shell.out(fmt::format("{} 3..100 --primes --where '{}' --stat N --format data", how,
+                                      where)),
+                "7, 17, 23, 41, 47, 71, 79, 97\n");
+    }
   }
-  write_file(shell.path("f"), "a(1)=2\n2 5\n3 7\n");
-  static_cast<void>(shell.warned("nimbit period terms:f", "line 1: took 'a(1)=2'"));
-  write_file(shell.path("f"), "a(1)=2\na(2)=5\na(3)=7\n4 9\n");
-  EXPECT_EQ(shell.run("nimbit period terms:f").code, 2);
+  for (const std::string job :
+       {"sweep 3..4 --stat m/2", "sweep 3..4 --where 'm/2%2==0'", "sweep 3..4 --stat 'gcd(m/2,2)'",
+        "census a/2 --for a=3..4", "table k/2 --size 9", "sweep 9 --count-at 2n/4"}) {
+    shell.expect_failure("nimbit " + job, 2, "write //");
+  }
+  shell.expect_failure("nimbit sweep 3..4 --stat m/2", 2, "at m = 3");
+  EXPECT_EQ(shell.out("nimbit sweep 3..4 --stat m//2,-m//2"), "3 1 -2\n4 2 -2\n");
 }
 
-TEST(Input, PlainTitlesAndHeadersPassInSilence) {
-  const Shell shell;
-  write_file(shell.path("f"), "My game\nas of today\nfor the paper\n# 2 moves\nx,y\n100,500\n");
-  EXPECT_EQ(shell.run("nimbit table @f --size 9 --quiet").err, "");
-  EXPECT_EQ(shell.run("nimbit solve wythoff @f --quiet").err, "");
+// The samples were made when / rounded down. Their own test finishes them with //.
+TEST(Input, AStoredJobIsNotContinuedWithAnotherMeaning) {
+  for (const std::string sample : {"checkpoint-1-division", "shard-2-family-division"}) {
+    const Shell shell;
+    std::filesystem::copy(NIMBIT_SOURCE_DIR "/tests/samples/" + sample, shell.path());
+    const Exit refused =
+        shell.run("source <(sed -n '1{s|k\\*k//|k*(k+1)/|; s|//|/|g; p}' commands)");
+    EXPECT_EQ(refused.code, 2);
+    EXPECT_THAT(refused.err, HasSubstr("another job"));
+    EXPECT_THAT(refused.err, HasSubstr("//"));
+  }
+  // A stored job with this text has k start at 1.
+  EXPECT_NE(stored_name(parse_game("(2k+1 : k>=0)")), "(2k+1:k>=0)");
+  EXPECT_EQ(stored_name(parse_game("(2k+1 : k>=1) [1] (K+1) max(k,2)*k")),
+            "(2k+1:k>=1),1,k+1,(max(k,2)*k)");
 }
 
-TEST(Input, ColumnsInAnotherOrderAreRefused) {
+TEST(Families, RepeatedMovesCountOnce) {
   const Shell shell;
-  for (const std::string header :
-       {"y,x", "Y,X", "x2,x1", "dy,dx", "heap 2,heap 1", "y (beans);x (beans)", "\"y\",\"x\""}) {
-    write_file(shell.path("f"), header + "\n5,3\n");
-    shell.expect_failure("nimbit solve '(1,0) (0,2)' @f", 2, "line 1: the columns");
-    shell.expect_failure("nimbit table @f --size 9", 2, "line 1: the columns");
+  // The moves a..b have the period a + b.
+  const std::string sums = " '(k+l : k<=3000 && l<=3000)' ";
+  EXPECT_THAT(shell.out("nimbit period" + sums), StartsWith("period 6002\n"));
+  EXPECT_THAT(shell.out("nimbit solve" + sums + "6002*10^30+1"), StartsWith("outcome P"));
+  EXPECT_EQ(shell.out("nimbit census '(k+l : k<=a && l<=a)' --for a=3000 --stat move_count"),
+            "(k+l:k<=3000&&l<=3000) 5999\n");
+  EXPECT_EQ(shell.out("ulimit -d 1000000; nimbit table 2k+3l --size 1e5 --format positions"),
+            shell.out("nimbit table '5,(k : k>=7)' --size 1e5 --format positions"));
+}
+
+TEST(Families, ListingKeepsToTheBudget) {
+  const Shell shell;
+  for (const std::string output : {"", " -o out"}) {
+    const Exit exit =
+        shell.run("nimbit table '(k,l : gcd(k,l)==77)' --size 5e4 --summary --budget 0.2" + output);
+    EXPECT_EQ(exit.code, 4);
+    EXPECT_THAT(exit.out + exit.err, HasSubstr("trials of a family"));
   }
 }
 
-TEST(Input, AHeaderThatDoesNotSuitItsRows) {
-  const Shell shell;
-  write_file(shell.path("f"), "x,y\n2,\n5,\n");
-  static_cast<void>(
-      shell.warned("nimbit table @f --size 9", "names 2 columns, but the moves have 1"));
-  write_file(shell.path("f"), "a(n),n\n3,1\n5,2\n");
-  shell.expect_failure("nimbit check f --as A001122", 2, "wrong order");
-}
-
-TEST(Input, SeparatorsOfThousands) {
-  const Shell shell;
-  for (const std::string text : {"100,000\n250,000\n", "7,8\n1,024\n", "1 000 000\n"}) {
-    write_file(shell.path("f"), text);
-    shell.expect_failure("nimbit table @f --size 9", 2, "thousands");
-    shell.expect_failure("nimbit solve wythoff @f", 2, "thousands");
-  }
-  write_file(shell.path("f"), "1,024\n2,048\n");
-  shell.expect_failure("nimbit period terms:f", 2, "thousands");
-  write_file(shell.path("f"), "100,500\n250,750\n");
-  static_cast<void>(shell.warned("nimbit table @f --size 9", "'100,500' was read as a vector"));
-  EXPECT_EQ(shell.warned("nimbit table 1,024 --size 30", "thousands"),
-            shell.out("nimbit table 1,24 --size 30"));
-  static_cast<void>(shell.warned("nimbit table 1,500 --size 9", "thousands"));
-  static_cast<void>(shell.warned("nimbit solve wythoff 1,024", "thousands"));
-  EXPECT_EQ(shell.run("nimbit table '(1,500) (2,100)' --size 9 --quiet").err, "");
-}
-
-TEST(Input, OneRowIsOneMoveAndSaysSo) {
-  const Shell shell;
-  write_file(shell.path("f"), "[2, 5, 7]\n");
-  EXPECT_EQ(shell.warned("nimbit table @f --size 9", "give the game as 2,5,7"),
-            shell.out("nimbit table '(2,5,7)' --size 9"));
-  write_file(shell.path("f"), "{2, 5, 7}\n");
-  shell.expect_failure("nimbit table @f --size 9", 2, "braces");
-}
-
-TEST(Input, ArithmeticThatMayMeanSomethingElse) {
-  const Shell shell;
-  EXPECT_EQ(shell.warned("nimbit table 2^2k --size 30", "(2^2)*k"),
-            shell.out("nimbit table 4k --size 30"));
-  EXPECT_THAT(shell.warned("nimbit solve kayles 2+2", "one heap of 4"), HasSubstr("outcome N"));
-  EXPECT_EQ(shell.run("nimbit solve kayles 10^20+1 --quiet").err, "");
-}
-
-TEST(Input, AllThreeKindsOfFileMayBePackedOrInUtf16) {
-  const Shell shell;
-  write_file(shell.path("column"), "# \U0001F600\n2\n5.0\n7\n");
-  write_file(shell.path("bfile"), "1 2\n2 5\n3 7\n");
-  for (const std::string save :
-       {"gzip", "iconv -f UTF-8 -t UTF-16", "iconv -f UTF-8 -t UTF-16BE",
-        "iconv -f UTF-8 -t UTF-16LE | gzip", R"({ cat; printf '\032'; })"}) {
-    SCOPED_TRACE(save);
-    static_cast<void>(shell.out(fmt::format("({0}) <column >c; ({0}) <bfile >b", save)));
-    shell.expect_verdict("nimbit period @c --grundy", 0, "period 22");
-    shell.expect_verdict("nimbit period terms:b --grundy", 0, "period 22");
-    shell.expect_verdict("nimbit solve nim:1 @c", 0, "grundy 0");
-  }
-  shell.expect_failure("seq 99999 | gzip | head -c 9999 >c; nimbit period @c", 2, "cut short");
-}
-
-// The file is read in pieces of 64 KiB, and this character has one half in each.
-TEST(Input, ASurrogatePairAcrossTwoPieces) {
-  const Shell shell;
-  write_file(shell.path("f"), "#" + std::string(32765, ' ') + "\U0001F600\n3\n");
-  shell.expect_verdict("iconv -f UTF-8 -t UTF-16 <f >g; nimbit period @g", 0, "period 6");
+TEST(Families, OfInfinitelyManyMovesGetNoPeriod) {
+  Shell().expect_verdict("nimbit period 2k-1", 4, "nimbit proves a period only for finitely many");
 }
 
 TEST(Messages, NameTheBoundAndTheKindOfSum) {

@@ -21,6 +21,7 @@
 #include "host/store/record.hpp"
 #include "host/store/shard.hpp"
 #include "host/subtraction/rules/notation.hpp"
+#include "host/survey/family.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
 
 namespace nimbit::test {
@@ -65,7 +66,7 @@ void numbers(std::string_view text) {
 
 void expect_to_come_back(const MoveSet& game) {
   promise(game.dimensions >= 1 && game.dimensions <= kMaxDimensions, "impossible dimensions");
-  if (game.moves.empty()) return;
+  if (game.moves.empty() || game.moves.size() > 1000) return;
   std::string text;
   for (const Point& move : game.moves)
     text += fmt::format("({}) ", fmt::join(move.data(), move.data() + game.dimensions, ","));
@@ -82,13 +83,10 @@ void games(std::string_view text) {
   attempt([&] { expect_to_come_back(parse_game(text)); });
   attempt([&] { promise(parse_any_game({std::string(text)}).dimensions() > 0, "no dimensions"); });
   attempt([&] { parse_any_game({"(1,0) (-1,1)", false, std::string(text)}); });
-}
-
-void move_files(std::string_view bytes) {
-  const File file = file_of(bytes);
-  for (const std::string prefix : {"@", "terms:"})
-    attempt([&] { expect_to_come_back(parse_game(prefix + file.own_path())); });
-  attempt([&] { parse_any_game({std::string("@").append(file.own_path())}); });
+  attempt([&] {
+    const auto family = games_with_parameters(text, "a=2", [](std::string_view) { return false; });
+    expect_to_come_back(family->game(0));
+  });
 }
 
 void certificates(std::string_view bytes) {
@@ -121,9 +119,8 @@ std::string sectors_of(const nimbit::Game& text, bool grundy) {
   return found.json();
 }
 
-void bfiles(std::string_view bytes) {
-  const auto cleaned = [](std::string_view text, bool strict) {
-    const File file = file_of(text);
+void expect_bfile_to_come_back(const File& given) {
+  const auto cleaned = [](const File& file, bool strict) {
     BfileReader reader(file.own_path(), "input");
     std::string clean;
     while (const auto term = reader.next())
@@ -132,12 +129,29 @@ void bfiles(std::string_view bytes) {
     return clean;
   };
   std::string clean;
-  attempt([&] { clean = cleaned(bytes, false); });
-  promise(clean.empty() || cleaned(clean, true) == clean, "terms do not come back");
+  attempt([&] { clean = cleaned(given, false); });
+  promise(clean.empty() || cleaned(file_of(clean), true) == clean, "terms do not come back");
+}
+
+// The same bytes as every kind of file that the one reader serves.
+void files(std::string_view bytes) {
+  const File file = file_of(bytes);
+  const std::string argument = "@" + file.own_path();
+  expect_bfile_to_come_back(file);
+  attempt([&] { expect_to_come_back(parse_game(argument)); });
+  attempt([&] { expect_to_come_back(parse_game("terms:" + file.own_path())); });
+  attempt([&] { parse_any_game({argument}); });
+  attempt([&] { expect_to_come_back(games_of_file(file.own_path())->game(0)); });
+  attempt([&] {
+    const auto list = read_number_list(argument, "N", {1, kMaxU64});
+    promise(read_number_list(fmt::format("{},", fmt::join(list, ",")), "N", {1, kMaxU64}) == list,
+            "a list does not come back");
+  });
 }
 
 // A formula has the value that GMP finds, or both fail.
 void expressions(std::string_view text) {
+  numbers(text);
   attempt([&] {
     const RowExpression expression(text, "the expression");
     const auto value_of = [](const std::string& name) { return static_cast<u32>(name[0] % 4); };
@@ -156,17 +170,10 @@ void expressions(std::string_view text) {
     promise(found == expected, "a formula differs from its expression");
   });
   attempt([&] { parse_marks(text, 1, 1000); });
-}
-
-void number_lists(std::string_view bytes) {
-  const Warn ignore = [](const std::string&) {};
-  attempt([&] {
-    const File file = file_of(bytes);
-    const auto list = read_number_list("@" + file.own_path(), "N", {1, kMaxU64}, ignore);
-    promise(read_number_list(fmt::format("{},", fmt::join(list, ",")), "N", {1, kMaxU64}, ignore) ==
-                list,
-            "a list does not come back");
-  });
+  try {
+    parse_definitions(text);
+  } catch (const BadExpression&) {
+  }
 }
 
 void npy(std::string_view bytes) {
@@ -205,27 +212,26 @@ std::string unsealed(const std::string& record) {
 
 const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> targets{
-      {"numbers", numbers, {"2.5e9", "10^12+10^6..2^63-1", "1_000x3*2^4", "slurm/8", "0.05"}},
-      {"games",
-       games,
-       {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:3", "(1,0) (-1,2)",
-        "octal:4.07", "(k,l : k<=l<2k+2) (1,0..3)", "S=\\{(k+isqrt(5k^2))/2 : k!=2\\}",
-        "[[2,1],[1,3]]"}},
-      {"move_files",
-       move_files,
-       {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n",
-        "1,0\n-1,1\n"}},
-      {"bfiles",
-       bfiles,
-       {"# A000045\nn a(n)\n-1\t\u22125\n0, +007\n", std::string("\xFF\xFE"
-                                                                 "1\0 \0"
-                                                                 "2\0",
-                                                                 8)}},
       {"expressions",
        expressions,
-       {"a<3b<=term:2+1&&!(c%-2)||m/0", "gcd(2^126,c)**2-isqrt(1.5e9*a)", "10^n", "isprime(c),7",
-        "98 e9T"}},
-      {"number_lists", number_lists, {"N\r\n5\r\n2^7 - 1\r\n9.0\r\n", "[5, 9,\n 11]\n"}},
+       {"2.5e9", "10^12+10^6..2^63-1", "1_000x3*2^4", "slurm/8", "0.05", "a=1..30,b=a+1..30",
+        "a<3b<=term:(2+1)&&!(c%-2)||m/0", "gcd(2^126,c)**2-isqrt(1.5e9*a)", "10^n", "isprime(c),7",
+        "98 e9T", "(a-1)/(2*b)==min(c/3,1)//(1/a)", "n-1-111120556"}},
+      {"games",
+       games,
+       {"{1, 3, 4}", "(2,1) (k,0) (k^2+1,3k)", "wythoff (1,2)", "powers:3", "nim:a", "(1,0) (-1,2)",
+        "octal:4.07", "(k,l : 0<=k<=l<2k+2) (1,0..3)", "S=\\{(k+isqrt(5k^2))//2 : k!=2\\}",
+        "[[2,1],[1,3]]", "a,2(a+1)"}},
+      {"files",
+       files,
+       {"\xEF\xBB\xBFx;y\r\n2;1\r\n\r\n1;3 # two\r\n", "\"1\",\"2\"\n", "0 1\n1 4\n", "1,0\n-1,1\n",
+        "# A000045\nn a(n)\n-1\t\u22125\n0, +007\n",
+        std::string("\xFF\xFE"
+                    "1\0 \0"
+                    "2\0",
+                    8),
+        "N\r\n5\r\n2^7 - 1\r\n9.0\r\n1.2E+01\r\n", "[5, 9,\n 11]\n",
+        "My games\ngame\n\"2,5,7\"\n'k^2',\n"}},
       {"npy", npy, {npy_header("<i2", std::vector<u64>{2, 3}) + "abcdefghijkl"}},
       {"certificates",
        certificates,

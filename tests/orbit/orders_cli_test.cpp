@@ -6,8 +6,6 @@
 namespace nimbit::test {
 namespace {
 
-using testing::HasSubstr;
-
 // The rows were worked out by hand from the definitions.
 TEST(Orders, TheFirstValuesOfEveryStatistic) {
   for (const std::string backend : {"cpu", "reference"}) {
@@ -71,7 +69,7 @@ TEST(Orders, BadJobsAreRefused) {
                                    {"orders 3,5 --format bfile", "not a list"},
                                    {"orders 1,000", "leading zero"},
                                    {"orders 3,0", "too small"},
-                                   {"orders 3,,5", "not a number"},
+                                   {"orders 3,,5", "empty entry"},
                                    {"sweep 3,2^63+1", "2^63"},
                                    {"sweep 3,2^41 --stat sum", "2^40"},
                                    {"sweep 9 --full --primes", "leave out --primes"}}) {
@@ -85,7 +83,6 @@ TEST(Lists, KeepTheirOrderAndTheirRepeats) {
   EXPECT_EQ(shell.out("nimbit sweep 10,5,1 --full"), "10\n1\n");
   EXPECT_EQ(shell.out("nimbit orders 9,7,2 --primes --format csv"), "N,order\n7,3\n2,0\n");
   EXPECT_EQ(shell.out("nimbit orders 7,"), "7 3\n");
-  EXPECT_THAT(shell.run("nimbit orders 100,500").err, HasSubstr("warning: '100,500' is read as 2"));
 }
 
 TEST(Lists, EveryWayOfSavingReadsTheSame) {

@@ -27,10 +27,10 @@ std::string random_expression(Random& random, u32 depth) {
     case 1:
       return fmt::format("{}({},{})", pick({"gcd", "lcm", "min", "max"}), a, b);
     default:
-      return fmt::format(
-          "({}){}({})", a,
-          pick({"+", "-", "*", "*", "/", "%", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"}),
-          b);
+      return fmt::format("({}){}({})", a,
+                         pick({"+", "-", "*", "*", "/", "//", "%", "^", "==", "!=", "<", "<=", ">",
+                               ">=", "&&", "||"}),
+                         b);
   }
 }
 

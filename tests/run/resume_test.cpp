@@ -302,7 +302,7 @@ TEST_F(Resume, Genera) {
 TEST_F(Resume, Stars) {
   const std::array games{"4,9", "(4,0) (0,3)", "wythoff", "k^2"};
   for (u64 round = 0; round < rounds(16); ++round) {
-    const MoveSet game = parse_game(games.at(round % 4), ignore_warning);
+    const MoveSet game = parse_game(games.at(round % 4));
     const u64 kind = round / 4 % 4;
     const StarJob job{game.dimensions == 1 ? std::vector<u64>{4500} : std::vector<u64>{60, 50},
                       kind >= 2, kind == 3, kind == 0 ? std::optional<u64>(3) : std::nullopt,

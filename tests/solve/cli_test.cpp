@@ -61,12 +61,10 @@ TEST(SolveCommand, SaysWhenNothingCanServe) {
 
 TEST(OtherGames, BadInputIsRefused) {
   const Shell shell;
-  write_file(shell.path("wrapped"), std::string(70, '1') + "\n123\n");
   for (const auto& [arguments, reason] :
        {std::pair{"solve 1,2 3,4", "2 entries"},
-        {"solve 1,2 3-4", "negative"},
+        {"solve 1,2 2^1-4", "negative"},
         {"solve mark:1 5", "too small"},
-        {"solve mark:2 @wrapped", "line 2"},
         {"solve mark:2 10^1e12", "far too large"},
         {"congruent kayles 5 6", "--max-heap"},
         {"solve kayles 6 --max-heap 5", "larger than"},

@@ -42,7 +42,7 @@ TEST(MoveFile, ADoubtfulLineIsNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"1 2\n3\n", "line 2"},
       {"1\n2\nthree\n", "line 3"},
-      {"1\n-2\n", "line 2: '-2' is negative"},
+      {"1\n-2\n", "negative"},
       {"1,,2\n", "line 1: an entry is empty"},
       {"1\n2.5\n", "line 2"},
       {"1.000\n", "line 1"},
@@ -51,10 +51,10 @@ TEST(MoveFile, ADoubtfulLineIsNamed) {
       {"#N/A,1\n1,3\n", "line 1"},
       {"about 2,1\n1,3\n", "line 1"},
       {"y,x\n1,3\n", "order"},
-      {"3-7\n", "range"},
+      {"3-7\n", "joins plain numbers"},
       {",x,y\n0,2,1\n", "numbers the rows"},
       {"x,y,outcome\n0,0,1\n", "whole table"},
-      {"1 2 3 4 5 6 7 8 9\n", "limit of 8"},
+      {"(1 2 3 4 5 6 7 8 9)\n", "limit is 8"},
       {"99999999999999999999\n", "too large"},
       {"# nothing\n", "no moves"},
       {std::string("PK\3\4\0\0", 6), "not text"},
@@ -70,8 +70,8 @@ TEST(MoveFile, ADoubtfulLineIsNamed) {
 TEST(MoveFile, TheTermsOfABfile) {
   const MoveSet game = read_as("terms:", "# squares\r\n0 0\r\n1\t1\r\n2  4\r\n\r\n", "b000290.txt");
   EXPECT_EQ(game.moves, (std::vector<Point>{{1}, {4}}));
-  EXPECT_TRUE(game.finite());
-  EXPECT_FALSE(read_as("terms:", "1 5\n2 100000000000000000000000\n").finite());
+  EXPECT_EQ(game.last_term, 4);
+  EXPECT_EQ(read_as("terms:", "1 5\n2 100000000000000000000000\n").last_term, kMaxU64);
   EXPECT_THAT([] { read_as("terms:", "1 5\n3 6\n"); },
               testing::ThrowsMessage<Refusal>(HasSubstr("line 2")));
 }

@@ -31,7 +31,8 @@ TEST(Numbers, EveryFormIsExact) {
       {"2^63-1", kMaxU64 / 2},
       {"2^64-1", kMaxU64},
       {" 3 * 2^4 ", 48},
-      {"010", 10},
+      {"7//2+1/2+1/2", 4},
+      {"2(3+1)", 8},
       {"2^3^2", 512},
       {"(2**10-1)/3%100", 41},
       {"1E+3", 1000},
@@ -48,6 +49,8 @@ TEST(Numbers, BadOnesAreRefused) {
                    {"1e99999999999", "too large"},
                    {"-1", "too small"},
                    {"3-4", "too small"},
+                   {"010", "leading zero"},
+                   {"7/2", "//"},
                    {"1.5", "decimal point"},
                    {"1.000", "decimal point"},
                    {"1.25e1", "whole"},
@@ -132,6 +135,11 @@ TEST(Games, FamiliesHaveTheMovesThatALoopFinds) {
        [&](i64, i64 k, i64 l) { return when(true, std::max(k, l), std::abs(k - l)); }},
       {"(k^2-3k+3,0..1 : k!=5)",
        [&](i64, i64 k, i64 l) { return when(k != 5 && l <= 2, k * k - 3 * k + 3, l - 1); }},
+      {"(k+1,l : 0<=k<=l)", [&](i64, i64 k, i64 l) { return when(k <= l, k, l - 1); }},
+      {"(k,l : 0<=k<=l<2k+2)",
+       [&](i64, i64 k, i64 l) { return when(1 < l && k <= l && l <= 2 * k, k - 1, l - 1); }},
+      {"(k,l : l<=100/k)", [&](i64, i64 k, i64 l) { return when(k * l <= 100, k, l); }},
+      {"(j+k,2l+j)", [&](i64 j, i64 k, i64 l) { return when(true, j + k, 2 * l + j); }},
       {"(2^k,2k-1)",
        [&](i64, i64 k, i64) { return when(k < 20, i64{1} << std::min<i64>(k, 20), 2 * k - 1); }}};
   constexpr i64 kRows = 37;
@@ -147,7 +155,7 @@ TEST(Games, FamiliesHaveTheMovesThatALoopFinds) {
         << text;
   }
   // The lower Wythoff sequence, A000201.
-  EXPECT_EQ(moves_below("((k+isqrt(5k^2))/2)", {20}),
+  EXPECT_EQ(moves_below("((k+isqrt(5k^2))//2)", {20}),
             (std::vector<u64>{1, 3, 4, 6, 8, 9, 11, 12, 14, 16, 17, 19}));
 }
 
@@ -161,9 +169,19 @@ TEST(Games, AConditionThatBoundsAVariableSparesTheSearch) {
       {{"(k,l : gcd(k,l)==77)", "trials"}, {"(k,9-k)", "negative entry at k = 10"}});
 }
 
+TEST(Games, RepeatedMovesAreListedOnce) {
+  // Every number from 7 on is 2k + 3l, and the 8 * 10^10 pairs would be refused.
+  const std::vector<u64> sums = moves_below("2k+3l", {1'000'000});
+  EXPECT_EQ(sums.size(), 1'000'000 - 6);
+  EXPECT_EQ(sums[1], 7);
+  // The products of two numbers above 1 are the numbers from 4 on, but for 9592 - 2 primes.
+  EXPECT_EQ(moves_below("(k+1)*(l+1)", {100'000}).size(), 100'000 - 4 - 9590);
+  EXPECT_EQ(moves_below("(2k+2l,k+l)", {2000, 1'000'000}).size(), 998);
+}
+
 TEST(Games, RaysStayRays) {
-  for (const char* text :
-       {"(k,0)", "(l,2l)", "(2k-1,0)", "(k,k : k!=2 && k!=3)", "(0,k : k>100)", "(3*(k+1),1)"})
+  for (const char* text : {"(k,0)", "(l,2l)", "(2k-1,0)", "(k,k : k!=2 && k!=3)", "(0,k : k>100)",
+                           "(3*(k+1),1)", "(k,1 : k>=0)"})
     EXPECT_EQ(cut_to_box(parse_game(text), {1000, 1000}, false, false).rays.size(), 1) << text;
 }
 
@@ -177,15 +195,15 @@ TEST(Games, BadOnesNameTheCause) {
                    {"{ }", "empty"},
                    {"1,,2", "empty entry"},
                    {"1,2,", "empty entry"},
-                   {"()", "empty entry"},
-                   {"(1,2", "parentheses"},
-                   {"1,2)", "parentheses"},
-                   {"((1,2))", "parentheses"},
-                   {"{1,2", "brace"},
+                   {"(1,)", "empty entry"},
+                   {"(1,2", "lacks a closing )"},
+                   {"1,2)", "cannot go on with ')'"},
+                   {"((1,2))", "cannot go on"},
+                   {"{1,2", "lacks a closing }"},
                    {"2,1 1,3", "commas and spaces"},
                    {"(1,-1)", "negative"},
                    {"(1,1,1,1,1,1,1,1,1)", "limit is 8"},
-                   {"k(k+1)", "multiply it out"},
+                   {"k(k+1)", "k*(k+1)"},
                    {"k-1", "zero move at k = 1"},
                    {"(k%3+1)", "no bound on k"},
                    {"(k : l>0)", "no bound on l"},
@@ -200,7 +218,12 @@ TEST(Games, BadOnesNameTheCause) {
                    {"powers:1", "2"},
                    {"0k", "zero move"},
                    {"@no-such-file", "cannot read"},
-                   {"(1 2)", "not a number"}});
+                   {"(1 2)", "cannot go on"},
+                   {"(k : k>=0)", "zero move at k = 0"},
+                   {"(k+5 : -3<=k<=3)", "below 0"},
+                   {"(1..k)", "variable in a range"},
+                   {"primes : k<9", "takes none"},
+                   {"nim", "lacks a number"}});
 }
 
 TEST(Games, Boxes) {

@@ -26,11 +26,6 @@ TEST(Survey, PublishedPeriods) {
   }
 }
 
-TEST(Survey, AMultipleOfParameterEIsNotAPowerOfTen) {
-  EXPECT_EQ(Shell().out("nimbit census e,7 --for e=1..4 --where '2 e+1 < 7' --stat '2 e+3'"),
-            "1,7 5\n2,7 7\n");
-}
-
 TEST(Survey, SetsAreThoseThatPythonLists) {
   const Shell shell;
   write_file(shell.path("sets.py"), R"(
