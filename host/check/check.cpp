@@ -15,7 +15,6 @@
 #include "host/lattice/certificate.hpp"
 #include "host/misere/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
-#include "host/subtraction/rules/vector_file.hpp"
 
 namespace nimbit {
 namespace {

@@ -22,6 +22,11 @@ std::map<std::string, std::string> published_terms() {
   return published;
 }
 
+TEST(Catalogue, DescribesEverySequenceInWords) {
+  for (const Sequence& sequence : catalogue())
+    EXPECT_THAT(std::string(sequence.description), HasSubstr(" ")) << sequence.name;
+}
+
 TEST(Bfile, OffsetsAndFirstTerms) {
   const auto published = published_terms();
   const Shell shell;

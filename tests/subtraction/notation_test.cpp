@@ -223,6 +223,7 @@ TEST(Games, BadOnesNameTheCause) {
                    {"(k+5 : -3<=k<=3)", "below 0"},
                    {"(1..k)", "variable in a range"},
                    {"primes : k<9", "takes none"},
+                   {"2*squares", "stand alone"},
                    {"nim", "lacks a number"}});
 }
 

@@ -170,12 +170,6 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool gru
   return cells;
 }
 
-bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes) {
-  MoveSet families{.dimensions = game.dimensions, .moves = {}, .families = game.families};
-  return std::ranges::max(sizes) == count_cells(sizes) &&
-         !take_rays(families, sizes, kShortRay).empty();
-}
-
 std::string stored_name(const MoveSet& game) {
   constexpr std::size_t kLongestShown = 200;
   // Without these words, a stored condition such as k>=0 has k start at 1.

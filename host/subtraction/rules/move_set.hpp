@@ -59,9 +59,6 @@ std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch = 
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
                     const Watch& watch = {});
 
-// Whether a table in this box is a single row that cut_to_box() may give rays.
-bool is_one_row_with_rays(const MoveSet& game, const std::vector<u64>& sizes);
-
 // A name that tells the game from all others, in a checkpoint. It must never change.
 std::string stored_name(const MoveSet& game);
 

@@ -14,6 +14,8 @@ namespace nimbit {
 namespace {
 
 [[noreturn]] void refuse_name(const std::string& name, bool allows_other_games) {
+  if (is_listed(name, kSubtractionGameNames))
+    throw BadExpression(fmt::format("has {} in the place of a number; let it stand alone", name));
   if (is_listed(name, kOtherGameNames)) {
     throw BadExpression(fmt::format("names {}, which is not a subtraction game{}", name,
                                     allows_other_games ? ", and cannot be mixed with other moves"
