@@ -37,9 +37,9 @@ Fraction combine(Operation operation, Fraction a, Fraction b) {
   const auto on_numerators = [&] {
     make_denominator_positive(a);
     make_denominator_positive(b);
-    return joined(
-        operation, times(std::move(a.numerator), b.denominator),
-        operands_of(operation) == 1 ? Expression() : times(std::move(b.numerator), a.denominator));
+    Expression right;
+    if (operands_of(operation) == 2) right = times(std::move(b.numerator), a.denominator);
+    return joined(operation, times(std::move(a.numerator), b.denominator), right);
   };
   switch (operation) {
     case kNegate:

@@ -7,17 +7,9 @@
 #include <numeric>
 
 #include "host/base/numbers.hpp"
+#include "host/base/parser.hpp"
 
 namespace nimbit {
-namespace {
-
-std::vector<std::string_view> entries_of(std::string_view vector) {
-  if (vector.starts_with('(') && vector.ends_with(')'))
-    vector = vector.substr(1, vector.size() - 2);
-  return split(vector, ",");
-}
-
-}  // namespace
 
 TableView::TableView(const LongPoint& sides)
     : names_(axis_names(sides.size())), first_(sides.size()), counts_(sides), kept_(sides.size()) {
@@ -64,9 +56,12 @@ void TableView::every(std::string_view text) {
 
 void TableView::line(std::string_view text) {
   const auto halves = split(text, ":");
-  const auto start = entries_of(halves[0]);
-  const auto steps = entries_of(halves.back());
-  if (halves.size() != 2 || start.size() != kept_.size() || steps.size() != kept_.size()) {
+  const auto start = parse_vectors(halves[0], "the start of `line`", {}, true);
+  const auto steps = parse_vectors(halves.back(), "the step of `line`", {}, true);
+  const auto fits = [&](const std::vector<LongPoint>& vectors) {
+    return vectors.size() == 1 && vectors[0].size() == kept_.size();
+  };
+  if (halves.size() != 2 || !fits(start) || !fits(steps)) {
     throw Refusal(
         fmt::format("`line` {} needs a start and a step of {} entries each, as in X,Y:DX,DY",
                     in_quotes(text), kept_.size()));
@@ -77,10 +72,10 @@ void TableView::line(std::string_view text) {
   for (std::size_t i = 0; i < kept_.size(); ++i) {
     const std::size_t axis = kept_[i];
     const LongRange room{first_[axis], first_[axis] + counts_[axis] - 1};
-    origin[axis] = parse_long_number(start[i], "the start of `line`", room);
-    const bool falls = steps[i].starts_with('-');
-    step[axis] = (falls ? -1 : 1) * parse_long_number(steps[i].substr(falls ? 1 : 0),
-                                                      "the step of `line`", {0, longest_side()});
+    origin[axis] = within(room, start[0][i], "the start of `line`", halves[0]);
+    step[axis] =
+        within({-longest_side(), longest_side()}, steps[0][i], "the step of `line`", halves[1]);
+    const bool falls = step[axis] < 0;
     if (step[axis] == 0) continue;
     const mpz_class fitting = ((falls ? room.first : room.last) - origin[axis]) / step[axis] + 1;
     length = std::min(length.value_or(fitting), fitting);

@@ -18,6 +18,12 @@ TEST(Input, ANumberBeforeAParenthesisIsAFactor) {
   EXPECT_THAT(shell.out("nimbit period '3,2(3+1)'"), StartsWith("period 11\n"));
 }
 
+TEST(Input, TheStepOfALineIsAnExpression) {
+  // Two heaps of Nim have the Grundy value x XOR y.
+  EXPECT_EQ(Shell().out("nimbit table nim:2 --size 4 --grundy --line '0,3:-2+3,-min(1,2)'"),
+            "0 3\n1 3\n2 3\n3 3\n");
+}
+
 TEST(Input, AConditionMayStartAVariableAtZero) {
   const Shell shell;
   // The moves 1, 3 and 5 are all odd, so the P-positions are the even heaps.

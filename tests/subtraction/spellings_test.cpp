@@ -106,7 +106,7 @@ std::string spell(const Tree& tree, Speller& speller) {
                            : symbol == "-"  ? speller.any({"-", "\u2212"})
                            : symbol == ">=" ? speller.any({">=", "\u2265"})
                                             : symbol;
-  const std::string full = a + space + sign + space + b;
+  std::string full = a + space + sign + space + b;
   if (symbol != "*" || is_digit(b[0])) return full;
   if (tree.operands[0].operands.empty() && is_digit(a[0]))
     return speller.any({full, a + space + b});
@@ -183,7 +183,7 @@ std::string spell(const Progression& moves, Speller& speller) {
                            fmt::format("{} (1)", 2 * first) + "/2"})));
   }
   const std::string last = std::to_string(first + (count - 1) * step);
-  const std::string sure = speller.any(
+  std::string sure = speller.any(
       {family(fmt::format("{}{}+{}", step, k, first), fmt::format("0<={}<{}", k, count)),
        family(fmt::format("{} + {}*{}", first, k, step), fmt::format("{0}>-1, {0}<{1}", k, count)),
        family(fmt::format("{}+{}({}-1)", first, step, k), fmt::format("{}\u2264{}", k, count)),
