@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nimbit VERSION 0.1.0 LANGUAGES CXX)
+project(nimbit VERSION 0.2.0 LANGUAGES CXX)
 
 set(NIMBIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where there is an nvcc")
 option(NIMBIT_PYTHON "Build the Python module; needs nanobind" OFF)

@@ -19,9 +19,18 @@ Report write_many(const Orbit& job, TermStyle style, const RunOptions& options, 
   return write_orbits({range.first, range.last - range.first + 1}, style, options, output);
 }
 
+// No term is larger than its m.
+ColumnType type_of_terms(const Orbit& job) {
+  const std::string m = job.m.value_or("");
+  const u64 largest = is_range(m) ? parse_range(m, "m", {1, kLargestM}).last : m_of(job);
+  return largest > INT64_MAX ? ColumnType::kUnsigned : ColumnType::kSigned;
+}
+
 Report stream_many(const Orbit& job, const TakeBatch& take, const RunOptions& options) {
-  Consumer unpacker([&](std::string_view bytes) {
-    Batch batch{{{job.cycles ? "least" : "m"}, {"n"}, {"term"}}};
+  Consumer unpacker([&, type = type_of_terms(job)](std::string_view bytes) {
+    Batch batch{{{.name = job.cycles ? "least" : "m", .type = type},
+                 {"n"},
+                 {.name = "term", .type = type}}};
     const std::vector<u64> words = take_words(bytes, bytes.size() / sizeof(u64));
     for (std::size_t i = 0; i < words.size(); ++i) batch.columns[i % 3].low.push_back(words[i]);
     if (!words.empty()) hand_over(take, std::move(batch));
@@ -49,8 +58,10 @@ Report stream(const Orbit& job, const TakeBatch& take, const Settings& settings)
   return make_call(settings, "terms", [&](Call& call) {
     if (has_many(job)) return call.complete(stream_many(job, take, call.options()));
     u64 n = 0;
-    Consumer unpacker([&](std::string_view bytes) {
-      Batch batch{{{"n"}, {"term", take_words(bytes, bytes.size() / sizeof(u64))}}};
+    Consumer unpacker([&, type = type_of_terms(job)](std::string_view bytes) {
+      Batch batch{
+          {{"n"},
+           {.name = "term", .low = take_words(bytes, bytes.size() / sizeof(u64)), .type = type}}};
       while (batch.rows() < batch.columns[1].low.size()) batch.columns[0].low.push_back(n++);
       hand_over(take, std::move(batch));
     });

@@ -23,6 +23,24 @@ void pack_rows(const Rows& rows, u64 /*rows_before*/, Text& text) {
   }
 }
 
+ColumnType type_holding(Interval values) {
+  if (values.low >= INT64_MIN && values.high <= INT64_MAX) return ColumnType::kSigned;
+  return values.low >= 0 && values.high <= kMaxU64 ? ColumnType::kUnsigned : ColumnType::kWide;
+}
+
+// A reader may cut each value down to its column's type, so a value past that must not be handed
+// over.
+void require_fit(const Batch::Column& column) {
+  if (column.type == ColumnType::kWide) return;
+  const u64 sign_bit = column.type == ColumnType::kSigned ? 1 : 0;
+  u64 misfit = 0;
+  for (std::size_t row = 0; row < column.low.size(); ++row)
+    misfit |= (column.high.empty() ? 0 : column.high[row]) + (column.low[row] >> 63 & sign_bit);
+  if (misfit != 0)
+    throw Refusal(fmt::format("a value of {} does not fit its column", column.name),
+                  "write the rows to an `output`");
+}
+
 }  // namespace
 
 RowRequest::RowRequest(const Question& question, Filter keep, bool wants_summary,
@@ -113,18 +131,36 @@ Totals totals_of(const RowSource& source, const std::function<std::string(u64)>&
   return totals;
 }
 
-Report stream_rows(const RowSource& source, const RowRequest& request, const TakeBatch& take,
+Report stream_rows(const RowSource& source, const RowRequest& request,
+                   std::span<const Interval> bounds, const TakeBatch& take,
                    const std::function<std::string(u64)>& label_of) {
   check_format(source, {}, request.picker);
-  if (request.offset) throw Refusal("`offset` is for a file", "use write()");
+  if (request.offset)
+    throw Refusal("`offset` is for a file", "write the rows to an `output`, or leave it out");
   const std::vector<std::string> names = source.fields();
+  std::vector<ColumnType> types(bounds.size());
+  std::ranges::transform(bounds, types.begin(), type_holding);
   if (request.tallies) {
-    auto [summary, report] = source.run(nullptr, nullptr);
+    const bool by_marks = !source.tallying.marks.empty();
+    types = {by_marks ? types.front() : types.back(), ColumnType::kSigned};
+  }
+  const auto hand_on = [&](Batch batch) {
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      batch.columns[i].type = types[i];
+      require_fit(batch.columns[i]);
+    }
+    hand_over(take, std::move(batch));
+  };
+  const auto with_columns = [&](Report report) {
     report.columns = names;
-    const std::vector<Column> columns = rows_of_tally(source.tallying, summary.tally).columns;
-    hand_over(take,
-              Batch{{{names[0], columns[0].low, columns[0].high}, {names[1], columns[1].low}}});
+    report.column_types = types;
     return report;
+  };
+  if (request.tallies) {
+    const auto [summary, report] = source.run(nullptr, nullptr);
+    const std::vector<Column> columns = rows_of_tally(source.tallying, summary.tally).columns;
+    hand_on({{{names[0], columns[0].low, columns[0].high}, {names[1], columns[1].low}}});
+    return with_columns(report);
   }
   Consumer unpacker([&](std::string_view bytes) {
     if (bytes.empty()) return;
@@ -134,12 +170,10 @@ Report stream_rows(const RowSource& source, const RowRequest& request, const Tak
       batch.columns.push_back({name, next(), next()});
     if (label_of)
       std::ranges::transform(batch.columns[0].low, std::back_inserter(batch.labels), label_of);
-    hand_over(take, std::move(batch));
+    hand_on(std::move(batch));
   });
   const RowSink sink{pack_rows, unpacker, "", request.picker};
-  Report report = source.run(&sink, nullptr).report;
-  report.columns = names;
-  return report;
+  return with_columns(source.run(&sink, nullptr).report);
 }
 
 }  // namespace nimbit

@@ -4,6 +4,7 @@
 
 #include "host/api/call.hpp"
 #include "host/rows/plot.hpp"
+#include "kernels/rows/intervals.hpp"
 
 namespace nimbit {
 
@@ -45,7 +46,9 @@ std::string describe_columns(const std::vector<std::string>& names);
 Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of);
 
 // With label_of(key), the batches have labels.
-Report stream_rows(const RowSource& source, const RowRequest& request, const TakeBatch& take,
+// `bounds` has an interval for the key, and one for each column.
+Report stream_rows(const RowSource& source, const RowRequest& request,
+                   std::span<const Interval> bounds, const TakeBatch& take,
                    const std::function<std::string(u64)>& label_of = {});
 
 }  // namespace nimbit

@@ -77,6 +77,27 @@ Survey read_survey(const Census& job, Call& call) {
   return survey;
 }
 
+// Only the totals of a large table come near 2^63. Whatever else passes its bound, stream_rows()
+// refuses.
+std::vector<Interval> column_bounds(const Survey& survey) {
+  constexpr Interval kUsual{.low = 0, .high = kMaxU64 / 2};
+  std::vector<Interval> inputs(kFactNames.size() + survey.family->parameter_names.size(), kUsual);
+  if (survey.facts.wants_table()) {
+    mpz_class cells = 1;
+    for (const mpz_class& side :
+         parse_long_box(survey.facts.size.value(), survey.family->heaps, longest_side()))
+      cells *= side;
+    const auto at_most = [&](Fact fact, const mpz_class& most) {
+      inputs[static_cast<std::size_t>(fact)].high = most > kMaxU64 ? kMaxU64 : most.get_ui();
+    };
+    at_most(Fact::kPPositions, cells);
+    at_most(Fact::kGrundySum, cells * cells);
+  }
+  std::vector<Interval> bounds{kUsual};
+  for (const Formula& column : survey.columns) bounds.push_back(bounds_of(column, inputs));
+  return bounds;
+}
+
 struct Plan {
   Plan(const Census& job, bool summary, Call& call)
       : survey(read_survey(job, call)),
@@ -145,7 +166,8 @@ bool is_survey(const Census& job) {
 Report stream_survey(const Census& job, const TakeBatch& take, const Settings& settings) {
   return make_call(settings, "games", [&](Call& call) {
     const Plan plan(job, false, call);
-    return call.complete(stream_rows(plan.source(), plan.request, take, plan.namer()));
+    return call.complete(
+        stream_rows(plan.source(), plan.request, column_bounds(plan.survey), take, plan.namer()));
   });
 }
 

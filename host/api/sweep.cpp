@@ -1,6 +1,7 @@
 // The two commands that sweep: `sweep` over the m of orbits, and `orders` over moduli.
 #include "host/api/rows.hpp"
 #include "host/io/number_list.hpp"
+#include "host/orbit/column_bounds.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/rows/formulas.hpp"
@@ -108,8 +109,9 @@ Report stream_job(const Job& job, const TakeBatch& take, const Settings& setting
   return make_call(settings, unit_of(job), [&](Call& call) {
     const SweepJob whole = plan_sweep(job);
     const RowRequest request(job.question, job.keep, false, whole.stats.size());
-    return call.complete(stream_rows(
-        rows_of(whole, {.run = call.options(), .limit = request.limit}), request, take));
+    return call.complete(
+        stream_rows(rows_of(whole, {.run = call.options(), .limit = request.limit}), request,
+                    column_bounds(whole), take));
   });
 }
 

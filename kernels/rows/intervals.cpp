@@ -39,8 +39,16 @@ Interval product(Interval a, Interval b) {
                     [](i128 x, i128 y) { return or_infinite(checked_product(x, y), (x ^ y) < 0); });
 }
 
+Interval absolute(Interval a) {
+  return {std::max<i128>({a.low, -a.high, 0}), std::max(a.high, -a.low)};
+}
+
+Interval either_sign(Interval size) { return {-size.high, size.high}; }
+
 Interval quotient(Interval a, Interval b) {
-  if (b.low <= 0) return {};
+  if (b.low < 0) return either_sign(absolute(a));
+  // A division by 0 is a failure.
+  b = {std::max<i128>(b.low, 1), std::max<i128>(b.high, 1)};
   return at_corners(a, b, [](i128 x, i128 y) -> i128 {
     if (y == kInfinite) return x < 0 ? -1 : 0;
     return size_of(x) == kInfinite ? x : floor_quotient(x, y);
@@ -48,13 +56,10 @@ Interval quotient(Interval a, Interval b) {
 }
 
 Interval power(Interval a, Interval b) {
-  if (a.low < 0 || b.low < 0) return {};
+  if (b.low < 0) return {};
+  if (a.low < 0) return either_sign(power(absolute(a), b));
   const auto corner = [](i128 x, i128 y) { return or_infinite(checked_power(x, y), false); };
   return hull({a.low == 0 ? 0 : corner(a.low, b.low), corner(std::max<i128>(a.high, 1), b.high)});
-}
-
-Interval absolute(Interval a) {
-  return {std::max<i128>({a.low, -a.high, 0}), std::max(a.high, -a.low)};
 }
 
 Interval truth(bool surely, bool surely_not) { return {surely ? 1 : 0, surely_not ? 0 : 1}; }
@@ -111,7 +116,7 @@ Interval bound(Operation operation, Interval a, Interval b) {
       return {0, std::max(absolute(a).high, absolute(b).high)};
     case kLcm:
       return {a.lacks_zero() && b.lacks_zero() ? std::max(absolute(a).low, absolute(b).low) : 0,
-              kInfinite};
+              product(absolute(a), absolute(b)).high};
     case kMin:
       return {std::min(a.low, b.low), std::min(a.high, b.high)};
     case kMax:

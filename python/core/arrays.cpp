@@ -65,7 +65,8 @@ Maker Buffer::array_of(std::shared_ptr<Buffer> buffer) {
 void Records::add(Batch&& batch) {
   const std::size_t width = batch.columns.size();
   if (columns_.empty()) {
-    for (const Batch::Column& column : batch.columns) columns_.push_back({column.name});
+    for (const Batch::Column& column : batch.columns)
+      columns_.push_back({column.name, column.type});
     words_->reserve(expected_rows_ * static_cast<double>(width * sizeof(std::uint64_t)));
   }
   constexpr std::size_t kCachedRows = 512;
@@ -75,16 +76,14 @@ void Records::add(Batch&& batch) {
   for (std::size_t first = 0; first < rows; first += kCachedRows) {
     for (std::size_t i = 0; i < width; ++i) {
       const std::uint64_t* low = batch.columns[i].low.data();
-      std::uint64_t bits = 0;
       for (std::size_t row = first; row < std::min(first + kCachedRows, rows); ++row)
-        bits |= out[row * width + i] = low[row];
-      columns_[i].bits |= bits;
+        out[row * width + i] = low[row];
     }
   }
   // A column may have high words in some batches only.
   for (std::size_t i = 0; i < width; ++i) {
     const auto& high = batch.columns[i].high;
-    if (high.empty()) continue;
+    if (high.empty() || columns_[i].type != ColumnType::kWide) continue;
     Buffer& kept = *columns_[i].high;
     kept.append(rows_ * sizeof(std::uint64_t) - kept.size());
     kept.append({reinterpret_cast<const char*>(high.data()), rows * sizeof(std::uint64_t)});
@@ -97,7 +96,8 @@ Maker Records::maker() const {
   return [words = Buffer::array_of(words_), columns = columns_, labels = labels_] {
     nb::list described;
     for (const Column& column : columns)
-      described.append(nb::make_tuple(column.name, column.bits, Buffer::array_of(column.high)()));
+      described.append(nb::make_tuple(column.name, static_cast<int>(column.type),
+                                      Buffer::array_of(column.high)()));
     return nb::make_tuple(words(), described, labels);
   };
 }

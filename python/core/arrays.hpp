@@ -37,14 +37,14 @@ class Records {
 
   void add(Batch&& batch);
 
-  // Makes (bytes, columns, labels). A column is its name, the OR of its low words, and the bytes of
+  // Makes (bytes, columns, labels). A column is its name, its type, and for a wide one the bytes of
   // its high words, which may lack zeros at their end.
   [[nodiscard]] Maker maker() const;
 
  private:
   struct Column {
     std::string name;
-    std::uint64_t bits = 0;
+    ColumnType type;
     std::shared_ptr<Buffer> high = std::make_shared<Buffer>();
   };
 

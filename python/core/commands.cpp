@@ -134,7 +134,8 @@ Work rows(const Given& given, const Job& job) {
     Report report = stream(
         job, [&](Batch&& batch) { all.add(std::move(batch)); }, settings);
     Batch none;
-    for (const std::string& name : report.columns) none.columns.push_back({name});
+    for (std::size_t i = 0; i < report.columns.size(); ++i)
+      none.columns.push_back({.name = report.columns[i], .type = report.column_types.at(i)});
     if (!none.columns.empty()) all.add(std::move(none));
     mailbox.post("data", all.maker());
     return report;

@@ -18,6 +18,7 @@ class Report:
     resumed: bool
     already_done: bool
     notes: list[str]
+    confirmed_by: str
     line: str
 
     def __repr__(self) -> str:

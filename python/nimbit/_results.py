@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+# In the order of the library's ColumnType.
+_COLUMN_TYPES = (np.int64, np.uint64, object)
+
 
 class _ListOfValues(list[Any]):
     """A result's key `values`. It hides the mapping's method values(), and so stands in for it."""
@@ -92,29 +95,20 @@ def from_npy(data: Array) -> Array:
     return data[header.tell() :].view(dtype).reshape(shape)
 
 
-def _column_type(low: Array, bits: int, high: Array) -> type:
-    if len(high) == 0:
-        return np.int64 if bits < 2**63 else np.uint64
-    if np.array_equal(high, low.view(np.int64) >> 63):
-        return np.int64
-    return object if high.any() else np.uint64
-
-
 def from_records(records: tuple[Array, list[tuple[str, int, Array]], list[str]]) -> Array:
     """A structured array. It shares the library's memory, unless some column needs objects."""
     data, columns, labels = records
     words = data.view(np.uint64).reshape(-1, len(columns))
     fields: dict[str, type] = {}
     objects: dict[str, Any] = {}
-    for (given_name, bits, high_bytes), low in zip(columns, words.T, strict=True):
+    for (given_name, column_type, high_bytes), low in zip(columns, words.T, strict=True):
         name = given_name
         while name in fields:
             name += "_2"
-        high = high_bytes.view(np.int64)
-        if 0 < len(high) < len(low):
-            high = np.pad(high, (0, len(low) - len(high)))
-        fields[name] = _column_type(low, bits, high)
+        fields[name] = _COLUMN_TYPES[column_type]
         if fields[name] is object:
+            high = high_bytes.view(np.int64)
+            high = np.pad(high, (0, len(low) - len(high)))
             objects[name] = (high.astype(object) << 64) + low.astype(object)
     if labels:
         objects[columns[0][0]] = labels

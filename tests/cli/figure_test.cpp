@@ -54,7 +54,7 @@ TEST(Figures, NameWhatNarrowsThem) {
 // column between the frame's sides lie on that scale.
 constexpr const char* kDarkColumns = R"sh(
 pdftotext -bbox a.pdf words.html; pdftoppm -r 720 -gray -singlefile a.pdf a
-/usr/bin/python3 -c '
+python3 -c '
 import numpy, re, sys
 low, high = (10 * sum(map(float, re.search(r"xMin=.([0-9.]+).*xMax=.([0-9.]+).*>%s<" % tick, open("words.html").read()).groups())) / 2 for tick in sys.argv[1:])
 _, size, _, data = open("a.pgm", "rb").read().split(b"\n", 3)

@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
   using namespace nimbit;
   constexpr u64 kSide = 1 << 20;
   if (argc < 4) throw std::runtime_error("usage: game_code FILE ARCHITECTURE GAME [--grundy]");
-  const Geometry geometry({{kSide, kSide}, parse_game(argv[3], ignore_warning).moves, argc > 4});
+  const Geometry geometry({{kSide, kSide}, parse_game(argv[3]).moves, argc > 4});
   const cuda::GameCode code = cuda::compile_game(geometry, std::stoi(argv[2]));
   fmt::output_file(argv[1]).print("{}", code.machine_code);
   fmt::print("{}\n", code.words * (geometry.depth - 1));

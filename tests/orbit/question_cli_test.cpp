@@ -23,8 +23,7 @@ TEST(Questions, ExpressionsAgreeWithPython) {
                                      {"min(m,4)-max(abs(3-m),1)", "min(m,4)-max(abs(3-m),1)"}}) {
     EXPECT_EQ(shell.out(fmt::format("nimbit sweep 9 --stat '{}'", ours)),
               shell.out(fmt::format(
-                  "/usr/bin/python3 -c 'from math import *\nfor m in range(1,10): print(m, {})'",
-                  python)));
+                  "python3 -c 'from math import *\nfor m in range(1,10): print(m, {})'", python)));
   }
 }
 
@@ -125,7 +124,7 @@ TEST(Questions, PariReadsGp) {
 TEST(Questions, NumpyReadsNpy) {
   const Shell shell;
   const std::string job = "nimbit orders 9 --where 'N%2' --stat 'N,sign,gcd(N,6)-2' ";
-  EXPECT_EQ(shell.out(job + "-o a.npy; /usr/bin/python3 -c 'import numpy; a = "
+  EXPECT_EQ(shell.out(job + "-o a.npy; python3 -c 'import numpy; a = "
                             "numpy.load(\"a.npy\"); print(a.dtype.descr, a.tolist())'"),
             "[('N', '<u8'), ('N_2', '<u8'), ('sign', '<i8'), ('gcd(N,6)-2', '<i8')] "
             "[(1, 1, 1, -1), (3, 3, -1, 1), (5, 5, -1, -1), (7, 7, 1, -1), (9, 9, -1, 1)]\n");

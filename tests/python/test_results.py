@@ -73,10 +73,24 @@ def test_orbits(command):
         )
 
 
-def test_a_column_has_the_narrowest_type_that_holds_it():
-    rows = nimbit.sweep([5, 2**63], stats="m-7,m*m,period")
+def test_a_column_has_the_narrowest_type_that_its_job_allows():
+    rows = nimbit.sweep([5, 2**63], stats="m-7,m*m,period%9")
     assert [rows.dtype[i] for i in range(4)] == [np.uint64, np.int64, object, np.int64]
     assert rows["m*m"][1] == 2**126
+    usual = nimbit.sweep(10**5, stats="sum,go,sign,phi//order,(-1)^steps,lcm(m,period)")
+    assert {usual.dtype[i] for i in range(7)} == {np.dtype(np.int64)}
+    assert nimbit.orbit(2**63)["term"][0] == 2**63
+    games = nimbit.census("(1,0),(0,a)", parameters="a=1..1", size=5 * 10**9, stats="p_positions")
+    assert games["p_positions"].tolist() == [125 * 10**17]
+
+
+def test_batches_and_empty_results_agree_on_types():
+    # The squares pass 2^63 in the middle of this range.
+    job = {"n": range(3_036_000_000, 3_038_000_000), "stats": "N^2", "threads": 1}
+    batches = list(nimbit.orders(**job, batches=True))
+    assert batches[0]["N^2"].max() < 2**63 < batches[-1]["N^2"].max()
+    assert {batch.dtype for batch in batches} == {nimbit.orders(**job, where="N==1").dtype}
+    assert np.concatenate(batches)["N^2"][-1].item() == 3_037_999_999**2
 
 
 def test_no_rows_still_have_their_columns():

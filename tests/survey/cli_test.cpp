@@ -129,9 +129,8 @@ TEST(Survey, FormatsAreReadByTheirPrograms) {
   EXPECT_EQ(shell.out(census + " --format gp -o m.gp && echo 'print(read(\"m.gp\")[2,])' | gp -q"),
             "[[[0, 1], [3, 0]], 3, 2]\n");
   EXPECT_EQ(
-      shell.out(
-          census +
-          " -o m.npy && /usr/bin/python3 -c 'import numpy; print(numpy.load(\"m.npy\").tolist())'"),
+      shell.out(census +
+                " -o m.npy && python3 -c 'import numpy; print(numpy.load(\"m.npy\").tolist())'"),
       "[(1, 1, 2), (3, 3, 2)]\n");
   EXPECT_EQ(shell
                 .run("for i in 1 2; do " + census +

@@ -5,7 +5,7 @@
 
 namespace nimbit {
 
-// "0.1.0"
+// "0.2.0"
 NIMBIT_API const char* version();
 
 struct Machine {

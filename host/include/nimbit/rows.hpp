@@ -16,6 +16,7 @@ struct Batch {
     std::string name;
     std::vector<std::uint64_t> low{};   // the low 64 bits of each value
     std::vector<std::uint64_t> high{};  // empty unless the values may pass 64 bits or be negative
+    ColumnType type = ColumnType::kSigned;
 
     [[nodiscard]] Wide operator[](std::size_t row) const {
       return Wide{high.empty() ? 0 : high[row]} << 64 | low[row];

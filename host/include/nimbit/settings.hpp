@@ -55,6 +55,11 @@ inline const char* name_of(Settings::Verify verify) {
   return std::array{"off", "sample", "cross", "full"}.at(static_cast<std::size_t>(verify));
 }
 
+// The narrowest of int64, uint64 and a signed integer of 128 bits that holds every value that a
+// column may have. It follows from the job's range and expressions, and not from the values that
+// occur.
+enum class ColumnType : std::uint8_t { kSigned, kUnsigned, kWide };
+
 // Every result comes with one. The reference is the plain implementation that verifies the others.
 struct Report {
   Settings::Backend backend = Settings::Backend::kCpu;  // the one that did the work
@@ -83,6 +88,8 @@ struct Report {
   // Set for counts that are too large for the reference. It names the independent method, such as
   // "a determinant", that confirmed the `verified` values in place of the reference.
   std::string confirmed_by{};
+
+  std::vector<ColumnType> column_types{};  // of the `columns`
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".
