@@ -95,7 +95,6 @@ Verdict check_rows(const File& file, const Claim& claim, const RunOptions& optio
   const bool headed = !rows.headings().empty() && rows.headings().back().names.size() == columns;
   const bool is_list = opens || (columns > 2 && !headed && (goes_on || !rows.next()));
   if (claim.game) return check_table_text(file, claim, options, is_list);
-  name_headings(rows, options.warn);
   if (is_list || columns == 1) return check_list(file, claim, options);
   if (columns <= 2 || claim.form_only) return check_bfile(file, claim, options);
   throw Refusal(
