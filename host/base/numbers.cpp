@@ -56,7 +56,10 @@ std::optional<std::string> digits_of_float(std::string_view text) {
   if (!std::isfinite(value) || value != std::floor(value)) return std::nullopt;
   const std::string digits = fmt::format("{:.0f}", std::abs(value));
   const auto printed = std::ranges::count_if(text.substr(0, text.find_first_of("eE")), is_digit);
-  if (std::abs(value) >= kMostExact || printed < std::ssize(digits))
+  // R writes 100000 as 1e+05. A program that cuts digits off leaves a point, or writes 1E+05.
+  const bool may_lack_digits =
+      printed < std::ssize(digits) && text.find_first_of(".E") < text.size();
+  if (std::abs(value) >= kMostExact || may_lack_digits)
     throw BadExpression(
         "has a float that may have been rounded; save all its digits as an integer");
   return value < 0 ? '-' + digits : digits;

@@ -39,7 +39,8 @@ std::string_view IntegerReader::read(const RowReader& rows, std::string_view fie
   }
   std::optional<std::string> digits;
   try {
-    if (floats_ || rows.count() == 1) digits = digits_of_float(field);
+    if (floats_ || rows.count() == 1 || field.find('.') > field.size())
+      digits = digits_of_float(field);
   } catch (const BadExpression& error) {
     rows.refuse(fmt::format("{} {}", in_quotes(field), error.what()));
   }

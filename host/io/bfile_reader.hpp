@@ -24,8 +24,8 @@ struct Term {
 // Turns the fields of a file into integers, each written in the one way that the OEIS allows.
 class IntegerReader {
  public:
-  // The result is valid until the next call. `what` names the field in a BrokenBfile. Floats are
-  // taken only if the first row has one, as in a file from numpy.savetxt.
+  // The result is valid until the next call. `what` names the field in a BrokenBfile. Floats with
+  // a point are taken only if the first row has one, as in a file from numpy.savetxt.
   std::string_view read(const RowReader& rows, std::string_view field, std::string_view what);
 
   [[nodiscard]] bool saw_floats() const { return floats_; }

@@ -48,6 +48,17 @@ TEST(SavedFiles, OfEveryKindGiveTheCleanResult) {
   }
 }
 
+TEST(SavedFiles, ARoundNumberAsRWritesItIsExact) {
+  const Shell shell;
+  for (const KindOfFile& kind : kinds_of_file()) {
+    write_file(shell.path("clean"), kind.header + '\n' + kind.rows);
+    const auto with_last = [&](const char* entry) {
+      return shell.out(fmt::format("sed '$s/[0-9]*$/{}/' clean >f; nimbit {}", entry, kind.job));
+    };
+    EXPECT_EQ(with_last("1e+05"), with_last("100000")) << kind.job;
+  }
+}
+
 TEST(SavedFiles, OfEveryKindNameADamagedLine) {
   const Shell shell;
   for (const KindOfFile& kind : kinds_of_file()) {
