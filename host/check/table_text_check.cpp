@@ -245,7 +245,7 @@ std::vector<FormatGuess> guess_formats(const File& file, const Claim& claim,
   }
   if (layout.columns == dimensions && !claim.grundy)
     add_cells("a list of P-positions", true, &TableTextCheck::positions);
-  std::ranges::stable_partition(guesses, &FormatGuess::fits_exactly);
+  std::ranges::stable_sort(guesses, std::greater(), &FormatGuess::fits_exactly);
   return guesses;
 }
 
