@@ -40,12 +40,14 @@ function(add_light_unit target name)
     APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endfunction()
 
-# add_folders(TARGET FOLDER... [EXCEPT SOURCE...]) adds the .cpp files in and below each folder as a unit.
+# add_folders(TARGET FOLDER... [EXCEPT SOURCE...]) adds the .cpp files in and below each folder as a unit,
+# apart from those of a folder that was named before.
 function(add_folders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
     find_sources(sources ${folder}/*.cpp)
     list(REMOVE_ITEM sources "" ${arg_EXCEPT})
+    list(APPEND arg_EXCEPT ${sources})
     cmake_path(GET folder FILENAME name)
     add_unit(${target} ${name}.cpp ${sources})
   endforeach()

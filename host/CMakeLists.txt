@@ -8,7 +8,7 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 find_sources(json_sources check/oeis_entry.cpp */certificate.cpp lattice/findings.cpp lattice/stored.cpp)
 add_library(nimbit_host STATIC)
 add_folders(nimbit_host base cells census check figure games heaps identities io lattice misere oeis orbit
-  rows run solve store subtraction survey EXCEPT ${json_sources})
+  rows run solve store subtraction/rules subtraction survey EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP

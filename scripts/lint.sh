@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # clang-format, shellcheck, ruff, mypy, the order of the layers, and clang-tidy, on the whole tree.
-# Usage: lint.sh BUILD_FOLDER [FILE...], for a folder that is configured to compile each file alone
+# Usage: lint.sh BUILD_FOLDER [FILE...]
 set -euo pipefail
 build=$1
 shift
@@ -13,15 +13,6 @@ ruff check --quiet
 mypy --no-error-summary
 scripts/check_layers.sh
 
-# clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
-# Each file is linted once, though sanitizers build it again.
 # Version 22 is about three times as fast as 14, since it passes over the system's headers.
-tidy=$(command -v clang-tidy-22 || command -v clang-tidy)
-mkdir -p "$build/lint"
-cmake -D "BUILD=$build" -P cmake/lint_commands.cmake
-# libstdc++ 12 uses a function that it has deprecated itself, and some flags are g++'s alone.
-if (($# > 0)); then printf '%s\n' "$@"; else cat "$build/lint/files"; fi |
-  xargs -d '\n' -P "$(nproc)" -n 1 "$tidy" -p "$build/lint" --quiet \
-    --extra-arg=-Wno-deprecated-declarations --extra-arg=-Wno-unknown-warning-option 2>&1 |
-  { grep -v ' generated\.$' || true; }
+python scripts/tidy.py "$(command -v clang-tidy-22 || command -v clang-tidy)" "$build" "$@"
 echo "lint: passed"

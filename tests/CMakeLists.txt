@@ -59,9 +59,11 @@ function(add_test_program name)
   endif()
 endfunction()
 
-# Builds a library again, with other options.
-function(add_rebuild name library)
+# Builds a library's units again with other options, but for those whose names match `except`. Whole
+# units are taken, since the linker cannot replace a part of one.
+function(add_rebuild name library except)
   get_target_property(sources ${library} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/units/${library}/(${except})\\.cpp$")
   add_library(${name} OBJECT ${sources})
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES PRECOMPILE_HEADERS)
     get_target_property(value ${library} ${property})
@@ -79,7 +81,7 @@ set(tsan_flags -fsanitize=thread)
 
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests nimbit_host nimbit_cuda)
 add_test_program(test_host
-  LIBRARIES host_tests agreement_tests thread_tests parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
+  LIBRARIES host_tests agreement_tests thread_tests parser_tests nimbit_api nimbit_host nimbit_cuda GTest::gtest_main)
 add_test_program(test_solvers LIBRARIES solver_tests nimbit_host nimbit_cuda GTest::gtest_main)
 add_test_program(test_cli LIBRARIES cli_tests nimbit_host nimbit_cuda GTest::gtest_main)
 add_dependencies(test_cli nimbit)
@@ -87,18 +89,21 @@ target_compile_definitions(cli_tests PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE
 
 # Under the sanitizers, only the best SIMD level of this processor is compiled and run.
 set(best_level -march=native -DHWY_COMPILE_ONLY_STATIC)
-add_rebuild(cpu_asan nimbit_cpu -O1 ${best_level} ${asan_flags})
+add_rebuild(cpu_asan nimbit_cpu "" -O1 ${best_level} ${asan_flags})
 add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests nimbit_host nimbit_cuda SANITIZER ${asan_flags}
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
-add_rebuild(host_asan nimbit_host -O0 ${asan_flags})
+# The units that are left out read nothing that users write.
+add_rebuild(host_asan nimbit_host "cells|census|figure|identities|oeis|subtraction" -O0 ${asan_flags})
 add_test_program(test_parsers_asan SANITIZER ${asan_flags}
   LIBRARIES host_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
-add_rebuild(host_tsan nimbit_host -Og ${tsan_flags})
-add_rebuild(cpu_tsan nimbit_cpu -O1 ${best_level} ${tsan_flags})
+# The units that are left out start no thread.
+add_rebuild(api_tsan nimbit_api "" -Og ${tsan_flags})
+add_rebuild(host_tsan nimbit_host "base|figure|games|io|json|lattice|misere|rules|solve" -Og ${tsan_flags})
+add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${best_level} ${tsan_flags})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
-  LIBRARIES host_tsan cpu_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
+  LIBRARIES api_tsan host_tsan cpu_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 
 # Built here only to be checked; ./dev fuzz links it.
 add_library(fuzz_entry OBJECT fuzz/main.cpp)
