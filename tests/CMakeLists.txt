@@ -88,8 +88,7 @@ add_dependencies(test_cli nimbit)
 target_compile_definitions(cli_tests PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Under the sanitizers, only the best SIMD level of this processor is compiled and run.
-set(best_level -march=native -DHWY_COMPILE_ONLY_STATIC)
-add_rebuild(cpu_asan nimbit_cpu "" -O1 ${best_level} ${asan_flags})
+add_rebuild(cpu_asan nimbit_cpu "" -O1 -march=native -DHWY_COMPILE_ONLY_STATIC ${asan_flags})
 add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests nimbit_host nimbit_cuda SANITIZER ${asan_flags}
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
@@ -101,7 +100,11 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 # The units that are left out start no thread.
 add_rebuild(api_tsan nimbit_api "" -Og ${tsan_flags})
 add_rebuild(host_tsan nimbit_host "base|figure|games|io|json|lattice|misere|rules|solve" -Og ${tsan_flags})
-add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${best_level} ${tsan_flags})
+# Of the SIMD loops, only the walker shares its work among threads.
+add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${tsan_flags})
+get_target_property(sources cpu_tsan SOURCES)
+list(FILTER sources INCLUDE REGEX "/(kernels|walker)\\.cpp$")
+set_property(TARGET cpu_tsan PROPERTY SOURCES ${sources})
 add_test_program(test_threads_tsan SANITIZER ${tsan_flags} ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
   LIBRARIES api_tsan host_tsan cpu_tsan agreement_tests thread_tests nimbit_host nimbit_cuda GTest::gtest_main)
 

@@ -74,7 +74,7 @@ void Archive::number(u128& value) {
   u64 low = low_word(value);
   u64 high = high_word(value);
   (*this)(low, high);
-  value = join_words(high, low);
+  if (restoring_) value = join_words(high, low);
 }
 
 Lazy<char> Archive::saved() {

@@ -53,8 +53,10 @@ class Archive {
 
   template <class Number>
   void number(Number& value) {
-    u64 word = value;
-    restoring_ ? words({&word, 1}) : numbers_.push_back(word);
+    // Saving must not write, since other threads may be reading the value.
+    if (!restoring_) return numbers_.push_back(value);
+    u64 word = 0;
+    words({&word, 1});
     value = static_cast<Number>(word);
     require(value == word);
   }

@@ -43,7 +43,7 @@ TEST_F(GameKernel, TheReportSaysWhichKernelRanAndWhy) {
 }
 
 TEST_F(GameKernel, OneThatSpillsIsCompiledWithFewerWords) {
-  job = {{3600, 3600}, {{1, 0}, {20, 0}}};
+  job = {{3600, 3600}, {{1, 0}, {30, 0}}};
   ASSERT_EQ(cuda::game_tile_rows(Geometry(job)), 3584);  // four words in a lane
   EXPECT_THAT(remark_with(simt::Compiler::kSpilling), StartsWith("kernel compiled"));
 }

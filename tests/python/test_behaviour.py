@@ -76,7 +76,7 @@ def test_results_and_reports_can_be_pickled():
     report = nimbit.last_report()
     copies = pickle.loads(pickle.dumps((found, report)))
     assert copies == (found, report)
-    assert repr(copies[1]).startswith("<cpu")
+    assert "the checker passed" in repr(copies[1])
     assert copies[0].values[:3] == ["1", "a", "b"]
     assert list(copies[0].values()) == [found[key] for key in found]
 
