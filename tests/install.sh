@@ -61,6 +61,7 @@ if [[ $1 == package ]]; then
 else
   git -C "$source_folder" rev-parse HEAD >/dev/null 2>&1 || skip "this is not a git checkout"
   find_conda >/dev/null || skip "this takes micromamba, mamba or conda"
+  if ! printf 'glibc 2.35\n%s\n' "$(getconf GNU_LIBC_VERSION)" | sort -CV; then skip "the wheel needs glibc 2.35"; fi
   git clone --quiet "file://$source_folder" clone
   # Unoptimised and for one SIMD level, which builds in a third of the time.
   NIMBIT_ENVIRONMENT=$environment NIMBIT_CUDA=OFF clone/dev wheel --verbose \

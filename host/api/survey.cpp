@@ -77,7 +77,7 @@ Survey read_survey(const Census& job, Call& call) {
   return survey;
 }
 
-// Only the totals of a large table come near 2^63. Whatever else passes its bound, stream_rows()
+// Only the sum of a large table may pass 2^63. Whatever else passes its bound, stream_rows()
 // refuses.
 std::vector<Interval> column_bounds(const Survey& survey) {
   constexpr Interval kUsual{.low = 0, .high = kMaxU64 / 2};
