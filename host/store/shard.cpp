@@ -23,6 +23,14 @@ Choice choice_of(const Record& record, const std::string& key,
   return static_cast<Choice>(found - names.begin());
 }
 
+// All names get one length, so that end_shard() can overwrite one with another.
+std::string padded_name(Verify verify) { return fmt::format("{:6}", name_of(verify)); }
+
+std::optional<Verify> verify_of(const Record& record) {
+  if (!record.values.contains("verify")) return std::nullopt;
+  return verify_named(trim(record.text("verify")));
+}
+
 // A shard's last line. `checksum` covers everything before it.
 std::string shard_ending(std::string_view checksum) { return fmt::format("end {}\n", checksum); }
 
@@ -63,7 +71,7 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   if (label.part.index == 0) throw Damaged("has an impossible part");
   if (record.text("filter") != kFilterNames.back())
     label.recipe.filter = choice_of<RowFilter::Kind>(record, "filter", kFilterNames);
-  if (record.values.contains("verify")) label.verify = verify_named(trim(record.text("verify")));
+  label.verify = verify_of(record);
   if (record.version == 1) return label;
   label.recipe.limit = record.number("limit");
   label.recipe.comment = record.text("comment");
@@ -77,7 +85,7 @@ std::string ShardLabel::bytes() const {
   const std::string_view filter =
       recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
   Record record{"shard",
-                1,
+                kVersion,
                 {{"job", stored_spelling(job)},
                  {"part", std::to_string(part.index)},
                  {"parts", std::to_string(part.count)},
@@ -85,27 +93,22 @@ std::string ShardLabel::bytes() const {
                  {"format", std::string(name_of(recipe.rows.format))},
                  {"csv-header", stored_spelling(recipe.rows.csv_header)},
                  {"quotes-first", recipe.rows.quotes_first ? "1" : "0"},
-                 {"filter", std::string(filter)}}};
-  const RowFormat& rows = recipe.rows;
-  if (rows.offset || (rows.format >= Format::kNpy && rows.format != Format::kJson) ||
-      recipe.limit != kMaxU64 || !recipe.comment.empty() || recipe.kind == Recipe::Kind::kCounts) {
-    record.version = kVersion;
-    record.values["limit"] = std::to_string(recipe.limit);
-    record.values["comment"] = recipe.comment;
-    record.values["offset"] = rows.offset ? std::to_string(*rows.offset) : "none";
-  }
-  // The name is padded, so that end_shard() can overwrite it with another.
-  if (verify) record.values["verify"] = fmt::format("{:6}", name_of(*verify));
+                 {"filter", std::string(filter)},
+                 {"limit", std::to_string(recipe.limit)},
+                 {"offset", recipe.rows.offset ? std::to_string(*recipe.rows.offset) : "none"},
+                 {"comment", recipe.comment}}};
+  if (verify) record.values["verify"] = padded_name(*verify);
   return record.bytes();
 }
 
 void end_shard(ResumableFile& file) {
   if (file.resumed()) {
     const std::string start = file.read_start(kLongestLabel);
-    std::string_view rest = start;
-    ShardLabel label = ShardLabel::take(rest, "the shard");
-    if (label.verify > file.verify()) {
-      label.verify = file.verify();
+    // Only one value is changed, so the label keeps its version and its length.
+    auto rest = Lazy<char>::view(std::string_view(start));
+    Record label = Record::take(rest, "shard");
+    if (verify_of(label) > file.verify()) {
+      label.values["verify"] = padded_name(file.verify());
       file.replace_start(label.bytes());
     }
   }

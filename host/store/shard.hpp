@@ -31,7 +31,7 @@ struct Recipe {
 };
 
 struct ShardLabel {
-  static constexpr u64 kVersion = 2;  // a label that needs nothing of it is written as version 1
+  static constexpr u64 kVersion = 2;
 
   std::string job;
   Part part;
