@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "host/base/overloaded.hpp"
 #include "host/lattice/search.hpp"
 #include "host/lattice/sectors/list.hpp"
@@ -24,6 +26,17 @@ constexpr double kShareOfShortTurn = 0.1;
 
 std::string no_sectors(const std::string& excuse) {
   return fmt::format("no sectors were proved ({})", excuse);
+}
+
+// False if the sectors rule out a periodic strategy of a size that can be stored. Such a strategy
+// has one sector, and its periods along the axes are periods of the pattern and of both strips.
+bool may_be_periodic(const sectors::Description& description) {
+  if (description.patterns.size() != 1) return false;
+  const sectors::Lattice& pattern = description.patterns.front().lattice;
+  const Vec periods{
+      std::lcm(description.strips.front().repeat, pattern.least_multiple(sectors::kXAxis)),
+      std::lcm(description.strips.back().repeat, pattern.least_multiple(sectors::kYAxis))};
+  return volume(periods) <= kMostFoldedCells;
 }
 
 // Keeps the method of `findings`.
@@ -100,12 +113,13 @@ class Investigation {
     Findings by_sectors = of_sectors(found);
     if (scope_ != Scope::kFull) return by_sectors;
     add_strata(by_sectors);
-    if (!may_find_strategy(game_, *found.proved)) return by_sectors;
-    Search search = find_strategy(game_, deadline_.with_share(kShareOfLastSearch));
+    if (!may_be_periodic(*found.proved)) return by_sectors;
+    Search search =
+        find_strategy(game_, deadline_.with_share(kShareOfLastSearch), Forms::kWithQuotient);
     if (!search.proved) {
       if (search.out_of_time) {
         by_sectors.notes.emplace_back(
-            "the other methods ran out of time; `summary` does not wait for them");
+            "the search for the quotient ran out of time; `summary` does not wait for it");
       }
       return by_sectors;
     }

@@ -1,8 +1,7 @@
 // All that the command `strategy` finds out about a game, and the choice between its methods.
 //
-// The sectors of a game of two heaps are looked for first, as that is quick. A strategy of
-// search.hpp gives more, such as the quotient, so it is preferred wherever the sectors show that
-// one may be within reach.
+// The sectors of a game of two heaps are looked for first, as that is quick. A periodic strategy
+// also gives the quotient, so it is preferred wherever the sectors show that there may be one.
 #pragma once
 
 #include <variant>

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
 #include <random>
 
 #include "host/base/errors.hpp"
@@ -35,8 +34,8 @@ void enlarge(const Game& game, i64& size) {
 
 class Searcher {
  public:
-  Searcher(const Game& game, const Deadline& deadline, Search& search)
-      : game_(game), deadline_(deadline), search_(search) {}
+  Searcher(const Game& game, Forms forms, const Deadline& deadline, Search& search)
+      : game_(game), forms_(forms), deadline_(deadline), search_(search) {}
 
   void run() {
     if (game_.is_squarefree()) {
@@ -92,7 +91,9 @@ class Searcher {
       if (auto guess = guess_folding(game_, *table); guess.folding && accept(*guess.folding))
         return;
       std::optional<BigVec> first_failure;
-      for (const Layout& layout : guess_layouts(*table, deadline_)) {
+      const std::vector<Layout> layouts =
+          forms_ == Forms::kAll ? guess_layouts(*table, deadline_) : std::vector<Layout>();
+      for (const Layout& layout : layouts) {
         const auto pieces = fit_pieces(*table, layout, deadline_);
         if (pieces && accept(*pieces)) return;
         if (pieces && !first_failure) first_failure = failure_;
@@ -107,6 +108,7 @@ class Searcher {
   }
 
   const Game& game_;
+  Forms forms_;
   const Deadline& deadline_;
   Search& search_;
   std::optional<BigVec> failure_;
@@ -139,34 +141,10 @@ u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions
   return samples;
 }
 
-// A strategy has one rectangle of periods, which must be a period of every pattern and of the
-// strips at the axes. A wall between pieces is traced in steps that are whole numbers of that
-// rectangle.
-bool may_find_strategy(const Game& game, const sectors::Description& description) {
-  const auto& strips = description.strips;
-  Vec periods{strips.front().repeat, strips.back().repeat};
-  const std::size_t most = strips.size() == 2 ? kMostFoldedCells : kMostResidues;
-  for (const sectors::Pattern& pattern : description.patterns) {
-    periods = {std::lcm(periods[0], pattern.lattice.least_multiple(sectors::kXAxis)),
-               std::lcm(periods[1], pattern.lattice.least_multiple(sectors::kYAxis))};
-    if (volume(periods) > static_cast<double>(most)) return false;
-  }
-  const sectors::Lattice rectangle{.width = periods[0], .height = periods[1]};
-  Vec last = first_sizes(game, kFirstPlaneSide);
-  for (Vec sizes = last; volume(sizes) <= kMostTableCells;) {
-    last = sizes;
-    for (i64& size : sizes) enlarge(game, size);
-  }
-  return std::all_of(strips.begin() + 1, strips.end() - 1, [&](const sectors::Strip& strip) {
-    const sectors::Point step = rectangle.least_multiple(strip.ray) * strip.ray;
-    return 2 * step.x <= last[0] && 2 * step.y <= last[1];
-  });
-}
-
-Search find_strategy(const Game& game, const Deadline& deadline) {
+Search find_strategy(const Game& game, const Deadline& deadline, Forms forms) {
   Search search;
   try {
-    Searcher(game, deadline, search).run();
+    Searcher(game, forms, deadline, search).run();
   } catch (const Undecided&) {
     search.out_of_time = true;
   }

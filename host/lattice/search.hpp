@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "host/base/deadline.hpp"
-#include "host/lattice/sectors/description.hpp"
 #include "host/lattice/strategy.hpp"
 #include "host/run/options.hpp"
 
@@ -22,12 +21,12 @@ struct Search {
   [[nodiscard]] std::string excuse() const;
 };
 
-// The deadline decides only when to give up: a game that is proved always gets the same strategy.
-Search find_strategy(const Game& game, const Deadline& deadline);
+// The forms of strategy that a search tries. Squarefree and periodic strategies give the quotient,
+// and polyhedral ones do not.
+enum class Forms : u8 { kAll, kWithQuotient };
 
-// False if find_strategy() cannot succeed on a game with these proved sectors, because no table
-// that it fills would show their periods. It may fail all the same.
-bool may_find_strategy(const Game& game, const sectors::Description& description);
+// The deadline decides only when to give up: a game that is proved always gets the same strategy.
+Search find_strategy(const Game& game, const Deadline& deadline, Forms forms = Forms::kAll);
 
 // Checks a proof independently: the reference compares the strategy with the options of random
 // positions, small and large. Returns the number of positions, and throws Mismatch.

@@ -144,7 +144,8 @@ TEST(Api, ProofsComeWithTheirCertificates) {
 TEST(Api, AStrategyListsItsSectors) {
   const Strategy full = prove_strategy({"(1,1)"});
   const Strategy summary = prove_strategy({"(1,1)"}, Strategy::Scope::kSummary);
-  EXPECT_EQ(full.method, "polyhedral");
+  EXPECT_EQ(full.method, "sectors");
+  EXPECT_TRUE(full.generating_function);
   EXPECT_EQ(summary.method, "sectors");
   EXPECT_FALSE(summary.generating_function);
   for (const Strategy& strategy : {full, summary}) {

@@ -44,13 +44,13 @@ TEST(SectorsCommand, GrundyValuesInBothKindsOfPlay) {
                        "(1,2) (3,1), misere");
 }
 
-TEST(SectorsCommand, AnOlderMethodKeepsItsKeysAndItsCertificate) {
+TEST(SectorsCommand, OnlyAMethodWithAQuotientReplacesTheSectors) {
   const Shell shell;
-  EXPECT_THAT(shell.out("nimbit strategy '(1,1)' --json -o c.json"),
-              AllOf(HasSubstr(R"("method":"polyhedral")"), HasSubstr(kSectorsOfDiagonal),
+  EXPECT_THAT(shell.out("nimbit strategy '(1,1)' --json"),
+              AllOf(HasSubstr(R"("method":"sectors")"), HasSubstr(kSectorsOfDiagonal),
                     HasSubstr(R"("stratification":[)")));
-  EXPECT_THAT(shell.out("cat c.json"),
-              AllOf(HasSubstr(R"("version": 1)"), Not(HasSubstr("sectors"))));
+  EXPECT_THAT(shell.out("nimbit strategy '(1,0) (2,0) (0,1)' -o -"),
+              AllOf(HasSubstr(R"("method": "periodic")"), Not(HasSubstr("sectors"))));
   // A position is P if x / 70 + y, rounded down, is even.
   const std::string lattice = R"("lattice":[["140","0"],["70","1"]])";
   EXPECT_THAT(shell.out("nimbit strategy '(70,0) (0,1)' --json"),

@@ -130,7 +130,7 @@ TEST(Sectors, TheCoreHoldsLargeGrundyValues) {
 }
 
 // The other methods guess from plain tables and have their own checker.
-TEST(Sectors, AgreeWithTheOtherMethodsAndDoNotDisplaceThem) {
+TEST(Sectors, AgreeWithTheOtherMethodsAndYieldOnlyToAQuotient) {
   Random random;
   std::array<u64, 3> by_method{};
   for (u64 found = 0; found < rounds(40);) {
@@ -149,7 +149,9 @@ TEST(Sectors, AgreeWithTheOtherMethodsAndDoNotDisplaceThem) {
       EXPECT_EQ(as_line({sectors::only_sector(*folding, Deadline())}), by_blocks);
     }
     const auto findings = investigate(game, lattice::Scope::kFull, Deadline(), {});
-    EXPECT_STREQ(findings.method(), method_name(*strategy));
+    const bool has_quotient = findings.sectors.size() == 1;
+    EXPECT_EQ(findings.method() == std::string("sectors"), !has_quotient);
+    EXPECT_EQ(findings.quotient().has_value(), has_quotient);
     EXPECT_EQ(as_line(findings.sectors), by_blocks);
   }
   EXPECT_GT(by_method[1], 0);
