@@ -11,8 +11,8 @@ add_folders(nimbit_host base cells census check figure games heaps identities io
   rows run solve store subtraction/rules subtraction survey EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
 target_link_libraries(nimbit_host
-  PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP
-  PRIVATE nlohmann_json::nlohmann_json Iconv::Iconv PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
+  PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP nlohmann_json::nlohmann_json
+  PRIVATE Iconv::Iconv PkgConfig::XXHASH PNG::PNG ZLIB::ZLIB
     ${ISL_LIBRARY} ${FLINT_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(nimbit_host SYSTEM PRIVATE
   ${ISL_INCLUDE_DIR} ${FLINT_INCLUDE_DIR} ${CAIRO_INCLUDE_DIRS})
@@ -28,7 +28,7 @@ target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 add_library(nimbit_api OBJECT)
 find_sources(sources api/*.cpp)
 add_light_unit(nimbit_api api.cpp ${sources})
-target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(nimbit_api PUBLIC nimbit_host)
 target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -8,12 +8,11 @@
 
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
+#include "host/check/certificate.hpp"
 #include "host/check/forms.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
 #include "host/io/row_reader.hpp"
-#include "host/lattice/certificate.hpp"
-#include "host/misere/certificate.hpp"
 #include "host/oeis/catalogue.hpp"
 
 namespace nimbit {
@@ -56,18 +55,9 @@ Verdict check_certificate(const File& file, const std::string& json, const Claim
   if (claim.game || !claim.a_number.empty() || claim.form_only || claim.packed || claim.partial)
     throw Refusal(file.name() + " is a certificate, which names its own game", "give it alone");
   try {
-    if (const auto quotient = misere::check_certificate(json, deadline)) {
-      Verdict verdict{kRight, fmt::format("{} holds for {}", file.name(), quotient->scope),
-                      quotient->heaps};
-      verdict.report.remark = "proved again";
-      return verdict;
-    }
-    const auto [game, cases, grundy] = lattice::check_certificate(json, deadline);
-    Verdict verdict{kRight,
-                    fmt::format("{} holds for {}all positions of {}", file.name(),
-                                grundy ? "the Grundy values of " : "", describe(game)),
-                    cases};
-    verdict.report.remark = fmt::format("proved again, in {} cases", cases);
+    const auto [scope, cases, remark] = prove_again(json, deadline);
+    Verdict verdict{kRight, fmt::format("{} holds for {}", file.name(), scope), cases};
+    verdict.report.remark = remark;
     return verdict;
   } catch (const Mismatch& error) {
     return {kWrong, fmt::format("{}: {}", file.name(), error.what())};

@@ -4,13 +4,23 @@
 
 #include "host/base/errors.hpp"
 #include "host/lattice/proof.hpp"
-#include "host/lattice/sectors/certificate.hpp"
 #include "host/lattice/stored.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
 using namespace stored;
+
+static_assert(kLargestEntry <= kLargestNumber);
+
+Json write_vectors(const std::vector<Vec>& vectors) { return write_list(vectors, write_vector); }
+
+Json write_stratum(const Stratum& stratum) {
+  Json object;
+  object["offsets"] = write_vectors(stratum.offsets);
+  object["generators"] = write_vectors(stratum.generators);
+  return object;
+}
 
 Json write_test(const HalfSpace& half) {
   return {{"form", write_vector(half.form)}, {"constant", half.constant.get_str()}};
@@ -41,10 +51,6 @@ Json write_strategy(const Strategy& strategy) {
           {"cells", cells}};
 }
 
-Json write_all(const Certificate& certificate) {
-  return seal(write_findings(certificate), certificate.game, Certificate::kVersion);
-}
-
 Node read_node(const Json& node) {
   if (node.is_string()) return {.test = {}, .is_p = node == "P"};
   return {.test = {read_vector(node.at("form")), read_number(node.at("constant"))},
@@ -58,25 +64,10 @@ Strategy read_strategy(const Json& method, const Json& data) {
     return Pieces{read_vector(data.at("periods")), read_list(data.at("trees"), read_tree),
                   read_vector(data.at("tree_of"))};
   }
-  require(method == "periodic", "names no method");
   Folding folding{read_vector(data.at("thresholds")), read_vector(data.at("periods")), {}};
   for (const char cell : data.at("cells").get_ref<const std::string&>())
     folding.cells.push_back(p_if(cell == 'P'));
   return folding;
-}
-
-Reproved check(const Json& file, const Deadline& deadline) {
-  if (file.at("version") == SectorCertificate::kVersion) return check_sectors(file, deadline);
-  Game game = read_game(file.at("game"));
-  Strategy strategy = read_strategy(file.at("method"), file.at("strategy"));
-  const Proof proof = prove(game, strategy, deadline);
-  if (proof.failure) {
-    throw Mismatch(
-        fmt::format("the certificate is false: what it says of {} does not follow from the options",
-                    describe(*proof.failure)));
-  }
-  compare(file, write_all(Certificate::of(game, std::move(strategy), deadline)));
-  return {std::move(game), proof.cases};
 }
 
 }  // namespace
@@ -90,7 +81,7 @@ Certificate Certificate::of(Game game, Strategy proved, const Deadline& deadline
   return certificate;
 }
 
-Json stored::write_findings(const Certificate& certificate) {
+Json write_findings(const Certificate& certificate) {
   Json findings = write_consequences(certificate.strata, certificate.quotient);
   findings["proved"] = true;
   findings["method"] = method_name(certificate.strategy);
@@ -98,12 +89,53 @@ Json stored::write_findings(const Certificate& certificate) {
   return findings;
 }
 
-std::string Certificate::json() const { return lay_out(write_all(*this)); }
+std::string Certificate::json() const { return text_of(with_game(write_findings(*this), game)); }
 
-Reproved check_certificate(std::string_view json, const Deadline& deadline) {
-  std::optional<Reproved> reproved;
-  open(json, [&](const Json& file) { reproved = check(file, deadline); });
-  return std::move(reproved).value();
+Json write_consequences(const std::optional<std::vector<Stratum>>& strata,
+                        const std::optional<Quotient>& quotient) {
+  return {{"generating_function", strata ? Json(generating_function(*strata)) : Json()},
+          {"stratification", strata ? write_list(*strata, write_stratum) : Json()},
+          {"quotient_order", quotient ? Json(std::to_string(quotient->order)) : Json()},
+          {"p_classes", quotient ? Json(std::to_string(quotient->p_classes)) : Json()}};
+}
+
+Json with_game(Json findings, const Game& game) {
+  findings["game"] = {{"dimensions", std::to_string(game.dimensions)},
+                      {"rules", write_vectors(game.rules)},
+                      {"defeated", write_vectors(game.defeated)},
+                      {"misere", game.misere}};
+  return findings;
+}
+
+Game read_game(const Json& game) {
+  try {
+    return make_game(static_cast<std::size_t>(read_number(game.at("dimensions"))),
+                     read_list(game.at("rules"), read_vector),
+                     read_list(game.at("defeated"), read_vector), game.at("misere").get<bool>());
+  } catch (const Refusal& refusal) {
+    throw Mismatch(fmt::format("the certificate has no proper game: {}", refusal.what()));
+  }
+}
+
+Reproved reproved_for(const Game& game, bool grundy, u64 cases) {
+  return {.scope = fmt::format("{}all positions of {}", grundy ? "the Grundy values of " : "",
+                               describe(game)),
+          .cases = cases,
+          .remark = fmt::format("proved again, in {} cases", cases)};
+}
+
+Reproved check_strategy(const Json& file, const Deadline& deadline) {
+  const Game game = read_game(file.at("game"));
+  Strategy strategy = read_strategy(file.at("method"), file.at("strategy"));
+  const Proof proof = prove(game, strategy, deadline);
+  if (proof.failure) {
+    throw Mismatch(
+        fmt::format("the certificate is false: what it says of {} does not follow from the options",
+                    describe(*proof.failure)));
+  }
+  const Certificate proved = Certificate::of(game, std::move(strategy), deadline);
+  compare(file, with_game(write_findings(proved), game));
+  return reproved_for(game, false, proof.cases);
 }
 
 }  // namespace nimbit::lattice

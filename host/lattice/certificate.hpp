@@ -1,14 +1,15 @@
 // A proved strategy, what follows from it, and the JSON file that stores both.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "host/lattice/congruence.hpp"
+#include "host/lattice/reproved.hpp"
 #include "host/lattice/strata.hpp"
 
 namespace nimbit::lattice {
 
 struct Certificate {
-  static constexpr u64 kVersion = 1;
-
   Game game;
   Strategy strategy;
   std::optional<std::vector<Stratum>> strata{};
@@ -19,15 +20,21 @@ struct Certificate {
   [[nodiscard]] std::string json() const;
 };
 
-struct Reproved {
-  Game game;
-  u64 cases;
-  bool grundy = false;  // the file describes Grundy values, not only outcomes
-};
+// An object that says what was found.
+nlohmann::json write_findings(const Certificate& certificate);
 
-// Proves a certificate of any method again, without any guessing. Throws Mismatch if it is false or
-// was altered, a Refusal if its format is newer than this program's, and Undecided if the proof
-// stalls.
-Reproved check_certificate(std::string_view json, const Deadline& deadline = Deadline());
+// An object with the generating function, the strata and the quotient. What is unknown is null.
+nlohmann::json write_consequences(const std::optional<std::vector<Stratum>>& strata,
+                                  const std::optional<Quotient>& quotient);
+
+// The contents of a certificate are its findings and its game.
+nlohmann::json with_game(nlohmann::json findings, const Game& game);
+Game read_game(const nlohmann::json& game);
+
+// What a proof of the outcomes, or with `grundy` of the Grundy values, has shown.
+Reproved reproved_for(const Game& game, bool grundy, u64 cases);
+
+// Proves a parsed certificate of the method squarefree, periodic or polyhedral again.
+Reproved check_strategy(const nlohmann::json& file, const Deadline& deadline);
 
 }  // namespace nimbit::lattice

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "host/base/overloaded.hpp"
@@ -9,7 +10,6 @@
 #include "host/lattice/sectors/list.hpp"
 #include "host/lattice/sectors/search.hpp"
 #include "host/lattice/sectors/strata.hpp"
-#include "host/lattice/stored.hpp"
 
 namespace nimbit::lattice {
 namespace {
@@ -168,14 +168,14 @@ std::optional<Quotient> Findings::quotient() const {
 }
 
 std::string Findings::json() const {
-  stored::Json object{{"proved", true}, {"method", method()}};
+  nlohmann::json object{{"proved", true}, {"method", method()}};
   if (scope == Scope::kFull) {
-    object = std::visit([](const auto& found) { return stored::write_findings(found); }, proved);
+    object = std::visit([](const auto& found) { return write_findings(found); }, proved);
   } else if (sectors.empty()) {
-    const stored::Json all = stored::write_consequences(std::nullopt, quotient());
+    const nlohmann::json all = write_consequences(std::nullopt, quotient());
     for (const char* key : {"quotient_order", "p_classes"}) object[key] = all.at(key);
   }
-  if (!sectors.empty()) object["sectors"] = stored::write_sectors(sectors);
+  if (!sectors.empty()) object["sectors"] = write_sectors(sectors);
   return object.dump();
 }
 

@@ -1,21 +1,22 @@
-// What the certificates of all methods share: how numbers, games and strata are written as JSON,
-// and the checksum (docs/formats.md). The readers throw Mismatch, or an exception of the JSON
-// library.
+// What the certificates of all methods share: how numbers and lists are written as JSON, the
+// version, and the checksum (docs/formats.md). The readers throw Mismatch, or an exception of the
+// JSON library.
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "host/include/nimbit/solve.hpp"
-#include "host/lattice/certificate.hpp"
-#include "host/lattice/sectors/certificate.hpp"
+#include "kernels/base/integers.hpp"
 
-namespace nimbit::lattice::stored {
+namespace nimbit::stored {
 
 // Keys are sorted, so that a file has one checksum however an editor has laid it out.
 using Json = nlohmann::json;
 
-inline constexpr const char* kFormat = "nimbit certificate";
-inline constexpr u64 kNewestVersion = 3;
+inline constexpr i64 kLargestNumber = i64{1} << 30;  // in size, that a certificate may hold
 
 // `problem` continues the words "the certificate".
 void require(bool holds, std::string_view problem);
@@ -34,39 +35,22 @@ auto read_list(const Json& list, Read read) {
   return items;
 }
 
-Json write_vector(const Vec& x);
+Json write_vector(const std::vector<i64>& x);
 
-// An object with the generating function, the strata and the quotient. What is unknown is null.
-Json write_consequences(const std::optional<std::vector<Stratum>>& strata,
-                        const std::optional<Quotient>& quotient);
+i64 read_number(const Json& value);
+std::vector<i64> read_vector(const Json& list);
 
-// The key `sectors` of the findings.
-Json write_sectors(const std::vector<Sector>& sectors);
-
-// An object that says what was found.
-Json write_findings(const Certificate& certificate);
-Json write_findings(const SectorCertificate& certificate);
-
-// Both add the format, its version and the checksum, and the first also the game.
-Json seal(Json findings, const Game& game, u64 version);
-Json seal(Json findings, u64 version);
-
-// The text of the file, with one key on each line.
-std::string lay_out(const Json& sealed);
+// The text of a certificate, with one key on each line. `contents` has all keys but the format, its
+// version and the checksum.
+std::string text_of(Json contents);
 
 // Parses a certificate and calls `read`. What the JSON library throws there becomes a Mismatch. It
 // is a Refusal if the format is newer than this program's.
 void open(std::string_view json, const std::function<void(const Json&)>& read);
 
-i64 read_number(const Json& value);  // within 2^30 of 0
-Vec read_vector(const Json& list);
-Game read_game(const Json& game);
+// Throws Mismatch unless the file has the `contents` that its strategy gives, and the right
+// checksum. A certificate from elsewhere may omit the checksum, and then also the keys that follow
+// from its strategy.
+void compare(const Json& file, Json contents);
 
-// A certificate from elsewhere may omit the keys that follow from its strategy, but those present
-// must be as expected.
-void compare(const Json& file, const Json& expected);
-
-// check_certificate() for a file in the format of the method `sectors`.
-Reproved check_sectors(const Json& file, const Deadline& deadline);
-
-}  // namespace nimbit::lattice::stored
+}  // namespace nimbit::stored

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/base/errors.hpp"
 #include "host/lattice/stored.hpp"
 #include "host/misere/presentation.hpp"
 #include "host/misere/quotient.hpp"
@@ -9,10 +10,7 @@
 namespace nimbit::misere {
 namespace {
 
-using namespace lattice::stored;
-
-constexpr u64 kVersion = 3;
-static_assert(kVersion <= kNewestVersion);
+using namespace stored;
 
 Json write_elements(std::span<const Element> elements) {
   return write_vector({elements.begin(), elements.end()});
@@ -55,53 +53,46 @@ Json write_all(const CheckedQuotient& quotient, bool for_all_heaps, u128 least_p
   HeapRules rules = quotient.rules();
   if (!for_all_heaps && rules.code.size() > kLongestOctalCode + 1)
     rules.code.resize(quotient.images().size());
-  return seal(
-      {{"game", rules.name()},
-       {"method", "quotient"},
-       {"proved", for_all_heaps},
-       {"strategy",
-        {{"times", write_list(monoid.times, write_elements)},
-         {"outcomes", outcomes},
-         {"images", write_elements(quotient.images())}}},
-       {"order", std::to_string(monoid.order())},
-       {"p_classes", std::to_string(presentation.p_portion.size())},
-       {"presentation", presentation.text},
-       {"p_portion", presentation.p_portion},
-       {"period", period ? Json(fmt::to_string(period->period)) : Json()},
-       {"preperiod",
-        period ? Json(fmt::to_string(std::max(period->preperiod, least_preperiod))) : Json()}},
-      kVersion);
+  return {{"game", rules.name()},
+          {"method", "quotient"},
+          {"proved", for_all_heaps},
+          {"strategy",
+           {{"times", write_list(monoid.times, write_elements)},
+            {"outcomes", outcomes},
+            {"images", write_elements(quotient.images())}}},
+          {"order", std::to_string(monoid.order())},
+          {"p_classes", std::to_string(presentation.p_portion.size())},
+          {"presentation", presentation.text},
+          {"p_portion", presentation.p_portion},
+          {"period", period ? Json(fmt::to_string(period->period)) : Json()},
+          {"preperiod",
+           period ? Json(fmt::to_string(std::max(period->preperiod, least_preperiod))) : Json()}};
 }
 
 }  // namespace
 
 std::string certificate_of(const CheckedQuotient& quotient, bool for_all_heaps) {
-  return lay_out(write_all(quotient, for_all_heaps));
+  return text_of(write_all(quotient, for_all_heaps));
 }
 
-std::optional<Reproved> check_certificate(std::string_view json, const Deadline& deadline) {
-  std::optional<Reproved> reproved;
-  open(json, [&](const Json& file) {
-    if (file.at("version") != kVersion) return;
-    const Json& strategy = file.at("strategy");
-    Monoid monoid{read_list(strategy.at("times"), read_elements), {}};
-    for (const char outcome : strategy.at("outcomes").get_ref<const std::string&>())
-      monoid.is_p.push_back(outcome == 'P');
-    const std::vector<Element> images = read_elements(strategy.at("images"));
-    require(!images.empty() && images.size() <= kLargestHeap + 1, "has no heap, or too many");
-    const CheckedQuotient quotient(read_rules(file.at("game")), std::move(monoid), images,
-                                   deadline);
-    const bool for_all_heaps = file.at("proved");
-    // Release 0.1 wrote the preperiod 0 as 1, which is a preperiod too.
-    const bool starts_at_one = file.contains("preperiod") && file.at("preperiod") == "1";
-    compare(file, write_all(quotient, for_all_heaps, starts_at_one ? 1 : 0));
-    const std::string heaps =
-        for_all_heaps ? "" : fmt::format(" of up to {} beans", images.size() - 1);
-    reproved = {
-        fmt::format("all sums of heaps{} in {:.200}, misere", heaps, quotient.rules().name()),
-        images.size()};
-  });
-  return reproved;
+Reproved check_quotient(const Json& file, const Deadline& deadline) {
+  const Json& strategy = file.at("strategy");
+  Monoid monoid{read_list(strategy.at("times"), read_elements), {}};
+  for (const char outcome : strategy.at("outcomes").get_ref<const std::string&>())
+    monoid.is_p.push_back(outcome == 'P');
+  const std::vector<Element> images = read_elements(strategy.at("images"));
+  require(!images.empty() && images.size() <= kLargestHeap + 1, "has no heap, or too many");
+  const CheckedQuotient quotient(read_rules(file.at("game")), std::move(monoid), images, deadline);
+  const bool for_all_heaps = file.at("proved");
+  // Release 0.1 wrote the preperiod 0 as 1, which is a preperiod too.
+  const bool starts_at_one = file.contains("preperiod") && file.at("preperiod") == "1";
+  compare(file, write_all(quotient, for_all_heaps, starts_at_one ? 1 : 0));
+  const std::string heaps =
+      for_all_heaps ? "" : fmt::format(" of up to {} beans", images.size() - 1);
+  return {.scope =
+              fmt::format("all sums of heaps{} in {:.200}, misere", heaps, quotient.rules().name()),
+          .cases = images.size(),
+          .remark = "proved again"};
 }
 
 }  // namespace nimbit::misere

@@ -1,8 +1,10 @@
 // A misere quotient as a file, which anyone can have proved again (docs/formats.md).
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "host/lattice/reproved.hpp"
 #include "host/misere/checker.hpp"
 
 namespace nimbit::misere {
@@ -10,12 +12,7 @@ namespace nimbit::misere {
 // `for_all_heaps` needs a quotient whose heaps prove a period.
 std::string certificate_of(const CheckedQuotient& quotient, bool for_all_heaps);
 
-struct Reproved {
-  std::string scope;  // "all sums of heaps of octal:0.77, misere"
-  u64 heaps;
-};
-
-// Returns none if the text is a certificate of another kind. Throws Mismatch if it is false.
-std::optional<Reproved> check_certificate(std::string_view json, const Deadline& deadline);
+// Proves a parsed certificate of the method quotient again. Its cases are the heaps.
+Reproved check_quotient(const nlohmann::json& file, const Deadline& deadline);
 
 }  // namespace nimbit::misere

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "host/base/numbers.hpp"
+#include "host/check/certificate.hpp"
 #include "host/games/any_game.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/checksum.hpp"
@@ -91,10 +92,7 @@ void games(std::string_view text) {
 
 void certificates(std::string_view bytes) {
   try {
-    attempt([&] {
-      if (!misere::check_certificate(bytes, Deadline(0.1)))
-        lattice::check_certificate(bytes, Deadline(0.1));
-    });
+    attempt([&] { prove_again(bytes, Deadline(0.1)); });
   } catch (const Mismatch&) {
   } catch (const Undecided&) {
   }

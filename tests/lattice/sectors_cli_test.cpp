@@ -127,7 +127,7 @@ TEST(SectorsCommand, AChangedCertificateIsCaught) {
     shell.expect_verdict(fmt::format("sed '{}' c.json | nimbit check -", edit), 1, cause);
   }
   shell.expect_failure(R"(sed 's/"method": "sectors"/"method": "fans"/' c.json | nimbit check -)",
-                       2, "reads only sectors");
+                       2, "the method 'fans'");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "host/base/errors.hpp"
+#include "host/check/certificate.hpp"
 #include "host/games/any_game.hpp"
 #include "host/lattice/certificate.hpp"
 #include "host/lattice/proof.hpp"
@@ -83,7 +84,7 @@ TEST(Strategy, AGameWithAnInfiniteQuotient) {
   EXPECT_FALSE(found.strata);
   EXPECT_EQ(expect_right_in(found, Vec(5, 6)), 1899);
   EXPECT_EQ(expect_right_in(found, Vec(5, 8)), 8096);
-  EXPECT_NO_THROW(check_certificate(found.json()));
+  EXPECT_NO_THROW(prove_again(found.json()));
 }
 
 TEST(Strategy, ARuleWithTwoPositiveEntriesIsNotSquarefree) {
@@ -109,7 +110,7 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
     for (i64& size : sizes) size = game.dimensions > 2 ? size * 3 / 2 : size * 2;
     const Certificate certificate = Certificate::of(game, *std::move(search.proved));
     expect_right_in(certificate, sizes);
-    EXPECT_NO_THROW(check_certificate(certificate.json())) << describe(game);
+    EXPECT_NO_THROW(prove_again(certificate.json())) << describe(game);
   }
   EXPECT_THAT(by_method, testing::Each(testing::Gt(10)));
 }

@@ -133,7 +133,11 @@ TEST(StrategyCommand, PrintsWhatItProvedAndSavesACertificate) {
     EXPECT_EQ(outcome.code, 1) << edit;
     EXPECT_THAT(outcome.out, HasSubstr(reason)) << edit;
   }
-  shell.expect_failure(R"(sed 's/"version": 1/"version": 4/' c.json | nimbit check -)", 2,
+  shell.expect_verdict(R"(sed 's/"version": 4/"version": 1/' c.json | nimbit check -)", 1,
+                       "checksum");
+  shell.expect_verdict(R"(sed 's/"version": 4/"version": 0/' c.json | nimbit check -)", 1,
+                       "impossible version");
+  shell.expect_failure(R"(sed 's/"version": 4/"version": 5/' c.json | nimbit check -)", 2,
                        "upgrade");
   EXPECT_THAT(shell.out("nimbit strategy '(1,1,1)' --json"),
               HasSubstr(R"("generating_function":null,"method":"polyhedral")"));

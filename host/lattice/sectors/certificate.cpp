@@ -75,13 +75,20 @@ sectors::Description read_description(const Json& data, bool grundy) {
           read_number(data.at("core"))};
 }
 
-Json write_all(const SectorCertificate& certificate) {
-  return seal(write_findings(certificate), certificate.game, SectorCertificate::kVersion);
-}
-
 }  // namespace
 
-Json stored::write_findings(const SectorCertificate& certificate) {
+Json write_sectors(const std::vector<Sector>& sectors) {
+  const auto write_pair = [](const Sector::Vector& x) { return write_vector({x[0], x[1]}); };
+  return write_list(sectors, [&](const Sector& sector) -> Json {
+    return {
+        {"from", write_pair(sector.from)},
+        {"to", write_pair(sector.to)},
+        {"lattice", Json::array({write_pair(sector.lattice[0]), write_pair(sector.lattice[1])})},
+        {"density", sector.density}};
+  });
+}
+
+Json write_findings(const SectorCertificate& certificate) {
   Json findings = write_consequences(certificate.strata, std::nullopt);
   findings["proved"] = true;
   findings["method"] = SectorCertificate::kMethod;
@@ -90,13 +97,11 @@ Json stored::write_findings(const SectorCertificate& certificate) {
   return findings;
 }
 
-std::string SectorCertificate::json() const { return lay_out(write_all(*this)); }
+std::string SectorCertificate::json() const {
+  return text_of(with_game(write_findings(*this), game));
+}
 
-Reproved stored::check_sectors(const Json& file, const Deadline& deadline) {
-  if (file.at("method") != SectorCertificate::kMethod) {
-    throw Refusal("the certificate is of format 2, in which this nimbit reads only sectors",
-                  "correct its version or its method, or upgrade nimbit");
-  }
+Reproved check_sectors(const Json& file, const Deadline& deadline) {
   const Game game = read_game(file.at("game"));
   const bool grundy = file.at("strategy").at("grundy").get<bool>();
   if (const auto obstacle = sectors::obstacle(game, grundy))
@@ -110,8 +115,8 @@ Reproved stored::check_sectors(const Json& file, const Deadline& deadline) {
     read.strata = stratify(rules, read.description, deadline);
     if (!read.strata) throw Undecided("its strata would have more than 2^20 offsets");
   }
-  compare(file, write_all(read));
-  return {game, proof.cases, grundy};
+  compare(file, with_game(write_findings(read), game));
+  return reproved_for(game, grundy, proof.cases);
 }
 
 }  // namespace nimbit::lattice

@@ -1,15 +1,13 @@
-// Proved sectors, what follows from them, and the JSON file that stores both. The file has a format
-// version of its own, so that a nimbit without this method asks for an upgrade, and does not call
-// the file wrong. check_certificate() reads it.
+// Proved sectors, what follows from them, and the JSON file that stores both.
 #pragma once
 
+#include "host/include/nimbit/solve.hpp"
+#include "host/lattice/certificate.hpp"
 #include "host/lattice/sectors/description.hpp"
-#include "host/lattice/strata.hpp"
 
 namespace nimbit::lattice {
 
 struct SectorCertificate {
-  static constexpr u64 kVersion = 2;
   static constexpr const char* kMethod = "sectors";
 
   Game game;
@@ -19,5 +17,12 @@ struct SectorCertificate {
 
   [[nodiscard]] std::string json() const;
 };
+
+// An object that says what was found, and the value of its key `sectors`.
+nlohmann::json write_findings(const SectorCertificate& certificate);
+nlohmann::json write_sectors(const std::vector<Sector>& sectors);
+
+// Proves a parsed certificate of the method sectors again.
+Reproved check_sectors(const nlohmann::json& file, const Deadline& deadline);
 
 }  // namespace nimbit::lattice
