@@ -123,10 +123,6 @@ const lattice::Findings& proof_of(const Strategy& strategy) {
 
 }  // namespace
 
-Strategy prove_strategy(const Game& game, double budget_seconds, const Settings& settings) {
-  return prove_strategy(game, Strategy::Scope::kFull, budget_seconds, settings);
-}
-
 Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_seconds,
                         const Settings& settings) {
   return make_call(settings, "positions", [&](Call& call) {

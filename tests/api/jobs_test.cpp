@@ -273,7 +273,7 @@ TEST(Stop, EndsEveryKindOfJob) {
       },
       [](const Settings& s) { prove_period({"grundy"}, Table::Values::kGrundy, 1e6, s); },
       [](const Settings& s) {
-        prove_strategy({"kayles", true, "", 16}, 1e6, s);
+        prove_strategy({"kayles", true, "", 16}, Strategy::Scope::kFull, 1e6, s);
       },
       [](const Settings& s) {
         stream(

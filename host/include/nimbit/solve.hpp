@@ -77,9 +77,7 @@ struct Strategy {
   std::vector<Sector> sectors{};
 };
 
-NIMBIT_API Strategy prove_strategy(const Game& game, double budget_seconds = 30,
-                                   const Settings& settings = {});
-NIMBIT_API Strategy prove_strategy(const Game& game, Strategy::Scope scope,
+NIMBIT_API Strategy prove_strategy(const Game& game, Strategy::Scope scope = Strategy::Scope::kFull,
                                    double budget_seconds = 30, const Settings& settings = {});
 NIMBIT_API std::string to_string(const Strategy& strategy);
 NIMBIT_API std::string to_json(const Strategy& strategy);
