@@ -122,7 +122,4 @@ inline Format summary_format(const Destination& destination) {
 // Takes the next `count` words that put_words() wrote.
 std::vector<u64> take_words(std::string_view& bytes, std::size_t count);
 
-// Reads the whole stream into memory.
-Table gather(const CellStream& cells);
-
 }  // namespace nimbit

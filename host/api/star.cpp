@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "host/api/call.hpp"
+#include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/cells/table_figure.hpp"
 #include "host/cells/writers.hpp"
@@ -14,6 +15,19 @@ namespace nimbit {
 namespace {
 
 using Say = std::function<void(const std::string& line)>;
+
+// Reads the whole stream into memory.
+Table gather(const CellStream& cells) {
+  require_memory(sizeof(u32) * static_cast<double>(cells.shape.cells()), "this table",
+                 "make the box smaller");
+  Table table{cells.shape.sizes, {}};
+  table.cells.reserve(cells.shape.cells());
+  table.report = cells.run([&](const CellBlock& block) {
+    for (u64 cell = block.first(); cell < block.end(); ++cell)
+      table.cells.push_back(block.value(cell));
+  });
+  return table;
+}
 
 StarJob plan(const Star& star, std::size_t dimensions) {
   StarJob job{parse_box(star.size.value_or(""), dimensions), star.misere, star.limit};

@@ -83,18 +83,6 @@ std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, Ta
 
 }  // namespace
 
-Table gather(const CellStream& cells) {
-  require_memory(sizeof(u32) * static_cast<double>(cells.shape.cells()), "this table",
-                 "make the box smaller");
-  Table table{cells.shape.sizes, {}};
-  table.cells.reserve(cells.shape.cells());
-  table.report = cells.run([&](const CellBlock& block) {
-    for (u64 cell = block.first(); cell < block.end(); ++cell)
-      table.cells.push_back(block.value(cell));
-  });
-  return table;
-}
-
 std::uint32_t Table::at(const std::vector<std::uint64_t>& position) const {
   if (!std::ranges::equal(position, sizes, std::less{}))
     throw std::out_of_range("the position is outside the table");
@@ -106,15 +94,22 @@ std::uint32_t Table::at(const std::vector<std::uint64_t>& position) const {
 
 Table fill_table(const Game& game, const std::vector<std::uint64_t>& sizes, Table::Values values,
                  const Settings& settings) {
-  return make_call(settings, "cells", [&](Call& call) {
-    const AnyGame parsed = call.parse(game);
-    if (sizes.size() != parsed.dimensions() || std::ranges::count(sizes, 0) > 0)
-      throw Refusal(fmt::format("the game needs {} sizes, none of them 0", parsed.dimensions()));
-    count_cells(sizes);
-    call.name_method("fill");
-    const bool grundy = values == Table::Values::kGrundy;
-    return call.complete(gather(parsed.table(sizes, grundy, {call.options()})), parsed.notes);
-  });
+  Table table{sizes, {}};
+  require_memory(sizeof(u32) * static_cast<double>(count_cells(sizes)), "this table",
+                 "make the box smaller");
+  const GameTable job{.game = game,
+                      .size = fmt::to_string(fmt::join(sizes, "x")),
+                      .grundy = values == Table::Values::kGrundy,
+                      .method = "fill"};
+  table.cells.reserve(count_cells(sizes));
+  const auto append = [&](const Cells& batch) {
+    // A job takes a single size for that of every side.
+    if (batch.sizes != sizes)
+      throw Refusal(fmt::format("the game needs {} sizes", batch.sizes.size()));
+    table.cells.insert(table.cells.end(), batch.values.begin(), batch.values.end());
+  };
+  table.report = stream(job, append, settings);
+  return table;
 }
 
 Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
