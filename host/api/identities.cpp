@@ -62,7 +62,7 @@ Report run(const Noncrossing& job, const RunOptions& options, const TakeGraphCou
   if (job.polynomial) {
     // About n polynomials of n^2 terms with n digits, for each n.
     const auto n = static_cast<double>(points.last);
-    require_memory(3 * n * n * n * n * static_cast<double>(points.last - points.first + 1),
+    require_memory(3 * n * n * n * n * static_cast<double>(points.count()),
                    "the text of these polynomials", "take a smaller N");
   }
   return sweep_sieving(points, job.polynomial, options, [&](i64 n, const Sieving& sieving) {

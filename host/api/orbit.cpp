@@ -16,7 +16,7 @@ Report write_many(const Orbit& job, TermStyle style, const RunOptions& options, 
   if (!is_range(job.m.value_or(""))) return write_cycles(m_of(job), style, options, output);
   if (job.cycles) throw Refusal("`cycles` is for one m", "leave out the range");
   const Range range = parse_range(job.m.value_or(""), "m", {1, kLargestM});
-  return write_orbits({range.first, range.last - range.first + 1}, style, options, output);
+  return write_orbits(range.window(), style, options, output);
 }
 
 // No term is larger than its m.

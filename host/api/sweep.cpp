@@ -23,6 +23,8 @@ Moduli moduli_of(const Orders& orders) {
           parse_base(orders.base.value_or("2"))};
 }
 
+// A public job gives its arguments as two ends, as a list or as text. Past this function they are
+// always a window: of the arguments themselves, or of their places in a list.
 template <class Job>
 SweepJob plan_arguments(const Job& given) {
   SweepJob job{.window = {}, .stats = {}, .moduli = moduli_of(given)};
@@ -41,7 +43,7 @@ SweepJob plan_arguments(const Job& given) {
     job.list = std::make_shared<std::vector<u64>>(std::move(list));
   }
   if (range.last < range.first) throw Refusal("the range is reversed");
-  job.window = {range.first, range.last - range.first + 1};
+  job.window = range.window();
   return job;
 }
 

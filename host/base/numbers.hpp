@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/base/integers.hpp"
+#include "kernels/base/window.hpp"
 
 namespace nimbit {
 
@@ -42,6 +43,9 @@ double parse_seconds(std::string_view text, std::string_view what);
 struct Range {
   u64 first;
   u64 last;
+
+  [[nodiscard]] u64 count() const { return last - first + 1; }
+  [[nodiscard]] Window window() const { return {first, count()}; }
 };
 
 // "A..B", or "B" for limits.least..B.

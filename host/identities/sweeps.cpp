@@ -10,16 +10,14 @@
 namespace nimbit::identities {
 namespace {
 
-u64 size_of(Range range) { return range.last - range.first + 1; }
-
 u64 count_triples(const Ranges& ranges) {
-  return size_of(ranges[0]) * size_of(ranges[1]) * size_of(ranges[2]);
+  return ranges[0].count() * ranges[1].count() * ranges[2].count();
 }
 
 Triple triple_at(const Ranges& ranges, u64 index) {
   Triple triple{};
-  for (std::size_t i = 3; i-- > 0; index /= size_of(ranges[i]))
-    triple[i] = static_cast<i64>(ranges[i].first + index % size_of(ranges[i]));
+  for (std::size_t i = 3; i-- > 0; index /= ranges[i].count())
+    triple[i] = static_cast<i64>(ranges[i].first + index % ranges[i].count());
   return triple;
 }
 
@@ -153,7 +151,7 @@ Report sweep_sieving(Range points, bool with_polynomials, const RunOptions& opti
       first > kMostCountedPoints ? 1 : std::min(static_cast<i64>(points.last), kMostCountedPoints));
   i64 next = first;
   return in_order<Sieving>(
-      size_of(points), options,
+      points.count(), options,
       [&](u64 index) {
         const i64 n = first + static_cast<i64>(index);
         Sieving sieving = evaluate_sieving(n, with_polynomials);

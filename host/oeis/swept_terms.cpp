@@ -44,7 +44,7 @@ SweptTerms::SweptTerms(const JobWords& words) {
   if (words.has("full")) moduli.selection = Subset::kFull;
   const Range range =
       parse_range(words.subject, argument_name(moduli), {1, largest_argument(moduli)});
-  job_.window = {range.first, range.last - range.first + 1};
+  job_.window = range.window();
   ask(job_, words.value("stat").value_or(moduli.of_orbits ? "" : "order"), words.value("where"));
   if (words.has("records")) picker_ = RowFilter::Kind::kRecords;
 }
