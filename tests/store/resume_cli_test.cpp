@@ -213,5 +213,13 @@ TEST(Samples, OfEveryFormatVersionStillOpen) {
   EXPECT_GE(samples, 12);
 }
 
+// A label of version 2 is longer, so it would overwrite the first rows.
+TEST(Samples, AShardThatWasBegunInVersionOneKeepsItsVersion) {
+  const Shell shell;
+  std::filesystem::copy(NIMBIT_SOURCE_DIR "/tests/samples/shard-1-resumed", shell.path());
+  EXPECT_EQ(shell.out("source <(sed -n 1p commands) && head -qn 1 part1 part2"),
+            "nimbit shard 1\nnimbit shard 2\n");
+}
+
 }  // namespace
 }  // namespace nimbit::test
