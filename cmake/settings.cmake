@@ -14,6 +14,12 @@ target_compile_options(nimbit_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:${device_options}>")
 
+# Otherwise a wheel would need a libstdc++ as new as its compiler. libgcc stays shared, since an
+# exception that passes between two copies of its unwinder aborts the process.
+if(NIMBIT_PORTABLE AND SKBUILD)
+  target_link_options(nimbit_settings INTERFACE -static-libstdc++)
+endif()
+
 set(lost_pragmas "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>")
 
 # Parsing these headers takes most of the time of a small source file, so each large target parses
