@@ -36,8 +36,9 @@ endfunction()
 # would only lengthen the build.
 function(add_light_unit target name)
   add_unit(${target} ${name} ${ARGN})
-  set_property(SOURCE ${ARGN} ${CMAKE_CURRENT_BINARY_DIR}/units/${target}/${name}
-    APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  # Newer versions of g++ refuse headers that were precompiled with another level.
+  set_source_files_properties(${ARGN} ${CMAKE_CURRENT_BINARY_DIR}/units/${target}/${name}
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # add_folders(TARGET FOLDER... [EXCEPT SOURCE...]) adds the .cpp files in and below each folder as a unit,
