@@ -169,13 +169,16 @@ install_with_conda() {
     say "installing environment.yml in $environment, which takes 2 GB"
     if [[ -d $environment/conda-meta ]]; then rm -rf "$environment"; fi
     run_conda env create --prefix "$environment" --file environment.yml
+    # Later installations must not move these versions.
+    sed -En 's/^  - ([a-z0-9_-]+)=([0-9.]+)$/\1 \2.*/p' environment.yml >"$environment/conda-meta/pinned"
     cp environment.yml "$environment"
   fi
   for purpose in "$@"; do
     read -ra packages <<<"${conda_packages[$purpose]}"
     if ((${#packages[@]} == 0)) || grep -qsx "${packages[*]}" "$environment/added"; then continue; fi
     say "installing in $environment: ${packages[*]}"
-    run_conda install --prefix "$environment" --override-channels --channel conda-forge "${packages[@]}"
+    run_conda install --prefix "$environment" --freeze-installed --override-channels --channel conda-forge \
+      "${packages[@]}"
     echo "${packages[*]}" >>"$environment/added"
   done
   export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment
