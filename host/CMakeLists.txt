@@ -26,8 +26,8 @@ target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 
 # The public functions. The program and the shared library both hold them.
 add_library(nimbit_api OBJECT)
-find_sources(sources api/*.cpp)
-add_light_unit(nimbit_api api.cpp ${sources})
+find_sources(sources jobs/*.cpp)
+add_light_unit(nimbit_api jobs.cpp ${sources})
 target_link_libraries(nimbit_api PUBLIC nimbit_host)
 target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

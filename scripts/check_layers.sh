@@ -21,7 +21,7 @@ host/misere
 host/games
 host/solve host/oeis host/survey
 host/check
-host/api
+host/jobs
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '

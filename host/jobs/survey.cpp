@@ -1,7 +1,7 @@
-#include "host/api/survey.hpp"
+#include "host/jobs/survey.hpp"
 
-#include "host/api/rows.hpp"
 #include "host/census/census.hpp"
+#include "host/jobs/rows.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/survey/survey.hpp"
 

@@ -1,8 +1,8 @@
 #include "host/include/nimbit/machine.hpp"
 
-#include "host/api/call.hpp"
 #include "host/base/machine.hpp"
 #include "host/census/census.hpp"
+#include "host/jobs/call.hpp"
 #include "host/orbit/many_orbits.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/jobs/call.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,8 +1,8 @@
 // The part of `congruent` that rests on the misere quotient.
 #pragma once
 
-#include "host/api/call.hpp"
 #include "host/include/nimbit/solve.hpp"
+#include "host/jobs/call.hpp"
 
 namespace nimbit {
 

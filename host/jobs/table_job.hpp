@@ -1,9 +1,9 @@
 // One call on a GameTable: it reads the job, chooses the method, and gives the result in any form.
 #pragma once
 
-#include "host/api/call.hpp"
 #include "host/cells/table_figure.hpp"
 #include "host/cells/view.hpp"
+#include "host/jobs/call.hpp"
 #include "host/subtraction/choice.hpp"
 
 namespace nimbit {

@@ -1,4 +1,4 @@
-#include "host/api/table_job.hpp"
+#include "host/jobs/table_job.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/jobs/call.hpp"
 #include "host/oeis/catalogue.hpp"
 #include "host/subtraction/rules/notation.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "host/api/channel.hpp"
 #include "host/base/numbers.hpp"
 #include "host/check/check.hpp"
 #include "host/figure/canvas.hpp"
+#include "host/jobs/channel.hpp"
 
 namespace nimbit {
 namespace {

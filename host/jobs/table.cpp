@@ -1,9 +1,9 @@
 #include <fmt/ranges.h>
 
-#include "host/api/genus.hpp"
-#include "host/api/table_job.hpp"
 #include "host/base/machine.hpp"
 #include "host/cells/writers.hpp"
+#include "host/jobs/genus.hpp"
+#include "host/jobs/table_job.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,4 +1,4 @@
-#include "host/api/rows.hpp"
+#include "host/jobs/rows.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 // The two commands that sweep: `sweep` over the m of orbits, and `orders` over moduli.
-#include "host/api/rows.hpp"
 #include "host/io/number_list.hpp"
+#include "host/jobs/rows.hpp"
 #include "host/orbit/column_bounds.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/sweep_writers.hpp"

@@ -2,8 +2,8 @@
 // has a faster path of its own, in census.cpp.
 #pragma once
 
-#include "host/api/call.hpp"
 #include "host/include/nimbit/census.hpp"
+#include "host/jobs/call.hpp"
 
 namespace nimbit {
 

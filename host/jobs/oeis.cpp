@@ -1,9 +1,9 @@
 #include "host/include/nimbit/oeis.hpp"
 
-#include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
 #include "host/include/nimbit/machine.hpp"
 #include "host/io/line_splitter.hpp"
+#include "host/jobs/call.hpp"
 #include "host/oeis/bfile.hpp"
 
 namespace nimbit {

@@ -1,4 +1,4 @@
-#include "host/api/quotient.hpp"
+#include "host/jobs/quotient.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 // A GameTable with `genus`, whose rows are text and not cells.
 #pragma once
 
-#include "host/api/call.hpp"
+#include "host/jobs/call.hpp"
 
 namespace nimbit {
 

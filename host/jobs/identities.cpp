@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/api/call.hpp"
 #include "host/base/machine.hpp"
 #include "host/identities/sweeps.hpp"
+#include "host/jobs/call.hpp"
 
 namespace nimbit {
 namespace {

@@ -2,7 +2,7 @@
 // in a job's description, and the three ways of handing rows over.
 #pragma once
 
-#include "host/api/call.hpp"
+#include "host/jobs/call.hpp"
 #include "host/rows/plot.hpp"
 #include "kernels/rows/intervals.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/api/quotient.hpp"
 #include "host/games/period.hpp"
+#include "host/jobs/quotient.hpp"
 #include "host/lattice/congruence.hpp"
 #include "host/lattice/search.hpp"
 #include "host/solve/positions.hpp"

@@ -1,4 +1,4 @@
-#include "host/api/call.hpp"
+#include "host/jobs/call.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "host/api/genus.hpp"
+#include "host/jobs/genus.hpp"
 
 #include <fmt/format.h>
 

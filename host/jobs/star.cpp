@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/api/call.hpp"
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/cells/table_figure.hpp"
 #include "host/cells/writers.hpp"
+#include "host/jobs/call.hpp"
 #include "host/subtraction/rules/notation.hpp"
 #include "host/subtraction/star.hpp"
 

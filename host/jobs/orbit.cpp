@@ -1,5 +1,5 @@
-#include "host/api/call.hpp"
 #include "host/base/numbers.hpp"
+#include "host/jobs/call.hpp"
 #include "host/orbit/many_orbits.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/reference/go.hpp"

@@ -1,7 +1,7 @@
 #include "host/include/nimbit/census.hpp"
 
-#include "host/api/survey.hpp"
 #include "host/census/census_writer.hpp"
+#include "host/jobs/survey.hpp"
 #include "kernels/census/move_sets.hpp"
 
 namespace nimbit {

@@ -1,9 +1,9 @@
 // The JSON form of each result. Its keys and their order are part of nimbit's interface.
 #include <nlohmann/json.hpp>
 
-#include "host/api/channel.hpp"
 #include "host/base/numbers.hpp"
 #include "host/include/nimbit/nimbit.hpp"
+#include "host/jobs/channel.hpp"
 
 namespace nimbit {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "host/api/call.hpp"
 #include "host/include/nimbit/solve.hpp"
+#include "host/jobs/call.hpp"
 #include "host/lattice/findings.hpp"
 #include "host/run/backend.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <thread>
 
-#include "host/api/channel.hpp"
 #include "host/games/any_game.hpp"
 #include "host/include/nimbit/table.hpp"
+#include "host/jobs/channel.hpp"
 
 namespace nimbit {
 
