@@ -14,20 +14,23 @@ host/base
 host/io host/run
 host/figure
 host/store host/cells host/rows
-host/subtraction
-host/orbit host/census host/identities
-host/heaps host/lattice
-host/misere
-host/games
-host/solve host/oeis host/survey
+host/orbit host/identities
+host/games/rules host/games/certificate
+host/games/subtraction
+host/games/heaps host/games/lattice
+host/games/sectors host/games/misere
+host/games/any
+host/games/solve host/games/census
+host/oeis
 host/check
 host/jobs
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '
-  function folder(path, parts) {
-    split(path, parts, "/")
-    return (parts[1] "/" parts[2]) in rank ? parts[1] "/" parts[2] : parts[1]
+  # The innermost folder around the file that is named as a layer.
+  function folder(path) {
+    while (!(path in rank) && sub("/[^/]*$", "", path)) continue
+    return path
   }
   BEGIN {
     for (line = split(layers, lines, "\n"); line > 0; line--)

@@ -8,11 +8,11 @@ target_link_libraries(test_support PUBLIC nimbit_host GTest::gmock PNG::PNG)
 target_compile_options(test_support PUBLIC -Og ${lost_pragmas})
 precompile_usual_headers(test_support <gmock/gmock.h>)
 
-# Each test source belongs to the first group whose pattern matches it.
+# Each test source belongs to the first group whose pattern matches it, from the name of any of its folders on.
 find_sources(unclaimed *_test.cpp)
 function(add_test_objects name pattern)
   set(sources ${unclaimed})
-  list(FILTER sources INCLUDE REGEX "/tests/(${pattern})[a-z_]*\\.cpp$")
+  list(FILTER sources INCLUDE REGEX "/tests/([a-z_]+/)*(${pattern})[a-z_]*\\.cpp$")
   list(REMOVE_ITEM unclaimed ${sources})
   set(unclaimed ${unclaimed} PARENT_SCOPE)
   add_library(${name} OBJECT)
@@ -27,8 +27,8 @@ add_test_objects(kernel_tests "[a-z_]+/kernel_test|census/small_table|orbit/quer
 add_test_objects(cpu_tests "orbit/arithmetic|table/" support/on_cpu.cpp)
 add_test_objects(agreement_tests "(run|survey)/agreement|run/resume")
 add_test_objects(thread_tests "run/")
-add_test_objects(parser_tests "(fuzz|io|store)/|subtraction/(move_file|notation)" fuzz/targets.cpp)
-add_test_objects(solver_tests "(heaps|lattice|misere|solve)/")
+add_test_objects(parser_tests "(fuzz|io|store)/|rules/(move_file|notation)" fuzz/targets.cpp)
+add_test_objects(solver_tests "(heaps|lattice|misere|sectors|solve)/")
 add_test_objects(host_tests "[a-z_]+/")
 
 # Each test case is an entry of its own, named PROGRAM.SUITE.CASE, so that ctest can share them out.
@@ -99,7 +99,7 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # The units that are left out start no thread.
 add_rebuild(api_tsan nimbit_api "" -Og ${tsan_flags})
-add_rebuild(host_tsan nimbit_host "base|figure|games|io|json|lattice|misere|rules|solve" -Og ${tsan_flags})
+add_rebuild(host_tsan nimbit_host "any|base|figure|io|json|lattice|misere|rules|sectors|solve" -Og ${tsan_flags})
 # Of the SIMD loops, only the walker shares its work among threads.
 add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${tsan_flags})
 get_target_property(sources cpu_tsan SOURCES)

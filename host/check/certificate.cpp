@@ -4,10 +4,10 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
-#include "host/lattice/certificate.hpp"
-#include "host/lattice/sectors/certificate.hpp"
-#include "host/lattice/stored.hpp"
-#include "host/misere/certificate.hpp"
+#include "host/games/certificate/stored.hpp"
+#include "host/games/lattice/certificate.hpp"
+#include "host/games/misere/certificate.hpp"
+#include "host/games/sectors/certificate.hpp"
 
 namespace nimbit {
 namespace {

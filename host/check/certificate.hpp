@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "host/base/deadline.hpp"
-#include "host/lattice/reproved.hpp"
+#include "host/games/certificate/reproved.hpp"
 
 namespace nimbit {
 

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "host/games/any_game.hpp"
+#include "host/games/any/any_game.hpp"
 #include "host/include/nimbit/table.hpp"
 #include "host/jobs/channel.hpp"
 

@@ -1,6 +1,6 @@
 #include "host/include/nimbit/census.hpp"
 
-#include "host/census/census_writer.hpp"
+#include "host/games/census/census_writer.hpp"
 #include "host/jobs/survey.hpp"
 #include "kernels/census/move_sets.hpp"
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "host/base/numbers.hpp"
+#include "host/games/rules/notation.hpp"
 #include "host/jobs/call.hpp"
 #include "host/oeis/catalogue.hpp"
-#include "host/subtraction/rules/notation.hpp"
 
 namespace nimbit {
 namespace {

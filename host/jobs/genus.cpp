@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/numbers.hpp"
-#include "host/misere/table.hpp"
+#include "host/games/misere/table.hpp"
 
 namespace nimbit {
 

@@ -3,11 +3,11 @@
 #include <fmt/ranges.h>
 
 #include "host/base/numbers.hpp"
-#include "host/misere/certificate.hpp"
-#include "host/misere/presentation.hpp"
-#include "host/misere/verify.hpp"
+#include "host/games/misere/certificate.hpp"
+#include "host/games/misere/presentation.hpp"
+#include "host/games/misere/verify.hpp"
+#include "host/games/solve/positions.hpp"
 #include "host/run/backend.hpp"
-#include "host/solve/positions.hpp"
 
 namespace nimbit {
 namespace {

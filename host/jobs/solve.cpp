@@ -1,12 +1,12 @@
-#include "host/solve/solve.hpp"
+#include "host/games/solve/solve.hpp"
 
 #include <fmt/format.h>
 
-#include "host/games/period.hpp"
+#include "host/games/any/period.hpp"
+#include "host/games/lattice/congruence.hpp"
+#include "host/games/lattice/search.hpp"
+#include "host/games/solve/positions.hpp"
 #include "host/jobs/quotient.hpp"
-#include "host/lattice/congruence.hpp"
-#include "host/lattice/search.hpp"
-#include "host/solve/positions.hpp"
 
 namespace nimbit {
 namespace {

@@ -7,9 +7,9 @@
 #include "host/base/numbers.hpp"
 #include "host/cells/table_figure.hpp"
 #include "host/cells/writers.hpp"
+#include "host/games/rules/notation.hpp"
+#include "host/games/subtraction/star.hpp"
 #include "host/jobs/call.hpp"
-#include "host/subtraction/rules/notation.hpp"
-#include "host/subtraction/star.hpp"
 
 namespace nimbit {
 namespace {

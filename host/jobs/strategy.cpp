@@ -1,8 +1,8 @@
 #include <fmt/ranges.h>
 
+#include "host/games/solve/findings.hpp"
 #include "host/include/nimbit/solve.hpp"
 #include "host/jobs/call.hpp"
-#include "host/lattice/findings.hpp"
 #include "host/run/backend.hpp"
 
 namespace nimbit {

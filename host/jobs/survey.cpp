@@ -1,9 +1,9 @@
 #include "host/jobs/survey.hpp"
 
-#include "host/census/census.hpp"
+#include "host/games/census/census.hpp"
+#include "host/games/census/survey/survey.hpp"
+#include "host/games/rules/notation.hpp"
 #include "host/jobs/rows.hpp"
-#include "host/subtraction/rules/notation.hpp"
-#include "host/survey/survey.hpp"
 
 namespace nimbit {
 namespace {

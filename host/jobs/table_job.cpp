@@ -6,7 +6,7 @@
 #include "host/base/numbers.hpp"
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
-#include "host/subtraction/rules/notation.hpp"
+#include "host/games/rules/notation.hpp"
 
 namespace nimbit {
 namespace {

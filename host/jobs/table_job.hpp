@@ -3,8 +3,8 @@
 
 #include "host/cells/table_figure.hpp"
 #include "host/cells/view.hpp"
+#include "host/games/subtraction/choice.hpp"
 #include "host/jobs/call.hpp"
-#include "host/subtraction/choice.hpp"
 
 namespace nimbit {
 

@@ -3,7 +3,7 @@
 #include "host/base/overloaded.hpp"
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
-#include "host/games/any_game.hpp"
+#include "host/games/any/any_game.hpp"
 #include "host/oeis/sources.hpp"
 #include "host/orbit/terms.hpp"
 #include "kernels/numbers/small_primes.hpp"

@@ -7,7 +7,7 @@
 
 #include "host/base/machine.hpp"
 #include "host/base/stopwatch.hpp"
-#include "host/games/any_game.hpp"
+#include "host/games/any/any_game.hpp"
 #include "host/io/text.hpp"
 #include "kernels/table/block_totals.hpp"
 #include "kernels/table/cpu/row_bits.hpp"

@@ -1,9 +1,9 @@
 // The ways in which a catalogued job gives terms.
 #pragma once
 
+#include "host/games/subtraction/fill/table.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "host/subtraction/fill/table.hpp"
 
 namespace nimbit {
 

@@ -1,5 +1,5 @@
 #include "host/base/parser.hpp"
-#include "host/census/census.hpp"
+#include "host/games/census/census.hpp"
 #include "host/oeis/sources.hpp"
 #include "host/orbit/question.hpp"
 

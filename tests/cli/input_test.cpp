@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "host/subtraction/rules/notation.hpp"
+#include "host/games/rules/notation.hpp"
 #include "tests/support/program.hpp"
 
 namespace nimbit::test {

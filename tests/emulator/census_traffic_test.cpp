@@ -4,7 +4,7 @@
 #include <simt/control.hpp>
 
 #include "host/base/errors.hpp"
-#include "host/census/census.hpp"
+#include "host/games/census/census.hpp"
 #include "kernels/census/engine.hpp"
 #include "kernels/device/devices.hpp"
 

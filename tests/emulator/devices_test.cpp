@@ -4,11 +4,11 @@
 #include <simt/control.hpp>
 
 #include "host/base/errors.hpp"
-#include "host/census/census.hpp"
+#include "host/games/census/census.hpp"
+#include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/store/resumable_file.hpp"
-#include "host/subtraction/fill/table.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/runs.hpp"
 

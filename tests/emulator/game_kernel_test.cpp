@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "host/base/errors.hpp"
-#include "host/subtraction/fill/table.hpp"
+#include "host/games/subtraction/fill/table.hpp"
 
 namespace nimbit::test {
 namespace {

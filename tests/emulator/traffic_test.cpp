@@ -5,12 +5,12 @@
 #include <simt/control.hpp>
 
 #include "host/base/errors.hpp"
-#include "host/census/census.hpp"
+#include "host/games/census/census.hpp"
+#include "host/games/subtraction/fill/method.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
 #include "host/run/backend.hpp"
-#include "host/subtraction/fill/method.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/engine.hpp"
 #include "kernels/numbers/small_primes.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/os.h>
 
-#include "host/subtraction/rules/notation.hpp"
+#include "host/games/rules/notation.hpp"
 #include "kernels/table/cuda/game_kernel.hpp"
 
 int main(int argc, char** argv) try {

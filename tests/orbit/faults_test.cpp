@@ -2,11 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "host/base/errors.hpp"
+#include "host/games/subtraction/fill/table.hpp"
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
-#include "host/subtraction/fill/table.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/runs.hpp"
 

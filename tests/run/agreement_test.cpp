@@ -4,11 +4,11 @@
 #include <set>
 
 #include "host/cells/writers.hpp"
+#include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/many_orbits.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
 #include "host/reference/orbit.hpp"
-#include "host/subtraction/fill/table.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {

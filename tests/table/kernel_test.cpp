@@ -2,7 +2,7 @@
 // box crosses many of their edges.
 #include <gtest/gtest.h>
 
-#include "host/subtraction/fill/verify.hpp"
+#include "host/games/subtraction/fill/verify.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/tested.hpp"
 

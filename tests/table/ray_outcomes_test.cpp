@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/subtraction/fill/verify.hpp"
+#include "host/games/subtraction/fill/verify.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {

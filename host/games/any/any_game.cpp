@@ -1,0 +1,186 @@
+#include "host/games/any/any_game.hpp"
+
+#include <fmt/format.h>
+
+#include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
+#include "host/base/overloaded.hpp"
+#include "host/games/heaps/heap_table.hpp"
+#include "host/games/lattice/table.hpp"
+#include "host/games/misere/table.hpp"
+#include "host/games/rules/notation.hpp"
+
+namespace nimbit {
+namespace {
+
+using lattice::Vec;
+
+// From Alex Fink, "Lattice games without rational strategies".
+constexpr std::string_view kFinksRules =
+    "(1,1,0) (5,-2,0) (-1,4,0) (3,-2,0) (-3,4,0) (1,2,0) (2,1,0) (0,2,0) (0,4,0) (1,4,0) (2,2,0) "
+    "(2,4,0) (3,0,0) (3,1,0) (3,3,0) (3,5,0) (4,2,0) (4,4,0) (-2,1,1) (-1,-1,1) (-1,2,1) (0,3,1) "
+    "(1,-1,1) (1,4,1) (2,0,1) (2,1,1) (3,2,1) (4,3,1)";
+
+// Entry i of a position counts the heaps of i + 1 beans.
+std::vector<Vec> heap_rules(const HeapRules& heaps, std::size_t largest) {
+  std::vector<Vec> rules;
+  for (u64 heap = 1; heap <= largest; ++heap) {
+    for (const auto& [first, second] : heaps.options(heap)) {
+      Vec& rule = rules.emplace_back(largest);
+      ++rule[heap - 1];
+      if (first > 0) --rule[first - 1];
+      if (second > 0) --rule[second - 1];
+    }
+  }
+  return rules;
+}
+
+std::vector<Vec> listed_rules(const MoveSet& game) {
+  const std::optional<MoveSet> list = as_finite_list(game);
+  if (!list) {
+    throw Refusal("the game has infinitely many moves, and this needs finitely many", "list some");
+  }
+  std::vector<Vec> rules;
+  for (const Point& move : list->moves) {
+    if (std::ranges::max(move) > u64{lattice::kLargestEntry}) {
+      throw Refusal(fmt::format("the move {} is too large for a lattice game; the limit is 2^30",
+                                std::ranges::max(move)));
+    }
+    rules.emplace_back(move.data(), move.data() + game.dimensions);
+  }
+  return rules;
+}
+
+lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Game& text) {
+  constexpr std::string_view kWhat = "`defeated`";
+  std::vector<Vec> defeated;
+  if (!text.defeated.empty()) {
+    const Grammar grammar{.source = Grammar::Source::kPosition};
+    for (const LongPoint& position : parse_vectors(text.defeated, kWhat, grammar, dimensions > 1)) {
+      Vec& entries = defeated.emplace_back();
+      for (const mpz_class& entry : position)
+        entries.push_back(
+            within({0, lattice::kLargestEntry}, entry, kWhat, text.defeated).get_si());
+    }
+  }
+  return lattice::make_game(dimensions, std::move(rules), std::move(defeated), text.misere);
+}
+
+[[noreturn]] void refuse_unbounded() {
+  throw Refusal("a heap game is a lattice game only for heaps up to some size",
+                "add `max-heap` D, of at most 16");
+}
+
+}  // namespace
+
+AnyGame parse_any_game(const Game& text) {
+  if (const auto heaps = parse_heap_game(text.rules)) {
+    if (text.max_heap != 0) {
+      static_assert(Game::kLargestMaxHeap == lattice::kMostDimensions);
+      const u64 largest =
+          parse_number(std::to_string(text.max_heap), "`max-heap`", {1, Game::kLargestMaxHeap});
+      return {complete(largest, heap_rules(*heaps, largest), text), text.misere, heaps};
+    }
+    if (!text.defeated.empty()) refuse_unbounded();
+    return {*heaps, text.misere};
+  }
+  if (text.max_heap != 0) {
+    throw Refusal(
+        fmt::format("`max-heap` is for heap games such as kayles, not {}", in_quotes(text.rules)),
+        "drop it");
+  }
+  const bool is_fink = lower_case(trim(text.rules)) == "fink";
+  auto [moves, rules] =
+      parse_rules(is_fink ? kFinksRules : text.rules, {.allows_other_games = true});
+  const std::vector<std::string> notes = moves.notes;
+  if (rules.empty() && text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
+  std::ranges::move(listed_rules(moves), std::back_inserter(rules));
+  return {complete(moves.dimensions, std::move(rules), text), text.misere, {}, notes};
+}
+
+std::size_t AnyGame::dimensions() const {
+  return std::visit(Overloaded{[](const HeapRules&) { return std::size_t{1}; },
+                               [](const auto& game) { return game.dimensions; }},
+                    rules);
+}
+
+lattice::Game AnyGame::as_lattice() const {
+  const auto of_moves = [&](const MoveSet& moves) {
+    return lattice::make_game(moves.dimensions, listed_rules(moves), {}, misere);
+  };
+  return std::visit(
+      Overloaded{of_moves, [](const HeapRules&) -> lattice::Game { refuse_unbounded(); },
+                 [](const lattice::Game& game) { return game; }},
+      rules);
+}
+
+misere::HeapGame AnyGame::as_heap_game() const {
+  if (const auto* one_heap = std::get_if<HeapRules>(&rules)) return {*one_heap};
+  const auto* moves = std::get_if<MoveSet>(&rules);
+  if (moves == nullptr || moves->dimensions != 1)
+    throw Refusal(
+        "this is for sums of single heaps: an octal game, Grundy's game, MARK-t, or a subtraction "
+        "game of one heap");
+  return misere::HeapGame::of(*moves);
+}
+
+std::vector<std::string> AnyGame::notes_on_sums() const {
+  std::vector<std::string> all = notes;
+  if (heaps) {
+    all.push_back(
+        fmt::format("this holds for sums of heaps of up to {} beans; a larger heap may tell more "
+                    "positions apart",
+                    dimensions()));
+  } else if (!as_lattice().is_squarefree()) {
+    all.emplace_back(
+        "congruence and the quotient add positions as vectors, entry by entry; that is not the "
+        "disjunctive sum of solve");
+  }
+  return all;
+}
+
+double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
+  constexpr u64 kForACell = 4;
+  constexpr u64 kForALookUp = 100;
+  const Overloaded effort{[&](const MoveSet& moves) -> u128 {
+                            return Geometry(cut_to_box(moves, sizes, false, misere)).options;
+                          },
+                          [&](const HeapRules& one_heap) -> u128 {
+                            // In misere play the reference would have to play out every smaller
+                            // sum.
+                            return misere && one_heap.splits() ? kMaxU64
+                                                               : one_heap.most_options(sizes.at(0));
+                          },
+                          [](const lattice::Game& game) -> u128 {
+                            return kForALookUp * (kForACell + game.rules.size());
+                          }};
+  return kForACell + static_cast<double>(std::visit(effort, rules));
+}
+
+std::string AnyGame::stored_name() const {
+  const Overloaded name{[](const MoveSet& moves) { return nimbit::stored_name(moves); },
+                        [](const HeapRules& one_heap) { return one_heap.name(); },
+                        [](const lattice::Game& game) { return lattice::stored_name(game); }};
+  return std::visit(name, rules);
+}
+
+CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
+                          const TableOptions& options) const {
+  const Overloaded fill{
+      [&](const MoveSet& moves) {
+        return whole_table(cut_to_box(moves, sizes, grundy, misere,
+                                      {.run = options.run, .journal = options.journal}),
+                           options);
+      },
+      [&](const HeapRules& one_heap) {
+        if (misere && one_heap.splits())
+          return misere::table(one_heap, sizes.at(0), grundy, options.run, options.journal);
+        return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
+      },
+      [&](const lattice::Game& game) {
+        return lattice::table(game, sizes, grundy, options.run, options.journal);
+      }};
+  return std::visit(fill, rules);
+}
+
+}  // namespace nimbit

@@ -1,0 +1,80 @@
+#include "host/games/any/period.hpp"
+
+#include <fmt/format.h>
+
+#include "host/games/heaps/octal_sequence.hpp"
+#include "host/games/subtraction/period.hpp"
+
+namespace nimbit {
+namespace {
+
+struct Prover {
+  bool grundy;
+  bool misere;
+  const Deadline& deadline;
+  const RunOptions& options;
+
+  [[nodiscard]] std::string subject() const {
+    return fmt::format("for the {}{}", misere ? "misere " : "",
+                       grundy ? "Grundy values" : "outcomes");
+  }
+
+  [[noreturn]] void give_up(const std::string& cause, const std::string& hint = "") const {
+    throw Undecided(subject() + ", " + cause, hint);
+  }
+
+  Period operator()(const MoveSet& game) const {
+    if (game.dimensions != 1) {
+      throw Refusal(fmt::format("period is for one heap, and the game has {}", game.dimensions),
+                    "use table or strategy");
+    }
+    const std::optional<MoveSet> list =
+        as_finite_list(game, {.run = options, .deadline = deadline});
+    if (!list) give_up("nimbit proves a period only for finitely many moves, each below 2^64");
+    PeriodJob job{{}, grundy, misere};
+    for (const Point& move : list->moves) job.moves.push_back(move[0]);
+    const auto [proved, positions, report] = find_period(job, deadline, options);
+    if (!proved)
+      give_up(fmt::format("no period was proved in the first {} positions", positions),
+              "raise `budget`");
+    const auto [period, preperiod] = *proved;
+    return {
+        period, preperiod,
+        fmt::format("{}: the {} values from position {} recur from {}, and decide all later ones",
+                    subject(), job.moves.back(), preperiod, preperiod + period),
+        report};
+  }
+
+  Period operator()(const HeapRules& rules) const {
+    if (misere && rules.splits())
+      throw Refusal("where heaps split, misere play depends on all heaps together",
+                    "quotient proves the period of their classes");
+    if (rules.mark != 0)
+      give_up("MARK-t is aperiodic, so there is no period to prove", "solve answers for any heap");
+    const auto [proved, heaps, report] =
+        find_octal_period(rules, grundy, deadline, options, misere);
+    if (!proved) {
+      give_up(
+          fmt::format("no period was proved in the first {} heaps", heaps),
+          rules.unequal ? "whether Grundy's game has one is an open problem" : "raise `budget`");
+    }
+    return {
+        proved->period, proved->preperiod,
+        fmt::format("{}: by the Guy-Smith theorem, from the Grundy values of the first {} heaps",
+                    subject(), heaps),
+        report};
+  }
+
+  Period operator()(const lattice::Game& /*game*/) const {
+    throw Refusal("period is for one heap, and this is a lattice game", "use strategy");
+  }
+};
+
+}  // namespace
+
+Period period_of(const AnyGame& game, bool grundy, const Deadline& deadline,
+                 const RunOptions& options) {
+  return std::visit(Prover{grundy, game.misere, deadline, options}, game.rules);
+}
+
+}  // namespace nimbit

@@ -1,0 +1,13 @@
+// The period of any game of one heap, by the method that suits its kind.
+#pragma once
+
+#include "host/games/any/any_game.hpp"
+#include "host/include/nimbit/solve.hpp"
+
+namespace nimbit {
+
+// Throws Undecided.
+Period period_of(const AnyGame& game, bool grundy, const Deadline& deadline,
+                 const RunOptions& options);
+
+}  // namespace nimbit

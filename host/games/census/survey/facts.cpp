@@ -1,0 +1,326 @@
+#include "host/games/census/survey/facts.hpp"
+
+#include <map>
+
+#include "host/games/census/census.hpp"
+#include "host/games/rules/notation.hpp"
+#include "host/games/sectors/search.hpp"
+#include "host/games/subtraction/choice.hpp"
+#include "host/games/subtraction/period.hpp"
+#include "host/games/subtraction/star.hpp"
+#include "host/reference/census.hpp"
+#include "kernels/census/move_sets.hpp"
+
+namespace nimbit {
+namespace {
+
+using enum Fact;
+
+// The limits of work are counted and not timed, so that no row depends on the clock.
+constexpr double kStepsForBlocks = 1 << 25;
+constexpr double kBytesForSectors = 1 << 25;
+
+u64 narrowed(const mpz_class& value, Fact fact) {
+  if (value <= kMaxU64) return value.get_ui();
+  throw Refusal(
+      fmt::format("{} passes the limit of 2^64-1", kFactNames.at(static_cast<std::size_t>(fact))));
+}
+
+bool is_all_verified(const Report& report) { return report.verified >= report.computed; }
+
+bool suits_cycle_kernels(const MoveSet& game) {
+  return game.moves.size() <= kMostCensusMoves && game.moves.back()[0] <= kLargestCensusMove;
+}
+
+bool needs_finite_list(const FactJob& job) {
+  return job.wants_cycle() || job.wants(kMoveCount, kLargest, kSectors, kBlocks);
+}
+
+// The game, with its large but finite families listed if the job's statistics need that.
+MoveSet game_for(const FactJob& job, MoveSet game) {
+  if (game.finite() || !needs_finite_list(job)) return game;
+  return as_finite_list(game).value_or(game);
+}
+
+void require_suited(const FactJob& job, const MoveSet& game) {
+  if (job.wants_cycle() && game.dimensions != 1)
+    throw Refusal("period and preperiod are for one heap");
+  if (job.wants(kSectors) && game.dimensions != 2) throw Refusal("sectors is for two heaps");
+  if (!game.finite() && needs_finite_list(job))
+    throw Refusal(
+        "the game has infinitely many moves, so it has only the statistics of a table or of star");
+  if (job.wants(kBlocks) && !blocks::serve(game))
+    throw Refusal("blocks is for at most 3 heaps and 4096 moves");
+}
+
+std::vector<u64> box_of(const FactJob& job, const MoveSet& game) {
+  return parse_box(job.size.value(), game.dimensions);
+}
+
+u64 count_sectors(const FactJob& job, const MoveSet& game, const RunOptions& run) {
+  sectors::Rules rules{.moves = {}, .grundy = job.grundy, .misere = job.misere};
+  for (const Point& move : game.moves) {
+    if (u128{move[0]} + move[1] > sectors::kLargestCore) return 0;
+    rules.moves.push_back({static_cast<i64>(move[0]), static_cast<i64>(move[1])});
+  }
+  if (job.grundy && std::ssize(game.moves) > sectors::kMostGrundyMoves) return 0;
+  const auto proved = sectors::find_sectors(rules, run.deadline(), kBytesForSectors).proved;
+  if (!proved) return 0;
+  if (run.verify != Verify::kOff) sectors::verify_sectors(rules, *proved, run);
+  return proved->patterns.size();
+}
+
+u64 count_blocks(const FactJob& job, const MoveSet& game, const RunOptions& run) {
+  try {
+    blocks::Table table(game, parse_long_box(job.size.value(), game.dimensions, longest_side()),
+                        job.grundy, job.misere, run);
+    table.grow({.deadline = run.deadline(), .bytes = Deadline::kNever, .steps = kStepsForBlocks});
+    return table.report().computed;
+  } catch (const Undecided&) {
+    return 0;
+  }
+}
+
+}  // namespace
+
+void FactColumns::keep_first(std::size_t count) {
+  indices.resize(count);
+  for (std::vector<u64>& column : columns) column.resize(std::min(count, column.size()));
+}
+
+// Collects the games that the kernels take, in groups that have like work.
+class FactFinder::Batch {
+ public:
+  // A lane's word holds moves up to 30 or up to 62, and a jump those up to 51.
+  void add_cycle(const MoveSet& game, std::size_t row) {
+    const u64 largest = game.moves.back()[0];
+    const u32 kind = largest <= 30   ? 0
+                     : largest <= 51 ? 1
+                     : largest <= 62 ? 2
+                                     : highest_bit(largest);
+    std::vector<u32>& moves = cycles_[kind].emplace_back(row, std::vector<u32>()).second;
+    for (const Point& move : game.moves) moves.push_back(static_cast<u32>(move[0]));
+  }
+
+  void add_table(SmallTables box, const std::vector<u64>& cells, std::size_t row) {
+    Tables& group = tables_[box.rows];
+    group.box = box;
+    group.rows.push_back(row);
+    for (const u64 cell : cells) group.moves.push_back(static_cast<u32>(cell));
+    group.starts.push_back(static_cast<u32>(group.moves.size()));
+  }
+
+  void run(FactKernels& kernels, FactColumns& facts) {
+    for (auto& [kind, games] : cycles_) {
+      for (std::size_t first = 0; first < games.size(); first += kernels.most_cycles)
+        run_cycles(*kernels.cycles,
+                   std::span(games).subspan(
+                       first, std::min<u64>(kernels.most_cycles, games.size() - first)),
+                   facts);
+    }
+    for (const auto& [rows, group] : tables_) {
+      std::vector<SmallResult> results(group.rows.size());
+      kernels.tables->solve(group.box, group.starts, group.moves, results);
+      for (std::size_t i = 0; i < results.size(); ++i) {
+        const SmallResult& result = results[i];
+        for (const auto& [fact, value] : {std::pair<Fact, u64>{kPPositions, result.p_positions},
+                                          {kGrundySum, result.grundy_sum},
+                                          {kGrundyMax, result.grundy_max},
+                                          {kStarSteps, result.star_steps},
+                                          {kStarMoves, result.star_moves}}) {
+          facts.set(fact, group.rows[i], value);
+        }
+      }
+    }
+  }
+
+ private:
+  using CycleGame = std::pair<std::size_t, std::vector<u32>>;  // its row and its moves
+
+  struct Tables {
+    SmallTables box{};
+    std::vector<std::size_t> rows;
+    std::vector<u32> starts{0};
+    std::vector<u32> moves;
+  };
+
+  static void run_cycles(ListedCensusEngine& engine, std::span<CycleGame> games,
+                         FactColumns& facts) {
+    std::vector<std::vector<u32>> lists;
+    for (CycleGame& game : games) lists.push_back(std::move(game.second));
+    const MoveSets sets(lists);
+    std::vector<Cycle> cycles;
+    engine.compute_listed(sets);
+    engine.rows({0, games.size()}, cycles);
+    for (std::size_t i = 0; i < games.size(); ++i) {
+      facts.set(kPeriod, games[i].first, cycles[i].period);
+      facts.set(kPreperiod, games[i].first, cycles[i].preperiod);
+    }
+  }
+
+  std::map<u32, std::vector<CycleGame>> cycles_;
+  std::map<u32, Tables> tables_;  // by the rows of the box; a file may mix one heap and two
+};
+
+bool FactFinder::goes_by_ranks() const {
+  return family_.ranked && !job_.wants_table() && !job_.wants_star() &&
+         !job_.wants(kSectors, kBlocks);
+}
+
+void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
+  for (std::size_t fact = 0; fact < kFactNames.size(); ++fact)
+    facts.columns[fact].resize(job_.wanted[fact] ? facts.indices.size() : 0);
+  if (kernels != nullptr && goes_by_ranks()) return find_by_ranks(*kernels, facts);
+  Batch batch;
+  for (std::size_t row = 0; row < facts.indices.size(); ++row) {
+    check_not_stopped(run_.stop);
+    try {
+      const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
+      require_suited(job_, game);
+      bool confirmed = find_structure(game, facts, row);
+      const bool lists_cycle =
+          job_.wants_cycle() && kernels != nullptr && suits_cycle_kernels(game);
+      if (job_.wants_cycle() && !lists_cycle) confirmed &= find_cycle(game, facts, row);
+      if (const auto box = kernels != nullptr ? small_box(game) : std::nullopt) {
+        batch.add_table(*box, *list_moves(game, box_of(job_, game)), row);
+      } else {
+        confirmed &= find_tables(game, run_, facts, row);
+      }
+      if (lists_cycle) batch.add_cycle(game, row);
+      if (!confirmed) facts.checked_in_part.push_back(facts.indices[row]);
+    } catch (const Refusal& refusal) {
+      facts.failure = family_.place(facts.indices[row]) + ": " + refusal.what();
+      facts.keep_first(row);
+    }
+  }
+  if (kernels != nullptr) batch.run(*kernels, facts);
+}
+
+void FactFinder::find_by_ranks(FactKernels& kernels, FactColumns& facts) const {
+  if (facts.indices.empty()) return;
+  const CensusJob& ranked = family_.ranked.value();
+  const Window ranks{ranked.ranks.first + facts.indices[0], facts.indices.size()};
+  std::vector<Cycle> cycles;
+  if (job_.wants_cycle()) {
+    kernels.cycles->compute(ranks);
+    kernels.cycles->rows(ranks, cycles);
+  }
+  for (std::size_t row = 0; row < cycles.size(); ++row) {
+    facts.set(kPeriod, row, cycles[row].period);
+    facts.set(kPreperiod, row, cycles[row].preperiod);
+  }
+  if (!job_.wants(kMoveCount, kLargest)) return;
+  const MoveSets sets(ranked.moves, ranks.last());
+  for (std::size_t row = 0; row < ranks.count; ++row) {
+    const u64 rank = ranks.first + row;
+    facts.set(kMoveCount, row, ranked.moves != 0 ? ranked.moves : count_ones(rank));
+    if (job_.wants(kLargest))
+      facts.set(kLargest, row, ranked.moves != 0 ? sets.largest_move(rank) : highest_bit(rank) + 1);
+  }
+}
+
+std::optional<SmallTables> FactFinder::small_box(const MoveSet& game) const {
+  if ((!job_.wants_table() && !job_.wants_star()) || game.dimensions > 2) return std::nullopt;
+  const std::vector<u64> box = box_of(job_, game);
+  const u64 rows = game.dimensions == 2 ? box[0] : 1;
+  if (!SmallTables::fit(rows, box.back())) return std::nullopt;
+  return SmallTables{static_cast<u32>(rows), static_cast<u32>(box.back()), job_.misere,
+                     job_.wants_values(), job_.wants_star()};
+}
+
+// For a game that suits the kernels, this is the reference.
+bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
+  PeriodJob job{{}, job_.grundy, job_.misere};
+  for (const Point& move : game.moves) job.moves.push_back(move[0]);
+  const auto listed = suits_cycle_kernels(game)
+                          ? reference::repetition(job.moves, job.grundy, job.misere)
+                          : std::nullopt;
+  const PeriodResult result =
+      listed ? PeriodResult{.proved = Periodicity{listed->period, listed->preperiod}, .report = {}}
+             : find_period(job, run_.deadline(), run_);
+  const Periodicity found = result.proved.value();
+  facts.set(kPeriod, row, narrowed(mpz_class(fmt::to_string(found.period)), kPeriod));
+  facts.set(kPreperiod, row, narrowed(mpz_class(fmt::to_string(found.preperiod)), kPreperiod));
+  return is_all_verified(result.report);
+}
+
+bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+                             std::size_t row) const {
+  bool confirmed = true;
+  if (job_.wants_star()) {
+    const StarResult star =
+        iterate_star(game, {box_of(job_, game), job_.misere}, {run}, [](u64, u64) {});
+    facts.set(kStarSteps, row, star.steps.value());
+    facts.set(kStarMoves, row, star.moves);
+    confirmed = is_all_verified(star.report);
+  }
+  if (!job_.wants_table()) return confirmed;
+  const std::vector<u64> box = box_of(job_, game);
+  const BlockRequest request{game, {box.begin(), box.end()}, job_.wants_values(), job_.misere, run};
+  blocks::Histogram counts;
+  const auto count = [&](const blocks::Table& table, const blocks::Limits& limits) {
+    counts = table.count(Selection::whole(request.box), limits);
+  };
+  TableTotals totals;
+  if (run.backend != Backend::kReference && blocks::serve(game) &&
+      try_blocks_briefly(request, run.deadline(), count)) {
+    mpz_class sum;
+    for (u64 value = 0; value < counts.size(); ++value) {
+      sum += value * counts[value];
+      if (counts[value] > 0) totals.max = value;
+    }
+    totals.p_positions = counts.at(0).get_ui();
+    totals.sum = narrowed(sum, kGrundySum);
+    confirmed = false;  // the reference recounts only a small part of the totals of blocks
+  } else {
+    const TableResult table = fill_table(cut_to_box(game, box, request.grundy, job_.misere), {run});
+    totals = table.totals;
+    confirmed &= is_all_verified(table.report);
+  }
+  facts.set(kPPositions, row, totals.p_positions);
+  facts.set(kGrundySum, row, totals.sum);
+  facts.set(kGrundyMax, row, totals.max);
+  return confirmed;
+}
+
+bool FactFinder::find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const {
+  u64 largest = 0;
+  for (const Point& move : game.moves) largest = std::max(largest, std::ranges::max(move));
+  facts.set(kMoveCount, row, game.moves.size());
+  facts.set(kLargest, row, largest);
+  if (job_.wants(kSectors)) facts.set(kSectors, row, count_sectors(job_, game, run_));
+  if (job_.wants(kBlocks)) facts.set(kBlocks, row, count_blocks(job_, game, run_));
+  return !job_.wants(kSectors, kBlocks);
+}
+
+bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
+  constexpr u64 kMostCellsForStar = 1 << 11;
+  const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
+  constexpr u64 kNotRecomputed = kMaxU64;
+  FactColumns expected{{facts.indices[row]}, {}};
+  expected.columns.assign(kFactNames.size(), {kNotRecomputed});
+  bool confirmed = true;
+  if (goes_by_ranks()) find_structure(game, expected, 0);
+  if (job_.wants_cycle() && suits_cycle_kernels(game)) confirmed &= find_cycle(game, expected, 0);
+  if (const auto box = small_box(game)) {
+    // With dense move sets the reference takes minutes, so a sample has the sieve's iterates
+    // instead.
+    RunOptions second = run_;
+    if (run_.verify == Verify::kFull || (game.finite() && !box->star) ||
+        box->rows * box->columns <= kMostCellsForStar)
+      second.backend = Backend::kReference;
+    confirmed &= find_tables(game, second, expected, 0);
+  }
+  for (std::size_t fact = 0; fact < kFactNames.size(); ++fact) {
+    const u64 recomputed = expected.columns[fact][0];
+    if (!job_.wanted[fact] || recomputed == kNotRecomputed ||
+        recomputed == facts.columns[fact][row])
+      continue;
+    throw Mismatch(fmt::format("{} of the game {}: the back end has {}, and the reference has {}",
+                               kFactNames.at(fact), name_of(game), facts.columns[fact][row],
+                               recomputed));
+  }
+  return confirmed;
+}
+
+}  // namespace nimbit

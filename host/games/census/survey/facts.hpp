@@ -1,0 +1,105 @@
+// The *facts* of a game are the statistics that a census can print. The kernels find periods and
+// small tables for many games at once. Everything else is found a game at a time, by the code of
+// the command that has it, with that command's own verification.
+#pragma once
+
+#include <bitset>
+
+#include "host/games/census/survey/family.hpp"
+#include "host/run/options.hpp"
+#include "kernels/census/small_table.hpp"
+
+namespace nimbit {
+
+enum class Fact : u8 {
+  kPeriod,
+  kPreperiod,
+  kMoveCount,
+  kLargest,
+  kPPositions,
+  kGrundySum,
+  kGrundyMax,
+  kStarSteps,
+  kStarMoves,
+  kSectors,
+  kBlocks,
+};
+
+inline constexpr std::array<std::string_view, 11> kFactNames{
+    "period",     "preperiod",  "move_count", "largest", "p_positions", "grundy_sum",
+    "grundy_max", "star_steps", "star_moves", "sectors", "blocks"};
+
+struct FactJob {
+  std::bitset<kFactNames.size()> wanted;
+  bool grundy = false;  // for periods, sectors and blocks
+  bool misere = false;
+  std::optional<std::string> size{};
+
+  template <class... Facts>
+  [[nodiscard]] bool wants(Facts... facts) const {
+    return (wanted[static_cast<std::size_t>(facts)] || ...);
+  }
+  [[nodiscard]] bool wants_cycle() const { return wants(Fact::kPeriod, Fact::kPreperiod); }
+  [[nodiscard]] bool wants_values() const { return wants(Fact::kGrundySum, Fact::kGrundyMax); }
+  [[nodiscard]] bool wants_star() const { return wants(Fact::kStarSteps, Fact::kStarMoves); }
+  [[nodiscard]] bool wants_table() const { return wants(Fact::kPPositions) || wants_values(); }
+};
+
+// A column for each fact that is wanted, and then for each parameter, with a row for each game.
+struct FactColumns {
+  std::vector<u64> indices;  // of the games, ascending
+  std::vector<std::vector<u64>> columns;
+  std::string failure{};  // why the game after the last has no facts
+
+  // The ascending indices of the games that have a fact which was found singly, and of whose work
+  // the reference checked only a part.
+  std::vector<u64> checked_in_part{};
+
+  void keep_first(std::size_t count);
+  void set(Fact fact, std::size_t row, u64 value) {
+    if (std::vector<u64>& column = columns[static_cast<std::size_t>(fact)]; !column.empty())
+      column[row] = value;
+  }
+};
+
+// One thread's kernels. Without them, the reference finds what they would.
+struct FactKernels {
+  std::unique_ptr<ListedCensusEngine> cycles;
+  std::unique_ptr<SmallTableEngine> tables;
+  u64 most_cycles;  // in one call
+};
+
+class FactFinder {
+ public:
+  // `run` is for the facts that are found singly.
+  FactFinder(const GameFamily& family, const FactJob& job, RunOptions run)
+      : family_(family), job_(job), run_(std::move(run)) {}
+
+  // Fills in the facts of the listed games, up to the first that has none.
+  void find(FactKernels* kernels, FactColumns& facts) const;
+
+  // Throws a Mismatch unless a second method agrees on what the kernels found for this row. Returns
+  // whether the reference confirmed all of that work.
+  [[nodiscard]] bool check(const FactColumns& facts, std::size_t row) const;
+
+  // Whether the cycles come straight from the family's ranks.
+  [[nodiscard]] bool goes_by_ranks() const;
+
+ private:
+  class Batch;
+
+  void find_by_ranks(FactKernels& kernels, FactColumns& facts) const;
+  [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
+
+  // These three return whether the reference confirmed all of their work.
+  bool find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;
+  bool find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+                   std::size_t row) const;
+  bool find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const;
+
+  const GameFamily& family_;
+  const FactJob& job_;
+  RunOptions run_;
+};
+
+}  // namespace nimbit

@@ -1,0 +1,203 @@
+#include "host/games/heaps/octal_sequence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/base/errors.hpp"
+#include "host/base/machine.hpp"
+#include "host/run/backend.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr u64 kTurnWork = 1 << 24;
+
+// The reference is about 8 times slower per option, so sampling 1 in 256 takes 3% of the time.
+constexpr u64 kWorkForEachSampled = 256;
+
+// Memory per heap: the growing list of values, the period search, and a cross-check or reference.
+constexpr double kBytesEach = 24;
+constexpr u64 kFewHeaps = 1 << 20;
+constexpr u64 kMostHeaps = kMaxU32;
+
+// Guy and Smith: if no move takes more than t beans, and g(n + p) = g(n) for s <= n < 2s + p + t
+// with s >= 1, then that holds for all n >= s. For Grundy's game, use t = p: if taking p from the
+// larger part of a split would make the parts equal, the smaller is large enough to take p from.
+// Returns how many values, from heap 0 on, the theorem needs.
+u64 heaps_for_proof(const HeapRules& rules, Periodicity periodicity) {
+  const u64 period = low_word(periodicity.period);
+  return 2 * std::max<u64>(low_word(periodicity.preperiod), 1) + 2 * period +
+         (rules.unequal ? period : rules.code.size() - 1);
+}
+
+// The least period and preperiod of the outcomes, from those of the values.
+Periodicity outcome_period(std::span<const u16> values, Periodicity grundy) {
+  const u64 whole = low_word(grundy.period);
+  u64 start = low_word(grundy.preperiod);
+  const auto agrees = [&](u64 heap, u64 shift) {
+    return (values[heap] == 0) == (values[heap + shift] == 0);
+  };
+  const auto is_period = [&](u64 shift) {
+    if (whole % shift != 0) return false;
+    for (u64 heap = start; heap + shift < start + whole; ++heap) {
+      if (!agrees(heap, shift)) return false;
+    }
+    return true;
+  };
+  u64 period = 1;
+  while (!is_period(period)) ++period;
+  while (start > 0 && agrees(start - 1, period)) --start;
+  return {period, start};
+}
+
+}  // namespace
+
+// The Z-algorithm, run from the end: matched[p] counts the last values that equal those p earlier.
+// A multiple of the least period has the same preperiod, so the first p that is proved is least.
+std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
+  const u64 count = values.size();
+  const auto from_end = values.rbegin();
+  std::vector<u32> matched(count / 2 + 1);
+  u64 box_first = 0;
+  u64 box_end = 0;
+  for (u64 period = 1; period < matched.size(); ++period) {
+    u64 length =
+        period < box_end ? std::min<u64>(matched[period - box_first], box_end - period) : 0;
+    while (period + length < count &&
+           from_end[static_cast<i64>(length)] == from_end[static_cast<i64>(period + length)]) {
+      ++length;
+    }
+    matched[period] = static_cast<u32>(length);
+    if (period + length > box_end) {
+      box_first = period;
+      box_end = period + length;
+    }
+    const Periodicity found{period, count - period - length};
+    if (heaps_for_proof(rules, found) > count) continue;
+    if (reference_game(rules, false).proves_period(values, period, count - period - length))
+      return found;
+    throw Mismatch(
+        fmt::format("the search found the period {}, which {} heaps do not prove", period, count));
+  }
+  return std::nullopt;
+}
+
+OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere)
+    : rules_(rules),
+      report_(host_report(options, "a heap game is sequential, and ran on the host")),
+      fast_(rules, {}, misere),
+      check_(rules, true, misere, options),
+      // A full check takes far longer than the heaps themselves.
+      turn_work_(options.verify == Verify::kFull ? kTurnWork / 256 : kTurnWork) {
+  if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, misere));
+  if (options.verify != Verify::kCross) return;
+  constexpr SparseTiling kSecondTiling{.first_mask = 101, .batch = 53};
+  cross_.emplace(rules, reference_ ? SparseTiling{} : kSecondTiling, misere);
+  report_.compared_with = reference_ ? "cpu" : "a second tiling";
+}
+
+void OctalSequence::play_fast(u64 end) {
+  const u64 first = fast_.values().size();
+  const u64 work = fast_.work();
+  while (fast_.values().size() < end && fast_.work() - work < turn_work_) fast_.extend();
+  const auto played = fast_.values();
+  check_.check(first, played.size(), (fast_.work() - work) / kWorkForEachSampled,
+               [&](u64 heap) { return played[heap]; });
+}
+
+void OctalSequence::play_reference(u64 end) {
+  for (u64 work = 0; reference_values_.size() < end && work < kTurnWork;) {
+    const u64 heap = reference_values_.size();
+    const u32 value = reference_.value().at(heap);
+    if (value > 0xFFFF) {
+      throw MachineFailure(fmt::format(
+          "the Grundy value of heap {} passes the limit of 65535; stop before that heap", heap));
+    }
+    reference_values_.push_back(static_cast<u16>(value));
+    work += (heap + 64) * rules_.code.size();
+  }
+}
+
+void OctalSequence::look_for_period() {
+  const u64 heaps = values().size();
+  period_ = proved_period(rules_, values());
+  if (period_) return;
+  next_look_ = heaps + heaps / 16;
+  if (next_look_ < kFewHeaps) return;
+  if (next_look_ > kMostHeaps || kBytesEach * static_cast<double>(next_look_) > usable_memory()) {
+    throw MachineFailure(fmt::format(
+        "{} heaps prove no period, and no more can be kept; stop before that heap", heaps));
+  }
+}
+
+void OctalSequence::advance(u64 end) {
+  if (period_) return;
+  const u64 first = values().size();
+  if (reference_) {
+    play_reference(std::min(end, next_look_));
+  } else {
+    play_fast(std::min(end, next_look_));
+  }
+  for (u64 heap = first; cross_ && heap < values().size(); ++heap) {
+    cross_->extend();
+    if (cross_->values()[heap] == values()[heap]) continue;
+    throw Mismatch(fmt::format("heap {} is {}, and {} has {}", heap, values()[heap],
+                               report_.compared_with, cross_->values()[heap]));
+  }
+  if (values().size() == next_look_) look_for_period();
+}
+
+void OctalSequence::assume(u16 value) {
+  if (assumed_++ == next_look_) next_look_ += next_look_ / 16;
+  check_.assume(value);
+  if (cross_) cross_->assume(value);
+  if (!reference_) return fast_.assume(value);
+  reference_->assume(value);
+  reference_values_.push_back(value);
+}
+
+// Four values share a word.
+void OctalSequence::list(Archive& archive) {
+  u64 count = values().size();
+  archive(count);
+  Archive::require(count <= kMostHeaps);
+  Lazy<u64> words(divide_up(count, 4), [known = values()](u64 first, std::span<u64> out) {
+    std::ranges::fill(out, 0);
+    for (u64 heap = 4 * first; heap < std::min(known.size(), 4 * (first + out.size())); ++heap)
+      out[heap / 4 - first] |= u64{known[heap]} << heap % 4 * 16;
+  });
+  archive.words(words);
+  if (!archive.restoring()) return;
+  words.for_each_piece([&](const std::vector<u64>& piece) {
+    for (u64 i = 0; i < 4 * piece.size() && assumed_ < count; ++i)
+      assume(static_cast<u16>(piece[i / 4] >> i % 4 * 16));
+  });
+  if (count == next_look_) look_for_period();
+}
+
+u16 OctalSequence::value(u64 heap) const {
+  if (heap < values().size()) return values()[heap];
+  const u64 start = low_word(period_.value().preperiod);
+  return values()[start + (heap - start) % low_word(period_.value().period)];
+}
+
+Report OctalSequence::report() const {
+  Report report = report_;
+  report.computed = values().size() - assumed_;
+  report.verified = reference_ ? report.computed : check_.verified();
+  return report;
+}
+
+PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
+                               const RunOptions& options, bool misere) {
+  OctalSequence sequence(rules, options, misere);
+  do {
+    sequence.advance(kMaxU64);
+  } while (!sequence.period() && deadline.seconds_left() > 0);
+  PeriodResult result{sequence.period(), sequence.values().size(), sequence.report()};
+  if (result.proved && !grundy) result.proved = outcome_period(sequence.values(), *result.proved);
+  return result;
+}
+
+}  // namespace nimbit

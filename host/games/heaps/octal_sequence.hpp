@@ -1,0 +1,62 @@
+// The Grundy values of an octal game or Grundy's game, computed on demand and verified as they
+// come. Whenever the sequence has grown by a sixteenth, it is searched for a period that Guy and
+// Smith's theorem proves. From then on, every later value is known without more work.
+#pragma once
+
+#include "host/games/heaps/sparse_space.hpp"
+#include "host/games/heaps/verify.hpp"
+#include "host/games/subtraction/period.hpp"
+#include "host/run/journal.hpp"
+
+namespace nimbit {
+
+// The least period and preperiod, if these values of the heaps from 0 on prove them. It takes
+// linear time, and needs fewer than 2^32 values. The theorem also holds for images in a misere
+// quotient.
+std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values);
+
+class OctalSequence {
+ public:
+  // Misere play needs rules that never split a heap.
+  OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false);
+
+  // Computes more values for some hundredths of a second, but only for heaps below `end`.
+  void advance(u64 end);
+
+  [[nodiscard]] bool knows(u64 heap) const { return period_ || heap < values().size(); }
+  [[nodiscard]] const std::optional<Periodicity>& period() const { return period_; }
+
+  // The values that were computed, without those that follow from the period.
+  [[nodiscard]] std::span<const u16> values() const {
+    return reference_ ? reference_values_ : fast_.values();
+  }
+
+  [[nodiscard]] u16 value(u64 heap) const;  // requires knows(heap)
+  [[nodiscard]] Report report() const;
+
+  void list(Archive& archive);  // a sequence that is restored must be new
+
+ private:
+  void assume(u16 value);
+  void play_fast(u64 end);
+  void play_reference(u64 end);
+  void look_for_period();
+
+  HeapRules rules_;
+  Report report_;
+  SparseSpace fast_;
+  std::optional<SparseSpace> cross_;
+  std::optional<reference::HeapTable> reference_;
+  std::vector<u16> reference_values_;
+  HeapCheck check_;
+  u64 turn_work_;
+  u64 next_look_ = 64;
+  u64 assumed_ = 0;
+  std::optional<Periodicity> period_;
+};
+
+// Finds the least period of the Grundy values, or without `grundy` that of the outcomes.
+PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
+                               const RunOptions& options, bool misere = false);
+
+}  // namespace nimbit

@@ -1,0 +1,71 @@
+// Finds the misere quotient of a heap game, heap by heap; checker.hpp defines the terms. A new heap
+// mostly has an old element as its image. Where none will do, the quotient is read off the exact
+// set of P-positions. Once the images of the heaps repeat for long enough, the periodicity theorem
+// of Plambeck and Siegel shows that the quotient is that of all heaps.
+#pragma once
+
+#include <gmpxx.h>
+
+#include "host/games/misere/checker.hpp"
+#include "host/games/misere/position_sets.hpp"
+#include "host/games/rules/move_set.hpp"
+#include "host/games/subtraction/period.hpp"
+
+namespace nimbit::misere {
+
+// A game whose positions are sums of heaps.
+struct HeapGame {
+  HeapRules rules;
+  bool is_whole = true;  // if not, the rules lack moves longer than kLargestHeap
+
+  static HeapGame of(const MoveSet& one_heap);
+};
+
+class QuotientSearch {
+ public:
+  // The heap from which on the quotient has this size.
+  struct Growth {
+    u64 heap;
+    u64 order;
+    u64 p_classes;
+  };
+
+  explicit QuotientSearch(const HeapGame& game);
+
+  // Goes on until it knows this heap's image. It throws Undecided at the deadline or at a limit,
+  // and then still has the quotient for the heaps before.
+  void reach(const mpz_class& heap, const Deadline& deadline);
+
+  // The same, for a caller who wants an outcome: the error also says how far the quotient is known.
+  void require(const mpz_class& heap, const Deadline& deadline);
+
+  [[nodiscard]] const CheckedQuotient& quotient() const { return quotient_; }
+  [[nodiscard]] u64 last_heap() const { return quotient_.images().size() - 1; }
+  [[nodiscard]] const std::vector<Growth>& growth() const { return growth_; }
+
+  // Set once the quotient is that of all heaps.
+  [[nodiscard]] const std::optional<Periodicity>& period() const { return period_; }
+
+  // Both need heaps that were reached.
+  [[nodiscard]] Element image(const mpz_class& heap) const;
+  [[nodiscard]] Element image(std::span<const mpz_class> heaps) const;
+
+  // The fewest heaps that, added to positions with these images, give them different outcomes.
+  [[nodiscard]] std::vector<u64> tell_apart(Element x, Element y) const;
+
+ private:
+  bool add_with_old_image(const Deadline& deadline);
+  void add_from_sets(const Deadline& deadline);
+
+  bool may_repeat_;
+  CheckedQuotient quotient_;
+  PositionSets sets_;
+  std::map<CheckedQuotient::Elements, Element> image_for_options_;
+  std::vector<Growth> growth_;
+  std::optional<Periodicity> period_;
+};
+
+// The least period and preperiod of the heaps' images, if the theorem proves a period.
+std::optional<Periodicity> period_of(const CheckedQuotient& quotient);
+
+}  // namespace nimbit::misere

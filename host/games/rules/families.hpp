@@ -1,0 +1,35 @@
+// The words for infinite move sets: families in the variables i, j, k and l, and names.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "host/base/parser.hpp"
+#include "host/games/rules/move_set.hpp"
+
+namespace nimbit {
+
+inline constexpr std::string_view kSubtractionGameNames =
+    "squares, cubes, triangular, primes, fibonacci, factorials, powers:B, wythoff, nim:D";
+
+// The named games that are not subtraction games.
+inline constexpr std::string_view kOtherGameNames =
+    "mark:T, octal:CODE, kayles, dawson-chess, dawson-kayles, grundy, fink";
+
+// Whether the name begins one of those in such a list, as nim begins nim:D.
+bool is_listed(std::string_view name, std::string_view names);
+
+inline bool is_variable(std::string_view name) {
+  return name.size() == 1 && name[0] >= 'i' && name[0] <= 'l';
+}
+
+// The moves with these entries, such as 3k+1 and k*l, that meet the condition, which may be empty.
+// A family that is a polynomial in one variable, but for a few first moves, is given as that. A bad
+// member is a Refusal, which quotes `text`, and any other fault a BadExpression.
+MoveSet family_of(const std::string& text, std::span<const Expression> entries,
+                  const Expression& condition);
+
+// The game of an item whose word is in kSubtractionGameNames. Throws BadExpression.
+MoveSet named_game(const Item& item);
+
+}  // namespace nimbit

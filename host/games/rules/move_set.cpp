@@ -1,0 +1,218 @@
+#include "host/games/rules/move_set.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <optional>
+#include <primesieve.hpp>
+
+#include "host/base/machine.hpp"
+#include "host/io/checksum.hpp"
+#include "host/store/job_spelling.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
+#include "kernels/table/cpu/ray_outcomes.hpp"
+#include "kernels/table/cpu/ray_wavefront.hpp"
+
+namespace nimbit {
+namespace {
+
+// Up to these numbers of moves, a plain list is cheaper than a ray, and than the sieve.
+constexpr u64 kShortRay = 16;
+constexpr u64 kFewMoves = 64;
+
+// A wavefront is still preferred for this many moves, if none spans more than kShortLevels levels.
+constexpr u64 kFewShortMoves = 512;
+constexpr u64 kShortLevels = 256;
+
+constexpr double kLittleMemory = 128 << 20;
+
+// The polynomial's value at k, over `divisor`. It is capped at kMostCells, which fits no box.
+u64 evaluate(const Polynomial& polynomial, u64 k, u64 divisor) {
+  u128 value = 0;
+  for (std::size_t power = polynomial.size(); power-- > 0;) {
+    value = value * k + polynomial[power];
+    if (value / divisor >= kMostCells) return kMostCells;
+  }
+  return low_word(value / divisor);
+}
+
+Point member(const Family& family, u64 k) {
+  Point move{};
+  for (std::size_t axis = 0; axis < kMaxDimensions; ++axis) {
+    move[axis] = evaluate(family.entries[axis], k, family.divisor);
+  }
+  return move;
+}
+
+// No entry falls as k grows, so the members that fit are the first ones.
+u64 members_in(const Family& family, const std::vector<u64>& sizes) {
+  u64 count = 0;
+  for (u64 step = kMostCells; step > 0; step /= 2) {
+    if (fits_box(member(family, count + step), sizes)) count += step;
+  }
+  return count;
+}
+
+std::optional<Ray> as_ray(const Family& family) {
+  Ray ray{};
+  for (std::size_t axis = 0; axis < kMaxDimensions; ++axis) {
+    const Polynomial& entry = family.entries[axis];
+    if (entry.size() > 2 || family.divisor != 1) return std::nullopt;
+    if (!entry.empty()) ray.offset[axis] = entry[0];
+    if (entry.size() == 2) ray.step[axis] = entry[1];
+  }
+  return ray;
+}
+
+// Rosser and Schoenfeld's upper bound on the number of primes.
+double most_primes_below(u64 size) {
+  const auto x = static_cast<double>(size);
+  return size < 3 ? 0 : 1.26 * x / std::log(x);
+}
+
+std::vector<Point> as_points(const std::vector<u64>& cells, const std::vector<u64>& sizes) {
+  require_memory(3.0 * sizeof(Point) * static_cast<double>(cells.size()), "the list of moves",
+                 "make the box smaller");
+  std::vector<Point> points;
+  points.reserve(cells.size());
+  for (const u64 cell : cells) points.push_back(position_of(cell, sizes));
+  return points;
+}
+
+bool suits_sieve(const TableJob& job) {
+  const std::vector<u64>& moves = *job.move_cells;
+  if (moves.size() <= kFewMoves) return false;
+  const Geometry geometry(job);
+  const auto is_short = [&](u64 cell) {
+    return level_of(position_of(cell, job.sizes)) <= kShortLevels;
+  };
+  if (geometry.row_axes() > 0 && moves.size() <= kFewShortMoves &&
+      std::ranges::all_of(moves, is_short)) {
+    return false;
+  }
+  // The sieve holds the whole table, and the other methods only what a move reaches.
+  if (moves.back() > geometry.cells() / 8) return true;
+  return cpu::Sieve::bytes(geometry) <
+         (moves.size() <= kFewShortMoves ? kLittleMemory : usable_memory() / 2);
+}
+
+// Takes out of `rest`, as rays, the linear families with over `longest_listed` moves in the box.
+std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 longest_listed) {
+  std::vector<Ray> rays;
+  std::erase_if(rest.families, [&](const Family& family) {
+    const auto ray = as_ray(family);
+    if (!ray || members_in(family, sizes) <= longest_listed) return false;
+    if (std::ranges::count(rays, *ray) > 0) return true;
+    if (rays.size() == kMostRays) return false;
+    rays.push_back(*ray);
+    return true;
+  });
+  return rays;
+}
+
+}  // namespace
+
+void require_terms_up_to(const MoveSet& game, const std::optional<mpz_class>& heap) {
+  if (!game.last_term || (heap && *heap <= *game.last_term)) return;
+  throw Refusal(
+      fmt::format("the b-file gives the moves only up to its last term, {}, and this needs {}",
+                  *game.last_term, heap ? "those up to " + describe_long(*heap) : "all of them"),
+      "make the heaps smaller, or give a finite set as one column with @FILE");
+}
+
+bool is_bounded(const MoveSet& game) {
+  return game.families.empty() && !game.primes && !game.unlisted &&
+         std::ranges::all_of(game.general, [](const GeneralFamily& family) {
+           return family.box_of_all_moves().has_value();
+         });
+}
+
+std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch) {
+  require_terms_up_to(game, std::nullopt);
+  if (!is_bounded(game)) return std::nullopt;
+  MoveSet list = game;
+  list.general.clear();
+  for (const GeneralFamily& family : game.general) {
+    const std::vector<u64> box = family.box_of_all_moves().value();
+    std::ranges::copy(as_points(family.moves_in(box, watch), box), std::back_inserter(list.moves));
+  }
+  list.sort_moves();
+  return list;
+}
+
+CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy,
+                    const Watch& watch) {
+  count_cells(sizes);
+  if (game.last_term) require_terms_up_to(game, sizes[0] - 1);
+  double count =
+      static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
+  for (const Family& family : game.families)
+    count += static_cast<double>(members_in(family, sizes));
+  // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
+  const double table = count > 1e6 ? static_cast<double>(count_cells(sizes)) : 0;
+  require_memory(grundy ? 24 * count + table : 16 * count + table / 4,
+                 fmt::format("a table with about {:.2g} moves", count), "make the box smaller");
+  auto cells = std::make_shared<std::vector<u64>>();
+  cells->reserve(static_cast<std::size_t>(count));
+  if (game.primes) primesieve::generate_primes(sizes[0] - 1, cells.get());
+  for (const Point& move : game.moves) {
+    if (fits_box(move, sizes)) cells->push_back(cell_of(move, sizes));
+  }
+  for (const Family& family : game.families) {
+    const u64 members = members_in(family, sizes);
+    for (u64 k = 1; k <= members; ++k) cells->push_back(cell_of(member(family, k), sizes));
+  }
+  for (const GeneralFamily& family : game.general)
+    std::ranges::copy(family.moves_in(sizes, watch), std::back_inserter(*cells));
+  if (!std::ranges::is_sorted(*cells)) std::ranges::sort(*cells);
+  cells->erase(std::unique(cells->begin(), cells->end()), cells->end());
+  return cells;
+}
+
+std::string stored_name(const MoveSet& game) {
+  constexpr std::size_t kLongestShown = 200;
+  // Without these words, a stored condition such as k>=0 has k start at 1.
+  std::string name = game.text;
+  if (!name.empty() && game.has_variable_from_zero) name += " from 0";
+  for (std::size_t i = 0; game.text.empty() && i < game.moves.size(); ++i) {
+    name += fmt::format("{}({})", i == 0 ? "" : " ",
+                        fmt::join(std::span(game.moves[i]).first(game.dimensions), ","));
+  }
+  const std::string stored = stored_spelling(name);
+  if (stored.size() <= kLongestShown) return name;
+  return fmt::format("{}... [{}]", typed_spelling(stored.substr(0, kLongestShown)),
+                     Checksum::of(stored));
+}
+
+TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
+                        bool misere) {
+  TableJob job{sizes, {}, grundy, misere, {}, moves};
+  if (suits_sieve(job)) return job;
+  return {sizes, as_points(*moves, sizes), grundy, misere};
+}
+
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
+                    const Watch& watch) {
+  constexpr double kComfortableBytes = 1 << 30;
+  constexpr u64 kListable = 1024;
+  count_cells(sizes);
+  if (game.families.empty())
+    return job_with_moves(list_moves(game, sizes, grundy, watch), sizes, grundy, misere);
+  TableJob job{sizes, {}, grundy, misere};
+  // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
+  for (const u64 longest_listed : {kShortRay, kListable}) {
+    MoveSet rest = game;
+    job.rays = take_rays(rest, sizes, longest_listed);
+    const CellList listed = list_moves(rest, sizes, grundy, watch);
+    if (job.rays.empty()) return job_with_moves(listed, sizes, grundy, misere);
+    job.moves = as_points(*listed, sizes);
+    const Geometry geometry(job);
+    const double bytes =
+        grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
+    if (bytes < kComfortableBytes) break;
+  }
+  return job;
+}
+
+}  // namespace nimbit

@@ -1,0 +1,48 @@
+// Move sets as users write them: 1,3,4 or "(2,1) (k,0)" or squares or @FILE.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "host/base/errors.hpp"
+#include "host/base/parser.hpp"
+#include "host/games/rules/move_set.hpp"
+
+namespace nimbit {
+
+// A game's moves as they were written. Only a lattice game has `signed_rules`.
+struct WrittenRules {
+  static constexpr std::size_t kMostDimensions = 16;
+
+  MoveSet subtractions;                        // its `dimensions` are those of both
+  std::vector<std::vector<i64>> signed_rules;  // with a negative entry, or over kMaxDimensions
+
+  // Both throw BadExpression: for another dimension than that of the moves before, or past a limit.
+  void set_dimensions(std::size_t count);
+  void add(std::span<const i128> move);
+};
+
+struct GameContext {
+  Grammar::Source source = Grammar::Source::kOption;
+  bool allows_other_games = false;  // so that a message may advise a heap game or a lattice game
+
+  // The value of a parameter of a census, or none if the name is no parameter.
+  std::function<std::optional<u64>(const std::string& name)> parameter{};
+};
+
+// Bad text is a Refusal that names the cause. Only the text of an option may name a file.
+WrittenRules parse_rules(std::string_view text, const GameContext& context);
+
+// The same, for a subtraction game.
+MoveSet parse_game(std::string_view text, const GameContext& context = {});
+
+// One number stands for a square or a cube.
+LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest);
+
+// The same, for a box that is to be filled.
+inline std::vector<u64> parse_box(std::string_view text, std::size_t dimensions) {
+  return short_sides(parse_long_box(text, dimensions, kMostCells));
+}
+
+}  // namespace nimbit

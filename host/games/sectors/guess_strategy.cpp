@@ -1,0 +1,106 @@
+// Reads the rays and the patterns from a strategy that another method has proved. That serves games
+// whose moves are too long for blocks. A periodic strategy has one sector, and the rays of a
+// polyhedral one are among the directions of its walls.
+#include <algorithm>
+#include <numeric>
+
+#include "host/base/overloaded.hpp"
+#include "host/games/sectors/guess.hpp"
+
+namespace nimbit::sectors {
+namespace {
+
+constexpr i64 kFar = i64{1} << 56;
+
+struct Walls {
+  Point periods;
+  std::vector<Strip> strips{{.ray = kXAxis}, {.ray = kYAxis, .high = 1}};
+};
+
+// With x_i = periods[i] y_i + r_i, a test form . y + constant >= 0 changes within a period of the
+// line form . y + constant = 0. That line leaves the board unless it rises.
+void add_wall(const lattice::HalfSpace& test, Walls& walls) {
+  const Point step{std::abs(test.form[1]) * walls.periods.x,
+                   std::abs(test.form[0]) * walls.periods.y};
+  if (test.form[0] * test.form[1] > 0 || step.sum() == 0) return;
+  const i64 common = std::gcd(step.x, step.y);
+  const Point ray{step.x / common, step.y / common};
+  const mpz_class distance =
+      (abs(test.constant) + std::abs(test.form[0]) + std::abs(test.form[1])) * walls.periods.x *
+          walls.periods.y / common +
+      1;
+  if (ray.sum() > kLongestRay || distance > kFurthestEdge)
+    throw Undecided("a wall of the strategy is too steep or too far out");
+  auto strip = std::ranges::find_if(
+      walls.strips, [&](const Strip& other) { return offset(ray, other.ray) >= 0; });
+  if (strip->ray != ray) strip = walls.strips.insert(strip, {.ray = ray});
+  strip->low = lesser(strip->low, -distance.get_si());
+  strip->high = greater(strip->high, distance.get_si());
+}
+
+Walls walls_of(const lattice::Strategy& strategy) {
+  const Overloaded of_form{[](const lattice::NimValues&) {
+                             return Walls{{2, 2}};
+                           },
+                           [](const lattice::Folding& folding) {
+                             Walls walls{{folding.periods[0], folding.periods[1]}};
+                             walls.strips[0].high = folding.thresholds[1];
+                             walls.strips[1].low = 1 - folding.thresholds[0];
+                             return walls;
+                           },
+                           [](const lattice::Pieces& pieces) {
+                             Walls walls{{pieces.periods[0], pieces.periods[1]}};
+                             for (const lattice::Tree& tree : pieces.trees) {
+                               for (const lattice::Node& node : tree) {
+                                 if (!node.is_leaf()) add_wall(node.test, walls);
+                               }
+                             }
+                             return walls;
+                           }};
+  return std::visit(of_form, strategy);
+}
+
+// The thresholds and periods of a periodic strategy are small, so it needs no big integers.
+std::function<Value(Point)> table_of(const lattice::Strategy& strategy) {
+  if (const auto* folding = std::get_if<lattice::Folding>(&strategy)) {
+    return [folding, rows = folding->sizes()[1]](Point p) {
+      const i64 cell = folding->fold(0, p.x) * rows + folding->fold(1, p.y);
+      return static_cast<Value>(as_value(folding->cells[static_cast<std::size_t>(cell)]));
+    };
+  }
+  return [&strategy](Point p) {
+    return static_cast<Value>(as_value(p_if(is_p_position(strategy, {p.x, p.y}))));
+  };
+}
+
+// The patch is one period of the strategy, twice along each side.
+Pattern pattern_at(Point corner, Point periods, const Sketch& sketch, const Deadline& deadline) {
+  Patch patch{corner, 2 * periods.x, 2 * periods.y};
+  patch.cells.reserve(static_cast<std::size_t>(patch.width * patch.height));
+  for (Point p; p.y < patch.height; ++p.y) {
+    for (p.x = 0; p.x < patch.width; ++p.x) {
+      deadline.tick();
+      const bool is_new = p.x < periods.x && p.y < periods.y;
+      patch.cells.push_back(is_new ? sketch.table(corner + p)
+                                   : patch.row(p.y % periods.y)[p.x % periods.x]);
+    }
+  }
+  auto pattern = guess_pattern(patch, deadline);
+  if (!pattern) throw Undecided("the strategy shows no pattern");
+  return *std::move(pattern);
+}
+
+}  // namespace
+
+Sketch sketch_from_strategy(const lattice::Strategy& strategy, const Deadline& deadline) {
+  const Walls walls = walls_of(strategy);
+  Sketch sketch{.description = {walls.strips, {}}, .far = kFar, .table = table_of(strategy)};
+  for (std::size_t i = 1; i < walls.strips.size(); ++i) {
+    const Point between = walls.strips[i - 1].ray + walls.strips[i].ray;
+    sketch.description.patterns.push_back(
+        pattern_at(kFar / between.sum() * between, walls.periods, sketch, deadline));
+  }
+  return sketch;
+}
+
+}  // namespace nimbit::sectors

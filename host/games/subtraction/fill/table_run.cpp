@@ -1,0 +1,252 @@
+#include "host/games/subtraction/fill/table_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "host/games/subtraction/fill/method.hpp"
+#include "host/games/subtraction/fill/option_sample.hpp"
+#include "host/games/subtraction/fill/verify.hpp"
+#include "kernels/table/block_totals.hpp"
+#include "kernels/table/ray_lines.hpp"
+
+namespace nimbit {
+namespace {
+
+constexpr const char* kSampleState = "sample";
+
+bool checks_every_cell(const Geometry& geometry, Backend main, Verify verify) {
+  // Up to this many options in all, checking every cell takes about a millisecond.
+  constexpr u64 kAlwaysAffordable = 1 << 17;
+  const bool small = geometry.cells() <= kAlwaysAffordable / (geometry.options + 1);
+  return main != Backend::kReference &&
+         (verify == Verify::kFull || (verify != Verify::kOff && small));
+}
+
+// The sieve finds Grundy values for the whole table at once. With rays, the reference needs all
+// earlier cells, and a sample needs what it had gathered from them.
+bool can_go_on_from_halo(const Geometry& geometry, const TableOptions& options, Backend main) {
+  const Verify verify = options.run.verify;
+  const bool by_reference = main == Backend::kReference;
+  if (geometry.move_cells) return !geometry.grundy || (by_reference && verify != Verify::kCross);
+  if (geometry.rays.empty()) return true;
+  if (by_reference || checks_every_cell(geometry, main, verify)) return false;
+  return verify == Verify::kOff || options.journal->has(kSampleState);
+}
+
+// The latest blocks of a table, as far back as a move may reach.
+class RecentBlocks {
+ public:
+  explicit RecentBlocks(const Geometry& geometry) : geometry_(geometry) {}
+
+  void add(CellBlock block) {
+    const u64 first = geometry_.first_needed(block.end());
+    blocks_.push_back(std::move(block));
+    while (!blocks_.empty() && blocks_.front().end() <= first) blocks_.pop_front();
+  }
+
+  [[nodiscard]] LazyCells before(u64 end) const {
+    return {geometry_.first_needed(end), end, geometry_.digits(),
+            [this](u32 digit, u64 from, u64 to, u64* bits) {
+              for (const CellBlock& block : blocks_) {
+                for (u64 cell = std::max(from, block.first()); cell < std::min(to, block.end());
+                     cell += 64)
+                  add_bits(bits, cell - from, block.bits(digit, cell) & low_bits(to - cell));
+              }
+            }};
+  }
+
+ private:
+  const Geometry& geometry_;
+  std::deque<CellBlock> blocks_;
+};
+
+// Fills and verifies the cells from the geometry's first_cell up to its end_cell.
+class TableRun {
+ public:
+  TableRun(const TableJob& job, const Geometry& geometry, const TableOptions& options,
+           BackendChoice choice, const BlockSink& sink)
+      : game_(reference_game(job)),
+        geometry_(geometry),
+        options_(options),
+        choice_(std::move(choice)),
+        sink_(sink) {
+    const Verify verify = options.run.verify;
+    const bool by_reference = choice_.main == Backend::kReference;
+    const bool check_all = checks_every_cell(geometry_, choice_.main, verify);
+    const bool keep_cells =
+        sink || check_all || verify == Verify::kCross || geometry_.has_many_moves();
+    SourceMaker maker(game_, geometry_, options, keep_cells);
+    if (check_all) {
+      maker.reserve(reference::Table::bytes(game_));
+      whole_.emplace(reference_table(game_, geometry_));
+    }
+    main_ = maker.make_main(choice_.main);
+    if (verify == Verify::kCross) cross_ = maker.make_cross_check(choice_.cross, *main_);
+    remark_ = choice_.remark;
+    if (!maker.remark().empty()) remark_ += (remark_.empty() ? "" : "; ") + maker.remark();
+    if (check_all || by_reference || verify == Verify::kOff) return;
+    if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
+    const auto edge = [&](u64 random) { return main_->edge(random); };
+    const u64 size = sample_size(geometry_, choice_.main);
+    if (geometry_.has_many_moves()) {
+      option_sample_.emplace(game_, geometry_, size, edge, options.run.seed);
+    } else {
+      sample_.emplace(game_, geometry_, size, edge, options.run.seed);
+    }
+  }
+
+  void run(TableState& state) {
+    if (choice_.main != Backend::kCuda && !(cross_ && choice_.cross == Backend::kCuda))
+      choice_.devices.clear();
+    on_device_of(choice_, 0, [&] { take_pieces(state); });
+  }
+
+ private:
+  void take_pieces(TableState& state) {
+    const u64 cells = geometry_.end_cell - geometry_.first_cell;
+    Report& report = state.result.report;
+    report.backend = choice_.main;
+    report.remark = remark_;
+    report.threads = main_->threads();
+    report.computed += cells;
+    if (whole_ || choice_.main == Backend::kReference) report.verified += cells;
+    options_.run.expect_work(cells);
+    TableTotals totals;
+    u64 sampled = 0;
+    if (geometry_.before != nullptr && !geometry_.rays.empty()) {
+      keep_sample();
+      geometry_.before->cells.for_each_block(
+          [&](CellBlock block) { recent_.add(std::move(block)); });
+    }
+    while (auto piece = main_->next(sample_ ? &*sample_ : nullptr)) {
+      if (piece->cells) check_cells(*piece->cells, piece->totals);
+      if (sample_) sampled += sample_->check_up_to(piece->end_cell);
+      if (option_sample_) sampled += option_sample_->check(piece->cells.value());
+      totals += piece->totals;
+      const bool is_new = piece->end_cell > state.next_cell;
+      if (is_new) hand_over(*piece, state);
+      if (piece->halo && piece->cells) {
+        compare_blocks(game_, piece->halo->cells.block(piece->cells->first()), "a checkpoint",
+                       *piece->cells, "the table");
+      }
+      if (options_.journal != nullptr && !geometry_.rays.empty())
+        recent_.add(std::move(piece->cells.value()));
+      if (!is_new) {
+        save_if_due(options_.journal);
+      } else if (piece->halo) {
+        save(*std::move(piece->halo), state);
+      }
+    }
+    // Some of the sampled cells lie in the start that was checked whole.
+    report.verified += std::max(sampled, start_ ? start_->verified() : 0);
+    if (cross_) {
+      compare_totals("the whole table", totals, cross_totals_);
+      report.compared_with = describe_cross_check(choice_);
+    }
+  }
+
+  void hand_over(const TablePiece& piece, TableState& state) const {
+    if (piece.cells && piece.cells->first() < state.next_cell) {
+      CellBlock rest(state.next_cell, piece.end_cell - state.next_cell, geometry_.digits());
+      rest.copy(*piece.cells, rest.first(), rest.first(), rest.count());
+      if (sink_) sink_(rest);
+      state.result.totals += totals_of(rest, rest.first(), rest.end(), geometry_.grundy);
+    } else {
+      if (sink_) sink_(piece.cells.value());
+      state.result.totals += piece.totals;
+    }
+    state.next_cell = piece.end_cell;
+    state.halo = {};
+  }
+
+  void keep_sample() {
+    if (option_sample_ && !kept_sample_)
+      kept_sample_.emplace(options_.journal, kSampleState,
+                           [this](Archive& archive) { option_sample_->list(archive); });
+  }
+
+  void save(Halo halo, TableState& state) {
+    const bool has_lines =
+        !geometry_.rays.empty() && choice_.main != Backend::kReference && geometry_.rows > 1;
+    if (has_lines) {
+      halo.cells = recent_.before(state.next_cell);
+      keep_sample();
+    }
+    state.halo = std::move(halo);
+    save_if_due(options_.journal);
+    // The next run begins when this one's source is gone, and so needs a copy.
+    state.halo =
+        state.next_cell == geometry_.end_cell ? Halo{LazyCells(state.halo.cells.block())} : Halo{};
+  }
+
+  void check_cells(const CellBlock& block, TableTotals totals) {
+    if (sample_) sample_->collect(block);
+    if (start_) start_->check(block);
+    if (whole_) {
+      const TableTotals expected = check_block(game_, *whole_, block);
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
+    }
+    // An interrupted run never reaches the final comparison of totals, so each block is recounted.
+    if (cross_ && options_.journal != nullptr) {
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
+                     totals_of(block, block.first(), block.end(), geometry_.grundy));
+    }
+    for (u64 compared = block.first(); cross_ && compared < block.end();) {
+      if (!cross_piece_ || cross_piece_->end_cell <= compared) {
+        cross_piece_.reset();
+        cross_piece_ = cross_->next(nullptr);
+        cross_totals_ += cross_piece_.value().totals;
+      }
+      compare_blocks(game_, block, name_of(choice_.main), cross_piece_->cells.value(),
+                     describe_cross_check(choice_));
+      compared = cross_piece_->end_cell;
+    }
+  }
+
+  reference::Game game_;
+  const Geometry& geometry_;
+  const TableOptions& options_;
+  BackendChoice choice_;
+  const BlockSink& sink_;
+  std::string remark_;
+  std::optional<reference::Table> whole_;
+  std::optional<StartCheck> start_;
+  std::optional<CellSample> sample_;
+  std::optional<OptionSample> option_sample_;
+  std::unique_ptr<TableSource> main_;
+  std::unique_ptr<TableSource> cross_;
+  std::optional<TablePiece> cross_piece_;
+  TableTotals cross_totals_;
+  RecentBlocks recent_{geometry_};
+  std::optional<SavedState> kept_sample_;
+};
+
+}  // namespace
+
+void TableState::list(Archive& archive, const Geometry& geometry) {
+  archive(next_cell, result.totals.p_positions, result.totals.sum, result.totals.max);
+  Archive::require(next_cell < geometry.cells());
+  if (archive.restoring() ? archive.words_left() == 0 : halo.empty()) return;
+  Archive::require(geometry.rays.empty() || next_cell % geometry.columns == 0);
+  if (archive.restoring()) {
+    halo = {{geometry.first_needed(next_cell), next_cell, geometry.digits()},
+            saved_lines(geometry, next_cell / geometry.columns)};
+  }
+  archive.words(halo.cells.words);
+  archive.words(halo.lines);
+}
+
+void run_table(const TableJob& job, Geometry geometry, const TableOptions& options,
+               const BackendChoice& choice, const BlockSink& sink, TableState& state) {
+  if (!state.halo.empty() && can_go_on_from_halo(geometry, options, choice.main)) {
+    geometry.first_cell = state.next_cell;
+    geometry.before = &state.halo;
+  }
+  if (geometry.before == nullptr && options.journal != nullptr)
+    options.journal->forget(kSampleState);
+  TableRun(job, geometry, options, choice, sink).run(state);
+}
+
+}  // namespace nimbit

@@ -1,0 +1,36 @@
+// Finds the least period and preperiod of a finite one-heap game. With largest move n, any n
+// consecutive values decide all later ones, so their first recurrence gives the least period. The
+// search fills ever longer tables, and looks in the second half of each for the n values that end
+// its first half. A last pass compares each value with the one a period later, which gives the
+// preperiod and proves the period independently of the search.
+#pragma once
+
+#include <optional>
+
+#include "host/games/subtraction/fill/table.hpp"
+
+namespace nimbit {
+
+struct PeriodJob {
+  std::vector<u64> moves;  // ascending, and none is 0
+  bool grundy = false;
+  bool misere = false;
+};
+
+// value(x + period) = value(x) for all x >= preperiod.
+struct Periodicity {
+  u128 period;
+  u128 preperiod;
+
+  bool operator==(const Periodicity&) const = default;
+};
+
+struct PeriodResult {
+  std::optional<Periodicity> proved;  // none if the time ran out
+  u128 positions = 0;                 // how many were looked at
+  Report report;
+};
+
+PeriodResult find_period(const PeriodJob& job, const Deadline& deadline, const RunOptions& options);
+
+}  // namespace nimbit

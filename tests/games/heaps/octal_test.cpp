@@ -1,0 +1,70 @@
+// Octal games. The known periods are those of Achim Flammenkamp's tables of octal games.
+#include <gmock/gmock.h>
+
+#include "host/games/heaps/octal_sequence.hpp"
+#include "tests/support/cases.hpp"
+
+namespace nimbit::test {
+namespace {
+
+TEST(Octal, KnownPeriods) {
+  for (const auto& [game, known] : {std::pair{"kayles", Periodicity{12, 71}},
+                                    {"dawson-chess", {34, 52}},
+                                    {"dawson-kayles", {34, 53}},
+                                    {"octal:0.16", {149'459, 105'351}},
+                                    {"octal:.354", {1180, 10'061'916}}}) {
+    EXPECT_TRUE(find_octal_period(parse_heap_game(game).value(), true, Deadline(600), {}).proved ==
+                known)
+        << game;
+  }
+}
+
+TEST(Octal, UnsolvedGamesStayUndecided) {
+  for (const char* game : {"octal:0.6", "grundy"}) {
+    const PeriodResult result =
+        find_octal_period(parse_heap_game(game).value(), true, Deadline(0.2), {});
+    EXPECT_FALSE(result.proved);
+    EXPECT_TRUE(result.positions > 0);
+  }
+}
+
+TEST(Octal, RandomCodesAgreeWithTheReferenceAlsoPastTheirProvedPeriod) {
+  Random random;
+  u64 periodic = 0;
+  for (u64 round = 0; round < rounds(150); ++round) {
+    std::string name = random.between(0, 5) == 0 ? "octal:4." : "octal:0.";
+    for (u64 digits = random.between(0, 3); digits > 0; --digits)
+      name += std::to_string(random.between(0, 7));
+    name += std::to_string(random.between(1, 7));
+    if (round == 0) name = "grundy";
+    const HeapRules rules = parse_heap_game(name).value();
+    OctalSequence sequence(rules, {Backend::kCpu, 1, Verify::kOff});
+    reference::HeapTable table(reference_game(rules, false));
+    constexpr u64 kHeaps = 2500;
+    while (!sequence.knows(kHeaps)) sequence.advance(kHeaps + 1);
+    for (u64 heap = 0; heap < kHeaps; ++heap)
+      ASSERT_EQ(sequence.value(heap), table.at(heap)) << name << ' ' << heap;
+    if (!sequence.period()) continue;
+    ++periodic;
+    for (const bool grundy : {true, false}) {
+      const auto [period, start] =
+          find_octal_period(rules, grundy, Deadline(600), {}).proved.value();
+      const auto repeats = [&, grundy](u64 first, u64 shift) {
+        for (u64 heap = first; heap + shift < kHeaps; ++heap) {
+          const u32 a = table.at(heap);
+          const u32 b = table.at(heap + shift);
+          if (grundy ? a != b : (a == 0) != (b == 0)) return false;
+        }
+        return true;
+      };
+      EXPECT_TRUE(repeats(low_word(start), low_word(period))) << name;
+      EXPECT_TRUE(start == 0 || !repeats(low_word(start) - 1, low_word(period))) << name;
+      for (u64 shorter = 1; shorter < period; ++shorter)
+        EXPECT_FALSE(repeats(low_word(start), shorter)) << name;
+    }
+  }
+  EXPECT_GT(periodic, 20);
+}
+
+}  // namespace
+}  // namespace nimbit::test
