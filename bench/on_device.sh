@@ -97,11 +97,11 @@ main() {
   echo "$(processor_name), $(nproc) cores"
   step 15 nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
   step 60 nimbit doctor
-  step 120 test_device --gtest_filter='-CompiledGame.*'
+  step 120 test_device --gtest_filter='-CompiledGame.*:Agreement.*:Resume.*'
   # Compiling takes most of these tests' time, so they run side by side. Without NVRTC they are skipped.
   step 180 bash -c 'seq 0 2 | xargs -P 3 -I @ env GTEST_TOTAL_SHARDS=3 GTEST_SHARD_INDEX=@ test_device --gtest_filter="CompiledGame.*"'
-  step 90 test_agreement --gtest_filter='Agreement.*'
-  sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*:*EachWidth*'
+  step 90 test_device --gtest_filter='Agreement.*'
+  sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*:*EachWidth*:*Agreement*:Resume.*'
   sanitize 40 racecheck nimbit doctor
   printf '\n| Job | Seconds on cuda | The same at the first size | Seconds on cpu | Ratio | Kernels |\n'
   printf '|---|--:|--:|--:|--:|---|\n'

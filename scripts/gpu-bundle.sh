@@ -5,7 +5,7 @@ set -euo pipefail
 environment=$1 build=$2 bundle=$3
 rm -rf "$bundle"
 mkdir -p "$bundle/bin" "$bundle/lib"
-for program in nimbit test_device test_agreement; do
+for program in nimbit test_device; do
   strip -o "$bundle/bin/$program" "$build/$program"
 done
 # Every library but the C library's own parts, which have to be the machine's.
@@ -18,8 +18,8 @@ python scripts/licences.py "$bundle/licences" "$environment" "$environment" "$bu
 cp bench/measure.sh "$bundle/"
 cp bench/on_device.sh "$bundle/run.sh"
 mebibytes=$(du -sm "$bundle" | cut -f 1)
-if ((mebibytes >= 60)); then
-  echo "$bundle takes $mebibytes MiB, and has to stay under 60" >&2
+if ((mebibytes >= 56)); then
+  echo "$bundle takes $mebibytes MiB, and has to stay under 56" >&2
   exit 1
 fi
 echo "$bundle ($mebibytes MiB): copy it to the GPU machine, and run its run.sh"

@@ -133,10 +133,10 @@ if(NIMBIT_PYTHON)
 endif()
 
 if(NIMBIT_HAS_CUDA)
-  add_test_program(test_device NO_CASES SOURCES support/on_cuda.cpp LIBRARIES kernel_tests nimbit_cuda)
+  add_test_program(test_device NO_CASES SOURCES support/on_cuda.cpp
+    LIBRARIES kernel_tests agreement_tests nimbit_host nimbit_cuda)
   target_compile_definitions(test_device PRIVATE NIMBIT_TEST_SLOWDOWN=1)
   add_test(NAME test_device COMMAND test_device)
-  add_test_program(test_agreement NO_CASES LIBRARIES agreement_tests nimbit_host nimbit_cuda GTest::gtest_main)
   add_test_program(test_nvrtc SOURCES nvrtc/nvrtc_test.cpp LIBRARIES nimbit_cuda GTest::gtest_main)
   add_executable(game_code nvrtc/game_code.cpp)
   target_link_libraries(game_code PRIVATE test_support nimbit_cuda)

@@ -55,8 +55,6 @@ bool is_printed_float(std::string_view number) {
 }
 
 mpz_class value_of_number(std::string_view number, const Grammar& grammar) {
-  if (has_leading_zero(number))
-    throw BadExpression("has a number with a leading zero; leave out separators of thousands");
   if (const auto small = plain_number<u64>(number)) return *small;
   if (grammar.source == Grammar::Source::kFile && is_printed_float(number)) {
     if (const auto digits = digits_of_float(number)) return mpz_class(*digits);
@@ -261,6 +259,14 @@ Fraction ExpressionParser::enclosed() {
 
 Fraction ExpressionParser::number() {
   const std::string_view token = input.number();
+  if (const std::size_t start = input.place(); has_leading_zero(token)) {
+    const std::size_t zeros = std::min(token.find_first_not_of('0'), token.size() - 1);
+    std::string remedy = "leave that out, and any separator of thousands";
+    if (start >= 2 && input.text()[start - 1] == ',' && is_digit(input.text()[start - 2]))
+      remedy = fmt::format("write {} for one number, or {}", respelled(start - 1, start, ""),
+                           respelled(start, start + zeros, ""));
+    throw BadExpression("has a number with a leading zero; " + remedy);
+  }
   input.take(token);
   return leaf({.operation = kNumber, .number = value_of_number(token, grammar_)});
 }

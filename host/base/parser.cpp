@@ -25,6 +25,27 @@ void refuse_plain_arithmetic(const Expression& expression, std::string spelling,
       describe_long(evaluate(expression)), in_quotes(trim(spelling))));
 }
 
+// "1<=k,l<=2" may bound each variable on one side, or both on both sides. The arguments are the
+// spellings of two conditions that a comma joins.
+void refuse_shared_bounds(std::string_view first, std::string_view second) {
+  const std::string_view low = first.substr(0, first.size() - 1);
+  const std::string_view high = second.substr(1);
+  const std::string_view sign_before = low.substr(low.find_last_not_of("<>=!") + 1);
+  const std::string_view sign_after = high.substr(0, high.find_first_not_of("<>=!"));
+  const bool are_variables = is_letter(first.back()) && is_letter(second[0]) &&
+                             first.back() != second[0] && low.empty() == sign_before.empty() &&
+                             high.empty() == sign_after.empty();
+  if (!are_variables ||
+      (!low.empty() && !high.empty() &&
+       (sign_before[0] != sign_after[0] || sign_after[0] == '=' || sign_after[0] == '!')))
+    return;
+  throw BadExpression(
+      fmt::format("does not say whether its bounds are for one variable or for both; write "
+                  "'{0}{1}{2}, {0}{3}{2}' for both, "
+                  "or '{0}{1} && {3}{2}'",
+                  low, first.back(), high, second[0]));
+}
+
 class ListParser {
  public:
   ListParser(std::string_view text, const Grammar& grammar)
@@ -36,9 +57,15 @@ class ListParser {
     std::vector<Item> items;
     bool has_commas = false;
     bool has_spaces = false;
+    std::string as_numbers;
+    std::string as_vectors;
     while (true) {
       items.push_back(item(items.empty()));
+      as_numbers += items.back().text;
+      as_vectors += items.back().text;
       if (is_at_end_of_items()) break;
+      as_numbers += ',';
+      as_vectors += input_.sees(",") ? "," : ") (";
       if (input_.take(",")) {
         has_commas = true;
       } else if (!input_.sees("([")) {
@@ -52,7 +79,8 @@ class ListParser {
     // "2,1 1,3" could be two vectors or four numbers.
     if (has_commas && has_spaces) {
       throw BadExpression(
-          "mixes commas and spaces; write numbers as 2,1,1,3 and vectors as \"(2,1) (1,3)\"");
+          fmt::format("mixes commas and spaces; write {} for numbers, or {} for vectors",
+                      in_quotes(as_numbers), in_quotes('(' + as_vectors + ')')));
     }
     return items;
   }
@@ -151,12 +179,18 @@ class ListParser {
     const std::size_t colon = input_.place();
     if (!input_.take(":")) return {};
     Fraction all;
+    std::string previous;
     do {
+      const std::size_t start = input_.spelling.size();
       Fraction one{input_.sees(")") ? Expression() : parser_.expression(in_list)};
       if (!has_names(one.numerator)) {
+        const bool is_range = in_list && previous.empty() && !input_.sees(":");
         throw BadExpression("has a condition that names no variable; for a range, write " +
-                            parser_.respelled(colon, colon + 1, ".."));
+                            (is_range ? parser_.respelled(colon, colon + 1, "..") : "FIRST..LAST"));
       }
+      const std::string spelling = input_.spelling.substr(start);
+      if (!previous.empty()) refuse_shared_bounds(previous, spelling);
+      previous = spelling;
       if (!all.numerator.empty()) one = combine(Operation::kAnd, std::move(all), std::move(one));
       all = std::move(one);
     } while (input_.take(","));

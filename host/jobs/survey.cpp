@@ -77,11 +77,15 @@ Survey read_survey(const Census& job, Call& call) {
   return survey;
 }
 
-// Only the sum of a large table may pass 2^63. Whatever else passes its bound, stream_rows()
-// refuses.
+// These bounds are generous guesses, and only choose the columns' types. A value that does not fit
+// its type is refused by stream_rows().
 std::vector<Interval> column_bounds(const Survey& survey) {
-  constexpr Interval kUsual{.low = 0, .high = kMaxU64 / 2};
-  std::vector<Interval> inputs(kFactNames.size() + survey.family->parameter_names.size(), kUsual);
+  constexpr Interval kWritten{.low = 0, .high = i128{1} << 60};  // a parameter or a move
+  constexpr Interval kCounted{.low = 0, .high = i128{1} << 31};  // found by a step for each unit
+  constexpr u64 kMostMeanValue = 1 << 22;
+  std::vector<Interval> inputs(kFactNames.size(), kCounted);
+  inputs.resize(inputs.size() + survey.family->parameter_names.size(), kWritten);
+  inputs[static_cast<std::size_t>(Fact::kLargest)] = kWritten;
   if (survey.facts.wants_table()) {
     mpz_class cells = 1;
     for (const mpz_class& side :
@@ -91,9 +95,9 @@ std::vector<Interval> column_bounds(const Survey& survey) {
       inputs[static_cast<std::size_t>(fact)].high = most > kMaxU64 ? kMaxU64 : most.get_ui();
     };
     at_most(Fact::kPPositions, cells);
-    at_most(Fact::kGrundySum, cells * cells);
+    at_most(Fact::kGrundySum, cells * kMostMeanValue);
   }
-  std::vector<Interval> bounds{kUsual};
+  std::vector<Interval> bounds{kWritten};
   for (const Formula& column : survey.columns) bounds.push_back(bounds_of(column, inputs));
   return bounds;
 }

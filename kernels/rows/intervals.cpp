@@ -128,9 +128,8 @@ Interval bound(Operation operation, Interval a, Interval b) {
   return {};
 }
 
-}  // namespace
-
-Interval bounds_of(const Formula& formula, std::span<const Interval> inputs) {
+Interval follow_steps(const Formula& formula, std::span<const Interval> inputs,
+                      bool trusts_quotients) {
   std::array<Interval, Formula::kDeepestStack> stack;
   std::size_t depth = 0;
   for (const FormulaStep& step : formula.steps) {
@@ -141,8 +140,19 @@ Interval bounds_of(const Formula& formula, std::span<const Interval> inputs) {
     if (step.operation == kName) top = inputs[step.input];
     if (operands > 0)
       top = bound(step.operation, top, operands == 2 ? stack.at(depth) : Interval{0, 0});
+    if (step.operation == kDivide && !trusts_quotients) top = {};
   }
   return stack[0];
+}
+
+}  // namespace
+
+Interval bounds_of(const Formula& formula, std::span<const Interval> inputs) {
+  return follow_steps(formula, inputs, true);
+}
+
+Interval bounds_of_condition(const Formula& condition, std::span<const Interval> inputs) {
+  return follow_steps(condition, inputs, false);
 }
 
 }  // namespace nimbit

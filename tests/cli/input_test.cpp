@@ -33,6 +33,20 @@ TEST(Input, AConditionMayStartAVariableAtZero) {
             "1,3,5 2\n3,5 8\n");
 }
 
+TEST(Input, AConditionIsTakenIfItHasOneReading) {
+  const Shell shell;
+  const auto table = [&](const std::string& game) {
+    return shell.out("nimbit table '" + game + "' --size 9 --grundy");
+  };
+  const std::string expected = table("(1,1) (1,2) (2,1) (2,2)");
+  for (const std::string condition :
+       {"k<3,l<3", "k>=1,l>=1,k+l>0,k<3,l<3", "2k>0,3>k,l<3", "k%9<3,l<3"})
+    EXPECT_EQ(table("(k,l : " + condition + ")"), expected) << condition;
+  EXPECT_EQ(table("(k : k%2==0 && isprime(k/2) && k<9)"), table("4,6"));
+  for (const std::string condition : {"k/2", "isqrt(k/2)>=1", "isprime(k/2) && k<5"})
+    shell.expect_failure("nimbit table '(k : " + condition + ")' --size 9", 2, "a fraction");
+}
+
 TEST(Input, TextWithTwoReadingsIsRefusedWithBoth) {
   const Shell shell;
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -50,7 +64,13 @@ TEST(Input, TextWithTwoReadingsIsRefusedWithBoth) {
       {"sweep 9 --stat term:2+1", "'term:(2+1)' or '(term:2)+1'"},
       {"solve kayles 2+2", "4 for one number, or give '2 2' one by one"},
       {"solve wythoff 3,10-4", "6 for one number"},
-      {"table 1,024 --size 9", "leading zero"},
+      {"table '(k,l : 1<=k,l<=2)' --size 9", "'1<=k<=2, 1<=l<=2' for both, or '1<=k && l<=2'"},
+      {"table '(2k+3l+1 : k,l>=0)' --size 9", "'k>=0, l>=0' for both"},
+      {"period '(2k+1 : 0<=2k<=4)'", "add k>=0 or k>=1"},
+      {"table '(2k+1 : k>-1/2)' --size 9", "add k>=0 or k>=1"},
+      {"table '(k,l : k+l>0)' --size 9", "add k>=0 or k>=1"},
+      {"table '3,5 7,9' --size 9", "'3,5,7,9' for numbers, or '(3,5) (7,9)'"},
+      {"table 1,024 --size 9", "'1024' for one number, or '1,24'"},
       {"solve wythoff 1,024", "leading zero"},
       {"orders 1,000", "leading zero"}};
   for (const auto& [job, spellings] : cases) shell.expect_failure("nimbit " + job, 2, spellings);

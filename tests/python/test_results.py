@@ -79,6 +79,8 @@ def test_a_column_has_the_narrowest_type_that_its_job_allows():
     assert rows["m*m"][1] == 2**126
     usual = nimbit.sweep(10**5, stats="sum,go,sign,phi//order,(-1)^steps,lcm(m,period)")
     assert {usual.dtype[i] for i in range(7)} == {np.dtype(np.int64)}
+    cycles = nimbit.census(largest=3, stats="period+1,2*period,period*preperiod,largest+1")
+    assert {cycles.dtype[i] for i in range(1, 5)} == {np.dtype(np.int64)}
     assert nimbit.orbit(2**63)["term"][0] == 2**63
     games = nimbit.census("(1,0),(0,a)", parameters="a=1..1", size=10**9, stats="p_positions")
     assert (games.dtype[1], games["p_positions"].tolist()) == (np.int64, [5 * 10**17])

@@ -8,6 +8,7 @@
 #include "host/base/long_numbers.hpp"
 #include "host/base/numbers.hpp"
 #include "host/rows/formulas.hpp"
+#include "kernels/rows/intervals.hpp"
 
 namespace nimbit {
 namespace {
@@ -127,6 +128,47 @@ void find_starts(GeneralFamily& family, ExpressionView condition) {
   }
 }
 
+// "0<=2k" and "k+l>0" say nothing of variables that run from 1, so their author has 0 in mind. But
+// only a comparison of the variable itself says where it starts.
+void refuse_unclear_starts(const GeneralFamily& family, ExpressionView condition) {
+  using enum Operation;
+  std::vector<std::pair<ExpressionView, ExpressionView>>
+      bounds;          // each a comparison, and its larger side
+  std::string stated;  // the variables that are such a side
+  for (std::size_t i = 0; i < condition.size(); ++i) {
+    const Operation operation = condition[i].operation;
+    if (operation < kLess || operation > kAtLeast) continue;
+    const ExpressionView comparison = condition.first(i + 1).last(condition[i].size);
+    const auto [left, right] = operands(comparison);
+    const auto [low, high] = operation <= kAtMost ? std::pair(left, right) : std::pair(right, left);
+    const bool is_polynomial = std::ranges::all_of(high, [](const ExpressionNode& node) {
+      return std::ranges::count(std::array{kNumber, kName, kAdd, kSubtract, kMultiply},
+                                node.operation) > 0;
+    });
+    if (high.back().operation == kName) {
+      stated += high.back().name;
+    } else if (is_polynomial && !has_names(low)) {
+      bounds.emplace_back(comparison, high);
+    }
+  }
+  for (const auto& [comparison, high] : bounds) {
+    const Formula formula = compile_formula(std::array{comparison}, [&](const std::string& name) {
+      return static_cast<u32>(family.variables.find(name));
+    });
+    for (const ExpressionNode& node : high) {
+      if (node.operation != kName || stated.find(node.name) < stated.size()) continue;
+      std::array<Interval, GeneralFamily::kMostVariables> values;
+      values.fill({.low = 1});
+      if (!bounds_of(formula, values).lacks_zero()) break;
+      values.at(family.variables.find(node.name)) = {.low = 0, .high = 0};
+      if (bounds_of(formula, values).is_zero()) continue;
+      throw BadExpression(fmt::format(
+          "does not say whether {0} runs from 0 or from 1; add {0}>=0 or {0}>=1 to its condition",
+          node.name));
+    }
+  }
+}
+
 GeneralFamily compile(const std::string& text, std::span<const Expression> entries,
                       const Expression& condition) {
   if (text.size() > 4 * RowExpression::kLongest)
@@ -147,6 +189,7 @@ GeneralFamily compile(const std::string& text, std::span<const Expression> entri
   family.condition =
       formula_of(condition.empty() ? Expression{{Operation::kNumber, 1, 1}} : condition);
   find_starts(family, condition);
+  refuse_unclear_starts(family, condition);
   return family;
 }
 

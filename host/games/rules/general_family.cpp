@@ -114,7 +114,7 @@ class Search {
     for (std::size_t axis = 0; axis < limits_.size(); ++axis) {
       if (bounds_of(family_.entries[axis], region).low >= limits_[axis]) return true;
     }
-    return bounds_of(family_.condition, region).is_zero();
+    return bounds_of_condition(family_.condition, region).is_zero();
   }
 
   void tighten(std::size_t i) {
@@ -218,7 +218,7 @@ void GeneralFamily::require_bounds() const {
 }
 
 bool GeneralFamily::holds_above(u64 value) const {
-  return bounds_of(condition, std::array{Interval{i128{value} + 1}}).lacks_zero();
+  return bounds_of_condition(condition, std::array{Interval{i128{value} + 1}}).lacks_zero();
 }
 
 std::optional<std::vector<Point>> GeneralFamily::few_moves(std::optional<u64> last) const {

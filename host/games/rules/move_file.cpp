@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/games/rules/families.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/fields.hpp"
 
@@ -24,6 +25,16 @@ void add_row(WrittenRules& rules, std::span<const i128> move, const RowReader& r
 WrittenRules with_headings(WrittenRules rules, const RowReader& rows) {
   if (rules.subtractions.moves.empty() && rules.signed_rules.empty())
     throw Refusal(rows.lines().name() + " has no moves", "list them, one a line");
+  for (const RowReader::Heading& heading : rows.headings()) {
+    const std::vector<std::string>& names = heading.names;
+    const std::string word = lower_case(split(names[0], ":")[0]);
+    const bool repeats_variable = is_variable(word) && names.size() > 1 && names[0] == names[1];
+    if (repeats_variable || (names.size() == 1 && is_listed(word, kSubtractionGameNames))) {
+      throw Refusal(fmt::format("{}: {} may be a heading or more moves", heading.place,
+                                in_quotes(heading.text)),
+                    "put # before a heading; a file of moves holds only numbers");
+    }
+  }
   std::ranges::copy(rows.notes(), std::back_inserter(rules.subtractions.notes));
   return rules;
 }

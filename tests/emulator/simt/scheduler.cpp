@@ -14,6 +14,11 @@
 #include "simt/device.hpp"
 #include "simt/sanitizers.hpp"
 
+#ifdef SIMT_ASAN
+// This check maps a stack of its own for each fiber, which makes the tests twenty times as slow.
+extern "C" const char* __asan_default_options() { return "detect_stack_use_after_return=0"; }
+#endif
+
 namespace simt {
 
 Place place;

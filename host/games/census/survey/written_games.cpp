@@ -63,6 +63,14 @@ class GameFile final : public GameFamily {
       }
     }
     if (count == 0) throw Refusal(name_ + " holds no game", "write one on each line");
+    // Games have names too, so any other single word may be a misspelt game.
+    for (const auto& [place, text, names] : rows.headings()) {
+      if (names.size() == 1 && names[0].find(' ') == std::string::npos &&
+          !is_among(lower_case(names[0]), "game games move moves rules set sets name")) {
+        throw Refusal(fmt::format("{}: {} is no game that nimbit knows", place, in_quotes(text)),
+                      "if it is a heading, put # before it");
+      }
+    }
     notes = rows.notes();
     description = fmt::format("games:{}:{}", count, checksum.text());
   }
