@@ -1,12 +1,7 @@
-// Describes a command and its arguments. Values arrive as text, for the library to parse.
+// The commands of the program. Their options are in the library's tables.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "host/include/nimbit/nimbit.hpp"
+#include "host/jobs/options/commands.hpp"
 
 namespace nimbit::cli {
 
@@ -18,48 +13,27 @@ enum ExitCode : int {
   kUndecided = 4
 };
 
-struct Argument {
-  std::string names;        // "RANGE" for a positional one, else "-o,--output"
-  std::string placeholder;  // empty for a flag or a positional argument
-  std::string help;
+// The commands that do more than to call write(). Their arguments have passed the table's rules.
+ExitCode run(const options::Arguments<Go>& given);
+ExitCode run(const options::PeriodArguments& given);
+ExitCode run(const options::SolveArguments& given);
+ExitCode run(const options::StrategyArguments& given);
+ExitCode run(const options::QuotientArguments& given);
+ExitCode run(const options::CongruentArguments& given);
+ExitCode run(const options::BfileArguments& given);
+ExitCode run(const options::Arguments<Check>& given);
+ExitCode run(const options::DoctorArguments& given);
 
-  // Where its value goes. A flag sets a bool, and a vector takes all the remaining words.
-  std::variant<Option*, std::string*, bool*, std::vector<std::string>*> value;
-  bool required = false;
+struct Command : options::Synopsis {
+  std::function<ExitCode()> run;  // owns the arguments that the rows point to
 };
-
-struct Command {
-  std::string name;
-  std::string purpose;
-  std::vector<Argument> arguments;
-  std::vector<std::string> examples;
-  std::function<ExitCode()> run;  // owns what the arguments point to
-};
-
-Command orbit_command();
-Command sweep_command();
-Command orders_command();
-Command go_command();
-Command table_command();
-Command star_command();
-Command period_command();
-Command census_command();
-Command solve_command();
-Command strategy_command();
-Command quotient_command();
-Command congruent_command();
-Command smith_command();
-Command noncrossing_command();
-Command bfile_command();
-Command check_command();
-Command merge_command();
-Command doctor_command();
 
 // Runs the command that the arguments name, or prints help. Bad arguments are a Refusal.
 ExitCode dispatch(int argc, char** argv);
 
-// The manual page and the shell's completion are made from the commands themselves. The completion
-// is for bash, and for zsh after bashcompinit.
+// These texts are made from the tables. The completion is for bash, and for zsh after bashcompinit.
+std::string program_help(const std::vector<Command>& commands);
+std::string command_help(const Command& command);
 std::string manual_page(const std::vector<Command>& commands);
 std::string completion_script(const std::vector<Command>& commands);
 

@@ -1,12 +1,13 @@
 #include "cli/invocation.hpp"
 
 #include "host/base/deadline.hpp"
-#include "host/base/numbers.hpp"
+#include "host/base/errors.hpp"
 
 namespace nimbit::cli {
 namespace {
 
-Destination::Options options_of(const CommonArguments& arguments, ProgressDisplay& display) {
+Destination::Options options_of(const options::SharedArguments& arguments,
+                                ProgressDisplay& display) {
   Destination::Options options = arguments.to;
   if (arguments.json && options.format.value_or("json") != "json")
     throw Refusal("--json and --format disagree", "give one of them");
@@ -18,16 +19,17 @@ Destination::Options options_of(const CommonArguments& arguments, ProgressDispla
 
 }  // namespace
 
-Invocation::Invocation(const CommonArguments& arguments)
+Invocation::Invocation(const options::SharedArguments& arguments)
     : quiet_(arguments.quiet),
       settings_(arguments.settings()),
       destination_(options_of(arguments, display_)),
       watch_(destination_) {
   if (!quiet_) settings_.on_progress = std::bind_front(&ProgressDisplay::show, &display_);
+  settings_.on_warning = [](const std::string& text) { say("warning: " + text); };
   settings_.on_news = std::bind_front(&Invocation::note, this);
 }
 
-Invocation::Invocation(const CommonArguments& arguments, std::string_view what)
+Invocation::Invocation(const options::SharedArguments& arguments, std::string_view what)
     : Invocation(arguments) {
   json_ = destination_.wants_json(what);
   destination_.open(settings_);
@@ -52,10 +54,9 @@ void Invocation::give_up(const std::string& reason, std::string_view undecided, 
 
 // A search looks at the clock itself, but one step of it may take long, such as a call of GMP or
 // isl. So shortly after the budget, another thread gives up for it and ends the process.
-ExitCode Invocation::search(const Option& budget, std::string_view undecided,
-                            const std::function<ExitCode(double)>& work) {
+ExitCode Invocation::search(double seconds, std::string_view undecided,
+                            const std::function<ExitCode()>& work) {
   constexpr double kGraceSeconds = 0.6;
-  const double seconds = parse_seconds(budget.value_or("30"), "--budget");
   const Stopwatch stopwatch;
   // The progress of a search's tables says nothing of when it will end.
   if (!display_.on_terminal()) display_.end();
@@ -70,7 +71,7 @@ ExitCode Invocation::search(const Option& budget, std::string_view undecided,
     }
   });
   try {
-    return work(seconds);
+    return work();
   } catch (const Undecided& error) {
     end_budget();
     give_up(error.what(), undecided, stopwatch.seconds());

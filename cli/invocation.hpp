@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "cli/common_arguments.hpp"
+#include "cli/command.hpp"
 #include "cli/process.hpp"
 #include "cli/progress_display.hpp"
 
@@ -11,10 +11,10 @@ namespace nimbit::cli {
 
 class Invocation {
  public:
-  explicit Invocation(const CommonArguments& arguments);
+  explicit Invocation(const options::SharedArguments& arguments);
 
   // Also opens the destination, for a result that the command prints itself, named by `what`.
-  Invocation(const CommonArguments& arguments, std::string_view what);
+  Invocation(const options::SharedArguments& arguments, std::string_view what);
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] Destination& destination() { return destination_; }
@@ -23,16 +23,19 @@ class Invocation {
   template <class Result, class AsText>
   ExitCode answer(const Result& result, AsText as_text) {
     end_budget();
-    json_ ? destination_.write_json(to_json(result), result.report)
-          : destination_.write(as_text(result));
+    if (json_) {
+      destination_.write_json(to_json(result), result.report);
+    } else {
+      destination_.write(as_text(result));
+    }
     destination_.finish();
     return finish(result.report);
   }
 
-  // Returns work(seconds), which has to end with answer() or end_budget() before it writes. If it
-  // finds no answer within the budget, this says why, or in JSON writes the object `undecided`.
-  ExitCode search(const Option& budget, std::string_view undecided,
-                  const std::function<ExitCode(double seconds)>& work);
+  // Returns work(), which has to end with answer() or end_budget() before it writes. If it
+  // finds no answer within the seconds, this says why, or in JSON writes the object `undecided`.
+  ExitCode search(double seconds, std::string_view undecided,
+                  const std::function<ExitCode()>& work);
   void end_budget() { watchdog_ = {}; }
 
   // Prints the notes and the closing line.
@@ -55,7 +58,7 @@ class Invocation {
 
 // The whole of a command whose job the library writes.
 template <class Job>
-ExitCode write_job(const Job& job, const CommonArguments& arguments) {
+ExitCode write_job(const Job& job, const options::SharedArguments& arguments) {
   Invocation invocation(arguments);
   const auto result = write(job, invocation.destination(), invocation.settings());
   if constexpr (std::is_same_v<decltype(result), const Agreement>) {
@@ -65,13 +68,5 @@ ExitCode write_job(const Job& job, const CommonArguments& arguments) {
     return invocation.finish(result);
   }
 }
-
-// A job with the options that go with it. A Command keeps it alive.
-template <class Job>
-struct JobArguments {
-  Job job{};
-  GameArguments game;  // only for a command that takes a game
-  CommonArguments common;
-};
 
 }  // namespace nimbit::cli

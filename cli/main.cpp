@@ -15,7 +15,7 @@ int report(int code, std::string message) {
   return code;
 }
 
-int run(int argc, char** argv) {
+int run_and_report(int argc, char** argv) {
   try {
     set_up_process();
     return dispatch(argc, argv);
@@ -37,4 +37,4 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace nimbit::cli
 
-int main(int argc, char** argv) { return nimbit::cli::run(argc, argv); }
+int main(int argc, char** argv) { return nimbit::cli::run_and_report(argc, argv); }

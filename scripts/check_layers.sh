@@ -23,7 +23,7 @@ host/games/any
 host/games/solve host/games/census
 host/oeis
 host/check
-host/jobs
+host/jobs host/jobs/options
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '
@@ -38,10 +38,10 @@ git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' 
   }
   $4 ~ "^(kernels|host|cli|python)/" && (from = folder($1)) != (to = folder($4)) {
     # The reference and the public headers include nothing else of ours. The command line knows
-    # the library only by those headers.
+    # the library only by those headers and by the tables of options, and so does Python.
     allowed = from in rank && to in rank && rank[to] < rank[from] && from !~ "reference|include"
-    if (from == "cli") allowed = to == "host/include" || to == "host/base"
-    if (from == "python") allowed = to == "host/include"
+    if (from == "cli") allowed = to ~ "^host/(include|base|jobs/options)$"
+    if (from == "python") allowed = to ~ "^host/(include|jobs/options)$"
     if (!allowed) {
       print $1 ":" $2 ": " from " may not include " to
       failed = 1
@@ -49,8 +49,8 @@ git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' 
   }
   END { exit failed }'
 
-# --array belongs to Slurm.
-if git grep --untracked -nE '"[^"]*--[a-z]' -- 'host/*.?pp' 'kernels/*.?pp' | grep -v -e --array; then
+# --array belongs to Slurm. The tables of options define the flags.
+if git grep --untracked -nE '"[^"]*--[a-z]' -- 'host/*.?pp' 'kernels/*.?pp' ':!host/jobs/options' | grep -v -e --array; then
   echo "the library writes an option in backquotes, and the command line spells it as a flag"
   exit 1
 fi

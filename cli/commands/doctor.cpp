@@ -5,9 +5,8 @@
 #include "host/base/machine.hpp"
 
 namespace nimbit::cli {
-namespace {
 
-ExitCode run_doctor() {
+ExitCode run(const options::DoctorArguments& /*given*/) {
   using enum Settings::Backend;
   const Machine machine = survey_machine();
   print(fmt::format("nimbit {}\ncpu: {}, {} cores, {} of memory free\n", version(),
@@ -38,16 +37,6 @@ ExitCode run_doctor() {
   for (int device = 0; device < devices; ++device) test(kCuda, device);
   if (devices == 0) print("self-test cuda: skipped\n");
   return code;
-}
-
-}  // namespace
-
-Command doctor_command() {
-  return {"doctor",
-          "List the devices, NVRTC and the SIMD level, and test each back end",
-          {},
-          {"doctor"},
-          run_doctor};
 }
 
 }  // namespace nimbit::cli

@@ -55,6 +55,11 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"bfile A137605 --upto 5", "--terms"},
       {"bfile A137604 --terms 2^41", "2^40"},
       {"bfile A105874 --upto 4", "no term"},
+      {"bfile A137605 --terms 5 --json", "--json"},
+      {"orbit 5 --axes", "--axes"},
+      {"sweep 9 --count-at 5 --stat m", "leave out --stat"},
+      {"smith 2 2 2 --class 3", "--class is for --box"},
+      {"check file --misere", "give it with --game"},
       {"frobnicate", "not a command"}};
   const Shell shell;
   for (const auto& [arguments, reason] : cases) {
@@ -106,6 +111,16 @@ TEST(Program, EveryHelpEndsWithExamples) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help | grep . | tail -n 1"),
                 testing::StartsWith("  nimbit " + command));
   }
+}
+
+TEST(Program, HelpGroupsTheCommandsAndDescribesTheirOptions) {
+  const Shell shell;
+  EXPECT_THAT(shell.out("nimbit --help"), HasSubstr("\nTables of games:\n  table "));
+  const std::string help = shell.out("nimbit table --help");
+  EXPECT_THAT(help, HasSubstr("Usage: nimbit table GAME --size SIZE [OPTIONS]\n"));
+  EXPECT_THAT(help, HasSubstr("blocks computes equal blocks only once"));
+  EXPECT_THAT(help, HasSubstr("bfile, grid, positions"));
+  EXPECT_THAT(shell.out("nimbit --man"), HasSubstr("Gives up after this long"));
 }
 
 TEST(Program, CudaWithoutADeviceIsAnError) {
