@@ -1,68 +1,19 @@
 #include "python/core/commands.hpp"
 
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <map>
+
+#include "host/jobs/options/commands.hpp"
 #include "python/core/arrays.hpp"
 
 namespace nimbit::python {
 namespace {
 
-class Given {
- public:
-  explicit Given(nb::dict values) : values_(std::move(values)) {}
-
-  template <class Value>
-  [[nodiscard]] Value get(const char* key) const {
-    return values_.contains(key) ? nb::cast<Value>(values_[key]) : Value{};
-  }
-
-  [[nodiscard]] bool flag(const char* key) const { return get<bool>(key); }
-  [[nodiscard]] std::string text(const char* key) const { return option(key).value_or(""); }
-
-  [[nodiscard]] Option option(const char* key) const {
-    return values_.contains(key) ? as_text(key, values_[key]) : Option();
-  }
-
-  [[nodiscard]] std::vector<std::string> texts(const char* key) const {
-    std::vector<std::string> all;
-    for (const nb::handle each : get<nb::list>(key)) all.push_back(as_text(key, each));
-    return all;
-  }
-
-  [[nodiscard]] Game game() const {
-    return {text("game"), flag("misere"), text("defeated"), get<unsigned>("max_heap")};
-  }
-
-  [[nodiscard]] Filter keep() const { return {flag("records"), flag("first")}; }
-
-  [[nodiscard]] Question question() const {
-    return {option("where"), option("limit"), flag("histogram"), option("count_at"),
-            option("offset")};
-  }
-
-  [[nodiscard]] Destination::Options destination() const {
-    return {.output = option("output"),
-            .force = flag("force"),
-            .format = option("format"),
-            .checkpoint_every = option("checkpoint_every"),
-            .shard = option("shard"),
-            .axes = flag("axes"),
-            .log = flag("log")};
-  }
-
- private:
-  // Text comes as bytes, since a file's name need not be UTF-8.
-  static std::string as_text(const std::string& key, nb::handle value) {
-    if (!nb::isinstance<nb::bytes>(value))
-      throw nb::type_error(
-          ("`" + key + "` has to be text, not " + nb::inst_name(value).c_str()).c_str());
-    const auto bytes = nb::borrow<nb::bytes>(value);
-    return {bytes.c_str(), bytes.size()};
-  }
-
-  nb::dict values_;
-};
+using namespace options;
 
 template <class Result>
 Report post_json(const Result& result, Mailbox& mailbox) {
@@ -86,28 +37,22 @@ Report report_of(const Agreement& agreement) {
   return agreement.report;
 }
 
-// write_to(destination, settings) writes to a file, or to memory.
-template <class Write>
-Work writing(const Given& given, const Write& write_to) {
-  return [=, options = given.destination()](const Settings& settings, Mailbox& mailbox) -> Report {
-    if (options.output) return report_of(write_to(mailbox.open(options), settings));
+// Writes the job to a file, or to memory.
+template <class Job>
+Work written(const Arguments<Job>& given) {
+  return [job = given.job, to = given.to](const Settings& settings, Mailbox& mailbox) -> Report {
+    if (to.output) return report_of(write(job, mailbox.open(to), settings));
     const auto buffer = std::make_shared<Buffer>();
-    Destination::Options to_memory = options;
+    Destination::Options to_memory = to;
     to_memory.take = [&](std::string_view bytes) {
       if (buffer->size() == 0) buffer->reserve(npy_bytes(bytes));
       buffer->append(bytes);
     };
     Destination destination(to_memory);
-    Report report = report_of(write_to(destination, settings));
+    Report report = report_of(write(job, destination, settings));
     mailbox.post("data", Buffer::array_of(buffer));
     return report;
   };
-}
-
-template <class Job>
-Work written(const Given& given, const Job& job) {
-  return writing(
-      given, [job](Destination& to, const Settings& settings) { return write(job, to, settings); });
 }
 
 template <class Job>
@@ -116,14 +61,14 @@ Work summarised(const Job& job) {
 }
 
 template <class Job>
-Work rows(const Given& given, const Job& job) {
-  const std::string verb = given.text("verb");
-  if (verb == "file") return written(given, job);
+Work rows(const Arguments<Job>& given, const Delivery& delivery) {
+  const Job& job = given.job;
+  const std::string verb = delivery.verb;
+  if (verb == "file") return written(given);
   if constexpr (requires { job.summary; }) {
     if (verb == "summary") return summarised(job);
   }
-  return [=, expected = given.get<double>("expected_rows")](const Settings& settings,
-                                                            Mailbox& mailbox) {
+  return [=, expected = delivery.expected_rows](const Settings& settings, Mailbox& mailbox) {
     Records all(expected);
     const auto post = [&](Batch&& batch) {
       Records records(static_cast<double>(batch.rows()));
@@ -142,26 +87,6 @@ Work rows(const Given& given, const Job& job) {
   };
 }
 
-template <class Job>
-Work sweep_of(const Given& given, Job job) {
-  job.statistics = given.text("stats");
-  job.primes_only = given.flag("primes");
-  job.keep = given.keep();
-  job.summary = given.flag("summary");
-  job.list = given.get<std::vector<std::uint64_t>>("list");
-  job.range = given.option("range");
-  job.question = given.question();
-  return rows(given, job);
-}
-
-Work census(const Given& given) {
-  return rows(given, Census{given.option("largest"), given.option("moves"), given.flag("grundy"),
-                            given.flag("misere"), given.flag("records"), given.flag("summary"),
-                            given.option("heaps"), given.flag("symmetric"), given.option("family"),
-                            given.option("parameters"), given.option("stats"), given.option("size"),
-                            given.flag("first"), given.question()});
-}
-
 template <class Value>
 Maker bytes_of(std::span<const std::uint32_t> cells) {
   auto buffer = std::make_shared<Buffer>();
@@ -170,14 +95,10 @@ Maker bytes_of(std::span<const std::uint32_t> cells) {
   return Buffer::array_of(std::move(buffer));
 }
 
-Work table(const Given& given) {
-  const GameTable job{given.game(),           given.option("size"),   given.flag("grundy"),
-                      given.option("slice"),  given.option("window"), given.option("every"),
-                      given.option("line"),   given.keep(),           given.flag("packed"),
-                      given.flag("summary"),  given.option("value"),  given.option("method"),
-                      given.option("budget"), given.flag("genus")};
-  if (given.text("verb") == "summary") return summarised(job);
-  if (given.text("verb") != "batches") return written(given, job);
+Work start(const Arguments<GameTable>& given, const Delivery& delivery) {
+  const GameTable& job = given.job;
+  if (delivery.verb == "summary") return summarised(job);
+  if (delivery.verb != "batches") return written(given);
   return [job](const Settings& settings, Mailbox& mailbox) {
     return stream(
         job,
@@ -188,11 +109,9 @@ Work table(const Given& given) {
   };
 }
 
-Work star(const Given& given) {
-  const Star job{given.text("game"),  given.option("size"),  given.flag("misere"),
-                 given.flag("limit"), given.option("steps"), given.flag("all_steps"),
-                 given.flag("packed")};
-  if (given.option("output")) return written(given, job);
+Work start(const Arguments<Star>& given, const Delivery& /*delivery*/) {
+  const Star& job = given.job;
+  if (given.to.output) return written(given);
   return [job](const Settings& settings, Mailbox& mailbox) {
     const Iterates iterates = iterate(job, settings);
     mailbox.post("data",
@@ -203,16 +122,16 @@ Work star(const Given& given) {
   };
 }
 
-// prove(settings) returns a result that has a certificate, which goes to `output` if that is given.
-template <class Prove>
-Work certifying(const Given& given, const Prove& prove) {
-  return [=, options = given.destination()](const Settings& settings, Mailbox& mailbox) {
-    Destination* file = options.output ? &mailbox.open(options) : nullptr;
+// The certificate of the answer goes to `output`, if that is given.
+template <class Given>
+Work certifying(const Given& given) {
+  return [given](const Settings& settings, Mailbox& mailbox) {
+    Destination* file = given.to.output ? &mailbox.open(given.to) : nullptr;
     if (file != nullptr) {
       static_cast<void>(file->wants_json("a certificate"));
       file->open(settings);
     }
-    const auto found = prove(settings);
+    const auto found = given.answer(settings);
     if (file != nullptr) {
       file->write(certificate_of(found));
       file->finish();
@@ -221,51 +140,26 @@ Work certifying(const Given& given, const Prove& prove) {
   };
 }
 
-Work search(const std::string& command, const Given& given) {
-  const Game game = given.game();
-  const auto budget = given.get<double>("budget");
-  const bool grundy = given.flag("grundy");
-  const std::vector<std::string> positions = given.texts("positions");
-  if (command == "solve")
-    return answering(
-        [=](const Settings& settings) { return solve(game, positions, budget, settings); });
-  if (command == "period") {
-    const auto values = grundy ? Table::Values::kGrundy : Table::Values::kOutcomes;
-    return answering(
-        [=](const Settings& settings) { return prove_period(game, values, budget, settings); });
+// Returns the work of any command that has no start() of its own.
+template <class Given>
+Work start(const Given& given, const Delivery& delivery) {
+  if constexpr (requires { certificate_of(given.answer({})); }) {
+    return certifying(given);
+  } else if constexpr (requires { given.answer({}); }) {
+    return answering([given](const Settings& settings) { return given.answer(settings); });
+  } else if constexpr (requires { stream(given.job, TakeBatch()); }) {
+    return rows(given, delivery);
+  } else {
+    return written(given);
   }
-  if (command == "congruent") {
-    return answering([=](const Settings& settings) {
-      return prove_congruence(game, positions.at(0), positions.at(1), budget, settings);
-    });
-  }
-  if (command == "quotient")
-    return certifying(
-        given, [=](const Settings& settings) { return prove_quotient(game, budget, settings); });
-  using enum Strategy::Scope;
-  const auto scope = grundy ? kGrundy : given.flag("summary") ? kSummary : kFull;
-  return certifying(given, [=](const Settings& settings) {
-    return prove_strategy(game, scope, budget, settings);
-  });
 }
 
-Work smith(const Given& given) {
-  const std::array sides{given.option("a"), given.option("b"), given.option("c")};
-  if (given.flag("box")) return written(given, PlanePartitions{sides, given.option("symmetry")});
-  return written(given, Smith{sides, given.option("degree")});
+Work start(const Arguments<Go>& given, const Delivery& /*delivery*/) {
+  return answering([job = given.job](const Settings& settings) { return play(job, settings); });
 }
 
-Work checking(const Given& given) {
-  const Check job{given.text("file"),
-                  given.option("sequence"),
-                  given.option("game") ? std::optional(given.game()) : std::nullopt,
-                  given.flag("grundy"),
-                  given.option("size"),
-                  given.flag("packed"),
-                  given.flag("form_only"),
-                  given.flag("all"),
-                  given.flag("partial")};
-  return answering([job](const Settings& settings) {
+Work start(const Arguments<Check>& given, const Delivery& /*delivery*/) {
+  return answering([job = given.job](const Settings& settings) {
     Verdict verdict = check(job, settings);
     if (verdict.kind == Verdict::Kind::kUndecided)
       throw Error(Error::Kind::kUndecided, verdict.text);
@@ -291,46 +185,85 @@ Report describe_machine(const Settings& /*settings*/, Mailbox& mailbox) {
   return {};
 }
 
-}  // namespace
-
-Work work_of(const std::string& command, const nb::dict& given) {
-  const Given job(given);
-  if (command == "orbit") return rows(job, Orbit{job.option("m"), job.flag("cycles")});
-  if (command == "sweep") return sweep_of(job, Sweep{.full_only = job.flag("full")});
-  if (command == "orders") return sweep_of(job, Orders{.base = job.option("base")});
-  if (command == "census") return census(job);
-  if (command == "table") return table(job);
-  if (command == "star") return star(job);
-  if (command == "smith") return smith(job);
-  if (command == "noncrossing")
-    return written(job, Noncrossing{job.option("n"), job.flag("polynomial")});
-  if (command == "bfile")
-    return written(job, Bfile{job.text("sequence"), job.option("terms"), job.option("upto"),
-                              job.flag("header")});
-  if (command == "check") return checking(job);
-  if (command == "go")
-    return answering(
-        [go = Go{job.option("n")}](const Settings& settings) { return play(go, settings); });
-  if (command == "merge") {
-    return writing(job, [shards = job.texts("shards")](Destination& to, const Settings& settings) {
-      return merge(shards, to, settings);
-    });
-  }
-  if (command == "machine") return describe_machine;
-  if (command == "self_test") {
-    return [device = job.get<int>("device")](const Settings& settings, Mailbox&) {
-      self_test(settings.backend, device);
-      return Report{.backend = settings.backend};
-    };
-  }
-  return search(command, job);
+// With the verb "test", this runs the self-test of the back end and the device that are given.
+Work start(const DoctorArguments& /*given*/, const Delivery& delivery) {
+  if (delivery.verb != "test") return describe_machine;
+  return [](const Settings& settings, Mailbox& /*mailbox*/) {
+    self_test(settings.backend, settings.devices.empty() ? 0 : settings.devices[0]);
+    return Report{.backend = settings.backend};
+  };
 }
 
-Settings settings_of(const nb::dict& given) {
-  const Given job(given);
-  return {static_cast<Settings::Backend>(job.get<int>("backend")),
-          static_cast<Settings::Verify>(job.get<int>("verify")), job.get<unsigned>("threads"),
-          job.get<std::vector<int>>("devices")};
+// A command with arguments of its own, which the rows point to and `prepare` owns.
+struct Binding {
+  Synopsis synopsis;
+  std::function<Prepared(const Delivery&)> prepare;
+};
+
+template <class Given>
+Binding new_binding() {
+  const auto given = std::make_shared<Given>();
+  Synopsis synopsis = synopsis_of(*given);
+  // Every Python function takes these keywords.
+  if (!synopsis.has(kComputing)) synopsis.share(*given, {kComputing});
+  const auto prepare = [given](const Delivery& delivery) {
+    if constexpr (requires { given->job.list; }) given->job.list = delivery.listed;
+    return Prepared{.work = start(*given, delivery), .settings = given->settings()};
+  };
+  return {.synopsis = std::move(synopsis), .prepare = prepare};
+}
+
+// Returns the function that makes a Binding, for each command's name.
+template <class... Given>
+const auto& binders(CommandList<Given...> /*list*/) {
+  static const std::map<std::string_view, Binding (*)()> by_name{
+      {new_binding<Given>().synopsis.name, new_binding<Given>}...};
+  return by_name;
+}
+
+// Text comes as bytes, since a file's name need not be UTF-8.
+std::string from_bytes(nb::handle value) {
+  const auto bytes = nb::cast<nb::bytes>(value);
+  return {bytes.c_str(), bytes.size()};
+}
+
+void assign(bool* flag, nb::handle value) { *flag = nb::cast<bool>(value); }
+void assign(Option* option, nb::handle value) { *option = from_bytes(value); }
+void assign(std::string* text, nb::handle value) { *text = from_bytes(value); }
+void assign(std::vector<std::string>* texts, nb::handle value) {
+  for (const nb::handle each : value) texts->push_back(from_bytes(each));
+}
+
+}  // namespace
+
+nb::dict tables() {
+  nb::dict all;
+  for (const auto& [name, binder] : binders(AllCommands())) {
+    const Binding binding = binder();
+    nb::list table;
+    for (const Row& row : binding.synopsis.rows) {
+      table.append(nb::make_tuple(row.usage, row.name(), row.is_in_python ? row.keyword() : "",
+                                  kTypeNames.at(row.type), kGroupNames.at(row.group), row.help,
+                                  row.usual, row.is_required));
+    }
+    all[nb::cast(name)] = table;
+  }
+  return all;
+}
+
+Prepared prepare(const std::string& command, const Values& values, const Delivery& delivery) {
+  const Binding binding = binders(AllCommands()).at(command)();
+  for (const auto& [place, value] : values) {
+    std::visit([&given = value](auto* member) { assign(member, given); },
+               binding.synopsis.rows.at(place).member);
+  }
+  try {
+    binding.synopsis.apply_rules();
+    return binding.prepare(delivery);
+  } catch (const Error& error) {
+    // A refusal reaches Python as every other error does, as the last event of a run.
+    return {.work = [error](const Settings&, Mailbox&) -> Report { throw Error(error); }};
+  }
 }
 
 }  // namespace nimbit::python

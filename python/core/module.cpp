@@ -1,5 +1,6 @@
 // The module nimbit._core, on which the package's Python functions are built. _core.pyi describes
 // it.
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -24,8 +25,12 @@ NB_MODULE(_core, module) {  // NOLINT: the macro is nanobind's
   nb::set_leak_warnings(false);
   nb::class_<Run>(module, "Run")
       .def("__init__",
-           [](Run* run, const std::string& command, const nb::dict& given) {
-             new (run) Run(work_of(command, given), settings_of(given));
+           [](Run* run, const std::string& command, const Values& values, const std::string& verb,
+              double expected_rows, std::vector<std::uint64_t> listed) {
+             auto [work, settings] = prepare(
+                 command, values,
+                 {.verb = verb, .expected_rows = expected_rows, .listed = std::move(listed)});
+             new (run) Run(std::move(work), std::move(settings));
            })
       .def("fileno", &Run::fileno)
       .def("next", &Run::next)
@@ -33,5 +38,6 @@ NB_MODULE(_core, module) {  // NOLINT: the macro is nanobind's
       .def("abandon", &Run::abandon);
   module.def("free_memory", nimbit::free_memory)
       .def("sequences", sequences)
+      .def("tables", tables)
       .def("version", nimbit::version);
 }

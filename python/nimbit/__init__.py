@@ -7,8 +7,8 @@ tables are NumPy arrays, and other results have the command's JSON keys as attri
 >>> nimbit.table([2, 5, 7], 12, grundy=True).tolist()
 [0, 0, 1, 1, 0, 2, 1, 3, 2, 2, 0, 3]
 
-Every function also takes the keywords of Options, such as threads=1. One with `output` writes a
-file instead of returning an array, and takes those of FileOptions.
+A function that is given `output` writes a file instead of returning an array. help() lists the
+keywords of each function, and all take `backend`, `devices`, `threads`, `verify` and `progress`.
 """
 
 from ._core import version as _version
@@ -28,17 +28,15 @@ from ._proofs import congruent, period, quotient, solve, strategy
 from ._report import Report
 from ._results import Result
 from ._rows import census, orbit, orders, sweep
-from ._run import FileOptions, Options, Progress, last_report
+from ._run import Progress, last_report
 from ._tables import star, table
 
 __version__ = _version()
 
 __all__ = [
     "Error",
-    "FileOptions",
     "MachineFailure",
     "NimbitWarning",
-    "Options",
     "OutOfMemory",
     "Progress",
     "Refusal",

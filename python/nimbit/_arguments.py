@@ -1,6 +1,7 @@
 """Writes Python's values in the notation of the command line, which the library reads."""
 
 import operator
+import os
 from collections.abc import Callable, Iterable, Mapping, Sized
 from decimal import Decimal
 from typing import Any, SupportsFloat, SupportsIndex
@@ -34,10 +35,6 @@ def number(value: Any) -> str:
     return value if isinstance(value, str) else str(Decimal(integer(value)))
 
 
-def optional(write: Callable[[Any], str], value: Any) -> str | None:
-    return None if value is None else write(value)
-
-
 def is_list(value: object) -> bool:
     """Python also iterates over whatever has a length and items, as Sage's vectors do."""
     return (
@@ -61,10 +58,6 @@ def span(value: Any) -> str:
     if not value or value.step != 1:
         raise Refusal(f"{value!r} has to have the step 1, and must not be empty")
     return f"{number(value[0])}..{number(value[-1])}"
-
-
-def sizes(value: Any) -> str:
-    return joined(value, "x")
 
 
 def position(value: Any) -> str:
@@ -95,34 +88,47 @@ def assignments(value: Any) -> str:
     return ",".join(f"{name}={span(each)}" for name, each in value.items())
 
 
-def bounded(value: Any, name: str, least: int, most: int) -> int:
-    whole = integer(value)
-    if not least <= whole <= most:
-        raise Refusal(f"`{name}` has to be from {least} to {most}")
-    return whole
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"expected text, not {type(value).__name__}")
+    return value
 
 
-def rules(value: Any, misere: bool, defeated: Any, max_heap: Any) -> dict[str, Any]:
-    """A game with its options."""
-    return {
-        "game": optional(game, value),
-        "misere": bool(misere),
-        "defeated": optional(game, defeated),
-        "max_heap": None if max_heap is None else bounded(max_heap, "max_heap", 1, 2**31),
-    }
+def flag(value: Any) -> bool:
+    """NumPy's truth values pass too, and so do 0 and 1."""
+    if is_list(value) or value not in (False, True):
+        raise TypeError(f"expected True or False, not {value!r}")
+    return bool(value)
 
 
-def swept(value: Any) -> dict[str, Any]:
-    """The arguments of a sweep, as the library's range or as its list."""
-    if not is_list(value) or (isinstance(value, range) and value.step == 1):
-        return {"range": span(value)}
+# For each type of option in the library's tables, the function that writes a value.
+WRITERS: dict[str, Callable[[Any], Any]] = {
+    "flag": flag,
+    "text": text,
+    "path": os.fspath,
+    "number": number,
+    "seconds": lambda value: repr(float(value)),
+    "range": span,
+    "list": joined,
+    "size": lambda value: joined(value, "x"),
+    "moves": game,
+    "position": position,
+    "window": window,
+    "line": line,
+    "assignments": assignments,
+    "part": lambda value: joined(value, "/"),
+}
+
+
+def listed(value: Any) -> list[int]:
+    """The arguments of a sweep that are no range with the step 1."""
     if isinstance(value, range):
         count = (value.stop - value.start) // value.step
         if count * _BYTES_OF_A_LISTED_NUMBER > _core.free_memory():
             raise Refusal(
                 f"{value!r} is too long to list in memory; take the step 1, and use `where`"
             )
-    listed = [integer(each) for each in value]
-    if not listed or min(listed) < 1 or max(listed) >= 2**64:
+    numbers = [integer(each) for each in value]
+    if not numbers or min(numbers) < 1 or max(numbers) >= 2**64:
         raise Refusal("a list needs at least one number, and each from 1 to 2^64 - 1")
-    return {"list": listed}
+    return numbers

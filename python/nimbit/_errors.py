@@ -1,7 +1,5 @@
 """What nimbit raises and warns of."""
 
-import re
-
 
 class Error(Exception):
     """The base of nimbit's exceptions."""
@@ -33,14 +31,3 @@ class NimbitWarning(UserWarning):
 
 # In the order of the library's kinds of error.
 KINDS = (OutOfMemory, WrongValue, Refusal, MachineFailure, Undecided)
-
-_RENAMED = {"stat": "stats", "for": "parameters", "as": "sequence", "class": "symmetry"}
-
-
-def spell_options(message: str) -> str:
-    """The library writes an option as `max-heap`. This spells it as the keyword, `max_heap`."""
-    return re.sub(
-        r"`([a-z-]+)`",
-        lambda word: f"`{_RENAMED.get(word[1], word[1]).replace('-', '_')}`",
-        message,
-    )

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
 from . import _core
-from ._arguments import Game, Number, Numbers, number, optional, rules, sizes
+from ._arguments import Number
 from ._errors import Refusal
+from ._keywords import with_keywords
 from ._report import Report
 from ._results import Result, Verdict, from_json, long_integer
-from ._run import FileOptions, Options, Path, finish
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._run import Path, finish
 
 
 def sequences() -> dict[str, Result]:
@@ -29,11 +27,7 @@ def sequences() -> dict[str, Result]:
 
 
 def terms(
-    sequence: Number,
-    count: Number | None = None,
-    *,
-    upto: Number | None = None,
-    **options: Unpack[Options],
+    sequence: Number, count: Number | None = None, *, upto: Number | None = None, **options: Any
 ) -> list[int]:
     """The first `count` terms of a sequence, or for one that lists numbers, all up to `upto`.
 
@@ -42,78 +36,35 @@ def terms(
     """
     if (count is None) == (upto is None):
         raise Refusal("give either `count` or `upto`")
-    job = {
-        "sequence": number(sequence),
-        "terms": optional(number, count),
-        "upto": optional(number, upto),
-    }
+    job = {"sequence": sequence, "terms": count, "upto": upto, "header": None}
     words = finish("bfile", job, options)["data"].tobytes().decode().split()
     return list(map(long_integer, words[1::2]))
 
 
-def bfile(
-    sequence: Number,
-    output: Path,
-    *,
-    terms: Number | None = None,
-    upto: Number | None = None,
-    header: bool = False,
-    **options: Unpack[FileOptions],
-) -> Report:
+@with_keywords
+def bfile(sequence: Number, output: Path, **options: Any) -> Report:
     """Writes a sequence as a b-file. If it is interrupted, the same call resumes.
 
     >>> nimbit.bfile("A137605", "b137605.txt", terms=100).verified
     100
     """
-    job = {
-        "sequence": number(sequence),
-        "terms": optional(number, terms),
-        "upto": optional(number, upto),
-        "header": bool(header),
-        "output": output,
-    }
-    report: Report = finish("bfile", job, options)["done"]
+    report: Report = finish("bfile", {"sequence": sequence, "output": output}, options)["done"]
     return report
 
 
-def check(
-    file: Path,
-    *,
-    sequence: Number | None = None,
-    game: Game | None = None,
-    grundy: bool = False,
-    misere: bool = False,
-    defeated: Game | None = None,
-    max_heap: Number | None = None,
-    size: Numbers | None = None,
-    packed: bool = False,
-    form_only: bool = False,
-    all: bool = False,
-    partial: bool = False,
-    **options: Unpack[Options],
-) -> Result:
+@with_keywords
+def check(file: Path, **options: Any) -> Result:
     """Checks every value of a b-file, a game's table or a certificate. A wrong one tests false.
 
     >>> _ = nimbit.bfile("A001122", "b001122.txt", upto=1000)
     >>> bool(nimbit.check("b001122.txt"))
     True
     """
-    if game is None and (grundy or misere or defeated is not None or max_heap is not None):
-        raise Refusal("`grundy`, `misere`, `defeated` and `max_heap` describe a `game`; give one")
-    job = rules(game, misere, defeated, max_heap) | {
-        "file": file,
-        "sequence": optional(number, sequence),
-        "grundy": bool(grundy),
-        "size": optional(sizes, size),
-        "packed": bool(packed),
-        "form_only": bool(form_only),
-        "all": bool(all),
-        "partial": bool(partial),
-    }
-    return Verdict(from_json(finish("check", job, options)["json"]))
+    return Verdict(from_json(finish("check", {"file": file}, options)["json"]))
 
 
-def merge(shards: Iterable[Path], output: Path, **options: Unpack[FileOptions]) -> Report:
+@with_keywords
+def merge(shards: Iterable[Path], output: Path, **options: Any) -> Report:
     """Joins the shards of a job, in any order, into what one run would have written.
 
     >>> for i in (1, 2):
@@ -122,5 +73,5 @@ def merge(shards: Iterable[Path], output: Path, **options: Unpack[FileOptions]) 
     >>> open("periods.csv").read().split()
     ['m,period', '1,1', '2,1', '3,2', '4,3']
     """
-    report: Report = finish("merge", {"shards": list(shards), "output": output}, options)["done"]
+    report: Report = finish("merge", {"shards": shards, "output": output}, options)["done"]
     return report

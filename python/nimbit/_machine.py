@@ -3,12 +3,12 @@
 from . import _core
 from ._errors import Error
 from ._results import Result
-from ._run import Options, finish
+from ._run import events, finish
 
 
-def _self_test(options: Options, device: int = 0) -> str:
+def _self_test(backend: str, device: int | None = None) -> str:
     try:
-        finish("self_test", {"device": device}, options)
+        dict(events("doctor", {"backend": backend, "devices": device}, {}, "test"))
     except Error as error:
         return f"FAILED: {error}"
     return "passed"
@@ -20,20 +20,17 @@ def doctor() -> Result:
     >>> nimbit.doctor().self_tests
     Result(reference='passed', cpu='passed')
     """
-    machine = finish("machine", {}, {})["data"]
+    machine = finish("doctor", {}, {})["data"]
     machine["devices"] = [
         Result(
             {
                 "name": name,
                 "capability": (major, minor),
                 "memory": memory,
-                "self_test": _self_test({"backend": "cuda"}, device),
+                "self_test": _self_test("cuda", device),
             }
         )
         for device, (name, major, minor, memory) in enumerate(machine["devices"])
     ]
-    tests = {
-        "reference": _self_test({"backend": "reference"}),
-        "cpu": _self_test({"backend": "cpu"}),
-    }
+    tests = {backend: _self_test(backend) for backend in ("reference", "cpu")}
     return Result({"version": _core.version(), **machine, "self_tests": Result(tests)})

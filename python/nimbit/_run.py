@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import atexit
+import math
 import os
 import select
 import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Mapping
-from typing import Any, Literal, NamedTuple, SupportsFloat, SupportsIndex, TypedDict
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from . import _arguments, _core
-from ._errors import KINDS, NimbitWarning, Refusal, Undecided, spell_options
+from . import _core
+from ._errors import KINDS, NimbitWarning, Refusal, Undecided
+from ._keywords import TABLES, spell_options, values_of
 from ._report import Report
 
 Path = str | os.PathLike[str]
@@ -27,27 +29,6 @@ class Progress(NamedTuple):
     total: int
     share: float
     seconds: float
-
-
-class Options(TypedDict, total=False):
-    """The keywords that every function takes. None of them changes a result."""
-
-    backend: Literal["auto", "cuda", "cpu", "reference"]
-    verify: Literal["off", "sample", "cross", "full"]
-    threads: SupportsIndex
-    devices: Iterable[SupportsIndex]
-    progress: bool | Callable[[Progress], object]
-
-
-class FileOptions(Options, total=False):
-    """The further keywords of a function that writes the file `output`."""
-
-    force: bool
-    format: str
-    checkpoint_every: SupportsFloat
-    shard: str | tuple[SupportsIndex, SupportsIndex]
-    axes: bool
-    log: bool
 
 
 _LOOK_SECONDS = 0.05
@@ -90,47 +71,6 @@ class _ProgressLine:
         self.width = 0
 
 
-def _choice(options: dict[str, Any], name: str, usual: str, choices: str) -> int:
-    chosen = options.pop(name, usual)
-    if chosen not in choices.split():
-        raise Refusal(f"`{name}` is {chosen!r}, and has to be one of: {choices}")
-    return choices.split().index(chosen)
-
-
-def _library_options(options: dict[str, Any], has_output: bool) -> dict[str, Any]:
-    for name in options:
-        if name not in FileOptions.__annotations__:
-            raise TypeError(f"unexpected keyword argument {name!r}")
-        if name not in Options.__annotations__ and not has_output:
-            raise Refusal(f"`{name}` is for a file; give one with `output`")
-    devices = [_arguments.bounded(each, "devices", 0, 1023) for each in options.pop("devices", ())]
-    given = {
-        "backend": _choice(
-            options, "backend", "cuda" if devices else "auto", "auto cuda cpu reference"
-        ),
-        "verify": _choice(options, "verify", "sample", "off sample cross full"),
-        "devices": devices,
-    }
-    if "threads" in options:
-        given["threads"] = _arguments.bounded(options.pop("threads"), "threads", 1, 1024)
-    if "checkpoint_every" in options:
-        given["checkpoint_every"] = repr(float(options.pop("checkpoint_every")))
-    if "shard" in options:
-        given["shard"] = _arguments.joined(options.pop("shard"), "/")
-    return given | options
-
-
-def _encoded(value: Any) -> Any:
-    if isinstance(value, list) and value and isinstance(value[0], str | os.PathLike):
-        return [_encoded(each) for each in value]
-    if not isinstance(value, str | os.PathLike):
-        return value
-    encoded = os.fsencode(value)
-    if b"\0" in encoded:
-        raise Refusal(f"{value!r} has a null character")
-    return encoded
-
-
 def warn(message: str) -> None:
     """The warning names the first caller outside this package."""
     frame = sys._getframe()
@@ -160,24 +100,39 @@ def _stop(run: _core.Run, seconds: float) -> None:
 
 
 def events(
-    command: str, job: dict[str, Any], options: Mapping[str, Any]
+    command: str,
+    job: Mapping[str, Any],
+    options: Mapping[str, Any],
+    verb: str = "whole",
+    expected_rows: float = 0,
+    listed: Sequence[int] = (),
 ) -> Generator[tuple[str, Any], None, None]:
-    """Yields the results that the job posts, and last ("done", its report).
+    """Checks the arguments, and returns a generator that runs the job.
 
-    A value of None in `job` is left out. Closing the generator stops the job.
+    It yields the results that the job posts, and last ("done", its report). Closing it stops the
+    job. The last three parameters are the fields of Delivery in python/core/commands.hpp.
     """
-    rest: dict[str, Any] = dict(options)
-    line = _ProgressLine()
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    shown = rest.pop("progress", watched)
-    show = shown if callable(shown) else line if shown else lambda _: None
-    given = job | _library_options(rest, job.get("output") is not None)
+    rest = dict(options)
+    progress = rest.pop("progress", None)
+    values = values_of(command, job, rest)
     # A search watches the clock itself, but one step of its arithmetic may take long.
-    budget = job.get("budget")
-    deadline = line.start + budget + _GRACE_SECONDS if isinstance(budget, float) else float("inf")
-    run = _core.Run(
-        command, {key: _encoded(each) for key, each in given.items() if each is not None}
+    seconds = math.inf
+    for row in TABLES[command]:
+        if row.group == "budget":
+            seconds = max(float(rest.get("budget") or row.usual), 0) + _GRACE_SECONDS
+    return _follow(
+        lambda: _core.Run(command, values, verb, expected_rows, listed), progress, seconds
     )
+
+
+def _follow(
+    start: Callable[[], _core.Run], progress: Any, seconds: float
+) -> Generator[tuple[str, Any], None, None]:
+    if progress is None:
+        progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    line = _ProgressLine()
+    show = progress if callable(progress) else line if progress else lambda _: None
+    run = start()
     _unfinished.add(run)
     try:
         while True:
@@ -199,7 +154,7 @@ def events(
                 break
             else:
                 yield kind, content
-            if kind in ("", "progress") and time.monotonic() > deadline:
+            if kind in ("", "progress") and time.monotonic() > line.start + seconds:
                 raise Undecided("time ran out; raise `budget`")
     finally:
         line.clear()
@@ -207,16 +162,16 @@ def events(
     yield "done", content
 
 
-def verb_of(job: dict[str, Any], batches: bool) -> str:
+def verb_of(options: Mapping[str, Any], output: Path | None, batches: bool) -> str:
     """What becomes of a long job's result."""
-    if batches and (job.get("summary") or job["output"] is not None):
+    if batches and (options.get("summary") or output is not None):
         raise Refusal("`batches` excludes `summary` and `output`; give one of them")
-    if job["output"] is not None:
+    if output is not None:
         return "file"
-    return "batches" if batches else "summary" if job.get("summary") else "whole"
+    return "batches" if batches else "summary" if options.get("summary") else "whole"
 
 
-def finish(command: str, job: dict[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+def finish(command: str, job: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """Runs the job to its end, and returns what it posted, by kind."""
     return dict(events(command, job, options))
 

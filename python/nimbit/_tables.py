@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal, SupportsFloat, overload
+from collections.abc import Iterator
+from typing import Any, Literal, overload
 
 import numpy as np
 
-from . import _arguments
-from ._arguments import Game, Number, Numbers, assignments, number, optional, rules, sizes
+from ._arguments import Game, Numbers
 from ._errors import Refusal
+from ._keywords import with_keywords
 from ._report import Report
 from ._results import Array, Result, from_json, from_npy
 from ._run import Path, events, finish, verb_of
@@ -25,29 +25,9 @@ def table(
 ) -> Iterator[Array]: ...
 @overload
 def table(game: Game, size: Numbers, **options: Any) -> Array: ...
+@with_keywords
 def table(
-    game: Game,
-    size: Numbers,
-    *,
-    grundy: bool = False,
-    genus: bool = False,
-    misere: bool = False,
-    defeated: Game | None = None,
-    max_heap: Number | None = None,
-    value: Number | None = None,
-    slice: str | Mapping[str, Number] | None = None,
-    window: str | range | Iterable[range | str] | None = None,
-    every: Number | None = None,
-    line: str | tuple[Numbers, Numbers] | None = None,
-    records: bool = False,
-    first: bool = False,
-    packed: bool = False,
-    method: Literal["auto", "blocks", "fill"] = "auto",
-    budget: SupportsFloat | None = None,
-    summary: bool = False,
-    batches: bool = False,
-    output: Path | None = None,
-    **options: Any,
+    game: Game, size: Numbers, *, batches: bool = False, output: Path | None = None, **options: Any
 ) -> Any:
     """A game's table: True for a P-position, or with `grundy` the Grundy values.
 
@@ -62,43 +42,29 @@ def table(
     >>> nimbit.table([(1, 0), (0, 1)], 10**18, summary=True).p_positions == 10**36 // 2
     True
     """
-    job = rules(game, misere, defeated, max_heap) | {
-        "size": sizes(size),
-        "grundy": bool(grundy),
-        "genus": bool(genus),
-        "value": optional(number, value),
-        "slice": optional(assignments, slice),
-        "window": optional(_arguments.window, window),
-        "every": optional(number, every),
-        "line": optional(_arguments.line, line),
-        "records": bool(records),
-        "first": bool(first),
-        "packed": bool(packed),
-        "method": None if method == "auto" else method,
-        "budget": optional(lambda seconds: repr(float(seconds)), budget),
-        "summary": bool(summary),
-        "output": output,
-    }
-    job["verb"] = verb = verb_of(job, batches)
+    job = {"game": game, "size": size, "output": output}
+    verb = verb_of(options, output, batches)
+    is_picked = options.get("records") or options.get("first")
+    if verb == "whole":
+        job["format"] = "csv" if is_picked or options.get("genus") else "npy"
+    running = events("table", job, options, verb)
     if verb == "batches":
-        if packed:
+        if options.get("packed"):
             raise Refusal("`batches` are not packed; leave out one of the two")
-        kind = np.uint32 if grundy and value is None else np.bool_
+        kind = np.uint32 if options.get("grundy") and options.get("value") is None else np.bool_
         return (
             cells.view(np.uint32).astype(kind, copy=False)
-            for event, cells in events("table", job, options)
+            for event, cells in running
             if event == "batch"
         )
-    if verb == "whole":
-        job["format"] = "csv" if records or first or genus else "npy"
-    posted = finish("table", job, options)
+    posted = dict(running)
     if verb != "whole":
         return posted["done"] if verb == "file" else from_json(posted["json"])
-    if genus:
+    if options.get("genus"):
         return np.array(
             [row.split(",")[1] for row in posted["data"].tobytes().decode().split()[1:]]
         )
-    return _picked_rows(posted["data"]) if records or first else from_npy(posted["data"])
+    return _picked_rows(posted["data"]) if is_picked else from_npy(posted["data"])
 
 
 def _picked_rows(csv: Array) -> Array:
@@ -114,18 +80,8 @@ def _picked_rows(csv: Array) -> Array:
 def star(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
 @overload
 def star(game: Game, size: Numbers, **options: Any) -> Result: ...
-def star(
-    game: Game,
-    size: Numbers,
-    *,
-    misere: bool = False,
-    limit: bool = False,
-    steps: Number | None = None,
-    all_steps: bool = False,
-    packed: bool = False,
-    output: Path | None = None,
-    **options: Any,
-) -> Any:
+@with_keywords
+def star(game: Game, size: Numbers, *, output: Path | None = None, **options: Any) -> Any:
     """Iterates the star operator inside a box: a game's P-positions become the next one's moves.
 
     The result has steps, moves, settled_in_box and reflexive. Its array `sets` is True for the
@@ -134,17 +90,9 @@ def star(
     >>> nimbit.star([4, 9], 72, misere=True).sets.nonzero()[0][:8].tolist()
     [4, 5, 6, 7, 15, 16, 17, 18]
     """
-    if packed and output is None:
+    if options.get("packed") and output is None:
         raise Refusal("`packed` is for a file; give one with `output`")
-    job = rules(game, misere, None, None) | {
-        "size": sizes(size),
-        "limit": bool(limit),
-        "steps": optional(number, steps),
-        "all_steps": bool(all_steps),
-        "packed": bool(packed),
-        "output": output,
-    }
-    posted = finish("star", job, options)
+    posted = finish("star", {"game": game, "size": size, "output": output}, options)
     if output is not None:
         return posted["done"]
     cells, shape = posted["data"]

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import inspect
 import pickle
 import signal
 import subprocess
@@ -136,6 +137,12 @@ def test_flint_keeps_nothing_of_a_finished_job():
         (lambda: nimbit.table("1,2\0", 9), "null"),
         (lambda: nimbit.table("wythoff", 9, max_heap=3), "`max_heap`"),
         (lambda: nimbit.solve("kayles"), "position"),
+        (lambda: nimbit.sweep(9, threads=0), "`threads`"),
+        (lambda: nimbit.sweep(9, count_at=[5], stats="m"), "leave out `stats`"),
+        (lambda: nimbit.smith(2, 2, 2, symmetry=3), "`symmetry` is for `box`"),
+        (lambda: nimbit.check("file", misere=True), "give it with `game`"),
+        (lambda: nimbit.period([1], budget=-1), "not a time"),
+        (lambda: nimbit.table([1], 9, format="csv"), "`output`"),
         (lambda: nimbit.check("missing-\udcff.txt"), "missing"),
     ],
 )
@@ -145,10 +152,37 @@ def test_a_refusal_names_its_cause(call, cause):
     assert isinstance(raised.value, ValueError)
 
 
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: nimbit.sweep(9, ful=True, batches=True), "unexpected .*'ful'"),
+        (lambda: nimbit.sweep(9, stat="m"), "unexpected .*'stat'"),
+        (lambda: nimbit.sweep(9, range=5), "unexpected .*'range'"),
+        (lambda: nimbit.sweep(9, quiet=True), "unexpected .*'quiet'"),
+        (lambda: nimbit.orders(9, full=True), "unexpected .*'full'"),
+        (lambda: nimbit.period([1], output="out"), "unexpected .*'output'"),
+        (lambda: nimbit.terms("A001122", 3, header=True), "unexpected .*'header'"),
+        (lambda: nimbit.sweep(9, full="no"), "`full`: expected True or False"),
+        (lambda: nimbit.sweep(9, limit=[3]), "`limit`"),
+        (lambda: nimbit.table(None, 9), "`game`"),
+    ],
+)
+def test_a_misspelt_or_wrongly_typed_keyword_is_an_error(call, cause):
+    with pytest.raises(TypeError, match=cause):
+        call()
+
+
+def test_signatures_and_docstrings_show_the_options():
+    assert str(inspect.signature(nimbit.period)).startswith("(game: 'Game', *, grundy=False, ")
+    assert {"stats", "count_at", "shard"} < set(inspect.signature(nimbit.sweep).parameters)
+    assert "force" not in inspect.signature(nimbit.solve).parameters
+    assert "\nsymmetry=N: With `box`, counts" in nimbit.smith.__doc__
+
+
 def test_other_errors():
     with pytest.raises(TypeError, match="gruny"):
         nimbit.table("1,2", 9, gruny=True)
-    with pytest.raises(TypeError, match="`where` has to be text, not function"):
+    with pytest.raises(TypeError, match="`where`: expected text, not function"):
         nimbit.sweep(9, where=lambda row: True)
     with pytest.raises(nimbit.Undecided, match="budget"):
         nimbit.period("octal:0.007", budget=0.05)
