@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.hpp"
+#include "host/base/expression_parser.hpp"
 #include "host/base/format.hpp"
 #include "host/base/numbers.hpp"
 
@@ -44,6 +45,13 @@ std::string help_entry(std::string_view term, std::string_view text, std::size_t
   return lines + line + '\n';
 }
 
+std::string expressions_text() {
+  constexpr std::size_t kIndent = 15;
+  return "\nExpressions:\n" +
+         help_entry("Operators", "From the loosest binding: " + list_operators(), kIndent) +
+         help_entry("Functions", list_functions(), kIndent);
+}
+
 std::string examples_text(const std::vector<std::string_view>& examples) {
   return fmt::format("\nExamples:\n  nimbit {}\n", fmt::join(examples, "\n  nimbit "));
 }
@@ -69,7 +77,8 @@ Options:
   --version     Print the version
   --man         Print the manual page
   --completion  Print completion for bash
-)" + examples_text(examples);
+)" + expressions_text() +
+         examples_text(examples);
 }
 
 std::string command_help(const Command& command) {
@@ -83,6 +92,7 @@ std::string command_help(const Command& command) {
   }
   std::string text = fmt::format("{}\nUsage: nimbit {}{}", command.purpose, command.name, usage);
   text += entries.empty() ? "\n" : " [OPTIONS]\n\n" + entries;
+  if (command.has(options::kRows)) text += expressions_text();
   return text + examples_text(command.examples);
 }
 

@@ -19,6 +19,8 @@ struct Spelling {
 };
 
 // A longer spelling comes before one that it begins with.
+constexpr std::array kDisjunctions{Spelling{"||", kOr}};
+constexpr std::array kConjunctions{Spelling{"&&", kAnd}};
 constexpr std::array kComparisons{Spelling{"==", kEqual},  Spelling{"!=", kUnequal},
                                   Spelling{"<=", kAtMost}, Spelling{">=", kAtLeast},
                                   Spelling{"<", kLess},    Spelling{">", kGreater}};
@@ -26,6 +28,7 @@ constexpr std::array kSums{Spelling{"+", kAdd}, Spelling{"-", kSubtract}};
 constexpr std::array kProducts{Spelling{"*", kMultiply}, Spelling{"//", kFloorDivide},
                                Spelling{"/", kDivide}, Spelling{"%", kModulo}};
 constexpr std::array kPrefixes{Spelling{"-", kNegate}, Spelling{"!", kNot}};
+constexpr std::array kPowers{Spelling{"^", kPower}, Spelling{"**", kPower}};
 
 // A function whose operation has two operands takes two numbers or more.
 constexpr std::array kFunctions{Spelling{"gcd", kGcd},        Spelling{"lcm", kLcm},
@@ -38,6 +41,12 @@ std::optional<Operation> take_one(Scanner& input, std::span<const Spelling> spel
     if (input.take(spelling.text)) return spelling.operation;
   }
   return std::nullopt;
+}
+
+std::string spellings_of(std::span<const Spelling> spellings, std::string_view separator) {
+  std::vector<std::string_view> texts;
+  std::ranges::transform(spellings, std::back_inserter(texts), &Spelling::text);
+  return fmt::to_string(fmt::join(texts, separator));
 }
 
 Fraction leaf(ExpressionNode node) {
@@ -77,6 +86,16 @@ mpz_class value_of_number(std::string_view number, const Grammar& grammar) {
 }
 
 }  // namespace
+
+std::string list_operators() {
+  const std::initializer_list<std::span<const Spelling>> levels{
+      kDisjunctions, kConjunctions, kComparisons, kSums, kProducts, kPrefixes, kPowers};
+  std::vector<std::string> texts;
+  for (const auto level : levels) texts.push_back(spellings_of(level, " "));
+  return fmt::to_string(fmt::join(texts, ", then "));
+}
+
+std::string list_functions() { return spellings_of(kFunctions, ", "); }
 
 bool is_function(std::string_view name) {
   return std::ranges::count(kFunctions, name, &Spelling::text) > 0;
@@ -145,13 +164,15 @@ Expression ExpressionParser::expression(bool in_list) {
 
 Fraction ExpressionParser::disjunction() {
   Fraction left = conjunction();
-  while (input.take("||")) left = limited(combine(kOr, std::move(left), conjunction()));
+  while (take_one(input, kDisjunctions))
+    left = limited(combine(kOr, std::move(left), conjunction()));
   return left;
 }
 
 Fraction ExpressionParser::conjunction() {
   Fraction left = comparison();
-  while (input.take("&&")) left = limited(combine(kAnd, std::move(left), comparison()));
+  while (take_one(input, kConjunctions))
+    left = limited(combine(kAnd, std::move(left), comparison()));
   return left;
 }
 
@@ -231,7 +252,7 @@ Fraction ExpressionParser::prefixed() {
     throw BadExpression(fmt::format("is nested more than {} deep", kDeepestNesting));
   const auto operation = take_one(input, kPrefixes);
   Fraction result = operation ? combine(*operation, prefixed()) : operand();
-  if (!operation && (input.take("^") || input.take("**"))) {
+  if (!operation && take_one(input, kPowers)) {
     result = combine(kPower, std::move(result), prefixed());
     ends_exponent_ = true;
   }
@@ -279,10 +300,8 @@ Fraction ExpressionParser::named() {
   input.skip(name.size());
   if (function != kFunctions.end()) return call(name, function->operation);
   if (input.sees("(") && !input.is_after_space()) {
-    std::vector<std::string_view> known;
-    std::ranges::transform(kFunctions, std::back_inserter(known), &Spelling::text);
     refuse_unsigned_product(
-        fmt::format("calls {}, which is none of the functions {}", name, fmt::join(known, ", ")));
+        fmt::format("calls {}, which is none of the functions {}", name, list_functions()));
   }
   const auto value = grammar_.value_of ? grammar_.value_of(name) : std::nullopt;
   // The spelling has to read the same: 2a is not 23, nor is 2 e3 the number 2e3.

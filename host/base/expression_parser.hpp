@@ -7,6 +7,10 @@
 
 namespace nimbit {
 
+// Both are for help and messages. The operators go from the loosest binding to the tightest.
+std::string list_operators();
+std::string list_functions();
+
 class ExpressionParser {
  public:
   static constexpr u32 kDeepestNesting = 50;

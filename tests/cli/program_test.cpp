@@ -123,6 +123,14 @@ TEST(Program, HelpGroupsTheCommandsAndDescribesTheirOptions) {
   EXPECT_THAT(shell.out("nimbit --man"), HasSubstr("Gives up after this long"));
 }
 
+TEST(Program, HelpListsTheOperatorsAndFunctions) {
+  const Shell shell;
+  for (const std::string command : {"", "sweep", "orders", "census"}) {
+    EXPECT_THAT(shell.out("nimbit " + command + " --help"),
+                testing::AllOf(HasSubstr("||, then &&, then == !="), HasSubstr("isqrt, isprime")));
+  }
+}
+
 TEST(Program, CudaWithoutADeviceIsAnError) {
   const Shell shell;
   for (const std::string job :
