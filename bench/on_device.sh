@@ -52,10 +52,11 @@ sanitize() {
   fi
 }
 
-# kernels_in LOG SHARE: the kernels that had at least that share of the threads, the busiest first.
+# kernels_in LOG [EARLIER_LOG]: the kernels that had more threads than in the earlier log, the busiest
+# first. Both logs of a race hold the same self-tests, and so those drop out.
 kernels_in() {
-  awk -v share="$2" '{ threads[$1] += $2; all += $2 }
-    END { for (name in threads) if (threads[name] >= share * all) printf "%.0f %s\n", threads[name], name }' "$1" |
+  awk '{ threads[$1] += FILENAME == ARGV[1] ? $2 : -$2 }
+    END { for (name in threads) if (threads[name] > 0) printf "%.0f %s\n", threads[name], name }' "$@" |
     sort -gr | cut -d ' ' -f 2 | paste -sd ' '
 }
 
@@ -74,6 +75,7 @@ race() {
     fi
     : >"$scratch/race"
     NIMBIT_KERNEL_LOG=$scratch/race best_of 1 limited 60 nimbit "${job[@]}" --summary --quiet --backend cuda
+    if [[ -z $starting ]]; then cp "$scratch/race" "$scratch/first"; fi
     on_device=$seconds expected=$answer starting=${starting:-$seconds}
     cat "$scratch/race" >>"$scratch/launches"
     best_of 1 limited 60 nimbit "${job[@]}" --summary --quiet --backend cpu
@@ -89,8 +91,9 @@ race() {
     # The first run may have compiled a kernel that later runs find on disk, and so hide a slow device.
     if ((longest < 200 && $(milliseconds "$on_device") < 1500)); then size=$((growth)); fi
   done
+  if cmp -s "$scratch/race" "$scratch/first"; then : >"$scratch/first"; fi
   echo "| \`${job[*]}\` | $on_device | $starting | $on_cpu | $(ratio "$on_cpu" "$on_device") |" \
-    "$(kernels_in "$scratch/race" 0.01) |"
+    "$(kernels_in "$scratch/race" "$scratch/first") |"
 }
 
 main() {
@@ -114,7 +117,7 @@ main() {
   race 16384 'size * 2' table "$(five_moves 500)" --size @ --method fill
   race 4096 'size * 2' table "$(five_moves 100)" --size @ --grundy --method fill
   race 1024 'size * 2' table "$(twenty_moves)" --size @ --grundy --method fill
-  printf '\nThe kernels that ran: %s\n' "$(kernels_in "$scratch/launches" 0)"
+  printf '\nThe kernels that ran: %s\n' "$(kernels_in "$scratch/launches")"
   printf '\n%d failures, in %d s\n' "$failures" "$SECONDS"
   ((failures == 0))
 }

@@ -26,7 +26,7 @@ def units_of(build: Path) -> dict[Path, list[str]]:
     """Each unit or single source, with the flags that say where headers are and define macros."""
     units: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        # clang-tidy cannot parse nvcc's commands, so kernels are linted as the emulator builds them.
+        # clang-tidy cannot parse nvcc's commands, so it gets the kernels from the emulator's.
         if re.search(r"-x cu |-x c\+\+-header|_[at]san\.dir|/nanobind-static", entry["command"]):
             continue
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))

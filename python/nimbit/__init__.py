@@ -24,6 +24,7 @@ from ._errors import (
 from ._files import bfile, check, merge, sequences, terms
 from ._identities import go, noncrossing, smith
 from ._machine import doctor
+from ._options import FileOptions, Options
 from ._proofs import congruent, period, quotient, solve, strategy
 from ._report import Report
 from ._results import Result
@@ -35,8 +36,10 @@ __version__ = _version()
 
 __all__ = [
     "Error",
+    "FileOptions",
     "MachineFailure",
     "NimbitWarning",
+    "Options",
     "OutOfMemory",
     "Progress",
     "Refusal",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from . import _core
 from ._arguments import Number
@@ -12,6 +12,11 @@ from ._keywords import with_keywords
 from ._report import Report
 from ._results import Result, Verdict, from_json, long_integer
 from ._run import Path, finish
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import BfileOptions, CheckOptions, MergeOptions, Options
 
 
 def sequences() -> dict[str, Result]:
@@ -27,7 +32,11 @@ def sequences() -> dict[str, Result]:
 
 
 def terms(
-    sequence: Number, count: Number | None = None, *, upto: Number | None = None, **options: Any
+    sequence: Number,
+    count: Number | None = None,
+    *,
+    upto: Number | None = None,
+    **options: Unpack[Options],
 ) -> list[int]:
     """The first `count` terms of a sequence, or for one that lists numbers, all up to `upto`.
 
@@ -42,7 +51,7 @@ def terms(
 
 
 @with_keywords
-def bfile(sequence: Number, output: Path, **options: Any) -> Report:
+def bfile(sequence: Number, output: Path, **options: Unpack[BfileOptions]) -> Report:
     """Writes a sequence as a b-file. If it is interrupted, the same call resumes.
 
     >>> nimbit.bfile("A137605", "b137605.txt", terms=100).verified
@@ -53,7 +62,7 @@ def bfile(sequence: Number, output: Path, **options: Any) -> Report:
 
 
 @with_keywords
-def check(file: Path, **options: Any) -> Result:
+def check(file: Path, **options: Unpack[CheckOptions]) -> Result:
     """Checks every value of a b-file, a game's table or a certificate. A wrong one tests false.
 
     >>> _ = nimbit.bfile("A001122", "b001122.txt", upto=1000)
@@ -64,7 +73,7 @@ def check(file: Path, **options: Any) -> Result:
 
 
 @with_keywords
-def merge(shards: Iterable[Path], output: Path, **options: Any) -> Report:
+def merge(shards: Iterable[Path], output: Path, **options: Unpack[MergeOptions]) -> Report:
     """Joins the shards of a job, in any order, into what one run would have written.
 
     >>> for i in (1, 2):

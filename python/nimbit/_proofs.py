@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from ._arguments import Game, Numbers
 from ._keywords import with_keywords
 from ._results import Result, Verdict, from_json
 from ._run import Path, finish, warn
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-def _prove(command: str, job: dict[str, Any], options: dict[str, Any]) -> Result:
+    from ._options import (
+        CongruentOptions,
+        PeriodOptions,
+        QuotientOptions,
+        SolveOptions,
+        StrategyOptions,
+    )
+
+
+def _prove(command: str, job: dict[str, Any], options: Mapping[str, Any]) -> Result:
     posted = finish(command, job, options)
     return from_json(posted["json"], ["generating_function", "presentation", "p_portion", "values"])
 
 
 @with_keywords
-def solve(game: Game, *positions: Numbers, **options: Any) -> Result:
+def solve(game: Game, *positions: Numbers, **options: Unpack[SolveOptions]) -> Result:
     """Who wins a position, or a sum of several: outcome, grundy, and after, for a winning move.
 
     >>> nimbit.solve("kayles", 7, 11, 10**20).grundy
@@ -28,7 +40,7 @@ def solve(game: Game, *positions: Numbers, **options: Any) -> Result:
 
 
 @with_keywords
-def period(game: Game, **options: Any) -> Result:
+def period(game: Game, **options: Unpack[PeriodOptions]) -> Result:
     """The least period and preperiod of the outcomes of one heap, or of its Grundy values.
 
     >>> nimbit.period([2, 5, 7], grundy=True)
@@ -38,7 +50,9 @@ def period(game: Game, **options: Any) -> Result:
 
 
 @with_keywords
-def strategy(game: Game, *, output: Path | None = None, **options: Any) -> Result:
+def strategy(
+    game: Game, *, output: Path | None = None, **options: Unpack[StrategyOptions]
+) -> Result:
     """A proved closed form for all P-positions. `output` gets a certificate for check().
 
     >>> nimbit.strategy([(1, 0), (0, 1)], summary=True).sectors[0].density
@@ -48,7 +62,9 @@ def strategy(game: Game, *, output: Path | None = None, **options: Any) -> Resul
 
 
 @with_keywords
-def quotient(game: Game, *, output: Path | None = None, **options: Any) -> Result:
+def quotient(
+    game: Game, *, output: Path | None = None, **options: Unpack[QuotientOptions]
+) -> Result:
     """The misere quotient of a heap game. `output` gets a certificate for check().
 
     If `proved` is False, it holds only for the heaps that have `values`. There is a warning if the
@@ -65,7 +81,7 @@ def quotient(game: Game, *, output: Path | None = None, **options: Any) -> Resul
 
 
 @with_keywords
-def congruent(game: Game, p: Numbers, q: Numbers, **options: Any) -> Result:
+def congruent(game: Game, p: Numbers, q: Numbers, **options: Unpack[CongruentOptions]) -> Result:
     """Whether p + r and q + r have the same outcome for every r, and if not, a witness r.
 
     In misere play of a heap game with no `max_heap`, each of these is a list of heaps.

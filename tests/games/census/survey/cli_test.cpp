@@ -73,8 +73,11 @@ done
     const std::string singly = shell.out(fmt::format("nimbit census {} {} | bash singly.sh {} '{}'",
                                                      games, options, command, options));
     EXPECT_NE(singly, "");
-    for (const char* how : {"nimbit census --backend cpu", "nimbit census --backend reference",
-                            "nimbit_emulated census --backend cuda"})
+    std::vector<std::string> ways{"nimbit census --backend cpu",
+                                  "nimbit census --backend reference"};
+    if (shell.run("command -v nimbit_emulated").code == 0)
+      ways.emplace_back("nimbit_emulated census --backend cuda");
+    for (const std::string& how : ways)
       EXPECT_EQ(shell.out(fmt::format("{} {} {}", how, games, options)), singly)
           << how << ' ' << games;
   }
