@@ -28,6 +28,7 @@ ColumnType type_holding(Interval values) {
   return values.low >= 0 && values.high <= kMaxU64 ? ColumnType::kUnsigned : ColumnType::kWide;
 }
 
+// The bounds of a census, whose rows have labels, are only guesses.
 // A reader may cut each value down to its column's type, so a value past that must not be handed
 // over.
 void require_fit(const Batch::Column& column) {
@@ -147,7 +148,7 @@ Report stream_rows(const RowSource& source, const RowRequest& request,
   const auto hand_on = [&](Batch batch) {
     for (std::size_t i = 0; i < types.size(); ++i) {
       batch.columns[i].type = types[i];
-      require_fit(batch.columns[i]);
+      if (label_of) require_fit(batch.columns[i]);
     }
     hand_over(take, std::move(batch));
   };

@@ -45,7 +45,8 @@ PositionSets::PositionSets(HeapRules rules, u64 most_nodes_in_layer)
       most_nodes_(most_nodes_in_layer),
       bytes_left_(std::min(usable_memory() / 3, kMostBytes)),
       layers_(1) {
-  layers_[0].nodes.resize(2);
+  for (Id set = kNothing; set <= kOnlyEmpty; ++set)
+    layers_[0].nodes.push_back(std::make_unique<Node>());
   remember(0, {}, kOnlyEmpty);
   remember(0, {kOnlyEmpty}, kNothing);
 }
@@ -80,13 +81,14 @@ PositionSets::Id PositionSets::node_of(u64 layer, Sequence sequence) {
     throw Undecided(
         fmt::format("the search needs over {} sets for one heap, which is the limit", most_nodes_));
   const auto id = static_cast<Id>(known.nodes.size());
-  known.nodes.push_back({&known.ids.emplace(std::move(sequence), id).first->first});
+  known.nodes.push_back(
+      std::make_unique<Node>(Node{&known.ids.emplace(std::move(sequence), id).first->first}));
   return id;
 }
 
 PositionSets::Id PositionSets::shift(u64 layer, Id set, u64 by_layer) {
   if (by_layer == 0 || set == kNothing) return set;
-  Node& node = layers_[layer].nodes[set];
+  Node& node = *layers_[layer].nodes[set];
   if (node.shifts.empty()) {
     count_bytes(sizeof(Node) + sizeof(Id) * layer);
     node.shifts.assign(layer, kUnknown);
@@ -101,7 +103,7 @@ PositionSets::Id PositionSets::shift(u64 layer, Id set, u64 by_layer) {
 }
 
 const std::vector<PositionSets::Id>& PositionSets::moved(u64 layer, Id set) {
-  auto& kept = layers_[layer].nodes[set].moved;
+  auto& kept = layers_[layer].nodes[set]->moved;
   if (kept) return *kept;
   std::vector<Id> shifts;
   for (const auto& [first, second] : layers_[layer + 1].options)
@@ -114,14 +116,14 @@ const std::vector<PositionSets::Id>& PositionSets::moved(u64 layer, Id set) {
 bool PositionSets::meet(u64 layer, Id a, Id b) {
   if (a < b) std::swap(a, b);
   if (b == kNothing || a == b) return b != kNothing;
-  Node& node = layers_[layer].nodes[a];
+  Node& node = *layers_[layer].nodes[a];
   if (node.meets.size() <= b) {
     count_bytes(a - node.meets.size());
     node.meets.resize(a);
   }
   if (node.meets[b] != 0) return node.meets[b] == 2;
   const Sequence& first = *node.sequence;
-  const Sequence& second = *layers_[layer].nodes[b].sequence;
+  const Sequence& second = *layers_[layer].nodes[b]->sequence;
   const u64 end =
       std::max(first.cycle_start, second.cycle_start) + std::lcm(first.cycle(), second.cycle());
   bool found = false;
@@ -169,12 +171,12 @@ u32 PositionSets::solve(u64 layer, const std::vector<Id>& forbidden, const Deadl
   for (const Id set : forbidden) known.is_forbidden[set] = true;
   if (const u32 found = recall(layer, 0, forbidden); found != kUnknown) return found;
 
-  const auto entry_of = [&](Id set, u64 i) { return known.nodes[set].sequence->at(i); };
+  const auto entry_of = [&](Id set, u64 i) { return known.nodes[set]->sequence->at(i); };
   u64 prefix = 0;
   u64 cycle = 1;
   for (const Id set : forbidden) {
-    prefix = std::max<u64>(prefix, known.nodes[set].sequence->cycle_start);
-    require_short(cycle = std::lcm(cycle, known.nodes[set].sequence->cycle()));
+    prefix = std::max<u64>(prefix, known.nodes[set]->sequence->cycle_start);
+    require_short(cycle = std::lcm(cycle, known.nodes[set]->sequence->cycle()));
   }
   const std::vector<Reason>& inner_reasons = layers_[layer - 1].reasons;
   std::vector<Id> entries;
@@ -213,7 +215,7 @@ PositionSets::Id PositionSets::p_positions(u64 heap, const Deadline& deadline) {
 
 bool PositionSets::has_empty_position(Id set) const {
   for (u64 layer = layers_.size() - 1; layer > 0; --layer)
-    set = layers_[layer].nodes[set].sequence->entries[0];
+    set = layers_[layer].nodes[set]->sequence->entries[0];
   return set == kOnlyEmpty;
 }
 

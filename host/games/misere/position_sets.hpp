@@ -7,8 +7,8 @@
 // exactly if they shift the P-positions to the same set, so those shifts are the misere quotient.
 #pragma once
 
-#include <deque>
 #include <map>
+#include <memory>
 
 #include "host/base/deadline.hpp"
 #include "host/games/heaps/rules.hpp"
@@ -67,7 +67,7 @@ class PositionSets {
   struct Layer {
     std::vector<std::pair<u32, u32>> options{};  // of its heap, as two layers; 0 for no heap
     std::map<Sequence, Id> ids{};
-    std::deque<Node> nodes{};
+    std::vector<std::unique_ptr<Node>> nodes{};  // a node stays in place while others are added
     std::vector<Reason> reasons{{kNothing, 0}};
     std::vector<bool> is_forbidden{};  // in the call of solve() that is under way
   };
@@ -89,7 +89,7 @@ class PositionSets {
   u64 most_nodes_;
   double bytes_left_;
   std::vector<u32> layer_of_;  // each heap; 0 if it has no move
-  std::deque<Layer> layers_;
+  std::vector<Layer> layers_;
 };
 
 }  // namespace nimbit::misere

@@ -1,5 +1,7 @@
 #include "host/games/misere/quotient.hpp"
 
+#include <deque>
+
 #include <fmt/format.h>
 
 #include "host/games/heaps/octal_sequence.hpp"
