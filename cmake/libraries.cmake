@@ -42,6 +42,6 @@ require(FLINT_INCLUDE_DIR libflint-dev)
 
 if(missing)
   list(JOIN missing " " missing)
-  message(FATAL_ERROR "nimbit needs libraries that are missing. On Debian 12 or Ubuntu 24.04 and later:\n"
+  message(FATAL_ERROR "nimbit needs libraries that are missing. On Debian 12, or a later Debian or Ubuntu:\n"
     "  apt-get install ${missing}\nOn any Linux, build in the conda environment of environment.yml.")
 endif()

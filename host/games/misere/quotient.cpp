@@ -1,8 +1,8 @@
 #include "host/games/misere/quotient.hpp"
 
-#include <deque>
-
 #include <fmt/format.h>
+
+#include <deque>
 
 #include "host/games/heaps/octal_sequence.hpp"
 
