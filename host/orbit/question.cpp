@@ -4,6 +4,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/long_numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_plan.hpp"
 #include "host/rows/formulas.hpp"

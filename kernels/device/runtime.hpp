@@ -8,9 +8,11 @@
 
 #include "kernels/base/integers.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): the names are CUDA's.
 struct CUkern_st;
 struct CUlib_st;
 struct CUstream_st;
+// NOLINTEND(readability-identifier-naming)
 
 namespace nimbit::cuda {
 
