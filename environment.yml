@@ -3,7 +3,6 @@
 name: nimbit
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gxx=14
   - binutils
