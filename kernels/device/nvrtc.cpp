@@ -198,7 +198,6 @@ std::optional<std::string> compile(const std::string& source, int architecture,
 }
 
 std::string describe_nvrtc() {
-  constexpr int kOldestArchitecture = 75;
   static_cast<void>(compile("__global__ void trial() {}", kOldestArchitecture));
   return nvrtc().version + ", " + nvrtc().file;
 }

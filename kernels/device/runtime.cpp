@@ -27,7 +27,6 @@ std::string compare_versions() {
 
 // What to do about a device for which this build has no code that the driver can use.
 std::string advise_on_code() {
-  constexpr int kOldestArchitecture = 75;
   const int own = architecture();
   const std::string card =
       "compute capability " + std::to_string(own / 10) + "." + std::to_string(own % 10);
@@ -46,8 +45,7 @@ std::string explain(cudaError_t status) {
       return advise_on_code() + ", or update the driver";
     case cudaErrorInitializationError:
       return "CUDA could not start, as happens in a process that was forked after its parent had "
-             "used "
-             "CUDA; in Python, use spawn as multiprocessing's start method";
+             "used CUDA; in Python, use spawn as multiprocessing's start method";
     default:
       return cudaGetErrorString(status);
   }

@@ -33,6 +33,9 @@ u64 free_device_memory();
 // True on data-centre devices. On the others, doubles are 32 or 64 times as slow as floats.
 bool has_fast_doubles();
 
+// The least compute capability that the kernels are written for, in the form of architecture().
+inline constexpr int kOldestArchitecture = 75;
+
 // The current device's compute capability, such as 90 for 9.0.
 int architecture();
 

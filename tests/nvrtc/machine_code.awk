@@ -14,24 +14,14 @@ function add_stretch(first, last, is_loop, n) {
 }
 
 /Function / {
-  name = ""
-  # The tile kernel has a form for each number of moves. Those for five and for any stand for all.
-  if ($0 ~ /cub::|thrust::|fill_tile<[a-z]+, [0-46-8]u/) next
-  gsub(/nimbit::|cuda::|\(anonymous namespace\)::|void /, "")
-  gsub(/unsigned long/, "u64")
-  gsub(/unsigned int/, "u32")
-  gsub(/ >|u>/, ">")
   match($0, /[a-z_]+(<[^(]*>)?\(/)
   name = substr($0, RSTART, RLENGTH - 1)
   last_back = last_branch = -1
 }
 
-name == "" && $1 != "JOB" && $1 != "WAITS" { next }
+name == "" { next }
 
-$1 ~ /^REG:/ {
-  registers[name] = substr($1, 5)
-  shared[name] = substr($3, 8)
-}
+$1 ~ /^REG:/ { registers[name] = substr($1, 5) }
 
 $1 ~ /^\/\*[0-9a-f]+\*\/$/ {
   here = hex(substr($1, 3, length($1) - 4)) / 16

@@ -53,7 +53,6 @@ struct Counters {
   std::uint64_t threads = 0;
   std::array<std::uint64_t, kMostDevices> launches_on{};
   std::uint64_t most_streams = 0;  // at one time
-  std::uint64_t waits = 0;         // of the host, for a stream that had work queued
   std::uint64_t compilations = 0;
   std::uint64_t most_blocks = 0;  // in one launch
 };

@@ -251,7 +251,6 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const std::lock_guard lock(state.mutex);
-  if (!stream->queue.empty()) ++state.counters.waits;
   simt::drain(stream);
   return cudaSuccess;
 }
