@@ -25,7 +25,7 @@ list(FILTER unclaimed EXCLUDE REGEX "/tests/(emulator|jobs|nvrtc)/[a-z_]*\\.cpp$
 add_test_objects(cli_tests "cli/|[a-z]+/[a-z_]*cli_test")
 add_test_objects(kernel_tests "[a-z_]+/kernel_test|census/small_table|orbit/query")
 add_test_objects(cpu_tests "orbit/arithmetic|table/" support/on_cpu.cpp)
-add_test_objects(agreement_tests "(run|survey)/agreement|run/resume")
+add_test_objects(agreement_tests "(run|census)/agreement|run/resume")
 add_test_objects(thread_tests "run/")
 add_test_objects(parser_tests "(fuzz|io|store)/|rules/(move_file|notation)" fuzz/targets.cpp)
 add_test_objects(solver_tests "(heaps|lattice|misere|sectors|solve)/")

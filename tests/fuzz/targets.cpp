@@ -6,7 +6,7 @@
 #include "host/base/numbers.hpp"
 #include "host/check/certificate.hpp"
 #include "host/games/any/any_game.hpp"
-#include "host/games/census/survey/family.hpp"
+#include "host/games/census/family.hpp"
 #include "host/games/lattice/certificate.hpp"
 #include "host/games/lattice/search.hpp"
 #include "host/games/misere/certificate.hpp"

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "host/games/census/census.hpp"
-#include "host/games/census/survey/answers.hpp"
+#include "host/games/census/answers.hpp"
 #include "host/run/chunked_run.hpp"
 #include "kernels/census/cpu/census.hpp"
 

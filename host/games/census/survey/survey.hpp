@@ -3,7 +3,7 @@
 // is the game's name.
 #pragma once
 
-#include "host/games/census/survey/facts.hpp"
+#include "host/games/census/facts.hpp"
 #include "host/rows/collector.hpp"
 #include "host/rows/formulas.hpp"
 

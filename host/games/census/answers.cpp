@@ -1,4 +1,4 @@
-#include "host/games/census/survey/answers.hpp"
+#include "host/games/census/answers.hpp"
 
 #include <fmt/ranges.h>
 

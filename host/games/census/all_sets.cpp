@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "host/games/census/census.hpp"
-#include "host/games/census/survey/family.hpp"
+#include "host/games/census/family.hpp"
 #include "kernels/census/move_sets.hpp"
 
 namespace nimbit {

@@ -1,4 +1,4 @@
-#include "host/games/census/survey/facts.hpp"
+#include "host/games/census/facts.hpp"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "host/base/scanner.hpp"
-#include "host/games/census/survey/family.hpp"
+#include "host/games/census/family.hpp"
 #include "host/games/rules/families.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/io/checksum.hpp"

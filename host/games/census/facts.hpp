@@ -5,7 +5,7 @@
 
 #include <bitset>
 
-#include "host/games/census/survey/family.hpp"
+#include "host/games/census/family.hpp"
 #include "host/run/options.hpp"
 #include "kernels/census/small_table.hpp"
 
