@@ -13,7 +13,8 @@ host/include host/reference
 host/base
 host/io host/run
 host/figure
-host/store host/cells host/rows
+host/cells host/rows
+host/store
 host/orbit host/identities
 host/games/rules host/games/certificate
 host/games/subtraction

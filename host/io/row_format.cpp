@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cassert>
+
 #include "host/base/errors.hpp"
 #include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
@@ -30,28 +32,27 @@ std::vector<NpyField> npy_fields(std::string_view csv_header) {
   return fields;
 }
 
-char* put_npy(char* out, const NpyField& field, i128 value, const auto& key) {
-  const auto word = static_cast<u64>(value);
-  if (value != (field.is_signed ? i128{static_cast<i64>(word)} : i128{word})) {
-    throw Refusal(fmt::format("{} is {} in the row of {}, which npy's 64 bits cannot hold",
-                              field.name, value, key),
-                  "use rows or csv");
+// value_of(field) gives the row's values.
+char* put_npy(char* out, std::span<const NpyField> fields, const auto& value_of) {
+  for (std::size_t field = 0; field < fields.size(); ++field, out += sizeof(u64)) {
+    const i128 value = value_of(field);
+    const auto word = static_cast<u64>(value);
+    if (value != (fields[field].is_signed ? i128{static_cast<i64>(word)} : i128{word})) {
+      throw Refusal(fmt::format("{} is {} in the row of {}, which npy's 64 bits cannot hold",
+                                fields[field].name, value, value_of(0)),
+                    "use rows or csv");
+    }
+    std::memcpy(out, &word, sizeof word);
   }
-  return put_words(out, {&word, 1});
+  return out;
 }
 
-void add_npy(std::span<const NpyField> fields, const Rows& rows, Text& text) {
-  char* out = text.room(rows.keys.size() * fields.size() * sizeof(u64));
-  for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-    const u64 key = rows.keys[row];
-    out = put_words(out, {&key, 1});
-    for (std::size_t i = 1; i < fields.size(); ++i)
-      out = put_npy(out, fields[i], rows.columns[i - 1][row], key);
-  }
-  text.commit(out);
+char separator_of(Format format) {
+  return format == Format::kCsv || format == Format::kGp ? ',' : ' ';
 }
 
-// The fast path of a b-file. A list of numbers has its values close together too.
+// The fast path for lines of two words, such as those of a b-file. In a list of numbers, the values
+// lie as close together as the indices do.
 void add_pairs(const auto& index_of, std::span<const u64> values, char separator, Text& text) {
   char* out = text.room(values.size() * 2 * kNumberWidth);
   CountingText put_index;
@@ -65,26 +66,36 @@ void add_pairs(const auto& index_of, std::span<const u64> values, char separator
   text.commit(out);
 }
 
-void add_plain(const Rows& rows, char separator, Text& text) {
-  if (rows.columns.size() == 1 && rows.columns[0].high.empty())
-    return add_pairs([&](std::size_t row) { return rows.keys[row]; }, rows.columns[0].low,
-                     separator, text);
-  char* out = text.room(rows.keys.size() * (kNumberWidth + rows.columns.size() * kWideNumberWidth));
-  CountingText put_key;
-  for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-    out = put_key(out, rows.keys[row], separator);
-    for (const Column& column : rows.columns) out = put(out, column[row], separator);
-    out[-1] = '\n';
-  }
-  text.commit(out);
+// Appends what precedes the fields of a row: a break after the row before it, and its index.
+void begin_row(const RowFormat& format, u64 before, Text& text) {
+  if (format.format == Format::kData) return text.append(before > 0 ? ", " : "");
+  if (format.format == Format::kGp && before > 0) text.append(";\n");
+  if (!format.offset) return;
+  const i128 index = i128{*format.offset} + before;
+  text.commit(put(text.room(kWideNumberWidth), index, separator_of(format.format)));
 }
 
-// In gp, a list of moves is a vector, and any other label a string.
-std::string written_label(std::string_view label, Format format) {
-  if (format == Format::kGp && label.find_first_not_of("0123456789,()") == std::string_view::npos)
-    return replace_all(replace_all(fmt::format("[{}]", label), "(", "["), ")", "]");
-  const char* quote = format == Format::kCsv || format == Format::kGp ? "\"" : "";
-  return fmt::format("{0}{1}{0}", quote, label);
+// `end` is just past the separator that follows the row's last field.
+void end_row(Format format, char* end, Text& text) {
+  end[-1] = '\n';
+  text.commit(format == Format::kGp || format == Format::kData ? end - 1 : end);
+}
+
+// Appends the label that append(text) writes, and a separator. CSV quotes it. In gp, a list of
+// moves is a vector, and any other label a string.
+void add_label(Format format, const auto& append, Text& text) {
+  if (format == Format::kGp) {
+    Text label;
+    append(label);
+    const bool is_list = label.view().find_first_not_of("0123456789,()") == std::string_view::npos;
+    const std::string vector = fmt::format("[{}],", label.view());
+    return text.append(is_list ? replace_all(replace_all(vector, "(", "["), ")", "]")
+                               : fmt::format("\"{}\",", label.view()));
+  }
+  if (format == Format::kCsv) text.append("\"");
+  append(text);
+  if (format == Format::kCsv) return text.append("\",");
+  text.append(" ");
 }
 
 }  // namespace
@@ -114,61 +125,61 @@ std::string_view RowFormat::ending() const {
   return format == Format::kData ? "\n" : "";
 }
 
+void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label) const {
+  const std::span<const u64> keys = rows.at(0).low;
+  if (keys.empty()) return;
+  if (format == Format::kNpy) {
+    const std::vector<NpyField> fields = npy_fields(csv_header);
+    assert(fields.size() == rows.size());
+    char* out = text.room(keys.size() * fields.size() * sizeof(u64));
+    for (std::size_t row = 0; row < keys.size(); ++row)
+      out = put_npy(out, fields, [&](std::size_t field) { return rows[field][row]; });
+    return text.commit(out);
+  }
+  const char separator = separator_of(format);
+  const ColumnView last = rows.back();
+  const bool has_plain_key = !numbers_rows() && !has_labels && rows[0].high.empty();
+  if (has_plain_key && rows.size() == 2 && last.high.empty())
+    return add_pairs([&](std::size_t row) { return keys[row]; }, last.low, separator, text);
+  if (offset >= 0 && format != Format::kGp && format != Format::kData && last.high.empty()) {
+    const u64 first = static_cast<u64>(offset.value_or(0)) + before;
+    return add_pairs([&](std::size_t row) { return first + row; }, last.low, separator, text);
+  }
+  const bool writes_label = has_labels && !lists_terms();
+  assert(label || !writes_label);
+  const std::size_t skipped = has_plain_key || writes_label ? 1 : 0;
+  const auto numbers = std::span(rows).subspan(lists_terms() ? rows.size() - 1 : skipped);
+  const bool is_numbered = numbers_rows();
+  CountingText put_key;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    if (is_numbered) begin_row(*this, before + row, text);
+    if (writes_label) add_label(format, [&](Text& into) { label(keys[row], into); }, text);
+    char* out = text.room(rows.size() * kWideNumberWidth);
+    if (has_plain_key) out = put_key(out, keys[row], separator);
+    for (const ColumnView& column : numbers)
+      out = column.high.empty() ? put(out, column.low[row], separator) : put(out, column[row], separator);
+    end_row(format, out, text);
+  }
+}
+
 void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
-  const std::string_view last = plain_row.substr(plain_row.rfind(' ') + 1);
   if (format == Format::kNpy) {
     const std::vector<std::string_view> numbers = split(plain_row, " ");
     const std::vector<NpyField> fields = npy_fields(csv_header);
-    char* out = text.room(fields.size() * sizeof(u64));
-    for (std::size_t i = 0; i < fields.size(); ++i)
-      out = put_npy(out, fields[i], to_wide(mpz_class(std::string(numbers.at(i)))), numbers[0]);
-    return text.commit(out);
+    return text.commit(put_npy(text.room(fields.size() * sizeof(u64)), fields, [&](std::size_t i) {
+      return to_wide(mpz_class(std::string(numbers.at(i)), 10));
+    }));
   }
-  char* out = text.room(plain_row.size() + kWideNumberWidth + 4);
-  const auto copy = [&](std::string_view piece) { out = std::ranges::copy(piece, out).out; };
-  if (format == Format::kData) {
-    copy(before > 0 ? ", " : "");
-    copy(last);
-    return text.commit(out);
+  begin_row(*this, before, text);
+  if (lists_terms()) {
+    plain_row.remove_prefix(plain_row.rfind(' ') + 1);
+  } else if (has_labels) {
+    const std::string_view label = plain_row.substr(0, plain_row.find(' '));
+    add_label(format, [&](Text& into) { into.append(label); }, text);
+    plain_row.remove_prefix(std::min(label.size() + 1, plain_row.size()));
   }
-  const char separator = format == Format::kCsv || format == Format::kGp ? ',' : ' ';
-  if (format == Format::kGp && before > 0) copy(";\n");
-  if (offset) {
-    out = put(out, i128{*offset} + before, separator);
-    copy(last);
-  } else {
-    const std::size_t space = std::min(plain_row.find(' '), plain_row.size());
-    const std::string_view key = plain_row.substr(0, space);
-    copy(quotes_first ? written_label(key, format) : key);
-    out = std::ranges::replace_copy(plain_row.substr(space), out, ' ', separator).out;
-  }
-  if (format != Format::kGp) copy("\n");
-  text.commit(out);
-}
-
-void RowFormat::add(const Rows& rows, u64 before, Text& text) const {
-  if (rows.keys.empty()) return;
-  if (format == Format::kNpy) return add_npy(npy_fields(csv_header), rows, text);
-  if (quotes_first) {
-    for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-      std::string plain = rows.labels[row];
-      for (const Column& column : rows.columns)
-        fmt::format_to(std::back_inserter(plain), " {}", column[row]);
-      add(plain, before + row, text);
-    }
-    return;
-  }
-  if (is_plain() || format == Format::kCsv) return add_plain(rows, is_plain() ? ' ' : ',', text);
-  if (format == Format::kBfile && offset >= 0 &&
-      (rows.columns.empty() || rows.columns.back().high.empty())) {
-    return add_pairs([first = static_cast<u64>(offset.value_or(0)) +
-                              before](std::size_t row) { return first + row; },
-                     rows.columns.empty() ? rows.keys : rows.columns.back().low, ' ', text);
-  }
-  Text plain;
-  add_plain(rows, ' ', plain);
-  for (std::string_view rest = plain.view(); !rest.empty(); rest.remove_prefix(rest.find('\n') + 1))
-    add(rest.substr(0, rest.find('\n')), before++, text);
+  char* out = text.room(plain_row.size() + 1);
+  end_row(format, std::ranges::replace_copy(plain_row, out, ' ', separator_of(format)).out + 1, text);
 }
 
 }  // namespace nimbit

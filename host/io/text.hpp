@@ -8,7 +8,6 @@
 #include <bit>
 #include <cstring>
 #include <mutex>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +30,8 @@ class Text {
   }
 
   void commit(const char* end) { buffer_.resize(static_cast<std::size_t>(end - buffer_.data())); }
+
+  void append(std::string_view piece) { commit(std::ranges::copy(piece, room(piece.size())).out); }
 
   [[nodiscard]] std::string_view view() const { return {buffer_.data(), buffer_.size()}; }
 
@@ -59,11 +60,6 @@ class TextPool {
   std::mutex mutex_;
   std::vector<Text> spare_;
 };
-
-// Rows that are streamed to a caller travel in the place of text, as words in memory order.
-inline char* put_words(char* out, std::span<const u64> words) {
-  return std::copy_n(reinterpret_cast<const char*>(words.data()), words.size_bytes(), out);
-}
 
 // The eight digits of a number below 10^8, one to a byte, with the leading digit lowest. They are
 // split off in parallel and without a branch, which is several times as fast as a library's loop.

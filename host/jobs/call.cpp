@@ -174,12 +174,6 @@ std::optional<RowFilter::Kind> kind_of(Filter filter, bool summary) {
   return filter.records ? RowFilter::Kind::kRecords : RowFilter::Kind::kFirst;
 }
 
-std::vector<u64> take_words(std::string_view& bytes, std::size_t count) {
-  std::vector<u64> words(count);
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(words.data()), count * sizeof(u64)));
-  return words;
-}
-
 std::string to_string(Wide number) { return fmt::to_string(number); }
 
 std::string to_string(const Report& report) {

@@ -119,7 +119,4 @@ inline Format summary_format(const Destination& destination) {
   return destination.wants_json("`summary`") ? Format::kJson : Format::kRows;
 }
 
-// Takes the next `count` words that put_words() wrote.
-std::vector<u64> take_words(std::string_view& bytes, std::size_t count);
-
 }  // namespace nimbit

@@ -2,13 +2,13 @@
 
 #include "host/base/machine.hpp"
 #include "host/games/census/census.hpp"
-#include "host/games/census/survey/survey.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/jobs/call.hpp"
-#include "host/orbit/many_orbits.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
+#include "host/orbit/terms.hpp"
+#include "host/rows/groups.hpp"
 #include "kernels/base/simd.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/device/nvrtc.hpp"
@@ -25,7 +25,7 @@ void expect(const char* what, const mpz_class& found, u64 published) {
 void test_reference() {
   const RunOptions run{.backend = Backend::kReference};
   const auto of_m = [&](u64 m, const char* stat) {
-    return summarise_sweep({{m, 1}, parse_stats(stat)}, {run}).summary.totals[0].sum;
+    return sum_of(run_sweep({{m, 1}, parse_stats(stat)}, {run}).totals.stats[0]);
   };
   expect("A137605(42)", of_m(42, "steps"), 40);
   expect("A137604(51)", of_m(51, "sum"), 1275);
@@ -33,9 +33,10 @@ void test_reference() {
   expect("A135303(63)", of_m(64, "coaches"), 9);
   expect("the order of 2 modulo 2^61 - 1", of_m(u64{1} << 60, "order"), 61);
   expect("the number of terms of A137606 up to 262",
-         summarise_sweep({{1, 262}, {}, {Subset::kFull}}, {run}).summary.count, 61);
+         run_sweep({{1, 262}, {}, {Subset::kFull}}, {run}).totals.count, 61);
+  const CensusSource census({all_sets({.largest = {7, 7}, .moves = 3}), {.wanted = {}, .grundy = true}, "period"});
   expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
-         run_census(plan_census({7, 7}, 3, true, false), {run}).totals.period.max, 22);
+         census.run({run}, nullptr).totals.stats[0].max_low, 22);
   const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, true, false};
   expect("the sum of x XOR y below 4", fill_table(nim, {run}).totals.sum, 24);
 }
@@ -53,8 +54,7 @@ void test_fast(Backend backend) {
   self_test_sweep(question, backend);
   self_test_terms(backend);
   self_test_tables(backend);
-  for (const bool grundy : {false, true}) self_test_census(grundy, !grundy, backend);
-  self_test_survey(backend);
+  self_test_census(backend);
 }
 
 }  // namespace

@@ -18,9 +18,10 @@ RowFormat format_of(const Recipe& recipe, const Destination& destination) {
     return {destination.wants_json("a summary") ? Format::kJson : Format::kRows};
   const bool has_terms =
       recipe.kind == Recipe::Kind::kBfile || recipe.kind == Recipe::Kind::kList || format.offset;
-  const std::string_view choices = has_terms             ? "bfile data gp"
-                                   : format.quotes_first ? "rows csv gp"
-                                                         : "rows csv gp npy";
+  std::string_view choices = format.has_labels ? "rows csv gp" : "rows csv gp npy";
+  // The shards of a census in npy have the places of their games, and not the games.
+  if (format.format == Format::kNpy && format.csv_header.starts_with("moves,")) choices = "npy";
+  if (has_terms) choices = "bfile data gp";
   if (!is_among(name_of(*chosen), choices) || !recipe.comment.empty()) {
     throw Refusal(fmt::format("these shards cannot be merged as {}", name_of(*chosen)),
                   recipe.comment.empty() ? "use " + replace_all(std::string(choices), " ", " or ")

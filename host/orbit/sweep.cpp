@@ -4,8 +4,7 @@
 
 #include "host/orbit/question.hpp"
 #include "host/orbit/verify.hpp"
-#include "host/run/chunked_run.hpp"
-#include "host/run/relay.hpp"
+#include "host/rows/chunked_run.hpp"
 #include "kernels/orbit/cpu/sweep.hpp"
 
 namespace nimbit {
@@ -17,49 +16,23 @@ class SweepSubject {
   using Engine = SweepEngine;
   using Checker = SweepChecker;
 
-  struct Rows {
-    nimbit::Rows main;
-    nimbit::Rows cross;
+  struct Work {
+    Rows rows;
+    Rows cross;
     Window window;  // the chunk, up to any failure
   };
 
-  using Chunk = RowChunk;
-
   // `choice` may change between stages.
-  SweepSubject(const SweepJob& job, const SweepOptions& options, const BackendChoice& choice,
-               const RowSink* sink)
-      : job_(job),
-        whole_(job.window),
-        options_(options),
-        choice_(choice),
-        sink_(sink),
-        collector_({job.window.count, job.stats.size(), job_.query, options.limit}, sink,
-                   options.journal, "sweep") {}
-
-  [[nodiscard]] const Summary& summary() const { return collector_.summary(); }
-  [[nodiscard]] Window rest() const {
-    return {whole_.first + collector_.keys_done(), stage_end_ - collector_.keys_done()};
-  }
-
-  // Returns false if the sweep is complete.
-  bool next_stage() {
-    constexpr u64 kFirstStage = 1 << 10;
-    const u64 done = collector_.keys_done();
-    const u64 left = whole_.count - done;
-    u128 length = options_.limit - summary().count;
-    if (has_gaps())
-      length = std::max<u128>({length, 3 * u128{done}, job_.walks_orbits() ? 1 : kFirstStage});
-    stage_end_ = done + low_word(lesser<u128>(collector_.is_limited() ? length : left, left));
-    return left > 0 && summary().count < options_.limit;
-  }
+  SweepSubject(SweepJob job, const SweepOptions& options, const BackendChoice& choice,
+               const RowCollector& collector, const RowSink* sink)
+      : job_(std::move(job)), options_(options), choice_(choice), collector_(collector), sink_(sink) {}
 
   [[nodiscard]] bool wants_rows() const {
     return collector_.wants_rows() || options_.run.verify >= Verify::kCross;
   }
 
-  ChunkPlan plan(Backend main, unsigned workers) {
-    job_.window = rest();
-    rows_before_ = summary().count;
+  ChunkPlan plan(Window keys, Backend main, unsigned workers) {
+    job_.window = keys;
     if (std::exchange(has_begun_, true)) whole_checks_ = clock_.seconds();
     // The threads that get no m of their own help to walk the orbits.
     walk_threads_ = workers / static_cast<u32>(lesser<u64>(workers, job_.window.count));
@@ -96,13 +69,12 @@ class SweepSubject {
                     std::max(options_.run.whole_check_seconds - whole_checks_, 0.0));
   }
 
-  CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
-                      Chunk& chunk) const {
-    chunk.summary = Summary(job_.stats.size());
-    rows.window = window;
+  CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Work& work,
+                      RowChunk& chunk) const {
+    work.window = window;
     if (engine == nullptr) {
-      chunk.failure = reference_rows(job_, window, rows.main).message;
-      if (sink_ == nullptr) chunk.summary.add(job_.query, rows.main, 0, rows.main.keys.size());
+      chunk.failure = reference_rows(job_, window, work.rows).message;
+      if (sink_ == nullptr) chunk.totals = RowTotals::of(work.rows, job_.query);
       return {window.count};
     }
     const Stopwatch stopwatch;
@@ -113,60 +85,45 @@ class SweepSubject {
     };
     for (u64 failed = 0; window.count > 0 && (failed = try_to_compute()) != 0;) {
       chunk.failure = explain_failure(failed);
-      rows.window = window = {window.first, failed - window.first};
+      work.window = window = {window.first, failed - window.first};
     }
     if (window.count == 0) {
-      rows.main.keep_first(0);
+      work.rows.keep_first(0);
       return {};
     }
-    if (sink_ != nullptr) engine->take_rows(window, rows.main);
-    if (sink_ == nullptr && (crosses() || collector_.is_limited())) engine->rows(window, rows.main);
-    if (sink_ == nullptr) chunk.summary.add(engine->totals(window));
+    if (sink_ != nullptr) engine->take_rows(window, work.rows);
+    if (sink_ == nullptr && (crosses() || collector_.is_limited())) engine->rows(window, work.rows);
+    if (sink_ == nullptr) chunk.totals = engine->totals(window);
     if (options_.run.verify == Verify::kOff) return {};
-    const nimbit::Rows* written = sink_ != nullptr ? &rows.main : nullptr;
+    const Rows* written = sink_ != nullptr ? &work.rows : nullptr;
     if (options_.run.verify == Verify::kFull)
-      return checker.value().check_all(window, written, chunk.summary);
+      return checker.value().check_all(window, written, chunk.totals);
     return checker.value().check_sample(window, written, stopwatch.seconds());
   }
 
-  void cross_check(Engine& cross, Window /*chunk*/, Rows& rows, const Chunk& chunk) const {
-    const Window window = rows.window;
+  void cross_check(Engine& cross, Window /*chunk*/, Work& work, const RowChunk& chunk) const {
+    const Window window = work.window;
     if (window.count == 0) return;
     if (const u64 failed = cross.compute(window, {&window, 1}); failed != 0)
       throw Mismatch(name_row(job_, failed) + ": an expression fails only in the cross-check");
-    cross.take_rows(window, rows.cross);
-    compare_rows(job_, window, {rows.main, name_of(choice_.main)},
-                 {rows.cross, describe_cross_check(choice_).c_str()});
-    if (sink_ != nullptr) return;
-    Summary totals(job_.stats.size());
-    totals.add(cross.totals(window));
-    compare_totals(job_, window, chunk.summary, totals);
+    cross.take_rows(window, work.cross);
+    compare_rows(job_, window, {work.rows, name_of(choice_.main)},
+                 {work.cross, describe_cross_check(choice_).c_str()});
+    if (sink_ == nullptr) compare_totals(job_, window, chunk.totals, cross.totals(window));
   }
 
-  void format(Window window, Rows& both, Relay::Leg& leg, Chunk& chunk) {
-    if (!collector_.wants_rows()) return;
-    nimbit::Rows& rows = both.main;
-    u64 rows_before = window.first - job_.window.first;
-    // Only gaps make a row's number depend on earlier chunks.
-    if (has_gaps()) {
-      rows_before = leg.await(0);
-      collector_.pick(rows);
-      leg.publish(rows_before + rows.keys.size());
-    }
+  Rows& rows_of(Work& work) const {
     if (job_.list && sink_ != nullptr) {
-      for (u64& key : rows.keys) key = job_.argument(key);
+      for (u64& key : work.rows.keys) key = job_.argument(key);
     }
-    collector_.format(rows, rows_before_ + rows_before, chunk);
+    return work.rows;
   }
-
-  bool take(Window window, Chunk& chunk) { return collector_.take(window.count, chunk); }
 
  private:
   [[nodiscard]] bool crosses() const { return options_.run.verify == Verify::kCross; }
-  [[nodiscard]] bool has_gaps() const { return job_.has_gaps() || collector_.picks(); }
 
   [[nodiscard]] std::string explain_failure(u64 key) const {
-    nimbit::Rows rows;
+    Rows rows;
     RowFailure failure = reference_rows(job_, {key, 1}, rows);
     if (failure.key != key)
       throw Mismatch(name_row(job_, key) +
@@ -175,32 +132,49 @@ class SweepSubject {
   }
 
   SweepJob job_;  // with the window of the current attempt
-  Window whole_;
   const SweepOptions& options_;
   const BackendChoice& choice_;
+  const RowCollector& collector_;
   const RowSink* sink_;
-  u64 stage_end_ = 0;    // in keys
-  u64 rows_before_ = 0;  // written before the current attempt
   u32 walk_threads_ = 1;
   Stopwatch clock_;
   bool has_begun_ = false;
   double whole_checks_ = 0;  // the seconds of earlier stages
-  RowCollector collector_;
 };
+
+// The keys of the next stage. Without a limit on the rows, there is only one stage.
+Window next_stage(const SweepJob& job, u64 limit, const RowCollector& collector) {
+  constexpr u64 kFirstStage = 1 << 10;
+  Window stage = collector.rest();
+  u128 length = limit - collector.totals().count;
+  if (collector.has_gaps()) {
+    length = std::max<u128>(
+        {length, 3 * u128{collector.keys_done()}, job.walks_orbits() ? 1 : kFirstStage});
+  }
+  if (collector.is_limited()) stage.count = low_word(lesser<u128>(length, stage.count));
+  return stage;
+}
 
 // choose(stage, choice) may change the back end before each stage.
 template <class Choose>
 RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowSink* sink,
                     Choose choose) {
   BackendChoice choice{Backend::kCpu, Backend::kCpu};
-  SweepSubject subject(job, options, choice, sink);
+  RowCollector collector({.keys = job.window,
+                          .columns = job.stats.size(),
+                          .tallying = job.query,
+                          .has_gaps = job.has_gaps(),
+                          .limit = options.limit},
+                         sink, options.journal);
+  SweepSubject subject(job, options, choice, collector, sink);
   Report report;
-  while (subject.next_stage()) {
-    choose(subject.rest(), choice);
-    report = followed_by(
-        report, ChunkedRun<SweepSubject>::run(subject, choice, options.run, options.journal));
+  while (collector.rest().count > 0 && collector.totals().count < options.limit) {
+    const Window stage = next_stage(job, options.limit, collector);
+    choose(stage, choice);
+    report = followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.last(),
+                                                               choice, options.run, options.journal));
   }
-  return {subject.summary(), std::move(report)};
+  return {collector.totals(), std::move(report)};
 }
 
 RowResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
@@ -216,19 +190,12 @@ double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned
   const u64 middle = job.window.first + job.window.count / 2;
   const bool shortened = job.walks_orbits() && !job.list && middle > kLargestTimedWalk;
   const u64 first = shortened ? kLargestTimedWalk : middle;
-  Consumer nowhere([](std::string_view) {});
-  const RowSink formatter{sink != nullptr ? sink->format : nullptr, nowhere};
-  const auto run_piece = [&](u64 count) {
-    try {
-      sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}},
-               sink != nullptr ? &formatter : nullptr);
-    } catch (const Refusal&) {
-      return;  // the sweep reports it if it gets there
-    }
+  const auto run_piece = [&](u64 count, const RowSink* dropper) {
+    sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}}, dropper);
   };
   const double each =
-      seconds_for_each(job.walks_orbits() ? 2 : 256,
-                       shortened ? first / 2 : job.window.last() - middle + 1, run_piece);
+      seconds_for_each_key(job.walks_orbits() ? 2 : 256,
+                           shortened ? first / 2 : job.window.last() - middle + 1, sink, run_piece);
   return each * static_cast<double>(job.window.count) * static_cast<double>(middle) /
          static_cast<double>(first);
 }
@@ -245,6 +212,8 @@ void self_test_query(Backend backend) {
     sweep_on({backend, backend}, job, {.run = {.verify = Verify::kFull}}, nullptr);
   }
 }
+
+}  // namespace
 
 RowResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
@@ -264,16 +233,6 @@ RowResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowS
              [&](const BackendChoice& on) { return estimate_sweep(on, stage, threads, sink); },
          .use = DeviceUse::kAll});
   });
-}
-
-}  // namespace
-
-RowResult summarise_sweep(const SweepJob& job, const SweepOptions& options) {
-  return run_sweep(job, options, nullptr);
-}
-
-RowResult stream_sweep(const SweepJob& job, const SweepOptions& options, const RowSink& sink) {
-  return run_sweep(job, options, &sink);
 }
 
 void self_test_sweep(const SweepJob& job, Backend backend) {

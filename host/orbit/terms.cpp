@@ -1,26 +1,19 @@
 #include "host/orbit/terms.hpp"
 
-#include "host/io/text.hpp"
+#include <cassert>
+#include <numeric>
+
+#include "host/base/machine.hpp"
+#include "host/orbit/sweep.hpp"
 #include "host/reference/orbit.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
+#include "kernels/orbit/terms.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr u64 kPieceTerms = 1 << 16;
-
-char* put_term(char* out, TermStyle style, u64 index, u64 term, bool first) {
-  if (style == TermStyle::kWords) return put_words(out, {&term, 1});
-  if (style == TermStyle::kBfile) out = put(out, index, ' ');
-  if (style == TermStyle::kCsv) out = put(out, index, ',');
-  if (style != TermStyle::kJson) return put(out, term, '\n');
-  if (!first) *out++ = ',';
-  *out++ = '"';
-  return put(out, term, '"');
-}
-
-}  // namespace
+constexpr u64 kBatchTerms = 1 << 16;
 
 void compare_term(u64 m, u64 index, u64 found, u64 expected) {
   if (found == expected) return;
@@ -28,53 +21,237 @@ void compare_term(u64 m, u64 index, u64 found, u64 expected) {
                              index, m, found, expected));
 }
 
-Report write_terms(u64 m, Window indices, TermStyle style, const RunOptions& options,
-                   Output& output, Journal* journal) {
-  u64 done = 0;
-  const SavedState kept(journal, "terms", [&](Archive& archive) {
-    archive(done);
-    Archive::require(done <= indices.count);
-  });
-  const Window rest{indices.first + done, indices.count - done};
-  // There is no kernel to test, but asking for a device that is not there is still an error.
-  const bool by_reference = choose_backend(options, {}).main == Backend::kReference;
-  // A step of the reference costs less than printing a term, so even a sample checks every term.
-  const bool verify = options.verify != Verify::kOff;
-  const double digits = std::max(digits_in_range(m, m) - 2, 1.0);
-  output.require_space(static_cast<double>(indices.count) * (digits + 1));
-  options.expect_work(rest.count);
-  if (style == TermStyle::kCsv) output.write("n,term\n");
-  const auto shape =
-      PipelineShape::independent(divide_up(rest.count, kPieceTerms), options.threads);
-  Pipeline<Text> pipeline(shape, [&](const Task& task) {
-    const u64 first = rest.first + task.index * kPieceTerms;
-    const u64 length = std::min(kPieceTerms, rest.count - task.index * kPieceTerms);
-    Text text;
-    char* out = text.room(length * 2 * kNumberWidth + 1);
-    u64 term = orbit_term(m, first);
-    u64 expected = reference::term(m, first);
-    for (u64 index = first; index < first + length; ++index) {
-      if (verify) compare_term(m, index, term, expected);
-      out = put_term(out, style, index, by_reference ? expected : term, index == indices.first);
-      term = orbit_step(m, term);
-      expected = reference::next_term(m, expected);
+// Consecutive orbits, with their terms numbered through.
+struct Orbits {
+  u64 first_m;
+  std::vector<u64> ends;  // the number after that of each orbit's last term
+
+  [[nodiscard]] std::vector<OrbitPiece> pieces(Window terms) const {
+    std::vector<OrbitPiece> all;
+    auto i = static_cast<std::size_t>(std::ranges::upper_bound(ends, terms.first) - ends.begin());
+    for (u64 at = terms.first; terms.holds(at); at += all.back().count) {
+      if (at == ends[i]) ++i;
+      const u64 count = std::min<u64>({OrbitPiece::kLongest, ends[i] - at, terms.last() - at + 1});
+      all.push_back({.m = first_m + i,
+                     .first = at - (i == 0 ? 0 : ends[i - 1]),
+                     .count = static_cast<u32>(count),
+                     .place = static_cast<u32>(at - terms.first)});
+    }
+    return all;
+  }
+};
+
+class OrbitWalker {
+ public:
+  OrbitWalker(const RowOptions& options, BackendChoice choice, const RowSink& sink)
+      : options_(options), choice_(std::move(choice)), sink_(sink), workers_(options.run.threads) {}
+
+  RowResult walk_one(u64 m, Window indices) {
+    indices.count = std::min(indices.count, options_.limit);
+    const SavedState kept(options_.journal, "terms", [&](Archive& archive) {
+      archive(result_.totals.count);
+      Archive::require(result_.totals.count <= indices.count);
+    });
+    const u64 resumed = result_.totals.count;
+    options_.run.expect_work(indices.count - resumed);
+    walk({.first_m = m, .ends = {indices.last() + 1}},
+         {indices.first + resumed, indices.count - resumed}, [&](u64 next) {
+           options_.run.set_work_done(next - indices.first - resumed);
+           save_if_due(options_.journal);
+         });
+    return result_;
+  }
+
+  RowResult walk_many(Window ms) {
+    // So many orbits have fewer than 2^64 terms.
+    const u64 at_once = ms.last() >> 48 == 0 ? 1 << 15 : 1;
+    has_many_ = true;
+    options_.run.expect_work(ms.count, ms.first);
+    for (u64 done = 0; done < ms.count && result_.totals.count < options_.limit; done += at_once) {
+      const Orbits orbits = measure({ms.first + done, std::min(at_once, ms.count - done)});
+      const u64 terms = std::min(orbits.ends.back(), options_.limit - result_.totals.count);
+      walk(orbits, {0, terms}, [&](u64 next) {
+        const auto finished = std::ranges::upper_bound(orbits.ends, next) - orbits.ends.begin();
+        options_.run.set_work_done(done + static_cast<u64>(finished));
+      });
+    }
+    return result_;
+  }
+
+ private:
+  struct Worker {
+    std::unique_ptr<TermEngine> engine;
+    std::vector<u64> ms, indices, terms;
+  };
+
+  [[nodiscard]] bool checks() const {
+    return options_.run.verify != Verify::kOff || choice_.main == Backend::kReference;
+  }
+
+  // The lengths need no check of their own: each orbit has to end at its first 1.
+  [[nodiscard]] Orbits measure(Window ms) const {
+    Orbits orbits{.first_m = ms.first, .ends = std::vector<u64>(ms.count)};
+    const RowSink lengths{.prepare = [&](const RowView& rows, u64 rows_before) {
+      for (const u64 steps : rows[1].low) orbits.ends[rows_before++] = steps + 1;
+      return RowSink::Delivery();
+    }};
+    const RunOptions run{.backend = choice_.main == Backend::kReference ? choice_.main : Backend::kCpu,
+                         .threads = options_.run.threads,
+                         .verify = Verify::kOff,
+                         .stop = options_.run.stop};
+    run_sweep({ms, {{StatKind::kSteps}}}, {run}, &lengths);
+    std::partial_sum(orbits.ends.begin(), orbits.ends.end(), orbits.ends.begin());
+    return orbits;
+  }
+
+  // Delivers these terms. After each batch, it calls reached(the number of the next term).
+  void walk(const Orbits& orbits, Window terms, const std::function<void(u64)>& reached) {
+    const u64 rows_before = result_.totals.count;
+    const auto shape =
+        PipelineShape::independent(divide_up(terms.count, kBatchTerms), options_.run.threads);
+    Pipeline<RowSink::Delivery> pipeline(shape, [&](const Task& task) {
+      const u64 skipped = task.index * kBatchTerms;
+      const Window batch{terms.first + skipped, std::min(kBatchTerms, terms.count - skipped)};
+      return sink_.prepare(compute(orbits, batch, task.worker), rows_before + skipped);
+    });
+    for (u64 done = 0; const auto delivery = pipeline.next();) {
+      if (result_.totals.count == 0) sink_.begin();
+      if (*delivery) (*delivery)();
+      done = std::min(done + kBatchTerms, terms.count);
+      result_.totals.count = rows_before + done;
+      reached(terms.first + done);
+    }
+    Report& report = result_.report;
+    report.backend = choice_.main;
+    report.threads = std::max(report.threads, shape.workers);
+    report.computed += terms.count;
+    report.verified = checks() ? report.computed : 0;
+  }
+
+  RowView compute(const Orbits& orbits, Window batch, unsigned worker) {
+    const std::vector<OrbitPiece> pieces = orbits.pieces(batch);
+    Worker& own = workers_[worker];
+    for (auto* column : {&own.ms, &own.indices, &own.terms}) column->resize(batch.count);
+    on_device_of(choice_, worker, [&] {
+      if (!own.engine)
+        own.engine = choice_.main == Backend::kCuda ? cuda::make_term_engine(kBatchTerms)
+                                                    : std::make_unique<TermEngine>();
+      own.engine->fill(pieces, own.terms);
+    });
+    u64 expected = reference::term(pieces[0].m, pieces[0].first);
+    for (const OrbitPiece& piece : pieces) {
+      if (piece.first == 0) expected = piece.m;
+      std::fill_n(&own.ms[piece.place], piece.count, piece.m);
+      std::iota(&own.indices[piece.place], &own.indices[piece.place] + piece.count, piece.first);
+      const u64 last_place = orbits.ends[piece.m - orbits.first_m] - 1 - batch.first;
+      for (u64 at = piece.place; checks() && at < piece.place + piece.count; ++at) {
+        compare_term(piece.m, own.indices[at], own.terms[at], expected);
+        if (has_many_ && (expected == 1) != (at == last_place))
+          throw Mismatch(fmt::format("m = {}: the orbit's length disagrees with its terms", piece.m));
+        expected = reference::next_term(piece.m, expected);
+      }
+    }
+    if (has_many_) return {{.low = own.ms}, {.low = own.indices}, {.low = own.terms}};
+    return {{.low = own.indices}, {.low = own.terms}};
+  }
+
+  const RowOptions& options_;
+  BackendChoice choice_;
+  const RowSink& sink_;
+  std::vector<Worker> workers_;
+  bool has_many_ = false;
+  RowResult result_;
+};
+
+RowResult walk_cycles(u64 m, const RowOptions& options, const RowSink& sink) {
+  const bool checks = options.run.verify != Verify::kOff;
+  const u64 count = std::min(m - 1, options.limit);
+  Report report = host_report(options.run, "cycles are walked on the host");
+  options.run.expect_work(count);
+  sink.begin();
+  std::vector<bool> seen(m);
+  std::vector<u64> leasts(kBatchTerms);
+  std::vector<u64> indices(kBatchTerms);
+  std::vector<u64> terms(kBatchTerms);
+  for (u64 least = 1, term = 1, index = 0; report.computed < count;) {
+    const u64 rows = std::min(kBatchTerms, count - report.computed);
+    for (auto* column : {&leasts, &indices, &terms}) column->resize(rows);
+    for (u64 row = 0; row < rows; ++row) {
+      for (; seen[term]; index = 0) term = ++least;
+      seen[term] = true;
+      leasts[row] = least;
+      indices[row] = index++;
+      terms[row] = std::exchange(term, orbit_step(m, term));
+      if (checks) compare_term(m, index, term, reference::next_term(m, terms[row]));
+    }
+    sink.prepare({{.low = leasts}, {.low = indices}, {.low = terms}}, report.computed)();
+    report.computed += rows;
+    options.run.count_work(rows);
+  }
+  report.verified = checks ? count : 0;
+  return {.totals = {.count = count, .stats = {}}, .report = report};
+}
+
+}  // namespace
+
+OrbitSource::OrbitSource(Kind kind, u64 m, Window window) : kind_(kind), m_(m) {
+  noun = "orbit";
+  keys = window;
+  names = {"n", "term"};
+  bounds = {{.low = 0, .high = m - 1}, {.low = 0, .high = m}};
+  if (kind == Kind::kOne) return;
+  names.insert(names.begin(), kind == Kind::kMany ? "m" : "least");
+  bounds.insert(bounds.begin(), {.low = 0, .high = m});
+  if (kind == Kind::kCycles)
+    require_memory(static_cast<double>(m) / 8, "a bit for each number below m", "choose a smaller m");
+}
+
+RowResult OrbitSource::run(const RowOptions& options, const RowSink* sink) const {
+  assert(sink != nullptr);
+  if (kind_ == Kind::kCycles) return walk_cycles(m_, options, *sink);
+  if (kind_ == Kind::kMany) {
+    // Printing takes most of the time, so `auto` gains nothing from a device.
+    const DeviceOffer offer{.self_test = [] { self_test_terms(Backend::kCuda); },
+                            .use = DeviceUse::kAll};
+    return OrbitWalker(options, choose_backend(options.run, offer), *sink).walk_many(keys);
+  }
+  const Report on_host = host_report(options.run, "one orbit is walked on the host");
+  RowResult result =
+      OrbitWalker(options, {on_host.backend, on_host.backend}, *sink).walk_one(m_, keys);
+  result.report.remark = on_host.remark;
+  return result;
+}
+
+RowResult OrbitSource::write(const RowOptions& options, const RowFormat& format,
+                             Output& output) const {
+  // Each orbit has a term, and a typical term is nearly as long as its m.
+  const u64 terms = std::min(kind_ == Kind::kCycles ? m_ - 1 : keys.count, options.limit);
+  const double digits = kind_ == Kind::kMany ? 1 : std::max(digits_in_range(m_, m_) - 2, 1.0);
+  output.require_space(static_cast<double>(terms) * (digits + 1));
+  if (format.format != Format::kRows && format.format != Format::kJson)
+    return RowSource::write(options, format, output);
+  const bool is_json = format.format == Format::kJson;
+  const auto add_terms = [&](const RowView& rows, u64 before, Text& text) {
+    const std::span<const u64> indices = rows[rows.size() - 2].low;
+    char* out = text.room(indices.size() * (kNumberWidth + 2));
+    for (std::size_t row = 0; row < indices.size(); ++row) {
+      const char gap = kind_ == Kind::kOne || indices[row] == 0 ? '\n' : ' ';
+      if (before + row > 0) *out++ = is_json ? ',' : gap;
+      if (is_json) *out++ = '"';
+      out = put(out, rows.back().low[row], '"') - (is_json ? 0 : 1);
     }
     text.commit(out);
-    options.count_work(length);
-    return text;
-  });
-  while (const auto text = pipeline.next()) {
-    output.write(text->view());
-    done = std::min(done + kPieceTerms, indices.count);
-    save_if_due(journal);
-  }
-  Report report;
-  report.backend = by_reference ? Backend::kReference : Backend::kCpu;
-  report.remark = options.backend == Backend::kCuda ? "one orbit is walked on the host" : "";
-  report.threads = std::max(shape.workers, 1U);
-  report.computed = rest.count;
-  report.verified = verify || by_reference ? rest.count : 0;
-  return report;
+  };
+  const RowSink sink = text_sink(add_terms, output);
+  RowResult result = run(options, &sink);
+  if (!is_json && result.totals.count > 0) output.write("\n");
+  return result;
+}
+
+void self_test_terms(Backend backend) {
+  const RowSink nowhere{.prepare = [](const RowView&, u64) { return RowSink::Delivery(); }};
+  for (const Window ms : {Window{1, 70}, Window{1000, 2}, Window{kLargestM, 1}})
+    OrbitWalker({}, {backend, backend}, nowhere).walk_many(ms);
 }
 
 }  // namespace nimbit

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "host/orbit/question.hpp"
+#include "host/rows/groups.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr double kSampleShare = 0.025;
 constexpr double kReferenceStepsPerSecond = 2e8;
 constexpr u64 kKeptPieces = 128;
 constexpr u64 kShortWalk = 1 << 10;
@@ -64,30 +64,18 @@ void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
   }
 }
 
-void compare_totals(const SweepJob& job, Window part, const Summary& found,
-                    const Summary& expected) {
-  const auto describe = [&](const Summary& summary) {
-    std::string text = fmt::format("count {}", summary.count);
-    for (std::size_t s = 0; s < job.stats.size(); ++s) {
-      const auto& total = summary.totals[s];
-      text += fmt::format(", {} sum {} max {} at {}", column_name(job, job.stats[s]),
-                          total.sum.get_str(), total.max, total.argmax);
-    }
-    const auto entries = summary.tally.entries();
-    for (const auto& [value, count] :
-         std::span(entries).first(std::min<std::size_t>(entries.size(), 8)))
-      text += fmt::format(", {} {} times", value, count);
-    return text;
-  };
+void compare_totals(const SweepJob& job, Window part, const RowTotals& found,
+                    const RowTotals& expected) {
   if (found == expected) return;
   throw Mismatch(fmt::format("totals of {}..{}: found {}; expected {}", name_row(job, part.first),
-                             job.argument(part.last()), describe(found), describe(expected)));
+                             job.argument(part.last()), describe_totals(found, column_names(job)),
+                             describe_totals(expected, column_names(job))));
 }
 
 SweepChecker::SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, double whole_seconds)
-    : job_(job), engine_(engine), random_(seed), whole_seconds_(whole_seconds) {}
+    : job_(job), engine_(engine), sampler_(seed), whole_seconds_(whole_seconds) {}
 
-CheckCounts SweepChecker::check_all(Window chunk, const Rows* rows, const Summary& totals) {
+CheckCounts SweepChecker::check_all(Window chunk, const Rows* rows, const RowTotals& totals) {
   CheckCounts counts;
   check_piece(chunk, rows, kMaxU64, counts);
   if (rows == nullptr) check_totals(chunk, totals);
@@ -121,7 +109,7 @@ std::span<const Window> SweepChecker::pick_kept(Window chunk) {
   const u64 size = kKeptPieces * piece_length(chunk);
   kept_ = {chunk};
   if (chunk.count > 4 * size) {
-    const u64 middle = chunk.first + size + random_() % (chunk.count - 3 * size + 1);
+    const u64 middle = chunk.first + size + sampler_.random() % (chunk.count - 3 * size + 1);
     kept_ = {{chunk.first, size}, {middle, size}, {chunk.last() - size + 1, size}};
   }
   return kept_;
@@ -132,7 +120,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
   if (rows != nullptr) chunk = check_start(chunk, *rows, counts);
   if (chunk.count == 0) return counts;
   if (kept_.empty()) kept_ = {chunk};
-  credit_ += kSampleShare * seconds;
+  sampler_.earn(seconds);
   // A long orbit is walked whole if that takes under a second and under 0.1% of the job's rest.
   const double seconds_left = seconds * static_cast<double>(job_.window.last() - chunk.last()) /
                               static_cast<double>(chunk.count);
@@ -140,33 +128,16 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
   const u64 length = piece_length(chunk);
   const u64 in_a_part = kept_[0].count / length;
   const u64 pieces = kept_.size() * in_a_part;
-
-  // Piece 0 begins the chunk, the last ends it, and none is checked twice.
-  const bool at_an_end = chunk.first == job_.window.first || chunk.last() == job_.window.last();
-  const u64 compulsory = at_an_end ? 3 : 0;
-  std::vector<u64> checked;
-  while (checked.size() < std::min<u64>(pieces, 256) &&
-         (checked.size() < compulsory || credit_ > 0)) {
-    const Stopwatch stopwatch;
-    const u64 kind = turn_++ % 3;
-    u64 piece = kind == 0 ? 0 : pieces - 1;
-    if (kind == 2 || std::ranges::count(checked, piece) > 0) piece = random_() % pieces;
-    while (std::ranges::count(checked, piece) > 0) piece = (piece + 1) % pieces;
-    checked.push_back(piece);
+  sampler_.sample(pieces, chunk, job_.window, 3, [&](u64 piece) {
     const u64 first = piece + 1 == pieces && piece > 0
                           ? chunk.last() - length + 1
                           : kept_[piece / in_a_part].first + piece % in_a_part * length;
     const u64 longest_walk =
-        std::max(kCheapWalk, credit_ > 0 ? static_cast<u64>(affordable) / length : 0);
+        std::max(kCheapWalk, sampler_.has_time() ? static_cast<u64>(affordable) / length : 0);
     const Window part{first, length};
     check_piece(part, rows, longest_walk, counts);
-    if (rows == nullptr) {
-      Summary totals(job_.stats.size());
-      totals.add(engine_.totals(part));
-      check_totals(part, totals);
-    }
-    credit_ -= stopwatch.seconds();
-  }
+    if (rows == nullptr) check_totals(part, engine_.totals(part));
+  });
   kept_.clear();
   return counts;
 }
@@ -200,15 +171,13 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
   compare_rows(job_, piece, {found, "the back end"}, {expected_, "the reference"});
 }
 
-void SweepChecker::check_totals(Window piece, const Summary& found) const {
-  Summary expected(job_.stats.size());
-  expected.add(job_.query, expected_, 0, expected_.keys.size());
-  compare_totals(job_, piece, found, expected);
+void SweepChecker::check_totals(Window piece, const RowTotals& found) const {
+  compare_totals(job_, piece, found, RowTotals::of(expected_, job_.query));
 }
 
 void SweepChecker::check_stretch(u64 m, u64 period) {
-  const u64 length = kStretchLength / 2 + random_() % (kStretchLength / 2);
-  const u64 start = random_() % period;
+  const u64 length = kStretchLength / 2 + sampler_.random() % (kStretchLength / 2);
+  const u64 start = sampler_.random() % period;
   const u128 found = engine_.walk(m, start, length);
   const u128 expected = reference::stretch_sum(m, start, length);
   if (found == expected) return;

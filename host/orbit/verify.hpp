@@ -1,13 +1,10 @@
-// Compares a sweep's results with the reference, and throws Mismatch where they differ. The
-// reference is far slower than a back end, so by default it checks only short pieces of each chunk,
-// at the edges and at random, within 2.5% of the chunk's time. If an orbit is too long for the
-// reference to walk, both sides walk one random stretch of it instead.
+// Compares a sweep's results with the reference, and throws Mismatch where they differ. By default
+// it checks a sample of short pieces of each chunk. If an orbit is too long for the reference to
+// walk, both sides walk one random stretch of it instead.
 #pragma once
 
-#include <random>
-
 #include "host/orbit/reference_rows.hpp"
-#include "host/rows/summary.hpp"
+#include "host/rows/sampler.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit {
@@ -20,8 +17,8 @@ struct Side {
 // Compares the rows that lie in `part`, and so also which keys were left out.
 void compare_rows(const SweepJob& job, Window part, Side found, Side expected);
 
-void compare_totals(const SweepJob& job, Window part, const Summary& found,
-                    const Summary& expected);
+void compare_totals(const SweepJob& job, Window part, const RowTotals& found,
+                    const RowTotals& expected);
 
 // One thread's checks of the chunks that its engine computes.
 class SweepChecker {
@@ -33,7 +30,7 @@ class SweepChecker {
   std::span<const Window> pick_kept(Window chunk);
 
   // `rows` holds the chunk's rows if they are to be written. If it is null, totals are checked too.
-  CheckCounts check_all(Window chunk, const Rows* rows, const Summary& totals);
+  CheckCounts check_all(Window chunk, const Rows* rows, const RowTotals& totals);
 
   // Checks a sample, within a share of the `seconds` that the chunk took. The job's first and last
   // chunks get three pieces checked whatever the cost.
@@ -44,15 +41,13 @@ class SweepChecker {
   [[nodiscard]] u64 piece_length(Window chunk) const;
   Window check_start(Window chunk, const Rows& rows, CheckCounts& counts);
   void check_piece(Window piece, const Rows* rows, u64 longest_walk, CheckCounts& counts);
-  void check_totals(Window piece, const Summary& found) const;  // of the piece checked last
+  void check_totals(Window piece, const RowTotals& found) const;  // of the piece checked last
   void check_stretch(u64 m, u64 period);
 
   const SweepJob& job_;
   SweepEngine& engine_;
-  std::mt19937_64 random_;
+  Sampler sampler_;
   double whole_seconds_;  // the time left for checking every value
-  double credit_ = 0;     // seconds that may still be spent on samples
-  u64 turn_ = 0;
   std::vector<Window> kept_;
   Rows fetched_;
   Rows expected_;

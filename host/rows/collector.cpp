@@ -2,13 +2,13 @@
 
 namespace nimbit {
 
-RowCollector::RowCollector(Shape shape, const RowSink* sink, Journal* journal, std::string name)
+RowCollector::RowCollector(Shape shape, const RowSink* sink, Journal* journal, std::string state)
     : shape_(shape),
       sink_(sink),
-      summary_(shape.columns),
-      kept_(journal, std::move(name), [this](Archive& archive) { list(archive); }) {
-  if (sink == nullptr || !sink->filter) return;
-  RowFilter& filter = filter_.emplace(*sink->filter);
+      totals_{.count = 0, .stats = std::vector<StatTotal>(shape.columns)},
+      kept_(journal, std::move(state), [this](Archive& archive) { list(archive); }) {
+  if (sink == nullptr || !sink->picker) return;
+  RowFilter& filter = filter_.emplace(*sink->picker);
   if (sink->shows_picked) {
     filter.catch_up(journal);
     return;
@@ -20,12 +20,32 @@ RowCollector::RowCollector(Shape shape, const RowSink* sink, Journal* journal, s
   for (const u128 value : picked_) filter.keeps(static_cast<i128>(value));
 }
 
+void RowCollector::resume(u64 keys_done, const RowTotals& totals) {
+  Archive::require(keys_done < shape_.keys.count && totals.stats.size() == shape_.columns);
+  done_ = keys_done;
+  totals_ = totals;
+  if (filter_ && filter_->keeps(totals.stats[0].max()))
+    picked_.push_back(static_cast<u128>(totals.stats[0].max()));
+}
+
 void RowCollector::list(Archive& archive) {
-  archive(done_);
-  Archive::require(done_ < shape_.keys);
-  // A b-file that lists numbers may have been saved without the totals, which rows do not need.
-  if (sink_ != nullptr && archive.words_left() == 1) return archive(summary_.count);
-  summary_.list(archive, shape_.tallying.tallies);
+  archive(done_, totals_.count);
+  Archive::require(done_ < shape_.keys.count);
+  // Rows need no totals, so their state may end here.
+  if (sink_ != nullptr && archive.words_left() == 0) return;
+  for (StatTotal& total : totals_.stats) {
+    archive(total.sum_low, total.sum_middle, total.sum_high, total.max_low, total.max_high,
+            total.argmax);
+    if (archive.restoring() && totals_.count == 0) total = {};
+  }
+  if (!shape_.tallying.tallies) return;
+  std::vector<Histogram::Entry> entries = totals_.tally.entries();
+  if (archive.restoring()) entries.resize(archive.words_left() / 3);
+  for (Histogram::Entry entry : entries) {
+    auto value = static_cast<u128>(entry.value);
+    archive(value, entry.count);
+    if (archive.restoring()) totals_.tally.add(static_cast<i128>(value), entry.count);
+  }
 }
 
 void RowCollector::pick(Rows& rows) {
@@ -34,33 +54,28 @@ void RowCollector::pick(Rows& rows) {
       [&rows, &filter = *filter_](std::size_t row) { return filter.keeps(rows.columns[0][row]); });
 }
 
-void RowCollector::format(Rows& rows, u64 rows_before, RowChunk& chunk) {
-  if (!wants_rows()) return;
+void RowCollector::prepare(Rows& rows, u64 rows_before, RowChunk& chunk) const {
   rows.keep_first(minus_or_zero(shape_.limit, rows_before));
   if (sink_ == nullptr) {
-    if (rows.keys.size() == chunk.summary.count) return;
-    chunk.summary = Summary(shape_.columns);
-    return chunk.summary.add(shape_.tallying, rows, 0, rows.keys.size());
+    if (rows.keys.size() < chunk.totals.count) chunk.totals = RowTotals::of(rows, shape_.tallying);
+    return;
   }
   for (std::size_t row = 0; kept_picks_ && row < rows.keys.size(); ++row)
     chunk.picked.push_back(rows.columns[0][row]);
-  chunk.summary.count = rows.keys.size();
-  chunk.text = texts_.take();
-  sink_->format(rows, rows_before, chunk.text);
+  chunk.totals.count = rows.keys.size();
+  if (!rows.keys.empty()) chunk.delivery = sink_->prepare(view_of(rows), rows_before);
 }
 
 bool RowCollector::take(u64 keys, RowChunk& chunk) {
   if (sink_ == nullptr) {
-    summary_.add(chunk.summary);
+    totals_.add(chunk.totals);
   } else {
-    if (done_ == 0 && (chunk.failure.empty() || chunk.summary.count > 0))
-      sink_->output.write(sink_->header);
-    sink_->output.write(chunk.text.view());
-    summary_.count += chunk.summary.count;
+    if (done_ == 0 && (chunk.failure.empty() || chunk.totals.count > 0)) sink_->begin();
+    if (chunk.delivery) chunk.delivery();
+    totals_.count += chunk.totals.count;
     picked_.insert(picked_.end(), chunk.picked.begin(), chunk.picked.end());
-    texts_.give_back(std::move(chunk.text));
   }
-  if (summary_.count == shape_.limit) return false;
+  if (totals_.count == shape_.limit) return false;
   if (!chunk.failure.empty()) throw Refusal(chunk.failure);
   done_ += keys;
   return true;

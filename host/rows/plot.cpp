@@ -1,20 +1,23 @@
 #include "host/rows/plot.hpp"
 
-#include <cstring>
+#include <cassert>
 
 #include "host/figure/scatter.hpp"
 #include "host/figure/tally.hpp"
+#include "host/rows/groups.hpp"
 
 namespace nimbit {
 namespace {
 
-RowResult plot_tally(const RowSource& source, const figure::Style& style, Output& output) {
-  RowResult result = source.run(nullptr, source.journal);
-  const Rows rows = rows_of_tally(source.tallying, result.summary.tally);
-  std::vector<std::pair<i128, i128>> counts;
-  counts.reserve(rows.keys.size());
-  for (std::size_t row = 0; row < rows.keys.size(); ++row)
-    counts.emplace_back(rows.columns[0][row], rows.columns[1][row]);
+using PlotPoints = std::vector<std::pair<i128, i128>>;
+
+RowResult plot_groups(const RowSource& source, const RowOptions& options,
+                      const figure::Style& style, Output& output) {
+  RowResult result = source.run(options, nullptr);
+  const std::vector<Column> groups = groups_of(source.tallying, result.totals);
+  PlotPoints counts(groups[0].low.size());
+  for (std::size_t row = 0; row < counts.size(); ++row)
+    counts[row] = {groups[0][row], groups[1][row]};
   output.write(source.tallying.marks.empty()
                    ? figure::draw_histogram(counts, source.names.back(), style)
                    : figure::draw_counts(counts, source.names.back(), style));
@@ -23,39 +26,27 @@ RowResult plot_tally(const RowSource& source, const figure::Style& style, Output
 
 }  // namespace
 
-void check_plot(const RowSource& source, Picker picker) {
-  check_format(source, {}, picker);
-  if (source.names.size() > 3)
-    throw Refusal("a figure shows one statistic, or one against another", "name fewer with `stat`");
-}
-
-RowResult plot_rows(const RowSource& source, const figure::Style& style, Picker picker,
+RowResult plot_rows(const RowSource& source, const RowOptions& options, const figure::Style& style,
                     Output& output) {
-  if (source.tallying.tallies) return plot_tally(source, style, output);
-  using Point = std::array<i128, 2>;
+  if (source.tallying.tallies) return plot_groups(source, options, style, output);
   const std::size_t columns = source.names.size() - 1;
+  assert(columns <= 2);
   figure::Scatter scatter(style.log);
-  const SavedState kept(source.journal, "scatter",
+  const SavedState kept(options.journal, "scatter",
                         [&](Archive& archive) { scatter.list(archive); });
-  const auto pack = [&](const Rows& rows, u64 before, Text& text) {
-    char* out = text.room(rows.keys.size() * sizeof(Point));
-    for (std::size_t row = 0; row < rows.keys.size(); ++row, out += sizeof(Point)) {
-      Point point{before + row + 1, rows.keys[row]};
-      for (const Column& column : rows.columns) point = {point[1], column[row]};
-      std::memcpy(out, point.data(), sizeof point);
-    }
-    text.commit(out);
+  const auto find_points = [&](const RowView& rows, u64 before) {
+    PlotPoints points(rows[0].low.size());
+    for (std::size_t row = 0; row < points.size(); ++row)
+      points[row] = {columns == 0 ? before + row + 1 : rows[columns - 1][row], rows[columns][row]};
+    return [&scatter, points = std::move(points)] {
+      for (const auto& [x, y] : points) scatter.add(x, y);
+    };
   };
-  Consumer plotter([&](std::string_view points) {
-    for (Point point{}; !points.empty(); points.remove_prefix(sizeof point)) {
-      std::memcpy(point.data(), points.data(), sizeof point);
-      scatter.add(point[0], point[1]);
-    }
-  });
-  const RowSink sink{.format = pack, .output = plotter, .filter = picker, .shows_picked = false};
-  RowResult result = source.run(&sink, source.journal);
-  output.write(scatter.draw({columns == 0 ? "rank" : source.names[columns - 1]},
-                            source.names.back(), "rows", style));
+  const RowSink sink{.prepare = find_points, .picker = options.picker};
+  RowResult result = source.run(options, &sink);
+  std::string x_name = columns == 0 ? "rank" : source.names[columns - 1];
+  if (columns == 1 && source.labeller) x_name = "game";
+  output.write(scatter.draw({x_name}, source.names.back(), "rows", style));
   return result;
 }
 

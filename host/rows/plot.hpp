@@ -2,16 +2,13 @@
 #pragma once
 
 #include "host/figure/figure.hpp"
-#include "host/rows/writer.hpp"
+#include "host/rows/source.hpp"
 
 namespace nimbit {
 
-// A Refusal unless the rows have at most two statistics.
-void check_plot(const RowSource& source, Picker picker);
-
 // One statistic is plotted against the key, and the second of two against the first. With none, the
-// key is plotted against its rank.
-RowResult plot_rows(const RowSource& source, const figure::Style& style, Picker picker,
+// key is plotted against its rank. The source has at most two statistics.
+RowResult plot_rows(const RowSource& source, const RowOptions& options, const figure::Style& style,
                     Output& output);
 
 }  // namespace nimbit

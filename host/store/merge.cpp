@@ -5,9 +5,8 @@
 
 #include "host/base/expression.hpp"
 #include "host/base/long_numbers.hpp"
-#include "host/io/counts_writer.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/io/text.hpp"
+#include "host/rows/groups.hpp"
 
 namespace nimbit {
 namespace {
@@ -60,19 +59,16 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
 }
 
 // Adds up the counts that the shards have for each value.
-std::vector<Count> read_counts(const std::vector<std::string>& paths) {
-  std::map<i128, u64> sums;
+std::vector<Column> read_counts(const std::vector<std::string>& paths) {
+  RowTotals totals;
   for (const std::string& path : paths) {
     for_each_line(path, [&](std::string_view row) {
       const auto fields = split(row, " ");
-      u64& sum = sums[to_wide(mpz_class(std::string(fields[0]), 10))];
-      sum += parse_number(fields.at(1), "a shard's count", {0, kMaxU64 - sum});
+      totals.tally.add(to_wide(mpz_class(std::string(fields[0]), 10)),
+                       parse_number(fields.at(1), "a shard's count", {0, kMaxU64}));
     });
   }
-  std::vector<Count> counts;
-  counts.reserve(sums.size());
-  for (const auto& [value, sum] : sums) counts.push_back({value, sum});
-  return counts;
+  return groups_of({}, totals);
 }
 
 }  // namespace
@@ -145,7 +141,7 @@ void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take)
 std::vector<std::string> Merge::write(RowFormat format, Output& output) const {
   if (recipe().kind == Recipe::Kind::kCounts) {
     const bool is_histogram = job().find("-count-at ") == std::string::npos;
-    return write_tally_rows(read_counts(paths_), is_histogram, format, output);
+    return write_groups(read_counts(paths_), is_histogram, format, output);
   }
   write_rows(std::move(format), output);
   return {};

@@ -92,7 +92,7 @@ std::string ShardLabel::bytes() const {
                  {"kind", std::string(kKindNames.at(static_cast<u8>(recipe.kind)))},
                  {"format", std::string(name_of(recipe.rows.format))},
                  {"csv-header", stored_spelling(recipe.rows.csv_header)},
-                 {"quotes-first", recipe.rows.quotes_first ? "1" : "0"},
+                 {"quotes-first", recipe.rows.has_labels ? "1" : "0"},
                  {"filter", std::string(filter)},
                  {"limit", std::to_string(recipe.limit)},
                  {"offset", recipe.rows.offset ? std::to_string(*recipe.rows.offset) : "none"},

@@ -7,6 +7,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/census/move_sets.hpp"
+#include "kernels/rows/totals.hpp"
 
 namespace nimbit {
 
@@ -41,27 +42,6 @@ struct CensusTiling {
   u64 history_bytes = 0;  // the most memory that one game may take on the host
 };
 
-struct CensusTotal {
-  u128 sum = 0;
-  u32 max = 0;
-  u64 argmax = 0;  // the first rank that reaches `max`
-
-  bool operator==(const CensusTotal&) const = default;
-};
-
-struct CensusTotals {
-  u64 count = 0;
-  CensusTotal period;
-  CensusTotal preperiod;
-
-  // The totals of fewer than 2^32 rows, the first of which has rank `first`.
-  static CensusTotals of(u64 first, std::span<const Cycle> rows);
-
-  void add(const CensusTotals& later);
-
-  bool operator==(const CensusTotals&) const = default;
-};
-
 // One thread's workspace. It holds the results of the chunk that it computed last.
 class CensusEngine {
  public:
@@ -70,16 +50,13 @@ class CensusEngine {
   // Solves every game of the chunk, or throws kTooBig.
   virtual void compute(Window chunk) = 0;
 
-  // Both accept any part of the chunk, so that a sampled check runs the same code as a full read.
-  virtual CensusTotals totals(Window part) = 0;
-  virtual void rows(Window part, std::vector<Cycle>& out) = 0;
-};
-
-// That of a back end also takes lists of sets.
-class ListedCensusEngine : public CensusEngine {
- public:
-  // The chunk is then sets.listed().
+  // As compute(), for the chunk sets.listed().
   virtual void compute_listed(const MoveSets& sets) = 0;
+
+  // Both accept any part of the chunk, so that a sampled check runs the same code as a full read.
+  // The columns of the totals are the period and the preperiod, and an argmax is a rank.
+  virtual RowTotals totals(Window part) = 0;
+  virtual void rows(Window part, std::vector<Cycle>& out) = 0;
 };
 
 // What the threads of one census share.
@@ -88,7 +65,7 @@ class CensusBackend {
   virtual ~CensusBackend() = default;
 
   [[nodiscard]] virtual u64 chunk_size() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<ListedCensusEngine> make_engine() = 0;
+  [[nodiscard]] virtual std::unique_ptr<CensusEngine> make_engine() = 0;
 };
 
 namespace cuda {

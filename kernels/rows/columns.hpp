@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "kernels/base/window.hpp"
@@ -26,9 +26,6 @@ struct Column {
 struct Rows {
   std::vector<u64> keys;  // ascending
   std::vector<Column> columns;
-
-  // Names that are written in the place of the keys, if the rows have any. keep_if() comes before.
-  std::vector<std::string> labels{};
 
   // The first row in `part`, and the one after its last.
   [[nodiscard]] std::pair<std::size_t, std::size_t> within(Window part) const {
@@ -58,6 +55,31 @@ struct Rows {
   }
 };
 
+// A column whose values are kept elsewhere.
+struct ColumnView {
+  std::span<const u64> low;
+  std::span<const u64> high{};  // as in Column
+
+  [[nodiscard]] i128 operator[](std::size_t row) const {
+    return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
+  }
+};
+
+// All fields of some rows, as they are written. The columns have equal lengths.
+using RowView = std::vector<ColumnView>;
+
+inline ColumnView view_of(const Column& column, std::size_t first, std::size_t count) {
+  const std::span<const u64> high = column.high;
+  return {std::span(column.low).subspan(first, count), high.empty() ? high : high.subspan(first, count)};
+}
+
+// The keys are the first field.
+inline RowView view_of(const Rows& rows) {
+  RowView view{{.low = rows.keys}};
+  for (const Column& column : rows.columns) view.push_back(view_of(column, 0, rows.keys.size()));
+  return view;
+}
+
 // Sum and first maximum of one column, in two's complement. The sum has 192 bits, and cannot
 // overflow.
 struct StatTotal {
@@ -77,6 +99,8 @@ struct StatTotal {
   [[nodiscard]] NIMBIT_HD i128 max() const {
     return static_cast<i128>(join_words(max_high, max_low));
   }
+
+  bool operator==(const StatTotal&) const = default;
 
   // Associative and commutative, as a parallel reduction needs: ties go to the smaller key.
   NIMBIT_HD friend StatTotal operator+(StatTotal a, StatTotal b) {

@@ -1,4 +1,5 @@
-// The totals of some rows.
+// The one reduction of rows. It counts them, and totals each column. It may also count the rows of
+// each *group*: those with the same value in the first column, or those between two marks.
 #pragma once
 
 #include "kernels/rows/columns.hpp"
@@ -6,8 +7,8 @@
 
 namespace nimbit {
 
-// With `tallies`, totals have a histogram: of the first column, or if there are marks, of the
-// number of marks below each row's key.
+// With `tallies`, rows are grouped: by their first column, or if there are marks, by the number of
+// marks below their key.
 struct Tallying {
   bool tallies = false;
   std::vector<u64> marks{};  // ascending
@@ -16,7 +17,15 @@ struct Tallying {
 struct RowTotals {
   u64 count = 0;
   std::vector<StatTotal> stats;  // one for each column
-  Histogram tally{};
+  Histogram tally{};             // the number of rows in each group
+
+  static RowTotals of(const Rows& rows, const Tallying& tallying = {});
+
+  void add(const RowTotals& other);
+
+  bool operator==(const RowTotals& other) const {
+    return count == other.count && (count == 0 || stats == other.stats) && tally == other.tally;
+  }
 };
 
 }  // namespace nimbit

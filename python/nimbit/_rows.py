@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal, overload
 
-import numpy as np
-
 from ._arguments import Number, Numbers, integer, is_list, listed
 from ._keywords import with_keywords
 from ._report import Report
@@ -127,20 +125,4 @@ def census(
     >>> nimbit.census("a,b", parameters={"a": 2, "b": range(3, 5)}, grundy=True).tolist()
     [('2,3', 5, 0), ('2,4', 6, 0)]
     """
-    found = _rows("census", {"family": family, "output": output}, batches, options)
-    if batches:
-        return map(_with_named_sets, found)
-    return _with_named_sets(found) if isinstance(found, np.ndarray) else found
-
-
-def _with_named_sets(rows: Array) -> Array:
-    """The library gives the moves of a plain census as the columns move1, move2 and so on."""
-    names = rows.dtype.names or ()
-    if "move1" not in names:
-        return rows
-    named = np.empty(len(rows), [("moves", object), *((name, np.int64) for name in names[:2])])
-    moves = rows.view(np.int64).reshape(len(rows), len(names))[:, 2:].tolist()
-    named["moves"] = [",".join(map(str, filter(None, each))) for each in moves]
-    for name in names[:2]:
-        named[name] = rows[name]
-    return named
+    return _rows("census", {"family": family, "output": output}, batches, options)

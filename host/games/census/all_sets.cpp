@@ -2,7 +2,8 @@
 // binary numbers in which later moves are higher bits.
 #include <fmt/ranges.h>
 
-#include "host/games/census/census.hpp"
+#include <cassert>
+
 #include "host/games/census/family.hpp"
 #include "kernels/census/move_sets.hpp"
 
@@ -17,10 +18,13 @@ constexpr u64 kMostSets = u64{1} << 63;
 
 class OneHeapSets final : public GameFamily {
  public:
-  explicit OneHeapSets(const CensusJob& job)
-      : first_(job.ranks.first), sets_(job.moves, job.ranks.last()) {
-    count = job.ranks.count;
-    ranked = job;
+  OneHeapSets(Window ranks, u32 moves) : first_(ranks.first), sets_(moves, ranks.last()) {
+    count = ranks.count;
+    ranked = {.ranks = ranks, .moves = moves};
+    for (u64 mask = 1; mask < low_texts_.size(); ++mask) {
+      LowText& low = low_texts_[mask];
+      low.length = (MoveSets(0, mask).name(mask) + ',').copy(low.text.data(), low.text.size());
+    }
   }
 
   [[nodiscard]] MoveSet game(u64 index) const override {
@@ -31,10 +35,68 @@ class OneHeapSets final : public GameFamily {
 
   [[nodiscard]] std::string name(u64 index) const override { return sets_.name(first_ + index); }
 
+  // Neighbouring sets differ only in their least moves, so the text of the others is made once.
+  [[nodiscard]] Labeller labeller() const override {
+    return [this, by_mask = sets_.ranking().moves == 0, run = Run()](u64 key, Text& text) mutable {
+      const u64 rank = first_ + key - 1;
+      if (!run.ranks.holds(rank)) run = run_from(rank);
+      const u64 low = run.low + rank - run.ranks.first;
+      char* out = text.room(kNumberWidth + run.rest.size());
+      if (by_mask) {
+        std::memcpy(out, low_texts_[low].text.data(), sizeof(LowText::text));
+        out += low_texts_[low].length;
+      } else {
+        out = put(out, low, ',');
+      }
+      text.commit(std::ranges::copy(run.rest, out).out - 1);
+    };
+  }
+
  private:
+  static constexpr u64 kLowMoves = 8;
+
+  // The moves up to kLowMoves of a set. Here and in a Run, a comma follows each move.
+  struct LowText {
+    std::array<char, 2 * kLowMoves> text;
+    std::size_t length;
+  };
+
+  // Consecutive sets that share the moves in `rest`.
+  struct Run {
+    Window ranks;
+    u64 low = 0;  // the first set's least move, or among sets of any size, its mask of low moves
+    std::string rest;
+  };
+
+  [[nodiscard]] Run run_from(u64 rank) const {
+    if (sets_.ranking().moves == 0) {
+      const u64 low = rank % low_texts_.size();
+      return {.ranks = {rank, low_texts_.size() - low},
+              .low = low,
+              .rest = rank != low ? sets_.name(rank - low) + ',' : ""};
+    }
+    const std::vector<u32> moves = sets_.set(rank);
+    Run run{.ranks = {rank, moves.size() > 1 ? moves[1] - moves[0] : 1}, .low = moves[0], .rest = ""};
+    for (std::size_t i = 1; i < moves.size(); ++i) run.rest += std::to_string(moves[i]) + ',';
+    return run;
+  }
+
   u64 first_;
   MoveSets sets_;
+  std::array<LowText, 1 << kLowMoves> low_texts_{};
 };
+
+std::unique_ptr<GameFamily> one_heap_sets(Range largest, u32 moves) {
+  if (moves > largest.last) {
+    throw Refusal(
+        fmt::format("no set of {} moves has its largest at or below {}", moves, largest.last),
+        "raise `largest`");
+  }
+  const u64 first = MoveSets::rank_past(moves, static_cast<u32>(largest.first - 1));
+  const u64 end = MoveSets::rank_past(moves, static_cast<u32>(largest.last));
+  if (end > kMostSets) refuse_many();
+  return std::make_unique<OneHeapSets>(Window{first, end - first}, moves);
+}
 
 // The moves between n/2 and n decide such a set. The half of an even n is its own partner.
 class SymmetricSets final : public GameFamily {
@@ -123,6 +185,8 @@ class VectorSets final : public GameFamily {
 }  // namespace
 
 std::unique_ptr<GameFamily> all_sets(AllSets sets) {
+  assert(sets.largest.first > 0 && sets.largest.last <= kLargestCensusMove);
+  assert(sets.moves <= kMostCensusMoves);
   if (sets.symmetric && sets.heaps > 1)
     throw Refusal("`symmetric` is for one heap", "leave out `heaps`");
   std::unique_ptr<GameFamily> family;
@@ -131,10 +195,11 @@ std::unique_ptr<GameFamily> all_sets(AllSets sets) {
   } else if (sets.heaps > 1) {
     family = std::make_unique<VectorSets>(sets);
   } else {
-    family = std::make_unique<OneHeapSets>(plan_census(sets.largest, sets.moves, false, false));
+    family = one_heap_sets(sets.largest, static_cast<u32>(sets.moves));
   }
   if (family->count == 0)
     throw Refusal("there is no such set", "raise `largest`, or change `moves`");
+  family->largest_entry = sets.largest.last;
   return family;
 }
 

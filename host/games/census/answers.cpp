@@ -9,47 +9,46 @@ namespace {
 
 using ValueOf = std::function<u64(u32 column)>;
 
-bool has_only_parameters(const Survey& survey, ExpressionView condition) {
+bool has_only_parameters(const CensusQuestion& question, ExpressionView condition) {
   return std::ranges::all_of(condition, [&](const ExpressionNode& node) {
-    return node.operation != Operation::kName || survey.column_of(node.name) >= kFactNames.size();
+    return node.operation != Operation::kName || question.column_of(node.name) >= kFactNames.size();
   });
 }
 
 // Throws BadExpression, with the text in its message.
-mpz_class exactly(const Survey& survey, const std::string& text, ExpressionView part,
+mpz_class exactly(const CensusQuestion& question, const std::string& text, ExpressionView part,
                   const ValueOf& value_of) {
   try {
     return evaluate(part, row_arithmetic([&](const std::string& name) {
-                      return mpz_class(value_of(survey.column_of(name)));
+                      return mpz_class(value_of(question.column_of(name)));
                     }));
   } catch (const BadExpression& error) {
     throw BadExpression(in_quotes(text) + ' ' + error.what());
   }
 }
 
-bool passes_exactly(const Survey& survey, bool early, const ValueOf& value_of) {
-  if (survey.asked_filter.empty()) return true;
-  const RowExpression filter(survey.asked_filter, "");
+bool passes_exactly(const CensusQuestion& question, bool early, const ValueOf& value_of) {
+  if (!question.asked_filter) return true;
+  const RowExpression& filter = *question.asked_filter;
   return std::ranges::all_of(filter.conditions(), [&](ExpressionView condition) {
-    return has_only_parameters(survey, condition) != early ||
-           exactly(survey, filter.text(), condition, value_of) != 0;
+    return has_only_parameters(question, condition) != early ||
+           exactly(question, filter.text(), condition, value_of) != 0;
   });
 }
 
-std::vector<i128> values_exactly(const Survey& survey, const ValueOf& value_of) {
+std::vector<i128> values_exactly(const CensusQuestion& question, const ValueOf& value_of) {
   std::vector<i128> values;
-  values.reserve(survey.columns.size());
-  for (const Formula& column : survey.columns)
-    values.push_back(
-        to_wide(exactly(survey, column.text, RowExpression(column.text, "").nodes(), value_of)));
+  values.reserve(question.columns.size());
+  for (const CensusQuestion::Statistic& column : question.columns)
+    values.push_back(to_wide(exactly(question, column.asked.text(), column.asked.nodes(), value_of)));
   return values;
 }
 
 }  // namespace
 
-Survey::Survey(std::shared_ptr<const GameFamily> games, FactJob options,
+CensusQuestion::CensusQuestion(std::shared_ptr<const GameFamily> games, FactJob options,
                std::string_view statistics, const std::optional<std::string>& where)
-    : family(std::move(games)), keys{1, family->count}, facts(std::move(options)) {
+    : family(std::move(games)), facts(std::move(options)) {
   constexpr std::size_t kMostColumns = 32;
   const auto input_of = [&](const std::string& name) {
     const u32 column = column_of(name);
@@ -58,14 +57,16 @@ Survey::Survey(std::shared_ptr<const GameFamily> games, FactJob options,
   };
   for (const std::string_view text : split_expressions(statistics)) {
     const RowExpression expression(text, "`stat`");
-    if (std::ranges::count(columns, expression.text(), &Formula::text) > 0)
+    if (std::ranges::count(columns, expression.text(), [](auto& old) { return old.asked.text(); }) > 0)
       expression.refuse("is given twice");
     if (columns.size() == kMostColumns) throw Refusal("`stat` takes at most 32 statistics");
-    columns.push_back(expression.compile(std::array{expression.nodes()}, input_of));
+    const std::string* name = expression.name();
+    columns.push_back({.asked = expression,
+                       .formula = expression.compile(std::array{expression.nodes()}, input_of),
+                       .input = name != nullptr ? std::optional(column_of(*name)) : std::nullopt});
   }
   if (!where) return;
-  const RowExpression expression(*where, "`where`");
-  asked_filter = expression.text();
+  const RowExpression& expression = asked_filter.emplace(*where, "`where`");
   std::array<std::vector<ExpressionView>, 2> parts;
   for (const ExpressionView condition : expression.conditions())
     parts.at(!family->ranked && has_only_parameters(*this, condition) ? 0 : 1).push_back(condition);
@@ -73,8 +74,8 @@ Survey::Survey(std::shared_ptr<const GameFamily> games, FactJob options,
   if (!parts[1].empty()) filter = expression.compile(parts[1], input_of);
 }
 
-u32 Survey::column_of(const std::string& name) const {
-  const std::vector<std::string>& parameters = family->parameter_names;
+u32 CensusQuestion::column_of(const std::string& name) const {
+  const std::vector<std::string>& parameters = family->parameters.names();
   const auto fact = std::ranges::find(kFactNames, name) - kFactNames.begin();
   const auto parameter = std::ranges::find(parameters, name) - parameters.begin();
   if (fact < std::ssize(kFactNames)) return static_cast<u32>(fact);
@@ -84,14 +85,21 @@ u32 Survey::column_of(const std::string& name) const {
       fmt::format("choose from {} and the parameters of `for`", fmt::join(kFactNames, ", ")));
 }
 
-std::vector<i128> ColumnAnswers::evaluate(const Formula& formula, const FactColumns& facts,
-                                          std::span<const u32> rows) {
+bool CensusQuestion::is_plain() const {
+  return family->ranked && !asked_filter && std::ranges::all_of(columns, [](const Statistic& column) {
+    return column.input && *column.input <= static_cast<u32>(Fact::kPreperiod);
+  });
+}
+
+// Returns the values for these `rows` of the facts. A failure ends both lists.
+std::vector<i128> ColumnAnswers::evaluate(const Formula& formula, FactColumns& facts,
+                                          std::vector<u32>& rows) {
   constexpr std::size_t kAtOnce = 512;
   std::vector<i128> values;
   values.reserve(rows.size());
   std::array<u64, kAtOnce> inputs{};
   for (std::size_t first = 0; first < rows.size(); first += kAtOnce) {
-    const auto part = rows.subspan(first, std::min(kAtOnce, rows.size() - first));
+    const auto part = std::span(rows).subspan(first, std::min(kAtOnce, rows.size() - first));
     const auto narrow = [&](u32 input) {
       std::ranges::transform(part, inputs.begin(),
                              [&column = facts.columns[input]](u32 row) { return column[row]; });
@@ -103,15 +111,18 @@ std::vector<i128> ColumnAnswers::evaluate(const Formula& formula, const FactColu
     const auto found = evaluator_.run(formula, part.size(), load, narrow);
     values.insert(values.end(), found.begin(), found.end());
   }
+  values.erase(std::ranges::find(values, kFailure), values.end());
+  if (values.size() < rows.size()) fail_at(rows[values.size()], facts);
+  rows.resize(values.size());
   return values;
 }
 
 void ColumnAnswers::fail_at(std::size_t row, FactColumns& facts) const {
-  const std::string place = survey_.family->place(facts.indices[row]);
+  const std::string place = question_.family->place(facts.indices[row]);
   const auto value_of = [&](u32 column) { return facts.columns[column].at(row); };
   try {
-    if (passes_exactly(survey_, true, value_of) && passes_exactly(survey_, false, value_of))
-      values_exactly(survey_, value_of);
+    if (passes_exactly(question_, true, value_of) && passes_exactly(question_, false, value_of))
+      values_exactly(question_, value_of);
   } catch (const BadExpression& error) {
     facts.failure = place + ": " + error.what();
     return facts.keep_first(row);
@@ -124,69 +135,70 @@ std::vector<u32> ColumnAnswers::passing(const std::optional<Formula>& filter, Fa
   std::iota(rows.begin(), rows.end(), 0);
   if (!filter) return rows;
   const std::vector<i128> values = evaluate(*filter, facts, rows);
-  const auto failed =
-      static_cast<std::size_t>(std::ranges::find(values, kFailure) - values.begin());
-  if (failed < rows.size()) fail_at(failed, facts);
-  std::erase_if(rows, [&](u32 row) { return row >= failed || values[row] == 0; });
+  std::erase_if(rows, [&](u32 row) { return values[row] == 0; });
   return rows;
 }
 
-FactColumns ColumnAnswers::list_games(Window keys) {
-  const GameFamily& family = *survey_.family;
-  FactColumns facts{
-      std::vector<u64>(keys.count),
-      std::vector<std::vector<u64>>(kFactNames.size() + family.parameter_names.size())};
+void ColumnAnswers::list_games(Window keys, FactColumns& facts) {
+  const Parameters& parameters = question_.family->parameters;
+  facts.failure.clear();
+  facts.checked_in_part.clear();
+  facts.indices.resize(keys.count);
   std::iota(facts.indices.begin(), facts.indices.end(), keys.first - 1);
-  for (std::size_t row = 0; !family.parameter_names.empty() && row < keys.count; ++row) {
+  facts.columns.resize(kFactNames.size());
+  facts.columns.resize(kFactNames.size() + parameters.names().size());
+  for (std::size_t row = 0; !parameters.names().empty() && row < keys.count; ++row) {
     std::size_t column = kFactNames.size();
-    for (const u64 value : family.parameters(facts.indices[row]))
+    for (const u64 value : parameters.values(facts.indices[row]))
       facts.columns[column++].push_back(value);
   }
-  if (!survey_.early_filter) return facts;
-  const std::vector<u32> rows = passing(survey_.early_filter, facts);
+  if (!question_.early_filter) return;
+  const std::vector<u32> rows = passing(question_.early_filter, facts);
   for (std::size_t kept = 0; kept < rows.size(); ++kept) {
     facts.indices[kept] = facts.indices[rows[kept]];
     for (auto& column : std::span(facts.columns).subspan(kFactNames.size()))
       column[kept] = column[rows[kept]];
   }
   facts.keep_first(rows.size());
-  return facts;
 }
 
-Rows ColumnAnswers::rows_of(FactColumns& facts) {
-  std::vector<u32> kept = passing(survey_.filter, facts);
-  Rows rows;
-  for (const Formula& formula : survey_.columns) {
-    const std::vector<i128> values = evaluate(formula, facts, kept);
-    Column& column = rows.columns.emplace_back(
-        Column{std::vector<u64>(kept.size()), std::vector<u64>(kept.size())});
-    for (std::size_t row = 0; row < kept.size(); ++row) column.set(row, values[row]);
-    if (const auto failed =
-            static_cast<std::size_t>(std::ranges::find(values, kFailure) - values.begin());
-        failed < kept.size()) {
-      fail_at(kept[failed], facts);
-      kept.resize(failed);
+void ColumnAnswers::make_rows(FactColumns& facts, Rows& rows) {
+  std::vector<u32> kept = passing(question_.filter, facts);
+  const auto gather = [&](const std::vector<u64>& from, std::vector<u64>& to) {
+    to.resize(kept.size());
+    std::ranges::transform(kept, to.begin(), [&](u32 row) { return from[row]; });
+  };
+  rows.columns.resize(question_.columns.size());
+  for (std::size_t s = 0; s < rows.columns.size(); ++s) {
+    Column& column = rows.columns[s];
+    if (const auto input = question_.columns[s].input) {
+      gather(facts.columns[*input], column.low);
+      continue;
     }
+    const std::vector<i128> values = evaluate(question_.columns[s].formula, facts, kept);
+    column.low.resize(values.size());
+    column.high.resize(values.size());
+    for (std::size_t row = 0; row < values.size(); ++row) column.set(row, values[row]);
   }
-  for (const u32 row : kept) rows.keys.push_back(facts.indices[row] + 1);
+  gather(facts.indices, rows.keys);
+  for (u64& key : rows.keys) ++key;
   rows.keep_first(kept.size());
-  return rows;
 }
 
-std::optional<std::size_t> check_answer(const Survey& survey, const FactColumns& facts,
+std::optional<std::size_t> check_answer(const CensusQuestion& question, const FactColumns& facts,
                                         const Rows& rows, u64 key) {
   const auto place = static_cast<std::size_t>(std::ranges::lower_bound(facts.indices, key - 1) -
                                               facts.indices.begin());
   const bool has_facts = place < facts.indices.size() && facts.indices[place] == key - 1;
-  const std::vector<u64> parameters = survey.family->parameters(key - 1);
+  const std::vector<u64> parameters = question.family->parameters.values(key - 1);
   const auto value_of = [&](u32 column) {
     return column < kFactNames.size() ? facts.columns[column][place]
                                       : parameters[column - kFactNames.size()];
   };
-  const bool is_built = passes_exactly(survey, true, value_of);
+  const bool is_built = passes_exactly(question, true, value_of);
   std::vector<i128> expected;
-  if (is_built && has_facts && passes_exactly(survey, false, value_of))
-    expected = values_exactly(survey, value_of);
+  if (is_built && has_facts && passes_exactly(question, false, value_of))
+    expected = values_exactly(question, value_of);
   std::vector<i128> found;
   if (const auto [row, end] = rows.within({key, 1}); row < end) {
     for (const Column& column : rows.columns) found.push_back(column[row]);
@@ -194,7 +206,7 @@ std::optional<std::size_t> check_answer(const Survey& survey, const FactColumns&
   if (found == expected && (has_facts || !is_built))
     return has_facts ? std::optional(place) : std::nullopt;
   throw Mismatch(fmt::format("{}: the back end has the row [{}], and the reference has [{}]",
-                             survey.family->place(key - 1), fmt::join(found, " "),
+                             question.family->place(key - 1), fmt::join(found, " "),
                              fmt::join(expected, " ")));
 }
 

@@ -1,259 +1,176 @@
 #include "host/games/census/census.hpp"
 
-#include "host/games/census/verify.hpp"
-#include "host/run/chunked_run.hpp"
-#include "kernels/census/cpu/census.hpp"
-#include "kernels/census/move_sets.hpp"
+#include "host/games/census/subject.hpp"
+#include "host/games/rules/notation.hpp"
 
 namespace nimbit {
 namespace {
 
-// The bytes that the rows and text of all workers may take together.
-constexpr u64 kChunkMemory = u64{200} << 20;
+// The bounds on what is counted are generous guesses. They only choose the types of the columns, and
+// a value that does not fit its type is refused.
+std::vector<Interval> input_bounds(const CensusQuestion& question) {
+  constexpr u64 kMostMeanValue = 1 << 22;
+  const GameFamily& family = *question.family;
+  std::vector<Interval> inputs(kFactNames.size(), {.low = 0, .high = i128{1} << 31});
+  std::ranges::copy(family.parameters.bounds(), std::back_inserter(inputs));
+  const auto at_most = [&](Fact fact, const mpz_class& most) {
+    inputs[static_cast<std::size_t>(fact)].high = most > kMaxU64 ? kMaxU64 : most.get_ui();
+  };
+  at_most(Fact::kLargest, family.largest_entry);
+  if (!question.facts.wants_table()) return inputs;
+  mpz_class cells = 1;
+  for (const mpz_class& side :
+       parse_long_box(question.facts.size.value(), family.heaps, longest_side()))
+    cells *= side;
+  at_most(Fact::kPPositions, cells);
+  at_most(Fact::kGrundySum, cells * kMostMeanValue);
+  return inputs;
+}
 
-// Whether some game's largest move is too long for its state to fit a word. Costs then vary widely.
-bool is_wide(const CensusJob& job) {
-  return MoveSets(job.moves, job.ranks.last()).ranking().largest > kLargestInWord<u64>;
+// In checkpoints of version 1, a plain census has a state of its own, with ranks for keys.
+void read_ranked_state(const CensusSource& census, Journal* journal, RowCollector& collector) {
+  const SavedState stored(journal, "census", [&](Archive& archive) {
+    RowTotals totals{.count = 0, .stats = std::vector<StatTotal>(2, StatTotal::of(0, 0))};
+    archive(totals.count);
+    Archive::require(census.question.is_plain());
+    for (StatTotal& total : totals.stats) {
+      archive(total.sum_low, total.sum_middle, total.max_low, total.argmax);
+      total.argmax += 1 - census.question.family->ranked.value().ranks.first;
+    }
+    collector.resume(totals.count, totals.count > 0 ? totals : collector.totals());
+  });
+}
+
+RowResult census_on(const BackendChoice& choice, const CensusSource& census,
+                    const RowOptions& options, const RowSink* sink) {
+  // The other censuses of version 1 have today's state under another name.
+  const bool has_old_name = options.journal != nullptr && options.journal->has("survey");
+  RowCollector collector({.keys = census.keys,
+                          .columns = census.question.columns.size(),
+                          .tallying = census.tallying,
+                          .has_gaps = census.has_gaps,
+                          .limit = options.limit},
+                         sink, options.journal, has_old_name ? "survey" : "sweep");
+  read_ranked_state(census, options.journal, collector);
+  CensusSubject subject(census, options.run, choice.main, collector, sink);
+  Report report = ChunkedRun<CensusSubject>::run(subject, collector, census.keys.last(), choice,
+                                                 options.run, options.journal);
+  return {.totals = collector.totals(), .report = std::move(report)};
 }
 
 // The costs are rough seconds for a game on one core. A device takes about 0.5 s to start and test.
-bool device_gains(const CensusJob& job, bool rows_wanted, unsigned threads) {
-  double each = job.grundy ? 4e-7 : 1e-8;
-  if (is_wide(job)) each = 2e-6;
-  const double writing = rows_wanted ? 2e-8 : 0;
-  return (each - writing) * static_cast<double>(job.ranks.count) / threads > 1;
+bool device_gains(const CensusSource& census, bool writes_all, unsigned threads) {
+  const FactJob& facts = census.question.facts;
+  const std::optional<CensusJob>& ranked = census.question.family->ranked;
+  double each = facts.wants_cycle() ? 1e-5 : 0;
+  if (facts.wants_cycle() && ranked) each = facts.grundy ? 4e-7 : 1e-8;
+  if (facts.wants_cycle() && ranked && has_wide_games(*ranked)) each = 2e-6;
+  if (facts.wants_table() || facts.wants_star()) each += facts.wants_star() ? 1e-3 : 2e-5;
+  if (writes_all) each -= 2e-8;
+  return each * static_cast<double>(census.keys.count) / threads > 1;
 }
 
-u64 most_chunk(const CensusJob& job, Backend backend, bool as_text, unsigned workers) {
-  // A device needs large chunks. A core does best with text that stays in its cache.
-  if (as_text && backend != Backend::kCuda) return 1 << 12;
-  const u64 text = job.moves != 0 ? 6 * job.moves + 24 : 160;
-  return std::max<u64>(kChunkMemory / workers / (32 + (as_text ? 2 * text : 0)), 1 << 10);
+// Estimates the seconds by timing pieces from the middle of the family.
+double estimate_census(const BackendChoice& choice, CensusSource census, unsigned threads,
+                       const RowSink* sink) {
+  const Window whole = census.keys;
+  const auto run_piece = [&](u64 count, const RowSink* dropper) {
+    census.keys = {whole.first + whole.count / 2, count};
+    census_on(choice, census, {.run = {.threads = threads, .verify = Verify::kOff}}, dropper);
+  };
+  return seconds_for_each_key(2, divide_up(whole.count, 2), sink, run_piece) *
+         static_cast<double>(whole.count);
 }
 
-class CensusSubject {
-  struct Record {
-    u64 rank;
-    Cycle cycle;
-  };
-
- public:
-  using Shared = CensusBackend;
-  using Engine = CensusEngine;
-  using Checker = CensusChecker;
-
-  struct Rows {
-    std::vector<Cycle> main;
-    std::vector<Cycle> cross;
-  };
-
-  struct Chunk {
-    CensusTotals totals;
-    Text text{};
-    std::vector<Record> records{};  // within the chunk
-  };
-
-  CensusSubject(const CensusJob& job, const CensusOptions& options, const BackendChoice& choice,
-                const CensusSink* sink)
-      : job_(job),
-        whole_(job.ranks),
-        options_(options),
-        choice_(choice),
-        sink_(sink),
-        kept_(options.journal, "census", [this](Archive& archive) {
-          archive(totals_.count);
-          Archive::require(totals_.count < whole_.count);
-          for (CensusTotal* total : {&totals_.period, &totals_.preperiod})
-            archive(total->sum, total->max, total->argmax);
-        }) {}
-
-  [[nodiscard]] const CensusTotals& totals() const { return totals_; }
-  [[nodiscard]] bool wants_rows() const {
-    return writes_all() || options_.run.verify >= Verify::kCross;
-  }
-
-  [[nodiscard]] Window rest() const {
-    return {whole_.first + totals_.count, whole_.count - totals_.count};
-  }
-
-  [[nodiscard]] bool checks() const {
-    return choice_.main != Backend::kReference && options_.run.verify != Verify::kOff;
-  }
-
-  ChunkPlan plan(Backend main, unsigned workers) {
-    job_.ranks = rest();
-    longest_ = totals_.period.max;
-    if (options_.tiling.chunk != 0) return {options_.tiling.chunk, ChunkPlan::Pace::kFixed};
-    u64 most = std::max<u64>(divide_up(job_.ranks.count, workers), 64);
-    if (wants_rows() || main != Backend::kCuda)
-      most = std::min(most, most_chunk(job_, main, writes_all(), workers));
-    const bool cautious = is_wide(job_) && main != Backend::kCuda;
-    return {most, cautious ? ChunkPlan::Pace::kCautious : ChunkPlan::Pace::kMeasured};
-  }
-
-  [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
-                                                    bool for_cross_check) const {
-    // With a budget below any default, the cross-check moves games to later rounds at other points.
-    CensusTiling tiling =
-        for_cross_check
-            ? CensusTiling{.first_budget = 5, .history_bytes = options_.tiling.history_bytes}
-            : options_.tiling;
-    tiling.chunk = chunk;
-    return backend == Backend::kCuda ? cuda::make_census_backend(job_, tiling, engines)
-                                     : cpu::make_census_backend(job_, tiling);
-  }
-
-  void equip(std::unique_ptr<Engine>& engine, std::optional<Checker>& checker, u64 seed) const {
-    if (!engine) engine = make_reference_engine(job_);
-    if (options_.intercept) engine = options_.intercept(std::move(engine));
-    checker.emplace(job_, *engine, seed);
-  }
-
-  CheckCounts compute(Engine* engine, std::optional<Checker>& checker, Window window, Rows& rows,
-                      Chunk& chunk) const {
-    const Stopwatch stopwatch;
-    engine->compute(window);
-    chunk.totals = engine->totals(window);
-    if (writes_all() || options_.run.verify == Verify::kCross) engine->rows(window, rows.main);
-    u64 verified = choice_.main == Backend::kReference ? window.count : 0;
-    if (checks()) {
-      const CensusChecker::Claim claim{window, rows.main, chunk.totals};
-      verified = options_.run.verify == Verify::kFull
-                     ? checker.value().check_all(claim)
-                     : checker.value().check_sample(claim, stopwatch.seconds());
-    }
-    if (sink_ != nullptr && sink_->records)
-      chunk.records = find_records(*engine, window, chunk.totals.period);
-    return {verified};
-  }
-
-  void cross_check(Engine& cross, Window window, Rows& rows, const Chunk& chunk) const {
-    cross.compute(window);
-    cross.rows(window, rows.cross);
-    compare_rows(job_, window, {rows.main, name_of(choice_.main)},
-                 {rows.cross, describe_cross_check(choice_)});
-    compare_totals(job_, window, chunk.totals, cross.totals(window));
-  }
-
-  void format(Window window, const Rows& rows, Relay::Leg& /*leg*/, Chunk& chunk) const {
-    if (writes_all()) sink_->format(window.first, rows.main, chunk.text);
-  }
-
-  bool take(Window /*window*/, Chunk& chunk) {
-    for (const Record& record : chunk.records) {
-      if (record.cycle.period <= totals_.period.max) continue;
-      if (checks()) check_row(job_, record.rank, record.cycle);
-      sink_->format(record.rank, {&record.cycle, 1}, chunk.text);
-    }
-    if (sink_ != nullptr && totals_.count == 0) sink_->output.write(sink_->header);
-    if (sink_ != nullptr) sink_->output.write(chunk.text.view());
-    totals_.add(chunk.totals);
-    longest_ = totals_.period.max;
-    return true;
-  }
-
- private:
-  [[nodiscard]] bool writes_all() const { return sink_ != nullptr && !sink_->records; }
-
-  // Finds the chunk's record periods from the last to the first. Each is the maximum of the rows
-  // before the next, so the engine's totals find them, and only those rows have to be fetched.
-  std::vector<Record> find_records(CensusEngine& engine, Window window, CensusTotal best) const {
-    std::vector<Record> records;
-    std::vector<Cycle> row;
-    while (best.max > longest_) {
-      const u64 before = best.argmax - window.first;
-      if (before >= window.count) throw Mismatch("a longest period lies outside its chunk");
-      engine.rows({best.argmax, 1}, row);
-      records.push_back({best.argmax, row.front()});
-      if (before == 0) break;
-      window.count = before;
-      best = engine.totals(window).period;
-    }
-    std::ranges::reverse(records);
-    return records;
-  }
-
-  CensusJob job_;  // with the ranks of the current attempt
-  Window whole_;
-  const CensusOptions& options_;
-  const BackendChoice& choice_;
-  const CensusSink* sink_;
-  CensusTotals totals_;
-  std::atomic<u32> longest_ = 0;  // the longest period in the chunks taken so far
-  SavedState kept_;
-};
-
-CensusResult census_on(const BackendChoice& choice, const CensusJob& job,
-                       const CensusOptions& options, const CensusSink* sink) {
-  CensusSubject subject(job, options, choice, sink);
-  Report report = ChunkedRun<CensusSubject>::run(subject, choice, options.run, options.journal);
-  if (subject.checks()) check_record_holders(job, subject.totals());
-  return {subject.totals(), std::move(report)};
+void self_test_games(const CensusSource& census, Backend backend) {
+  census_on({backend, backend}, census, {.run = {.verify = Verify::kFull}}, nullptr);
 }
 
-// Estimates the census's seconds by timing pieces from the middle of its ranks.
-double estimate_census(const BackendChoice& choice, CensusJob job, unsigned threads,
-                       const CensusSink* sink) {
-  const Window whole = job.ranks;
-  Consumer nowhere([](std::string_view) {});
-  const CensusSink formatter{sink != nullptr ? sink->format : nullptr, nowhere};
-  const double each =
-      seconds_for_each(is_wide(job) ? 2 : 64, divide_up(whole.count, 2), [&](u64 count) {
-        job.ranks = {whole.first + whole.count / 2, count};
-        census_on(choice, job, {{.threads = threads, .verify = Verify::kOff}},
-                  sink != nullptr ? &formatter : nullptr);
-      });
-  return each * static_cast<double>(whole.count);
+void self_test_ranked(bool grundy, bool misere, Backend backend) {
+  const auto test = [&](u64 first, u64 moves, u64 largest) {
+    CensusSource census({all_sets({.largest = {1, largest}, .moves = moves}),
+                         {.wanted = {}, .grundy = grundy, .misere = misere},
+                         "period,preperiod"});
+    census.keys = {first, 300};
+    // The budget is small, so that games pass from one round to the next, and on to the host.
+    census.tiling.first_budget = 3;
+    self_test_games(census, backend);
+  };
+  test(0x12'4800, 0, 21);
+  test(0x2'9124'8800, 0, 34);
+  test(1000, 2, 60);
+  test(200'000, 3, 120);
+}
+
+void self_test_listed(Backend backend) {
+  const auto test = [&](const char* game, const char* statistics, FactJob facts) {
+    CensusSource census({games_with_parameters(game, "a=1..4"), std::move(facts), statistics});
+    census.tiling.chunk = 4;
+    self_test_games(census, backend);
+  };
+  for (const bool other : {false, true}) {
+    test("a+1,20a,20a+3", "period,preperiod", {.wanted = {}, .grundy = other, .misere = !other});
+    test("(a,1) (0,3) (1,60+a)", "p_positions,grundy_sum,star_steps,star_moves",
+         {.wanted = {}, .misere = other, .size = "5x70"});
+  }
 }
 
 }  // namespace
 
-CensusJob plan_census(Range largest, u64 moves, bool grundy, bool misere) {
-  if (largest.first == 0 || largest.first > largest.last || largest.last > kLargestCensusMove) {
-    throw Refusal("a census's largest move runs from 1 to 65536", "choose a range inside that");
+CensusSource::CensusSource(CensusQuestion asked) : question(std::move(asked)) {
+  noun = "census";
+  keys = {1, question.family->count};
+  has_gaps = question.asked_filter.has_value();
+  labeller = question.family->labeller();
+  names = {"moves"};
+  bounds = {{.low = 1, .high = keys.count}};
+  const std::vector<Interval> inputs = input_bounds(question);
+  for (const CensusQuestion::Statistic& column : question.columns) {
+    names.push_back(column.asked.text());
+    bounds.push_back(bounds_of(column.formula, inputs));
   }
-  if (moves > kMostCensusMoves)
-    throw Refusal("a census's sets have at most 64 moves", "take fewer");
-  if (moves > largest.last) {
-    throw Refusal(
-        fmt::format("no set of {} moves has its largest at or below {}", moves, largest.last),
-        "raise `largest`");
-  }
-  const auto size = static_cast<u32>(moves);
-  const u64 first = MoveSets::rank_past(size, static_cast<u32>(largest.first - 1));
-  const u64 end = MoveSets::rank_past(size, static_cast<u32>(largest.last));
-  if (end > u64{1} << 63) {
-    throw Refusal(fmt::format("more than 2^63 sets have no move above {}", largest.last),
-                  "lower `largest`, or keep few `moves`");
-  }
-  return {{first, end - first}, size, grundy, misere};
 }
 
-CensusResult run_census(const CensusJob& job, const CensusOptions& options,
-                        const CensusSink* sink) {
-  const bool rows_wanted = sink != nullptr && !sink->records;
+RowResult CensusSource::run(const RowOptions& options, const RowSink* sink) const {
+  const FactJob& facts = question.facts;
   const unsigned threads = options.run.threads;
-  const BackendChoice choice = choose_backend(
-      options.run, {.may_gain = device_gains(job, rows_wanted, threads),
-                    .self_test = [&] { self_test_census(job.grundy, job.misere, Backend::kCuda); },
-                    .estimate =
-                        [&](const BackendChoice& on) {
-                          return estimate_census(on, job, threads, rows_wanted ? sink : nullptr);
-                        },
-                    .use = DeviceUse::kAll});
-  return census_on(choice, job, options, sink);
+  const RowSink* writer = sink != nullptr && !sink->picker ? sink : nullptr;
+  const auto self_test = [&] {
+    if (facts.wants_cycle()) self_test_ranked(facts.grundy, facts.misere, Backend::kCuda);
+    if (!question.is_plain()) self_test_listed(Backend::kCuda);
+  };
+  const DeviceOffer offer{
+      .may_gain = device_gains(*this, writer != nullptr && !has_gaps, threads),
+      .self_test = self_test,
+      .estimate = [&](const BackendChoice& on) { return estimate_census(on, *this, threads, writer); },
+      .use = DeviceUse::kAll};
+  return census_on(choose_backend(options.run, offer), *this, options, sink);
 }
 
-void self_test_census(bool grundy, bool misere, Backend backend) {
-  // The budget is small, so that games pass from one round to the next, and on to the host.
-  const CensusOptions options{.run = {.verify = Verify::kFull}, .tiling = {.first_budget = 3}};
-  const auto test = [&](u64 first, u32 moves) {
-    census_on({backend, backend}, {{first, 300}, moves, grundy, misere}, options, nullptr);
-  };
-  test(0x12'4800, 0);
-  test(0x2'9124'8800, 0);
-  test(1000, 2);
-  test(200'000, 3);
+void CensusSource::check(const RowFormat& format, const RowOptions& options) const {
+  if (format.format == Format::kPng)
+    throw Refusal("a census cannot be written as png without axes", "add `axes`");
+  if (format.format == Format::kBfile && !format.offset)
+    throw Refusal("a census has games where a bfile has indices",
+                  "number them with `offset` K, or use rows or csv");
+  RowSource::check(format, options);
+}
+
+RowResult CensusSource::write(const RowOptions& options, const RowFormat& format,
+                              Output& output) const {
+  const std::optional<CensusJob>& ranked = question.family->ranked;
+  if (ranked && format.has_labels && !format.lists_terms() && !has_gaps && !options.picker) {
+    // Each field and each move takes two bytes or more. On average, a set has half of all moves.
+    const u64 rows = std::min(keys.count, options.limit);
+    const u64 moves = ranked->moves != 0 ? ranked->moves : highest_bit(rows) / 2;
+    output.require_space(2 * static_cast<double>(moves + names.size() - 1) * static_cast<double>(rows));
+  }
+  return RowSource::write(options, format, output);
+}
+
+void self_test_census(Backend backend) {
+  for (const bool grundy : {false, true}) self_test_ranked(grundy, !grundy, backend);
+  self_test_listed(backend);
 }
 
 }  // namespace nimbit

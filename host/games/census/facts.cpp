@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "host/games/census/census.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/subtraction/choice.hpp"
@@ -144,7 +143,7 @@ class FactFinder::Batch {
     std::vector<u32> moves;
   };
 
-  static void run_cycles(ListedCensusEngine& engine, std::span<CycleGame> games,
+  static void run_cycles(CensusEngine& engine, std::span<CycleGame> games,
                          FactColumns& facts) {
     std::vector<std::vector<u32>> lists;
     for (CycleGame& game : games) lists.push_back(std::move(game.second));
@@ -165,6 +164,16 @@ class FactFinder::Batch {
 bool FactFinder::goes_by_ranks() const {
   return family_.ranked && !job_.wants_table() && !job_.wants_star() &&
          !job_.wants(kSectors, kBlocks);
+}
+
+CensusJob FactFinder::ranked_job(Window keys) const {
+  CensusJob job = family_.ranked.value();
+  job.ranks = {job.ranks.first + keys.first - 1, keys.count};
+  return job;
+}
+
+void FactFinder::solve_ranks(FactKernels& kernels, Window keys) const {
+  if (goes_by_ranks() && job_.wants_cycle()) kernels.cycles->compute(ranked_job(keys).ranks);
 }
 
 void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
@@ -198,16 +207,13 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
 
 void FactFinder::find_by_ranks(FactKernels& kernels, FactColumns& facts) const {
   if (facts.indices.empty()) return;
-  const CensusJob& ranked = family_.ranked.value();
-  const Window ranks{ranked.ranks.first + facts.indices[0], facts.indices.size()};
+  const CensusJob ranked = ranked_job({facts.indices[0] + 1, facts.indices.size()});
+  const Window ranks = ranked.ranks;
   std::vector<Cycle> cycles;
-  if (job_.wants_cycle()) {
-    kernels.cycles->compute(ranks);
-    kernels.cycles->rows(ranks, cycles);
-  }
-  for (std::size_t row = 0; row < cycles.size(); ++row) {
-    facts.set(kPeriod, row, cycles[row].period);
-    facts.set(kPreperiod, row, cycles[row].preperiod);
+  if (job_.wants_cycle()) kernels.cycles->rows(ranks, cycles);
+  for (const auto& [fact, member] : {std::pair{kPeriod, &Cycle::period}, {kPreperiod, &Cycle::preperiod}}) {
+    if (job_.wants(fact))
+      std::ranges::transform(cycles, facts.columns[static_cast<std::size_t>(fact)].begin(), member);
   }
   if (!job_.wants(kMoveCount, kLargest)) return;
   const MoveSets sets(ranked.moves, ranks.last());
@@ -232,6 +238,9 @@ std::optional<SmallTables> FactFinder::small_box(const MoveSet& game) const {
 bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
   PeriodJob job{{}, job_.grundy, job_.misere};
   for (const Point& move : game.moves) job.moves.push_back(move[0]);
+  // The reference has its own way from a rank to a set.
+  if (const auto& ranked = family_.ranked)
+    job.moves = reference::move_set(ranked->ranks.first + facts.indices[row], ranked->moves);
   const auto listed = suits_cycle_kernels(game)
                           ? reference::repetition(job.moves, job.grundy, job.misere)
                           : std::nullopt;

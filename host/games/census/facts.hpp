@@ -64,7 +64,7 @@ struct FactColumns {
 
 // One thread's kernels. Without them, the reference finds what they would.
 struct FactKernels {
-  std::unique_ptr<ListedCensusEngine> cycles;
+  std::unique_ptr<CensusEngine> cycles;
   std::unique_ptr<SmallTableEngine> tables;
   u64 most_cycles;  // in one call
 };
@@ -75,7 +75,14 @@ class FactFinder {
   FactFinder(const GameFamily& family, const FactJob& job, RunOptions run)
       : family_(family), job_(job), run_(std::move(run)) {}
 
-  // Fills in the facts of the listed games, up to the first that has none.
+  // The kernels' job for the ranked sets with these keys.
+  [[nodiscard]] CensusJob ranked_job(Window keys) const;
+
+  // Has the kernels find the cycles of these games, if those come straight from their ranks.
+  void solve_ranks(FactKernels& kernels, Window keys) const;
+
+  // Fills in the facts of the listed games, up to the first that has none. The games lie among the
+  // keys that solve_ranks() got last.
   void find(FactKernels* kernels, FactColumns& facts) const;
 
   // Throws a Mismatch unless a second method agrees on what the kernels found for this row. Returns

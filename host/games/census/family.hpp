@@ -6,9 +6,14 @@
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/games/rules/move_set.hpp"
+#include "host/io/row_format.hpp"
+#include "host/rows/parameters.hpp"
 #include "kernels/census/engine.hpp"
 
 namespace nimbit {
+
+inline constexpr u64 kLargestCensusMove = 1 << 16;
+inline constexpr u64 kMostCensusMoves = 64;
 
 // Any thread may call the functions.
 class GameFamily {
@@ -21,7 +26,10 @@ class GameFamily {
   // The game in normal form and without spaces, such as "2,5,7" or "(1,3),(2,1)".
   [[nodiscard]] virtual std::string name(u64 index) const;
 
-  [[nodiscard]] virtual std::vector<u64> parameters(u64 /*index*/) const { return {}; }
+  // It writes name(key - 1), and refers to the family.
+  [[nodiscard]] virtual Labeller labeller() const {
+    return [this](u64 key, Text& text) { text.append(name(key - 1)); };
+  }
 
   // For messages: "the game 2,5,7", "at a = 0, b = 3", or a line of a file.
   [[nodiscard]] virtual std::string place(u64 index) const { return "the game " + name(index); }
@@ -29,7 +37,8 @@ class GameFamily {
   u64 count = 0;
   std::size_t heaps = 1;    // of the first game
   std::string description;  // in the words of the command line
-  std::vector<std::string> parameter_names;
+  Parameters parameters;    // each game has the combination with its index
+  u64 largest_entry = u64{1} << 60;  // of any move; a guess, unless the family is of all sets
   std::vector<std::string> notes;  // for the user, on how a file was read
 
   // If it is a range of the ranks of one-heap sets, the kernels can make its games themselves.
@@ -47,10 +56,8 @@ struct AllSets {
 std::unique_ptr<GameFamily> all_sets(AllSets sets);
 std::unique_ptr<GameFamily> games_of_file(const std::string& path);
 
-// `ranges` is such as "a=1..30,b=a+1..30". is_taken(name) says which names mean something else.
-std::unique_ptr<GameFamily> games_with_parameters(
-    std::string_view game, std::string_view ranges,
-    const std::function<bool(std::string_view)>& is_taken);
+// `ranges` is such as "a=1..30,b=a+1..30".
+std::unique_ptr<GameFamily> games_with_parameters(std::string_view game, std::string_view ranges);
 
 std::string name_of(const MoveSet& game);
 

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "host/base/scanner.hpp"
-#include "host/games/census/family.hpp"
+#include "host/games/census/facts.hpp"
 #include "host/games/rules/families.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/io/checksum.hpp"
@@ -14,7 +14,6 @@ namespace nimbit {
 namespace {
 
 constexpr std::size_t kMostListed = 1 << 22;
-constexpr std::size_t kMostParameters = 8;
 
 bool means_something_in_a_game(const std::string& name) {
   return is_variable(name) || is_function(name) || is_listed(name, kSubtractionGameNames);
@@ -111,34 +110,17 @@ bool has_product_with_parenthesis(std::string_view game) {
 // A member is the game with numbers in the place of the parameters.
 class ParameterGames final : public GameFamily {
  public:
-  ParameterGames(std::string_view game, std::string_view ranges,
-                 const std::function<bool(std::string_view)>& is_taken)
-      : text_(game) {
-    std::vector<u64> values;
-    try {
-      for (auto& [name, range] : parse_definitions(ranges))
-        add_parameter(name, std::move(range), is_taken);
-      add_runs(values);
-    } catch (const BadExpression& error) {
-      throw Refusal(fmt::format("`for` {} {}{}{}", in_quotes(ranges), error.what(),
-                                values.empty() ? "" : ", at ", describe(values)),
-                    ranges_.empty() ? "write a=1..30,b=a+1..30" : "");
-    }
-    if (count == 0)
-      throw Refusal("the ranges of `for` leave no game", "put the smaller end of each first");
+  ParameterGames(std::string_view game, std::string_view ranges) : text_(game) {
+    const auto is_taken = [](const std::string& name) {
+      return name == "moves" || std::ranges::count(kFactNames, name) > 0 ||
+             means_something_in_a_game(name);
+    };
+    parameters = Parameters(ranges, is_taken, "game");
+    count = parameters.count();
     const char* reading = try_members() ? "\nreading 2" : "";
     description =
         fmt::format("{} for {}", in_quotes(game),
                     Checksum::of(stored_spelling(fmt::format("{}\n{}{}", game, ranges, reading))));
-  }
-
-  [[nodiscard]] std::vector<u64> parameters(u64 index) const override {
-    const auto run =
-        static_cast<std::size_t>(std::ranges::upper_bound(starts_, index) - starts_.begin() - 1);
-    const auto first = std::span(firsts_).subspan(run * ranges_.size(), ranges_.size());
-    std::vector<u64> values(first.begin(), first.end());
-    values.back() += index - starts_[run];
-    return values;
   }
 
   [[nodiscard]] MoveSet game(u64 index) const override {
@@ -147,80 +129,17 @@ class ParameterGames final : public GameFamily {
   }
 
   [[nodiscard]] std::string place(u64 index) const override {
-    return "at " + describe(parameters(index));
+    return "at " + parameters.describe(parameters.values(index));
   }
 
  private:
-  [[nodiscard]] std::string describe(std::span<const u64> values) const {
-    std::vector<std::string> each;
-    each.reserve(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i)
-      each.push_back(fmt::format("{} = {}", parameter_names[i], values[i]));
-    return fmt::format("{}", fmt::join(each, ", "));
-  }
-
-  [[nodiscard]] std::optional<u64> value_of(const std::string& name,
-                                            std::span<const u64> values) const {
-    const auto place = static_cast<std::size_t>(std::ranges::find(parameter_names, name) -
-                                                parameter_names.begin());
-    return place < values.size() ? std::optional(values[place]) : std::nullopt;
-  }
-
   MoveSet member(u64 index, bool& uses_parameter) const {
-    const std::vector<u64> values = parameters(index);
+    const std::vector<u64> values = parameters.values(index);
     return parse_game(text_, {.parameter = [&](const std::string& name) {
-                        uses_parameter = uses_parameter || value_of(name, values);
-                        return value_of(name, values);
+                        const std::optional<u64> value = parameters.value_of(name, values);
+                        uses_parameter = uses_parameter || value;
+                        return value;
                       }});
-  }
-
-  void add_parameter(const std::string& name, Entry range,
-                     const std::function<bool(std::string_view)>& is_taken) {
-    if (name != lower_case(name) || name.find('_') < name.size())
-      throw BadExpression("has a name that is not letters in lower case and digits");
-    // 2e+1 and 2e1 are numbers, and a summary has the keys count and run.
-    const bool is_exponent = name[0] == 'e' && (name.size() == 1 || is_digit(name[1]));
-    if (is_exponent || is_among(name, "count run") || is_taken(name) ||
-        means_something_in_a_game(name) || std::ranges::count(parameter_names, name) > 0) {
-      throw Refusal(fmt::format("the parameter {} has a name that means something else", name),
-                    "choose another");
-    }
-    if (ranges_.size() == kMostParameters) throw Refusal("`for` has at most 8 parameters");
-    if (range.last.empty()) range.last = range.first;
-    ranges_.push_back(std::move(range));
-    parameter_names.push_back(name);
-  }
-
-  [[nodiscard]] mpz_class end_of(const Expression& end, std::span<const u64> values) const {
-    return evaluate(
-        end, row_arithmetic([&](const std::string& name) {
-          if (const auto value = value_of(name, values)) return mpz_class(*value);
-          throw BadExpression(fmt::format("has {}, which is no earlier parameter", name));
-        }));
-  }
-
-  // A *run* is the games that differ only in the last parameter.
-  void add_runs(
-      std::vector<u64>& values) {  // NOLINT(misc-no-recursion): a level for each parameter
-    const auto& [from, to] = ranges_[values.size()];
-    const mpz_class first = end_of(from, values);
-    const mpz_class last = end_of(to, values);
-    if (first > last) return;
-    if (first < 0 || last > kMaxU64 / 2)
-      throw BadExpression("leaves the range of a parameter, 0..2^63-1");
-    const u64 length = mpz_class(last - first + 1).get_ui();
-    values.push_back(first.get_ui());
-    if (values.size() == ranges_.size()) {
-      if (length > kMaxU64 / 2 - count) throw Refusal("`for` gives more than 2^63 games");
-      starts_.push_back(std::exchange(count, count + length));
-      firsts_.insert(firsts_.end(), values.begin(), values.end());
-    } else {
-      if ((outer_ += std::min<u64>(length, kMostListed + 1)) > kMostListed)
-        throw Refusal("the parameters before the last have more than 2^22 combinations",
-                      "put the longest range last");
-      for (u64 i = 0; i < length; ++i, ++values.back()) add_runs(values);
-    }
-    values.pop_back();
   }
 
   // Finds the number of heaps from a good member, since `where` may drop the bad ones. Returns
@@ -251,10 +170,6 @@ class ParameterGames final : public GameFamily {
   }
 
   std::string text_;
-  std::vector<Entry> ranges_;
-  std::vector<u64> starts_;  // the index of each run's first game
-  std::vector<u64> firsts_;  // its parameters
-  u64 outer_ = 0;
 };
 
 }  // namespace
@@ -263,10 +178,8 @@ std::unique_ptr<GameFamily> games_of_file(const std::string& path) {
   return std::make_unique<GameFile>(path);
 }
 
-std::unique_ptr<GameFamily> games_with_parameters(
-    std::string_view game, std::string_view ranges,
-    const std::function<bool(std::string_view)>& is_taken) {
-  return std::make_unique<ParameterGames>(game, ranges, is_taken);
+std::unique_ptr<GameFamily> games_with_parameters(std::string_view game, std::string_view ranges) {
+  return std::make_unique<ParameterGames>(game, ranges);
 }
 
 }  // namespace nimbit

@@ -10,7 +10,7 @@ bool fits_a_lane(const CensusJob& job, u32 largest) {
   return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
 }
 
-class CpuCensusEngine final : public ListedCensusEngine {
+class CpuCensusEngine final : public CensusEngine {
  public:
   CpuCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
       : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, tiling) {}
@@ -20,7 +20,10 @@ class CpuCensusEngine final : public ListedCensusEngine {
     solve(sets, sets.listed(), sets.ranking().largest);
   }
 
-  CensusTotals totals(Window part) override { return CensusTotals::of(part.first, rows_in(part)); }
+  RowTotals totals(Window part) override {
+    return {.count = part.count,
+            .stats = {total_of<&Cycle::period>(part), total_of<&Cycle::preperiod>(part)}};
+  }
 
   void rows(Window part, std::vector<Cycle>& out) override {
     const auto found = rows_in(part);
@@ -45,6 +48,20 @@ class CpuCensusEngine final : public ListedCensusEngine {
     return std::span(rows_).subspan(part.first - first_, part.count);
   }
 
+  // A chunk has fewer than 2^32 games, so its sum fits a word.
+  template <u32 Cycle::*kColumn>
+  [[nodiscard]] StatTotal total_of(Window part) const {
+    const std::span<const Cycle> cycles = rows_in(part);
+    u64 sum = 0;
+    u32 max = 0;
+    for (const Cycle& cycle : cycles) {
+      sum += cycle.*kColumn;
+      max = std::max(max, cycle.*kColumn);
+    }
+    const auto place = static_cast<u64>(std::ranges::find(cycles, max, kColumn) - cycles.begin());
+    return {.sum_low = sum, .max_low = max, .max_high = 0, .argmax = part.first + place};
+  }
+
   const CensusJob& job_;
   const MoveSets& sets_;
   u32 first_budget_;
@@ -65,7 +82,7 @@ class CpuCensusBackend final : public CensusBackend {
     return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
   }
 
-  [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
+  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
     return std::make_unique<CpuCensusEngine>(job_, sets_, tiling_);
   }
 

@@ -84,7 +84,7 @@ Grid warps_of(u64 lanes) {
   return {lanes / threads, threads};
 }
 
-class DeviceCensusEngine final : public ListedCensusEngine {
+class DeviceCensusEngine final : public CensusEngine {
  public:
   DeviceCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
       : job_(job),
@@ -109,7 +109,7 @@ class DeviceCensusEngine final : public ListedCensusEngine {
     solve(sets, sets.listed(), sets.ranking().largest);
   }
 
-  CensusTotals totals(Window part) override {
+  RowTotals totals(Window part) override {
     const bool is_known = kernels_total_ && part.count == chunk_.count;
     const auto totals = totals_.all().part(is_known ? 0 : kTotalWords, kTotalWords);
     if (!is_known) {
@@ -126,10 +126,12 @@ class DeviceCensusEngine final : public ListedCensusEngine {
     if (found.solved != part.count)
       throw KernelError("the device left a game of the census unsolved");
     const auto total = [&](ColumnTotal column) {
-      return CensusTotal{column.sum, static_cast<u32>(column.key >> 32),
-                         part.first + (~column.key & kMaxU32)};
+      return StatTotal{.sum_low = column.sum,
+                       .max_low = column.key >> 32,
+                       .max_high = 0,
+                       .argmax = part.first + (~column.key & kMaxU32)};
     };
-    return {part.count, total(found.period), total(found.preperiod)};
+    return {.count = part.count, .stats = {total(found.period), total(found.preperiod)}};
   }
 
   void rows(Window part, std::vector<Cycle>& out) override {
@@ -266,7 +268,7 @@ class DeviceCensusBackend final : public CensusBackend {
 
   [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }
 
-  [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
+  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
     return std::make_unique<DeviceCensusEngine>(job_, sets_, tiling_, room_);
   }
 

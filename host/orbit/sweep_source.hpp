@@ -1,0 +1,26 @@
+// A sweep as a source of rows, with the formats that only a sweep has.
+#pragma once
+
+#include "host/orbit/sweep.hpp"
+
+namespace nimbit {
+
+class SweepSource final : public RowSource {
+ public:
+  explicit SweepSource(SweepJob job, SweepTiling tiling = {});
+
+  RowResult run(const RowOptions& options, const RowSink* sink) const override;
+  void check(const RowFormat& format, const RowOptions& options) const override;
+  RowResult write(const RowOptions& options, const RowFormat& format,
+                  Output& output) const override;
+  [[nodiscard]] Window keys_of(Part part) const override { return part_of(job_, part).window; }
+  [[nodiscard]] std::string name_of_row(u64 key) const override {
+    return std::to_string(job_.argument(key));
+  }
+
+ private:
+  SweepJob job_;  // with the window of all shards
+  SweepTiling tiling_;
+};
+
+}  // namespace nimbit
