@@ -1,34 +1,12 @@
-// The one file that knows the option parser.
-#include <CLI/CLI.hpp>
+// Finds the command that a command line names, and runs it.
+#include <algorithm>
 
 #include "cli/invocation.hpp"
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
-#include "host/base/overloaded.hpp"
 
 namespace nimbit::cli {
 namespace {
-
-void add_row(CLI::App& app, const options::Row& row) {
-  const std::string names(row.spellings());
-  const Overloaded add{
-      [&](bool* flag) {
-        return app.add_flag_callback(names, [flag] { *flag = true; })->disable_flag_override();
-      },
-      [&](std::vector<std::string>* words) {
-        const auto take = [words](const CLI::results_t& texts) {
-          *words = texts;
-          return true;
-        };
-        return app.add_option(names, take, "")->expected(1, -1)->allow_extra_args();
-      },
-      [&](auto* value) {
-        const auto take = [value](const std::string& text) { *value = text; };
-        return app.add_option_function<std::string>(names, take)
-            ->type_name(std::string(trim(row.usage.substr(names.size()))));
-      }};
-  std::visit(add, row.member)->required(row.is_required);
-}
 
 // Any command that has no run() of its own writes its job.
 template <class Given>
@@ -82,17 +60,8 @@ ExitCode dispatch(int argc, char** argv) {
     throw Refusal((word.empty() ? "no command was given" : in_quotes(word) + " is not a command") +
                   "; nimbit --help lists them");
   }
-
-  CLI::App app;
-  for (const options::Row& row : chosen->rows) add_row(app, row);
-  try {
-    app.parse(argc - 1, argv + 1);
-  } catch (const CLI::Success&) {
+  if (!chosen->read(std::vector<std::string>(argv + 2, argv + argc)))
     return print(command_help(*chosen));
-  } catch (const CLI::ParseError& error) {
-    throw Refusal(std::string(error.what()) + "; see nimbit " + word + " --help");
-  }
-  chosen->apply_rules();
   return chosen->run();
 }
 

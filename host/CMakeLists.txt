@@ -29,8 +29,10 @@ target_include_directories(nimbit_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 # The public functions. The program and the shared library both hold them.
 add_library(nimbit_api OBJECT)
 find_sources(sources jobs/*.cpp)
+list(FILTER sources EXCLUDE REGEX options/parser.cpp)
 add_light_unit(nimbit_api jobs.cpp ${sources})
-target_link_libraries(nimbit_api PUBLIC nimbit_host)
+add_light_unit(nimbit_api parser.cpp jobs/options/parser.cpp) # CLI11 is slow to compile
+target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE CLI11::CLI11)
 target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -23,7 +23,8 @@ host/games/any
 host/games/solve host/games/census
 host/oeis
 host/check
-host/jobs host/jobs/options
+host/jobs/options
+host/jobs
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '

@@ -110,11 +110,6 @@ auto make_call(const Settings& settings, std::string unit, Work work) {
 // A Refusal if the filter asks for both kinds, or for rows of a summary.
 std::optional<RowFilter::Kind> kind_of(Filter filter, bool summary = false);
 
-// For a job's description.
-inline std::string job_flags(Filter filter) {
-  return job_flag("records", filter.records) + job_flag("first", filter.first);
-}
-
 inline Format summary_format(const Destination& destination) {
   return destination.wants_json("`summary`") ? Format::kJson : Format::kRows;
 }

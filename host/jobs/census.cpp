@@ -30,18 +30,14 @@ Totals totals_of(const CensusJob& job, const CensusOptions& options) {
   return totals;
 }
 
-LongJob describe(const CensusJob& job, const Census& census, Format format) {
+LongJob long_job_of(const CensusJob& job, const Census& census, Format format) {
   const MoveSets sets(job.moves, job.ranks.last());
-  const std::string text =
-      "census" +
-      job_words("largest", fmt::format("{}..{}", sets.largest_move(job.ranks.first),
-                                       sets.largest_move(job.ranks.last()))) +
-      job_words("moves", job.moves != 0 ? job.moves : Option()) + job_flag("grundy", job.grundy) +
-      job_flag("misere", job.misere) + job_flag("summary", census.summary) +
-      job_flag("records", census.records);
-  if (census.summary) return {text, {Recipe::Kind::kSummary, {format}}};
-  return {text,
-          {Recipe::Kind::kRows, {format, kCensusCsvHeader, {}, true}, kind_of({census.records})}};
+  const Recipe rows{
+      Recipe::Kind::kRows, {format, kCensusCsvHeader, {}, true}, kind_of({census.records})};
+  return {.words = options::words_of(census),
+          .readings = {{"largest", fmt::format("{}..{}", sets.largest_move(job.ranks.first),
+                                               sets.largest_move(job.ranks.last()))}},
+          .recipe = census.summary ? Recipe{Recipe::Kind::kSummary, {format}} : rows};
 }
 
 // A row is the rank of its set, its period and its preperiod.
@@ -100,7 +96,7 @@ Report write(const Census& job, Destination& destination, const Settings& settin
     const Format format =
         job.summary ? summary_format(destination) : channel.format().value_or(Format::kRows);
     if (!job.summary) check_census_format(format);
-    Output& output = call.open(destination, describe(part, job, format));
+    Output& output = call.open(destination, long_job_of(part, job, format));
     part.ranks = channel.part.of(part.ranks);
     if (part.ranks.count == 0) return call.finish({});
     const CensusOptions options{.run = call.options(), .journal = call.journal()};

@@ -6,22 +6,25 @@
 
 #include "host/figure/figure.hpp"
 #include "host/include/nimbit/destination.hpp"
+#include "host/jobs/options/words.hpp"
 #include "host/store/shard.hpp"
 
 namespace nimbit {
 
+// A job that may keep checkpoints and be cut into shards.
 struct LongJob {
-  // All that decides the data, in the words of the command line. Checkpoints and shards store it
-  // and are recognised by it, so the text of a job must never change.
-  std::string description;
+  JobWords words;
+
+  // What the job has made of some options, by their names. In the job's identity these replace the
+  // words, so that two spellings of a job agree, and so that a file counts by its contents. An
+  // empty reading leaves out an option that decides no data. Stored files hold them, so none may
+  // change.
+  std::map<std::string, Option> readings{};
+
   Recipe recipe{};
   bool resumable = true;
   bool has_shards = true;
 };
-
-// The words of an option in that text, after a space. They are empty if it is not given.
-std::string job_words(std::string_view name, const Option& value);
-std::string job_flag(std::string_view name, bool given);
 
 class Destination::Channel {
  public:
@@ -58,6 +61,7 @@ class Destination::Channel {
   friend class Destination;
 
   [[nodiscard]] std::optional<Format> implied_format() const;
+  [[nodiscard]] JobText text_of(const LongJob& job, bool with_shard) const;
 
   Warn warn_;
   std::unique_ptr<Output> stream_;

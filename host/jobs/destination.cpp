@@ -26,12 +26,6 @@ std::string extension_of(const std::string& path) {
 
 }  // namespace
 
-std::string job_words(std::string_view name, const Option& value) {
-  return value ? fmt::format(" --{}{}{}", name, value->empty() ? "" : " ", *value) : "";
-}
-
-std::string job_flag(std::string_view name, bool given) { return given ? job_words(name, "") : ""; }
-
 Destination::Channel::Channel(Options given)
     : options(std::move(given)),
       part(options.shard ? parse_part(*options.shard, std::getenv("SLURM_ARRAY_TASK_ID")) : Part{}),
@@ -66,6 +60,24 @@ std::optional<figure::Style> Destination::Channel::figure(std::string title) con
   return figure::Style{chosen, options.log, std::move(title)};
 }
 
+JobText Destination::Channel::text_of(const LongJob& job, bool with_shard) const {
+  constexpr std::size_t kLongestShownValue = 4000;
+  JobWords shown = job.words;
+  shown.options.merge(options::words_of(options).options);
+  if (job.recipe.rows.format != Format::kRows)
+    shown.options["format"] = name_of(job.recipe.rows.format);
+  if (with_shard) shown.options["shard"] = fmt::format("{}/{}", part.index, part.count);
+  JobWords identity = shown;
+  for (const auto& [name, reading] : job.readings) {
+    identity.options[name] = reading;
+    if (!reading) identity.options.erase(name);
+  }
+  for (auto& [name, value] : shown.options) {
+    if (value && value->size() > kLongestShownValue) value = "...";
+  }
+  return {.identity = identity.text(), .command = shown.text()};
+}
+
 void Destination::Channel::open(Verify verify, Warn warn, const std::optional<LongJob>& job) {
   // The reader of a pipe would take a closing for the end, so a stream that is open stays so.
   auto stream = std::move(stream_);
@@ -73,7 +85,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   warn_ = std::move(warn);
   ResumableFile::Request request{.path = path,
                                  .may_replace = options.force,
-                                 .job = "",
+                                 .job = {},
                                  .interval = {},
                                  .verify = verify,
                                  .warn = warn_};
@@ -96,19 +108,12 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
     if (!stream_) stream_ = std::make_unique<StreamOutput>(path, options.before_terminal_write);
     return;
   }
-  ShardLabel label{"", part, {}, verify};
-  if (job) {
-    label.job = job->description;
+  ShardLabel label{.job = {}, .part = part, .recipe = {}, .verify = verify};
+  if (job && job->resumable) request.job = text_of(*job, options.shard.has_value());
+  if (job && options.shard) {
+    label.job = text_of(*job, false);
     label.recipe = job->recipe;
-    if (job->recipe.rows.format != Format::kRows)
-      label.job += job_words("format", std::string(name_of(job->recipe.rows.format)));
-    label.job += job_flag("axes", options.axes) + job_flag("log", options.log);
-    if (job->resumable) request.job = label.job;
-  }
-  if (options.shard) {
     request.label = label.bytes();
-    if (!request.job.empty())
-      request.job += job_words("shard", fmt::format("{}/{}", part.index, part.count));
   }
   try {
     const std::lock_guard lock(mutex_);

@@ -25,11 +25,14 @@ Report write_genera(const GameTable& job, Destination& destination, Call& call) 
       job.window ? parse_exact_range(*job.window, "`window`", {0, size - 1}) : Range{0, size - 1};
   if (job.budget) call.give_up_after(parse_seconds(*job.budget, "`budget`"));
   Output& output = call.open(
-      destination,
-      LongJob{.description = "table " + game.stored_name() + job_flag("genus", true) +
-                             job_words("window", fmt::format("{}..{}", heaps.first, heaps.last)),
-              .recipe = {.rows = {format}},
-              .has_shards = false});
+      destination, LongJob{.words = options::words_of(job),
+                           .readings = {{"", game.stored_name()},
+                                        {"window", fmt::format("{}..{}", heaps.first, heaps.last)},
+                                        {"size", {}},
+                                        {"misere", {}},
+                                        {"budget", {}}},
+                           .recipe = {.rows = {format}},
+                           .has_shards = false});
   const auto write_row = [&](u64 heap, const std::string& genus) {
     if (format == Format::kCsv && heap == heaps.first) output.write("x,genus\n");
     output.write(fmt::format("{}{}{}\n", heap, format == Format::kCsv ? ',' : ' ', genus));

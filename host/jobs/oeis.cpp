@@ -106,13 +106,12 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     const Destination::Channel& channel = destination.channel();
     const Extent extent = extent_of(job);
     const RowFormat format{format_of(job, channel)};
-    LongJob long_job{fmt::format("bfile {}{}", sequence.name,
-                                 job_words(job.terms ? "terms" : "upto", extent.limit))};
+    LongJob long_job{.words = options::words_of(job),
+                     .readings = {{"", std::string(sequence.name)}}};
     long_job.recipe.kind = traits.restarts ? Recipe::Kind::kList : Recipe::Kind::kBfile;
     if (format.format != Format::kBfile) long_job.recipe.rows = format;
     if (job.header) {
-      long_job.description +=
-          job_flag("header", true) + job_words("verify", name_of(settings.verify));
+      long_job.words.options["verify"] = name_of(settings.verify);
       long_job.recipe.comment = header_of(sequence, extent, settings.verify);
     }
     long_job.resumable = traits.is_resumable;

@@ -89,32 +89,22 @@ std::optional<figure::Style> RowRequest::figure(const RowSource& source,
   return style;
 }
 
-LongJob RowRequest::describe(const std::string& subject, const std::string& where,
-                             const Tallying& tallying, const RowFormat& format) const {
-  const auto given = [](bool is_given, const auto& value) {
-    return is_given ? Option(value) : Option();
-  };
-  const std::string text =
-      subject + job_flag("summary", summary) +
-      job_flags({picker == RowFilter::Kind::kRecords, picker == RowFilter::Kind::kFirst}) +
-      job_words("where", given(!where.empty(), where)) +
-      job_words("limit", given(limit != kMaxU64, limit)) +
-      job_flag("histogram", tallies && tallying.marks.empty()) +
-      job_words("count-at", given(!tallying.marks.empty(), describe_list(tallying.marks))) +
-      job_words("offset", given(offset.has_value(), offset.value_or(0)));
-  if (summary) return {text, {Recipe::Kind::kSummary, format}};
-  if (tallies) return {text, {Recipe::Kind::kCounts, format}};
-  return {text, {Recipe::Kind::kRows, format, picker, limit}};
+LongJob RowRequest::with_rows(LongJob job, const RowSource& source, const std::string& where,
+                              const RowFormat& format) const {
+  const std::span columns = std::span(source.names).subspan(1);
+  if (!columns.empty()) job.readings["stat"] = fmt::to_string(fmt::join(columns, ","));
+  if (!where.empty()) job.readings["where"] = where;
+  if (!source.tallying.marks.empty())
+    job.readings["count-at"] = describe_list(source.tallying.marks);
+  job.recipe = {Recipe::Kind::kRows, format, picker, limit};
+  if (summary) job.recipe = {Recipe::Kind::kSummary, format};
+  if (tallies) job.recipe = {Recipe::Kind::kCounts, format};
+  return job;
 }
 
 std::string describe_list(std::span<const u64> list) {
   const std::string_view bytes(reinterpret_cast<const char*>(list.data()), list.size_bytes());
   return fmt::format("list:{}:{}", list.size(), Checksum::of(bytes));
-}
-
-std::string describe_columns(const std::vector<std::string>& names) {
-  if (names.size() == 1) return "";
-  return job_words("stat", fmt::format("{}", fmt::join(std::span(names).subspan(1), ",")));
 }
 
 Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of) {

@@ -1,5 +1,5 @@
-// What the public functions of sweep, orders and census share: the options about rows, their words
-// in a job's description, and the three ways of handing rows over.
+// What the public functions of sweep, orders and census share: the options about rows, and
+// the three ways of handing rows over.
 #pragma once
 
 #include "host/jobs/call.hpp"
@@ -15,9 +15,9 @@ struct RowRequest {
   // The format that the destination asks for. The caller still has to check that it suits the rows.
   [[nodiscard]] RowFormat format(const RowSource& source, const Destination& destination) const;
 
-  // `subject` begins the description: the command, its arguments and its statistics.
-  [[nodiscard]] LongJob describe(const std::string& subject, const std::string& where,
-                                 const Tallying& tallying, const RowFormat& format) const;
+  // Adds the readings of `stat`, `where` and `count-at` to the job, and the recipe of its shards.
+  [[nodiscard]] LongJob with_rows(LongJob job, const RowSource& source, const std::string& where,
+                                  const RowFormat& format) const;
 
   // The style of the figure that the destination asks for, if it does and the rows suit one.
   [[nodiscard]] std::optional<figure::Style> figure(const RowSource& source,
@@ -36,11 +36,8 @@ struct RowRequest {
   std::optional<i64> offset;
 };
 
-// For a description, by its length and its checksum.
+// The reading of a list: its length and its checksum.
 std::string describe_list(std::span<const u64> list);
-
-// The words of `stat`, for a description. `names` begins with that of the key.
-std::string describe_columns(const std::vector<std::string>& names);
 
 // name_of(key) is how an argmax is written.
 Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of);

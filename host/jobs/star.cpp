@@ -77,18 +77,6 @@ StarResult run(const MoveSet& game, const StarJob& job, const Call& call, const 
   return result;
 }
 
-LongJob describe(const Star& star, const MoveSet& game, const StarJob& job,
-                 const Destination::Channel& channel, std::optional<TableFormat> format) {
-  return {"star " + stored_name(game) +
-              job_words("size", fmt::to_string(fmt::join(job.sizes, "x"))) +
-              job_flag("misere", job.misere) + job_flag("limit", job.limit) +
-              job_words("steps", job.steps ? Option(std::to_string(*job.steps)) : Option()) +
-              job_flag("all-steps", job.keep_all) + job_flag("packed", star.packed),
-          {.rows = {format ? format->format : channel.format().value_or(Format::kRows)}},
-          /*resumable=*/true,
-          /*has_shards=*/false};
-}
-
 void draw(const StarJob& job, const StarResult& result, figure::Style style, Output& output) {
   style.caption = job.keep_all   ? ""
                   : result.steps ? fmt::format("step {}", job.steps.value_or(*result.steps))
@@ -128,9 +116,15 @@ Report write(const Star& job, Destination& destination, const Settings& settings
     if (style && style->log)
       throw Refusal("`log` scales a plot, and an iterate is a picture of its cells",
                     "leave it out");
-    LongJob long_job = describe(job, game, planned, destination.channel(), format);
-    long_job.resumable = !job.limit || call.options().backend != Backend::kReference;
-    Output& output = call.open(destination, long_job);
+    const Format written = format ? format->format : json ? Format::kJson : Format::kRows;
+    Output& output =
+        call.open(destination,
+                  LongJob{.words = options::words_of(job),
+                          .readings = {{"", stored_name(game)},
+                                       {"size", fmt::to_string(fmt::join(planned.sizes, "x"))}},
+                          .recipe = {.rows = {written}},
+                          .resumable = !job.limit || call.options().backend != Backend::kReference,
+                          .has_shards = false});
     const StarResult result = run(game, planned, call, [&](const std::string& line) {
       format || json ? call.tell(line) : output.write(line + '\n');
     });

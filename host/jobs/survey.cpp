@@ -42,11 +42,7 @@ std::unique_ptr<GameFamily> family_of(const Census& job) {
       .heaps = parse_number(job.heaps.value_or("1"), "`heaps`", {1, kMaxDimensions}),
       .symmetric = job.symmetric};
   std::unique_ptr<GameFamily> family = all_sets(sets);
-  family->description =
-      trim(job_words("largest", fmt::format("{}..{}", sets.largest.first, sets.largest.last)) +
-           job_words("moves", sets.moves != 0 ? sets.moves : Option()) +
-           job_words("heaps", sets.heaps != 1 ? sets.heaps : Option()) +
-           job_flag("symmetric", sets.symmetric));
+  family->description = fmt::format("{}..{}", sets.largest.first, sets.largest.last);
   return family;
 }
 
@@ -190,12 +186,14 @@ Report write_survey(const Census& job, Destination& destination, const Settings&
     auto figure = plan.request.figure(plan.source(), destination, title_of(job));
     if (figure && job.question.where) figure->caption = "where " + *job.question.where;
     const RowFormat format = format_of(plan, destination, figure.has_value());
-    const std::string subject = "census " + survey.family->description +
-                                describe_columns(plan.source().names) +
-                                job_words("size", job.size) + job_flag("grundy", job.grundy) +
-                                job_flag("misere", job.misere);
+    const LongJob long_job{
+        .words = options::words_of(job),
+        .readings = {
+            {job.games ? "" : "largest", survey.family->description},
+            {"for", {}},
+            {"heaps", job.heaps && survey.family->heaps > 1 ? survey.family->heaps : Option()}}};
     Output& output = call.open(
-        destination, plan.request.describe(subject, survey.asked_filter, survey.tallying, format));
+        destination, plan.request.with_rows(long_job, plan.source(), survey.asked_filter, format));
     survey.keys = channel.part.of(survey.keys);
     if (survey.keys.count == 0) return call.finish({});
     plan.options = {.run = call.options(),

@@ -1,4 +1,6 @@
 // The two commands that sweep: `sweep` over the m of orbits, and `orders` over moduli.
+#include "host/jobs/sweep.hpp"
+
 #include "host/io/number_list.hpp"
 #include "host/jobs/rows.hpp"
 #include "host/orbit/column_bounds.hpp"
@@ -48,7 +50,7 @@ SweepJob plan_arguments(const Job& given) {
 }
 
 template <class Job>
-SweepJob plan_sweep(const Job& given) {
+SweepJob plan_job(const Job& given) {
   const Question& question = given.question;
   SweepJob job = plan_arguments(given);
   ask(job, question.count_at ? "" : given.statistics, question.where);
@@ -81,16 +83,13 @@ RowFormat format_of(const SweepJob& job, const RowRequest& request, const Destin
   return format;
 }
 
-// `selection` is the one that was given, which a filter may have narrowed.
-std::string describe(const SweepJob& job, Subset selection) {
-  return (job.moduli.of_orbits ? "sweep " : "orders ") +
-         (job.list ? describe_list(*job.list)
-                   : fmt::format("{}..{}", job.window.first, job.window.last())) +
-         job_words("base", job.moduli.of_orbits ? Option() : job.moduli.base) +
-         describe_columns(column_names(job)) + job_flag("full", selection == Subset::kFull) +
-         job_flag("primes", selection == Subset::kPrimes);
+std::map<std::string, Option> readings_of(const SweepJob& job) {
+  return {{"", job.list ? describe_list(*job.list)
+                        : fmt::format("{}..{}", job.window.first, job.window.last())},
+          {"base", job.moduli.of_orbits ? Option() : job.moduli.base}};
 }
 
+// `selection` is the one that was given, which a filter may have narrowed.
 std::string title_of(const SweepJob& job, Subset selection) {
   const char* name = argument_name(job.moduli);
   const char* kept = selection == Subset::kFull ? "Full orbits" : "Orbits";
@@ -137,9 +136,10 @@ Report write_job(const Job& job, Destination& destination, const Settings& setti
     if (figure && job.question.where) figure->caption = "where " + *job.question.where;
     const RowFormat format = format_of(whole, request, destination, figure.has_value());
     const SweepJob part = part_of(whole, channel.part);
-    Output& output =
-        call.open(destination, request.describe(describe(whole, moduli_of(job).selection),
-                                                whole.query.asked_filter, whole.query, format));
+    Output& output = call.open(
+        destination,
+        request.with_rows({.words = options::words_of(job), .readings = readings_of(whole)},
+                          rows_of(whole, {}), whole.query.asked_filter, format));
     if (part.window.count == 0) return call.finish({});
     SweepOptions options{
         .run = call.options(), .journal = call.journal(), .limit = request.limit_for(destination)};
@@ -156,6 +156,9 @@ Report write_job(const Job& job, Destination& destination, const Settings& setti
 }
 
 }  // namespace
+
+SweepJob plan_sweep(const Sweep& given) { return plan_job(given); }
+SweepJob plan_sweep(const Orders& given) { return plan_job(given); }
 
 Report stream(const Sweep& job, const TakeBatch& take, const Settings& settings) {
   return stream_job(job, take, settings);

@@ -25,19 +25,19 @@ TableFormat format_of(const GameTable& job, TableCall& table, const Destination&
   return format;
 }
 
-LongJob describe(const GameTable& job, const std::string& game, const LongPoint& box,
-                 Format format) {
+// The stored name of the game covers `defeated` and `max-heap`.
+LongJob long_job_of(const GameTable& job, TableCall& table, Format format) {
   std::vector<std::string> sides;
-  for (const mpz_class& side : box) sides.push_back(side.get_str());
-  return {"table " + game + job_words("size", fmt::to_string(fmt::join(sides, "x"))) +
-              job_flag("grundy", job.grundy) + job_flag("misere", job.game.misere) +
-              job_flag("packed", job.packed) + job_flag("summary", job.summary) +
-              job_words("slice", job.slice) + job_words("window", job.window) +
-              job_words("every", job.every) + job_words("line", job.line) + job_flags(job.keep) +
-              job_words("value", job.value),
-          {.rows = {format}},
-          /*resumable=*/true,
-          /*has_shards=*/false};
+  for (const mpz_class& side : table.view().long_box()) sides.push_back(side.get_str());
+  return {.words = options::words_of(job),
+          .readings = {{"", table.game().stored_name()},
+                       {"size", fmt::to_string(fmt::join(sides, "x"))},
+                       {"defeated", {}},
+                       {"max-heap", {}},
+                       {"method", {}},
+                       {"budget", {}}},
+          .recipe = {.rows = {format}},
+          .has_shards = false};
 }
 
 // A b-file of two heaps has the lower half of its square.
@@ -150,8 +150,7 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
     const TableFormat format = format_of(job, table, destination);
     if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
     const auto figure = table.figure_for(destination);
-    Output& output = call.open(
-        destination, describe(job, table.game().stored_name(), view.long_box(), format.format));
+    Output& output = call.open(destination, long_job_of(job, table, format.format));
     table.follow_checkpoint();
     if (table.may_use_blocks()) {
       if (const auto report = write_by_blocks(job, table, format, figure, destination, call))

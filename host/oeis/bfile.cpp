@@ -28,7 +28,7 @@ struct GrundyValues {
 using Source =
     std::variant<SweptTerms, TermByTerm, OrbitOf, GrundyValues, Positions, WythoffPairs, Counts>;
 
-Source source_of_table(const JobWords& words, std::string_view part) {
+Source source_of_table(const EntryWords& words, std::string_view part) {
   if (part == "y") return WythoffPairs::kPartner;
   if (!part.empty())
     return part == "smaller heap" ? WythoffPairs::kSmallerHeap : WythoffPairs::kLargerHeap;
@@ -41,7 +41,7 @@ Source source_of_table(const JobWords& words, std::string_view part) {
 
 // The terms of Wythoff's pairs, `smith` and `noncrossing` come from formulas, which reach further.
 Source source_of(const Sequence& sequence) {
-  const JobWords words(sequence);
+  const EntryWords words(sequence);
   const bool has_index = sequence.job.find("{n}") != std::string_view::npos;
   if (words.command == "table") return source_of_table(words, sequence.part);
   if (words.command == "orbit") return OrbitOf{parse_number(words.subject, "m")};

@@ -62,7 +62,7 @@ const Sequence& find_sequence(std::string_view name) {
                             in_quotes(name)));
 }
 
-JobWords::JobWords(const Sequence& sequence, u64 index) {
+EntryWords::EntryWords(const Sequence& sequence, u64 index) {
   const std::string job = replace_all(std::string(sequence.job), "{n}", std::to_string(index));
   std::string* next = &command;
   for (const std::string_view word : split(job, " ")) {
@@ -71,7 +71,7 @@ JobWords::JobWords(const Sequence& sequence, u64 index) {
   }
 }
 
-std::optional<std::string> JobWords::value(const std::string& option) const {
+std::optional<std::string> EntryWords::value(const std::string& option) const {
   return has(option) ? std::optional(options.at(option)) : std::nullopt;
 }
 

@@ -33,9 +33,9 @@ const Sequence* look_up(std::string_view name);
 const Sequence& find_sequence(std::string_view name);
 
 // A job, split into its words. Options are named without their dashes.
-struct JobWords {
+struct EntryWords {
   // `index` takes the place of {n}.
-  explicit JobWords(const Sequence& sequence, u64 index = 1);
+  explicit EntryWords(const Sequence& sequence, u64 index = 1);
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;

@@ -10,7 +10,7 @@ namespace nimbit {
 // A job of `sweep` or `orders`. Its range is continued as far as the terms need.
 class SweptTerms {
  public:
-  explicit SweptTerms(const JobWords& words);
+  explicit SweptTerms(const EntryWords& words);
 
   [[nodiscard]] SequenceTraits traits() const;
   [[nodiscard]] const SweepJob& job() const { return job_; }  // with the range as it is written

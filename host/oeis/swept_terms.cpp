@@ -14,7 +14,7 @@ struct ComputedTerm {
 // Reading the job is apart from running it, so that an index past the limits is refused at once.
 std::function<ComputedTerm()> plan_term(const Sequence& sequence, u64 index,
                                         const RunOptions& run) {
-  const JobWords words(sequence, index);
+  const EntryWords words(sequence, index);
   if (words.command == "census") {
     const Range largest =
         parse_exact_range(words.options.at("largest"), "the largest move", {1, kLargestCensusMove});
@@ -36,7 +36,7 @@ std::function<ComputedTerm()> plan_term(const Sequence& sequence, u64 index,
 
 }  // namespace
 
-SweptTerms::SweptTerms(const JobWords& words) {
+SweptTerms::SweptTerms(const EntryWords& words) {
   Moduli& moduli = job_.moduli;
   moduli.of_orbits = words.command == "sweep";
   moduli.base = parse_base(words.value("base").value_or("2"));

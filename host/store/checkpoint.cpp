@@ -10,7 +10,6 @@
 
 #include "host/base/numbers.hpp"
 #include "host/io/file.hpp"
-#include "host/store/job_spelling.hpp"
 #include "host/store/record.hpp"
 
 namespace nimbit {
@@ -21,7 +20,8 @@ std::string draft_of(const std::string& path) { return path + "-new"; }
 Record record_of(const Checkpoint& checkpoint) {
   return {"checkpoint",
           Checkpoint::kVersion,
-          {{"job", stored_spelling(checkpoint.job)},
+          {{"job", checkpoint.job.identity},
+           {"command", checkpoint.job.command},
            {"data-bytes", std::to_string(checkpoint.data_bytes)},
            {"data-checksum", checkpoint.data_checksum},
            {"verify", name_of(checkpoint.verify)},
@@ -42,9 +42,12 @@ Checkpoint Checkpoint::parse(Lazy<char> bytes, std::string_view name) {
   const Record record = Record::take(bytes, "checkpoint");
   require_version(record, kVersion, name);
   if (bytes.size() > 0) throw Damaged("goes on past its end");
-  return {typed_spelling(record.text("job")), record.number("data-bytes"),
-          record.text("data-checksum"),       verify_named(record.text("verify")),
-          record.number("finished", 1) == 1,  record.state};
+  return {.job = JobText::of(record, record.version == 1),
+          .data_bytes = record.number("data-bytes"),
+          .data_checksum = record.text("data-checksum"),
+          .verify = verify_named(record.text("verify")),
+          .finished = record.number("finished", 1) == 1,
+          .state = record.state};
 }
 
 std::string Checkpoint::bytes() const { return record_of(*this).bytes(); }

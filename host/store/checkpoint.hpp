@@ -3,6 +3,7 @@
 
 #include "host/run/journal.hpp"
 #include "host/run/options.hpp"
+#include "host/store/job_text.hpp"
 
 namespace nimbit {
 
@@ -10,9 +11,9 @@ namespace nimbit {
 Verify verify_named(std::string_view name);
 
 struct Checkpoint {
-  static constexpr u64 kVersion = 1;
+  static constexpr u64 kVersion = 2;
 
-  std::string job;
+  JobText job;
   u64 data_bytes = 0;  // of the output so far
   std::string data_checksum;
   Verify verify = Verify::kOff;  // the weakest that any of its runs had

@@ -82,10 +82,10 @@ Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
   std::vector<std::optional<Verify>> verifies(paths_.size());
   for (const std::string& path : paths) {
     const ShardLabel label = read_label(path);
-    if (label.job != job() || label.recipe != recipe() || label.part.count != paths_.size()) {
-      throw Refusal(fmt::format("{} is from another job, '{}' in {} parts; {} is from '{}' in {}",
-                                in_quotes(path), label.job, label.part.count, in_quotes(paths[0]),
-                                job(), paths_.size()));
+    if (!label.belongs_with(label_)) {
+      throw Refusal(fmt::format("{} is from another job, {} in {} parts; {} is from '{}' in {}",
+                                in_quotes(path), label.job.in_contrast_to(label_.job),
+                                label.part.count, in_quotes(paths[0]), job(), paths_.size()));
     }
     std::string& place = paths_[label.part.index - 1];
     if (!place.empty()) {

@@ -19,7 +19,7 @@ class Merge {
   // The weakest verification that any shard had; none if some shard does not say.
   [[nodiscard]] std::optional<Verify> verify() const { return label_.verify; }
 
-  [[nodiscard]] const std::string& job() const { return label_.job; }
+  [[nodiscard]] const std::string& job() const { return label_.job.command; }
   [[nodiscard]] const Recipe& recipe() const { return label_.recipe; }
 
   [[nodiscard]] std::vector<Field> summary() const;

@@ -85,7 +85,7 @@ void ResumableFile::lock() {
       // The run that had the lock may have given the file its final name meanwhile.
       if (still_named(file_, partial_)) return;
     } else if (errno != EWOULDBLOCK) {
-      if (!request_.job.empty())
+      if (!request_.job.identity.empty())
         request_.warn(name + " is on a file system without locks, so this run keeps no checkpoint");
       if (!exists(checkpoint_)) unlink(partial_.c_str());
       partial_ = beside(target_, fmt::format(".{:08x}.partial", std::random_device()()));
@@ -115,11 +115,11 @@ std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
   try {
     if (file.read(0, 7) != "nimbit ") throw Damaged("is empty or garbled");
     Checkpoint checkpoint = Checkpoint::parse(bytes, file.name());
-    if (checkpoint.job == request_.job) return checkpoint;
+    if (checkpoint.job.identity == request_.job.identity) return checkpoint;
     if (request_.may_replace) return std::nullopt;
-    throw Refusal(
-        fmt::format("{} is the checkpoint of another job, '{}'", file.name(), checkpoint.job),
-        "finish that, or add `force` to discard it");
+    throw Refusal(fmt::format("{} is the checkpoint of another job, {}", file.name(),
+                              checkpoint.job.in_contrast_to(request_.job)),
+                  "finish that, or add `force` to discard it");
   } catch (const Damaged& damage) {
     request_.warn(fmt::format("the checkpoint {} is damaged: it {}; starting from the beginning",
                               file.name(), damage.what()));

@@ -22,7 +22,7 @@ class ResumableFile final : public Output, public Journal {
   struct Request {
     std::string path;
     bool may_replace;
-    std::string job;  // all that decides the data; empty if the job keeps no checkpoint
+    JobText job;                     // empty if the job keeps no checkpoint
     std::optional<double> interval;  // in seconds; if none, it suits the size of the state
     Verify verify;
     Warn warn;
@@ -36,7 +36,9 @@ class ResumableFile final : public Output, public Journal {
   ~ResumableFile() override;  // removes unfinished data that has no checkpoint
 
   // Null if the job keeps no checkpoint, which is always so on a file system without locks.
-  [[nodiscard]] Journal* journal() { return locked_ && !request_.job.empty() ? this : nullptr; }
+  [[nodiscard]] Journal* journal() {
+    return locked_ && !request_.job.identity.empty() ? this : nullptr;
+  }
 
   [[nodiscard]] bool resumed() const { return resumed_bytes_.has_value(); }
 

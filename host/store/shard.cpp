@@ -61,11 +61,13 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   bytes.remove_prefix(bytes.size() - rest.size());
   require_version(record, kVersion, name);
   const u64 parts = record.number("parts", kMostParts);
-  ShardLabel label{typed_spelling(record.text("job")),
+  const bool is_old = record.version < 3;
+  const std::string& csv_header = record.text("csv-header");
+  ShardLabel label{JobText::of(record, is_old),
                    {record.number("part", parts), parts},
                    {choice_of<Recipe::Kind>(record, "kind", kKindNames),
                     {choice_of<Format>(record, "format", kFormatNames),
-                     typed_spelling(record.text("csv-header")),
+                     is_old ? typed_spelling(csv_header) : csv_header,
                      {},
                      record.number("quotes-first", 1) == 1}}};
   if (label.part.index == 0) throw Damaged("has an impossible part");
@@ -86,12 +88,13 @@ std::string ShardLabel::bytes() const {
       recipe.filter ? kFilterNames.at(static_cast<u8>(*recipe.filter)) : kFilterNames.back();
   Record record{"shard",
                 kVersion,
-                {{"job", stored_spelling(job)},
+                {{"job", job.identity},
+                 {"command", job.command},
                  {"part", std::to_string(part.index)},
                  {"parts", std::to_string(part.count)},
                  {"kind", std::string(kKindNames.at(static_cast<u8>(recipe.kind)))},
                  {"format", std::string(name_of(recipe.rows.format))},
-                 {"csv-header", stored_spelling(recipe.rows.csv_header)},
+                 {"csv-header", recipe.rows.csv_header},
                  {"quotes-first", recipe.rows.quotes_first ? "1" : "0"},
                  {"filter", std::string(filter)},
                  {"limit", std::to_string(recipe.limit)},
@@ -135,9 +138,9 @@ void read_shard(const std::string& path, const std::function<void(std::string_vi
 
 bool is_finished_shard(const std::string& path, const ShardLabel& wanted, const Warn& warn) {
   try {
-    ShardLabel label = read_label(path);
-    const std::optional<Verify> verify = std::exchange(label.verify, wanted.verify);
-    if (label != wanted) return false;
+    const ShardLabel label = read_label(path);
+    const std::optional<Verify> verify = label.verify;
+    if (!label.belongs_with(wanted) || label.part != wanted.part) return false;
     read_shard(path, [](std::string_view) {});
     if (verify.value_or(Verify::kSample) < wanted.verify) {
       warn(fmt::format("the finished shard {} {}; add `force` to make it again", in_quotes(path),

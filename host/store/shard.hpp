@@ -31,9 +31,9 @@ struct Recipe {
 };
 
 struct ShardLabel {
-  static constexpr u64 kVersion = 2;
+  static constexpr u64 kVersion = 3;
 
-  std::string job;
+  JobText job;
   Part part;
   Recipe recipe;
   std::optional<Verify> verify{};  // the weakest of its runs; old shards lack it
@@ -43,7 +43,11 @@ struct ShardLabel {
 
   [[nodiscard]] std::string bytes() const;
 
-  bool operator==(const ShardLabel&) const = default;
+  // Whether both are parts of one job that was cut in one way.
+  [[nodiscard]] bool belongs_with(const ShardLabel& other) const {
+    return job.identity == other.job.identity && recipe == other.recipe &&
+           part.count == other.part.count;
+  }
 };
 
 // Ends a shard's data. If a run that resumed it verified less than its label says, the label is

@@ -159,7 +159,7 @@ TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
   for (const bool wrong_value : {false, true}) {
     const ScratchFolder folder;
     const auto attempt = [&](const RunOptions& how) {
-      ResumableFile file({folder.path("out"), false, "job", 1e-9, how.verify, how.warn});
+      ResumableFile file({folder.path("out"), false, {"job"}, 1e-9, how.verify, how.warn});
       Report report = write_sweep(job, {how, {200}, file.journal()}, {Format::kRows}, file).report;
       file.finish();
       return report;

@@ -243,14 +243,14 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        {quotient_of("octal:0.75", 99), quotient_of("grundy", 7), quotient_of("1,3", 99)}},
       {"checkpoints",
        checkpoints,
-       {unsealed(Checkpoint{"job",
+       {unsealed(Checkpoint{{"job"},
                             4,
                             "0",
                             Verify::kCross,
                             false,
                             {{"sweep", Lazy<char>::own(std::string("12345678"))}}}
                      .bytes()),
-        unsealed(ShardLabel{"job", {2, 3}, {}}.bytes())}}};
+        unsealed(ShardLabel{{"job"}, {2, 3}, {}}.bytes())}}};
   return targets;
 }
 

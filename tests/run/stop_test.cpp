@@ -35,7 +35,7 @@ TEST(Stop, SavesWhatWasTakenWhileAChunkIsStillUnderWay) {
   const SweepJob job{{1, 1000}, parse_stats("period")};
   for (const u64 done : {0U, 300U}) {
     const ScratchFolder folder;
-    const ResumableFile::Request request{folder.path("out"), false,         "job", 1e9,
+    const ResumableFile::Request request{folder.path("out"), false,         {"job"}, 1e9,
                                          Verify::kSample,    ignore_warning};
     {
       ResumableFile file(request);

@@ -143,7 +143,7 @@ TEST(Checkpoints, OfAnotherJobAreRefusedByName) {
   for (const std::string other :
        {"sweep 1e13 --full --summary --json", "sweep 9", "census --largest 5"}) {
     shell.expect_failure("nimbit " + other + " -o out", 2,
-                         "another job, 'sweep 1..10000000000000 --full --summary'");
+                         "another job, 'sweep 1e13 --full --summary'");
   }
   EXPECT_EQ(read_file(shell.path("out.nimbit-checkpoint")), saved);
   EXPECT_EQ(shell.out("nimbit sweep 2 -o out --force && cat out*"), "1 1\n2 1\n");
@@ -213,12 +213,12 @@ TEST(Samples, OfEveryFormatVersionStillOpen) {
   EXPECT_GE(samples, 12);
 }
 
-// A label of version 2 is longer, so it would overwrite the first rows.
+// A label of a later version is longer, so it would overwrite the first rows.
 TEST(Samples, AShardThatWasBegunInVersionOneKeepsItsVersion) {
   const Shell shell;
   std::filesystem::copy(NIMBIT_SOURCE_DIR "/tests/samples/shard-1-resumed", shell.path());
   EXPECT_EQ(shell.out("source <(sed -n 1p commands) && head -qn 1 part1 part2"),
-            "nimbit shard 1\nnimbit shard 2\n");
+            "nimbit shard 1\nnimbit shard 3\n");
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST(Shards, ThatAreWrongAreNamed) {
   };
   expect_refused("part1 part3", "--stat period': 2,4-6;");
   expect_refused("part* copy", "2/6 is repeated, in 'part2' and 'copy'");
-  expect_refused("part[13-6] job2", "'job2' is from another job, 'sweep 1..1001");
+  expect_refused("part[13-6] job2", "'job2' is from another job, 'sweep 1001");
   expect_refused("part[13-6] five2", "'five2' is from another job");
   for (const std::string name : {"short", "edited", "label", "twice"})
     expect_refused("part[13-6] " + name, "'" + name + "' is damaged");

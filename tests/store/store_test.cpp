@@ -26,7 +26,7 @@ std::string random_bytes(Random& random) {
 TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
   Random random;
   for (u64 round = 0; round < rounds(300); ++round) {
-    const Checkpoint checkpoint{random_bytes(random),
+    const Checkpoint checkpoint{{random_bytes(random), random_bytes(random)},
                                 random.any_size(kMaxU64 / 2),
                                 random_bytes(random),
                                 static_cast<Verify>(random.between(0, 3)),
@@ -35,11 +35,11 @@ TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
                                  {"plot", Lazy<char>::own(random_bytes(random))}}};
     const Checkpoint parsed = Checkpoint::parse(Lazy<char>::own(checkpoint.bytes()), "");
     EXPECT_EQ(parsed.bytes(), checkpoint.bytes());
-    EXPECT_EQ(parsed.job, checkpoint.job);
+    EXPECT_EQ(parsed.job.identity, checkpoint.job.identity);
     EXPECT_EQ(parsed.state.at("plot").copy(), checkpoint.state.at("plot").copy());
     const u64 parts = random.any_size(kMostParts);
     ShardLabel label{
-        random_bytes(random),
+        {random_bytes(random), random_bytes(random)},
         {random.between(1, parts), parts},
         {static_cast<Recipe::Kind>(random.between(0, 3)),
          {static_cast<Format>(random.between(0, 7)), random_bytes(random), {}, random.coin()}}};
@@ -47,7 +47,9 @@ TEST(Store, CheckpointsAndLabelsComeBackAsTheyWere) {
     if (random.coin()) label.verify = static_cast<Verify>(random.between(0, 3));
     const std::string bytes = label.bytes() + "1 2\n";
     std::string_view rest = bytes;
-    EXPECT_TRUE(ShardLabel::take(rest, "") == label);
+    const ShardLabel taken = ShardLabel::take(rest, "");
+    EXPECT_TRUE(taken.belongs_with(label) && taken.part == label.part);
+    EXPECT_EQ(taken.bytes(), label.bytes());
     EXPECT_EQ(rest, "1 2\n");
   }
 }
@@ -100,7 +102,7 @@ class Interrupted : public testing::Test, public ScratchFolder {
   }
 
   ResumableFile::Request request(bool force = false) {
-    return {path("out"), force,           "the job",
+    return {path("out"), force,           {"the job"},
             60,          Verify::kSample, [this](const std::string& text) { warnings += text; }};
   }
 

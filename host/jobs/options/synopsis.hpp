@@ -2,6 +2,7 @@
 // completion, Python's keywords and the tables of docs/commands.md are all made from it.
 #pragma once
 
+#include <span>
 #include <variant>
 
 #include "host/include/nimbit/nimbit.hpp"
@@ -116,6 +117,10 @@ struct Synopsis {
   void share(SharedArguments& given, std::initializer_list<Group> groups);
 
   [[nodiscard]] bool has(Group group) const;
+
+  // Puts the words that follow the command's name into the members, and applies the rules. Returns
+  // false if the words ask for help. Bad words are a Refusal.
+  [[nodiscard]] bool read(std::span<const std::string> words) const;
 };
 
 }  // namespace nimbit::options

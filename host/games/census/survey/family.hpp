@@ -28,7 +28,7 @@ class GameFamily {
 
   u64 count = 0;
   std::size_t heaps = 1;    // of the first game
-  std::string description;  // in the words of the command line
+  std::string description;  // stands for the games in the job's identity
   std::vector<std::string> parameter_names;
   std::vector<std::string> notes;  // for the user, on how a file was read
 
