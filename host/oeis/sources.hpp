@@ -3,14 +3,14 @@
 
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/oeis/bfile.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 
 namespace nimbit {
 
 // A job of `sweep` or `orders`. Its range is continued as far as the terms need.
 class SweptTerms {
  public:
-  explicit SweptTerms(const JobWords& words);
+  explicit SweptTerms(const EntryWords& words);
 
   [[nodiscard]] SequenceTraits traits() const;
   [[nodiscard]] const SweepJob& job() const { return job_; }  // with the range as it is written

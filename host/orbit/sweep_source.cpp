@@ -97,9 +97,9 @@ RowResult SweepSource::run(const RowOptions& options, const RowSink* sink) const
       sink);
 }
 
-void SweepSource::check(const RowFormat& format, const RowOptions& options) const {
-  if (format.format == Format::kPng && (options.picker || job_.list || tallying.tallies)) {
-    throw Refusal(options.picker ? "`records` and `first` leave gaps, which png cannot have"
+void SweepSource::check(const RowFormat& format, Picker picker) const {
+  if (format.format == Format::kPng && (picker || job_.list || tallying.tallies)) {
+    throw Refusal(picker ? "`records` and `first` leave gaps, which png cannot have"
                                  : "a picture shows a statistic over a range",
                   "add `axes`, or use rows or csv");
   }
@@ -115,7 +115,7 @@ void SweepSource::check(const RowFormat& format, const RowOptions& options) cons
     throw Refusal("a b-file needs a range, not a list",
                   "number them with `offset` K, or use rows or csv");
   }
-  RowSource::check(format, options);
+  RowSource::check(format, picker);
 }
 
 RowResult SweepSource::write(const RowOptions& options, const RowFormat& format,

@@ -10,7 +10,7 @@ class SweepSource final : public RowSource {
   explicit SweepSource(SweepJob job, SweepTiling tiling = {});
 
   RowResult run(const RowOptions& options, const RowSink* sink) const override;
-  void check(const RowFormat& format, const RowOptions& options) const override;
+  void check(const RowFormat& format, Picker picker) const override;
   RowResult write(const RowOptions& options, const RowFormat& format,
                   Output& output) const override;
   [[nodiscard]] Window keys_of(Part part) const override { return part_of(job_, part).window; }

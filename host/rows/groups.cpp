@@ -39,7 +39,7 @@ std::vector<std::string> write_by_value(const Column& values, const Column& term
     piece.low.assign(count, 0);
     for (; next < groups && values[next] - offset < first + count; ++next)
       piece.set(static_cast<std::size_t>(values[next] - offset - first), terms[next]);
-    return RowView{view_of(piece, 0, count)};
+    return view_of({&piece, 1}, 0, count);
   };
   write_in_pieces(static_cast<u64>(last - offset + 1), piece_at, format, output);
   if (left_out == 0) return {};
@@ -94,9 +94,7 @@ std::vector<Column> groups_of(const Tallying& tallying, const RowTotals& totals)
 std::vector<std::string> write_groups(std::span<const Column> groups, bool by_value,
                                       const RowFormat& format, Output& output) {
   if (by_value && format.offset) return write_by_value(groups[0], groups[1], format, output);
-  const auto piece_at = [&](u64 first, u64 count) {
-    return RowView{view_of(groups[0], first, count), view_of(groups[1], first, count)};
-  };
+  const auto piece_at = [&](u64 first, u64 count) { return view_of(groups, first, count); };
   write_in_pieces(groups[0].low.size(), piece_at, format, output);
   return {};
 }

@@ -31,10 +31,22 @@ RowSink text_sink(std::function<void(const RowView&, u64, Text&)> format, Output
   }};
 }
 
-void RowSource::check(const RowFormat& format, const RowOptions& options) const {
+RowResult RowSource::send(const RowOptions& options, RowSink sink) const {
+  sink.picker = options.picker;
+  if (!tallying.tallies) return run(options, &sink);
+  RowResult result = run(options, nullptr);
+  const std::vector<Column> groups = groups_of(tallying, result.totals);
+  result.totals.count = groups[0].low.size();
+  sink.begin();
+  if (result.totals.count == 0) return result;
+  if (const auto delivery = sink.prepare(view_of(groups, 0, result.totals.count), 0)) delivery();
+  return result;
+}
+
+void RowSource::check(const RowFormat& format, Picker picker) const {
   // Faults that no other option can fix are tested first, so that no hint leads to another refusal.
   const Format kind = format.format;
-  const bool picks = options.picker.has_value();
+  const bool picks = picker.has_value();
   const std::size_t columns = names.size() - 1;
   if (kind == Format::kGrid || kind == Format::kPositions) {
     throw Refusal(fmt::format("a {} cannot be written as {}", noun, name_of(kind)),

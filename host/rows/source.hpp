@@ -59,8 +59,11 @@ class RowSource {
   // Computes the rows of `keys`. With a null sink, it returns their totals.
   virtual RowResult run(const RowOptions& options, const RowSink* sink) const = 0;
 
+  // Passes the rows to the sink, or if the job tallies, a row for each group.
+  [[nodiscard]] RowResult send(const RowOptions& options, RowSink sink) const;
+
   // A Refusal if the format has no meaning for the rows. It lets a figure pass.
-  virtual void check(const RowFormat& format, const RowOptions& options) const;
+  virtual void check(const RowFormat& format, Picker picker) const;
 
   // Writes the rows, or if the job tallies, a row for each group.
   virtual RowResult write(const RowOptions& options, const RowFormat& format, Output& output) const;

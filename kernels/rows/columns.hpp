@@ -68,15 +68,20 @@ struct ColumnView {
 // All fields of some rows, as they are written. The columns have equal lengths.
 using RowView = std::vector<ColumnView>;
 
-inline ColumnView view_of(const Column& column, std::size_t first, std::size_t count) {
-  const std::span<const u64> high = column.high;
-  return {std::span(column.low).subspan(first, count), high.empty() ? high : high.subspan(first, count)};
+// The view of `count` rows, from the row `first` on.
+inline RowView view_of(std::span<const Column> columns, std::size_t first, std::size_t count) {
+  RowView view;
+  for (const Column& column : columns) {
+    view.push_back({.low = std::span(column.low).subspan(first, count)});
+    if (!column.high.empty()) view.back().high = std::span(column.high).subspan(first, count);
+  }
+  return view;
 }
 
 // The keys are the first field.
 inline RowView view_of(const Rows& rows) {
-  RowView view{{.low = rows.keys}};
-  for (const Column& column : rows.columns) view.push_back(view_of(column, 0, rows.keys.size()));
+  RowView view = view_of(rows.columns, 0, rows.keys.size());
+  view.insert(view.begin(), {.low = rows.keys});
   return view;
 }
 

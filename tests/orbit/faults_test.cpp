@@ -6,7 +6,7 @@
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/runs.hpp"
 

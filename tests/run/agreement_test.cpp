@@ -7,7 +7,7 @@
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/many_orbits.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 #include "host/reference/orbit.hpp"
 #include "tests/support/runs.hpp"
 

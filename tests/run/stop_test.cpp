@@ -4,7 +4,7 @@
 #include <future>
 
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/runs.hpp"
@@ -35,7 +35,7 @@ TEST(Stop, SavesWhatWasTakenWhileAChunkIsStillUnderWay) {
   const SweepJob job{{1, 1000}, parse_stats("period")};
   for (const u64 done : {0U, 300U}) {
     const ScratchFolder folder;
-    const ResumableFile::Request request{folder.path("out"), false,         "job", 1e9,
+    const ResumableFile::Request request{folder.path("out"), false,         {"job"}, 1e9,
                                          Verify::kSample,    ignore_warning};
     {
       ResumableFile file(request);

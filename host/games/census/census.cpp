@@ -147,13 +147,13 @@ RowResult CensusSource::run(const RowOptions& options, const RowSink* sink) cons
   return census_on(choose_backend(options.run, offer), *this, options, sink);
 }
 
-void CensusSource::check(const RowFormat& format, const RowOptions& options) const {
+void CensusSource::check(const RowFormat& format, Picker picker) const {
   if (format.format == Format::kPng)
     throw Refusal("a census cannot be written as png without axes", "add `axes`");
   if (format.format == Format::kBfile && !format.offset)
     throw Refusal("a census has games where a bfile has indices",
                   "number them with `offset` K, or use rows or csv");
-  RowSource::check(format, options);
+  RowSource::check(format, picker);
 }
 
 RowResult CensusSource::write(const RowOptions& options, const RowFormat& format,

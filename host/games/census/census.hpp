@@ -14,7 +14,7 @@ class CensusSource final : public RowSource {
 
   // A bad game is a Refusal, after the rows before it.
   RowResult run(const RowOptions& options, const RowSink* sink) const override;
-  void check(const RowFormat& format, const RowOptions& options) const override;
+  void check(const RowFormat& format, Picker picker) const override;
   RowResult write(const RowOptions& options, const RowFormat& format,
                   Output& output) const override;
   [[nodiscard]] std::string name_of_row(u64 key) const override {

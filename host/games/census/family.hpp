@@ -36,7 +36,7 @@ class GameFamily {
 
   u64 count = 0;
   std::size_t heaps = 1;    // of the first game
-  std::string description;  // in the words of the command line
+  std::string description;  // stands for the games in the job's identity
   Parameters parameters;    // each game has the combination with its index
   u64 largest_entry = u64{1} << 60;  // of any move; a guess, unless the family is of all sets
   std::vector<std::string> notes;  // for the user, on how a file was read

@@ -33,9 +33,8 @@ struct Census {
   Question question{};
 };
 
-// If no field after `summary` is set, the columns are period, preperiod, and then move1, move2 and
-// so on. Moves ascend, and 0 stands where a set has no more of them. Otherwise the columns are
-// moves, which counts the family's games from 1, and the statistics; and the labels name the games.
+// The columns are moves, which counts the family's games from 1, and then the statistics. The
+// labels name the games.
 NIMBIT_API Report stream(const Census& job, const TakeBatch& take, const Settings& settings = {});
 
 // The keys are count, and for each statistic S: S.sum, S.max and S.argmax, which is a game.
