@@ -201,7 +201,7 @@ OrbitSource::OrbitSource(Kind kind, u64 m, Window window) : kind_(kind), m_(m) {
   bounds = {{.low = 0, .high = m - 1}, {.low = 0, .high = m}};
   if (kind == Kind::kOne) return;
   names.insert(names.begin(), kind == Kind::kMany ? "m" : "least");
-  bounds.insert(bounds.begin(), {.low = 0, .high = m});
+  bounds.insert(bounds.begin(), Interval{.low = 0, .high = m});
   if (kind == Kind::kCycles)
     require_memory(static_cast<double>(m) / 8, "a bit for each number below m", "choose a smaller m");
 }

@@ -7,14 +7,19 @@
 #include "host/games/census/census.hpp"
 #include "kernels/census/engine.hpp"
 #include "kernels/device/devices.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
 
-CensusOptions census_on(Backend backend) {
-  CensusOptions options;
-  options.run.backend = backend;
-  return options;
+// An argmax is a rank, as in the totals of an engine.
+RowTotals totals_on(Backend backend, const CensusJob& job) {
+  CensusSource census = plain_census({1, job.moves == 0 ? 40U : 200U}, job.moves, job.grundy, job.misere);
+  const u64 shift = 1 - census.question.family->ranked.value().ranks.first;
+  census.keys = {job.ranks.first + shift, job.ranks.count};
+  RowTotals totals = census.run({{.backend = backend}}, nullptr).totals;
+  for (StatTotal& total : totals.stats) total.argmax -= shift;
+  return totals;
 }
 
 TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
@@ -26,7 +31,7 @@ TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
     const auto engine = backend->make_engine();
     const simt::Counters before = simt::counters();
     engine->compute(job.ranks);
-    EXPECT_TRUE(engine->totals(job.ranks) == run_census(job, census_on(Backend::kCpu)).totals);
+    EXPECT_TRUE(engine->totals(job.ranks) == totals_on(Backend::kCpu, job));
     const simt::Counters after = simt::counters();
     EXPECT_EQ(after.allocations, before.allocations);
     EXPECT_LE(after.launches, 8);
@@ -37,14 +42,14 @@ TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
 
 TEST(CensusTraffic, ASmallDeviceGetsSmallChunks) {
   const CensusJob job{{100'000, 3000}, 3, true, false};
-  const CensusTotals expected = run_census(job, census_on(Backend::kCpu)).totals;
+  const RowTotals expected = totals_on(Backend::kCpu, job);
   // The smaller has no room for a warp's histories.
   for (const u64 memory : {u64{80'000}, u64{20'000}}) {
     simt::Machine machine;
     machine.memory = memory;
     simt::reset(machine);
     EXPECT_LT(cuda::make_census_backend(job, {}, 1)->chunk_size(), job.ranks.count);
-    EXPECT_TRUE(run_census(job, census_on(Backend::kCuda)).totals == expected);
+    EXPECT_TRUE(totals_on(Backend::kCuda, job) == expected);
   }
   simt::reset();
 }
@@ -55,7 +60,7 @@ TEST(CensusTraffic, AFaultyDeviceFailsItsSelfTest) {
   simt::reset(machine);
   EXPECT_THAT(
       [] {
-        run_census(plan_census({5, 5}, 0, false, false), census_on(Backend::kCuda));
+        totals_on(Backend::kCuda, {{16, 16}});
       },
       testing::ThrowsMessage<MachineFailure>(testing::HasSubstr("self-test")));
   simt::reset();

@@ -7,10 +7,10 @@
 #include "host/games/census/census.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_source.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -48,10 +48,10 @@ TEST_F(Devices, AllShareASweepAndACensus) {
   EXPECT_TRUE(rows({run, {500}}) == rows({by_reference()}));
   for (const std::size_t device : {0U, 1U, 2U})
     EXPECT_GT(simt::counters().launches_on[device], idle);
-  const CensusJob census = plan_census({1, 11}, 0, false, false);
-  const CensusResult result = run_census(census, {run});
+  const CensusSource census = plain_census({1, 11});
+  const RowResult result = census.run({run}, nullptr);
   EXPECT_EQ(result.report.devices, 3);
-  EXPECT_TRUE(result.totals == run_census(census, {by_reference()}).totals);
+  EXPECT_TRUE(result.totals == census.run({by_reference()}, nullptr).totals);
 }
 
 TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
@@ -60,10 +60,10 @@ TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
   for (const Backend backend : {Backend::kCpu, Backend::kCuda}) {
     simt::reset();
     run.backend = backend;
-    const RowResult result = summarise_sweep(job, {run, {200}});
+    const RowResult result = run_sweep(job, {run, {200}});
     EXPECT_EQ(result.report.threads, 40);
     EXPECT_EQ(result.report.compared_with, backend == Backend::kCpu ? "cuda" : "cpu");
-    EXPECT_TRUE(result.summary == summarise_sweep(job, {by_reference()}).summary);
+    EXPECT_TRUE(result.totals == run_sweep(job, {by_reference()}).totals);
     // The job has at most 16 engines, and one more stream fills their tables.
     EXPECT_LE(simt::counters().most_streams, 17);
   }
@@ -76,7 +76,7 @@ TEST_F(Devices, AFailureInThrustNamesTheDevice) {
                .sound_launches = self_test_launches(job) + 1});
   EXPECT_THAT(
       [&] {
-        summarise_sweep(job, {run, {200}});
+        run_sweep(job, {run, {200}});
       },
       ThrowsMessage<KernelError>(HasSubstr("on device 1 (emulator): CUDA: a step of Thrust")));
 }
@@ -98,7 +98,7 @@ TEST_F(Devices, OnlyTheChosenOnesAreTouched) {
 
 TEST_F(Devices, OneThatFailsItsSelfTestIsLeftOutUnlessItWasNamed) {
   simt::reset({.devices = 3, .corrupt_downloads = true, .faulty_device = 1});
-  EXPECT_EQ(summarise_sweep(job, {run, {500}}).report.devices, 2);
+  EXPECT_EQ(run_sweep(job, {run, {500}}).report.devices, 2);
   EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("device 1 (emulator) failed its self-test"));
   run.devices = {0, 1};
   EXPECT_THAT([&] { return rows({run}); },

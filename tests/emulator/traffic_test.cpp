@@ -17,6 +17,7 @@
 #include "kernels/orbit/engine.hpp"
 #include "kernels/table/engine.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -53,7 +54,7 @@ simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
   SweepOptions options{on_device(), {chunk}};
   options.run.verify = verify;
   return cost_of([&] { self_test_sweep(job, Backend::kCuda); },
-                 [&] { summarise_sweep(job, options); });
+                 [&] { run_sweep(job, options); });
 }
 
 simt::Counters table_cost(const TableJob& job) {
@@ -164,7 +165,7 @@ TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
 
 TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
   simt::reset();
-  EXPECT_EQ(summarise_sweep({{1, 1000}, {}, kFullOrbits}, {}).report.backend, Backend::kCpu);
+  EXPECT_EQ(run_sweep({{1, 1000}, {}, kFullOrbits}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(fill_table({{300, 300}, five_moves()}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(simt::counters().allocations, 0);
 }
@@ -183,11 +184,11 @@ TEST(Device, AutoTimesALongJobAndLeavesASlowDevice) {
     EXPECT_THAT(report.remark, HasSubstr("timed pieces"));
   };
   EXPECT_GT(launches_of([&](const RunOptions& run) {
-              expect_cpu(summarise_sweep({{1, 300'000'000}, parse_stats("period")}, {run}).report);
+              expect_cpu(run_sweep({{1, 300'000'000}, parse_stats("period")}, {run}).report);
             }),
             0);
   EXPECT_GT(launches_of([&](const RunOptions& run) {
-              expect_cpu(run_census(plan_census({23, 23}, 0, true, false), {run}).report);
+              expect_cpu(plain_census({23, 23}, 0, true).run({run}, nullptr).report);
             }),
             0);
   EXPECT_GT(launches_of([&](const RunOptions& run) {
@@ -244,7 +245,7 @@ TEST(Device, AutoWarnsOnlyIfThereIsOneThatFails) {
 }
 
 TEST(Device, AskingForOneNeverFallsBack) {
-  const auto sweep = [] { summarise_sweep({{1, 100}, parse_stats("order")}, {on_device()}); };
+  const auto sweep = [] { run_sweep({{1, 100}, parse_stats("order")}, {on_device()}); };
   simt::reset({.devices = 0});
   EXPECT_THAT(sweep, ThrowsMessage<MachineFailure>(HasSubstr("no CUDA device")));
   simt::reset({.corrupt_downloads = true});

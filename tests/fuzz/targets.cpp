@@ -85,7 +85,7 @@ void games(std::string_view text) {
   attempt([&] { promise(parse_any_game({std::string(text)}).dimensions() > 0, "no dimensions"); });
   attempt([&] { parse_any_game({"(1,0) (-1,1)", false, std::string(text)}); });
   attempt([&] {
-    const auto family = games_with_parameters(text, "a=2", [](std::string_view) { return false; });
+    const auto family = games_with_parameters(text, "a=2");
     expect_to_come_back(family->game(0));
   });
 }

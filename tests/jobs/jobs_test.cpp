@@ -78,8 +78,7 @@ TEST(Api, AColumnMayPass64Bits) {
 
 TEST(Api, ACensusHasThreeVerbs) {
   auto columns = columns_of(Census{.largest = 2});
-  EXPECT_THAT(columns["move1"], ElementsAre(2, 1));
-  EXPECT_THAT(columns["move2"], ElementsAre(0, 2));
+  EXPECT_THAT(columns["moves"], ElementsAre(1, 2));
   EXPECT_THAT(columns["period"], ElementsAre(4, 3));
   EXPECT_EQ(columns_of(Census{.largest = 17})["preperiod"].size(), 1 << 16);
   EXPECT_EQ(written(Census{.largest = 2}), "2 4 0\n1,2 3 0\n");

@@ -57,7 +57,7 @@ void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
   options.intercept = [&](auto sound) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
-  EXPECT_THAT([&] { summarise_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
+  EXPECT_THAT([&] { run_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
 }
 
 TEST(SweepFaults, ASampleFindsAWrongRule) {
@@ -77,7 +77,7 @@ TEST(SweepFaults, ASampleOfALongSummaryReachesItsLastRow) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
   const SweepJob job{{1, 3'000'000}, parse_stats("cycle"), {Subset::kAll, false, 10}};
-  EXPECT_THAT([&] { summarise_sweep(job, options); },
+  EXPECT_THAT([&] { run_sweep(job, options); },
               ThrowsMessage<Mismatch>(HasSubstr("cycle of N = 3000000")));
 }
 

@@ -8,6 +8,7 @@
 #include "host/reference/orbit.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/tested.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -16,12 +17,7 @@ constexpr const char* kCheapStats = "steps,period,order,coaches,term:0,term:2,te
 constexpr const char* kOrderStats = "N,phi,prime,order,period,sign,index,cycle";
 
 void check_totals(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {
-  const auto [first, end] = expected.within(part);
-  Summary totals(job.stats.size());
-  Summary expected_totals(job.stats.size());
-  totals.add(engine.totals(part));
-  expected_totals.add(job.query, expected, first, end);
-  EXPECT_NO_THROW(compare_totals(job, part, totals, expected_totals));
+  EXPECT_NO_THROW(compare_totals(job, part, engine.totals(part), totals_within(expected, part, job.query)));
 }
 
 void check_part(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {

@@ -8,8 +8,8 @@
 namespace nimbit::test {
 namespace {
 
-Summary on_cpu(const SweepJob& job, SweepTiling tiling = {}) {
-  return summarise_sweep(job, {{.backend = Backend::kCpu}, tiling}).summary;
+RowTotals on_cpu(const SweepJob& job, SweepTiling tiling = {}) {
+  return run_sweep(job, {{.backend = Backend::kCpu}, tiling}).totals;
 }
 
 // A086018(9).

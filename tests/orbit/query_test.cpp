@@ -7,6 +7,7 @@
 #include "host/orbit/verify.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/tested.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -48,12 +49,7 @@ bool check_query(const SweepJob& job, SweepTiling tiling = {}) {
     Rows found;
     engine->rows(part, found);
     EXPECT_NO_THROW(compare_rows(job, part, {found, "the back end"}, {expected, "the reference"}));
-    Summary totals(job.stats.size());
-    Summary expected_totals(job.stats.size());
-    totals.add(engine->totals(part));
-    expected_totals.add(job.query, expected, expected.within(part).first,
-                        expected.within(part).second);
-    EXPECT_NO_THROW(compare_totals(job, part, totals, expected_totals));
+    EXPECT_NO_THROW(compare_totals(job, part, engine->totals(part), totals_within(expected, part, job.query)));
   }
   return false;
 }

@@ -5,11 +5,11 @@
 
 #include "host/cells/writers.hpp"
 #include "host/games/subtraction/fill/table.hpp"
-#include "host/orbit/many_orbits.hpp"
+#include "host/orbit/terms.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_source.hpp"
 #include "host/reference/orbit.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -32,8 +32,8 @@ TEST(Agreement, Sweeps) {
       return bytes_of([&](Output& output) { write_sweep(job, how, {Format::kCsv}, output); });
     };
     ASSERT_TRUE(text(options) == text({by_reference()}));
-    ASSERT_TRUE(summarise_sweep(job, options).summary ==
-                summarise_sweep(job, {by_reference()}).summary);
+    ASSERT_TRUE(run_sweep(job, options).totals ==
+                run_sweep(job, {by_reference()}).totals);
   }
 }
 
@@ -51,7 +51,7 @@ TEST(Agreement, OrbitsOfARange) {
       }
     });
     ASSERT_TRUE(bytes_of([&](Output& output) {
-                  write_orbits(ms, TermStyle::kLines, run, output);
+                  OrbitSource(OrbitSource::Kind::kMany, ms.last(), ms).write({run}, {}, output);
                 }) == expected);
   }
 }

@@ -5,8 +5,6 @@
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/any/any_game.hpp"
-#include "host/games/census/census_writer.hpp"
-#include "host/games/census/survey/survey.hpp"
 #include "host/games/heaps/heap_table.hpp"
 #include "host/games/misere/table.hpp"
 #include "host/games/rules/notation.hpp"
@@ -16,8 +14,9 @@
 #include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_source.hpp"
+#include "host/rows/groups.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -89,8 +88,8 @@ TEST_F(Resume, Sweeps) {
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
       const SweepOptions options{run, {random.between(64, 300)}, journal};
       if (kind == 0) {
-        const Summary::Total total = summarise_sweep(job, options).summary.totals[0];
-        return output.write(fmt::format("{} {} {}", total.sum.get_str(), total.max, total.argmax));
+        const StatTotal total = run_sweep(job, options).totals.stats[0];
+        return output.write(fmt::format("{} {} {}", total.sum_low, total.max(), total.argmax));
       }
       std::optional<RowFilter::Kind> filter;
       if (kind >= 3) filter = kind == 3 ? RowFilter::Kind::kFirst : RowFilter::Kind::kRecords;
@@ -113,25 +112,22 @@ TEST_F(Resume, Questions) {
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
       const SweepOptions options{
           run, {random.between(64, 300)}, journal, kind % 2 == 1 ? 1400 : kMaxU64};
-      write_sweep(job, options, {format, csv_header_of(rows_of(job, options).fields())}, output,
+      write_sweep(job, options, {format, csv_header_of(SweepSource(job).fields())}, output,
                   picker);
     });
   }
 }
 
-TEST_F(Resume, Surveys) {
+TEST_F(Resume, Families) {
   for (u64 round = 0; round < rounds(12); ++round) {
-    Survey survey(all_sets({.largest = {5, 14}, .symmetric = true}), {}, "period", "move_count!=3");
-    survey.tallying.tallies = round % 3 == 0;
+    CensusSource census({all_sets({.largest = {5, 14}, .symmetric = true}), {}, "period", "move_count!=3"});
+    census.tallying.tallies = round % 3 == 0;
+    census.tiling.chunk = 40;
     const Picker picker = round % 3 == 1 ? Picker(RowFilter::Kind::kFirst) : std::nullopt;
     const RowFormat format{
         random.coin() ? Format::kCsv : Format::kGp, "moves,period\n", {}, round % 3 != 0};
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
-      const auto survey_into = [&](const RowSink* sink, Journal* kept) {
-        return run_survey(survey, {.run = run, .journal = kept, .chunk = 40}, sink);
-      };
-      write_rows({"census", {"moves", "period"}, survey.tallying, {}, journal, survey_into}, format,
-                 output, picker);
+      census.write({run, journal, kMaxU64, picker}, format, output);
     });
   }
 }
@@ -151,16 +147,15 @@ TEST_F(Resume, Bfiles) {
 
 TEST_F(Resume, Censuses) {
   for (u64 round = 0; round < rounds(12); ++round) {
-    const CensusJob job = plan_census({1, 10}, round % 2 * 4, random.coin(), random.coin());
+    CensusSource census = plain_census({1, 10}, round % 2 * 4, random.coin(), random.coin());
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
-      const CensusOptions options{run, {random.between(20, 100)}, journal};
+      census.tiling.chunk = random.between(20, 100);
       if (round % 3 > 0) {
-        write_census(job, options, Format::kCsv, round % 3 == 1, output);
+        const Picker picker = round % 3 == 1 ? Picker(RowFilter::Kind::kRecords) : std::nullopt;
+        census.write({run, journal, kMaxU64, picker}, {Format::kCsv, "", {}, true}, output);
         return;
       }
-      const CensusTotals totals = run_census(job, options).totals;
-      output.write(fmt::format("{} {} {} {}", totals.period.sum, totals.period.argmax,
-                               totals.preperiod.sum, totals.preperiod.max));
+      output.write(describe_totals(census.run({run, journal}, nullptr).totals, census.names));
     });
   }
 }

@@ -4,10 +4,10 @@
 #include <future>
 
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_source.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {

@@ -1,33 +1,23 @@
-// Seeded random families give the reference's rows on every back end, and planted faults are
-// caught.
+// Seeded random families give the reference's rows on every back end.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "host/games/census/survey/survey.hpp"
-#include "host/io/row_format.hpp"
+#include "host/games/census/census.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {
 
-std::shared_ptr<const GameFamily> family(const std::string& game, const std::string& ranges) {
-  return games_with_parameters(game, ranges, [](std::string_view) { return false; });
-}
-
-std::string rows_of(const Survey& survey, const SurveyOptions& options) {
-  return bytes_of([&](Output& output) {
-    const RowFormat format{.quotes_first = true};
-    const RowSink sink{
-        [&](const Rows& rows, u64 before, Text& text) { format.add(rows, before, text); }, output};
-    run_survey(survey, options, &sink);
-  });
-}
-
-void expect_agreement(const Survey& survey, Random& random, u64 round) {
-  SurveyOptions options{.run = random_run(random, round), .chunk = random.between(0, 40)};
-  if (skips(options.run.backend == Backend::kCuda)) return;
-  options.run.verify = Verify::kOff;
-  EXPECT_EQ(rows_of(survey, options), rows_of(survey, {by_reference()}));
+void expect_agreement(const CensusQuestion& question, Random& random, u64 round) {
+  CensusSource census(question);
+  const auto rows_of = [&](const RunOptions& run) {
+    return bytes_of([&](Output& output) { census.write({run}, {.has_labels = true}, output); });
+  };
+  RunOptions run = random_run(random, round);
+  census.tiling.chunk = random.between(0, 40);
+  if (skips(run.backend == Backend::kCuda)) return;
+  run.verify = Verify::kOff;
+  EXPECT_EQ(rows_of(run), rows_of(by_reference()));
 }
 
 // The largest moves lie on both sides of each limit of a lane's word.
@@ -41,7 +31,7 @@ TEST(Agreement, PeriodsOfListedSets) {
     SCOPED_TRACE(fmt::format("{} for {}", game, ranges));
     const FactJob facts{.wanted = {}, .grundy = random.coin(), .misere = random.coin()};
     expect_agreement(
-        {family(game, ranges), facts, "period,preperiod,move_count", "(a+b)%5!=0&&period%7!=0"},
+        {games_with_parameters(game, ranges), facts, "period,preperiod,move_count", "(a+b)%5!=0&&period%7!=0"},
         random, round);
   }
 }
@@ -58,32 +48,11 @@ TEST(Agreement, SmallTables) {
     SCOPED_TRACE(fmt::format("{} in {}x{}", game, rows, columns));
     const FactJob facts{
         .wanted = {}, .misere = random.coin(), .size = fmt::format("{}x{}", rows, columns)};
-    expect_agreement({family(game, "a=0..1,b=0..2"),
+    expect_agreement({games_with_parameters(game, "a=0..1,b=0..2"),
                       facts,
                       star ? "star_steps,star_moves" : "p_positions,grundy_sum,grundy_max",
                       {}},
                      random, round);
-  }
-}
-
-TEST(SurveyFaults, AreCaught) {
-  const Survey survey(family("a,7,9", "a=1..6"), {.wanted = {}, .size = "50"},
-                      "period,p_positions,star_moves", "period>0");
-  for (const Fact fact : {Fact::kPeriod, Fact::kPPositions, Fact::kStarMoves}) {
-    // A sample has at least the last game.
-    for (const auto& [verify, spoilt] :
-         {std::pair{Verify::kSample, 5U}, {Verify::kCross, 2U}, {Verify::kFull, 2U}}) {
-      const auto spoil = [fact, spoilt = spoilt](FactColumns& facts) {
-        for (std::size_t row = 0; row < facts.indices.size(); ++row) {
-          if (facts.indices[row] == spoilt) facts.set(fact, row, 0);
-        }
-      };
-      const SurveyOptions options{
-          .run = {.backend = Backend::kCpu, .verify = verify}, .chunk = 2, .intercept = spoil};
-      EXPECT_THAT(
-          [&] { rows_of(survey, options); },
-          testing::ThrowsMessage<Mismatch>(testing::HasSubstr(fmt::format("{},7,9", spoilt + 1))));
-    }
   }
 }
 

@@ -5,54 +5,48 @@
 #include <bit>
 
 #include "host/base/errors.hpp"
-#include "host/games/census/census_writer.hpp"
 #include "host/games/subtraction/period.hpp"
 #include "host/reference/census.hpp"
-#include "host/store/resumable_file.hpp"
+#include "host/rows/groups.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
 
-CensusOptions on(Backend backend, unsigned threads = 2) {
-  CensusOptions options;
-  options.run.backend = backend;
-  options.run.threads = threads;
-  return options;
+RowOptions on(Backend backend, unsigned threads = 2) {
+  return {.run = {.backend = backend, .threads = threads}};
 }
 
-CensusTotals totals_of(u64 largest, bool grundy) {
-  return run_census(plan_census({largest, largest}, 0, grundy, false), on(Backend::kCpu)).totals;
+RowTotals totals_of(u64 largest, bool grundy) {
+  return plain_census({largest, largest}, 0, grundy).run(on(Backend::kCpu), nullptr).totals;
 }
 
-std::string text_of(const CensusJob& job, const CensusOptions& options, bool records) {
-  const ScratchFolder folder;
-  ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
-  write_census(job, options, Format::kRows, records, output);
-  output.finish();
-  return read_file(folder.path("rows"));
+std::string text_of(const CensusSource& census, RowOptions options, bool records) {
+  if (records) options.picker = RowFilter::Kind::kRecords;
+  return bytes_of([&](Output& output) { census.write(options, {.has_labels = true}, output); });
 }
 
 // From a plain loop over each game, such as bench/plain_census.cpp.
 TEST(Census, LongestOutcomePeriods) {
   const std::vector<u32> longest{2,  4,   6,   8,   10,  12,  22,  25,  28,  45,  54,   61,   76,
                                  94, 168, 168, 204, 314, 309, 266, 444, 516, 446, 1107, 1036, 1256};
-  CensusTotals totals;
+  RowTotals totals;
   for (u64 n = 1; n <= longest.size(); ++n) {
     totals = totals_of(n, false);
     EXPECT_EQ(totals.count, u64{1} << (n - 1));
-    EXPECT_EQ(totals.period.max, longest[n - 1]) << n;
+    EXPECT_EQ(totals.stats[0].max_low, longest[n - 1]) << n;
   }
-  EXPECT_TRUE(totals.period.sum == 1'249'900'662 && totals.preperiod.sum == 243'553'262);
+  EXPECT_TRUE(totals.stats[0].sum_low == 1'249'900'662 && totals.stats[1].sum_low == 243'553'262);
 }
 
 // A389690
 TEST(Census, LongestGrundyPeriods) {
-  EXPECT_EQ(totals_of(20, true).period.max, 1178);
-  EXPECT_EQ(totals_of(21, true).period.max, 1180);
-  EXPECT_EQ(totals_of(22, true).period.max, 4464);
+  EXPECT_EQ(totals_of(20, true).stats[0].max_low, 1178);
+  EXPECT_EQ(totals_of(21, true).stats[0].max_low, 1180);
+  EXPECT_EQ(totals_of(22, true).stats[0].max_low, 4464);
 }
 
 TEST(Census, TheReferenceAgreesWithThePeriodsOfTables) {
@@ -84,9 +78,9 @@ TEST(Census, RowsComeInTheOrderOfTheirMasks) {
       if (period > longest) records += row;
       longest = std::max(longest, period);
     }
-    CensusOptions options = on(Backend::kCpu);
-    options.tiling.chunk = 77;
-    const CensusJob job = plan_census({4, 11}, static_cast<u64>(moves), true, true);
+    const RowOptions options = on(Backend::kCpu);
+    CensusSource job = plain_census({4, 11}, static_cast<u64>(moves), true, true);
+    job.tiling.chunk = 77;
     EXPECT_TRUE(text_of(job, options, false) == all) << moves;
     EXPECT_EQ(text_of(job, options, true), records) << moves;
   }
@@ -96,7 +90,7 @@ TEST(Census, RanksNearTheLimit) {
   Random random;
   for (const auto& [moves, largest] :
        {std::pair{0U, 63U}, std::pair{4U, 65'536U}, std::pair{33U, 66U}, std::pair{64U, 83U}}) {
-    const CensusJob job = plan_census({largest, largest}, moves, false, false);
+    const CensusJob job = all_sets({{largest, largest}, moves})->ranked.value();
     const MoveSets sets(moves, job.ranks.last());
     for (const u64 rank :
          {job.ranks.first, job.ranks.last(), random.between(job.ranks.first, job.ranks.last())}) {
@@ -105,15 +99,34 @@ TEST(Census, RanksNearTheLimit) {
     }
   }
   // C(66, 33) is below 2^63, and C(67, 33) is not. C(100, 50) passes 2^64.
-  EXPECT_EQ(plan_census({1, 66}, 33, false, false).ranks.count, 7'219'428'434'016'265'740);
-  EXPECT_THROW(plan_census({1, 67}, 33, false, false), Refusal);
-  EXPECT_THROW(plan_census({100, 100}, 50, false, false), Refusal);
+  EXPECT_EQ(all_sets({{1, 66}, 33})->count, 7'219'428'434'016'265'740);
+  EXPECT_THROW(all_sets({{1, 67}, 33}), Refusal);
+  EXPECT_THROW(all_sets({{100, 100}, 50}), Refusal);
 }
 
-TEST(Census, SumsCarryPast64Bits) {
-  CensusTotals totals{1, {kMaxU64, 5, 1}, {}};
-  totals.add({1, {2, 5, 2}, {}});
-  EXPECT_TRUE(totals.period == CensusTotal({join_words(1, 1), 5, 1}));
+TEST(Totals, AgreeWithLongArithmetic) {
+  Random random;
+  for (u64 round = 0; round < rounds(200); ++round) {
+    StatTotal total;
+    mpz_class sum;
+    mpz_class max;
+    u64 argmax = 0;
+    for (u64 key = 1; key <= 20; ++key) {
+      // Values near the limit make the sum carry into its third word.
+      const u64 high = random.coin() ? kMaxU64 / 2 - random.between(0, 1) : random.between(0, 1);
+      const auto size = static_cast<i128>(join_words(high, kMaxU64 - random.between(0, 1)));
+      const i128 value = random.between(0, 2) <= round % 3 ? -size : size;
+      const mpz_class number(fmt::to_string(value));
+      total = total + StatTotal::of(key, value);
+      sum += number;
+      if (key > 1 && number <= max) continue;
+      max = number;
+      argmax = key;
+    }
+    ASSERT_EQ(sum_of(total), sum);
+    ASSERT_EQ(fmt::to_string(total.max()), max.get_str());
+    ASSERT_EQ(total.argmax, argmax);
+  }
 }
 
 TEST(Census, TheSameBytesHoweverItIsRun) {
@@ -121,19 +134,17 @@ TEST(Census, TheSameBytesHoweverItIsRun) {
   for (u64 round = 0; round < rounds(30); ++round) {
     const auto moves = static_cast<u32>(random.coin() ? 0 : random.between(2, 4));
     const u64 count = random.any_size(1500);
-    const CensusJob job{{random.any_size(moves == 0 ? u64{1} << 34 : 50'000), count},
-                        moves,
-                        random.coin(),
-                        random.coin()};
-    CensusOptions options = on(Backend::kCpu, static_cast<unsigned>(random.between(1, 5)));
+    CensusSource job = plain_census({1, moves == 0 ? 35U : 400U}, moves, random.coin(), random.coin());
+    job.keys = {random.any_size(moves == 0 ? u64{1} << 34 : 50'000), count};
+    RowOptions options = on(Backend::kCpu, static_cast<unsigned>(random.between(1, 5)));
     options.run.verify = static_cast<Verify>(random.between(0, 3));
-    options.tiling = {random.between(count / 20 + 1, count),
+    job.tiling = {random.between(count / 20 + 1, count),
                       static_cast<u32>(random.between(0, 9))};
     SCOPED_TRACE(
-        fmt::format("round {}: {} ranks from {}, moves {}", round, count, job.ranks.first, moves));
+        fmt::format("round {}: {} keys from {}, moves {}", round, count, job.keys.first, moves));
     const bool records = random.coin();
     ASSERT_TRUE(text_of(job, options, records) == text_of(job, on(Backend::kReference), records));
-    ASSERT_TRUE(run_census(job, options).totals == run_census(job, on(Backend::kReference)).totals);
+    ASSERT_TRUE(job.run(options, nullptr).totals == job.run(on(Backend::kReference), nullptr).totals);
   }
 }
 

@@ -10,7 +10,7 @@ namespace {
 using testing::EndsWith;
 using testing::HasSubstr;
 
-TEST(Survey, PublishedPeriods) {
+TEST(Families, PublishedPeriods) {
   const Shell shell;
   const std::string rows =
       '\n' + shell.out("nimbit census a,b,a+b --for a=1..13,b=a+1..30 --grundy --stat period");
@@ -26,7 +26,7 @@ TEST(Survey, PublishedPeriods) {
   }
 }
 
-TEST(Survey, SetsAreThoseThatPythonLists) {
+TEST(Families, SetsAreThoseThatPythonLists) {
   const Shell shell;
   write_file(shell.path("sets.py"), R"(
 from itertools import combinations, product
@@ -48,7 +48,7 @@ for moves in combinations(list(product(range(4), repeat=2))[1:], 3):
               expected);
 }
 
-TEST(Survey, RowsAreThoseOfTheGamesOneAtATime) {
+TEST(Families, RowsAreThoseOfTheGamesOneAtATime) {
   const Shell shell;
   write_file(shell.path("singly.sh"), R"(
 value() { sed -n "s/^$1 //p"; }
@@ -83,7 +83,7 @@ done
   }
 }
 
-TEST(Survey, SectorsAndBlocksTellRegularGames) {
+TEST(Families, SectorsAndBlocksTellRegularGames) {
   const Shell shell;
   write_file(shell.path("two"), "(1,5) (5,1) (6,6)\n(2,4) (3,0) (3,5) (4,1) (6,5)\n");
   EXPECT_EQ(
@@ -95,7 +95,7 @@ TEST(Survey, SectorsAndBlocksTellRegularGames) {
           "nimbit strategy '(1,5) (5,1) (6,6)' --summary --json | grep -o '\"lattice\"' | wc -l"));
 }
 
-TEST(Survey, QuestionsAgreeWithThePlainCensus) {
+TEST(Families, QuestionsAgreeWithThePlainCensus) {
   const Shell shell;
   const std::string census = "nimbit census --largest 1..9 --grundy";
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -123,7 +123,7 @@ TEST(Survey, QuestionsAgreeWithThePlainCensus) {
             shell.out(census + " --summary"));
 }
 
-TEST(Survey, FormatsAreReadByTheirPrograms) {
+TEST(Families, FormatsAreReadByTheirPrograms) {
   const Shell shell;
   const std::string census =
       "nimbit census '(a,0) (0,1)' --for a=1..3 --where a!=2 --size 2 --stat a,p_positions";
@@ -142,7 +142,7 @@ TEST(Survey, FormatsAreReadByTheirPrograms) {
             0);
 }
 
-TEST(Survey, AListOfGamesAsPeopleSaveIt) {
+TEST(Families, AListOfGamesAsPeopleSaveIt) {
   const Shell shell;
   for (const char* text :
        {"2,5,7\n1..3\n", "2,5,7,\n,,,\n1,2,3,3\n", "\xEF\xBB\xBF# mine\r\n\r\n[2, 5, 7]\r\n{1,2,3}",
@@ -154,7 +154,7 @@ TEST(Survey, AListOfGamesAsPeopleSaveIt) {
   shell.expect_failure("nimbit census games:list", 2, "line 3");
 }
 
-TEST(Survey, ABadMemberIsNamedAfterTheRowsBeforeIt) {
+TEST(Families, ABadMemberIsNamedAfterTheRowsBeforeIt) {
   const Shell shell;
   const Exit bad = shell.run("nimbit census 3-a,4 --for a=1..5 --stat largest");
   EXPECT_EQ(bad.code, 2);
@@ -164,7 +164,7 @@ TEST(Survey, ABadMemberIsNamedAfterTheRowsBeforeIt) {
   EXPECT_THAT(shell.out("nimbit census 2a,a^2 --for a=3..5 --stat a"), EndsWith("\n10,25 5\n"));
 }
 
-TEST(Survey, Refusals) {
+TEST(Families, Refusals) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"a,b", "--for"},
       {"--for a=1..3", "a game with parameters"},
@@ -190,7 +190,7 @@ TEST(Survey, Refusals) {
     shell.expect_failure("nimbit census " + arguments, 2, reason);
 }
 
-TEST(Survey, TheWythoffGameWithTwoParameters) {
+TEST(Families, TheWythoffGameWithTwoParameters) {
   // Fraenkel's P-positions of the (2,2)-Wythoff game.
   EXPECT_EQ(Shell().out("nimbit table '(k,0) (0,k) (k,l : k<=l<2k+2) (l,k : k<=l<2k+2)' --size "
                         "7x30 --format positions | awk '$1 < $2'"),

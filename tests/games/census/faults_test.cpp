@@ -2,19 +2,18 @@
 #include <gmock/gmock.h>
 
 #include "host/base/errors.hpp"
-#include "host/games/census/census_writer.hpp"
-#include "host/store/resumable_file.hpp"
 #include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
 
 struct CensusFault {
   std::function<void(u64 rank, Cycle&)> row = [](u64, Cycle&) {};
-  std::function<void(CensusTotals&)> totals = [](CensusTotals&) {};
+  std::function<void(RowTotals&)> totals = [](RowTotals&) {};
 };
 
 // Its totals follow from its rows, as they would after a real fault in a kernel.
@@ -24,16 +23,21 @@ class SpoiltEngine final : public CensusEngine {
       : sound_(std::move(sound)), fault_(fault) {}
 
   void compute(Window chunk) override { sound_->compute(chunk); }
+  void compute_listed(const MoveSets& sets) override { sound_->compute_listed(sets); }
 
   void rows(Window part, std::vector<Cycle>& out) override {
     sound_->rows(part, out);
     for (u64 i = 0; i < part.count; ++i) fault_.row(part.first + i, out[i]);
   }
 
-  CensusTotals totals(Window part) override {
+  RowTotals totals(Window part) override {
     std::vector<Cycle> spoilt;
     rows(part, spoilt);
-    CensusTotals totals = CensusTotals::of(part.first, spoilt);
+    RowTotals totals{.count = part.count, .stats = std::vector<StatTotal>(2)};
+    for (u64 i = 0; i < part.count; ++i) {
+      totals.stats[0] = totals.stats[0] + StatTotal::of(part.first + i, spoilt[i].period);
+      totals.stats[1] = totals.stats[1] + StatTotal::of(part.first + i, spoilt[i].preperiod);
+    }
     fault_.totals(totals);
     return totals;
   }
@@ -48,22 +52,22 @@ class CensusFaults : public testing::Test {
   CensusFaults() {
     options_.run.backend = Backend::kCpu;
     options_.run.threads = 2;
-    options_.tiling.chunk = 1000;
-    options_.intercept = [this](auto sound) {
-      return std::make_unique<SpoiltEngine>(std::move(sound), fault_);
+    census_.tiling.chunk = 1000;
+    census_.intercept = [this](FactKernels& kernels) {
+      kernels.cycles = std::make_unique<SpoiltEngine>(std::move(kernels.cycles), fault_);
     };
   }
 
   void write(bool records) {
-    const ScratchFolder folder;
-    ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
-    write_census(job_, options_, Format::kRows, records, output);
+    RowOptions options = options_;
+    if (records) options.picker = RowFilter::Kind::kRecords;
+    bytes_of([&](Output& output) { census_.write(options, {.has_labels = true}, output); });
   }
 
   // In a summary, in rows and in records.
   void expect_caught(const std::string& place) {
     const auto caught = testing::ThrowsMessage<Mismatch>(testing::HasSubstr(place));
-    EXPECT_THAT([&] { run_census(job_, options_); }, caught);
+    EXPECT_THAT([&] { census_.run(options_, nullptr); }, caught);
     EXPECT_THAT([&] { write(false); }, caught);
     EXPECT_THAT([&] { write(true); }, caught);
   }
@@ -72,8 +76,9 @@ class CensusFaults : public testing::Test {
     return "the game " + MoveSets(job_.moves, rank).name(rank) + ":";
   }
 
-  CensusJob job_ = plan_census({14, 14}, 0, false, false);
-  CensusOptions options_;
+  CensusSource census_ = plain_census({14, 14});
+  CensusJob job_ = census_.question.family->ranked.value();
+  RowOptions options_;
   CensusFault fault_;
 };
 
@@ -81,7 +86,7 @@ TEST_F(CensusFaults, ASampleFindsAWrongRule) {
   CensusJob misere = job_;
   misere.misere = true;
   const auto wrong = cpu::make_census_backend(misere, {});
-  options_.intercept = [&](auto) { return wrong->make_engine(); };
+  census_.intercept = [&](FactKernels& kernels) { kernels.cycles = wrong->make_engine(); };
   expect_caught("the game ");
 }
 
@@ -93,9 +98,9 @@ TEST_F(CensusFaults, ASampleFindsAWrongEdge) {
 }
 
 TEST_F(CensusFaults, ASampleFindsAWrongTotal) {
-  fault_.totals = [](CensusTotals& totals) { ++totals.preperiod.sum; };
+  fault_.totals = [](RowTotals& totals) { ++totals.stats[1].sum_low; };
   expect_caught("totals of the games from 14 to");
-  fault_.totals = [](CensusTotals& totals) { totals.period.argmax = 0; };
+  fault_.totals = [](RowTotals& totals) { totals.stats[0].argmax = 0; };
   expect_caught("totals of the games from 14 to");
 }
 
@@ -122,6 +127,53 @@ TEST_F(CensusFaults, CrossAndFullFindOneFlippedBit) {
     fault_.row = [=](u64 rank, Cycle& row) { row.preperiod ^= rank == place ? 1 : 0; };
     options_.run.verify = verify;
     expect_caught(game(place));
+  }
+}
+
+// Spoils the results of the game whose least move is `least`.
+class SpoiltTables final : public SmallTableEngine {
+ public:
+  SpoiltTables(u32 least, u32 SmallResult::*member) : least_(least), member_(member) {}
+
+  void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
+             std::span<SmallResult> out) override {
+    cpu::make_small_table_engine()->solve(job, starts, moves, out);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      if (moves[starts[i]] == least_) out[i].*member_ = 0;
+    }
+  }
+
+ private:
+  u32 least_;
+  u32 SmallResult::*member_;
+};
+
+TEST(FamilyFaults, AreCaught) {
+  CensusSource census({games_with_parameters("a,7,9", "a=1..6"), {.wanted = {}, .size = "50"},
+                       "period,p_positions,star_moves", "period>0"});
+  census.tiling.chunk = 1;
+  const auto expect_caught = [&](Verify verify, u32 least) {
+    EXPECT_THAT([&] { census.run({{.backend = Backend::kCpu, .verify = verify}}, nullptr); },
+                testing::ThrowsMessage<Mismatch>(testing::HasSubstr(fmt::format("{},7,9", least))));
+  };
+  // A sample has at least the last game.
+  for (const auto& [verify, least] :
+       {std::pair{Verify::kSample, 6U}, {Verify::kCross, 3U}, {Verify::kFull, 3U}}) {
+    for (const auto member : {&SmallResult::p_positions, &SmallResult::star_moves}) {
+      census.intercept = [member, least = least](FactKernels& kernels) {
+        kernels.tables = std::make_unique<SpoiltTables>(least, member);
+      };
+      expect_caught(verify, least);
+    }
+    // One thread solves the games in order.
+    u32 games = 0;
+    const CensusFault fault{.row = [&, least = least](u64, Cycle& row) {
+      if (++games == least) row.period = 0;
+    }};
+    census.intercept = [&](FactKernels& kernels) {
+      kernels.cycles = std::make_unique<SpoiltEngine>(std::move(kernels.cycles), fault);
+    };
+    expect_caught(verify, least);
   }
 }
 

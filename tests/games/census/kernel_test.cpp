@@ -1,13 +1,27 @@
 // A back end's census against the reference, whatever the width of the window and the budgets.
 #include <gmock/gmock.h>
 
-#include "host/games/census/verify.hpp"
+#include "host/reference/census.hpp"
 #include "kernels/census/long_games.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/tested.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
+
+// The keys are ranks, and the columns are the period and the preperiod.
+Rows reference_cycles(const CensusJob& job, Window ranks) {
+  Rows rows{.keys = {}, .columns = std::vector<Column>(2)};
+  for (u64 rank = ranks.first; ranks.holds(rank); ++rank) {
+    const auto found =
+        reference::repetition(reference::move_set(rank, job.moves), job.grundy, job.misere).value();
+    rows.keys.push_back(rank);
+    rows.columns[0].low.push_back(found.period);
+    rows.columns[1].low.push_back(found.preperiod);
+  }
+  return rows;
+}
 
 void expect_as_reference(const CensusJob& job, CensusTiling tiling, Random& random) {
   SCOPED_TRACE(testing::Message() << job.ranks.count << " ranks from " << job.ranks.first
@@ -17,23 +31,22 @@ void expect_as_reference(const CensusJob& job, CensusTiling tiling, Random& rand
                                   << tiling.lanes);
   const auto backend = tested_census(job, tiling);
   const auto engine = backend->make_engine();
-  const auto reference = make_reference_engine(job);
   std::vector<Cycle> found;
-  std::vector<Cycle> expected;
   for (u64 done = 0; done < job.ranks.count; done += backend->chunk_size()) {
     const Window chunk{job.ranks.first + done,
                        std::min(backend->chunk_size(), job.ranks.count - done)};
     engine->compute(chunk);
-    reference->compute(chunk);
+    const Rows expected = reference_cycles(job, chunk);
     const u64 skipped = random.between(0, chunk.count - 1);
     const Window part{chunk.first + skipped, random.between(1, chunk.count - skipped)};
     for (const Window window : {chunk, part}) {
       engine->rows(window, found);
-      reference->rows(window, expected);
       ASSERT_EQ(found.size(), window.count);
-      ASSERT_NO_THROW(compare_rows(job, window, {found, "the back end"}, {expected, "reference"}));
-      ASSERT_NO_THROW(
-          compare_totals(job, window, engine->totals(window), reference->totals(window)));
+      for (u64 i = 0, row = window.first - chunk.first; i < window.count; ++i, ++row) {
+        ASSERT_EQ(found[i].period, expected.columns[0].low[row]) << window.first + i;
+        ASSERT_EQ(found[i].preperiod, expected.columns[1].low[row]) << window.first + i;
+      }
+      ASSERT_TRUE(engine->totals(window) == totals_within(expected, window, {}));
     }
   }
 }
