@@ -1,4 +1,4 @@
-// The time that a search may take, and the token by which another thread can stop it sooner.
+// The limits on a search: its time, its counted work, and a token by which it can be stopped.
 #pragma once
 
 #include <algorithm>
@@ -25,25 +25,35 @@ inline bool sleep_unless_stopped(double seconds, const std::stop_token& stop) {
                                                  [&] { return stop.stop_requested(); });
 }
 
-// The clock starts at construction.
+// The clock starts at construction. It only decides when a job gives up as a whole. Wherever giving
+// up leads on to another method, and so may show in the result, the limit is counted work.
 class Deadline {
  public:
   static constexpr double kNever = std::numeric_limits<double>::infinity();
+  static constexpr double kStepsPerSecond = 1e9;  // a *step* is the unit of counted work
 
   explicit Deadline(double seconds = kNever, std::stop_token stop = {})
       : seconds_(seconds), stop_(std::move(stop)) {}
 
-  // A deadline with the same start and stop token, and only a share of the time.
+  // Both return a deadline with the same clock, which also ends once it has counted so much work.
+  [[nodiscard]] Deadline with_steps(double steps) const {
+    Deadline part = *this;
+    part.steps_left_ = std::min(steps, steps_left_);
+    return part;
+  }
   [[nodiscard]] Deadline with_share(double share) const {
-    Deadline earlier = *this;
-    earlier.seconds_ *= share;
-    return earlier;
+    return with_steps(share * seconds_of_work() * kStepsPerSecond);
   }
 
+  // The work that is allowed, to compare with an estimate. It does not depend on the clock.
+  [[nodiscard]] double seconds_of_work() const {
+    return std::min(seconds_, steps_left_ / kStepsPerSecond);
+  }
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double seconds_spent() const { return stopwatch_.seconds(); }
+  [[nodiscard]] bool is_out_of_work() const { return steps_left_ < 0; }
 
-  // This and all below throw Stopped once the job has been asked to stop.
+  // This function and all below throw Stopped once the job has been asked to stop.
   [[nodiscard]] double seconds_left() const {
     check_not_stopped(stop_);
     return seconds_ - seconds_spent();
@@ -54,19 +64,26 @@ class Deadline {
     if (seconds_left() < 0) throw Undecided("the time allowed ran out");
   }
 
-  // For loops whose turns cost less than a look at the clock. A turn takes about `steps` steps.
-  void tick(std::size_t steps = 1) const {
-    constexpr std::size_t kStepsBetweenLooks = 1 << 12;
-    if ((steps_ += steps) < kStepsBetweenLooks) return;
-    steps_ = 0;
+  // Counts work, and throws Undecided past either limit. It seldom has to look at the clock.
+  void spend(std::size_t steps) const {
+    constexpr std::size_t kStepsBetweenLooks = 1 << 15;
+    if ((steps_left_ -= static_cast<double>(steps)) < 0)
+      throw Undecided("the work allowed ran out");
+    if ((steps_since_look_ += steps) < kStepsBetweenLooks) return;
+    steps_since_look_ = 0;
     check();
   }
+  // Counts the turns of an inner loop, such as a look at one option of a position.
+  void tick(std::size_t turns = 1) const { spend(kStepsInATurn * turns); }
 
  private:
+  static constexpr std::size_t kStepsInATurn = 4;
+
   Stopwatch stopwatch_;
   double seconds_;
   std::stop_token stop_;
-  mutable std::size_t steps_ = 0;
+  mutable double steps_left_ = kNever;
+  mutable std::size_t steps_since_look_ = 0;
 };
 
 }  // namespace nimbit

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "host/include/nimbit/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace nimbit {
 

@@ -14,6 +14,13 @@ namespace {
 
 }  // namespace
 
+std::string join_digits(const LongPoint& point, std::string_view separator) {
+  std::string text;
+  for (const mpz_class& entry : point)
+    text.append(text.empty() ? "" : separator) += entry.get_str();
+  return text;
+}
+
 const mpz_class& longest_side() {
   static const mpz_class kSide = parse_long_number("10^1000", "");
   return kSide;

@@ -12,6 +12,9 @@ namespace nimbit {
 // A position, a step, or the sides of a box, with an entry of any length for each axis.
 using LongPoint = std::vector<mpz_class>;
 
+// All digits of the entries, with the separator between them.
+std::string join_digits(const LongPoint& point, std::string_view separator);
+
 // No more cells than this can be filled or written.
 inline constexpr u64 kMostCells = u64{1} << 60;
 

@@ -19,7 +19,7 @@ Report write_genera(const GameTable& job, Destination& destination, Call& call) 
     throw Refusal(fmt::format("a genus is no number, and cannot be written as {}", name_of(format)),
                   "use rows or csv");
   const AnyGame game = call.parse(job.game);
-  const HeapRules rules = game.as_heap_game().rules;
+  const HeapRules rules = game.as_heap_game();
   const u64 size = parse_number(job.size.value_or(""), "`size`", {1, kMaxU64});
   const Range heaps =
       job.window ? parse_exact_range(*job.window, "`window`", {0, size - 1}) : Range{0, size - 1};

@@ -36,7 +36,7 @@ void test_reference() {
          summarise_sweep({{1, 262}, {}, {Subset::kFull}}, {run}).summary.count, 61);
   expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
          run_census(plan_census({7, 7}, 3, true, false), {run}).totals.period.max, 22);
-  const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, true, false};
+  const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, {.grundy = true}};
   expect("the sum of x XOR y below 4", fill_table(nim, {run}).totals.sum, 24);
 }
 

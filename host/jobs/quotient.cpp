@@ -54,8 +54,7 @@ MisereQuotient prove_quotient(const Game& game, double budget_seconds, const Set
       found.period = low_word(period->period);
       found.preperiod = low_word(period->preperiod);
     }
-    for (const auto& [heap, order, p_classes] : search->growth())
-      found.growth.push_back({heap, order, p_classes});
+    found.growth = search->growth();
     found.proof = {search, &search->quotient()};
     return call.complete(std::move(found), parsed.notes);
   });
@@ -96,7 +95,7 @@ Congruence compare_sums(const HeapRules& rules, const std::string& p, const std:
                    "their outcomes are the same, whatever heaps are added",
                    host_report(options, "a proof runs on the host")};
   if (first == second) return found;
-  misere::QuotientSearch search({rules});
+  misere::QuotientSearch search(rules);
   try {
     for (const auto* heaps : {&first, &second})
       search.reach(heaps->empty() ? 0 : heaps->back(), deadline);

@@ -28,14 +28,14 @@ Position read_position(const std::string& word, const AnyGame& game) {
 }
 
 // None proves that they are congruent. Throws Undecided.
-std::optional<lattice::Witness> tell_apart(const lattice::Game& game, const Position& p,
+std::optional<lattice::Witness> tell_apart(const FiniteRules& game, const Position& p,
                                            const Position& q, const Deadline& deadline,
                                            const RunOptions& options) {
   if (p == q) return std::nullopt;
   lattice::Search search;
   try {
-    if (auto witness = witness_by_table(game, p, q, deadline)) return witness;
-    search = find_strategy(game, deadline);
+    if (auto witness = lattice::witness_by_table(game, p, q, deadline)) return witness;
+    search = lattice::find_strategy(game, deadline);
     if (search.proved) {
       verify_strategy(game, *search.proved, options);
       return witness_by_strategy(game, *search.proved, p, q, deadline);
@@ -48,7 +48,7 @@ std::optional<lattice::Witness> tell_apart(const lattice::Game& game, const Posi
 
 // What may be added to both positions. Only in a game whose positions count heaps is that a sum of
 // games, as solve means it.
-std::string what_is_added(const AnyGame& given, const lattice::Game& game) {
+std::string what_is_added(const AnyGame& given, const FiniteRules& game) {
   if (given.heaps)
     return fmt::format("whatever heaps of up to {} beans are added", game.dimensions);
   return game.is_squarefree()
@@ -95,7 +95,7 @@ Congruence prove_congruence(const Game& game, const std::string& p, const std::s
     const AnyGame given = call.parse(game);
     if (const auto* heaps = std::get_if<HeapRules>(&given.rules); heaps != nullptr && given.misere)
       return call.complete(compare_sums(*heaps, p, q, deadline, call.options()));
-    const lattice::Game board = given.as_lattice();
+    const FiniteRules board = given.as_lattice();
     const Position first = read_position(p, given);
     const Position second = read_position(q, given);
     Congruence found{.report = host_report(call.options(), "a proof runs on the host")};

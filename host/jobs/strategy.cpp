@@ -8,12 +8,10 @@
 namespace nimbit {
 namespace {
 
-using lattice::Vec;
-
 std::string as_set(const std::vector<Vec>& vectors) {
   std::vector<std::string> names;
   names.reserve(vectors.size());
-  for (const Vec& x : vectors) names.push_back(lattice::describe(x));
+  for (const Vec& x : vectors) names.push_back(nimbit::describe(x));
   return fmt::format("{{{}}}", fmt::join(names, " "));
 }
 
@@ -35,13 +33,13 @@ std::string as_text(const lattice::Pieces& pieces) {
   Vec residue(pieces.periods.size());
   for (const i64 tree : pieces.tree_of) {
     for (const auto& sides : p_leaves(pieces.trees[static_cast<std::size_t>(tree)])) {
-      text += fmt::format("piece {} + {}*y", lattice::describe(residue),
-                          lattice::describe(pieces.periods));
+      text += fmt::format("piece {} + {}*y", nimbit::describe(residue),
+                          nimbit::describe(pieces.periods));
       for (const auto& side : sides)
         text += fmt::format("{} {}", &side == sides.data() ? " for" : ",", as_inequality(side));
       text += '\n';
     }
-    lattice::advance(residue, pieces.periods);
+    advance(residue, pieces.periods);
   }
   return text;
 }
@@ -97,7 +95,7 @@ std::string as_text(const lattice::Certificate& found, const Strategy& strategy)
 
 std::string as_text(const lattice::SectorCertificate& found, const Strategy& strategy) {
   return fmt::format("proved for {}all positions of {}\nmethod {}\n{}{}",
-                     found.grundy ? "the Grundy values of " : "", describe(found.game),
+                     found.game.play.grundy ? "the Grundy values of " : "", describe(found.game),
                      strategy.method, as_table(strategy.sectors),
                      found.strata ? as_text(*found.strata, strategy) : "");
 }
@@ -128,7 +126,7 @@ Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_s
   return make_call(settings, "positions", [&](Call& call) {
     const Deadline deadline = call.deadline(budget_seconds);
     const AnyGame given = call.parse(game);
-    const lattice::Game board = given.as_lattice();
+    const FiniteRules board = given.as_lattice(scope == Strategy::Scope::kGrundy);
     const Report report = host_report(call.options(), "a proof runs on the host");
     const auto found = std::make_shared<const lattice::Findings>(
         lattice::investigate(board, scope, deadline, call.options()));

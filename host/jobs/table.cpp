@@ -27,9 +27,7 @@ TableFormat format_of(const GameTable& job, TableCall& table, const Destination&
 
 LongJob describe(const GameTable& job, const std::string& game, const LongPoint& box,
                  Format format) {
-  std::vector<std::string> sides;
-  for (const mpz_class& side : box) sides.push_back(side.get_str());
-  return {"table " + game + job_words("size", fmt::to_string(fmt::join(sides, "x"))) +
+  return {"table " + game + job_words("size", join_digits(box, "x")) +
               job_flag("grundy", job.grundy) + job_flag("misere", job.game.misere) +
               job_flag("packed", job.packed) + job_flag("summary", job.summary) +
               job_words("slice", job.slice) + job_words("window", job.window) +

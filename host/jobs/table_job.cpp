@@ -93,8 +93,7 @@ bool TableCall::may_use_blocks() const {
 BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const {
   return {std::get<MoveSet>(game_.rules),
           view_.long_box(),
-          job_.grundy,
-          game_.misere,
+          {job_.grundy, game_.misere},
           call_.options(),
           needs_cells,
           reading_seconds};
@@ -149,7 +148,7 @@ std::optional<Totals> TableCall::count_by_blocks() {
   blocks::Histogram counts;
   const bool done = grow_blocks(
       request(cells.counts() != view_.long_box() || value_, blocks::Table::seconds_to_count(cells)),
-      [&](const blocks::Table& table, const blocks::Limits& limits) {
+      [&](const blocks::Table& table, const Deadline& limits) {
         counts = table.count(cells, limits);
       });
   if (!done) return std::nullopt;
@@ -178,7 +177,7 @@ bool TableCall::is_too_large_to_read() const { return view_.selection().cells() 
 std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks(
     const std::optional<TableFigure>& figure) {
   std::optional<PixelMeans> means;
-  const auto average = [&](const blocks::Table& table, const blocks::Limits& limits) {
+  const auto average = [&](const blocks::Table& table, const Deadline& limits) {
     std::vector<float> weights;
     for (u64 value = 0; value <= table.rules().largest_value(); ++value)
       weights.push_back(

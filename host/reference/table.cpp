@@ -6,8 +6,8 @@
 
 namespace nimbit::reference {
 
-Game::Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
-           std::vector<Ray> rays)
+SubtractionGame::SubtractionGame(Position sizes, const std::vector<Position>& moves, bool grundy,
+                                 bool misere, std::vector<Ray> rays)
     : sizes_(std::move(sizes)), rays_(std::move(rays)), grundy_(grundy), misere_(misere) {
   std::vector<std::uint64_t> cells;
   for (const Position& move : moves) {
@@ -17,17 +17,17 @@ Game::Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool
   moves_ = std::make_shared<const std::vector<std::uint64_t>>(std::move(cells));
 }
 
-Game::Game(Position sizes, MoveCells moves, bool grundy, bool misere)
+SubtractionGame::SubtractionGame(Position sizes, MoveCells moves, bool grundy, bool misere)
     : sizes_(std::move(sizes)), moves_(std::move(moves)), grundy_(grundy), misere_(misere) {}
 
-std::uint64_t Game::cell(const Position& position) const {
+std::uint64_t SubtractionGame::cell(const Position& position) const {
   std::uint64_t cell = 0;
   for (std::size_t axis = 0; axis < sizes_.size(); ++axis)
     cell = cell * sizes_[axis] + position[axis];
   return cell;
 }
 
-std::uint64_t Game::members_in(const Ray& ray, const Position& room) {
+std::uint64_t SubtractionGame::members_in(const Ray& ray, const Position& room) {
   std::uint64_t members = std::numeric_limits<std::uint64_t>::max();
   for (std::size_t axis = 0; axis < room.size(); ++axis) {
     if (ray.offset[axis] > room[axis]) return 0;
@@ -37,7 +37,7 @@ std::uint64_t Game::members_in(const Ray& ray, const Position& room) {
   return members;
 }
 
-std::uint64_t Game::reach() const {
+std::uint64_t SubtractionGame::reach() const {
   Position corner = sizes_;
   for (std::uint64_t& side : corner) --side;
   std::uint64_t reach = moves_->empty() ? 0 : moves_->back();
@@ -47,7 +47,7 @@ std::uint64_t Game::reach() const {
   return reach;
 }
 
-Game::Position Game::position(std::uint64_t cell) const {
+Position SubtractionGame::position(std::uint64_t cell) const {
   Position position(sizes_.size());
   for (std::size_t axis = sizes_.size(); axis-- > 0; cell /= sizes_[axis]) {
     position[axis] = cell % sizes_[axis];
@@ -55,14 +55,14 @@ Game::Position Game::position(std::uint64_t cell) const {
   return position;
 }
 
-void Game::advance(Position& position) const {
+void SubtractionGame::advance(Position& position) const {
   for (std::size_t axis = sizes_.size(); axis-- > 0 && ++position[axis] == sizes_[axis];) {
     position[axis] = 0;
   }
 }
 
-void Game::list_options(std::uint64_t cell, const Position& position,
-                        std::vector<std::uint64_t>& options) const {
+void SubtractionGame::list_options(std::uint64_t cell, const Position& position,
+                                   std::vector<std::uint64_t>& options) const {
   options.clear();
   for_each_move(position, 1, cell, [&](std::uint64_t cells_back) {
     options.push_back(cell - cells_back);
@@ -70,7 +70,7 @@ void Game::list_options(std::uint64_t cell, const Position& position,
   });
 }
 
-std::uint32_t Game::value(std::span<const std::uint32_t> option_values) const {
+std::uint32_t SubtractionGame::value(std::span<const std::uint32_t> option_values) const {
   if (misere_ && option_values.empty()) return grundy_ ? 1 : 0;
   if (!grundy_) return std::ranges::find(option_values, 1U) == option_values.end() ? 1 : 0;
   std::vector<bool> offered(option_values.size() + 1);
@@ -82,7 +82,7 @@ std::uint32_t Game::value(std::span<const std::uint32_t> option_values) const {
   return mex;
 }
 
-Table::Table(const Game& game)
+Table::Table(const SubtractionGame& game)
     : game_(game), recent_(game.reach() + 1), position_(game.position(0)) {}
 
 std::uint32_t Table::next() {
@@ -112,7 +112,7 @@ std::uint32_t OneHeapOutcomes::next() {
   return 1;
 }
 
-void Tally::add(const Game& game, std::uint32_t value) {
+void Tally::add(const SubtractionGame& game, std::uint32_t value) {
   if (value == (game.grundy() ? 0 : 1)) ++p_positions;
   if (!game.grundy()) return;
   sum += value;

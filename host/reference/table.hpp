@@ -9,11 +9,11 @@
 
 namespace nimbit::reference {
 
-// Cells are numbered in C order. A value is a Grundy value, or without `grundy` 1 for P, 0 for N.
-class Game {
- public:
-  using Position = std::vector<std::uint64_t>;
+using Position = std::vector<std::uint64_t>;
 
+// Cells are numbered in C order. A value is a Grundy value, or without `grundy` 1 for P, 0 for N.
+class SubtractionGame {
+ public:
   // The moves offset + k * step, for k >= 1.
   struct Ray {
     Position offset;
@@ -23,9 +23,9 @@ class Game {
   // The moves in ascending order, each as the number of the cell that it takes to the origin.
   using MoveCells = std::shared_ptr<const std::vector<std::uint64_t>>;
 
-  Game(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
-       std::vector<Ray> rays = {});
-  Game(Position sizes, MoveCells moves, bool grundy, bool misere);
+  SubtractionGame(Position sizes, const std::vector<Position>& moves, bool grundy, bool misere,
+                  std::vector<Ray> rays = {});
+  SubtractionGame(Position sizes, MoveCells moves, bool grundy, bool misere);
 
   [[nodiscard]] const Position& sizes() const { return sizes_; }
   [[nodiscard]] bool grundy() const { return grundy_; }
@@ -84,9 +84,11 @@ class Game {
 // Yields the values of all cells in order, and keeps only those that a move can still reach.
 class Table {
  public:
-  explicit Table(const Game& game);
+  explicit Table(const SubtractionGame& game);
 
-  static double bytes(const Game& game) { return 4.0 * static_cast<double>(game.reach() + 1); }
+  static double bytes(const SubtractionGame& game) {
+    return 4.0 * static_cast<double>(game.reach() + 1);
+  }
 
   std::uint32_t next();
 
@@ -100,10 +102,10 @@ class Table {
   }
 
  private:
-  const Game& game_;
+  const SubtractionGame& game_;
   std::vector<std::uint32_t> recent_;
   std::uint64_t cell_ = 0;
-  Game::Position position_;
+  Position position_;
   std::vector<std::uint64_t> options_;
   std::vector<std::uint32_t> option_values_;
 };
@@ -112,14 +114,16 @@ class Table {
 // it, which is far quicker where the moves are many and the P-positions few.
 class OneHeapOutcomes {
  public:
-  explicit OneHeapOutcomes(const Game& game) : game_(game), wins_(game.sizes()[0]) {}
+  explicit OneHeapOutcomes(const SubtractionGame& game) : game_(game), wins_(game.sizes()[0]) {}
 
-  static double bytes(const Game& game) { return static_cast<double>(game.sizes()[0]) / 8; }
+  static double bytes(const SubtractionGame& game) {
+    return static_cast<double>(game.sizes()[0]) / 8;
+  }
 
   std::uint32_t next();
 
  private:
-  const Game& game_;
+  const SubtractionGame& game_;
   std::vector<bool> wins_;  // the heap has a move to a P-position
   std::uint64_t heap_ = 0;
 };
@@ -129,7 +133,7 @@ struct Tally {
   std::uint64_t sum = 0;  // of Grundy values
   std::uint64_t max = 0;
 
-  void add(const Game& game, std::uint32_t value);
+  void add(const SubtractionGame& game, std::uint32_t value);
 };
 
 }  // namespace nimbit::reference

@@ -25,7 +25,7 @@ u64 count_options(const TableJob& job) {
   }
   u128 on_rays = 0;
   for (const Ray& ray : job.rays) on_rays += members_in(ray, job.sizes);
-  if (!job.grundy || on_rays > kMostCounted)
+  if (!job.play.grundy || on_rays > kMostCounted)
     return low_word(std::min<u128>(on_rays + cells.size(), u64{1} << 62));
   for (const Ray& ray : job.rays) {
     const u64 offset = cell_of(ray.offset, job.sizes);
@@ -58,8 +58,7 @@ Point position_of(u64 cell, const std::vector<u64>& sizes) {
   return position;
 }
 
-Geometry::Geometry(const TableJob& job)
-    : move_cells(job.move_cells), grundy(job.grundy), misere(job.misere) {
+Geometry::Geometry(const TableJob& job) : Play(job.play), move_cells(job.move_cells) {
   std::vector<std::size_t> axes;
   for (std::size_t axis = 0; axis < job.sizes.size(); ++axis) {
     if (job.sizes[axis] > 1) axes.push_back(axis);

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <vector>
 
+#include "kernels/base/play.hpp"
 #include "kernels/table/levels.hpp"
 
 namespace nimbit {
@@ -36,8 +37,7 @@ using CellList = std::shared_ptr<const std::vector<u64>>;
 struct TableJob {
   std::vector<u64> sizes;
   std::vector<Point> moves;  // distinct and nonzero
-  bool grundy = false;
-  bool misere = false;
+  Play play{};
   std::vector<Ray> rays{};  // each has a move that fits the box
   CellList move_cells{};
 };
@@ -52,7 +52,7 @@ inline u64 level_of(const Point& point) {
 
 struct Halo;
 
-struct Geometry {
+struct Geometry : Play {
   struct Move {
     Point delta;
     u64 rows;     // how many rows back it leads
@@ -72,8 +72,6 @@ struct Geometry {
   std::vector<Move> moves;
   std::vector<RayMoves> rays;
   CellList move_cells;
-  bool grundy;
-  bool misere;
   u64 rows = 1;
   u64 columns = 1;
   u64 options = 0;     // the most options of a cell; past 2^20, overlapping rays count twice

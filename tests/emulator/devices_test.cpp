@@ -142,7 +142,7 @@ TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {
 }
 
 TEST_F(Devices, OutOfMemoryLeadsToSmallerBands) {
-  const TableJob table{{4000, 150}, five_moves(), true};
+  const TableJob table{{4000, 150}, five_moves(), {.grundy = true}};
   self_test_device_tables(Geometry(table));
   simt::reset({.hidden_use = (u64{1} << 30) - (1'370 << 10)});
   run.verify = Verify::kOff;

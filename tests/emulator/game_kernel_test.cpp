@@ -30,7 +30,7 @@ class GameKernel : public testing::Test {
     return result.report.remark;
   }
 
-  TableJob job{{1900, 2000}, {{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}}, true, true};
+  TableJob job{{1900, 2000}, {{2, 4}, {3, 0}, {3, 5}, {4, 1}, {6, 5}}, {true, true}};
   RunOptions run;
   std::string warnings;
 };

@@ -101,7 +101,7 @@ TEST(Traffic, NothingIsAllocatedInsideTheChunkLoop) {
 
 TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
   for (const bool grundy : {false, true}) {
-    const auto cost = table_cost({{5000, 4000}, five_moves(), grundy, false});
+    const auto cost = table_cost({{5000, 4000}, five_moves(), {grundy, false}});
     EXPECT_GT(cost.launches, 0);
     EXPECT_LE(cost.launches, 9000 / 32);
     EXPECT_LE(cost.bytes_downloaded, 40 << 10);
@@ -123,7 +123,7 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
   const std::vector<Point> tall{{2, 1}, {0, 3}, {40, 1}};
   const std::vector<Point> spread{{1, 0}, {0, 9}, {20, 0}, {35, 4}, {3, 70}, {1, 130}};
   for (const auto& moves : {many, tall, spread}) {
-    const TableJob job{{700, 600}, moves, true};
+    const TableJob job{{700, 600}, moves, {.grundy = true}};
     EXPECT_GE(cuda::levels_in_a_launch(Geometry(job)), 41);
     EXPECT_LE(table_cost(job).launches, 1300 / 8);
   }
@@ -132,7 +132,7 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
 TEST(Traffic, TheRingKernelsLaunchesAreBounded) {
   std::vector<Point> moves;
   for (u64 i = 1; i <= 60; ++i) moves.push_back({i, 7 * i % 60 + 1});
-  const Geometry geometry({{4'000'000, 4'000'000}, moves, true});
+  const Geometry geometry({{4'000'000, 4'000'000}, moves, {.grundy = true}});
   const u64 reads = moves.size() * geometry.planes() * cuda::levels_in_a_launch(geometry);
   EXPECT_LE(reads, 1 << 15);
   EXPECT_GT(reads, 1 << 14);
@@ -154,7 +154,7 @@ TEST(Device, AutoLeavesTheMoveSieveOnTheCpu) {
 
 TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
   const auto threads_for = [](u64 rows) {
-    const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, false, false};
+    const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, {false, false}};
     return cost_of([&] { self_test_device_tables(Geometry(job)); },
                    [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); })
         .threads;
@@ -206,7 +206,7 @@ TEST(Device, AutoTakesWhicheverIsEstimatedFaster) {
 
 // The usual self-test is run only once, so the second time it is the game's own that fails.
 TEST(Device, TheSelfTestRunsTheKernelOfTheGame) {
-  const Geometry geometry({{1000, 1000}, {{1, 2}, {0, 700}, {3, 0}}, false, true});
+  const Geometry geometry({{1000, 1000}, {{1, 2}, {0, 700}, {3, 0}}, {false, true}});
   self_test_device_tables(geometry);
   simt::reset({.corrupt_downloads = true});
   EXPECT_THROW(self_test_device_tables(geometry), Mismatch);
@@ -257,13 +257,13 @@ TEST(Device, ChunksAndBandsShrinkToItsMemory) {
   const auto backend = cuda::make_sweep_backend(job, {}, 2);
   const auto first = backend->make_engine();
   EXPECT_NO_THROW(static_cast<void>(backend->make_engine()));
-  const Geometry geometry({{100'000, 100'000}, five_moves(), true, false});
+  const Geometry geometry({{100'000, 100'000}, five_moves(), {true, false}});
   EXPECT_GT(cuda::make_wavefront(geometry, {}, false)->band_count(), 1);
 }
 
 TEST(Device, ATableThatCannotFitIsRefused) {
   simt::reset({.memory = 16 << 20});
-  const TableJob job{{100'000, 100'000}, {{50'000, 1}}, false, false};
+  const TableJob job{{100'000, 100'000}, {{50'000, 1}}, {false, false}};
   EXPECT_THAT([&] { fill_table(job, {on_device()}); },
               ThrowsMessage<Refusal>(HasSubstr("MiB on the device")));
 }

@@ -99,8 +99,9 @@ void certificates(std::string_view bytes) {
 }
 
 std::string certificate_of(const nimbit::Game& text) {
-  const lattice::Game game = parse_any_game(text).as_lattice();
-  return lattice::Certificate::of(game, find_strategy(game, Deadline()).proved.value()).json();
+  const FiniteRules game = parse_any_game(text).as_lattice();
+  return lattice::Certificate::of(game, lattice::find_strategy(game, Deadline()).proved.value())
+      .json();
 }
 
 std::string quotient_of(const char* game, u64 heap) {
@@ -110,9 +111,8 @@ std::string quotient_of(const char* game, u64 heap) {
 }
 
 std::string sectors_of(const nimbit::Game& text, bool grundy) {
-  const lattice::Game game = parse_any_game(text).as_lattice();
-  const sectors::Rules rules = sectors::rules_of(game, grundy);
-  lattice::SectorCertificate found{game, grundy, find_sectors(rules, Deadline()).proved.value()};
+  const FiniteRules rules = parse_any_game(text).as_lattice(grundy);
+  lattice::SectorCertificate found{rules, sectors::find_sectors(rules, Deadline()).proved.value()};
   if (!grundy) found.strata = stratify(rules, found.description, Deadline());
   return found.json();
 }

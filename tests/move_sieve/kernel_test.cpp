@@ -16,7 +16,7 @@ void check_sieve(const TableJob& job, u32 modulus, u64 least_work) {
   const auto engine = tested_sieve_engine(cpu::Sieve::pool_bytes(geometry, {modulus}), least_work);
   u64 work = 0;
   const CellBlock block = cpu::Sieve::fill(geometry, {modulus}, engine.get(), work);
-  const reference::Game game = reference_game(listed(job));
+  const reference::SubtractionGame game = reference_game(listed(job));
   reference::Table table(game);
   EXPECT_NO_THROW(check_block(game, table, block));
 }

@@ -8,7 +8,7 @@
 namespace nimbit::reference {
 namespace {
 
-std::vector<std::uint32_t> values(const Game& game, std::size_t cells) {
+std::vector<std::uint32_t> values(const SubtractionGame& game, std::size_t cells) {
   Table table(game);
   std::vector<std::uint32_t> found(cells);
   for (auto& value : found) value = table.next();
@@ -63,10 +63,10 @@ TEST(Reference, MersenneAndFermatNumbers) {
 }
 
 TEST(Reference, NimValuesAreExclusiveOr) {
-  std::vector<Game::Position> moves;
+  std::vector<Position> moves;
   for (Number k = 1; k < 13; ++k) moves.insert(moves.end(), {{k, 0}, {0, k}});
-  const auto normal = values(Game({13, 11}, moves, true, false), 143);
-  const auto misere = values(Game({13, 11}, moves, false, true), 143);
+  const auto normal = values(SubtractionGame({13, 11}, moves, true, false), 143);
+  const auto misere = values(SubtractionGame({13, 11}, moves, false, true), 143);
   for (unsigned cell = 0; cell < 143; ++cell) {
     const unsigned x = cell / 11;
     const unsigned y = cell % 11;
@@ -77,7 +77,7 @@ TEST(Reference, NimValuesAreExclusiveOr) {
 }
 
 TEST(Reference, AMisereTerminalPositionHasValueOne) {
-  EXPECT_EQ(values(Game({7}, {{2}, {3}}, true, true), 7),
+  EXPECT_EQ(values(SubtractionGame({7}, {{2}, {3}}, true, true), 7),
             (std::vector<std::uint32_t>{1, 1, 0, 0, 2, 1, 1}));
 }
 

@@ -72,7 +72,8 @@ TEST(Agreement, Tables) {
     if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     std::vector<TableFormat> formats{{Format::kCsv}, {Format::kGrid}, {Format::kNpy}};
-    if (!job.grundy) formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
+    if (!job.play.grundy)
+      formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
     if (job.sizes.size() <= 2) formats.insert(formats.end(), {{Format::kBfile}, {Format::kPng}});
     const TableFormat format = formats[random.between(0, formats.size() - 1)];
     const auto bytes = [&](const TableOptions& how) {
@@ -101,7 +102,8 @@ TEST(Agreement, RaysAndTheSieveWithTheirMovesListed) {
     SCOPED_TRACE(describe(job, options.tiling));
     const auto bytes = [&](const TableJob& game, const TableOptions& how) {
       return bytes_of([&](Output& output) {
-        write_cells(whole_table(game, how), {Format::kNpy, !job.grundy}, how.run.threads, output);
+        write_cells(whole_table(game, how), {Format::kNpy, !job.play.grundy}, how.run.threads,
+                    output);
       });
     };
     ASSERT_TRUE(bytes(job, options) == bytes(listed(job), {by_reference()}));
@@ -118,9 +120,11 @@ TEST(Agreement, SievedPlanesOnManyThreads) {
                        : std::vector<u64>{random.between(700, 800), random.between(500, 600)};
     std::set<u64> moves;
     while (moves.size() < 70) moves.insert(random.any_size(300'000));
-    const TableJob job{sizes, {},
-                       true,  random.coin(),
-                       {},    std::make_shared<std::vector<u64>>(moves.begin(), moves.end())};
+    const TableJob job{sizes,
+                       {},
+                       {true, random.coin()},
+                       {},
+                       std::make_shared<std::vector<u64>>(moves.begin(), moves.end())};
     const RunOptions run{Backend::kCpu, static_cast<unsigned>(random.between(2, 8)), Verify::kFull};
     const TableTiling tiling{.modulus = static_cast<u32>(random.between(1, 3))};
     SCOPED_TRACE(describe(job, tiling));

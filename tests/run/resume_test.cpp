@@ -181,7 +181,7 @@ TEST_F(Resume, Tables) {
     const Geometry geometry(job);
     const bool quick = geometry.most_levels(geometry.rows) < 400;
     const bool summary = random.coin();
-    const TableFormat format{Format::kNpy, !job.grundy && random.coin()};
+    const TableFormat format{Format::kNpy, !job.play.grundy && random.coin()};
     SCOPED_TRACE(describe(job) + (summary ? " summary" : ""));
     expect_same(quick ? round : 1, [&](const RunOptions& run, Journal* journal, Output& output) {
       const TableOptions options = table_options(random, run, journal, geometry.rows);
@@ -202,7 +202,8 @@ TEST_F(Resume, Tables) {
 
 TEST_F(Resume, LongMovesOfOneHeap) {
   for (u64 round = 0; round < rounds(8); ++round) {
-    TableJob job{{random.between(1, 1 + round % 2 * 3), 70'000}, {}, round % 4 != 3, random.coin()};
+    TableJob job{
+        {random.between(1, 1 + round % 2 * 3), 70'000}, {}, {round % 4 != 3, random.coin()}};
     for (u64 move = 1; move < 60'000; move += random.between(1, move))
       job.moves.push_back({move % 7 / 6, move});
     SCOPED_TRACE(describe(job));
@@ -219,12 +220,12 @@ TEST_F(Resume, SievesAndRays) {
     const bool rays = round % 2 == 0;
     TableJob job = rays ? random_rays(random, random.between(1, 3), 9000)
                         : random_sieve(random, random.between(1, 3), 20'000);
-    job.grundy = round % 4 < 2;
+    job.play.grundy = round % 4 < 2;
     const Geometry geometry(job);
-    const TableFormat format{Format::kNpy, !job.grundy && random.coin()};
+    const TableFormat format{Format::kNpy, !job.play.grundy && random.coin()};
     SCOPED_TRACE(describe(job));
     expect_same(round / 4, [&](const RunOptions& run, Journal* journal, Output& output) {
-      const bool by_bands = rays && (job.grundy || run.backend == Backend::kCuda);
+      const bool by_bands = rays && (job.play.grundy || run.backend == Backend::kCuda);
       TableOptions options =
           table_options(random, run, journal, by_bands ? geometry.rows : geometry.cells() / 8);
       options.tiling.modulus = static_cast<u32>(random.between(1, 3));
@@ -244,7 +245,7 @@ TEST_F(Resume, LongSieves) {
     const auto moves = std::make_shared<std::vector<u64>>();
     for (u64 k = 1; k * k < 4000; ++k) moves->push_back(k * k);
     for (u64 move = 4000; move < size; move += random.between(1, move / 4)) moves->push_back(move);
-    const TableJob job{{size}, {}, grundy, round >= 2, {}, moves};
+    const TableJob job{{size}, {}, {grundy, round >= 2}, {}, moves};
     const auto write = [&](const TableJob& table, const TableOptions& options, Output& output) {
       write_cells(whole_table(table, options), {Format::kNpy, !grundy}, 1, output);
     };
@@ -339,7 +340,7 @@ TEST_F(Resume, ViewsAndPictures) {
     SCOPED_TRACE(chosen.text);
     TableView view({2000, 600});
     (view.*chosen.narrow)(chosen.text);
-    const TableJob job{view.box(), five_moves(), true, round >= cases.size()};
+    const TableJob job{view.box(), five_moves(), {true, round >= cases.size()}};
     expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
       const CellStream cells =
           cut_out(view, whole_table(job, table_options(random, run, journal, 1500)));

@@ -44,7 +44,7 @@ Moduli random_moduli(Random& random) {
 }
 
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells) {
-  TableJob job{{}, {}, random.coin(), random.coin()};
+  TableJob job{{}, {}, {random.coin(), random.coin()}};
   u64 room = most_cells;
   for (std::size_t left = dimensions; left > 0; --left) {
     const auto even = static_cast<u64>(std::pow(room, 1.0 / static_cast<double>(left)));
@@ -112,7 +112,7 @@ TableJob listed(const TableJob& job) {
       moves.insert(move);
     }
   }
-  return {job.sizes, {moves.begin(), moves.end()}, job.grundy, job.misere};
+  return {job.sizes, {moves.begin(), moves.end()}, job.play};
 }
 
 std::vector<Point> five_moves() { return {{2, 1}, {1, 3}, {5, 2}, {0, 3}, {4, 0}}; }
@@ -140,8 +140,8 @@ std::string describe(const TableJob& job, TableTiling tiling) {
   for (const Point& move : job.move_cells ? listed(job).moves : job.moves) moves += text(move);
   for (const Ray& ray : job.rays) moves += fmt::format(" {}+k{}", text(ray.offset), text(ray.step));
   return fmt::format("table '{}' --size {}{}{}; band {}, slab {}, tile {}, modulus {}", moves,
-                     fmt::join(job.sizes, "x"), job.grundy ? " --grundy" : "",
-                     job.misere ? " --misere" : "", tiling.band_rows, tiling.slab_levels,
+                     fmt::join(job.sizes, "x"), job.play.grundy ? " --grundy" : "",
+                     job.play.misere ? " --misere" : "", tiling.band_rows, tiling.slab_levels,
                      tiling.tile_threads, tiling.modulus);
 }
 

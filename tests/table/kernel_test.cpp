@@ -30,7 +30,7 @@ void check_reads(const Geometry& geometry, const Band& band, BandFill& fill, u64
 void check(const TableJob& job, TableTiling tiling, bool keep_cells, Random& random) {
   SCOPED_TRACE(describe(job, tiling));
   const Geometry geometry(job);
-  const reference::Game game = reference_game(listed(job));
+  const reference::SubtractionGame game = reference_game(listed(job));
   reference::Table table(game);
   std::vector<u32> expected(geometry.cells());
   for (u32& value : expected) value = table.next();
@@ -77,7 +77,7 @@ TEST(Wavefront, EachConventionAcrossBandsAndTiles) {
   for (const bool grundy : {false, true}) {
     for (const bool misere : {false, true}) {
       const TableJob job{
-          {affordable(1300) + 421, affordable(500) + 13}, five_moves(), grundy, misere};
+          {affordable(1300) + 421, affordable(500) + 13}, five_moves(), {grundy, misere}};
       check(job, {affordable(600) + 350, 37, 4}, grundy == misere, random);
     }
   }
@@ -110,8 +110,7 @@ TEST(Wavefront, MovesLongerThanALaunch) {
     for (const bool misere : {false, true}) {
       const TableJob job{{affordable(900) + 300, affordable(300) + 260},
                          {{2, 1}, {0, 130}, {31, 100}, {5, 201}, {1, 4}},
-                         grundy,
-                         misere};
+                         {grundy, misere}};
       check(job, {256, 0, grundy == misere ? 8U : 0U}, misere, random);
     }
   }
@@ -140,7 +139,7 @@ TEST(Wavefront, NoMoveFits) {
 
 TEST(Wavefront, ValuesPastOneByte) {
   Random random;
-  TableJob job{{3, affordable(270) + 5}, {{1, 0}}, true, false};
+  TableJob job{{3, affordable(270) + 5}, {{1, 0}}, {true, false}};
   for (u64 k = 1; k < job.sizes[1]; ++k) job.moves.push_back({0, k});
   check(job, {}, true, random);
 }
@@ -160,7 +159,7 @@ TEST_F(CompiledGame, EachWidthAndConventionAcrossBandsAndTiles) {
   for (const bool misere : {false, true}) {
     for (const auto& [moves, grundy] :
          {std::pair{irregular, false}, {five_moves(), true}, {irregular, true}, {steep, false}}) {
-      const TableJob job{{affordable(1300) + 621, affordable(500) + 213}, moves, grundy, misere};
+      const TableJob job{{affordable(1300) + 621, affordable(500) + 213}, moves, {grundy, misere}};
       check(job,
             {.band_rows = misere == grundy ? 0 : affordable(600) + 350,
              .tile_threads = 1,
@@ -185,7 +184,7 @@ TEST_F(CompiledGame, RandomGames) {
   Random random;
   for (u64 done = 0; done < rounds(affordable(16)); ++done) {
     TableJob job{
-        {random.between(9, 700), random.between(9, 200)}, {}, random.coin(), random.coin()};
+        {random.between(9, 700), random.between(9, 200)}, {}, {random.coin(), random.coin()}};
     for (u64 moves = random.between(1, 5); job.moves.size() < moves;) {
       const Point move{random.between(0, 5), random.between(0, 5)};
       if (level_of(move) > 0 && std::ranges::count(job.moves, move) == 0) job.moves.push_back(move);
@@ -226,7 +225,7 @@ TEST(Rays, RandomBoxes) {
   Random random;
   for (u64 done = 0; done < rounds(affordable(120));) {
     TableJob job = random_rays(random, random.any_size(4) + 1, affordable(6000) + 300);
-    job.grundy = job.grundy || !wavefront_takes_ray_outcomes();
+    job.play.grundy = job.play.grundy || !wavefront_takes_ray_outcomes();
     const Geometry geometry(job);
     if (geometry.row_axes() == 0 || geometry.columns > 500 || geometry.rows > 2000) continue;
     const TableTiling tiling{

@@ -13,10 +13,10 @@ TEST(RayOutcomes, RandomBoxesInBlocksOfAnySize) {
   Random random;
   for (u64 round = 0; round < rounds(150); ++round) {
     TableJob job = random_rays(random, random.any_size(5), 4000);
-    job.grundy = false;
+    job.play.grundy = false;
     SCOPED_TRACE(describe(job));
     const Geometry geometry(job);
-    const reference::Game game = reference_game(listed(job));
+    const reference::SubtractionGame game = reference_game(listed(job));
     reference::Table table(game);
     cpu::RayOutcomes outcomes(geometry);
     for (u64 left = geometry.cells(); left > 0;) {

@@ -13,8 +13,6 @@
 namespace nimbit {
 namespace {
 
-using lattice::Vec;
-
 // From Alex Fink, "Lattice games without rational strategies".
 constexpr std::string_view kFinksRules =
     "(1,1,0) (5,-2,0) (-1,4,0) (3,-2,0) (-3,4,0) (1,2,0) (2,1,0) (0,2,0) (0,4,0) (1,4,0) (2,2,0) "
@@ -40,18 +38,16 @@ std::vector<Vec> listed_rules(const MoveSet& game) {
   if (!list) {
     throw Refusal("the game has infinitely many moves, and this needs finitely many", "list some");
   }
-  std::vector<Vec> rules;
   for (const Point& move : list->moves) {
     if (std::ranges::max(move) > u64{lattice::kLargestEntry}) {
       throw Refusal(fmt::format("the move {} is too large for a lattice game; the limit is 2^30",
                                 std::ranges::max(move)));
     }
-    rules.emplace_back(move.data(), move.data() + game.dimensions);
   }
-  return rules;
+  return finite_rules(*list, {}).moves;
 }
 
-lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Game& text) {
+FiniteRules complete(std::size_t dimensions, std::vector<Vec> rules, const Game& text) {
   constexpr std::string_view kWhat = "`defeated`";
   std::vector<Vec> defeated;
   if (!text.defeated.empty()) {
@@ -63,7 +59,10 @@ lattice::Game complete(std::size_t dimensions, std::vector<Vec> rules, const Gam
             within({0, lattice::kLargestEntry}, entry, kWhat, text.defeated).get_si());
     }
   }
-  return lattice::make_game(dimensions, std::move(rules), std::move(defeated), text.misere);
+  return lattice::validated({.dimensions = dimensions,
+                             .moves = std::move(rules),
+                             .play = {.misere = text.misere},
+                             .defeated = std::move(defeated)});
 }
 
 [[noreturn]] void refuse_unbounded() {
@@ -104,24 +103,23 @@ std::size_t AnyGame::dimensions() const {
                     rules);
 }
 
-lattice::Game AnyGame::as_lattice() const {
-  const auto of_moves = [&](const MoveSet& moves) {
-    return lattice::make_game(moves.dimensions, listed_rules(moves), {}, misere);
-  };
-  return std::visit(
-      Overloaded{of_moves, [](const HeapRules&) -> lattice::Game { refuse_unbounded(); },
-                 [](const lattice::Game& game) { return game; }},
-      rules);
+FiniteRules AnyGame::as_lattice(bool grundy) const {
+  if (std::holds_alternative<HeapRules>(rules)) refuse_unbounded();
+  const auto* moves = std::get_if<MoveSet>(&rules);
+  FiniteRules game = moves == nullptr ? std::get<FiniteRules>(rules)
+                                      : complete(moves->dimensions, listed_rules(*moves), {});
+  game.play = {.grundy = grundy, .misere = misere};
+  return game;
 }
 
-misere::HeapGame AnyGame::as_heap_game() const {
-  if (const auto* one_heap = std::get_if<HeapRules>(&rules)) return {*one_heap};
+HeapRules AnyGame::as_heap_game() const {
+  if (const auto* one_heap = std::get_if<HeapRules>(&rules)) return *one_heap;
   const auto* moves = std::get_if<MoveSet>(&rules);
   if (moves == nullptr || moves->dimensions != 1)
     throw Refusal(
         "this is for sums of single heaps: an octal game, Grundy's game, MARK-t, or a subtraction "
         "game of one heap");
-  return misere::HeapGame::of(*moves);
+  return misere::as_octal_code(*moves);
 }
 
 std::vector<std::string> AnyGame::notes_on_sums() const {
@@ -142,43 +140,42 @@ std::vector<std::string> AnyGame::notes_on_sums() const {
 double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
   constexpr u64 kForACell = 4;
   constexpr u64 kForALookUp = 100;
-  const Overloaded effort{[&](const MoveSet& moves) -> u128 {
-                            return Geometry(cut_to_box(moves, sizes, false, misere)).options;
-                          },
-                          [&](const HeapRules& one_heap) -> u128 {
-                            // In misere play the reference would have to play out every smaller
-                            // sum.
-                            return misere && one_heap.splits() ? kMaxU64
-                                                               : one_heap.most_options(sizes.at(0));
-                          },
-                          [](const lattice::Game& game) -> u128 {
-                            return kForALookUp * (kForACell + game.rules.size());
-                          }};
+  const Overloaded effort{
+      [&](const MoveSet& moves) -> u128 { return Geometry(cut_to_box(moves, sizes, {})).options; },
+      [&](const HeapRules& one_heap) -> u128 {
+        // In misere play the reference would have to play out every smaller
+        // sum.
+        return misere && one_heap.splits() ? kMaxU64 : one_heap.most_options(sizes.at(0));
+      },
+      [](const FiniteRules& game) -> u128 {
+        return kForALookUp * (kForACell + game.moves.size());
+      }};
   return kForACell + static_cast<double>(std::visit(effort, rules));
 }
 
 std::string AnyGame::stored_name() const {
   const Overloaded name{[](const MoveSet& moves) { return nimbit::stored_name(moves); },
                         [](const HeapRules& one_heap) { return one_heap.name(); },
-                        [](const lattice::Game& game) { return lattice::stored_name(game); }};
+                        [](const FiniteRules& game) { return lattice::stored_name(game); }};
   return std::visit(name, rules);
 }
 
 CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
                           const TableOptions& options) const {
+  const Play play{.grundy = grundy, .misere = misere};
   const Overloaded fill{
       [&](const MoveSet& moves) {
-        return whole_table(cut_to_box(moves, sizes, grundy, misere,
-                                      {.run = options.run, .journal = options.journal}),
-                           options);
+        return whole_table(
+            cut_to_box(moves, sizes, play, {.run = options.run, .journal = options.journal}),
+            options);
       },
       [&](const HeapRules& one_heap) {
         if (misere && one_heap.splits())
           return misere::table(one_heap, sizes.at(0), grundy, options.run, options.journal);
-        return heap_table({one_heap, sizes.at(0), grundy, misere, options.journal}, options.run);
+        return heap_table({one_heap, sizes.at(0), play, options.journal}, options.run);
       },
-      [&](const lattice::Game& game) {
-        return lattice::table(game, sizes, grundy, options.run, options.journal);
+      [&](const FiniteRules&) {
+        return lattice::table(as_lattice(grundy), sizes, options.run, options.journal);
       }};
   return std::visit(fill, rules);
 }

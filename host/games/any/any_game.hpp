@@ -14,7 +14,7 @@
 namespace nimbit {
 
 struct AnyGame {
-  std::variant<MoveSet, HeapRules, lattice::Game> rules;
+  std::variant<MoveSet, HeapRules, FiniteRules> rules;
   bool misere = false;
   std::optional<HeapRules> heaps{};  // the heap game, if `max_heap` turned one into `rules`
   std::vector<std::string> notes{};  // for the user, on how a file was read
@@ -22,10 +22,10 @@ struct AnyGame {
   [[nodiscard]] std::size_t dimensions() const;
 
   // Throws a Refusal if the game has infinitely many moves, or heaps of unbounded size.
-  [[nodiscard]] lattice::Game as_lattice() const;
+  [[nodiscard]] FiniteRules as_lattice(bool grundy = false) const;
 
   // Throws a Refusal unless a position is one heap.
-  [[nodiscard]] misere::HeapGame as_heap_game() const;
+  [[nodiscard]] HeapRules as_heap_game() const;
 
   // Returns `notes`, plus a warning if congruence and the quotient have an unusual meaning here.
   [[nodiscard]] std::vector<std::string> notes_on_sums() const;

@@ -9,14 +9,13 @@ namespace nimbit {
 namespace {
 
 struct Prover {
-  bool grundy;
-  bool misere;
+  Play play;
   const Deadline& deadline;
   const RunOptions& options;
 
   [[nodiscard]] std::string subject() const {
-    return fmt::format("for the {}{}", misere ? "misere " : "",
-                       grundy ? "Grundy values" : "outcomes");
+    return fmt::format("for the {}{}", play.misere ? "misere " : "",
+                       play.grundy ? "Grundy values" : "outcomes");
   }
 
   [[noreturn]] void give_up(const std::string& cause, const std::string& hint = "") const {
@@ -31,9 +30,7 @@ struct Prover {
     const std::optional<MoveSet> list =
         as_finite_list(game, {.run = options, .deadline = deadline});
     if (!list) give_up("nimbit proves a period only for finitely many moves, each below 2^64");
-    PeriodJob job{{}, grundy, misere};
-    for (const Point& move : list->moves) job.moves.push_back(move[0]);
-    const auto [proved, positions, report] = find_period(job, deadline, options);
+    const auto [proved, positions, report] = find_period(*list, play, deadline, options);
     if (!proved)
       give_up(fmt::format("no period was proved in the first {} positions", positions),
               "raise `budget`");
@@ -41,18 +38,17 @@ struct Prover {
     return {
         period, preperiod,
         fmt::format("{}: the {} values from position {} recur from {}, and decide all later ones",
-                    subject(), job.moves.back(), preperiod, preperiod + period),
+                    subject(), list->moves.back()[0], preperiod, preperiod + period),
         report};
   }
 
   Period operator()(const HeapRules& rules) const {
-    if (misere && rules.splits())
+    if (play.misere && rules.splits())
       throw Refusal("where heaps split, misere play depends on all heaps together",
                     "quotient proves the period of their classes");
     if (rules.mark != 0)
       give_up("MARK-t is aperiodic, so there is no period to prove", "solve answers for any heap");
-    const auto [proved, heaps, report] =
-        find_octal_period(rules, grundy, deadline, options, misere);
+    const auto [proved, heaps, report] = find_octal_period(rules, play, deadline, options);
     if (!proved) {
       give_up(
           fmt::format("no period was proved in the first {} heaps", heaps),
@@ -65,7 +61,7 @@ struct Prover {
         report};
   }
 
-  Period operator()(const lattice::Game& /*game*/) const {
+  Period operator()(const FiniteRules& /*game*/) const {
     throw Refusal("period is for one heap, and this is a lattice game", "use strategy");
   }
 };
@@ -74,7 +70,7 @@ struct Prover {
 
 Period period_of(const AnyGame& game, bool grundy, const Deadline& deadline,
                  const RunOptions& options) {
-  return std::visit(Prover{grundy, game.misere, deadline, options}, game.rules);
+  return std::visit(Prover{{grundy, game.misere}, deadline, options}, game.rules);
 }
 
 }  // namespace nimbit

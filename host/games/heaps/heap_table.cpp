@@ -121,34 +121,34 @@ Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
   const auto shape = PipelineShape::independent(divide_up(job.size - start, block_cells),
                                                 by_reference ? 1 : options.threads);
   report.threads = std::max(shape.workers, 1U);
-  const MarkAutomaton automaton(job.rules.mark, job.misere);
+  const MarkAutomaton automaton(job.rules.mark, job.play.misere);
   std::vector<MarkFill> fills;
   std::vector<MarkFill> cross_fillers;
   for (unsigned worker = 0; worker < report.threads; ++worker) {
-    fills.emplace_back(automaton, job.grundy, digits, kLongestRun);
-    cross_fillers.emplace_back(automaton, job.grundy, digits, kLongestRun / job.rules.mark);
+    fills.emplace_back(automaton, job.play.grundy, digits, kLongestRun);
+    cross_fillers.emplace_back(automaton, job.play.grundy, digits, kLongestRun / job.rules.mark);
   }
-  reference::HeapTable table(reference_game(job.rules, job.misere));
+  reference::HeapTable table(reference_game(job.rules, job.play.misere));
   Pipeline<CellBlock> pipeline(shape, [&](const Task& task) {
     const u64 first = start + task.index * block_cells;
     const u64 count = std::min(block_cells, job.size - first);
     CellBlock block =
         by_reference ? CellBlock(first, count, digits) : fills[task.worker].fill(first, count);
     for (u64 cell = first; by_reference && cell < block.end(); ++cell) {
-      block.set(cell, value_to_cell(table.at(cell), job.grundy));
+      block.set(cell, value_to_cell(table.at(cell), job.play.grundy));
     }
     if (job.intercept) job.intercept(block);
     if (cross_checked)
       compare_cells(block, cross_fillers[task.worker].fill(first, count), report.compared_with);
     return block;
   });
-  HeapCheck check(job.rules, job.grundy, job.misere, options);
+  HeapCheck check(job.rules, job.play.grundy, job.play.misere, options);
   while (const auto block = pipeline.next()) {
     const auto found = [&](u64 heap) -> u64 {
       const u32 cell = heap >= block->first()
                            ? block->value(heap)
-                           : value_to_cell(automaton.value(automaton.read(heap)), job.grundy);
-      return cell_to_value(cell, job.grundy);
+                           : value_to_cell(automaton.value(automaton.read(heap)), job.play.grundy);
+      return cell_to_value(cell, job.play.grundy);
     };
     const u64 effort = block->count() * digits / kCellsForEachSampled;
     if (!by_reference) check.check(block->first(), block->end(), effort, found);
@@ -193,7 +193,7 @@ void pack(const OctalSequence& sequence, bool grundy, std::optional<CellBlock>& 
 
 Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
                     const BlockSink& sink) {
-  OctalSequence sequence(job.rules, options, job.misere);
+  OctalSequence sequence(job.rules, options, job.play.misere);
   std::optional<CellBlock> cycles;
   const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
   const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;
@@ -210,10 +210,10 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
     for (; !sequence.knows(first + count - 1); save_if_due(job.journal))
       sequence.advance(first + count);
     CellBlock block(first, count, digits);
-    pack(sequence, job.grundy, cycles, block);
+    pack(sequence, job.play.grundy, cycles, block);
     if (job.intercept) job.intercept(block);
     for (u64 cell = first; options.verify != Verify::kOff && cell < block.end(); cell += stride) {
-      compare_cell(cell, block.value(cell), value_to_cell(sequence.value(cell), job.grundy),
+      compare_cell(cell, block.value(cell), value_to_cell(sequence.value(cell), job.play.grundy),
                    "the sequence");
     }
     sink(block);
@@ -251,10 +251,10 @@ void check_limits(const HeapJob& job, u128 largest_value, const RunOptions& opti
 }  // namespace
 
 CellStream heap_table(const HeapJob& job, const RunOptions& options) {
-  const u128 largest = job.grundy ? std::max<u128>(job.rules.most_options(job.size), 1) : 1;
+  const u128 largest = job.play.grundy ? std::max<u128>(job.rules.most_options(job.size), 1) : 1;
   check_limits(job, largest, options);
   const TableShape shape{
-      {job.size}, axis_names(1), job.grundy, low_word(std::min<u128>(largest, kMaxU32))};
+      {job.size}, axis_names(1), job.play.grundy, low_word(std::min<u128>(largest, kMaxU32))};
   return {shape,
           [job, options, digits = shape.digits()](const BlockSink& sink) {
             return (job.rules.mark != 0 ? stream_mark : stream_octal)(job, digits, options, sink);

@@ -9,8 +9,7 @@ namespace nimbit {
 struct HeapJob {
   HeapRules rules;
   u64 size = 0;
-  bool grundy = false;
-  bool misere = false;  // only if no move splits a heap
+  Play play{};  // misere only if no move splits a heap
   Journal* journal = nullptr;
 
   // Lets tests plant a fault between the filling of a block and the checks.

@@ -17,7 +17,7 @@ constexpr u64 kTurnWork = 1 << 24;
 constexpr u64 kWorkForEachSampled = 256;
 
 // Memory per heap: the growing list of values, the period search, and a cross-check or reference.
-constexpr double kBytesEach = 24;
+constexpr double kBytesEach = 28;
 constexpr u64 kFewHeaps = 1 << 20;
 constexpr u64 kMostHeaps = kMaxU32;
 
@@ -31,54 +31,24 @@ u64 heaps_for_proof(const HeapRules& rules, Periodicity periodicity) {
          (rules.unequal ? period : rules.code.size() - 1);
 }
 
-// The least period and preperiod of the outcomes, from those of the values.
-Periodicity outcome_period(std::span<const u16> values, Periodicity grundy) {
-  const u64 whole = low_word(grundy.period);
-  u64 start = low_word(grundy.preperiod);
-  const auto agrees = [&](u64 heap, u64 shift) {
-    return (values[heap] == 0) == (values[heap + shift] == 0);
-  };
-  const auto is_period = [&](u64 shift) {
-    if (whole % shift != 0) return false;
-    for (u64 heap = start; heap + shift < start + whole; ++heap) {
-      if (!agrees(heap, shift)) return false;
-    }
-    return true;
-  };
-  u64 period = 1;
-  while (!is_period(period)) ++period;
-  while (start > 0 && agrees(start - 1, period)) --start;
-  return {period, start};
-}
-
 }  // namespace
 
-// The Z-algorithm, run from the end: matched[p] counts the last values that equal those p earlier.
-// A multiple of the least period has the same preperiod, so the first p that is proved is least.
+// The values are read from the end, and a period is tested where its run ends. A multiple of the
+// least period has the same preperiod, so the first period that is proved is the least.
 std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
   const u64 count = values.size();
-  const auto from_end = values.rbegin();
-  std::vector<u32> matched(count / 2 + 1);
-  u64 box_first = 0;
-  u64 box_end = 0;
-  for (u64 period = 1; period < matched.size(); ++period) {
-    u64 length =
-        period < box_end ? std::min<u64>(matched[period - box_first], box_end - period) : 0;
-    while (period + length < count &&
-           from_end[static_cast<i64>(length)] == from_end[static_cast<i64>(period + length)]) {
-      ++length;
+  Borders<u16> from_end(count);
+  u64 period = 1;
+  for (u64 length = 0; length <= count && 2 * period < count; ++length) {
+    const u64 preperiod = count - length;
+    const u64 next = preperiod == 0 ? count : length + 1 - from_end.add(values[preperiod - 1]);
+    if (next != period && heaps_for_proof(rules, {period, preperiod}) <= count) {
+      if (reference_game(rules, false).proves_period(values, period, preperiod))
+        return Periodicity{period, preperiod};
+      throw Mismatch(fmt::format("the search found the period {}, which {} heaps do not prove",
+                                 period, count));
     }
-    matched[period] = static_cast<u32>(length);
-    if (period + length > box_end) {
-      box_first = period;
-      box_end = period + length;
-    }
-    const Periodicity found{period, count - period - length};
-    if (heaps_for_proof(rules, found) > count) continue;
-    if (reference_game(rules, false).proves_period(values, period, count - period - length))
-      return found;
-    throw Mismatch(
-        fmt::format("the search found the period {}, which {} heaps do not prove", period, count));
+    period = next;
   }
   return std::nullopt;
 }
@@ -177,9 +147,7 @@ void OctalSequence::list(Archive& archive) {
 }
 
 u16 OctalSequence::value(u64 heap) const {
-  if (heap < values().size()) return values()[heap];
-  const u64 start = low_word(period_.value().preperiod);
-  return values()[start + (heap - start) % low_word(period_.value().period)];
+  return values()[heap < values().size() ? heap : period_.value().fold(heap)];
 }
 
 Report OctalSequence::report() const {
@@ -189,14 +157,17 @@ Report OctalSequence::report() const {
   return report;
 }
 
-PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
-                               const RunOptions& options, bool misere) {
-  OctalSequence sequence(rules, options, misere);
+PeriodResult find_octal_period(const HeapRules& rules, Play play, const Deadline& deadline,
+                               const RunOptions& options) {
+  OctalSequence sequence(rules, options, play.misere);
   do {
     sequence.advance(kMaxU64);
   } while (!sequence.period() && deadline.seconds_left() > 0);
   PeriodResult result{sequence.period(), sequence.values().size(), sequence.report()};
-  if (result.proved && !grundy) result.proved = outcome_period(sequence.values(), *result.proved);
+  if (!result.proved || play.grundy) return result;
+  std::vector<Outcome> outcomes;
+  for (const u16 value : sequence.values()) outcomes.push_back(p_if(value == 0));
+  result.proved = least_periodicity(outcomes, *result.proved);
   return result;
 }
 

@@ -55,8 +55,7 @@ class OctalSequence {
   std::optional<Periodicity> period_;
 };
 
-// Finds the least period of the Grundy values, or without `grundy` that of the outcomes.
-PeriodResult find_octal_period(const HeapRules& rules, bool grundy, const Deadline& deadline,
-                               const RunOptions& options, bool misere = false);
+PeriodResult find_octal_period(const HeapRules& rules, Play play, const Deadline& deadline,
+                               const RunOptions& options);
 
 }  // namespace nimbit

@@ -21,6 +21,7 @@ struct HeapRules {
   u64 mark = 0;            // the t of MARK-t, which has no code; 0 for other games
   std::vector<u8> code{};  // digit k is for taking k beans; the last is not 0
   bool unequal = false;    // Grundy's game: the code 4, but never two equal heaps
+  bool is_cut = false;     // the code is the start of a longer one, so it proves no period
 
   // Calls visit(a, b) with what each move leaves: two heaps in ascending order, with 0 for none.
   template <class Visit>

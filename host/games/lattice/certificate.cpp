@@ -72,7 +72,7 @@ Strategy read_strategy(const Json& method, const Json& data) {
 
 }  // namespace
 
-Certificate Certificate::of(Game game, Strategy proved, const Deadline& deadline) {
+Certificate Certificate::of(FiniteRules game, Strategy proved, const Deadline& deadline) {
   Certificate certificate{std::move(game), std::move(proved)};
   certificate.strata = stratify(certificate.strategy, deadline);
   if (certificate.strata)
@@ -99,33 +99,34 @@ Json write_consequences(const std::optional<std::vector<Stratum>>& strata,
           {"p_classes", quotient ? Json(std::to_string(quotient->p_classes)) : Json()}};
 }
 
-Json with_game(Json findings, const Game& game) {
+Json with_game(Json findings, const FiniteRules& game) {
   findings["game"] = {{"dimensions", std::to_string(game.dimensions)},
-                      {"rules", write_vectors(game.rules)},
+                      {"rules", write_vectors(game.moves)},
                       {"defeated", write_vectors(game.defeated)},
-                      {"misere", game.misere}};
+                      {"misere", game.play.misere}};
   return findings;
 }
 
-Game read_game(const Json& game) {
+FiniteRules read_game(const Json& game) {
   try {
-    return make_game(static_cast<std::size_t>(read_number(game.at("dimensions"))),
-                     read_list(game.at("rules"), read_vector),
-                     read_list(game.at("defeated"), read_vector), game.at("misere").get<bool>());
+    return validated({.dimensions = static_cast<std::size_t>(read_number(game.at("dimensions"))),
+                      .moves = read_list(game.at("rules"), read_vector),
+                      .play = {.misere = game.at("misere").get<bool>()},
+                      .defeated = read_list(game.at("defeated"), read_vector)});
   } catch (const Refusal& refusal) {
     throw Mismatch(fmt::format("the certificate has no proper game: {}", refusal.what()));
   }
 }
 
-Reproved reproved_for(const Game& game, bool grundy, u64 cases) {
-  return {.scope = fmt::format("{}all positions of {}", grundy ? "the Grundy values of " : "",
-                               describe(game)),
+Reproved reproved_for(const FiniteRules& game, u64 cases) {
+  return {.scope = fmt::format("{}all positions of {}",
+                               game.play.grundy ? "the Grundy values of " : "", describe(game)),
           .cases = cases,
           .remark = fmt::format("proved again, in {} cases", cases)};
 }
 
 Reproved check_strategy(const Json& file, const Deadline& deadline) {
-  const Game game = read_game(file.at("game"));
+  const FiniteRules game = read_game(file.at("game"));
   Strategy strategy = read_strategy(file.at("method"), file.at("strategy"));
   const Proof proof = prove(game, strategy, deadline);
   if (proof.failure) {
@@ -135,7 +136,7 @@ Reproved check_strategy(const Json& file, const Deadline& deadline) {
   }
   const Certificate proved = Certificate::of(game, std::move(strategy), deadline);
   compare(file, with_game(write_findings(proved), game));
-  return reproved_for(game, false, proof.cases);
+  return reproved_for(game, proof.cases);
 }
 
 }  // namespace nimbit::lattice

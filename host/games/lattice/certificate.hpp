@@ -10,12 +10,12 @@
 namespace nimbit::lattice {
 
 struct Certificate {
-  Game game;
+  FiniteRules game;
   Strategy strategy;
   std::optional<std::vector<Stratum>> strata{};
   std::optional<Quotient> quotient{};
 
-  static Certificate of(Game game, Strategy proved, const Deadline& deadline = Deadline());
+  static Certificate of(FiniteRules game, Strategy proved, const Deadline& deadline = Deadline());
 
   [[nodiscard]] std::string json() const;
 };
@@ -28,11 +28,11 @@ nlohmann::json write_consequences(const std::optional<std::vector<Stratum>>& str
                                   const std::optional<Quotient>& quotient);
 
 // The contents of a certificate are its findings and its game.
-nlohmann::json with_game(nlohmann::json findings, const Game& game);
-Game read_game(const nlohmann::json& game);
+nlohmann::json with_game(nlohmann::json findings, const FiniteRules& game);
+FiniteRules read_game(const nlohmann::json& game);
 
 // What a proof of the outcomes, or with `grundy` of the Grundy values, has shown.
-Reproved reproved_for(const Game& game, bool grundy, u64 cases);
+Reproved reproved_for(const FiniteRules& game, u64 cases);
 
 // Proves a parsed certificate of the method squarefree, periodic or polyhedral again.
 Reproved check_strategy(const nlohmann::json& file, const Deadline& deadline);

@@ -48,12 +48,6 @@ Quotient quotient_of(const Folding& folding, const Deadline& deadline) {
   return {.order = p_classes + by_outcome[Outcome::kN].size(), .p_classes = p_classes};
 }
 
-template <class Vector>
-Vector plus(Vector x, const Vec& r) {
-  for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] += r[axis];
-  return x;
-}
-
 // Finds the witness of least sum in the box. is_p(first, r) tests p + r if `first`, else q + r.
 template <class IsP>
 std::optional<Witness> least_in(const Vec& sizes, const Deadline& deadline, IsP is_p) {
@@ -70,15 +64,15 @@ std::optional<Witness> least_in(const Vec& sizes, const Deadline& deadline, IsP 
   return best;
 }
 
-std::optional<Witness> witness_in(const Game& game, const Pieces& pieces, const BigVec& p,
-                                  const BigVec& q, const Deadline& deadline) {
+std::optional<Witness> witness_in(const FiniteRules& game, const Pieces& pieces, const LongPoint& p,
+                                  const LongPoint& q, const Deadline& deadline) {
   const Polyhedron everywhere(game.dimensions);
   Vec residue(game.dimensions);
   do {
     for (const Region& first : regions(game, pieces, everywhere, plus(p, residue), deadline)) {
       for (const Region& second : regions(game, pieces, first.points, plus(q, residue), deadline)) {
         if ((first.kind == Kind::kP) == (second.kind == Kind::kP)) continue;
-        BigVec r = second.points.least_point();
+        LongPoint r = second.points.least_point();
         for (std::size_t i = 0; i < r.size(); ++i) r[i] = r[i] * pieces.periods[i] + residue[i];
         return Witness{r, first.kind == Kind::kP};
       }
@@ -95,8 +89,8 @@ std::optional<Quotient> quotient_of(const Strategy& strategy, const Deadline& de
   return std::nullopt;
 }
 
-std::optional<Witness> witness_by_strategy(const Game& game, const Strategy& strategy,
-                                           const BigVec& p, const BigVec& q,
+std::optional<Witness> witness_by_strategy(const FiniteRules& game, const Strategy& strategy,
+                                           const LongPoint& p, const LongPoint& q,
                                            const Deadline& deadline) {
   if (const auto* pieces = std::get_if<Pieces>(&strategy))
     return witness_in(game, *pieces, p, q, deadline);
@@ -115,8 +109,8 @@ std::optional<Witness> witness_by_strategy(const Game& game, const Strategy& str
   });
 }
 
-std::optional<Witness> witness_by_table(const Game& game, const BigVec& p, const BigVec& q,
-                                        const Deadline& deadline) {
+std::optional<Witness> witness_by_table(const FiniteRules& game, const LongPoint& p,
+                                        const LongPoint& q, const Deadline& deadline) {
   constexpr double kMostSteps = 2e7;
   constexpr double kMostBytes = 1e8;
   std::array<Vec, 2> small;
@@ -131,7 +125,7 @@ std::optional<Witness> witness_by_table(const Game& game, const BigVec& p, const
     const Vec sizes(game.dimensions, side);
     const Reach reach = reach_from(game, plus(larger, corner_of(sizes)));
     if (reach.steps > kMostSteps || reach.bytes > kMostBytes) return std::nullopt;
-    Evaluator evaluator(game, reach, false);
+    Evaluator evaluator(game, reach);
     auto witness = least_in(sizes, deadline, [&](bool first, const Vec& r) {
       return evaluator.outcome(plus(small[first ? 1 : 0], r), deadline) == Outcome::kP;
     });

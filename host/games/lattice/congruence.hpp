@@ -22,17 +22,17 @@ std::optional<Quotient> quotient_of(const Strategy& strategy,
                                     const Deadline& deadline = Deadline());
 
 struct Witness {
-  BigVec r;
+  LongPoint r;
   bool first_is_p;  // whether p + r is the P-position; if not, q + r is
 };
 
 // The strategy must be proved. If this finds no witness, p and q are congruent.
-std::optional<Witness> witness_by_strategy(const Game& game, const Strategy& strategy,
-                                           const BigVec& p, const BigVec& q,
+std::optional<Witness> witness_by_strategy(const FiniteRules& game, const Strategy& strategy,
+                                           const LongPoint& p, const LongPoint& q,
                                            const Deadline& deadline);
 
 // Tries only small r, and needs no strategy. If this finds no witness, nothing is proved.
-std::optional<Witness> witness_by_table(const Game& game, const BigVec& p, const BigVec& q,
-                                        const Deadline& deadline);
+std::optional<Witness> witness_by_table(const FiniteRules& game, const LongPoint& p,
+                                        const LongPoint& q, const Deadline& deadline);
 
 }  // namespace nimbit::lattice

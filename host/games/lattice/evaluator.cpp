@@ -16,28 +16,28 @@ constexpr i64 kMostRulesForIsl = 512;
 // A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
 constexpr double kSparseBytes = 96;
 
-bool needs_two_bytes(const Game& game) { return game.rules.size() > 250; }
+bool needs_two_bytes(const FiniteRules& game) { return game.moves.size() > 250; }
 
 // Bounds the entry x_axis over all play from `corner`. If no move raises the linear form u, and u
 // >= e_axis, then x_axis <= u . corner. Linear programming finds the best such u.
-mpz_class largest_entry(const Game& game, const Vec& corner, std::size_t axis) {
-  if (std::ranges::all_of(game.rules, [&](const Vec& rule) { return rule[axis] >= 0; })) {
+mpz_class largest_entry(const FiniteRules& game, const Vec& corner, std::size_t axis) {
+  if (std::ranges::all_of(game.moves, [&](const Vec& rule) { return rule[axis] >= 0; })) {
     return corner[axis];
   }
   Polyhedron forms = Polyhedron(game.dimensions).cut(at_least(game.dimensions, axis, 1));
   const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
-  if (std::ranges::count_if(game.rules, is_signed) > kMostRulesForIsl) {
+  if (std::ranges::count_if(game.moves, is_signed) > kMostRulesForIsl) {
     // The game's weights are such a form too, though seldom the best.
     return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
   }
-  for (const Vec& rule : game.rules) {
+  for (const Vec& rule : game.moves) {
     if (is_signed(rule)) forms = forms.cut({.form = rule, .constant = 0});
   }
   return forms.lower_bound(corner);
 }
 
 // Counts the positions that weigh no more than the corner, ignoring axes of size 1.
-double count_lighter(const Game& game, const Vec& corner, const Vec& sizes) {
+double count_lighter(const FiniteRules& game, const Vec& corner, const Vec& sizes) {
   constexpr i64 kHeaviestCounted = 1 << 16;
   const mpz_class weight = HalfSpace{game.weights, 0}.before(widen(corner)).constant;
   if (weight > kHeaviestCounted) return kInfinity;
@@ -52,7 +52,7 @@ double count_lighter(const Game& game, const Vec& corner, const Vec& sizes) {
 
 }  // namespace
 
-Reach reach_from(const Game& game, const Vec& corner) {
+Reach reach_from(const FiniteRules& game, const Vec& corner) {
   Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .steps = kInfinity};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
     const mpz_class size = largest_entry(game, corner, axis) + 1;
@@ -71,21 +71,20 @@ Reach reach_from(const Game& game, const Vec& corner) {
     weight += static_cast<double>(game.weights[axis]) * static_cast<double>(corner[axis]);
   }
   reach.bytes += 4 * std::min(reach.cells, weight);
-  reach.steps = reach.cells * static_cast<double>(game.rules.size() + 1);
+  reach.steps = reach.cells * static_cast<double>(game.moves.size() + 1);
   return reach;
 }
 
-Evaluator::Evaluator(const Game& game, const Reach& reach, bool grundy)
+Evaluator::Evaluator(const FiniteRules& game, const Reach& reach)
     : rules_(sparse_rules(game)),
       sizes_(reach.sizes),
-      grundy_(grundy),
-      misere_(game.misere),
+      play_(game.play),
       wide_(needs_two_bytes(game)),
       dense_words_(reach.sparse ? 0 : cell_at(corner_of(sizes_), sizes_) / (wide_ ? 4 : 8) + 1),
       words_(dense_words_),
       dense_(reinterpret_cast<u8*>(words_.data())),
       slots_(reach.sparse ? 64 : 0),
-      seen_(game.rules.size() + 2) {
+      seen_(game.moves.size() + 2) {
   const Vec strides = strides_of(sizes_);
   for (const SparseRule& rule : rules_) {
     u64& offset = offsets_.emplace_back();
@@ -132,7 +131,7 @@ inline bool Evaluator::allows(const SparseRule& rule) const {
   for (const auto [axis, amount] : rule) {
     const i64 entry = here_[axis] - amount;
     if (entry < 0) return false;
-    if (entry >= sizes_[axis]) throw std::logic_error("a move left the bounds found for it");
+    NIMBIT_ASSERT(entry < sizes_[axis]);
   }
   return true;
 }
@@ -148,7 +147,7 @@ inline std::optional<u32> Evaluator::settle(u64 cell) {
     const u32 code = load(cell - offsets_[rule]);
     if (code == kUnknown) unknown = static_cast<u16>(rule);
     if (code < kValues) continue;
-    if (!grundy_ && code == kValues + as_cell(Outcome::kP)) return as_cell(Outcome::kN);
+    if (!play_.grundy && code == kValues + as_cell(Outcome::kP)) return as_cell(Outcome::kN);
     has_option = true;
     seen_[code - kValues] = scan_;
   }
@@ -156,15 +155,14 @@ inline std::optional<u32> Evaluator::settle(u64 cell) {
     path_.push_back(*unknown);
     return std::nullopt;
   }
-  if (!grundy_) return as_cell(p_if(has_option || !misere_));
-  u32 least = !has_option && misere_ ? 1 : 0;
+  if (!play_.grundy) return as_cell(p_if(has_option || !play_.misere));
+  u32 least = !has_option && play_.misere ? 1 : 0;
   while (seen_[least] == scan_) ++least;
   return least;
 }
 
 u32 Evaluator::table_cell(const Vec& x, const Deadline& deadline) {
-  if (!std::ranges::equal(x, sizes_, std::less{}))
-    throw std::logic_error("a position out of reach");
+  NIMBIT_ASSERT(std::ranges::equal(x, sizes_, std::less{}));
   u64 cell = cell_at(x, sizes_);
   if (const u32 code = load(cell); code != kUnknown) return code < kValues ? 0 : code - kValues;
   here_ = x;
@@ -187,7 +185,7 @@ u32 Evaluator::table_cell(const Vec& x, const Deadline& deadline) {
 }
 
 Outcome Evaluator::outcome(const Vec& x, const Deadline& deadline) {
-  return p_if(cell_to_value(table_cell(x, deadline), grundy_) == 0);
+  return p_if(cell_to_value(table_cell(x, deadline), play_.grundy) == 0);
 }
 
 std::optional<u32> Evaluator::known(const Vec& x) const {
@@ -227,11 +225,11 @@ void Evaluator::list(Archive& archive) {
   }
 }
 
-std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,
+std::optional<Outcomes> fill_outcomes(const FiniteRules& game, const Vec& sizes, double most_bytes,
                                       const Deadline& deadline) {
   const Reach reach = reach_from(game, corner_of(sizes));
   if (reach.bytes + volume(sizes) > most_bytes) return std::nullopt;
-  Evaluator evaluator(game, reach, false);
+  Evaluator evaluator(game, reach);
   Outcomes table{sizes, {}};
   table.cells.reserve(static_cast<std::size_t>(volume(sizes)));
   for_each_cell(sizes,

@@ -23,12 +23,12 @@ struct Reach {
 };
 
 // Play may start from any position that is at most `corner` along each axis.
-Reach reach_from(const Game& game, const Vec& corner);
+Reach reach_from(const FiniteRules& game, const Vec& corner);
 
 class Evaluator {
  public:
   // The caller must have checked that reach.bytes fit in memory.
-  Evaluator(const Game& game, const Reach& reach, bool grundy);
+  Evaluator(const FiniteRules& game, const Reach& reach);
 
   // x must be within reach. A defeated position has the cell 0, which among outcomes means N.
   u32 table_cell(const Vec& x, const Deadline& deadline = Deadline());
@@ -61,8 +61,7 @@ class Evaluator {
   std::vector<SparseRule> rules_;
   std::vector<u64> offsets_;  // how many cells back each rule leads, modulo 2^64
   Vec sizes_;
-  bool grundy_;
-  bool misere_;
+  Play play_;
   bool wide_;        // a code takes two bytes
   u64 dense_words_;  // 0 if sparse
   ZeroedArray<u64> words_;
@@ -84,7 +83,7 @@ struct Outcomes {
 };
 
 // Returns none if the table would take more than `most_bytes` of memory.
-std::optional<Outcomes> fill_outcomes(const Game& game, const Vec& sizes, double most_bytes,
+std::optional<Outcomes> fill_outcomes(const FiniteRules& game, const Vec& sizes, double most_bytes,
                                       const Deadline& deadline);
 
 }  // namespace nimbit::lattice

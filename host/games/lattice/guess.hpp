@@ -5,25 +5,22 @@
 
 #include "host/games/lattice/evaluator.hpp"
 #include "host/games/lattice/strategy.hpp"
+#include "host/games/rules/periodicity.hpp"
 
 namespace nimbit::lattice {
 
 // For a squarefree game in normal play.
-NimValues guess_nim_values(const Game& game);
+NimValues guess_nim_values(const FiniteRules& game);
 
 struct FoldingGuess {
   std::optional<Folding> folding;
   std::vector<std::size_t> unsettled;  // the axes along which the table shows no period yet
 };
 
-FoldingGuess guess_folding(const Game& game, const Outcomes& table);
+FoldingGuess guess_folding(const FiniteRules& game, const Outcomes& table);
 
 // Needs a squarefree game. It uses no table, because play from a box would reach far beyond it.
-std::optional<Folding> guess_heap_folding(const Game& game, const Deadline& deadline);
-
-// The Knuth-Morris-Pratt failure function: for each prefix, the length of its longest proper prefix
-// that is also a suffix. The prefix's length minus that is its least period.
-std::vector<u32> borders(std::span<const u64> sequence);
+std::optional<Folding> guess_heap_folding(const FiniteRules& game, const Deadline& deadline);
 
 // A table often consists of periodic areas separated by straight walls. A layout gives the periods,
 // and the linear forms that may define a wall, in the coordinates y of Pieces.

@@ -32,8 +32,15 @@ std::vector<u64> hash_slices(const Outcomes& table, std::size_t axis) {
   return hashes;
 }
 
+std::vector<std::size_t> lightest_first(const FiniteRules& game) {
+  std::vector<std::size_t> axes(game.dimensions);
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::stable_sort(axes, {}, [&](std::size_t axis) { return game.weights[axis]; });
+  return axes;
+}
+
 // Restricts the game to these axes, in this order. No move may lead from them to another axis.
-Game on_axes(const Game& game, std::span<const std::size_t> axes) {
+FiniteRules on_axes(const FiniteRules& game, std::span<const std::size_t> axes) {
   const auto keep = [&](const std::vector<Vec>& list) {
     std::vector<Vec> kept;
     for (Vec others : list) {
@@ -44,11 +51,14 @@ Game on_axes(const Game& game, std::span<const std::size_t> axes) {
     std::ranges::sort(kept);
     return kept;
   };
-  return {axes.size(), keep(game.rules), keep(game.defeated), game.misere, {}};
+  return {.dimensions = axes.size(),
+          .moves = keep(game.moves),
+          .play = game.play,
+          .defeated = keep(game.defeated)};
 }
 
 // The heaviest heap must come first, so that a move leads to an earlier cell even after folding.
-void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
+void fill_folded(const FiniteRules& game, Folding& folding, const Deadline& deadline) {
   const Vec sizes = folding.sizes();
   const Vec strides = strides_of(sizes);
   const std::vector<SparseRule> rules = sparse_rules(game);
@@ -59,7 +69,7 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
   for (std::size_t cell = 0; cell < kinds.size(); ++cell, advance(x, sizes)) {
     deadline.tick(rules.size() + 1);
     if (kinds[cell] == Kind::kOffBoard) continue;
-    bool is_p = !game.misere;
+    bool is_p = !game.play.misere;
     for (const SparseRule& rule : rules) {
       if (x[rule[0].axis] == 0) continue;
       auto option = static_cast<i64>(cell);
@@ -77,7 +87,7 @@ void fill_folded(const Game& game, Folding& folding, const Deadline& deadline) {
 
 // Every position before the proof's first failure is right, so the failing one really differs from
 // the cell that it folds to. Each axis along which it was folded gets a higher threshold.
-bool raise_thresholds(const Game& game, Folding& folding, const Deadline& deadline) {
+bool raise_thresholds(const FiniteRules& game, Folding& folding, const Deadline& deadline) {
   while (volume(folding.sizes()) <= kMostFoldedCells) {
     fill_folded(game, folding, deadline);
     const auto failure = prove(game, folding, deadline).failure;
@@ -94,21 +104,11 @@ bool raise_thresholds(const Game& game, Folding& folding, const Deadline& deadli
 
 }  // namespace
 
-std::vector<u32> borders(std::span<const u64> sequence) {
-  std::vector<u32> longest(sequence.size());
-  for (std::size_t i = 1; i < sequence.size(); ++i) {
-    u32 border = longest[i - 1];
-    while (border > 0 && sequence[i] != sequence[border]) border = longest[border - 1];
-    longest[i] = border + (sequence[i] == sequence[border] ? 1 : 0);
-  }
-  return longest;
-}
-
-NimValues guess_nim_values(const Game& game) {
+NimValues guess_nim_values(const FiniteRules& game) {
   Vec values(game.dimensions);
-  for (const std::size_t heap : game.lightest_first()) {
+  for (const std::size_t heap : lightest_first(game)) {
     std::set<i64> options;
-    for (const Vec& rule : game.rules) {
+    for (const Vec& rule : game.moves) {
       if (rule[heap] != 1) continue;
       i64 option = 0;
       for (std::size_t left = 0; left < rule.size(); ++left) {
@@ -121,19 +121,19 @@ NimValues guess_nim_values(const Game& game) {
   return {values};
 }
 
-FoldingGuess guess_folding(const Game& game, const Outcomes& table) {
+FoldingGuess guess_folding(const FiniteRules& game, const Outcomes& table) {
   FoldingGuess guess;
   Folding folding{game.past_defeated(), {}, {}};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
     // The longest repeat that ends at the far edge gives the least sum of threshold and period.
-    const std::vector<u32> repeats = borders(hash_slices(table, axis));
+    const Vec repeats = borders(hash_slices(table, axis));
     const auto longest = std::ranges::max_element(repeats);
     const i64 periodic = longest - repeats.begin() + 1;
     i64& threshold = folding.thresholds[axis];
     threshold = std::max(threshold, table.sizes[axis] - periodic);
     folding.periods.push_back(periodic - *longest);
     i64 evidence = table.sizes[axis] / 4;
-    for (const Vec& rule : game.rules) evidence = std::max(evidence, rule[axis]);
+    for (const Vec& rule : game.moves) evidence = std::max(evidence, rule[axis]);
     if (threshold + folding.periods[axis] + evidence >= table.sizes[axis]) {
       guess.unsettled.push_back(axis);
     }
@@ -146,12 +146,12 @@ FoldingGuess guess_folding(const Game& game, const Outcomes& table) {
   return guess;
 }
 
-std::optional<Folding> guess_heap_folding(const Game& game, const Deadline& deadline) {
+std::optional<Folding> guess_heap_folding(const FiniteRules& game, const Deadline& deadline) {
   const Vec past_defeated = game.past_defeated();
   // The lighter heaps make a game of their own, whose thresholds cost far less to find.
   std::vector<std::size_t> axes;
   Folding sorted;
-  for (const std::size_t axis : game.lightest_first()) {
+  for (const std::size_t axis : lightest_first(game)) {
     axes.insert(axes.begin(), axis);
     sorted.thresholds.insert(sorted.thresholds.begin(), past_defeated[axis]);
     sorted.periods.push_back(2);

@@ -71,7 +71,7 @@ class WallTracer {
   // is a multiple of a shorter vector, because that shows that the periods are too short.
   std::optional<std::vector<Pair>> steps() {
     for (Pair x{}; x[0] < table_.sizes[0]; ++x[0]) {
-      deadline_.check();
+      deadline_.tick(static_cast<std::size_t>(table_.sizes[1]));
       for (x[1] = 0; x[1] < table_.sizes[1]; ++x[1]) {
         if (inside(x, 7)) continue;
         for (const std::size_t axis : {0U, 1U}) {

@@ -53,7 +53,7 @@ class TreeFit {
 
   // Appends the subtree for these samples, which it reorders. Returns false if none fits.
   bool grow(std::span<Sample> samples, Tree& tree) {
-    deadline_.check();
+    deadline_.tick(samples.size() * cuts_.size() + 1);
     const Count total{static_cast<double>(samples.size()),
                       static_cast<double>(std::ranges::count(samples, true, &Sample::is_p))};
     if (tree.size() >= kMostNodes) return false;

@@ -71,8 +71,8 @@ isl_val* isl_integer(const mpz_class& integer) {
   return integer < 0 ? isl_val_neg(size) : size;
 }
 
-BigVec coordinates(const IslPoint& point, isl_size dimensions) {
-  BigVec y;
+LongPoint coordinates(const IslPoint& point, isl_size dimensions) {
+  LongPoint y;
   for (int axis = 0; axis < dimensions; ++axis) {
     y.push_back(take_integer(isl_point_get_coordinate_val(point.get(), isl_dim_set, axis)));
   }
@@ -97,7 +97,7 @@ HalfSpace HalfSpace::opposite() const {
   return other;
 }
 
-HalfSpace HalfSpace::before(const BigVec& offset) const {
+HalfSpace HalfSpace::before(const LongPoint& offset) const {
   HalfSpace moved = *this;
   for (std::size_t axis = 0; axis < form.size(); ++axis)
     moved.constant += form[axis] * offset[axis];
@@ -130,13 +130,13 @@ bool Polyhedron::is_empty() const {
   return empty == isl_bool_true;
 }
 
-BigVec Polyhedron::least_point() const {
+LongPoint Polyhedron::least_point() const {
   const IslPoint point(isl_set_sample_point(isl_basic_set_lexmin(isl_basic_set_copy(set_.get()))));
   check_isl(isl_point_is_void(point.get()) == isl_bool_false);
   return coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set));
 }
 
-std::vector<BigVec> Polyhedron::points() const {
+std::vector<LongPoint> Polyhedron::points() const {
   const IslSet set(isl_set_from_basic_set(isl_basic_set_copy(set_.get())));
   std::vector<IslPoint> found;
   const auto keep = [](isl_point* point, void* list) {
@@ -151,7 +151,7 @@ std::vector<BigVec> Polyhedron::points() const {
     return isl_stat_ok;
   };
   check_isl(isl_set_foreach_point(set.get(), keep, &found) == isl_stat_ok);
-  std::vector<BigVec> all;
+  std::vector<LongPoint> all;
   all.reserve(found.size());
   for (const IslPoint& point : found) {
     all.push_back(coordinates(point, isl_basic_set_dim(set_.get(), isl_dim_set)));
@@ -164,7 +164,8 @@ mpz_class Polyhedron::lower_bound(const Vec& form) const {
   return take_integer(isl_val_floor(isl_basic_set_min_lp_val(set_.get(), objective.get())));
 }
 
-std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vector<Vec>& rules) {
+std::optional<LongPoint> least_positive_form(std::size_t dimensions,
+                                             const std::vector<Vec>& rules) {
   // Coordinate 0 bounds the sum of the others, so that the least point has the least sum.
   Vec slack(dimensions + 1, -1);
   slack[0] = 1;
@@ -174,8 +175,8 @@ std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vec
   // isl slows down with every inequality, and few rules matter. So each round adds only the rule
   // that the best form so far violates most.
   while (!forms.is_empty()) {
-    const BigVec least = forms.least_point();
-    BigVec form(least.begin() + 1, least.end());
+    const LongPoint least = forms.least_point();
+    LongPoint form(least.begin() + 1, least.end());
     const Vec* worst = nullptr;
     mpz_class worst_value = 1;
     for (const Vec& rule : rules) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "host/games/lattice/vectors.hpp"
+#include "host/games/rules/vectors.hpp"
 
 struct isl_basic_set;
 
@@ -19,12 +19,15 @@ struct HalfSpace {
   [[nodiscard]] HalfSpace opposite() const;
 
   // The points y for which y + offset lies in this half-space.
-  [[nodiscard]] HalfSpace before(const BigVec& offset) const;
+  [[nodiscard]] HalfSpace before(const LongPoint& offset) const;
 
-  [[nodiscard]] bool holds(const BigVec& y) const { return before(y).constant >= 0; }
+  [[nodiscard]] bool holds(const LongPoint& y) const { return before(y).constant >= 0; }
 };
 
 HalfSpace at_least(std::size_t dimensions, std::size_t axis, const mpz_class& bound);
+
+// The counted work of cutting a polyhedron and testing both parts for points.
+inline constexpr u64 kStepsForAPolyhedron = 100'000;
 
 // Use it only on the thread that made it. A query that takes isl too long throws Undecided.
 class Polyhedron {
@@ -35,9 +38,9 @@ class Polyhedron {
   [[nodiscard]] bool is_empty() const;  // whether it has no integer point
 
   // The lexicographically first integer point. The polyhedron must not be empty.
-  [[nodiscard]] BigVec least_point() const;
+  [[nodiscard]] LongPoint least_point() const;
 
-  [[nodiscard]] std::vector<BigVec> points() const;  // the polyhedron must be bounded
+  [[nodiscard]] std::vector<LongPoint> points() const;  // the polyhedron must be bounded
 
   // The minimum of the form over the rational points, rounded down. The minimum must exist.
   [[nodiscard]] mpz_class lower_bound(const Vec& form) const;
@@ -49,6 +52,6 @@ class Polyhedron {
 };
 
 // The positive integer coefficients of least sum that make a form positive on every rule.
-std::optional<BigVec> least_positive_form(std::size_t dimensions, const std::vector<Vec>& rules);
+std::optional<LongPoint> least_positive_form(std::size_t dimensions, const std::vector<Vec>& rules);
 
 }  // namespace nimbit::lattice

@@ -24,19 +24,17 @@ bool within(const Vec& x, std::size_t length, i64 least, std::size_t most) {
 
 // A position of a squarefree game is a sum of single heaps. By the Sprague-Grundy theorem, it is
 // enough to check that each heap's value is the mex of the values of its options.
-Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadline*/) {
-  require(game.is_squarefree() && !game.misere && game.defeated.empty(),
+Proof prove_form(const FiniteRules& game, const NimValues& nim, const Deadline& /*deadline*/) {
+  require(game.is_squarefree() && !game.play.misere && game.defeated.empty(),
           "values of heaps hold only for squarefree rules in normal play");
   require(within(nim.values, game.dimensions, 0, kMostRules), "it needs a value for each axis");
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
-    BigVec heap(game.dimensions);
+    LongPoint heap(game.dimensions);
     heap[axis] = 1;
     std::set<i64> options;
-    for (const Vec& rule : game.rules) {
+    for (const Vec& rule : game.moves) {
       if (rule[axis] != 1) continue;
-      BigVec option = heap;
-      for (std::size_t i = 0; i < option.size(); ++i) option[i] -= rule[i];
-      options.insert(nim.grundy(option));
+      options.insert(nim.grundy(minus(heap, rule)));
     }
     const i64 value = nim.values[axis];
     if (options.contains(value) ||
@@ -50,10 +48,10 @@ Proof prove_form(const Game& game, const NimValues& nim, const Deadline& /*deadl
 // Let r be the largest of 0 and the rules' entries g_i that is at most x_i. If x_i >= r + size,
 // where size = threshold + period, then x and x - period e_i have the same moves, and they and
 // their options fold to the same cells. So only the `size` entries from each r on need examining.
-Vec entries_to_examine(const Game& game, std::size_t axis, i64 size) {
+Vec entries_to_examine(const FiniteRules& game, std::size_t axis, i64 size) {
   constexpr std::size_t kMostEntries = 1 << 27;
   std::set<i64> starts{0};
-  for (const Vec& rule : game.rules) starts.insert(std::max<i64>(rule[axis], 0));
+  for (const Vec& rule : game.moves) starts.insert(std::max<i64>(rule[axis], 0));
   Vec entries;
   for (const i64 start : starts) {
     for (i64 entry = entries.empty() ? 0 : std::max(start, entries.back() + 1);
@@ -65,7 +63,7 @@ Vec entries_to_examine(const Game& game, std::size_t axis, i64 size) {
   return entries;
 }
 
-Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadline) {
+Proof prove_form(const FiniteRules& game, const Folding& folding, const Deadline& deadline) {
   require(within(folding.thresholds, game.dimensions, 0, kMostFoldedCells) &&
               within(folding.periods, game.dimensions, 1, kMostFoldedCells) &&
               volume(folding.sizes()) == static_cast<double>(folding.cells.size()),
@@ -106,7 +104,7 @@ Proof prove_form(const Game& game, const Folding& folding, const Deadline& deadl
     }
     const u64 cell = cell_at(folded, sizes);
     if (kinds[cell] == Kind::kOffBoard) continue;
-    bool is_p = !game.misere;
+    bool is_p = !game.play.misere;
     for (const SparseRule& rule : rules) {
       const Kind kind = option(static_cast<i64>(cell), rule);
       if (kind != Kind::kOffBoard) is_p = kind == Kind::kN;
@@ -124,19 +122,18 @@ struct OpenPart {
 };
 
 // Returns some points of the region whose outcome contradicts their options, if there are any.
-std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const Vec& residue,
+std::optional<Polyhedron> refute(const FiniteRules& game, const Pieces& pieces, const Vec& residue,
                                  const Region& region, const Deadline& deadline) {
   const bool is_p = region.kind == Kind::kP;
   std::vector<OpenPart> open{{.points = region.points, .has_option = false}};
-  for (const Vec& rule : game.rules) {
-    BigVec offset = widen(residue);
-    for (std::size_t axis = 0; axis < offset.size(); ++axis) offset[axis] -= rule[axis];
+  for (const Vec& rule : game.moves) {
+    const LongPoint offset = widen(minus(residue, rule));
     std::vector<OpenPart> next;
     for (const OpenPart& part : open) {
       const std::vector<Region> options = regions(game, pieces, part.points, offset, deadline);
       const auto winning = std::ranges::find(options, Kind::kP, &Region::kind);
       if (winning != options.end() && is_p) return winning->points;
-      if (winning == options.end() && (part.has_option || !game.misere)) {
+      if (winning == options.end() && (part.has_option || !game.play.misere)) {
         next.push_back(part);
         continue;
       }
@@ -148,26 +145,24 @@ std::optional<Polyhedron> refute(const Game& game, const Pieces& pieces, const V
     open = std::move(next);
   }
   for (const OpenPart& part : open) {
-    if (is_p != (part.has_option || !game.misere)) return part.points;
+    if (is_p != (part.has_option || !game.play.misere)) return part.points;
   }
   return std::nullopt;
 }
 
 // Returns a key that residues share if their proofs are the same: equal trees, and equal shifts.
-Vec question(const Game& game, const Pieces& pieces, const Vec& residue) {
+Vec question(const FiniteRules& game, const Pieces& pieces, const Vec& residue) {
   Vec key{pieces.tree_of[cell_at(residue, pieces.periods)]};
   if (!game.defeated.empty()) key.insert(key.end(), residue.begin(), residue.end());
-  for (const Vec& rule : game.rules) {
-    BigVec option = widen(residue);
-    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= rule[axis];
-    const Pieces::Division division = pieces.divide(option);
+  for (const Vec& rule : game.moves) {
+    const Pieces::Division division = pieces.divide(widen(minus(residue, rule)));
     key.push_back(static_cast<i64>(division.tree));
     for (const mpz_class& shift : division.y) key.push_back(shift.get_si());
   }
   return key;
 }
 
-Proof prove_form(const Game& game, const Pieces& pieces, const Deadline& deadline) {
+Proof prove_form(const FiniteRules& game, const Pieces& pieces, const Deadline& deadline) {
   require(within(pieces.periods, game.dimensions, 1, kMostResidues) &&
               volume(pieces.periods) == static_cast<double>(pieces.tree_of.size()) &&
               !pieces.trees.empty() &&
@@ -187,7 +182,7 @@ Proof prove_form(const Game& game, const Pieces& pieces, const Deadline& deadlin
   Proof proof;
   Vec residue(game.dimensions);
   do {
-    deadline.check();
+    deadline.spend(kStepsForAPolyhedron);
     Vec key = question(game, pieces, residue);
     if (answered.contains(key)) continue;
     for (const Region& region : regions(game, pieces, everywhere, widen(residue), deadline)) {
@@ -195,7 +190,7 @@ Proof prove_form(const Game& game, const Pieces& pieces, const Deadline& deadlin
       ++proof.cases;
       const auto wrong = refute(game, pieces, residue, region, deadline);
       if (!wrong) continue;
-      BigVec x = wrong->least_point();
+      LongPoint x = wrong->least_point();
       for (std::size_t i = 0; i < x.size(); ++i) x[i] = x[i] * pieces.periods[i] + residue[i];
       return {x, proof.cases};
     }
@@ -217,8 +212,8 @@ std::optional<Polyhedron> peel(std::optional<Polyhedron>& rest, const HalfSpace&
 
 }  // namespace
 
-std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhedron& whole,
-                            const BigVec& offset, const Deadline& deadline) {
+std::vector<Region> regions(const FiniteRules& game, const Pieces& pieces, const Polyhedron& whole,
+                            const LongPoint& offset, const Deadline& deadline) {
   const std::size_t dimensions = game.dimensions;
   const auto [shift, residue, tree_index] = pieces.divide(offset);
   std::vector<Region> found;
@@ -236,7 +231,7 @@ std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhe
     const Pieces::Division hole = pieces.divide(widen(x));
     if (hole.residue != residue) continue;
     for (const auto& part : std::exchange(open, {})) {
-      deadline.check();
+      deadline.spend(kStepsForAPolyhedron);
       rest = part.first;
       for (std::size_t side = 0; side < 2 * dimensions; ++side) {
         const std::size_t axis = side / 2;
@@ -249,7 +244,7 @@ std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhe
     }
   }
   while (!open.empty()) {
-    deadline.check();
+    deadline.spend(kStepsForAPolyhedron);
     rest = open.back().first;
     const std::size_t index = open.back().second;
     open.pop_back();
@@ -266,7 +261,7 @@ std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhe
   return found;
 }
 
-Proof prove(const Game& game, const Strategy& strategy, const Deadline& deadline) {
+Proof prove(const FiniteRules& game, const Strategy& strategy, const Deadline& deadline) {
   Proof proof =
       std::visit([&](const auto& form) { return prove_form(game, form, deadline); }, strategy);
   for (const Vec& x : game.defeated) {

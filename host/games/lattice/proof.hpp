@@ -11,12 +11,12 @@
 namespace nimbit::lattice {
 
 struct Proof {
-  std::optional<BigVec> failure;  // a position at which the recurrence fails
-  u64 cases = 0;                  // heap sizes, positions or regions that were examined
+  std::optional<LongPoint> failure;  // a position at which the recurrence fails
+  u64 cases = 0;                     // heap sizes, positions or regions that were examined
 };
 
 // Throws Mismatch if the strategy's shape does not suit the game, and Undecided if it gives up.
-Proof prove(const Game& game, const Strategy& strategy, const Deadline& deadline);
+Proof prove(const FiniteRules& game, const Strategy& strategy, const Deadline& deadline);
 
 enum class Kind : u8 { kN, kP, kOffBoard };
 
@@ -27,7 +27,7 @@ struct Region {
 
 // Splits a nonempty polyhedron into nonempty regions, by how `pieces` classifies the position with
 // entries periods[i] y_i + offset[i] for each of its points y.
-std::vector<Region> regions(const Game& game, const Pieces& pieces, const Polyhedron& whole,
-                            const BigVec& offset, const Deadline& deadline);
+std::vector<Region> regions(const FiniteRules& game, const Pieces& pieces, const Polyhedron& whole,
+                            const LongPoint& offset, const Deadline& deadline);
 
 }  // namespace nimbit::lattice

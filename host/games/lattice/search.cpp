@@ -8,7 +8,7 @@
 #include "host/base/machine.hpp"
 #include "host/games/lattice/guess.hpp"
 #include "host/games/lattice/proof.hpp"
-#include "host/reference/lattice.hpp"
+#include "host/games/rules/claims.hpp"
 
 namespace nimbit::lattice {
 namespace {
@@ -17,29 +17,29 @@ constexpr double kMostTableCells = 1 << 27;
 constexpr double kPeriodsOnlyCells = 1 << 14;  // up to here, only periods are looked for
 constexpr i64 kFirstPlaneSide = 96;  // of the tables in which pieces of two heaps are looked for
 
-Vec first_sizes(const Game& game, i64 least) {
+Vec first_sizes(const FiniteRules& game, i64 least) {
   Vec sizes = game.past_defeated();
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     i64 longest = 0;
-    for (const Vec& rule : game.rules) longest = std::max(longest, rule[axis]);
+    for (const Vec& rule : game.moves) longest = std::max(longest, rule[axis]);
     sizes[axis] = std::max(least, sizes[axis] + 2 * longest + 2);
   }
   return sizes;
 }
 
 // Each table has a few times the cells of the one before.
-void enlarge(const Game& game, i64& size) {
+void enlarge(const FiniteRules& game, i64& size) {
   size += std::max<i64>(2, size / static_cast<i64>(game.dimensions));
 }
 
 class Searcher {
  public:
-  Searcher(const Game& game, Forms forms, const Deadline& deadline, Search& search)
+  Searcher(const FiniteRules& game, Forms forms, const Deadline& deadline, Search& search)
       : game_(game), forms_(forms), deadline_(deadline), search_(search) {}
 
   void run() {
     if (game_.is_squarefree()) {
-      if (!game_.misere && game_.defeated.empty()) {
+      if (!game_.play.misere && game_.defeated.empty()) {
         if (accept(guess_nim_values(game_))) return;
         throw std::logic_error("the values of a squarefree game failed their proof");
       }
@@ -90,7 +90,7 @@ class Searcher {
       if (!table) return;
       if (auto guess = guess_folding(game_, *table); guess.folding && accept(*guess.folding))
         return;
-      std::optional<BigVec> first_failure;
+      std::optional<LongPoint> first_failure;
       const std::vector<Layout> layouts =
           forms_ == Forms::kAll ? guess_layouts(*table, deadline_) : std::vector<Layout>();
       for (const Layout& layout : layouts) {
@@ -107,11 +107,11 @@ class Searcher {
     }
   }
 
-  const Game& game_;
+  const FiniteRules& game_;
   Forms forms_;
   const Deadline& deadline_;
   Search& search_;
-  std::optional<BigVec> failure_;
+  std::optional<LongPoint> failure_;
 };
 
 }  // namespace
@@ -124,24 +124,22 @@ std::string Search::excuse() const {
                   : "the next table would be too big");
 }
 
-u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions& options) {
+u64 verify_strategy(const FiniteRules& game, const Strategy& strategy, const RunOptions& options) {
   if (options.verify == Verify::kOff) return 0;
-  const u64 samples =
-      (options.verify == Verify::kSample ? 4000 : 400'000) / (game.rules.size() + 1) + 16;
-  const reference::LatticeGame rules(game.rules, game.defeated, game.misere, false);
-  const auto claim = [&](const Vec& x) { return as_cell(p_if(is_p_position(strategy, widen(x)))); };
   std::mt19937_64 random(options.seed);
-  Vec x(game.dimensions);
-  for (u64 sample = 0; sample < samples; ++sample) {
+  const auto draw = [&](u64 sample) {
+    Vec x(game.dimensions);
     for (i64& entry : x)
       entry = static_cast<i64>(random() % (u64{2} << random() % (1 + sample % 40)));
-    if (game.is_defeated(x) || rules.from_options(x, claim) == claim(x)) continue;
-    throw Mismatch(fmt::format("by the reference, the strategy fails at {}", describe(x)));
-  }
-  return samples;
+    return x;
+  };
+  const auto claim = [&](const Vec& x) {
+    return as_value(p_if(is_p_position(strategy, widen(x))));
+  };
+  return compare_with_options(game, draw, claim, "the strategy", options);
 }
 
-Search find_strategy(const Game& game, const Deadline& deadline, Forms forms) {
+Search find_strategy(const FiniteRules& game, const Deadline& deadline, Forms forms) {
   Search search;
   try {
     Searcher(game, forms, deadline, search).run();

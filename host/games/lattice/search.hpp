@@ -26,10 +26,10 @@ struct Search {
 enum class Forms : u8 { kAll, kWithQuotient };
 
 // The deadline decides only when to give up: a game that is proved always gets the same strategy.
-Search find_strategy(const Game& game, const Deadline& deadline, Forms forms = Forms::kAll);
+Search find_strategy(const FiniteRules& game, const Deadline& deadline, Forms forms = Forms::kAll);
 
 // Checks a proof independently: the reference compares the strategy with the options of random
 // positions, small and large. Returns the number of positions, and throws Mismatch.
-u64 verify_strategy(const Game& game, const Strategy& strategy, const RunOptions& options);
+u64 verify_strategy(const FiniteRules& game, const Strategy& strategy, const RunOptions& options);
 
 }  // namespace nimbit::lattice

@@ -61,7 +61,7 @@ void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Stra
   const std::optional<Vec> way = way_out(sides);
   if (!way) {
     std::ranges::sort(generators, std::greater{});
-    for (const BigVec& y : polygon.points())
+    for (const LongPoint& y : polygon.points())
       strata[generators].push_back({y[0].get_si(), y[1].get_si()});
     return;
   }

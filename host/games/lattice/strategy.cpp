@@ -4,7 +4,7 @@
 
 namespace nimbit::lattice {
 
-i64 NimValues::grundy(const BigVec& x) const {
+i64 NimValues::grundy(const LongPoint& x) const {
   i64 sum = 0;
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
     if (mpz_tstbit(x[axis].get_mpz_t(), 0) != 0) sum ^= values[axis];
@@ -18,7 +18,7 @@ Vec Folding::sizes() const {
   return sums;
 }
 
-Vec Folding::fold(const BigVec& x) const {
+Vec Folding::fold(const LongPoint& x) const {
   Vec folded;
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
     const mpz_class past = x[axis] - thresholds[axis];
@@ -28,8 +28,8 @@ Vec Folding::fold(const BigVec& x) const {
   return folded;
 }
 
-Pieces::Division Pieces::divide(const BigVec& x) const {
-  Division division{.y = BigVec(x.size()), .residue = {}, .tree = 0};
+Pieces::Division Pieces::divide(const LongPoint& x) const {
+  Division division{.y = LongPoint(x.size()), .residue = {}, .tree = 0};
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
     division.residue.push_back(static_cast<i64>(mpz_fdiv_q_ui(
         division.y[axis].get_mpz_t(), x[axis].get_mpz_t(), static_cast<u64>(periods[axis]))));
@@ -42,7 +42,7 @@ const char* method_name(const Strategy& strategy) {
   return std::array{"squarefree", "periodic", "polyhedral"}.at(strategy.index());
 }
 
-bool is_p_position(const Strategy& strategy, const BigVec& x) {
+bool is_p_position(const Strategy& strategy, const LongPoint& x) {
   if (const auto* nim = std::get_if<NimValues>(&strategy)) return nim->grundy(x) == 0;
   if (const auto* folding = std::get_if<Folding>(&strategy)) {
     return folding->cells[cell_at(folding->fold(x), folding->sizes())] == Outcome::kP;

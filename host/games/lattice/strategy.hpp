@@ -16,7 +16,7 @@ inline constexpr std::size_t kMostNodes = 1 << 12;  // of one tree
 struct NimValues {
   Vec values;
 
-  [[nodiscard]] i64 grundy(const BigVec& x) const;
+  [[nodiscard]] i64 grundy(const LongPoint& x) const;
 };
 
 // A periodic strategy: from its axis's threshold on, an entry matters only modulo the period.
@@ -31,7 +31,7 @@ struct Folding {
     const i64 past = entry - thresholds[axis];
     return past < periods[axis] ? entry : thresholds[axis] + past % periods[axis];
   }
-  [[nodiscard]] Vec fold(const BigVec& x) const;
+  [[nodiscard]] Vec fold(const LongPoint& x) const;
 };
 
 // A decision tree in preorder. A point that passes a node's test goes on to the next node.
@@ -51,13 +51,13 @@ struct Pieces {
   Vec tree_of;  // for each residue, in C order
 
   struct Division {
-    BigVec y;
+    LongPoint y;
     Vec residue;
     std::size_t tree;
   };
 
   // Rounds down, so x may have negative entries.
-  [[nodiscard]] Division divide(const BigVec& x) const;
+  [[nodiscard]] Division divide(const LongPoint& x) const;
 };
 
 using Strategy = std::variant<NimValues, Folding, Pieces>;
@@ -65,7 +65,7 @@ using Strategy = std::variant<NimValues, Folding, Pieces>;
 // "squarefree", "periodic" or "polyhedral"
 const char* method_name(const Strategy& strategy);
 
-bool is_p_position(const Strategy& strategy, const BigVec& x);
+bool is_p_position(const Strategy& strategy, const LongPoint& x);
 
 // For each leaf that says P, the tests that lead to it.
 std::vector<std::vector<HalfSpace>> p_leaves(const Tree& tree);

@@ -24,7 +24,7 @@ constexpr u64 kCountedCells = 1 << 16;
 constexpr u64 kBlockCells = 1 << 22;
 
 struct Job {
-  Game game;
+  FiniteRules game;
   Vec sizes;
   Reach reach;
   TableShape shape;
@@ -33,9 +33,9 @@ struct Job {
 };
 
 void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
-  Game reversed = job.game;
-  std::ranges::reverse(reversed.rules);
-  Evaluator cross(reversed, job.reach, job.shape.grundy);
+  FiniteRules reversed = job.game;
+  std::ranges::reverse(reversed.moves);
+  Evaluator cross(reversed, job.reach);
   const Vec corner = corner_of(job.sizes);
   const Deadline never = job.options.deadline();
   Vec x(corner.size());
@@ -83,7 +83,7 @@ Report run(Job job, const BlockSink& sink) {
     Archive::require(next_cell <= job.shape.cells());
   });
   if (job.options.backend == Backend::kReference) {
-    reference::LatticeGame game(job.game.rules, job.game.defeated, job.game.misere,
+    reference::LatticeGame game(job.game.moves, job.game.defeated, job.game.play.misere,
                                 job.shape.grundy);
     const auto value = [&](const Vec& x) { return game.value(x); };
     fill_box(job, value);
@@ -91,7 +91,7 @@ Report run(Job job, const BlockSink& sink) {
     hand_over(job, next_cell, sink, value);
     return report;
   }
-  Evaluator evaluator(job.game, job.reach, job.shape.grundy);
+  Evaluator evaluator(job.game, job.reach);
   const SavedState kept_values(job.journal, "lattice-values",
                                [&](Archive& archive) { evaluator.list(archive); });
   save_on_stop(job.journal, job.options.stop, [&](const std::stop_token& stop) {
@@ -100,7 +100,7 @@ Report run(Job job, const BlockSink& sink) {
     const auto value = [&](const Vec& x) { return evaluator.table_cell(x, never); };
     fill_box(job, value);
     report.computed = evaluator.count_known();
-    report.verified = verify_cells(job.game, evaluator, job.shape.grundy, job.sizes, job.options);
+    report.verified = verify_cells(job.game, evaluator, job.sizes, job.options);
     hand_over(job, next_cell, sink, value);
   });
   return report;
@@ -108,10 +108,10 @@ Report run(Job job, const BlockSink& sink) {
 
 }  // namespace
 
-u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, const Vec& sizes,
+u64 verify_cells(const FiniteRules& game, const Evaluator& evaluator, const Vec& sizes,
                  const RunOptions& options) {
   if (options.verify == Verify::kOff) return 0;
-  const reference::LatticeGame rules(game.rules, game.defeated, game.misere, grundy);
+  const reference::LatticeGame rules(game.moves, game.defeated, game.play.misere, game.play.grundy);
   const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return evaluator.known(x); };
   u64 verified = 0;
   const auto check = [&](const Vec& x) {
@@ -127,7 +127,7 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
     ++verified;
   };
   if (options.verify == Verify::kFull ||
-      evaluator.count_known() <= kAlwaysAffordable / (game.rules.size() + 1)) {
+      evaluator.count_known() <= kAlwaysAffordable / (game.moves.size() + 1)) {
     evaluator.for_each_known(check);
     return verified;
   }
@@ -152,20 +152,19 @@ u64 verify_cells(const Game& game, const Evaluator& evaluator, bool grundy, cons
   return verified;
 }
 
-CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
-                 const RunOptions& options, Journal* journal) {
+CellStream table(const FiniteRules& game, const std::vector<u64>& sizes, const RunOptions& options,
+                 Journal* journal) {
   if (game.dimensions > kMaxDimensions) {
     throw Refusal(fmt::format("a table has at most {} dimensions, and the game has {}",
                               kMaxDimensions, game.dimensions),
                   "use solve");
   }
-  if (sizes.size() != game.dimensions) throw std::logic_error("a box of another dimension");
-  if (grundy && !game.defeated.empty()) {
+  NIMBIT_ASSERT(sizes.size() == game.dimensions);
+  if (game.play.grundy && !game.defeated.empty()) {
     throw Refusal("a defeated position has no Grundy value", "drop `grundy` or `defeated`");
   }
-  const u64 largest = grundy ? std::max<u64>(game.rules.size(), 1) : 1;
   Job job{game,    {sizes.begin(), sizes.end()},
-          {},      {sizes, axis_names(sizes.size()), grundy, largest},
+          {},      {sizes, axis_names(sizes.size()), game.play.grundy, game.largest_value()},
           options, journal};
   job.reach = reach_from(game, corner_of(job.sizes));
   if (std::isinf(job.reach.bytes)) {
@@ -180,14 +179,14 @@ CellStream table(const Game& game, const std::vector<u64>& sizes, bool grundy,
   return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }, journal};
 }
 
-std::string stored_name(const Game& game) {
+std::string stored_name(const FiniteRules& game) {
   const auto join = [](const std::vector<Vec>& vectors) {
     std::string text;
     for (const Vec& vector : vectors) text += fmt::format("({})", fmt::join(vector, ","));
     return text;
   };
   const std::string name =
-      join(game.rules) + (game.defeated.empty() ? "" : " without " + join(game.defeated));
+      join(game.moves) + (game.defeated.empty() ? "" : " without " + join(game.defeated));
   return fmt::format("{:.200} [{}]", name, Checksum::of(name));
 }
 

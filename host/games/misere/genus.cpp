@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "host/base/machine.hpp"
+#include "host/games/rules/vectors.hpp"
 
 namespace nimbit::misere {
 namespace {
@@ -66,6 +67,7 @@ void GenusSearch::add(Position& position, char16_t kind) const {
 const Genus& GenusSearch::search(const Position& position, const Deadline& deadline) {
   constexpr u64 kPositionsBetweenLooks = 1 << 20;
   constexpr double kBytesEach = 200;
+  constexpr u64 kStepsForAnOption = 150;
   if (const auto found = known_.find(position); found != known_.end()) return found->second;
   std::vector<const Genus*> options;
   for (std::size_t i = 0; i < position.size(); ++i) {
@@ -77,7 +79,7 @@ const Genus& GenusSearch::search(const Position& position, const Deadline& deadl
       options.push_back(&search(option, deadline));
     }
   }
-  deadline.tick(options.size());
+  deadline.spend(kStepsForAnOption * options.size());
   if ((known_.size() + 1) % kPositionsBetweenLooks == 0 &&
       usable_memory() <
           2 * kBytesEach * kPositionsBetweenLooks + 16 * static_cast<double>(known_.size()))
@@ -100,8 +102,7 @@ const Genus& GenusSearch::of(const std::vector<u64>& heaps, const Deadline& dead
         add(options.emplace_back(), kind_of_[first]);
         add(options.back(), kind_of_[second]);
       });
-      std::ranges::sort(options);
-      options.erase(std::unique(options.begin(), options.end()), options.end());
+      sort_unique(options);
       const auto [entry, is_new] = kinds_.emplace(options, options_.size());
       if (is_new) options_.push_back(options);
       kind_of_.push_back(entry->second);

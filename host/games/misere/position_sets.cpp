@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "host/base/machine.hpp"
+#include "host/games/rules/periodicity.hpp"
+#include "host/games/rules/vectors.hpp"
 
 namespace nimbit::misere {
 namespace {
@@ -13,12 +15,6 @@ namespace {
 constexpr u64 kMostLayers = 3000;
 constexpr u64 kLongestSequence = 2000;
 constexpr double kMostBytes = 4e9;
-
-template <class Item>
-void make_set(std::vector<Item>& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 void require_short(u64 length) {
   if (length > kLongestSequence)
@@ -29,14 +25,10 @@ void require_short(u64 length) {
 }  // namespace
 
 void PositionSets::Sequence::shorten() {
-  const auto cycle_begin = entries.begin() + cycle_start;
-  i64 period = 1;
-  while (cycle() % static_cast<u64>(period) != 0 ||
-         !std::equal(cycle_begin + period, entries.end(), cycle_begin))
-    ++period;
-  entries.erase(cycle_begin + period, entries.end());
-  for (; cycle_start > 0 && entries[cycle_start - 1] == entries.back(); --cycle_start)
-    entries.pop_back();
+  const Periodicity least =
+      least_periodicity(entries, {.period = cycle(), .preperiod = cycle_start});
+  cycle_start = static_cast<u32>(least.preperiod);
+  entries.resize(low_word(least.preperiod + least.period));
 }
 
 // Layer 0 has no heaps, and so only two sets. Its one position is P unless it is forbidden.
@@ -65,7 +57,7 @@ void PositionSets::add_layer(u64 heap) {
   if (layers_.size() > kMostLayers)
     throw Undecided(
         fmt::format("the quotient still grows past {} heaps, which is the limit", kMostLayers));
-  make_set(options);
+  sort_unique(options);
   const u64 layer = layers_.size();
   layers_.push_back({std::move(options)});
   layer_of_.push_back(static_cast<u32>(layer));
@@ -108,7 +100,7 @@ const std::vector<PositionSets::Id>& PositionSets::moved(u64 layer, Id set) {
   std::vector<Id> shifts;
   for (const auto& [first, second] : layers_[layer + 1].options)
     shifts.push_back(shift(layer, shift(layer, set, second), first));
-  make_set(shifts);
+  sort_unique(shifts);
   count_bytes(sizeof(Id) * shifts.size());
   return kept.emplace(shifts);
 }
@@ -187,7 +179,7 @@ u32 PositionSets::solve(u64 layer, const std::vector<Id>& forbidden, const Deadl
     const std::vector<Id>& by_moves = moved(layer - 1, i == 0 ? kNothing : entries.back());
     std::vector<Id> inner = by_moves;
     for (const Id set : forbidden) inner.push_back(entry_of(set, i));
-    make_set(inner);
+    sort_unique(inner);
     const u32 inner_reason = solve(layer - 1, inner, deadline);
     for (u32 reason = inner_reason; reason != 0; reason = inner_reasons[reason].before) {
       const Id wanted = inner_reasons[reason].last;

@@ -8,32 +8,30 @@
 
 namespace nimbit::misere {
 
-HeapGame HeapGame::of(const MoveSet& one_heap) {
+HeapRules as_octal_code(const MoveSet& one_heap) {
   const CellList moves = list_moves(one_heap, {kLargestHeap + 1});
-  HeapGame game{{.code = std::vector<u8>(moves->empty() ? 1 : moves->back() + 1)},
-                one_heap.finite() && moves->size() == one_heap.moves.size()};
-  for (const u64 move : *moves) game.rules.code[move] = kLeavesNothing | kLeavesOneHeap;
-  return game;
+  HeapRules rules{.code = std::vector<u8>(moves->empty() ? 1 : moves->back() + 1),
+                  .is_cut = !one_heap.finite() || moves->size() < one_heap.moves.size()};
+  for (const u64 move : *moves) rules.code[move] = kLeavesNothing | kLeavesOneHeap;
+  return rules;
 }
 
 std::optional<Periodicity> period_of(const CheckedQuotient& quotient) {
-  if (quotient.rules().mark != 0) return std::nullopt;
+  if (quotient.rules().mark != 0 || quotient.rules().is_cut) return std::nullopt;
   return proved_period(quotient.rules(), quotient.images());
 }
 
 // No layer needs many more sets than the quotient has elements.
-QuotientSearch::QuotientSearch(const HeapGame& game)
-    : may_repeat_(game.is_whole),
-      quotient_(game.rules, {}, std::array<Element, 1>{}, Deadline()),
-      sets_(game.rules, 2 * kLargestOrder) {}
+QuotientSearch::QuotientSearch(const HeapRules& rules)
+    : quotient_(rules, {}, std::array<Element, 1>{}, Deadline()), sets_(rules, 2 * kLargestOrder) {}
 
 void QuotientSearch::reach(const mpz_class& heap, const Deadline& deadline) {
   while (!period_ && last_heap() < heap) {
-    deadline.check();
+    deadline.tick(last_heap() + 1);
     if (last_heap() == kLargestHeap)
       throw Undecided(fmt::format("the limit is {} heaps", kLargestHeap));
     if (!add_with_old_image(deadline)) add_from_sets(deadline);
-    if (may_repeat_) period_ = period_of(quotient_);
+    period_ = period_of(quotient_);
   }
 }
 
@@ -93,10 +91,7 @@ void QuotientSearch::add_from_sets(const Deadline& deadline) {
 }
 
 Element QuotientSearch::image(const mpz_class& heap) const {
-  if (heap <= last_heap()) return quotient_.images()[heap.get_ui()];
-  const u64 start = low_word(period_.value().preperiod);
-  return quotient_
-      .images()[start + mpz_class((heap - start) % low_word(period_.value().period)).get_ui()];
+  return quotient_.images()[heap <= last_heap() ? heap.get_ui() : period_.value().fold(heap)];
 }
 
 Element QuotientSearch::image(std::span<const mpz_class> heaps) const {

@@ -9,28 +9,19 @@
 #include "host/games/misere/checker.hpp"
 #include "host/games/misere/position_sets.hpp"
 #include "host/games/rules/move_set.hpp"
-#include "host/games/subtraction/period.hpp"
+#include "host/games/rules/periodicity.hpp"
+#include "host/include/nimbit/solve.hpp"
 
 namespace nimbit::misere {
 
-// A game whose positions are sums of heaps.
-struct HeapGame {
-  HeapRules rules;
-  bool is_whole = true;  // if not, the rules lack moves longer than kLargestHeap
-
-  static HeapGame of(const MoveSet& one_heap);
-};
+// A subtraction game of one heap as an octal code, without the moves longer than kLargestHeap.
+HeapRules as_octal_code(const MoveSet& one_heap);
 
 class QuotientSearch {
  public:
-  // The heap from which on the quotient has this size.
-  struct Growth {
-    u64 heap;
-    u64 order;
-    u64 p_classes;
-  };
+  using Growth = MisereQuotient::Growth;
 
-  explicit QuotientSearch(const HeapGame& game);
+  explicit QuotientSearch(const HeapRules& rules);
 
   // Goes on until it knows this heap's image. It throws Undecided at the deadline or at a limit,
   // and then still has the quotient for the heaps before.
@@ -57,7 +48,6 @@ class QuotientSearch {
   bool add_with_old_image(const Deadline& deadline);
   void add_from_sets(const Deadline& deadline);
 
-  bool may_repeat_;
   CheckedQuotient quotient_;
   PositionSets sets_;
   std::map<CheckedQuotient::Elements, Element> image_for_options_;

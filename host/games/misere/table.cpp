@@ -32,7 +32,7 @@ class MisereCells {
  public:
   MisereCells(const HeapRules& rules, const TableShape& shape)
       : search(rules),
-        quotient_({rules}),
+        quotient_(rules),
         last_heap_(shape.cells() - 1),
         grundy_(shape.grundy),
         may_search_(last_heap_ <= GenusSearch::largest_heap(rules)) {}

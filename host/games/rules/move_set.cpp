@@ -141,6 +141,16 @@ std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch) {
   return list;
 }
 
+FiniteRules finite_rules(const MoveSet& game, Play play) {
+  FiniteRules rules{.dimensions = game.dimensions, .play = play};
+  for (const Point& move : game.moves) {
+    Vec& entries = rules.moves.emplace_back();
+    for (const u64 entry : std::span(move).first(game.dimensions))
+      entries.push_back(static_cast<i64>(lesser<u64>(entry, FiniteRules::kCap)));
+  }
+  return rules;
+}
+
 CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy,
                     const Watch& watch) {
   count_cells(sizes);
@@ -185,31 +195,30 @@ std::string stored_name(const MoveSet& game) {
                      Checksum::of(stored));
 }
 
-TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
-                        bool misere) {
-  TableJob job{sizes, {}, grundy, misere, {}, moves};
+TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, Play play) {
+  TableJob job{sizes, {}, play, {}, moves};
   if (suits_sieve(job)) return job;
-  return {sizes, as_points(*moves, sizes), grundy, misere};
+  return {sizes, as_points(*moves, sizes), play};
 }
 
-TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play play,
                     const Watch& watch) {
   constexpr double kComfortableBytes = 1 << 30;
   constexpr u64 kListable = 1024;
   count_cells(sizes);
   if (game.families.empty())
-    return job_with_moves(list_moves(game, sizes, grundy, watch), sizes, grundy, misere);
-  TableJob job{sizes, {}, grundy, misere};
+    return job_with_moves(list_moves(game, sizes, play.grundy, watch), sizes, play);
+  TableJob job{sizes, {}, play};
   // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
   for (const u64 longest_listed : {kShortRay, kListable}) {
     MoveSet rest = game;
     job.rays = take_rays(rest, sizes, longest_listed);
-    const CellList listed = list_moves(rest, sizes, grundy, watch);
-    if (job.rays.empty()) return job_with_moves(listed, sizes, grundy, misere);
+    const CellList listed = list_moves(rest, sizes, play.grundy, watch);
+    if (job.rays.empty()) return job_with_moves(listed, sizes, play);
     job.moves = as_points(*listed, sizes);
     const Geometry geometry(job);
     const double bytes =
-        grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
+        play.grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
     if (bytes < kComfortableBytes) break;
   }
   return job;

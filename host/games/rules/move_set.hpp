@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/cells/box.hpp"
+#include "host/games/rules/finite_rules.hpp"
 #include "host/games/rules/general_family.hpp"
 
 namespace nimbit {
@@ -35,10 +35,7 @@ struct MoveSet {
   // The last term of the b-file that lists the first moves. No larger heap is known to be right.
   std::optional<u64> last_term{};
 
-  void sort_moves() {
-    std::ranges::sort(moves);
-    moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
-  }
+  void sort_moves() { sort_unique(moves); }
 
   [[nodiscard]] bool finite() const {
     return families.empty() && general.empty() && !primes && !unlisted;
@@ -54,9 +51,12 @@ bool is_bounded(const MoveSet& game);
 // The game as a plain list of moves. None unless it is bounded.
 std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch = {});
 
+// The game's listed moves, without its families.
+FiniteRules finite_rules(const MoveSet& game, Play play);
+
 // The job for this box, with the moves in the form that fills its table fastest. Throws a Refusal
 // if they are too many for memory.
-TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, bool grundy, bool misere,
+TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play play,
                     const Watch& watch = {});
 
 // A name that tells the game from all others, in a checkpoint. It must never change.
@@ -69,7 +69,6 @@ CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool gru
                     const Watch& watch = {});
 
 // As cut_to_box, for moves that list_moves gave.
-TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, bool grundy,
-                        bool misere);
+TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, Play play);
 
 }  // namespace nimbit

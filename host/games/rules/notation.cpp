@@ -165,8 +165,7 @@ void WrittenRules::add(std::span<const i128> move) {
   if (move.size() > kMaxDimensions || std::ranges::min(move) < 0) {
     if (signed_rules.size() == 1 << 20)
       throw BadExpression("has too many rules for a lattice game");
-    // A lattice game refuses entries that are far smaller than this cap.
-    constexpr i128 kCap = i128{1} << 62;
+    constexpr i128 kCap = FiniteRules::kCap;
     std::vector<i64>& rule = signed_rules.emplace_back();
     for (const i128 entry : move) rule.push_back(static_cast<i64>(std::clamp(entry, -kCap, kCap)));
     return;

@@ -15,8 +15,8 @@ namespace nimbit {
 struct WrittenRules {
   static constexpr std::size_t kMostDimensions = 16;
 
-  MoveSet subtractions;                        // its `dimensions` are those of both
-  std::vector<std::vector<i64>> signed_rules;  // with a negative entry, or over kMaxDimensions
+  MoveSet subtractions;           // its `dimensions` are those of both
+  std::vector<Vec> signed_rules;  // with a negative entry, or over kMaxDimensions
 
   // Both throw BadExpression: for another dimension than that of the moves before, or past a limit.
   void set_dimensions(std::size_t count);

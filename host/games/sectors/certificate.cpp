@@ -92,7 +92,7 @@ Json write_findings(const SectorCertificate& certificate) {
   Json findings = write_consequences(certificate.strata, std::nullopt);
   findings["proved"] = true;
   findings["method"] = SectorCertificate::kMethod;
-  findings["strategy"] = write_description(certificate.description, certificate.grundy);
+  findings["strategy"] = write_description(certificate.description, certificate.game.play.grundy);
   findings["sectors"] = write_sectors(list_sectors(certificate.description));
   return findings;
 }
@@ -102,21 +102,20 @@ std::string SectorCertificate::json() const {
 }
 
 Reproved check_sectors(const Json& file, const Deadline& deadline) {
-  const Game game = read_game(file.at("game"));
-  const bool grundy = file.at("strategy").at("grundy").get<bool>();
-  if (const auto obstacle = sectors::obstacle(game, grundy))
+  FiniteRules game = read_game(file.at("game"));
+  const bool grundy = game.play.grundy = file.at("strategy").at("grundy").get<bool>();
+  if (const auto obstacle = sectors::obstacle(game))
     throw Mismatch("the certificate has sectors, which do not suit its game: " + *obstacle);
-  const sectors::Rules rules = sectors::rules_of(game, grundy);
-  SectorCertificate read{game, grundy, read_description(file.at("strategy"), grundy)};
-  const sectors::Proof proof = prove(rules, read.description, deadline);
+  SectorCertificate read{game, read_description(file.at("strategy"), grundy)};
+  const sectors::Proof proof = sectors::prove(game, read.description, deadline);
   if (proof.failure) throw Mismatch("the certificate is false: " + *proof.failure);
   const auto states = [&](const char* key) { return file.contains(key) && !file[key].is_null(); };
   if (states("generating_function") || states("stratification")) {
-    read.strata = stratify(rules, read.description, deadline);
+    read.strata = sectors::stratify(game, read.description, deadline);
     if (!read.strata) throw Undecided("its strata would have more than 2^20 offsets");
   }
   compare(file, with_game(write_findings(read), game));
-  return reproved_for(game, grundy, proof.cases);
+  return reproved_for(game, proof.cases);
 }
 
 }  // namespace nimbit::lattice

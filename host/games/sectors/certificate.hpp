@@ -10,8 +10,7 @@ namespace nimbit::lattice {
 struct SectorCertificate {
   static constexpr const char* kMethod = "sectors";
 
-  Game game;
-  bool grundy = false;
+  FiniteRules game;
   sectors::Description description;
   std::optional<std::vector<Stratum>> strata{};  // none if they are not wanted, or too large
 

@@ -15,7 +15,7 @@ using TakeAntidiagonal = std::function<void(i64 sum, std::span<const Value> valu
 
 // Hands over the antidiagonals whose sums are at least `first` and below `end`, in that order.
 // Throws Undecided at once if that would take more than some minutes, or too much memory.
-void fill_antidiagonals(const Rules& rules, i64 first, i64 end, const Deadline& deadline,
+void fill_antidiagonals(const FiniteRules& rules, i64 first, i64 end, const Deadline& deadline,
                         const TakeAntidiagonal& take);
 
 }  // namespace nimbit::sectors

@@ -8,16 +8,16 @@ namespace nimbit::sectors {
 
 std::string describe(Point p) { return fmt::format("({},{})", p.x, p.y); }
 
-i64 Rules::depth() const {
+i64 depth_of(const FiniteRules& rules) {
   i64 most = 0;
-  for (const Point move : moves) most = greater(most, move.sum());
+  for (const Vec& move : rules.moves) most = greater(most, as_point(move).sum());
   return most;
 }
 
-i64 Rules::reach_across(Point ray) const {
+i64 reach_across(const FiniteRules& rules, Point ray) {
   i64 most = 0;
-  for (const Point move : moves)
-    most = greater(most, std::abs(static_cast<i64>(offset(ray, move))));
+  for (const Vec& move : rules.moves)
+    most = greater(most, std::abs(static_cast<i64>(offset(ray, as_point(move)))));
   return most;
 }
 

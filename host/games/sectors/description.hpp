@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/base/integers.hpp"
+#include "host/games/rules/finite_rules.hpp"
 
 namespace nimbit::sectors {
 
@@ -54,21 +54,12 @@ std::string describe(Point p);
 // How far p lies from the line through `ray`. It is positive on the side of the larger slopes.
 inline i128 offset(Point ray, Point p) { return i128{ray.x} * p.y - i128{ray.y} * p.x; }
 
-struct Rules {
-  std::vector<Point> moves;  // distinct, nonzero, and with no negative entry
-  bool grundy = false;
-  bool misere = false;
+inline Point as_point(const Vec& x) { return {x[0], x[1]}; }
 
-  // The most antidiagonals that a move goes back.
-  [[nodiscard]] i64 depth() const;
-
-  // The most that a move changes the offset from this ray.
-  [[nodiscard]] i64 reach_across(Point ray) const;
-
-  [[nodiscard]] i64 largest_value() const {
-    return grundy ? greater<i64>(std::ssize(moves), 1) : 1;
-  }
-};
+// The most antidiagonals that a move goes back.
+i64 depth_of(const FiniteRules& rules);
+// The most that a move changes the offset from this ray.
+i64 reach_across(const FiniteRules& rules, Point ray);
 
 // The lattice with the basis (width, 0) and (shift, height), where 0 <= shift < width. Every
 // lattice of the plane has exactly one such basis, its Hermite normal form.

@@ -35,13 +35,13 @@ struct Sketch {
 };
 
 // The tree has grown to a square of side 2^(scale + 1). It must outlive the sketch.
-Sketch sketch_from_blocks(const Rules& rules, const blocks::Tree& tree, int scale,
+Sketch sketch_from_blocks(const FiniteRules& rules, const blocks::Tree& tree, int scale,
                           const Deadline& deadline);
 
 // For a proved strategy of two heaps. It must outlive the sketch.
 Sketch sketch_from_strategy(const lattice::Strategy& strategy, const Deadline& deadline);
 
 // The second stage.
-Description complete(const Rules& rules, const Sketch& sketch, const Deadline& deadline);
+Description complete(const FiniteRules& rules, const Sketch& sketch, const Deadline& deadline);
 
 }  // namespace nimbit::sectors

@@ -119,13 +119,13 @@ class Walk {
 
 class Sweep {
  public:
-  Sweep(const Rules& rules, const blocks::Tree& tree, int scale, const Deadline& deadline)
+  Sweep(const FiniteRules& rules, const blocks::Tree& tree, int scale, const Deadline& deadline)
       : tree_(tree),
         deadline_(deadline),
         cursor_(tree),
         far_(i64{1} << scale),
         clearance_(i64{1} << scale * 2 / 5),
-        band_{far_ - greater<i64>(rules.depth(), 1), far_} {}
+        band_{far_ - greater<i64>(depth_of(rules), 1), far_} {}
 
   Sketch run() {
     Description found;
@@ -219,7 +219,7 @@ class Sweep {
 
 }  // namespace
 
-Sketch sketch_from_blocks(const Rules& rules, const blocks::Tree& tree, int scale,
+Sketch sketch_from_blocks(const FiniteRules& rules, const blocks::Tree& tree, int scale,
                           const Deadline& deadline) {
   return Sweep(rules, tree, scale, deadline).run();
 }

@@ -1,7 +1,7 @@
 // Finds the lattice of a patch by string matching on hashes of its columns. The width of the
 // lattice is the least period of the columns. Its height is the least rise at which the lower half
 // of the patch recurs, with its columns rotated; the rotation is the shift.
-#include "host/games/lattice/guess.hpp"
+#include "host/games/rules/periodicity.hpp"
 #include "host/games/sectors/guess.hpp"
 
 namespace nimbit::sectors {
@@ -36,10 +36,10 @@ std::optional<i64> rotation(const std::vector<u64>& original, const std::vector<
   std::vector<u64> text = original;
   text.push_back(kPrime);  // no hash has this value
   for (int copy = 0; copy < 2; ++copy) text.insert(text.end(), moved.begin(), moved.end());
-  const std::vector<u32> borders = lattice::borders(text);
-  const auto match = std::ranges::find(borders, original.size());
-  if (match == borders.end()) return std::nullopt;
-  return match - borders.begin() - 2 * std::ssize(original);
+  const Vec lengths = borders(text);
+  const auto match = std::ranges::find(lengths, std::ssize(original));
+  if (match == lengths.end()) return std::nullopt;
+  return match - lengths.begin() - 2 * std::ssize(original);
 }
 
 std::optional<Lattice> lattice_of_width(const Patch& patch, i64 width, const Deadline& deadline) {
@@ -62,7 +62,7 @@ std::optional<Lattice> lattice_of_width(const Patch& patch, i64 width, const Dea
 
 std::optional<Pattern> guess_pattern(Patch& patch, const Deadline& deadline) {
   const std::vector<u64> columns = hash_columns(patch, patch.width, patch.height, deadline);
-  const i64 width = patch.width - lattice::borders(columns).back();
+  const i64 width = patch.width - borders(columns).back();
   if (2 * width > patch.width) {
     patch.width *= 2;
     return std::nullopt;

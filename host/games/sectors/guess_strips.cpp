@@ -21,13 +21,14 @@ double most_points(const Sketch& sketch) {
 class StripScan {
  public:
   // An axis has a pattern on one side only.
-  StripScan(const Rules& rules, const Sketch& sketch, std::size_t index, const Deadline& deadline)
+  StripScan(const FiniteRules& rules, const Sketch& sketch, std::size_t index,
+            const Deadline& deadline)
       : sketch_(sketch),
         deadline_(deadline),
         rough_(sketch.description.strips[index]),
         ray_(rough_.ray),
-        depth_(greater<i64>(rules.depth(), 1)),
-        reach_(rules.reach_across(ray_) + ray_.sum()),
+        depth_(greater<i64>(depth_of(rules), 1)),
+        reach_(reach_across(rules, ray_) + ray_.sum()),
         lower_(ray_ == kXAxis ? nullptr : &sketch.description.patterns[index - 1]),
         upper_(ray_ == kYAxis ? nullptr : &sketch.description.patterns[index]) {}
 
@@ -119,13 +120,13 @@ class StripScan {
 
 // The least sum from which on no move leads from the surroundings of one strip to those of the
 // next.
-i64 least_core(const Rules& rules, const std::vector<Strip>& strips) {
+i64 least_core(const FiniteRules& rules, const std::vector<Strip>& strips) {
   i128 least = 0;
   for (std::size_t i = 1; i < strips.size(); ++i) {
     const Strip& lower = strips[i - 1];
     const Strip& upper = strips[i];
-    const i128 overlap = i128{lower.high + rules.reach_across(lower.ray)} * upper.ray.sum() -
-                         i128{upper.low - rules.reach_across(upper.ray)} * lower.ray.sum();
+    const i128 overlap = i128{lower.high + reach_across(rules, lower.ray)} * upper.ray.sum() -
+                         i128{upper.low - reach_across(rules, upper.ray)} * lower.ray.sum();
     const i128 spread = offset(lower.ray, upper.ray);
     least = greater(least, (overlap + spread - 1) / spread);
   }
@@ -145,7 +146,7 @@ bool agrees_outside_core(const Description& description, i64 depth, const Sketch
 
 }  // namespace
 
-Description complete(const Rules& rules, const Sketch& sketch, const Deadline& deadline) {
+Description complete(const FiniteRules& rules, const Sketch& sketch, const Deadline& deadline) {
   const std::vector<Pattern>& patterns = sketch.description.patterns;
   Description found;
   for (std::size_t i = 0; i <= patterns.size(); ++i) {
@@ -158,7 +159,7 @@ Description complete(const Rules& rules, const Sketch& sketch, const Deadline& d
   }
   for (found.core = least_core(rules, found.strips); found.core <= kLargestCore;
        found.core += found.core / 8 + 1) {
-    if (agrees_outside_core(found, rules.depth(), sketch, deadline)) return found;
+    if (agrees_outside_core(found, depth_of(rules), sketch, deadline)) return found;
   }
   throw Undecided("the sectors do not begin within 2^18 of the origin");
 }

@@ -23,15 +23,15 @@ bool is_short(Point p, i64 most) {
   return within(p.x, 0, most) && within(p.y, 0, most) && within(p.sum(), 1, most);
 }
 
-void check_cells(const Rules& rules, const std::vector<Value>& cells, i64 count) {
+void check_cells(const FiniteRules& rules, const std::vector<Value>& cells, i64 count) {
   require(count <= kMostCells, "a pattern or a strip may have at most 2^26 cells");
   require(std::ssize(cells) == count, "a pattern or a strip has the wrong number of cells");
-  const i64 largest = rules.largest_value();
+  const u64 largest = rules.largest_value();
   require(std::ranges::all_of(cells, [&](Value value) { return value <= largest; }),
           "a cell holds a value that the game cannot have");
 }
 
-void check_form(const Rules& rules, const Strip& strip) {
+void check_form(const FiniteRules& rules, const Strip& strip) {
   require(is_short(strip.ray, kLongestRay) && std::gcd(strip.ray.x, strip.ray.y) == 1,
           "a ray needs coprime entries that are not negative, with a sum of at most 2^18");
   require(within(strip.low, -kFurthestEdge, strip.high) && strip.high <= kFurthestEdge,
@@ -41,10 +41,12 @@ void check_form(const Rules& rules, const Strip& strip) {
   check_cells(rules, strip.cells, (strip.high - strip.low) * strip.repeat);
 }
 
-void check_form(const Rules& rules, const Description& description) {
+void check_form(const FiniteRules& rules, const Description& description) {
   const auto& [strips, patterns, core] = description;
-  for (const Point move : rules.moves)
-    require(is_short(move, kLargestCore), "the entries of a move need a sum from 1 to 2^18");
+  require(rules.dimensions == 2 && rules.defeated.empty(), "they need a plain game of two heaps");
+  for (const Vec& move : rules.moves)
+    require(is_short(as_point(move), kLargestCore),
+            "the entries of a move need a sum from 1 to 2^18");
   require(rules.largest_value() <= kMostGrundyMoves, "Grundy values allow at most 61 moves");
   require(within(core, 0, kLargestCore), "the core must be from 0 to 2^18");
   require(within(std::ssize(patterns), 1, kMostSectors) && strips.size() == patterns.size() + 1,
@@ -65,7 +67,7 @@ void check_form(const Rules& rules, const Description& description) {
 
 class Checker {
  public:
-  Checker(const Rules& rules, const Description& description, const Deadline& deadline)
+  Checker(const FiniteRules& rules, const Description& description, const Deadline& deadline)
       : rules_(rules), description_(description), deadline_(deadline) {}
 
   // The cheap steps come first.
@@ -82,7 +84,7 @@ class Checker {
  private:
   // The offsets of the wide strip are at least the first number, and below the second.
   [[nodiscard]] std::pair<i64, i64> wide(const Strip& strip) const {
-    const i64 margin = rules_.reach_across(strip.ray);
+    const i64 margin = reach_across(rules_, strip.ray);
     return {strip.low - margin, strip.high + margin};
   }
 
@@ -95,7 +97,8 @@ class Checker {
       points +=
           static_cast<double>(high - low + strip.ray.sum()) * static_cast<double>(strip.repeat);
     }
-    const auto start = static_cast<double>(rules_.depth() * (description_.core + rules_.depth()));
+    const auto start =
+        static_cast<double>(depth_of(rules_) * (description_.core + depth_of(rules_)));
     const double look_ups = points * static_cast<double>(rules_.moves.size() + 1) +
                             start * static_cast<double>(description_.patterns.size());
     if (look_ups > kMostLookUps) {
@@ -109,11 +112,12 @@ class Checker {
     deadline_.tick(rules_.moves.size() + 1);
     ++proof_.cases;
     u64 seen = 0;
-    for (const Point move : rules_.moves) {
-      if (const Value option = value_at(p - move); option != kOffBoard) seen |= u64{1} << option;
+    for (const Vec& move : rules_.moves) {
+      if (const Value option = value_at(p - as_point(move)); option != kOffBoard)
+        seen |= u64{1} << option;
     }
-    const int mex = seen == 0 && rules_.misere ? 1 : std::countr_one(seen);
-    return value_at(p) == (rules_.grundy ? mex : lesser(mex, 1));
+    const int mex = seen == 0 && rules_.play.misere ? 1 : std::countr_one(seen);
+    return value_at(p) == (rules_.play.grundy ? mex : lesser(mex, 1));
   }
 
   // Step 1.
@@ -178,11 +182,11 @@ class Checker {
           proof_.failure = fmt::format("what it says of {} is not what play gives", describe(p));
       }
     };
-    fill_antidiagonals(rules_, description_.core, description_.core + rules_.depth(), deadline_,
+    fill_antidiagonals(rules_, description_.core, description_.core + depth_of(rules_), deadline_,
                        compare);
   }
 
-  const Rules& rules_;
+  const FiniteRules& rules_;
   const Description& description_;
   const Deadline& deadline_;
   Proof proof_;
@@ -190,7 +194,7 @@ class Checker {
 
 }  // namespace
 
-Proof prove(const Rules& rules, const Description& description, const Deadline& deadline) {
+Proof prove(const FiniteRules& rules, const Description& description, const Deadline& deadline) {
   check_form(rules, description);
   return Checker(rules, description, deadline).run();
 }

@@ -28,6 +28,6 @@ struct Proof {
 
 // Takes any description at all. Throws Mismatch if it is malformed or past a limit, and Undecided
 // if the proof would take more than some minutes, or too much memory.
-Proof prove(const Rules& rules, const Description& description, const Deadline& deadline);
+Proof prove(const FiniteRules& rules, const Description& description, const Deadline& deadline);
 
 }  // namespace nimbit::sectors

@@ -1,9 +1,12 @@
 #include "host/games/sectors/search.hpp"
 
+#include <random>
+
 #include <fmt/format.h>
 
 #include <array>
 
+#include "host/games/rules/claims.hpp"
 #include "host/games/sectors/guess.hpp"
 #include "host/games/sectors/proof.hpp"
 
@@ -14,60 +17,46 @@ namespace {
 // shows thinner sectors, wider strips and slopes with longer fractions.
 constexpr std::array kScales{30, 44, 60};
 
-Search prove_guess(const Rules& rules, const Sketch& sketch, const Deadline& deadline) {
+Search prove_guess(const FiniteRules& rules, const Sketch& sketch, const Deadline& deadline) {
   Description guess = complete(rules, sketch, deadline);
   const Proof proof = prove(rules, guess, deadline);
   if (proof.failure) throw Undecided("the guess was false: " + *proof.failure);
   return {std::move(guess), proof.cases};
 }
 
-blocks::Tree tree_of(const Rules& rules, int scale) {
-  blocks::Rules for_blocks{.heaps = 2, .moves = {}, .grundy = rules.grundy, .misere = rules.misere};
-  for (const Point move : rules.moves)
-    for_blocks.moves.push_back({static_cast<u64>(move.x), static_cast<u64>(move.y), 0});
-  const mpz_class side = i64{2} << scale;
-  return {std::move(for_blocks), {side, side}};
-}
-
 }  // namespace
 
-std::optional<std::string> obstacle(const lattice::Game& game, bool grundy) {
+std::optional<std::string> obstacle(const FiniteRules& game) {
   if (game.dimensions != 2)
     return fmt::format("it has {} heap{}", game.dimensions, game.dimensions == 1 ? "" : "s");
   if (!game.defeated.empty()) return "it has defeated positions";
-  for (const lattice::Vec& rule : game.rules) {
+  for (const Vec& rule : game.moves) {
     if (std::ranges::min(rule) < 0)
-      return fmt::format("its rule {} has a negative entry", lattice::describe(rule));
-    if (rule[0] + rule[1] > kLargestCore)
-      return fmt::format("its move {} takes more than 2^18 beans", lattice::describe(rule));
+      return fmt::format("its rule {} has a negative entry", nimbit::describe(rule));
+    if (rule[0] > kLargestCore - rule[1])
+      return fmt::format("its move {} takes more than 2^18 beans", nimbit::describe(rule));
   }
-  if (grundy && std::ssize(game.rules) > kMostGrundyMoves)
+  if (game.play.grundy && std::ssize(game.moves) > kMostGrundyMoves)
     return fmt::format("it has more than {} moves", kMostGrundyMoves);
   return std::nullopt;
 }
 
-Rules rules_of(const lattice::Game& game, bool grundy) {
-  Rules rules{.moves = {}, .grundy = grundy, .misere = game.misere};
-  for (const lattice::Vec& rule : game.rules) rules.moves.push_back({rule.at(0), rule.at(1)});
-  return rules;
-}
-
 // An irregular game fills any memory, and this much takes it a few seconds.
-double usual_bytes() { return lesser(blocks::Limits::usual_bytes(), 0x1p30); }
+double usual_bytes() { return lesser(blocks::usual_bytes(), 0x1p30); }
 
-Search find_sectors(const Rules& rules, const Deadline& deadline, double most_bytes) {
+Search find_sectors(const FiniteRules& rules, const Deadline& deadline, double most_bytes) {
   Search search;
   for (const int scale : kScales) {
     bool has_grown = false;
     try {
-      blocks::Tree tree = tree_of(rules, scale);
-      tree.grow({deadline, most_bytes});
+      blocks::Tree tree(rules, LongPoint(2, i64{2} << scale));
+      tree.grow(deadline, most_bytes);
       has_grown = true;
       return prove_guess(rules, sketch_from_blocks(rules, tree, scale, deadline), deadline);
     } catch (const Undecided& error) {
       search.excuse = error.what();
     }
-    if (deadline.seconds_left() < 0) {
+    if (deadline.is_out_of_work() || deadline.seconds_left() < 0) {
       search.excuse += "; there may be none, or `budget` may be too short";
       break;
     }
@@ -76,12 +65,48 @@ Search find_sectors(const Rules& rules, const Deadline& deadline, double most_by
   return search;
 }
 
-Search sectors_of(const Rules& rules, const lattice::Strategy& strategy, const Deadline& deadline) {
+Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
+                  const Deadline& deadline) {
   try {
     return prove_guess(rules, sketch_from_strategy(strategy, deadline), deadline);
   } catch (const Undecided& error) {
     return {.proved = std::nullopt, .excuse = error.what()};
   }
+}
+
+// The square reaches past the core if the work allows it. Otherwise only its far corner may.
+u64 verify_sectors(const FiniteRules& rules, const Description& description,
+                   const RunOptions& options) {
+  if (options.verify == Verify::kOff) return 0;
+  const auto claim = [&](const Vec& x) -> std::optional<u32> {
+    if (x[0] + x[1] < description.core) return std::nullopt;
+    return description.at(as_point(x));
+  };
+  std::mt19937_64 random(options.seed);
+  const auto below = [&](i64 bound) {
+    return static_cast<i64>(random() % static_cast<u64>(bound));
+  };
+  const i64 depth = depth_of(rules);
+  // Strips are thin, so every second sample is moved to one.
+  const auto draw = [&](u64 sample) {
+    const i64 sum = description.core + depth + below(i64{16} << below(36));
+    i64 y = below(sum + 1);
+    if (sample % 2 == 1) {
+      const Strip& strip = description.strips[sample / 2 % description.strips.size()];
+      const i64 across = strip.low + below(strip.high - strip.low + 1);
+      y = (across + strip.ray.y * sum) / strip.ray.sum() + below(2 * depth + 1) - depth;
+      y = std::clamp<i64>(y, 0, sum);
+    }
+    return Vec{sum - y, y};
+  };
+  const u64 sampled = compare_with_options(rules, draw, claim, "the sectors", options);
+
+  const double cells =
+      (options.verify == Verify::kSample ? 1e6 : 1e8) / static_cast<double>(rules.moves.size() + 1);
+  const i64 side = lesser(description.core + 2 * depth + 32, static_cast<i64>(std::sqrt(cells)));
+  if (2 * side - 2 < description.core) return sampled;
+  return sampled +
+         compare_with_table(rules, {side, side}, claim, "the sectors", options.deadline());
 }
 
 }  // namespace nimbit::sectors

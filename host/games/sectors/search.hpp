@@ -11,10 +11,7 @@
 namespace nimbit::sectors {
 
 // Why the method is not for this game, as in "it has defeated positions"; none if it is.
-std::optional<std::string> obstacle(const lattice::Game& game, bool grundy);
-
-// For a game with no obstacle.
-Rules rules_of(const lattice::Game& game, bool grundy);
+std::optional<std::string> obstacle(const FiniteRules& game);
 
 struct Search {
   std::optional<Description> proved;
@@ -26,15 +23,17 @@ struct Search {
 double usual_bytes();
 
 // The limits decide only when to give up: a game that is proved always gets the same description.
-Search find_sectors(const Rules& rules, const Deadline& deadline,
+Search find_sectors(const FiniteRules& rules, const Deadline& deadline,
                     double most_bytes = usual_bytes());
 
 // The same for the outcomes of a game whose strategy another method has proved.
-Search sectors_of(const Rules& rules, const lattice::Strategy& strategy, const Deadline& deadline);
+Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
+                  const Deadline& deadline);
 
 // Checks a proof independently. The reference fills a corner of the table, and compares the values
 // of far positions with their options, in the sectors and beside each ray. Returns the number of
 // positions, and throws Mismatch.
-u64 verify_sectors(const Rules& rules, const Description& description, const RunOptions& options);
+u64 verify_sectors(const FiniteRules& rules, const Description& description,
+                   const RunOptions& options);
 
 }  // namespace nimbit::sectors

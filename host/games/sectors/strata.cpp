@@ -9,7 +9,6 @@ namespace nimbit::sectors {
 namespace {
 
 using lattice::Stratum;
-using lattice::Vec;
 
 // The most points that are looked at, of which the P-positions become offsets.
 constexpr double kMostPoints = 8 * kMostOffsets;
@@ -90,7 +89,7 @@ void for_each_point(const Parallelogram& area, Visit visit) {
   }
 }
 
-void check(const std::vector<Stratum>& strata, const Rules& rules, i64 core,
+void check(const std::vector<Stratum>& strata, const FiniteRules& rules, i64 core,
            const Deadline& deadline) {
   constexpr i64 kPastCore = 141;
   const i64 side = core + kPastCore;
@@ -107,7 +106,8 @@ void check(const std::vector<Stratum>& strata, const Rules& rules, i64 core,
 
 }  // namespace
 
-std::optional<std::vector<Stratum>> stratify(const Rules& rules, const Description& description,
+std::optional<std::vector<Stratum>> stratify(const FiniteRules& rules,
+                                             const Description& description,
                                              const Deadline& deadline) {
   const std::vector<Parallelogram> areas = parallelograms(description);
   double points = static_cast<double>(description.core * description.core) / 2;

@@ -13,7 +13,7 @@ inline constexpr std::size_t kMostOffsets = 1 << 20;
 
 // Returns none if there would be more offsets than that. Throws Mismatch unless the strata hold
 // each P-position once and nothing else, in a square that reaches past the core.
-std::optional<std::vector<lattice::Stratum>> stratify(const Rules& rules,
+std::optional<std::vector<lattice::Stratum>> stratify(const FiniteRules& rules,
                                                       const Description& description,
                                                       const Deadline& deadline);
 

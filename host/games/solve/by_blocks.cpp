@@ -6,26 +6,13 @@
 #include "host/run/backend.hpp"
 
 namespace nimbit::solver {
-namespace {
-
-Sum options_by_rules(const blocks::Rules& rules, const Position& position) {
-  Sum options;
-  for (auto move = rules.moves.rbegin(); move != rules.moves.rend(); ++move) {
-    Position option = position;
-    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= (*move)[axis];
-    if (std::ranges::min(option) >= 0) options.push_back(std::move(option));
-  }
-  return options;
-}
-
-}  // namespace
 
 Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy, bool patient) {
   const Backend backend = problem.options.backend;
   if (backend == Backend::kReference || (backend == Backend::kCuda && !patient))
     throw Undecided("this `backend` fills a table");
-  BlockRequest request{game, LongPoint(game.dimensions), grundy, problem.misere, problem.options,
-                       true};
+  BlockRequest request{
+      game, LongPoint(game.dimensions), {grundy, problem.misere}, problem.options, true};
   for (const Position& position : problem.positions) {
     for (std::size_t axis = 0; axis < position.size(); ++axis) {
       if (position[axis] > longest_side()) throw Undecided("blocks reach no further than 10^1000");
@@ -33,12 +20,12 @@ Answer solve_by_blocks(const MoveSet& game, const Problem& problem, bool grundy,
     }
   }
   std::vector<Valued> values;
-  const auto read = [&](const blocks::Table& table, const blocks::Limits&) {
+  const auto read = [&](const blocks::Table& table, const Deadline&) {
     const Oracle oracle = [&](const Position& position) { return table.value(position); };
     for (const Position& position : problem.positions) {
       check_not_stopped(problem.options.stop);
-      values.push_back(judge(&position, options_by_rules(table.rules(), position), oracle, grundy,
-                             problem.misere));
+      values.push_back(
+          judge(&position, table.rules().options(position), oracle, grundy, problem.misere));
     }
   };
   const Report on_host = host_report(problem.options, "it ran on the host");

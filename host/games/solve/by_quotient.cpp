@@ -61,7 +61,7 @@ Answer by_search(const HeapRules& rules, misere::GenusSearch& search, const Prob
 }  // namespace
 
 // Verification asks a method again, so each keeps what it has found.
-Method quotient_method(const misere::HeapGame& game, Method::Scope scope) {
+Method quotient_method(const HeapRules& game, Method::Scope scope) {
   return {"the misere quotient", scope, false,
           [search = std::make_shared<misere::QuotientSearch>(game)](const Problem& problem) {
             return by_quotient(*search, problem);
@@ -76,7 +76,7 @@ Method genus_method(const HeapRules& rules) {
 }
 
 Method quotient_or_genus_method(const HeapRules& rules) {
-  const auto answer = [quotient = quotient_method({rules}, Method::Scope::kAll),
+  const auto answer = [quotient = quotient_method(rules, Method::Scope::kAll),
                        search = genus_method(rules)](const Problem& problem) {
     Answer found;
     const auto attempt = [&](const Method& method, const Deadline& deadline) {
@@ -91,8 +91,7 @@ Method quotient_or_genus_method(const HeapRules& rules) {
   return {"the misere quotient or a search", Method::Scope::kAll, false, answer};
 }
 
-void add_misere_sum_methods(const misere::HeapGame& game, Method search,
-                            std::vector<Method>& methods) {
+void add_misere_sum_methods(const HeapRules& game, Method search, std::vector<Method>& methods) {
   constexpr double kMomentSeconds = 0.02;
   const Method quotient = quotient_method(game, Method::Scope::kMisereSum);
   search.tells_progress = true;

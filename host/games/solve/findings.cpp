@@ -49,20 +49,20 @@ Findings with_sectors_of(Findings findings, const Findings& by_sectors) {
 
 class Investigation {
  public:
-  Investigation(const Game& game, Scope scope, const Deadline& deadline, const RunOptions& options)
+  Investigation(const FiniteRules& game, Scope scope, const Deadline& deadline,
+                const RunOptions& options)
       : game_(game), scope_(scope), deadline_(deadline), options_(options) {}
 
   Findings run() {
     const bool grundy = scope_ == Scope::kGrundy;
-    if (const auto obstacle = sectors::obstacle(game_, grundy)) return without_sectors(*obstacle);
-    rules_ = sectors::rules_of(game_, grundy);
-    if (!grundy && rules_.depth() > kLongMove) {
+    if (const auto obstacle = sectors::obstacle(game_)) return without_sectors(*obstacle);
+    if (!grundy && depth_of(game_) > kLongMove) {
       const double seconds = lesser(kShortTurnSeconds, kShareOfShortTurn * deadline_.seconds());
       Search search = find_strategy(game_, options_.deadline(seconds));
       if (search.proved) return with_strategy(std::move(search));
     }
     const sectors::Search found =
-        find_sectors(rules_, deadline_.with_share(grundy ? 1 : kShareOfSectors));
+        sectors::find_sectors(game_, deadline_.with_share(grundy ? 1 : kShareOfSectors));
     if (found.proved) return with_sectors(found);
     const std::string excuse = no_sectors(found.excuse);
     if (grundy) throw Undecided(excuse);
@@ -81,14 +81,14 @@ class Investigation {
   }
 
   [[nodiscard]] Findings of_sectors(const sectors::Search& found) const {
-    const u64 verified = verify_sectors(rules_, *found.proved, options_);
-    SectorCertificate certificate{game_, rules_.grundy, *found.proved};
+    const u64 verified = sectors::verify_sectors(game_, *found.proved, options_);
+    SectorCertificate certificate{game_, *found.proved};
     return {scope_, std::move(certificate), list_sectors(*found.proved), found.cases, verified};
   }
 
   void add_strata(Findings& by_sectors) const {
     auto& certificate = std::get<SectorCertificate>(by_sectors.proved);
-    certificate.strata = stratify(rules_, certificate.description, options_.deadline());
+    certificate.strata = sectors::stratify(game_, certificate.description, options_.deadline());
     if (!certificate.strata)
       by_sectors.notes.emplace_back("the generating function and the strata are too large to list");
   }
@@ -133,7 +133,7 @@ class Investigation {
     const auto* folding = std::get_if<Folding>(&strategy);
     if (folding == nullptr || scope_ == Scope::kSummary) {
       const sectors::Search found =
-          sectors_of(rules_, strategy, deadline_.with_share(kShareOfLastSearch));
+          sectors::sectors_of(game_, strategy, deadline_.with_share(kShareOfLastSearch));
       if (found.proved) {
         Findings by_sectors = of_sectors(found);
         return scope_ == Scope::kSummary ? by_sectors
@@ -146,11 +146,10 @@ class Investigation {
     return findings;
   }
 
-  const Game& game_;
+  const FiniteRules& game_;
   Scope scope_;
   const Deadline& deadline_;
   const RunOptions& options_;
-  sectors::Rules rules_;
 };
 
 }  // namespace
@@ -179,7 +178,7 @@ std::string Findings::json() const {
   return object.dump();
 }
 
-Findings investigate(const Game& game, Scope scope, const Deadline& deadline,
+Findings investigate(const FiniteRules& game, Scope scope, const Deadline& deadline,
                      const RunOptions& options) {
   return Investigation(game, scope, deadline, options).run();
 }

@@ -31,7 +31,7 @@ struct Findings {
 };
 
 // Throws Undecided if nothing is proved, and a Refusal for Grundy values that it has no method for.
-Findings investigate(const Game& game, Scope scope, const Deadline& deadline,
+Findings investigate(const FiniteRules& game, Scope scope, const Deadline& deadline,
                      const RunOptions& options);
 
 }  // namespace nimbit::lattice

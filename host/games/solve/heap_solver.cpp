@@ -112,7 +112,7 @@ Solver heap_solver(const HeapRules& rules, bool misere) {
   const Method search{"a search of all smaller sums", kMisereSum, false,
                       [rules](const Problem& problem) { return search_sums(rules, problem); }};
   if (misere && t == 0) {
-    add_misere_sum_methods({rules}, search, solver.methods);
+    add_misere_sum_methods(rules, search, solver.methods);
   } else {
     solver.methods.push_back(search);
   }

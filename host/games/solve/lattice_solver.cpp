@@ -14,17 +14,15 @@ namespace nimbit::solver {
 namespace {
 
 using enum Method::Scope;
-using lattice::Game;
-using lattice::Vec;
 
 constexpr double kMostStepsInASecond = 3e8;
 constexpr double kQuickSeconds = 0.1;
 
-Answer play_by(const Game& game, const Problem& problem, const Oracle& oracle, bool grundy) {
+Answer play_by(const FiniteRules& game, const Problem& problem, const Oracle& oracle, bool grundy) {
   std::vector<Valued> values;
   for (const Position& position : problem.positions) {
-    values.push_back(judge(game.is_defeated(position) ? nullptr : &position,
-                           options_of(game, position), oracle, grundy, game.misere));
+    values.push_back(judge(game.is_defeated(position) ? nullptr : &position, game.options(position),
+                           oracle, grundy, game.play.misere));
   }
   return play(problem, values, grundy);
 }
@@ -38,7 +36,8 @@ Vec narrow(const Position& position) {
   return x;
 }
 
-Answer by_table(const Game& game, const Problem& problem, bool grundy, bool patient) {
+Answer by_table(FiniteRules game, const Problem& problem, bool grundy, bool patient) {
+  game.play.grundy = grundy;
   Vec corner(game.dimensions);
   for (const Position& position : problem.positions) {
     std::ranges::transform(corner, narrow(position), corner.begin(), std::ranges::max);
@@ -50,7 +49,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     throw Undecided(
         fmt::format("a table would take about {:.2g} seconds; {}", seconds, advice_for(seconds)));
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
-  lattice::Evaluator table(game, reach, grundy);
+  lattice::Evaluator table(game, reach);
   const auto oracle = [&](const Position& position) {
     return cell_to_value(table.table_cell(narrow(position), problem.deadline), grundy);
   };
@@ -59,7 +58,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
     for (i64& size : corner) ++size;
     answer.report = host_report(problem.options, "it ran on the host");
     answer.report.computed = table.count_known();
-    answer.report.verified = verify_cells(game, table, grundy, corner, problem.options);
+    answer.report.verified = verify_cells(game, table, corner, problem.options);
     return answer;
   } catch (const Undecided&) {
     throw Undecided("time ran out while the table was being filled", "raise `budget`");
@@ -68,7 +67,7 @@ Answer by_table(const Game& game, const Problem& problem, bool grundy, bool pati
 
 // Searches for a strategy until one is proved, and then keeps it.
 struct Strategist {
-  Game game;
+  FiniteRules game;
   std::optional<lattice::Strategy> proved{};
 
   const lattice::Strategy& strategy(const Problem& problem, double seconds) {
@@ -82,15 +81,15 @@ struct Strategist {
 
 // Adds a Nim heap as one more axis: x has the Grundy value v exactly when (x, v) is P. No value
 // exceeds the number of rules, so the heap needs only that many moves.
-Game beside_a_heap(const Game& game) {
-  std::vector<Vec> rules = game.rules;
+FiniteRules beside_a_heap(const FiniteRules& game) {
+  std::vector<Vec> rules = game.moves;
   for (Vec& rule : rules) rule.push_back(0);
-  for (std::size_t taken = 1; taken <= game.rules.size(); ++taken)
+  for (std::size_t taken = 1; taken <= game.moves.size(); ++taken)
     rules.emplace_back(game.dimensions + 1).back() = static_cast<i64>(taken);
-  return lattice::make_game(game.dimensions + 1, std::move(rules), {}, false);
+  return lattice::validated({game.dimensions + 1, std::move(rules)});
 }
 
-Method grundy_by_strategy(const Game& game) {
+Method grundy_by_strategy(const FiniteRules& game) {
   // The outcome is enough to solve a single position, so its Grundy value gets little time.
   constexpr double kPatienceSeconds = 1;
   const auto strategist =
@@ -104,7 +103,7 @@ Method grundy_by_strategy(const Game& game) {
         const auto oracle = [&](Position position) -> u64 {
           if (game.is_squarefree())
             return static_cast<u64>(std::get<lattice::NimValues>(strategy).grundy(position));
-          for (position.emplace_back(0); position.back() <= game.rules.size(); ++position.back()) {
+          for (position.emplace_back(0); position.back() <= game.moves.size(); ++position.back()) {
             if (is_p_position(strategy, position)) return position.back().get_ui();
           }
           throw Mismatch("the strategy gives a position no Grundy value");
@@ -113,7 +112,7 @@ Method grundy_by_strategy(const Game& game) {
       }};
 }
 
-Method outcome_by_strategy(const Game& game, double share) {
+Method outcome_by_strategy(const FiniteRules& game, double share) {
   const auto strategist = std::make_shared<Strategist>(Strategist{game});
   return {"a proved strategy", kOutcome, false, [=](const Problem& problem) {
             const lattice::Strategy& strategy =
@@ -125,32 +124,21 @@ Method outcome_by_strategy(const Game& game, double share) {
           }};
 }
 
-bool has_grundy_strategy(const Game& game) {
+bool has_grundy_strategy(const FiniteRules& game) {
   constexpr std::size_t kMostRules = 16;
-  return !game.misere && game.defeated.empty() &&
-         (game.is_squarefree() || (game.dimensions <= 4 && game.rules.size() <= kMostRules));
+  return !game.play.misere && game.defeated.empty() &&
+         (game.is_squarefree() || (game.dimensions <= 4 && game.moves.size() <= kMostRules));
 }
 
 }  // namespace
 
-Sum options_of(const Game& game, const Position& position) {
-  Sum options;
-  for (auto rule = game.rules.rbegin(); rule != game.rules.rend(); ++rule) {
-    Position option = position;
-    for (std::size_t axis = 0; axis < option.size(); ++axis) option[axis] -= (*rule)[axis];
-    if (std::ranges::min(option) >= 0 && !game.is_defeated(option))
-      options.push_back(std::move(option));
-  }
-  return options;
-}
-
-std::optional<Method> strategy_method(const Game& game, bool grundy) {
+std::optional<Method> strategy_method(const FiniteRules& game, bool grundy) {
   if (!grundy) return outcome_by_strategy(game, 1);
   if (!has_grundy_strategy(game)) return std::nullopt;
   return grundy_by_strategy(game);
 }
 
-std::vector<Method> lattice_methods(const Game& game) {
+std::vector<Method> lattice_methods(const FiniteRules& game) {
   std::vector<Method> methods;
   for (const bool grundy : {true, false}) {
     const auto table = [&](bool patient) {

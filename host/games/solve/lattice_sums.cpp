@@ -8,9 +8,6 @@
 namespace nimbit::solver {
 namespace {
 
-using lattice::Game;
-using lattice::Vec;
-
 // Solves a single position. The solver's methods keep any proved strategy for the next call.
 Answer solve_one(const Solver& solver, Problem problem, Position position) {
   problem.positions = {std::move(position)};
@@ -19,22 +16,23 @@ Answer solve_one(const Solver& solver, Problem problem, Position position) {
   return solve(solver, problem);
 }
 
-Answer side_by_side(const Game& game, const Problem& problem) {
+Answer side_by_side(const FiniteRules& game, const Problem& problem) {
   const std::size_t parts = problem.positions.size();
   if (parts * game.dimensions > lattice::kMostDimensions)
     throw Undecided("a misere sum has to be searched whole, and this one has over 16 entries");
   std::vector<Vec> rules;
   Position whole;
   for (const Position& position : problem.positions) {
-    for (const Vec& rule : game.rules)
+    for (const Vec& rule : game.moves)
       std::ranges::copy(rule, &rules.emplace_back(parts * game.dimensions)[whole.size()]);
     whole.insert(whole.end(), position.begin(), position.end());
   }
   const Solver solver{
-      whole.size(), lattice_methods(lattice::make_game(whole.size(), std::move(rules), {}, true))};
+      whole.size(),
+      lattice_methods(lattice::validated({whole.size(), std::move(rules), {.misere = true}}))};
   Answer answer{solve_one(solver, problem, whole).is_p};
   for (std::size_t i = 0; !answer.is_p && i < parts; ++i) {
-    for (const Position& option : options_of(game, problem.positions[i])) {
+    for (const Position& option : game.options(problem.positions[i])) {
       Position after = whole;
       std::ranges::copy(option, &after[i * game.dimensions]);
       if (!solve_one(solver, problem, after).is_p) continue;
@@ -51,7 +49,7 @@ struct Counting {
   std::function<std::vector<Sum>(const Position&)> options;
 };
 
-Method by_counts(const Game& game, const Counting& counting, Method::Scope scope) {
+Method by_counts(const FiniteRules& game, const Counting& counting, Method::Scope scope) {
   const Solver solver{game.dimensions, lattice_methods(game)};
   const auto answer = [=](const Problem& problem) {
     const auto ask = [&](const Sum& sum) {
@@ -76,27 +74,27 @@ Method by_counts(const Game& game, const Counting& counting, Method::Scope scope
   return {"counting the heaps of each kind", scope, false, answer};
 }
 
-Counting counting_vectors(const Game& game) {
+Counting counting_vectors(const FiniteRules& game) {
   return {[](const Position& position, Position& counts) {
             for (std::size_t axis = 0; axis < counts.size(); ++axis) counts[axis] += position[axis];
           },
           [game](const Position& position) {
             std::vector<Sum> options;
-            for (const Position& option : options_of(game, position)) options.push_back({option});
+            for (const Position& option : game.options(position)) options.push_back({option});
             return options;
           }};
 }
 
 }  // namespace
 
-Solver lattice_solver(const Game& game) {
+Solver lattice_solver(const FiniteRules& game) {
   Solver solver{game.dimensions, lattice_methods(game)};
   solver.methods.push_back(
       game.is_squarefree()
           ? by_counts(game, counting_vectors(game), Method::Scope::kMisereSum)
           : Method{"playing the positions side by side", Method::Scope::kMisereSum, false,
                    [game](const Problem& problem) { return side_by_side(game, problem); }});
-  solver.reference = [rules = reference::LatticeGame(game.rules, game.defeated, false, false)](
+  solver.reference = [rules = reference::LatticeGame(game.moves, game.defeated, false, false)](
                          const std::vector<u64>&) {
     return [rules](const std::vector<u64>& position) {
       std::vector<reference::Sum> options;
@@ -108,7 +106,7 @@ Solver lattice_solver(const Game& game) {
   return solver;
 }
 
-Solver bounded_heap_solver(const HeapRules& rules, const Game& game) {
+Solver bounded_heap_solver(const HeapRules& rules, const FiniteRules& game) {
   const Counting counting{
       [](const Position& heap, Position& counts) {
         if (heap[0] > 0) ++counts.at(heap[0].get_ui() - 1);

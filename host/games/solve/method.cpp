@@ -3,7 +3,7 @@
 #include <map>
 
 #include "host/base/errors.hpp"
-#include "host/games/lattice/vectors.hpp"
+#include "host/games/rules/vectors.hpp"
 
 namespace nimbit::solver {
 
@@ -75,7 +75,7 @@ std::string describe(const Sum& positions) {
   std::string text;
   for (const Position& position : positions) {
     if (!text.empty()) text += ' ';
-    text += position.size() > 1 ? lattice::describe(position) : position[0].get_str();
+    text += position.size() > 1 ? nimbit::describe(position) : position[0].get_str();
   }
   return text;
 }

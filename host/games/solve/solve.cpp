@@ -129,7 +129,7 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
   const bool as_heaps = game.heaps && dimensions > 1 && are_single_heaps(words);
   problem.misere = game.misere;
   problem.positions = parse_positions(words, as_heaps ? 1 : dimensions);
-  const auto of_board = [&](const lattice::Game& board) {
+  const auto of_board = [&](const FiniteRules& board) {
     if (!board.defeated.empty() && (as_heaps || problem.positions.size() > 1))
       throw Refusal("`defeated` speaks of one position on one board", "give the sum as one vector");
     if (board.is_defeated(problem.positions[0]))

@@ -23,10 +23,10 @@ Solver subtraction_solver(const MoveSet& moves, bool misere);
 
 Solver heap_solver(const HeapRules& rules, bool misere);
 
-Solver lattice_solver(const lattice::Game& game);
+Solver lattice_solver(const FiniteRules& game);
 
 // Solves sums of heaps in `game`, the lattice form of `rules`. No heap may exceed game.dimensions.
-Solver bounded_heap_solver(const HeapRules& rules, const lattice::Game& game);
+Solver bounded_heap_solver(const HeapRules& rules, const FiniteRules& game);
 
 // Picks one of the solvers above, and parses `words`, the user's positions, into `problem`.
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem);
@@ -51,22 +51,19 @@ Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy,
 
 // These are only for misere play. The second searches all smaller sums, also where heaps split. The
 // third lets the first two take turns.
-Method quotient_method(const misere::HeapGame& game, Method::Scope scope);
+Method quotient_method(const HeapRules& game, Method::Scope scope);
 Method genus_method(const HeapRules& rules);
 Method quotient_or_genus_method(const HeapRules& rules);
 
 // Adds the methods for misere sums in a game whose heaps never split. A small quotient answers at
 // once where `search` would take long, so the quotient gets a moment before it, and the rest after.
-void add_misere_sum_methods(const misere::HeapGame& game, Method search,
-                            std::vector<Method>& methods);
-
-Sum options_of(const lattice::Game& game, const Position& position);  // in ascending order
+void add_misere_sum_methods(const HeapRules& game, Method search, std::vector<Method>& methods);
 
 // These methods solve sums in normal play, and single positions in either play.
-std::vector<Method> lattice_methods(const lattice::Game& game);
+std::vector<Method> lattice_methods(const FiniteRules& game);
 
 // Also serves finite subtraction games.
 // Returns none if `grundy` is set and the search for such a strategy would be hopeless.
-std::optional<Method> strategy_method(const lattice::Game& game, bool grundy);
+std::optional<Method> strategy_method(const FiniteRules& game, bool grundy);
 
 }  // namespace nimbit::solver

@@ -183,7 +183,7 @@ Solver subtraction_solver(const MoveSet& moves, bool misere) {
   const Method whole{"a search of all smaller sums", kMisereSum, false,
                      [=](const Problem& problem) { return search(*game, problem); }};
   if (misere && game->dimensions == 1 && game->finite()) {
-    add_misere_sum_methods(misere::HeapGame::of(*game), whole, methods);
+    add_misere_sum_methods(misere::as_octal_code(*game), whole, methods);
   } else {
     methods.push_back(whole);
   }

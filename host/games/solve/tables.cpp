@@ -56,7 +56,7 @@ void require_time(const MoveSet& game, const std::vector<u64>& box, const Proble
       longest -= divide_up(longest, 16);
     }
     const Stopwatch stopwatch;
-    stream(cut_to_box(game, sizes, grundy, problem.misere,
+    stream(cut_to_box(game, sizes, {grundy, problem.misere},
                       {.run = unchecked, .deadline = problem.deadline}),
            problem, unchecked, [](const CellBlock&) {});
     const double seconds = stopwatch.seconds();
@@ -161,7 +161,7 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
     std::vector<Probe> probes;
     probes.reserve(group.members.size());
     for (const std::size_t i : group.members) probes.emplace_back(problem.positions[i], group.box);
-    Report report = stream(cut_to_box(game, group.box, grundy, problem.misere, watch), problem,
+    Report report = stream(cut_to_box(game, group.box, {grundy, problem.misere}, watch), problem,
                            problem.options, [&](const CellBlock& block) {
                              for (Probe& probe : probes) probe.add(block, *moves, grundy);
                            });
@@ -180,19 +180,19 @@ Answer solve_by_table(const MoveSet& game, const Problem& problem, bool grundy) 
 Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy, bool patient) {
   // Drop the moves that exceed every heap, and divide the rest by their gcd, to shorten the proof.
   const mpz_class largest = std::ranges::max(problem.positions)[0];
-  PeriodJob job{{}, grundy, problem.misere};
+  MoveSet job{.dimensions = 1, .moves = {}};
   u64 scale = 0;
   const auto list = as_finite_list(game, {.run = problem.options, .deadline = problem.deadline});
   for (const Point& move : list.value().moves) {
     if (move[0] > largest && scale != 0) break;
-    job.moves.push_back(move[0]);
+    job.moves.push_back(move);
     scale = std::gcd(scale, move[0]);
   }
   if (scale == 0) throw Undecided("the game has no moves");
-  for (u64& move : job.moves) move /= scale;
-  if (!patient && job.moves.back() > kLongestMoveInABlink) throw Undecided("the moves are long");
+  for (Point& move : job.moves) move[0] /= scale;
+  if (!patient && job.moves.back()[0] > kLongestMoveInABlink) throw Undecided("the moves are long");
   const PeriodResult found = find_period(
-      job,
+      job, {grundy, problem.misere},
       patient ? problem.deadline
               : problem.options.deadline(std::min(kBlinkSeconds, problem.deadline.seconds_left())),
       problem.options);
@@ -203,16 +203,14 @@ Answer solve_by_period(const MoveSet& game, const Problem& problem, bool grundy,
         "raise `budget`");
   }
   // Each heap is replaced by the least one that has options of the same values.
-  const u64 start = low_word(found.proved->preperiod) + job.moves.back();
+  const u64 start = low_word(found.proved->preperiod) + job.moves.back()[0];
   const u64 period = low_word(found.proved->period);
   Problem folded{{}, problem.misere, problem.options, problem.options.deadline(HUGE_VAL)};
   for (const Position& position : problem.positions) {
     const mpz_class heap = position[0] / scale;
     folded.positions.push_back({heap < start ? heap : mpz_class(start + (heap - start) % period)});
   }
-  MoveSet reduced{.dimensions = 1, .moves = {}};
-  for (const u64 move : job.moves) reduced.moves.push_back({move});
-  Answer answer = solve_by_table(reduced, folded, grundy);
+  Answer answer = solve_by_table(job, folded, grundy);
   for (std::size_t i = 0; answer.after && i < folded.positions.size(); ++i) {
     mpz_class& heap = (*answer.after)[i][0];
     heap = problem.positions[i][0] - (folded.positions[i][0] - heap) * scale;

@@ -18,12 +18,11 @@ constexpr double kDeviceStartSeconds = 0.3;
 constexpr double kDeviceGain = 50;
 
 TableJob job_of(const BlockRequest& request) {
-  return cut_to_box(request.game, short_sides(request.box), request.grundy, request.misere);
+  return cut_to_box(request.game, short_sides(request.box), request.play);
 }
 
 std::unique_ptr<blocks::Table> table_of(const BlockRequest& request) {
-  return std::make_unique<blocks::Table>(request.game, request.box, request.grundy, request.misere,
-                                         request.options);
+  return std::make_unique<blocks::Table>(request.game, request.box, request.play, request.options);
 }
 
 }  // namespace
@@ -47,16 +46,16 @@ std::unique_ptr<blocks::Table> try_blocks_briefly(const BlockRequest& request,
   const bool device_may_fill =
       options.backend == Backend::kAuto && std::isfinite(fill_seconds) &&
       device_gains(Geometry(job_of(request)), request.needs_cells, options.threads);
-  const auto limits_for = [&](double seconds) -> blocks::Limits {
-    return {deadline, std::min(blocks::Limits::usual_bytes(), kMostBytesInATry),
-            kShareOfFill * seconds * kStepsPerSecond};
+  const auto limits_for = [&](double seconds) {
+    return deadline.with_steps(kShareOfFill * seconds * kStepsPerSecond);
   };
   try {
     auto table = table_of(request);
-    const blocks::Limits limits = limits_for(fill_seconds);
+    const Deadline limits = limits_for(fill_seconds);
     try {
-      table->grow(device_may_fill ? limits_for(kDeviceStartSeconds + fill_seconds / kDeviceGain)
-                                  : limits);
+      table->grow(
+          device_may_fill ? limits_for(kDeviceStartSeconds + fill_seconds / kDeviceGain) : limits,
+          std::min(blocks::usual_bytes(), kMostBytesInATry));
     } catch (const Undecided&) {
       // Looking for a device takes longer than most games need, so it is put off until now.
       if (!device_may_fill || !cuda::list_devices().devices.empty()) throw;
@@ -72,7 +71,7 @@ std::unique_ptr<blocks::Table> try_blocks_briefly(const BlockRequest& request,
 
 std::unique_ptr<blocks::Table> insist_on_blocks(const BlockRequest& request,
                                                 const Deadline& deadline, const UseBlocks& use) {
-  const blocks::Limits limits{deadline};
+  const Deadline& limits = deadline;
   auto table = table_of(request);
   table->grow(limits);
   use(*table, limits);

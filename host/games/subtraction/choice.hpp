@@ -11,8 +11,7 @@ namespace nimbit {
 struct BlockRequest {
   const MoveSet& game;
   LongPoint box;
-  bool grundy = false;
-  bool misere = false;
+  Play play{};
   RunOptions options{};
 
   bool needs_cells = false;    // a fill would have to hand over cells, and not only count them
@@ -24,7 +23,7 @@ double guess_fill_seconds(const BlockRequest& request);
 
 // Grows the blocks, and returns them if use(table, limits) succeeds too. Returns null once a fill
 // seems the better way.
-using UseBlocks = std::function<void(const blocks::Table&, const blocks::Limits&)>;
+using UseBlocks = std::function<void(const blocks::Table&, const Deadline&)>;
 std::unique_ptr<blocks::Table> try_blocks_briefly(const BlockRequest& request,
                                                   const Deadline& deadline, const UseBlocks& use);
 

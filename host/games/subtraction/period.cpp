@@ -7,50 +7,10 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
+#include "host/games/subtraction/fill/table.hpp"
 
 namespace nimbit {
 namespace {
-
-// Finds where the `length` values before `mark` next recur. The Knuth-Morris-Pratt search takes
-// linear time, even though these sequences are full of long near-repeats.
-class Recurrence {
- public:
-  static constexpr double kBytesEach = sizeof(u32) + sizeof(u64);
-
-  Recurrence(u64 mark, u64 length) : mark_(mark), length_(length) {
-    pattern_.reserve(length);
-    borders_.reserve(length);
-  }
-
-  void add(const CellBlock& block) {
-    u64 cell = std::max(block.first(), mark_ - length_);
-    // The pattern is matched against itself as it is read, so a recurrence may overlap it.
-    for (; cell < std::min(block.end(), mark_); ++cell) {
-      pattern_.push_back(block.value(cell));
-      if (pattern_.size() > 1) extend(pattern_.back());
-      borders_.push_back(matched_);
-    }
-    for (; cell < block.end() && distance_ == 0; ++cell) {
-      extend(block.value(cell));
-      if (matched_ == length_) distance_ = cell + 1 - mark_;
-    }
-  }
-
-  [[nodiscard]] u64 distance() const { return distance_; }  // 0 if there is no recurrence yet
-
- private:
-  void extend(u32 value) {
-    while (matched_ > 0 && pattern_[matched_] != value) matched_ = borders_[matched_ - 1];
-    if (pattern_[matched_] == value) ++matched_;
-  }
-
-  u64 mark_;
-  u64 length_;
-  std::vector<u32> pattern_;
-  std::vector<u64> borders_;
-  u64 matched_ = 0;
-  u64 distance_ = 0;
-};
 
 // Finds the last x with value(x) != value(x + period), keeping one period of the table.
 class LastException {
@@ -84,39 +44,42 @@ class LastException {
 
 }  // namespace
 
-PeriodResult find_period(const PeriodJob& job, const Deadline& deadline,
+PeriodResult find_period(const MoveSet& game, Play play, const Deadline& deadline,
                          const RunOptions& options) {
+  NIMBIT_ASSERT(game.dimensions == 1 && game.finite() && !game.moves.empty());
   // Multiplying every move by g only repeats every value g times.
-  const u64 scale = std::accumulate(job.moves.begin(), job.moves.end(), u64{0},
-                                    [](u64 a, u64 b) { return std::gcd(a, b); });
-  TableJob table{{0}, {}, job.grundy, job.misere};
-  for (const u64 move : job.moves) table.moves.push_back({move / scale});
-  const u64 length = job.moves.back() / scale;
-  require_memory(Recurrence::kBytesEach * static_cast<double>(length),
+  u64 scale = 0;
+  for (const Point& move : game.moves) scale = std::gcd(scale, move[0]);
+  TableJob table{.sizes = {0}, .moves = game.moves, .play = play};
+  for (Point& move : table.moves) move[0] /= scale;
+  const u64 length = table.moves.back()[0];
+  require_memory((sizeof(u32) + sizeof(u64)) * static_cast<double>(length),
                  "a period with so long a move", "make the largest move smaller");
 
   // Each round is a table of its own, verified like any other, and twice as long as the last.
   PeriodResult result;
-  u64 mark = length + 64;
+  u64 middle = length + 64;
   u64 period = 0;
   try {
-    for (;; mark *= 2) {
-      Recurrence recurrence(mark, length);
-      table.sizes = {2 * mark};
+    for (;; middle *= 2) {
+      Borders<u32> recurrence(length);
+      table.sizes = {2 * middle};
       const auto search = [&](const CellBlock& block) {
-        recurrence.add(block);
+        for (u64 cell = std::max(block.first(), middle - length); period == 0 && cell < block.end();
+             ++cell) {
+          if (recurrence.add(block.value(cell)) == length) period = cell + 1 - middle;
+        }
         result.positions = std::max(result.positions, u128{block.end()} * scale);
-        if (recurrence.distance() == 0) deadline.check();
+        if (period == 0) deadline.spend(block.count() * (game.moves.size() / 4 + 8));
       };
       result.report = fill_table(table, {options}, search).report;
-      period = recurrence.distance();
       if (period != 0) break;
     }
   } catch (const Undecided&) {
     return result;
   }
 
-  table.sizes = {mark + period};
+  table.sizes = {middle + period};
   require_memory(static_cast<double>(period) * Geometry(table).digits() / 8,
                  fmt::format("the preperiod of the period {}", u128{period} * scale),
                  "use a machine with more");
@@ -124,7 +87,7 @@ PeriodResult find_period(const PeriodJob& job, const Deadline& deadline,
   result.report =
       fill_table(table, {options}, [&](const CellBlock& block) { exception.add(block); }).report;
   // This comparison, not the search, is the proof.
-  if (exception.preperiod() + length > mark) {
+  if (exception.preperiod() + length > middle) {
     throw Mismatch(fmt::format("the search found the period {}, but position {} breaks it",
                                u128{period} * scale, u128{exception.preperiod() - 1} * scale));
   }

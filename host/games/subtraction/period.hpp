@@ -7,23 +7,10 @@
 
 #include <optional>
 
-#include "host/games/subtraction/fill/table.hpp"
+#include "host/games/rules/move_set.hpp"
+#include "host/games/rules/periodicity.hpp"
 
 namespace nimbit {
-
-struct PeriodJob {
-  std::vector<u64> moves;  // ascending, and none is 0
-  bool grundy = false;
-  bool misere = false;
-};
-
-// value(x + period) = value(x) for all x >= preperiod.
-struct Periodicity {
-  u128 period;
-  u128 preperiod;
-
-  bool operator==(const Periodicity&) const = default;
-};
 
 struct PeriodResult {
   std::optional<Periodicity> proved;  // none if the time ran out
@@ -31,6 +18,7 @@ struct PeriodResult {
   Report report;
 };
 
-PeriodResult find_period(const PeriodJob& job, const Deadline& deadline, const RunOptions& options);
+PeriodResult find_period(const MoveSet& game, Play play, const Deadline& deadline,
+                         const RunOptions& options);
 
 }  // namespace nimbit

@@ -35,7 +35,7 @@ class StarRun {
         cells_(count_cells(job.sizes)),
         ahead_{std::make_shared<std::vector<u64>>(
             *list_moves(game, job.sizes, false, {.run = options.run, .journal = options.journal}))},
-        first_job_(cut_to_box(game, job.sizes, false, job.misere,
+        first_job_(cut_to_box(game, job.sizes, {.misere = job.misere},
                               {.run = options.run, .journal = options.journal})),
         kept_(options.journal, "star", [this](Archive& archive) { list(archive); }) {
     if (step_ > 0 || ahead_.size() > 1) return;
@@ -112,7 +112,7 @@ class StarRun {
 
   [[nodiscard]] Geometry geometry_of(const CellList& moves) const {
     return Geometry(
-        TableJob{.sizes = job_.sizes, .moves = {}, .misere = true, .move_cells = moves});
+        TableJob{.sizes = job_.sizes, .moves = {}, .play = {.misere = true}, .move_cells = moves});
   }
 
   std::vector<u64> sieve_limit(const CellList& given) {
@@ -147,7 +147,7 @@ class StarRun {
   }
 
   std::vector<u64> star(const CellList& moves) {
-    return star(job_with_moves(moves, job_.sizes, false, job_.misere));
+    return star(job_with_moves(moves, job_.sizes, {.misere = job_.misere}));
   }
 
   std::vector<u64> star(const TableJob& table) {

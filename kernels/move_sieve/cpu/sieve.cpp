@@ -39,8 +39,7 @@ SievePlan Sieve::best_plan(const Geometry& geometry) {
   const Geometry start(
       TableJob{.sizes = {size},
                .moves = {},
-               .grundy = geometry.grundy,
-               .misere = geometry.misere,
+               .play = geometry,
                .move_cells = std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {

@@ -59,13 +59,15 @@ TEST(Census, TheReferenceAgreesWithThePeriodsOfTables) {
   EXPECT_EQ(reference::repetition({2, 5, 7}, true, false).value().period, 22);
   Random random;
   for (u64 round = 0; round < rounds(200); ++round) {
-    const PeriodJob job{reference::move_set(random.between(0, 100'000), random.between(3, 6)),
-                        random.coin(), random.coin()};
-    const auto found = reference::repetition(job.moves, job.grundy, job.misere).value();
+    const auto moves = reference::move_set(random.between(0, 100'000), random.between(3, 6));
+    const Play play{random.coin(), random.coin()};
+    MoveSet game{1, {}};
+    for (const u64 move : moves) game.moves.push_back({move});
+    const auto found = reference::repetition(moves, play.grundy, play.misere).value();
     const Periodicity proved =
-        find_period(job, Deadline(1e6), on(Backend::kCpu, 1).run).proved.value();
+        find_period(game, play, Deadline(1e6), on(Backend::kCpu, 1).run).proved.value();
     ASSERT_TRUE(proved == Periodicity({found.period, found.preperiod}))
-        << fmt::format("{} grundy {} misere {}", job.moves, job.grundy, job.misere);
+        << fmt::format("{} grundy {} misere {}", moves, play.grundy, play.misere);
   }
 }
 

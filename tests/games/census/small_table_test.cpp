@@ -15,8 +15,8 @@ namespace {
 using Cells = std::vector<u64>;
 
 std::vector<u32> values_of(SmallTables job, const Cells& moves, bool grundy) {
-  const reference::Game game({job.rows, job.columns}, std::make_shared<Cells>(moves), grundy,
-                             job.misere);
+  const reference::SubtractionGame game({job.rows, job.columns}, std::make_shared<Cells>(moves),
+                                        grundy, job.misere);
   std::vector<u32> values;
   Cells options;
   for (u64 cell = 0; cell < u64{job.rows} * job.columns; ++cell) {

@@ -91,14 +91,15 @@ TEST(Mark, TablesAgreeWithTheReference) {
     const u64 t = 1 + random.any_size(700);
     const HeapJob job{{t},
                       t < 4 ? 5'000'000 : random.any_size(20'000'000 / (t + 60)),
-                      random.coin(),
-                      random.coin()};
+                      {random.coin(), random.coin()}};
     SCOPED_TRACE(std::to_string(t) + " to " + std::to_string(job.size));
-    reference::HeapTable table({t, {}, false, job.misere});
+    reference::HeapTable table({t, {}, false, job.play.misere});
     u64 cells = 0;
     heap_table(job, {Backend::kCpu, 3, Verify::kCross}).run([&](const CellBlock& block) {
       for (; cells < block.end(); ++cells) {
-        if (block.value(cells) != (job.grundy ? table.at(cells) : table.at(cells) == 0 ? 1 : 0))
+        if (block.value(cells) != (job.play.grundy        ? table.at(cells)
+                                   : table.at(cells) == 0 ? 1
+                                                          : 0))
           FAIL() << cells;
       }
     });
@@ -109,7 +110,7 @@ TEST(Mark, TablesAgreeWithTheReference) {
 TEST(HeapTables, APlantedFaultIsFound) {
   for (const char* game : {"mark:3", "kayles"}) {
     for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
-      HeapJob job{parse_heap_game(game).value(), 300'000, true};
+      HeapJob job{parse_heap_game(game).value(), 300'000, {.grundy = true}};
       // A sample finds a wrong rule, and the others one flipped bit.
       job.intercept = [&](CellBlock& block) {
         for (u64 word = 0; word < block.count() / 64; ++word) {

@@ -13,8 +13,9 @@ TEST(Octal, KnownPeriods) {
                                     {"dawson-kayles", {34, 53}},
                                     {"octal:0.16", {149'459, 105'351}},
                                     {"octal:.354", {1180, 10'061'916}}}) {
-    EXPECT_TRUE(find_octal_period(parse_heap_game(game).value(), true, Deadline(600), {}).proved ==
-                known)
+    EXPECT_TRUE(
+        find_octal_period(parse_heap_game(game).value(), {.grundy = true}, Deadline(600), {})
+            .proved == known)
         << game;
   }
 }
@@ -22,7 +23,7 @@ TEST(Octal, KnownPeriods) {
 TEST(Octal, UnsolvedGamesStayUndecided) {
   for (const char* game : {"octal:0.6", "grundy"}) {
     const PeriodResult result =
-        find_octal_period(parse_heap_game(game).value(), true, Deadline(0.2), {});
+        find_octal_period(parse_heap_game(game).value(), {.grundy = true}, Deadline(0.2), {});
     EXPECT_FALSE(result.proved);
     EXPECT_TRUE(result.positions > 0);
   }
@@ -48,7 +49,7 @@ TEST(Octal, RandomCodesAgreeWithTheReferenceAlsoPastTheirProvedPeriod) {
     ++periodic;
     for (const bool grundy : {true, false}) {
       const auto [period, start] =
-          find_octal_period(rules, grundy, Deadline(600), {}).proved.value();
+          find_octal_period(rules, {.grundy = grundy}, Deadline(600), {}).proved.value();
       const auto repeats = [&, grundy](u64 first, u64 shift) {
         for (u64 heap = first; heap + shift < kHeaps; ++heap) {
           const u32 a = table.at(heap);

@@ -5,13 +5,12 @@
 
 #include <string_view>
 
-#include "host/games/lattice/vectors.hpp"
+#include "host/games/rules/vectors.hpp"
 
 namespace nimbit::test {
 
 class Series {
  public:
-  using Vec = lattice::Vec;
   using Terms = std::vector<i64>;
 
   Series(std::string_view text, Vec sizes) : rest_(text), sizes_(std::move(sizes)) {}
@@ -52,20 +51,20 @@ class Series {
     const Vec step = monomial();
     EXPECT_TRUE(take(')'));
     Vec x(sizes_.size());
-    for (std::size_t cell = 0; cell < terms.size(); ++cell, lattice::advance(x, sizes_)) {
+    for (std::size_t cell = 0; cell < terms.size(); ++cell, advance(x, sizes_)) {
       if (std::ranges::equal(x, step, std::greater_equal{}))
-        terms[cell] += terms[cell - lattice::cell_at(step, sizes_)];
+        terms[cell] += terms[cell - cell_at(step, sizes_)];
     }
   }
 
   Terms fraction() {
-    Terms terms(static_cast<std::size_t>(lattice::volume(sizes_)));
+    Terms terms(static_cast<std::size_t>(volume(sizes_)));
     if (take('(')) {
       terms = sum();
       EXPECT_TRUE(take(')'));
     } else if (!take('0')) {
       if (const Vec x = monomial(); std::ranges::equal(x, sizes_, std::less{}))
-        terms[lattice::cell_at(x, sizes_)] = 1;
+        terms[cell_at(x, sizes_)] = 1;
     }
     if (!take('/') || !take('(')) return terms;
     const bool product = take('(');

@@ -17,14 +17,14 @@ namespace {
 using namespace lattice;
 
 Certificate proved(const nimbit::Game& text) {
-  const lattice::Game game = parse_any_game(text).as_lattice();
+  const FiniteRules game = parse_any_game(text).as_lattice();
   return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
 }
 
 // Returns the number of P-positions.
 u64 expect_right_in(const Certificate& found, const Vec& sizes) {
-  const lattice::Game& game = found.game;
-  reference::LatticeGame reference(game.rules, game.defeated, game.misere, false);
+  const FiniteRules& game = found.game;
+  reference::LatticeGame reference(game.moves, game.defeated, game.play.misere, false);
   const auto series =
       found.strata ? Series(generating_function(*found.strata), sizes).sum() : Series::Terms();
   u64 p_positions = 0;
@@ -34,7 +34,7 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
     p_positions += expected;
     if (is_p_position(found.strategy, widen(x)) != (expected == as_cell(Outcome::kP)) ||
         (found.strata && series[cell_at(x, sizes)] != expected)) {
-      ADD_FAILURE() << describe(game) << " at " << lattice::describe(x);
+      ADD_FAILURE() << describe(game) << " at " << nimbit::describe(x);
       break;
     }
   } while (advance(x, sizes));
@@ -88,7 +88,7 @@ TEST(Strategy, AGameWithAnInfiniteQuotient) {
 }
 
 TEST(Strategy, ARuleWithTwoPositiveEntriesIsNotSquarefree) {
-  const lattice::Game game = parse_any_game({"(1,0,0) (0,1,0) (0,0,1) (1,1,0)"}).as_lattice();
+  const FiniteRules game = parse_any_game({"(1,0,0) (0,1,0) (0,0,1) (1,1,0)"}).as_lattice();
   const lattice::Strategy strategy = find_strategy(game, Deadline(600)).proved.value();
   EXPECT_FALSE(game.is_squarefree());
   EXPECT_TRUE(is_p_position(strategy, {1, 0, 1}));
@@ -99,7 +99,7 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
   Random random;
   std::array<u64, 3> by_method{};
   for (u64 found = 0; found < rounds(300);) {
-    const lattice::Game game = random_lattice_game(random);
+    const FiniteRules game = random_lattice_game(random);
     Search search = find_strategy(game, Deadline(0.3));
     // The reference is too slow to go well outside a large table.
     if (!search.proved || volume(search.table) > 10'000) continue;
@@ -116,7 +116,7 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
 }
 
 TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
-  const auto expect_refuted = [](const lattice::Game& game, const lattice::Strategy& changed) {
+  const auto expect_refuted = [](const FiniteRules& game, const lattice::Strategy& changed) {
     EXPECT_TRUE(prove(game, changed, Deadline()).failure);
   };
   const Certificate periodic = proved({"kayles", true, {}, 4});
@@ -147,15 +147,15 @@ TEST(Congruence, AWitnessIsRealAndItsAbsenceIsToo) {
   Random random;
   std::array<u64, 2> verdicts{};
   for (u64 round = 0; round < rounds(150); ++round) {
-    const lattice::Game game = random_lattice_game(random);
+    const FiniteRules game = random_lattice_game(random);
     const auto strategy = find_strategy(game, Deadline(0.1)).proved;
     if (!strategy) continue;
-    reference::LatticeGame reference(game.rules, game.defeated, game.misere, false);
+    reference::LatticeGame reference(game.moves, game.defeated, game.play.misere, false);
     Vec p(game.dimensions);
     for (i64& entry : p) entry = static_cast<i64>(random.between(0, 4));
     Vec q = p;
     q[random.between(0, q.size() - 1)] += 2;
-    const auto outcome = [&](Vec x, const BigVec& r) {
+    const auto outcome = [&](Vec x, const LongPoint& r) {
       for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] += r[axis].get_si();
       return reference.value(x) == as_cell(Outcome::kP);
     };

@@ -15,14 +15,14 @@ using namespace lattice;
 TEST(LatticeTable, RandomGamesAreRightUpToTheEdges) {
   Random random;
   for (u64 round = 0; round < rounds(200); ++round) {
-    const lattice::Game game = random_lattice_game(random);
-    const bool grundy = game.defeated.empty() && random.coin();
+    FiniteRules game = random_lattice_game(random);
+    const bool grundy = game.play.grundy = game.defeated.empty() && random.coin();
     std::vector<u64> sizes(game.dimensions);
     for (u64& size : sizes) size = random.any_size(game.dimensions > 2 ? 6 : 50);
-    reference::LatticeGame reference(game.rules, game.defeated, game.misere, grundy);
+    reference::LatticeGame reference(game.moves, game.defeated, game.play.misere, grundy);
     u64 cell = 0;
     const RunOptions options{.backend = Backend::kCpu, .verify = static_cast<Verify>(round % 4)};
-    table(game, sizes, grundy, options).run([&](const CellBlock& block) {
+    table(game, sizes, options).run([&](const CellBlock& block) {
       for (; cell < block.end(); ++cell)
         ASSERT_EQ(block.value(cell),
                   reference.value(position_at(cell, {sizes.begin(), sizes.end()})))
@@ -47,10 +47,10 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
 }
 
 TEST(LatticeTable, TheReferenceFindsAWrongRule) {
-  const lattice::Game game = make_game(2, {{1, 0}, {-1, 2}}, {}, false);
-  Evaluator wrong(make_game(2, {{1, 0}, {0, 1}}, {}, false), reach_from(game, {900, 400}), false);
+  const FiniteRules game = validated({2, {{1, 0}, {-1, 2}}});
+  Evaluator wrong(validated({2, {{1, 0}, {0, 1}}}), reach_from(game, {900, 400}));
   for (Vec x(2); advance(x, {400, 400});) wrong.table_cell(x);
-  EXPECT_THROW(verify_cells(game, wrong, false, {400, 400}, {}), Mismatch);
+  EXPECT_THROW(verify_cells(game, wrong, {400, 400}, {}), Mismatch);
 }
 
 }  // namespace

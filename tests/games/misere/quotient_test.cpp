@@ -86,7 +86,7 @@ TEST(Quotients, HaveTheKnownPresentations) {
 void compare_with_play(const std::string& game) {
   constexpr u64 kBeans = 14;
   SCOPED_TRACE(game);
-  const HeapGame rules = parse_any_game({game}).as_heap_game();
+  const HeapRules rules = parse_any_game({game}).as_heap_game();
   QuotientSearch search(rules);
   try {
     while (search.last_heap() < 200 && !search.period() && search.quotient().monoid().order() < 100)
@@ -95,7 +95,7 @@ void compare_with_play(const std::string& game) {
   } catch (const Undecided&) {
     ASSERT_GE(search.last_heap(), 4);
   }
-  reference::SumSearch play(reference_moves(rules.rules), true, kMaxU64);
+  reference::SumSearch play(reference_moves(rules), true, kMaxU64);
   const std::function<void(reference::Sum, Element, u64)> extend = [&](reference::Sum sum,
                                                                        Element image, u64 beans) {
     ASSERT_EQ(search.quotient().monoid().is_p[image], play.value(sum) == 0)

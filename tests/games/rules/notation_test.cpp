@@ -182,7 +182,7 @@ TEST(Games, RepeatedMovesAreListedOnce) {
 TEST(Games, RaysStayRays) {
   for (const char* text : {"(k,0)", "(l,2l)", "(2k-1,0)", "(k,k : k!=2 && k!=3)", "(0,k : k>100)",
                            "(3*(k+1),1)", "(k,1 : k>=0)"})
-    EXPECT_EQ(cut_to_box(parse_game(text), {1000, 1000}, false, false).rays.size(), 1) << text;
+    EXPECT_EQ(cut_to_box(parse_game(text), {1000, 1000}, {false, false}).rays.size(), 1) << text;
 }
 
 TEST(Games, BadOnesNameTheCause) {

@@ -13,7 +13,6 @@ namespace {
 
 using sectors::Description;
 using sectors::Pattern;
-using sectors::Rules;
 using sectors::Strip;
 using testing::HasSubstr;
 
@@ -23,7 +22,7 @@ class Corrupter {
  public:
   static constexpr int kKinds = 12;
 
-  Corrupter(Random& random, Rules& rules, Description& description)
+  Corrupter(Random& random, FiniteRules& rules, Description& description)
       : random_(random),
         rules_(rules),
         description_(description),
@@ -56,7 +55,7 @@ class Corrupter {
         description_.core = draw(random_, 0, description_.core);
         return;
       default:
-        rules_.misere = !rules_.misere;
+        rules_.play.misere = !rules_.play.misere;
     }
   }
 
@@ -73,7 +72,7 @@ class Corrupter {
   void change_one(std::vector<sectors::Value>& cells) {
     if (cells.empty()) return;
     sectors::Value& cell = cells[index_in(cells)];
-    const i64 largest = rules_.largest_value();
+    const auto largest = static_cast<i64>(rules_.largest_value());
     cell = static_cast<sectors::Value>((cell + draw(random_, 1, largest)) % (largest + 1));
   }
 
@@ -161,7 +160,7 @@ class Corrupter {
   }
 
   Random& random_;
-  Rules& rules_;
+  FiniteRules& rules_;
   Description& description_;
   std::size_t sector_;
   std::size_t strip_;
@@ -180,16 +179,16 @@ TEST(SectorChecker, RejectsEveryCorruptionThatIsFalse) {
   std::array<u64, Corrupter::kKinds> refuted{};
   u64 accepted = 0;
   for (u64 games = 0; games < rounds(150);) {
-    const Rules original = random_two_heaps(random, 4);
-    const auto found = find_sectors(original, Deadline(), 0x1p22).proved;
+    const FiniteRules original = random_two_heaps(random, 4);
+    const auto found = sectors::find_sectors(original, Deadline(), 0x1p22).proved;
     if (!found || !is_small(*found)) continue;
     ++games;
-    Rules other_play = original;
-    other_play.misere = !original.misere;
+    FiniteRules other_play = original;
+    other_play.play.misere = !original.play.misere;
     const std::array truths{TrueValues(original, kSide), TrueValues(other_play, kSide)};
     for (int turn = 0; turn < kOfEachKind * Corrupter::kKinds; ++turn) {
       const int kind = turn % Corrupter::kKinds;
-      Rules rules = original;
+      FiniteRules rules = original;
       Description changed = *found;
       Corrupter(random, rules, changed).apply(kind);
       bool holds = false;
@@ -198,7 +197,8 @@ TEST(SectorChecker, RejectsEveryCorruptionThatIsFalse) {
       } catch (const Mismatch&) {
         continue;
       }
-      const auto wrong = truths.at(rules.misere == original.misere ? 0 : 1).refute(changed);
+      const auto wrong =
+          truths.at(rules.play.misere == original.play.misere ? 0 : 1).refute(changed);
       ASSERT_FALSE(holds && wrong)
           << name_of(rules) << ": kind " << kind << " is false at " << describe(*wrong);
       refuted.at(static_cast<std::size_t>(kind)) += wrong ? 1 : 0;
@@ -210,7 +210,7 @@ TEST(SectorChecker, RejectsEveryCorruptionThatIsFalse) {
 }
 
 // With the one move (1,1), a position is P if its smaller entry is even.
-Rules diagonal() { return {{{1, 1}}}; }
+FiniteRules diagonal() { return {2, {{1, 1}}}; }
 
 Description by_hand() {
   return {{{sectors::kXAxis, 0, 0, 1}, {{1, 1}, 0, 0, 2}, {sectors::kYAxis, 1, 1, 1}},

@@ -17,21 +17,13 @@ namespace nimbit::test {
 namespace {
 
 using sectors::Description;
-using sectors::Rules;
 using testing::HasSubstr;
 
-lattice::Game game_of(const std::string& text) { return parse_any_game({text}).as_lattice(); }
+FiniteRules rules_of(const std::string& text) { return parse_any_game({text}).as_lattice(); }
 
-lattice::Game game_of(const Rules& rules) {
-  std::vector<lattice::Vec> moves;
-  moves.reserve(rules.moves.size());
-  for (const auto [x, y] : rules.moves) moves.push_back({x, y});
-  return lattice::make_game(2, moves, {}, rules.misere);
+Description proved(const FiniteRules& rules) {
+  return sectors::find_sectors(rules, Deadline()).proved.value();
 }
-
-Rules rules_of(const std::string& text) { return sectors::rules_of(game_of(text), false); }
-
-Description proved(const Rules& rules) { return find_sectors(rules, Deadline()).proved.value(); }
 
 // The lattice [width,shift,height] and the density of each sector, with the slopes between them.
 std::string as_line(const std::vector<Sector>& list) {
@@ -80,8 +72,8 @@ TEST(Sectors, AVeryWideStrip) {
 // Two separately written programs agree on the values of these two positions.
 TEST(Sectors, KnownFarValues) {
   constexpr i64 kFar = 1'000'000'000'000'000'000;
-  Rules rules = rules_of("(2,1) (1,3) (5,2) (0,3) (4,0)");
-  rules.grundy = true;
+  FiniteRules rules = rules_of("(2,1) (1,3) (5,2) (0,3) (4,0)");
+  rules.play.grundy = true;
   EXPECT_EQ(proved(rules).at({kFar, kFar / 10 * 6}), 3);
   EXPECT_EQ(proved(rules_of("(18,2) (19,0)")).at({kFar, kFar}), 0);
 }
@@ -93,18 +85,19 @@ TEST(Sectors, RandomGamesAgreeWithTheReference) {
   u64 found = 0;
   u64 past_core = 0;
   for (u64 round = 0; round < rounds(200); ++round) {
-    const Rules rules = random_two_heaps(random, 6);
+    const FiniteRules rules = random_two_heaps(random, 6);
     SCOPED_TRACE(name_of(rules));
-    const auto description = find_sectors(rules, Deadline(), kBytes).proved;
+    const auto description = sectors::find_sectors(rules, Deadline(), kBytes).proved;
     if (!description) continue;
     ++found;
     if (description->core > kSide) continue;
     ++past_core;
     const TrueValues truth(rules, kSide);
     ASSERT_FALSE(truth.refute(*description));
-    lattice::SectorCertificate certificate{game_of(rules), rules.grundy, *description};
+    lattice::SectorCertificate certificate{lattice::validated(rules), *description};
     certificate.strata = stratify(rules, *description, Deadline());
-    EXPECT_EQ(prove_again(certificate.json()).scope.starts_with("the Grundy values"), rules.grundy);
+    EXPECT_EQ(prove_again(certificate.json()).scope.starts_with("the Grundy values"),
+              rules.play.grundy);
     if (!certificate.strata) continue;
     const auto series = Series(generating_function(*certificate.strata), {kSide, kSide}).sum();
     EXPECT_TRUE(std::ranges::equal(series, truth.all(), [](i64 coefficient, u32 value) {
@@ -119,10 +112,10 @@ TEST(Sectors, RandomGamesAgreeWithTheReference) {
 TEST(Sectors, TheCoreHoldsLargeGrundyValues) {
   constexpr i64 kSide = 150;
   for (const i64 largest : {7, 8, 15, 16, 61}) {
-    Rules rules{.moves = {}, .grundy = true};
+    FiniteRules rules{.dimensions = 2, .play = {.grundy = true}};
     for (i64 taken = 1; taken <= largest; ++taken) rules.moves.push_back({taken, 0});
     i64 agreeing = 0;
-    fill_antidiagonals(rules, kSide - 1, kSide, Deadline(), [&](i64 sum, auto values) {
+    sectors::fill_antidiagonals(rules, kSide - 1, kSide, Deadline(), [&](i64 sum, auto values) {
       for (i64 y = 0; y <= sum; ++y)
         agreeing += values[static_cast<std::size_t>(y)] == (sum - y) % (largest + 1) ? 1 : 0;
     });
@@ -135,21 +128,22 @@ TEST(Sectors, AgreeWithTheOtherMethodsAndYieldOnlyToAQuotient) {
   Random random;
   std::array<u64, 3> by_method{};
   for (u64 found = 0; found < rounds(40);) {
-    Rules rules = random_two_heaps(random, 3);
-    rules.grundy = false;
+    FiniteRules rules = random_two_heaps(random, 3);
+    rules.play.grundy = false;
     SCOPED_TRACE(name_of(rules));
-    const lattice::Game game = game_of(rules);
-    const auto strategy = find_strategy(game, Deadline(0.3)).proved;
+    const FiniteRules game = lattice::validated(rules);
+    const auto strategy = lattice::find_strategy(game, Deadline(0.3)).proved;
     if (!strategy) continue;
     ++found;
     ++by_method.at(strategy->index());
     const std::string by_blocks = as_line(list_sectors(proved(rules)));
-    EXPECT_EQ(as_line(list_sectors(sectors_of(rules, *strategy, Deadline()).proved.value())),
-              by_blocks);
+    EXPECT_EQ(
+        as_line(list_sectors(sectors::sectors_of(rules, *strategy, Deadline()).proved.value())),
+        by_blocks);
     if (const auto* folding = std::get_if<lattice::Folding>(&*strategy)) {
       EXPECT_EQ(as_line({sectors::only_sector(*folding, Deadline())}), by_blocks);
     }
-    const auto findings = investigate(game, lattice::Scope::kFull, Deadline(), {});
+    const auto findings = lattice::investigate(game, lattice::Scope::kFull, Deadline(), {});
     const bool has_quotient = findings.sectors.size() == 1;
     EXPECT_EQ(findings.method() == std::string("sectors"), !has_quotient);
     EXPECT_EQ(findings.quotient().has_value(), has_quotient);
@@ -160,20 +154,21 @@ TEST(Sectors, AgreeWithTheOtherMethodsAndYieldOnlyToAQuotient) {
 }
 
 TEST(Sectors, TheSearchObeysItsLimits) {
-  const Rules irregular = rules_of("(2,4) (3,0) (3,5) (4,1) (6,5)");
-  const sectors::Search cramped = find_sectors(irregular, Deadline(), 0x1p20);
+  const FiniteRules irregular = rules_of("(2,4) (3,0) (3,5) (4,1) (6,5)");
+  const sectors::Search cramped = sectors::find_sectors(irregular, Deadline(), 0x1p20);
   EXPECT_FALSE(cramped.proved);
   EXPECT_THAT(cramped.excuse, HasSubstr("MiB allowed ran out"));
-  const sectors::Search hurried = find_sectors(irregular, Deadline(1e-9));
+  const sectors::Search hurried = sectors::find_sectors(irregular, Deadline(1e-9));
   EXPECT_FALSE(hurried.proved);
   EXPECT_THAT(hurried.excuse, HasSubstr("`budget`"));
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_THROW(find_sectors(irregular, Deadline(Deadline::kNever, stop.get_token())), Stopped);
+  EXPECT_THROW(sectors::find_sectors(irregular, Deadline(Deadline::kNever, stop.get_token())),
+               Stopped);
 }
 
 TEST(Sectors, TheReferenceFindsAPlantedFault) {
-  const Rules rules = rules_of("(0,3) (1,5) (4,6)");
+  const FiniteRules rules = rules_of("(0,3) (1,5) (4,6)");
   const Description right = proved(rules);
   EXPECT_GT(verify_sectors(rules, right, {}), 1000);
   Description far_off = right;
@@ -183,7 +178,7 @@ TEST(Sectors, TheReferenceFindsAPlantedFault) {
   EXPECT_THROW(verify_sectors(rules, far_off, {}), Mismatch);
   EXPECT_EQ(verify_sectors(rules, far_off, {.verify = Verify::kOff}), 0);
   // With the move (1,1), these values obey the rule outside the core, but begin wrongly.
-  const Rules diagonal = rules_of("(1,1)");
+  const FiniteRules diagonal = rules_of("(1,1)");
   Description shifted = proved(diagonal);
   shifted.strips[1].high = 1;
   shifted.strips[1].low = 0;
@@ -193,7 +188,7 @@ TEST(Sectors, TheReferenceFindsAPlantedFault) {
 }
 
 TEST(Sectors, StrataOfFalseSectorsAreNotHandedOut) {
-  const Rules rules = rules_of("(0,3) (1,5) (4,6)");
+  const FiniteRules rules = rules_of("(0,3) (1,5) (4,6)");
   Description changed = proved(rules);
   changed.patterns[0].cells[0] ^= 1;
   EXPECT_THROW(stratify(rules, changed, Deadline()), Mismatch);

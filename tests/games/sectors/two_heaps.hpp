@@ -16,33 +16,30 @@ inline i64 draw(Random& random, i64 least, i64 most) {
 }
 
 // It has 1 to 5 moves, and any of the four kinds of play and value.
-inline sectors::Rules random_two_heaps(Random& random, i64 largest_entry) {
-  sectors::Rules rules{.moves = {}, .grundy = random.coin(), .misere = random.coin()};
+inline FiniteRules random_two_heaps(Random& random, i64 largest_entry) {
+  FiniteRules rules{.dimensions = 2, .play = {random.coin(), random.coin()}};
   for (const i64 count = draw(random, 1, 5); std::ssize(rules.moves) < count;) {
-    const sectors::Point move{draw(random, 0, largest_entry), draw(random, 0, largest_entry)};
-    if (move.sum() > 0 && std::ranges::count(rules.moves, move) == 0) rules.moves.push_back(move);
+    const Vec move{draw(random, 0, largest_entry), draw(random, 0, largest_entry)};
+    if (!is_zero(move) && std::ranges::count(rules.moves, move) == 0) rules.moves.push_back(move);
   }
   return rules;
 }
 
-inline std::string name_of(const sectors::Rules& rules) {
-  std::string text;
-  for (const sectors::Point move : rules.moves) text += describe(move) + ' ';
-  return text + (rules.grundy ? "grundy" : "outcomes") + (rules.misere ? ", misere" : "");
+inline std::string name_of(const FiniteRules& rules) {
+  return nimbit::describe(rules) + (rules.play.grundy ? ", grundy" : "");
 }
 
 class TrueValues {
  public:
-  TrueValues(const sectors::Rules& rules, i64 side) : side_(side) {
-    std::vector<reference::Game::Position> moves;
+  TrueValues(const FiniteRules& rules, i64 side) : side_(side) {
+    std::vector<reference::Position> moves;
     moves.reserve(rules.moves.size());
-    for (const auto [x, y] : rules.moves)
-      moves.push_back({static_cast<u64>(x), static_cast<u64>(y)});
-    const reference::Game game({static_cast<u64>(side), static_cast<u64>(side)}, moves,
-                               rules.grundy, rules.misere);
+    for (const Vec& move : rules.moves) moves.emplace_back(move.begin(), move.end());
+    const reference::SubtractionGame game({static_cast<u64>(side), static_cast<u64>(side)}, moves,
+                                          rules.play.grundy, rules.play.misere);
     reference::Table table(game);
     values_.resize(static_cast<std::size_t>(side * side));
-    for (u32& value : values_) value = cell_to_value(table.next(), rules.grundy);
+    for (u32& value : values_) value = cell_to_value(table.next(), rules.play.grundy);
   }
 
   // In C order.

@@ -14,7 +14,6 @@ namespace nimbit::test {
 namespace {
 
 using blocks::Histogram;
-using blocks::Limits;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -77,11 +76,9 @@ std::vector<u32> values_of(const CellStream& cells) {
   return values;
 }
 
-blocks::Tree grown_tree(const MoveSet& game, const LongPoint& box, bool grundy, bool misere) {
-  blocks::Rules rules{game.dimensions, {}, grundy, misere};
-  for (const Point& move : game.moves) rules.moves.push_back({move[0], move[1], move[2]});
-  blocks::Tree tree(rules, box);
-  tree.grow({Deadline()});
+blocks::Tree grown_tree(const MoveSet& game, const LongPoint& box, Play play) {
+  blocks::Tree tree(finite_rules(game, play), box);
+  tree.grow(Deadline());
   return tree;
 }
 
@@ -100,26 +97,26 @@ TEST(Blocks, EqualTheFill) {
     }
     TableView view({sizes.begin(), sizes.end()});
     const std::string narrowed = narrow_at_random(random, view, sizes);
-    SCOPED_TRACE(describe(TableJob{sizes, game.moves, grundy, misere}) + " " + narrowed);
+    SCOPED_TRACE(describe(TableJob{sizes, game.moves, {grundy, misere}}) + " " + narrowed);
     const CellStream filled = cut_out(
         view,
-        whole_table(cut_to_box(game, view.box(), grundy, misere), {{.backend = Backend::kCpu}}));
+        whole_table(cut_to_box(game, view.box(), {grundy, misere}), {{.backend = Backend::kCpu}}));
     const std::vector<u32> expected = values_of(filled);
 
     const RunOptions options{
         .threads = 2, .verify = round % 5 == 0 ? Verify::kCross : Verify::kSample, .seed = round};
-    blocks::Table table(game, view.long_box(), grundy, misere, options);
-    table.grow({Deadline()});
+    blocks::Table table(game, view.long_box(), {grundy, misere}, options);
+    table.grow(Deadline());
     ASSERT_EQ(table.rules().largest_value(), filled.shape.largest_value);
     ASSERT_TRUE(values_of(table.stream(view.selection(), filled.shape)) == expected);
 
     Histogram counts(filled.shape.largest_value + 1);
     for (const u32 cell : expected) ++counts[grundy ? cell : 1 - cell];
-    ASSERT_EQ(table.count(view.selection(), {Deadline()}), counts);
+    ASSERT_EQ(table.count(view.selection(), Deadline()), counts);
     // That call reads the cells if they are few.
-    const blocks::Tree tree = grown_tree(game, view.long_box(), grundy, misere);
+    const blocks::Tree tree = grown_tree(game, view.long_box(), {grundy, misere});
     counts.resize(tree.rules().largest_value() + 1U);
-    ASSERT_EQ(count_by_regions(tree, view.selection(), {Deadline()}), counts);
+    ASSERT_EQ(count_by_regions(tree, view.selection(), Deadline()), counts);
   }
 }
 
@@ -127,9 +124,9 @@ TEST(Blocks, EqualTheFill) {
 TEST(Blocks, HaveTheKnownTotals) {
   const auto totals = [](const char* game, const char* side, bool grundy, bool misere) {
     const LongPoint box(2, number(side));
-    blocks::Table table(game_of(game), box, grundy, misere, {.verify = Verify::kFull});
-    table.grow({Deadline()});
-    const Histogram counts = table.count(Selection::whole(box), {Deadline()});
+    blocks::Table table(game_of(game), box, {grundy, misere}, {.verify = Verify::kFull});
+    table.grow(Deadline());
+    const Histogram counts = table.count(Selection::whole(box), Deadline());
     mpz_class sum;
     for (u64 value = 0; value < counts.size(); ++value) sum += value * counts[value];
     return counts[0].get_str() + (grundy ? " " + sum.get_str() : "");
@@ -149,7 +146,7 @@ TEST(Blocks, FarCellsFollowAFormula) {
   Random random;
   const mpz_class& side = longest_side();
   const blocks::Tree tree = grown_tree(game_of("(1,0,0) (2,0,0) (0,1,0) (0,2,0) (0,0,1) (0,0,2)"),
-                                       {side, side, side}, true, false);
+                                       {side, side, side}, {true, false});
   for (const char* step : {"1", "-1", "2^64", "-2^70-5", "10^990+1"}) {
     const Selection line{{side / 2, side / 7, 0},
                          {{{number(step), -number(step), random.between(0, 9)}, 300}}};
@@ -162,7 +159,7 @@ TEST(Blocks, FarCellsFollowAFormula) {
   }
   // Seven of the 27 triples of residues have the value 0.
   const mpz_class third = (side - 1) / 3;
-  EXPECT_EQ(count_by_regions(tree, Selection::whole(LongPoint(3, side - 1)), {Deadline()})[0],
+  EXPECT_EQ(count_by_regions(tree, Selection::whole(LongPoint(3, side - 1)), Deadline())[0],
             7 * third * third * third);
 }
 
@@ -172,9 +169,9 @@ TEST(Blocks, PixelsShowTheCellsThatAreKept) {
   const auto means = [&](const char* size, const auto& narrow) {
     TableView view(parse_long_box(size, 2, longest_side()));
     narrow(view);
-    blocks::Table table(game_of("(1,0) (0,1)"), view.long_box(), false, false, {});
-    table.grow({Deadline()});
-    const PixelMeans picture = table.average(view.selection(), weights, {Deadline()});
+    blocks::Table table(game_of("(1,0) (0,1)"), view.long_box(), {false, false}, {});
+    table.grow(Deadline());
+    const PixelMeans picture = table.average(view.selection(), weights, Deadline());
     const auto [least, most] = std::ranges::minmax(picture.means);
     return fmt::format("{}x{} {}..{}", picture.width, picture.height, least, most);
   };
@@ -190,12 +187,12 @@ TEST(Blocks, PixelsShowTheCellsThatAreKept) {
 // The three densities also come out of a plain table, and of the proof by sectors.
 TEST(Blocks, PixelsHaveTheDensitiesOfTheirSectors) {
   const LongPoint box(2, number("1e18"));
-  blocks::Table table(game_of("(0,3) (1,5) (4,6)"), box, false, false, {});
-  table.grow({Deadline()});
+  blocks::Table table(game_of("(0,3) (1,5) (4,6)"), box, {false, false}, {});
+  table.grow(Deadline());
   for (const char* every : {"1", "1000003"}) {
     TableView view(box);
     view.every(every);
-    const PixelMeans picture = table.average(view.selection(), std::array{1.F, 0.F}, {Deadline()});
+    const PixelMeans picture = table.average(view.selection(), std::array{1.F, 0.F}, Deadline());
     EXPECT_EQ(picture.sampling_error.has_value(), every[1] != 0);
     const double error = every[1] == 0 ? 1e-5 : 1.0 / 32;
     EXPECT_NEAR(picture.means[3000 * picture.height + 3000], 1.0 / 3, error);
@@ -206,9 +203,9 @@ TEST(Blocks, PixelsHaveTheDensitiesOfTheirSectors) {
 
 PixelMeans shares_of(const char* game, const TableView& view,
                      const blocks::Intercepts& fault = {}) {
-  blocks::Table table(game_of(game), view.long_box(), false, false, {}, fault);
-  table.grow({Deadline()});
-  return table.average(view.selection(), std::array{1.F, 0.F}, {Deadline()});
+  blocks::Table table(game_of(game), view.long_box(), {false, false}, {}, fault);
+  table.grow(Deadline());
+  return table.average(view.selection(), std::array{1.F, 0.F}, Deadline());
 }
 
 // Below the ray of slope 1/3, the columns and rows that are kept have the share 3/11. A sample on a
@@ -253,9 +250,9 @@ TEST(BlockFaults, AWrongMean) {
 
 void grow_and_count(const blocks::Intercepts& fault, Verify verify = Verify::kSample) {
   const LongPoint box(2, number("1e18"));
-  blocks::Table table(game_of(kRegular), box, true, false, {.verify = verify}, fault);
-  table.grow({Deadline()});
-  std::ignore = table.count(Selection::whole(box), {Deadline()});
+  blocks::Table table(game_of(kRegular), box, {true, false}, {.verify = verify}, fault);
+  table.grow(Deadline());
+  std::ignore = table.count(Selection::whole(box), Deadline());
 }
 
 TEST(BlockFaults, AWrongLeaf) {
@@ -300,7 +297,7 @@ TEST(BlockFaults, AWrongTotal) {
 
 TEST(BlockFaults, AWrongReading) {
   const LongPoint box(2, number("1e30"));
-  const blocks::Tree tree = grown_tree(game_of(kRegular), box, true, false);
+  const blocks::Tree tree = grown_tree(game_of(kRegular), box, {true, false});
   const Selection line{{box[0] / 3, 5}, {{{1, 1}, 5000}}};
   auto values = read_values(tree, line, 100, 4000);
   check_values(tree, line, 100, values, Deadline::kNever, 0);
@@ -312,23 +309,20 @@ TEST(BlockFaults, AWrongReading) {
 TEST(Blocks, SayHowFarTheyCameAndGoOnFromThere) {
   const LongPoint box{3000, 3000};
   const MoveSet game = game_of(kIrregular);
-  blocks::Table table(game, box, false, false, {});
-  EXPECT_THAT(
-      [&] {
-        table.grow({Deadline(), 1e5});
-      },
-      ThrowsMessage<Undecided>(testing::ContainsRegex("allowed ran out .* size [0-9]+x")));
-  EXPECT_THROW(table.grow({Deadline(), 1e9, 1e5}), Undecided);
-  table.grow({Deadline()});
+  blocks::Table table(game, box, {false, false}, {});
+  EXPECT_THAT([&] { table.grow(Deadline(), 1e5); },
+              ThrowsMessage<Undecided>(testing::ContainsRegex("allowed ran out .* size [0-9]+x")));
+  EXPECT_THROW(table.grow(Deadline().with_steps(1e5)), Undecided);
+  table.grow(Deadline());
   EXPECT_EQ(
-      table.count(Selection::whole(box), {Deadline()})[0],
+      table.count(Selection::whole(box), Deadline())[0],
       fill_table({{3000, 3000}, game.moves}, {{.backend = Backend::kCpu}}).totals.p_positions);
 }
 
 TEST(Blocks, AreChosenForARegularGameThatIsWorthIt) {
   const auto chosen = [](const char* text, u64 side) {
     const MoveSet game = game_of(text);
-    const BlockRequest request{game, {side, side}, false, false, {.backend = Backend::kCpu}};
+    const BlockRequest request{game, {side, side}, {false, false}, {.backend = Backend::kCpu}};
     return try_blocks_briefly(request, Deadline(), [](const auto&, const auto&) {}) != nullptr;
   };
   EXPECT_TRUE(chosen(kRegular, 300'000));

@@ -91,7 +91,7 @@ class TableFaults : public testing::Test {
                 ThrowsMessage<Mismatch>(HasSubstr(place)));
   }
 
-  TableJob job{{2000, 700}, five_moves(), true, false};
+  TableJob job{{2000, 700}, five_moves(), {true, false}};
 };
 
 TEST_F(TableFaults, ASampleFindsAWrongRuleAndAWrongHalo) {
@@ -137,8 +137,8 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
 }
 
 TEST_F(TableFaults, RaysAreCheckedInEveryMode) {
-  job = cut_to_box(parse_game("wythoff"), {1100, 90}, true, false);
-  const Geometry wrong(cut_to_box(parse_game("(k,0) (0,k) (2k,2k)"), job.sizes, true, false));
+  job = cut_to_box(parse_game("wythoff"), {1100, 90}, {true, false});
+  const Geometry wrong(cut_to_box(parse_game("(k,0) (0,k) (2k,2k)"), job.sizes, {true, false}));
   for (u64 seed = 0; seed < rounds(4); ++seed) {
     expect_caught(Verify::kSample,
                   {cpu::make_ray_wavefront(wrong, cpu::plan_rays(wrong, kTiling, 2)), true}, false,
@@ -172,8 +172,8 @@ class LazySieveEngine final : public SieveEngine {
 
 TEST(StartCheck, FindsOneWrongCell) {
   for (const bool grundy : {false, true}) {
-    const TableJob job = cut_to_box(parse_game("squares"), {9000}, grundy, !grundy);
-    const reference::Game game = reference_game(job);
+    const TableJob job = cut_to_box(parse_game("squares"), {9000}, {grundy, !grundy});
+    const reference::SubtractionGame game = reference_game(job);
     fill_table(job, {}, [&](const CellBlock& block) {
       StartCheck sound(game, 1e9);
       sound.check(block);
@@ -188,7 +188,7 @@ TEST(StartCheck, FindsOneWrongCell) {
 }
 
 TEST(SieveFaults, EveryModeFindsStrikesThatWereLeftOut) {
-  const TableJob job = cut_to_box(parse_game("squares"), {100'000}, false, false);
+  const TableJob job = cut_to_box(parse_game("squares"), {100'000}, {false, false});
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
     TableOptions options{checked_by(verify, 1)};
     options.intercept_strikes = [](auto sound) {

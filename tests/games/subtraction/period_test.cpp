@@ -12,12 +12,12 @@
 namespace nimbit::test {
 namespace {
 
-Periodicity by_definition(const PeriodJob& job) {
+Periodicity by_definition(const MoveSet& job, Play play) {
   constexpr u64 kSize = 20'000;
-  std::vector<reference::Game::Position> moves;
+  std::vector<reference::Position> moves;
   moves.reserve(job.moves.size());
-  for (const u64 move : job.moves) moves.push_back({move});
-  const reference::Game game({kSize}, moves, job.grundy, job.misere);
+  for (const Point& move : job.moves) moves.push_back({move[0]});
+  const reference::SubtractionGame game({kSize}, moves, play.grundy, play.misere);
   reference::Table table(game);
   std::vector<u32> values(kSize);
   for (u32& value : values) value = table.next();
@@ -36,16 +36,19 @@ TEST(Period, RandomGames) {
     const u64 scale = round % 5 == 0 ? random.between(2, 5) : 1;
     const u64 count = random.between(1, 6);
     for (u64 i = 0; i < count; ++i) moves.insert(scale * random.between(1, count <= 2 ? 150 : 20));
-    const PeriodJob job{{moves.begin(), moves.end()}, random.coin(), random.coin()};
-    ASSERT_TRUE(find_period(job, Deadline(1e9), {}).proved == by_definition(job))
-        << fmt::format("{} grundy {} misere {}", job.moves, job.grundy, job.misere);
+    MoveSet job{1, {}};
+    for (const u64 move : moves) job.moves.push_back({move});
+    const Play play{random.coin(), random.coin()};
+    ASSERT_TRUE(find_period(job, play, Deadline(1e9), {}).proved == by_definition(job, play))
+        << fmt::format("{} grundy {} misere {}", moves, play.grundy, play.misere);
   }
 }
 
 // Althofer and Bultermann. The last period spans several blocks of the table.
 TEST(Period, ACubicFamily) {
   for (const u64 s : {1U, 2U, 7U, 60U}) {
-    const auto result = find_period({{s, 4 * s, 12 * s + 1, 16 * s + 1}}, Deadline(1e9), {});
+    const auto result =
+        find_period({1, {{s}, {4 * s}, {12 * s + 1}, {16 * s + 1}}}, {}, Deadline(1e9), {});
     EXPECT_EQ(low_word(result.proved.value().period), 56 * s * s * s + 52 * s * s + 9 * s + 1);
   }
 }

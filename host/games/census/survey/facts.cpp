@@ -58,12 +58,8 @@ std::vector<u64> box_of(const FactJob& job, const MoveSet& game) {
 }
 
 u64 count_sectors(const FactJob& job, const MoveSet& game, const RunOptions& run) {
-  sectors::Rules rules{.moves = {}, .grundy = job.grundy, .misere = job.misere};
-  for (const Point& move : game.moves) {
-    if (u128{move[0]} + move[1] > sectors::kLargestCore) return 0;
-    rules.moves.push_back({static_cast<i64>(move[0]), static_cast<i64>(move[1])});
-  }
-  if (job.grundy && std::ssize(game.moves) > sectors::kMostGrundyMoves) return 0;
+  const FiniteRules rules = finite_rules(game, {job.grundy, job.misere});
+  if (sectors::obstacle(rules)) return 0;
   const auto proved = sectors::find_sectors(rules, run.deadline(), kBytesForSectors).proved;
   if (!proved) return 0;
   if (run.verify != Verify::kOff) sectors::verify_sectors(rules, *proved, run);
@@ -73,8 +69,8 @@ u64 count_sectors(const FactJob& job, const MoveSet& game, const RunOptions& run
 u64 count_blocks(const FactJob& job, const MoveSet& game, const RunOptions& run) {
   try {
     blocks::Table table(game, parse_long_box(job.size.value(), game.dimensions, longest_side()),
-                        job.grundy, job.misere, run);
-    table.grow({.deadline = run.deadline(), .bytes = Deadline::kNever, .steps = kStepsForBlocks});
+                        {job.grundy, job.misere}, run);
+    table.grow(run.deadline().with_steps(kStepsForBlocks), Deadline::kNever);
     return table.report().computed;
   } catch (const Undecided&) {
     return 0;
@@ -230,14 +226,14 @@ std::optional<SmallTables> FactFinder::small_box(const MoveSet& game) const {
 
 // For a game that suits the kernels, this is the reference.
 bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
-  PeriodJob job{{}, job_.grundy, job_.misere};
-  for (const Point& move : game.moves) job.moves.push_back(move[0]);
+  std::vector<u64> moves;
+  for (const Point& move : game.moves) moves.push_back(move[0]);
   const auto listed = suits_cycle_kernels(game)
-                          ? reference::repetition(job.moves, job.grundy, job.misere)
+                          ? reference::repetition(moves, job_.grundy, job_.misere)
                           : std::nullopt;
   const PeriodResult result =
       listed ? PeriodResult{.proved = Periodicity{listed->period, listed->preperiod}, .report = {}}
-             : find_period(job, run_.deadline(), run_);
+             : find_period(game, {job_.grundy, job_.misere}, run_.deadline(), run_);
   const Periodicity found = result.proved.value();
   facts.set(kPeriod, row, narrowed(mpz_class(fmt::to_string(found.period)), kPeriod));
   facts.set(kPreperiod, row, narrowed(mpz_class(fmt::to_string(found.preperiod)), kPreperiod));
@@ -256,9 +252,10 @@ bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactCol
   }
   if (!job_.wants_table()) return confirmed;
   const std::vector<u64> box = box_of(job_, game);
-  const BlockRequest request{game, {box.begin(), box.end()}, job_.wants_values(), job_.misere, run};
+  const BlockRequest request{
+      game, {box.begin(), box.end()}, {job_.wants_values(), job_.misere}, run};
   blocks::Histogram counts;
-  const auto count = [&](const blocks::Table& table, const blocks::Limits& limits) {
+  const auto count = [&](const blocks::Table& table, const Deadline& limits) {
     counts = table.count(Selection::whole(request.box), limits);
   };
   TableTotals totals;
@@ -273,7 +270,7 @@ bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactCol
     totals.sum = narrowed(sum, kGrundySum);
     confirmed = false;  // the reference recounts only a small part of the totals of blocks
   } else {
-    const TableResult table = fill_table(cut_to_box(game, box, request.grundy, job_.misere), {run});
+    const TableResult table = fill_table(cut_to_box(game, box, request.play), {run});
     totals = table.totals;
     confirmed &= is_all_verified(table.report);
   }

@@ -18,13 +18,15 @@ constexpr double kMostWork = 1 << 28;
 
 }  // namespace
 
-Leaf::Leaf(Rules rules, const Entries& enough, u64 stretch) : rules_(std::move(rules)) {
+Leaf::Leaf(FiniteRules rules, const Entries& enough, u64 stretch) : rules_(std::move(rules)) {
   if (rules_.moves.size() > kMostMoves)
     throw Undecided(fmt::format("blocks take at most {} moves", kMostMoves));
   double places = 1;
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis) {
-    for (const Entries& move : rules_.moves) halo_[axis] = greater(halo_[axis], move[axis]);
-    const u64 least = greater(halo_[axis], lesser(enough[axis], kLeastSide.at(rules_.heaps)));
+    for (const Vec& move : rules_.moves) {
+      if (axis < move.size()) halo_[axis] = greater(halo_[axis], static_cast<u64>(move[axis]));
+    }
+    const u64 least = greater(halo_[axis], lesser(enough[axis], kLeastSide.at(rules_.dimensions)));
     sides_[axis] = std::bit_ceil(lesser(least, kMaxU32));
     places *= static_cast<double>(sides_[axis]) + static_cast<double>(halo_[axis]);
     if (enough[axis] > 1) sides_[axis] *= stretch;
@@ -32,9 +34,8 @@ Leaf::Leaf(Rules rules, const Entries& enough, u64 stretch) : rules_(std::move(r
   if (places > kMostPlaces || places * static_cast<double>(rules_.moves.size()) > kMostWork)
     throw Undecided("the moves are too long for blocks");
   strides_ = {(sides_[1] + halo_[1]) * (sides_[2] + halo_[2]), sides_[2] + halo_[2], 1};
-  seen_at_.resize(rules_.off_board() + 1U);
-  for (const Entries& move : rules_.moves)
-    move_distances_.push_back(static_cast<u32>(distance(move)));
+  seen_at_.resize(off_board() + 1U);
+  for (const Vec& move : rules_.moves) move_distances_.push_back(static_cast<u32>(distance(move)));
 }
 
 void Leaf::lay_out() {
@@ -47,8 +48,8 @@ void Leaf::lay_out() {
     const auto axis = static_cast<std::size_t>(
         std::ranges::find_if(below, [](u64 depth) { return depth > 0; }) - below.begin());
     // A cell that no move reaches is left out, or it would tell equal blocks apart.
-    const auto reaches = [&](const Entries& move) {
-      return std::ranges::equal(move, below, std::greater_equal{});
+    const auto reaches = [&](const Vec& move) {
+      return std::equal(move.begin(), move.end(), below.begin(), std::cmp_greater_equal<i64, u64>);
     };
     if (axis == kMostHeaps) {
       cells_.push_back(place);
@@ -63,17 +64,17 @@ void Leaf::take_face(std::size_t axis, const Value* face) {
 }
 
 void Leaf::fill(Value* cells) {
-  const Value largest = rules_.largest_value();
-  const Value off_board = rules_.off_board();
+  const auto largest = static_cast<Value>(rules_.largest_value());
+  const Value none = off_board();
   for (const u32 place : cells_) {
     const u64 turn = ++turn_;
-    Value least_option = off_board;
+    Value least_option = none;
     for (const u32 back : move_distances_) {
       const Value option = values_[place - back];
       seen_at_[option] = turn;
       least_option = lesser(least_option, option);
     }
-    Value value = rules_.misere && least_option == off_board ? 1 : 0;
+    Value value = rules_.play.misere && least_option == none ? 1 : 0;
     while (value < largest && seen_at_[value] == turn) ++value;
     *cells++ = values_[place] = value;
   }

@@ -6,44 +6,33 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <span>
 #include <vector>
 
-#include "kernels/base/integers.hpp"
+#include "host/games/rules/finite_rules.hpp"
 
 namespace nimbit::blocks {
 
 inline constexpr std::size_t kMostHeaps = 3;
 inline constexpr std::size_t kMostMoves = 1 << 12;
 
-// Entries past the game's heaps are 0 in a move or a position, and 1 in the sides of a box.
+// Entries past the game's heaps are 0 in a position, and 1 in the sides of a box.
 using Entries = std::array<u64, kMostHeaps>;
 
 // A Grundy value. Where only outcomes are kept, it is 0 for P and 1 for N.
 using Value = u16;
-
-struct Rules {
-  std::size_t heaps = 0;
-  std::vector<Entries> moves;  // distinct and nonzero
-  bool grundy = false;
-  bool misere = false;
-
-  [[nodiscard]] Value largest_value() const {
-    return grundy ? static_cast<Value>(greater<u64>(moves.size(), 1)) : 1;
-  }
-
-  // What a face holds for a cell with a negative coordinate.
-  [[nodiscard]] Value off_board() const { return static_cast<Value>(largest_value() + 1); }
-};
 
 // The leaf with its halo, as one array in C order. A *place* is an index of that array.
 class Leaf {
  public:
   // No side is made longer than a box with the sides `enough` needs, and then each is multiplied
   // by `stretch`. Throws Undecided if the moves are too long or too many for a leaf.
-  Leaf(Rules rules, const Entries& enough, u64 stretch);
+  Leaf(FiniteRules rules, const Entries& enough, u64 stretch);
 
-  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] const FiniteRules& rules() const { return rules_; }
+  // What a face holds for a cell with a negative coordinate.
+  [[nodiscard]] Value off_board() const { return static_cast<Value>(rules_.largest_value() + 1); }
   [[nodiscard]] const Entries& sides() const { return sides_; }
   [[nodiscard]] u64 cell_count() const { return sides_[0] * sides_[1] * sides_[2]; }
   [[nodiscard]] u64 place_count() const { return (sides_[0] + halo_[0]) * strides_[0]; }
@@ -59,8 +48,10 @@ class Leaf {
   [[nodiscard]] std::span<const u32> face_places(std::size_t axis) const { return faces_[axis]; }
 
   // How many places apart two cells are, if they differ by `step`.
-  [[nodiscard]] u64 distance(const Entries& step) const {
-    return step[0] * strides_[0] + step[1] * strides_[1] + step[2] * strides_[2];
+  [[nodiscard]] u64 distance(const Vec& step) const {
+    return std::inner_product(
+        step.begin(), step.end(), strides_.begin(), u64{0}, std::plus{},
+        [](i64 entry, u64 stride) { return static_cast<u64>(entry) * stride; });
   }
 
   // The number of a cell among the leaf's own.
@@ -74,7 +65,7 @@ class Leaf {
   void give_face(std::size_t axis, Value* face) const;
 
  private:
-  Rules rules_;
+  FiniteRules rules_;
   Entries halo_{};
   Entries sides_{};
   Entries strides_{};

@@ -11,8 +11,8 @@ namespace {
 class BlockMeans {
  public:
   BlockMeans(const Tree& tree, const Selection& cells, std::span<const float> weights,
-             const Limits& limits)
-      : tree_(tree), regions_(tree, cells, limits), weights_(weights) {}
+             const Deadline& deadline)
+      : tree_(tree), regions_(tree, cells, deadline), weights_(weights) {}
 
   // The region of cells that lie in one block of this height.
   Id region_of(u32 height, Selection cells) {
@@ -219,7 +219,7 @@ struct PlacedPatches {
 
 // Both runs of a picture of two dimensions rise along an axis.
 void average_plane(const Tree& tree, const Selection& cells, std::span<const PictureSide> sides,
-                   u32 height, BlockMeans& means, const Limits& limits, ExactMeans& found) {
+                   u32 height, BlockMeans& means, const Deadline& deadline, ExactMeans& found) {
   Cursor cursor(tree);
   cursor.seek(cells.origin);
   const PlacedPatches across(sides[0], cursor, tree.side(height, sides[0].axis));
@@ -249,14 +249,14 @@ void average_plane(const Tree& tree, const Selection& cells, std::span<const Pic
       for (u64 y = 0; y < picture.height; ++y)
         picture.means[x * picture.height + y] = static_cast<float>(column[up.shown[y]]);
     }
-    limits.deadline.check();
+    deadline.check();
   }
 }
 
 }  // namespace
 
 std::optional<ExactMeans> exact_means(const Tree& tree, const Selection& cells,
-                                      std::span<const float> weights, const Limits& limits) {
+                                      std::span<const float> weights, const Deadline& deadline) {
   constexpr double kFewestPatches = 128;
   std::vector<PictureSide> sides;
   sides.reserve(cells.runs.size());
@@ -269,12 +269,12 @@ std::optional<ExactMeans> exact_means(const Tree& tree, const Selection& cells,
     short_side.widen_to(2 * std::max(short_side.span, short_side.stride));
   }
   const u32 height = height_of_patches(tree, sides);
-  BlockMeans means(tree, cells, weights, limits);
+  BlockMeans means(tree, cells, weights, deadline);
   ExactMeans found{PixelMeans(cells.counts())};
   if (sides.size() == 1) {
     average_strip(tree, cells, sides[0], height, means, found);
   } else {
-    average_plane(tree, cells, sides, height, means, limits, found);
+    average_plane(tree, cells, sides, height, means, deadline, found);
   }
   return found;
 }

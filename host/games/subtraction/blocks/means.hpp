@@ -23,10 +23,10 @@ struct ExactMeans {
 // For both functions the selection has one run or two, and a cell with the value v counts as
 // weights[v]. The first returns none if the regions would be too many.
 std::optional<ExactMeans> exact_means(const Tree& tree, const Selection& cells,
-                                      std::span<const float> weights, const Limits& limits);
+                                      std::span<const float> weights, const Deadline& deadline);
 
 // The places are the same in every run, so the picture is too.
 PixelMeans sampled_means(const Tree& tree, const Selection& cells, std::span<const float> weights,
-                         const Limits& limits);
+                         const Deadline& deadline);
 
 }  // namespace nimbit::blocks

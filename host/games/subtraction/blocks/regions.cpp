@@ -91,13 +91,13 @@ std::vector<Value> Regions::values(Id region, Id block) const {
         values.push_back(cells[first + i * steps[0] + j * steps[1] + k * steps[2]]);
     }
   }
-  limits_.check(values.size(), bytes_);
+  deadline_.spend(values.size());
   return values;
 }
 
 // Goes down the tree one height at a time, and keeps how often each block occurs with each region.
-Histogram count_by_regions(const Tree& tree, const Selection& cells, const Limits& limits) {
-  Regions regions(tree, cells, limits);
+Histogram count_by_regions(const Tree& tree, const Selection& cells, const Deadline& deadline) {
+  Regions regions(tree, cells, deadline);
   std::unordered_map<u64, mpz_class> occurrences{
       {key_of(tree.root(), regions.number(tree.height(), cells)), 1}};
   for (u32 height = tree.height(); height > 0; --height) {

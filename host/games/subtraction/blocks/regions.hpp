@@ -20,8 +20,8 @@ class Regions {
   };
 
   // Throws Undecided, now or later, if time or memory runs out.
-  Regions(const Tree& tree, Selection model, const Limits& limits)
-      : tree_(tree), model_(std::move(model)), limits_(limits) {}
+  Regions(const Tree& tree, Selection model, const Deadline& deadline)
+      : tree_(tree), model_(std::move(model)), deadline_(deadline) {}
 
   // The cells have to lie in a block of this height at the origin.
   Id number(u32 height, const Selection& cells);
@@ -33,7 +33,8 @@ class Regions {
 
   // Counts the work on one pair of a block and a region, and the memory that the caller holds.
   void spend(std::size_t callers_bytes) const {
-    limits_.check(kStepsForALookUp, bytes_ + callers_bytes);
+    deadline_.spend(kStepsForALookUp);
+    tree_.require_room(bytes_ + callers_bytes);
   }
 
  private:
@@ -44,7 +45,7 @@ class Regions {
 
   const Tree& tree_;
   Selection model_;
-  const Limits& limits_;
+  const Deadline& deadline_;
   std::map<LongPoint, Id> numbers_;
   std::vector<Region> regions_;
   std::size_t bytes_ = 0;
@@ -57,6 +58,6 @@ inline u64 key_of(Id block, Id region) { return u64{block} << 32 | region; }
 using Histogram = std::vector<mpz_class>;
 
 // Its time and memory grow with the steps of the selection, but hardly with the number of cells.
-Histogram count_by_regions(const Tree& tree, const Selection& cells, const Limits& limits);
+Histogram count_by_regions(const Tree& tree, const Selection& cells, const Deadline& deadline);
 
 }  // namespace nimbit::blocks

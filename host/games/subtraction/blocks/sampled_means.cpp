@@ -79,7 +79,7 @@ Selection random_cluster(Selection tile, u64 side, std::mt19937_64& random) {
 }  // namespace
 
 PixelMeans sampled_means(const Tree& tree, const Selection& cells, std::span<const float> weights,
-                         const Limits& limits) {
+                         const Deadline& deadline) {
   PixelMeans picture(cells.counts());
   const SamplePlan plan = picture.is_strip ? kStripPlan : kPlanePlan;
   const std::array tile_pixels{divide_up(picture.width, plan.tiles),
@@ -111,7 +111,7 @@ PixelMeans sampled_means(const Tree& tree, const Selection& cells, std::span<con
                     std::min(tile_pixels[1], picture.height - y),
                     static_cast<float>(sum / clusters));
       }
-      limits.deadline.check();
+      deadline.check();
     }
   }
   picture.sampling_error = std::sqrt(variances / tiles);

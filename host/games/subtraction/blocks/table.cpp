@@ -14,13 +14,11 @@ constexpr u64 kCrossCheckStretch = 3;
 constexpr u64 kPieceCells = 1 << 18;
 
 // The values in a box depend only on the moves that fit in it.
-Rules rules_in(const MoveSet& game, const LongPoint& box, bool grundy, bool misere) {
-  Rules rules{box.size(), {}, grundy, misere};
-  for (const Point& move : game.moves) {
-    if (std::equal(box.begin(), box.end(), move.begin(), std::greater{}))
-      rules.moves.push_back({move[0], move[1], move[2]});
-  }
-  return rules;
+FiniteRules rules_in(MoveSet game, const LongPoint& box, Play play) {
+  std::erase_if(game.moves, [&](const Point& move) {
+    return !std::equal(box.begin(), box.end(), move.begin(), std::greater{});
+  });
+  return finite_rules(game, play);
 }
 
 // Blocks meet a selection in about as many ways as there are cells between two of its own. Where
@@ -41,11 +39,11 @@ void require_same(bool same, std::string_view what) {
 
 }  // namespace
 
-Table::Table(const MoveSet& game, const LongPoint& box, bool grundy, bool misere,
-             RunOptions options, Intercepts intercepts)
+Table::Table(const MoveSet& game, const LongPoint& box, Play play, RunOptions options,
+             Intercepts intercepts)
     : options_(std::move(options)),
       intercepts_(std::move(intercepts)),
-      tree_(rules_in(game, box, grundy, misere), box),
+      tree_(rules_in(game, box, play), box),
       report_{.unit = "blocks", .method = "blocks"} {
   if (options_.verify != Verify::kCross) return;
   second_.emplace(rules(), box, kCrossCheckStretch);
@@ -65,9 +63,9 @@ double Table::seconds_to_read(const Selection& cells) {
   return cells.cells().get_d() * 3e-9 * doublings + rows.get_d() * 4e-7;
 }
 
-void Table::grow(const Limits& limits) {
-  tree_.grow(limits);
-  if (second_) second_->grow({limits.deadline, limits.bytes});
+void Table::grow(const Deadline& deadline, double most_bytes) {
+  tree_.grow(deadline, most_bytes);
+  if (second_) second_->grow(options_.deadline(deadline.seconds_left()), most_bytes);
   if (intercepts_.tree) intercepts_.tree(tree_.parts());
   report_.computed = tree_.parts().blocks.size();
   if (options_.verify != Verify::kOff) report_.verified = check_tree(tree_, options_);
@@ -86,7 +84,7 @@ Value Table::value(const LongPoint& position) const {
   return read({position, {{LongPoint(position.size()), 1}}}, 0, 1, Deadline::kNever)[0];
 }
 
-Histogram Table::count(const Selection& cells, const Limits& limits) const {
+Histogram Table::count(const Selection& cells, const Deadline& deadline) const {
   Histogram histogram(rules().largest_value() + 1U);
   if (is_quicker_read(cells)) {
     const u64 total = cells.cells().get_ui();
@@ -99,35 +97,35 @@ Histogram Table::count(const Selection& cells, const Limits& limits) const {
     std::vector<u64> counts(histogram.size());
     while (const auto values = pieces.next()) {
       for (const Value value : *values) ++counts[value];
-      limits.deadline.check();
+      deadline.check();
     }
     return {counts.begin(), counts.end()};
   }
-  histogram = count_by_regions(tree_, cells, limits);
+  histogram = count_by_regions(tree_, cells, deadline);
   if (intercepts_.histogram) intercepts_.histogram(histogram);
   if (options_.verify != Verify::kOff)
-    check_histogram(tree_, cells, histogram, limits, options_.seed);
-  if (second_) require_same(histogram == count_by_regions(*second_, cells, limits), "the totals");
+    check_histogram(tree_, cells, histogram, deadline, options_.seed);
+  if (second_) require_same(histogram == count_by_regions(*second_, cells, deadline), "the totals");
   return histogram;
 }
 
 PixelMeans Table::average(const Selection& cells, std::span<const float> weights,
-                          const Limits& limits) const {
+                          const Deadline& deadline) const {
   // With `verify` sample, the totals are left out once they would cost a good part of the time.
   constexpr double kStepsForTotals = 1e7;
-  auto exact = exact_means(tree_, cells, weights, limits);
+  auto exact = exact_means(tree_, cells, weights, deadline);
   if (!exact) {
-    if (!second_) return sampled_means(tree_, cells, weights, limits);
-    PixelMeans picture = sampled_means(tree_, cells, weights, limits);
-    require_same(picture.means == sampled_means(*second_, cells, weights, limits).means, "means");
+    if (!second_) return sampled_means(tree_, cells, weights, deadline);
+    PixelMeans picture = sampled_means(tree_, cells, weights, deadline);
+    require_same(picture.means == sampled_means(*second_, cells, weights, deadline).means, "means");
     return picture;
   }
   if (intercepts_.mean) intercepts_.mean(exact->of_all_cells);
   if (options_.verify > Verify::kSample) {
-    check_mean(exact->of_all_cells, count(cells, limits), weights);
+    check_mean(exact->of_all_cells, count(cells, deadline), weights);
   } else if (options_.verify == Verify::kSample) {
     try {
-      const Limits briefly{limits.deadline, limits.bytes, kStepsForTotals};
+      const Deadline briefly = deadline.with_steps(kStepsForTotals);
       check_mean(exact->of_all_cells, count_by_regions(tree_, cells, briefly), weights);
     } catch (const Undecided&) {
     }

@@ -24,11 +24,11 @@ struct Intercepts {
   std::function<void(double&)> mean{};  // of all cells of a picture
 };
 
-// Whatever takes limits throws Undecided if they are passed. Every selection must lie in the box.
+// Whatever takes a deadline throws Undecided at a limit. Every selection must lie in the box.
 class Table {
  public:
   // Computes nothing yet. Throws Undecided if the moves do not suit a leaf.
-  Table(const MoveSet& game, const LongPoint& box, bool grundy, bool misere, RunOptions options,
+  Table(const MoveSet& game, const LongPoint& box, Play play, RunOptions options,
         Intercepts intercepts = {});
 
   // About how long count() and stream() take on one core, beyond the work on the blocks.
@@ -36,17 +36,17 @@ class Table {
   static double seconds_to_read(const Selection& cells);
 
   // Has to succeed before the rest is used. After a failure, a call goes on where that one ended.
-  void grow(const Limits& limits);
+  void grow(const Deadline& deadline, double most_bytes = usual_bytes());
 
-  [[nodiscard]] const Rules& rules() const { return tree_.rules(); }
+  [[nodiscard]] const FiniteRules& rules() const { return tree_.rules(); }
   [[nodiscard]] const Report& report() const { return report_; }
 
   [[nodiscard]] Value value(const LongPoint& position) const;
-  [[nodiscard]] Histogram count(const Selection& cells, const Limits& limits) const;
+  [[nodiscard]] Histogram count(const Selection& cells, const Deadline& deadline) const;
 
   // See means.hpp.
   [[nodiscard]] PixelMeans average(const Selection& cells, std::span<const float> weights,
-                                   const Limits& limits) const;
+                                   const Deadline& deadline) const;
 
   // `shape` describes the selection. The stream refers to this table. For as long as the stream
   // exists, the journal's checkpoints hold its next cell under the name kStreamState.

@@ -28,7 +28,7 @@ std::size_t bytes_of(const std::vector<Item>& items) {
 
 // Each height doubles the shortest side that does not yet cover the box. So blocks stay near to
 // cubes, and a thin box gets long blocks.
-Tree::Tree(Rules rules, const std::vector<mpz_class>& sides, u64 stretch)
+Tree::Tree(FiniteRules rules, const std::vector<mpz_class>& sides, u64 stretch)
     : leaf_(std::move(rules), clamped(sides), stretch), levels_(1) {
   for (std::vector<mpz_class> covered(leaf_.sides().begin(), leaf_.sides().end());;) {
     std::optional<std::size_t> shortest;
@@ -44,8 +44,9 @@ Tree::Tree(Rules rules, const std::vector<mpz_class>& sides, u64 stretch)
   }
 }
 
-void Tree::grow(const Limits& limits) {
-  limits_ = &limits;
+void Tree::grow(const Deadline& deadline, double most_bytes) {
+  deadline_ = &deadline;
+  most_bytes_ = most_bytes;
   try {
     check_limits(kStepsToLayOutAPlace * leaf_.place_count());
     leaf_.lay_out();
@@ -53,7 +54,7 @@ void Tree::grow(const Limits& limits) {
       Faces off_board{};
       for (std::size_t axis = 0; axis < kMostHeaps; ++axis) {
         if (heights_grown_ == 0) {
-          face_.assign(leaf_.face_places(axis).size(), rules().off_board());
+          face_.assign(leaf_.face_places(axis).size(), leaf_.off_board());
           off_board[axis] = intern_face(axis);
         } else {
           const Id half = block(root_).in[axis];
@@ -70,7 +71,7 @@ void Tree::grow(const Limits& limits) {
 std::string Tree::describe_progress() const {
   if (heights_grown_ == 0) return "no block was complete";
   std::vector<std::string> sides;
-  for (std::size_t axis = 0; axis < rules().heaps; ++axis) {
+  for (std::size_t axis = 0; axis < rules().dimensions; ++axis) {
     const mpz_class length = side(heights_grown_ - 1, axis);
     sides.push_back(length <= kMaxU32
                         ? length.get_str()
@@ -80,12 +81,18 @@ std::string Tree::describe_progress() const {
                      fmt::join(sides, "x"));
 }
 
+void Tree::require_room(std::size_t bytes) const {
+  if (static_cast<double>(bytes) > most_bytes_)
+    throw Undecided(fmt::format("the {} allowed ran out", describe_bytes(most_bytes_)));
+}
+
 void Tree::check_limits(u64 steps) {
   std::size_t bytes = bytes_of(parts_.blocks) + bytes_of(parts_.cells) + bytes_of(parts_.pairs) +
                       block_index_.bytes() + pair_index_.bytes();
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis)
     bytes += bytes_of(parts_.faces[axis]) + face_indexes_[axis].bytes();
-  limits_->check(steps, bytes);
+  deadline_->spend(steps);
+  require_room(bytes);
   if (bytes > kMostBytes) throw Undecided("the numbers for blocks ran out");
 }
 
@@ -96,7 +103,11 @@ Id Tree::find_block(u32 height, const Faces& in) {
   if (known) return *known;
   check_limits(2 * kStepsForALookUp + (height == 0 ? leaf_.work() : 0));
   Block made{height, in, {}, {}};
-  height == 0 ? fill_leaf(made) : join_halves(made);
+  if (height == 0) {
+    fill_leaf(made);
+  } else {
+    join_halves(made);
+  }
   parts_.blocks.push_back(made);
   return block_index_.add(hash);
 }

@@ -15,11 +15,18 @@
 
 #include <gmpxx.h>
 
+#include "host/base/deadline.hpp"
+#include "host/base/machine.hpp"
 #include "host/games/subtraction/blocks/index.hpp"
 #include "host/games/subtraction/blocks/leaf.hpp"
-#include "host/games/subtraction/blocks/limits.hpp"
 
 namespace nimbit::blocks {
+
+// The counted work of a look-up in a large hash table, which waits for memory.
+inline constexpr u64 kStepsForALookUp = 150;
+
+// The memory for a tree. It leaves room for the rest of a job, and for a vector that grows.
+inline double usual_bytes() { return usable_memory() / 4; }
 
 using Faces = std::array<Id, kMostHeaps>;
 using Pair = std::array<Id, 2>;  // the lower half, then the upper
@@ -43,14 +50,17 @@ class Tree {
 
   // The tree will cover a box with these sides, one for each heap. Nothing is computed yet. Another
   // `stretch` gives leaves of another size. Throws Undecided if the moves do not suit a leaf.
-  Tree(Rules rules, const std::vector<mpz_class>& sides, u64 stretch = 1);
+  Tree(FiniteRules rules, const std::vector<mpz_class>& sides, u64 stretch = 1);
 
   // Doubles the root until it covers the box. Throws Undecided, with the size that was reached, if
   // a limit is passed. A later call goes on from there.
-  void grow(const Limits& limits);
+  void grow(const Deadline& deadline, double most_bytes = usual_bytes());
+
+  // Throws Undecided if so much memory, for work on this tree, passes the limit given to grow().
+  void require_room(std::size_t bytes) const;
 
   [[nodiscard]] const Leaf& leaf() const { return leaf_; }
-  [[nodiscard]] const Rules& rules() const { return leaf_.rules(); }
+  [[nodiscard]] const FiniteRules& rules() const { return leaf_.rules(); }
   [[nodiscard]] u32 height() const { return static_cast<u32>(levels_.size() - 1); }  // of the root
 
   // The axis along which the halves of a block of this height lie.
@@ -100,7 +110,8 @@ class Tree {
   std::vector<Value> face_;
   Id root_ = 0;
   u32 heights_grown_ = 0;
-  const Limits* limits_ = nullptr;  // during grow()
+  const Deadline* deadline_ = nullptr;  // during grow()
+  double most_bytes_ = 0;
 };
 
 }  // namespace nimbit::blocks

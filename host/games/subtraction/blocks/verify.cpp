@@ -7,8 +7,8 @@
 #include <cmath>
 #include <random>
 
+#include "host/games/rules/claims.hpp"
 #include "host/games/subtraction/blocks/cursor.hpp"
-#include "host/reference/table.hpp"
 
 namespace nimbit::blocks {
 namespace {
@@ -16,29 +16,6 @@ namespace {
 // How many options the reference looks at, or how many heights value_at() descends, in about a
 // millisecond.
 constexpr u64 kSampleWork = 1 << 16;
-
-// The rule of the game, as the reference has it, for values in the form that a tree holds.
-class Rule {
- public:
-  explicit Rule(const Rules& rules)
-      : game_({1}, std::vector<reference::Game::Position>(), rules.grundy, rules.misere) {}
-
-  // The reference writes 1 for a P-position. This converts in both directions.
-  [[nodiscard]] u32 convert(u32 value) const { return game_.grundy() ? value : value ^ 1; }
-
-  void add_option(Value value) { options_.push_back(convert(value)); }
-
-  // The value of a cell with the options that were added since the last call.
-  u32 value() {
-    const u32 found = convert(game_.value(options_));
-    options_.clear();
-    return found;
-  }
-
- private:
-  reference::Game game_;
-  std::vector<u32> options_;
-};
 
 void require(bool holds, std::string_view problem) {
   if (!holds) throw Mismatch(fmt::format("in the tree of blocks, {}", problem));
@@ -66,8 +43,7 @@ void check_root(const Tree& tree) {
       face = pair[0];
     }
     for (const Value value : face_of(tree, axis, face))
-      require(value == tree.rules().off_board(),
-              "the root does not start at the edge of the board");
+      require(value == tree.leaf().off_board(), "the root does not start at the edge of the board");
   }
 }
 
@@ -86,7 +62,9 @@ void check_join(const Tree& tree, const Block& block) {
   require(fits, "the halves of a block do not fit together");
 }
 
-void check_leaf(const Tree& tree, Id id, Rule& rule) {
+void check_leaf(const Tree& tree, Id id, const reference::SubtractionGame& game) {
+  const bool grundy = game.grundy();
+  std::vector<u32> options;
   constexpr Value kUnknown = std::numeric_limits<Value>::max();
   const Leaf& leaf = tree.leaf();
   std::vector<Value> values(leaf.place_count(), kUnknown);
@@ -96,17 +74,19 @@ void check_leaf(const Tree& tree, Id id, Rule& rule) {
   }
   const Value* cell = tree.cells(id);
   for (const u32 place : leaf.cell_places()) {
-    for (const Entries& move : tree.rules().moves) {
+    options.clear();
+    for (const Vec& move : tree.rules().moves) {
       const Value option = values.at(place - leaf.distance(move));
       require(option != kUnknown, "the faces of a leaf lack a cell that a move reaches");
-      if (option != tree.rules().off_board()) rule.add_option(option);
+      if (option != tree.leaf().off_board()) options.push_back(value_to_cell(option, grundy));
     }
     values[place] = *cell++;
-    require(values[place] == rule.value(), "a cell of a leaf does not follow from its options");
+    require(values[place] == cell_to_value(game.value(options), grundy),
+            "a cell of a leaf does not follow from its options");
   }
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis) {
-    Entries side{};
-    side[axis] = leaf.sides()[axis];
+    Vec side(kMostHeaps);
+    side[axis] = static_cast<i64>(leaf.sides()[axis]);
     const Value* face = face_of(tree, axis, tree.block(id).out[axis]).data();
     for (const u32 place : leaf.face_places(axis))
       require(*face++ == values.at(place + leaf.distance(side)), "a leaf gives a wrong face");
@@ -120,54 +100,43 @@ u64 check_leaves(const Tree& tree, std::vector<Id> leaves, const RunOptions& opt
   const u64 sample = std::max({8 * kSampleWork / tree.leaf().work(), leaves.size() / 32, u64{1}});
   const Deadline deadline = options.deadline(
       options.verify == Verify::kFull ? Deadline::kNever : options.whole_check_seconds);
-  Rule rule(tree.rules());
+  const reference::SubtractionGame game = reference_game(tree.rules(), {});
   u64 checked = 0;
   for (; checked < leaves.size() && (deadline.seconds_left() > 0 || checked < sample); ++checked)
-    check_leaf(tree, leaves[checked], rule);
+    check_leaf(tree, leaves[checked], game);
   return checked;
 }
 
 void check_corner(const Tree& tree) {
-  const Rules& rules = tree.rules();
-  std::vector<u64> sizes(rules.heaps, 1);
+  const FiniteRules& rules = tree.rules();
+  std::vector<u64> sizes(rules.dimensions, 1);
   const u64 most_cells = kSampleWork / (tree.height() / 4 + rules.moves.size() + 8);
   for (std::size_t turn = 0; u64{2} << turn <= most_cells; ++turn) {
-    const std::size_t axis = turn % rules.heaps;
+    const std::size_t axis = turn % rules.dimensions;
     if (sizes[axis] < tree.side(tree.height(), axis) / 2 + 1) sizes[axis] *= 2;
   }
-  std::vector<reference::Game::Position> moves;
-  moves.reserve(rules.moves.size());
-  for (const Entries& move : rules.moves)
-    moves.emplace_back(move.data(), move.data() + rules.heaps);
-  const reference::Game game(sizes, moves, rules.grundy, rules.misere);
-  reference::Table table(game);
-  const Rule rule(rules);
-  for (u64 cell = 0; cell < count_cells(sizes); ++cell) {
-    const auto entries = game.position(cell);
-    const LongPoint position(entries.begin(), entries.end());
-    compare(position, value_at(tree, position), "the reference", rule.convert(table.next()));
-  }
+  const auto claim = [&](const Vec& x) { return value_at(tree, widen(x)); };
+  compare_with_table(rules, {sizes.begin(), sizes.end()}, claim, "the blocks", Deadline());
 }
 
 void check_edges(const Tree& tree, std::mt19937_64& random) {
-  const Rules& rules = tree.rules();
+  const FiniteRules& rules = tree.rules();
   const u64 probes = kSampleWork / ((tree.height() + 64) * (rules.moves.size() + 1)) + 4;
-  Rule rule(rules);
+  const reference::SubtractionGame game = reference_game(rules, {});
   for (u64 probe = 0; tree.height() > 0 && probe < probes; ++probe) {
     LongPoint position;
-    for (std::size_t axis = 0; axis < rules.heaps; ++axis)
+    for (std::size_t axis = 0; axis < rules.dimensions; ++axis)
       position.push_back(random_below(tree.side(tree.height(), axis), random));
     // The cell moves to the first layer of the upper half of its block of some height.
     const auto height = static_cast<u32>(random() % tree.height() + 1);
     const std::size_t across = tree.axis_at(height);
     position[across] +=
         tree.side(height - 1, across) - position[across] % tree.side(height, across);
-    for (const Entries& move : rules.moves) {
-      LongPoint option = position;
-      for (std::size_t axis = 0; axis < rules.heaps; ++axis) option[axis] -= move[axis];
-      if (std::ranges::min(option) >= 0) rule.add_option(value_at(tree, option));
-    }
-    compare(position, value_at(tree, position), "the rule", rule.value());
+    std::vector<u32> options;
+    for (const LongPoint& option : rules.options(position))
+      options.push_back(value_to_cell(value_at(tree, option), rules.play.grundy));
+    compare(position, value_at(tree, position), "the rule",
+            cell_to_value(game.value(options), rules.play.grundy));
   }
 }
 
@@ -186,8 +155,13 @@ u64 check_tree(const Tree& tree, const RunOptions& options) {
   check_root(tree);
   const std::vector<Block>& blocks = tree.parts().blocks;
   std::vector<Id> leaves;
-  for (Id id = 0; id < blocks.size(); ++id)
-    blocks[id].height == 0 ? leaves.push_back(id) : check_join(tree, blocks[id]);
+  for (Id id = 0; id < blocks.size(); ++id) {
+    if (blocks[id].height == 0) {
+      leaves.push_back(id);
+    } else {
+      check_join(tree, blocks[id]);
+    }
+  }
   std::mt19937_64 random(options.seed);
   const u64 joins = blocks.size() - leaves.size();
   const u64 checked = joins + check_leaves(tree, std::move(leaves), options, random);
@@ -229,7 +203,7 @@ void check_values(const Tree& tree, const Selection& cells, u64 first,
 }
 
 void check_histogram(const Tree& tree, const Selection& cells, const Histogram& histogram,
-                     const Limits& limits, u64 seed) {
+                     const Deadline& deadline, u64 seed) {
   if (std::accumulate(histogram.begin(), histogram.end(), mpz_class()) != cells.cells())
     throw Mismatch("the counts of the values in the blocks do not add up to the number of cells");
   std::mt19937_64 random(seed);
@@ -241,8 +215,8 @@ void check_histogram(const Tree& tree, const Selection& cells, const Histogram& 
     std::array<Selection, 2> parts{cells, cells};
     parts[0].narrow(longest, 0, cut);
     parts[1].narrow(longest, cut, counts[longest] - cut);
-    Histogram sum = count_by_regions(tree, parts[0], limits);
-    std::ranges::transform(sum, count_by_regions(tree, parts[1], limits), sum.begin(),
+    Histogram sum = count_by_regions(tree, parts[0], deadline);
+    std::ranges::transform(sum, count_by_regions(tree, parts[1], deadline), sum.begin(),
                            [](const auto& a, const auto& b) -> mpz_class { return a + b; });
     compare(histogram, sum, "in two parts");
   }
@@ -255,7 +229,7 @@ void check_histogram(const Tree& tree, const Selection& cells, const Histogram& 
   Histogram one_by_one(histogram.size());
   for (u64 cell = 0; cell < small.cells(); ++cell)
     ++one_by_one.at(value_at(tree, small.position(cell)));
-  compare(count_by_regions(tree, small, limits), one_by_one, "one by one");
+  compare(count_by_regions(tree, small, deadline), one_by_one, "one by one");
 }
 
 void check_mean(double mean, const Histogram& histogram, std::span<const float> weights) {

@@ -25,7 +25,7 @@ void check_values(const Tree& tree, const Selection& cells, u64 first,
 // The counts have to add up to the number of cells, and to be the sum of those of two parts. Those
 // of a small part are compared with value_at().
 void check_histogram(const Tree& tree, const Selection& cells, const Histogram& histogram,
-                     const Limits& limits, u64 seed);
+                     const Deadline& deadline, u64 seed);
 
 // Compares the mean of all cells of a picture with the one that their counts give. A cell with the
 // value v counts as weights[v].

@@ -36,7 +36,7 @@ std::vector<u32> read_cells(BandFill& fill, std::span<const LevelCell> cells) {
 // read the cells that a CellSample needs, and to have the reference recount one whole level.
 class BandProbe {
  public:
-  BandProbe(const reference::Game& game, const Geometry& geometry, const Band& band,
+  BandProbe(const reference::SubtractionGame& game, const Geometry& geometry, const Band& band,
             const CellSample& sample, bool recount, u64 seed)
       : game_(game), geometry_(geometry), band_(band) {
     const auto wanted =
@@ -102,7 +102,7 @@ class BandProbe {
     return true;
   }
 
-  const reference::Game& game_;
+  const reference::SubtractionGame& game_;
   const Geometry& geometry_;
   Band band_;
   std::vector<CellSample::Entry> entries_;  // sorted so that the last is needed first

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "host/games/rules/vectors.hpp"
 #include "host/games/subtraction/fill/verify.hpp"
 
 namespace nimbit {
@@ -44,14 +45,13 @@ std::vector<u64> choose_cells(const Geometry& geometry, u64 probes,
     add_probe(geometry, std::min(anchors[probe % anchors.size()], geometry.cells() - 1), cells);
   }
   std::erase_if(cells, [&](u64 cell) { return cell < geometry.first_cell; });
-  std::ranges::sort(cells);
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  sort_unique(cells);
   return cells;
 }
 
 }  // namespace
 
-CellSample::CellSample(const reference::Game& game, const Geometry& geometry, u64 probes,
+CellSample::CellSample(const reference::SubtractionGame& game, const Geometry& geometry, u64 probes,
                        const std::function<u64(u64)>& edge, u64 seed)
     : game_(game) {
   const u64 each = geometry.moves.size() + 1;

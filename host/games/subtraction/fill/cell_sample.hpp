@@ -21,7 +21,7 @@ class CellSample {
 
   // Each probe is a short run of cells: in a corner, on a side, across an edge between two pieces
   // of work, or anywhere. `edge` turns a random number into the first cell of some piece.
-  CellSample(const reference::Game& game, const Geometry& geometry, u64 probes,
+  CellSample(const reference::SubtractionGame& game, const Geometry& geometry, u64 probes,
              const std::function<u64(u64)>& edge, u64 seed);
 
   // The entries whose cells are in this range. Threads may fill in different ranges at once.
@@ -39,7 +39,7 @@ class CellSample {
     std::size_t options;
   };
 
-  const reference::Game& game_;
+  const reference::SubtractionGame& game_;
   std::vector<Chosen> chosen_;
   std::vector<u32> values_;
   std::vector<Entry> entries_;

@@ -20,8 +20,8 @@ u64 sample_size(const Geometry& geometry, Backend backend);
 
 class SourceMaker {
  public:
-  SourceMaker(const reference::Game& game, const Geometry& geometry, const TableOptions& options,
-              bool keep_cells)
+  SourceMaker(const reference::SubtractionGame& game, const Geometry& geometry,
+              const TableOptions& options, bool keep_cells)
       : game_(game), geometry_(geometry), options_(options), keep_cells_(keep_cells) {}
 
   // Adds to the bytes reserved so far, and throws a Refusal if the total does not fit in memory.
@@ -49,7 +49,7 @@ class SourceMaker {
   std::unique_ptr<Wavefront> device_wavefront(const Request& request);
   std::unique_ptr<Wavefront> cpu_wavefront(const Request& request);
 
-  const reference::Game& game_;
+  const reference::SubtractionGame& game_;
   const Geometry& geometry_;
   const TableOptions& options_;
   bool keep_cells_;

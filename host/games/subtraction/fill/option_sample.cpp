@@ -22,8 +22,8 @@ void sort_descending(std::vector<u64>& cells) {
 
 }  // namespace
 
-OptionSample::OptionSample(const reference::Game& game, const Geometry& geometry, u64 count,
-                           const std::function<u64(u64)>& edge, u64 seed)
+OptionSample::OptionSample(const reference::SubtractionGame& game, const Geometry& geometry,
+                           u64 count, const std::function<u64(u64)>& edge, u64 seed)
     : game_(game), geometry_(geometry) {
   std::mt19937_64 random(seed);
   const u64 first = geometry.first_cell;

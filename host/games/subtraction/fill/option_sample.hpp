@@ -17,7 +17,7 @@ class OptionSample {
  public:
   // It chooses about `count` cells, and picks as many P-positions: at the edges between pieces of
   // work, and anywhere. `edge` turns a random number into the first cell of some piece.
-  OptionSample(const reference::Game& game, const Geometry& geometry, u64 count,
+  OptionSample(const reference::SubtractionGame& game, const Geometry& geometry, u64 count,
                const std::function<u64(u64)>& edge, u64 seed);
 
   // Blocks come in order. Returns how many cells this one let it check. Throws Mismatch.
@@ -29,7 +29,7 @@ class OptionSample {
  private:
   struct Chosen {
     u64 cell;
-    reference::Game::Position position;
+    reference::Position position;
     std::vector<u32> values{};  // of its options so far, each once
     std::vector<bool> seen{};
 
@@ -38,7 +38,7 @@ class OptionSample {
 
   struct Picked {
     u64 cell;
-    reference::Game::Position room;  // how far the box goes on along each axis
+    reference::Position room;  // how far the box goes on along each axis
   };
 
   void gather(Chosen& chosen, const CellBlock& block) const;
@@ -46,7 +46,7 @@ class OptionSample {
   void pick(const CellBlock& block);
   void check_followers(const Picked& picked, const CellBlock& block) const;
 
-  const reference::Game& game_;
+  const reference::SubtractionGame& game_;
   const Geometry& geometry_;
   std::vector<Chosen> chosen_;  // descending
   std::vector<u64> anchors_;    // descending; the first P-position from each on is picked

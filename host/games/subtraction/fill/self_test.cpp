@@ -14,7 +14,7 @@ namespace {
 TableJob in_small_box(const Geometry& geometry, u64 rows, u64 columns) {
   constexpr u64 kTallestKept = 64;
   constexpr u64 kLongestKept = 500;
-  TableJob job{{rows, columns}, {}, geometry.grundy, geometry.misere};
+  TableJob job{{rows, columns}, {}, geometry};
   for (const Geometry::Move& move : geometry.moves) {
     Point cut{std::min(move.rows, kTallestKept), std::min(move.columns, kLongestKept)};
     while (std::ranges::count(job.moves, cut) > 0) ++cut[1];
@@ -85,9 +85,11 @@ void self_test_tables(Backend backend) {
   options.method = TableMethod::kWavefront;
   for (const TableJob& job :
        {TableJob{.sizes = {600, 41}, .moves = flat},
-        TableJob{.sizes = {70, 75}, .moves = flat, .grundy = true, .misere = true},
-        TableJob{.sizes = {70, 40}, .moves = {{1, 0}, {0, 1}, {9, 9}, {33, 0}}, .grundy = true},
-        TableJob{.sizes = {5, 37, 9}, .moves = solid, .grundy = true}}) {
+        TableJob{.sizes = {70, 75}, .moves = flat, .play = {.grundy = true, .misere = true}},
+        TableJob{.sizes = {70, 40},
+        .moves = {{1, 0}, {0, 1}, {9, 9}, {33, 0}},
+        .play = {.grundy = true}},
+        TableJob{.sizes = {5, 37, 9}, .moves = solid, .play = {.grundy = true}}}) {
     fill_table_on({backend, backend}, job, options);
   }
   TableOptions many = options;
@@ -96,14 +98,16 @@ void self_test_tables(Backend backend) {
   const auto cubes = std::make_shared<std::vector<u64>>();
   for (u64 k = 1; k * k * k < 9000; ++k) cubes->push_back(k * k * k);
   for (const TableJob& job :
-       {TableJob{
-            .sizes = {12, 70}, .moves = {{1, 2}}, .grundy = true, .misere = true, .rays = rays},
+       {TableJob{.sizes = {12, 70},
+       .moves = {{1, 2}},
+       .play = {.grundy = true, .misere = true},
+       .rays = rays},
         TableJob{.sizes = {9, 20}, .moves = {}, .rays = rays},
-        TableJob{.sizes = {9000}, .moves = {}, .grundy = true, .move_cells = cubes}}) {
+        TableJob{.sizes = {9000}, .moves = {}, .play = {.grundy = true}, .move_cells = cubes}}) {
     fill_table_on({backend, backend}, job, many);
   }
   // A summary keeps no cells, and so takes other paths: the counts, and the reads for samples.
-  const TableJob counted{.sizes = {600, 41}, .moves = flat, .grundy = true};
+  const TableJob counted{.sizes = {600, 41}, .moves = flat, .play = {.grundy = true}};
   options.run.verify = Verify::kSample;
   compare_totals("a table of 600x41", fill_table_on({backend, backend}, counted, options).totals,
                  fill_on(Backend::kReference, counted, Verify::kSample));

@@ -36,7 +36,7 @@ class TableSource {
 };
 
 struct SourceSetup {
-  const reference::Game& game;
+  const reference::SubtractionGame& game;
   const Geometry& geometry;
   RunOptions run;
   bool keep_cells;

@@ -137,7 +137,7 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
 CellStream whole_table(const TableJob& job, const TableOptions& options) {
   check_limits(job);
   const Geometry geometry(job);
-  return {{job.sizes, axis_names(job.sizes.size()), job.grundy, geometry.largest_value(),
+  return {{job.sizes, axis_names(job.sizes.size()), job.play.grundy, geometry.largest_value(),
            least_p_positions(geometry)},
           [job, options](const BlockSink& sink) { return fill_table(job, options, sink).report; },
           options.journal,

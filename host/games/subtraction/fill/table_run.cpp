@@ -205,7 +205,7 @@ class TableRun {
     }
   }
 
-  reference::Game game_;
+  reference::SubtractionGame game_;
   const Geometry& geometry_;
   const TableOptions& options_;
   BackendChoice choice_;

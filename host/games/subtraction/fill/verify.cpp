@@ -8,21 +8,21 @@
 
 namespace nimbit {
 
-reference::Game reference_game(const TableJob& job) {
-  if (job.move_cells) return {job.sizes, job.move_cells, job.grundy, job.misere};
+reference::SubtractionGame reference_game(const TableJob& job) {
+  if (job.move_cells) return {job.sizes, job.move_cells, job.play.grundy, job.play.misere};
   const auto position = [&](const Point& point) {
-    return reference::Game::Position(point.data(), point.data() + job.sizes.size());
+    return reference::Position(point.data(), point.data() + job.sizes.size());
   };
-  std::vector<reference::Game::Position> moves;
+  std::vector<reference::Position> moves;
   moves.reserve(job.moves.size());
   for (const Point& move : job.moves) moves.push_back(position(move));
-  std::vector<reference::Game::Ray> rays;
+  std::vector<reference::SubtractionGame::Ray> rays;
   rays.reserve(job.rays.size());
   for (const Ray& ray : job.rays) rays.push_back({position(ray.offset), position(ray.step)});
-  return {job.sizes, moves, job.grundy, job.misere, std::move(rays)};
+  return {job.sizes, moves, job.play.grundy, job.play.misere, std::move(rays)};
 }
 
-reference::Table reference_table(const reference::Game& game, const Geometry& geometry) {
+reference::Table reference_table(const reference::SubtractionGame& game, const Geometry& geometry) {
   reference::Table table(game);
   if (geometry.before == nullptr) return table;
   geometry.before->cells.for_each_block([&](const CellBlock& block) {
@@ -37,8 +37,8 @@ TableTotals totals_from(const reference::Tally& tally) {
   return {tally.p_positions, tally.sum, tally.max};
 }
 
-void report_cell(const reference::Game& game, u64 cell, std::string_view finder, u32 found,
-                 std::string_view authority, u32 expected) {
+void report_cell(const reference::SubtractionGame& game, u64 cell, std::string_view finder,
+                 u32 found, std::string_view authority, u32 expected) {
   throw Mismatch(fmt::format("position ({}): {} has {}, and {} has {}",
                              fmt::join(game.position(cell), ","), finder, found, authority,
                              expected));
@@ -54,7 +54,7 @@ void compare_totals(std::string_view place, TableTotals found, TableTotals expec
                              describe(expected)));
 }
 
-TableTotals check_block(const reference::Game& game, reference::Table& table,
+TableTotals check_block(const reference::SubtractionGame& game, reference::Table& table,
                         const CellBlock& block) {
   reference::Tally tally;
   for (u64 cell = block.first(); cell < block.end(); ++cell) {
@@ -67,7 +67,7 @@ TableTotals check_block(const reference::Game& game, reference::Table& table,
   return totals_from(tally);
 }
 
-StartCheck::StartCheck(const reference::Game& game, double seconds)
+StartCheck::StartCheck(const reference::SubtractionGame& game, double seconds)
     : game_(game), seconds_(seconds) {
   constexpr double kMostBytes = 128 << 20;
   if (seconds <= 0) return;
@@ -96,8 +96,8 @@ void StartCheck::check(const CellBlock& block) {
   seconds_ -= stopwatch.seconds();
 }
 
-void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,
-                    const CellBlock& other, std::string_view other_name) {
+void compare_blocks(const reference::SubtractionGame& game, const CellBlock& block,
+                    std::string_view name, const CellBlock& other, std::string_view other_name) {
   const u64 end = std::min(block.end(), other.end());
   for (u32 digit = 0; digit < block.digits(); ++digit) {
     for (u64 cell = std::max(block.first(), other.first()); cell < end; cell += 64) {

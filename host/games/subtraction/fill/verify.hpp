@@ -9,40 +9,41 @@
 
 namespace nimbit {
 
-reference::Game reference_game(const TableJob& job);
+reference::SubtractionGame reference_game(const TableJob& job);
 
 // The reference's table, set so that next() gives the geometry's first_cell.
-reference::Table reference_table(const reference::Game& game, const Geometry& geometry);
+reference::Table reference_table(const reference::SubtractionGame& game, const Geometry& geometry);
 
 TableTotals totals_from(const reference::Tally& tally);
 
-[[noreturn]] void report_cell(const reference::Game& game, u64 cell, std::string_view finder,
-                              u32 found, std::string_view authority, u32 expected);
+[[noreturn]] void report_cell(const reference::SubtractionGame& game, u64 cell,
+                              std::string_view finder, u32 found, std::string_view authority,
+                              u32 expected);
 
 void compare_totals(std::string_view place, TableTotals found, TableTotals expected);
 
 // Compares the block with the next cells of `table`, and returns the reference's totals for them.
-TableTotals check_block(const reference::Game& game, reference::Table& table,
+TableTotals check_block(const reference::SubtractionGame& game, reference::Table& table,
                         const CellBlock& block);
 
 // Checks every cell from the table's first on, for as long as its time lasts.
 class StartCheck {
  public:
-  StartCheck(const reference::Game& game, double seconds);
+  StartCheck(const reference::SubtractionGame& game, double seconds);
 
   void check(const CellBlock& block);  // blocks come in order
 
   [[nodiscard]] u64 verified() const { return verified_; }
 
  private:
-  const reference::Game& game_;
+  const reference::SubtractionGame& game_;
   double seconds_;
   std::function<u32()> next_;  // the reference's next cell
   u64 verified_ = 0;
 };
 
 // Compares the cells that both blocks hold.
-void compare_blocks(const reference::Game& game, const CellBlock& block, std::string_view name,
-                    const CellBlock& other, std::string_view other_name);
+void compare_blocks(const reference::SubtractionGame& game, const CellBlock& block,
+                    std::string_view name, const CellBlock& other, std::string_view other_name);
 
 }  // namespace nimbit

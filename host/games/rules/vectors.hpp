@@ -1,28 +1,45 @@
 // Positions and rules of any dimension, and the boxes that hold them.
 #pragma once
 
-#include <gmpxx.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
-#include "kernels/base/integers.hpp"
+#include "host/cells/box.hpp"
 
-namespace nimbit::lattice {
+namespace nimbit {
 
 using Vec = std::vector<i64>;
-using BigVec = std::vector<mpz_class>;
 
-inline BigVec widen(const Vec& x) { return {x.begin(), x.end()}; }
+inline LongPoint widen(const Vec& x) { return {x.begin(), x.end()}; }
+
+// The first vector is a Vec or a LongPoint.
+template <class Vector>
+Vector plus(Vector x, const Vec& y) {
+  for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] += y[axis];
+  return x;
+}
+template <class Vector>
+Vector minus(Vector x, const Vec& y) {
+  for (std::size_t axis = 0; axis < x.size(); ++axis) x[axis] -= y[axis];
+  return x;
+}
 
 inline bool is_zero(const Vec& x) {
   return std::ranges::all_of(x, [](i64 entry) { return entry == 0; });
 }
 
+template <class Item>
+void sort_unique(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 // "(3,-5)"
-std::string describe(const Vec& x);
-std::string describe(const BigVec& x);
+inline std::string describe(const Vec& x) { return fmt::format("({})", fmt::join(x, ",")); }
+inline std::string describe(const LongPoint& x) { return '(' + join_digits(x, ",") + ')'; }
 
 // Counts the cells of a box, in a double so that the count cannot overflow.
 inline double volume(const Vec& sizes) {
@@ -76,4 +93,4 @@ inline Vec corner_of(Vec sizes) {
   return sizes;
 }
 
-}  // namespace nimbit::lattice
+}  // namespace nimbit
