@@ -11,6 +11,7 @@
 #include "host/cells/box.hpp"
 #include "host/games/heaps/mark.hpp"
 #include "host/games/heaps/octal_sequence.hpp"
+#include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/table/cell_block.hpp"
 

@@ -56,7 +56,7 @@ class Investigation {
   Findings run() {
     const bool grundy = scope_ == Scope::kGrundy;
     if (const auto obstacle = sectors::obstacle(game_)) return without_sectors(*obstacle);
-    if (!grundy && depth_of(game_) > kLongMove) {
+    if (!grundy && sectors::depth_of(game_) > kLongMove) {
       const double seconds = lesser(kShortTurnSeconds, kShareOfShortTurn * deadline_.seconds());
       Search search = find_strategy(game_, options_.deadline(seconds));
       if (search.proved) return with_strategy(std::move(search));
