@@ -29,7 +29,7 @@ CensusTotals totals_of(u64 largest, bool grundy) {
 
 std::string text_of(const CensusJob& job, const CensusOptions& options, bool records) {
   const ScratchFolder folder;
-  ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
+  ResumableFile output({folder.path("rows"), false, {}, 60, Verify::kOff, ignore_warning});
   write_census(job, options, Format::kRows, records, output);
   output.finish();
   return read_file(folder.path("rows"));

@@ -56,7 +56,7 @@ class CensusFaults : public testing::Test {
 
   void write(bool records) {
     const ScratchFolder folder;
-    ResumableFile output({folder.path("rows"), false, "", 60, Verify::kOff, ignore_warning});
+    ResumableFile output({folder.path("rows"), false, {}, 60, Verify::kOff, ignore_warning});
     write_census(job_, options_, Format::kRows, records, output);
   }
 

@@ -128,7 +128,7 @@ TEST_F(TableFaults, AMismatchLeavesNoFile) {
   const ScratchFolder folder;
   const TableFault fault{.flipped_cell = 1'399'999};
   const auto write = [&] {
-    ResumableFile output({folder.path("table.npy"), false, "", 60, Verify::kOff, ignore_warning});
+    ResumableFile output({folder.path("table.npy"), false, {}, 60, Verify::kOff, ignore_warning});
     write_cells(whole_table(job, options(Verify::kCross, fault, 1)), {Format::kNpy}, 1, output);
     output.finish();
   };
