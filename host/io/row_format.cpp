@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cassert>
-
 #include "host/base/errors.hpp"
 #include "host/base/expression.hpp"
 #include "host/base/numbers.hpp"
@@ -130,7 +128,7 @@ void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label)
   if (keys.empty()) return;
   if (format == Format::kNpy) {
     const std::vector<NpyField> fields = npy_fields(csv_header);
-    assert(fields.size() == rows.size());
+    NIMBIT_ASSERT(fields.size() == rows.size());
     char* out = text.room(keys.size() * fields.size() * sizeof(u64));
     for (std::size_t row = 0; row < keys.size(); ++row)
       out = put_npy(out, fields, [&](std::size_t field) { return rows[field][row]; });
@@ -146,7 +144,7 @@ void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label)
     return add_pairs([&](std::size_t row) { return first + row; }, last.low, separator, text);
   }
   const bool writes_label = has_labels && !lists_terms();
-  assert(label || !writes_label);
+  NIMBIT_ASSERT(label || !writes_label);
   const std::size_t skipped = has_plain_key || writes_label ? 1 : 0;
   const auto numbers = std::span(rows).subspan(lists_terms() ? rows.size() - 1 : skipped);
   const bool is_numbered = numbers_rows();

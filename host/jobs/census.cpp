@@ -52,7 +52,7 @@ CensusQuestion question_of(const Census& job, Call& call) {
   const bool shows_one = job.question.histogram || job.question.offset;
   const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
   CensusQuestion question(family,
-                {.wanted = {}, .grundy = job.grundy, .misere = job.misere, .size = job.size},
+                {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
                 job.statistics.value_or(usual), job.question.where);
   const FactJob& facts = question.facts;
   const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);

@@ -18,7 +18,7 @@ std::function<ComputedTerm()> plan_term(const Sequence& sequence, u64 index,
   if (words.command == "census") {
     const Range largest =
         parse_exact_range(words.options.at("largest"), "the largest move", {1, kLargestCensusMove});
-    return [&run, job = CensusSource({all_sets({largest}), {.wanted = {}, .grundy = words.has("grundy"), .misere = words.has("misere")}, "period"})] {
+    return [&run, job = CensusSource({all_sets({largest}), {.play = {.grundy = words.has("grundy"), .misere = words.has("misere")}}, "period"})] {
       const auto [totals, report] = job.run({run}, nullptr);
       return ComputedTerm{std::to_string(totals.stats[0].max_low), report};
     };

@@ -1,6 +1,5 @@
 #include "host/orbit/terms.hpp"
 
-#include <cassert>
 #include <numeric>
 
 #include "host/base/machine.hpp"
@@ -207,7 +206,7 @@ OrbitSource::OrbitSource(Kind kind, u64 m, Window window) : kind_(kind), m_(m) {
 }
 
 RowResult OrbitSource::run(const RowOptions& options, const RowSink* sink) const {
-  assert(sink != nullptr);
+  NIMBIT_ASSERT(sink != nullptr);
   if (kind_ == Kind::kCycles) return walk_cycles(m_, options, *sink);
   if (kind_ == Kind::kMany) {
     // Printing takes most of the time, so `auto` gains nothing from a device.

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cassert>
-
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 
@@ -74,7 +72,7 @@ void Parameters::add_runs(std::vector<u64>& values) {
 
 std::vector<u64> Parameters::values(u64 combination) const {
   if (names_.empty()) return {};
-  assert(combination < count_);
+  NIMBIT_ASSERT(combination < count_);
   const auto run = static_cast<std::size_t>(std::ranges::upper_bound(starts_, combination) -
                                             starts_.begin() - 1);
   const auto first = std::span(firsts_).subspan(run * names_.size(), names_.size());

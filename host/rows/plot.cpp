@@ -1,7 +1,5 @@
 #include "host/rows/plot.hpp"
 
-#include <cassert>
-
 #include "host/figure/scatter.hpp"
 #include "host/figure/tally.hpp"
 #include "host/rows/groups.hpp"
@@ -30,7 +28,7 @@ RowResult plot_rows(const RowSource& source, const RowOptions& options, const fi
                     Output& output) {
   if (source.tallying.tallies) return plot_groups(source, options, style, output);
   const std::size_t columns = source.names.size() - 1;
-  assert(columns <= 2);
+  NIMBIT_ASSERT(columns <= 2);
   figure::Scatter scatter(style.log);
   const SavedState kept(options.journal, "scatter",
                         [&](Archive& archive) { scatter.list(archive); });

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/base/error.hpp"
+#include "kernels/base/play.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "kernels/rows/totals.hpp"
 
@@ -28,8 +29,7 @@ inline constexpr u32 kLargestInWord = 8 * sizeof(Word) - 2;
 struct CensusJob {
   Window ranks;   // see MoveSets
   u32 moves = 0;  // the number of moves in each set; 0 for any number
-  bool grundy = false;
-  bool misere = false;
+  Play play{};
   bool listed = false;  // the sets come in lists, each of at most ranks.count
 };
 

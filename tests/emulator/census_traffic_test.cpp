@@ -14,7 +14,7 @@ namespace {
 
 // An argmax is a rank, as in the totals of an engine.
 RowTotals totals_on(Backend backend, const CensusJob& job) {
-  CensusSource census = plain_census({1, job.moves == 0 ? 40U : 200U}, job.moves, job.grundy, job.misere);
+  CensusSource census = plain_census({1, job.moves == 0 ? 40U : 200U}, job.moves, job.play.grundy, job.play.misere);
   const u64 shift = 1 - census.question.family->ranked.value().ranks.first;
   census.keys = {job.ranks.first + shift, job.ranks.count};
   RowTotals totals = census.run({{.backend = backend}}, nullptr).totals;
@@ -23,9 +23,9 @@ RowTotals totals_on(Backend backend, const CensusJob& job) {
 }
 
 TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
-  for (const CensusJob& job : {CensusJob{{0x234'5678, 8000}, 0, false, false},
-                               CensusJob{{0x234'5678, 2000}, 0, true, false},
-                               CensusJob{{1'000'000, 2000}, 3, true, true}}) {
+  for (const CensusJob& job : {CensusJob{{0x234'5678, 8000}, 0, {false, false}},
+                               CensusJob{{0x234'5678, 2000}, 0, {true, false}},
+                               CensusJob{{1'000'000, 2000}, 3, {true, true}}}) {
     simt::reset();
     const auto backend = cuda::make_census_backend(job, {}, 1);
     const auto engine = backend->make_engine();
@@ -41,7 +41,7 @@ TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
 }
 
 TEST(CensusTraffic, ASmallDeviceGetsSmallChunks) {
-  const CensusJob job{{100'000, 3000}, 3, true, false};
+  const CensusJob job{{100'000, 3000}, 3, {true, false}};
   const RowTotals expected = totals_on(Backend::kCpu, job);
   // The smaller has no room for a warp's histories.
   for (const u64 memory : {u64{80'000}, u64{20'000}}) {

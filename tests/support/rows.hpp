@@ -16,7 +16,7 @@ inline RowResult write_sweep(const SweepJob& job, const SweepOptions& options,
 inline CensusSource plain_census(Range largest, u64 moves = 0, bool grundy = false,
                                  bool misere = false) {
   return CensusSource({all_sets({.largest = largest, .moves = moves}),
-                       {.wanted = {}, .grundy = grundy, .misere = misere},
+                       {.play = {.grundy = grundy, .misere = misere}},
                        "period,preperiod"});
 }
 

@@ -2,8 +2,6 @@
 // binary numbers in which later moves are higher bits.
 #include <fmt/ranges.h>
 
-#include <cassert>
-
 #include "host/games/census/family.hpp"
 #include "kernels/census/move_sets.hpp"
 
@@ -185,8 +183,8 @@ class VectorSets final : public GameFamily {
 }  // namespace
 
 std::unique_ptr<GameFamily> all_sets(AllSets sets) {
-  assert(sets.largest.first > 0 && sets.largest.last <= kLargestCensusMove);
-  assert(sets.moves <= kMostCensusMoves);
+  NIMBIT_ASSERT(sets.largest.first > 0 && sets.largest.last <= kLargestCensusMove);
+  NIMBIT_ASSERT(sets.moves <= kMostCensusMoves);
   if (sets.symmetric && sets.heaps > 1)
     throw Refusal("`symmetric` is for one heap", "leave out `heaps`");
   std::unique_ptr<GameFamily> family;

@@ -63,7 +63,7 @@ bool device_gains(const CensusSource& census, bool writes_all, unsigned threads)
   const FactJob& facts = census.question.facts;
   const std::optional<CensusJob>& ranked = census.question.family->ranked;
   double each = facts.wants_cycle() ? 1e-5 : 0;
-  if (facts.wants_cycle() && ranked) each = facts.grundy ? 4e-7 : 1e-8;
+  if (facts.wants_cycle() && ranked) each = facts.play.grundy ? 4e-7 : 1e-8;
   if (facts.wants_cycle() && ranked && has_wide_games(*ranked)) each = 2e-6;
   if (facts.wants_table() || facts.wants_star()) each += facts.wants_star() ? 1e-3 : 2e-5;
   if (writes_all) each -= 2e-8;
@@ -86,10 +86,10 @@ void self_test_games(const CensusSource& census, Backend backend) {
   census_on({backend, backend}, census, {.run = {.verify = Verify::kFull}}, nullptr);
 }
 
-void self_test_ranked(bool grundy, bool misere, Backend backend) {
+void self_test_ranked(Play play, Backend backend) {
   const auto test = [&](u64 first, u64 moves, u64 largest) {
     CensusSource census({all_sets({.largest = {1, largest}, .moves = moves}),
-                         {.wanted = {}, .grundy = grundy, .misere = misere},
+                         {.play = play},
                          "period,preperiod"});
     census.keys = {first, 300};
     // The budget is small, so that games pass from one round to the next, and on to the host.
@@ -109,9 +109,9 @@ void self_test_listed(Backend backend) {
     self_test_games(census, backend);
   };
   for (const bool other : {false, true}) {
-    test("a+1,20a,20a+3", "period,preperiod", {.wanted = {}, .grundy = other, .misere = !other});
+    test("a+1,20a,20a+3", "period,preperiod", {.play = {.grundy = other, .misere = !other}});
     test("(a,1) (0,3) (1,60+a)", "p_positions,grundy_sum,star_steps,star_moves",
-         {.wanted = {}, .misere = other, .size = "5x70"});
+         {.play = {.misere = other}, .size = "5x70"});
   }
 }
 
@@ -136,7 +136,7 @@ RowResult CensusSource::run(const RowOptions& options, const RowSink* sink) cons
   const unsigned threads = options.run.threads;
   const RowSink* writer = sink != nullptr && !sink->picker ? sink : nullptr;
   const auto self_test = [&] {
-    if (facts.wants_cycle()) self_test_ranked(facts.grundy, facts.misere, Backend::kCuda);
+    if (facts.wants_cycle()) self_test_ranked(facts.play, Backend::kCuda);
     if (!question.is_plain()) self_test_listed(Backend::kCuda);
   };
   const DeviceOffer offer{
@@ -169,7 +169,7 @@ RowResult CensusSource::write(const RowOptions& options, const RowFormat& format
 }
 
 void self_test_census(Backend backend) {
-  for (const bool grundy : {false, true}) self_test_ranked(grundy, !grundy, backend);
+  for (const bool grundy : {false, true}) self_test_ranked({.grundy = grundy, .misere = !grundy}, backend);
   self_test_listed(backend);
 }
 

@@ -30,9 +30,8 @@ inline constexpr std::array<std::string_view, 11> kFactNames{
     "grundy_max", "star_steps", "star_moves", "sectors", "blocks"};
 
 struct FactJob {
-  std::bitset<kFactNames.size()> wanted;
-  bool grundy = false;  // for periods, sectors and blocks
-  bool misere = false;
+  std::bitset<kFactNames.size()> wanted{};
+  Play play{};  // `grundy` is for periods, sectors and blocks
   std::optional<std::string> size{};
 
   template <class... Facts>

@@ -68,8 +68,7 @@ std::unique_ptr<CensusSubject::Shared> CensusSubject::make_shared(Backend backen
   if (for_cross_check) tiling.first_budget = 5;
   const bool by_ranks = finder_.goes_by_ranks();
   CensusJob job = by_ranks ? finder_.ranked_job(keys_) : CensusJob{.ranks = {1, chunk}, .listed = true};
-  job.grundy = question_.facts.grundy;
-  job.misere = question_.facts.misere;
+  job.play = question_.facts.play;
   shared->cycles = shared->on_device ? cuda::make_census_backend(job, tiling, engines)
                                      : cpu::make_census_backend(job, tiling);
   if (by_ranks) shared->most_keys = shared->cycles->chunk_size();

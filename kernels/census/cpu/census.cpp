@@ -7,7 +7,7 @@ namespace nimbit::cpu {
 namespace {
 
 bool fits_a_lane(const CensusJob& job, u32 largest) {
-  return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
+  return largest <= (job.play.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
 }
 
 class CpuCensusEngine final : public CensusEngine {
@@ -38,8 +38,8 @@ class CpuCensusEngine final : public CensusEngine {
       for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(sets, first_ + i);
       return;
     }
-    const LaneWork work{sets.ranking(), chunk, largest, job_.misere, first_budget_, rows_.data()};
-    for (const u32 i : job_.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
+    const LaneWork work{sets.ranking(), chunk, largest, job_.play.misere, first_budget_, rows_.data()};
+    for (const u32 i : job_.play.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
       rows_[i] = solver_.solve(sets, first_ + i);
     }
   }
@@ -77,7 +77,7 @@ class CpuCensusBackend final : public CensusBackend {
 
   // A chunk is a few milliseconds of work.
   [[nodiscard]] u64 chunk_size() const override {
-    u64 usual = job_.grundy ? 1 << 14 : 1 << 18;
+    u64 usual = job_.play.grundy ? 1 << 14 : 1 << 18;
     if (!fits_a_lane(job_, sets_.ranking().largest)) usual = 1 << 12;
     return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
   }

@@ -31,7 +31,7 @@ enum class Method : u8 { kJumps, kWindows, kWide };
 // How the games whose largest move is `ranking.largest` are solved, and at what cost.
 struct CensusPlan {
   CensusPlan(const CensusJob& job, Ranking sets, u32 chosen_budget)
-      : ranking(sets), grundy(job.grundy), narrow(sets.largest <= kLargestInWord<u32>) {
+      : ranking(sets), grundy(job.play.grundy), narrow(sets.largest <= kLargestInWord<u32>) {
     if (ranking.largest > kLargestInWord<u64>) {
       method = Method::kWide;
       first_budget = 6 * (ranking.largest / 64 + 1);
@@ -174,8 +174,8 @@ class DeviceCensusEngine final : public CensusEngine {
                       .moves = plan.ranking.moves,
                       .largest = plan.ranking.largest,
                       .listed = job_.listed,
-                      .grundy = job_.grundy,
-                      .misere = job_.misere,
+                      .grundy = job_.play.grundy,
+                      .misere = job_.play.misere,
                       .binomials = binomials_.all(),
                       .budget = budget,
                       .pending = pending,

@@ -29,7 +29,7 @@ TEST(Agreement, PeriodsOfListedSets) {
     const u64 first = std::array<u64, 4>{26, 47, 58, 124}.at(random.between(0, 3));
     const std::string ranges = fmt::format("a=1..5,b={}..{}", first, first + 8);
     SCOPED_TRACE(fmt::format("{} for {}", game, ranges));
-    const FactJob facts{.wanted = {}, .grundy = random.coin(), .misere = random.coin()};
+    const FactJob facts{.play = {.grundy = random.coin(), .misere = random.coin()}};
     expect_agreement(
         {games_with_parameters(game, ranges), facts, "period,preperiod,move_count", "(a+b)%5!=0&&period%7!=0"},
         random, round);
@@ -47,7 +47,7 @@ TEST(Agreement, SmallTables) {
     if (round % 4 == 1) game += " (k,k+b)";
     SCOPED_TRACE(fmt::format("{} in {}x{}", game, rows, columns));
     const FactJob facts{
-        .wanted = {}, .misere = random.coin(), .size = fmt::format("{}x{}", rows, columns)};
+        .play = {.misere = random.coin()}, .size = fmt::format("{}x{}", rows, columns)};
     expect_agreement({games_with_parameters(game, "a=0..1,b=0..2"),
                       facts,
                       star ? "star_steps,star_moves" : "p_positions,grundy_sum,grundy_max",

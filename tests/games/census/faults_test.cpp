@@ -84,7 +84,7 @@ class CensusFaults : public testing::Test {
 
 TEST_F(CensusFaults, ASampleFindsAWrongRule) {
   CensusJob misere = job_;
-  misere.misere = true;
+  misere.play.misere = true;
   const auto wrong = cpu::make_census_backend(misere, {});
   census_.intercept = [&](FactKernels& kernels) { kernels.cycles = wrong->make_engine(); };
   expect_caught("the game ");
@@ -149,7 +149,7 @@ class SpoiltTables final : public SmallTableEngine {
 };
 
 TEST(FamilyFaults, AreCaught) {
-  CensusSource census({games_with_parameters("a,7,9", "a=1..6"), {.wanted = {}, .size = "50"},
+  CensusSource census({games_with_parameters("a,7,9", "a=1..6"), {.size = "50"},
                        "period,p_positions,star_moves", "period>0"});
   census.tiling.chunk = 1;
   const auto expect_caught = [&](Verify verify, u32 least) {

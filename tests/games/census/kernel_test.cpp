@@ -15,7 +15,7 @@ Rows reference_cycles(const CensusJob& job, Window ranks) {
   Rows rows{.keys = {}, .columns = std::vector<Column>(2)};
   for (u64 rank = ranks.first; ranks.holds(rank); ++rank) {
     const auto found =
-        reference::repetition(reference::move_set(rank, job.moves), job.grundy, job.misere).value();
+        reference::repetition(reference::move_set(rank, job.moves), job.play.grundy, job.play.misere).value();
     rows.keys.push_back(rank);
     rows.columns[0].low.push_back(found.period);
     rows.columns[1].low.push_back(found.preperiod);
@@ -25,8 +25,8 @@ Rows reference_cycles(const CensusJob& job, Window ranks) {
 
 void expect_as_reference(const CensusJob& job, CensusTiling tiling, Random& random) {
   SCOPED_TRACE(testing::Message() << job.ranks.count << " ranks from " << job.ranks.first
-                                  << ", moves " << job.moves << ", grundy " << job.grundy
-                                  << ", misere " << job.misere << ", chunk " << tiling.chunk
+                                  << ", moves " << job.moves << ", grundy " << job.play.grundy
+                                  << ", misere " << job.play.misere << ", chunk " << tiling.chunk
                                   << ", budget " << tiling.first_budget << ", lanes "
                                   << tiling.lanes);
   const auto backend = tested_census(job, tiling);
@@ -55,7 +55,7 @@ void expect_all_kinds_as_reference(Window ranks, u32 moves, CensusTiling tiling 
   Random random;
   for (const bool grundy : {false, true}) {
     for (const bool misere : {false, true}) {
-      expect_as_reference({ranks, moves, grundy, misere}, tiling, random);
+      expect_as_reference({ranks, moves, {grundy, misere}}, tiling, random);
     }
   }
 }
@@ -90,15 +90,15 @@ TEST(Census, RandomWindowsAndTilings) {
     const CensusTiling tiling{random.between(count / 3 + 1, count),
                               static_cast<u32>(random.between(0, 6)),
                               static_cast<u32>(random.between(0, 2) * 32)};
-    expect_as_reference({{first, count}, moves, random.coin(), random.coin()}, tiling, random);
+    expect_as_reference({{first, count}, moves, {random.coin(), random.coin()}}, tiling, random);
   }
 }
 
 TEST(Census, MoreSetsThanATileOrABlock) {
   Random random;
-  expect_as_reference({{0x234'5678, affordable(20'000)}, 0, false, false}, {}, random);
-  expect_as_reference({{0x34'5678, affordable(2000)}, 0, true, false}, {0, 4, 256}, random);
-  expect_as_reference({{100'000, affordable(2000)}, 3, false, true}, {0, 0, 256}, random);
+  expect_as_reference({{0x234'5678, affordable(20'000)}, 0, {false, false}}, {}, random);
+  expect_as_reference({{0x34'5678, affordable(2000)}, 0, {true, false}}, {0, 4, 256}, random);
+  expect_as_reference({{100'000, affordable(2000)}, 3, {false, true}}, {0, 0, 256}, random);
 }
 
 Cycle outcome_cycle(const std::vector<u32>& moves, CensusTiling tiling = {}) {
