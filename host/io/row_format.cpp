@@ -151,11 +151,14 @@ void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label)
   CountingText put_key;
   for (std::size_t row = 0; row < keys.size(); ++row) {
     if (is_numbered) begin_row(*this, before + row, text);
-    if (writes_label) add_label(format, [&](Text& into) { label(keys[row], into); }, text);
+    if (writes_label)
+      add_label(
+          format, [&](Text& into) { label(keys[row], into); }, text);
     char* out = text.room(rows.size() * kWideNumberWidth);
     if (has_plain_key) out = put_key(out, keys[row], separator);
     for (const ColumnView& column : numbers)
-      out = column.high.empty() ? put(out, column.low[row], separator) : put(out, column[row], separator);
+      out = column.high.empty() ? put(out, column.low[row], separator)
+                                : put(out, column[row], separator);
     end_row(format, out, text);
   }
 }
@@ -173,11 +176,13 @@ void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
     plain_row.remove_prefix(plain_row.rfind(' ') + 1);
   } else if (has_labels) {
     const std::string_view label = plain_row.substr(0, plain_row.find(' '));
-    add_label(format, [&](Text& into) { into.append(label); }, text);
+    add_label(
+        format, [&](Text& into) { into.append(label); }, text);
     plain_row.remove_prefix(std::min(label.size() + 1, plain_row.size()));
   }
   char* out = text.room(plain_row.size() + 1);
-  end_row(format, std::ranges::replace_copy(plain_row, out, ' ', separator_of(format)).out + 1, text);
+  end_row(format, std::ranges::replace_copy(plain_row, out, ' ', separator_of(format)).out + 1,
+          text);
 }
 
 }  // namespace nimbit

@@ -52,8 +52,8 @@ CensusQuestion question_of(const Census& job, Call& call) {
   const bool shows_one = job.question.histogram || job.question.offset;
   const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
   CensusQuestion question(family,
-                {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
-                job.statistics.value_or(usual), job.question.where);
+                          {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
+                          job.statistics.value_or(usual), job.question.where);
   const FactJob& facts = question.facts;
   const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);
   if (needs_size && !job.size)
@@ -71,7 +71,8 @@ CensusQuestion question_of(const Census& job, Call& call) {
 RowJob rows_of(const Census& job, CensusQuestion question, bool summary) {
   auto source = std::make_unique<CensusSource>(std::move(question));
   source->tallying.tallies = job.question.histogram;
-  return RowJob(std::move(source), job.question, {.records = job.records, .first = job.first}, summary);
+  return RowJob(std::move(source), job.question, {.records = job.records, .first = job.first},
+                summary);
 }
 
 // Stored files know a census of all sets that has only these options by a shorter text.

@@ -34,7 +34,8 @@ void test_reference() {
   expect("the order of 2 modulo 2^61 - 1", of_m(u64{1} << 60, "order"), 61);
   expect("the number of terms of A137606 up to 262",
          run_sweep({{1, 262}, {}, {Subset::kFull}}, {run}).totals.count, 61);
-  const CensusSource census({all_sets({.largest = {7, 7}, .moves = 3}), {.play = {.grundy = true}}, "period"});
+  const CensusSource census(
+      {all_sets({.largest = {7, 7}, .moves = 3}), {.play = {.grundy = true}}, "period"});
   expect("the longest Grundy period of three moves up to 7, that of 2,5,7",
          census.run({run}, nullptr).totals.stats[0].max_low, 22);
   const TableJob nim{{4, 4}, {{1, 0}, {2, 0}, {3, 0}, {0, 1}, {0, 2}, {0, 3}}, {.grundy = true}};

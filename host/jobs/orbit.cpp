@@ -26,7 +26,8 @@ RowFormat format_of(const Orbit& job, Format format) {
     throw Refusal(fmt::format("an orbit cannot be written as {}", name_of(format)),
                   "use rows, csv, bfile or json");
   }
-  if (!job.cycles && !is_range(job.m.value_or(""))) return {.format = format, .csv_header = "n,term\n"};
+  if (!job.cycles && !is_range(job.m.value_or("")))
+    return {.format = format, .csv_header = "n,term\n"};
   if (format == Format::kJson) throw Refusal("json holds one orbit", "use rows, csv or bfile");
   return {.format = format,
           .csv_header = job.cycles ? "least,n,b\n" : "m,n,b\n",

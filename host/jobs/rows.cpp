@@ -59,7 +59,8 @@ RowJob::RowJob(std::unique_ptr<RowSource> source, const Question& question, Filt
       summary_(summary) {
   constexpr i64 kLargestOffset = i64{1} << 62;
   if (question.limit) limit_ = parse_number(*question.limit, "`limit`", {1, kMaxU64 - 1});
-  if (source_->tallying.tallies && (summary || picker_ || (question.histogram && question.count_at))) {
+  if (source_->tallying.tallies &&
+      (summary || picker_ || (question.histogram && question.count_at))) {
     throw Refusal("`histogram` and `count-at` exclude each other, `summary`, `records` and `first`",
                   "give one of them");
   }
@@ -92,7 +93,8 @@ Report RowJob::stream(const TakeBatch& take, Call& call) const {
     if (source.labeller && !source.tallying.tallies) add_labels(batch, source.labeller);
     return [&take, batch = std::move(batch)]() mutable { hand_over(take, std::move(batch)); };
   };
-  Report report = source.send(options_of(call), {.prepare = make_batch, .numbers_rows = false}).report;
+  Report report =
+      source.send(options_of(call), {.prepare = make_batch, .numbers_rows = false}).report;
   report.columns = names;
   report.column_types = types;
   return call.complete(report);
@@ -124,7 +126,8 @@ RowFormat RowJob::format_for(const Destination& destination, bool is_figure) con
   const Format chosen = channel.format().value_or(offset_ ? Format::kBfile : Format::kRows);
   if (chosen == Format::kJson)
     throw Refusal(fmt::format("a {}'s JSON is its summary", source_->noun), "add `summary`");
-  RowFormat format{.format = chosen, .csv_header = csv_header_of(source_->fields()), .offset = offset_};
+  RowFormat format{
+      .format = chosen, .csv_header = csv_header_of(source_->fields()), .offset = offset_};
   if (is_figure) return format;
   source_->check(format, picker_);
   if (chosen == Format::kPng && (channel.options.shard || limit_ != kMaxU64)) {

@@ -17,8 +17,8 @@ class RowJob {
   Report stream(const TakeBatch& take, Call& call) const;
   Totals summarise(Call& call) const;
 
-  // It adds to `stored` the recipe, and the readings of `where`, `count-at` and, unless there is one,
-  // of `stat`.
+  // It adds to `stored` the recipe, and the readings of `where`, `count-at` and, unless there is
+  // one, of `stat`.
   Report write(LongJob stored, const std::string& title, Destination& destination, Call& call);
 
  private:

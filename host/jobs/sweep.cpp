@@ -93,8 +93,9 @@ RowJob rows_of(const Job& job, const SweepJob& planned, bool summary) {
 
 template <class Job>
 Report stream_job(const Job& job, const TakeBatch& take, const Settings& settings) {
-  return make_call(settings, unit_of(job),
-                   [&](Call& call) { return rows_of(job, plan_job(job), false).stream(take, call); });
+  return make_call(settings, unit_of(job), [&](Call& call) {
+    return rows_of(job, plan_job(job), false).stream(take, call);
+  });
 }
 
 template <class Job>

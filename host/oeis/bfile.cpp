@@ -90,7 +90,9 @@ struct Writer {
 
   BfileResult operator()(OrbitOf source) const {
     const Window indices = part.of(wanted());
-    return {indices.count, OrbitSource(OrbitSource::Kind::kOne, source.m, indices).write({options.run, options.journal}, {Format::kBfile}, output).report};
+    return {indices.count, OrbitSource(OrbitSource::Kind::kOne, source.m, indices)
+                               .write({options.run, options.journal}, {Format::kBfile}, output)
+                               .report};
   }
 
   BfileResult operator()(Counts source) const {

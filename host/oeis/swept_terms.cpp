@@ -18,15 +18,17 @@ std::function<ComputedTerm()> plan_term(const Sequence& sequence, u64 index,
   if (words.command == "census") {
     const Range largest =
         parse_exact_range(words.options.at("largest"), "the largest move", {1, kLargestCensusMove});
-    return [&run, job = CensusSource({all_sets({largest}), {.play = {.grundy = words.has("grundy"), .misere = words.has("misere")}}, "period"})] {
+    return [&run, job = CensusSource(
+                      {all_sets({largest}),
+                       {.play = {.grundy = words.has("grundy"), .misere = words.has("misere")}},
+                       "period"})] {
       const auto [totals, report] = job.run({run}, nullptr);
       return ComputedTerm{std::to_string(totals.stats[0].max_low), report};
     };
   }
   return [&run, counts = words.has("summary"), job = SweptTerms(words).job(), index]() mutable {
     if (counts) job.stats.clear();
-    const auto [summary, report] =
-        run_sweep(job, {.run = run, .limit = counts ? kMaxU64 : 1});
+    const auto [summary, report] = run_sweep(job, {.run = run, .limit = counts ? kMaxU64 : 1});
     if (counts) return ComputedTerm{std::to_string(summary.count), report};
     if (summary.count == 0)
       throw Undecided(fmt::format("a({}) is past {}", index, job.window.last()));
@@ -107,8 +109,9 @@ BfileResult SweptTerms::write(const Sequence& sequence, Extent extent, SweepOpti
   const SweepJob job = part_of(job_.on(whole), traits().has_parts ? part : Part{});
   if (job.window.count == 0) return {};
   const u64 index = sequence.offset + (has_gaps ? 0 : job.window.first - first);
-  const auto [summary, report] =
-      SweepSource(job, options.tiling).write({options.run, options.journal, options.limit, picker_}, {Format::kBfile, "", static_cast<i64>(index)}, output);
+  const auto [summary, report] = SweepSource(job, options.tiling)
+                                     .write({options.run, options.journal, options.limit, picker_},
+                                            {Format::kBfile, "", static_cast<i64>(index)}, output);
   if (is_bounded) return {summary.count, report};
   if (counted && has_gaps && summary.count < extent.limit)
     throw Undecided(

@@ -25,7 +25,11 @@ class SweepSubject {
   // `choice` may change between stages.
   SweepSubject(SweepJob job, const SweepOptions& options, const BackendChoice& choice,
                const RowCollector& collector, const RowSink* sink)
-      : job_(std::move(job)), options_(options), choice_(choice), collector_(collector), sink_(sink) {}
+      : job_(std::move(job)),
+        options_(options),
+        choice_(choice),
+        collector_(collector),
+        sink_(sink) {}
 
   [[nodiscard]] bool wants_rows() const {
     return collector_.wants_rows() || options_.run.verify >= Verify::kCross;
@@ -171,8 +175,9 @@ RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowS
   while (collector.rest().count > 0 && collector.totals().count < options.limit) {
     const Window stage = next_stage(job, options.limit, collector);
     choose(stage, choice);
-    report = followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.last(),
-                                                               choice, options.run, options.journal));
+    report =
+        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.last(), choice,
+                                                          options.run, options.journal));
   }
   return {collector.totals(), std::move(report)};
 }
@@ -191,7 +196,8 @@ double estimate_sweep(const BackendChoice& choice, const SweepJob& job, unsigned
   const bool shortened = job.walks_orbits() && !job.list && middle > kLargestTimedWalk;
   const u64 first = shortened ? kLargestTimedWalk : middle;
   const auto run_piece = [&](u64 count, const RowSink* dropper) {
-    sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}}, dropper);
+    sweep_on(choice, job.on({first, count}), {{.threads = threads, .verify = Verify::kOff}},
+             dropper);
   };
   const double each =
       seconds_for_each_key(job.walks_orbits() ? 2 : 256,

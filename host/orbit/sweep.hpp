@@ -1,7 +1,7 @@
 // A sweep computes statistics for each argument: the m of an orbit, or a modulus N. No row depends
 // on another, so the window is cut into chunks, which a ChunkedRun computes and verifies on all
-// threads and devices. Each worker also totals or formats its chunk, which leaves the calling thread
-// only to add the totals or write the text, in order.
+// threads and devices. Each worker also totals or formats its chunk, which leaves the calling
+// thread only to add the totals or write the text, in order.
 #pragma once
 
 #include <functional>

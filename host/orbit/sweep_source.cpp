@@ -29,13 +29,16 @@ RowResult plot(const RowSource& sweep, const RowOptions& options, Output& output
     archive(scaled, largest);
     if (scaled) archive.words(counts);
   });
-  if (!scaled) largest = static_cast<u128>(greater<i128>(sweep.run(options, nullptr).totals.stats[0].max(), 0));
+  if (!scaled)
+    largest =
+        static_cast<u128>(greater<i128>(sweep.run(options, nullptr).totals.stats[0].max(), 0));
   scaled = true;
   // The pixels are found on all threads, and counted in order.
   const auto find_pixels = [&](const RowView& rows, u64 /*rows_before*/) {
     std::vector<u32> pixels(rows[0].low.size());
     for (std::size_t row = 0; row < pixels.size(); ++row) {
-      if (rows[1][row] < 0) throw Refusal("a picture cannot show negative values", "use rows or csv");
+      if (rows[1][row] < 0)
+        throw Refusal("a picture cannot show negative values", "use rows or csv");
       const u64 x = place(rows[0].low[row] - sweep.keys.first, sweep.keys.count - 1, width);
       pixels[row] =
           static_cast<u32>(x * height + place(static_cast<u128>(rows[1][row]), largest, height));
@@ -100,7 +103,7 @@ RowResult SweepSource::run(const RowOptions& options, const RowSink* sink) const
 void SweepSource::check(const RowFormat& format, Picker picker) const {
   if (format.format == Format::kPng && (picker || job_.list || tallying.tallies)) {
     throw Refusal(picker ? "`records` and `first` leave gaps, which png cannot have"
-                                 : "a picture shows a statistic over a range",
+                         : "a picture shows a statistic over a range",
                   "add `axes`, or use rows or csv");
   }
   const bool indexes_by_key = format.format == Format::kBfile && !format.offset;

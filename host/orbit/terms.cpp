@@ -94,10 +94,11 @@ class OrbitWalker {
       for (const u64 steps : rows[1].low) orbits.ends[rows_before++] = steps + 1;
       return RowSink::Delivery();
     }};
-    const RunOptions run{.backend = choice_.main == Backend::kReference ? choice_.main : Backend::kCpu,
-                         .threads = options_.run.threads,
-                         .verify = Verify::kOff,
-                         .stop = options_.run.stop};
+    const RunOptions run{
+        .backend = choice_.main == Backend::kReference ? choice_.main : Backend::kCpu,
+        .threads = options_.run.threads,
+        .verify = Verify::kOff,
+        .stop = options_.run.stop};
     run_sweep({ms, {{StatKind::kSteps}}}, {run}, &lengths);
     std::partial_sum(orbits.ends.begin(), orbits.ends.end(), orbits.ends.begin());
     return orbits;
@@ -146,7 +147,8 @@ class OrbitWalker {
       for (u64 at = piece.place; checks() && at < piece.place + piece.count; ++at) {
         compare_term(piece.m, own.indices[at], own.terms[at], expected);
         if (has_many_ && (expected == 1) != (at == last_place))
-          throw Mismatch(fmt::format("m = {}: the orbit's length disagrees with its terms", piece.m));
+          throw Mismatch(
+              fmt::format("m = {}: the orbit's length disagrees with its terms", piece.m));
         expected = reference::next_term(piece.m, expected);
       }
     }
@@ -202,7 +204,8 @@ OrbitSource::OrbitSource(Kind kind, u64 m, Window window) : kind_(kind), m_(m) {
   names.insert(names.begin(), kind == Kind::kMany ? "m" : "least");
   bounds.insert(bounds.begin(), Interval{.low = 0, .high = m});
   if (kind == Kind::kCycles)
-    require_memory(static_cast<double>(m) / 8, "a bit for each number below m", "choose a smaller m");
+    require_memory(static_cast<double>(m) / 8, "a bit for each number below m",
+                   "choose a smaller m");
 }
 
 RowResult OrbitSource::run(const RowOptions& options, const RowSink* sink) const {

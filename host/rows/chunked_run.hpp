@@ -44,8 +44,9 @@ struct ChunkPlan {
   bool is_uneven = false;
 };
 
-// Returns the seconds that one more key takes, as seconds_for_each() does. run(count, sink) computes
-// so many keys. The sink that it gets prepares the rows as `sink` does, and then drops them.
+// Returns the seconds that one more key takes, as seconds_for_each() does. run(count, sink)
+// computes so many keys. The sink that it gets prepares the rows as `sink` does, and then drops
+// them.
 inline double seconds_for_each_key(u64 least, u64 most, const RowSink* sink,
                                    const std::function<void(u64, const RowSink*)>& run) {
   const RowSink dropper{.prepare = [sink](const RowView& rows, u64 before) {
@@ -64,8 +65,8 @@ inline double seconds_for_each_key(u64 least, u64 most, const RowSink* sink,
 template <class Subject>
 class ChunkedRun {
  public:
-  // Computes the collector's keys up to `last`. If a device runs out of memory, the job goes on from
-  // where it was in chunks of half the size.
+  // Computes the collector's keys up to `last`. If a device runs out of memory, the job goes on
+  // from where it was in chunks of half the size.
   static Report run(Subject& subject, RowCollector& collector, u64 last,
                     const BackendChoice& choice, const RunOptions& options, Journal* journal) {
     constexpr u64 kSmallestChunk = 64;

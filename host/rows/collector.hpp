@@ -33,7 +33,9 @@ class RowCollector {
 
   [[nodiscard]] const RowTotals& totals() const { return totals_; }
   [[nodiscard]] u64 keys_done() const { return done_; }
-  [[nodiscard]] Window rest() const { return {shape_.keys.first + done_, shape_.keys.count - done_}; }
+  [[nodiscard]] Window rest() const {
+    return {shape_.keys.first + done_, shape_.keys.count - done_};
+  }
   [[nodiscard]] bool is_limited() const { return shape_.limit != kMaxU64; }
   [[nodiscard]] bool has_gaps() const { return shape_.has_gaps || filter_; }
 

@@ -12,8 +12,9 @@ RowTotals RowTotals::of(const Rows& rows, const Tallying& tallying) {
   }
   const std::vector<u64>& marks = tallying.marks;
   for (std::size_t row = 0; tallying.tallies && row < totals.count; ++row) {
-    totals.tally.add(marks.empty() ? rows.columns[0][row]
-                                   : std::ranges::lower_bound(marks, rows.keys[row]) - marks.begin());
+    totals.tally.add(marks.empty()
+                         ? rows.columns[0][row]
+                         : std::ranges::lower_bound(marks, rows.keys[row]) - marks.begin());
   }
   return totals;
 }

@@ -14,7 +14,8 @@ namespace {
 
 // An argmax is a rank, as in the totals of an engine.
 RowTotals totals_on(Backend backend, const CensusJob& job) {
-  CensusSource census = plain_census({1, job.moves == 0 ? 40U : 200U}, job.moves, job.play.grundy, job.play.misere);
+  CensusSource census =
+      plain_census({1, job.moves == 0 ? 40U : 200U}, job.moves, job.play.grundy, job.play.misere);
   const u64 shift = 1 - census.question.family->ranked.value().ranks.first;
   census.keys = {job.ranks.first + shift, job.ranks.count};
   RowTotals totals = census.run({{.backend = backend}}, nullptr).totals;

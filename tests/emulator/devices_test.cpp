@@ -9,8 +9,8 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/runs.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {

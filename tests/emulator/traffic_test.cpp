@@ -53,8 +53,7 @@ simt::Counters cost_of(SelfTest self_test, Job job) {
 simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
   SweepOptions options{on_device(), {chunk}};
   options.run.verify = verify;
-  return cost_of([&] { self_test_sweep(job, Backend::kCuda); },
-                 [&] { run_sweep(job, options); });
+  return cost_of([&] { self_test_sweep(job, Backend::kCuda); }, [&] { run_sweep(job, options); });
 }
 
 simt::Counters table_cost(const TableJob& job) {

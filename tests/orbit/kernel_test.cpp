@@ -7,8 +7,8 @@
 #include "host/orbit/verify.hpp"
 #include "host/reference/orbit.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/tested.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -17,7 +17,8 @@ constexpr const char* kCheapStats = "steps,period,order,coaches,term:0,term:2,te
 constexpr const char* kOrderStats = "N,phi,prime,order,period,sign,index,cycle";
 
 void check_totals(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {
-  EXPECT_NO_THROW(compare_totals(job, part, engine.totals(part), totals_within(expected, part, job.query)));
+  EXPECT_NO_THROW(
+      compare_totals(job, part, engine.totals(part), totals_within(expected, part, job.query)));
 }
 
 void check_part(const SweepJob& job, SweepEngine& engine, Window part, const Rows& expected) {

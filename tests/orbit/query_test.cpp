@@ -6,8 +6,8 @@
 #include "host/orbit/question.hpp"
 #include "host/orbit/verify.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/tested.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -49,7 +49,8 @@ bool check_query(const SweepJob& job, SweepTiling tiling = {}) {
     Rows found;
     engine->rows(part, found);
     EXPECT_NO_THROW(compare_rows(job, part, {found, "the back end"}, {expected, "the reference"}));
-    EXPECT_NO_THROW(compare_totals(job, part, engine->totals(part), totals_within(expected, part, job.query)));
+    EXPECT_NO_THROW(
+        compare_totals(job, part, engine->totals(part), totals_within(expected, part, job.query)));
   }
   return false;
 }

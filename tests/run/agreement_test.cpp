@@ -5,11 +5,11 @@
 
 #include "host/cells/writers.hpp"
 #include "host/games/subtraction/fill/table.hpp"
-#include "host/orbit/terms.hpp"
 #include "host/orbit/stat_names.hpp"
+#include "host/orbit/terms.hpp"
 #include "host/reference/orbit.hpp"
-#include "tests/support/runs.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -32,8 +32,7 @@ TEST(Agreement, Sweeps) {
       return bytes_of([&](Output& output) { write_sweep(job, how, {Format::kCsv}, output); });
     };
     ASSERT_TRUE(text(options) == text({by_reference()}));
-    ASSERT_TRUE(run_sweep(job, options).totals ==
-                run_sweep(job, {by_reference()}).totals);
+    ASSERT_TRUE(run_sweep(job, options).totals == run_sweep(job, {by_reference()}).totals);
   }
 }
 

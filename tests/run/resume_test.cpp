@@ -15,8 +15,8 @@
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/rows/groups.hpp"
-#include "tests/support/runs.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -112,15 +112,15 @@ TEST_F(Resume, Questions) {
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
       const SweepOptions options{
           run, {random.between(64, 300)}, journal, kind % 2 == 1 ? 1400 : kMaxU64};
-      write_sweep(job, options, {format, csv_header_of(SweepSource(job).fields())}, output,
-                  picker);
+      write_sweep(job, options, {format, csv_header_of(SweepSource(job).fields())}, output, picker);
     });
   }
 }
 
 TEST_F(Resume, Families) {
   for (u64 round = 0; round < rounds(12); ++round) {
-    CensusSource census({all_sets({.largest = {5, 14}, .symmetric = true}), {}, "period", "move_count!=3"});
+    CensusSource census(
+        {all_sets({.largest = {5, 14}, .symmetric = true}), {}, "period", "move_count!=3"});
     census.tallying.tallies = round % 3 == 0;
     census.tiling.chunk = 40;
     const Picker picker = round % 3 == 1 ? Picker(RowFilter::Kind::kFirst) : std::nullopt;

@@ -74,7 +74,8 @@ class OneHeapSets final : public GameFamily {
               .rest = rank != low ? sets_.name(rank - low) + ',' : ""};
     }
     const std::vector<u32> moves = sets_.set(rank);
-    Run run{.ranks = {rank, moves.size() > 1 ? moves[1] - moves[0] : 1}, .low = moves[0], .rest = ""};
+    Run run{
+        .ranks = {rank, moves.size() > 1 ? moves[1] - moves[0] : 1}, .low = moves[0], .rest = ""};
     for (std::size_t i = 1; i < moves.size(); ++i) run.rest += std::to_string(moves[i]) + ',';
     return run;
   }

@@ -40,14 +40,15 @@ std::vector<i128> values_exactly(const CensusQuestion& question, const ValueOf& 
   std::vector<i128> values;
   values.reserve(question.columns.size());
   for (const CensusQuestion::Statistic& column : question.columns)
-    values.push_back(to_wide(exactly(question, column.asked.text(), column.asked.nodes(), value_of)));
+    values.push_back(
+        to_wide(exactly(question, column.asked.text(), column.asked.nodes(), value_of)));
   return values;
 }
 
 }  // namespace
 
 CensusQuestion::CensusQuestion(std::shared_ptr<const GameFamily> games, FactJob options,
-               std::string_view statistics, const std::optional<std::string>& where)
+                               std::string_view statistics, const std::optional<std::string>& where)
     : family(std::move(games)), facts(std::move(options)) {
   constexpr std::size_t kMostColumns = 32;
   const auto input_of = [&](const std::string& name) {
@@ -57,7 +58,8 @@ CensusQuestion::CensusQuestion(std::shared_ptr<const GameFamily> games, FactJob 
   };
   for (const std::string_view text : split_expressions(statistics)) {
     const RowExpression expression(text, "`stat`");
-    if (std::ranges::count(columns, expression.text(), [](auto& old) { return old.asked.text(); }) > 0)
+    if (std::ranges::count(columns, expression.text(), [](auto& old) { return old.asked.text(); }) >
+        0)
       expression.refuse("is given twice");
     if (columns.size() == kMostColumns) throw Refusal("`stat` takes at most 32 statistics");
     const std::string* name = expression.name();
@@ -86,9 +88,10 @@ u32 CensusQuestion::column_of(const std::string& name) const {
 }
 
 bool CensusQuestion::is_plain() const {
-  return family->ranked && !asked_filter && std::ranges::all_of(columns, [](const Statistic& column) {
-    return column.input && *column.input <= static_cast<u32>(Fact::kPreperiod);
-  });
+  return family->ranked && !asked_filter &&
+         std::ranges::all_of(columns, [](const Statistic& column) {
+           return column.input && *column.input <= static_cast<u32>(Fact::kPreperiod);
+         });
 }
 
 // Returns the values for these `rows` of the facts. A failure ends both lists.

@@ -6,8 +6,8 @@
 namespace nimbit {
 namespace {
 
-// The bounds on what is counted are generous guesses. They only choose the types of the columns, and
-// a value that does not fit its type is refused.
+// The bounds on what is counted are generous guesses. They only choose the types of the columns,
+// and a value that does not fit its type is refused.
 std::vector<Interval> input_bounds(const CensusQuestion& question) {
   constexpr u64 kMostMeanValue = 1 << 22;
   const GameFamily& family = *question.family;
@@ -88,9 +88,8 @@ void self_test_games(const CensusSource& census, Backend backend) {
 
 void self_test_ranked(Play play, Backend backend) {
   const auto test = [&](u64 first, u64 moves, u64 largest) {
-    CensusSource census({all_sets({.largest = {1, largest}, .moves = moves}),
-                         {.play = play},
-                         "period,preperiod"});
+    CensusSource census(
+        {all_sets({.largest = {1, largest}, .moves = moves}), {.play = play}, "period,preperiod"});
     census.keys = {first, 300};
     // The budget is small, so that games pass from one round to the next, and on to the host.
     census.tiling.first_budget = 3;
@@ -142,7 +141,8 @@ RowResult CensusSource::run(const RowOptions& options, const RowSink* sink) cons
   const DeviceOffer offer{
       .may_gain = device_gains(*this, writer != nullptr && !has_gaps, threads),
       .self_test = self_test,
-      .estimate = [&](const BackendChoice& on) { return estimate_census(on, *this, threads, writer); },
+      .estimate =
+          [&](const BackendChoice& on) { return estimate_census(on, *this, threads, writer); },
       .use = DeviceUse::kAll};
   return census_on(choose_backend(options.run, offer), *this, options, sink);
 }
@@ -163,13 +163,15 @@ RowResult CensusSource::write(const RowOptions& options, const RowFormat& format
     // Each field and each move takes two bytes or more. On average, a set has half of all moves.
     const u64 rows = std::min(keys.count, options.limit);
     const u64 moves = ranked->moves != 0 ? ranked->moves : highest_bit(rows) / 2;
-    output.require_space(2 * static_cast<double>(moves + names.size() - 1) * static_cast<double>(rows));
+    output.require_space(2 * static_cast<double>(moves + names.size() - 1) *
+                         static_cast<double>(rows));
   }
   return RowSource::write(options, format, output);
 }
 
 void self_test_census(Backend backend) {
-  for (const bool grundy : {false, true}) self_test_ranked({.grundy = grundy, .misere = !grundy}, backend);
+  for (const bool grundy : {false, true})
+    self_test_ranked({.grundy = grundy, .misere = !grundy}, backend);
   self_test_listed(backend);
 }
 

@@ -139,8 +139,7 @@ class FactFinder::Batch {
     std::vector<u32> moves;
   };
 
-  static void run_cycles(CensusEngine& engine, std::span<CycleGame> games,
-                         FactColumns& facts) {
+  static void run_cycles(CensusEngine& engine, std::span<CycleGame> games, FactColumns& facts) {
     std::vector<std::vector<u32>> lists;
     for (CycleGame& game : games) lists.push_back(std::move(game.second));
     const MoveSets sets(lists);
@@ -207,7 +206,8 @@ void FactFinder::find_by_ranks(FactKernels& kernels, FactColumns& facts) const {
   const Window ranks = ranked.ranks;
   std::vector<Cycle> cycles;
   if (job_.wants_cycle()) kernels.cycles->rows(ranks, cycles);
-  for (const auto& [fact, member] : {std::pair{kPeriod, &Cycle::period}, {kPreperiod, &Cycle::preperiod}}) {
+  for (const auto& [fact, member] :
+       {std::pair{kPeriod, &Cycle::period}, {kPreperiod, &Cycle::preperiod}}) {
     if (job_.wants(fact))
       std::ranges::transform(cycles, facts.columns[static_cast<std::size_t>(fact)].begin(), member);
   }

@@ -35,11 +35,11 @@ class GameFamily {
   [[nodiscard]] virtual std::string place(u64 index) const { return "the game " + name(index); }
 
   u64 count = 0;
-  std::size_t heaps = 1;    // of the first game
-  std::string description;  // stands for the games in the job's identity
-  Parameters parameters;    // each game has the combination with its index
+  std::size_t heaps = 1;             // of the first game
+  std::string description;           // stands for the games in the job's identity
+  Parameters parameters;             // each game has the combination with its index
   u64 largest_entry = u64{1} << 60;  // of any move; a guess, unless the family is of all sets
-  std::vector<std::string> notes;  // for the user, on how a file was read
+  std::vector<std::string> notes;    // for the user, on how a file was read
 
   // If it is a range of the ranks of one-heap sets, the kernels can make its games themselves.
   std::optional<CensusJob> ranked;

@@ -67,7 +67,8 @@ std::unique_ptr<CensusSubject::Shared> CensusSubject::make_shared(Backend backen
   // With a budget below any default, the cross-check moves games to later rounds at other points.
   if (for_cross_check) tiling.first_budget = 5;
   const bool by_ranks = finder_.goes_by_ranks();
-  CensusJob job = by_ranks ? finder_.ranked_job(keys_) : CensusJob{.ranks = {1, chunk}, .listed = true};
+  CensusJob job =
+      by_ranks ? finder_.ranked_job(keys_) : CensusJob{.ranks = {1, chunk}, .listed = true};
   job.play = question_.facts.play;
   shared->cycles = shared->on_device ? cuda::make_census_backend(job, tiling, engines)
                                      : cpu::make_census_backend(job, tiling);
@@ -175,7 +176,8 @@ Rows CensusSubject::check_maxima(Engine& engine, Checker& checker, Window keys,
       const bool is_inside = before.holds(best.argmax);
       if (is_inside) fetch(&engine, {best.argmax, 1}, game);
       if (!is_inside || game.rows.columns[s][0] != best.max())
-        throw Mismatch(fmt::format("no game has the greatest {} that is claimed", census_.names[s + 1]));
+        throw Mismatch(
+            fmt::format("no game has the greatest {} that is claimed", census_.names[s + 1]));
       if (verify_ != Verify::kOff) check_games(&engine, {best.argmax, 1}, game, uncounted);
       if (s > 0 || !picks_records_) break;
       records.keys.push_back(best.argmax);

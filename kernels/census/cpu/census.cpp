@@ -38,7 +38,8 @@ class CpuCensusEngine final : public CensusEngine {
       for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(sets, first_ + i);
       return;
     }
-    const LaneWork work{sets.ranking(), chunk, largest, job_.play.misere, first_budget_, rows_.data()};
+    const LaneWork work{sets.ranking(),   chunk,         largest,
+                        job_.play.misere, first_budget_, rows_.data()};
     for (const u32 i : job_.play.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
       rows_[i] = solver_.solve(sets, first_ + i);
     }

@@ -30,9 +30,9 @@ TEST(Agreement, PeriodsOfListedSets) {
     const std::string ranges = fmt::format("a=1..5,b={}..{}", first, first + 8);
     SCOPED_TRACE(fmt::format("{} for {}", game, ranges));
     const FactJob facts{.play = {.grundy = random.coin(), .misere = random.coin()}};
-    expect_agreement(
-        {games_with_parameters(game, ranges), facts, "period,preperiod,move_count", "(a+b)%5!=0&&period%7!=0"},
-        random, round);
+    expect_agreement({games_with_parameters(game, ranges), facts, "period,preperiod,move_count",
+                      "(a+b)%5!=0&&period%7!=0"},
+                     random, round);
   }
 }
 
@@ -46,8 +46,8 @@ TEST(Agreement, SmallTables) {
         fmt::format("(a,{}) (b,a+1) (0,{})", random.any_size(70), random.any_size(130));
     if (round % 4 == 1) game += " (k,k+b)";
     SCOPED_TRACE(fmt::format("{} in {}x{}", game, rows, columns));
-    const FactJob facts{
-        .play = {.misere = random.coin()}, .size = fmt::format("{}x{}", rows, columns)};
+    const FactJob facts{.play = {.misere = random.coin()},
+                        .size = fmt::format("{}x{}", rows, columns)};
     expect_agreement({games_with_parameters(game, "a=0..1,b=0..2"),
                       facts,
                       star ? "star_steps,star_moves" : "p_positions,grundy_sum,grundy_max",

@@ -10,8 +10,8 @@
 #include "host/rows/groups.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/runs.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -136,17 +136,18 @@ TEST(Census, TheSameBytesHoweverItIsRun) {
   for (u64 round = 0; round < rounds(30); ++round) {
     const auto moves = static_cast<u32>(random.coin() ? 0 : random.between(2, 4));
     const u64 count = random.any_size(1500);
-    CensusSource job = plain_census({1, moves == 0 ? 35U : 400U}, moves, random.coin(), random.coin());
+    CensusSource job =
+        plain_census({1, moves == 0 ? 35U : 400U}, moves, random.coin(), random.coin());
     job.keys = {random.any_size(moves == 0 ? u64{1} << 34 : 50'000), count};
     RowOptions options = on(Backend::kCpu, static_cast<unsigned>(random.between(1, 5)));
     options.run.verify = static_cast<Verify>(random.between(0, 3));
-    job.tiling = {random.between(count / 20 + 1, count),
-                      static_cast<u32>(random.between(0, 9))};
+    job.tiling = {random.between(count / 20 + 1, count), static_cast<u32>(random.between(0, 9))};
     SCOPED_TRACE(
         fmt::format("round {}: {} keys from {}, moves {}", round, count, job.keys.first, moves));
     const bool records = random.coin();
     ASSERT_TRUE(text_of(job, options, records) == text_of(job, on(Backend::kReference), records));
-    ASSERT_TRUE(job.run(options, nullptr).totals == job.run(on(Backend::kReference), nullptr).totals);
+    ASSERT_TRUE(job.run(options, nullptr).totals ==
+                job.run(on(Backend::kReference), nullptr).totals);
   }
 }
 

@@ -5,8 +5,8 @@
 #include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/runs.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/runs.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -149,8 +149,10 @@ class SpoiltTables final : public SmallTableEngine {
 };
 
 TEST(FamilyFaults, AreCaught) {
-  CensusSource census({games_with_parameters("a,7,9", "a=1..6"), {.size = "50"},
-                       "period,p_positions,star_moves", "period>0"});
+  CensusSource census({games_with_parameters("a,7,9", "a=1..6"),
+                       {.size = "50"},
+                       "period,p_positions,star_moves",
+                       "period>0"});
   census.tiling.chunk = 1;
   const auto expect_caught = [&](Verify verify, u32 least) {
     EXPECT_THAT([&] { census.run({{.backend = Backend::kCpu, .verify = verify}}, nullptr); },

@@ -4,8 +4,8 @@
 #include "host/reference/census.hpp"
 #include "kernels/census/long_games.hpp"
 #include "tests/support/cases.hpp"
-#include "tests/support/tested.hpp"
 #include "tests/support/rows.hpp"
+#include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -14,8 +14,9 @@ namespace {
 Rows reference_cycles(const CensusJob& job, Window ranks) {
   Rows rows{.keys = {}, .columns = std::vector<Column>(2)};
   for (u64 rank = ranks.first; ranks.holds(rank); ++rank) {
-    const auto found =
-        reference::repetition(reference::move_set(rank, job.moves), job.play.grundy, job.play.misere).value();
+    const auto found = reference::repetition(reference::move_set(rank, job.moves), job.play.grundy,
+                                             job.play.misere)
+                           .value();
     rows.keys.push_back(rank);
     rows.columns[0].low.push_back(found.period);
     rows.columns[1].low.push_back(found.preperiod);

@@ -82,8 +82,7 @@ TEST(SmallTables, RandomGamesAndBoxes) {
 TEST(Census, ListedSetsOfEachMethod) {
   Random random;
   for (const bool grundy : {false, true}) {
-    const CensusJob job{
-        .ranks = {1, 40}, .play = {grundy, random.coin()}, .listed = true};
+    const CensusJob job{.ranks = {1, 40}, .play = {grundy, random.coin()}, .listed = true};
     const auto backend = tested_census(job, {});
     const auto engine = backend->make_engine();
     for (const u64 largest : {30U, 51U, 62U, 140U}) {
@@ -100,7 +99,8 @@ TEST(Census, ListedSetsOfEachMethod) {
       engine->rows(sets.listed(), found);
       for (std::size_t i = 0; i < lists.size(); ++i) {
         const auto expected =
-            reference::repetition({lists[i].begin(), lists[i].end()}, grundy, job.play.misere).value();
+            reference::repetition({lists[i].begin(), lists[i].end()}, grundy, job.play.misere)
+                .value();
         EXPECT_EQ(found[i].period, expected.period) << sets.name(i);
         EXPECT_EQ(found[i].preperiod, expected.preperiod) << sets.name(i);
       }
