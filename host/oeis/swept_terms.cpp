@@ -109,7 +109,7 @@ BfileResult SweptTerms::write(const Sequence& sequence, Extent extent, SweepOpti
   const SweepJob job = part_of(job_.on(whole), traits().has_parts ? part : Part{});
   if (job.window.count == 0) return {};
   const u64 index = sequence.offset + (has_gaps ? 0 : job.window.first - first);
-  const auto [summary, report] = SweepSource(job, options.tiling)
+  const auto [summary, report] = SweepSource(job, options)
                                      .write({options.run, options.journal, options.limit, picker_},
                                             {Format::kBfile, "", static_cast<i64>(index)}, output);
   if (is_bounded) return {summary.count, report};

@@ -84,7 +84,8 @@ double least_text_bytes(const SweepJob& job) {
 
 }  // namespace
 
-SweepSource::SweepSource(SweepJob job, SweepTiling tiling) : job_(std::move(job)), tiling_(tiling) {
+SweepSource::SweepSource(SweepJob job, SweepOptions tuning)
+    : job_(std::move(job)), tuning_(std::move(tuning)) {
   noun = "sweep";
   names = column_names(job_);
   bounds = column_bounds(job_);
@@ -94,10 +95,13 @@ SweepSource::SweepSource(SweepJob job, SweepTiling tiling) : job_(std::move(job)
 }
 
 RowResult SweepSource::run(const RowOptions& options, const RowSink* sink) const {
-  return run_sweep(
-      job_.on(keys),
-      {.run = options.run, .tiling = tiling_, .journal = options.journal, .limit = options.limit},
-      sink);
+  return run_sweep(job_.on(keys),
+                   {.run = options.run,
+                    .tiling = tuning_.tiling,
+                    .journal = options.journal,
+                    .limit = options.limit,
+                    .intercept = tuning_.intercept},
+                   sink);
 }
 
 void SweepSource::check(const RowFormat& format, Picker picker) const {

@@ -7,7 +7,8 @@ namespace nimbit {
 
 class SweepSource final : public RowSource {
  public:
-  explicit SweepSource(SweepJob job, SweepTiling tiling = {});
+  // Only the tiling and the intercept of `tuning` count.
+  explicit SweepSource(SweepJob job, SweepOptions tuning = {});
 
   RowResult run(const RowOptions& options, const RowSink* sink) const override;
   void check(const RowFormat& format, Picker picker) const override;
@@ -20,7 +21,7 @@ class SweepSource final : public RowSource {
 
  private:
   SweepJob job_;  // with the window of all shards
-  SweepTiling tiling_;
+  SweepOptions tuning_;
 };
 
 }  // namespace nimbit

@@ -8,7 +8,7 @@ namespace nimbit::test {
 
 inline RowResult write_sweep(const SweepJob& job, const SweepOptions& options,
                              const RowFormat& format, Output& output, Picker picker = {}) {
-  return SweepSource(job, options.tiling)
+  return SweepSource(job, options)
       .write({options.run, options.journal, options.limit, picker}, format, output);
 }
 

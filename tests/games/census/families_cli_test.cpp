@@ -140,6 +140,7 @@ TEST(Families, FormatsAreReadByTheirPrograms) {
                      " --format npy --shard $i/2 -o p$i; done; nimbit merge p? | cmp - m.npy")
                 .code,
             0);
+  shell.expect_failure("nimbit merge p? --format csv", 2, "use npy");
 }
 
 TEST(Families, AListOfGamesAsPeopleSaveIt) {
