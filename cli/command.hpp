@@ -15,6 +15,7 @@ enum ExitCode : int {
 
 // The commands that do more than to call write(). Their arguments have passed the table's rules.
 ExitCode run(const options::Arguments<Go>& given);
+ExitCode run(const options::StarArguments& given);
 ExitCode run(const options::PeriodArguments& given);
 ExitCode run(const options::SolveArguments& given);
 ExitCode run(const options::StrategyArguments& given);

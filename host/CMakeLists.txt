@@ -9,7 +9,7 @@ find_sources(json_sources check/oeis_entry.cpp */certificate.cpp games/certifica
   games/solve/findings.cpp)
 add_library(nimbit_host STATIC)
 add_folders(nimbit_host base cells check figure identities io oeis orbit rows run store
-  games/any games/census games/heaps games/lattice games/misere games/rules
+  games/any games/census games/heaps games/lattice games/misere games/periodicity games/rules
   games/sectors games/solve games/subtraction EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
 target_link_libraries(nimbit_host

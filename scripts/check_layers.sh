@@ -17,6 +17,7 @@ host/cells host/rows
 host/store
 host/orbit host/identities
 host/games/rules host/games/certificate
+host/games/periodicity
 host/games/subtraction
 host/games/heaps host/games/lattice
 host/games/sectors host/games/misere

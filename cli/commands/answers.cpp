@@ -21,14 +21,15 @@ ExitCode search(const Given& given, std::string_view what, std::string_view unde
 // is always waited for, so that what it has proved is not thrown away.
 template <class Given, class CodeOf>
 ExitCode certify(const Given& given, std::string_view what, std::string_view undecided,
-                 CodeOf code_of, bool has_partial_findings = false) {
+                 CodeOf code_of, bool has_partial_findings = false,
+                 std::string_view file_holds = "a certificate") {
   options::SharedArguments shown = given;
   shown.to = {.format = shown.to.format};
   Invocation invocation(shown, what);
   const Option& path = given.to.output;
   Destination file({.output = path, .force = given.to.force});
   const SignalWatch watch(file);
-  static_cast<void>(file.wants_json("a certificate"));
+  static_cast<void>(file.wants_json(file_holds));
   if (path) file.open(invocation.settings());
   return invocation.search(given.budget_seconds(), undecided, [&] {
     if (has_partial_findings) invocation.end_budget();
@@ -42,7 +43,7 @@ ExitCode certify(const Given& given, std::string_view what, std::string_view und
     if (path.value_or("") == "-") {
       invocation.finish(found.report);
     } else {
-      invocation.answer(found, [](const auto& proved) { return to_string(proved); });
+      invocation.answer(found, [](const auto& proved) { return spell_options(to_string(proved)); });
     }
     return code_of(found);
   });
@@ -59,10 +60,12 @@ ExitCode run(const options::Arguments<Go>& given) {
 
 ExitCode run(const options::PeriodArguments& given) {
   const auto as_text = [](const Period& found) {
-    return fmt::format("period {}\npreperiod {}\nproved {}\n", found.period, found.preperiod,
+    return fmt::format("period {}\npreperiod {}\n{}proved {}\n", found.period, found.preperiod,
+                       found.saltus != 0 ? fmt::format("saltus {}\n", found.saltus) : "",
                        found.proof);
   };
-  return search(given, "a period", R"({"period":null,"preperiod":null,"proved":false})", as_text);
+  return search(given, "a period",
+                R"({"period":null,"preperiod":null,"proved":false,"saltus":null})", as_text);
 }
 
 ExitCode run(const options::SolveArguments& given) {
@@ -96,6 +99,17 @@ ExitCode run(const options::QuotientArguments& given) {
       given, "a quotient", R"({"order":null,"proved":false})",
       [](const MisereQuotient& found) { return found.shortfall.empty() ? kDone : kUndecided; },
       /*has_partial_findings=*/true);
+}
+
+ExitCode run(const options::StarArguments& given) {
+  if (!given.is_search()) return write_job(given.job, given);
+  return certify(
+      given, "without `size` or `window`, the answer",
+      given.job.limit
+          ? R"({"proved":false,"thresholds":null,"periods":null})"
+          : R"({"steps":null,"proved":false,"reflexive":null,"iterates":[],"limit":null})",
+      [](const StarProof& found) { return found.shortfall.empty() ? kDone : kUndecided; },
+      /*has_partial_findings=*/!given.job.limit, "without `size` or `window`, the file");
 }
 
 ExitCode run(const options::Arguments<Check>& given) {

@@ -51,6 +51,7 @@ class Deadline {
   }
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double seconds_spent() const { return stopwatch_.seconds(); }
+  [[nodiscard]] double steps_left() const { return steps_left_; }
   [[nodiscard]] bool is_out_of_work() const { return steps_left_ < 0; }
 
   // This function and all below throw Stopped once the job has been asked to stop.

@@ -118,7 +118,8 @@ std::string draw_iterates(const std::vector<u64>& sizes, std::span<const CellBlo
   figure::Figure whole = frame_of(figure);
   if (stripes) {
     whole.y = {"step", 0, sets.size() - 1, 1};
-    whole.aspect = std::clamp(0.045 * static_cast<double>(sets.size()), 0.15, 0.8);
+    whole.aspect = std::clamp(0.045 * static_cast<double>(sets.size()), 0.15, 1.0);
+    whole.has_grid = true;
     whole.panels.push_back({.picture = Picture(empty.width(), sets.size())});
   }
   for (u64 step = 0; step < sets.size(); ++step) {

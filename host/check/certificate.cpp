@@ -7,6 +7,7 @@
 #include "host/games/certificate/stored.hpp"
 #include "host/games/lattice/certificate.hpp"
 #include "host/games/misere/certificate.hpp"
+#include "host/games/periodicity/certificate.hpp"
 #include "host/games/sectors/certificate.hpp"
 
 namespace nimbit {
@@ -18,6 +19,8 @@ Reproved check_by_method(const stored::Json& file, const Deadline& deadline) {
     return lattice::check_strategy(file, deadline);
   if (method == lattice::SectorCertificate::kMethod) return lattice::check_sectors(file, deadline);
   if (method == "quotient") return misere::check_quotient(file, deadline);
+  if (method == "star") return periodic::check_iteration(file, deadline);
+  if (method == "limit") return periodic::check_limit(file, deadline);
   throw Refusal(fmt::format("the certificate has the method {}, which this nimbit does not know",
                             in_quotes(method)),
                 "correct it, or upgrade nimbit");

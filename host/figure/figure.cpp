@@ -56,7 +56,7 @@ class Layout {
 
   std::string draw(const Style& style) {
     const Ruler x = ruler_that_fits(figure_.x);
-    const Ruler y = figure_.y ? ruler_of(*figure_.y, labels_in(height_)) : Ruler{};
+    const Ruler y = figure_.y ? vertical_ruler(*figure_.y) : Ruler{};
     double left = 0;
     for (u64 i = 0; i < figure_.panels.size(); ++i) {
       draw_panel(figure_.panels[i], area_of(i));
@@ -103,6 +103,31 @@ class Layout {
     }
   }
 
+  [[nodiscard]] Ruler vertical_ruler(const Axis& axis) const {
+    const mpz_class rows = axis.last - axis.first + 1;
+    const bool labels_all = figure_.has_grid && rows * kNumberSize <= height_;
+    return ruler_of(axis, labels_all ? static_cast<u32>(rows.get_ui()) : labels_in(height_));
+  }
+
+  void draw_grid(Area area) {
+    constexpr double kLeastCell = 2.5;
+    constexpr double kThickness = 0.3;
+    constexpr Colour kGridColour{160, 160, 160};
+    const auto for_each_edge = [&](const Axis& axis, double length, const auto& draw_edge) {
+      const mpz_class cells = axis.last - axis.first + 1;
+      for (u64 i = 1; cells <= length / kLeastCell && i < cells; ++i)
+        draw_edge(static_cast<double>(i) / cells.get_d());
+    };
+    for_each_edge(figure_.x, area.width, [&](double place) {
+      canvas_.fill({area.x(place) - kThickness / 2, area.top, kThickness, area.height},
+                   kGridColour);
+    });
+    for_each_edge(figure_.y.value(), area.height, [&](double place) {
+      canvas_.fill({area.left, area.y(place) - kThickness / 2, area.width, kThickness},
+                   kGridColour);
+    });
+  }
+
   void draw_panel(const Panel& panel, Area area) {
     const auto inside = [&](Rectangle part) {
       return Area{area.x(part.low.x), area.y(part.high.y), (part.high.x - part.low.x) * area.width,
@@ -110,6 +135,7 @@ class Layout {
     };
     if (panel.picture)
       canvas_.picture(*panel.picture, figure_.palette, inside(panel.picture_covers), area);
+    if (figure_.has_grid) draw_grid(area);
     for (const Rectangle& bar : panel.bars) canvas_.fill(inside(bar), kMarkColour);
     for (std::size_t i = 1; panel.joins_dots && i < panel.dots.size(); ++i) {
       canvas_.line(area.x(panel.dots[i - 1].x), area.y(panel.dots[i - 1].y),

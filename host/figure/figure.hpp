@@ -59,7 +59,8 @@ struct Figure {
   std::vector<Panel> panels;
   std::optional<ColourBar> bar{};
   Palette palette = Palette::kInk;
-  double aspect = 0.64;  // a panel's height over its width
+  double aspect = 0.64;   // a panel's height over its width
+  bool has_grid = false;  // lines part the cells, where they are large enough; each row is labelled
 };
 
 // Returns the bytes of the file.

@@ -93,9 +93,25 @@ std::string to_json(const GoPlay& play) {
 
 std::string to_json(const Iterates& iterates) {
   return dump({{"steps", number(iterates.steps)},
-               {"moves", number(iterates.moves)},
+               {"moves", iterates.more_moves.value_or(std::to_string(iterates.moves))},
                {"settled_in_box", iterates.settled_in_box},
                {"reflexive", iterates.reflexive}});
+}
+
+std::string to_json(const StarProof& proof) {
+  Json object;
+  if (proof.steps) object["steps"] = number(*proof.steps);
+  object["proved"] = proof.proved;
+  if (proof.steps) object["reflexive"] = proof.reflexive ? Json(*proof.reflexive) : Json();
+  for (const auto& [preperiod, period, moves] : proof.iterates) {
+    object["iterates"].push_back({{"preperiod", number(preperiod)}, {"period", number(period)}});
+    if (proof.lists_all_moves) object["iterates"].back()["moves"] = moves;
+  }
+  for (const u64 threshold : proof.thresholds) object["thresholds"].push_back(number(threshold));
+  for (const u64 period : proof.periods) object["periods"].push_back(number(period));
+  if (proof.limit) object["limit"] = *proof.limit;
+  if (!proof.shortfall.empty()) object["shortfall"] = proof.shortfall;
+  return dump(object);
 }
 
 std::string to_json(const Solution& solution) {
@@ -109,7 +125,8 @@ std::string to_json(const Solution& solution) {
 std::string to_json(const Period& period) {
   return dump({{"period", to_string(period.period)},
                {"preperiod", to_string(period.preperiod)},
-               {"proved", true}});
+               {"proved", true},
+               {"saltus", number(period.saltus)}});
 }
 
 std::string to_json(const MisereQuotient& quotient) {

@@ -89,6 +89,12 @@ struct RunOptions {
   }
 };
 
+// Whether the options ask for a back end or a verification that only a fill of every cell has.
+inline bool insists_on_a_fill(const RunOptions& options) {
+  return options.backend == Backend::kCuda || options.backend == Backend::kReference ||
+         options.verify == Verify::kCross || options.verify == Verify::kFull;
+}
+
 // The report of two runs of one job. It names the back end of the later.
 inline Report followed_by(const Report& earlier, Report later) {
   later.computed += earlier.computed;

@@ -109,19 +109,6 @@ Work start(const Arguments<GameTable>& given, const Delivery& delivery) {
   };
 }
 
-Work start(const Arguments<Star>& given, const Delivery& /*delivery*/) {
-  const Star& job = given.job;
-  if (given.to.output) return written(given);
-  return [job](const Settings& settings, Mailbox& mailbox) {
-    const Iterates iterates = iterate(job, settings);
-    mailbox.post("data",
-                 [sizes = iterates.sets.sizes, cells = bytes_of<bool>(iterates.sets.cells)] {
-                   return nb::make_tuple(cells(), sizes);
-                 });
-    return post_json(iterates, mailbox);
-  };
-}
-
 // The certificate of the answer goes to `output`, if that is given.
 template <class Given>
 Work certifying(const Given& given) {
@@ -137,6 +124,20 @@ Work certifying(const Given& given) {
       file->finish();
     }
     return post_json(found, mailbox);
+  };
+}
+
+Work start(const StarArguments& given, const Delivery& /*delivery*/) {
+  const Star& job = given.job;
+  if (given.is_search()) return certifying(given);
+  if (given.to.output) return written(given);
+  return [job](const Settings& settings, Mailbox& mailbox) {
+    const Iterates iterates = iterate(job, settings);
+    mailbox.post("data",
+                 [sizes = iterates.sets.sizes, cells = bytes_of<bool>(iterates.sets.cells)] {
+                   return nb::make_tuple(cells(), sizes);
+                 });
+    return post_json(iterates, mailbox);
   };
 }
 

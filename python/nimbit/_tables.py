@@ -12,7 +12,7 @@ from ._errors import Refusal
 from ._keywords import with_keywords
 from ._report import Report
 from ._results import Array, Result, from_json, from_npy
-from ._run import Path, events, finish, verb_of
+from ._run import Path, events, finish, verb_of, warn
 
 
 @overload
@@ -79,13 +79,24 @@ def _picked_rows(csv: Array) -> Array:
 @overload
 def star(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
 @overload
-def star(game: Game, size: Numbers, **options: Any) -> Result: ...
+def star(game: Game, *, window: Any, output: Path, **options: Any) -> Report: ...
+@overload
+def star(game: Game, size: Numbers | None = None, **options: Any) -> Result: ...
 @with_keywords
-def star(game: Game, size: Numbers, *, output: Path | None = None, **options: Any) -> Any:
-    """Iterates the star operator inside a box: a game's P-positions become the next one's moves.
+def star(
+    game: Game, size: Numbers | None = None, *, output: Path | None = None, **options: Any
+) -> Any:
+    """Iterates the star operator: a game's P-positions become the next one's moves.
 
-    The result has steps, moves, settled_in_box and reflexive. Its array `sets` is True for the
-    moves of the last iterate, or with `all_steps` has the step as its first axis.
+    Without `size` and `window`, the result is proved for all heaps, and `output` gets a certificate
+    for check(). There is a warning if the budget ended the iterates before they settled.
+
+    >>> found = nimbit.star([2, 5, 7], misere=True)
+    >>> found.steps, found.limit
+    (17, '5k-3, 5k-2')
+
+    In a box, the result has steps, moves, settled_in_box and reflexive. Its array `sets` is True for
+    the moves of the last iterate, or with `all_steps` has the step as its first axis.
 
     >>> nimbit.star([4, 9], 72, misere=True).sets.nonzero()[0][:8].tolist()
     [4, 5, 6, 7, 15, 16, 17, 18]
@@ -93,6 +104,11 @@ def star(game: Game, size: Numbers, *, output: Path | None = None, **options: An
     if options.get("packed") and output is None:
         raise Refusal("`packed` is for a file; give one with `output`")
     posted = finish("star", {"game": game, "size": size, "output": output}, options)
+    if size is None and options.get("window") is None:
+        found = from_json(posted["json"], ["limit", "moves"])
+        if "shortfall" in found:
+            warn(f"the iterates have not settled: {found.shortfall}")
+        return found
     if output is not None:
         return posted["done"]
     cells, shape = posted["data"]

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "host/games/heaps/octal_sequence.hpp"
+#include "host/games/periodicity/recognition.hpp"
+#include "host/games/periodicity/search.hpp"
 #include "host/games/subtraction/period.hpp"
+#include "host/run/backend.hpp"
 
 namespace nimbit {
 namespace {
@@ -22,6 +25,27 @@ struct Prover {
     throw Undecided(subject() + ", " + cause, hint);
   }
 
+  [[nodiscard]] Period of_infinite_set(const MoveSet& game) const {
+    if (!periodic::is_recognised(game))
+      give_up(
+          "nimbit proves a period only for moves that are finite or plainly eventually periodic");
+    try {
+      Report report = host_report(options, "a proof runs on the host");
+      const periodic::Table moves = periodic::moves_of(game, deadline);
+      const auto [values, cases] = prove_values(moves, play, deadline);
+      report.computed = report.verified = cases;
+      return {.period = values.period(),
+              .preperiod = values.threshold(),
+              .proof = fmt::format("{}: the moves have the period {} from {} on, so the first {} "
+                                   "values decide all later ones",
+                                   subject(), moves.period(), moves.threshold(), cases),
+              .report = report,
+              .saltus = values.saltus};
+    } catch (const Undecided& error) {
+      give_up(error.what());
+    }
+  }
+
   Period operator()(const MoveSet& game) const {
     if (game.dimensions != 1) {
       throw Refusal(fmt::format("period is for one heap, and the game has {}", game.dimensions),
@@ -29,7 +53,7 @@ struct Prover {
     }
     const std::optional<MoveSet> list =
         as_finite_list(game, {.run = options, .deadline = deadline});
-    if (!list) give_up("nimbit proves a period only for finitely many moves, each below 2^64");
+    if (!list) return of_infinite_set(game);
     const auto [proved, positions, report] = find_period(*list, play, deadline, options);
     if (!proved)
       give_up(fmt::format("no period was proved in the first {} positions", positions),

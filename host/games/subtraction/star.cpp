@@ -5,8 +5,12 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
+#include "host/games/periodicity/search.hpp"
+#include "host/games/periodicity/series.hpp"
 #include "host/games/subtraction/fill/method.hpp"
+#include "host/games/subtraction/fill/option_sample.hpp"
 #include "host/games/subtraction/fill/sieve_threads.hpp"
+#include "host/games/subtraction/fill/verify.hpp"
 #include "host/run/backend.hpp"
 #include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 #include "kernels/table/block_totals.hpp"
@@ -25,6 +29,59 @@ void add_members(const CellBlock& block, std::vector<u64>& cells) {
   block.for_each_odd([&](u64 cell) {
     if (cell > 0) cells.push_back(cell);
   });
+}
+
+// The P-positions of one heap, if the moves repeat early in the box and those of the P-positions
+// too.
+std::optional<std::vector<u64>> by_period(const TableJob& table, const Deadline& deadline) {
+  constexpr u64 kMostHeapsSeen = 1 << 23;
+  constexpr double kStepsForAHeap = 100;
+  const u64 heaps = table.sizes[0];
+  const periodic::Table moves =
+      periodic::fold_members(*table.move_cells, std::min(heaps, kMostHeapsSeen));
+  if (members_below(moves, heaps) != *table.move_cells) return std::nullopt;
+  try {
+    const Deadline work = deadline.with_steps(kStepsForAHeap * static_cast<double>(heaps));
+    const periodic::Table found = prove_values(moves, table.play, work).table;
+    const auto share = static_cast<double>(std::ranges::count(found.values, 1U)) /
+                       static_cast<double>(found.side());
+    require_memory(24 * share * static_cast<double>(heaps), "this star iterate", kRemedy);
+    return members_below(found, heaps);
+  } catch (const Undecided&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::vector<u64>> by_series(const TableJob& table, const RunOptions& run) {
+  const auto fill_corner = [&](const CellList& moves, const std::vector<u64>& sides) {
+    std::vector<u64> cells;
+    fill_table(job_with_moves(moves, sides, table.play),
+               {{.backend = Backend::kCpu, .verify = Verify::kOff, .stop = run.stop}},
+               [&](const CellBlock& block) { add_members(block, cells); });
+    return cells;
+  };
+  return periodic::p_positions_by_series({.rows = table.sizes[0],
+                                          .columns = table.sizes[1],
+                                          .moves = *table.move_cells,
+                                          .misere = table.play.misere,
+                                          .fill_corner = fill_corner},
+                                         run.deadline());
+}
+
+// Compares a sample of the table that has these P-positions with the reference.
+Report verify_members(const TableJob& table, const std::vector<u64>& members,
+                      const RunOptions& run) {
+  const Geometry geometry(table);
+  Report report{.backend = Backend::kCpu, .computed = geometry.cells()};
+  if (run.verify == Verify::kOff) return report;
+  CellBlock cells(0, geometry.cells(), 1);
+  for (const u64 member : members) cells.set(member, 1);
+  const auto game = reference_game(table);
+  const auto row_start = [&](u64 random) { return random % geometry.rows * geometry.columns; };
+  report.verified =
+      OptionSample(game, geometry, sample_size(geometry, Backend::kCpu), row_start, run.seed)
+          .check(cells);
+  return report;
 }
 
 class StarRun {
@@ -150,10 +207,31 @@ class StarRun {
     return star(job_with_moves(moves, job_.sizes, {.misere = job_.misere}));
   }
 
+  // Finds the members of the next set in linear time, if the sets are periodic enough for that.
+  std::optional<Report> use_periods(const TableJob& table) {
+    constexpr u64 kLeastHeaps = 1 << 16;
+    constexpr u64 kLeastCells = 1 << 19;
+    const RunOptions& run = options_.run;
+    Journal* const journal = options_.journal;
+    const std::size_t dimensions = table.sizes.size();
+    if (!table.move_cells || dimensions > 2 ||
+        cells_ < (dimensions == 1 ? kLeastHeaps : kLeastCells) || insists_on_a_fill(run) ||
+        (journal != nullptr && journal->has("table")))
+      return std::nullopt;
+    std::optional<std::vector<u64>> found = wait_for(journal, [&] {
+      return dimensions == 1 ? by_period(table, run.deadline()) : by_series(table, run);
+    });
+    if (!found) return std::nullopt;
+    const Report report = verify_members(table, *found, run);
+    members_ = *std::move(found);
+    if (!job_.misere) members_.erase(members_.begin());
+    return report;
+  }
+
   std::vector<u64> star(const TableJob& table) {
-    Report report = fill_table(table, options_, [&](const CellBlock& block) {
-                      add_members(block, members_);
-                    }).report;
+    const auto add = [&](const CellBlock& block) { add_members(block, members_); };
+    const std::optional<Report> quick = use_periods(table);
+    Report report = quick ? *quick : fill_table(table, options_, add).report;
     report.computed += result_.report.computed;
     report.verified += result_.report.verified;
     report.threads = std::max(report.threads, result_.report.threads);
@@ -202,19 +280,6 @@ StarResult iterate_star(const MoveSet& game, const StarJob& job, const TableOpti
   StarResult result = run.iterate([](u64, u64) {});
   result.steps.reset();
   return result;
-}
-
-CellStream stream_of(const StarJob& job, const StarResult& result) {
-  TableShape shape{job.sizes, axis_names(job.sizes.size())};
-  if (job.keep_all) {
-    shape.sizes.insert(shape.sizes.begin(), result.sets.size());
-    shape.axes.insert(shape.axes.begin(), "step");
-  }
-  return {shape, [shape, &result](const BlockSink& sink) {
-            BlockBuilder builder(shape, sink);
-            for (const CellBlock& set : result.sets) builder.append(set, 0, set.count());
-            return result.report;
-          }};
 }
 
 }  // namespace nimbit

@@ -1,12 +1,12 @@
 // The star operator: the P-positions of a game, without the origin, are the moves of the next. A
 // position depends only on the moves that fit below it, so each iterate is exact inside a box, and
-// costs one table. The limit of the misere iterates is reflexive, which means that it is its own
-// star, so one pass of the sieve builds it, taking each P-position that it finds as a new move.
+// costs one table, which takes linear time if the sets are periodic in sectors. The limit of the
+// misere iterates is reflexive, which means that it is its own star, so one pass of the sieve
+// builds it, taking each P-position that it finds as a new move.
 #pragma once
 
 #include <optional>
 
-#include "host/cells/stream.hpp"
 #include "host/games/rules/move_set.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 
@@ -34,8 +34,5 @@ struct StarResult {
 // iterating, and takes no journal for that.
 StarResult iterate_star(const MoveSet& game, const StarJob& job, const TableOptions& options,
                         const std::function<void(u64 step, u64 moves)>& on_step);
-
-// The sets as a stream, which `result` must outlive. With `keep_all`, the step is the first axis.
-CellStream stream_of(const StarJob& job, const StarResult& result);
 
 }  // namespace nimbit

@@ -27,12 +27,13 @@ NIMBIT_API Solution solve(const Game& game, const std::vector<std::string>& posi
                           double budget_seconds = 30, const Settings& settings = {});
 NIMBIT_API std::string to_json(const Solution& solution);
 
-// The least numbers with value(x + period) = value(x) for all x >= preperiod.
+// The least numbers with value(x + period) = value(x) + saltus for all x >= preperiod.
 struct Period {
   Wide period = 0;
   Wide preperiod = 0;
   std::string proof{};  // in one line
   Report report{};
+  std::uint64_t saltus = 0;  // it is 0 unless Grundy values rise for ever
 };
 
 // For a game of one heap.

@@ -18,6 +18,12 @@ struct SweepArguments : Arguments<Job> {
   Option statistics;
 };
 
+// Without a box or a window, `star` is a search too.
+struct StarArguments : Arguments<Star> {
+  [[nodiscard]] bool is_search() const { return !job.size && !job.window; }
+  [[nodiscard]] StarProof answer(const Settings& how) const { return prove_star(job, how); }
+};
+
 // The five searches have no public job. Each answer() calls the public function.
 struct PeriodArguments : SharedArguments {
   bool grundy = false;
@@ -91,7 +97,7 @@ Synopsis synopsis_of(SweepArguments<Sweep>& given);
 Synopsis synopsis_of(SweepArguments<Orders>& given);
 Synopsis synopsis_of(Arguments<Go>& given);
 Synopsis synopsis_of(Arguments<GameTable>& given);
-Synopsis synopsis_of(Arguments<Star>& given);
+Synopsis synopsis_of(StarArguments& given);
 Synopsis synopsis_of(Arguments<Census>& given);
 Synopsis synopsis_of(PeriodArguments& given);
 Synopsis synopsis_of(SolveArguments& given);
@@ -111,7 +117,7 @@ struct CommandList {};
 // In the order of the help, where the commands of one subject follow each other.
 using AllCommands =
     CommandList<Arguments<Orbit>, SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<Go>,
-                Arguments<GameTable>, Arguments<Star>, Arguments<Census>, PeriodArguments,
+                Arguments<GameTable>, StarArguments, Arguments<Census>, PeriodArguments,
                 SolveArguments, StrategyArguments, QuotientArguments, CongruentArguments,
                 Arguments<SmithOrBox>, Arguments<Noncrossing>, BfileArguments, Arguments<Check>,
                 Arguments<Merge>, DoctorArguments>;

@@ -1,4 +1,5 @@
 // The options of the commands for games.
+#include "host/base/errors.hpp"
 #include "host/jobs/options/commands.hpp"
 
 namespace nimbit::options {
@@ -83,31 +84,48 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
   return command;
 }
 
-Synopsis synopsis_of(Arguments<Star>& given) {
+Synopsis synopsis_of(StarArguments& given) {
   Star& job = given.job;
   Synopsis command{
       .name = "star",
       .subject = kGameTables,
       .purpose = "Iterate the star operator: a game's P-positions become the next game's moves",
       .formats =
-          "a report (default); the last set as bfile, grid, positions, rows, csv, npy, png, pdf or "
+          "a report (default); in a box, the last set as bfile, grid, positions, rows, csv, npy, "
+          "png, pdf or "
           "svg; or json",
-      .examples = {"star 4,9 --size 72 --misere",
+      .examples = {"star 2,5,7 --misere", "star \"(4,0) (0,3)\" --misere --limit -o limit.json",
+                   "star 4,9 --size 72 --misere",
                    "star wythoff --size 100 --steps 1 --format positions",
                    "star \"(4,0) (0,3)\" --size 200 --misere --all-steps -o iterates.png"}};
   command.rows = {
       required({"GAME", kMoves, &job.rules, "The moves, as for `table`"}),
-      size_row(job.size),
+      {"--size SIZE", kSize, &job.size,
+       "The sides of a box, in which the iterates of any game are found",
+       "All heaps, with a proof"},
+      {"--window X0..X1,Y0..Y1", kWindow, &job.window,
+       "Keeps this smaller box, as `table` does, and counts its moves. The box then ends at its "
+       "far "
+       "corner. Without `--size`, it shows a part of the proved sets"},
       misere_row(job.misere),
       {"--steps K", kNumber, &job.steps, "Stops at the K-th iterate", "Until the iterates settle"},
       {"--limit", kFlag, &job.limit,
-       "With `--misere`, builds the limit of the iterates in one pass. `steps` is then left out, "
+       "With `--misere`, finds the limit without the steps to it. `steps` is then left out, "
        "or `null` in JSON. Not with `--steps` or `--all-steps`"},
       {"--all-steps", kFlag, &job.all_steps,
        "Writes every iterate, with the step as the first axis. A picture shows them in reading "
-       "order, as stripes or panels. Not as `bfile`, nor in 8 dimensions"},
-      {"--packed", kFlag, &job.packed, "With `npy`, stores eight cells in a byte"}};
+       "order, as stripes or panels. Not as `bfile`, nor in 8 dimensions. Without a box, it prints "
+       "the moves of every iterate, however long"},
+      {"--packed", kFlag, &job.packed, "With `npy`, stores eight cells in a byte"},
+      {"--budget SECONDS", kSeconds, &job.budget,
+       "Gives up after this long with exit code 4, and prints the iterates that are proved",
+       "30 for a proof; no limit for a box"}};
   command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kComputing});
+  command.apply_rules = [&] {
+    given.budget = job.budget;
+    if (given.is_search() && (given.to.axes || given.to.log || given.to.checkpoint_every))
+      throw Refusal("figures and checkpoints are for a box", "give one with `size` or `window`");
+  };
   return command;
 }
 

@@ -63,7 +63,7 @@ JobWords words_of_sweep(Job job) {
 
 JobWords words_of(const Sweep& job) { return words_of_sweep(job); }
 JobWords words_of(const Orders& job) { return words_of_sweep(job); }
-JobWords words_of(const Star& job) { return words_of_job<Arguments<Star>>(job); }
+JobWords words_of(const Star& job) { return words_of_job<StarArguments>(job); }
 JobWords words_of(const Census& job) { return words_of_job<Arguments<Census>>(job); }
 JobWords words_of(const Bfile& job) { return words_of_job<BfileArguments>(job); }
 
