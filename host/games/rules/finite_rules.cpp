@@ -33,7 +33,7 @@ std::string describe(const FiniteRules& game) {
     constexpr std::size_t kMostShown = 40;
     std::string text;
     for (std::size_t i = 0; i < std::min(vectors.size(), kMostShown); ++i)
-      text += (i > 0 ? " " : "") + describe(vectors[i]);
+      text.append(i > 0 ? " " : "").append(describe(vectors[i]));
     if (vectors.size() > kMostShown)
       text += fmt::format(" and {} more", vectors.size() - kMostShown);
     return text;
