@@ -55,12 +55,15 @@ CensusQuestion question_of(const Census& job, Call& call) {
                           {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
                           job.statistics.value_or(usual), job.question.where);
   const FactJob& facts = question.facts;
-  const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);
+  const bool needs_size = facts.wants_table() || facts.wants(Fact::kStarMoves, Fact::kBlocks);
   if (needs_size && !job.size)
     throw Refusal("the statistics of a table or of star need its size", "add `size`");
-  if (!needs_size && job.size)
+  if (facts.wants_star() && facts.wants(Fact::kStarSteps)) {
+    call.tell("star_steps holds for this box only: a larger one may take more steps");
+  } else if (!needs_size && job.size) {
     throw Refusal("none of these statistics depends on `size`",
                   "name one such as p_positions with `stat`");
+  }
   if (job.grundy && !facts.wants_cycle() && !facts.wants(Fact::kSectors, Fact::kBlocks) &&
       !facts.wants_values())
     throw Refusal("none of these statistics depends on `grundy`",

@@ -48,7 +48,9 @@ void add_iterates(const Star& job, const MoveSet& game, const Deadline& deadline
     iteration.extend(wanted, deadline);
     if (job.steps && wanted % iteration.cycle() == 0)
       iteration.extend(wanted + iteration.cycle(), deadline.with_steps(kStepsToLookAhead));
-  } catch (const Undecided& error) {
+  } catch (const Error& error) {
+    // A lack of memory is a Refusal, and also leaves the iterates so far.
+    if (error.kind() != Error::Kind::kUndecided && error.kind() != Error::Kind::kRefused) throw;
     if (iteration.sets.size() <= wanted)
       proof.shortfall = fmt::format("at step {}, {}", iteration.sets.size(), error.what());
   }

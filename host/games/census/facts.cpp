@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "host/games/periodicity/recognition.hpp"
+#include "host/games/periodicity/search.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/subtraction/choice.hpp"
@@ -17,6 +19,7 @@ using enum Fact;
 
 // The limits of work are counted and not timed, so that no row depends on the clock.
 constexpr double kStepsForBlocks = 1 << 25;
+constexpr double kStepsForAProof = 0x1p33;
 constexpr double kBytesForSectors = 1 << 25;
 
 u64 narrowed(const mpz_class& value, Fact fact) {
@@ -28,7 +31,8 @@ u64 narrowed(const mpz_class& value, Fact fact) {
 bool is_all_verified(const Report& report) { return report.verified >= report.computed; }
 
 bool suits_cycle_kernels(const MoveSet& game) {
-  return game.moves.size() <= kMostCensusMoves && game.moves.back()[0] <= kLargestCensusMove;
+  return game.finite() && game.moves.size() <= kMostCensusMoves &&
+         game.moves.back()[0] <= kLargestCensusMove;
 }
 
 bool needs_finite_list(const FactJob& job) {
@@ -45,9 +49,16 @@ void require_suited(const FactJob& job, const MoveSet& game) {
   if (job.wants_cycle() && game.dimensions != 1)
     throw Refusal("period and preperiod are for one heap");
   if (job.wants(kSectors) && game.dimensions != 2) throw Refusal("sectors is for two heaps");
-  if (!game.finite() && needs_finite_list(job))
+  if (!game.finite() && job.wants(kMoveCount, kLargest, kSectors, kBlocks))
     throw Refusal(
-        "the game has infinitely many moves, so it has only the statistics of a table or of star");
+        "the game has infinitely many moves, so it has no move_count, largest, sectors or blocks");
+  if (job.wants_exact_star() && !periodic::is_recognised(game))
+    throw Refusal("star_steps is exact only for eventually periodic moves of one heap",
+                  "add `size`");
+  if (job.wants_cycle() && !game.finite() && !periodic::is_recognised(game))
+    throw Refusal(
+        "the game has infinitely many moves that are not plainly eventually periodic, so it has "
+        "only the statistics of a table or of star");
   if (job.wants(kBlocks) && !blocks::serve(game))
     throw Refusal("blocks is for at most 3 heaps and 4096 moves");
 }
@@ -73,6 +84,35 @@ u64 count_blocks(const FactJob& job, const MoveSet& game, const RunOptions& run)
     return table.report().computed;
   } catch (const Undecided&) {
     return 0;
+  }
+}
+
+// The period of infinitely many moves. It stays 0 if none is proved.
+void prove_period(const FactJob& job, const MoveSet& game, const RunOptions& run,
+                  FactColumns& facts, std::size_t row) {
+  const Deadline work = run.deadline().with_steps(kStepsForAProof);
+  try {
+    const periodic::Table values =
+        prove_values(periodic::moves_of(game, work), job.play, work).table;
+    facts.set(kPeriod, row, values.period());
+    facts.set(kPreperiod, row, values.threshold());
+    facts.set(kSaltus, row, values.saltus);
+  } catch (const Undecided&) {
+    facts.set(kPeriod, row, 0);
+  }
+}
+
+void prove_star_steps(const FactJob& job, const MoveSet& game, const RunOptions& run,
+                      FactColumns& facts, std::size_t row) {
+  const Deadline work = run.deadline().with_steps(kStepsForAProof);
+  periodic::Iteration iteration{.misere = job.play.misere, .sets = {}};
+  try {
+    iteration.sets.push_back(periodic::moves_of(game, work));
+    iteration.extend(kMaxU64, work);
+    facts.set(kStarSteps, row, iteration.settled_step().value());
+    facts.set(kStarProved, row, 1);
+  } catch (const Undecided&) {
+    facts.set(kStarSteps, row, minus_or_zero(iteration.sets.size(), 1));
   }
 }
 
@@ -157,7 +197,7 @@ class FactFinder::Batch {
 };
 
 bool FactFinder::goes_by_ranks() const {
-  return family_.ranked && !job_.wants_table() && !job_.wants_star() &&
+  return family_.ranked && !job_.wants_table() && !job_.wants_star() && !job_.wants_exact_star() &&
          !job_.wants(kSectors, kBlocks);
 }
 
@@ -184,7 +224,12 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
       bool confirmed = find_structure(game, facts, row);
       const bool lists_cycle =
           job_.wants_cycle() && kernels != nullptr && suits_cycle_kernels(game);
-      if (job_.wants_cycle() && !lists_cycle) confirmed &= find_cycle(game, facts, row);
+      if (job_.wants_cycle() && !game.finite()) {
+        prove_period(job_, game, run_, facts, row);
+      } else if (job_.wants_cycle() && !lists_cycle) {
+        confirmed &= find_cycle(game, facts, row);
+      }
+      if (job_.wants_exact_star()) prove_star_steps(job_, game, run_, facts, row);
       if (const auto box = kernels != nullptr ? small_box(game) : std::nullopt) {
         batch.add_table(*box, *list_moves(game, box_of(job_, game)), row);
       } else {

@@ -23,11 +23,13 @@ enum class Fact : u8 {
   kStarMoves,
   kSectors,
   kBlocks,
+  kSaltus,
+  kStarProved,
 };
 
-inline constexpr std::array<std::string_view, 11> kFactNames{
-    "period",     "preperiod",  "move_count", "largest", "p_positions", "grundy_sum",
-    "grundy_max", "star_steps", "star_moves", "sectors", "blocks"};
+inline constexpr std::array<std::string_view, 13> kFactNames{
+    "period",     "preperiod",  "move_count", "largest", "p_positions", "grundy_sum", "grundy_max",
+    "star_steps", "star_moves", "sectors",    "blocks",  "saltus",      "star_proved"};
 
 struct FactJob {
   std::bitset<kFactNames.size()> wanted{};
@@ -38,9 +40,16 @@ struct FactJob {
   [[nodiscard]] bool wants(Facts... facts) const {
     return (wanted[static_cast<std::size_t>(facts)] || ...);
   }
-  [[nodiscard]] bool wants_cycle() const { return wants(Fact::kPeriod, Fact::kPreperiod); }
+  [[nodiscard]] bool wants_cycle() const {
+    return wants(Fact::kPeriod, Fact::kPreperiod, Fact::kSaltus);
+  }
   [[nodiscard]] bool wants_values() const { return wants(Fact::kGrundySum, Fact::kGrundyMax); }
-  [[nodiscard]] bool wants_star() const { return wants(Fact::kStarSteps, Fact::kStarMoves); }
+  [[nodiscard]] bool wants_star() const {
+    return size && wants(Fact::kStarSteps, Fact::kStarMoves);
+  }
+  [[nodiscard]] bool wants_exact_star() const {
+    return !size && wants(Fact::kStarSteps, Fact::kStarProved);
+  }
   [[nodiscard]] bool wants_table() const { return wants(Fact::kPPositions) || wants_values(); }
 };
 

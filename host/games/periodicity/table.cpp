@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "host/base/machine.hpp"
 
 namespace nimbit::periodic {
@@ -43,20 +45,26 @@ void add_tail(const Table& set, std::vector<std::string>& items) {
   const u64 start = set.threshold();
   const u64 period = set.period();
   const Runs residues = runs_of(set, round_up(start, period), period);
+  std::map<u64, std::string> families;  // by their least moves
+  const auto least = [&](u64 residue) {
+    return residue + round_up(minus_or_zero(start, residue), period);
+  };
   for (const auto& [first, last] : residues) {
     if (last - first + 1 >= kShortestRun && residues.size() <= kMostConditions) {
-      items.push_back(fmt::format("(k : {}{}k%{}<={})",
-                                  start > 1 ? fmt::format("k>={} && ", start) : "",
-                                  first > 0 ? fmt::format("{}<=", first) : "", period, last));
+      families.emplace(
+          least(first),
+          fmt::format("(k : {}{}k%{}<={})", start > 1 ? fmt::format("k>={} && ", start) : "",
+                      first > 0 ? fmt::format("{}<=", first) : "", period, last));
       continue;
     }
     for (u64 residue = first; residue <= last; ++residue) {
-      const u64 least = residue + round_up(minus_or_zero(start, residue), period);
-      const i64 offset = static_cast<i64>(least) - static_cast<i64>(period);
-      items.push_back(fmt::format("{}k{}", period > 1 ? std::to_string(period) : "",
-                                  offset != 0 ? fmt::format("{:+}", offset) : ""));
+      const i64 offset = static_cast<i64>(least(residue)) - static_cast<i64>(period);
+      families.emplace(least(residue),
+                       fmt::format("{}k{}", period > 1 ? std::to_string(period) : "",
+                                   offset != 0 ? fmt::format("{:+}", offset) : ""));
     }
   }
+  std::ranges::move(std::views::values(families), std::back_inserter(items));
 }
 
 }  // namespace
@@ -81,10 +89,8 @@ void require_room(double cells) {
     throw Undecided(
         fmt::format("a proof needs a table of {:.2g} cells or more, and the limit is 2^26", cells));
   }
-  if (cells > kFewCells && kBytesForACell * cells > usable_memory()) {
-    throw Undecided(
-        fmt::format("a proof needs {} of memory or more", describe_bytes(kBytesForACell * cells)));
-  }
+  if (cells > kFewCells)
+    require_memory(kBytesForACell * cells, "this proof", "use a machine with more");
 }
 
 Table fold_members(std::span<const u64> members, u64 length) {

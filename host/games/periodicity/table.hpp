@@ -40,7 +40,8 @@ struct Table {
   bool operator==(const Table&) const = default;
 };
 
-// Throws Undecided if a search or its check cannot hold a box of so many cells.
+// For a search or a check with a box of so many cells: throws Undecided past kMostCellsOfAProof,
+// and a Refusal if the memory is too small.
 void require_room(double cells);
 
 // Guesses how a sequence goes on from its items 0 to `length` - 1. Of the periodicities that these

@@ -26,7 +26,7 @@ struct Census {
   Option parameters{};
 
   // Expressions in the parameters, and in period, preperiod, move_count, largest, p_positions,
-  // grundy_sum, grundy_max, star_steps, star_moves, sectors and blocks.
+  // grundy_sum, grundy_max, star_steps, star_moves, star_proved, saltus, sectors and blocks.
   Option statistics{};
   Option size{};       // of the table, for the statistics that have one
   bool first = false;  // keeps only the rows whose first statistic has not come before

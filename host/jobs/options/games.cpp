@@ -157,11 +157,14 @@ Synopsis synopsis_of(Arguments<Census>& given) {
           "stats",
           {"--stat E,...", kList, &job.statistics,
            "The [statistics](families.md#choose-the-statistics) to print: `period`, `preperiod`, "
-           "`move_count`, `largest`, `p_positions`, `grundy_sum`, `grundy_max`, `star_steps`, "
-           "`star_moves`, `sectors`, `blocks`, parameters, or expressions in them",
+           "`saltus`, `move_count`, `largest`, `p_positions`, `grundy_sum`, `grundy_max`, "
+           "`star_steps`, "
+           "`star_proved`, `star_moves`, `sectors`, `blocks`, parameters, or expressions in them",
            "For one heap `period,preperiod`, or `period` with `--histogram` or `--offset`; for "
            "several heaps `p_positions`"}),
-      {"--size SIZE", kSize, &job.size, "The box, for the statistics of a table or of `star`"},
+      {"--size SIZE", kSize, &job.size,
+       "The box, for the statistics of a table or of `star`. Without it, `star_steps` holds for "
+       "all heaps"},
       {"--grundy", kFlag, &job.grundy, "Periods, sectors and blocks are those of the Grundy values",
        "Outcomes"},
       misere_row(job.misere),
