@@ -8,7 +8,7 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 find_sources(json_sources check/oeis_entry.cpp */certificate.cpp games/certificate/*.cpp
   games/solve/findings.cpp)
 add_library(nimbit_host STATIC)
-add_folders(nimbit_host base cells check figure identities io oeis orbit rows run store
+add_folders(nimbit_host base cells figure identities io orbit rows run store
   games/any games/census/survey games/census games/heaps games/lattice games/misere games/rules
   games/sectors games/solve games/subtraction EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
@@ -21,6 +21,7 @@ target_include_directories(nimbit_host SYSTEM PRIVATE
 precompile_usual_headers(nimbit_host)
 
 # The catalogue of sequences is compiled in, as one string.
+target_sources(nimbit_host PRIVATE oeis/catalogue.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS oeis/catalogue.tsv)
 file(READ oeis/catalogue.tsv catalogue)
 file(CONFIGURE OUTPUT generated/catalogue.inc CONTENT "R\"tsv(@catalogue@)tsv\"\n" @ONLY)
@@ -32,6 +33,7 @@ find_sources(sources jobs/*.cpp)
 list(FILTER sources EXCLUDE REGEX options/parser.cpp)
 add_light_unit(nimbit_api jobs.cpp ${sources})
 add_light_unit(nimbit_api parser.cpp jobs/options/parser.cpp) # CLI11 is slow to compile
+add_folders(nimbit_api check oeis EXCEPT ${json_sources} ${CMAKE_CURRENT_SOURCE_DIR}/oeis/catalogue.cpp)
 target_link_libraries(nimbit_api PUBLIC nimbit_host PRIVATE CLI11::CLI11)
 target_compile_definitions(nimbit_api PRIVATE NIMBIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(nimbit_api PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

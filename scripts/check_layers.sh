@@ -21,10 +21,10 @@ host/games/heaps host/games/lattice
 host/games/sectors host/games/misere
 host/games/any
 host/games/solve host/games/census
-host/oeis
-host/check
 host/jobs/options
 host/jobs
+host/oeis
+host/check
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '

@@ -93,7 +93,7 @@ add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests nimbit_
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
 # The units that are left out read nothing that users write.
-add_rebuild(host_asan nimbit_host "cells|census|figure|identities|oeis|subtraction" -O0 ${asan_flags})
+add_rebuild(host_asan nimbit_host "cells|census|figure|identities|subtraction" -O0 ${asan_flags})
 add_test_program(test_parsers_asan SANITIZER ${asan_flags}
   LIBRARIES host_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
 

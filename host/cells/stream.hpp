@@ -58,12 +58,6 @@ struct CellStream {
   std::function<TableResult()> count{};
 };
 
-// Makes one game's table, under one play convention, for a box of any size.
-struct TableMaker {
-  std::size_t dimensions;
-  std::function<CellStream(const std::vector<u64>& sizes)> table;
-};
-
 // Gathers runs of cells into the blocks of a stream.
 class BlockBuilder {
  public:

@@ -1,9 +1,6 @@
 // Tells the output of `value` from a wrong table. The file's first 1 shows which value it would be.
-#include <fmt/format.h>
-
-#include "host/base/numbers.hpp"
 #include "host/cells/cut.hpp"
-#include "host/check/forms.hpp"
+#include "host/check/claim.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
 namespace nimbit {
@@ -33,20 +30,17 @@ std::vector<u64> box_up_to(const std::string& place, std::size_t dimensions) {
   return {antidiagonal - y + 1, y + 1};
 }
 
-std::optional<u64> marked_value(Claim claim, const std::function<Verdict(const Claim&)>& check) {
-  const TableMaker grundy = claim.grundy_values.value();
+std::optional<u64> marked_value(Claim claim, const decltype(Claim::table)& grundy_values) {
   claim.grundy = claim.all = false;
-  claim.game = {grundy.dimensions, table_of_zeros};
-  const Verdict against_zeros = check(claim);
+  claim.table = table_of_zeros;
+  const Verdict against_zeros = check_any_form(claim);
   if (against_zeros.differences.empty() || against_zeros.differences[0].found != "1")
     return std::nullopt;
   u64 value = 0;
-  grundy.table(box_up_to(against_zeros.differences[0].at, grundy.dimensions))
+  grundy_values(box_up_to(against_zeros.differences[0].at, claim.heaps))
       .run([&](const CellBlock& block) { value = block.value(block.end() - 1); });
-  claim.game = {grundy.dimensions, [&](const std::vector<u64>& sizes) {
-                  return mark_value(grundy.table(sizes), value);
-                }};
-  return check(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
+  claim.table = [&](const std::vector<u64>& sizes) { return mark_value(grundy_values(sizes), value); };
+  return check_any_form(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace
@@ -56,10 +50,10 @@ void refuse_marks(const std::string& evidence) {
                 "check the table of all Grundy values");
 }
 
-void refuse_if_marks(const Claim& claim, const std::function<Verdict(const Claim&)>& check) {
+void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_values) {
   std::optional<u64> value;
   try {
-    value = marked_value(claim, check);
+    value = marked_value(claim, grundy_values);
   } catch (const Refusal&) {
     return;  // the file has no form of such a table, or the game has no Grundy values
   }

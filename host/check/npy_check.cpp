@@ -1,20 +1,19 @@
-#include "host/check/forms.hpp"
+#include "host/check/claim.hpp"
 
 #include <fmt/ranges.h>
 
 #include <bit>
 
-#include "host/base/errors.hpp"
 #include "host/cells/formats.hpp"
 #include "host/io/npy_reader.hpp"
 
 namespace nimbit {
 namespace {
 
-bool is_packed(const File& file, const NpyHeader& header, const Claim& claim) {
-  if (header.shape.size() != claim.game.value().dimensions) {
-    throw Refusal(fmt::format("{} has {} dimensions, and the game has {}", file.name(),
-                              header.shape.size(), claim.game.value().dimensions));
+bool is_packed(const NpyHeader& header, const Claim& claim) {
+  if (header.shape.size() != claim.heaps) {
+    throw Refusal(fmt::format("{} has {} dimensions, and the game has {}", claim.name(),
+                              header.shape.size(), claim.heaps));
   }
   if (!claim.packed && (claim.sizes.empty() || claim.sizes == header.shape)) return false;
   if (claim.sizes.empty()) throw Refusal("a packed table does not say its size", "give `size`");
@@ -22,15 +21,13 @@ bool is_packed(const File& file, const NpyHeader& header, const Claim& claim) {
   packed.back() = divide_up(packed.back(), 8);
   if (packed == header.shape && header.type.kind == 'u' && header.type.bytes == 1) return true;
   throw Refusal(fmt::format("{} has the shape {}, and is no table of `size` {}, packed or not",
-                            file.name(), fmt::join(header.shape, "x"),
+                            claim.name(), fmt::join(header.shape, "x"),
                             fmt::join(claim.sizes, "x")));
 }
 
-// Reads the block's cells from the file, and calls differs(cell, found, expected) for each wrong
-// one.
+// Reads the block's cells from the file, and compares them.
 void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat& format,
-                   bool packed, const CellBlock& block,
-                   const std::function<void(u64, std::string, u32)>& differs) {
+                   bool packed, const CellBlock& block, Comparison& comparison) {
   const NpyType type = reader.header().type;
   const u64 row = shape.sizes.back();
   // Whether a correct file has exactly the bytes that nimbit would write.
@@ -46,16 +43,18 @@ void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat&
     Text expected;
     if (native) format.put(block, first, end, expected);
     const std::string found = reader.read(packed ? expected.view().size() : end - first);
-    if (native && found == expected.view()) continue;
+    if (native && found == expected.view()) {
+      comparison.verdict.checked += end - first;
+      continue;
+    }
     for (u64 cell = first; cell < end; ++cell) {
-      const u32 value = block.value(cell);
-      if (packed) {
-        const u32 bit =
-            static_cast<u8>(found[byte_of(cell) - byte_of(first)]) >> (7 - cell % row % 8) & 1;
-        if (bit != value) differs(cell, std::to_string(bit), value);
-      } else if (const char* item = &found[(cell - first) * type.bytes];
-                 type.value(item) != value) {
-        differs(cell, type.text(item), value);
+      const char* item = &found[packed ? byte_of(cell) - byte_of(first) : (cell - first) * type.bytes];
+      const char bit = packed ? static_cast<char>(*item >> (7 - cell % row % 8) & 1) : '\0';
+      if (packed) item = &bit;
+      if (type.value(item) == block.value(cell)) {
+        ++comparison.verdict.checked;
+      } else {
+        comparison.add_cell(shape.sizes, cell, type.text(item), block.value(cell), 0);
       }
     }
   }
@@ -63,34 +62,27 @@ void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat&
 
 }  // namespace
 
-Verdict check_npy(const File& file, const Claim& claim) {
-  if (!claim.a_number.empty() || claim.form_only || claim.partial)
-    throw Refusal(file.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
-  if (!claim.game) throw Refusal(file.name() + " is a table", "say whose with `game` GAME");
-  NpyReader reader(file);
+Verdict check_npy(const Claim& claim) {
+  if (claim.as || claim.form_only || claim.partial)
+    throw Refusal(claim.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
+  if (!claim.game) throw Refusal(claim.name() + " is a table", "say whose with `game` GAME");
+  NpyReader reader(claim.opened);
   const NpyHeader& header = reader.header();
-  const bool packed = is_packed(file, header, claim);
-  const CellStream table = claim.game.value().table(packed ? claim.sizes : header.shape);
+  const bool packed = is_packed(header, claim);
+  const CellStream table = claim.table(packed ? claim.sizes : header.shape);
   const TableShape& shape = table.shape;
   if (packed && shape.grundy)
     throw Refusal("a packed table holds outcomes only", "leave out `grundy`");
-  Verdict verdict;
-  if (file.size() > header.data_offset + header.items * header.type.bytes)
-    verdict.report.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
-  verdict.text =
-      fmt::format("all {} cells of {} follow from their options", shape.cells(), file.name());
-  u64 compared = shape.cells();
+  Comparison comparison(claim);
+  comparison.verdict.text =
+      fmt::format("all {} cells of {} follow from their options", shape.cells(), claim.name());
   const CellFormat format = cell_format(shape, Format::kNpy, packed);
-  const auto differs = [&](u64 cell, std::string found, u32 expected) {
-    if (!claim.all) compared = cell + 1;
-    add_cell(verdict, claim, file.name(), shape.sizes, cell,
-             {.at = "", .found = std::move(found), .expected = std::to_string(expected)});
-  };
-  const auto compare = [&](const CellBlock& block) {
-    compare_block(reader, shape, format, packed, block, differs);
-  };
-  run_comparison(verdict, [&] { return table.run(compare); });
-  verdict.checked = compared - verdict.differences.size();
+  Verdict verdict = comparison.run([&] {
+    return table.run([&](const CellBlock& block) { compare_block(reader, shape, format, packed, block, comparison); });
+  });
+  name_window_as_cause(verdict, claim);
+  if (claim.opened.size() > header.data_offset + header.items * header.type.bytes)
+    verdict.report.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
   if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
       header.type.kind != 'b') {
     verdict.report.notes.emplace_back(

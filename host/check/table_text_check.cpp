@@ -4,17 +4,10 @@
 // grid. The formats are tried from the strictest form to the loosest. A file that has exactly the
 // form of one format, and a wrong value in it, never passes as a later one: it is refused as
 // ambiguous. If it is wrong in all, the verdict is that of the one in which it stays right longest.
-#include "host/check/forms.hpp"
-
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "host/base/machine.hpp"
-#include "host/base/numbers.hpp"
 #include "host/check/text_layout.hpp"
-#include "kernels/base/window.hpp"
 
 namespace nimbit {
 namespace {
@@ -24,45 +17,41 @@ struct StartsLate {
   std::string evidence;
 };
 
-class TableTextCheck {
+class TableTextCheck : Comparison {
  public:
-  TableTextCheck(const File& file, const Claim& claim, const TextLayout& layout)
-      : file_(file),
-        claim_(claim),
-        layout_(layout),
-        dimensions_(claim.game.value().dimensions),
-        numbers_(file, claim) {}
+  TableTextCheck(const Claim& claim, const TextLayout& layout)
+      : Comparison(claim), layout_(layout), numbers_(claim) {}
 
   // Each line is a position and its value. Unless the claim has a size, the file may end anywhere.
   Verdict rows() {
     const std::vector<u64> sizes = box_around_positions();
     numbers_.next();
-    const u64 first = cell_of(numbers_.point(dimensions_), sizes);
+    const u64 first = cell_of(numbers_.point(claim_.heaps), sizes);
     const u64 start = claim_.partial ? first : 0;
     const u64 cells =
         claim_.sizes.empty() ? layout_.rows : std::max(layout_.rows, count_cells(sizes) - start);
     return compare_cells("rows", sizes, {start, cells}, [&](u64 cell) {
       const bool has_row = cell == start || numbers_.next();
-      if (has_row && cell_of(numbers_.point(dimensions_), sizes) == cell)
+      if (has_row && cell_of(numbers_.point(claim_.heaps), sizes) == cell)
         return numbers_.row().back();
-      const Point missing = position_of(cell, sizes);
-      const std::string name =
-          fmt::to_string(fmt::join(std::span(missing).first(dimensions_), ","));
+      const std::string name = name_of_cell(cell, sizes);
       if (!has_row) {
         throw BrokenBfile(fmt::format("{} ends before position ({}), after {} of the {} cells",
-                                      file_.name(), name, cell - start, cells));
+                                      claim_.name(), name, cell - start, cells));
       }
-      throw BrokenBfile(fmt::format("{}: position ({}) should come here{}", place(), name,
+      throw BrokenBfile(fmt::format("{}: position ({}) should come here{}", place(line()), name,
                                     cell == 0 ? "; `partial` allows a late start" : ""));
     });
   }
 
   Verdict grid() {
     const std::vector<u64> sizes = grid_sizes();
-    return compare_cells("a grid", sizes, {0, count_cells(sizes)}, [&](u64 cell) {
+    Verdict found = compare_cells("a grid", sizes, {0, count_cells(sizes)}, [&](u64 cell) {
       if (cell % layout_.columns == 0) numbers_.next();
       return numbers_.row().at(cell % layout_.columns);
     });
+    name_window_as_cause(found, claim_);
+    return found;
   }
 
   // The file has to list all P-positions of the box, in any order.
@@ -73,15 +62,14 @@ class TableTextCheck {
     auto next = listed.begin();
     const auto report = [&](u64 cell, bool is_listed) {
       const Point position = position_of(cell, sizes);
-      if (!is_listed && verdict_.differences.empty() &&
+      if (!is_listed && verdict.differences.empty() &&
           !std::ranges::equal(position, layout_.low_corner, std::greater_equal{})) {
         throw StartsLate{
-            fmt::format("{} lists only positions from ({}) on", file_.name(),
-                        fmt::join(std::span(layout_.low_corner).first(dimensions_), ","))};
+            fmt::format("{} lists only positions from ({}) on", claim_.name(),
+                        fmt::join(std::span(layout_.low_corner).first(claim_.heaps), ","))};
       }
-      const u64 line = (next == listed.end() ? listed.back() : *next).line;
-      add_cell(verdict_, claim_, fmt::format("{}, line {}", file_.name(), line), sizes, cell,
-               {"", is_listed ? "1" : "0", is_listed ? "0" : "1", line});
+      add_cell(sizes, cell, is_listed ? "1" : "0", is_listed ? 0 : 1,
+               (next == listed.end() ? listed.back() : *next).line);
     };
     const auto pass_up_to = [&](u64 cell) {
       for (; next != listed.end() && next->cell < cell; ++next) report(next->cell, true);
@@ -90,10 +78,10 @@ class TableTextCheck {
       pass_up_to(cell);
       if (next == listed.end() || next->cell > cell) return report(cell, false);
       ++next;
-      ++verdict_.checked;
+      ++verdict.checked;
     };
-    verdict_.text = fmt::format("the {} positions of {} are the P-positions of a box of {}",
-                                listed.size(), file_.name(), fmt::join(sizes, "x"));
+    verdict.text = fmt::format("the {} positions of {} are the P-positions of a box of {}",
+                                listed.size(), claim_.name(), fmt::join(sizes, "x"));
     return compare("a list of P-positions", sizes, [&](const CellBlock& block) {
       for (u64 cell = std::max(start, block.first()); cell < block.end(); cell += 64) {
         for (u64 bits = block.bits(0, cell) & low_bits(block.end() - cell); bits != 0;
@@ -111,15 +99,15 @@ class TableTextCheck {
     u64 line;
   };
 
-  [[nodiscard]] std::string place() const { return numbers_.rows().lines().place(); }
+  [[nodiscard]] u64 line() const { return numbers_.rows().lines().number(); }
 
   [[nodiscard]] std::vector<u64> box_around_positions() const {
     if (!claim_.sizes.empty()) {
       if (fits_box(layout_.corner, claim_.sizes)) return claim_.sizes;
-      throw Refusal(file_.name() + " has a position outside the box of `size`");
+      throw Refusal(claim_.name() + " has a position outside the box of `size`");
     }
-    std::vector<u64> sizes(dimensions_);
-    for (std::size_t axis = 0; axis < dimensions_; ++axis)
+    std::vector<u64> sizes(claim_.heaps);
+    for (std::size_t axis = 0; axis < claim_.heaps; ++axis)
       sizes[axis] = std::min(layout_.corner.at(axis), kMostCells) + 1;
     count_cells(sizes);
     return sizes;
@@ -127,15 +115,15 @@ class TableTextCheck {
 
   [[nodiscard]] std::vector<u64> grid_sizes() const {
     std::vector<u64> sizes = claim_.sizes;
-    if (sizes.empty() && dimensions_ == 1) sizes = {layout_.rows};
-    if (sizes.empty() && dimensions_ == 2) sizes = {layout_.rows, layout_.columns};
-    if (sizes.empty() && dimensions_ == 3)
+    if (sizes.empty() && claim_.heaps == 1) sizes = {layout_.rows};
+    if (sizes.empty() && claim_.heaps == 2) sizes = {layout_.rows, layout_.columns};
+    if (sizes.empty() && claim_.heaps == 3)
       sizes = {layout_.slices, layout_.rows / layout_.slices, layout_.columns};
     if (!sizes.empty() && count_cells(sizes) == layout_.rows * layout_.columns &&
-        (dimensions_ == 1 || sizes.back() == layout_.columns)) {
+        (claim_.heaps == 1 || sizes.back() == layout_.columns)) {
       return sizes;
     }
-    throw Refusal(fmt::format("{} is a grid of {} lines of {} numbers", file_.name(), layout_.rows,
+    throw Refusal(fmt::format("{} is a grid of {} lines of {} numbers", claim_.name(), layout_.rows,
                               layout_.columns),
                   "give the `size` that it has");
   }
@@ -145,55 +133,40 @@ class TableTextCheck {
                    "check a part of it");
     std::vector<Listed> listed;
     listed.reserve(layout_.rows);
-    while (numbers_.next()) {
-      listed.push_back(
-          {cell_of(numbers_.point(dimensions_), sizes), numbers_.rows().lines().number()});
-    }
+    while (numbers_.next()) listed.push_back({cell_of(numbers_.point(claim_.heaps), sizes), line()});
     std::ranges::stable_sort(listed, {}, &Listed::cell);
     const auto repeat = std::ranges::adjacent_find(listed, {}, &Listed::cell);
     if (repeat == listed.end()) return listed;
-    throw Refusal(fmt::format("{}, line {}: a list of P-positions repeats line {}", file_.name(),
+    throw Refusal(fmt::format("{}, line {}: a list of P-positions repeats line {}", claim_.name(),
                               repeat[1].line, repeat->line));
   }
 
   Verdict compare(const std::string& format, const std::vector<u64>& sizes, const BlockSink& sink) {
-    verdict_.report.notes.push_back("read as " + format);
-    try {
-      run_comparison(verdict_, [&] { return claim_.game.value().table(sizes).run(sink); });
-    } catch (const BrokenBfile& broken) {
-      verdict_.kind = Verdict::Kind::kWrong;
-      verdict_.text = broken.what();
-    }
-    return std::move(verdict_);
+    verdict.report.notes.push_back("read as " + format);
+    return run([&] { return claim_.table(sizes).run(sink); });
   }
 
   // Compares `cells` with the file. value_of(cell) is called for each in turn, and reads its value.
   Verdict compare_cells(const std::string& format, const std::vector<u64>& sizes, Window cells,
                         const std::function<u64(u64)>& value_of) {
-    if (cells.last() >= count_cells(sizes)) throw Refusal(file_.name() + " repeats a position");
-    verdict_.text =
-        fmt::format("all {} cells of {} follow from their options", cells.count, file_.name());
+    if (cells.last() >= count_cells(sizes)) throw Refusal(claim_.name() + " repeats a position");
+    verdict.text =
+        fmt::format("all {} cells of {} follow from their options", cells.count, claim_.name());
     return compare(format, sizes, [&](const CellBlock& block) {
       const u64 end = std::min(block.end(), cells.last() + 1);
       for (u64 cell = std::max(block.first(), cells.first); cell < end; ++cell) {
         const u64 found = value_of(cell);
         if (found == block.value(cell)) {
-          ++verdict_.checked;
-          continue;
-        }
-        add_cell(verdict_, claim_, place(), sizes, cell,
-                 {"", std::to_string(found), std::to_string(block.value(cell)),
-                  numbers_.rows().lines().number()});
+          ++verdict.checked;
+        } else {
+ add_cell(sizes, cell, std::to_string(found), block.value(cell), line());
+}
       }
     });
   }
 
-  const File& file_;
-  const Claim& claim_;
   const TextLayout& layout_;
-  std::size_t dimensions_;
   NumberRows numbers_;
-  Verdict verdict_;
 };
 
 // One format that the file may be in.
@@ -204,21 +177,16 @@ struct FormatGuess {
 };
 
 // Those that fit exactly come first, each before any whose form is looser.
-std::vector<FormatGuess> guess_formats(const File& file, const Claim& claim,
-                                       const RunOptions& options, const TextLayout& layout,
+std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& layout,
                                        bool is_list) {
-  const std::size_t dimensions = claim.game.value().dimensions;
+  const std::size_t dimensions = claim.heaps;
   const bool may_be_sequence = dimensions <= 2 && claim.sizes.empty();
   const bool has_only_cells = claim.grundy || layout.largest_number <= 1;
   std::vector<FormatGuess> guesses;
-  const auto add_terms = [&](const char* name, bool fits, auto check) {
-    guesses.push_back(
-        {name, fits, [&, check](const Claim& how) { return check(file, how, options); }});
-  };
   const auto add_cells = [&](const char* name, bool fits, Verdict (TableTextCheck::*check)()) {
     if (!layout.problem.empty() || layout.rows == 0) return;
     guesses.push_back({name, fits, [&, check](const Claim& how) {
-                         return (TableTextCheck(file, how, layout).*check)();
+                         return (TableTextCheck(how, layout).*check)();
                        }});
   };
   const bool indexed =
@@ -227,13 +195,13 @@ std::vector<FormatGuess> guess_formats(const File& file, const Claim& claim,
     // Only a narrow grid could look like this too.
   } else if (may_be_sequence &&
              (layout.columns == 0 || (layout.columns == 2 && indexed && !is_list))) {
-    add_terms("a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile);
+    guesses.push_back({"a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile});
   } else if (layout.columns == dimensions + 1 && layout.mostly(layout.ascending)) {
     add_cells("rows", layout.is_run_of_cells(claim), &TableTextCheck::rows);
   }
   if (layout.names_values) return guesses;
   if (may_be_sequence && (is_list || (layout.columns == 1 && dimensions == 2)))
-    add_terms("a list of terms", has_only_cells, check_list);
+    guesses.push_back({"a list of terms", has_only_cells, check_list});
   if ((dimensions > 1 || layout.columns == 1) && !claim.partial)
     add_cells("a grid", has_only_cells, &TableTextCheck::grid);
   if (dimensions == 2 && !claim.sizes.empty() && layout.columns == 2) {
@@ -241,7 +209,7 @@ std::vector<FormatGuess> guess_formats(const File& file, const Claim& claim,
     const u128 side = std::ranges::min(claim.sizes);
     if (layout.first[0] == 0 && layout.rows == side * (side + 1) / 2 &&
         layout.counting_up + 1 == layout.rows)
-      add_terms("a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile);
+      guesses.push_back({"a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile});
   }
   if (layout.columns == dimensions && !claim.grundy)
     add_cells("a list of P-positions", true, &TableTextCheck::positions);
@@ -258,9 +226,9 @@ u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const TextLayou
 
 }  // namespace
 
-Verdict check_table_text(const File& file, const Claim& claim, const RunOptions& options,
+Verdict check_table_text(const Claim& claim,
                          bool is_list) {
-  const TextLayout layout = layout_of(file, claim);
+  const TextLayout layout = layout_of(claim);
   Claim up_to_first = claim;
   up_to_first.all = false;
   std::optional<Verdict> best;
@@ -268,8 +236,8 @@ Verdict check_table_text(const File& file, const Claim& claim, const RunOptions&
   const FormatGuess* contradicted = nullptr;  // the first exact fit that has a wrong value
   std::string problem = layout.problem;
   std::string window =
-      layout.is_window(claim) ? file.name() + " has the rows of a part of a table" : "";
-  const std::vector<FormatGuess> guesses = guess_formats(file, claim, options, layout, is_list);
+      layout.is_window(claim) ? claim.name() + " has the rows of a part of a table" : "";
+  const std::vector<FormatGuess> guesses = guess_formats(claim, layout, is_list);
   for (const FormatGuess& guess : guesses) {
     std::optional<Verdict> verdict;
     try {
@@ -283,7 +251,7 @@ Verdict check_table_text(const File& file, const Claim& claim, const RunOptions&
     if (verdict->kind != Verdict::Kind::kWrong) {
       if (contradicted == nullptr) return *std::move(verdict);
       throw Refusal(fmt::format("{} could be {}, which is wrong, or {}, which is right",
-                                file.name(), contradicted->name, guess.name),
+                                claim.name(), contradicted->name, guess.name),
                     claim.sizes.empty() ? "give its `size`, or save it as csv" : "save it as csv");
     }
     if (contradicted == nullptr && guess.fits_exactly && !verdict->differences.empty())
@@ -299,7 +267,7 @@ Verdict check_table_text(const File& file, const Claim& claim, const RunOptions&
       !problem.empty()
           ? problem
           : fmt::format("{} has {} lines of {} numbers, as no such table of this game has",
-                        file.name(), layout.rows, layout.columns));
+                        claim.name(), layout.rows, layout.columns));
 }
 
 }  // namespace nimbit

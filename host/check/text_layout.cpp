@@ -2,12 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
 #include <numeric>
-
-#include "host/base/numbers.hpp"
-#include "host/check/forms.hpp"
 
 namespace nimbit {
 namespace {
@@ -24,7 +19,7 @@ bool names_values(const RowReader& rows, const Claim& claim) {
         fmt::format("{}: the table holds {}", place,
                     claim.grundy ? "outcomes; leave out `grundy`" : "Grundy values; add `grundy`"));
   }
-  if (names.size() - 1 != claim.game.value().dimensions || names[0] == "k") {
+  if (names.size() - 1 != claim.heaps || names[0] == "k") {
     throw Refusal(fmt::format("{}: {} heads a slice, a line or another game, not this game's table",
                               place, in_quotes(text)));
   }
@@ -48,10 +43,10 @@ bool NumberRows::next() {
   return true;
 }
 
-TextLayout layout_of(const File& file, const Claim& claim) {
-  const std::size_t dimensions = claim.game.value().dimensions;
+TextLayout layout_of(const Claim& claim) {
+  const std::size_t dimensions = claim.heaps;
   TextLayout layout;
-  NumberRows numbers(file, claim);
+  NumberRows numbers(claim);
   const RowReader& rows = numbers.rows();
   Point& last = layout.last;
   u64 blank_lines = 0;
@@ -91,7 +86,7 @@ TextLayout layout_of(const File& file, const Claim& claim) {
 
 bool TextLayout::is_run_of_cells(const Claim& claim) const {
   mpz_class distance = 0;
-  for (std::size_t axis = 0; axis < claim.game.value().dimensions; ++axis) {
+  for (std::size_t axis = 0; axis < claim.heaps; ++axis) {
     const mpz_class side =
         claim.sizes.empty() ? corner.at(axis) + mpz_class(1) : mpz_class(claim.sizes[axis]);
     distance = distance * side + last.at(axis) - first.at(axis);
@@ -100,7 +95,7 @@ bool TextLayout::is_run_of_cells(const Claim& claim) const {
 }
 
 bool TextLayout::is_window(const Claim& claim) const {
-  const std::size_t dimensions = claim.game.value().dimensions;
+  const std::size_t dimensions = claim.heaps;
   if (!problem.empty() || columns != dimensions + 1 || ascending + 1 != rows) return false;
   mpz_class cells = 1;
   for (std::size_t axis = 0; axis < dimensions; ++axis)

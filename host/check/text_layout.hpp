@@ -1,16 +1,15 @@
 // A first pass over a table's text, which finds what its form shows without computing any value.
 #pragma once
 
-#include "host/check/check.hpp"
+#include "host/check/claim.hpp"
 #include "host/io/bfile_reader.hpp"
-#include "host/io/file.hpp"
 
 namespace nimbit {
 
 // The rows of a file, as numbers that are not negative.
 class NumberRows {
  public:
-  NumberRows(const File& file, const Claim& claim) : rows_(file.own_path(), claim.path) {}
+  explicit NumberRows(const Claim& claim) : rows_(claim.opened.own_path(), claim.file) {}
 
   // Throws BrokenBfile for a field that is no such number.
   bool next();
@@ -58,7 +57,7 @@ struct TextLayout {
 };
 
 // The claim has to name a game. Throws a Refusal if the header is that of another kind of table.
-TextLayout layout_of(const File& file, const Claim& claim);
+TextLayout layout_of(const Claim& claim);
 
 [[noreturn]] void refuse_window(const std::string& evidence);
 

@@ -132,11 +132,24 @@ void Call::tell(const std::string& news) {
 Output& Call::open(Destination& destination, const std::optional<LongJob>& job) {
   channel_ = &destination.channel();
   channel_->open(options_.verify, options_.warn, job);
+  if (channel_->loan) options_.whole_check_seconds = channel_->loan->whole_check_seconds;
   if (channel_->resumed()) tell("resuming from the checkpoint");
   // A job that keeps checkpoints is stopped through its journal, which saves the state first.
   if (Journal* const kept = journal())
     on_stop_.emplace(std::exchange(options_.stop, {}), [kept] { kept->ask_to_stop(); });
   return channel_->output();
+}
+
+Report Call::run_inside(const options::AnyJob& job, Format format, const Loan& loan) {
+  watcher_ = {};
+  if (channel_ != nullptr) channel_->hide_output();
+  Settings settings = settings_;
+  settings.stop = options_.stop;
+  settings.on_warning = options_.warn;
+  // A summary has no format, and rows are the default of every job that has them.
+  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format))});
+  inside.channel().loan = loan;
+  return std::visit([&](const auto& inner) { return write(inner, inside, settings); }, job);
 }
 
 Report Call::complete(Report report, const std::vector<std::string>& notes) {

@@ -34,6 +34,9 @@ class Call {
     return channel_ != nullptr ? channel_->journal() : nullptr;
   }
 
+  // Runs another job with this call's settings. From then on, the progress is that of such jobs.
+  Report run_inside(const options::AnyJob& job, Format format, const Loan& loan);
+
   // Adds what the call knows to a report from the layers below.
   Report complete(Report report, const std::vector<std::string>& notes = {});
 

@@ -26,6 +26,19 @@ struct LongJob {
   bool has_shards = true;
 };
 
+// What a job lends to another that runs inside it.
+struct Loan {
+  // If it is null, the inner job only refuses what it would refuse, and computes nothing.
+  Output* output = nullptr;
+
+  Journal* journal = nullptr;
+  double whole_check_seconds = 0;  // as in RunOptions
+};
+
+// Warns if the file's name says that it is a sequence of the catalogue, as b137605.txt does, and
+// its first terms are not those of that sequence. It runs jobs, and so host/check defines it.
+void warn_if_misnamed(const std::string& path, const Warn& warn);
+
 class Destination::Channel {
  public:
   explicit Channel(Options given);
@@ -33,6 +46,8 @@ class Destination::Channel {
   const Options options;
   const Part part;         // without `shard`, the one part of one
   const std::string path;  // empty for standard output
+
+  std::optional<Loan> loan;  // takes the place of a file or a stream
 
   // The format that was named, else the one that the path's extension stands for, if any.
   [[nodiscard]] std::optional<Format> format() const;
@@ -50,9 +65,14 @@ class Destination::Channel {
 
   // These are for the job's thread, while the channel is open.
   [[nodiscard]] Output& output() const;
-  [[nodiscard]] Journal* journal() const { return file_ ? file_->journal() : nullptr; }
+  [[nodiscard]] Journal* journal() const;
   [[nodiscard]] bool resumed() const { return file_ && file_->resumed(); }
   void finish();
+
+  // A job that runs inside this one must not take the lines of the file for its own rows.
+  void hide_output() {
+ if (file_) file_->hide_output();
+}
 
   // An unfinished file is kept only if a checkpoint speaks of it.
   void close();

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "host/base/numbers.hpp"
-#include "host/check/check.hpp"
 #include "host/figure/canvas.hpp"
 #include "host/jobs/channel.hpp"
 
@@ -79,6 +78,8 @@ JobText Destination::Channel::text_of(const LongJob& job, bool with_shard) const
 }
 
 void Destination::Channel::open(Verify verify, Warn warn, const std::optional<LongJob>& job) {
+  if (loan && loan->output == nullptr) throw AlreadyDone();
+  if (loan) return;
   // The reader of a pipe would take a closing for the end, so a stream that is open stays so.
   auto stream = std::move(stream_);
   close();
@@ -132,12 +133,19 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
 }
 
 Output& Destination::Channel::output() const {
+  if (loan) return *loan->output;
   if (file_) return *file_;
   if (!stream_) throw Refusal("the destination is not open");
   return *stream_;
 }
 
+Journal* Destination::Channel::journal() const {
+  if (loan) return loan->journal;
+  return file_ ? file_->journal() : nullptr;
+}
+
 void Destination::Channel::finish() {
+  if (loan) return;
   if (file_ && options.shard) end_shard(*file_);
   output().finish();
   const auto chosen = format();

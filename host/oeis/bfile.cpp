@@ -1,196 +1,141 @@
-#include "host/oeis/bfile.hpp"
+#include "host/include/nimbit/oeis.hpp"
 
-#include "host/base/overloaded.hpp"
-#include "host/cells/cut.hpp"
-#include "host/cells/writers.hpp"
-#include "host/games/any/any_game.hpp"
-#include "host/oeis/sources.hpp"
-#include "host/orbit/terms.hpp"
-#include "kernels/numbers/small_primes.hpp"
+#include "host/base/numbers.hpp"
+#include "host/include/nimbit/machine.hpp"
+#include "host/io/line_splitter.hpp"
+#include "host/oeis/terms.hpp"
 
 namespace nimbit {
 namespace {
 
-struct TermByTerm {};
-
-// a(n) is the term b(n) of the orbit of m, which goes on past its first 1.
-struct OrbitOf {
-  u64 m;
-};
-
-// The Grundy values of a game by antidiagonals, from a first heap on, or along a line.
-struct GrundyValues {
-  std::string game;
-  u64 first_heap;
-  std::optional<std::string> line;
-};
-
-using Source =
-    std::variant<SweptTerms, TermByTerm, OrbitOf, GrundyValues, Positions, WythoffPairs, Counts>;
-
-Source source_of_table(const EntryWords& words, std::string_view part) {
-  if (part == "y") return WythoffPairs::kPartner;
-  if (!part.empty())
-    return part == "smaller heap" ? WythoffPairs::kSmallerHeap : WythoffPairs::kLargerHeap;
-  const u64 first = parse_range(words.value("window").value_or("0"), "a heap", {}).first;
-  if (words.has("first")) return Positions{words.subject, Positions::Kind::kFirstOfEachValue};
-  if (words.has("grundy")) return GrundyValues{words.subject, first, words.value("line")};
-  if (words.has("misere")) return Positions{words.subject, Positions::Kind::kMisere};
-  return Positions{words.subject, first > 0 ? Positions::Kind::kNonzero : Positions::Kind::kAll};
+Extent extent_of(const Bfile& job) {
+  if (job.terms && !job.upto)
+    return {.count = parse_number(*job.terms, "`terms`", {1, kLargestM})};
+  if (job.upto && !job.terms)
+    return {.upto = parse_number(*job.upto, "`upto`", {1, kMaxU64})};
+  throw Refusal("give either `terms` N or `upto` M");
 }
 
-// The terms of Wythoff's pairs, `smith` and `noncrossing` come from formulas, which reach further.
-Source source_of(const Sequence& sequence) {
-  const EntryWords words(sequence);
-  const bool has_index = sequence.job.find("{n}") != std::string_view::npos;
-  if (words.command == "table") return source_of_table(words, sequence.part);
-  if (words.command == "orbit") return OrbitOf{parse_number(words.subject, "m")};
-  if (words.command == "noncrossing")
-    return Counts{has_index ? Counts::Kind::kGraphs : Counts::Kind::kGraphsByEdges};
-  if (words.command == "smith")
-    return Counts{Counts::Kind::kPlanePartitions,
-                  static_cast<u8>(parse_number(words.value("class").value_or("1"), "the class"))};
-  return has_index ? Source(TermByTerm{}) : SweptTerms(words);
+std::vector<std::string> notes_on(const TermLines& result, Part part) {
+  constexpr u64 kUsualMostTerms = 100'000;
+  constexpr u64 kUsualMostDigits = 1000;
+  if (result.terms > kUsualMostTerms && part.count == 1) {
+    return {fmt::format("this b-file has {} terms; the OEIS usually takes up to {}", result.terms,
+                        kUsualMostTerms)};
+  }
+  if (result.longest_term <= kUsualMostDigits) return {};
+  return {fmt::format("a term has {} digits; the OEIS usually takes up to about {}",
+                      result.longest_term, kUsualMostDigits)};
 }
 
-// The box that a line of so many cells needs. The line is "X,Y:DX,DY", with steps from 0 on.
-LongPoint box_of_line(std::string_view line, u64 cells) {
-  const std::vector<std::string_view> numbers = split(line, ",:");
-  LongPoint box;
-  for (std::size_t axis = 0, axes = numbers.size() / 2; axis < axes; ++axis)
-    box.emplace_back(parse_long_number(numbers[axis], "a start") +
-                     parse_long_number(numbers[axes + axis], "a step") * (cells - 1) + 1);
-  return box;
+Format format_of(const Bfile& job, const Destination::Channel& channel) {
+  const Format format = channel.format().value_or(Format::kBfile);
+  if (format != Format::kBfile && format != Format::kData && format != Format::kGp) {
+    throw Refusal(fmt::format("bfile writes b-files, not {}", name_of(format)),
+                  "it also has data and gp, and sweep has other formats");
+  }
+  if (job.header && format != Format::kBfile)
+    throw Refusal(fmt::format("`header` is a comment, which {} cannot have", name_of(format)),
+                  "leave it out");
+  return format;
 }
 
-struct Writer {
-  const Sequence& sequence;
-  Extent extent;
-  const SweepOptions& options;
-  Output& output;
-  Part part;
+std::string header_of(const Sequence& sequence, const Extent& extent, Verify verify, bool can_verify_all) {
+  constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
+                               "Computed twice, and samples were verified by an independent method",
+                               "Verified in full by an independent method"};
+  const char* checks = verify == Verify::kOff || can_verify_all
+                           ? kChecks.at(static_cast<std::size_t>(verify))
+                           : "The first terms were confirmed by an independent method";
+  const std::string range =
+      extent.count
+          ? fmt::format("n = {}..{}", sequence.offset, sequence.offset + *extent.count - 1)
+          : fmt::format("all terms up to {}", extent.upto.value());
+  return fmt::format("# {}: {}\n# Table of n, a(n) for {}, from nimbit {}\n# {}\n", sequence.name,
+                     sequence.description, range, version(), checks);
+}
 
-  [[nodiscard]] u64 terms() const {
-    if (extent.kind != Extent::Kind::kTerms) refuse_upto(sequence);
-    return extent.limit;
+// Gives the lines of a b-file their format. It keeps no state, so a job can resume anywhere: the
+// first line is known by its index.
+class TermsOutput final : public Output {
+ public:
+  TermsOutput(Output& file, RowFormat format, u64 offset, std::string comment)
+      : file_(file),
+        format_(std::move(format)),
+        start_(fmt::format("{} ", offset)),
+        comment_(std::move(comment)) {}
+
+  void require_space(double bytes) const override {
+    file_.require_space(format_.format == Format::kData ? 0 : bytes);
   }
 
-  // The indices of the wanted terms.
-  [[nodiscard]] Window wanted() const {
-    return {sequence.offset + extent.unwanted, terms() - extent.unwanted};
+  void write(std::string_view lines) override {
+    if (lines.starts_with(start_)) file_.write(comment_ + format_.header(0));
+    if (format_.is_plain()) return file_.write(lines);
+    Text text;
+    LineSplitter().add(lines, [&](std::string_view line) {
+      format_.add(line, line.starts_with(start_) ? 0 : 1, text);
+    });
+    file_.write(text.view());
   }
 
-  BfileResult operator()(const SweptTerms& source) const {
-    return source.write(sequence, extent, options, output, part);
-  }
+  void finish() override { file_.write(format_.ending()); }
 
-  BfileResult operator()(TermByTerm /*source*/) const {
-    return write_term_by_term(sequence, part.of(wanted()), options, output);
-  }
-
-  BfileResult operator()(OrbitOf source) const {
-    const Window indices = part.of(wanted());
-    return {indices.count, write_terms(source.m, indices, TermStyle::kBfile, options.run, output,
-                                       options.journal)};
-  }
-
-  BfileResult operator()(Counts source) const {
-    check_limits(source, wanted().last());
-    return write_counts(source, part.of(wanted()), options, output);
-  }
-
-  BfileResult operator()(const GrundyValues& source) const {
-    const AnyGame game = parse_any_game({source.game});
-    const unsigned threads = options.run.threads;
-    const auto table = [&](const std::vector<u64>& sizes) {
-      return game.table(sizes, true, {.run = options.run, .journal = options.journal});
-    };
-    if (!source.line && source.first_heap == 0)
-      return {terms(), write_table_terms({game.dimensions(), table}, terms(), threads, output)};
-    const u64 end = source.first_heap + terms();
-    TableView view(source.line ? box_of_line(*source.line, terms()) : LongPoint{end});
-    source.line ? view.line(*source.line)
-                : view.window(fmt::format("{}..{}", source.first_heap, end - 1));
-    return {terms(),
-            write_cells(cut_out(view, table(view.box())), {Format::kBfile}, threads, output)};
-  }
-
-  BfileResult operator()(const Positions& source) const {
-    const BfileResult result = write_positions(
-        source, sequence.offset, extent, {.run = options.run, .journal = options.journal}, output);
-    if (result.terms == 0 && extent.kind == Extent::Kind::kUpTo)
-      refuse_empty(sequence, extent.limit);
-    return result;
-  }
-
-  BfileResult operator()(WythoffPairs source) const {
-    const bool counted = extent.kind == Extent::Kind::kTerms || source == WythoffPairs::kPartner;
-    const BfileResult result = write_wythoff_terms(
-        source, sequence.offset, counted ? Extent{Extent::Kind::kTerms, terms()} : extent,
-        options.run, output);
-    if (result.terms == 0) refuse_empty(sequence, extent.limit);
-    return result;
-  }
+ private:
+  Output& file_;
+  RowFormat format_;
+  std::string start_;
+  std::string comment_;
 };
 
 }  // namespace
 
-void refuse_upto(const Sequence& sequence) {
-  throw Refusal("`upto` is for sequences that list numbers",
-                fmt::format("give {} `terms` N", sequence.name));
+std::vector<CatalogueEntry> list_sequences() {
+  std::vector<CatalogueEntry> entries;
+  for (const Sequence& known : catalogue())
+    entries.push_back(
+        {std::string(known.name), known.offset, std::string(known.description), known.command()});
+  return entries;
 }
 
-void refuse_empty(const Sequence& sequence, u64 bound) {
-  throw Refusal(fmt::format("{} has no term up to {}", sequence.name, bound), "raise `upto`");
-}
-
-SequenceTraits traits_of(const Sequence& sequence) {
-  const auto in_one_piece = [](const char* unit, bool is_resumable) {
-    return SequenceTraits{
-        .unit = unit, .has_parts = false, .restarts = false, .is_resumable = is_resumable};
-  };
-  const auto by_index = [](const char* unit) {
-    return SequenceTraits{.unit = unit, .has_parts = true, .restarts = false, .is_resumable = true};
-  };
-  return std::visit(Overloaded{[](const SweptTerms& source) { return source.traits(); },
-                               [&](TermByTerm) {
-                                 return by_index(sequence.job.starts_with("census")
-                                                     ? "move sets"
-                                                     : "values of N");
-                               },
-                               [&](OrbitOf) { return by_index("terms"); },
-                               [&](Counts) {
-                                 SequenceTraits traits = by_index("terms");
-                                 traits.can_verify_all = false;
-                                 return traits;
-                               },
-                               [&](const GrundyValues&) { return in_one_piece("cells", true); },
-                               [&](const Positions&) { return in_one_piece("cells", true); },
-                               [&](WythoffPairs) { return in_one_piece("terms", false); }},
-                    source_of(sequence));
-}
-
-BfileResult write_bfile(const Sequence& sequence, Extent extent, const SweepOptions& options,
-                        Output& output, Part part) {
-  if (part.index > 1 && !traits_of(sequence).has_parts) return {};
-  // With `upto`, the number of terms is a guess: the lists of primes hold about one number in 50.
-  const auto limit = static_cast<double>(extent.limit - extent.unwanted);
-  SweepOptions checked = options;
-  checked.run = options.run.for_bfile(extent.kind == Extent::Kind::kTerms ? limit : limit / 50);
-  return std::visit(Writer{sequence, extent, checked, output, part}, source_of(sequence));
-}
-
-Report write_table_terms(const TableMaker& maker, u64 terms, unsigned threads, Output& output) {
-  if (maker.dimensions == 1)
-    return write_cells(maker.table({terms}), {Format::kBfile}, threads, output);
-  if (maker.dimensions > 2) {
-    throw Refusal(
-        fmt::format("a b-file holds one or two heaps, and the game has {}", maker.dimensions),
-        "use npy");
-  }
-  u64 side = integer_sqrt(2 * std::min(terms, kMostCells));
-  if (side * (side + 1) / 2 < terms) ++side;
-  return write_antidiagonals(maker.table({side, side}), terms, threads, output);
+Report write(const Bfile& job, Destination& destination, const Settings& settings) {
+  const Sequence& sequence = find_sequence(job.sequence);
+  return make_call(settings, "terms", [&](Call& call) {
+    const TermSource source = source_of(sequence);
+    const Destination::Channel& channel = destination.channel();
+    const Extent extent = extent_of(job);
+    const RowFormat format{format_of(job, channel)};
+    LongJob long_job{.words = options::words_of(job),
+                     .readings = {{"", std::string(sequence.name)}}};
+    long_job.recipe.kind = source.restarts ? Recipe::Kind::kList : Recipe::Kind::kBfile;
+    if (format.format != Format::kBfile) long_job.recipe.rows = format;
+    if (job.header) {
+      long_job.words.options["verify"] = name_of(settings.verify);
+      long_job.recipe.comment = header_of(sequence, extent, settings.verify, source.can_verify_all);
+    }
+    long_job.resumable = source.is_resumable;
+    Output& file = call.open(destination, long_job);
+    const bool is_shard = channel.options.shard.has_value();
+    TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset,
+                       is_shard ? "" : long_job.recipe.comment);
+    const std::string whole = fmt::format("{} is computed in one piece, ", sequence.name);
+    if (channel.options.checkpoint_every && !long_job.resumable)
+      call.options().warn(whole + "and keeps no checkpoint");
+    if (channel.part.count > 1 && !source.has_parts)
+      call.options().warn(whole + "all by the first shard");
+    TermLines lines(output, sequence.offset, extent);
+    Report report;
+    if (source.has_parts || channel.part.index == 1)
+      report = source.write({sequence, extent, source.has_parts ? channel.part : Part{}, call, lines});
+    // A shard may have no term, and a resumed run no new one.
+    const bool has_all = channel.part.index == 1 && (channel.part.count == 1 || !source.has_parts) && (lines.terms > 0 || !channel.resumed());
+    if (has_all && extent.upto && lines.terms == 0)
+      throw Refusal(fmt::format("{} has no term up to {}", sequence.name, *extent.upto), "raise `upto`");
+    if (has_all && lines.terms < extent.count)
+      throw Undecided(fmt::format("{} has only {} terms within the limits", sequence.name, lines.terms));
+    output.finish();
+    return call.finish(report, notes_on(lines, channel.part));
+  });
 }
 
 }  // namespace nimbit

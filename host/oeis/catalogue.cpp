@@ -25,10 +25,13 @@ std::vector<Sequence> read_catalogue() {
   return sequences;
 }
 
-// Each option starts with two of these.
-bool is_option(std::string_view word) { return word.find_first_not_of('-') == 2; }
-
 }  // namespace
+
+std::vector<std::string> Sequence::words(u64 index) const {
+  const std::string text = replace_all(std::string(job), "{n}", std::to_string(index));
+  const std::vector<std::string_view> all = split(text, " ");
+  return {all.begin(), all.end()};
+}
 
 std::string Sequence::command() const {
   std::string text = "nimbit";
@@ -60,19 +63,6 @@ const Sequence& find_sequence(std::string_view name) {
   if (const Sequence* sequence = look_up(name)) return *sequence;
   throw Refusal(fmt::format("{} is not in the catalogue; nimbit bfile `list` shows what is",
                             in_quotes(name)));
-}
-
-EntryWords::EntryWords(const Sequence& sequence, u64 index) {
-  const std::string job = replace_all(std::string(sequence.job), "{n}", std::to_string(index));
-  std::string* next = &command;
-  for (const std::string_view word : split(job, " ")) {
-    if (!is_option(word)) *next = word;
-    next = is_option(word) ? &options[std::string(word.substr(2))] : &subject;
-  }
-}
-
-std::optional<std::string> EntryWords::value(const std::string& option) const {
-  return has(option) ? std::optional(options.at(option)) : std::nullopt;
 }
 
 }  // namespace nimbit

@@ -2,8 +2,6 @@
 // a command that prints its first terms. For a b-file, that job is run as far as the terms need.
 #pragma once
 
-#include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +18,9 @@ struct Sequence {
   std::string_view part;  // of the job's output, such as a key of its summary; may be empty
   std::string_view description;
 
+  // The words of the job, with `index` in the place of {n}.
+  [[nodiscard]] std::vector<std::string> words(u64 index = 0) const;
+
   // The job as a shell would take it.
   [[nodiscard]] std::string command() const;
 };
@@ -31,18 +32,5 @@ std::span<const Sequence> catalogue();
 std::string a_number_of(std::string_view name);
 const Sequence* look_up(std::string_view name);
 const Sequence& find_sequence(std::string_view name);
-
-// A job, split into its words. Options are named without their dashes.
-struct EntryWords {
-  // `index` takes the place of {n}.
-  explicit EntryWords(const Sequence& sequence, u64 index = 1);
-
-  [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
-  [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
-
-  std::string command;
-  std::string subject;  // the range or the game
-  std::map<std::string, std::string> options;
-};
 
 }  // namespace nimbit

@@ -1,67 +1,21 @@
+// The terms of an entry whose job is `sweep` or `orders`.
 #include "host/base/parser.hpp"
-#include "host/games/census/census.hpp"
-#include "host/oeis/sources.hpp"
+#include "host/io/text.hpp"
+#include "host/jobs/sweep.hpp"
+#include "host/oeis/terms.hpp"
 #include "host/orbit/question.hpp"
+#include "host/orbit/sweep_plan.hpp"
 
 namespace nimbit {
 namespace {
 
-struct ComputedTerm {
-  std::string digits;
-  Report report;
-};
-
-// Reading the job is apart from running it, so that an index past the limits is refused at once.
-std::function<ComputedTerm()> plan_term(const Sequence& sequence, u64 index,
-                                        const RunOptions& run) {
-  const EntryWords words(sequence, index);
-  if (words.command == "census") {
-    const Range largest =
-        parse_exact_range(words.options.at("largest"), "the largest move", {1, kLargestCensusMove});
-    return [&run, job = plan_census(largest, 0, words.has("grundy"), words.has("misere"))] {
-      const auto [totals, report] = run_census(job, {run});
-      return ComputedTerm{std::to_string(totals.period.max), report};
-    };
-  }
-  return [&run, counts = words.has("summary"), job = SweptTerms(words).job(), index]() mutable {
-    if (counts) job.stats.clear();
-    const auto [summary, report] =
-        summarise_sweep(job, {.run = run, .limit = counts ? kMaxU64 : 1});
-    if (counts) return ComputedTerm{std::to_string(summary.count), report};
-    if (summary.count == 0)
-      throw Undecided(fmt::format("a({}) is past {}", index, job.window.last()));
-    return ComputedTerm{fmt::to_string(summary.totals[0].max), report};
-  };
-}
-
-}  // namespace
-
-SweptTerms::SweptTerms(const EntryWords& words) {
-  Moduli& moduli = job_.moduli;
-  moduli.of_orbits = words.command == "sweep";
-  moduli.base = parse_base(words.value("base").value_or("2"));
-  if (words.has("primes")) moduli.selection = Subset::kPrimes;
-  if (words.has("full")) moduli.selection = Subset::kFull;
-  const Range range =
-      parse_range(words.subject, argument_name(moduli), {1, largest_argument(moduli)});
-  job_.window = range.window();
-  ask(job_, words.value("stat").value_or(moduli.of_orbits ? "" : "order"), words.value("where"));
-  if (words.has("records")) picker_ = RowFilter::Kind::kRecords;
-}
-
-SequenceTraits SweptTerms::traits() const {
-  return {.unit = job_.moduli.of_orbits ? "values of m" : "values of N",
-          .has_parts = !picker_ && (!job_.has_gaps() || term_at(1)),
-          .restarts = job_.has_gaps() || picker_,
-          .is_resumable = true};
-}
-
-std::optional<mpz_class> SweptTerms::term_at(u64 argument) const {
+// None unless the argument alone decides the term, as in a list of numbers.
+std::optional<mpz_class> listed_term(const SweepJob& plan, u64 argument) {
   try {
-    return evaluate(parse_expression(column_names(job_).back(), 64),
+    return evaluate(parse_expression(column_names(plan).back(), 64),
                     row_arithmetic([&](const std::string& name) {
                       if (name != "m" && name != "N") throw BadExpression("has a statistic");
-                      return mpz_class(name == "m" ? argument : job_.moduli.at(argument));
+                      return mpz_class(name == "m" ? argument : plan.moduli.at(argument));
                     }));
   } catch (const BadExpression&) {
     return std::nullopt;
@@ -69,73 +23,65 @@ std::optional<mpz_class> SweptTerms::term_at(u64 argument) const {
 }
 
 // The terms of a list rise with the argument.
-u64 SweptTerms::last_argument_up_to(u64 bound) const {
+u64 last_argument_up_to(const SweepJob& plan, u64 bound) {
   u64 last = 0;
   for (u64 step = u64{1} << 63; step > 0; step /= 2) {
-    if (last + step <= largest_argument(job_.moduli) && term_at(last + step) <= bound) last += step;
+    if (last + step <= largest_argument(plan.moduli) && listed_term(plan, last + step) <= bound)
+      last += step;
   }
-  if (job_.moduli.of_orbits && last == kLargestM && term_at(last) < bound)
+  if (plan.moduli.of_orbits && last == kLargestM && listed_term(plan, last) < bound)
     throw Refusal(fmt::format("`upto` {} passes the limit m = 2^63", bound));
   return last;
 }
 
-BfileResult SweptTerms::write(const Sequence& sequence, Extent extent, SweepOptions options,
-                              Output& output, Part part) const {
-  const bool counted = extent.kind == Extent::Kind::kTerms;
-  const bool has_gaps = traits().restarts;
-  if (!counted && !(has_gaps && term_at(1))) refuse_upto(sequence);
-  const bool is_bounded = counted && extent.bound != kMaxU64 && has_gaps && term_at(1);
-  const u64 first = job_.window.first;
-  Window whole{first + extent.unwanted, extent.limit - extent.unwanted};
-  if (has_gaps) {
-    const u64 most = job_.needs_sums() ? kLargestWalkedM : largest_argument(job_.moduli);
-    whole = {first, minus_or_zero(counted ? most : last_argument_up_to(extent.limit), first - 1)};
-    if (is_bounded)
-      whole.count =
-          std::min(whole.count, std::max(last_argument_up_to(extent.bound), first) - first + 1);
-    if (whole.count == 0) refuse_empty(sequence, extent.limit);
-  }
-  if (has_gaps && counted) {
-    if (part.count > 1 && traits().has_parts) {
-      throw Refusal(fmt::format("where the terms of {} end is not known beforehand", sequence.name),
-                    "give its shards `upto` M");
-    }
-    output.require_space(digits_in_range(1, extent.limit) * (term_at(1) ? 2 : 1));
-    options.limit = extent.limit;
-  }
-  check_limits(job_.on(whole));
-  const SweepJob job = part_of(job_.on(whole), traits().has_parts ? part : Part{});
-  if (job.window.count == 0) return {};
-  const u64 index = sequence.offset + (has_gaps ? 0 : job.window.first - first);
-  const auto [summary, report] =
-      write_sweep(job, options, {Format::kBfile, "", static_cast<i64>(index)}, output, picker_);
-  if (is_bounded) return {summary.count, report};
-  if (counted && has_gaps && summary.count < extent.limit)
-    throw Undecided(
-        fmt::format("{} has only {} terms within the limits", sequence.name, summary.count));
-  if (summary.count == 0 && part.count == 1) refuse_empty(sequence, extent.limit);
-  return {summary.count, report};
+// The arguments that the whole b-file needs, if not every argument has a term.
+Window arguments_with_gaps(const SweepJob& plan, const TermRequest& request) {
+  const Extent& extent = request.extent;
+  const u64 first = plan.window.first;
+  const bool is_list = listed_term(plan, 1).has_value();
+  if (extent.upto && is_list)
+    return {first, minus_or_zero(last_argument_up_to(plan, *extent.upto), first - 1)};
+  request.output.require_space(digits_in_range(1, request.indices().count) * (is_list ? 2 : 1));
+  u64 last = plan.needs_sums() ? kLargestWalkedM : largest_argument(plan.moduli);
+  if (is_list && extent.bound != kMaxU64)
+    last = std::clamp(last_argument_up_to(plan, extent.bound), first, last);
+  return Range{first, last}.window();
 }
 
-BfileResult write_term_by_term(const Sequence& sequence, Window indices,
-                               const SweepOptions& options, Output& output) {
-  BfileResult result{indices.count, {}};
-  if (indices.count == 0) return result;
-  plan_term(sequence, indices.last(), options.run);
-  u64 done = 0;
-  const SavedState kept(options.journal, "terms", [&](Archive& archive) {
-    archive(done);
-    Archive::require(done <= indices.count);
-  });
-  while (done < indices.count) {
-    const u64 index = indices.first + done;
-    const ComputedTerm term = wait_for(options.journal, plan_term(sequence, index, options.run));
-    output.write(fmt::format("{} {}\n", index, term.digits));
-    result.report = followed_by(result.report, term.report);
-    ++done;
-    save_if_due(options.journal);
-  }
-  return result;
+template <class Job>
+TermSource continued_sweep(const Job& entry) {
+  const SweepJob plan = plan_sweep(entry);
+  const bool picks = entry.keep.records || entry.keep.first;
+  const bool has_gaps = plan.has_gaps() || picks;
+  const bool has_parts = !picks && (!has_gaps || listed_term(plan, 1));
+  const auto write = [=](const TermRequest& request) {
+    const Extent& extent = request.extent;
+    const u64 first = plan.window.first;
+    if (has_gaps && extent.count && request.part.count > 1) {
+      throw Refusal(
+          fmt::format("where the terms of {} end is not known beforehand", request.sequence.name),
+          "give its shards `upto` M");
+    }
+    TermRequest all = request;
+    all.part = {};
+    const Window whole = has_gaps ? arguments_with_gaps(plan, all)
+                                  : Window{first + extent.unwanted, all.indices().count};
+    if (whole.count == 0) return Report();
+    check_limits(plan.on(whole));
+    const Window arguments = part_of(plan.on(whole), request.part).window;
+    if (arguments.count == 0) return Report();
+    Job job = entry;
+    job.range = fmt::format("{}..{}", arguments.first, arguments.last());
+    job.question.offset = request.sequence.offset + (has_gaps ? 0 : arguments.first - first);
+    if (has_gaps && extent.count) job.question.limit = *extent.count;
+    return request.call.run_inside(job, Format::kBfile, request.loan());
+  };
+  return {.write = write, .has_parts = has_parts, .restarts = has_gaps};
 }
+
+}  // namespace
+
+TermSource source_of(const Sweep& job) { return continued_sweep(job); }
+TermSource source_of(const Orders& job) { return continued_sweep(job); }
 
 }  // namespace nimbit

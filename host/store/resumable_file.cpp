@@ -206,7 +206,7 @@ void ResumableFile::write(std::string_view data) {
 
 void ResumableFile::reread(const std::function<void(std::string_view line)>& take) const {
   LineSplitter lines;
-  file_.read_pieces(0, resumed_bytes_.value_or(0),
+  file_.read_pieces(0, hidden_ ? 0 : resumed_bytes_.value_or(0),
                     [&](std::string_view piece) { lines.add(piece, take); });
 }
 

@@ -62,6 +62,7 @@ class ResumableFile final : public Output, public Journal {
   void write(std::string_view data) override;
   void finish() override;
   void reread(const std::function<void(std::string_view line)>& take) const override;
+  void hide_output() { hidden_ = true; }  // reread() then has no lines
 
  private:
   void lock();
@@ -83,6 +84,7 @@ class ResumableFile final : public Output, public Journal {
   Checksum checksum_;
   u64 bytes_ = 0;
   std::optional<u64> resumed_bytes_;
+  bool hidden_ = false;
   bool locked_ = true;
   bool begun_ = false;  // the partial file is this job's
   std::atomic<bool> keep_partial_ = true;

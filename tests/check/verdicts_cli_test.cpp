@@ -65,6 +65,13 @@ TEST(CheckVerdicts, AWindowIsNotCalledWrong) {
   expect_unread("2,5,7", "--size 1e30 --window 1e25..1e25+9", "", "--window");
 }
 
+TEST(CheckVerdicts, AWindowWithoutCoordinatesIsNamedAsTheLikelyCause) {
+  for (const std::string format : {"grid", "npy"}) {
+    Shell().expect_verdict("nimbit table wythoff --size 50 --window 10..29,5..40 --format " + format +
+                               " | nimbit check - --game wythoff", 1, "so it may be a window");
+  }
+}
+
 TEST(CheckVerdicts, TheCellsOfOneValueAreNotCalledWrong) {
   for (const std::string format : {"csv", "rows", "grid", "bfile", "positions", "npy"}) {
     for (const char* claim : {"", "--grundy"})

@@ -86,6 +86,8 @@ TEST(SavedFiles, ALineThatIsNeitherDataNorAHeadingIsNamed) {
       {"heap\nn/a\n7\n", "solve kayles @f", "line 2"},
       {"heap\nnot known\n7\n", "solve kayles @f", "line 2"},
       {"2024-11-12\n", "orders @f", "line 1"},
+      {"l7\n19\n", "orders @f", "line 1: 'l7'"},
+      {"O\n5\n", "solve kayles @f", "line 1"},
       {"My heaps\nn/a\n7\n", "solve kayles @f", "line 2"},
       {"N=17\n5\n", "solve kayles @f", "line 1"},
       {"heap 17\n5\n", "solve kayles @f", "line 1"},

@@ -151,6 +151,11 @@ TEST(Bfile, IndicesRunOnAcrossThreads) {
   EXPECT_THAT(outcome.err, HasSubstr("the OEIS usually takes"));
 }
 
+TEST(Bfile, OfUsualLengthHasEveryTermVerified) {
+  for (const std::string entry : {"A137604 --terms 900", "A030193 --terms 300", "A086018 --terms 5"})
+    EXPECT_THAT(Shell().run("nimbit bfile " + entry).err, testing::ContainsRegex("all [0-9]+ [a-zA-Z ]+ verified")) << entry;
+}
+
 TEST(Bfile, ListShowsTheCatalogue) {
   EXPECT_EQ(Shell().out("nimbit bfile --list | grep -c '^A[0-9]\\{6\\}  '"),
             std::to_string(catalogue().size()) + "\n");

@@ -3,7 +3,6 @@
 
 #include "host/base/errors.hpp"
 #include "host/games/subtraction/fill/table.hpp"
-#include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
@@ -91,11 +90,8 @@ TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
   options.intercept = [&](auto sound) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
-  Consumer nowhere([](std::string_view) {});
-  EXPECT_THAT(
-      [&] {
-        write_bfile(find_sequence("A137604"), {Extent::Kind::kTerms, 10'000}, options, nowhere);
-      },
+  options.run = options.run.for_bfile(10'000);
+  EXPECT_THAT([&] { summarise_sweep({{1, 10'000}, parse_stats("sum")}, options); },
       ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
 }
 

@@ -13,7 +13,6 @@
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/games/subtraction/star.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_writers.hpp"
@@ -132,19 +131,6 @@ TEST_F(Resume, Surveys) {
       };
       write_rows({"census", {"moves", "period"}, survey.tallying, {}, journal, survey_into}, format,
                  output, picker);
-    });
-  }
-}
-
-TEST_F(Resume, Bfiles) {
-  u64 round = 0;
-  for (const char* name :
-       {"A001122", "A137606", "A054639", "A002326", "A137604", "A137607", "A266756"}) {
-    SCOPED_TRACE(name);
-    const u64 terms = round < 5 ? 400 : 300'000;
-    expect_same(round++, [&](const RunOptions& run, Journal* journal, Output& output) {
-      write_bfile(find_sequence(name), {Extent::Kind::kTerms, terms},
-                  {run, {random.between(40, 80)}, journal}, output);
     });
   }
 }

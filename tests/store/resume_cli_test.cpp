@@ -61,7 +61,7 @@ TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
 TEST(Kills, ChangeNoByteOfSieves) {
   kill_at_random_moments({"table squares --size 5e7 --format positions",
                           "table squares --size 1e6 --grundy --format npy",
-                          "bfile A030193 --terms 2e5"});
+                          "bfile A030193 --terms 2e5", "bfile A019307 --terms 16"});
 }
 
 TEST(Kills, ChangeNoByteOfRays) {
@@ -157,6 +157,19 @@ TEST(Checkpoints, OutlastAFullDisk) {
   EXPECT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
   EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming"));
   EXPECT_EQ(shell.run(job + " | cmp - out").code, 0);
+}
+
+// A limit on the size of files ends the first run, after it has saved its state.
+TEST(Checkpoints, ResumeEveryKindOfBfile) {
+  for (const std::string entry : {"A002326 --terms 3e6", "A137606 --upto 3e7", "A137607 --terms 3e6",
+        "A266756 --terms 3e7", "A008793 --terms 400", "A004481 --terms 2000001"}) {
+    const Shell shell;
+    const std::string saving = "nimbit bfile " + entry + " -o out --checkpoint-every 1e-6";
+    const std::string whole = shell.out("nimbit bfile " + entry + " | tee whole | cksum");
+    shell.expect_failure("ulimit -f $(($(wc -c <whole) / 1200)); " + saving, 3, "too large");
+    EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming")) << entry;
+    EXPECT_EQ(shell.out("cksum <out"), whole) << entry;
+  }
 }
 
 TEST(Checkpoints, ThatCannotBeWrittenEndTheRunAndSpareTheLastOne) {

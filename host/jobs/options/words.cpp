@@ -4,6 +4,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/long_numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"
 
 namespace nimbit::options {
@@ -59,7 +60,21 @@ JobWords words_of_sweep(Job job) {
   return words_of_job(job, given);
 }
 
+template <class Given, class... Others>
+WrittenJob read_as_one_of(std::span<const std::string> words) {
+  Given given;
+  const Synopsis command = synopsis_of(given);
+  if (!words.empty() && command.name == words[0] && command.read(words.subspan(1)))
+    return {.job = given.job, .given = static_cast<const SharedArguments&>(given)};
+  if constexpr (sizeof...(Others) > 0) return read_as_one_of<Others...>(words);
+  throw Refusal(fmt::format("{} is no job that makes a sequence", in_quotes(fmt::to_string(fmt::join(words, " ")))));
+}
+
 }  // namespace
+
+WrittenJob read_job(std::span<const std::string> words) {
+  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>, Arguments<Census>>(words);
+}
 
 JobWords words_of(const Sweep& job) { return words_of_sweep(job); }
 JobWords words_of(const Orders& job) { return words_of_sweep(job); }

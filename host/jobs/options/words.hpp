@@ -6,6 +6,17 @@
 
 namespace nimbit::options {
 
+// A job that may make a sequence.
+using AnyJob = std::variant<Sweep, Orders, GameTable, Census>;
+
+struct WrittenJob {
+  AnyJob job;
+  SharedArguments given;  // the options of its command that are no part of the job
+};
+
+// The first word is the command. Bad words, or those of another kind of job, are a Refusal.
+WrittenJob read_job(std::span<const std::string> words);
+
 // Each gives the options that say what the job is, and none that says where or how it runs.
 JobWords words_of(const Sweep& job);
 JobWords words_of(const Orders& job);

@@ -1,0 +1,147 @@
+// The terms of an entry whose job is `table`: the values of cells, or positions of one heap.
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "host/base/machine.hpp"
+#include "host/io/line_splitter.hpp"
+#include "host/io/text.hpp"
+#include "host/oeis/terms.hpp"
+#include "kernels/numbers/small_primes.hpp"
+
+namespace nimbit {
+namespace {
+
+u64 first_heap(const GameTable& job) {
+  return parse_range(job.window.value_or("0"), "a heap", {}).first;
+}
+
+// The size that a line of so many cells needs. The line is "X,Y:DX,DY", with steps from 0 on.
+std::string size_of_line(std::string_view line, u64 cells) {
+  const std::vector<std::string_view> numbers = split(line, ",:");
+  std::vector<u128> sides;
+  for (std::size_t axis = 0, axes = numbers.size() / 2; axis < axes; ++axis)
+    sides.push_back(parse_number(numbers[axis], "a start") +
+                    u128{parse_number(numbers[axes + axis], "a step")} * (cells - 1) + 1);
+  return fmt::to_string(fmt::join(sides, "x"));
+}
+
+Report write_values(GameTable job, const TermRequest& request) {
+  const u64 terms = request.indices().count + request.extent.unwanted;
+  const u64 end = first_heap(job) + side_for_terms(terms, request.call.parse(job.game).dimensions());
+  job.size = job.line ? size_of_line(*job.line, terms) : std::to_string(end);
+  if (job.window) job.window = fmt::format("{}..{}", first_heap(job), end - 1);
+  return request.call.run_inside(job, Format::kBfile, request.loan());
+}
+
+struct Positions {
+  std::vector<u64> heaps;
+  Report report;
+};
+
+// Runs the job on a table of `side` heaps. Each of its rows begins with a heap.
+Positions list_positions(GameTable job, u64 side, Call& call, double whole_check_seconds) {
+  Positions found;
+  const SavedState kept(call.journal(), "positions",
+                        [&](Archive& archive) { archive.list(found.heaps); });
+  const u64 first = first_heap(job);
+  const auto take_row = [&](std::string_view row) {
+    u64 heap = 0;
+    const char* const end = std::from_chars(row.begin(), row.end(), heap).ptr;
+    // Grundy values first appear in rising order. After a resume, `first` repeats the known ones.
+    if (heap >= first &&
+        (end == row.end() || plain_number<u64>({end + 1, row.end()}) == found.heaps.size()))
+      found.heaps.push_back(heap);
+  };
+  LineSplitter lines;
+  Consumer rows([&](std::string_view piece) { lines.add(piece, take_row); });
+  job.size = side;
+  job.window = {};
+  found.report = call.run_inside(job, job.keep.first ? Format::kRows : Format::kPositions,
+                                 {&rows, call.journal(), whole_check_seconds});
+  return found;
+}
+
+// Writes the terms from the place `first` on.
+void write_from(u64 first, const std::vector<u64>& terms, const TermRequest& request) {
+  constexpr u64 kPieceTerms = 1 << 16;
+  for (const u64 offset = request.sequence.offset; first < terms.size(); first += kPieceTerms) {
+    Text text;
+    const u64 end = std::min<u64>(first + kPieceTerms, terms.size());
+    char* out = text.room(2 * kNumberWidth * (end - first));
+    for (u64 i = first; i < end; ++i) out = put(put(out, offset + i, ' '), terms[i], '\n');
+    text.commit(out);
+    request.output.write(text.view());
+  }
+}
+
+// The size of the next table to try, when one of `side` heaps has only the terms `found`. Their
+// count grows about as a power of the side, and the counts at side / 4 and at side estimate it.
+u64 next_side(const std::vector<u64>& found, u64 side, u64 wanted) {
+  const auto count = static_cast<double>(found.size());
+  const auto early = static_cast<double>(std::ranges::lower_bound(found, side / 4) - found.begin());
+  const double power = std::clamp(std::log((count + 1) / (early + 1)) / std::log(4.0), 0.25, 1.0);
+  // Where the terms have run dry, short steps would only fill the same heaps again and again.
+  const double least = count == early ? 2 : 1.1;
+  const double growth = std::clamp(
+      1.05 * std::pow(static_cast<double>(wanted) / (count + 1), 1 / power), least, 64.0);
+  return static_cast<u64>(
+      std::min(static_cast<double>(side) * growth, 2 * static_cast<double>(kMostCells)));
+}
+
+// For a number of terms, it fills ever larger tables, and writes the new terms after each.
+Report write_positions(const GameTable& job, const TermRequest& request) {
+  const Extent& extent = request.extent;
+  Call& call = request.call;
+  const double whole_check_seconds = request.loan().whole_check_seconds;
+  if (extent.upto) {
+    const auto [heaps, report] =
+        list_positions(job, std::min(*extent.upto, kMostCells) + 1, call, whole_check_seconds);
+    write_from(0, heaps, request);
+    return report;
+  }
+  const u64 wanted = extent.count.value();
+  require_memory(24 * static_cast<double>(wanted), "a list of so many terms", "ask for fewer");
+  u64 side = std::max<u64>(wanted, 256);
+  u64 written = 0;
+  const SavedState kept(call.journal(), "side", [&](Archive& archive) {
+    archive(side);
+    if (!archive.restoring() || archive.words_left() > 0) archive(written);
+  });
+  while (true) {
+    // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
+    Positions found = list_positions(job, side, call, 0);
+    const double seconds = found.report.seconds;
+    if (found.heaps.size() >= wanted) {
+      found.heaps.resize(wanted);
+      // The reference would not get far in a table that takes the back end much longer.
+      if (4 * seconds < whole_check_seconds)
+        found = list_positions(job, side = found.heaps.back() + 1, call, whole_check_seconds);
+    }
+    write_from(std::exchange(written, found.heaps.size()), found.heaps, request);
+    if (written == wanted || side > extent.bound) return found.report;
+    // Only a table that kept the user waiting is worth a line.
+    if (seconds >= 1) {
+      call.tell(
+          fmt::format("{} of the {} terms are below {}; searching further", written, wanted, side));
+    }
+    side = std::min(next_side(found.heaps, side, wanted) - 1, extent.bound) + 1;
+  }
+}
+
+}  // namespace
+
+TermSource source_of(const GameTable& job, bool lists_positions) {
+  GameTable filled = job;
+  filled.method = job.method.value_or("fill");
+  const auto write = lists_positions || job.keep.first ? write_positions : write_values;
+  return {.write = std::bind_front(write, filled), .has_parts = false};
+}
+
+u64 side_for_terms(u64 terms, std::size_t dimensions) {
+  if (dimensions == 1) return terms;
+  const u64 side = integer_sqrt(2 * std::min(terms, kMostCells));
+  return side * (side + 1) / 2 < terms ? side + 1 : side;
+}
+
+}  // namespace nimbit
