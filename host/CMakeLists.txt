@@ -21,7 +21,7 @@ target_include_directories(nimbit_host SYSTEM PRIVATE
 precompile_usual_headers(nimbit_host)
 
 # The catalogue of sequences is compiled in, as one string.
-target_sources(nimbit_host PRIVATE oeis/catalogue.cpp)
+add_light_unit(nimbit_host catalogue.cpp ${CMAKE_CURRENT_SOURCE_DIR}/oeis/catalogue.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS oeis/catalogue.tsv)
 file(READ oeis/catalogue.tsv catalogue)
 file(CONFIGURE OUTPUT generated/catalogue.inc CONTENT "R\"tsv(@catalogue@)tsv\"\n" @ONLY)

@@ -10,9 +10,8 @@ namespace {
 
 Extent extent_of(const Bfile& job) {
   if (job.terms && !job.upto)
-    return {.count = parse_number(*job.terms, "`terms`", {1, kLargestM})};
-  if (job.upto && !job.terms)
-    return {.upto = parse_number(*job.upto, "`upto`", {1, kMaxU64})};
+    return {.count = parse_number(*job.terms, "`terms`", {1, Sweep::kLargestM})};
+  if (job.upto && !job.terms) return {.upto = parse_number(*job.upto, "`upto`", {1, kMaxU64})};
   throw Refusal("give either `terms` N or `upto` M");
 }
 
@@ -40,7 +39,8 @@ Format format_of(const Bfile& job, const Destination::Channel& channel) {
   return format;
 }
 
-std::string header_of(const Sequence& sequence, const Extent& extent, Verify verify, bool can_verify_all) {
+std::string header_of(const Sequence& sequence, const Extent& extent, Verify verify,
+                      bool can_verify_all) {
   constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
                                "Computed twice, and samples were verified by an independent method",
                                "Verified in full by an independent method"};
@@ -48,9 +48,8 @@ std::string header_of(const Sequence& sequence, const Extent& extent, Verify ver
                            ? kChecks.at(static_cast<std::size_t>(verify))
                            : "The first terms were confirmed by an independent method";
   const std::string range =
-      extent.count
-          ? fmt::format("n = {}..{}", sequence.offset, sequence.offset + *extent.count - 1)
-          : fmt::format("all terms up to {}", extent.upto.value());
+      extent.count ? fmt::format("n = {}..{}", sequence.offset, sequence.offset + *extent.count - 1)
+                   : fmt::format("all terms up to {}", extent.upto.value());
   return fmt::format("# {}: {}\n# Table of n, a(n) for {}, from nimbit {}\n# {}\n", sequence.name,
                      sequence.description, range, version(), checks);
 }
@@ -126,13 +125,18 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     TermLines lines(output, sequence.offset, extent);
     Report report;
     if (source.has_parts || channel.part.index == 1)
-      report = source.write({sequence, extent, source.has_parts ? channel.part : Part{}, call, lines});
+      report =
+          source.write({sequence, extent, source.has_parts ? channel.part : Part{}, call, lines});
     // A shard may have no term, and a resumed run no new one.
-    const bool has_all = channel.part.index == 1 && (channel.part.count == 1 || !source.has_parts) && (lines.terms > 0 || !channel.resumed());
+    const bool has_all = channel.part.index == 1 &&
+                         (channel.part.count == 1 || !source.has_parts) &&
+                         (lines.terms > 0 || !channel.resumed());
     if (has_all && extent.upto && lines.terms == 0)
-      throw Refusal(fmt::format("{} has no term up to {}", sequence.name, *extent.upto), "raise `upto`");
+      throw Refusal(fmt::format("{} has no term up to {}", sequence.name, *extent.upto),
+                    "raise `upto`");
     if (has_all && lines.terms < extent.count)
-      throw Undecided(fmt::format("{} has only {} terms within the limits", sequence.name, lines.terms));
+      throw Undecided(
+          fmt::format("{} has only {} terms within the limits", sequence.name, lines.terms));
     output.finish();
     return call.finish(report, notes_on(lines, channel.part));
   });

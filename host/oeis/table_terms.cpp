@@ -26,9 +26,11 @@ std::string size_of_line(std::string_view line, u64 cells) {
   return fmt::to_string(fmt::join(sides, "x"));
 }
 
-Report write_values(GameTable job, const TermRequest& request) {
+Report write_values(const GameTable& entry, const TermRequest& request) {
+  GameTable job = entry;
   const u64 terms = request.indices().count + request.extent.unwanted;
-  const u64 end = first_heap(job) + side_for_terms(terms, request.call.parse(job.game).dimensions());
+  const u64 end =
+      first_heap(job) + side_for_terms(terms, request.call.parse(job.game).dimensions());
   job.size = job.line ? size_of_line(*job.line, terms) : std::to_string(end);
   if (job.window) job.window = fmt::format("{}..{}", first_heap(job), end - 1);
   return request.call.run_inside(job, Format::kBfile, request.loan());
@@ -109,7 +111,8 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
     if (!archive.restoring() || archive.words_left() > 0) archive(written);
   });
   while (true) {
-    // Trial tables are only sampled. The full check is saved for the one that ends at the last term.
+    // Trial tables are only sampled. The full check is saved for the one that ends at the last
+    // term.
     Positions found = list_positions(job, side, call, 0);
     const double seconds = found.report.seconds;
     if (found.heaps.size() >= wanted) {

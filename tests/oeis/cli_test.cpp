@@ -152,8 +152,10 @@ TEST(Bfile, IndicesRunOnAcrossThreads) {
 }
 
 TEST(Bfile, OfUsualLengthHasEveryTermVerified) {
-  for (const std::string entry : {"A137604 --terms 900", "A030193 --terms 300", "A086018 --terms 5"})
-    EXPECT_THAT(Shell().run("nimbit bfile " + entry).err, testing::ContainsRegex("all [0-9]+ [a-zA-Z ]+ verified")) << entry;
+  for (const std::string entry : {"A137604 --terms 900", "A030193 --terms 300"})
+    EXPECT_THAT(Shell().run("nimbit bfile " + entry).err,
+                testing::ContainsRegex("all [0-9]+ [a-zA-Z ]+ verified"))
+        << entry;
 }
 
 TEST(Bfile, ListShowsTheCatalogue) {

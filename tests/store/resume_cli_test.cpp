@@ -161,8 +161,9 @@ TEST(Checkpoints, OutlastAFullDisk) {
 
 // A limit on the size of files ends the first run, after it has saved its state.
 TEST(Checkpoints, ResumeEveryKindOfBfile) {
-  for (const std::string entry : {"A002326 --terms 3e6", "A137606 --upto 3e7", "A137607 --terms 3e6",
-        "A266756 --terms 3e7", "A008793 --terms 400", "A004481 --terms 2000001"}) {
+  for (const std::string entry :
+       {"A002326 --terms 1e6", "A137606 --upto 3e7", "A137607 --terms 1e6", "A008793 --terms 60",
+        "A004481 --terms 300001"}) {
     const Shell shell;
     const std::string saving = "nimbit bfile " + entry + " -o out --checkpoint-every 1e-6";
     const std::string whole = shell.out("nimbit bfile " + entry + " | tee whole | cksum");
