@@ -140,7 +140,8 @@ Report write_wythoff(WythoffTerms which, const TermRequest& request) {
   constexpr u64 kPieceTerms = 1 << 16;
   const RunOptions& options = request.call.options();
   const bool counted = request.extent.count || which == WythoffTerms::kPartner;
-  const u64 most = count_cells({counted ? request.indices().count + request.extent.unwanted : *request.extent.upto});
+  const u64 most = count_cells(
+      {counted ? request.indices().count + request.extent.unwanted : *request.extent.upto});
   // Each of the lists has more than a third of all numbers.
   request.output.require_space(2 * digits_in_range(1, counted ? most : most / 3 + 1));
   u64 verified = options.verify == Verify::kOff ? 0 : kUsuallyVerified;
@@ -178,8 +179,9 @@ Report write_wythoff(WythoffTerms which, const TermRequest& request) {
 
 // The orbit of m goes on past its first 1.
 Report write_endless_orbit(u64 m, const TermRequest& request) {
-  return write_terms(m, request.indices(), TermStyle::kBfile, request.options(), request.output,
-                     request.call.journal());
+  return OrbitSource(OrbitSource::Kind::kOne, m, request.indices())
+      .write({request.options(), request.call.journal()}, {Format::kBfile}, request.output)
+      .report;
 }
 
 }  // namespace
@@ -189,7 +191,8 @@ std::optional<TermSource> formula_of(std::string_view a_number) {
     return TermSource{.write = std::bind_front(write, kind), .can_verify_all = false};
   };
   const auto wythoff = [](WythoffTerms which) {
-    return TermSource{.write = std::bind_front(write_wythoff, which), .has_parts = false, .is_resumable = false};
+    return TermSource{
+        .write = std::bind_front(write_wythoff, which), .has_parts = false, .is_resumable = false};
   };
   const std::map<std::string_view, TermSource> formulas{
       {"A000201", wythoff(WythoffTerms::kSmallerHeap)},

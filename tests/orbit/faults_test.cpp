@@ -5,7 +5,7 @@
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/runs.hpp"
 
@@ -56,7 +56,7 @@ void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
   options.intercept = [&](auto sound) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
-  EXPECT_THAT([&] { summarise_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
+  EXPECT_THAT([&] { run_sweep(job, options); }, ThrowsMessage<Mismatch>(HasSubstr(place)));
 }
 
 TEST(SweepFaults, ASampleFindsAWrongRule) {
@@ -76,7 +76,7 @@ TEST(SweepFaults, ASampleOfALongSummaryReachesItsLastRow) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
   const SweepJob job{{1, 3'000'000}, parse_stats("cycle"), {Subset::kAll, false, 10}};
-  EXPECT_THAT([&] { summarise_sweep(job, options); },
+  EXPECT_THAT([&] { run_sweep(job, options); },
               ThrowsMessage<Mismatch>(HasSubstr("cycle of N = 3000000")));
 }
 
@@ -91,7 +91,10 @@ TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
   options.run = options.run.for_bfile(10'000);
-  EXPECT_THAT([&] { summarise_sweep({{1, 10'000}, parse_stats("sum")}, options); },
+  EXPECT_THAT(
+      [&] {
+        run_sweep({{1, 10'000}, parse_stats("sum")}, options);
+      },
       ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
 }
 

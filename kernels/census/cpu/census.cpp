@@ -7,10 +7,10 @@ namespace nimbit::cpu {
 namespace {
 
 bool fits_a_lane(const CensusJob& job, u32 largest) {
-  return largest <= (job.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
+  return largest <= (job.play.grundy ? kLargestInWord<u64> : kLargestJumpedMove);
 }
 
-class CpuCensusEngine final : public ListedCensusEngine {
+class CpuCensusEngine final : public CensusEngine {
  public:
   CpuCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
       : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, tiling) {}
@@ -20,7 +20,10 @@ class CpuCensusEngine final : public ListedCensusEngine {
     solve(sets, sets.listed(), sets.ranking().largest);
   }
 
-  CensusTotals totals(Window part) override { return CensusTotals::of(part.first, rows_in(part)); }
+  RowTotals totals(Window part) override {
+    return {.count = part.count,
+            .stats = {total_of<&Cycle::period>(part), total_of<&Cycle::preperiod>(part)}};
+  }
 
   void rows(Window part, std::vector<Cycle>& out) override {
     const auto found = rows_in(part);
@@ -35,14 +38,29 @@ class CpuCensusEngine final : public ListedCensusEngine {
       for (u64 i = 0; i < chunk.count; ++i) rows_[i] = solver_.solve(sets, first_ + i);
       return;
     }
-    const LaneWork work{sets.ranking(), chunk, largest, job_.misere, first_budget_, rows_.data()};
-    for (const u32 i : job_.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
+    const LaneWork work{sets.ranking(),   chunk,         largest,
+                        job_.play.misere, first_budget_, rows_.data()};
+    for (const u32 i : job_.play.grundy ? find_grundy_cycles(work) : find_outcome_cycles(work)) {
       rows_[i] = solver_.solve(sets, first_ + i);
     }
   }
 
   [[nodiscard]] std::span<const Cycle> rows_in(Window part) const {
     return std::span(rows_).subspan(part.first - first_, part.count);
+  }
+
+  // A chunk has fewer than 2^32 games, so its sum fits a word.
+  template <u32 Cycle::*kColumn>
+  [[nodiscard]] StatTotal total_of(Window part) const {
+    const std::span<const Cycle> cycles = rows_in(part);
+    u64 sum = 0;
+    u32 max = 0;
+    for (const Cycle& cycle : cycles) {
+      sum += cycle.*kColumn;
+      max = std::max(max, cycle.*kColumn);
+    }
+    const auto place = static_cast<u64>(std::ranges::find(cycles, max, kColumn) - cycles.begin());
+    return {.sum_low = sum, .max_low = max, .max_high = 0, .argmax = part.first + place};
   }
 
   const CensusJob& job_;
@@ -60,12 +78,12 @@ class CpuCensusBackend final : public CensusBackend {
 
   // A chunk is a few milliseconds of work.
   [[nodiscard]] u64 chunk_size() const override {
-    u64 usual = job_.grundy ? 1 << 14 : 1 << 18;
+    u64 usual = job_.play.grundy ? 1 << 14 : 1 << 18;
     if (!fits_a_lane(job_, sets_.ranking().largest)) usual = 1 << 12;
     return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
   }
 
-  [[nodiscard]] std::unique_ptr<ListedCensusEngine> make_engine() override {
+  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
     return std::make_unique<CpuCensusEngine>(job_, sets_, tiling_);
   }
 

@@ -1,39 +1,53 @@
 // A back end's census against the reference, whatever the width of the window and the budgets.
 #include <gmock/gmock.h>
 
-#include "host/games/census/verify.hpp"
+#include "host/reference/census.hpp"
 #include "kernels/census/long_games.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/tested.hpp"
 
 namespace nimbit::test {
 namespace {
 
+// The keys are ranks, and the columns are the period and the preperiod.
+Rows reference_cycles(const CensusJob& job, Window ranks) {
+  Rows rows{.keys = {}, .columns = std::vector<Column>(2)};
+  for (u64 rank = ranks.first; ranks.holds(rank); ++rank) {
+    const auto found = reference::repetition(reference::move_set(rank, job.moves), job.play.grundy,
+                                             job.play.misere)
+                           .value();
+    rows.keys.push_back(rank);
+    rows.columns[0].low.push_back(found.period);
+    rows.columns[1].low.push_back(found.preperiod);
+  }
+  return rows;
+}
+
 void expect_as_reference(const CensusJob& job, CensusTiling tiling, Random& random) {
   SCOPED_TRACE(testing::Message() << job.ranks.count << " ranks from " << job.ranks.first
-                                  << ", moves " << job.moves << ", grundy " << job.grundy
-                                  << ", misere " << job.misere << ", chunk " << tiling.chunk
+                                  << ", moves " << job.moves << ", grundy " << job.play.grundy
+                                  << ", misere " << job.play.misere << ", chunk " << tiling.chunk
                                   << ", budget " << tiling.first_budget << ", lanes "
                                   << tiling.lanes);
   const auto backend = tested_census(job, tiling);
   const auto engine = backend->make_engine();
-  const auto reference = make_reference_engine(job);
   std::vector<Cycle> found;
-  std::vector<Cycle> expected;
   for (u64 done = 0; done < job.ranks.count; done += backend->chunk_size()) {
     const Window chunk{job.ranks.first + done,
                        std::min(backend->chunk_size(), job.ranks.count - done)};
     engine->compute(chunk);
-    reference->compute(chunk);
+    const Rows expected = reference_cycles(job, chunk);
     const u64 skipped = random.between(0, chunk.count - 1);
     const Window part{chunk.first + skipped, random.between(1, chunk.count - skipped)};
     for (const Window window : {chunk, part}) {
       engine->rows(window, found);
-      reference->rows(window, expected);
       ASSERT_EQ(found.size(), window.count);
-      ASSERT_NO_THROW(compare_rows(job, window, {found, "the back end"}, {expected, "reference"}));
-      ASSERT_NO_THROW(
-          compare_totals(job, window, engine->totals(window), reference->totals(window)));
+      for (u64 i = 0, row = window.first - chunk.first; i < window.count; ++i, ++row) {
+        ASSERT_EQ(found[i].period, expected.columns[0].low[row]) << window.first + i;
+        ASSERT_EQ(found[i].preperiod, expected.columns[1].low[row]) << window.first + i;
+      }
+      ASSERT_TRUE(engine->totals(window) == totals_within(expected, window, {}));
     }
   }
 }
@@ -42,7 +56,7 @@ void expect_all_kinds_as_reference(Window ranks, u32 moves, CensusTiling tiling 
   Random random;
   for (const bool grundy : {false, true}) {
     for (const bool misere : {false, true}) {
-      expect_as_reference({ranks, moves, grundy, misere}, tiling, random);
+      expect_as_reference({ranks, moves, {grundy, misere}}, tiling, random);
     }
   }
 }
@@ -77,15 +91,15 @@ TEST(Census, RandomWindowsAndTilings) {
     const CensusTiling tiling{random.between(count / 3 + 1, count),
                               static_cast<u32>(random.between(0, 6)),
                               static_cast<u32>(random.between(0, 2) * 32)};
-    expect_as_reference({{first, count}, moves, random.coin(), random.coin()}, tiling, random);
+    expect_as_reference({{first, count}, moves, {random.coin(), random.coin()}}, tiling, random);
   }
 }
 
 TEST(Census, MoreSetsThanATileOrABlock) {
   Random random;
-  expect_as_reference({{0x234'5678, affordable(20'000)}, 0, false, false}, {}, random);
-  expect_as_reference({{0x34'5678, affordable(2000)}, 0, true, false}, {0, 4, 256}, random);
-  expect_as_reference({{100'000, affordable(2000)}, 3, false, true}, {0, 0, 256}, random);
+  expect_as_reference({{0x234'5678, affordable(20'000)}, 0, {false, false}}, {}, random);
+  expect_as_reference({{0x34'5678, affordable(2000)}, 0, {true, false}}, {0, 4, 256}, random);
+  expect_as_reference({{100'000, affordable(2000)}, 3, {false, true}}, {0, 0, 256}, random);
 }
 
 Cycle outcome_cycle(const std::vector<u32>& moves, CensusTiling tiling = {}) {
