@@ -18,7 +18,7 @@ namespace {
 
 using Stage = Destination::Stopping::Stage;
 
-std::mutex watching;  // guards the next one
+std::mutex watching;  // guards `watched`
 Destination* watched = nullptr;
 std::atomic<int> stop_signal = 0;
 
@@ -45,17 +45,17 @@ Destination::Stopping stop_watched(bool save_now) {
   return watched != nullptr ? watched->stop(save_now) : Destination::Stopping{};
 }
 
-// Gives the job a moment to save its state, and returns what became of that.
+// Gives the job a moment to save its state, and returns a line that says whether it could.
 const char* stop_job(const sigset_t& signals, double unsaved) {
   // Some senders repeat a signal at once. Only one that comes later means "do not wait".
   constexpr double kRepeatSeconds = 0.5;
   constexpr double kChunkSeconds = 0.3;
   constexpr double kBandSeconds = 1.5;
   constexpr double kMostSecondsLost = 120;
-  const bool patient = unsaved > kMostSecondsLost;
-  say(patient ? "stopping once the last " + describe_seconds(unsaved) +
-                    " of work are saved; a second signal ends it at once"
-              : "stopping, and saving the state");
+  const bool waits_for_save = unsaved > kMostSecondsLost;
+  say(waits_for_save ? "stopping once the last " + describe_seconds(unsaved) +
+                           " of work are saved; a second signal ends it at once"
+                     : "stopping, and saving the state");
   for (const Stopwatch stopwatch;;) {
     const timespec moment{.tv_sec = 0, .tv_nsec = 20'000'000};
     const bool again = sigtimedwait(&signals, nullptr, &moment) > 0;
@@ -67,7 +67,7 @@ const char* stop_job(const sigset_t& signals, double unsaved) {
     }
     if (now.stage == Stage::kSaved) exit_after_saving();
     const bool late =
-        now.stage == Stage::kComputing && !patient && stopwatch.seconds() > kBandSeconds;
+        now.stage == Stage::kComputing && !waits_for_save && stopwatch.seconds() > kBandSeconds;
     if (!late && !(again && stopwatch.seconds() > kRepeatSeconds)) continue;
     return now.has_checkpoint
                ? "stopped before it could save again; the same command resumes from the last "

@@ -11,8 +11,8 @@ namespace nimbit {
 struct Claim : Check {
   const File& opened;
   Call& call;
-  std::string a_number{};  // that the job or else the file's name gives; may be empty
-  std::size_t heaps = 0;   // of the game
+  std::string a_number{};    // that the job or else the file's name gives; may be empty
+  std::size_t heaps = 0;     // of the game
   std::vector<u64> sizes{};  // of its table; if empty, the file has to show them
   u64 most_terms = kMaxU64;  // later terms of a sequence are not read
 
@@ -32,7 +32,8 @@ class Comparison {
   Verdict run(const std::function<Report()>& compare);
 
   // `line` is 0 if the file has no lines.
-  void add_term(std::string_view index, std::string_view found, std::string_view expected, u64 line);
+  void add_term(std::string_view index, std::string_view found, std::string_view expected,
+                u64 line);
   void add_cell(const std::vector<u64>& sizes, u64 cell, std::string found, u64 expected, u64 line);
 
   [[nodiscard]] std::string place(u64 line) const;
@@ -65,7 +66,7 @@ Verdict check_npy(const Claim& claim);
 // The claim has to name a game. `is_list` says that the file looks like a DATA line.
 Verdict check_table_text(const Claim& claim, bool is_list);
 
-// Finds out which of those forms the file has. One that cannot be read, or that does not suit the
+// Finds out which form the file has. One that cannot be read, or that does not suit the
 // claim, is a Refusal that names it.
 Verdict check_any_form(const Claim& claim);
 
@@ -74,7 +75,8 @@ Verdict check_any_form(const Claim& claim);
 void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_values);
 [[noreturn]] void refuse_marks(const std::string& evidence);
 
-// A table of another kind differs within so many cells. One that agrees for longer has a plain error.
+// A table of another kind differs within so many cells. One that agrees for longer has a plain
+// error.
 inline constexpr u64 kEarlyCells = 1000;
 
 }  // namespace nimbit

@@ -39,7 +39,9 @@ std::optional<u64> marked_value(Claim claim, const decltype(Claim::table)& grund
   u64 value = 0;
   grundy_values(box_up_to(against_zeros.differences[0].at, claim.heaps))
       .run([&](const CellBlock& block) { value = block.value(block.end() - 1); });
-  claim.table = [&](const std::vector<u64>& sizes) { return mark_value(grundy_values(sizes), value); };
+  claim.table = [&](const std::vector<u64>& sizes) {
+    return mark_value(grundy_values(sizes), value);
+  };
   return check_any_form(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
 }
 
@@ -60,7 +62,7 @@ void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_va
   // The cells of the value 0 are the P-positions.
   if (value == 0) throw Refusal("the file holds outcomes", "leave out `grundy`");
   // In many games the cells of the value 1 are the P-positions of the other play, normal or misere.
-  // A file that is claimed to hold outcomes is far more likely to be those, and is wrong.
+  // A file that is claimed to hold outcomes is far more likely to hold the other play.
   if (value > (claim.grundy ? 0 : 1))
     refuse_marks(fmt::format("the file marks the cells of the Grundy value {}", *value));
 }

@@ -81,7 +81,7 @@ class TableTextCheck : Comparison {
       ++verdict.checked;
     };
     verdict.text = fmt::format("the {} positions of {} are the P-positions of a box of {}",
-                                listed.size(), claim_.name(), fmt::join(sizes, "x"));
+                               listed.size(), claim_.name(), fmt::join(sizes, "x"));
     return compare("a list of P-positions", sizes, [&](const CellBlock& block) {
       for (u64 cell = std::max(start, block.first()); cell < block.end(); cell += 64) {
         for (u64 bits = block.bits(0, cell) & low_bits(block.end() - cell); bits != 0;
@@ -133,7 +133,8 @@ class TableTextCheck : Comparison {
                    "check a part of it");
     std::vector<Listed> listed;
     listed.reserve(layout_.rows);
-    while (numbers_.next()) listed.push_back({cell_of(numbers_.point(claim_.heaps), sizes), line()});
+    while (numbers_.next())
+      listed.push_back({cell_of(numbers_.point(claim_.heaps), sizes), line()});
     std::ranges::stable_sort(listed, {}, &Listed::cell);
     const auto repeat = std::ranges::adjacent_find(listed, {}, &Listed::cell);
     if (repeat == listed.end()) return listed;
@@ -159,8 +160,8 @@ class TableTextCheck : Comparison {
         if (found == block.value(cell)) {
           ++verdict.checked;
         } else {
- add_cell(sizes, cell, std::to_string(found), block.value(cell), line());
-}
+          add_cell(sizes, cell, std::to_string(found), block.value(cell), line());
+        }
       }
     });
   }
@@ -176,9 +177,8 @@ struct FormatGuess {
   std::function<Verdict(const Claim&)> check;
 };
 
-// Those that fit exactly come first, each before any whose form is looser.
-std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& layout,
-                                       bool is_list) {
+// The formats that fit exactly come first, each before any whose form is looser.
+std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& layout, bool is_list) {
   const std::size_t dimensions = claim.heaps;
   const bool may_be_sequence = dimensions <= 2 && claim.sizes.empty();
   const bool has_only_cells = claim.grundy || layout.largest_number <= 1;
@@ -226,8 +226,7 @@ u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const TextLayou
 
 }  // namespace
 
-Verdict check_table_text(const Claim& claim,
-                         bool is_list) {
+Verdict check_table_text(const Claim& claim, bool is_list) {
   const TextLayout layout = layout_of(claim);
   Claim up_to_first = claim;
   up_to_first.all = false;

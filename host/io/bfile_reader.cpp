@@ -78,22 +78,22 @@ std::optional<Term> BfileReader::next() {
 }
 
 std::vector<std::string_view> BfileReader::liberties() const {
-  const LineReader::Habits& habits = rows_.lines().habits();
+  const LineReader::Deviations& deviations = rows_.lines().deviations();
   std::vector<std::string_view> all;
   for (const auto& [taken, name] :
-       {std::pair{habits.utf16, "UTF-16"},
-        {habits.byte_order_mark, "a byte-order mark"},
-        {habits.carriage_returns, "CR or CRLF line ends"},
-        {habits.typographic, "typographic spaces, digits or minus signs"},
-        {habits.other_than_ascii, "characters that are not ASCII"},
+       {std::pair{deviations.utf16, "UTF-16"},
+        {deviations.byte_order_mark, "a byte-order mark"},
+        {deviations.carriage_returns, "CR or CRLF line ends"},
+        {deviations.typographic, "typographic spaces, digits or minus signs"},
+        {deviations.other_than_ascii, "characters that are not ASCII"},
         {!rows_.headings().empty(), "a title or header row"},
         {rows_.skipped().blank_lines > 0, "blank lines"},
         {rows_.skipped().late_comments, "comments among the terms"},
         {other_separators_, "padding or other separators than one space"},
         {integers_.saw_padding(), "plus signs or leading zeros"},
         {integers_.saw_floats(), "floats"},
-        {habits.end_of_file_mark, "a Ctrl-Z"},
-        {habits.no_final_newline, "no final newline"}}) {
+        {deviations.end_of_file_mark, "a Ctrl-Z"},
+        {deviations.no_final_newline, "no final newline"}}) {
     if (taken) all.emplace_back(name);
   }
   return all;

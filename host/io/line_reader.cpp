@@ -14,7 +14,7 @@ namespace nimbit {
 LineReader::LineReader(const std::string& path, const std::string& name)
     : name_(in_quotes(name)),
       file_(path, name_),
-      habits_{.byte_order_mark = file_.has_byte_order_mark(), .utf16 = file_.is_utf16()} {}
+      deviations_{.byte_order_mark = file_.has_byte_order_mark(), .utf16 = file_.is_utf16()} {}
 
 std::string LineReader::place() const { return fmt::format("{}, line {}", name_, number_); }
 
@@ -43,20 +43,21 @@ std::optional<std::string_view> LineReader::next() {
   }
   std::string_view line(text_.data() + start_, length);
   start_ += length;
-  for (; line.ends_with(kEndOfFileMark); line.remove_suffix(1)) habits_.end_of_file_mark = true;
+  for (; line.ends_with(kEndOfFileMark); line.remove_suffix(1)) deviations_.end_of_file_mark = true;
   if (start_ < text_.size()) {
     after_return_ = text_[start_++] == '\r';
-    habits_.carriage_returns |= after_return_;
+    deviations_.carriage_returns |= after_return_;
   } else if (!line.empty()) {
-    habits_.no_final_newline = true;
+    deviations_.no_final_newline = true;
   } else {
     --number_;
     return std::nullopt;
   }
   if (ascii) return line;
   rewritten_ = plain_text(line);
-  habits_.typographic |= rewritten_ != line;
-  habits_.other_than_ascii |= std::ranges::any_of(rewritten_, [](u8 byte) { return byte >= 0x80; });
+  deviations_.typographic |= rewritten_ != line;
+  deviations_.other_than_ascii |=
+      std::ranges::any_of(rewritten_, [](u8 byte) { return byte >= 0x80; });
   return rewritten_;
 }
 

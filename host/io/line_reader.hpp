@@ -16,7 +16,7 @@ class LineReader {
   static constexpr std::size_t kLongestLine = 1 << 24;
 
   // How the file differs from ASCII lines that each end in LF, as far as it has been read.
-  struct Habits {
+  struct Deviations {
     bool byte_order_mark = false;
     bool utf16 = false;
     bool carriage_returns = false;
@@ -32,7 +32,7 @@ class LineReader {
   // signs are replaced by ASCII ones.
   std::optional<std::string_view> next();
 
-  [[nodiscard]] const Habits& habits() const { return habits_; }
+  [[nodiscard]] const Deviations& deviations() const { return deviations_; }
 
   [[nodiscard]] const std::string& name() const { return name_; }  // in quotes
 
@@ -50,7 +50,7 @@ class LineReader {
   std::string rewritten_;
   u64 number_ = 0;
   bool after_return_ = false;
-  Habits habits_;
+  Deviations deviations_;
 };
 
 }  // namespace nimbit

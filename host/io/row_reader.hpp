@@ -30,7 +30,7 @@ class RowReader {
     bool late_comments = false;  // on a row of data, or after one
   };
 
-  // `is_row` is for files whose rows may begin with a letter too. It tells those from headings.
+  // `is_row` is for files whose rows may begin with a letter too. It tells rows from headings.
   RowReader(const std::string& path, const std::string& name,
             std::function<bool(std::string_view content)> is_row = {})
       : lines_(path, name), is_row_(std::move(is_row)) {}

@@ -105,8 +105,8 @@ class CaseWriter {
     if (json) {
       Json rest = Json::parse(only_);
       rest["holds"] = holds;
-      list_ ? list_->end(rest.dump(), call_.complete(report))
-            : destination_.write_json(rest.dump(), call_.complete(report));
+      if (list_) list_->end(rest.dump(), call_.complete(report));
+      if (!list_) destination_.write_json(rest.dump(), call_.complete(report));
     }
     return {holds, call_.finish(report)};
   }

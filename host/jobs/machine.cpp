@@ -81,7 +81,8 @@ void self_test(Backend backend, int device) {
   if (backend == Backend::kAuto) throw Refusal("a self-test is of one back end", "name it");
   make_call({}, "", [&](Call& /*call*/) {
     if (backend == Backend::kCuda) cuda::use_device(device);
-    backend == Backend::kReference ? test_reference() : test_fast(backend);
+    if (backend == Backend::kReference) return test_reference();
+    test_fast(backend);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_source.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {

@@ -149,6 +149,22 @@ TEST(Checkpoints, OfAnotherJobAreRefusedByName) {
   EXPECT_EQ(shell.out("nimbit sweep 2 -o out --force && cat out*"), "1 1\n2 1\n");
 }
 
+// A limit on the size of files ends the first run, after it has saved its state.
+TEST(Checkpoints, KnowAJobByWhatItReadsAndHoldItsCommand) {
+  const Shell shell;
+  const std::string rest = " --where 'N % 3 == 1' -o out --checkpoint-every 1e-6";
+  shell.expect_failure("seq 3e5 >f; ulimit -f 600; nimbit orders @f --limit 9e4" + rest, 3,
+                       "too large");
+  const auto saved = Lazy<char>::own(read_file(shell.path("out.nimbit-checkpoint")));
+  const std::string command = Checkpoint::parse(saved, "").job.command;
+  EXPECT_EQ(command, "orders @f --limit 90000 --stat order --where 'N % 3 == 1'");
+  shell.expect_failure("mv f g; seq 2 3e5 >f; nimbit orders @f --limit 9e4" + rest, 2,
+                       "with other contents of its files");
+  EXPECT_THAT(shell.run("nimbit orders @g --base 2 --limit 90000" + rest).err,
+              HasSubstr("resuming"));
+  EXPECT_EQ(shell.run("mv g f; nimbit " + command + " | cmp - out").code, 0);
+}
+
 TEST(Checkpoints, OutlastAFullDisk) {
   const Shell shell;
   const std::string job = "nimbit census --largest 18";
