@@ -92,11 +92,10 @@ TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
   options.run = options.run.for_bfile(10'000);
-  EXPECT_THAT(
-      [&] {
-        run_sweep({{1, 10'000}, parse_stats("sum")}, options);
-      },
-      ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
+  const SweepJob job{{1, 10'000}, parse_stats("sum")};
+  Consumer nowhere([](std::string_view) {});
+  EXPECT_THAT([&] { write_sweep(job, options, {Format::kBfile}, nowhere); },
+              ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
 }
 
 TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {
