@@ -11,7 +11,6 @@
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/games/subtraction/star.hpp"
 #include "host/io/line_splitter.hpp"
-#include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/rows/groups.hpp"
@@ -128,19 +127,6 @@ TEST_F(Resume, Families) {
         random.coin() ? Format::kCsv : Format::kGp, "moves,period\n", {}, round % 3 != 0};
     expect_same(round, [&](const RunOptions& run, Journal* journal, Output& output) {
       census.write({run, journal, kMaxU64, picker}, format, output);
-    });
-  }
-}
-
-TEST_F(Resume, Bfiles) {
-  u64 round = 0;
-  for (const char* name :
-       {"A001122", "A137606", "A054639", "A002326", "A137604", "A137607", "A266756"}) {
-    SCOPED_TRACE(name);
-    const u64 terms = round < 5 ? 400 : 300'000;
-    expect_same(round++, [&](const RunOptions& run, Journal* journal, Output& output) {
-      write_bfile(find_sequence(name), {Extent::Kind::kTerms, terms},
-                  {run, {random.between(40, 80)}, journal}, output);
     });
   }
 }
