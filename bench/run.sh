@@ -225,6 +225,9 @@ if wanted others; then
   alone '0.1 s' quotient kayles
   alone '0.5 s' quotient dawson-kayles --max-heap 33
   alone '' quotient octal:0.644
+  alone '0.2 s' star 2,5,7 --misere
+  alone '10 s' census --largest 1..10 --misere --stat star_steps --histogram
+  alone 'a tenth of version 0.1' star '(4,0) (0,3)' --size 3162 --misere
   alone '1229 MiB' table fibonacci --size 1.4e9 --grundy --first
   alone '' table factorials --size 1e9 --grundy --summary
   if [[ python == *"$pattern"* ]]; then
@@ -245,7 +248,7 @@ if wanted threads; then
   threads table squares --size 2^28 --summary
   threads table squares --size 2^22 --grundy --summary
   threads table wythoff --size 8000 --grundy --summary
-  threads star '(4,0) (0,3)' --size 2048 --misere
+  threads star wythoff --size 2048
   threads census --largest 28 --summary
   threads census --heaps 2 --moves 5 --largest 1..4 --size 100 --summary
 fi
@@ -257,7 +260,7 @@ if wanted growth; then
   growth 1e4 1e5 table "$game" --size Nx1e6 --method fill --format npy --packed -o /dev/null
   growth 1e8 1e9 table squares --size N --summary
   growth 6325 20000 table wythoff --size N --grundy --summary
-  growth 1295 4096 star '(4,0) (0,3)' --size N --misere
+  growth 3162 10000 star '(4,0) (0,3)' --size N --misere
   growth 27 30 census --largest N --summary
 fi
 if wanted shapes; then

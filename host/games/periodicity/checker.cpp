@@ -115,6 +115,7 @@ u64 check_p_positions(const Table& moves, const Table& set, bool misere, const D
   Series b = numerator(p_positions, set, box);
   if (a.size() < b.size()) a.swap(b);
   Series moves_to_p(cells);
+  deadline.check();
   clean_flint_at_thread_exit();
   _fmpz_poly_mul(moves_to_p.data(), a.data(), std::ssize(a), b.data(), std::ssize(b));
   for (std::size_t axis = 0; axis < box.size(); ++axis) {

@@ -69,6 +69,7 @@ std::vector<u64> members_below(const Table& set, u64 length);
 void add_if_minimal(const Point& move, std::vector<Point>& minimal, const Deadline& deadline);
 
 // A set of one heap in the notation of games, such as "4..7, 13k+2". The empty set is "{}".
+// Certificates hold this text, so its form must not change.
 std::string as_game(const Table& set);
 
 }  // namespace nimbit::periodic
