@@ -1,7 +1,7 @@
 #include "cli/invocation.hpp"
 
-#include "host/base/deadline.hpp"
 #include "host/base/errors.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace nimbit::cli {
 namespace {
@@ -40,41 +40,22 @@ void Invocation::note(const std::string& text) {
   if (!quiet_) say(text);
 }
 
-void Invocation::give_up(const std::string& reason, std::string_view undecided, double seconds) {
-  const Report report{.verify = settings_.verify, .seconds = seconds};
-  if (json_) {
-    destination_.write_json(undecided, report);
-    note("undecided: " + reason);
-  } else {
-    destination_.write("undecided: " + spell_options(reason) + '\n');
-  }
-  destination_.finish();
-  finish(report);
-}
-
-// A search looks at the clock itself, but one step of it may take long, such as a call of GMP or
-// isl. So shortly after the budget, another thread gives up for it and ends the process.
-ExitCode Invocation::search(double seconds, std::string_view undecided,
-                            const std::function<ExitCode()>& work) {
-  constexpr double kGraceSeconds = 0.6;
+ExitCode Invocation::search(std::string_view undecided, const std::function<ExitCode()>& work) {
   const Stopwatch stopwatch;
   // The progress of a search's tables says nothing of when it will end.
   if (!display_.on_terminal()) display_.end();
-  watchdog_ = std::jthread([=, this](const std::stop_token& stop) {
-    if (!sleep_unless_stopped(seconds + kGraceSeconds, stop)) return;
-    try {
-      give_up("time ran out; raise --budget", undecided, stopwatch.seconds());
-      exit_at_once(kUndecided);
-    } catch (const std::exception& error) {
-      say(error.what());
-      exit_at_once(kMachineFailed);
-    }
-  });
   try {
     return work();
   } catch (const Undecided& error) {
-    end_budget();
-    give_up(error.what(), undecided, stopwatch.seconds());
+    const Report report{.verify = settings_.verify, .seconds = stopwatch.seconds()};
+    if (json_) {
+      destination_.write_json(undecided, report);
+      note(std::string("undecided: ") + error.what());
+    } else {
+      destination_.write("undecided: " + spell_options(error.what()) + '\n');
+    }
+    destination_.finish();
+    finish(report);
     return kUndecided;
   }
 }

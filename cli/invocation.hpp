@@ -1,8 +1,6 @@
 // What the computing commands share: the output, the progress bar and the closing line.
 #pragma once
 
-#include <thread>
-
 #include "cli/command.hpp"
 #include "cli/process.hpp"
 #include "cli/progress_display.hpp"
@@ -22,7 +20,6 @@ class Invocation {
   // Writes the result as text or as JSON, and finishes.
   template <class Result, class AsText>
   ExitCode answer(const Result& result, AsText as_text) {
-    end_budget();
     if (json_) {
       destination_.write_json(to_json(result), result.report);
     } else {
@@ -32,11 +29,8 @@ class Invocation {
     return finish(result.report);
   }
 
-  // Returns work(), which has to end with answer() or end_budget() before it writes. If it
-  // finds no answer within the seconds, this says why, or in JSON writes the object `undecided`.
-  ExitCode search(double seconds, std::string_view undecided,
-                  const std::function<ExitCode()>& work);
-  void end_budget() { watchdog_ = {}; }
+  // Returns work(). If that is undecided, this says why, or in JSON writes the object `undecided`.
+  ExitCode search(std::string_view undecided, const std::function<ExitCode()>& work);
 
   // Prints the notes and the closing line.
   ExitCode finish(const Report& report);
@@ -45,15 +39,12 @@ class Invocation {
   // For standard error, unless --quiet.
   void note(const std::string& text);
 
-  void give_up(const std::string& reason, std::string_view undecided, double seconds);
-
   bool quiet_;
   bool json_ = false;
   ProgressDisplay display_;
   Settings settings_;
   Destination destination_;
   SignalWatch watch_;
-  std::jthread watchdog_;
 };
 
 // The whole of a command whose job the library writes.

@@ -5,12 +5,11 @@ add_folders(nimbit_reference reference)
 target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 
 # The JSON library is slow to compile, so the sources that use it share one unit.
-find_sources(json_sources check/oeis_entry.cpp */certificate.cpp games/certificate/*.cpp
-  games/solve/findings.cpp)
+find_sources(json_sources check/oeis_entry.cpp */certificate.cpp games/certificate/*.cpp)
 add_library(nimbit_host STATIC)
 add_folders(nimbit_host base cells check figure identities io oeis orbit rows run store
   games/any games/census/survey games/census games/heaps games/lattice games/misere games/rules
-  games/sectors games/solve games/subtraction EXCEPT ${json_sources})
+  games/sectors games/solve games/strategy games/subtraction EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
 target_link_libraries(nimbit_host
   PUBLIC nimbit_cpu nimbit_reference fmt::fmt PkgConfig::GMP nlohmann_json::nlohmann_json

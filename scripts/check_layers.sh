@@ -19,7 +19,7 @@ host/games/rules host/games/certificate
 host/games/subtraction
 host/games/heaps host/games/lattice
 host/games/sectors host/games/misere
-host/games/any
+host/games/any host/games/strategy
 host/games/solve host/games/census
 host/oeis
 host/check

@@ -99,7 +99,7 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # The units that are left out start no thread.
 add_rebuild(api_tsan nimbit_api "" -Og ${tsan_flags})
-add_rebuild(host_tsan nimbit_host "any|base|figure|io|json|lattice|misere|rules|sectors|solve" -Og ${tsan_flags})
+add_rebuild(host_tsan nimbit_host "any|base|figure|io|json|lattice|misere|rules|sectors|solve|strategy" -Og ${tsan_flags})
 # Of the SIMD loops, only the walker shares its work among threads.
 add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${tsan_flags})
 get_target_property(sources cpu_tsan SOURCES)

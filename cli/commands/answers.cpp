@@ -11,17 +11,15 @@ template <class Given, class AsText>
 ExitCode search(const Given& given, std::string_view what, std::string_view undecided,
                 AsText as_text) {
   Invocation invocation(given, what);
-  return invocation.search(given.budget_seconds(), undecided, [&] {
-    return invocation.answer(given.answer(invocation.settings()), as_text);
-  });
+  return invocation.search(
+      undecided, [&] { return invocation.answer(given.answer(invocation.settings()), as_text); });
 }
 
 // For a search whose findings go to standard output, and whose -o is for a certificate.
-// code_of(findings) is the exit code once they are written. If a proof `has_partial_findings`, it
-// is always waited for, so that what it has proved is not thrown away.
+// code_of(findings) is the exit code once they are written.
 template <class Given, class CodeOf>
 ExitCode certify(const Given& given, std::string_view what, std::string_view undecided,
-                 CodeOf code_of, bool has_partial_findings = false) {
+                 CodeOf code_of) {
   options::SharedArguments shown = given;
   shown.to = {.format = shown.to.format};
   Invocation invocation(shown, what);
@@ -30,10 +28,8 @@ ExitCode certify(const Given& given, std::string_view what, std::string_view und
   const SignalWatch watch(file);
   static_cast<void>(file.wants_json("a certificate"));
   if (path) file.open(invocation.settings());
-  return invocation.search(given.budget_seconds(), undecided, [&] {
-    if (has_partial_findings) invocation.end_budget();
+  return invocation.search(undecided, [&] {
     const auto found = given.answer(invocation.settings());
-    invocation.end_budget();
     // The file comes first, so that it is saved even if nobody reads the findings.
     if (path) {
       file.write(certificate_of(found));
@@ -94,8 +90,7 @@ ExitCode run(const options::StrategyArguments& given) {
 ExitCode run(const options::QuotientArguments& given) {
   return certify(
       given, "a quotient", R"({"order":null,"proved":false})",
-      [](const MisereQuotient& found) { return found.shortfall.empty() ? kDone : kUndecided; },
-      /*has_partial_findings=*/true);
+      [](const MisereQuotient& found) { return found.shortfall.empty() ? kDone : kUndecided; });
 }
 
 ExitCode run(const options::Arguments<Check>& given) {

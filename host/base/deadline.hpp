@@ -1,6 +1,8 @@
 // The limits on a search: its time, its counted work, and a token by which it can be stopped.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <limits>
@@ -15,14 +17,24 @@ inline void check_not_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Stopped();
 }
 
+// The seconds, or fewer if so many would overflow a clock.
+inline std::chrono::duration<double> longest_wait(double seconds) {
+  return std::chrono::duration<double>(std::min(seconds, 1e9));
+}
+
 // Returns whether it slept for the whole time.
 inline bool sleep_unless_stopped(double seconds, const std::stop_token& stop) {
-  constexpr double kLongestWait = 1e9;
-  const std::chrono::duration<double> wait(std::min(seconds, kLongestWait));
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, stop, wait,
+  return !std::condition_variable_any().wait_for(lock, stop, longest_wait(seconds),
                                                  [&] { return stop.stop_requested(); });
+}
+
+// Ends a message such as "a fill would take ", with advice.
+inline std::string describe_wait(double seconds) {
+  constexpr double kLongestWait = 6 * 3600;
+  return fmt::format("about {:.2g} seconds; {}", seconds,
+                     seconds <= kLongestWait ? "raise `budget`" : "that is out of reach");
 }
 
 // The clock starts at construction. It only decides when a job gives up as a whole. Wherever giving
@@ -35,28 +47,35 @@ class Deadline {
   explicit Deadline(double seconds = kNever, std::stop_token stop = {})
       : seconds_(seconds), stop_(std::move(stop)) {}
 
-  // Both return a deadline with the same clock, which also ends once it has counted so much work.
+  // These three return a deadline with this one's clock, which also ends after so much work.
   [[nodiscard]] Deadline with_steps(double steps) const {
     Deadline part = *this;
     part.steps_left_ = std::min(steps, steps_left_);
     return part;
   }
-  [[nodiscard]] Deadline with_share(double share) const {
-    return with_steps(share * seconds_of_work() * kStepsPerSecond);
+  [[nodiscard]] Deadline with_work(double seconds) const {
+    return with_steps(seconds * kStepsPerSecond);
+  }
+  [[nodiscard]] Deadline with_share(double share, double most_seconds = kNever) const {
+    return with_work(std::min(share < 1 ? share * seconds_of_work() : kNever, most_seconds));
+  }
+
+  [[nodiscard]] Deadline with_stop(std::stop_token stop) const {
+    Deadline other = *this;
+    other.stop_ = std::move(stop);
+    return other;
   }
 
   // The work that is allowed, to compare with an estimate. It does not depend on the clock.
   [[nodiscard]] double seconds_of_work() const {
     return std::min(seconds_, steps_left_ / kStepsPerSecond);
   }
-  [[nodiscard]] double seconds() const { return seconds_; }
-  [[nodiscard]] double seconds_spent() const { return stopwatch_.seconds(); }
   [[nodiscard]] bool is_out_of_work() const { return steps_left_ < 0; }
 
   // This function and all below throw Stopped once the job has been asked to stop.
   [[nodiscard]] double seconds_left() const {
     check_not_stopped(stop_);
-    return seconds_ - seconds_spent();
+    return seconds_ - stopwatch_.seconds();
   }
 
   // Throws Undecided once the time is up.
@@ -77,7 +96,7 @@ class Deadline {
   void tick(std::size_t turns = 1) const { spend(kStepsInATurn * turns); }
 
  private:
-  static constexpr std::size_t kStepsInATurn = 4;
+  static constexpr std::size_t kStepsInATurn = 8;
 
   Stopwatch stopwatch_;
   double seconds_;

@@ -21,6 +21,12 @@ std::string join_digits(const LongPoint& point, std::string_view separator) {
   return text;
 }
 
+Point short_point(const LongPoint& position) {
+  Point point{};
+  std::ranges::transform(position, point.begin(), &mpz_class::get_ui);
+  return point;
+}
+
 const mpz_class& longest_side() {
   static const mpz_class kSide = parse_long_number("10^1000", "");
   return kSide;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/base/long_numbers.hpp"
-#include "kernels/base/integers.hpp"
+#include "kernels/table/geometry.hpp"
 
 namespace nimbit {
 
@@ -14,6 +14,8 @@ using LongPoint = std::vector<mpz_class>;
 
 // All digits of the entries, with the separator between them.
 std::string join_digits(const LongPoint& point, std::string_view separator);
+
+Point short_point(const LongPoint& position);  // each entry has to fit a word
 
 // No more cells than this can be filled or written.
 inline constexpr u64 kMostCells = u64{1} << 60;

@@ -7,12 +7,6 @@
 namespace nimbit {
 namespace {
 
-Point short_point(const LongPoint& position) {
-  Point point{};
-  std::ranges::transform(position, point.begin(), &mpz_class::get_ui);
-  return point;
-}
-
 // Appends each `stride`-th cell of the block along each axis, from `corner` to the end of the box.
 void copy_grid(const CellBlock& block, const std::vector<u64>& box, const Point& corner, u64 stride,
                BlockBuilder& builder) {
@@ -83,22 +77,19 @@ CellStream cut_out(const TableView& view, const CellStream& table) {
           table.journal};
 }
 
-CellStream mark_value(const CellStream& grundy, u64 value) {
+CellStream select_value(const CellStream& grundy, u64 value) {
   TableShape shape = grundy.shape;
   shape.grundy = false;
   shape.largest_value = 1;
   shape.least_p_positions = 0;
-  shape.marked_value = value;
+  shape.selected_value = value;
   const auto run = [=](const BlockSink& sink) {
     return grundy.run([&](const CellBlock& block) {
-      CellBlock marks(block.first(), block.count(), 1);
-      for (u64 word = 0; value >> block.digits() == 0 && 64 * word < block.count(); ++word) {
-        u64 equal = low_bits(block.count() - 64 * word);
-        for (u32 digit = 0; digit < block.digits(); ++digit)
-          equal &= (value >> digit & 1) != 0 ? block.plane(digit)[word] : ~block.plane(digit)[word];
-        marks.plane(0)[word] = equal;
-      }
-      sink(marks);
+      CellBlock selected(block.first(), block.count(), 1);
+      for (u64 word = 0; value >> block.digits() == 0 && 64 * word < block.count(); ++word)
+        selected.plane(0)[word] =
+            block.cells_with(static_cast<u32>(value), block.first() + 64 * word);
+      sink(selected);
     });
   };
   return {shape, run, grundy.journal};

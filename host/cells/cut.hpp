@@ -9,6 +9,6 @@ namespace nimbit {
 CellStream cut_out(const TableView& view, const CellStream& table);
 
 // Turns Grundy values into 1 where they equal `value`, and 0 elsewhere.
-CellStream mark_value(const CellStream& grundy, u64 value);
+CellStream select_value(const CellStream& grundy, u64 value);
 
 }  // namespace nimbit

@@ -84,7 +84,7 @@ double coordinate_bytes(const TableShape& shape) {
 
 std::string csv_header(const TableShape& shape) {
   std::string column = shape.grundy ? "grundy" : "outcome";
-  if (shape.marked_value) column = fmt::format("grundy_is_{}", *shape.marked_value);
+  if (shape.selected_value) column = fmt::format("grundy_is_{}", *shape.selected_value);
   return fmt::format("{},{}\n", fmt::join(shape.axes, ","), column);
 }
 

@@ -31,7 +31,7 @@ struct TableShape {
   LongPoint origin{};
   mpz_class stride = 1;
 
-  std::optional<u64> marked_value{};  // if a cell is 1 for this Grundy value, and not for P
+  std::optional<u64> selected_value{};  // if a cell is 1 for this Grundy value, and not for P
 
   [[nodiscard]] u64 cells() const { return count_cells(sizes); }
   [[nodiscard]] u32 digits() const { return highest_bit(largest_value) + 1; }

@@ -5,18 +5,16 @@
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/games/certificate/stored.hpp"
-#include "host/games/lattice/certificate.hpp"
 #include "host/games/misere/certificate.hpp"
-#include "host/games/sectors/certificate.hpp"
+#include "host/games/strategy/findings.hpp"
 
 namespace nimbit {
 namespace {
 
 Reproved check_by_method(const stored::Json& file, const Deadline& deadline) {
   const std::string method = file.at("method");
-  if (method == "squarefree" || method == "periodic" || method == "polyhedral")
+  if (is_among(method, "squarefree periodic polyhedral sectors"))
     return lattice::check_strategy(file, deadline);
-  if (method == lattice::SectorCertificate::kMethod) return lattice::check_sectors(file, deadline);
   if (method == "quotient") return misere::check_quotient(file, deadline);
   throw Refusal(fmt::format("the certificate has the method {}, which this nimbit does not know",
                             in_quotes(method)),

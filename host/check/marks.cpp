@@ -44,7 +44,7 @@ std::optional<u64> marked_value(Claim claim, const std::function<Verdict(const C
   grundy.table(box_up_to(against_zeros.differences[0].at, grundy.dimensions))
       .run([&](const CellBlock& block) { value = block.value(block.end() - 1); });
   claim.game = {grundy.dimensions, [&](const std::vector<u64>& sizes) {
-                  return mark_value(grundy.table(sizes), value);
+                  return select_value(grundy.table(sizes), value);
                 }};
   return check(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
 }

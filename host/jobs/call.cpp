@@ -102,7 +102,9 @@ Deadline Call::deadline(double budget_seconds) const {
   return options_.deadline(budget_seconds);
 }
 
-void Call::give_up_after(double seconds) {
+// Work that watches its deadline says how far it came, so it gets a moment to do so.
+Deadline Call::keep_budget(double budget_seconds) {
+  const double seconds = deadline(budget_seconds).seconds_left() + 0.1;
   std::stop_source source;
   relay_.emplace(std::exchange(options_.stop, source.get_token()),
                  [source]() mutable { source.request_stop(); });
@@ -111,6 +113,7 @@ void Call::give_up_after(double seconds) {
     given_up_ = true;
     source.request_stop();
   });
+  return deadline(budget_seconds);
 }
 
 void Call::throw_if_given_up() const {
@@ -127,6 +130,12 @@ AnyGame Call::parse(const Game& game) const { return parse_any_game(game); }
 void Call::tell(const std::string& news) {
   const std::lock_guard lock(speaking_);
   if (settings_.on_news) settings_.on_news(news);
+}
+
+void Call::fall_silent() {
+  watcher_ = {};
+  const std::lock_guard lock(speaking_);
+  settings_.on_warning = settings_.on_news = nullptr;
 }
 
 Output& Call::open(Destination& destination, const std::optional<LongJob>& job) {

@@ -22,10 +22,12 @@ class Call {
   [[nodiscard]] Deadline deadline(double budget_seconds) const;
   [[nodiscard]] AnyGame parse(const Game& game) const;
   void tell(const std::string& news);
+  void fall_silent();  // no callback of the settings is called after this
   void name_method(std::string method) { method_ = std::move(method); }
 
-  // Stops the job after so long, if it is called before open(). make_call() then throws Undecided.
-  void give_up_after(double seconds);
+  // As deadline(), and a job that overruns it is stopped. make_call() then throws Undecided. Call
+  // it before open().
+  Deadline keep_budget(double budget_seconds);
   void throw_if_given_up() const;
 
   // The destination is closed when the call ends. Throws AlreadyDone.
@@ -85,8 +87,7 @@ void hand_over(const Take& take, Arguments&&... arguments) {
 
 // Returns work(call). What the kernels and the standard library throw becomes an Error.
 template <class Work>
-auto make_call(const Settings& settings, std::string unit, Work work) {
-  Call call(settings, std::move(unit));
+auto run_call(Call& call, const Work& work) {
   try {
     return work(call);
   } catch (const Thrown& thrown) {
@@ -105,6 +106,30 @@ auto make_call(const Settings& settings, std::string unit, Work work) {
   } catch (const std::exception& error) {
     throw MachineFailure(error.what());
   }
+}
+
+template <class Work>
+auto make_call(const Settings& settings, std::string unit, const Work& work) {
+  Call call(settings, std::move(unit));
+  return run_call(call, work);
+}
+
+// Returns work(call, deadline), or throws Undecided shortly after the budget. One step of GMP or
+// isl may take far longer and cannot be interrupted, so the work has a thread of its own, which is
+// then left to end by itself. It has to own all that it uses.
+template <class Work>
+auto make_search(const Settings& settings, double budget_seconds, Work work) {
+  constexpr double kGraceSeconds = 0.6;
+  const auto call = std::make_shared<Call>(settings, "positions");
+  std::packaged_task task([call, work, deadline = call->keep_budget(budget_seconds)] {
+    return run_call(*call, [&](Call& own) { return work(own, deadline); });
+  });
+  auto result = task.get_future();
+  std::thread(std::move(task)).detach();
+  const auto status = result.wait_for(longest_wait(budget_seconds + kGraceSeconds));
+  call->fall_silent();
+  if (status != std::future_status::ready) throw Undecided("time ran out", "raise `budget`");
+  return result.get();
 }
 
 // A Refusal if the filter asks for both kinds, or for rows of a summary.

@@ -23,7 +23,7 @@ Report write_genera(const GameTable& job, Destination& destination, Call& call) 
   const u64 size = parse_number(job.size.value_or(""), "`size`", {1, kMaxU64});
   const Range heaps =
       job.window ? parse_exact_range(*job.window, "`window`", {0, size - 1}) : Range{0, size - 1};
-  if (job.budget) call.give_up_after(parse_seconds(*job.budget, "`budget`"));
+  if (job.budget) call.keep_budget(parse_seconds(*job.budget, "`budget`"));
   Output& output = call.open(
       destination, LongJob{.words = options::words_of(job),
                            .readings = {{"", game.stored_name()},

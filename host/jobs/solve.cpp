@@ -32,18 +32,11 @@ std::optional<lattice::Witness> tell_apart(const FiniteRules& game, const Positi
                                            const Position& q, const Deadline& deadline,
                                            const RunOptions& options) {
   if (p == q) return std::nullopt;
-  lattice::Search search;
-  try {
-    if (auto witness = lattice::witness_by_table(game, p, q, deadline)) return witness;
-    search = lattice::find_strategy(game, deadline);
-    if (search.proved) {
-      verify_strategy(game, *search.proved, options);
-      return witness_by_strategy(game, *search.proved, p, q, deadline);
-    }
-  } catch (const Undecided&) {
-    throw Undecided("time ran out", "raise `budget`");
-  }
-  throw Undecided("no small position tells them apart, and " + search.excuse());
+  if (auto witness = lattice::witness_by_table(game, p, q, deadline)) return witness;
+  const lattice::Search search = lattice::find_strategy(game, deadline);
+  if (!search.proved) throw Undecided("no small position tells them apart, and " + search.reason);
+  lattice::verify_strategy(game, *search.proved, options);
+  return witness_by_strategy(game, *search.proved, p, q, deadline);
 }
 
 // What may be added to both positions. Only in a game whose positions count heaps is that a sum of
@@ -61,8 +54,8 @@ std::string what_is_added(const AnyGame& given, const FiniteRules& game) {
 Solution solve(const Game& game, const std::vector<std::string>& positions, double budget_seconds,
                const Settings& settings) {
   if (positions.empty()) throw Refusal("solve needs a position");
-  return make_call(settings, "positions", [&](Call& call) {
-    solver::Problem problem{{}, game.misere, call.options(), call.deadline(budget_seconds)};
+  return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
+    solver::Problem problem{.options = call.options(), .deadline = deadline};
     const AnyGame parsed = call.parse(game);
     const auto answer = solver::solve(solver::solver_for(parsed, positions, problem), problem);
     Solution solution{.is_p_position = answer.is_p, .report = answer.report};
@@ -80,8 +73,7 @@ Solution solve(const Game& game, const std::vector<std::string>& positions, doub
 
 Period prove_period(const Game& game, Table::Values values, double budget_seconds,
                     const Settings& settings) {
-  return make_call(settings, "positions", [&](Call& call) {
-    const Deadline deadline = call.deadline(budget_seconds);
+  return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
     const AnyGame parsed = call.parse(game);
     const bool grundy = values == Table::Values::kGrundy;
     return call.complete(period_of(parsed, grundy, deadline, call.options()), parsed.notes);
@@ -90,8 +82,7 @@ Period prove_period(const Game& game, Table::Values values, double budget_second
 
 Congruence prove_congruence(const Game& game, const std::string& p, const std::string& q,
                             double budget_seconds, const Settings& settings) {
-  return make_call(settings, "positions", [&](Call& call) {
-    const Deadline deadline = call.deadline(budget_seconds);
+  return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
     const AnyGame given = call.parse(game);
     if (const auto* heaps = std::get_if<HeapRules>(&given.rules); heaps != nullptr && given.misere)
       return call.complete(compare_sums(*heaps, p, q, deadline, call.options()));

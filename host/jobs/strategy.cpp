@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "host/games/solve/findings.hpp"
+#include "host/games/strategy/findings.hpp"
 #include "host/include/nimbit/solve.hpp"
 #include "host/jobs/call.hpp"
 #include "host/run/backend.hpp"
@@ -44,14 +44,6 @@ std::string as_text(const lattice::Pieces& pieces) {
   return text;
 }
 
-std::string as_text(const std::vector<lattice::Stratum>& strata, const Strategy& strategy) {
-  std::string text =
-      fmt::format("generating_function {}\n", strategy.generating_function.value_or(""));
-  for (const lattice::Stratum& stratum : strata)
-    text += fmt::format("stratum {} + N{}\n", as_set(stratum.offsets), as_set(stratum.generators));
-  return text;
-}
-
 std::string as_pair(const Sector::Vector& x) { return fmt::format("({},{})", x[0], x[1]); }
 
 std::string as_slope(const Sector::Vector& ray) {
@@ -80,40 +72,6 @@ std::string as_table(const std::vector<Sector>& sectors) {
   return text;
 }
 
-std::string as_text(const lattice::Certificate& found, const Strategy& strategy) {
-  std::string text = fmt::format("proved for all positions of {}\nmethod {}\n",
-                                 describe(found.game), strategy.method);
-  if (found.quotient) {
-    text += fmt::format("quotient_order {}\np_classes {}\n", found.quotient->order,
-                        found.quotient->p_classes);
-  }
-  if (strategy.proof->scope != Strategy::Scope::kFull)
-    return strategy.sectors.empty() ? text : text + as_table(strategy.sectors);
-  return text + (found.strata ? as_text(*found.strata, strategy)
-                              : as_text(std::get<lattice::Pieces>(found.strategy)));
-}
-
-std::string as_text(const lattice::SectorCertificate& found, const Strategy& strategy) {
-  return fmt::format("proved for {}all positions of {}\nmethod {}\n{}{}",
-                     found.game.play.grundy ? "the Grundy values of " : "", describe(found.game),
-                     strategy.method, as_table(strategy.sectors),
-                     found.strata ? as_text(*found.strata, strategy) : "");
-}
-
-Strategy strategy_of(const std::shared_ptr<const lattice::Findings>& findings) {
-  Strategy strategy{.method = findings->method(), .proof = findings, .sectors = findings->sectors};
-  const auto add_strata = [&](const auto& found) {
-    if (found.strata && findings->scope == Strategy::Scope::kFull)
-      strategy.generating_function = generating_function(*found.strata);
-  };
-  std::visit(add_strata, findings->proved);
-  if (const auto quotient = findings->quotient()) {
-    strategy.quotient_order = quotient->order;
-    strategy.p_classes = quotient->p_classes;
-  }
-  return strategy;
-}
-
 const lattice::Findings& proof_of(const Strategy& strategy) {
   if (!strategy.proof) throw Refusal("this strategy did not come from prove_strategy()");
   return *strategy.proof;
@@ -123,15 +81,21 @@ const lattice::Findings& proof_of(const Strategy& strategy) {
 
 Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_seconds,
                         const Settings& settings) {
-  return make_call(settings, "positions", [&](Call& call) {
-    const Deadline deadline = call.deadline(budget_seconds);
+  return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
     const AnyGame given = call.parse(game);
-    const FiniteRules board = given.as_lattice(scope == Strategy::Scope::kGrundy);
-    const Report report = host_report(call.options(), "a proof runs on the host");
-    const auto found = std::make_shared<const lattice::Findings>(
-        lattice::investigate(board, scope, deadline, call.options()));
-    Strategy strategy = strategy_of(found);
-    strategy.report = report;
+    const FiniteRules rules = given.as_lattice(scope == Strategy::Scope::kGrundy);
+    Strategy strategy{.method = {},
+                      .report = host_report(call.options(), "a proof runs on the host")};
+    const auto found = strategy.proof = std::make_shared<const lattice::Findings>(
+        lattice::investigate(rules, scope, deadline, call.options()));
+    strategy.method = found->method();
+    strategy.sectors = found->sectors;
+    if (found->strata && scope == Strategy::Scope::kFull)
+      strategy.generating_function = generating_function(*found->strata);
+    if (found->quotient) {
+      strategy.quotient_order = found->quotient->order;
+      strategy.p_classes = found->quotient->p_classes;
+    }
     strategy.report.remark += fmt::format(
         "; it took {} cases, and the reference tried {} positions", found->cases, found->verified);
     std::vector<std::string> notes = strategy.quotient_order ? given.notes_on_sums() : given.notes;
@@ -141,14 +105,24 @@ Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_s
 }
 
 std::string to_string(const Strategy& strategy) {
-  return std::visit([&](const auto& found) { return as_text(found, strategy); },
-                    proof_of(strategy).proved);
+  const lattice::Findings& found = proof_of(strategy);
+  std::string text = fmt::format("proved for {}\nmethod {}\n", found.subject(), found.method());
+  if (const auto& quotient = found.quotient)
+    text += fmt::format("quotient_order {}\np_classes {}\n", quotient->order, quotient->p_classes);
+  const auto* form = std::get_if<lattice::Strategy>(&found.proved);
+  const bool is_full = found.scope == Strategy::Scope::kFull;
+  if (!found.sectors.empty() && (form == nullptr || !is_full)) text += as_table(found.sectors);
+  if (!is_full) return text;
+  if (!found.strata)
+    return form != nullptr ? text + as_text(std::get<lattice::Pieces>(*form)) : text;
+  text += fmt::format("generating_function {}\n", strategy.generating_function.value_or(""));
+  for (const lattice::Stratum& stratum : *found.strata)
+    text += fmt::format("stratum {} + N{}\n", as_set(stratum.offsets), as_set(stratum.generators));
+  return text;
 }
 
 std::string to_json(const Strategy& strategy) { return proof_of(strategy).json(); }
 
-std::string certificate_of(const Strategy& strategy) {
-  return std::visit([](const auto& found) { return found.json(); }, proof_of(strategy).proved);
-}
+std::string certificate_of(const Strategy& strategy) { return proof_of(strategy).certificate(); }
 
 }  // namespace nimbit

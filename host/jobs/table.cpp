@@ -4,6 +4,7 @@
 #include "host/cells/writers.hpp"
 #include "host/jobs/genus.hpp"
 #include "host/jobs/table_job.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
@@ -38,45 +39,44 @@ LongJob long_job_of(const GameTable& job, TableCall& table, Format format) {
           .has_shards = false};
 }
 
-// A b-file of two heaps has the lower half of its square.
-RunOptions options_for(Format format, const Call& call, const TableView& view,
-                       const LongPoint& box) {
-  if (format != Format::kBfile) return call.options();
-  return call.options().for_bfile(Selection::whole(box).cells().get_d() /
-                                  static_cast<double>(view.dimensions()));
-}
+// A picture with too many cells to read is drawn from the means of blocks, where those serve.
+Report write_table(TableRequest request, TableFormat format,
+                   const std::optional<TableFigure>& figure, Output& output) {
+  const Selection cells = request.view.selection();
+  RunOptions& run = request.options.run;
+  // A b-file of two heaps has the lower half of its square.
+  const auto options_for = [&, given = run](const Selection& computed) {
+    const double terms = computed.cells().get_d() / static_cast<double>(cells.runs.size());
+    return format.format == Format::kBfile ? given.for_bfile(terms) : given;
+  };
+  run = options_for(cells);
+  if (is_picture(format.format) && cells.cells() > tuning::kMostCellsDrawn)
+    request.wanted = TableRequest::Result::kMeans;
 
-Report write_or_draw(const CellStream& cells, TableFormat format,
-                     const std::optional<TableFigure>& figure, unsigned threads, Output& output) {
-  return figure ? draw_table(cells, *figure, threads, output)
-                : write_cells(cells, format, threads, output);
-}
-
-// Returns none, with nothing written, if the table is to be filled instead.
-std::optional<Report> write_by_blocks(const GameTable& job, TableCall& table, TableFormat format,
-                                      const std::optional<TableFigure>& figure,
-                                      Destination& destination, Call& call) {
-  Output& output = destination.channel().output();
-  if (job.summary) {
-    const auto totals = table.count_by_blocks();
-    if (!totals) return std::nullopt;
-    return call.finish(destination, *totals, format.format);
-  }
-  if (is_picture(format.format) && table.is_too_large_to_read()) {
+  const bool shows_grundy = request.grundy && !request.value;
+  std::optional<PixelMeans> means;
+  const TablePlan plan = plan_table(request, [&](const auto& table, const Deadline& deadline) {
+    if (request.wanted != TableRequest::Result::kMeans) return;
     if (figure && figure->style.log)
       throw Refusal("so many heaps are drawn as a strip of means, which `log` cannot scale",
                     "add `method` fill, or `every`");
-    const auto picture = table.draw_by_blocks(figure);
-    if (!picture) return std::nullopt;
-    output.write(picture->first);
-    return call.finish(picture->second, table.game().notes);
+    std::vector<float> weights;
+    for (u64 value = 0; value <= table.rules().largest_value(); ++value)
+      weights.push_back(
+          static_cast<float>(shows_grundy ? value : u64{value == request.value.value_or(0)}));
+    means = table.average(cells, weights, deadline);
+  });
+  if (!plan.blocks) run = options_for(Selection::whole(request.view.long_box()));
+  if (!means) {
+    const CellStream stream = cells_of(request, plan);
+    return figure ? draw_table(stream, *figure, run.threads, output)
+                  : write_cells(stream, format, run.threads, output);
   }
-  const RunOptions options =
-      options_for(format.format, call, table.view(), table.view().selection().counts());
-  const auto cells = table.cells_by_blocks(options);
-  if (!cells) return std::nullopt;
-  return call.finish(write_or_draw(*cells, format, figure, options.threads, output),
-                     table.game().notes);
+  Report report = plan.blocks->report();
+  if (means->sampling_error) report.notes.push_back(describe_sampling(*means));
+  output.write(figure ? draw_means(*means, shows_grundy, *figure)
+                      : draw_means(*means, shows_grundy));
+  return report;
 }
 
 }  // namespace
@@ -116,9 +116,9 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
   return make_call(settings, "cells", [&](Call& call) {
     if (kind_of(job.keep)) throw Refusal("a stream has every cell", "drop `records` and `first`");
     TableCall table(job, call);
-    const auto by_blocks =
-        table.may_use_blocks() ? table.cells_by_blocks(call.options()) : std::nullopt;
-    const CellStream cells = by_blocks ? *by_blocks : table.cells_by_fill({call.options()});
+    const TableRequest request = table.request();
+    const TablePlan plan = plan_table(request);
+    const CellStream cells = cells_of(request, plan);
     const Report report = cells.run([&](const CellBlock& block) {
       for (u64 cell = block.first(); cell < block.end();) {
         Cells batch{cells.shape.sizes, cell};
@@ -134,9 +134,7 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
 Totals summarise(const GameTable& job, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
     kind_of(job.keep, true);
-    TableCall table(job, call);
-    const auto by_blocks = table.may_use_blocks() ? table.count_by_blocks() : std::nullopt;
-    return call.complete(by_blocks ? *by_blocks : table.count_by_fill({call.options()}));
+    return call.complete(TableCall(job, call).totals());
   });
 }
 
@@ -149,17 +147,8 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
     if (format.format == Format::kBfile && view.dimensions() == 2) view.square();
     const auto figure = table.figure_for(destination);
     Output& output = call.open(destination, long_job_of(job, table, format.format));
-    table.follow_checkpoint();
-    if (table.may_use_blocks()) {
-      if (const auto report = write_by_blocks(job, table, format, figure, destination, call))
-        return *report;
-    }
-    const TableOptions options{.run = options_for(format.format, call, view, view.long_box()),
-                               .journal = call.journal()};
-    if (job.summary) return call.finish(destination, table.count_by_fill(options), format.format);
-    return call.finish(
-        write_or_draw(table.cells_by_fill(options), format, figure, options.run.threads, output),
-        table.game().notes);
+    if (job.summary) return call.finish(destination, table.totals(), format.format);
+    return call.finish(write_table(table.request(), format, figure, output), table.game().notes);
   });
 }
 

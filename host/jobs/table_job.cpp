@@ -4,22 +4,13 @@
 #include <fmt/ranges.h>
 
 #include "host/base/numbers.hpp"
-#include "host/cells/cut.hpp"
-#include "host/cells/writers.hpp"
 #include "host/games/rules/notation.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
 
 constexpr std::array<std::string_view, 3> kMethodNames{"auto", "blocks", "fill"};
-
-// Blocks read every cell of a picture up to this size. A larger one takes about this long.
-constexpr u64 kMostCellsDrawn = 1 << 26;
-constexpr double kAveragingSeconds = 0.3;
-
-// A fill is not begun if it is guessed to need this many times the budget.
-constexpr double kHopelessFill = 4;
-constexpr double kGraceSeconds = 0.1;
 
 TableView view_of(const GameTable& job, const AnyGame& game) {
   if (game.dimensions() > kMaxDimensions) {
@@ -36,105 +27,61 @@ TableView view_of(const GameTable& job, const AnyGame& game) {
   return view;
 }
 
-bool suits_blocks(const AnyGame& game) {
-  const auto* moves = std::get_if<MoveSet>(&game.rules);
-  return moves != nullptr && blocks::serve(*moves);
-}
-
-bool means_fill(Backend backend) {
-  return backend == Backend::kCuda || backend == Backend::kReference;
-}
-
 }  // namespace
 
 TableCall::TableCall(const GameTable& job, Call& call)
     : job_(job),
       call_(call),
       game_(call.parse(job.game)),
-      view_(view_of(job, game_)),
-      method_(
-          static_cast<Method>(parse_choice(job.method.value_or("auto"), "`method`", kMethodNames))),
-      deadline_(call.deadline(parse_seconds(job.budget.value_or("30"), "`budget`"))) {
+      request_{.game = game_, .grundy = job.grundy, .view = view_of(job, game_)} {
+  request_.method =
+      static_cast<TableMethod>(parse_choice(job.method.value_or("auto"), "`method`", kMethodNames));
+  const double seconds = parse_seconds(job.budget.value_or("30"), "`budget`");
+  request_.deadline = job.budget ? call.keep_budget(seconds) : call.deadline(seconds);
   if (job.genus)
     throw Refusal("a genus is no number", "leave out `genus`, or have the rows written");
   if (job.value && !job.grundy) throw Refusal("`value` picks a Grundy value", "add `grundy`");
-  if (job.value) value_ = parse_number(*job.value, "`value`");
-  // Blocks that run out of time say how far they came, so they get a moment to do so.
-  if (job.budget) call.give_up_after(deadline_.seconds() + kGraceSeconds);
-  if (method_ != Method::kBlocks) return;
-  if (!suits_blocks(game_)) {
-    throw Refusal(fmt::format("blocks are for subtraction games of at most {} heaps and {} moves",
-                              blocks::kMostHeaps, blocks::kMostMoves),
-                  "drop `method`");
+  if (job.value) request_.value = parse_number(*job.value, "`value`");
+
+  const RunOptions& run = call.options();
+  // Where only a fill can serve, it is begun anyway, since a checkpoint keeps what it has done.
+  if (job.budget && request_.method == TableMethod::kAuto && may_use_blocks(game_, run.backend))
+    request_.most_fill_seconds = tuning::kHopelessFill * seconds * run.threads;
+  if (request_.method != TableMethod::kBlocks || may_use_blocks(game_, run.backend)) return;
+  if (may_use_blocks(game_, Backend::kCpu)) {
+    throw Refusal(
+        fmt::format("`backend` {} fills the table, and uses no blocks", name_of(run.backend)),
+        "drop it, or `method`");
   }
-  if (const Backend backend = call.options().backend; means_fill(backend)) {
-    throw Refusal(fmt::format("`backend` {} fills the table, and uses no blocks", name_of(backend)),
-                  "drop it, or `method`");
-  }
+  throw Refusal(fmt::format("blocks are for subtraction games of at most {} heaps and {} moves",
+                            blocks::kMostHeaps, blocks::kMostMoves),
+                "drop `method`");
 }
 
-void TableCall::follow_checkpoint() {
+TableRequest TableCall::request() const {
+  call_.name_method("fill");  // blocks put their own name in their report
+  TableRequest request = request_;
+  request.options = {.run = call_.options(), .journal = call_.journal()};
   const Journal* const journal = call_.journal();
-  if (journal == nullptr || !journal->has_any()) return;
+  if (journal == nullptr || !journal->has_any()) return request;
   const bool by_blocks = journal->has(blocks::kStreamState);
-  if (by_blocks ? !may_use_blocks() : method_ == Method::kBlocks) {
+  request.method = by_blocks ? TableMethod::kBlocks : TableMethod::kFill;
+  request.most_fill_seconds = Deadline::kNever;
+  if (request_.method == TableMethod::kAuto
+          ? by_blocks && !may_use_blocks(game_, request.options.run.backend)
+          : request_.method != request.method) {
     call_.options().warn(
         fmt::format("the checkpoint was made with `method` {}, so the job goes on that way",
                     by_blocks ? "blocks" : "fill"));
   }
-  method_ = by_blocks ? Method::kBlocks : Method::kFill;
+  return request;
 }
 
-bool TableCall::may_use_blocks() const {
-  if (method_ != Method::kAuto) return method_ == Method::kBlocks;
-  return suits_blocks(game_) && !means_fill(call_.options().backend);
-}
-
-BlockRequest TableCall::request(bool needs_cells, double reading_seconds) const {
-  return {std::get<MoveSet>(game_.rules),
-          view_.long_box(),
-          {job_.grundy, game_.misere},
-          call_.options(),
-          needs_cells,
-          reading_seconds};
-}
-
-// The tree is not saved. A resumed job grows it again, which takes no longer than the budget.
-bool TableCall::grow_blocks(BlockRequest request, const UseBlocks& use) {
-  return save_on_stop(call_.journal(), request.options.stop, [&](const std::stop_token& stop) {
-    request.options.stop = stop;
-    return grow_blocks_until(Deadline(deadline_.seconds() - deadline_.seconds_spent(), stop),
-                             request, use);
-  });
-}
-
-bool TableCall::grow_blocks_until(const Deadline& deadline, const BlockRequest& request,
-                                  const UseBlocks& use) {
-  const double fill_seconds = method_ == Method::kBlocks ? 0 : guess_fill_seconds(request);
-  const bool cannot_fill = std::isinf(fill_seconds);
-  const bool hopeless = job_.budget && fill_seconds > kHopelessFill * deadline_.seconds();
-  if (method_ == Method::kAuto && !cannot_fill && !hopeless) {
-    blocks_ = try_blocks_briefly(request, deadline, use);
-    return blocks_ != nullptr;
-  }
-  try {
-    blocks_ = insist_on_blocks(request, deadline, use);
-    return true;
-  } catch (const Undecided& error) {
-    if (method_ == Method::kBlocks) throw;
-    throw Undecided(error.what(),
-                    cannot_fill
-                        ? "the box is too big for a fill"
-                        : fmt::format("a fill would take about {:.1g} seconds", fill_seconds));
-  }
-}
-
-// `ones` counts the P-positions, or the cells that `value` marks.
-Totals TableCall::totals(const mpz_class& ones, const mpz_class& sum, u64 max,
-                         Report report) const {
-  Totals totals{{{"cells", view_.selection().cells().get_str()},
-                 {value_ ? "with_value" : "p_positions", ones.get_str()}},
-                std::move(report)};
+Totals TableCall::totals() const {
+  const auto [ones, sum, max, report] = totals_of(request());
+  Totals totals{{{"cells", request_.view.selection().cells().get_str()},
+                 {request_.value ? "with_value" : "p_positions", ones.get_str()}},
+                report};
   totals.report.notes = game_.notes;
   if (shows_grundy()) {
     totals.fields.push_back({"grundy.sum", sum.get_str()});
@@ -143,57 +90,9 @@ Totals TableCall::totals(const mpz_class& ones, const mpz_class& sum, u64 max,
   return totals;
 }
 
-std::optional<Totals> TableCall::count_by_blocks() {
-  const Selection cells = view_.selection();
-  blocks::Histogram counts;
-  const bool done = grow_blocks(
-      request(cells.counts() != view_.long_box() || value_, blocks::Table::seconds_to_count(cells)),
-      [&](const blocks::Table& table, const Deadline& limits) {
-        counts = table.count(cells, limits);
-      });
-  if (!done) return std::nullopt;
-  mpz_class sum;
-  u64 max = 0;
-  for (u64 value = 0; value < counts.size(); ++value) {
-    sum += value * counts[value];
-    if (counts[value] > 0) max = value;
-  }
-  const u64 wanted = value_.value_or(0);
-  return totals(wanted < counts.size() ? counts[wanted] : 0, sum, max, blocks_->report());
-}
-
-std::optional<CellStream> TableCall::cells_by_blocks(const RunOptions& options) {
-  TableShape shape = view_.shape(job_.grundy, 1);
-  const Selection cells = view_.selection();
-  BlockRequest wanted = request(true, blocks::Table::seconds_to_read(cells));
-  wanted.options = options;
-  if (!grow_blocks(wanted, [](const auto&, const auto&) {})) return std::nullopt;
-  shape.largest_value = blocks_->rules().largest_value();
-  return marked(blocks_->stream(cells, shape, call_.journal()));
-}
-
-bool TableCall::is_too_large_to_read() const { return view_.selection().cells() > kMostCellsDrawn; }
-
-std::optional<std::pair<std::string, Report>> TableCall::draw_by_blocks(
-    const std::optional<TableFigure>& figure) {
-  std::optional<PixelMeans> means;
-  const auto average = [&](const blocks::Table& table, const Deadline& limits) {
-    std::vector<float> weights;
-    for (u64 value = 0; value <= table.rules().largest_value(); ++value)
-      weights.push_back(
-          static_cast<float>(shows_grundy() ? value : u64{value == value_.value_or(0)}));
-    means = table.average(view_.selection(), weights, limits);
-  };
-  if (!grow_blocks(request(true, kAveragingSeconds), average)) return std::nullopt;
-  Report report = blocks_->report();
-  if (means.value().sampling_error) report.notes.push_back(describe_sampling(*means));
-  return {{figure ? draw_means(means.value(), shows_grundy(), *figure)
-                  : draw_means(means.value(), shows_grundy()),
-           report}};
-}
-
 std::optional<TableFigure> TableCall::figure_for(const Destination& destination) const {
-  const std::string shown = value_        ? fmt::format("Grundy value {}", *value_)
+  const std::optional<u64>& value = request_.value;
+  const std::string shown = value         ? fmt::format("Grundy value {}", *value)
                             : job_.grundy ? "Grundy values"
                                           : "P-positions";
   std::string title =
@@ -203,9 +102,9 @@ std::optional<TableFigure> TableCall::figure_for(const Destination& destination)
   const auto style = destination.channel().figure(std::move(title));
   if (!style) return std::nullopt;
   TableFigure figure{*style, {}};
-  if (value_)
-    figure = {*style, {}, "other", std::to_string(*value_), fmt::format("the value {}", *value_)};
-  const Selection cells = view_.selection();
+  if (value)
+    figure = {*style, {}, "other", std::to_string(*value), fmt::format("the value {}", *value)};
+  const Selection cells = request_.view.selection();
   if (style->log && (cells.runs.size() > 1 || !shows_grundy()))
     throw Refusal("`log` scales a plot, and this table is a picture of its cells", "leave it out");
   std::vector<std::string> notes;
@@ -223,20 +122,6 @@ std::optional<TableFigure> TableCall::figure_for(const Destination& destination)
                   : figure::Axis{names[axis], first, first + (count - 1) * step[axis], step[axis]});
   }
   return figure;
-}
-
-CellStream TableCall::marked(const CellStream& cells) const {
-  return value_ ? mark_value(cells, *value_) : cells;
-}
-
-CellStream TableCall::cells_by_fill(const TableOptions& options) const {
-  call_.name_method("fill");
-  return marked(cut_out(view_, game_.table(view_.box(), job_.grundy, options)));
-}
-
-Totals TableCall::count_by_fill(const TableOptions& options) const {
-  const auto [found, report] = summarise_cells(cells_by_fill(options));
-  return totals(found.p_positions, found.sum, found.max, report);
 }
 
 }  // namespace nimbit

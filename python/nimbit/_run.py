@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import math
 import os
 import select
 import sys
@@ -14,8 +13,8 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from . import _core
-from ._errors import KINDS, NimbitWarning, Refusal, Undecided
-from ._keywords import TABLES, spell_options, values_of
+from ._errors import KINDS, NimbitWarning, Refusal
+from ._keywords import spell_options, values_of
 from ._report import Report
 
 Path = str | os.PathLike[str]
@@ -33,7 +32,6 @@ class Progress(NamedTuple):
 
 _LOOK_SECONDS = 0.05
 _STOP_SECONDS = 0.5
-_GRACE_SECONDS = 1.0
 _latest = threading.local()
 _unfinished: set[_core.Run] = set()
 _ended_by_exit: set[_core.Run] = set()
@@ -115,19 +113,10 @@ def events(
     rest = dict(options)
     progress = rest.pop("progress", None)
     values = values_of(command, job, rest)
-    # A search watches the clock itself, but one step of its arithmetic may take long.
-    seconds = math.inf
-    for row in TABLES[command]:
-        if row.group == "budget":
-            seconds = max(float(rest.get("budget") or row.usual), 0) + _GRACE_SECONDS
-    return _follow(
-        lambda: _core.Run(command, values, verb, expected_rows, listed), progress, seconds
-    )
+    return _follow(lambda: _core.Run(command, values, verb, expected_rows, listed), progress)
 
 
-def _follow(
-    start: Callable[[], _core.Run], progress: Any, seconds: float
-) -> Generator[tuple[str, Any], None, None]:
+def _follow(start: Callable[[], _core.Run], progress: Any) -> Generator[tuple[str, Any], None, None]:
     if progress is None:
         progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     line = _ProgressLine()
@@ -154,8 +143,6 @@ def _follow(
                 break
             else:
                 yield kind, content
-            if kind in ("", "progress") and time.monotonic() > line.start + seconds:
-                raise Undecided("time ran out; raise `budget`")
     finally:
         line.clear()
         _stop(run, _STOP_SECONDS)

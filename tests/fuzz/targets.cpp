@@ -7,13 +7,12 @@
 #include "host/check/certificate.hpp"
 #include "host/games/any/any_game.hpp"
 #include "host/games/census/survey/family.hpp"
-#include "host/games/lattice/certificate.hpp"
 #include "host/games/lattice/search.hpp"
 #include "host/games/misere/certificate.hpp"
 #include "host/games/rules/notation.hpp"
-#include "host/games/sectors/certificate.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/sectors/strata.hpp"
+#include "host/games/strategy/findings.hpp"
 #include "host/io/bfile_reader.hpp"
 #include "host/io/checksum.hpp"
 #include "host/io/npy.hpp"
@@ -100,8 +99,9 @@ void certificates(std::string_view bytes) {
 
 std::string certificate_of(const nimbit::Game& text) {
   const FiniteRules game = parse_any_game(text).as_lattice();
-  return lattice::Certificate::of(game, lattice::find_strategy(game, Deadline()).proved.value())
-      .json();
+  lattice::Findings found{game, lattice::find_strategy(game, Deadline()).proved.value()};
+  found.add_consequences(Deadline());
+  return found.certificate();
 }
 
 std::string quotient_of(const char* game, u64 heap) {
@@ -112,9 +112,10 @@ std::string quotient_of(const char* game, u64 heap) {
 
 std::string sectors_of(const nimbit::Game& text, bool grundy) {
   const FiniteRules rules = parse_any_game(text).as_lattice(grundy);
-  lattice::SectorCertificate found{rules, sectors::find_sectors(rules, Deadline()).proved.value()};
-  if (!grundy) found.strata = stratify(rules, found.description, Deadline());
-  return found.json();
+  lattice::Findings found{rules, sectors::find_sectors(rules, Deadline()).proved.value(),
+                          grundy ? lattice::Scope::kGrundy : lattice::Scope::kFull};
+  found.add_consequences(Deadline());
+  return found.certificate();
 }
 
 void expect_bfile_to_come_back(const File& given) {

@@ -68,7 +68,7 @@ TEST(Agreement, Tables) {
         run,
         {random.coin() ? 0 : random.between(geometry.rows / 16 + 1, geometry.rows + 500),
          static_cast<u32>(random.any_size(100))},
-        static_cast<TableMethod>(random.between(0, 2))};
+        static_cast<CpuFill>(random.between(0, 2))};
     if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     std::vector<TableFormat> formats{{Format::kCsv}, {Format::kGrid}, {Format::kNpy}};
@@ -141,8 +141,8 @@ TEST(Agreement, BandsOnManyThreads) {
     const RunOptions run{Backend::kCpu, static_cast<unsigned>(random.between(2, 8)),
                          Verify::kSample, round};
     SCOPED_TRACE(describe(job));
-    ASSERT_TRUE(fill_table(job, {run, {512, 8}, TableMethod::kWavefront}).totals ==
-                fill_table(job, {run, {}, TableMethod::kRows}).totals);
+    ASSERT_TRUE(fill_table(job, {run, {512, 8}, CpuFill::kWavefront}).totals ==
+                fill_table(job, {run, {}, CpuFill::kRows}).totals);
   }
 }
 

@@ -168,7 +168,7 @@ TEST_F(Resume, Censuses) {
 TableOptions table_options(Random& random, const RunOptions& run, Journal* journal, u64 rows) {
   return {run,
           {random.between(rows / 12 + 1, rows / 3 + 1), static_cast<u32>(random.any_size(100))},
-          random.between(0, 3) == 0 ? TableMethod::kRows : TableMethod::kWavefront,
+          random.between(0, 3) == 0 ? CpuFill::kRows : CpuFill::kWavefront,
           journal};
 }
 
@@ -208,7 +208,7 @@ TEST_F(Resume, LongMovesOfOneHeap) {
       job.moves.push_back({move % 7 / 6, move});
     SCOPED_TRACE(describe(job));
     expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
-      const TableOptions options{run, {random.between(500, 3000)}, TableMethod::kRows, journal};
+      const TableOptions options{run, {random.between(500, 3000)}, CpuFill::kRows, journal};
       write_cells(whole_table(job, options), {Format::kNpy}, 1, output);
     });
   }

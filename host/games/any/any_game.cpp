@@ -23,12 +23,12 @@ constexpr std::string_view kFinksRules =
 std::vector<Vec> heap_rules(const HeapRules& heaps, std::size_t largest) {
   std::vector<Vec> rules;
   for (u64 heap = 1; heap <= largest; ++heap) {
-    for (const auto& [first, second] : heaps.options(heap)) {
+    heaps.for_each_option(heap, [&](u64 first, u64 second) {
       Vec& rule = rules.emplace_back(largest);
       ++rule[heap - 1];
       if (first > 0) --rule[first - 1];
       if (second > 0) --rule[second - 1];
-    }
+    });
   }
   return rules;
 }

@@ -49,12 +49,6 @@ u128 options_of(const HeapRules& rules, u64 heap) {
 
 }  // namespace
 
-std::vector<std::pair<u64, u64>> HeapRules::options(u64 heap) const {
-  std::vector<std::pair<u64, u64>> found;
-  for_each_option(heap, [&](u64 first, u64 second) { found.emplace_back(first, second); });
-  return found;
-}
-
 bool HeapRules::splits() const {
   return std::ranges::any_of(code, [](u8 digit) { return (digit & kLeavesTwoHeaps) != 0; });
 }

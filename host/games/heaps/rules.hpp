@@ -36,9 +36,6 @@ struct HeapRules {
     }
   }
 
-  // The same as a list.
-  [[nodiscard]] std::vector<std::pair<u64, u64>> options(u64 heap) const;
-
   [[nodiscard]] bool splits() const;       // whether some move leaves two heaps
   [[nodiscard]] std::string name() const;  // as it is parsed, and as checkpoints store it
 

@@ -94,12 +94,7 @@ std::optional<Witness> witness_by_strategy(const FiniteRules& game, const Strate
                                            const Deadline& deadline) {
   if (const auto* pieces = std::get_if<Pieces>(&strategy))
     return witness_in(game, *pieces, p, q, deadline);
-  const auto* folding = std::get_if<Folding>(&strategy);
-  if (folding == nullptr) {
-    return least_in(Vec(game.dimensions, 2), deadline, [&](bool first, const Vec& r) {
-      return is_p_position(strategy, plus(first ? p : q, r));
-    });
-  }
+  const std::optional<Folding> folding = as_folding(strategy);
   const Vec sizes = folding->sizes();
   const std::array folded{folding->fold(q), folding->fold(p)};
   return least_in(sizes, deadline, [&](bool first, const Vec& r) {
@@ -111,7 +106,7 @@ std::optional<Witness> witness_by_strategy(const FiniteRules& game, const Strate
 
 std::optional<Witness> witness_by_table(const FiniteRules& game, const LongPoint& p,
                                         const LongPoint& q, const Deadline& deadline) {
-  constexpr double kMostSteps = 2e7;
+  constexpr double kMostSeconds = 2e7 / 3e8;
   constexpr double kMostBytes = 1e8;
   std::array<Vec, 2> small;
   Vec larger;
@@ -124,7 +119,7 @@ std::optional<Witness> witness_by_table(const FiniteRules& game, const LongPoint
   for (i64 side = 1;; side *= 2) {
     const Vec sizes(game.dimensions, side);
     const Reach reach = reach_from(game, plus(larger, corner_of(sizes)));
-    if (reach.steps > kMostSteps || reach.bytes > kMostBytes) return std::nullopt;
+    if (reach.seconds > kMostSeconds || reach.bytes > kMostBytes) return std::nullopt;
     Evaluator evaluator(game, reach);
     auto witness = least_in(sizes, deadline, [&](bool first, const Vec& r) {
       return evaluator.outcome(plus(small[first ? 1 : 0], r), deadline) == Outcome::kP;

@@ -53,7 +53,7 @@ double count_lighter(const FiniteRules& game, const Vec& corner, const Vec& size
 }  // namespace
 
 Reach reach_from(const FiniteRules& game, const Vec& corner) {
-  Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .steps = kInfinity};
+  Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .seconds = kInfinity};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
     const mpz_class size = largest_entry(game, corner, axis) + 1;
     if (size > kTooMany) return reach;
@@ -71,7 +71,7 @@ Reach reach_from(const FiniteRules& game, const Vec& corner) {
     weight += static_cast<double>(game.weights[axis]) * static_cast<double>(corner[axis]);
   }
   reach.bytes += 4 * std::min(reach.cells, weight);
-  reach.steps = reach.cells * static_cast<double>(game.moves.size() + 1);
+  reach.seconds = reach.cells * static_cast<double>(game.moves.size() + 1) / 3e8;
   return reach;
 }
 

@@ -19,7 +19,7 @@ struct Reach {
   double cells = 0;     // an upper bound on their number
   bool sparse = false;  // they fill so little of that box that a hash table is smaller
   double bytes = 0;
-  double steps = 0;  // cells times rules
+  double seconds = 0;  // an estimate for all of those cells, on the low side
 };
 
 // Play may start from any position that is at most `corner` along each axis.

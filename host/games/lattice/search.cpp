@@ -40,8 +40,9 @@ class Searcher {
   void run() {
     if (game_.is_squarefree()) {
       if (!game_.play.misere && game_.defeated.empty()) {
-        if (accept(guess_nim_values(game_))) return;
-        throw std::logic_error("the values of a squarefree game failed their proof");
+        const bool is_proved = accept(guess_nim_values(game_));
+        NIMBIT_ASSERT(is_proved);
+        return;
       }
       if (auto folding = guess_heap_folding(game_, deadline_); folding && accept(*folding)) return;
     }
@@ -116,14 +117,6 @@ class Searcher {
 
 }  // namespace
 
-std::string Search::excuse() const {
-  return fmt::format(
-      "no strategy was proved{}; {}",
-      table.empty() ? "" : fmt::format(" from tables up to {}", fmt::join(table, "x")),
-      out_of_time ? "there may be none, or `budget` may be too short"
-                  : "the next table would be too big");
-}
-
 u64 verify_strategy(const FiniteRules& game, const Strategy& strategy, const RunOptions& options) {
   if (options.verify == Verify::kOff) return 0;
   std::mt19937_64 random(options.seed);
@@ -144,8 +137,14 @@ Search find_strategy(const FiniteRules& game, const Deadline& deadline, Forms fo
   try {
     Searcher(game, forms, deadline, search).run();
   } catch (const Undecided&) {
-    search.out_of_time = true;
+    search.is_cut_short = true;
   }
+  search.reason = fmt::format(
+      "no strategy was proved{}; {}",
+      search.table.empty() ? ""
+                           : fmt::format(" from tables up to {}", fmt::join(search.table, "x")),
+      search.is_cut_short ? "there may be none, or `budget` may be too short"
+                          : "the next table would be too big");
   return search;
 }
 

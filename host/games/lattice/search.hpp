@@ -13,12 +13,10 @@ namespace nimbit::lattice {
 
 struct Search {
   std::optional<Strategy> proved;
-  u64 cases = 0;             // how many cases the proof examined
-  Vec table;                 // the sizes of the last table filled; empty if none was
-  bool out_of_time = false;  // if false and unproved, the next table was too big
-
-  // Why there is no proof, and whether anything can be done about it.
-  [[nodiscard]] std::string excuse() const;
+  u64 cases = 0;              // how many cases the proof examined
+  Vec table;                  // the sizes of the last table filled; empty if none was
+  bool is_cut_short = false;  // if false and unproved, the next table was too big
+  std::string reason;         // why there is no proof, and whether anything can be done about it
 };
 
 // The forms of strategy that a search tries. Squarefree and periodic strategies give the quotient,

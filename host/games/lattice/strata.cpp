@@ -12,27 +12,23 @@
 namespace nimbit::lattice {
 namespace {
 
-using Strata = std::map<std::vector<Vec>, std::vector<Vec>>;  // from generators to offsets
-
 i64 dot(const Vec& a, const Vec& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), i64{0});
 }
 
-void add_folded(const Strategy& strategy, const Vec& thresholds, const Vec& periods, Strata& strata,
-                const Deadline& deadline) {
-  const Vec sizes = Folding{thresholds, periods, {}}.sizes();
-  const auto* folding = std::get_if<Folding>(&strategy);
-  for_each_cell(sizes, [&](const Vec& x) {
+void add_folded(const Folding& folding, Offsets& strata, const Deadline& deadline) {
+  const auto& [thresholds, periods, cells] = folding;
+  auto cell = cells.begin();
+  Vec x(periods.size());
+  for (const Vec sizes = folding.sizes(); cell != cells.end(); ++cell, advance(x, sizes)) {
     deadline.tick();
-    if (folding != nullptr ? folding->cells[cell_at(x, sizes)] == Outcome::kN
-                           : !is_p_position(strategy, widen(x)))
-      return;
+    if (*cell == Outcome::kN) continue;
     std::vector<Vec> generators;
     for (std::size_t axis = 0; axis < x.size(); ++axis) {
       if (x[axis] >= thresholds[axis]) generators.emplace_back(x.size())[axis] = periods[axis];
     }
     strata[generators].push_back(x);
-  });
+  }
 }
 
 // Returns an extreme direction in which the polygon is unbounded, or none if it is bounded.
@@ -52,7 +48,7 @@ std::optional<Vec> way_out(const std::vector<HalfSpace>& sides) {
 
 // Stepping back along an unbounded direction, each point reaches a last point in the polygon. Those
 // last points form strips along its sides, which have fewer such directions, so the recursion ends.
-void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Strata& strata,
+void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Offsets& strata,
                  const Deadline& deadline) {
   deadline.check();
   Polyhedron polygon(2);
@@ -75,8 +71,8 @@ void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Stra
   }
 }
 
-void add_pieces(const Pieces& pieces, Strata& strata, const Deadline& deadline) {
-  std::vector<Strata> of_tree(pieces.trees.size());
+void add_pieces(const Pieces& pieces, Offsets& strata, const Deadline& deadline) {
+  std::vector<Offsets> of_tree(pieces.trees.size());
   for (std::size_t tree = 0; tree < of_tree.size(); ++tree) {
     for (std::vector<HalfSpace>& sides : p_leaves(pieces.trees[tree])) {
       sides.insert(sides.end(), {{.form = {1, 0}, .constant = 0}, {.form = {0, 1}, .constant = 0}});
@@ -129,34 +125,33 @@ std::string sum_of(const std::vector<std::string>& terms, std::string_view plus)
 
 }  // namespace
 
-std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Deadline& deadline) {
-  Strata strata;
-  if (const auto* nim = std::get_if<NimValues>(&strategy)) {
-    add_folded(strategy, Vec(nim->values.size()), Vec(nim->values.size(), 2), strata, deadline);
-  } else if (const auto* folding = std::get_if<Folding>(&strategy)) {
-    add_folded(strategy, folding->thresholds, folding->periods, strata, deadline);
-  } else if (const auto& pieces = std::get<Pieces>(strategy); pieces.periods.size() == 2) {
-    add_pieces(pieces, strata, deadline);
-  } else {
-    return std::nullopt;
-  }
+std::vector<Stratum> as_strata(Offsets offsets) {
   std::vector<Stratum> all;
-  for (auto& [generators, offsets] : strata) {
-    std::ranges::sort(offsets);
-    all.push_back({std::move(offsets), generators});
+  for (auto& [generators, points] : offsets) {
+    std::ranges::sort(points);
+    if (!points.empty()) all.push_back({.offsets = std::move(points), .generators = generators});
   }
   std::ranges::stable_sort(all, {},
                            [](const Stratum& stratum) { return stratum.generators.size(); });
   return all;
 }
 
-void check_strata(const std::vector<Stratum>& strata, const Strategy& strategy,
-                  std::size_t dimensions) {
-  constexpr double kCells = 20'000;
-  const Vec sizes(
-      dimensions,
-      std::max<i64>(2, std::lround(std::pow(kCells, 1 / static_cast<double>(dimensions)))));
-  check_strata(strata, sizes, [&](const Vec& x) { return is_p_position(strategy, widen(x)); });
+std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Deadline& deadline) {
+  constexpr double kCheckedCells = 20'000;
+  const std::optional<Folding> folding = as_folding(strategy);
+  const std::size_t axes = (folding ? folding->periods : std::get<Pieces>(strategy).periods).size();
+  if (!folding && axes != 2) return std::nullopt;
+  Offsets offsets;
+  if (folding) {
+    add_folded(*folding, offsets, deadline);
+  } else {
+    add_pieces(std::get<Pieces>(strategy), offsets, deadline);
+  }
+  const std::vector<Stratum> strata = as_strata(std::move(offsets));
+  const i64 side = std::lround(std::pow(kCheckedCells, 1 / static_cast<double>(axes)));
+  check_strata(strata, Vec(axes, std::max<i64>(2, side)),
+               [&](const Vec& x) { return is_p_position(strategy, widen(x)); });
+  return strata;
 }
 
 void check_strata(const std::vector<Stratum>& strata, const Vec& sizes,

@@ -3,6 +3,8 @@
 // product of geometric series, so the strata give a rational generating function.
 #pragma once
 
+#include <map>
+
 #include <functional>
 #include <optional>
 
@@ -16,14 +18,15 @@ struct Stratum {
   std::vector<Vec> generators;
 };
 
-// Returns none for a polyhedral strategy in more than two dimensions.
+using Offsets = std::map<std::vector<Vec>, std::vector<Vec>>;  // for each list of generators
+
+// Sorts the offsets, and the strata by their number of generators. Empty strata are left out.
+std::vector<Stratum> as_strata(Offsets offsets);
+
+// Returns none for a polyhedral strategy in more than two dimensions. It checks the strata too.
 std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Deadline& deadline);
 
-// Throws Mismatch unless, near the origin, the strata cover each P-position once and nothing else.
-void check_strata(const std::vector<Stratum>& strata, const Strategy& strategy,
-                  std::size_t dimensions);
-
-// The same in a box, for the P-positions that `is_p` gives.
+// Throws Mismatch unless, in a box, the strata cover each P-position once and nothing else.
 void check_strata(const std::vector<Stratum>& strata, const Vec& sizes,
                   const std::function<bool(const Vec&)>& is_p);
 

@@ -42,6 +42,17 @@ const char* method_name(const Strategy& strategy) {
   return std::array{"squarefree", "periodic", "polyhedral"}.at(strategy.index());
 }
 
+std::optional<Folding> as_folding(const Strategy& strategy) {
+  if (const auto* folding = std::get_if<Folding>(&strategy)) return *folding;
+  const auto* nim = std::get_if<NimValues>(&strategy);
+  if (nim == nullptr) return std::nullopt;
+  const std::size_t axes = nim->values.size();
+  Folding folding{.thresholds = Vec(axes), .periods = Vec(axes, 2), .cells = {}};
+  for_each_cell(folding.periods,
+                [&](const Vec& x) { folding.cells.push_back(p_if(nim->grundy(widen(x)) == 0)); });
+  return folding;
+}
+
 bool is_p_position(const Strategy& strategy, const LongPoint& x) {
   if (const auto* nim = std::get_if<NimValues>(&strategy)) return nim->grundy(x) == 0;
   if (const auto* folding = std::get_if<Folding>(&strategy)) {

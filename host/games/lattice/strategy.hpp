@@ -65,6 +65,9 @@ using Strategy = std::variant<NimValues, Folding, Pieces>;
 // "squarefree", "periodic" or "polyhedral"
 const char* method_name(const Strategy& strategy);
 
+// The strategy as a periodic one, unless it is polyhedral. The values of heaps have the period 2.
+std::optional<Folding> as_folding(const Strategy& strategy);
+
 bool is_p_position(const Strategy& strategy, const LongPoint& x);
 
 // For each leaf that says P, the tests that lead to it.

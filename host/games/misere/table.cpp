@@ -5,6 +5,7 @@
 #include "host/games/misere/turns.hpp"
 #include "host/games/misere/verify.hpp"
 #include "host/run/backend.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::misere {
 namespace {
@@ -23,59 +24,42 @@ constexpr const char* kBySearch = "by a search of all smaller sums, on the host"
 
 constexpr const char* kSecondSearch = "a second search";
 
-// The quotient may be infinite, so it gets no more time than this.
-constexpr double kQuotientSeconds = 30;
-
 // Finds the cells of a table. Outcomes come from the quotient or from the search, whichever is
 // quicker, and Grundy values only from the search.
-class MisereCells {
- public:
-  MisereCells(const HeapRules& rules, const TableShape& shape)
-      : search(rules),
-        quotient_(rules),
-        last_heap_(shape.cells() - 1),
-        grundy_(shape.grundy),
-        may_search_(last_heap_ <= GenusSearch::largest_heap(rules)) {}
+struct MisereCells {
+  MisereCells(const HeapRules& rules, const TableShape& table)
+      : turns(rules),
+        shape(table),
+        may_search(table.cells() <= GenusSearch::largest_heap(rules) + 1) {
+    // The quotient may be infinite, and a table has no budget unless the user gives one.
+    turns.quotient_seconds = tuning::kQuotientSeconds;
+  }
 
   // A search is slow, so its first values are handed over before the others are known.
-  CellBlock next_block(u64 first, u32 digits, const RunOptions& options) {
-    CellBlock block(first, std::min<u64>(may_search_ ? 8 : 1 << 22, last_heap_ - first + 1),
-                    digits);
-    if (!may_search_) quotient_.require(last_heap_, options.deadline(kQuotientSeconds));
-    u64 heap = first;
-    for (; may_search_ && heap < block.end(); ++heap) block.set(heap, find_cell(heap, options));
-    if (heap == block.end()) return block;
-    const auto images = quotient_.quotient().images();
-    const std::vector<bool>& is_p = quotient_.quotient().monoid().is_p;
-    const u64 period = quotient_.period() ? low_word(quotient_.period()->period) : 0;
-    u64 place = heap < images.size() ? heap : heap - round_up(heap - images.size() + 1, period);
-    for (; heap < block.end(); ++heap, ++place) {
-      if (place == images.size()) place -= period;
-      if (is_p[images[place]]) block.set(heap, 1);
+  CellBlock next_block(u64 first, const Deadline& deadline) {
+    CellBlock block(first, std::min(may_search ? 8 : tuning::kBlockCells, shape.cells() - first),
+                    shape.digits());
+    if (!may_search) turns.reach({shape.cells() - 1}, deadline);
+    const QuotientSearch& quotient = turns.quotient;
+    for (u64 heap = first, place = kMaxU64; heap < block.end(); ++heap, ++place) {
+      if (may_search && (shape.grundy || !turns.reach({heap}, deadline))) {
+        has_searched = true;
+        block.set(heap, value_to_cell(turns.search.of({heap}, deadline).misere[0], shape.grundy));
+        continue;
+      }
+      // `place` runs through the heaps whose images are stored, and so saves a division for each.
+      if (heap <= quotient.last_heap() || place > quotient.last_heap() || may_search)
+        place = heap <= quotient.last_heap() ? heap : quotient.period().value().fold(heap);
+      if (quotient.quotient().monoid().is_p[quotient.quotient().images()[place]])
+        block.set(heap, 1);
     }
     return block;
   }
 
-  GenusSearch search;
+  Turns turns;
+  const TableShape& shape;
+  bool may_search;
   bool has_searched = false;
-
- private:
-  u32 find_cell(u64 heap, const RunOptions& options) {
-    const auto by_quotient = [&](const Deadline& deadline) { quotient_.require(heap, deadline); };
-    const auto by_search = [&](const Deadline& deadline) { search.of({heap}, deadline); };
-    const bool is_known = quotient_.period() || heap <= quotient_.last_heap();
-    if (!grundy_ && (is_known || turns_.run(by_quotient, by_search, Deadline::kNever, options)))
-      return quotient_.quotient().monoid().is_p[quotient_.image(mpz_class(heap))] ? 1 : 0;
-    has_searched = true;
-    const u32 value = search.of({heap}, options.deadline()).misere[0];
-    return grundy_ ? value : u32{value == 0};
-  }
-
-  QuotientSearch quotient_;
-  Turns turns_{kQuotientSeconds};
-  u64 last_heap_;
-  bool grundy_;
-  bool may_search_;
 };
 
 // Goes through the heaps [first, end), from where a checkpoint left off. step(heap, options, check)
@@ -118,14 +102,14 @@ Report stream_cells(const HeapRules& rules, const TableShape& shape, const RunOp
   std::optional<MisereCells> second;
   if (given.verify == Verify::kCross) second.emplace(rules, shape);
   const auto step = [&](u64 first, const RunOptions& options, GenusCheck& check) {
-    CellBlock block = cells.next_block(first, shape.digits(), options);
+    CellBlock block = cells.next_block(first, options.deadline());
     if (second) {
-      CellBlock again = second->next_block(first, shape.digits(), options);
+      CellBlock again = second->next_block(first, options.deadline());
       require_same_twice(std::ranges::equal(block.words(), again.words()), first);
     }
     for (u64 heap = first; heap < block.end() && !check.is_over(); ++heap) {
       if (shape.grundy) {
-        check.check(heap, cells.search.of({heap}, options.deadline()), false);
+        check.check(heap, cells.turns.search.of({heap}, options.deadline()), false);
       } else {
         check.check_outcome(heap, block.value(heap) == 1);
       }
@@ -133,7 +117,7 @@ Report stream_cells(const HeapRules& rules, const TableShape& shape, const RunOp
     sink(block);
     return block.count();
   };
-  Report report = through_heaps(rules, 0, shape.cells(), cells.search, given, journal, step);
+  Report report = through_heaps(rules, 0, shape.cells(), cells.turns.search, given, journal, step);
   if (!cells.has_searched)
     report.remark = host_report(given, "by the misere quotient, on the host").remark;
   return report;

@@ -2,33 +2,31 @@
 
 namespace nimbit::misere {
 
-bool Turns::run(const Attempt& by_quotient, const Attempt& by_search, double seconds,
-                const RunOptions& options) {
-  constexpr double kShortestTurn = 0.05;
-  const Deadline whole = options.deadline(seconds);
-  auto& [quotient, search] = methods_;
-  while (!quotient.is_out || !search.is_out) {
-    const bool is_quotient =
-        search.is_out ||
-        (!quotient.is_out && quotient.seconds / quotient.share <= search.seconds / search.share);
-    Account& method = is_quotient ? quotient : search;
-    // An interrupted step is begun again, so turns grow until the longest step fits into one.
-    const double turn = quotient.is_out || search.is_out ? Deadline::kNever
-                                                         : std::max(kShortestTurn, method.seconds);
-    const Deadline deadline = options.deadline(
-        std::min({turn, whole.seconds_left(), method.most_seconds - method.seconds}));
-    try {
-      (is_quotient ? by_quotient : by_search)(deadline);
-      method.seconds += deadline.seconds_spent();
-      return is_quotient;
-    } catch (const Undecided& error) {
-      method.seconds += deadline.seconds_spent();
-      method.reason = error.what();
-      method.is_out = deadline.seconds_left() >= 0 || method.seconds >= method.most_seconds;
+// An interrupted step is begun again, so turns grow until the longest step fits into one.
+bool Turns::reach(const LongPoint& heaps, const Deadline& deadline) {
+  const mpz_class largest = std::ranges::max(heaps);
+  if (quotient.period() || largest <= quotient.last_heap()) return true;
+  std::vector<u64> sum;
+  for (const mpz_class& heap : heaps) sum.push_back(heap < kMaxU32 ? heap.get_ui() : kMaxU32);
+  std::array<std::string, 2> reasons = limits_;
+  for (; limits_[0].empty() || limits_[1].empty(); turn_seconds_ *= 2) {
+    for (const std::size_t method : {0U, 1U}) {
+      if (!limits_[method].empty()) continue;
+      const double share = limits_[1 - method].empty() ? turn_seconds_ : Deadline::kNever;
+      const bool is_last = method == 0 && 2 * share >= quotient_seconds;
+      const Deadline turn =
+          deadline.with_work(method == 0 ? std::min(2 * share, quotient_seconds) : share);
+      try {
+        if (method == 0) quotient.require(largest, turn);
+        if (method == 1) search.of(sum, turn);
+        return method == 0;
+      } catch (const Undecided& error) {
+        reasons[method] = error.what();
+      }
+      if (!turn.is_out_of_work() || is_last) limits_[method] = reasons[method];
     }
-    if (whole.seconds_left() < 0) break;
   }
-  throw Undecided(quotient.reason + (search.reason.empty() ? "" : "; " + search.reason));
+  throw Undecided(fmt::to_string(fmt::join(reasons, "; ")));
 }
 
 }  // namespace nimbit::misere

@@ -15,6 +15,13 @@ using Vec = std::vector<i64>;
 
 inline LongPoint widen(const Vec& x) { return {x.begin(), x.end()}; }
 
+// Each entry has to fit.
+inline Vec narrow(const LongPoint& x) {
+  Vec entries(x.size());
+  std::ranges::transform(x, entries.begin(), &mpz_class::get_si);
+  return entries;
+}
+
 // The first vector is a Vec or a LongPoint.
 template <class Vector>
 Vector plus(Vector x, const Vec& y) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/base/overloaded.hpp"
 #include "host/games/sectors/guess.hpp"
 
 namespace nimbit::sectors {
@@ -39,25 +38,20 @@ void add_wall(const lattice::HalfSpace& test, Walls& walls) {
 }
 
 Walls walls_of(const lattice::Strategy& strategy) {
-  const Overloaded of_form{[](const lattice::NimValues&) {
-                             return Walls{{2, 2}};
-                           },
-                           [](const lattice::Folding& folding) {
-                             Walls walls{{folding.periods[0], folding.periods[1]}};
-                             walls.strips[0].high = folding.thresholds[1];
-                             walls.strips[1].low = 1 - folding.thresholds[0];
-                             return walls;
-                           },
-                           [](const lattice::Pieces& pieces) {
-                             Walls walls{{pieces.periods[0], pieces.periods[1]}};
-                             for (const lattice::Tree& tree : pieces.trees) {
-                               for (const lattice::Node& node : tree) {
-                                 if (!node.is_leaf()) add_wall(node.test, walls);
-                               }
-                             }
-                             return walls;
-                           }};
-  return std::visit(of_form, strategy);
+  if (const auto folding = as_folding(strategy)) {
+    Walls walls{as_point(folding->periods)};
+    walls.strips[0].high = folding->thresholds[1];
+    walls.strips[1].low = 1 - folding->thresholds[0];
+    return walls;
+  }
+  const auto& pieces = std::get<lattice::Pieces>(strategy);
+  Walls walls{as_point(pieces.periods)};
+  for (const lattice::Tree& tree : pieces.trees) {
+    for (const lattice::Node& node : tree) {
+      if (!node.is_leaf()) add_wall(node.test, walls);
+    }
+  }
+  return walls;
 }
 
 // The thresholds and periods of a periodic strategy are small, so it needs no big integers.

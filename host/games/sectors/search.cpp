@@ -54,10 +54,10 @@ Search find_sectors(const FiniteRules& rules, const Deadline& deadline, double m
       has_grown = true;
       return prove_guess(rules, sketch_from_blocks(rules, tree, scale, deadline), deadline);
     } catch (const Undecided& error) {
-      search.excuse = error.what();
+      search.reason = error.what();
     }
     if (deadline.is_out_of_work() || deadline.seconds_left() < 0) {
-      search.excuse += "; there may be none, or `budget` may be too short";
+      search.reason += "; there may be none, or `budget` may be too short";
       break;
     }
     if (!has_grown) break;
@@ -70,8 +70,41 @@ Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
   try {
     return prove_guess(rules, sketch_from_strategy(strategy, deadline), deadline);
   } catch (const Undecided& error) {
-    return {.proved = std::nullopt, .excuse = error.what()};
+    return {.proved = std::nullopt, .reason = error.what()};
   }
+}
+
+std::vector<Sector> list_sectors(const Description& description) {
+  std::vector<Sector> list;
+  for (const Pattern& pattern : description.patterns) {
+    const Point from = description.strips[list.size()].ray;
+    const Point to = description.strips[list.size() + 1].ray;
+    const auto [width, shift, height] = pattern.lattice;
+    const i64 p_cells = std::ranges::count(pattern.cells, 0);
+    const i64 common = std::gcd(p_cells, width * height);
+    list.push_back({.from = {from.x, from.y},
+                    .to = {to.x, to.y},
+                    .lattice = {{{width, 0}, {shift, height}}},
+                    .density = fmt::format("{}/{}", p_cells / common, width * height / common)});
+  }
+  return list;
+}
+
+// The lattice may be finer than the periods. It is found by hashes, so every cell is compared.
+Sector only_sector(const lattice::Folding& folding, const Deadline& deadline) {
+  const lattice::Strategy strategy = folding;
+  const Sketch sketch = sketch_from_strategy(strategy, deadline);
+  const Pattern& pattern = sketch.description.patterns.at(0);
+  const Point periods = as_point(folding.periods);
+  bool agrees =
+      pattern.lattice.contains({periods.x, 0}) && pattern.lattice.contains({0, periods.y});
+  for_each_cell(folding.periods, [&](const Vec& x) {
+    deadline.tick();
+    const Point p = as_point(folding.thresholds) + as_point(x);
+    agrees = agrees && pattern.at(p) == sketch.table(p);
+  });
+  if (!agrees) throw Mismatch("the pattern of the only sector differs from the periodic strategy");
+  return list_sectors(sketch.description).at(0);
 }
 
 // The square reaches past the core if the work allows it. Otherwise only its far corner may.

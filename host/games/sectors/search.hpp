@@ -6,6 +6,7 @@
 
 #include "host/games/lattice/strategy.hpp"
 #include "host/games/sectors/description.hpp"
+#include "host/include/nimbit/solve.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::sectors {
@@ -16,7 +17,7 @@ std::optional<std::string> obstacle(const FiniteRules& game);
 struct Search {
   std::optional<Description> proved;
   u64 cases = 0;         // how many the proof examined
-  std::string excuse{};  // why nothing was proved
+  std::string reason{};  // why nothing was proved
 };
 
 // The memory that the blocks of a search may take.
@@ -29,6 +30,12 @@ Search find_sectors(const FiniteRules& rules, const Deadline& deadline,
 // The same for the outcomes of a game whose strategy another method has proved.
 Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
                   const Deadline& deadline);
+
+// The sectors as a paper would list them: rays, lattices and densities, without the strips.
+std::vector<Sector> list_sectors(const Description& description);
+
+// A proved periodic strategy of two heaps has one sector, which needs no proof of its own.
+Sector only_sector(const lattice::Folding& folding, const Deadline& deadline);
 
 // Checks a proof independently. The reference fills a corner of the table, and compares the values
 // of far positions with their options, in the sectors and beside each ray. Returns the number of

@@ -22,7 +22,7 @@ struct Parallelogram {
   Point level;  // the linear form level.x * x + level.y * y, which is positive on the ray
   i64 start;
   i64 repeat;
-  std::vector<Point> generators;
+  std::vector<Vec> generators;
 
   [[nodiscard]] double points() const {
     return static_cast<double>(high - low) * static_cast<double>(repeat);
@@ -35,7 +35,7 @@ std::vector<Parallelogram> parallelograms(const Description& description) {
   std::vector<Parallelogram> all;
   all.reserve(3 * description.strips.size());
   for (const auto& [ray, low, high, repeat, cells] : description.strips)
-    all.push_back({ray, low, high, kSum, core, repeat, {repeat * ray}});
+    all.push_back({ray, low, high, kSum, core, repeat, {{repeat * ray.x, repeat * ray.y}}});
   for (std::size_t i = 0; i < description.patterns.size(); ++i) {
     const Strip& lower = description.strips[i];
     const Strip& upper = description.strips[i + 1];
@@ -55,8 +55,8 @@ std::vector<Parallelogram> parallelograms(const Description& description) {
                    below_upper,
                    1 - apex,
                    along_lower,
-                   {u, v}});
-    all.push_back({upper.ray, apex, upper.low, kSum, core, along_upper, {v}});
+                   {{u.x, u.y}, {v.x, v.y}}});
+    all.push_back({upper.ray, apex, upper.low, kSum, core, along_upper, {{v.x, v.y}}});
   }
   return all;
 }
@@ -113,7 +113,7 @@ std::optional<std::vector<Stratum>> stratify(const FiniteRules& rules,
   double points = static_cast<double>(description.core * description.core) / 2;
   for (const Parallelogram& area : areas) points += area.points();
   if (points > kMostPoints) return std::nullopt;
-  std::map<std::vector<Vec>, std::vector<Vec>> offsets_of;  // by generators
+  lattice::Offsets offsets_of;
   std::size_t count = 0;
   const auto add = [&](std::vector<Vec>& offsets, Point p, Value value) {
     deadline.tick();
@@ -125,20 +125,11 @@ std::optional<std::vector<Stratum>> stratify(const FiniteRules& rules,
                          add(offsets, p, values[static_cast<std::size_t>(p.y)]);
                      });
   for (const Parallelogram& area : areas) {
-    std::vector<Vec> generators;
-    generators.reserve(area.generators.size());
-    for (const Point generator : area.generators) generators.push_back({generator.x, generator.y});
-    std::vector<Vec>& offsets = offsets_of[generators];
+    std::vector<Vec>& offsets = offsets_of[area.generators];
     for_each_point(area, [&](Point p) { add(offsets, p, description.at(p)); });
   }
   if (count > kMostOffsets) return std::nullopt;
-  std::vector<Stratum> strata;
-  for (auto& [generators, offsets] : offsets_of) {
-    std::ranges::sort(offsets);
-    if (!offsets.empty()) strata.push_back({std::move(offsets), generators});
-  }
-  std::ranges::stable_sort(strata, {},
-                           [](const Stratum& stratum) { return stratum.generators.size(); });
+  const std::vector<Stratum> strata = lattice::as_strata(std::move(offsets_of));
   check(strata, rules, description.core, deadline);
   return strata;
 }

@@ -1,74 +1,73 @@
 #include "host/games/solve/method.hpp"
 
-#include <map>
-
-#include "host/base/errors.hpp"
-#include "host/games/rules/vectors.hpp"
+#include "host/cells/selection.hpp"
 
 namespace nimbit::solver {
 
-std::string advice_for(double seconds) {
-  constexpr double kLongestWait = 6 * 3600;
-  return seconds <= kLongestWait ? "raise `budget`" : "that is out of reach";
-}
-
-Method in_part_of_the_time(Method method, double share, double most_seconds) {
-  method.answer = [=, answer = method.answer](Problem problem) {
-    problem.deadline =
-        problem.options.deadline(std::min(share * problem.deadline.seconds_left(), most_seconds));
-    return answer(problem);
-  };
-  return method;
-}
-
-Valued judge(const Position* position, const Sum& options, const Oracle& oracle, bool grundy,
-             bool misere) {
-  std::map<mpz_class, Position> least_with;
-  for (const Position& option : options) least_with.try_emplace(oracle(option), option);
-  u64 value = misere && options.empty() ? 1 : 0;
-  while (least_with.contains(value) && (grundy || value == 0)) ++value;
-  if (position != nullptr && value != oracle(*position))
-    throw Mismatch("the position's value does not follow from its options");
-  return {value, [least_with](const mpz_class& wanted) -> std::optional<Sum> {
-            const auto found = least_with.find(wanted);
-            return found == least_with.end() ? std::nullopt : std::optional(Sum{found->second});
-          }};
-}
-
-Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy) {
-  if (values.size() > 1 && (problem.misere || !grundy)) {
-    throw std::logic_error("only Grundy values in normal play add up");
-  }
-  mpz_class total = 0;
-  for (const Valued& part : values) total ^= part.value;
-  Answer answer{.is_p = total == 0};
-  if (!problem.misere && (grundy || answer.is_p)) answer.grundy = total;
-  if (answer.is_p) return answer;
-  // A winning move may raise a value, so every position has to be asked.
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto option = values[i].least_option(values[i].value ^ total);
+Answer with_move(const Problem& problem, bool is_p,
+                 const std::function<std::optional<Sum>(std::size_t)>& least_winning) {
+  Answer answer{.is_p = is_p};
+  for (std::size_t i = 0; !is_p && !answer.after && i < problem.positions.size(); ++i) {
+    const auto option = least_winning(i);
     if (!option) continue;
     Sum& after = answer.after.emplace(problem.positions);
     after.insert(after.erase(after.begin() + static_cast<i64>(i)), option->begin(), option->end());
-    return answer;
   }
-  if (!problem.misere) throw Mismatch("the position came out as N, but no move from it wins");
+  if (!is_p && !answer.after && !problem.play.misere)
+    throw Mismatch("the position came out as N, but no move from it wins");
   return answer;
 }
 
-std::vector<u64> box_around(const Sum& positions, u64 most_cells) {
-  std::vector<u64> sizes;
-  mpz_class cells = 1;
-  for (std::size_t axis = 0; axis < positions[0].size(); ++axis) {
-    mpz_class size = 0;
-    for (const Position& position : positions) {
-      if (position[axis] >= size) size = position[axis] + 1;
-    }
-    cells *= size;
-    if (cells > most_cells) throw Undecided("the position is too large for a table");
-    sizes.push_back(size.get_ui());
+Valued judge(std::map<u64, Position> least_with, u64 found, Play play) {
+  u64 value = play.misere && least_with.empty() ? 1 : 0;
+  while (least_with.contains(value) && (play.grundy || value == 0)) ++value;
+  if (value != found) throw Mismatch("the position's value does not follow from its options");
+  return {value, [options = std::move(least_with)](u64 wanted) {
+            return options.contains(wanted) ? std::optional(Sum{options.at(wanted)}) : std::nullopt;
+          }};
+}
+
+Answer add_values(const Problem& problem, const std::vector<Valued>& values) {
+  const Play play = problem.play;
+  NIMBIT_ASSERT(values.size() == 1 || (play.grundy && !play.misere));
+  u64 total = 0;
+  for (const Valued& part : values) total ^= part.value;
+  // A winning move may raise a value, so every position has to be asked.
+  Answer answer = with_move(problem, total == 0, [&](std::size_t i) {
+    return values[i].least_option(values[i].value ^ total);
+  });
+  if (!play.misere && (play.grundy || answer.is_p)) answer.grundy = total;
+  return answer;
+}
+
+Valued judge(const FiniteRules& rules, const Position& position, const Oracle& oracle, Play play) {
+  std::map<u64, Position> least_with;
+  for (const Position& option : rules.options(position))
+    least_with.try_emplace(oracle(option), option);
+  return judge(std::move(least_with), oracle(position), play);
+}
+
+Answer ask_oracle(const FiniteRules& rules, const Problem& problem, const Oracle& oracle) {
+  std::vector<Valued> values;
+  for (const Position& position : problem.positions)
+    values.push_back(judge(rules, position, oracle, problem.play));
+  return add_values(problem, values);
+}
+
+LongPoint box_around(const Sum& positions) {
+  LongPoint sides(positions[0].size());
+  for (const Position& position : positions) {
+    for (std::size_t axis = 0; axis < sides.size(); ++axis)
+      sides[axis] = std::max<mpz_class>(sides[axis], position[axis] + 1);
   }
-  return sizes;
+  return sides;
+}
+
+std::optional<std::vector<u64>> box_around(const Sum& positions, u64 most_cells) {
+  const LongPoint sides = box_around(positions);
+  if (std::ranges::max(sides) > most_cells || Selection::whole(sides).cells() > most_cells)
+    return std::nullopt;
+  return short_sides(sides);
 }
 
 std::string describe(const Sum& positions) {

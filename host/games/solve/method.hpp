@@ -1,23 +1,20 @@
 // What is asked of a method that solves positions, and what it answers.
 #pragma once
 
-#include <gmpxx.h>
+#include <map>
 
-#include <optional>
-#include <vector>
-
-#include "host/base/outcome.hpp"
+#include "host/games/rules/finite_rules.hpp"
 #include "host/run/options.hpp"
 
 namespace nimbit::solver {
 
 // An entry for each heap of the game. None is negative.
-using Position = std::vector<mpz_class>;
+using Position = LongPoint;
 using Sum = std::vector<Position>;
 
 struct Problem {
-  Sum positions;  // at least one
-  bool misere = false;
+  Sum positions{};  // at least one
+  Play play{};      // solve() asks for Grundy values first, and then for an outcome
   RunOptions options{};
   Deadline deadline{30};
 };
@@ -30,55 +27,58 @@ struct Answer {
   std::string method_name{};  // set by a method that chooses among others
 };
 
-// Advises on work that needs at least this long: raise the budget, unless the wait is hopeless.
-std::string advice_for(double seconds);
-
 struct Method {
   enum class Scope : u8 {
-    kGrundy,     // any sum in normal play
-    kOutcome,    // one position, in normal or misere play
+    kValues,     // the Grundy values of a sum in normal play, or the outcome of one position
+    kGrundy,     // only the first of these
+    kOutcome,    // only the second
     kMisereSum,  // several positions in misere play
-    kAll,
+    kAll,        // any problem, in one way
   };
 
   std::string name;  // for the closing line: "a table"
-  Scope scope;
-
+  Scope scope = Scope::kValues;
   // Whether the method honours RunOptions::backend and ::verify itself. If not, solve() does.
-  bool verifies;
-
+  bool verifies = false;
   // Throws Undecided or a Refusal if it cannot answer, and solve() then tries the next method.
   std::function<Answer(const Problem&)> answer;
+  // Its limits on counted work: a share of the problem's, and seconds.
+  double share = 1;
+  double most_seconds = Deadline::kNever;
 
-  // If no method answers, the reason of the last is given, and before it that of one such as this.
-  bool tells_progress = false;
+  [[nodiscard]] Method limited_to(double share_of_work, double seconds = Deadline::kNever) const {
+    return {name, scope, verifies, answer, share_of_work, seconds};
+  }
 };
 
-// The same method with at most this share of the time that is left, and at most so many seconds.
-Method in_part_of_the_time(Method method, double share, double most_seconds = Deadline::kNever);
+// The first position that has a winning move makes it. least_winning(i) gives the least winning
+// option of position i, as the positions that replace it.
+Answer with_move(const Problem& problem, bool is_p,
+                 const std::function<std::optional<Sum>(std::size_t i)>& least_winning);
 
 // What a method found out about one position of a sum.
 struct Valued {
-  mpz_class value;  // its Grundy value, or as_value() of its outcome
-
+  u64 value = 0;  // as in outcome.hpp
   // Returns the lexicographically least option that has this value, if there is one.
-  std::function<std::optional<Sum>(const mpz_class& value)> least_option;
+  std::function<std::optional<Sum>(u64 value)> least_option;
 };
 
-// Gives the Grundy value of a position on the board, or as_value() of its outcome.
-using Oracle = std::function<u64(const Position&)>;
+// Values a position by the rule, from the least option of each value. Throws Mismatch if the method
+// `found` another value for it.
+Valued judge(std::map<u64, Position> least_with, u64 found, Play play);
 
-// Values a position by the rule, from its options in ascending order. Throws Mismatch if the oracle
-// gives the position itself another value. It is not asked if `position` is null.
-Valued judge(const Position* position, const Sum& options, const Oracle& oracle, bool grundy,
-             bool misere);
-
-// XORs the values and finds a winning move. Without `grundy` there must be just one position.
+// XORs the values and finds a winning move. Several positions need Grundy values in normal play.
 // Throws Mismatch if an N-position has no winning move, unless misere play may have ended.
-Answer play(const Problem& problem, const std::vector<Valued>& values, bool grundy);
+Answer add_values(const Problem& problem, const std::vector<Valued>& values);
 
-// The smallest box that holds the positions. Throws Undecided past `most_cells`.
-std::vector<u64> box_around(const Sum& positions, u64 most_cells);
+// An oracle gives the value of any position on the board.
+using Oracle = std::function<u64(const Position&)>;
+Valued judge(const FiniteRules& rules, const Position& position, const Oracle& oracle, Play play);
+Answer ask_oracle(const FiniteRules& rules, const Problem& problem, const Oracle& oracle);
+
+// The sides of the smallest box that holds the positions. The second is none past `most_cells`.
+LongPoint box_around(const Sum& positions);
+std::optional<std::vector<u64>> box_around(const Sum& positions, u64 most_cells);
 
 // "(3,5) (1,2)", or "17 4" for one heap.
 std::string describe(const Sum& positions);

@@ -5,16 +5,14 @@
 #include <algorithm>
 
 #include "host/base/machine.hpp"
-#include "kernels/table/geometry.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::solver {
 namespace {
 
-constexpr double kMostSumsInASecond = 1e8;
 constexpr u64 kMostSearchedCells = u64{1} << 26;
 constexpr u64 kMostSums = u64{1} << 48;
 constexpr u64 kSumsBetweenLooks = 1 << 10;
-constexpr double kSumTrialSeconds = 0.2;
 
 [[noreturn]] void give_up(std::string_view problem) {
   throw Undecided(fmt::format("a misere sum has to be searched whole, and {}", problem));
@@ -43,27 +41,19 @@ class SumTable {
   [[nodiscard]] u64 size() const { return before_.back().back(); }
 
   void fill(const Problem& problem) {
-    const auto too_slow = [&](double seconds) {
-      if (seconds <= problem.deadline.seconds_left()) return;
-      give_up(fmt::format("its {} smaller sums would take {:.2g} seconds or more; {}", size(),
-                          seconds, advice_for(seconds)));
-    };
-    too_slow(static_cast<double>(size()) / kMostSumsInASecond);
+    const double seconds = static_cast<double>(size()) / tuning::kMostSumsInASecond;
+    if (seconds > problem.deadline.seconds_of_work())
+      give_up(fmt::format("its {} smaller sums would take {}", size(), describe_wait(seconds)));
     require_memory(static_cast<double>(size()) / 8, "the search of this misere sum",
                    "make the heaps smaller");
     is_p_.resize(size());
     problem.options.expect_work(size());
-    const Stopwatch stopwatch;
     std::vector<u64> sum(top_.size());
     for (u64 number = 1; number < size(); ++number) {
       step(sum);
       is_p_[number] = settle(sum, number);
-      if (number % kSumsBetweenLooks != 0) continue;
-      problem.options.count_work(kSumsBetweenLooks);
-      // Later sums have more options, so this errs on the short side.
-      if (const double spent = stopwatch.seconds(); spent > kSumTrialSeconds) {
-        too_slow(spent * static_cast<double>(size() - number) / static_cast<double>(number));
-      }
+      problem.deadline.spend(2 * lists_[0].size() + 8);
+      if (number % kSumsBetweenLooks == 0) problem.options.count_work(kSumsBetweenLooks);
     }
   }
 
@@ -116,37 +106,30 @@ class SumTable {
 }  // namespace
 
 std::vector<u64> search_box(const Problem& problem) {
-  try {
-    return box_around(problem.positions, kMostSearchedCells);
-  } catch (const Undecided&) {
-    give_up("these positions are too large for that");
-  }
+  const auto box = box_around(problem.positions, kMostSearchedCells);
+  if (!box) give_up("these positions are too large for that");
+  return *box;
 }
 
 Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
                         const CellOptions& options) {
   std::vector<u64> cells;
-  for (const Position& position : problem.positions) {
-    Point point{};
-    std::ranges::transform(position, point.begin(), [](const mpz_class& x) { return x.get_ui(); });
-    cells.push_back(cell_of(point, box));
-  }
+  for (const Position& position : problem.positions)
+    cells.push_back(cell_of(short_point(position), box));
   std::vector<u64> top = cells;
   std::ranges::sort(top);
   SumTable table(std::move(top), options);
   table.fill(problem);
-  Answer answer{table.is_p()};
-  std::vector<u64> list;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
+  return with_move(problem, table.is_p(), [&](std::size_t i) -> std::optional<Sum> {
+    std::vector<u64> list;
     options(cells[i], list);
     for (const u64 option : list) {
-      if (!table.wins(cells[i], option)) continue;
       const Point point = position_of(option, box);
-      answer.after.emplace(problem.positions)[i].assign(point.data(), point.data() + box.size());
-      return answer;
+      if (table.wins(cells[i], option))
+        return Sum{Position(point.data(), point.data() + box.size())};
     }
-  }
-  return answer;
+    return std::nullopt;
+  });
 }
 
 }  // namespace nimbit::solver

@@ -14,6 +14,12 @@ using CellOptions = std::function<void(u64 cell, std::vector<u64>& options)>;
 Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
                         const CellOptions& options);
 
+inline Method search_method(std::function<Answer(const Problem&)> answer) {
+  return {.name = "a search of all smaller sums",
+          .scope = Method::Scope::kMisereSum,
+          .answer = std::move(answer)};
+}
+
 // The box around the positions. Throws Undecided if it is too large to search.
 std::vector<u64> search_box(const Problem& problem);
 

@@ -10,6 +10,7 @@
 #include "host/base/overloaded.hpp"
 #include "host/games/solve/positions.hpp"
 #include "host/run/backend.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::solver {
 namespace {
@@ -23,27 +24,23 @@ constexpr double kBytesForWork = 200;
 constexpr u64 kLeastWorkForACell = 4;
 
 u64 work_in_budget(const Problem& problem) {
-  return static_cast<u64>(std::clamp(problem.deadline.seconds_left() * kWorkInASecond, 0.0,
-                                     std::min(usable_memory() / kBytesForWork, 1e15)));
+  return static_cast<u64>(std::min({problem.deadline.seconds_of_work() * kWorkInASecond,
+                                    usable_memory() / kBytesForWork, 1e15}));
 }
 
 std::optional<Answer> by_reference(const Solver& solver, const Problem& problem, u64 most_work) {
-  if (!solver.reference) return std::nullopt;
-  std::vector<u64> box;
-  try {
-    box = box_around(problem.positions, most_work / kLeastWorkForACell);
-  } catch (const Undecided&) {
-    return std::nullopt;
-  }
+  const auto box = box_around(problem.positions, most_work / kLeastWorkForACell);
+  if (!solver.reference || !box) return std::nullopt;
   reference::Sum sum;
   for (const Position& position : problem.positions) {
     sum.emplace_back();
     for (const mpz_class& entry : position) sum.back().push_back(entry.get_ui());
   }
-  const auto solution = reference::solve_sum(solver.reference(box), sum, problem.misere, most_work);
+  const auto solution =
+      reference::solve_sum(solver.reference(*box), sum, problem.play.misere, most_work);
   if (!solution) return std::nullopt;
   Answer answer{.is_p = solution->value == 0};
-  if (!problem.misere) answer.grundy = solution->value;
+  if (!problem.play.misere) answer.grundy = solution->value;
   if (!solution->after) return answer;
   Sum& after = answer.after.emplace();
   for (const auto& position : *solution->after)
@@ -68,8 +65,8 @@ void compare(const Problem& problem, const Answer& found, const Answer& expected
 // Checks an answer too large for the reference, and returns a phrase that says what was checked.
 std::string check_indirectly(const Solver& solver, const Method& method, const Problem& problem,
                              const Answer& answer) {
-  Problem other{
-      {}, problem.misere, problem.options, problem.options.deadline(problem.deadline.seconds())};
+  Problem other = problem;
+  other.deadline = problem.options.deadline();
   // A misere search has just looked up the outcome after its move, and is too slow to repeat.
   if (answer.after && method.scope != kMisereSum) {
     other.positions = *answer.after;
@@ -119,15 +116,16 @@ void verify(const Solver& solver, const Method& method, const Problem& problem, 
 
 bool applies(const Method& method, const Problem& problem) {
   const bool single = problem.positions.size() == 1;
-  if (method.scope == kGrundy) return !problem.misere;
-  if (method.scope == kOutcome) return single;
-  return method.scope == kAll || (problem.misere && !single);
+  const bool grundy = problem.play.grundy;
+  if (method.scope == kAll) return grundy != problem.play.misere;
+  if (method.scope == kMisereSum) return problem.play.misere && !single;
+  return grundy ? method.scope != kOutcome : single && method.scope != kGrundy;
 }
 
 Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Problem& problem) {
   const std::size_t dimensions = game.dimensions();
   const bool as_heaps = game.heaps && dimensions > 1 && are_single_heaps(words);
-  problem.misere = game.misere;
+  problem.play.misere = game.misere;
   problem.positions = parse_positions(words, as_heaps ? 1 : dimensions);
   const auto of_board = [&](const FiniteRules& board) {
     if (!board.defeated.empty() && (as_heaps || problem.positions.size() > 1))
@@ -144,7 +142,7 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
   };
   const auto of_moves = [&](const MoveSet& moves) {
     if (moves.last_term) require_terms_up_to(moves, std::ranges::max(problem.positions)[0]);
-    return subtraction_solver(moves, game.misere);
+    return subtraction_solver(game);
   };
   return std::visit(
       Overloaded{of_moves, [&](const HeapRules& heaps) { return heap_solver(heaps, game.misere); },
@@ -152,37 +150,40 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
       game.rules);
 }
 
-Answer solve(const Solver& solver, const Problem& problem) {
+Answer solve(const Solver& solver, Problem problem) {
   const bool only_reference = problem.options.backend == Backend::kReference;
-  const auto usable = [&](const Method& method) {
-    return applies(method, problem) && (method.verifies || !only_reference);
-  };
-  const bool outcome_will_do = std::ranges::any_of(solver.methods, [&](const Method& method) {
-    return method.scope == kOutcome && usable(method);
-  });
-  std::string reason = "no method applies";
-  std::string progress;
-  Problem attempt = problem;
-  for (const Method& method : solver.methods) {
-    if (!usable(method)) continue;
-    // An outcome is often far cheaper than a Grundy value, so most of the time is saved for it.
-    attempt.deadline =
-        problem.deadline.with_share(method.scope == kGrundy && outcome_will_do ? 1.0 / 3 : 1);
-    std::optional<Answer> answer;
-    try {
-      answer = method.answer(attempt);
-    } catch (const Undecided& error) {
-      reason = error.what();
-    } catch (const Refusal& error) {
-      reason = error.what();
+  const Deadline whole = problem.deadline;
+  std::map<std::string, std::string> reasons;  // by the name of the method
+  for (const bool grundy : {true, false}) {
+    if (grundy && problem.play.misere) continue;
+    problem.play.grundy = grundy;
+    for (const Method& method : solver.methods) {
+      if (!applies(method, problem) || (only_reference && !method.verifies)) continue;
+      // An outcome is often far cheaper than a Grundy value, so most of the work is saved for it.
+      const bool outcome_will_do = grundy && method.scope != kAll && problem.positions.size() == 1;
+      Problem attempt = problem;
+      attempt.deadline = whole.with_share(
+          method.share * (outcome_will_do ? tuning::kShareOfGrundy : 1), method.most_seconds);
+      std::optional<Answer> answer;
+      try {
+        answer = method.answer(attempt);
+      } catch (const Undecided& error) {
+        // A later method might give a lesser answer, which would then depend on the clock.
+        if (whole.seconds_left() < 0) throw;
+        reasons[method.name] = error.what();
+      } catch (const Refusal& error) {
+        reasons[method.name] = error.what();
+      }
+      if (!answer) continue;
+      verify(solver, method, problem, *answer);
+      return *std::move(answer);
     }
-    if (!answer && method.tells_progress) progress = reason;
-    if (!answer) continue;
-    verify(solver, method, problem, *answer);
-    return *std::move(answer);
   }
-  if (!only_reference)
-    throw Undecided(progress.empty() || progress == reason ? reason : progress + "; " + reason);
+  if (!only_reference) {
+    std::string all;
+    for (const auto& [name, reason] : reasons) all += (all.empty() ? "" : "; ") + reason;
+    throw Undecided(all);
+  }
   auto answer = by_reference(solver, problem, work_in_budget(problem));
   if (!answer)
     throw Undecided("the reference cannot play this out within `budget`", "use `backend` cpu");

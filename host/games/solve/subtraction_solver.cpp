@@ -4,7 +4,7 @@
 
 #include "host/games/solve/misere_sum.hpp"
 #include "host/games/solve/solve.hpp"
-#include "host/games/subtraction/blocks/table.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::solver {
 namespace {
@@ -63,14 +63,14 @@ Answer solve_nim(const Problem& problem) {
       if (heap > 1) ++large;
     }
   }
-  Answer answer{.is_p = total == (problem.misere && large == 0 ? 1 : 0)};
-  if (!problem.misere) answer.grundy = total;
+  Answer answer{.is_p = total == (problem.play.misere && large == 0 ? 1 : 0)};
+  if (!problem.play.misere) answer.grundy = total;
   // The first heap that can be lowered gives the lexicographically least winning option.
   Sum after = problem.positions;
   for (Position& position : after) {
     for (mpz_class& heap : position) {
       mpz_class wanted = total ^ heap;
-      if (problem.misere && large == (heap > 1 ? 1 : 0)) wanted ^= 1;
+      if (problem.play.misere && large == (heap > 1 ? 1 : 0)) wanted ^= 1;
       if (wanted >= heap) continue;
       heap = wanted;
       answer.after = std::move(after);
@@ -84,10 +84,10 @@ Answer solve_nim(const Problem& problem) {
 Answer solve_wythoff(const Problem& problem) {
   const mpz_class& x = problem.positions[0][0];
   const mpz_class& y = problem.positions[0][1];
-  const mpz_class y_for_x = partner(x, problem.misere);
-  const auto least_option = [&](const mpz_class&) -> std::optional<Sum> {
-    const mpz_class x_for_y = partner(y, problem.misere);
-    const mpz_class both = std::min(x, y) - smaller_heap(abs(x - y), problem.misere);
+  const mpz_class y_for_x = partner(x, problem.play.misere);
+  const auto least_option = [&](u64 /*value*/) -> std::optional<Sum> {
+    const mpz_class x_for_y = partner(y, problem.play.misere);
+    const mpz_class both = std::min(x, y) - smaller_heap(abs(x - y), problem.play.misere);
     Sum options;
     if (x_for_y < x) options.push_back({x_for_y, y});
     if (y_for_x < y) options.push_back({x, y_for_x});
@@ -95,13 +95,12 @@ Answer solve_wythoff(const Problem& problem) {
     if (options.empty()) return std::nullopt;
     return Sum{std::ranges::min(options)};
   };
-  return play(problem, {{as_value(p_if(y_for_x == y)), least_option}}, false);
+  return add_values(problem, {{as_value(p_if(y_for_x == y)), least_option}});
 }
 
 Answer search(const MoveSet& game, const Problem& problem) {
   const std::vector<u64> box = search_box(problem);
-  const CellList moves =
-      list_moves(game, box, false, {.run = problem.options, .deadline = problem.deadline});
+  const CellList moves = list_moves(game, box, false, {problem.options});
   return solve_misere_sum(problem, box, [&](u64 cell, std::vector<u64>& options) {
     const Point position = position_of(cell, box);
     options.clear();
@@ -133,56 +132,44 @@ reference::Moves reference_moves(const MoveSet& game, const std::vector<u64>& bo
 
 }  // namespace
 
-Solver subtraction_solver(const MoveSet& moves, bool misere) {
-  const auto game = std::make_shared<const MoveSet>(moves);
-  Solver solver{game->dimensions};
-  std::vector<Method>& methods = solver.methods;
-  const auto add_period = [&](bool grundy, bool patient) {
-    // A large family is listed only once a table has failed.
-    if (game->dimensions != 1 || !(patient ? is_bounded(*game) : game->finite())) return;
-    methods.push_back(
-        {"a proved period", grundy ? kGrundy : kOutcome, true,
-         [=](const Problem& problem) { return solve_by_period(*game, problem, grundy, patient); }});
-  };
-  const auto by_strategy = [&](bool grundy) -> std::optional<Method> {
-    const auto is_long = [](const Point& move) {
-      return std::ranges::max(move) > u64{lattice::kLargestEntry};
-    };
-    if (game->dimensions == 1 || !game->finite() || game->moves.size() > lattice::kMostRules ||
-        std::ranges::any_of(game->moves, is_long)) {
-      return std::nullopt;
-    }
-    return strategy_method(AnyGame{*game, misere}.as_lattice(), grundy);
-  };
-  const auto by_blocks = [&](bool grundy, bool patient) -> Method {
-    return {"equal blocks", grundy ? kGrundy : kOutcome, true, [=](const Problem& problem) {
-              return solve_by_blocks(*game, problem, grundy, patient);
+Solver subtraction_solver(const AnyGame& given) {
+  using namespace tuning;
+  const auto any = std::make_shared<const AnyGame>(given);
+  const std::shared_ptr<const MoveSet> game(any, &std::get<MoveSet>(any->rules));
+  const auto table = [&](const char* name, TableMethod method) -> Method {
+    return {.name = name, .verifies = true, .answer = [=](const Problem& problem) {
+              return solve_by_table(*any, problem, method);
             }};
   };
-  if (is_nim(*game)) methods.push_back({"Bouton's rule", kAll, false, solve_nim});
-  for (const bool grundy : {true, false}) {
-    if (!grundy && is_wythoff(*game)) {
-      methods.push_back({"Wythoff's formula", kOutcome, false, solve_wythoff});
+  const Method period{
+      .name = "a proved period", .verifies = true, .answer = [=](const Problem& problem) {
+        return solve_by_period(*game, problem);
+      }};
+
+  Solver solver{game->dimensions};
+  std::vector<Method>& methods = solver.methods;
+  if (is_nim(*game))
+    methods.push_back({.name = "Bouton's rule", .scope = kAll, .answer = solve_nim});
+  if (is_wythoff(*game))
+    methods.push_back({.name = "Wythoff's formula", .scope = kOutcome, .answer = solve_wythoff});
+  // A large family is listed only once a table has failed.
+  if (game->dimensions == 1 && game->finite())
+    methods.push_back(period.limited_to(1, kBriefPeriodSeconds));
+  methods.push_back(table("a table", TableMethod::kAuto));
+  if (game->dimensions == 1 && is_bounded(*game)) methods.push_back(period);
+  if (game->dimensions > 1 && game->finite()) {
+    // Long moves make blocks slow even where a strategy is simple, so that gets a brief try first.
+    const Method strategy = strategy_method(finite_rules(*game, {.misere = given.misere}));
+    if (blocks::serve(*game)) {
+      methods.push_back(strategy.limited_to(kShareOfBriefTry, kBriefStrategySeconds / 2));
+      methods.push_back(table("equal blocks", TableMethod::kBlocks).limited_to(kShareOfASearch));
     }
-    add_period(grundy, false);
-    if (blocks::serve(*game))
-      methods.push_back(in_part_of_the_time(by_blocks(grundy, false), 0.5, 1));
-    methods.push_back({"a table", grundy ? kGrundy : kOutcome, true, [=](const Problem& problem) {
-                         return solve_by_table(*game, problem, grundy);
-                       }});
-    add_period(grundy, true);
-    // Long moves make blocks slow, even where a strategy is simple. So that gets a moment first.
-    const auto strategy = by_strategy(grundy);
-    if (game->dimensions > 1 && blocks::serve(*game)) {
-      if (strategy) methods.push_back(in_part_of_the_time(*strategy, 0.1, 0.5));
-      methods.push_back(in_part_of_the_time(by_blocks(grundy, true), strategy ? 0.6 : 1));
-      methods.back().tells_progress = true;
-    }
-    if (strategy) methods.push_back(*strategy);
+    methods.push_back(strategy);
   }
-  const Method whole{"a search of all smaller sums", kMisereSum, false,
-                     [=](const Problem& problem) { return search(*game, problem); }};
-  if (misere && game->dimensions == 1 && game->finite()) {
+
+  const Method whole =
+      search_method([=](const Problem& problem) { return search(*game, problem); });
+  if (given.misere && game->dimensions == 1 && game->finite()) {
     add_misere_sum_methods(misere::as_octal_code(*game), whole, methods);
   } else {
     methods.push_back(whole);

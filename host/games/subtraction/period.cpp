@@ -62,6 +62,7 @@ PeriodResult find_period(const MoveSet& game, Play play, const Deadline& deadlin
   u64 period = 0;
   try {
     for (;; middle *= 2) {
+      deadline.spend(length * (game.moves.size() / 4 + 8));  // before so much memory is taken
       Borders<u32> recurrence(length);
       table.sizes = {2 * middle};
       const auto search = [&](const CellBlock& block) {

@@ -1,6 +1,7 @@
 // Questions about all positions of a game, or about a huge one. An answer is proved. Where none is
-// found within the budget, an Error of kind kUndecided says why. One long step of arithmetic can
-// overrun the budget.
+// found within the budget, an Error of kind kUndecided says why. That takes under a second longer
+// than the budget: a step of arithmetic that cannot be interrupted is left to end on its own
+// thread.
 //
 //   nimbit::solve({"kayles"}, {"7", "11", "10^50"}).after
 //   nimbit::prove_period({"2,5,7"}, nimbit::Table::Values::kGrundy).period

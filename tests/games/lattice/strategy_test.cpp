@@ -4,9 +4,9 @@
 #include "host/base/errors.hpp"
 #include "host/check/certificate.hpp"
 #include "host/games/any/any_game.hpp"
-#include "host/games/lattice/certificate.hpp"
 #include "host/games/lattice/proof.hpp"
 #include "host/games/lattice/search.hpp"
+#include "host/games/strategy/findings.hpp"
 #include "host/reference/lattice.hpp"
 #include "tests/games/lattice/games.hpp"
 #include "tests/games/lattice/series.hpp"
@@ -16,13 +16,23 @@ namespace {
 
 using namespace lattice;
 
-Certificate proved(const nimbit::Game& text) {
+Findings findings_of(const FiniteRules& game, const lattice::Strategy& strategy) {
+  Findings found{game, strategy};
+  found.add_consequences(Deadline());
+  return found;
+}
+
+const lattice::Strategy& strategy_in(const Findings& found) {
+  return std::get<lattice::Strategy>(found.proved);
+}
+
+Findings proved(const nimbit::Game& text) {
   const FiniteRules game = parse_any_game(text).as_lattice();
-  return Certificate::of(game, find_strategy(game, Deadline(600)).proved.value());
+  return findings_of(game, find_strategy(game, Deadline(600)).proved.value());
 }
 
 // Returns the number of P-positions.
-u64 expect_right_in(const Certificate& found, const Vec& sizes) {
+u64 expect_right_in(const Findings& found, const Vec& sizes) {
   const FiniteRules& game = found.game;
   reference::LatticeGame reference(game.moves, game.defeated, game.play.misere, false);
   const auto series =
@@ -32,7 +42,7 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
   do {
     const u32 expected = reference.value(x);
     p_positions += expected;
-    if (is_p_position(found.strategy, widen(x)) != (expected == as_cell(Outcome::kP)) ||
+    if (is_p_position(strategy_in(found), widen(x)) != (expected == as_cell(Outcome::kP)) ||
         (found.strata && series[cell_at(x, sizes)] != expected)) {
       ADD_FAILURE() << describe(game) << " at " << nimbit::describe(x);
       break;
@@ -44,10 +54,10 @@ u64 expect_right_in(const Certificate& found, const Vec& sizes) {
 TEST(Strategy, NimWithHeapsOfUpToTwo) {
   const std::string nim = "(1,0) (0,1) (-1,1)";
   EXPECT_EQ(generating_function(proved({nim}).strata.value()), "1/((1-x1^2)*(1-x2^2))");
-  const Certificate misere = proved({nim, true});
+  const Findings misere = proved({nim, true});
   EXPECT_EQ(generating_function(misere.strata.value()), "x1/(1-x1^2) + x2^2/((1-x1^2)*(1-x2^2))");
   // With 0 the only position that has no move, defeating it is misere play.
-  Certificate defeated = proved({nim, false, "(0,0)"});
+  Findings defeated = proved({nim, false, "(0,0)"});
   defeated.game = misere.game;
   expect_right_in(defeated, {30, 30});
 }
@@ -68,23 +78,23 @@ TEST(Strategy, KnownMisereQuotients) {
 TEST(Strategy, GamesThatNeedPolyhedralPieces) {
   for (const auto& [game, periods, side] :
        {std::tuple{"(1,1)", Vec{2, 2}, 200}, {"(1,3) (2,-1)", Vec{21, 14}, 700}}) {
-    const Certificate found = proved({game});
-    EXPECT_EQ(std::get<Pieces>(found.strategy).periods, periods);
+    const Findings found = proved({game});
+    EXPECT_EQ(std::get<Pieces>(strategy_in(found)).periods, periods);
     EXPECT_FALSE(found.quotient);
     expect_right_in(found, {side, side});
   }
 }
 
 TEST(Strategy, AGameWithAnInfiniteQuotient) {
-  const Certificate found =
+  const Findings found =
       proved({"(1,0,0,0,0) (0,1,0,0,0) (-1,1,0,0,0) (0,-1,1,0,0) (0,0,0,1,0) (0,0,-1,1,0) "
               "(0,0,0,0,1) (0,0,0,-1,1)",
               true});
-  EXPECT_EQ(std::get<Pieces>(found.strategy).periods, Vec(5, 2));
+  EXPECT_EQ(std::get<Pieces>(strategy_in(found)).periods, Vec(5, 2));
   EXPECT_FALSE(found.strata);
   EXPECT_EQ(expect_right_in(found, Vec(5, 6)), 1899);
   EXPECT_EQ(expect_right_in(found, Vec(5, 8)), 8096);
-  EXPECT_NO_THROW(prove_again(found.json()));
+  EXPECT_NO_THROW(prove_again(found.certificate()));
 }
 
 TEST(Strategy, ARuleWithTwoPositiveEntriesIsNotSquarefree) {
@@ -108,9 +118,9 @@ TEST(Strategy, RandomGamesAreRightWellOutsideTheirTables) {
     Vec sizes =
         search.table.empty() ? Vec(game.dimensions, game.dimensions > 3 ? 6 : 10) : search.table;
     for (i64& size : sizes) size = game.dimensions > 2 ? size * 3 / 2 : size * 2;
-    const Certificate certificate = Certificate::of(game, *std::move(search.proved));
+    const Findings certificate = findings_of(game, *std::move(search.proved));
     expect_right_in(certificate, sizes);
-    EXPECT_NO_THROW(prove_again(certificate.json())) << describe(game);
+    EXPECT_NO_THROW(prove_again(certificate.certificate())) << describe(game);
   }
   EXPECT_THAT(by_method, testing::Each(testing::Gt(10)));
 }
@@ -119,20 +129,20 @@ TEST(Strategy, TheCheckerRejectsEveryChangedCellValueOrLeaf) {
   const auto expect_refuted = [](const FiniteRules& game, const lattice::Strategy& changed) {
     EXPECT_TRUE(prove(game, changed, Deadline()).failure);
   };
-  const Certificate periodic = proved({"kayles", true, {}, 4});
-  for (std::size_t cell = 0; cell < std::get<Folding>(periodic.strategy).cells.size(); ++cell) {
-    Folding changed = std::get<Folding>(periodic.strategy);
+  const Findings periodic = proved({"kayles", true, {}, 4});
+  for (std::size_t cell = 0; cell < std::get<Folding>(strategy_in(periodic)).cells.size(); ++cell) {
+    Folding changed = std::get<Folding>(strategy_in(periodic));
     changed.cells[cell] = p_if(changed.cells[cell] == Outcome::kN);
     expect_refuted(periodic.game, changed);
   }
-  const Certificate squarefree = proved({"kayles", false, {}, 9});
+  const Findings squarefree = proved({"kayles", false, {}, 9});
   for (std::size_t heap = 0; heap < 9; ++heap) {
-    NimValues changed = std::get<NimValues>(squarefree.strategy);
+    NimValues changed = std::get<NimValues>(strategy_in(squarefree));
     changed.values[heap] ^= 1;
     expect_refuted(squarefree.game, changed);
   }
-  const Certificate polyhedral = proved({"(1,1) (3,0)", true});
-  const auto& pieces = std::get<Pieces>(polyhedral.strategy);
+  const Findings polyhedral = proved({"(1,1) (3,0)", true});
+  const auto& pieces = std::get<Pieces>(strategy_in(polyhedral));
   for (std::size_t tree = 0; tree < pieces.trees.size(); ++tree) {
     for (std::size_t node = 0; node < pieces.trees[tree].size(); ++node) {
       Pieces changed = pieces;

@@ -6,10 +6,9 @@
 #include "host/games/any/any_game.hpp"
 #include "host/games/lattice/search.hpp"
 #include "host/games/sectors/core.hpp"
-#include "host/games/sectors/list.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/sectors/strata.hpp"
-#include "host/games/solve/findings.hpp"
+#include "host/games/strategy/findings.hpp"
 #include "tests/games/lattice/series.hpp"
 #include "tests/games/sectors/two_heaps.hpp"
 
@@ -94,9 +93,9 @@ TEST(Sectors, RandomGamesAgreeWithTheReference) {
     ++past_core;
     const TrueValues truth(rules, kSide);
     ASSERT_FALSE(truth.refute(*description));
-    lattice::SectorCertificate certificate{lattice::validated(rules), *description};
-    certificate.strata = stratify(rules, *description, Deadline());
-    EXPECT_EQ(prove_again(certificate.json()).scope.starts_with("the Grundy values"),
+    lattice::Findings certificate{lattice::validated(rules), *description};
+    certificate.add_consequences(Deadline());
+    EXPECT_EQ(prove_again(certificate.certificate()).scope.starts_with("the Grundy values"),
               rules.play.grundy);
     if (!certificate.strata) continue;
     const auto series = Series(generating_function(*certificate.strata), {kSide, kSide}).sum();
@@ -146,7 +145,7 @@ TEST(Sectors, AgreeWithTheOtherMethodsAndYieldOnlyToAQuotient) {
     const auto findings = lattice::investigate(game, lattice::Scope::kFull, Deadline(), {});
     const bool has_quotient = findings.sectors.size() == 1;
     EXPECT_EQ(findings.method() == std::string("sectors"), !has_quotient);
-    EXPECT_EQ(findings.quotient().has_value(), has_quotient);
+    EXPECT_EQ(findings.quotient.has_value(), has_quotient);
     EXPECT_EQ(as_line(findings.sectors), by_blocks);
   }
   EXPECT_GT(by_method[1], 0);
@@ -157,10 +156,10 @@ TEST(Sectors, TheSearchObeysItsLimits) {
   const FiniteRules irregular = rules_of("(2,4) (3,0) (3,5) (4,1) (6,5)");
   const sectors::Search cramped = sectors::find_sectors(irregular, Deadline(), 0x1p20);
   EXPECT_FALSE(cramped.proved);
-  EXPECT_THAT(cramped.excuse, HasSubstr("MiB allowed ran out"));
+  EXPECT_THAT(cramped.reason, HasSubstr("MiB allowed ran out"));
   const sectors::Search hurried = sectors::find_sectors(irregular, Deadline(1e-9));
   EXPECT_FALSE(hurried.proved);
-  EXPECT_THAT(hurried.excuse, HasSubstr("`budget`"));
+  EXPECT_THAT(hurried.reason, HasSubstr("`budget`"));
   std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(sectors::find_sectors(irregular, Deadline(Deadline::kNever, stop.get_token())),

@@ -30,12 +30,6 @@ void expect_all_methods_agree(const nimbit::Game& text, const std::vector<std::s
   solver::Problem problem;
   const AnyGame game = parse_any_game(text);
   solver::Solver all = solver::solver_for(game, words, problem);
-  // These two take turns inside one method, where either could hide the other's failure.
-  if (const auto* heaps = std::get_if<HeapRules>(&game.rules);
-      heaps != nullptr && text.misere && heaps->splits()) {
-    all.methods.push_back(solver::quotient_method({*heaps}, Method::Scope::kAll));
-    all.methods.push_back(solver::genus_method(*heaps));
-  }
   solver::Problem slowly = problem;
   slowly.options.backend = Backend::kReference;
   slowly.deadline = Deadline(600);
@@ -43,19 +37,24 @@ void expect_all_methods_agree(const nimbit::Game& text, const std::vector<std::s
   problem.options.verify = Verify::kOff;
   bool any = false;
   for (const Method& method : all.methods) {
+    problem.play.grundy = !text.misere && method.scope != Method::Scope::kOutcome;
     if (!applies(method, problem)) continue;
     bool& has_answered = answered[fmt::format("{} {} {}", text.misere ? "misere" : "normal",
                                               &method - all.methods.data(), method.name)];
     try {
       problem.deadline = Deadline(10);
-      const solver::Answer found = solve({all.dimensions, {method}}, problem);
-      EXPECT_EQ(found.is_p, expected.is_p) << method.name;
-      EXPECT_TRUE(found.after == expected.after) << method.name;
-      EXPECT_TRUE(!found.grundy || found.grundy == expected.grundy) << method.name;
-      any = has_answered = true;
-    } catch (const Undecided& error) {
-      // The brief try of blocks leaves small problems to a table, and has a test of its own below.
-      has_answered |= std::string_view(error.what()) == "a table is quicker than blocks";
+      // A method for both kinds of value is also asked for the outcome alone.
+      std::vector ways{method};
+      if (method.scope == Method::Scope::kValues && problem.positions.size() == 1)
+        ways.emplace_back(method).scope = Method::Scope::kOutcome;
+      for (const Method& way : ways) {
+        const solver::Answer found = solve({all.dimensions, {way}}, problem);
+        EXPECT_EQ(found.is_p, expected.is_p) << method.name;
+        EXPECT_TRUE(found.after == expected.after) << method.name;
+        EXPECT_TRUE(!found.grundy || found.grundy == expected.grundy) << method.name;
+        any = has_answered = true;
+      }
+    } catch (const Undecided&) {
     }
   }
   EXPECT_TRUE(any);
@@ -115,12 +114,13 @@ TEST(Solve, EveryTryOfBlocksAnswersForLargeHeaps) {
   const auto all = solver::solver_for(parse_any_game({"(1,0) (0,2)"}), {"10^9+1,10^9+1"}, problem);
   u64 tries = 0;
   for (const Method& method : all.methods) {
-    if (method.name != "equal blocks") continue;
-    EXPECT_EQ(solver::describe(solve({2, {method}}, problem).after.value()),
-              "(1000000000,1000000001)");
+    if (!method.verifies) continue;
+    const solver::Answer answer = solve({2, {method}}, problem);
+    EXPECT_EQ(solver::describe(answer.after.value()), "(1000000000,1000000001)");
+    EXPECT_EQ(answer.report.remark, "by equal blocks");
     ++tries;
   }
-  EXPECT_EQ(tries, 4);
+  EXPECT_EQ(tries, 2);
 }
 
 // These quotients have a period within 31 heaps, so the larger heaps have stand-ins.

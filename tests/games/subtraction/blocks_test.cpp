@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "host/cells/cut.hpp"
+#include "host/games/any/planner.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/subtraction/blocks/cursor.hpp"
 #include "host/games/subtraction/blocks/verify.hpp"
-#include "host/games/subtraction/choice.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "tests/support/cases.hpp"
 
@@ -321,9 +321,13 @@ TEST(Blocks, SayHowFarTheyCameAndGoOnFromThere) {
 
 TEST(Blocks, AreChosenForARegularGameThatIsWorthIt) {
   const auto chosen = [](const char* text, u64 side) {
-    const MoveSet game = game_of(text);
-    const BlockRequest request{game, {side, side}, {false, false}, {.backend = Backend::kCpu}};
-    return try_blocks_briefly(request, Deadline(), [](const auto&, const auto&) {}) != nullptr;
+    const AnyGame game{game_of(text)};
+    const TablePlan plan = plan_table({.game = game,
+                                       .view = TableView({side, side}),
+                                       .wanted = TableRequest::Result::kTotals,
+                                       .options = {{.backend = Backend::kCpu}}});
+    EXPECT_TRUE(plan.seconds.has_value());
+    return plan.method == TableMethod::kBlocks;
   };
   EXPECT_TRUE(chosen(kRegular, 300'000));
   EXPECT_FALSE(chosen(kRegular, 1000));

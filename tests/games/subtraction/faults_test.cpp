@@ -76,7 +76,7 @@ class TableFaults : public testing::Test {
   static constexpr TableTiling kTiling{512, 0, 0};
 
   static TableOptions options(Verify verify, const TableFault& fault, u64 seed) {
-    return {checked_by(verify, seed), kTiling, TableMethod::kWavefront, nullptr,
+    return {checked_by(verify, seed), kTiling, CpuFill::kWavefront, nullptr,
             [&](auto sound) { return std::make_unique<FaultyWavefront>(std::move(sound), fault); }};
   }
 

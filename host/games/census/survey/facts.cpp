@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "host/games/any/planner.hpp"
 #include "host/games/census/census.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/sectors/search.hpp"
-#include "host/games/subtraction/choice.hpp"
 #include "host/games/subtraction/period.hpp"
 #include "host/games/subtraction/star.hpp"
 #include "host/reference/census.hpp"
@@ -252,30 +252,15 @@ bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactCol
   }
   if (!job_.wants_table()) return confirmed;
   const std::vector<u64> box = box_of(job_, game);
-  const BlockRequest request{
-      game, {box.begin(), box.end()}, {job_.wants_values(), job_.misere}, run};
-  blocks::Histogram counts;
-  const auto count = [&](const blocks::Table& table, const Deadline& limits) {
-    counts = table.count(Selection::whole(request.box), limits);
-  };
-  TableTotals totals;
-  if (run.backend != Backend::kReference && blocks::serve(game) &&
-      try_blocks_briefly(request, run.deadline(), count)) {
-    mpz_class sum;
-    for (u64 value = 0; value < counts.size(); ++value) {
-      sum += value * counts[value];
-      if (counts[value] > 0) totals.max = value;
-    }
-    totals.p_positions = counts.at(0).get_ui();
-    totals.sum = narrowed(sum, kGrundySum);
-    confirmed = false;  // the reference recounts only a small part of the totals of blocks
-  } else {
-    const TableResult table = fill_table(cut_to_box(game, box, request.play), {run});
-    totals = table.totals;
-    confirmed &= is_all_verified(table.report);
-  }
-  facts.set(kPPositions, row, totals.p_positions);
-  facts.set(kGrundySum, row, totals.sum);
+  const AnyGame any{game, job_.misere};
+  const ViewTotals totals = totals_of({.game = any,
+                                       .grundy = job_.wants_values(),
+                                       .view = TableView({box.begin(), box.end()}),
+                                       .options = {run}});
+  // The reference recounts only a small part of the totals of blocks.
+  confirmed &= totals.report.method.empty() && is_all_verified(totals.report);
+  facts.set(kPPositions, row, narrowed(totals.ones, kPPositions));
+  facts.set(kGrundySum, row, narrowed(totals.sum, kGrundySum));
   facts.set(kGrundyMax, row, totals.max);
   return confirmed;
 }

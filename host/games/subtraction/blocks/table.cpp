@@ -50,12 +50,9 @@ Table::Table(const MoveSet& game, const LongPoint& box, Play play, RunOptions op
   report_.compared_with = "blocks of another size";
 }
 
-double Table::seconds_to_count(const Selection& cells) {
-  return is_quicker_read(cells) ? seconds_to_read(cells) : 0;
-}
-
 // Each row starts with a descent from the root, and a longer step descends from higher up.
-double Table::seconds_to_read(const Selection& cells) {
+double seconds_to_read(const Selection& cells, bool only_counted) {
+  if (only_counted && !is_quicker_read(cells)) return 0;
   double doublings = 0;
   for (const mpz_class& entry : cells.runs.back().step)
     doublings += static_cast<double>(mpz_sizeinbase(entry.get_mpz_t(), 2));

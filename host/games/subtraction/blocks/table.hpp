@@ -24,16 +24,15 @@ struct Intercepts {
   std::function<void(double&)> mean{};  // of all cells of a picture
 };
 
+// About how long Table::stream(), or Table::count(), takes on one core once the blocks are grown.
+double seconds_to_read(const Selection& cells, bool only_counted);
+
 // Whatever takes a deadline throws Undecided at a limit. Every selection must lie in the box.
 class Table {
  public:
   // Computes nothing yet. Throws Undecided if the moves do not suit a leaf.
   Table(const MoveSet& game, const LongPoint& box, Play play, RunOptions options,
         Intercepts intercepts = {});
-
-  // About how long count() and stream() take on one core, beyond the work on the blocks.
-  static double seconds_to_count(const Selection& cells);
-  static double seconds_to_read(const Selection& cells);
 
   // Has to succeed before the rest is used. After a failure, a call goes on where that one ended.
   void grow(const Deadline& deadline, double most_bytes = usual_bytes());

@@ -55,9 +55,9 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
 
 }  // namespace
 
-double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads) {
+double fill_seconds(const Geometry& geometry, bool keep_cells, unsigned threads) {
   constexpr double kCyclesToKeepADigit = 0.1;
-  if (geometry.move_cells) return many_moves_seconds(geometry) / threads;
+  if (geometry.has_many_moves()) return many_moves_seconds(geometry) / threads;
   double cycles = cpu::RowFill::cycles(geometry);
   if (geometry.row_axes() > 0) {
     const auto plan = cpu::plan_wavefront(geometry, {}, keep_cells, threads);
@@ -136,7 +136,7 @@ std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
   request.tiling.band_rows =
       main_rows > kSmallestBand ? main_rows - kSmallestBand : main_rows + kSmallestBand;
   // A table this short cannot be cut into bands in another way, so it is checked row by row.
-  if (main_has_bands_ && geometry_.rows <= kSmallestBand) request.method = TableMethod::kRows;
+  if (main_has_bands_ && geometry_.rows <= kSmallestBand) request.method = CpuFill::kRows;
   return make(request);
 }
 
@@ -223,10 +223,10 @@ std::unique_ptr<Wavefront> SourceMaker::cpu_wavefront(const Request& request) {
     reserve(plan.bytes);
     return cpu::make_ray_wavefront(geometry_, plan);
   }
-  if (request.method == TableMethod::kRows || geometry_.row_axes() == 0) return nullptr;
+  if (request.method == CpuFill::kRows || geometry_.row_axes() == 0) return nullptr;
   const auto plan =
       cpu::plan_wavefront(geometry_, request.tiling, keep_cells_, options_.run.threads);
-  if (request.method == TableMethod::kBest) {
+  if (request.method == CpuFill::kBest) {
     const bool slower = plan.cycles / plan.most_open > cpu::RowFill::cycles(geometry_);
     const bool too_big =
         plan.bytes > std::max(usable_memory() / 2 - reserved_, cpu::RowFill::bytes(geometry_));

@@ -9,8 +9,8 @@
 
 namespace nimbit {
 
-// A guess at the seconds that the CPU takes for a game of finitely many moves.
-double guess_seconds(const Geometry& geometry, bool keep_cells, unsigned threads);
+// The one estimate of the seconds that a fill takes on the CPU.
+double fill_seconds(const Geometry& geometry, bool keep_cells, unsigned threads);
 
 // Whether a device would save more time than it takes to initialise. It makes no CUDA call.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads);
@@ -40,7 +40,7 @@ class SourceMaker {
     Backend& backend;
     SourceSetup setup;
     TableTiling tiling;
-    TableMethod method;
+    CpuFill method;
     bool is_main;
   };
 

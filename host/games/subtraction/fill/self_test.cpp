@@ -82,7 +82,7 @@ void self_test_tables(Backend backend) {
   options.run.backend = backend;
   options.run.verify = Verify::kFull;
   options.tiling.band_rows = 512;
-  options.method = TableMethod::kWavefront;
+  options.method = CpuFill::kWavefront;
   for (const TableJob& job :
        {TableJob{.sizes = {600, 41}, .moves = flat},
         TableJob{.sizes = {70, 75}, .moves = flat, .play = {.grundy = true, .misere = true}},

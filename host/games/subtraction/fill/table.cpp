@@ -127,7 +127,7 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
       (choice.main != Backend::kReference || options.run.verify == Verify::kCross)) {
     // A checkpoint may lie where no band can begin, so the CPU fills rows up to the next band.
     TableOptions by_rows = options;
-    by_rows.method = TableMethod::kRows;
+    by_rows.method = CpuFill::kRows;
     fill_up_to(geometry.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});
   }
   fill_up_to(geometry.cells(), options, choice);

@@ -14,7 +14,7 @@
 
 namespace nimbit {
 
-enum class TableMethod : u8 { kBest, kWavefront, kRows };
+enum class CpuFill : u8 { kBest, kWavefront, kRows };
 
 // Which kind of kernel fills a table of listed moves on a device.
 struct DeviceKernel {
@@ -25,8 +25,8 @@ struct DeviceKernel {
 struct TableOptions {
   RunOptions run;
   TableTiling tiling{};
-  TableMethod method = TableMethod::kBest;  // of the CPU
-  Journal* journal = nullptr;               // only for a job of listed moves
+  CpuFill method = CpuFill::kBest;  // of the CPU
+  Journal* journal = nullptr;       // only for a job of listed moves
 
   // These let tests plant a fault between a back end and the checks.
   std::function<std::unique_ptr<Wavefront>(std::unique_ptr<Wavefront>)> intercept{};

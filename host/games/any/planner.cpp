@@ -1,0 +1,147 @@
+#include "host/games/any/planner.hpp"
+
+#include "host/cells/cut.hpp"
+#include "host/cells/writers.hpp"
+#include "host/games/lattice/evaluator.hpp"
+#include "host/games/subtraction/fill/method.hpp"
+#include "kernels/device/devices.hpp"
+#include "kernels/table/tuning.hpp"
+
+namespace nimbit {
+namespace {
+
+using Wanted = TableRequest::Result;
+
+// Whether a fill has to hand over its cells, and not only count them.
+bool needs_cells(const TableRequest& request) {
+  return request.wanted != Wanted::kTotals || request.value ||
+         request.view.selection().counts() != request.view.long_box();
+}
+
+// What blocks need after they are grown, on one core.
+double seconds_to_read(const TableRequest& request) {
+  if (request.wanted == Wanted::kFewCells) return 0;
+  if (request.wanted == Wanted::kMeans) return tuning::kAveragingSeconds;
+  return blocks::seconds_to_read(request.view.selection(), request.wanted == Wanted::kTotals);
+}
+
+// Throws a Refusal if no fill is possible.
+TablePlan plan_fill(const TableRequest& request) {
+  const std::vector<u64> box = request.view.box();
+  if (const auto* rules = std::get_if<FiniteRules>(&request.game.rules))
+    return {.seconds = lattice::reach_from(*rules, corner_of({box.begin(), box.end()})).seconds};
+  const auto* moves = std::get_if<MoveSet>(&request.game.rules);
+  if (moves == nullptr) return {};
+  const RunOptions& run = request.options.run;
+  const TableJob job = cut_to_box(*moves, box, {request.grundy, request.game.misere},
+                                  {.run = run, .journal = request.options.journal});
+  check_limits(job);
+  return {.seconds = fill_seconds(Geometry(job), needs_cells(request), run.threads), .job = job};
+}
+
+// `fill` is the plan that the blocks compete with, or null. Throws Undecided.
+TablePlan plan_blocks(const TableRequest& request, const TablePlan* fill, RunOptions run,
+                      const Deadline& deadline, const UseBlocks& use) {
+  using namespace tuning;
+  const auto table = std::make_shared<blocks::Table>(
+      std::get<MoveSet>(request.game.rules), request.view.long_box(),
+      Play{request.grundy, request.game.misere}, run);
+  const double seconds = fill != nullptr ? fill->seconds.value() : Deadline::kNever;
+  const double bytes =
+      std::min(blocks::usual_bytes(), fill != nullptr ? kMostBytesInATry : Deadline::kNever);
+  // Looking for a device takes longer than most games need, so it is put off until a try has
+  // failed.
+  const bool device_may_fill =
+      fill != nullptr && run.backend == Backend::kAuto &&
+      device_gains(Geometry(fill->job.value()), needs_cells(request), run.threads);
+  const double at_best = device_may_fill ? kDeviceStartSeconds + seconds / kDeviceGain : seconds;
+  try {
+    table->grow(deadline.with_work(kShareOfFill * at_best), bytes);
+  } catch (const Undecided&) {
+    if (!device_may_fill || !cuda::list_devices().devices.empty()) throw;
+    table->grow(deadline.with_work(kShareOfFill * seconds), bytes);
+  }
+  // Blocks that have grown are worth some more work.
+  if (use) use(*table, deadline.with_work(4 * kShareOfFill * seconds));
+  return {.method = TableMethod::kBlocks,
+          .seconds = seconds_to_read(request) / run.threads,
+          .blocks = table};
+}
+
+}  // namespace
+
+bool may_use_blocks(const AnyGame& game, Backend backend) {
+  const auto* moves = std::get_if<MoveSet>(&game.rules);
+  return moves != nullptr && blocks::serve(*moves) &&
+         (backend == Backend::kAuto || backend == Backend::kCpu);
+}
+
+TablePlan plan_table(const TableRequest& request, const UseBlocks& use) {
+  RunOptions run = request.options.run;
+  // The tree is not saved. A resumed job grows it again, which takes no longer than the budget.
+  const auto by_blocks = [&](const TablePlan* fill) {
+    return save_on_stop(request.options.journal, run.stop, [&](const std::stop_token& stop) {
+      run.stop = stop;
+      return plan_blocks(request, fill, run, request.deadline.with_stop(stop), use);
+    });
+  };
+  if (request.method == TableMethod::kBlocks) return by_blocks(nullptr);
+  const bool tries_blocks =
+      request.method == TableMethod::kAuto && may_use_blocks(request.game, run.backend);
+
+  std::optional<TablePlan> fill;
+  std::string why_no_fill = "the box is too big for a fill";
+  try {
+    fill = plan_fill(request);
+  } catch (const Refusal&) {
+    if (!tries_blocks) throw;
+  }
+  if (fill && fill->job && std::isfinite(request.most_fill_seconds) &&
+      fill_seconds(Geometry(*fill->job), needs_cells(request), 1) > request.most_fill_seconds) {
+    why_no_fill = "a fill would take " + describe_wait(fill->seconds.value());
+    if (!tries_blocks) throw Undecided(why_no_fill);
+    fill.reset();
+  }
+  const double least = std::max(tuning::kLeastFillSeconds, seconds_to_read(request) / run.threads);
+  try {
+    if (tries_blocks && (!fill || fill->seconds >= least))
+      return by_blocks(fill ? &*fill : nullptr);
+  } catch (const Undecided& error) {
+    if (!fill) throw Undecided(error.what(), why_no_fill);
+  }
+  return *std::move(fill);
+}
+
+CellStream cells_of(const TableRequest& request, const TablePlan& plan) {
+  const TableView& view = request.view;
+  const TableOptions& options = request.options;
+  const CellStream cells =
+      plan.blocks
+          ? plan.blocks->stream(view.selection(),
+                                view.shape(request.grundy, plan.blocks->rules().largest_value()),
+                                options.journal)
+          : cut_out(view, plan.job ? whole_table(*plan.job, options)
+                                   : request.game.table(view.box(), request.grundy, options));
+  return request.value ? select_value(cells, *request.value) : cells;
+}
+
+ViewTotals totals_of(TableRequest request) {
+  request.wanted = Wanted::kTotals;
+  blocks::Histogram counts;
+  const TablePlan plan = plan_table(request, [&](const auto& table, const Deadline& deadline) {
+    counts = table.count(request.view.selection(), deadline);
+  });
+  if (!plan.blocks) {
+    const auto [found, report] = summarise_cells(cells_of(request, plan));
+    return {.ones = found.p_positions, .sum = found.sum, .max = found.max, .report = report};
+  }
+  ViewTotals totals{.report = plan.blocks->report()};
+  for (u64 value = 0; value < counts.size(); ++value) {
+    if (value == request.value.value_or(0)) totals.ones = counts[value];
+    totals.sum += value * counts[value];
+    if (counts[value] > 0) totals.max = value;
+  }
+  return totals;
+}
+
+}  // namespace nimbit
