@@ -2,6 +2,7 @@
 // the options of the layers below, watches the progress, and completes the Report.
 #pragma once
 
+#include <future>
 #include <thread>
 
 #include "host/games/any/any_game.hpp"
@@ -138,8 +139,5 @@ std::optional<RowFilter::Kind> kind_of(Filter filter, bool summary = false);
 inline Format summary_format(const Destination& destination) {
   return destination.wants_json("`summary`") ? Format::kJson : Format::kRows;
 }
-
-// Takes the next `count` words that put_words() wrote.
-std::vector<u64> take_words(std::string_view& bytes, std::size_t count);
 
 }  // namespace nimbit

@@ -1,108 +1,132 @@
 #include "host/include/nimbit/census.hpp"
 
-#include "host/games/census/census_writer.hpp"
-#include "host/jobs/survey.hpp"
-#include "kernels/census/move_sets.hpp"
+#include "host/games/census/census.hpp"
+#include "host/jobs/rows.hpp"
 
 namespace nimbit {
 namespace {
 
-CensusJob plan(const Census& job, bool summary) {
-  if (summary && job.records)
-    throw Refusal("`records` keeps rows, and `summary` has none", "give one");
-  const Range largest =
-      parse_exact_range(job.largest.value_or(""), "`largest`", {1, kLargestCensusMove});
-  const u64 moves = job.moves ? parse_number(*job.moves, "`moves`", {1, kMostCensusMoves}) : 0;
-  return plan_census(largest, moves, job.grundy, job.misere);
-}
-
-Totals totals_of(const CensusJob& job, const CensusOptions& options) {
-  const auto [found, report] = run_census(job, options);
-  const MoveSets sets(job.moves, job.ranks.last());
-  Totals totals{{{"count", std::to_string(found.count)}}, report};
-  const auto add = [&](const std::string& name, const CensusTotal& total) {
-    totals.fields.push_back({name + ".sum", to_string(total.sum)});
-    totals.fields.push_back({name + ".max", std::to_string(total.max)});
-    totals.fields.push_back({name + ".argmax", sets.name(total.argmax)});
-  };
-  add("period", found.period);
-  add("preperiod", found.preperiod);
-  return totals;
-}
-
-LongJob long_job_of(const CensusJob& job, const Census& census, Format format) {
-  const MoveSets sets(job.moves, job.ranks.last());
-  const Recipe rows{
-      Recipe::Kind::kRows, {format, kCensusCsvHeader, {}, true}, kind_of({census.records})};
-  return {.words = options::words_of(census),
-          .readings = {{"largest", fmt::format("{}..{}", sets.largest_move(job.ranks.first),
-                                               sets.largest_move(job.ranks.last()))}},
-          .recipe = census.summary ? Recipe{Recipe::Kind::kSummary, {format}} : rows};
-}
-
-// A row is the rank of its set, its period and its preperiod.
-void pack_cycles(u64 rank, std::span<const Cycle> rows, Text& text) {
-  char* out = text.room(3 * sizeof(u64) * rows.size());
-  for (const Cycle& row : rows)
-    out = put_words(out, std::array<u64, 3>{rank++, row.period, row.preperiod});
-  text.commit(out);
-}
-
-// A row has a column for each move, so a batch has far fewer rows than a chunk.
-Batch unpack_cycles(std::string_view& bytes, const MoveSets& sets) {
-  constexpr std::size_t kMostRows = 1 << 14;
-  Batch batch{{{"period"}, {"preperiod"}}};
-  for (u32 i = 1; i <= sets.ranking().most_moves(); ++i)
-    batch.columns.push_back({fmt::format("move{}", i)});
-  while (!bytes.empty() && batch.rows() < kMostRows) {
-    std::vector<u64> row = take_words(bytes, 3);
-    std::ranges::copy(sets.set(row[0]), std::back_inserter(row));
-    row.resize(batch.columns.size() + 1);
-    for (std::size_t i = 1; i < row.size(); ++i) batch.columns[i - 1].low.push_back(row[i]);
+std::unique_ptr<GameFamily> written_family(const std::string& games, const Option& parameters) {
+  constexpr std::string_view kFile = "games:";
+  if (games.starts_with(kFile)) {
+    if (parameters) throw Refusal("a list of games has no parameters", "leave out `for`");
+    return games_of_file(games.substr(kFile.size()));
   }
-  return batch;
+  if (!parameters) {
+    throw Refusal(
+        fmt::format("{} is no family of games", in_quotes(games)),
+        "give its parameters, as in \"a,b,a+b\" `for` a=1..30,b=a+1..30, or name games:FILE");
+  }
+  return games_with_parameters(games, *parameters);
+}
+
+std::unique_ptr<GameFamily> family_of(const Census& job) {
+  if (job.games) {
+    if (job.largest || job.moves || job.heaps || job.symmetric) {
+      throw Refusal("`largest`, `moves`, `heaps` and `symmetric` choose the games themselves",
+                    "give those or a family");
+    }
+    return written_family(*job.games, job.parameters);
+  }
+  if (job.parameters)
+    throw Refusal("`for` needs a game with parameters", "write one such as \"a,b,a+b\"");
+  if (!job.largest)
+    throw Refusal("a census needs games", "give `largest`, a game with `for`, or games:FILE");
+  const AllSets sets{
+      .largest = parse_exact_range(*job.largest, "`largest`", {1, kLargestCensusMove}),
+      .moves = job.moves ? parse_number(*job.moves, "`moves`", {1, kMostCensusMoves}) : 0,
+      .heaps = parse_number(job.heaps.value_or("1"), "`heaps`", {1, kMaxDimensions}),
+      .symmetric = job.symmetric};
+  std::unique_ptr<GameFamily> family = all_sets(sets);
+  family->description = fmt::format("{}..{}", sets.largest.first, sets.largest.last);
+  return family;
+}
+
+CensusQuestion question_of(const Census& job, Call& call) {
+  if (job.question.count_at)
+    throw Refusal("a census has no numbers to count up to", "use `histogram` or `summary`");
+  if (job.statistics && job.statistics->empty())
+    throw Refusal("`stat` is empty", "name a statistic");
+  const std::shared_ptr<const GameFamily> family = family_of(job);
+  for (const std::string& note : family->notes) call.tell(note);
+  const bool shows_one = job.question.histogram || job.question.offset;
+  const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
+  CensusQuestion question(family,
+                          {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
+                          job.statistics.value_or(usual), job.question.where);
+  const FactJob& facts = question.facts;
+  const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);
+  if (needs_size && !job.size)
+    throw Refusal("the statistics of a table or of star need its size", "add `size`");
+  if (!needs_size && job.size)
+    throw Refusal("none of these statistics depends on `size`",
+                  "name one such as p_positions with `stat`");
+  if (job.grundy && !facts.wants_cycle() && !facts.wants(Fact::kSectors, Fact::kBlocks) &&
+      !facts.wants_values())
+    throw Refusal("none of these statistics depends on `grundy`",
+                  "name one such as grundy_sum with `stat`");
+  return question;
+}
+
+RowJob rows_of(const Census& job, CensusQuestion question, bool summary) {
+  auto source = std::make_unique<CensusSource>(std::move(question));
+  source->tallying.tallies = job.question.histogram;
+  return RowJob(std::move(source), job.question, {.records = job.records, .first = job.first},
+                summary);
+}
+
+// Stored files know a census of all sets that has only these options by a shorter text.
+std::map<std::string, Option> readings_of(const Census& job, const GameFamily& family,
+                                          Format format) {
+  const bool is_short =
+      (format == Format::kRows || format == Format::kCsv || format == Format::kJson) &&
+      std::ranges::all_of(options::words_of(job).options, [](const auto& option) {
+        return is_among(option.first, "largest moves grundy misere records summary");
+      });
+  if (is_short) {
+    const CensusJob& ranked = family.ranked.value();
+    const MoveSets sets(ranked.moves, ranked.ranks.last());
+    const u32 least = sets.largest_move(ranked.ranks.first);
+    return {{"largest", fmt::format("{}..{}", least, family.largest_entry)}, {"stat", {}}};
+  }
+  return {{job.games ? "" : "largest", family.description},
+          {"for", {}},
+          {"heaps", job.heaps && family.heaps > 1 ? family.heaps : Option()}};
+}
+
+std::string title_of(const Census& job) {
+  const auto words = [](const char* before, const Option& value, const char* after = "") {
+    return value ? before + *value + after : "";
+  };
+  const std::string games =
+      job.games ? "Games " + *job.games + words(" for ", job.parameters)
+                : (job.symmetric ? "Symmetric sets" : "Sets") + words(" of ", job.moves, " moves") +
+                      words(" for ", job.heaps, " heaps") + words(", largest ", job.largest);
+  return games + words(", size ", job.size) + (job.grundy ? ", Grundy values" : "") +
+         (job.misere ? ", mis\u00E8re" : "");
 }
 
 }  // namespace
 
 Report stream(const Census& job, const TakeBatch& take, const Settings& settings) {
-  if (is_survey(job)) return stream_survey(job, take, settings);
-  return make_call(settings, "move sets", [&](Call& call) {
-    const CensusJob whole = plan(job, false);
-    const MoveSets sets(whole.moves, whole.ranks.last());
-    Consumer unpacker([&](std::string_view bytes) {
-      while (!bytes.empty()) hand_over(take, unpack_cycles(bytes, sets));
-    });
-    const CensusSink sink{pack_cycles, unpacker, job.records};
-    return call.complete(run_census(whole, {call.options()}, &sink).report);
+  return make_call(settings, "games", [&](Call& call) {
+    return rows_of(job, question_of(job, call), false).stream(take, call);
   });
 }
 
 Totals summarise(const Census& job, const Settings& settings) {
-  if (is_survey(job)) return summarise_survey(job, settings);
-  return make_call(settings, "move sets", [&](Call& call) {
-    return call.complete(totals_of(plan(job, true), {call.options()}));
+  return make_call(settings, "games", [&](Call& call) {
+    return rows_of(job, question_of(job, call), true).summarise(call);
   });
 }
 
 Report write(const Census& job, Destination& destination, const Settings& settings) {
-  const std::optional<Format> asked = destination.channel().format();
-  if (is_survey(job) || asked == Format::kGp || asked == Format::kNpy || asked == Format::kData ||
-      is_picture(asked.value_or(Format::kRows)))
-    return write_survey(job, destination, settings);
-  return make_call(settings, "move sets", [&](Call& call) {
-    const Destination::Channel& channel = destination.channel();
-    CensusJob part = plan(job, job.summary);
-    const Format format =
-        job.summary ? summary_format(destination) : channel.format().value_or(Format::kRows);
-    if (!job.summary) check_census_format(format);
-    Output& output = call.open(destination, long_job_of(part, job, format));
-    part.ranks = channel.part.of(part.ranks);
-    if (part.ranks.count == 0) return call.finish({});
-    const CensusOptions options{.run = call.options(), .journal = call.journal()};
-    if (job.summary) return call.finish(destination, totals_of(part, options), format);
-    return call.finish(
-        write_census(part, options, channel.written_as(format), job.records, output));
+  return make_call(settings, "games", [&](Call& call) {
+    const CensusQuestion question = question_of(job, call);
+    const Format format = destination.channel().format().value_or(Format::kRows);
+    const LongJob stored{.words = options::words_of(job),
+                         .readings = readings_of(job, *question.family, format)};
+    return rows_of(job, question, job.summary).write(stored, title_of(job), destination, call);
   });
 }
 

@@ -90,8 +90,9 @@ struct Writer {
 
   BfileResult operator()(OrbitOf source) const {
     const Window indices = part.of(wanted());
-    return {indices.count, write_terms(source.m, indices, TermStyle::kBfile, options.run, output,
-                                       options.journal)};
+    return {indices.count, OrbitSource(OrbitSource::Kind::kOne, source.m, indices)
+                               .write({options.run, options.journal}, {Format::kBfile}, output)
+                               .report};
   }
 
   BfileResult operator()(Counts source) const {

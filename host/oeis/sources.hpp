@@ -3,7 +3,7 @@
 
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/oeis/bfile.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 
 namespace nimbit {
 
