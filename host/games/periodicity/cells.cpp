@@ -57,7 +57,7 @@ class RowReader {
     if (std::exchange(start_, start) == start && stretch_->count() == count && table_.saltus == 0)
       return *stretch_;
     stretch_.emplace(0, count, shape_.digits());
-    // A value from 2^64 on is only compared with the marked value, which is smaller.
+    // A value from 2^64 on is only compared with the selected value, which is smaller.
     const auto capped = [](const mpz_class& number) {
       return number.fits_ulong_p() ? number.get_ui() : u128{kMaxU64} + 1;
     };
@@ -72,7 +72,7 @@ class RowReader {
     for (u64 i = 0; i < count; ++i) {
       const u128 value = row[x] + lift;
       stretch_->set(step < 0 ? count - 1 - i : i,
-                    static_cast<u32>(shape_.marked_value ? value == *shape_.marked_value : value));
+                    static_cast<u32>(shape_.selected_value ? value == *shape_.selected_value : value));
       if ((x += short_step) < side) continue;
       const u64 periods = (x - table_.threshold(axis_)) / period;
       x -= periods * period;

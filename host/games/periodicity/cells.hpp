@@ -23,7 +23,7 @@ Tally tally(const Table& table, const Selection& cells, u64 value, const Deadlin
 void require_readable(const Selection& cells);
 
 // The stream keeps a copy of the table. Its cells hold the table's values, which have to fit the
-// shape, or else 1 for the shape's marked value.
+// shape, or else 1 for the shape's selected value.
 CellStream stream_of(Table table, const Selection& cells, const TableShape& shape,
                      const RunOptions& options, Journal* journal);
 
