@@ -90,7 +90,7 @@ class StarCall {
     if (job.all_steps && game_.dimensions == kMaxDimensions)
       throw Refusal("`all-steps` adds an axis, and the limit is 8",
                     "write each iterate with `steps`");
-    if (job.budget && job.size) call.give_up_after(budget_of(job));
+    if (job.budget && job.size) call.keep_budget(budget_of(job));
   }
 
   [[nodiscard]] const MoveSet& game() const { return game_; }

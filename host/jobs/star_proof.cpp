@@ -92,15 +92,18 @@ StarProof prove_star(const Star& job, const MoveSet& game, const Deadline& deadl
 }
 
 StarProof prove_star(const Star& job, const Settings& settings) {
-  return make_call(settings, "positions", [&](Call& call) {
-    if (job.size || job.window || job.packed) {
-      throw Refusal("a proof holds for all heaps, and has no table",
-                    "leave out `packed`, or give a box with `size`");
-    }
+  if (job.size || job.window || job.packed) {
+    throw Refusal("a proof holds for all heaps, and has no table",
+                  "leave out `packed`, or give a box with `size`");
+  }
+  const auto work = [job](Call& call, const Deadline& deadline) {
     const MoveSet game = parse_game(job.rules);
-    return call.complete(prove_star(job, game, call.deadline(budget_of(job)), call.options()),
-                         game.notes);
-  });
+    return call.complete(prove_star(job, game, deadline, call.options()), game.notes);
+  };
+  if (job.limit) return make_search(settings, budget_of(job), work);
+  // The iterates are always waited for, so that those that are proved are not thrown away.
+  return make_call(settings, "positions",
+                   [&](Call& call) { return work(call, call.deadline(budget_of(job))); });
 }
 
 std::string to_string(const StarProof& proof) {

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "host/games/periodicity/recognition.hpp"
 #include "host/games/strategy/findings.hpp"
 #include "host/include/nimbit/solve.hpp"
 #include "host/jobs/call.hpp"
@@ -83,11 +84,18 @@ Strategy prove_strategy(const Game& game, Strategy::Scope scope, double budget_s
                         const Settings& settings) {
   return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
     const AnyGame given = call.parse(game);
-    const FiniteRules rules = given.as_lattice(scope == Strategy::Scope::kGrundy);
+    const auto* moves = std::get_if<MoveSet>(&given.rules);
+    const bool has_periodic_tail = moves != nullptr && !is_bounded(*moves) &&
+                                   periodic::is_recognised(*moves) &&
+                                   scope != Strategy::Scope::kGrundy;
     Strategy strategy{.method = {},
                       .report = host_report(call.options(), "a proof runs on the host")};
     const auto found = strategy.proof = std::make_shared<const lattice::Findings>(
-        lattice::investigate(rules, scope, deadline, call.options()));
+        has_periodic_tail
+            ? lattice::investigate(periodic::moves_of(*moves, deadline), given.misere, scope,
+                                   deadline)
+            : lattice::investigate(given.as_lattice(scope == Strategy::Scope::kGrundy), scope,
+                                   deadline, call.options()));
     strategy.method = found->method();
     strategy.sectors = found->sectors;
     if (found->strata && scope == Strategy::Scope::kFull)

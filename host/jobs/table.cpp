@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "host/base/machine.hpp"
+#include "host/base/numbers.hpp"
 #include "host/cells/writers.hpp"
 #include "host/jobs/genus.hpp"
 #include "host/jobs/table_job.hpp"
@@ -67,6 +68,9 @@ Report write_table(TableRequest request, TableFormat format,
     means = table.average(cells, weights, deadline);
   });
   if (!plan.blocks) run = options_for(Selection::whole(request.view.long_box()));
+  if (!format.filter && has_long_values(request, plan) &&
+      is_among(name_of(format.format), "rows csv bfile"))
+    return write_long_values(request, plan, format.format == Format::kCsv, output);
   if (!means) {
     const CellStream stream = cells_of(request, plan);
     return figure ? draw_table(stream, *figure, run.threads, output)

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "host/base/numbers.hpp"
+#include "host/games/periodicity/cells.hpp"
 #include "host/games/rules/notation.hpp"
 #include "kernels/table/tuning.hpp"
 
@@ -64,6 +65,10 @@ TableRequest TableCall::request() const {
   request.options = {.run = call_.options(), .journal = call_.journal()};
   const Journal* const journal = call_.journal();
   if (journal == nullptr || !journal->has_any()) return request;
+  if (journal->has(periodic::kStreamState)) {
+    request.method = TableMethod::kPeriod;
+    return request;
+  }
   const bool by_blocks = journal->has(blocks::kStreamState);
   request.method = by_blocks ? TableMethod::kBlocks : TableMethod::kFill;
   request.most_fill_seconds = Deadline::kNever;
@@ -85,7 +90,7 @@ Totals TableCall::totals() const {
   totals.report.notes = game_.notes;
   if (shows_grundy()) {
     totals.fields.push_back({"grundy.sum", sum.get_str()});
-    totals.fields.push_back({"grundy.max", std::to_string(max)});
+    totals.fields.push_back({"grundy.max", max.get_str()});
   }
   return totals;
 }

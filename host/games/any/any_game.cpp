@@ -129,7 +129,8 @@ std::vector<std::string> AnyGame::notes_on_sums() const {
         fmt::format("this holds for sums of heaps of up to {} beans; a larger heap may tell more "
                     "positions apart",
                     dimensions()));
-  } else if (!as_lattice().is_squarefree()) {
+  } else if (const auto* moves = std::get_if<MoveSet>(&rules);
+             (moves != nullptr && !is_bounded(*moves)) || !as_lattice().is_squarefree()) {
     all.emplace_back(
         "congruence and the quotient add positions as vectors, entry by entry; that is not the "
         "disjunctive sum of solve");

@@ -3,6 +3,8 @@
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/lattice/evaluator.hpp"
+#include "host/games/periodicity/cells.hpp"
+#include "host/games/periodicity/recognition.hpp"
 #include "host/games/subtraction/fill/method.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/table/tuning.hpp"
@@ -68,7 +70,87 @@ TablePlan plan_blocks(const TableRequest& request, const TablePlan* fill, RunOpt
           .blocks = table};
 }
 
+// None if the table is to be filled instead.
+std::optional<TablePlan> plan_period(const TableRequest& request) {
+  constexpr double kStepsForAHeap = 0.25;
+  const auto* game = std::get_if<MoveSet>(&request.game.rules);
+  const RunOptions& run = request.options.run;
+  const auto prove = [&](const Deadline& deadline) {
+    return TablePlan{.method = TableMethod::kPeriod,
+                     .seconds = 0,
+                     .period = prove_values(periodic::moves_of(*game, deadline),
+                                            {request.grundy, request.game.misere}, deadline)};
+  };
+  if (request.method != TableMethod::kAuto && request.method != TableMethod::kPeriod) return {};
+  if (request.wanted == Wanted::kFewCells || game == nullptr || is_bounded(*game) ||
+      !periodic::is_recognised(*game))
+    return std::nullopt;
+  const mpz_class heaps = request.view.long_box()[0];
+  if (request.method == TableMethod::kPeriod ||
+      (heaps > u64{1} << 40 && run.backend != Backend::kReference))
+    return prove(request.deadline);
+  if (insists_on_a_fill(run)) return std::nullopt;
+  try {
+    return prove(run.deadline().with_steps(kStepsForAHeap * heaps.get_d()));
+  } catch (const Undecided&) {
+    return std::nullopt;
+  }
+}
+
+Report report_of(const periodic::Proved& period) {
+  Report report{.backend = Backend::kCpu, .computed = period.cases, .verified = period.cases};
+  report.method = "period";
+  return report;
+}
+
+periodic::Tally tally_of(const TableRequest& request, const TablePlan& plan) {
+  return tally(plan.period.value().table, request.view.selection(),
+               request.grundy ? request.value.value_or(0) : 1, request.options.run.deadline());
+}
+
+// The cells have the width that a fill gives them, by the number of moves in the box.
+CellStream cells_by_period(const TableRequest& request, const TablePlan& plan) {
+  const RunOptions& run = request.options.run;
+  periodic::require_readable(request.view.selection());
+  if (has_long_values(request, plan)) {
+    throw Refusal("Grundy values from 2^32 on can be written only as plain rows, csv or a b-file",
+                  "use one of those, or `summary`");
+  }
+  TableShape shape = request.view.shape(request.grundy && !request.value, 1);
+  shape.selected_value = request.value;
+  if (shape.grundy) {
+    const mpz_class moves =
+        tally(periodic::moves_of(std::get<MoveSet>(request.game.rules), run.deadline()),
+              Selection::whole(request.view.long_box()), 1, run.deadline())
+            .with_value;
+    shape.largest_value = std::clamp<mpz_class>(moves, 1, kMaxU32).get_ui();
+  }
+  return stream_of(plan.period->table, request.view.selection(), shape, run,
+                   request.options.journal, report_of(*plan.period));
+}
+
 }  // namespace
+
+bool has_long_values(const TableRequest& request, const TablePlan& plan) {
+  return plan.period && !request.value && tally_of(request, plan).max > kMaxU32;
+}
+
+Report write_long_values(const TableRequest& request, const TablePlan& plan, bool csv,
+                         Output& output) {
+  const Selection cells = request.view.selection();
+  periodic::require_readable(cells);
+  const TableShape shape = request.view.shape(true, 1);
+  output.require_space(4 * cells.cells().get_d());
+  request.options.run.expect_work(shape.cells());
+  if (csv) output.write(shape.axes[0] + ",grundy\n");
+  for (u64 cell = 0; cell < shape.cells(); ++cell) {
+    const mpz_class heap = cells.position(cell)[0];
+    output.write((shape.origin.empty() ? std::to_string(cell) : heap.get_str()) +
+                 (csv ? ',' : ' ') + plan.period.value().table.at(heap).get_str() + '\n');
+    request.options.run.count_work(1);
+  }
+  return report_of(plan.period.value());
+}
 
 bool may_use_blocks(const AnyGame& game, Backend backend) {
   const auto* moves = std::get_if<MoveSet>(&game.rules);
@@ -86,6 +168,7 @@ TablePlan plan_table(const TableRequest& request, const UseBlocks& use) {
     });
   };
   if (request.method == TableMethod::kBlocks) return by_blocks(nullptr);
+  if (std::optional<TablePlan> plan = plan_period(request)) return *std::move(plan);
   const bool tries_blocks =
       request.method == TableMethod::kAuto && may_use_blocks(request.game, run.backend);
 
@@ -113,6 +196,7 @@ TablePlan plan_table(const TableRequest& request, const UseBlocks& use) {
 }
 
 CellStream cells_of(const TableRequest& request, const TablePlan& plan) {
+  if (plan.period) return cells_by_period(request, plan);
   const TableView& view = request.view;
   const TableOptions& options = request.options;
   const CellStream cells =
@@ -131,6 +215,10 @@ ViewTotals totals_of(TableRequest request) {
   const TablePlan plan = plan_table(request, [&](const auto& table, const Deadline& deadline) {
     counts = table.count(request.view.selection(), deadline);
   });
+  if (plan.period) {
+    const auto [ones, sum, max] = tally_of(request, plan);
+    return {.ones = ones, .sum = sum, .max = max, .report = report_of(*plan.period)};
+  }
   if (!plan.blocks) {
     const auto [found, report] = summarise_cells(cells_of(request, plan));
     return {.ones = found.p_positions, .sum = found.sum, .max = found.max, .report = report};

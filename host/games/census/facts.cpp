@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "host/games/any/planner.hpp"
 #include "host/games/periodicity/recognition.hpp"
 #include "host/games/periodicity/search.hpp"
-#include "host/games/any/planner.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/subtraction/period.hpp"
@@ -315,7 +315,7 @@ bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactCol
   confirmed &= totals.report.method.empty() && is_all_verified(totals.report);
   facts.set(kPPositions, row, narrowed(totals.ones, kPPositions));
   facts.set(kGrundySum, row, narrowed(totals.sum, kGrundySum));
-  facts.set(kGrundyMax, row, totals.max);
+  facts.set(kGrundyMax, row, narrowed(totals.max, kGrundyMax));
   return confirmed;
 }
 

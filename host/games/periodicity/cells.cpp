@@ -71,8 +71,9 @@ class RowReader {
     const u32* const row = &table_.values[start - x];
     for (u64 i = 0; i < count; ++i) {
       const u128 value = row[x] + lift;
-      stretch_->set(step < 0 ? count - 1 - i : i,
-                    static_cast<u32>(shape_.selected_value ? value == *shape_.selected_value : value));
+      stretch_->set(
+          step < 0 ? count - 1 - i : i,
+          static_cast<u32>(shape_.selected_value ? value == *shape_.selected_value : value));
       if ((x += short_step) < side) continue;
       const u64 periods = (x - table_.threshold(axis_)) / period;
       x -= periods * period;
@@ -105,7 +106,7 @@ void require_readable(const Selection& cells) {
 }
 
 CellStream stream_of(Table table, const Selection& cells, const TableShape& shape,
-                     const RunOptions& options, Journal* journal) {
+                     const RunOptions& options, Journal* journal, const Report& report) {
   const auto run = [=, table = std::move(table)](const BlockSink& sink) {
     RowReader reader(table, cells, shape);
     BlockBuilder builder(shape, sink, journal);
@@ -122,7 +123,7 @@ CellStream stream_of(Table table, const Selection& cells, const TableShape& shap
       options.count_work(stretch.count());
       save_if_due(journal);
     }
-    return Report{};
+    return report;
   };
   return {.shape = shape, .run = run, .journal = journal};
 }

@@ -25,6 +25,6 @@ void require_readable(const Selection& cells);
 // The stream keeps a copy of the table. Its cells hold the table's values, which have to fit the
 // shape, or else 1 for the shape's selected value.
 CellStream stream_of(Table table, const Selection& cells, const TableShape& shape,
-                     const RunOptions& options, Journal* journal);
+                     const RunOptions& options, Journal* journal, const Report& report = {});
 
 }  // namespace nimbit::periodic

@@ -55,7 +55,7 @@ Json write_set(const Table& set) {
   return object;
 }
 
-Table read_set(const Json& set, std::size_t most_heaps) {
+Table read_set(const Json& set, std::size_t most_heaps, char member) {
   const std::vector<i64> thresholds = read_vector(set.at("thresholds"));
   const std::vector<i64> periods = read_vector(set.at("periods"));
   require(!periods.empty() && periods.size() <= most_heaps && thresholds.size() == periods.size() &&
@@ -67,7 +67,7 @@ Table read_set(const Json& set, std::size_t most_heaps) {
                           .preperiod = static_cast<u64>(thresholds[axis])});
   }
   for (const char cell : set.at("cells").get_ref<const std::string&>())
-    table.values.push_back(cell == '1' ? 1 : 0);
+    table.values.push_back(cell == member ? 1 : 0);
   return table;
 }
 

@@ -17,6 +17,6 @@ Reproved check_limit(const nlohmann::json& file, const Deadline& deadline);
 
 // A set as a certificate stores it. The reader leaves it to the checker to count the cells.
 nlohmann::json write_set(const Table& set);
-Table read_set(const nlohmann::json& set, std::size_t most_heaps);
+Table read_set(const nlohmann::json& set, std::size_t most_heaps, char member = '1');
 
 }  // namespace nimbit::periodic

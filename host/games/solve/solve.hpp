@@ -43,6 +43,9 @@ Answer solve_by_table(const AnyGame& game, const Problem& problem, TableMethod m
 // For a game of one heap whose moves are bounded.
 Answer solve_by_period(const MoveSet& game, const Problem& problem);
 
+// For a game of one heap that periodic::is_recognised().
+Answer solve_by_periodic_moves(const MoveSet& game, const Problem& problem);
+
 // Adds the methods for misere sums in a game whose heaps never split. A small quotient answers at
 // once where `search` would take long, so the quotient gets a brief try before it.
 void add_misere_sum_methods(const HeapRules& rules, const Method& search,

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "host/games/periodicity/recognition.hpp"
 #include "host/games/solve/misere_sum.hpp"
 #include "host/games/solve/solve.hpp"
 #include "kernels/table/tuning.hpp"
@@ -155,7 +156,17 @@ Solver subtraction_solver(const AnyGame& given) {
   // A large family is listed only once a table has failed.
   if (game->dimensions == 1 && game->finite())
     methods.push_back(period.limited_to(1, kBriefPeriodSeconds));
+  const bool has_periodic_tail = !is_bounded(*game) && periodic::is_recognised(*game);
+  const auto periodic_moves = [&](bool yields_to_a_fill) -> Method {
+    return {.name = "a proved period", .answer = [=](const Problem& problem) {
+              if (yields_to_a_fill && insists_on_a_fill(problem.options))
+                throw Undecided("the options ask for a table");
+              return solve_by_periodic_moves(*game, problem);
+            }};
+  };
+  if (has_periodic_tail) methods.push_back(periodic_moves(true).limited_to(1, kBriefPeriodSeconds));
   methods.push_back(table("a table", TableMethod::kAuto));
+  if (has_periodic_tail) methods.push_back(periodic_moves(false));
   if (game->dimensions == 1 && is_bounded(*game)) methods.push_back(period);
   if (game->dimensions > 1 && game->finite()) {
     // Long moves make blocks slow even where a strategy is simple, so that gets a brief try first.

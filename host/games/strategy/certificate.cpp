@@ -1,4 +1,5 @@
 // The findings of `strategy` as JSON, and their proof from a certificate (docs/formats.md).
+#include "host/games/periodicity/certificate.hpp"
 #include "host/games/certificate/stored.hpp"
 #include "host/games/lattice/proof.hpp"
 #include "host/games/sectors/proof.hpp"
@@ -157,6 +158,11 @@ Json write_certificate(const Findings& found) {
                       {"rules", write_vectors(found.game.moves)},
                       {"defeated", write_vectors(found.game.defeated)},
                       {"misere", found.game.play.misere}};
+  if (const auto& moves = found.periodic_moves) {
+    contents["game"] = {{"moves", write_set(*moves)},
+                        {"text", as_game(*moves)},
+                        {"misere", found.game.play.misere}};
+  }
   return contents;
 }
 
@@ -171,6 +177,18 @@ FiniteRules read_game(const Json& game) {
   }
 }
 
+// Proves the periodic strategy of a game that has infinitely many moves.
+Findings read_periodic_moves(const Json& file, const Deadline& deadline) {
+  const bool misere = file.at("game").at("misere");
+  Findings read{.game = {.dimensions = 1, .play = {.misere = misere}},
+                .proved = read_strategy("periodic", file.at("strategy")),
+                .periodic_moves = periodic::read_set(file.at("game").at("moves"), 1)};
+  const periodic::Table p_positions = periodic::read_set(file.at("strategy"), 1, 'P');
+  read.cases = check_p_positions(*read.periodic_moves, p_positions, misere, deadline);
+  require(misere || p_positions.values[0] == 1, "is false: the empty heap is a P-position");
+  return read;
+}
+
 }  // namespace
 
 std::string Findings::json() const { return write_findings(*this, scope).dump(); }
@@ -178,9 +196,12 @@ std::string Findings::json() const { return write_findings(*this, scope).dump();
 std::string Findings::certificate() const { return text_of(write_certificate(*this)); }
 
 Reproved check_strategy(const Json& file, const Deadline& deadline) {
-  Findings read{.game = read_game(file.at("game")), .proved = {}};
+  const bool is_finite = !file.at("game").contains("moves");
+  Findings read{.game = is_finite ? read_game(file.at("game")) : FiniteRules(), .proved = {}};
   const Json& data = file.at("strategy");
-  if (file.at("method") == "sectors") {
+  if (!is_finite) {
+    read = read_periodic_moves(file, deadline);
+  } else if (file.at("method") == "sectors") {
     read.game.play.grundy = data.at("grundy").get<bool>();
     if (const auto obstacle = sectors::obstacle(read.game))
       throw Mismatch("the certificate has sectors, which do not suit its game: " + *obstacle);

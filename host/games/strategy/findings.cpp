@@ -3,6 +3,7 @@
 #include "host/games/strategy/findings.hpp"
 
 #include "host/games/lattice/search.hpp"
+#include "host/games/periodicity/search.hpp"
 #include "host/games/sectors/strata.hpp"
 #include "kernels/table/tuning.hpp"
 
@@ -71,6 +72,9 @@ const char* Findings::method() const {
 }
 
 std::string Findings::subject() const {
+  if (periodic_moves)
+    return fmt::format("all heaps of {:.200}{}", as_game(*periodic_moves),
+                       game.play.misere ? ", misere" : "");
   return fmt::format("{}all positions of {}", game.play.grundy ? "the Grundy values of " : "",
                      describe(game));
 }
@@ -112,6 +116,22 @@ Findings investigate(const FiniteRules& game, Scope scope, const Deadline& deadl
   } else {
     found.notes.push_back(no_sectors(fan));
   }
+  return found;
+}
+
+Findings investigate(const periodic::Table& moves, bool misere, Scope scope,
+                     const Deadline& deadline) {
+  const auto [table, cases] = prove_values(moves, {.misere = misere}, deadline);
+  Folding folding{.thresholds = {static_cast<i64>(table.threshold())},
+                  .periods = {static_cast<i64>(table.period())},
+                  .cells = {}};
+  for (const u32 is_p : table.values) folding.cells.push_back(p_if(is_p == 1));
+  Findings found{.game = {.dimensions = 1, .play = {.misere = misere}},
+                 .proved = std::move(folding),
+                 .scope = scope,
+                 .cases = cases,
+                 .periodic_moves = moves};
+  found.add_consequences(deadline);
   return found;
 }
 

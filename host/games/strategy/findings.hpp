@@ -6,6 +6,7 @@
 #include "host/games/certificate/reproved.hpp"
 #include "host/games/lattice/congruence.hpp"
 #include "host/games/lattice/strata.hpp"
+#include "host/games/periodicity/table.hpp"
 #include "host/games/sectors/search.hpp"
 
 namespace nimbit::lattice {
@@ -18,10 +19,11 @@ struct Findings {
   Scope scope = Scope::kFull;
   std::optional<std::vector<Stratum>> strata{};  // none if they are not wanted, or too large
   std::optional<Quotient> quotient{};
-  std::vector<Sector> sectors{};     // proved too, if the method is another
-  u64 cases = 0;                     // that the proofs examined
-  u64 verified = 0;                  // positions that the reference tried
-  std::vector<std::string> notes{};  // on what is missing, and why
+  std::vector<Sector> sectors{};                    // proved too, if the method is another
+  u64 cases = 0;                                    // that the proofs examined
+  u64 verified = 0;                                 // positions that the reference tried
+  std::vector<std::string> notes{};                 // on what is missing, and why
+  std::optional<periodic::Table> periodic_moves{};  // if set, `game` lists no moves
 
   // Adds what follows from the proof. The strata of sectors are found only for the full scope.
   void add_consequences(const Deadline& deadline);
@@ -35,6 +37,10 @@ struct Findings {
 // Throws Undecided if nothing is proved, and a Refusal for Grundy values that it has no method for.
 Findings investigate(const FiniteRules& game, Scope scope, const Deadline& deadline,
                      const RunOptions& options);
+
+// The same for infinitely many moves of one heap.
+Findings investigate(const periodic::Table& moves, bool misere, Scope scope,
+                     const Deadline& deadline);
 
 // Proves a parsed certificate of the method squarefree, periodic, polyhedral or sectors again.
 Reproved check_strategy(const nlohmann::json& file, const Deadline& deadline);

@@ -74,7 +74,8 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
        "In one dimension, keeps the cells where a value first appears"},
       {"--method NAME", kText, &job.method,
        "`blocks` computes [equal blocks](games.md#tables-of-any-size) only once, `fill` computes "
-       "every cell, and `auto` tries blocks first. `--backend cuda` and `reference` mean a fill",
+       "every cell, and `auto` tries blocks first, or a [period](games.md#5-ask-for-a-period). "
+       "`--backend cuda` and `reference` mean a fill",
        "`auto`"},
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and says how far it came",
@@ -122,7 +123,6 @@ Synopsis synopsis_of(StarArguments& given) {
        "30 for a proof; no limit for a box"}};
   command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kComputing});
   command.apply_rules = [&] {
-    given.budget = job.budget;
     if (given.is_search() && (given.to.axes || given.to.log || given.to.checkpoint_every))
       throw Refusal("figures and checkpoints are for a box", "give one with `size` or `window`");
   };
