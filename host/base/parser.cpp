@@ -213,6 +213,16 @@ Expression parse_expression(std::string_view text, const Grammar& grammar, std::
   return expression;
 }
 
+mpq_class parse_fraction(std::string_view text) {
+  const Grammar grammar;
+  ExpressionParser parser(text, grammar);
+  const Fraction fraction = parser.fraction();
+  parser.expect_end();
+  const mpz_class denominator = fraction.denominator.empty() ? 1 : evaluate(fraction.denominator);
+  if (denominator == 0) throw BadExpression("divides by zero");
+  return mpq_class(evaluate(fraction.numerator)) / denominator;
+}
+
 std::vector<Item> parse_list(std::string_view text, const Grammar& grammar) {
   return ListParser(text, grammar).list();
 }

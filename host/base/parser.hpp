@@ -64,6 +64,9 @@ inline Expression parse_expression(std::string_view text, std::size_t most_bits)
   return parse_expression(text, {.most_bits = most_bits, .has_names = true});
 }
 
+// Reads an expression without names, whose value need not be whole.
+mpq_class parse_fraction(std::string_view text);
+
 // Returns at least one item.
 std::vector<Item> parse_list(std::string_view text, const Grammar& grammar);
 

@@ -86,7 +86,7 @@ std::string describe(const SweepJob& job, Subset selection) {
   return (job.moduli.of_orbits ? "sweep " : "orders ") +
          (job.list ? describe_list(*job.list)
                    : fmt::format("{}..{}", job.window.first, job.window.last())) +
-         job_words("base", job.moduli.of_orbits ? Option() : job.moduli.base) +
+         job_words("base", job.moduli.of_orbits ? Option() : text_of(job.moduli.base)) +
          describe_columns(column_names(job)) + job_flag("full", selection == Subset::kFull) +
          job_flag("primes", selection == Subset::kPrimes);
 }
@@ -94,7 +94,8 @@ std::string describe(const SweepJob& job, Subset selection) {
 std::string title_of(const SweepJob& job, Subset selection) {
   const char* name = argument_name(job.moduli);
   const char* kept = selection == Subset::kFull ? "Full orbits" : "Orbits";
-  std::string title = job.moduli.of_orbits ? kept : fmt::format("Orders of {}", job.moduli.base);
+  std::string title =
+      job.moduli.of_orbits ? kept : fmt::format("Orders of {}", text_of(job.moduli.base));
   title += job.list
                ? fmt::format(", {} listed {}", job.list->size(), name)
                : fmt::format(", {} \u2264 {} \u2264 {}", job.window.first, name, job.window.last());

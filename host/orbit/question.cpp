@@ -85,12 +85,21 @@ void ask(SweepJob& job, std::string_view statistics, const std::optional<std::st
   if (!conditions.empty()) job.query.filter = compile(job, filter, conditions);
 }
 
-i32 parse_base(std::string_view text) {
-  constexpr i32 kLargestBase = 0x7FFF'FFFF;
-  const mpz_class base = parse_long_number(text, "the base", {-kLargestBase, kLargestBase});
-  if (abs(base) < 2)
-    throw Refusal("the base cannot be " + base.get_str(), "choose one with 2 <= |B| < 2^31");
-  return static_cast<i32>(base.get_si());
+Base parse_base(std::string_view text) {
+  try {
+    const mpq_class base = parse_fraction(text);
+    if (abs(base.get_num()) >> 63 == 0 && base.get_den() >> 63 == 0)
+      return {base.get_num().get_si(), base.get_den().get_ui()};
+  } catch (const BadExpression& error) {
+    throw Refusal(fmt::format("the base {} {}", in_quotes(text), error.what()));
+  }
+  throw Refusal(fmt::format("the base {} is too large", in_quotes(text)),
+                "choose an integer below 2^63 in size, or a fraction of two");
+}
+
+std::string text_of(Base base) {
+  if (base.denominator == 1) return std::to_string(base.numerator);
+  return fmt::format("{}/{}", base.numerator, base.denominator);
 }
 
 std::string column_name(const SweepJob& job, Stat column) {

@@ -13,8 +13,9 @@ namespace nimbit {
 // or index==1, narrows the selection, and so is tested before the others. Bad text is a Refusal.
 void ask(SweepJob& job, std::string_view statistics, const std::optional<std::string>& where = {});
 
-// Reads a base of `orders`.
-i32 parse_base(std::string_view text);
+// Read and write a base of `orders`.
+Base parse_base(std::string_view text);
+std::string text_of(Base base);
 
 std::string column_name(const SweepJob& job, Stat column);
 

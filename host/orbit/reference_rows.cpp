@@ -22,7 +22,9 @@ struct Facts {
   std::optional<reference::Sums> sums{};
 };
 
-i128 reference_value(Stat stat, i32 base, const Facts& facts) {
+reference::Ratio ratio_of(Base base) { return {base.numerator, base.denominator}; }
+
+i128 reference_value(Stat stat, Base base, const Facts& facts) {
   const reference::Orbit orbit = facts.orbit.value_or(reference::Orbit{});
   switch (stat.kind) {
     case StatKind::kModulus:
@@ -42,7 +44,7 @@ i128 reference_value(Stat stat, i32 base, const Facts& facts) {
     case StatKind::kCycle:
       return orbit.cycle;
     case StatKind::kCosets:
-      return reference::count_cosets(base, facts.modulus);
+      return reference::count_cosets(ratio_of(base), facts.modulus);
     case StatKind::kArgument:
       return facts.argument;
     case StatKind::kSteps:
@@ -65,7 +67,8 @@ bool reference_selects(Moduli moduli, const Facts& facts) {
   if (moduli.selection == Subset::kFull) return reference::is_full(facts.argument);
   return reference::is_prime(facts.modulus) &&
          (moduli.selection == Subset::kPrimes ||
-          reference::describe_powers(moduli.base, facts.modulus).order == facts.modulus - 1);
+          reference::describe_powers(ratio_of(moduli.base), facts.modulus).order ==
+              facts.modulus - 1);
 }
 
 class RowBuilder {
@@ -109,7 +112,8 @@ class RowBuilder {
       facts.orbit =
           asked_.of_orbits
               ? reference::describe(facts.argument)
-              : reference::Orbit{reference::describe_powers(asked_.base, facts.modulus), 0, 0};
+              : reference::Orbit{reference::describe_powers(ratio_of(asked_.base), facts.modulus),
+                                 0, 0};
     }
     if (!facts.sums && stat.needs_sum()) {
       facts.sums =

@@ -7,20 +7,28 @@ namespace {
 
 constexpr Number kMostPowersWalked = 2000;
 
-Number residue(std::int64_t base, Number modulus) {
-  const Number size = static_cast<Number>(base < 0 ? -base : base) % modulus;
-  return base < 0 && size != 0 ? modulus - size : size;
+Number reduced(std::int64_t number, Number modulus) {
+  const Number size = static_cast<Number>(number < 0 ? -number : number) % modulus;
+  return number < 0 && size != 0 ? modulus - size : size;
+}
+
+// For a denominator that is prime to the modulus. Euler's theorem gives its inverse.
+Number residue(Ratio base, Number modulus) {
+  if (base.denominator == 1) return reduced(base.numerator, modulus);
+  const Number inverse = power(base.denominator % modulus, totient(modulus) - 1, modulus);
+  return static_cast<Number>(Wide{reduced(base.numerator, modulus)} * inverse % modulus);
 }
 
 // The largest divisor of the modulus that is prime to the base.
-Number coprime_part(std::int64_t base, Number modulus) {
-  while (std::gcd(residue(base, modulus), modulus) > 1)
-    modulus /= std::gcd(residue(base, modulus), modulus);
+Number coprime_part(Ratio base, Number modulus) {
+  for (const Number part : {reduced(base.numerator, modulus), base.denominator}) {
+    while (std::gcd(part, modulus) > 1) modulus /= std::gcd(part, modulus);
+  }
   return modulus;
 }
 
 // For a base that is prime to the modulus.
-Number order_modulo(std::int64_t base, Number modulus, Number phi) {
+Number order_modulo(Ratio base, Number modulus, Number phi) {
   const Number b = residue(base, modulus);
   Number order = 1;
   if (modulus <= kMostPowersWalked) {
@@ -36,7 +44,7 @@ Number order_modulo(std::int64_t base, Number modulus, Number phi) {
 
 }  // namespace
 
-Powers describe_powers(std::int64_t base, Number modulus) {
+Powers describe_powers(Ratio base, Number modulus) {
   const Number phi = totient(modulus);
   if (const Number part = coprime_part(base, modulus); part != modulus)
     return {.phi = phi,
@@ -52,7 +60,7 @@ Powers describe_powers(std::int64_t base, Number modulus) {
 
 // By Burnside's lemma, the cycles are the mean number of x that a power of the base fixes. The
 // power k fixes gcd(base^k - 1, N) of them, which depends only on d = gcd(k, order).
-Number count_cosets(std::int64_t base, Number modulus) {
+Number count_cosets(Ratio base, Number modulus) {
   modulus = coprime_part(base, modulus);
   const Number order = order_modulo(base, modulus, totient(modulus));
   struct Divisor {

@@ -7,6 +7,15 @@
 
 namespace nimbit::reference {
 
+// A fraction in lowest terms.
+struct Ratio {
+  Ratio(std::int64_t above, Number below = 1)  // NOLINT(google-explicit-constructor)
+      : numerator(above), denominator(below) {}
+
+  std::int64_t numerator;
+  Number denominator;
+};
+
 // The members have the meanings of the statistics of the same names.
 struct Powers {
   Number phi;
@@ -16,9 +25,9 @@ struct Powers {
   Number cycle;
 };
 
-Powers describe_powers(std::int64_t base, Number modulus);
+Powers describe_powers(Ratio base, Number modulus);
 
 // The cycles of x -> base * x, other than {0}.
-Number count_cosets(std::int64_t base, Number modulus);
+Number count_cosets(Ratio base, Number modulus);
 
 }  // namespace nimbit::reference

@@ -4,7 +4,7 @@
 // prime to the base.
 #pragma once
 
-#include "kernels/orbit/order.hpp"
+#include "kernels/numbers/order.hpp"
 
 namespace nimbit {
 
@@ -25,9 +25,9 @@ struct CosetFactor {
 
 // Lists the prime powers of n that are prime to the base, and returns how many there are.
 template <class Splitter, class Slot>
-NIMBIT_HD u32 list_coset_factors(u64 n, i32 base, TrialPrimes trial, Slot slot) {
+NIMBIT_HD u32 list_coset_factors(u64 n, Base base, TrialPrimes trial, Slot slot) {
   u32 count = 0;
-  if (n % 2 == 0 && base % 2 != 0) slot(count++) = {2, 1, lowest_bit(n), 1, 0};
+  if (n % 2 == 0 && !base.has_factor(2)) slot(count++) = {2, 1, lowest_bit(n), 1, 0};
   for_each_prime_factor<Splitter>(odd_part(n), trial, [&](OddDivisor<u64> p) {
     const u64 order = order_modulo_word<Splitter>(p.value, base, trial);
     if (order == 0) return;
@@ -44,7 +44,7 @@ NIMBIT_HD u32 list_coset_factors(u64 n, i32 base, TrialPrimes trial, Slot slot) 
 
 // slot(i) is a CosetFactor& of scratch memory, for i below kMostInAWord.
 template <class Splitter, class Slot>
-NIMBIT_HD u64 count_cosets(u64 n, i32 base, TrialPrimes trial, Slot slot) {
+NIMBIT_HD u64 count_cosets(u64 n, Base base, TrialPrimes trial, Slot slot) {
   const u32 count = list_coset_factors<Splitter>(n, base, trial, slot);
   for (u64 cosets = 0;;) {
     u32 next = 0;

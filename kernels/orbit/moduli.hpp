@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/base/window.hpp"
-#include "kernels/orbit/order.hpp"
+#include "kernels/numbers/order.hpp"
 
 namespace nimbit {
 
@@ -20,7 +20,7 @@ enum class Subset : u8 {
 struct Moduli {
   Subset selection = Subset::kAll;
   bool of_orbits = true;
-  i32 base = 2;  // 2 for orbits
+  Base base = 2;  // 2 for orbits
 
   [[nodiscard]] NIMBIT_HD u64 at(u64 argument) const {
     return of_orbits ? modulus_of(argument) : argument;
@@ -62,7 +62,7 @@ struct Moduli {
 
   [[nodiscard]] bool selects_first_m() const {
     if (of_orbits) return selection == Subset::kFull;
-    return selection == Subset::kPrimes || base % 2 != 0;
+    return selection == Subset::kPrimes || !base.has_factor(2);
   }
 
   // Whether an odd prime passes the part of the selection that quadratic reciprocity decides. What

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "host/reference/number_theory.hpp"
+#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/powers.hpp"
 #include "kernels/numbers/small_primes.hpp"
-#include "kernels/orbit/cpu/large_factors.hpp"
-#include "kernels/orbit/cpu/powers.hpp"
 #include "kernels/orbit/cpu/sieving_primes.hpp"
 #include "kernels/orbit/statistics.hpp"
 #include "kernels/table/geometry.hpp"
@@ -116,7 +116,7 @@ TEST(Arithmetic, FloatingAndSimdPowersAreExactUpToTheirLimitAndBeyond) {
         while (!is_odd_prime(prime)) prime -= 2;
         moduli.push_back(prime);
         exponents.push_back(random.coin() ? prime - 1 : random.between(0, prime));
-        const u64 size = magnitude(base) % prime;
+        const u64 size = Base(base).size() % prime;
         const bool is_one =
             reference::power(base < 0 ? prime - size : size, exponents.back(), prime) == 1;
         if (is_one) expected.push_back(i);

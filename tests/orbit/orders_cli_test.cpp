@@ -60,8 +60,8 @@ TEST(Orders, TheTopOfTheRange) {
 
 TEST(Orders, BadJobsAreRefused) {
   const Shell shell;
-  for (const auto& [job, cause] : {std::pair{"orders 9 --base 1", "base cannot be 1"},
-                                   {"orders 9 --base -2^31", "too small"},
+  for (const auto& [job, cause] : {std::pair{"orders 9 --base 1/0", "divides by zero"},
+                                   {"orders 9 --base -2^63", "too large"},
                                    {"orders 2^64", "2^64-1"},
                                    {"orders 9 --stat coaches", "only of sweep"},
                                    {"orders 9 --primes --format bfile", "gaps"},

@@ -94,7 +94,8 @@ Synopsis synopsis_of(SweepArguments<Orders>& given) {
   command.rows = {
       required({"RANGE", kRange, &job.range,
                 "5..100, 100 for 1..100, 5,9,11 or @FILE; N goes up to 2^64-1"}),
-      {"--base B", kNumber, &job.base, "Any integer with 2 <= |B| < 2^31", "2"},
+      {"--base B", kNumber, &job.base, "An integer below 2^63 in size, or a fraction such as 3/2",
+       "2"},
       in_python_as("stats", {"--stat E,...", kList, &given.statistics,
                              "The statistics to print: `N`, `phi`, `prime`, `order`, `period`, "
                              "`sign`, `index`, `cycle`, `cosets`, or expressions in them",

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/powers.hpp"
+#include "kernels/numbers/rings.hpp"
 #include "kernels/numbers/small_primes.hpp"
-#include "kernels/orbit/cpu/large_factors.hpp"
-#include "kernels/orbit/cpu/powers.hpp"
-#include "kernels/orbit/rings.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_orders.cpp"
@@ -77,9 +77,10 @@ class ClassTests {
   // Calls visit(rank) for each prime of the base.
   template <class Visit>
   void for_each_prime_of_base(Visit visit) {
-    const u32 size = magnitude(work_.base);
+    const Base base = work_.base;
+    const u64 size = base.numerator == 0 ? kMaxU64 : std::max(base.size(), base.denominator);
     for (u32 rank = 0; rank < cells_.size() && cls_.modulus(cells_[rank]) <= size; ++rank) {
-      if (size % static_cast<u32>(cls_.modulus(cells_[rank])) == 0) visit(rank);
+      if (base.has_factor(cls_.modulus(cells_[rank]))) visit(rank);
     }
   }
 
@@ -276,11 +277,12 @@ class ClassTests {
   }
 
   // A product that is not all of n / known_ is below its root, and so below 2^24 and exact. A power
-  // of the base is no unit while it is smaller than N - 1, which spares the shortest tests.
+  // of a small base is no unit while it is smaller than N - 1, which spares the shortest tests.
   void test_last_primes() {
     const auto real = [](auto x) HWY_ATTR { return hn::Set(kFloats, static_cast<float>(x)); };
-    const u32 harmless =
-        highest_bit(2 * cls_.first - 1) / (highest_bit(2 * magnitude(work_.base) - 1));
+    const u32 harmless = work_.base.is_small() ? highest_bit(2 * cls_.first - 1) /
+                                                     highest_bit(2 * work_.base.size() - 1)
+                                               : 0;
     const auto test = [&]() HWY_ATTR {
       fill_moduli(std::span(hits_.cells).first(hits_.count), moduli_.data());
       for (std::size_t i = 0; i < hits_.count; ++i) exponents_[i] = u64{hits_.primes[i]} * known_;

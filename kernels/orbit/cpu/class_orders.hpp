@@ -26,11 +26,11 @@ enum class ClassGoal : u8 {
 
 // One thread's memory for that.
 struct ClassWork {
-  ClassWork(const SievingPrimes& of_sieving, i32 of_base)
+  ClassWork(const SievingPrimes& of_sieving, Base of_base)
       : sieving(of_sieving), base(of_base), queue(of_base) {}
 
   const SievingPrimes& sieving;
-  i32 base;
+  Base base;
   RankedBits bits;
   PowerQueue queue;
 

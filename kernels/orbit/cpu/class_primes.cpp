@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/numbers/rings.hpp"
 #include "kernels/numbers/small_primes.hpp"
-#include "kernels/orbit/rings.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_primes.cpp"
@@ -135,8 +135,9 @@ std::size_t Strides::count_up_to(u64 limit) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(real, limit) - real.begin());
 }
 
-u64 symbol_period(u32 wheel, i32 base) {
-  const u64 period = 4 * u64{magnitude(base)};
+u64 symbol_period(u32 wheel, Base base) {
+  if (!base.is_small()) return kMaxU64;
+  const u64 period = 4 * base.size();
   return period / std::gcd(period, 2 * u64{wheel});
 }
 
@@ -198,7 +199,7 @@ void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
   }
 }
 
-bool ClassPrimes::drop_squares(ResidueClass cls, i32 base, RankedBits& bits) {
+bool ClassPrimes::drop_squares(ResidueClass cls, Base base, RankedBits& bits) {
   constexpr u32 kLeastRepeats = 64;
   const u64 period = symbol_period(cls.wheel, base);
   if (period > cls.cells / kLeastRepeats) return false;

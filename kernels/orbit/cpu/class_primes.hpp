@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "kernels/numbers/base.hpp"
 #include "kernels/orbit/cpu/ranked_bits.hpp"
 #include "kernels/orbit/cpu/sieving_primes.hpp"
 
@@ -51,7 +52,7 @@ class ClassPrimes {
 
   // Clears the cells where the base is a square modulo N. Does nothing and returns false if the
   // Jacobi symbol repeats too rarely in the class for that to pay.
-  static bool drop_squares(ResidueClass cls, i32 base, RankedBits& bits);
+  static bool drop_squares(ResidueClass cls, Base base, RankedBits& bits);
 
   [[nodiscard]] const Strides& strides() const { return strides_; }
 
@@ -64,7 +65,7 @@ class ClassPrimes {
   Buffer<u32> starts_;  // for each prime, the first cell whose N is a multiple
 };
 
-// After how many cells the Jacobi symbol of the base repeats.
-u64 symbol_period(u32 wheel, i32 base);
+// After how many cells the Jacobi symbol of the base repeats; kMaxU64 unless the base is small.
+u64 symbol_period(u32 wheel, Base base);
 
 }  // namespace nimbit::cpu

@@ -1,10 +1,10 @@
 #include "kernels/orbit/cpu/lcm_steps.hpp"
 
-#include "kernels/orbit/order.hpp"
+#include "kernels/numbers/order.hpp"
 
 namespace nimbit::cpu {
 
-PrimePowers::PrimePowers(const SievingPrimes& sieving, std::size_t count, i32 base, u64 largest) {
+PrimePowers::PrimePowers(const SievingPrimes& sieving, std::size_t count, Base base, u64 largest) {
   const auto add_step = [&](u64 power, u64 factor) {
     steps.push_back({word_inverse(power), kMaxU64 / power, factor, power});
   };

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "kernels/numbers/base.hpp"
 #include "kernels/orbit/cpu/sieving_primes.hpp"
 
 namespace nimbit::cpu {
@@ -31,7 +32,7 @@ struct PrimePower {
 
 struct PrimePowers {
   // Takes the powers up to `largest` of the first `count` sieving primes, whose orders are set.
-  PrimePowers(const SievingPrimes& sieving, std::size_t count, i32 base, u64 largest);
+  PrimePowers(const SievingPrimes& sieving, std::size_t count, Base base, u64 largest);
 
   std::vector<PrimePower> powers;
   std::vector<LcmStep> steps;

@@ -10,7 +10,7 @@
 #include <span>
 #include <utility>
 
-#include "kernels/orbit/cpu/lanes-inl.hpp"
+#include "kernels/numbers/cpu/lanes-inl.hpp"
 #include "kernels/orbit/cpu/ranked_bits.hpp"
 
 HWY_BEFORE_NAMESPACE();

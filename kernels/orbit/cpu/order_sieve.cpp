@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/orbit/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/large_factors.hpp"
 
 namespace nimbit::cpu {
 
@@ -123,7 +123,7 @@ void OrderSieve::split_rough(u32 cell) {
     const auto prime = odd_divisor(ByCurves::prime_factor(rest, plan_.sieving.bound));
     if (prime.value == rest) return;
     if (prime.divides(prime.quotient(rest))) {
-      const i32 base = plan_.moduli.base;
+      const Base base = plan_.moduli.base;
       const u64 order = order_modulo_prime(prime.value, base, plan_.sieving.scalar_trial(0));
       include_prime_power({prime, order}, base, rest, parts_[cell], totients_[cell]);
       continue;

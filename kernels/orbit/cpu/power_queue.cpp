@@ -1,7 +1,7 @@
 #include "kernels/orbit/cpu/power_queue.hpp"
 
+#include "kernels/numbers/cpu/powers.hpp"
 #include "kernels/numbers/divisor.hpp"
-#include "kernels/orbit/cpu/powers.hpp"
 
 namespace nimbit::cpu {
 

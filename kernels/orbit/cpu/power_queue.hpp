@@ -5,13 +5,13 @@
 
 #include <array>
 
-#include "kernels/base/integers.hpp"
+#include "kernels/numbers/base.hpp"
 
 namespace nimbit::cpu {
 
 class PowerQueue {
  public:
-  explicit PowerQueue(i32 base) : base_(base) {}
+  explicit PowerQueue(Base base) : base_(base) {}
 
   void begin(u64* orders) { orders_ = orders; }
 
@@ -40,7 +40,7 @@ class PowerQueue {
 
   void run();
 
-  i32 base_;
+  Base base_;
   u64* orders_ = nullptr;
   u32 queued_ = 0;
   alignas(64) std::array<u32, kCapacity> owners_{};  // places in orders_

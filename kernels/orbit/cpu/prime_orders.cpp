@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "kernels/orbit/cpu/large_factors.hpp"
-#include "kernels/orbit/rings.hpp"
+#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/rings.hpp"
 
 namespace nimbit::cpu {
 

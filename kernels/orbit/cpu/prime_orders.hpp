@@ -12,7 +12,7 @@ namespace nimbit::cpu {
 
 class PrimeOrders {
  public:
-  PrimeOrders(const SievingPrimes& sieving, i32 base)
+  PrimeOrders(const SievingPrimes& sieving, Base base)
       : sieving_(sieving), base_(base), queue_(base) {}
 
   // Takes odd primes in any order. The result is valid until the next call.
@@ -26,7 +26,7 @@ class PrimeOrders {
   void test(u32 owner, OddDivisor<u64> factor);
 
   const SievingPrimes& sieving_;
-  i32 base_;
+  Base base_;
   PowerQueue queue_;
   std::span<const u64> primes_;
   std::vector<u64> orders_;

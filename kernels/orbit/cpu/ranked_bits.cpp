@@ -7,7 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/orbit/cpu/lanes-inl.hpp"
+#include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/base/integers.hpp"
-#include "kernels/orbit/cpu/buffer.hpp"
+#include "kernels/numbers/cpu/buffer.hpp"
 
 namespace nimbit::cpu {
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "kernels/numbers/cpu/trial_division.hpp"
 #include "kernels/numbers/factor.hpp"
-#include "kernels/orbit/cpu/trial_division.hpp"
 
 namespace nimbit::cpu {
 

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "kernels/numbers/cpu/large_factors.hpp"
 #include "kernels/numbers/small_primes.hpp"
-#include "kernels/orbit/cpu/large_factors.hpp"
 #include "kernels/orbit/cpu/order_sieve.hpp"
 #include "kernels/orbit/cpu/products.hpp"
 

@@ -3,15 +3,15 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/numbers/cpu/large_factors.hpp"
 #include "kernels/orbit/cosets.hpp"
-#include "kernels/orbit/cpu/large_factors.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/tabulator.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/orbit/cpu/lanes-inl.hpp"
+#include "kernels/numbers/cpu/lanes-inl.hpp"
 
 // The compiler turns the plain loops into vector code for each SIMD level.
 HWY_BEFORE_NAMESPACE();

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "kernels/device/compiler.cuh"
+#include "kernels/numbers/order.hpp"
 #include "kernels/orbit/cuda/prime_tests.hpp"
 #include "kernels/orbit/engine.hpp"
-#include "kernels/orbit/order.hpp"
 
 namespace nimbit::cuda {
 namespace {

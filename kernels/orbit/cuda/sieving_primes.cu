@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/numbers/order.hpp"
 #include "kernels/numbers/small_primes.hpp"
 #include "kernels/orbit/cuda/sieve.cuh"
-#include "kernels/orbit/order.hpp"
 
 namespace nimbit::cuda {
 namespace {
@@ -28,7 +28,7 @@ __global__ void find_sieving_orders(SievingView sieving, DeviceSpan<SievingPrime
 
 }  // namespace
 
-SievingPrimes::SievingPrimes(u32 bound, i32 base, bool with_orders, bool use_doubles)
+SievingPrimes::SievingPrimes(u32 bound, Base base, bool with_orders, bool use_doubles)
     : bound_(bound),
       base_(base),
       use_doubles_(use_doubles),

@@ -21,7 +21,7 @@ struct SievingView {
   u32 large_warp_primes = 0;
   u32 tile = 0;  // cells that one block sieves: a multiple of 32
 
-  i32 base = 2;
+  Base base = 2;
   bool use_doubles = false;
 
   [[nodiscard]] NIMBIT_HD TrialPrimes trial() const {
@@ -31,13 +31,13 @@ struct SievingView {
 
 class SievingPrimes {
  public:
-  SievingPrimes(u32 bound, i32 base, bool with_orders, bool use_doubles);
+  SievingPrimes(u32 bound, Base base, bool with_orders, bool use_doubles);
 
   [[nodiscard]] SievingView view(u32 tile) const;
 
  private:
   u32 bound_;
-  i32 base_;
+  Base base_;
   bool use_doubles_;
   std::vector<u32> plain_;
   DeviceArray<SievingPrime> primes_;

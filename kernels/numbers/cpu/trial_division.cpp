@@ -1,9 +1,9 @@
-#include "kernels/orbit/cpu/trial_division.hpp"
+#include "kernels/numbers/cpu/trial_division.hpp"
 
 #include <array>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/orbit/cpu/trial_division.cpp"
+#define HWY_TARGET_INCLUDE "kernels/numbers/cpu/trial_division.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

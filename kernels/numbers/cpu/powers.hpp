@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "kernels/base/integers.hpp"
+#include "kernels/numbers/base.hpp"
 
 namespace nimbit::cpu {
 
@@ -14,7 +14,7 @@ enum class Units : u8 { kOne, kMinusOne, kOneOrMinusOne };
 // may overwrite 16 more. The
 // moduli are odd and above 1, and no exponent exceeds its modulus. A group of adjacent tests takes
 // as long as its longest exponent, so keep like with like.
-std::size_t find_unit_powers(i32 base, Units units, std::span<const u64> moduli,
+std::size_t find_unit_powers(Base base, Units units, std::span<const u64> moduli,
                              const u64* exponents, u32* found);
 
 }  // namespace nimbit::cpu

@@ -1,12 +1,12 @@
-#include "kernels/orbit/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/large_factors.hpp"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "kernels/numbers/factor.hpp"
+#include "kernels/numbers/rings.hpp"
 #include "kernels/numbers/small_primes.hpp"
-#include "kernels/orbit/rings.hpp"
 
 namespace nimbit::cpu {
 namespace {

@@ -1,16 +1,16 @@
-#include "kernels/orbit/cpu/powers.hpp"
+#include "kernels/numbers/cpu/powers.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "kernels/orbit/rings.hpp"
+#include "kernels/numbers/rings.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/orbit/cpu/powers.cpp"
+#define HWY_TARGET_INCLUDE "kernels/numbers/cpu/powers.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/orbit/cpu/lanes-inl.hpp"
+#include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
@@ -26,7 +26,7 @@ struct Group {
 
 // Each *_group function runs kGroup tests, and returns a mask of those whose power is a unit.
 template <bool kBaseIsTwo>
-u64 montgomery_group(Group group, i32 base, Units units) {
+u64 montgomery_group(Group group, Base base, Units units) {
   u64 found = 0;
   for (std::size_t first = 0; first < kGroup; first += 4) {
     const auto ring = [&](std::size_t i) { return WordRing<u64>(group.moduli[first + i], base); };
@@ -86,12 +86,12 @@ class FloatingGroup {
 
   // The power of the first `exact_bits` bits fits a double. If `folds` is set, so does the product
   // of a residue and the base, which then needs no reduction of its own.
-  HWY_INLINE void raise(i32 base, int exact_bits, bool folds) {
+  HWY_INLINE void raise(Base base, int exact_bits, bool folds) {
     const auto if_set = [&](Reals yes, Reals no, std::size_t i, int bit) HWY_ATTR {
       const auto set = hn::TestBit(hn::LoadU(kWords, exponents_ + i), word(i64{1} << bit));
       return hn::IfThenElse(hn::RebindMask(kReals, set), yes, no);
     };
-    const Reals factor = hn::Set(kReals, base);
+    const Reals factor = hn::Set(kReals, static_cast<double>(base.numerator));
     const int first = left_;
     left_ = std::max(left_ - exact_bits, 0);
     update([&](Reals, std::size_t i) HWY_ATTR {
@@ -184,7 +184,7 @@ HWY_INLINE std::size_t in_groups(std::span<const u64> moduli, const u64* exponen
   return count;
 }
 
-HWY_FLATTEN std::size_t find_units(i32 base, Units units, std::span<const u64> moduli,
+HWY_FLATTEN std::size_t find_units(Base base, Units units, std::span<const u64> moduli,
                                    const u64* exponents, u32* found) {
 #if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
   u64 all = 1;
@@ -201,9 +201,9 @@ HWY_FLATTEN std::size_t find_units(i32 base, Units units, std::span<const u64> m
       return all >> 27 == 0 ? raise(FloatingGroup<true>(group)) : raise(FloatingGroup<>(group));
     });
   }
-  if (spare_bits > 0) {
+  if (spare_bits > 0 && base.is_small()) {
     int exact_bits = 0;
-    const double size = magnitude(base);
+    const double size = static_cast<double>(base.size());
     for (double largest = size; largest <= 0x1p50; largest *= largest * size) ++exact_bits;
     return in_groups(moduli, exponents, found, [&](Group group) HWY_ATTR {
       FloatingGroup<> powers(group);
@@ -226,7 +226,7 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(find_units);
 
-std::size_t find_unit_powers(i32 base, Units units, std::span<const u64> moduli,
+std::size_t find_unit_powers(Base base, Units units, std::span<const u64> moduli,
                              const u64* exponents, u32* found) {
   return HWY_DYNAMIC_DISPATCH(find_units)(base, units, moduli, exponents, found);
 }

@@ -4,13 +4,13 @@
 #pragma once
 
 #include "kernels/numbers/factor.hpp"
-#include "kernels/orbit/rings.hpp"
+#include "kernels/numbers/rings.hpp"
 
 namespace nimbit {
 
 // p - 1 for an odd prime p, without the factors 2 that the order lacks; 0 if p divides the base.
 template <class Ring>
-NIMBIT_HD typename Ring::Word order_bound(const Ring& ring, typename Ring::Word prime, i32 base) {
+NIMBIT_HD typename Ring::Word order_bound(const Ring& ring, typename Ring::Word prime, Base base) {
   const int symbol = jacobi(base, prime);
   if (symbol != 1) return symbol == 0 ? 0 : prime - 1;
   auto order = prime / 2;
@@ -26,7 +26,7 @@ NIMBIT_HD Word without_spare_factors(const Ring& ring, Word order, OddDivisor<Wo
 }
 
 template <class Splitter = ByRho, class Word>
-NIMBIT_HD Word order_modulo_prime(Word odd_prime, i32 base, TrialPrimes trial) {
+NIMBIT_HD Word order_modulo_prime(Word odd_prime, Base base, TrialPrimes trial) {
   const WordRing<Word> ring(odd_prime, base);
   Word order = order_bound(ring, odd_prime, base);
   if (order == 0) return 0;
@@ -38,7 +38,7 @@ NIMBIT_HD Word order_modulo_prime(Word odd_prime, i32 base, TrialPrimes trial) {
 
 // The same, in the narrowest words that hold the prime.
 template <class Splitter>
-NIMBIT_HD u64 order_modulo_word(u64 odd_prime, i32 base, TrialPrimes trial) {
+NIMBIT_HD u64 order_modulo_word(u64 odd_prime, Base base, TrialPrimes trial) {
   if (odd_prime <= kMaxU32) return order_modulo_prime(static_cast<u32>(odd_prime), base, trial);
   return order_modulo_prime<Splitter>(odd_prime, base, trial);
 }
@@ -46,14 +46,14 @@ NIMBIT_HD u64 order_modulo_word(u64 odd_prime, i32 base, TrialPrimes trial) {
 // Whether the order modulo `power` = p^e is p times that modulo p^(e-1); else the two are equal.
 // Once it has grown, it grows with every e. It fails to grow at e = 2 only for a Wieferich prime,
 // and every base has its own, so this has to be tested.
-NIMBIT_HD inline bool order_grows(u64 order, u64 power, i32 base) {
+NIMBIT_HD inline bool order_grows(u64 order, u64 power, Base base) {
   return order != 0 && !WordRing<u64>(power, base).is_unit_power(order);
 }
 
 // For an odd base and an exponent below 64.
-NIMBIT_HD inline u64 order_modulo_power_of_two(u32 exponent, i32 base) {
+NIMBIT_HD inline u64 order_modulo_power_of_two(u32 exponent, Base base) {
   u64 order = 1;
-  for (auto x = static_cast<u64>(i64{base}); (x & low_bits(exponent)) != 1; x *= x) order *= 2;
+  for (u64 x = base.as_word(); (x & low_bits(exponent)) != 1; x *= x) order *= 2;
   return order;
 }
 
@@ -134,17 +134,17 @@ struct Totients {
 };
 
 // Divides the whole power of 2 out of `rest`, and records it in `parts` and `totients`.
-NIMBIT_HD inline void include_power_of_two(i32 base, u64& rest, OrderParts& parts,
+NIMBIT_HD inline void include_power_of_two(Base base, u64& rest, OrderParts& parts,
                                            Totients& totients) {
   const u32 exponent = lowest_bit(rest);
   if (exponent == 0) return;
   rest >>= exponent;
   totients.include_prime(2);
   totients.include_repeat(u64{1} << (exponent - 1));
-  if (base % 2 == 0) return parts.include(0);
+  if (base.has_factor(2)) return parts.include(0);
   if (exponent == 1) return;  // modulo 2, every odd number is both 1 and -1
   // Modulo a higher power of 2, only -1 has the power -1. The low bit rules it out for the others.
-  const bool is_minus_one = (static_cast<u64>(i64{base} + 1) & low_bits(exponent)) == 0;
+  const bool is_minus_one = ((base.as_word() + 1) & low_bits(exponent)) == 0;
   parts.twos |= order_modulo_power_of_two(exponent, base) | (is_minus_one ? 0 : 1);
 }
 
@@ -160,7 +160,7 @@ struct PrimeOrder {
 };
 
 // As include_power_of_two(), for an odd prime that divides `rest`.
-NIMBIT_HD inline void include_prime_power(PrimeOrder known, i32 base, u64& rest, OrderParts& parts,
+NIMBIT_HD inline void include_prime_power(PrimeOrder known, Base base, u64& rest, OrderParts& parts,
                                           Totients& totients) {
   const OddDivisor<u64> prime = known.prime;
   totients.include_prime(prime.value);
@@ -176,7 +176,7 @@ NIMBIT_HD inline void include_prime_power(PrimeOrder known, i32 base, u64& rest,
 
 // Factors one N by itself, where there is no range to sieve.
 template <class Splitter>
-NIMBIT_HD BaseOrder describe_modulus(u64 n, i32 base, TrialPrimes trial, Totients& totients) {
+NIMBIT_HD BaseOrder describe_modulus(u64 n, Base base, TrialPrimes trial, Totients& totients) {
   OrderParts parts;
   include_power_of_two(base, n, parts, totients);
   for_each_prime_factor<Splitter>(n, trial, [&](OddDivisor<u64> p) {

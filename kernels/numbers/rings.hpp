@@ -4,37 +4,24 @@
 
 #include <cmath>
 
+#include "kernels/numbers/base.hpp"
 #include "kernels/numbers/montgomery.hpp"
 
 namespace nimbit {
-
-NIMBIT_HD inline u32 magnitude(i32 base) { return static_cast<u32>(base < 0 ? -base : base); }
-
-// The Jacobi symbol. For a prime it is 1 if the base is a square, -1 if it is none, and 0 if the
-// prime divides it. As a function of the odd number, it has the period 4 * |base|.
-NIMBIT_HD inline int jacobi(i32 base, u64 odd) {
-  bool negative = base < 0 && odd % 4 == 3;
-  for (u32 top = magnitude(base); odd != 1;) {
-    if (top == 0) return 0;
-    negative = negative != (lowest_bit(top) % 2 == 1 && (odd % 8 == 3 || odd % 8 == 5));
-    const u32 bottom = odd_part(top);
-    if (bottom == 1) break;
-    negative = negative != (bottom % 4 == 3 && odd % 4 == 3);
-    top = odd <= kMaxU32 ? static_cast<u32>(odd) % bottom : static_cast<u32>(odd % bottom);
-    odd = bottom;
-  }
-  return negative ? -1 : 1;
-}
 
 template <class Unsigned>
 class WordRing : public Montgomery<Unsigned> {
  public:
   using Word = Unsigned;
 
-  NIMBIT_HD WordRing(Word modulus, i32 base) : Montgomery<Word>(modulus), doubles_(base == 2) {
+  NIMBIT_HD WordRing(Word modulus, Base base) : Montgomery<Word>(modulus), doubles_(base == 2) {
     if (doubles_) return;
-    base_ = this->encode(magnitude(base));
-    if (base < 0 && base_ != 0) base_ = modulus - base_;
+    base_ = encode_any(base.size());
+    if (base.denominator != 1) {
+      const auto denominator = static_cast<Word>(base.denominator % modulus);
+      base_ = this->multiply(base_, encode_any(inverse_modulo(denominator, modulus)));
+    }
+    if (base.numerator < 0 && base_ != 0) base_ = modulus - base_;
   }
 
   [[nodiscard]] NIMBIT_HD Word times_base(Word x) const {
@@ -47,6 +34,11 @@ class WordRing : public Montgomery<Unsigned> {
   }
 
  private:
+  [[nodiscard]] NIMBIT_HD Word encode_any(u64 plain) const {
+    const auto word = static_cast<Word>(plain > ~Word{0} ? plain % this->modulus() : plain);
+    return word == 0 ? 0 : this->encode(word);
+  }
+
   bool doubles_;
   Word base_ = 0;
 };
@@ -61,12 +53,14 @@ class FloatingRing {
   // under 0.6 * modulus, and every step is exact.
   static constexpr u32 kBits = 50;
 
-  static bool serves(u64 modulus, i32 base) {
-    return modulus <= (u64{1} << kBits) / magnitude(base);
+  static bool serves(u64 modulus, Base base) {
+    return base.is_small() && modulus <= (u64{1} << kBits) / base.size();
   }
 
-  NIMBIT_HD FloatingRing(u64 modulus, i32 base)
-      : modulus_(static_cast<double>(modulus)), inverse_(1 / modulus_), base_(base) {}
+  NIMBIT_HD FloatingRing(u64 modulus, Base base)
+      : modulus_(static_cast<double>(modulus)),
+        inverse_(1 / modulus_),
+        base_(static_cast<double>(base.numerator)) {}
 
   // A residue is never as low as 1 - modulus, so one comparison decides.
   [[nodiscard]] NIMBIT_HD bool is_unit_power(u64 exponent) const {
