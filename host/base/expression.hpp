@@ -25,8 +25,7 @@ using ExpressionView = std::span<const ExpressionNode>;
 
 // The operands of the last node, if it has two.
 inline std::pair<ExpressionView, ExpressionView> operands(ExpressionView whole) {
-  const ExpressionView both = whole.first(whole.size() - 1);
-  return {both.first(both.size() - both.back().size), both.last(both.back().size)};
+  return {operand_of(whole, 0), operand_of(whole, 1)};
 }
 
 bool has_names(ExpressionView expression);
@@ -59,7 +58,7 @@ inline Arithmetic row_arithmetic(std::function<mpz_class(const std::string&)> va
   return {.most_bits = 127, .limits_all = true, .value_of = std::move(value_of)};
 }
 
-// Both throw BadExpression. An operation with one operand takes `a`.
+// Both throw BadExpression. The operation has two operands, or has one and takes `a`.
 mpz_class apply_exactly(Operation operation, const mpz_class& a, const mpz_class& b,
                         const Arithmetic& arithmetic = {});
 mpz_class evaluate(ExpressionView expression, const Arithmetic& arithmetic = {});

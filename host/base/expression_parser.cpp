@@ -30,11 +30,33 @@ constexpr std::array kProducts{Spelling{"*", kMultiply}, Spelling{"//", kFloorDi
 constexpr std::array kPrefixes{Spelling{"-", kNegate}, Spelling{"!", kNot}};
 constexpr std::array kPowers{Spelling{"^", kPower}, Spelling{"**", kPower}};
 
-// A function whose operation has two operands takes two numbers or more.
-constexpr std::array kFunctions{Spelling{"gcd", kGcd},        Spelling{"lcm", kLcm},
-                                Spelling{"min", kMin},        Spelling{"max", kMax},
-                                Spelling{"abs", kAbs},        Spelling{"isqrt", kIsqrt},
-                                Spelling{"isprime", kIsPrime}};
+constexpr std::array kFunctions{Spelling{"gcd", kGcd},
+                                Spelling{"lcm", kLcm},
+                                Spelling{"min", kMin},
+                                Spelling{"max", kMax},
+                                Spelling{"abs", kAbs},
+                                Spelling{"isqrt", kIsqrt},
+                                Spelling{"issquare", kIsSquare},
+                                Spelling{"isprime", kIsPrime},
+                                Spelling{"phi", kPhi},
+                                Spelling{"lambda", kLambda},
+                                Spelling{"omega", kOmega},
+                                Spelling{"valuation", kValuation},
+                                Spelling{"kronecker", kKronecker},
+                                Spelling{"xor", kXor},
+                                Spelling{"powmod", kPowerMod},
+                                Spelling{"order", kOrder},
+                                Spelling{"index", kIndex},
+                                Spelling{"if", kIf}};
+
+// Whether the function takes two numbers or more.
+bool takes_many(Operation function) { return function >= kGcd && function <= kMax; }
+
+// Whether the function's last operand is N unless it is given. Without parentheses, the name of
+// such a function is a plain name.
+bool is_of_modulus(Operation function) {
+  return (function >= kPhi && function <= kOmega) || function == kOrder || function == kIndex;
+}
 
 std::optional<Operation> take_one(Scanner& input, std::span<const Spelling> spellings) {
   for (const Spelling& spelling : spellings) {
@@ -98,7 +120,8 @@ std::string list_operators() {
 std::string list_functions() { return spellings_of(kFunctions, ", "); }
 
 bool is_function(std::string_view name) {
-  return std::ranges::count(kFunctions, name, &Spelling::text) > 0;
+  const auto* function = std::ranges::find(kFunctions, name, &Spelling::text);
+  return function != kFunctions.end() && !is_of_modulus(function->operation);
 }
 
 std::string ExpressionParser::next_name() const {
@@ -298,7 +321,8 @@ Fraction ExpressionParser::named() {
   const auto* function = std::ranges::find(kFunctions, name, &Spelling::text);
   if (name.empty() || (!grammar_.has_names && function == kFunctions.end())) unexpected();
   input.skip(name.size());
-  if (function != kFunctions.end()) return call(name, function->operation);
+  if (function != kFunctions.end() && (is_function(name) || input.sees("(") || !grammar_.has_names))
+    return call(name, function->operation);
   if (input.sees("(") && !input.is_after_space()) {
     refuse_unsigned_product(
         fmt::format("calls {}, which is none of the functions {}", name, list_functions()));
@@ -320,17 +344,28 @@ Fraction ExpressionParser::call(const std::string& function, Operation operation
   if (!input.take("("))
     throw MalformedExpression(fmt::format("lacks the parentheses of {}", function));
   const bool in_list = std::exchange(in_list_, false);
-  const bool takes_one = operands_of(operation) == 1;
-  Fraction result = disjunction();
-  if (takes_one == input.sees(",")) {
-    throw BadExpression(fmt::format("should give {} {}", function,
-                                    takes_one ? "one number" : "two numbers or more"));
+  std::vector<Fraction> given;
+  // A base is written as one number, and is two operands.
+  const std::size_t wanted = operands_of(operation) - (operation > kIf ? 1 : 0);
+  if (!input.sees(")")) given.push_back(disjunction());
+  while (given.size() <= wanted && input.take(",")) {
+    if (takes_many(operation) && given.size() == 2)
+      given = {limited(combine(operation, std::move(given[0]), std::move(given[1])))};
+    given.push_back(disjunction());
   }
-  if (takes_one) result = combine(operation, std::move(result));
-  while (input.take(",")) result = limited(combine(operation, std::move(result), disjunction()));
-  expect(")");
+  if (given.size() <= wanted) expect(")");
   in_list_ = in_list;
-  return result;
+  if (given.size() + 1 == wanted && is_of_modulus(operation) && grammar_.has_names &&
+      !grammar_.is_word)
+    given.push_back(leaf({.operation = kName, .name = "N"}));
+  if (given.size() != wanted) {
+    constexpr std::array kCounts{"one number", "two numbers", "three numbers"};
+    throw BadExpression(fmt::format("should give {} {}{}", function, kCounts.at(wanted - 1),
+                                    takes_many(operation) ? " or more" : ""));
+  }
+  if (operation >= kIf) return combine(operation, std::move(given));
+  given.resize(2);
+  return combine(operation, std::move(given[0]), std::move(given[1]));
 }
 
 // Reads the K of term:K, which is a number or stands in parentheses. The name begins at `start`.

@@ -3,8 +3,19 @@
 namespace nimbit {
 namespace {
 
-Expression joined(Operation operation, Expression a, const Expression& b = {}) {
+Expression followed(Expression a, const Expression& b) {
   a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+Expression or_one(const Expression& denominator) {
+  return denominator.empty() ? Expression{{.operation = Operation::kNumber, .number = 1}}
+                             : denominator;
+}
+
+// `a` and `b` hold all the operands.
+Expression joined(Operation operation, Expression a, const Expression& b = {}) {
+  a = followed(std::move(a), b);
   a.push_back({operation, static_cast<u32>(a.size() + 1)});
   return a;
 }
@@ -78,6 +89,27 @@ Fraction combine(Operation operation, Fraction a, Fraction b) {
     default:
       return {joined(operation, as_whole(std::move(a)), as_whole(std::move(b)))};
   }
+}
+
+Fraction combine(Operation operation, std::vector<Fraction> operands) {
+  if (operation != Operation::kIf) {
+    make_denominator_positive(operands[0]);
+    Expression all = followed(std::move(operands[0].numerator), or_one(operands[0].denominator));
+    for (Fraction& whole : std::span(operands).subspan(1))
+      all = followed(std::move(all), as_whole(std::move(whole)));
+    return {joined(operation, std::move(all))};
+  }
+  const Expression condition = as_whole(std::move(operands[0]));
+  const Fraction& a = operands[1];
+  const Fraction& b = operands[2];
+  Fraction result{
+      .numerator = joined(operation, followed(condition, a.numerator), b.numerator),
+      .has_positive_denominator = a.has_positive_denominator && b.has_positive_denominator};
+  if (!a.denominator.empty() || !b.denominator.empty()) {
+    result.denominator =
+        joined(operation, followed(condition, or_one(a.denominator)), or_one(b.denominator));
+  }
+  return result;
 }
 
 }  // namespace nimbit

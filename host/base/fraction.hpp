@@ -17,7 +17,10 @@ struct Fraction {
 Expression as_whole(Fraction fraction);
 
 // The result of an operation on fractions. An operation with one operand takes `a`. The exponent of
-// a power, and the operands of %, !, &&, ||, gcd, lcm, isqrt and isprime, have to be whole numbers.
+// a power, and the operands of %, !, &&, || and most functions, have to be whole numbers.
 Fraction combine(Operation operation, Fraction a, Fraction b = {});
+
+// The same for kIf, whose sides may be fractions, and for a function whose first operand is a base.
+Fraction combine(Operation operation, std::vector<Fraction> operands);
 
 }  // namespace nimbit

@@ -73,6 +73,7 @@ std::vector<Item> parse_list(std::string_view text, const Grammar& grammar);
 // Reads names with their ranges: "a=1..30,b=a+1..30".
 std::vector<std::pair<std::string, Entry>> parse_definitions(std::string_view text);
 
+// Whether the name can only be that of a function.
 bool is_function(std::string_view name);
 
 }  // namespace nimbit

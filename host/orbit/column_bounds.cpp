@@ -9,6 +9,7 @@ Interval statistic_bounds(StatKind kind, i128 m, i128 modulus) {
   using enum StatKind;
   switch (kind) {
     case kPrime:
+    case kFull:
       return {0, 1};
     case kSign:
       return {-1, 1};

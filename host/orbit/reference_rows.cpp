@@ -31,6 +31,14 @@ i128 reference_value(Stat stat, Base base, const Facts& facts) {
       return facts.modulus;
     case StatKind::kPhi:
       return orbit.phi;
+    case StatKind::kLambda:
+      return reference::carmichael(facts.modulus);
+    case StatKind::kOmega:
+      return std::ssize(reference::prime_factors(facts.modulus));
+    case StatKind::kRoot:
+      return reference::least_root(facts.modulus);
+    case StatKind::kFull:
+      return reference::is_full(facts.argument) ? 1 : 0;
     case StatKind::kPrime:
       return reference::is_prime(facts.modulus) ? 1 : 0;
     case StatKind::kOrder:

@@ -13,9 +13,9 @@ namespace nimbit {
 namespace {
 
 // In the order of StatKind.
-constexpr std::array<std::string_view, 14> kNames{"N",     "phi",     "prime", "order",  "period",
-                                                  "sign",  "index",   "cycle", "cosets", "m",
-                                                  "steps", "coaches", "sum",   "go"};
+constexpr std::array<std::string_view, 18> kNames{
+    "N",     "phi",   "lambda", "omega", "root",  "prime",   "order", "period", "sign",
+    "index", "cycle", "cosets", "m",     "steps", "coaches", "full",  "sum",    "go"};
 constexpr std::string_view kTermPrefix = "term:";
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "host/orbit/verify.hpp"
 #include "host/run/chunked_run.hpp"
 #include "host/run/relay.hpp"
+#include "kernels/orbit/cpu/late_factors.hpp"
 #include "kernels/orbit/cpu/sweep.hpp"
 
 namespace nimbit {
@@ -84,8 +85,10 @@ class SweepSubject {
     tiling.chunk = chunk;
     tiling.walk_threads = walk_threads_;
     tiling.few_rows = !wants_rows();
-    return backend == Backend::kCuda ? cuda::make_sweep_backend(job_, tiling, engines)
-                                     : cpu::make_sweep_backend(job_, tiling);
+    SweepJob job = job_;
+    job.query.factors_late = cpu::few_rows_need_factors(job);
+    return backend == Backend::kCuda ? cuda::make_sweep_backend(job, tiling, engines)
+                                     : cpu::make_sweep_backend(job, tiling);
   }
 
   void equip(std::unique_ptr<Engine>& engine, std::optional<Checker>& checker, u64 seed) const {
@@ -246,6 +249,17 @@ void self_test_query(Backend backend) {
   }
 }
 
+// Takes each function through each kind of arithmetic that it has.
+void self_test_functions(Backend backend) {
+  SweepJob job{{1, 200}, {}};
+  ask(job,
+      "powmod(2,N-1,N^2),powmod(47,m,(2^60+m)^2),powmod(-3,N,2^40+m),powmod(m,N,2^63+m),"
+      "powmod(m/3,-N,2^127-1),if(m%3,order(m/3,2^33+m),index(10)),phi(m)+omega(2^45+m)+lambda,"
+      "kronecker(-m,N+7)+valuation(m,3)+issquare(m)+xor(m,-77)",
+      "m%8!=0");
+  sweep_on({backend, backend}, job, {.run = {.verify = Verify::kFull}}, nullptr);
+}
+
 RowResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowSink* sink) {
   check_limits(job);
   const unsigned threads = options.run.threads;
@@ -288,6 +302,7 @@ void self_test_sweep(const SweepJob& job, Backend backend) {
     sweep_on({backend, backend}, small, options, nullptr);
   };
   if (job.query.evaluates() || job.query.tallies) self_test_query(backend);
+  if (job.query.evaluates()) self_test_functions(backend);
   std::vector<Stat> stats = job.query.inputs;
   std::ranges::copy_if(job.stats, std::back_inserter(stats),
                        [](Stat stat) { return stat.kind != StatKind::kFormula; });

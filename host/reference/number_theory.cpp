@@ -100,4 +100,25 @@ Number totient(Number n) {
   return phi;
 }
 
+Number carmichael(Number n) {
+  Number lambda = 1;
+  for (const Number prime : prime_factors(n)) {
+    Number part = prime;
+    while (n / part % prime == 0) part *= prime;
+    const Number phi = part / prime * (prime - 1);
+    lambda = std::lcm(lambda, part % 8 == 0 ? phi / 2 : phi);
+  }
+  return lambda;
+}
+
+Number least_root(Number n) {
+  const Number phi = totient(n);
+  if (n == 1 || carmichael(n) != phi) return 0;
+  const std::vector<Number> primes = prime_factors(phi);
+  for (Number g = 1;; ++g) {
+    const auto falls_short = [&](Number q) { return power(g, phi / q, n) == 1; };
+    if (std::gcd(g, n) == 1 && std::ranges::none_of(primes, falls_short)) return g;
+  }
+}
+
 }  // namespace nimbit::reference

@@ -14,5 +14,7 @@ Number power(Number base, Wide exponent, Number modulus);
 bool is_prime(Number n);
 std::vector<Number> prime_factors(Number n);  // ascending, without repeats
 Number totient(Number n);
+Number carmichael(Number n);
+Number least_root(Number n);  // the least positive primitive root, or 0
 
 }  // namespace nimbit::reference

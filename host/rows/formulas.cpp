@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "host/base/errors.hpp"
@@ -18,12 +17,19 @@ constexpr u64 kMostMarks = 1'000'000;
 
 // Adds a step, and does the arithmetic on plain numbers at once.
 void add_step(std::vector<FormulaStep>& steps, FormulaStep step) {
+  using enum Operation;
+  if (step.operation == kPowerMod && steps.back().operation == kPower &&
+      is_number(operand_of(FormulaView(steps), 1), 2)) {
+    step.operation = kPowerModSquare;
+    steps.resize(steps.size() - 2);
+  }
   const u32 count = operands_of(step.operation);
+  for (u32 i = 0; i < count; ++i) step.size += steps[steps.size() - step.size].size;
   const auto given = std::span(steps).last(count);
-  if (count > 0 &&
-      std::ranges::count(given, Operation::kNumber, &FormulaStep::operation) == count) {
-    step = {Operation::kNumber, 0,
-            apply(step.operation, given.front().number, given.back().number)};
+  if (count > 0 && std::ranges::count(given, kNumber, &FormulaStep::operation) == count) {
+    const auto number = [&](u32 i) { return i < count ? given[i].number : 0; };
+    const Operands operands{.a = number(0), .b = number(1), .c = number(2), .d = number(3)};
+    step = {.operation = kNumber, .number = cpu::apply_to_row(step.operation, operands)};
     steps.resize(steps.size() - count);
   }
   steps.push_back(step);
@@ -36,13 +42,13 @@ std::vector<u64> marks_of(const RowExpression& rule, u64 first, u64 last) {
     return u32{0};
   });
   cpu::Evaluator evaluator;
-  std::span<const i128> values;
+  cpu::Values values;
   std::vector<u64> marks;
   i128 before = kFailure;
   for (u64 n = 0; n <= kMostMarks; ++n) {
     if (n % kAtOnce == 0) {
-      values = evaluator.run(formula, kAtOnce, [n](u32, std::span<i128> out) {
-        std::iota(out.begin(), out.end(), i128{n});
+      values = evaluator.run(formula.steps, kAtOnce, [n](u32, cpu::RowList rows, cpu::Values& out) {
+        out.generate(rows.size(), [&](std::size_t i) { return n + rows[i]; });
       });
     }
     i128 mark = values[n % kAtOnce];

@@ -75,6 +75,15 @@ struct Base {
     return size() % prime == 0 || denominator % prime == 0;
   }
 
+  // The residue of least size modulo n, or 0 if the denominator has no inverse.
+  [[nodiscard]] NIMBIT_HD i64 modulo(u64 n) const {
+    u64 residue = size() % n;
+    if (denominator != 1)
+      residue = low_word(u128{residue} * inverse_modulo(denominator % n, n) % n);
+    const auto least = static_cast<i64>(residue > n / 2 ? residue - n : residue);
+    return numerator < 0 ? -least : least;
+  }
+
   // The residue modulo 2^64, for a base without the factor 2.
   [[nodiscard]] NIMBIT_HD u64 as_word() const {
     return static_cast<u64>(numerator) * word_inverse(denominator);

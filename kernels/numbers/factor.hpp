@@ -139,8 +139,8 @@ NIMBIT_HD void for_each_prime_factor(Word rest, TrialPrimes trial, Visit visit) 
       ++trial.next;
     }
     if (factor.value == 0) {
-      factor =
-          odd_divisor(trial.next != trial.end ? rest : Splitter::prime_factor(rest, trial.bound));
+      factor = odd_divisor(static_cast<Word>(
+          trial.next != trial.end ? rest : Splitter::prime_factor(rest, trial.bound)));
     }
     rest = factor.strip(rest);
     visit(factor);

@@ -6,6 +6,22 @@
 
 namespace nimbit {
 
+NIMBIT_HD inline u128 multiply_high(u128 a, u128 b) {
+  const u128 low = u128{low_word(a)} * low_word(b);
+  const u128 first = u128{low_word(a)} * high_word(b) + high_word(low);
+  const u128 second = u128{high_word(a)} * low_word(b) + low_word(first);
+  return u128{high_word(a)} * high_word(b) + high_word(first) + high_word(second);
+}
+
+// The highest power of 2 in the binary digits of a positive number.
+template <class Unsigned>
+NIMBIT_HD Unsigned leading_bit(Unsigned x) {
+  if constexpr (sizeof(Unsigned) > sizeof(u64)) {
+    if (high_word(x) != 0) return Unsigned{1} << (64 + highest_bit(high_word(x)));
+  }
+  return Unsigned{1} << highest_bit(static_cast<u64>(x));
+}
+
 template <class Unsigned>
 class Montgomery {
  public:
@@ -34,10 +50,10 @@ class Montgomery {
     return a / 2 + (a % 2 == 1 ? modulus_ / 2 + 1 : 0);
   }
 
-  // The Montgomery form of a positive number.
+  // The Montgomery form of any number.
   [[nodiscard]] NIMBIT_HD Word encode(Word plain) const {
     Word x = 0;
-    for (Word bit = Word{1} << highest_bit(plain); bit != 0; bit /= 2) {
+    for (Word bit = leading_bit<Word>(plain | 1); bit != 0; bit /= 2) {
       x = add(add(x, x), (plain & bit) != 0 ? one_ : 0);
     }
     return x;
@@ -64,7 +80,7 @@ class Montgomery {
   [[nodiscard]] NIMBIT_HD Word power(Exponent exponent, TimesBase times_base) const {
     if (exponent == 0) return one_;
     Word x = times_base(one_);
-    for (Exponent bit = (Exponent{1} << highest_bit(exponent)) / 2; bit != 0; bit /= 2) {
+    for (Exponent bit = leading_bit(exponent) / 2; bit != 0; bit /= 2) {
       x = multiply(x, x);
       const Word raised = times_base(x);
       x = (exponent & bit) != 0 ? raised : x;

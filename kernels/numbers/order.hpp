@@ -39,7 +39,8 @@ NIMBIT_HD Word order_modulo_prime(Word odd_prime, Base base, TrialPrimes trial) 
 // The same, in the narrowest words that hold the prime.
 template <class Splitter>
 NIMBIT_HD u64 order_modulo_word(u64 odd_prime, Base base, TrialPrimes trial) {
-  if (odd_prime <= kMaxU32) return order_modulo_prime(static_cast<u32>(odd_prime), base, trial);
+  if (odd_prime <= kMaxU32)
+    return order_modulo_prime<Splitter>(static_cast<u32>(odd_prime), base, trial);
   return order_modulo_prime<Splitter>(odd_prime, base, trial);
 }
 

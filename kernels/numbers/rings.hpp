@@ -1,5 +1,8 @@
-// Powers of the base of a sweep, modulo one odd number from 3 on. The two rings give the same
-// answers, and the faster one depends on the processor.
+// Powers of one base modulo one number or its square. The rings give the same answers, and the
+// fastest depends on the modulus and the processor.
+//
+// A residue modulo n^2 is two digits, a + b n. Its square is a^2 + 2ab n, and the quotient of a^2
+// by n carries into the high digit, so a square costs about two products modulo n.
 #pragma once
 
 #include <cmath>
@@ -9,6 +12,20 @@
 
 namespace nimbit {
 
+// Both digits have a sign, and are only roughly reduced.
+template <class Number>
+struct Digits {
+  Number low;
+  Number high;
+};
+
+// The number from 0 to n^2 - 1 that the digits stand for. Both are below n in size.
+NIMBIT_HD inline i128 join_digits(i64 low, i64 high, i64 n) {
+  const i128 value = i128{high} * n + low;
+  return value + (value >> 127 & i128{n} * n);
+}
+
+// For an odd modulus.
 template <class Unsigned>
 class WordRing : public Montgomery<Unsigned> {
  public:
@@ -16,10 +33,10 @@ class WordRing : public Montgomery<Unsigned> {
 
   NIMBIT_HD WordRing(Word modulus, Base base) : Montgomery<Word>(modulus), doubles_(base == 2) {
     if (doubles_) return;
-    base_ = encode_any(base.size());
+    base_ = this->encode(static_cast<Word>(base.is_small() ? base.size() : base.size() % modulus));
     if (base.denominator != 1) {
       const auto denominator = static_cast<Word>(base.denominator % modulus);
-      base_ = this->multiply(base_, encode_any(inverse_modulo(denominator, modulus)));
+      base_ = this->multiply(base_, this->encode(inverse_modulo(denominator, modulus)));
     }
     if (base.numerator < 0 && base_ != 0) base_ = modulus - base_;
   }
@@ -28,65 +45,193 @@ class WordRing : public Montgomery<Unsigned> {
     return doubles_ ? this->add(x, x) : this->multiply(x, base_);
   }
 
+  // x^2 * 2^bit, for a bit that is 0 or 1.
+  [[nodiscard]] NIMBIT_HD Word square(Word x, Word bit) const {
+    const Word squared = this->multiply(x, x);
+    return this->add(squared, squared & (0 - bit));
+  }
+
   // Whether base^exponent = 1.
   [[nodiscard]] NIMBIT_HD bool is_unit_power(Word exponent) const {
     return this->power(exponent, [this](Word x) { return times_base(x); }) == this->one();
   }
 
  private:
-  [[nodiscard]] NIMBIT_HD Word encode_any(u64 plain) const {
-    const auto word = static_cast<Word>(plain > ~Word{0} ? plain % this->modulus() : plain);
-    return word == 0 ? 0 : this->encode(word);
-  }
-
   bool doubles_;
   Word base_ = 0;
 };
 
-// Keeps the residues in doubles. A fused multiply-add recovers the low half of a product, so a step
-// takes 7 operations, against 40 for 64-bit Montgomery on a device.
+// Residues modulo the square of an odd n, in Montgomery's form, for a base that is an integer. No
+// digit needs a correction, since n leaves three bits of a word free.
+class SquareRing {
+ public:
+  using Residue = Digits<i64>;
+
+  static constexpr u64 kLargestRoot = (u64{1} << 61) - 1;
+
+  NIMBIT_HD SquareRing(u64 n, Base base)
+      : n_(static_cast<i64>(n)),
+        inverse_(word_inverse(n)),
+        one_{.low = static_cast<i64>(kMaxU64 % n + 1), .high = static_cast<i64>(kMaxU64 / n % n)},
+        base_{.low = 2 * one_.low, .high = 2 * one_.high} {
+    if (base == 2) return;
+    const i128 low = i128{one_.low} * base.numerator;
+    const i128 carry = low / n_;
+    base_ = {.low = static_cast<i64>(low - carry * n_),
+             .high = static_cast<i64>((i128{one_.high} * base.numerator + carry) % n_)};
+  }
+
+  [[nodiscard]] NIMBIT_HD Residue one() const { return one_; }
+
+  [[nodiscard]] NIMBIT_HD Residue multiply(Residue x, Residue y) const {
+    return reduce(i128{x.low} * y.low, i128{x.low} * y.high + i128{x.high} * y.low);
+  }
+
+  [[nodiscard]] NIMBIT_HD Residue times_base(Residue x) const { return multiply(x, base_); }
+
+  // x^2 * 2^bit, for a bit that is 0 or 1.
+  [[nodiscard]] NIMBIT_HD Residue square(Residue x, u64 bit) const {
+    const i64 raised = x.low << bit;
+    const i64 twice = 2 * raised;
+    return reduce(i128{x.low} * raised, i128{x.high} * twice);
+  }
+
+  [[nodiscard]] NIMBIT_HD u128 decode(Residue x) const {
+    const Residue plain = reduce(x.low, x.high);
+    return static_cast<u128>(join_digits(plain.low, plain.high, n_));
+  }
+
+ private:
+  // (low + high n) / 2^64. The multiple of n that makes `low` divisible is the carry.
+  [[nodiscard]] NIMBIT_HD Residue reduce(i128 low, i128 high) const {
+    const auto multiplier = [this](i128 x) {
+      return static_cast<i64>(static_cast<u64>(x) * inverse_);
+    };
+    const auto top = [](i128 x) { return static_cast<i64>(x >> 64); };
+    const i64 carry = multiplier(low);
+    high += carry;
+    return {.low = top(low) - top(i128{carry} * n_),
+            .high = top(high) - top(i128{multiplier(high)} * n_)};
+  }
+
+  i64 n_;
+  u64 inverse_;
+  Residue one_;
+  Residue base_;
+};
+
+// base^exponent in a WordRing or a SquareRing, as a plain number.
+template <class Ring>
+NIMBIT_HD u128 plain_power(const Ring& ring, u64 exponent) {
+  auto x = ring.one();
+  for (u32 bit = highest_bit(exponent | 1) + 1; bit-- > 0;) {
+    x = ring.square(x, 0);
+    if ((exponent >> bit & 1) != 0) x = ring.times_base(x);
+  }
+  return ring.decode(x);
+}
+
+// base^exponent modulo n, from that power modulo the odd part of n, by the Chinese remainder
+// theorem.
+NIMBIT_HD inline u128 with_even_part(u128 power, u128 base, u128 exponent, u128 n) {
+  const u32 twos = trailing_zeros(n);
+  if (twos == 0) return power;
+  const u128 mask = (u128{1} << twos) - 1;
+  // Modulo 2^twos, the order of an odd base divides that modulus, and an even base soon gives 0.
+  exponent = base % 2 == 1 ? exponent & mask : lesser<u128>(exponent, twos);
+  u128 even_power = 1;
+  for (; exponent != 0; exponent /= 2, base *= base) even_power *= exponent % 2 == 1 ? base : 1;
+  const u128 odd = n >> twos;
+  return power + odd * ((even_power - power) * word_inverse(odd) & mask);
+}
+
+// Arithmetic in doubles modulo any n, odd or even. A fused multiply-add recovers the low half of a
+// product, so a step takes 7 operations, against 40 for 64-bit Montgomery on a device. Residues
+// have a sign, and are only roughly reduced.
+//
+// A factor *rides* on a squaring if x becomes x * (x * factor) in one step. While n * |factor| is
+// at most kRidingLimit, x stays under 0.6 n in size and a high digit under 0.75 n, and every step
+// is exact. A factor up to kLargestFactor in size may take a step of its own.
+struct RealModulus {
+  static constexpr u64 kRidingLimit = u64{1} << 50;
+  static constexpr u64 kLargestFactor = u64{1} << 49;
+
+  // The riding limit for residues of one digit, if they may reach 0.8 n.
+  static constexpr u64 kOneDigitLimit = kRidingLimit / 8 * 15;
+
+  double n;
+  double inverse;
+
+  [[nodiscard]] NIMBIT_HD double quotient(double x) const {
+    constexpr double kRounder = 0x1.8p52;  // adding it rounds to an integer
+    return std::fma(x, inverse, kRounder) - kRounder;
+  }
+
+  [[nodiscard]] NIMBIT_HD double reduce(double x) const { return std::fma(-quotient(x), n, x); }
+
+  [[nodiscard]] NIMBIT_HD double multiply(double x, double y) const {
+    const double rounded = x * y;
+    return reduce(rounded) + std::fma(x, y, -rounded);
+  }
+
+  // Multiplies each digit by a factor of its own.
+  [[nodiscard]] NIMBIT_HD Digits<double> multiply(Digits<double> x, double for_low,
+                                                  double for_high) const {
+    const double carry = quotient(x.low * for_low);
+    const double rounded = std::fma(x.high, for_high, carry);
+    return {.low = multiply(x.low, for_low),
+            .high = reduce(rounded) + (std::fma(x.high, for_high, -rounded) + carry)};
+  }
+};
+
+// Powers of a base that rides.
 class FloatingRing {
  public:
   using Word = u64;
 
-  // A step turns x into x * (x * factor). While modulus * |factor| is at most 2^kBits, |x| stays
-  // under 0.6 * modulus, and every step is exact.
-  static constexpr u32 kBits = 50;
-
-  static bool serves(u64 modulus, Base base) {
-    return base.is_small() && modulus <= (u64{1} << kBits) / base.size();
+  NIMBIT_HD static bool serves(u64 modulus, Base base) {
+    return base.is_small() && multiply_high(modulus, base.size()) == 0 &&
+           modulus * base.size() <= RealModulus::kRidingLimit;
   }
 
   NIMBIT_HD FloatingRing(u64 modulus, Base base)
-      : modulus_(static_cast<double>(modulus)),
-        inverse_(1 / modulus_),
+      : modulus_{.n = static_cast<double>(modulus), .inverse = 1 / static_cast<double>(modulus)},
         base_(static_cast<double>(base.numerator)) {}
 
-  // A residue is never as low as 1 - modulus, so one comparison decides.
-  [[nodiscard]] NIMBIT_HD bool is_unit_power(u64 exponent) const {
+  // For an odd modulus from 3 on. A residue is never as low as 1 - modulus, so one comparison
+  // decides.
+  [[nodiscard]] NIMBIT_HD bool is_unit_power(u64 exponent) const { return raise(exponent) == 1; }
+
+  [[nodiscard]] NIMBIT_HD i64 power(u64 exponent) const {
+    const double x = raise(exponent);
+    return static_cast<i64>(x < 0 ? x + modulus_.n : x);
+  }
+
+  [[nodiscard]] NIMBIT_HD i128 power_modulo_square(u64 exponent) const {
+    Digits<double> x{.low = 1, .high = 0};
+    for (u32 bit = highest_bit(exponent | 1) + 1; bit-- > 0;) {
+      const double raised = x.low * ((exponent >> bit & 1) != 0 ? base_ : 1.0);
+      x = modulus_.multiply(x, raised, raised + raised);
+    }
+    return join_digits(static_cast<i64>(x.low), static_cast<i64>(x.high),
+                       static_cast<i64>(modulus_.n));
+  }
+
+ private:
+  [[nodiscard]] NIMBIT_HD double raise(u64 exponent) const {
     u32 steps = highest_bit(exponent | 1) + 1;
     double x = 1;
     if (base_ == 2) {
       steps = greater(steps, 5U) - 5;
-      x = reduce(static_cast<double>(1U << (exponent >> steps)));
+      x = modulus_.reduce(static_cast<double>(1U << (exponent >> steps)));
     }
-    u64 bits = exponent << 1 << (63 - steps);
-    for (u32 step = 0; step < steps; ++step, bits *= 2) {
-      const double raised = x * (bits >> 63 != 0 ? base_ : 1.0);
-      const double high = x * raised;
-      x = reduce(high) + std::fma(x, raised, -high);
-    }
-    return x == 1;
+    u64 bits = steps == 0 ? 0 : exponent << (64 - steps);
+    for (u32 step = 0; step < steps; ++step, bits *= 2)
+      x = modulus_.multiply(x, x * (bits >> 63 != 0 ? base_ : 1.0));
+    return x;
   }
 
- private:
-  [[nodiscard]] NIMBIT_HD double reduce(double x) const {
-    constexpr double kRounder = 0x1.8p52;  // adding it rounds to an integer
-    return std::fma(kRounder - std::fma(x, inverse_, kRounder), modulus_, x);
-  }
-
-  double modulus_;
-  double inverse_;
+  RealModulus modulus_;
   double base_;
 };
 

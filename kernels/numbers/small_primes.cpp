@@ -21,6 +21,13 @@ std::vector<u32> odd_primes_up_to(u32 bound) {
   return primes;
 }
 
+std::vector<SievingPrime> sieving_primes_up_to(u32 bound) {
+  const std::vector<u32> plain = odd_primes_up_to(bound);
+  std::vector<SievingPrime> primes(plain.size());
+  std::ranges::transform(plain, primes.begin(), sieving_prime);
+  return primes;
+}
+
 u32 sieving_bound(u64 largest, u64 count, u32 most) {
   const u64 worth_it = 8 * std::min(count, kMaxU32);
   const u64 bound = std::min({integer_sqrt(largest) + 1, worth_it, u64{most}});

@@ -3,13 +3,14 @@
 
 #include <vector>
 
-#include "kernels/base/integers.hpp"
+#include "kernels/numbers/divisor.hpp"
 
 namespace nimbit {
 
 u64 integer_sqrt(u64 n);
 
 std::vector<u32> odd_primes_up_to(u32 bound);
+std::vector<SievingPrime> sieving_primes_up_to(u32 bound);
 
 // The bound for sieving `count` numbers up to `largest`: the square root, unless that exceeds
 // `most` or there are too few numbers to repay it. What the sieve leaves is factored singly.

@@ -36,6 +36,10 @@ struct Query : Tallying {
   std::string asked_filter;
   Subset asked_selection = Subset::kAll;
 
+  // Whether the filter leaves so few rows that a back end should factor these one by one, and not
+  // sieve for the orders of all. No value depends on it.
+  bool factors_late = false;
+
   [[nodiscard]] bool evaluates() const { return filter || !formulas.empty(); }
 
   // The places of the marks that separate keys of `part`.
@@ -83,11 +87,36 @@ struct SweepJob {
     return needs_sums() && moduli.selection != Subset::kFull;
   }
 
-  [[nodiscard]] bool needs_orders() const { return needs(&Stat::needs_order); }
+  [[nodiscard]] bool needs_orders() const {
+    return !query.factors_late && needs(&Stat::needs_order);
+  }
   [[nodiscard]] bool needs_sums() const { return needs(&Stat::needs_sum); }
-  [[nodiscard]] bool needs_totients() const { return needs(&Stat::needs_totients); }
+  [[nodiscard]] bool needs_totients() const {
+    return !query.factors_late && needs(&Stat::needs_totients);
+  }
   [[nodiscard]] bool needs_factors() const { return needs_orders() || needs_totients(); }
   [[nodiscard]] bool needs_cosets() const { return needs(&Stat::needs_cosets); }
+
+  // Whether a statistic is computed from N alone, and only for the rows that reach it.
+  [[nodiscard]] bool computes_alone(Stat stat) const {
+    return stat.needs_own_factors() || (stat.needs_cosets() && !selects()) ||
+           (query.factors_late && (stat.needs_order() || stat.needs_totients()));
+  }
+
+  // How many steps of its columns and its filter test, factor or take a power for a single row.
+  [[nodiscard]] u64 costly_steps() const {
+    const auto count = [&](const Formula& formula) {
+      return std::ranges::count_if(formula.steps, [&](const FormulaStep& step) {
+        return step.operation == Operation::kName ? computes_alone(query.inputs[step.input])
+                                                  : is_costly(step.operation);
+      });
+    };
+    auto steps = query.filter ? count(*query.filter) : 0;
+    for (const Stat stat : stats)
+      steps += stat.kind == StatKind::kFormula ? count(query.formulas[stat.index])
+                                               : computes_alone(stat);
+    return static_cast<u64>(steps);
+  }
 
   // Gives the rows a value for each key in each column.
   void fit_columns(Rows& rows) const {

@@ -1,6 +1,7 @@
 // The statistics of a sweep, as functions of the order of the base modulo N.
 #pragma once
 
+#include "kernels/numbers/functions.hpp"
 #include "kernels/orbit/moduli.hpp"
 
 namespace nimbit {
@@ -8,6 +9,9 @@ namespace nimbit {
 enum class StatKind : u8 {
   kModulus,
   kPhi,
+  kLambda,
+  kOmega,
+  kRoot,
   kPrime,
   kOrder,
   kPeriod,
@@ -19,6 +23,7 @@ enum class StatKind : u8 {
   kArgument,  // m
   kSteps,
   kCoaches,
+  kFull,
   kSum,
   kGo,
   kTerm,
@@ -41,6 +46,10 @@ struct Stat {
   [[nodiscard]] bool needs_totients() const {
     return needs_sum() || kind == StatKind::kCoaches || kind == StatKind::kPhi ||
            kind == StatKind::kPrime || kind == StatKind::kIndex;
+  }
+  // Whether it takes the factors of N, which no sieve hands on.
+  [[nodiscard]] bool needs_own_factors() const {
+    return kind >= StatKind::kLambda && kind <= StatKind::kRoot;
   }
   [[nodiscard]] bool needs_cosets() const { return kind == StatKind::kCosets; }
 
@@ -100,6 +109,8 @@ NIMBIT_HD inline u64 narrow_statistic(Stat stat, u64 n, BaseOrder order, Totient
       return n == 3 ? 1 : order.period() - 1;
     case StatKind::kCoaches:
       return divide_words(totients.phi / 2, greater<u64>(order.period(), 1));
+    case StatKind::kFull:
+      return Moduli{Subset::kFull}.selects(n, order, totients) ? 1 : 0;
     case StatKind::kTerm:
       return orbit_term(n / 2 + 1, stat.index);
     default:
@@ -125,6 +136,20 @@ NIMBIT_HD inline i128 statistic(Stat stat, u64 n, BaseOrder order, Totients toti
     default:
       return narrow_statistic(stat, n, order, totients);
   }
+}
+
+// A statistic from N alone, by factoring it. It is none of the root, the cosets and the sums.
+template <class Splitter>
+NIMBIT_HD i128 statistic_alone(Stat stat, u64 n, Base base, TrialPrimes trial) {
+  if (stat.kind >= StatKind::kPhi && stat.kind <= StatKind::kPrime) {
+    const UnitGroup group = describe_units<Splitter>(n, trial);
+    if (stat.kind == StatKind::kLambda) return group.lambda;
+    if (stat.kind == StatKind::kOmega) return group.omega;
+    return narrow_statistic(stat, n, {}, {.phi = group.phi});
+  }
+  Totients totients;
+  const BaseOrder order = describe_modulus<Splitter>(n, base, trial, totients);
+  return statistic(stat, n, order, totients, 0);
 }
 
 }  // namespace nimbit

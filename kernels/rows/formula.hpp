@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/base/operations.hpp"
-#include "kernels/numbers/factor.hpp"
+#include "kernels/numbers/base.hpp"
 
 namespace nimbit {
 
@@ -19,7 +19,27 @@ struct FormulaStep {
   Operation operation;
   u32 input = 0;    // for a name: which column it reads
   i128 number = 0;  // for a number
+  u32 size = 1;     // the number of steps in the part that ends with this one
 };
+
+// The steps of a formula, or of one of its operands.
+using FormulaView = std::span<const FormulaStep>;
+
+inline bool is_number(FormulaView part, i128 number) {
+  return part.back().operation == Operation::kNumber && part.back().number == number;
+}
+
+// The costly operations are in functions.hpp. Those of one *family* share their work.
+NIMBIT_HD constexpr bool is_costly(Operation operation) {
+  return (operation >= Operation::kIsPrime && operation <= Operation::kOmega) ||
+         operation >= Operation::kOrder;
+}
+
+// The first operation of its family.
+NIMBIT_HD constexpr Operation family_of(Operation costly) {
+  if (costly <= Operation::kOmega) return lesser(costly, Operation::kPhi);
+  return costly < Operation::kPowerMod ? Operation::kOrder : Operation::kPowerMod;
+}
 
 struct Formula {
   static constexpr u32 kDeepestStack = 16;
@@ -102,43 +122,51 @@ NIMBIT_HD inline i128 floor_root(u128 x) {
   return static_cast<i128>(root);
 }
 
-NIMBIT_HD inline i128 primality(i128 x) {
-  if (x > kMaxU64) return kFailure;
-  return x == 2 || (x > 2 && (x & 1) == 1 && is_odd_prime(static_cast<u64>(x))) ? 1 : 0;
+NIMBIT_HD inline i128 is_square(i128 x) {
+  constexpr u64 kSquaresModulo64 = 0x0202'0212'0203'0213;
+  if (x < 0 || (kSquaresModulo64 >> (low_word(size_of(x)) % 64) & 1) == 0) return 0;
+  const i128 root = floor_root(size_of(x));
+  return root * root == x ? 1 : 0;
 }
 
-// An operation with one operand takes `a`, and is passed any `b` but a failure.
-NIMBIT_HD inline i128 apply(Operation operation, i128 a, i128 b) {
-  if (a == kFailure) return kFailure;
-  if (operation == Operation::kAnd && a == 0) return 0;
-  if (operation == Operation::kOr && a != 0) return 1;
-  if (b == kFailure) return kFailure;
-  const auto truth = [](bool holds) -> i128 { return holds ? 1 : 0; };
+NIMBIT_HD inline i128 valuation(i128 number, i128 factor) {
+  if (number == 0 || size_of(factor) < 2) return kFailure;
+  i128 count = 0;
+  for (u128 rest = size_of(number);; ++count) {
+    const u128 quotient = divide_sizes(rest, size_of(factor));
+    if (quotient * size_of(factor) != rest) return count;
+    rest = quotient;
+  }
+}
+
+// The Jacobi symbol, extended by (a|2), (a|-1) and (a|0).
+NIMBIT_HD inline i128 kronecker(i128 a, i128 n) {
+  if (n == 0) return size_of(a) == 1 ? 1 : 0;
+  const u128 top = size_of(a);
+  const u32 twos = trailing_zeros(size_of(n));
+  const u128 odd = size_of(n) >> twos;
+  if (twos > 0 && top % 2 == 0) return 0;
+  const bool by_twos = twos % 2 == 1 && (top % 8 == 3 || top % 8 == 5);
+  const bool by_signs = a < 0 && (n < 0) != (odd % 4 == 3);
+  const int symbol = high_word(top | odd) == 0 ? jacobi_symbol(low_word(top), low_word(odd))
+                                               : jacobi_symbol(top, odd);
+  return by_twos != by_signs ? -symbol : symbol;
+}
+
+// Whether the result always exists, and needs no more bits than the operands.
+constexpr bool is_total(Operation operation) {
+  return operation == Operation::kNot ||
+         (operation >= Operation::kEqual && operation <= Operation::kAtLeast) ||
+         (operation >= Operation::kMin && operation <= Operation::kXor);
+}
+
+// The result of such an operation.
+template <class Integer>
+NIMBIT_HD Integer total_result(Operation operation, Integer a, Integer b) {
+  const auto truth = [](bool holds) -> Integer { return holds ? 1 : 0; };
   switch (operation) {
-    case Operation::kNegate:
-      return -a;
     case Operation::kNot:
       return truth(a == 0);
-    case Operation::kAbs:
-      return a < 0 ? -a : a;
-    case Operation::kSign:
-      return a == 0 ? kFailure : a < 0 ? -1 : 1;
-    case Operation::kIsqrt:
-      return a < 0 ? kFailure : floor_root(size_of(a));
-    case Operation::kIsPrime:
-      return primality(a);
-    case Operation::kAdd:
-      return checked_sum(a, b);
-    case Operation::kSubtract:
-      return checked_sum(a, -b);
-    case Operation::kMultiply:
-      return checked_product(a, b);
-    case Operation::kDivide:
-    case Operation::kFloorDivide:
-    case Operation::kModulo:
-      return checked_division(operation, a, b);
-    case Operation::kPower:
-      return checked_power(a, b);
     case Operation::kEqual:
       return truth(a == b);
     case Operation::kUnequal:
@@ -151,23 +179,66 @@ NIMBIT_HD inline i128 apply(Operation operation, i128 a, i128 b) {
       return truth(a > b);
     case Operation::kAtLeast:
       return truth(a >= b);
+    case Operation::kMin:
+      return lesser(a, b);
+    case Operation::kMax:
+      return greater(a, b);
+    default:
+      return a ^ b;
+  }
+}
+
+// The result of kIf.
+NIMBIT_HD inline i128 choose(i128 condition, i128 if_true, i128 if_false) {
+  if (condition == kFailure) return kFailure;
+  return condition != 0 ? if_true : if_false;
+}
+
+// For an operation of up to two operands that is not costly. With one operand it takes `a`, and is
+// passed `a` again or 0.
+NIMBIT_HD inline i128 apply(Operation operation, i128 a, i128 b) {
+  if (a == kFailure) return kFailure;
+  if (operation == Operation::kAnd && a == 0) return 0;
+  if (operation == Operation::kOr && a != 0) return 1;
+  if (b == kFailure) return kFailure;
+  switch (operation) {
+    case Operation::kNegate:
+      return -a;
+    case Operation::kAbs:
+      return a < 0 ? -a : a;
+    case Operation::kSign:
+      return a == 0 ? kFailure : a < 0 ? -1 : 1;
+    case Operation::kIsqrt:
+      return a < 0 ? kFailure : floor_root(size_of(a));
+    case Operation::kIsSquare:
+      return is_square(a);
+    case Operation::kAdd:
+      return checked_sum(a, b);
+    case Operation::kSubtract:
+      return checked_sum(a, -b);
+    case Operation::kMultiply:
+      return checked_product(a, b);
+    case Operation::kDivide:
+    case Operation::kFloorDivide:
+    case Operation::kModulo:
+      return checked_division(operation, a, b);
+    case Operation::kPower:
+      return checked_power(a, b);
     case Operation::kAnd:
     case Operation::kOr:
-      return truth(b != 0);
+      return b != 0 ? 1 : 0;
     case Operation::kGcd:
       return common_divisor(a, b);
     case Operation::kLcm:
       if (a == 0 || b == 0) return 0;
       return checked_product(floor_quotient(a < 0 ? -a : a, common_divisor(a, b)), b < 0 ? -b : b);
-    case Operation::kMin:
-      return lesser(a, b);
-    case Operation::kMax:
-      return greater(a, b);
-    case Operation::kNumber:
-    case Operation::kName:
-      break;
+    case Operation::kValuation:
+      return valuation(a, b);
+    case Operation::kKronecker:
+      return kronecker(a, b);
+    default:
+      return total_result(operation, a, b);
   }
-  return a;
 }
 
 }  // namespace nimbit

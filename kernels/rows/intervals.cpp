@@ -64,11 +64,18 @@ Interval power(Interval a, Interval b) {
 
 Interval truth(bool surely, bool surely_not) { return {surely ? 1 : 0, surely_not ? 0 : 1}; }
 
+Interval either(Interval condition, Interval if_true, Interval if_false) {
+  if (condition.lacks_zero()) return if_true;
+  return condition.is_zero() ? if_false
+                             : hull({if_true.low, if_true.high, if_false.low, if_false.high});
+}
+
+// `a` is the first operand, and `b` the last.
 Interval bound(Operation operation, Interval a, Interval b) {
   const auto is_exact = [](Interval x) { return x.low == x.high; };
-  if (const i128 exact = is_exact(a) && is_exact(b) ? apply(operation, a.low, b.low) : kFailure;
-      exact != kFailure)
-    return hull({exact});
+  if (is_exact(a) && is_exact(b) && !is_costly(operation)) {
+    if (const i128 exact = apply(operation, a.low, b.low); exact != kFailure) return hull({exact});
+  }
   switch (operation) {
     case kNegate:
       return negative(a);
@@ -81,8 +88,27 @@ Interval bound(Operation operation, Interval a, Interval b) {
     case kIsqrt:
       return {floor_root(size_of(std::max<i128>(a.low, 0))),
               a.high == kInfinite ? kInfinite : floor_root(size_of(a.high))};
+    case kIsSquare:
     case kIsPrime:
       return {0, 1};
+    case kPhi:
+    case kLambda:
+      return {1, std::max<i128>(a.high, 1)};
+    case kOmega:
+    case kValuation:
+      return {0, 127};
+    case kKronecker:
+      return {-1, 1};
+    case kXor:
+      if (a.low < 0 || b.low < 0) return either_sign(sum(absolute(a), absolute(b)));
+      return {std::max<i128>({sum(a, negative(b)).low, sum(b, negative(a)).low, 0}),
+              sum(a, b).high};
+    case kOrder:
+    case kIndex:
+    case kPowerMod:
+      return {0, absolute(b).high};
+    case kPowerModSquare:
+      return {0, product(absolute(b), absolute(b)).high};
     case kAdd:
       return sum(a, b);
     case kSubtract:
@@ -123,6 +149,7 @@ Interval bound(Operation operation, Interval a, Interval b) {
       return {std::max(a.low, b.low), std::max(a.high, b.high)};
     case kNumber:
     case kName:
+    case kIf:
       break;
   }
   return {};
@@ -138,8 +165,11 @@ Interval follow_steps(const Formula& formula, std::span<const Interval> inputs,
     Interval& top = stack.at(depth - 1);
     if (step.operation == kNumber) top = step.number == kFailure ? Interval{} : hull({step.number});
     if (step.operation == kName) top = inputs[step.input];
-    if (operands > 0)
-      top = bound(step.operation, top, operands == 2 ? stack.at(depth) : Interval{0, 0});
+    if (step.operation == kIf) {
+      top = either(top, stack.at(depth), stack.at(depth + 1));
+    } else if (operands > 0) {
+      top = bound(step.operation, top, stack.at(depth + operands - 2));
+    }
     if (step.operation == kDivide && !trusts_quotients) top = {};
   }
   return stack[0];

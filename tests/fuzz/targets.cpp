@@ -154,10 +154,8 @@ void expressions(std::string_view text) {
     const RowExpression expression(text, "the expression");
     const auto value_of = [](const std::string& name) { return static_cast<u32>(name[0] % 4); };
     const Formula formula = expression.compile(expression.conditions(), value_of);
-    u64 word = 0;
-    const i128 found = cpu::Evaluator().run(
-        formula, 1, [](u32 input, std::span<i128> out) { out[0] = input; },
-        [&](u32 input) { return &(word = input); })[0];
+    const auto load = [](u32 input, cpu::RowList, cpu::Values& out) { out.fill(1, input); };
+    const i128 found = cpu::Evaluator().run(formula.steps, 1, load)[0];
     i128 expected = kFailure;
     try {
       expected = to_wide(evaluate(

@@ -153,7 +153,8 @@ TEST(Sweep, RandomWindowsAndTilings) {
 }
 
 TEST(Orders, EverySelectionFromTheFirstModulus) {
-  for (const i32 base : {2, -2, 3, 4, -27, 10, 0x7FFF'FFFF}) {
+  for (const Base base : std::vector<Base>{
+           2, -2, 3, 4, -27, 10, 0x7FFF'FFFF, 0, -1, {-21, 10}, {1, 3}, 0x7FFF'FFFF'FFFF'FFFF}) {
     for (const Subset selection : {Subset::kAll, Subset::kPrimes, Subset::kPrimitive}) {
       const auto stats = parse_stats(std::string(kOrderStats) + ",cosets");
       check_sweep({{1, affordable(600) + 20}, stats, {selection, false, base}}, {.chunk = 311});

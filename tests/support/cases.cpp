@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "host/base/numbers.hpp"
@@ -38,6 +39,14 @@ u64 Random::any_size(u64 most) {
 Moduli random_moduli(Random& random) {
   const auto selection = static_cast<Subset>(random.between(0, 3));
   if (selection == Subset::kFull || random.between(0, 4) == 0) return {selection};
+  if (random.between(0, 3) == 0) {
+    const u64 above = random.any_size(low_bits(63));
+    const u64 below = random.coin() ? 1 : random.any_size(low_bits(63));
+    const u64 common = std::gcd(above, below);
+    return {selection,
+            false,
+            {static_cast<i64>(above / common) * (random.coin() ? 1 : -1), below / common}};
+  }
   u64 size = 1 + random.any_size(random.coin() ? 40 : 0x7FFF'FFFE);
   if (size < 1000 && random.between(0, 4) == 0) size *= random.coin() ? size : size * size;
   return {selection, false, static_cast<i32>(size) * (random.coin() ? 1 : -1)};

@@ -31,7 +31,8 @@ class Random {
 inline constexpr Moduli kFullOrbits{Subset::kFull};
 inline Moduli orbits(bool full) { return full ? kFullOrbits : Moduli{}; }
 
-// Any selection, of orbits or of moduli. A base is small or large, of either sign, or a power.
+// Any selection, of orbits or of moduli. A base is small or large, of either sign, a power or a
+// fraction.
 Moduli random_moduli(Random& random);
 
 // A box of at most `most_cells`, with moves that are mostly short, but sometimes long or too long.

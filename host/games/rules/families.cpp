@@ -53,6 +53,7 @@ Coefficients expand(ExpressionView expression) {
                                                          : Coefficients{node.number});
       continue;
     }
+    if (operands_of(node.operation) > 2) throw BadExpression("is no polynomial");
     const Coefficients right = operands_of(node.operation) == 2 ? stack.back() : Coefficients{0};
     stack.resize(stack.size() + 1 - operands_of(node.operation));
     stack.back() = combine_polynomials(node.operation, stack.back(), right);

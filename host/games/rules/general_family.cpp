@@ -151,28 +151,24 @@ class Search {
     const std::size_t last = std::max<std::size_t>(family_.variables.size(), 1) - 1;
     const i128 first = leaf[last].low;
     const auto count = static_cast<std::size_t>(leaf[last].high - first + 1);
-    std::array<u64, kLeafValues> inputs{};
-    const auto narrow = [&](u32 input) {
-      for (std::size_t row = 0; row < count; ++row)
-        inputs[row] = static_cast<u64>(input == last ? first + row : leaf[input].low);
-      return inputs.data();
+    const cpu::Evaluator::Load load = [&](u32 input, cpu::RowList rows, cpu::Values& out) {
+      if (input != last) return out.fill(rows.size(), leaf[input].low);
+      out.generate(rows.size(), [&](std::size_t i) { return first + rows[i]; });
     };
-    const auto load = [&](u32 input, std::span<i128> out) {
-      std::copy_n(narrow(input), count, out.begin());
-    };
-    const auto holds = evaluators_.back().run(family_.condition, count, load, narrow);
-    std::array<std::span<const i128>, kMaxDimensions> entries;
+    const cpu::Values& holds = evaluators_.back().run(family_.condition.steps, count, load);
+    std::array<const cpu::Values*, kMaxDimensions> entries{};
     for (std::size_t axis = 0; axis < limits_.size(); ++axis)
-      entries[axis] = evaluators_[axis].run(family_.entries[axis], count, load, narrow);
+      entries[axis] = &evaluators_[axis].run(family_.entries[axis].steps, count, load);
     for (std::size_t row = 0; row < count; ++row) {
       if (holds[row] == 0) continue;
       Point move{};
       bool fits = true;
       i128 least = holds[row] == kFailure ? kFailure : 0;
       for (std::size_t axis = 0; axis < limits_.size(); ++axis) {
-        fits = fits && entries[axis][row] < limits_[axis];
-        least = std::min(least, entries[axis][row]);
-        move[axis] = static_cast<u64>(entries[axis][row]);
+        const i128 entry = (*entries[axis])[row];
+        fits = fits && entry < limits_[axis];
+        least = std::min(least, entry);
+        move[axis] = static_cast<u64>(entry);
       }
       if (!fits || (least == 0 && move == Point{} && family_.skips_zero_move)) continue;
       if (least == 0 && move != Point{}) {

@@ -1,4 +1,4 @@
-// What the SIMD loops of sweeps share. Highway includes this file once for each SIMD level, which
+// What the SIMD loops on numbers share. Highway includes this file once for each SIMD level, which
 // is why its guard toggles.
 #if defined(NIMBIT_ORBIT_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef NIMBIT_ORBIT_LANES
@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "kernels/base/integers.hpp"
@@ -33,6 +34,14 @@ HWY_INLINE Reals to_reals(Words x) {
 HWY_INLINE Words to_words(Reals x) {
   const Reals shift = hn::Set(kReals, 0x1p52);
   return hn::BitCast(kWords, hn::Xor(hn::Add(x, shift), shift));
+}
+
+// These two are for whole numbers below 2^51 in size, in plain loops that become vector code.
+HWY_INLINE double to_real(i64 x) {
+  return std::bit_cast<double>(static_cast<u64>(x) + std::bit_cast<u64>(0x1.8p52)) - 0x1.8p52;
+}
+HWY_INLINE i64 to_integer(double x) {
+  return static_cast<i64>(std::bit_cast<u64>(x + 0x1.8p52) - std::bit_cast<u64>(0x1.8p52));
 }
 
 HWY_INLINE Words load_words(const u64* from) { return hn::LoadU(kWords, from); }

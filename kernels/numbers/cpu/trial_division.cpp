@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/small_primes.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/numbers/cpu/trial_division.cpp"
 #include <hwy/foreach_target.h>
@@ -60,6 +63,37 @@ TrialDivision::TrialDivision(std::span<const SievingPrime> primes) : size_(prime
 std::size_t TrialDivision::next_divisor(u64 n, std::size_t from) const {
   return HWY_DYNAMIC_DISPATCH(scan_primes)(static_cast<double>(static_cast<i64>(n)), primes_.data(),
                                            inverses_.data(), from, size_);
+}
+
+namespace {
+
+struct LanePrimes {
+  static constexpr u32 kBound = 1 << 15;
+  static constexpr std::size_t kFirst = 53;  // the odd primes up to kLeastSievingBound
+
+  std::vector<SievingPrime> primes = sieving_primes_up_to(kBound);
+  TrialDivision division{primes};
+
+  static const LanePrimes& get() {
+    static const LanePrimes table;
+    return table;
+  }
+};
+
+}  // namespace
+
+TrialPrimes ByLanes::first_primes() {
+  const SievingPrime* primes = LanePrimes::get().primes.data();
+  return {.next = primes, .end = primes + LanePrimes::kFirst, .bound = kLeastSievingBound};
+}
+
+u64 ByLanes::prime_factor(u64 n, u32 cleared) {
+  if (n <= u64{cleared} * cleared || n >= TrialDivision::kLimit)
+    return ByCurves::prime_factor(n, cleared);
+  const LanePrimes& table = LanePrimes::get();
+  const std::size_t found = table.division.next_divisor(n, LanePrimes::kFirst);
+  if (found < table.primes.size()) return table.primes[found].prime;
+  return ByCurves::prime_factor(n, LanePrimes::kBound);
 }
 
 }  // namespace nimbit::cpu

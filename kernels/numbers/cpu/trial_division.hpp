@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/numbers/divisor.hpp"
+#include "kernels/numbers/factor.hpp"
 
 namespace nimbit::cpu {
 
@@ -26,6 +26,13 @@ class TrialDivision {
   std::size_t size_;
   std::vector<double> primes_;
   std::vector<double> inverses_;
+};
+
+// A Splitter for for_each_prime_factor() that needs no sweep's primes: it has a table of its own
+// for trial division in lanes, and leaves the rest to elliptic curves.
+struct ByLanes {
+  static TrialPrimes first_primes();  // to be tried one by one, before prime_factor()
+  static u64 prime_factor(u64 n, u32 cleared);
 };
 
 }  // namespace nimbit::cpu

@@ -15,6 +15,14 @@ class PowerQueue {
 
   void begin(u64* orders) { orders_ = orders; }
 
+  // Gives an odd prime its first multiple of the order, and queues the tests of the factor 2. The
+  // Jacobi symbol saves the first of them.
+  void start(u32 owner, u64 prime) {
+    const int symbol = jacobi(base_, prime);
+    orders_[owner] = symbol == 0 ? 0 : (prime - 1) >> (symbol == 1 ? 1 : 0);
+    add_if(symbol == 1 && prime % 4 == 1, owner, prime, 2, prime / 4);
+  }
+
   // Tests base^exponent modulo the prime, and if that is 1, also exponent / factor and so on.
   void add(u32 owner, u64 prime, u64 factor, u64 exponent) {
     add_if(true, owner, prime, factor, exponent);

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "kernels/numbers/cpu/large_factors.hpp"
-#include "kernels/numbers/rings.hpp"
 
 namespace nimbit::cpu {
 
@@ -18,17 +17,14 @@ std::span<const u64> PrimeOrders::compute(std::span<const u64> primes) {
   return orders_;
 }
 
-// The Jacobi symbol saves the first test of the factor 2.
 void PrimeOrders::start() {
   orders_.resize(primes_.size());
   rests_.resize(primes_.size());
   owners_.resize(primes_.size() + 1);
   queue_.begin(orders_.data());
   for (u32 i = 0; i < primes_.size(); ++i) {
-    const int symbol = jacobi(base_, primes_[i]);
-    orders_[i] = symbol == 0 ? 0 : (primes_[i] - 1) >> (symbol == 1 ? 1 : 0);
+    queue_.start(i, primes_[i]);
     rests_[i] = odd_part(primes_[i] - 1);
-    if (symbol == 1 && primes_[i] % 4 == 1) queue_.add(i, primes_[i], 2, primes_[i] / 4);
   }
 }
 

@@ -12,8 +12,7 @@ namespace nimbit::cpu {
 
 class PrimeOrders {
  public:
-  PrimeOrders(const SievingPrimes& sieving, Base base)
-      : sieving_(sieving), base_(base), queue_(base) {}
+  PrimeOrders(const SievingPrimes& sieving, Base base) : sieving_(sieving), queue_(base) {}
 
   // Takes odd primes in any order. The result is valid until the next call.
   std::span<const u64> compute(std::span<const u64> primes);
@@ -26,7 +25,6 @@ class PrimeOrders {
   void test(u32 owner, OddDivisor<u64> factor);
 
   const SievingPrimes& sieving_;
-  Base base_;
   PowerQueue queue_;
   std::span<const u64> primes_;
   std::vector<u64> orders_;

@@ -9,13 +9,6 @@ namespace {
 
 constexpr u32 kScalarTrialBound = 4096;
 
-std::vector<SievingPrime> sieving_primes_up_to(u32 bound) {
-  const std::vector<u32> plain = odd_primes_up_to(bound);
-  std::vector<SievingPrime> primes(plain.size());
-  std::ranges::transform(plain, primes.begin(), sieving_prime);
-  return primes;
-}
-
 std::span<const SievingPrime> up_to(std::span<const SievingPrime> primes, u32 bound) {
   return {primes.begin(), std::ranges::upper_bound(primes, bound, {}, &SievingPrime::prime)};
 }

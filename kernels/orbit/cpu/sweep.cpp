@@ -29,7 +29,7 @@ class CpuSweepEngine final : public SweepEngine {
       : shared_(shared),
         job_(shared.job),
         walker_(shared.tiling.stretch, shared.tiling.walk_threads),
-        tabulator_(job_, shared.sieving, walker_) {
+        tabulator_(job_, walker_) {
     if (job_.sieves_primes())
       classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling);
     if (!shared.plan) return;
@@ -46,8 +46,10 @@ class CpuSweepEngine final : public SweepEngine {
       sieve_->run(chunk, classes_.value(), tabulator_);
     } else if (shared_.plan) {
       multiply_out(chunk, *shared_.plan, classes_.value(), tabulator_);
-    } else {
+    } else if (job_.list) {
       describe_singly(chunk);
+    } else {
+      tabulator_.add_undescribed(chunk);
     }
     return tabulator_.finish();
   }

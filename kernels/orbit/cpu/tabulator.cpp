@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/trial_division.hpp"
 #include "kernels/orbit/cosets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -35,8 +35,6 @@ HWY_FLATTEN void fill_values(Stat stat, const DescribedRows& rows, u64* HWY_REST
       return fill_as<StatKind::kSteps>(rows, out);
     case StatKind::kCycle:
       return fill_as<StatKind::kCycle>(rows, out);
-    case StatKind::kModulus:
-      return fill_as<StatKind::kModulus>(rows, out);
     case StatKind::kArgument:
       return fill_as<StatKind::kArgument>(rows, out);
     default:
@@ -62,6 +60,14 @@ void add_values(std::span<const u64> keys, const u64* values, StatTotal& total) 
   }
   const u128 sum = lows + (u128{highs} << 32);
   total = total + StatTotal{low_word(sum), high_word(sum), 0, max, 0, argmax};
+}
+
+void fill_arguments(Window arguments, Moduli moduli, DescribedRows& rows) {
+  for (u64 i = 0; i < arguments.count; ++i) {
+    rows.keys[i] = arguments.first + i;
+    rows.moduli[i] = moduli.at(arguments.first + i);
+  }
+  rows.count = arguments.count;
 }
 
 // Adds up the keys, and says whether any of the windows holds one. There are at most three.
@@ -99,6 +105,7 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(fill_values);
 HWY_EXPORT(add_values);
+HWY_EXPORT(fill_arguments);
 HWY_EXPORT(scan_keys);
 HWY_EXPORT(find_rows);
 
@@ -122,6 +129,15 @@ void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   job_.fit_columns(rows_);
 }
 
+void Tabulator::add_undescribed(Window arguments) {
+  for (u64 done = 0; done < arguments.count; done += DescribedRows::kFull) {
+    const Window part{arguments.first + done,
+                      std::min<u64>(arguments.count - done, DescribedRows::kFull)};
+    HWY_DYNAMIC_DISPATCH(fill_arguments)(part, job_.moduli, batch_);
+    flush();
+  }
+}
+
 void Tabulator::flush() {
   if (batch_.count == 0) return;
   seen_ += batch_.count;
@@ -131,26 +147,24 @@ void Tabulator::flush() {
   if (job_.query.filter) drop_filtered();
   moved_ = 0;
   if (keeps_any) place_kept_rows();
-  for (std::size_t s = 0; s < job_.stats.size(); ++s) tabulate(s);
+  for (std::size_t s = 0; batch_.count > 0 && s < job_.stats.size(); ++s) tabulate(s);
   count_marks({batch_.keys.data(), batch_.count}, chunk_, totals_.tally);
   totals_.count += std::exchange(batch_.count, 0);
 }
 
 void Tabulator::drop_filtered() {
-  const std::span<const i128> passes = evaluate(job_.query.filter.value());
-  std::size_t count = 0;
-  for (u32 row = 0; row < passes.size(); ++row) {
-    from_[count] = row;
-    count += passes[row] != 0 ? 1U : 0U;
-  }
+  const RowList passing = evaluate(job_.query.filter.value().steps).find(false, passing_);
+  const std::size_t count = passing.size();
   const auto close_up = [&](auto& numbers) {
-    for (std::size_t row = 0; row < count; ++row) numbers[row] = numbers[from_[row]];
+    for (std::size_t row = 0; row < count; ++row) numbers[row] = numbers[passing[row]];
   };
   if (count == batch_.count) return;
   close_up(batch_.keys);
   batch_.count = count;
   if (job_.stats.empty()) return;
-  for (auto* numbers : {&batch_.moduli, &batch_.cycles, &batch_.twos}) close_up(*numbers);
+  close_up(batch_.moduli);
+  if (batch_.tests != nullptr) close_up(batch_.ranks);
+  for (auto* numbers : {&batch_.cycles, &batch_.twos}) close_up(*numbers);
   if (job_.needs_totients()) close_up(batch_.phis);
   if (job_.needs_sums()) close_up(batch_.psis);
   if (!sums_.empty()) close_up(sums_);
@@ -181,47 +195,65 @@ void Tabulator::place_kept_rows() {
   job_.fit_columns(rows_);
 }
 
-void Tabulator::find_sums() {
+// A sum is never 0, so that marks the ones that are still unknown.
+void Tabulator::find_sums(RowList rows) {
   sums_.resize(batch_.count);
-  for (std::size_t i = 0; i < batch_.count; ++i) {
+  for (const u32 i : rows) {
+    if (sums_[i] != 0) continue;
     sums_[i] = closed_sum(batch_.moduli[i] / 2 + 1, batch_.order(i), batch_.totients(i));
     if (sums_[i] == 0) walker_.add(batch_.moduli[i], 0, batch_.order(i).period(), &sums_[i]);
   }
   walker_.finish();
 }
 
-u128 Tabulator::counted(Stat stat, std::size_t row) const {
-  if (stat.needs_sum()) return sums_[row];
-  if (!stat.needs_cosets()) return 0;
-  if (job_.selects()) return cosets_of_prime(batch_.order(row), batch_.moduli[row]);
-  std::array<CosetFactor, CosetFactor::kMostInAWord> factors{};
-  return count_cosets<ByCurves>(batch_.moduli[row], job_.moduli.base, sieving_.scalar_trial(0),
-                                [&](u32 i) -> CosetFactor& { return factors.at(i); });
+i128 Tabulator::value_of(Stat stat, std::size_t row) const {
+  const u64 n = batch_.moduli[row];
+  if (!job_.computes_alone(stat)) {
+    u128 counted = stat.needs_sum() ? sums_[row] : 0;
+    if (stat.needs_cosets()) counted = cosets_of_prime(batch_.order(row), n);
+    return statistic(stat, n, batch_.order(row), batch_.totients(row), counted);
+  }
+  const TrialPrimes trial = ByLanes::first_primes();
+  if (stat.needs_cosets()) {
+    std::array<CosetFactor, CosetFactor::kMostInAWord> factors{};
+    return count_cosets<ByLanes>(n, job_.moduli.base, trial,
+                                 [&](u32 i) -> CosetFactor& { return factors.at(i); });
+  }
+  if (stat.kind != StatKind::kRoot)
+    return statistic_alone<ByLanes>(stat, n, job_.moduli.base, trial);
+  std::array<u64, kMostOddPrimesInAWord> exponents{};
+  return least_root<ByLanes>(n, job_.selects(), trial, false,
+                             [&](u32 i) -> u64& { return exponents.at(i); });
 }
 
-const u64* Tabulator::narrow_values(Stat stat) {
-  if (stat.wide() || stat.needs_cosets()) return nullptr;
+const u64* Tabulator::plain_values(Stat stat) {
+  if (stat.kind == StatKind::kModulus) return batch_.moduli.data();
+  if (stat.wide() || stat.needs_cosets() || job_.computes_alone(stat)) return nullptr;
   HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
   return values_.data();
 }
 
-void Tabulator::load(Stat stat, std::span<i128> values) {
-  if (const u64* narrow = narrow_values(stat)) {
-    std::copy_n(narrow, values.size(), values.begin());
-    return;
-  }
-  if (stat.needs_sum() && sums_.empty()) find_sums();
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] =
-        statistic(stat, batch_.moduli[i], batch_.order(i), batch_.totients(i), counted(stat, i));
+void Tabulator::load(Stat stat, RowList rows, Values& out) {
+  const bool wants_most = stat.kind == StatKind::kModulus || 2 * rows.size() >= batch_.count;
+  if (const u64* plain = wants_most ? plain_values(stat) : nullptr) return out.gather(plain, rows);
+  if (stat.kind == StatKind::kRoot && batch_.tests != nullptr)
+    return primes_.find_roots(batch_.tested_primes(), rows, out);
+  if (stat.needs_sum()) find_sums(rows);
+  out.generate(rows.size(), [&](std::size_t i) { return value_of(stat, rows[i]); });
 }
 
-std::span<const i128> Tabulator::evaluate(const Formula& formula) {
+const Values& Tabulator::evaluate(FormulaView formula) {
   const std::vector<Stat>& inputs = job_.query.inputs;
-  const auto values = evaluator_.run(
-      formula, batch_.count, [&](u32 input, std::span<i128> out) { load(inputs[input], out); },
-      [&](u32 input) { return narrow_values(inputs[input]); });
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  const auto load_input = [&](u32 input, RowList rows, Values& out) {
+    load(inputs[input], rows, out);
+  };
+  const auto shortcut = [&](FormulaView part, RowList rows, Values& out) {
+    const auto call = batch_.tests != nullptr ? PrimeCall::of(part, inputs) : std::nullopt;
+    if (call) primes_.answer(*call, batch_.tested_primes(), rows, out);
+    return call.has_value();
+  };
+  const Values& values = evaluator_.run(formula, batch_.count, load_input, shortcut);
+  for (std::size_t i = 0; !values.is_narrow() && i < values.size(); ++i) {
     if (values[i] == kFailure && (failure_ == 0 || batch_.keys[i] < failure_))
       failure_ = batch_.keys[i];
   }
@@ -236,17 +268,23 @@ void Tabulator::tabulate(std::size_t s) {
     for (std::size_t i = 0; job_.query.tallies && i < batch_.count; ++i)
       totals_.tally.add(values[i]);
   };
-  if (narrow_values(stat) != nullptr) {
-    HWY_DYNAMIC_DISPATCH(add_values)({batch_.keys.data(), batch_.count}, values_.data(), total);
-    return record(values_);
+  const u64* words = plain_values(stat);
+  if (words == nullptr) {
+    constexpr FormulaStep kItself{.operation = Operation::kName};
+    const Values& values =
+        stat.kind == StatKind::kFormula
+            ? evaluate(job_.query.formulas[stat.index].steps)
+            : evaluator_.run({&kItself, 1}, batch_.count,
+                             [&](u32, RowList rows, Values& out) { load(stat, rows, out); });
+    words = values.words();
+    if (words == nullptr) {
+      for (std::size_t i = 0; i < values.size(); ++i)
+        total = total + StatTotal::of(batch_.keys[i], values[i]);
+      return record(values);
+    }
   }
-  const auto values = stat.kind == StatKind::kFormula
-                          ? evaluate(job_.query.formulas[stat.index])
-                          : evaluator_.run({"", {{Operation::kName}}}, batch_.count,
-                                           [&](u32, std::span<i128> out) { load(stat, out); });
-  for (std::size_t i = 0; i < values.size(); ++i)
-    total = total + StatTotal::of(batch_.keys[i], values[i]);
-  record(values);
+  HWY_DYNAMIC_DISPATCH(add_values)({batch_.keys.data(), batch_.count}, words, total);
+  record(words);
 }
 
 // Most parts hold no mark, and then all their rows count for the same one.

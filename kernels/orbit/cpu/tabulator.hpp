@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "kernels/orbit/cpu/sieving_primes.hpp"
+#include "kernels/orbit/cpu/prime_functions.hpp"
 #include "kernels/orbit/cpu/walker.hpp"
 #include "kernels/orbit/engine.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
@@ -14,7 +14,8 @@ namespace nimbit::cpu {
 // Rows whose moduli are described, as an array for each member of BaseOrder and Totients.
 struct alignas(64) DescribedRows {
   static constexpr std::size_t kFull = 512;
-  using Numbers = std::array<u64, kFull + 8>;  // a last vector may be written past the count
+  static constexpr std::size_t kMost = PrimeFunctions::kMostRows;  // if they have `tests`
+  using Numbers = std::array<u64, kMost + 8>;  // a last vector may be written past the count
 
   Numbers keys;
   Numbers moduli;
@@ -23,6 +24,14 @@ struct alignas(64) DescribedRows {
   Numbers phis;
   Numbers psis;
   std::size_t count;
+
+  // If it is set, the moduli are odd primes with these ranks in it.
+  const PrimeExponents* tests;
+  Numbers ranks;
+
+  [[nodiscard]] TestedPrimes tested_primes() const {
+    return {.primes = moduli.data(), .ranks = ranks.data(), .tests = *tests};
+  }
 
   [[nodiscard]] BaseOrder order(std::size_t row) const { return {cycles[row], twos[row]}; }
   [[nodiscard]] Totients totients(std::size_t row) const { return {phis[row], psis[row]}; }
@@ -37,8 +46,7 @@ struct alignas(64) DescribedRows {
 
 class Tabulator {
  public:
-  Tabulator(const SweepJob& job, const SievingPrimes& sieving, Walker& walker)
-      : job_(job), sieving_(sieving), walker_(walker) {}
+  Tabulator(const SweepJob& job, Walker& walker) : job_(job), walker_(walker) {}
 
   void begin(Window chunk, std::span<const Window> kept);
 
@@ -53,6 +61,9 @@ class Tabulator {
     if (++batch_.count >= DescribedRows::kFull) flush();
   }
 
+  // Adds a row for each of the arguments, for a job that needs no orders.
+  void add_undescribed(Window arguments);
+
   u64 finish();  // returns as SweepEngine::compute() does
 
   // These three are SweepEngine's.
@@ -64,29 +75,30 @@ class Tabulator {
   void drop_filtered();
   void place_kept_rows();
   void tabulate(std::size_t s);
-  const u64* narrow_values(Stat stat);  // as NarrowInput; they lie in values_
-  void load(Stat stat, std::span<i128> values);
-  std::span<const i128> evaluate(const Formula& formula);
-  void find_sums();
-  [[nodiscard]] u128 counted(Stat stat, std::size_t row) const;
+  const u64* plain_values(Stat stat);  // of the whole batch; null unless they are quick and narrow
+  void load(Stat stat, RowList rows, Values& out);
+  const Values& evaluate(FormulaView formula);
+  void find_sums(RowList rows);
+  [[nodiscard]] i128 value_of(Stat stat, std::size_t row) const;
   void count_marks(std::span<const u64> keys, Window part, Histogram& tally) const;
   void keep_passed();
   void sort_rows();
 
   const SweepJob& job_;
-  const SievingPrimes& sieving_;
   Walker& walker_;
   Window chunk_;
   std::vector<Window> kept_;
   DescribedRows batch_{};
   alignas(64) DescribedRows::Numbers values_{};
   Evaluator evaluator_;
+  PrimeFunctions primes_;
+  Buffer<u32> passing_;
   std::vector<u128> sums_;  // of the batch, once they are needed
 
   // The kept rows of the batch: their places in it, and in rows_.
   u32 moved_ = 0;
-  std::array<u32, DescribedRows::kFull> from_{};
-  std::array<u64, DescribedRows::kFull> to_{};
+  std::array<u32, DescribedRows::kMost> from_{};
+  std::array<u64, DescribedRows::kMost> to_{};
 
   RowTotals totals_;
   u64 seen_ = 0;     // rows, before the filter

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "kernels/orbit/cuda/sieving_primes.hpp"
 #include "kernels/orbit/cuda/steps.hpp"
 #include "kernels/orbit/engine.hpp"
 
@@ -25,9 +26,10 @@ std::vector<Stat> computed_stats(const SweepJob& job);
 
 class QueryRunner {
  public:
-  // `computed` has the columns of computed_stats().
-  QueryRunner(const SweepJob& job, std::span<const DeviceColumn> computed, u64 most_rows,
-              Stream& stream);
+  // `computed` has the columns of computed_stats(). It computes those itself that are computed
+  // alone.
+  QueryRunner(const SweepJob& job, std::span<const DeviceColumn> computed,
+              const SievingView& sieving, u64 most_rows, Stream& stream);
 
   // Narrows `rows` to those that stay. Returns as SweepEngine::compute() does.
   u64 run(Steps& steps, RowNumbers& rows);
@@ -35,8 +37,12 @@ class QueryRunner {
   [[nodiscard]] std::span<const DeviceColumn> columns() const { return columns_.all(); }
 
  private:
+  Evaluator::Inputs inputs_of(std::span<const DeviceColumn> computed, const SievingView& sieving,
+                              u64 most_rows);
+
   const SweepJob& job_;
   Stream& stream_;
+  RowNumbers numbers_;   // before the filter
   Evaluator evaluator_;  // of each column, and then the filter
   ColumnArrays columns_;
   DeviceArray<u8> flags_;

@@ -12,7 +12,8 @@ void select_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
 
 void describe_singly(Stream& stream, const SievingView& sieving, RowNumbers rows, Descriptions out);
 
-void count_cosets_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
-                         DeviceSpan<u64> cosets);
+// Writes a statistic for which SweepJob::computes_alone() holds, as Evaluator::Inputs::load() does.
+void compute_alone(Stream& stream, const SievingView& sieving, Stat stat, RowNumbers numbers,
+                   DeviceRows rows, DeviceColumn out);
 
 }  // namespace nimbit::cuda

@@ -68,10 +68,10 @@ struct SweepPlan {
   // An upper bound on what an engine allocates.
   [[nodiscard]] u64 engine_bytes() const {
     constexpr u64 kFixed = 4 << 20;
-    const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
-                     (job.needs_sums() ? 48 : 0) +
-                     16 * (2 * job.stats.size() + job.query.inputs.size()) +
-                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0);
+    const u64 each =
+        FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
+        (job.needs_sums() ? 48 : 0) + 16 * (2 * job.stats.size() + job.query.inputs.size()) +
+        (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) + (job.query.tallies ? 24 : 0);
     return kFixed + chunk / 4 + most_rows() * each;
   }
 };
@@ -98,7 +98,8 @@ class DeviceSweepEngine final : public SweepEngine {
     orders_ = DeviceArray<BaseOrder>(plan.describes() ? most_rows : 0);
     totients_ = DeviceArray<Totients>(job_.needs_totients() ? most_rows : 0);
     if (job_.needs_sums()) sums_.emplace(most_rows, plan.stretch);
-    if (job_.query.evaluates()) query_.emplace(job_, computed_.all(), most_rows, stream_);
+    if (job_.query.evaluates())
+      query_.emplace(job_, computed_.all(), plan.sieving, most_rows, stream_);
     if (job_.query.tallies) tally_.emplace(job_, most_rows, stream_);
   }
 
@@ -115,11 +116,11 @@ class DeviceSweepEngine final : public SweepEngine {
     }
     for (std::size_t s = 0; s < stats_.size(); ++s) {
       const DeviceColumn column = computed_.all()[s];
-      if (stats_[s].needs_cosets() && !job_.selects()) {
-        count_cosets_singly(stream_, plan_.sieving, rows_, column.low);
-      } else {
+      if (!job_.computes_alone(stats_[s])) {
         launch(stream_, each_of(rows_.count), NIMBIT_KERNEL(fill_column), stats_[s], rows_,
                descriptions, sums, column);
+      } else if (!query_) {
+        compute_alone(stream_, plan_.sieving, stats_[s], rows_, {.most = rows_.count}, column);
       }
     }
     const u64 failure = query_ ? query_->run(steps_, rows_) : 0;
@@ -239,6 +240,8 @@ u64 default_chunk(const SweepJob& job, bool reaches_root) {
   u64 chunk = reaches_root && !singly ? 1 << 23 : 1 << 17;
   if (job.sieves_primes())
     chunk = u64{reaches_root ? 1U << 26 : 1U << 22} << (job.moduli.of_orbits ? 0 : 1);
+  if (job.costly_steps() > 0 && chunk > 1 << 17)
+    chunk /= job.largest_modulus() <= kMaxU32 ? 2U : 8U;
   if (!job.walks_orbits()) return chunk;
   return std::clamp<u64>((u64{1} << 38) / job.largest_argument(), 1, std::min<u64>(chunk, 1 << 20));
 }

@@ -1,56 +1,140 @@
 #include "kernels/rows/cpu/evaluator.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/numbers/cpu/powers.hpp"
+#include "kernels/numbers/cpu/trial_division.hpp"
 
 namespace nimbit::cpu {
 namespace {
 
-// `stride` is 0 where the right operand is one number for all rows.
-template <Operation kOperation>
-__attribute__((flatten)) void apply_to_column(std::span<i128> left, const i128* right,
-                                              std::size_t stride) {
-  for (i128& value : left) {
-    value = apply(kOperation, value, *right);
-    right += stride;
+// Puts the values of one side of a condition in their places.
+void scatter(const Values& side, RowList places, bool as_truths, Values& out) {
+  if (side.is_narrow() && out.is_narrow()) {
+    const i64* from = side.narrow();
+    i64* to = out.make_narrow(out.size());
+    for (std::size_t i = 0; i < places.size(); ++i)
+      to[places[i]] = as_truths ? static_cast<i64>(from[i] != 0) : from[i];
+    return;
   }
+  out.widen();
+  i128* to = out.make_wide(out.size());
+  for (std::size_t i = 0; i < places.size(); ++i)
+    to[places[i]] = as_truths ? apply(Operation::kUnequal, side[i], 0) : side[i];
 }
-
-constexpr auto kColumnLoops = []<std::size_t... kAll>(std::index_sequence<kAll...>) {
-  return std::array{apply_to_column<static_cast<Operation>(kAll)>...};
-}
-(std::make_index_sequence<static_cast<std::size_t>(Operation::kMax) + 1>());
 
 }  // namespace
 
-std::span<const i128> Evaluator::run(const Formula& formula, std::size_t rows, const Load& load,
-                                     const NarrowInput& narrow) {
-  stack_.resize(std::max(stack_.size(), Formula::kDeepestStack * rows));
-  const auto level = [&](std::size_t i) { return std::span(stack_).subspan(i * rows, rows); };
-  if (narrow && evaluate_small(formula, narrow, small_stack_, level(0))) return level(0);
-  const auto loop = [](const FormulaStep& step) {
-    return kColumnLoops.at(static_cast<std::size_t>(step.operation));
-  };
-  const std::vector<FormulaStep>& steps = formula.steps;
-  std::size_t depth = 0;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const FormulaStep& step = steps[i];
-    const bool is_right_operand = i + 1 < steps.size() && operands_of(steps[i + 1].operation) == 2;
-    if (step.operation == Operation::kName) {
-      load(step.input, level(depth++));
-    } else if (step.operation == Operation::kNumber && is_right_operand) {
-      loop(steps[++i])(level(depth - 1), &step.number, 0);
-    } else if (step.operation == Operation::kNumber) {
-      std::ranges::fill(level(depth++), step.number);
-    } else if (operands_of(step.operation) == 1) {
-      loop(step)(level(depth - 1), &step.number, 0);
-    } else {
-      --depth;
-      loop(step)(level(depth - 1), level(depth).data(), 1);
-    }
+i128 apply_to_row(Operation operation, Operands x) {
+  if (operation == Operation::kIf) return choose(x.a, x.b, x.c);
+  if (!is_costly(operation)) return apply(operation, x.a, x.b);
+  if (x.has_failure()) return kFailure;
+  switch (family_of(operation)) {
+    case Operation::kIsPrime:
+      return primality(x.a, is_prime_word);
+    case Operation::kPhi:
+      return unit_function<ByLanes>(operation, x.a, ByLanes::first_primes());
+    case Operation::kOrder:
+      return order_function<ByLanes>(operation, x, ByLanes::first_primes());
+    default:
+      return power_function(operation, x, false);
   }
-  return level(0);
+}
+
+const Values& Evaluator::run(FormulaView formula, std::size_t rows, const Load& load,
+                             const Shortcut& shortcut) {
+  load_ = &load;
+  shortcut_ = &shortcut;
+  while (all_rows_.size() < rows) all_rows_.push_back(static_cast<u32>(all_rows_.size()));
+  return evaluate(formula, RowList(all_rows_).first(rows), 0);
+}
+
+// NOLINTBEGIN(misc-no-recursion): the length of an expression is limited
+Values& Evaluator::evaluate(FormulaView part, RowList rows, std::size_t depth) {
+  using enum Operation;
+  if (depth == levels_.size()) levels_.emplace_back();
+  Values& out = levels_[depth].values;
+  const FormulaStep& step = part.back();
+  const Operation operation = step.operation;
+  const u32 count = operands_of(operation);
+  if (operation == kNumber || rows.empty()) {
+    out.fill(rows.size(), step.number);
+  } else if (operation == kName) {
+    (*load_)(step.input, rows, out);
+  } else if (*shortcut_ && (*shortcut_)(part, rows, out)) {
+    return out;
+  } else if (is_conditional(operation)) {
+    branch(part, rows, depth);
+  } else {
+    for (u32 i = 0; i < count; ++i) evaluate(operand_of(part, i), rows, depth + i);
+    if (operation == kPower && is_number(operand_of(part, 1), 2)) {
+      apply_to_columns(kMultiply, out, out, result_);
+    } else if (!is_costly(operation)) {
+      apply_to_columns(operation, out, levels_[depth + count - 1].values, result_);
+    } else if (family_of(operation) != kPowerMod ||
+               !raise_in_lanes(operation == kPowerModSquare, part, depth)) {
+      result_.generate(rows.size(), [&](std::size_t row) {
+        const auto operand = [&](u32 i) { return i < count ? levels_[depth + i].values[row] : 0; };
+        return apply_to_row(operation,
+                            {.a = operand(0), .b = operand(1), .c = operand(2), .d = operand(3)});
+      });
+    }
+    std::swap(out, result_);
+  }
+  return out;
+}
+
+void Evaluator::branch(FormulaView part, RowList rows, std::size_t depth) {
+  const Operation operation = part.back().operation;
+  Values& out = evaluate(operand_of(part, 0), rows, depth);
+  Level& level = levels_[depth];
+  // The zeros of && stay as they are, and so does a failure.
+  const RowList zeros = operation == Operation::kAnd ? RowList() : out.find(true, level.sides[0]);
+  const RowList others = out.find(false, level.sides[1]);
+  const auto settle = [&](RowList places, FormulaView side) {
+    level.rows.resize(places.size());
+    std::ranges::transform(places, level.rows.begin(), [=](u32 place) { return rows[place]; });
+    scatter(evaluate(side, level.rows, depth + 1), places, operation != Operation::kIf, out);
+  };
+  constexpr FormulaStep kTrue{.operation = Operation::kNumber, .number = 1};
+  settle(others, operation == Operation::kOr ? FormulaView(&kTrue, 1) : operand_of(part, 1));
+  settle(zeros, operand_of(part, operands_of(operation) - 1));
+  out.narrow_if_possible();
+}
+// NOLINTEND(misc-no-recursion)
+
+bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t depth) {
+  Values& numerators = levels_[depth].values;
+  const Values& denominators = levels_[depth + 1].values;
+  const u64* exponents = levels_[depth + 2].values.words();
+  const u64* first_modulus = levels_[depth + 3].values.words(1);
+  if (exponents == nullptr || first_modulus == nullptr) return false;
+  const std::span moduli(first_modulus, numerators.size());
+  const bool has_integers = numerators.is_narrow() && is_number(operand_of(part, 1), 1);
+  const Bases bases = has_integers && operand_of(part, 0).back().operation == Operation::kNumber
+                          ? Bases(Base(numerators.narrow()[0]))
+                          : Bases(numerators.narrow());
+  if (of_square) {
+    if (!has_integers || std::ranges::max(moduli) > SquareRing::kLargestRoot) return false;
+    find_powers_modulo_squares(bases, moduli, exponents, result_.make_wide(moduli.size()));
+    return true;
+  }
+  if (has_integers) {
+    find_powers(bases, moduli, exponents,
+                reinterpret_cast<u64*>(result_.make_narrow(moduli.size())));
+    return true;
+  }
+  result_.generate(moduli.size(), [&](std::size_t i) {
+    const bool fails = numerators[i] == kFailure || denominators[i] == kFailure;
+    return fails ? kFailure : least_residue(numerators[i], denominators[i], moduli[i]);
+  });
+  if (!result_.is_narrow()) return false;
+  std::swap(numerators, result_);
+  find_powers(Bases(numerators.narrow()), moduli, exponents,
+              reinterpret_cast<u64*>(result_.make_narrow(moduli.size())));
+  return true;
 }
 
 }  // namespace nimbit::cpu

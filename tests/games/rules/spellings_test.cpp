@@ -121,10 +121,8 @@ void expect_values(const Tree& tree, const RowExpression& expression) {
   for (u64 m = 0; m < 5; ++m) {
     const auto value = value_at(tree, m);
     const i128 expected = value && value->get_den() == 1 ? to_wide(value->get_num()) : kFailure;
-    const auto load = [&](u32, std::span<i128> out) { out[0] = m; };
-    EXPECT_TRUE(cpu::Evaluator().run(formula, 1, load)[0] == expected) << m;
-    EXPECT_TRUE(cpu::Evaluator().run(formula, 1, load, [&](u32) { return &m; })[0] == expected)
-        << m;
+    const auto load = [&](u32, cpu::RowList, cpu::Values& out) { out.fill(1, m); };
+    EXPECT_TRUE(cpu::Evaluator().run(formula.steps, 1, load)[0] == expected) << m;
     i128 exact = kFailure;
     try {
       exact = to_wide(evaluate(RowExpression(expression.text(), "").nodes(),

@@ -92,16 +92,12 @@ std::vector<i128> ColumnAnswers::evaluate(const Formula& formula, const FactColu
   std::array<u64, kAtOnce> inputs{};
   for (std::size_t first = 0; first < rows.size(); first += kAtOnce) {
     const auto part = rows.subspan(first, std::min(kAtOnce, rows.size() - first));
-    const auto narrow = [&](u32 input) {
-      std::ranges::transform(part, inputs.begin(),
-                             [&column = facts.columns[input]](u32 row) { return column[row]; });
-      return inputs.data();
+    const auto load = [&](u32 input, cpu::RowList listed, cpu::Values& out) {
+      for (const u32 i : listed) inputs[i] = facts.columns[input][part[i]];
+      out.gather(inputs.data(), listed);
     };
-    const auto load = [&](u32 input, std::span<i128> out) {
-      std::copy_n(narrow(input), out.size(), out.begin());
-    };
-    const auto found = evaluator_.run(formula, part.size(), load, narrow);
-    values.insert(values.end(), found.begin(), found.end());
+    const cpu::Values& found = evaluator_.run(formula.steps, part.size(), load);
+    for (std::size_t i = 0; i < found.size(); ++i) values.push_back(found[i]);
   }
   return values;
 }

@@ -1,0 +1,73 @@
+// The values of a formula or of a part of it, for a list of rows. Each such column has its own
+// type: it is *narrow*, in words, if all its values are below 2^62 in size, and wide otherwise.
+#pragma once
+
+#include <span>
+
+#include "kernels/numbers/cpu/buffer.hpp"
+#include "kernels/rows/formula.hpp"
+
+namespace nimbit::cpu {
+
+// Places among the rows of a batch, ascending.
+using RowList = std::span<const u32>;
+
+class Values {
+ public:
+  // The result is 0 exactly if the number is below 2^bits in size, or is -2^bits.
+  static u64 excess(i64 x, u32 bits) {
+    return (static_cast<u64>(x) + (u64{1} << bits)) >> bits >> 1;
+  }
+  static constexpr u32 kNarrowBits = 62;
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool is_narrow() const { return is_narrow_; }
+  i128 operator[](std::size_t row) const { return is_narrow_ ? narrow_[row] : wide_[row]; }
+
+  // Only the one of the column's type is valid. Both have kVectorSlack more elements.
+  [[nodiscard]] const i64* narrow() const { return narrow_.data(); }
+  [[nodiscard]] const i128* wide() const { return wide_.data(); }
+
+  // The values as words, or null unless they are narrow and none is below `least`.
+  [[nodiscard]] const u64* words(u32 least = 0) const;
+
+  // These give the column a size and a type, and return the memory for its values.
+  i64* make_narrow(std::size_t size) {
+    is_narrow_ = true;
+    return room_for(narrow_, size_ = size);
+  }
+  i128* make_wide(std::size_t size) {
+    is_narrow_ = false;
+    return room_for(wide_, size_ = size);
+  }
+
+  // Takes the listed rows of a whole batch's column.
+  void gather(const u64* column, RowList rows);
+
+  // Sets each value to value_at(its place).
+  template <class ValueAt>
+  void generate(std::size_t size, ValueAt value_at) {
+    i128* values = make_wide(size);
+    for (std::size_t i = 0; i < size; ++i) values[i] = value_at(i);
+    narrow_if_possible();
+  }
+
+  void fill(std::size_t size, i128 value);
+  void widen();
+  void narrow_if_possible();
+
+  // Lists the places whose values are 0, or else neither 0 nor a failure.
+  RowList find(bool zeros, Buffer<u32>& places) const;
+
+ private:
+  std::size_t size_ = 0;
+  bool is_narrow_ = true;
+  Buffer<i64> narrow_;
+  Buffer<i128> wide_;
+};
+
+// Sets `out` to the results of an operation that is not costly. One with one operand takes `a`. It
+// may widen the operands.
+void apply_to_columns(Operation operation, Values& a, Values& b, Values& out);
+
+}  // namespace nimbit::cpu
