@@ -136,7 +136,7 @@ std::string describe(const SweepJob& job, SweepTiling tiling) {
       "stretch "
       "{}, method {}, wheel {}, table limit {}{}",
       job.moduli.of_orbits ? "sweep" : "orders", job.window.first, job.window.last(),
-      job.moduli.base, fmt::join(names, ","), static_cast<int>(job.moduli.selection), tiling.chunk,
+      text_of(job.moduli.base), fmt::join(names, ","), static_cast<int>(job.moduli.selection), tiling.chunk,
       tiling.segment, tiling.sieving_bound, tiling.stretch, static_cast<int>(tiling.method),
       tiling.wheel, tiling.table_limit, tiling.integers_only ? ", integers only" : "");
 }
