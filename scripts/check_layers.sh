@@ -13,7 +13,8 @@ host/include host/reference
 host/base
 host/io host/run
 host/figure
-host/store host/cells host/rows
+host/cells host/rows
+host/store
 host/orbit host/identities
 host/games/rules host/games/certificate
 host/games/subtraction
@@ -23,7 +24,8 @@ host/games/any
 host/games/solve host/games/census
 host/oeis
 host/check
-host/jobs host/jobs/options
+host/jobs/options
+host/jobs
 cli python'
 
 git grep --untracked -n '^#include "' -- kernels host cli python | awk -F'[:"]' -v layers="$layers" '

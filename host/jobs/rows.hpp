@@ -1,54 +1,41 @@
-// What the public functions of sweep, orders and census share: the options about rows, their words
-// in a job's description, and the three ways of handing rows over.
+// What the public functions of all jobs that make rows share: the options about rows, and the three
+// ways of handing rows over.
 #pragma once
 
 #include "host/jobs/call.hpp"
-#include "host/rows/plot.hpp"
-#include "kernels/rows/intervals.hpp"
+#include "host/rows/source.hpp"
 
 namespace nimbit {
 
-struct RowRequest {
-  // A Refusal for options that contradict each other. The marks are left to the caller.
-  RowRequest(const Question& question, Filter keep, bool wants_summary, std::size_t columns);
+class RowJob {
+ public:
+  // A Refusal for options that contradict each other. The source has applied `where`, and has the
+  // marks of `count-at`.
+  explicit RowJob(std::unique_ptr<RowSource> source, const Question& question = {},
+                  Filter keep = {}, bool summary = false);
 
-  // The format that the destination asks for. The caller still has to check that it suits the rows.
-  [[nodiscard]] RowFormat format(const RowSource& source, const Destination& destination) const;
+  Report stream(const TakeBatch& take, Call& call) const;
+  Totals summarise(Call& call) const;
 
-  // `subject` begins the description: the command, its arguments and its statistics.
-  [[nodiscard]] LongJob describe(const std::string& subject, const std::string& where,
-                                 const Tallying& tallying, const RowFormat& format) const;
+  // It adds to `stored` the recipe, and the readings of `where`, `count-at` and, unless there is
+  // one, of `stat`.
+  Report write(LongJob stored, const std::string& title, Destination& destination, Call& call);
 
-  // The style of the figure that the destination asks for, if it does and the rows suit one.
-  [[nodiscard]] std::optional<figure::Style> figure(const RowSource& source,
-                                                    const Destination& destination,
-                                                    const std::string& title) const;
+ private:
+  [[nodiscard]] RowOptions options_of(const Call& call) const;
+  [[nodiscard]] RowFormat format_for(const Destination& destination, bool is_figure) const;
+  [[nodiscard]] std::optional<figure::Style> figure_for(const Destination& destination,
+                                                        const std::string& title) const;
 
-  // Which of a shard's records are the job's is known only when the shards are merged.
-  [[nodiscard]] u64 limit_for(const Destination& destination) const {
-    return destination.channel().options.shard && picker ? kMaxU64 : limit;
-  }
-
-  Picker picker;
-  bool summary;
-  bool tallies;
-  u64 limit = kMaxU64;
-  std::optional<i64> offset;
+  std::unique_ptr<RowSource> source_;
+  Option where_;
+  Picker picker_;
+  bool summary_;
+  u64 limit_ = kMaxU64;
+  std::optional<i64> offset_;
 };
 
-// For a description, by its length and its checksum.
+// The reading of a list: its length and its checksum.
 std::string describe_list(std::span<const u64> list);
-
-// The words of `stat`, for a description. `names` begins with that of the key.
-std::string describe_columns(const std::vector<std::string>& names);
-
-// name_of(key) is how an argmax is written.
-Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of);
-
-// With label_of(key), the batches have labels.
-// `bounds` has an interval for the key, and one for each column.
-Report stream_rows(const RowSource& source, const RowRequest& request,
-                   std::span<const Interval> bounds, const TakeBatch& take,
-                   const std::function<std::string(u64)>& label_of = {});
 
 }  // namespace nimbit

@@ -49,6 +49,18 @@ struct Formula {
       steps;  // each takes its operands from the stack, and puts its result there
 };
 
+// The operands of one operation. Those that it lacks are 0.
+struct Operands {
+  i128 a = 0;
+  i128 b = 0;
+  i128 c = 0;
+  i128 d = 0;
+
+  [[nodiscard]] NIMBIT_HD bool has_failure() const {
+    return a == kFailure || b == kFailure || c == kFailure || d == kFailure;
+  }
+};
+
 NIMBIT_HD inline u128 size_of(i128 x) { return static_cast<u128>(x < 0 ? -x : x); }
 
 // Wide division is many times as slow as the others.

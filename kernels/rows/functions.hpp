@@ -7,18 +7,6 @@
 
 namespace nimbit {
 
-// The operands of one operation. Those that it lacks are 0.
-struct Operands {
-  i128 a = 0;
-  i128 b = 0;
-  i128 c = 0;
-  i128 d = 0;
-
-  [[nodiscard]] NIMBIT_HD bool has_failure() const {
-    return a == kFailure || b == kFailure || c == kFailure || d == kFailure;
-  }
-};
-
 NIMBIT_HD inline bool is_positive_word(i128 x) { return x > 0 && x <= kMaxU64; }
 
 NIMBIT_HD inline u128 remainder_of(i128 x, u128 n) {

@@ -7,9 +7,9 @@
 #include "host/games/census/census.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {
@@ -48,10 +48,10 @@ TEST_F(Devices, AllShareASweepAndACensus) {
   EXPECT_TRUE(rows({run, {500}}) == rows({by_reference()}));
   for (const std::size_t device : {0U, 1U, 2U})
     EXPECT_GT(simt::counters().launches_on[device], idle);
-  const CensusJob census = plan_census({1, 11}, 0, false, false);
-  const CensusResult result = run_census(census, {run});
+  const CensusSource census = plain_census({1, 11});
+  const RowResult result = census.run({run}, nullptr);
   EXPECT_EQ(result.report.devices, 3);
-  EXPECT_TRUE(result.totals == run_census(census, {by_reference()}).totals);
+  EXPECT_TRUE(result.totals == census.run({by_reference()}, nullptr).totals);
 }
 
 TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
@@ -60,10 +60,10 @@ TEST_F(Devices, ACrossCheckKeepsEveryThreadOnFewStreams) {
   for (const Backend backend : {Backend::kCpu, Backend::kCuda}) {
     simt::reset();
     run.backend = backend;
-    const RowResult result = summarise_sweep(job, {run, {200}});
+    const RowResult result = run_sweep(job, {run, {200}});
     EXPECT_EQ(result.report.threads, 40);
     EXPECT_EQ(result.report.compared_with, backend == Backend::kCpu ? "cuda" : "cpu");
-    EXPECT_TRUE(result.summary == summarise_sweep(job, {by_reference()}).summary);
+    EXPECT_TRUE(result.totals == run_sweep(job, {by_reference()}).totals);
     // The job has at most 16 engines, and one more stream fills their tables.
     EXPECT_LE(simt::counters().most_streams, 17);
   }
@@ -76,7 +76,7 @@ TEST_F(Devices, AFailureInThrustNamesTheDevice) {
                .sound_launches = self_test_launches(job) + 1});
   EXPECT_THAT(
       [&] {
-        summarise_sweep(job, {run, {200}});
+        run_sweep(job, {run, {200}});
       },
       ThrowsMessage<KernelError>(HasSubstr("on device 1 (emulator): CUDA: a step of Thrust")));
 }
@@ -98,7 +98,7 @@ TEST_F(Devices, OnlyTheChosenOnesAreTouched) {
 
 TEST_F(Devices, OneThatFailsItsSelfTestIsLeftOutUnlessItWasNamed) {
   simt::reset({.devices = 3, .corrupt_downloads = true, .faulty_device = 1});
-  EXPECT_EQ(summarise_sweep(job, {run, {500}}).report.devices, 2);
+  EXPECT_EQ(run_sweep(job, {run, {500}}).report.devices, 2);
   EXPECT_THAT(std::exchange(warnings, ""), HasSubstr("device 1 (emulator) failed its self-test"));
   run.devices = {0, 1};
   EXPECT_THAT([&] { return rows({run}); },
@@ -142,7 +142,7 @@ TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {
 }
 
 TEST_F(Devices, OutOfMemoryLeadsToSmallerBands) {
-  const TableJob table{{4000, 150}, five_moves(), true};
+  const TableJob table{{4000, 150}, five_moves(), {.grundy = true}};
   self_test_device_tables(Geometry(table));
   simt::reset({.hidden_use = (u64{1} << 30) - (1'370 << 10)});
   run.verify = Verify::kOff;
@@ -159,7 +159,7 @@ TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
   for (const bool wrong_value : {false, true}) {
     const ScratchFolder folder;
     const auto attempt = [&](const RunOptions& how) {
-      ResumableFile file({folder.path("out"), false, "job", 1e-9, how.verify, how.warn});
+      ResumableFile file({folder.path("out"), false, {"job"}, 1e-9, how.verify, how.warn});
       Report report = write_sweep(job, {how, {200}, file.journal()}, {Format::kRows}, file).report;
       file.finish();
       return report;

@@ -5,10 +5,10 @@
 
 #include "host/cells/writers.hpp"
 #include "host/games/subtraction/fill/table.hpp"
-#include "host/orbit/many_orbits.hpp"
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/terms.hpp"
 #include "host/reference/orbit.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {
@@ -32,8 +32,7 @@ TEST(Agreement, Sweeps) {
       return bytes_of([&](Output& output) { write_sweep(job, how, {Format::kCsv}, output); });
     };
     ASSERT_TRUE(text(options) == text({by_reference()}));
-    ASSERT_TRUE(summarise_sweep(job, options).summary ==
-                summarise_sweep(job, {by_reference()}).summary);
+    ASSERT_TRUE(run_sweep(job, options).totals == run_sweep(job, {by_reference()}).totals);
   }
 }
 
@@ -51,7 +50,7 @@ TEST(Agreement, OrbitsOfARange) {
       }
     });
     ASSERT_TRUE(bytes_of([&](Output& output) {
-                  write_orbits(ms, TermStyle::kLines, run, output);
+                  OrbitSource(OrbitSource::Kind::kMany, ms.last(), ms).write({run}, {}, output);
                 }) == expected);
   }
 }
@@ -72,7 +71,8 @@ TEST(Agreement, Tables) {
     if (skips(options.run.backend == Backend::kCuda)) continue;
     SCOPED_TRACE(describe(job, options.tiling));
     std::vector<TableFormat> formats{{Format::kCsv}, {Format::kGrid}, {Format::kNpy}};
-    if (!job.grundy) formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
+    if (!job.play.grundy)
+      formats.insert(formats.end(), {{Format::kPositions}, {Format::kNpy, true}});
     if (job.sizes.size() <= 2) formats.insert(formats.end(), {{Format::kBfile}, {Format::kPng}});
     const TableFormat format = formats[random.between(0, formats.size() - 1)];
     const auto bytes = [&](const TableOptions& how) {
@@ -101,7 +101,8 @@ TEST(Agreement, RaysAndTheSieveWithTheirMovesListed) {
     SCOPED_TRACE(describe(job, options.tiling));
     const auto bytes = [&](const TableJob& game, const TableOptions& how) {
       return bytes_of([&](Output& output) {
-        write_cells(whole_table(game, how), {Format::kNpy, !job.grundy}, how.run.threads, output);
+        write_cells(whole_table(game, how), {Format::kNpy, !job.play.grundy}, how.run.threads,
+                    output);
       });
     };
     ASSERT_TRUE(bytes(job, options) == bytes(listed(job), {by_reference()}));
@@ -118,9 +119,11 @@ TEST(Agreement, SievedPlanesOnManyThreads) {
                        : std::vector<u64>{random.between(700, 800), random.between(500, 600)};
     std::set<u64> moves;
     while (moves.size() < 70) moves.insert(random.any_size(300'000));
-    const TableJob job{sizes, {},
-                       true,  random.coin(),
-                       {},    std::make_shared<std::vector<u64>>(moves.begin(), moves.end())};
+    const TableJob job{sizes,
+                       {},
+                       {true, random.coin()},
+                       {},
+                       std::make_shared<std::vector<u64>>(moves.begin(), moves.end())};
     const RunOptions run{Backend::kCpu, static_cast<unsigned>(random.between(2, 8)), Verify::kFull};
     const TableTiling tiling{.modulus = static_cast<u32>(random.between(1, 3))};
     SCOPED_TRACE(describe(job, tiling));

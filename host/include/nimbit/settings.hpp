@@ -82,7 +82,7 @@ struct Report {
   std::vector<std::string> warnings{};
   std::string method{};  // of a table: "blocks" or "fill"
 
-  // The names of the columns that a sweep or a census has streamed, even if it had no rows.
+  // The names of the columns that a job has streamed, even if it had no rows.
   std::vector<std::string> columns{};
 
   // Set for counts that are too large for the reference. It names the independent method, such as

@@ -6,6 +6,7 @@
 #include "kernels/numbers/cpu/large_factors.hpp"
 #include "kernels/numbers/cpu/powers.hpp"
 #include "kernels/numbers/cpu/trial_division.hpp"
+#include "kernels/rows/functions.hpp"
 
 namespace nimbit::cpu {
 namespace {

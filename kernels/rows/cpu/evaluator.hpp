@@ -3,11 +3,11 @@
 // without gaps. So are the inputs that they name.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 
 #include "kernels/rows/cpu/values.hpp"
-#include "kernels/rows/functions.hpp"
 
 namespace nimbit::cpu {
 
