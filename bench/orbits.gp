@@ -21,3 +21,32 @@ count_full(to) =
     if(residue > 1 && znorder(Mod(2, n), n - 1) << (residue == 7) == n - 1, total++));
   total;
 }
+
+\\ The primes with base^(p-1) = 1 modulo p^2.
+count_wieferich(base, from, to) =
+{
+  my(total = 0);
+  forprime(p = from, to, if(Mod(base, p^2)^(p - 1) == 1, total++));
+  total;
+}
+
+\\ The primes and pseudoprimes to base 2.
+count_probable_primes(from, to) = sum(n = from, to, Mod(2, n)^(n - 1) == 1);
+
+sum_of_roots(from, to) =
+{
+  my(total = 0);
+  forprime(p = from, to, total += lift(znprimroot(p)));
+  total;
+}
+
+\\ The primes with 2 and 3 as primitive roots. Both are nonsquares only for p = +-5 modulo 24.
+count_both_roots(from, to) =
+{
+  my(total = 0, group);
+  forprime(p = from, to,
+    if(p % 24 != 5 && p % 24 != 19, next);
+    group = [p - 1, factor(p - 1)];
+    total += znorder(Mod(2, p), group) == p - 1 && znorder(Mod(3, p), group) == p - 1);
+  total;
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# Usage: run.sh BUILD_FOLDER [ratios|functions|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
 # three, and PATTERN picks the rows whose command holds it.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
@@ -13,8 +13,8 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, sweeps, blocks, others, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|functions|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, functions, sweeps, blocks, others, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -23,7 +23,7 @@ read -ra moves <<<"${game//[()]/}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-pari() { gp -q "$here/orbits.gp" <<<"print($1)"; }
+pari() { gp -q -p 4000000 "$here/orbits.gp" <<<"print($1)"; }
 
 # versus TARGET BASELINE... -- ARGUMENTS...: nimbit has to print every number that the baseline does.
 versus() {
@@ -44,6 +44,21 @@ versus() {
   local label=$* rival='plain C++'
   [[ ${baseline[0]} == pari ]] && rival=PARI/GP
   echo "| \`${label//$game/G}\` | $seconds | $rival | $theirs | $(ratio "$theirs" "$seconds") | $target |"
+}
+
+# question TARGET BASELINE FIRST LENGTH SHARES ARGUMENTS...: `orders` on a range, with and without AVX-512. PARI/GP runs
+# BASELINE, whose last arguments are a range, on one of that many shares, from the middle. There both have to agree.
+question() {
+  local target=$1 baseline=$2 first=$3 length=$4 shares=$5 piece expected estimate ours theirs
+  shift 5
+  [[ orders\ $* == *"$pattern"* ]] || return 0
+  piece=("$first+$length/2" "$first+$length/2+$length/$shares")
+  best_of 3 pari "${baseline}floor(${piece[0]}),floor(${piece[1]}))"
+  expected=$answer estimate=$(ratio "$seconds" "$(ratio 1 "$shares" 8)")
+  measure 1 1 orders "${piece[0]}..${piece[1]}" "$@" --summary
+  for number in $expected; do require_answer "$number" "nimbit orders $*"; done
+  in_turns measure_avx2 AVX2 orders "$first..$first+$length" "$@" --summary
+  echo "| \`$label\` | $ours | $theirs | $estimate | $(ratio "$estimate" "$ours") | $(ratio "$estimate" "$theirs") | $target |"
 }
 
 # measure RUNS THREADS ARGUMENTS...: sets $seconds, $mebibytes and $label.
@@ -190,6 +205,23 @@ if wanted ratios; then
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
   against_processes
+fi
+if wanted functions; then
+  printf '\n| nimbit, one thread | Seconds | With AVX2 | PARI/GP, scaled up | Ratio | With AVX2 | Target |\n|---|--:|--:|--:|--:|--:|--:|\n'
+  for base in 2 5 47; do
+    search=(--primes --where "powmod($base,N-1,N^2)==1" --stat N)
+    question 18 "count_wieferich($base," 2 1e9 20 "${search[@]}"
+    question 45 "count_wieferich($base," 1e13 1e9 40 "${search[@]}"
+    question 25 "count_wieferich($base," 1e18 1e9 100 "${search[@]}"
+  done
+  search=(--where 'powmod(2,N-1,N)==1' --stat N)
+  question 35 'count_probable_primes(' 2 1e9 200 "${search[@]}"
+  question 35 'count_probable_primes(' 1e15 2e8 50 "${search[@]}"
+  question 24 'sum_of_roots(' 2 1e9 50 --primes --stat root
+  question 80 'sum_of_roots(' 1e13 1e9 200 --primes --stat root
+  search=(--primes --where 'index(2)==1&&index(3)==1' --stat N)
+  question 40 'count_both_roots(' 2 1e9 20 "${search[@]}"
+  question 80 'count_both_roots(' 1e13 1e9 50 "${search[@]}"
 fi
 if wanted sweeps; then
   printf '\n| nimbit, one thread | Seconds | With AVX2 | primesieve |\n|---|--:|--:|--:|\n'
