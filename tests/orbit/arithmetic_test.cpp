@@ -124,8 +124,8 @@ TEST(Arithmetic, FloatingAndSimdPowersAreExactUpToTheirLimitAndBeyond) {
         ASSERT_EQ(FloatingRing(prime, base).is_unit_power(exponents.back()), is_one) << prime;
       }
       std::vector<u32> found(moduli.size() + 16);
-      found.resize(
-          cpu::find_unit_powers(base, cpu::Units::kOne, moduli, exponents.data(), found.data()));
+      found.resize(cpu::find_unit_powers(Base(base), cpu::Units::kOne, moduli, exponents.data(),
+                                         found.data()));
       EXPECT_EQ(found, expected) << bits << " bits, base " << base;
     }
   }

@@ -68,12 +68,12 @@ Synopsis synopsis_of(SweepArguments<Sweep>& given) {
   command.rows = {
       required({"RANGE", kRange, &job.range,
                 "5..100, 100 for 1..100, 5,9,11 or @FILE; m goes up to 2^63"}),
-      in_python_as(
-          "stats",
-          {"--stat E,...", kList, &given.statistics,
-           "The statistics to print: `m`, `steps`, `period`, `coaches`, `sum`, `go`, `term:K`, "
-           "those of `orders`, or [expressions](questions.md#expressions) in them",
-           "`period`; with `--full`, none, so that only m is printed"}),
+      in_python_as("stats",
+                   {"--stat E,...", kList, &given.statistics,
+                    "The statistics to print: `m`, `steps`, `period`, `coaches`, `full`, `sum`, "
+                    "`go`, `term:K`, "
+                    "those of `orders`, or [expressions](questions.md#expressions) in them",
+                    "`period`; with `--full`, none, so that only m is printed"}),
       {"--full", kFlag, &job.full_only,
        "Keeps only the m whose orbit, continued past its first 1, visits all of 1..m"},
       {"--primes", kFlag, &job.primes_only,
@@ -97,7 +97,8 @@ Synopsis synopsis_of(SweepArguments<Orders>& given) {
       {"--base B", kNumber, &job.base, "An integer below 2^63 in size, or a fraction such as 3/2",
        "2"},
       in_python_as("stats", {"--stat E,...", kList, &given.statistics,
-                             "The statistics to print: `N`, `phi`, `prime`, `order`, `period`, "
+                             "The statistics to print: `N`, `phi`, `lambda`, `omega`, `root`, "
+                             "`prime`, `order`, `period`, "
                              "`sign`, `index`, `cycle`, `cosets`, or expressions in them",
                              "`order`"}),
       {"--primes", kFlag, &job.primes_only,
