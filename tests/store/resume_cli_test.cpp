@@ -61,7 +61,7 @@ TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
 TEST(Kills, ChangeNoByteOfSieves) {
   kill_at_random_moments({"table squares --size 5e7 --format positions",
                           "table squares --size 1e6 --grundy --format npy",
-                          "bfile A030193 --terms 2e5"});
+                          "bfile A030193 --terms 2e5", "bfile A019307 --terms 16"});
 }
 
 TEST(Kills, ChangeNoByteOfRays) {
@@ -149,6 +149,22 @@ TEST(Checkpoints, OfAnotherJobAreRefusedByName) {
   EXPECT_EQ(shell.out("nimbit sweep 2 -o out --force && cat out*"), "1 1\n2 1\n");
 }
 
+// A limit on the size of files ends the first run, after it has saved its state.
+TEST(Checkpoints, KnowAJobByWhatItReadsAndHoldItsCommand) {
+  const Shell shell;
+  const std::string rest = " --where 'N % 3 == 1' -o out --checkpoint-every 1e-6";
+  shell.expect_failure("seq 3e5 >f; ulimit -f 600; nimbit orders @f --limit 9e4" + rest, 3,
+                       "too large");
+  const auto saved = Lazy<char>::own(read_file(shell.path("out.nimbit-checkpoint")));
+  const std::string command = Checkpoint::parse(saved, "").job.command;
+  EXPECT_EQ(command, "orders @f --limit 90000 --stat order --where 'N % 3 == 1'");
+  shell.expect_failure("mv f g; seq 2 3e5 >f; nimbit orders @f --limit 9e4" + rest, 2,
+                       "with other contents of its files");
+  EXPECT_THAT(shell.run("nimbit orders @g --base 2 --limit 90000" + rest).err,
+              HasSubstr("resuming"));
+  EXPECT_EQ(shell.run("mv g f; nimbit " + command + " | cmp - out").code, 0);
+}
+
 TEST(Checkpoints, OutlastAFullDisk) {
   const Shell shell;
   const std::string job = "nimbit census --largest 18";
@@ -157,6 +173,20 @@ TEST(Checkpoints, OutlastAFullDisk) {
   EXPECT_THAT(shell.names(), ElementsAre("out.nimbit-checkpoint", "out.nimbit-partial"));
   EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming"));
   EXPECT_EQ(shell.run(job + " | cmp - out").code, 0);
+}
+
+// A limit on the size of files ends the first run, after it has saved its state.
+TEST(Checkpoints, ResumeEveryKindOfBfile) {
+  for (const std::string entry :
+       {"A002326 --terms 1e6", "A137606 --upto 3e7", "A137607 --terms 1e6", "A008793 --terms 60",
+        "A004481 --terms 300001"}) {
+    const Shell shell;
+    const std::string saving = "nimbit bfile " + entry + " -o out --checkpoint-every 1e-6";
+    const std::string whole = shell.out("nimbit bfile " + entry + " | tee whole | cksum");
+    shell.expect_failure("ulimit -f $(($(wc -c <whole) / 1200)); " + saving, 3, "too large");
+    EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming")) << entry;
+    EXPECT_EQ(shell.out("cksum <out"), whole) << entry;
+  }
 }
 
 TEST(Checkpoints, ThatCannotBeWrittenEndTheRunAndSpareTheLastOne) {
