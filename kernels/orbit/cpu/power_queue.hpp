@@ -5,15 +5,23 @@
 
 #include <array>
 
-#include "kernels/base/integers.hpp"
+#include "kernels/numbers/base.hpp"
 
 namespace nimbit::cpu {
 
 class PowerQueue {
  public:
-  explicit PowerQueue(i32 base) : base_(base) {}
+  explicit PowerQueue(Base base) : base_(base) {}
 
   void begin(u64* orders) { orders_ = orders; }
+
+  // Gives an odd prime its first multiple of the order, and queues the tests of the factor 2. The
+  // Jacobi symbol saves the first of them.
+  void start(u32 owner, u64 prime) {
+    const int symbol = jacobi(base_, prime);
+    orders_[owner] = symbol == 0 ? 0 : (prime - 1) >> (symbol == 1 ? 1 : 0);
+    add_if(symbol == 1 && prime % 4 == 1, owner, prime, 2, prime / 4);
+  }
 
   // Tests base^exponent modulo the prime, and if that is 1, also exponent / factor and so on.
   void add(u32 owner, u64 prime, u64 factor, u64 exponent) {
@@ -40,7 +48,7 @@ class PowerQueue {
 
   void run();
 
-  i32 base_;
+  Base base_;
   u64* orders_ = nullptr;
   u32 queued_ = 0;
   alignas(64) std::array<u32, kCapacity> owners_{};  // places in orders_
