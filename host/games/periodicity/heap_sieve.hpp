@@ -5,6 +5,8 @@
 // each residue class, since a later one would add nothing.
 #pragma once
 
+#include <utility>
+
 #include "host/games/periodicity/table.hpp"
 #include "kernels/table/cell_block.hpp"
 

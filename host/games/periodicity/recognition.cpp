@@ -31,7 +31,8 @@ class LinearParts {
     const Formula& entry = family_.entries[0];
     Lines holds;
     Lines moves;
-    if (!follow(entry) || !follow(family_.condition) || !measure(family_.condition.steps, holds))
+    if (!follow(entry.steps) || !follow(family_.condition.steps) ||
+        !measure(family_.condition.steps, holds))
       return false;
     pass_zeros(holds);
     if (!measure(family_.condition.steps, holds) || !measure(entry.steps, moves)) return false;
@@ -50,22 +51,22 @@ class LinearParts {
     i128 rise;
   };
   using Lines = std::vector<Line>;
-  using Steps = std::span<const FormulaStep>;
 
   // Returns false if a value is missing or huge.
-  bool measure(Steps steps, Lines& lines) {
+  bool measure(FormulaView part, Lines& lines) {
     constexpr i128 kLongestPeriod = 1 << 20;
     if (period_ > kLongestPeriod || start_ > kHuge) return false;
     const auto count = static_cast<std::size_t>(period_);
-    Formula part;
-    part.steps.assign(steps.begin(), steps.end());
-    const auto values = evaluator_.run(part, 2 * count, [&](u32 /*input*/, std::span<i128> out) {
-      std::iota(out.begin(), out.end(), start_);
-    });
-    if (std::ranges::min(values) < -kHuge || std::ranges::max(values) > kHuge) return false;
-    lines.resize(count);
-    for (std::size_t i = 0; i < count; ++i)
-      lines[i] = {.first = values[i], .rise = values[count + i] - values[i]};
+    const cpu::Values& values =
+        evaluator_.run(part, 2 * count, [&](u32 /*input*/, cpu::RowList rows, cpu::Values& out) {
+          out.generate(rows.size(), [&](std::size_t i) { return start_ + rows[i]; });
+        });
+    lines.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto [least, most] = std::minmax({values[i], values[count + i]});
+      if (least < -kHuge || most > kHuge) return false;
+      lines.push_back({.first = values[i], .rise = values[count + i] - values[i]});
+    }
     return true;
   }
 
@@ -73,36 +74,31 @@ class LinearParts {
   void pass_zeros(const Lines& lines) {
     i128 periods = 0;
     for (const auto& [first, rise] : lines) {
-      if (rise != 0 && first * rise <= 0) periods = std::max(periods, 1 - first / rise);
+      if (rise != 0 && (rise > 0 ? first <= 0 : first >= 0))
+        periods = std::max(periods, 1 - first / rise);
     }
     start_ += periods * period_;
   }
 
-  bool follow(const Formula& formula) {
-    const Steps steps = formula.steps;
-    std::vector<std::size_t> begins;  // the first step of each part that is on the stack
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-      std::vector<Lines> operands(operands_of(steps[step].operation));
-      std::size_t end = step;
-      for (Lines& operand : operands | std::views::reverse) {
-        if (!measure(steps.subspan(begins.back(), end - begins.back()), operand)) return false;
-        end = begins.back();
-        begins.pop_back();
-      }
-      begins.push_back(end);
-      // Any function of periodic operands is periodic.
-      if (std::ranges::any_of(operands, rises) &&
-          !stays_linear(steps[step].operation, operands.front(), operands.back()))
-        return false;
+  bool follow(FormulaView part) {
+    std::vector<Lines> operands(operands_of(part.back().operation));
+    for (u32 i = 0; i < operands.size(); ++i) {
+      if (!follow(operand_of(part, i))) return false;
     }
-    return true;
+    for (u32 i = 0; i < operands.size(); ++i) {
+      if (!measure(operand_of(part, i), operands[i])) return false;
+    }
+    // Any function of periodic operands is periodic.
+    return std::ranges::none_of(operands, rises) ||
+           stays_linear(part.back().operation, operands.front(), operands.back());
   }
 
   static bool rises(const Lines& lines) {
     return std::ranges::any_of(lines, [](const Line& line) { return line.rise != 0; });
   }
 
-  // Makes the result of an operation linear, or returns false. With one operand, `b` is `a`.
+  // Makes the result of an operation linear, or returns false. It takes the first operand
+  // and the last.
   bool stays_linear(Operation operation, Lines a, const Lines& b) {
     using enum Operation;
     const auto is_among = [&](std::initializer_list<Operation> operations) {
@@ -124,7 +120,7 @@ class LinearParts {
     if (is_among({kEqual, kUnequal, kLess, kAtMost, kGreater, kAtLeast, kMin, kMax})) {
       for (std::size_t i = 0; i < a.size(); ++i)
         a[i] = {.first = a[i].first - b[i].first, .rise = a[i].rise - b[i].rise};
-    } else if (is_among({kAbs, kSign, kNot, kAnd, kOr})) {
+    } else if (is_among({kAbs, kSign, kNot, kAnd, kOr, kIf})) {
       a.insert(a.end(), b.begin(), b.end());
     } else {
       return false;

@@ -16,9 +16,9 @@ periodic::Table periodic_moves(const std::string& game) {
 
 TEST(PeriodicSets, KnownStepsOfMiserePlay) {
   const std::vector<std::pair<std::string, u64>> known{
-      {"1", 1},     {"2", 5},     {"3", 5},      {"70", 5},     {"4,9", 5},     {"4,7,11", 4},
-      {"3,4", 6},   {"4,6", 7},   {"2,5,6", 9},  {"2,6,9", 13}, {"2,5,7", 17},  {"2,9,11", 18},
-      {"2,5,8,9,11", 19}};
+      {"1", 1},      {"2", 5},       {"3", 5},          {"70", 5},    {"4,9", 5},
+      {"4,7,11", 4}, {"3,4", 6},     {"4,6", 7},        {"2,5,6", 9}, {"2,6,9", 13},
+      {"2,5,7", 17}, {"2,9,11", 18}, {"2,5,8,9,11", 19}};
   for (const auto& [game, steps] : known) {
     const StarProof proof = prove_star({.rules = game, .misere = true});
     EXPECT_TRUE(proof.proved) << game;
@@ -34,7 +34,8 @@ TEST(PeriodicSets, KnownStepsOfMiserePlay) {
 TEST(PeriodicSets, TheLimitOfOneHeapFollowsFromTheLeastMove) {
   for (const u64 k : {1U, 2U, 3U, 64U, 200U}) {
     const std::string game = fmt::format("{},{}", k, 2 * k);
-    const auto expected = periodic_moves(fmt::format("(k : k>={0} && (k-{0})%{1}<{0})", k, 3 * k - 1));
+    const auto expected =
+        periodic_moves(fmt::format("(k : k>={0} && (k-{0})%{1}<{0})", k, 3 * k - 1));
     for (const bool at_once : {false, true}) {
       const StarProof proof = prove_star({.rules = game, .misere = true, .limit = at_once});
       EXPECT_EQ(periodic_moves(proof.limit.value()), expected) << k;
@@ -64,8 +65,9 @@ TEST(PeriodicSets, KnownSaltusesOfAllMovesButAFew) {
                         Table::Values::kGrundy);
   };
   const std::vector<std::pair<std::vector<int>, std::array<Wide, 3>>> known{
-      {{2, 3}, {0, 4, 2}},        {{2, 8, 10}, {0, 24, 8}},      {{2, 3, 5, 7}, {2, 10, 3}},
-      {{2, 3, 6, 8}, {42, 9, 3}}, {{5, 14, 19}, {0, 1110, 370}}, {{1, 4, 19, 20}, {227, 1218, 424}}};
+      {{2, 3}, {0, 4, 2}},           {{2, 8, 10}, {0, 24, 8}},
+      {{2, 3, 5, 7}, {2, 10, 3}},    {{2, 3, 6, 8}, {42, 9, 3}},
+      {{5, 14, 19}, {0, 1110, 370}}, {{1, 4, 19, 20}, {227, 1218, 424}}};
   for (const auto& [moves, expected] : known) {
     const Period found = all_but(moves);
     EXPECT_EQ((std::array<Wide, 3>{found.preperiod, found.period, found.saltus}), expected);
@@ -165,9 +167,10 @@ std::string random_expression(std::mt19937& random, int depth) {
   if (depth == 0) return random() % 3 != 0 ? "k" : std::to_string(1 + random() % 40);
   const std::string a = random_expression(random, depth - 1);
   const std::string b = random_expression(random, static_cast<int>(random() % 2) * (depth - 1));
-  constexpr std::array kForms{"({0}+{1})",  "({0}-{1})",    "({2}*{0})",    "({0}%{2})",
-                              "({0}//{2})", "gcd({0},{2})", "abs({0}-9*{2})", "min({0},{1})",
-                              "({0}<{1})",  "({0}=={1})",   "({0}*{1})",    "({0}&&{1})"};
+  constexpr std::array kForms{"({0}+{1})",    "({0}-{1})",    "({2}*{0})",      "({0}%{2})",
+                              "({0}//{2})",   "gcd({0},{2})", "abs({0}-9*{2})", "min({0},{1})",
+                              "({0}<{1})",    "({0}=={1})",   "({0}*{1})",      "({0}&&{1})",
+                              "if({0},{1},k)"};
   return fmt::format(fmt::runtime(kForms.at(random() % kForms.size())), a, b, 2 + random() % 6);
 }
 
@@ -175,10 +178,9 @@ TEST(PeriodicSets, RecognisedRulesHaveTheirPeriodFarOut) {
   std::mt19937 random(5);
   int recognised = 0;
   for (int round = 0; round < 500; ++round) {
-    const std::string text =
-        fmt::format("({}k+abs({}) : k>=1 && {} != {})", 1 + random() % 3,
-                    random_expression(random, round % 2), random_expression(random, 3),
-                    random_expression(random, round % 3));
+    const std::string text = fmt::format(
+        "({}k+abs({}) : k>=1 && {} != {})", 1 + random() % 3, random_expression(random, round % 2),
+        random_expression(random, 3), random_expression(random, round % 3));
     std::optional<MoveSet> game;
     try {
       game = parse_game(text);
@@ -219,9 +221,12 @@ TEST(PeriodicSets, SeriesAreExactForAnyFactors) {
     const auto odd_corner = [](const CellList& /*moves*/, const std::vector<u64>& sides) {
       return *list_moves(parse_game("(k,l : k%6<3 && l%3<2)"), sides);
     };
-    const auto found = periodic::p_positions_by_series(
-        {.rows = box[0], .columns = box[1], .moves = *moves, .misere = misere, .fill_corner = odd_corner},
-        Deadline());
+    const auto found = periodic::p_positions_by_series({.rows = box[0],
+                                                        .columns = box[1],
+                                                        .moves = *moves,
+                                                        .misere = misere,
+                                                        .fill_corner = odd_corner},
+                                                       Deadline());
     std::vector<u64> expected;
     fill_table(job_with_moves(moves, box, {.misere = misere}), {{.backend = Backend::kCpu}},
                [&](const CellBlock& block) {
