@@ -30,19 +30,27 @@ std::vector<NpyField> npy_fields(std::string_view csv_header) {
   return fields;
 }
 
-// value_of(field) gives the row's values.
-char* put_npy(char* out, std::span<const NpyField> fields, const auto& value_of) {
-  for (std::size_t field = 0; field < fields.size(); ++field, out += sizeof(u64)) {
-    const i128 value = value_of(field);
-    const auto word = static_cast<u64>(value);
-    if (value != (fields[field].is_signed ? i128{static_cast<i64>(word)} : i128{word})) {
-      throw Refusal(fmt::format("{} is {} in the row of {}, which npy's 64 bits cannot hold",
-                                fields[field].name, value, value_of(0)),
-                    "use rows or csv");
+void add_npy(std::span<const NpyField> fields, const RowView& rows, Text& text) {
+  if (fields.size() != rows.size()) throw Refusal("a row does not have the fields of its header");
+  const std::size_t count = rows[0].low.size();
+  const std::size_t row_bytes = fields.size() * sizeof(u64);
+  char* const out = text.room(count * row_bytes);
+  std::size_t fitting = count;  // the rows before the first value that does not fit
+  std::size_t misfit = 0;
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    const ColumnView column = rows[field];
+    const u64 sign_bit = fields[field].is_signed ? 1 : 0;
+    for (std::size_t row = 0; row < fitting; ++row) {
+      std::memcpy(out + row * row_bytes + field * sizeof(u64), &column.low[row], sizeof(u64));
+      if (column.fits_word(row, sign_bit)) continue;
+      fitting = row;
+      misfit = field;
     }
-    std::memcpy(out, &word, sizeof word);
   }
-  return out;
+  if (fitting == count) return text.commit(out + count * row_bytes);
+  throw Refusal(fmt::format("{} is {} in the row of {}, which npy's 64 bits cannot hold",
+                            fields[misfit].name, rows[misfit][fitting], rows[0][fitting]),
+                "use rows or csv");
 }
 
 char separator_of(Format format) {
@@ -64,19 +72,17 @@ void add_pairs(const auto& index_of, std::span<const u64> values, char separator
   text.commit(out);
 }
 
-// Appends what precedes the fields of a row: a break after the row before it, and its index.
-void begin_row(const RowFormat& format, u64 before, Text& text) {
-  if (format.format == Format::kData) return text.append(before > 0 ? ", " : "");
-  if (format.format == Format::kGp && before > 0) text.append(";\n");
-  if (!format.offset) return;
-  const i128 index = i128{*format.offset} + before;
-  text.commit(put(text.room(kWideNumberWidth), index, separator_of(format.format)));
+// Writes what precedes the fields of a row: a break after the row before it, and its index.
+char* begin_row(char* out, const RowFormat& format, u64 before) {
+  if (before > 0 && format.format == Format::kData) out = std::copy_n(", ", 2, out);
+  if (before > 0 && format.format == Format::kGp) out = std::copy_n(";\n", 2, out);
+  return format.offset ? put(out, i128{*format.offset} + before, separator_of(format.format)) : out;
 }
 
 // `end` is just past the separator that follows the row's last field.
-void end_row(Format format, char* end, Text& text) {
+char* end_row(char* end, Format format) {
   end[-1] = '\n';
-  text.commit(format == Format::kGp || format == Format::kData ? end - 1 : end);
+  return format == Format::kGp || format == Format::kData ? end - 1 : end;
 }
 
 // Appends the label that append(text) writes, and a separator. CSV quotes it. In gp, a list of
@@ -126,14 +132,7 @@ std::string_view RowFormat::ending() const {
 void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label) const {
   const std::span<const u64> keys = rows.at(0).low;
   if (keys.empty()) return;
-  if (format == Format::kNpy) {
-    const std::vector<NpyField> fields = npy_fields(csv_header);
-    NIMBIT_ASSERT(fields.size() == rows.size());
-    char* out = text.room(keys.size() * fields.size() * sizeof(u64));
-    for (std::size_t row = 0; row < keys.size(); ++row)
-      out = put_npy(out, fields, [&](std::size_t field) { return rows[field][row]; });
-    return text.commit(out);
-  }
+  if (format == Format::kNpy) return add_npy(npy_fields(csv_header), rows, text);
   const char separator = separator_of(format);
   const ColumnView last = rows.back();
   const bool has_plain_key = !numbers_rows() && !has_labels && rows[0].high.empty();
@@ -148,30 +147,36 @@ void RowFormat::add(const RowView& rows, u64 before, Text& text, Labeller label)
   const std::size_t skipped = has_plain_key || writes_label ? 1 : 0;
   const auto numbers = std::span(rows).subspan(lists_terms() ? rows.size() - 1 : skipped);
   const bool is_numbered = numbers_rows();
+  const Format kind = format;
+  const std::size_t row_bytes = (rows.size() + 1) * kWideNumberWidth + 2;
   CountingText put_key;
+  char* out = text.room(writes_label ? row_bytes : keys.size() * row_bytes);
   for (std::size_t row = 0; row < keys.size(); ++row) {
-    if (is_numbered) begin_row(*this, before + row, text);
-    if (writes_label)
+    if (is_numbered) out = begin_row(out, *this, before + row);
+    if (writes_label) {
+      text.commit(out);
       add_label(
-          format, [&](Text& into) { label(keys[row], into); }, text);
-    char* out = text.room(rows.size() * kWideNumberWidth);
+          kind, [&](Text& into) { label(keys[row], into); }, text);
+      out = text.room(row_bytes);
+    }
     if (has_plain_key) out = put_key(out, keys[row], separator);
     for (const ColumnView& column : numbers)
       out = column.high.empty() ? put(out, column.low[row], separator)
                                 : put(out, column[row], separator);
-    end_row(format, out, text);
+    out = end_row(out, kind);
   }
+  text.commit(out);
 }
 
 void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
   if (format == Format::kNpy) {
-    const std::vector<std::string_view> numbers = split(plain_row, " ");
-    const std::vector<NpyField> fields = npy_fields(csv_header);
-    return text.commit(put_npy(text.room(fields.size() * sizeof(u64)), fields, [&](std::size_t i) {
-      return to_wide(mpz_class(std::string(numbers.at(i)), 10));
-    }));
+    std::vector<Column> row;
+    for (const std::string_view number : split(plain_row, " "))
+      row.emplace_back(Column{.low = {0}, .high = {0}})
+          .set(0, to_wide(mpz_class(std::string(number), 10)));
+    return add(view_of(row, 0, 1), before, text);
   }
-  begin_row(*this, before, text);
+  text.commit(begin_row(text.room(kWideNumberWidth + 2), *this, before));
   if (lists_terms()) {
     plain_row.remove_prefix(plain_row.rfind(' ') + 1);
   } else if (has_labels) {
@@ -181,8 +186,8 @@ void RowFormat::add(std::string_view plain_row, u64 before, Text& text) const {
     plain_row.remove_prefix(std::min(label.size() + 1, plain_row.size()));
   }
   char* out = text.room(plain_row.size() + 1);
-  end_row(format, std::ranges::replace_copy(plain_row, out, ' ', separator_of(format)).out + 1,
-          text);
+  out = std::ranges::replace_copy(plain_row, out, ' ', separator_of(format)).out;
+  text.commit(end_row(out + 1, format));
 }
 
 }  // namespace nimbit

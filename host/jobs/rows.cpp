@@ -16,26 +16,19 @@ ColumnType type_holding(Interval values) {
   return values.low >= 0 && values.high <= kMaxU64 ? ColumnType::kUnsigned : ColumnType::kWide;
 }
 
-// The bounds of a census are only guesses. A reader may cut each value down to its column's type,
-// so a value past that must not be handed over.
-void require_fit(const Batch::Column& column) {
-  if (column.type == ColumnType::kWide) return;
-  const u64 sign_bit = column.type == ColumnType::kSigned ? 1 : 0;
-  u64 misfit = 0;
-  for (std::size_t row = 0; row < column.low.size(); ++row)
-    misfit |= (column.high.empty() ? 0 : column.high[row]) + (column.low[row] >> 63 & sign_bit);
-  if (misfit != 0)
-    throw Refusal(fmt::format("a value of {} does not fit its column", column.name),
-                  "write the rows to an `output`");
-}
-
-// `batch` comes with the names and the types of its columns.
-Batch batch_of(const RowView& rows, Batch batch, const Labeller& labeller) {
+// `batch` comes with the names and the types of its columns. A reader may cut each value down to
+// its column's type, so where the types are only guessed, a value past that is refused.
+Batch batch_of(const RowView& rows, Batch batch, bool has_guessed_types) {
   for (std::size_t field = 0; field < rows.size(); ++field) {
     Batch::Column& column = batch.columns.at(field);
     column.low.assign(rows[field].low.begin(), rows[field].low.end());
     column.high.assign(rows[field].high.begin(), rows[field].high.end());
-    if (labeller) require_fit(column);
+    if (!has_guessed_types || column.type == ColumnType::kWide) continue;
+    for (std::size_t row = 0; row < column.low.size(); ++row) {
+      if (rows[field].fits_word(row, column.type == ColumnType::kSigned ? 1 : 0)) continue;
+      throw Refusal(fmt::format("a value of {} does not fit its column", column.name),
+                    "write the rows to an `output`");
+    }
   }
   return batch;
 }
@@ -89,7 +82,7 @@ Report RowJob::stream(const TakeBatch& take, Call& call) const {
   for (std::size_t field = 0; field < names.size(); ++field)
     empty.columns.push_back({.name = names[field], .type = types[field]});
   const auto make_batch = [&](const RowView& rows, u64 /*rows_before*/) {
-    Batch batch = batch_of(rows, empty, source.labeller);
+    Batch batch = batch_of(rows, empty, source.labeller != nullptr);
     if (source.labeller && !source.tallying.tallies) add_labels(batch, source.labeller);
     return [&take, batch = std::move(batch)]() mutable { hand_over(take, std::move(batch)); };
   };

@@ -12,7 +12,7 @@
 namespace nimbit {
 namespace {
 
-constexpr u64 kBatchTerms = 1 << 16;
+constexpr u64 kBatchTerms = 1 << 14;
 
 void compare_term(u64 m, u64 index, u64 found, u64 expected) {
   if (found == expected) return;
@@ -149,7 +149,8 @@ class OrbitWalker {
         if (has_many_ && (expected == 1) != (at == last_place))
           throw Mismatch(
               fmt::format("m = {}: the orbit's length disagrees with its terms", piece.m));
-        expected = reference::next_term(piece.m, expected);
+        // The term is now known to be right. Stepping from it keeps the steps independent.
+        expected = reference::next_term(piece.m, own.terms[at]);
       }
     }
     if (has_many_) return {{.low = own.ms}, {.low = own.indices}, {.low = own.terms}};

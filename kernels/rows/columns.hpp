@@ -63,6 +63,11 @@ struct ColumnView {
   [[nodiscard]] i128 operator[](std::size_t row) const {
     return static_cast<i128>(join_words(high.empty() ? 0 : high[row], low[row]));
   }
+
+  // Whether the value fits 64 bits: with a sign if `sign_bit` is 1, and without if it is 0.
+  [[nodiscard]] bool fits_word(std::size_t row, u64 sign_bit) const {
+    return (high.empty() ? 0 : high[row]) + (low[row] >> 63 & sign_bit) == 0;
+  }
 };
 
 // All fields of some rows, as they are written. The columns have equal lengths.

@@ -39,9 +39,9 @@ bool passes_exactly(const CensusQuestion& question, bool early, const ValueOf& v
 std::vector<i128> values_exactly(const CensusQuestion& question, const ValueOf& value_of) {
   std::vector<i128> values;
   values.reserve(question.columns.size());
-  for (const CensusQuestion::Statistic& column : question.columns)
-    values.push_back(
-        to_wide(exactly(question, column.asked.text(), column.asked.nodes(), value_of)));
+  for (const auto& [asked, formula, input] : question.columns)
+    values.push_back(input ? value_of(*input)
+                           : to_wide(exactly(question, asked.text(), asked.nodes(), value_of)));
   return values;
 }
 

@@ -299,8 +299,21 @@ bool FactFinder::find_structure(const MoveSet& game, FactColumns& facts, std::si
   return !job_.wants(kSectors, kBlocks);
 }
 
+// The quick way for a ranked set of which only the cycle is wanted. It does not build the game.
+bool FactFinder::has_confirmed_cycle(const FactColumns& facts, std::size_t row) const {
+  if (!goes_by_ranks() || job_.wants(kMoveCount, kLargest) || !job_.wants_cycle()) return false;
+  const CensusJob set = ranked_job({facts.indices[row] + 1, 1});
+  const auto found = reference::repetition(reference::move_set(set.ranks.first, set.moves),
+                                           job_.play.grundy, job_.play.misere);
+  const auto agrees = [&](Fact fact, u64 value) {
+    return !job_.wants(fact) || facts.columns[static_cast<std::size_t>(fact)][row] == value;
+  };
+  return found && agrees(kPeriod, found->period) && agrees(kPreperiod, found->preperiod);
+}
+
 bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
   constexpr u64 kMostCellsForStar = 1 << 11;
+  if (has_confirmed_cycle(facts, row)) return true;
   const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
   constexpr u64 kNotRecomputed = kMaxU64;
   FactColumns expected{{facts.indices[row]}, {}};

@@ -95,6 +95,7 @@ class FactFinder {
   class Batch;
 
   void find_by_ranks(FactKernels& kernels, FactColumns& facts) const;
+  [[nodiscard]] bool has_confirmed_cycle(const FactColumns& facts, std::size_t row) const;
   [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
 
   // These three return whether the reference confirmed all of their work.

@@ -20,9 +20,22 @@ class CpuCensusEngine final : public CensusEngine {
     solve(sets, sets.listed(), sets.ranking().largest);
   }
 
+  // A chunk has fewer than 2^32 games, so each sum fits a word.
   RowTotals totals(Window part) override {
-    return {.count = part.count,
-            .stats = {total_of<&Cycle::period>(part), total_of<&Cycle::preperiod>(part)}};
+    StatTotal periods = StatTotal::of(part.first, 0);
+    StatTotal preperiods = periods;
+    const auto add = [](StatTotal& total, u64 rank, u32 value) {
+      total.sum_low += value;
+      if (value > total.max_low) [[unlikely]] {
+        total.max_low = value;
+        total.argmax = rank;
+      }
+    };
+    for (u64 rank = part.first; const Cycle cycle : rows_in(part)) {
+      add(periods, rank, cycle.period);
+      add(preperiods, rank++, cycle.preperiod);
+    }
+    return {.count = part.count, .stats = {periods, preperiods}};
   }
 
   void rows(Window part, std::vector<Cycle>& out) override {
@@ -47,20 +60,6 @@ class CpuCensusEngine final : public CensusEngine {
 
   [[nodiscard]] std::span<const Cycle> rows_in(Window part) const {
     return std::span(rows_).subspan(part.first - first_, part.count);
-  }
-
-  // A chunk has fewer than 2^32 games, so its sum fits a word.
-  template <u32 Cycle::*kColumn>
-  [[nodiscard]] StatTotal total_of(Window part) const {
-    const std::span<const Cycle> cycles = rows_in(part);
-    u64 sum = 0;
-    u32 max = 0;
-    for (const Cycle& cycle : cycles) {
-      sum += cycle.*kColumn;
-      max = std::max(max, cycle.*kColumn);
-    }
-    const auto place = static_cast<u64>(std::ranges::find(cycles, max, kColumn) - cycles.begin());
-    return {.sum_low = sum, .max_low = max, .max_high = 0, .argmax = part.first + place};
   }
 
   const CensusJob& job_;
