@@ -82,8 +82,8 @@ set(tsan_flags -fsanitize=thread)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests nimbit_host nimbit_cuda)
 add_test_program(test_host
   LIBRARIES host_tests agreement_tests thread_tests parser_tests nimbit_api nimbit_host nimbit_cuda GTest::gtest_main)
-add_test_program(test_solvers LIBRARIES solver_tests nimbit_host nimbit_cuda GTest::gtest_main)
-add_test_program(test_cli LIBRARIES cli_tests nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_solvers LIBRARIES solver_tests test_support nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_cli LIBRARIES cli_tests test_support nimbit_host nimbit_cuda GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(cli_tests PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
