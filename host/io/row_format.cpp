@@ -74,7 +74,7 @@ void add_pairs(const auto& index_of, std::span<const u64> values, char separator
 
 // Writes what precedes the fields of a row: a break after the row before it, and its index.
 char* begin_row(char* out, const RowFormat& format, u64 before) {
-  if (before > 0 && format.format == Format::kData) out = std::copy_n(", ", 2, out);
+  if (format.format == Format::kData) return before > 0 ? std::copy_n(", ", 2, out) : out;
   if (before > 0 && format.format == Format::kGp) out = std::copy_n(";\n", 2, out);
   return format.offset ? put(out, i128{*format.offset} + before, separator_of(format.format)) : out;
 }
