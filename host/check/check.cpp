@@ -173,7 +173,7 @@ void warn_if_misnamed(const std::string& path, const Warn& warn) {
   std::string problem;
   try {
     Call call({.backend = Backend::kCpu, .verify = Verify::kOff, .threads = 1}, "");
-    call.give_up_after(kMostSeconds);  // the first terms of some sequences take years
+    call.keep_budget(kMostSeconds);  // the first terms of some sequences take years
     const Verdict verdict = check_file({.file = path}, call, kTermsCompared);
     if (verdict.kind != Verdict::Kind::kWrong) return;
     problem = verdict.text;
