@@ -298,7 +298,10 @@ TEST_F(Resume, Stars) {
         output.write(fmt::format("{} {}\n", step, moves));
       });
       output.write(fmt::format("{} {} {}\n", result.moves, result.settled, result.reflexive));
-      write_cells(stream_of(job, result), {Format::kNpy}, 1, output);
+      for (const CellBlock& set : result.sets) {
+        set.for_each_odd([&](u64 move) { output.write(fmt::format("{} ", move)); });
+        output.write("\n");
+      }
     });
   }
 }
