@@ -12,14 +12,7 @@
 
 namespace nimbit {
 
-// Both digits have a sign, and are only roughly reduced.
-template <class Number>
-struct Digits {
-  Number low;
-  Number high;
-};
-
-// The number from 0 to n^2 - 1 that the digits stand for. Both are below n in size.
+// The number from 0 to n^2 - 1 that two digits stand for. Both are below n in size.
 NIMBIT_HD inline i128 join_digits(i64 low, i64 high, i64 n) {
   const i128 value = i128{high} * n + low;
   return value + (value >> 127 & i128{n} * n);
@@ -61,24 +54,32 @@ class WordRing : public Montgomery<Unsigned> {
   Word base_ = 0;
 };
 
-// Residues modulo the square of an odd n, in Montgomery's form, for a base that is an integer. No
-// digit needs a correction, since n leaves three bits of a word free.
-class SquareRing {
+inline constexpr u64 kLargestSignedModulus = (u64{1} << 61) - 1;
+
+// Residues modulo an odd n, or with two digits modulo its square, in Montgomery's form, for a base
+// that is an integer. No digit needs a correction, since n leaves three bits of a word free.
+template <int kDigits>
+class SignedRing {
  public:
-  using Residue = Digits<i64>;
+  // The digits have a sign, and are only roughly reduced.
+  struct Residue {
+    i64 low;
+    i64 high;
+  };
 
-  static constexpr u64 kLargestRoot = (u64{1} << 61) - 1;
-
-  NIMBIT_HD SquareRing(u64 n, Base base)
+  NIMBIT_HD SignedRing(u64 n, Base base)
       : n_(static_cast<i64>(n)),
         inverse_(word_inverse(n)),
-        one_{.low = static_cast<i64>(kMaxU64 % n + 1), .high = static_cast<i64>(kMaxU64 / n % n)},
+        one_{.low = static_cast<i64>(kMaxU64 % n + 1),
+             .high = kDigits == 1 ? 0 : static_cast<i64>(kMaxU64 / n % n)},
         base_{.low = 2 * one_.low, .high = 2 * one_.high} {
     if (base == 2) return;
     const i128 low = i128{one_.low} * base.numerator;
     const i128 carry = low / n_;
     base_ = {.low = static_cast<i64>(low - carry * n_),
-             .high = static_cast<i64>((i128{one_.high} * base.numerator + carry) % n_)};
+             .high = kDigits == 1
+                         ? 0
+                         : static_cast<i64>((i128{one_.high} * base.numerator + carry) % n_)};
   }
 
   [[nodiscard]] NIMBIT_HD Residue one() const { return one_; }
@@ -98,6 +99,7 @@ class SquareRing {
 
   [[nodiscard]] NIMBIT_HD u128 decode(Residue x) const {
     const Residue plain = reduce(x.low, x.high);
+    if (kDigits == 1) return static_cast<u64>(plain.low + (plain.low >> 63 & n_));
     return static_cast<u128>(join_digits(plain.low, plain.high, n_));
   }
 
@@ -111,7 +113,7 @@ class SquareRing {
     const i64 carry = multiplier(low);
     high += carry;
     return {.low = top(low) - top(i128{carry} * n_),
-            .high = top(high) - top(i128{multiplier(high)} * n_)};
+            .high = kDigits == 1 ? 0 : top(high) - top(i128{multiplier(high)} * n_)};
   }
 
   i64 n_;
@@ -120,7 +122,7 @@ class SquareRing {
   Residue base_;
 };
 
-// base^exponent in a WordRing or a SquareRing, as a plain number.
+// base^exponent in a WordRing or a SignedRing, as a plain number.
 template <class Ring>
 NIMBIT_HD u128 plain_power(const Ring& ring, u64 exponent) {
   auto x = ring.one();
@@ -152,37 +154,34 @@ NIMBIT_HD inline u128 with_even_part(u128 power, u128 base, u128 exponent, u128 
 // A factor *rides* on a squaring if x becomes x * (x * factor) in one step. While n * |factor| is
 // at most kRidingLimit, x stays under 0.6 n in size and a high digit under 0.75 n, and every step
 // is exact. A factor up to kLargestFactor in size may take a step of its own.
-struct RealModulus {
+struct RealLimits {
   static constexpr u64 kRidingLimit = u64{1} << 50;
   static constexpr u64 kLargestFactor = u64{1} << 49;
 
   // The riding limit for residues of one digit, if they may reach 0.8 n.
   static constexpr u64 kOneDigitLimit = kRidingLimit / 8 * 15;
-
-  double n;
-  double inverse;
-
-  [[nodiscard]] NIMBIT_HD double quotient(double x) const {
-    constexpr double kRounder = 0x1.8p52;  // adding it rounds to an integer
-    return std::fma(x, inverse, kRounder) - kRounder;
-  }
-
-  [[nodiscard]] NIMBIT_HD double reduce(double x) const { return std::fma(-quotient(x), n, x); }
-
-  [[nodiscard]] NIMBIT_HD double multiply(double x, double y) const {
-    const double rounded = x * y;
-    return reduce(rounded) + std::fma(x, y, -rounded);
-  }
-
-  // Multiplies each digit by a factor of its own.
-  [[nodiscard]] NIMBIT_HD Digits<double> multiply(Digits<double> x, double for_low,
-                                                  double for_high) const {
-    const double carry = quotient(x.low * for_low);
-    const double rounded = std::fma(x.high, for_high, carry);
-    return {.low = multiply(x.low, for_low),
-            .high = reduce(rounded) + (std::fma(x.high, for_high, -rounded) + carry)};
-  }
 };
+
+namespace one_lane {
+
+using Reals = double;
+
+// NOLINTBEGIN(readability-identifier-naming): the names are Highway's
+NIMBIT_HD inline double Add(double a, double b) { return a + b; }
+NIMBIT_HD inline double Mul(double a, double b) { return a * b; }
+NIMBIT_HD inline double MulAdd(double a, double b, double c) { return std::fma(a, b, c); }
+NIMBIT_HD inline double MulSub(double a, double b, double c) { return std::fma(a, b, -c); }
+NIMBIT_HD inline double NegMulAdd(double a, double b, double c) { return std::fma(-a, b, c); }
+// NOLINTEND(readability-identifier-naming)
+
+// The whole number nearest to a product below 2^51.
+NIMBIT_HD inline double rounded_product(double a, double b) {
+  return std::fma(a, b, 0x1.8p52) - 0x1.8p52;
+}
+
+#include "kernels/numbers/real_steps-inl.hpp"
+
+}  // namespace one_lane
 
 // Powers of a base that rides.
 class FloatingRing {
@@ -191,11 +190,12 @@ class FloatingRing {
 
   NIMBIT_HD static bool serves(u64 modulus, Base base) {
     return base.is_small() && multiply_high(modulus, base.size()) == 0 &&
-           modulus * base.size() <= RealModulus::kRidingLimit;
+           modulus * base.size() <= RealLimits::kRidingLimit;
   }
 
   NIMBIT_HD FloatingRing(u64 modulus, Base base)
-      : modulus_{.n = static_cast<double>(modulus), .inverse = 1 / static_cast<double>(modulus)},
+      : modulus_(static_cast<double>(modulus)),
+        inverse_(1 / modulus_),
         base_(static_cast<double>(base.numerator)) {}
 
   // For an odd modulus from 3 on. A residue is never as low as 1 - modulus, so one comparison
@@ -204,17 +204,17 @@ class FloatingRing {
 
   [[nodiscard]] NIMBIT_HD i64 power(u64 exponent) const {
     const double x = raise(exponent);
-    return static_cast<i64>(x < 0 ? x + modulus_.n : x);
+    return static_cast<i64>(x < 0 ? x + modulus_ : x);
   }
 
   [[nodiscard]] NIMBIT_HD i128 power_modulo_square(u64 exponent) const {
-    Digits<double> x{.low = 1, .high = 0};
+    double low = 1;
+    double high = 0;
     for (u32 bit = highest_bit(exponent | 1) + 1; bit-- > 0;) {
-      const double raised = x.low * ((exponent >> bit & 1) != 0 ? base_ : 1.0);
-      x = modulus_.multiply(x, raised, raised + raised);
+      const double raised = low * ((exponent >> bit & 1) != 0 ? base_ : 1.0);
+      one_lane::multiply_digits(low, high, raised, raised + raised, modulus_, inverse_);
     }
-    return join_digits(static_cast<i64>(x.low), static_cast<i64>(x.high),
-                       static_cast<i64>(modulus_.n));
+    return join_digits(static_cast<i64>(low), static_cast<i64>(high), static_cast<i64>(modulus_));
   }
 
  private:
@@ -223,15 +223,16 @@ class FloatingRing {
     double x = 1;
     if (base_ == 2) {
       steps = greater(steps, 5U) - 5;
-      x = modulus_.reduce(static_cast<double>(1U << (exponent >> steps)));
+      x = one_lane::reduce(static_cast<double>(1U << (exponent >> steps)), modulus_, inverse_);
     }
     u64 bits = steps == 0 ? 0 : exponent << (64 - steps);
     for (u32 step = 0; step < steps; ++step, bits *= 2)
-      x = modulus_.multiply(x, x * (bits >> 63 != 0 ? base_ : 1.0));
+      x = one_lane::multiply(x, x * (bits >> 63 != 0 ? base_ : 1.0), modulus_, inverse_);
     return x;
   }
 
-  RealModulus modulus_;
+  double modulus_;
+  double inverse_;
   double base_;
 };
 

@@ -87,7 +87,7 @@ NIMBIT_HD inline i128 power_function(Operation operation, Operands x, bool use_d
   }
   const u128 root = size_of(x.d);
   if (denominator != 1 || size_of(numerator) >> 63 != 0 || exponent > kMaxU64 ||
-      root > (of_square ? SquareRing::kLargestRoot : kMaxU64)) {
+      root > (of_square ? kLargestSignedModulus : kMaxU64)) {
     const i128 inverse = invert_denominator(numerator, denominator, n);
     if (inverse == kFailure) return kFailure;
     return static_cast<i128>(wide_power(remainder_of(numerator, n), size_of(inverse), exponent, n));
@@ -99,7 +99,7 @@ NIMBIT_HD inline i128 power_function(Operation operation, Operands x, bool use_d
                      : ring.power(low_word(exponent));
   }
   const u64 odd = odd_part(low_word(root));
-  const u128 power = of_square ? plain_power(SquareRing(odd, base), low_word(exponent))
+  const u128 power = of_square ? plain_power(SignedRing<2>(odd, base), low_word(exponent))
                                : plain_power(WordRing<u64>(odd, base), low_word(exponent));
   return static_cast<i128>(with_even_part(power, static_cast<u128>(numerator), exponent, n));
 }

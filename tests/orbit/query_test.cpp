@@ -122,11 +122,11 @@ TEST(Query, RandomFunctionsAroundTheEdgesOfWordsAndDoubles) {
 // Doubles are nearest to being inexact just below these moduli.
 TEST(Query, PowersAtTheLimitsOfARidingBase) {
   for (const u64 base : {2U, 3U, 8U, 47U}) {
-    for (const u64 limit : {RealModulus::kRidingLimit, RealModulus::kOneDigitLimit}) {
+    for (const u64 limit : {RealLimits::kRidingLimit, RealLimits::kOneDigitLimit}) {
       const u64 count = affordable(1000) + 70;
       SweepJob job{{limit / base - count, count}, {}, {Subset::kAll, false}};
       ask(job,
-          fmt::format("powmod({0},N-1,N),powmod({0},2^61-N,N^2),powmod(2,2^61-N,N^2)+0", base));
+          fmt::format("powmod({0},N-1,N),powmod({0},2^51-N,N^2),powmod(2,2^51-N,N^2)+0", base));
       EXPECT_FALSE(check_query(job));
     }
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <utility>
 
+#include "kernels/numbers/cpu/power_group.hpp"
 #include "kernels/numbers/rings.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,64 +17,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 
-// The arrays have kPowerGroup elements, of which the first `count` matter.
-struct Group {
-  Bases bases;
-  const u64* moduli;
-  const u64* exponents;
-  std::size_t count;
-  u64 modulus_bits = 0;   // the OR of the moduli, and so a bound on them
-  u64 exponent_bits = 0;  // the OR of the exponents
-  u64 base_size = 0;      // a bound on the size of the bases
+using hn::Add, hn::Mul, hn::MulAdd, hn::MulSub, hn::NegMulAdd;
+#include "kernels/numbers/real_steps-inl.hpp"
 
-  [[nodiscard]] int length() const { return static_cast<int>(highest_bit(exponent_bits | 1)) + 1; }
-  [[nodiscard]] bool doubles() const { return bases.each == nullptr && bases.common == 2; }
-
-  [[nodiscard]] bool fits_reals() const {
-    return HWY_NATIVE_FMA && HWY_HAVE_FLOAT64 && modulus_bits < RealModulus::kRidingLimit &&
-           base_size <= RealModulus::kLargestFactor;
-  }
-};
-
-// Raises four powers side by side in integers, modulo the odd parts of their moduli, and calls
-// take(i, ring, power) for each. A base other than 2 is multiplied in for three bits at once.
-template <class Ring, class Take>
-HWY_INLINE void raise_words(const Group& group, Take take) {
-  constexpr int kWindow = 3;
-  for (std::size_t first = 0; first < group.count; first += 4) {
-    const auto ring = [&](std::size_t i) {
-      const i64* each = group.bases.each;
-      return Ring(odd_part(group.moduli[i]), each != nullptr ? Base(each[i]) : group.bases.common);
-    };
-    const std::array rings{ring(first), ring(first + 1), ring(first + 2), ring(first + 3)};
-    const u64* exponents = group.exponents + first;
-    std::array x{rings[0].one(), rings[1].one(), rings[2].one(), rings[3].one()};
-    const auto update = [&](auto step) HWY_ATTR {
-      HWY_UNROLL(4)
-      for (std::size_t i = 0; i < 4; ++i) x[i] = step(i);
-    };
-    if (group.doubles()) {
-      for (int bit = group.length(); bit-- > 0;)
-        update([&](std::size_t i) { return rings[i].square(x[i], exponents[i] >> bit & 1); });
-    } else {
-      std::array<decltype(x), 1 << kWindow> powers{x};
-      for (std::size_t k = 1; k < powers.size(); ++k) {
-        update([&](std::size_t i) { return rings[i].times_base(x[i]); });
-        powers[k] = x;
-      }
-      int left = (group.length() - 1) / kWindow * kWindow;
-      const auto factor = [&](std::size_t i) {
-        return powers[exponents[i] >> left & low_bits(kWindow)][i];
-      };
-      for (update(factor); (left -= kWindow) >= 0;) {
-        for (int bit = 0; bit < kWindow; ++bit)
-          update([&](std::size_t i) { return rings[i].square(x[i], 0); });
-        update([&](std::size_t i) { return rings[i].multiply(x[i], factor(i)); });
-      }
-    }
-    for (std::size_t i = 0; i < 4; ++i) take(first + i, rings[i], x[i]);
-  }
+bool fits_reals(const PowerGroup& group) {
+  return HWY_NATIVE_FMA && HWY_HAVE_FLOAT64 && group.modulus_bits < RealLimits::kRidingLimit &&
+         group.base_size <= RealLimits::kLargestFactor;
 }
+
+// Whether the base is 2, and each digit of an exponent can move left into a double's exponent.
+bool shifts(const PowerGroup& group) { return group.doubles() && group.length() <= 52; }
 
 enum class Residues : u8 {
   kShort,  // one digit, whose square fits a double
@@ -82,24 +34,25 @@ enum class Residues : u8 {
   kTwoDigits,
 };
 
-// The arithmetic of RealModulus, with one power in each lane. The compiler turns the plain loops
-// into vector code for each SIMD level.
+// Raises a group in doubles, with one power in each lane.
 template <Residues kResidues>
 class RealGroup {
  public:
   // NOLINTNEXTLINE(*-member-init): start() fills the digits
-  HWY_INLINE explicit RealGroup(const Group& group) : group_(group), left_(group.length()) {
-    for_each_lane([&](std::size_t i) {
-      moduli_[i] = to_real(static_cast<i64>(group.moduli[i]));
-      inverses_[i] = 1 / moduli_[i];
+  HWY_INLINE explicit RealGroup(const PowerGroup& group)
+      : exponents_(group.exponents), left_(group.length()) {
+    for_each_vector([&](std::size_t i) HWY_ATTR {
+      const Reals modulus = to_reals(load_words(group.moduli + i));
+      hn::Store(modulus, kReals, &moduli_[i]);
+      hn::Store(hn::Div(real(1), modulus), kReals, &inverses_[i]);
     });
     const u64 limit =
-        kResidues == Residues::kOneDigit ? RealModulus::kOneDigitLimit : RealModulus::kRidingLimit;
+        kResidues == Residues::kOneDigit ? RealLimits::kOneDigitLimit : RealLimits::kRidingLimit;
     const u64 largest_rider = limit / group.modulus_bits;
-    if (group.doubles() && largest_rider >= 2) {
-      raise_two(static_cast<int>(highest_bit(highest_bit(largest_rider) + 1)));
+    if (kResidues == Residues::kShort || (shifts(group) && largest_rider >= 2)) {
+      raise_two(static_cast<int>(highest_bit(highest_bit(largest_rider) + 1)), group.exponent_bits);
     } else {
-      raise(group.base_size <= largest_rider);
+      raise(group, group.base_size <= largest_rider);
     }
   }
 
@@ -114,16 +67,18 @@ class RealGroup {
     return found;
   }
 
-  HWY_INLINE void write(u64* HWY_RESTRICT out) const {
-    for_each_lane([&](std::size_t i) {
-      const i64 x = to_integer(low_[i]);
-      out[i] = static_cast<u64>(x + (x >> 63 & to_integer(moduli_[i])));
+  HWY_INLINE void write(u64* out) const {
+    for_each_vector([&](std::size_t i) HWY_ATTR {
+      const Reals x = at(low_, i);
+      hn::StoreU(to_words(Add(x, hn::IfThenElseZero(hn::Lt(x, real(0)), at(moduli_, i)))), kWords,
+                 out + i);
     });
   }
 
   HWY_INLINE void write(i128* out) const {
-    for (std::size_t i = 0; i < group_.count; ++i)
-      out[i] = join_digits(to_integer(low_[i]), to_integer(high_[i]), to_integer(moduli_[i]));
+    const auto whole = [](double x) { return static_cast<i64>(x); };
+    for (std::size_t i = 0; i < kPowerGroup; ++i)
+      out[i] = join_digits(whole(low_[i]), whole(high_[i]), whole(moduli_[i]));
   }
 
  private:
@@ -131,115 +86,121 @@ class RealGroup {
 
   // A multiplication by 2^digit is an addition to a double's exponent. So the first five bits take
   // no squaring, and after them, one rider serves `width` bits.
-  HWY_INLINE void raise_two(int width) {
-    const auto times_digit = [this, exponents = group_.exponents](int bits) {
-      return [exponents, left = left_, mask = low_bits(static_cast<u64>(bits))](double x,
-                                                                                std::size_t i) {
-        return std::bit_cast<double>(std::bit_cast<u64>(x) + ((exponents[i] >> left & mask) << 52));
-      };
+  HWY_INLINE void raise_two(int width, u64 exponent_bits) {
+    u64 mask = low_bits(5);
+    const auto raised = [&](Reals x, std::size_t i) HWY_ATTR {
+      const Words moved = hn::Shl(load_words(exponents_ + i), word(52 - left_));
+      const Words digit = hn::And(moved, hn::Set(kWords, mask << 52));
+      return hn::BitCast(kReals, Add(hn::BitCast(kWords, x), digit));
     };
     left_ = std::max(left_ - 5, 0);
-    start([raised = times_digit(5)](std::size_t i) { return raised(1, i); });
+    start([&](std::size_t i) HWY_ATTR { return raised(real(1), i); });
     while (left_ > 0) {
       const int bits = std::min(width, left_);
       left_ -= bits;
-      const bool has_rider =
-          (group_.exponent_bits >> left_ & low_bits(static_cast<u64>(bits))) != 0;
+      mask = low_bits(static_cast<u64>(bits));
+      const bool has_rider = (exponent_bits >> left_ & mask) != 0;
       for (int bit = has_rider ? 1 : 0; bit < bits; ++bit) square();
-      if (has_rider) square(times_digit(bits));
+      if (has_rider) square(raised);
     }
   }
 
-  HWY_INLINE void raise(bool rides) {
-    HWY_ALIGN std::array<u64, kPowerGroup> bases;  // NOLINT(*-member-init): the bits of doubles
-    const auto bits_of_real = [](i64 x) { return std::bit_cast<u64>(to_real(x)); };
-    if (const i64* each = group_.bases.each) {
-      for_each_lane([&](std::size_t i) { bases[i] = bits_of_real(each[i]); });
+  HWY_INLINE void raise(const PowerGroup& group, bool rides) {
+    alignas(64) Lanes bases;  // NOLINT(*-member-init)
+    if (const i64* each = group.bases.each) {
+      std::transform(each, each + kPowerGroup, bases.begin(), [](i64 x) { return to_real(x); });
     } else {
-      bases.fill(bits_of_real(group_.bases.common.numerator));
+      bases.fill(to_real(group.bases.common.numerator));
     }
-    const auto factor = [&, exponents = group_.exponents](std::size_t i) {
-      const u64 base = bases[i];
-      const bool is_set = (exponents[i] & u64{1} << left_) != 0;
-      return std::bit_cast<double>(is_set ? base : std::bit_cast<u64>(1.0));
+    const auto factor = [&](std::size_t i) HWY_ATTR {
+      const auto is_clear =
+          hn::Eq(hn::And(load_words(exponents_ + i), hn::Set(kWords, u64{1} << left_)), word(0));
+      return hn::IfThenElse(hn::RebindMask(kReals, is_clear), real(1), at(bases, i));
     };
+    const auto raised = [&](Reals x, std::size_t i) HWY_ATTR { return Mul(x, factor(i)); };
     // The power of the first bits is small, and needs no reduction.
-    --left_;
-    for_each_lane([&](std::size_t i) { low_[i] = factor(i); });
-    const auto size = static_cast<double>(group_.base_size);
-    for (double largest = size * size * size; left_ > 0 && largest <= RealModulus::kLargestFactor;
+    low_.fill(1);
+    const auto size = static_cast<double>(group.base_size);
+    for (double largest = size; left_ > 0 && largest <= RealLimits::kLargestFactor;
          largest *= largest * size) {
       --left_;
-      for_each_lane([&](std::size_t i) { low_[i] *= low_[i] * factor(i); });
+      for_each_vector([&](std::size_t i) HWY_ATTR {
+        hn::Store(Mul(at(low_, i), raised(at(low_, i), i)), kReals, &low_[i]);
+      });
     }
-    start([&](std::size_t i) { return low_[i]; });
+    start([&](std::size_t i) HWY_ATTR { return at(low_, i); });
     while (left_-- > 0) {
-      const bool has_factor = (group_.exponent_bits >> left_ & 1) != 0;
+      const bool has_factor = (group.exponent_bits >> left_ & 1) != 0;
       if (has_factor && rides) {
-        square([&](double x, std::size_t i) { return x * factor(i); });
+        square(raised);
         continue;
       }
       square();
-      if (has_factor) for_each_lane([&](std::size_t i) { multiply(i, factor(i), factor(i)); });
+      if (has_factor)
+        for_each_vector([&](std::size_t i) HWY_ATTR { scale(i, factor(i), factor(i)); });
     }
   }
 
-  template <class Visit>
-  static HWY_INLINE void for_each_lane(Visit visit) {
-#pragma GCC ivdep
-    for (std::size_t i = 0; i < kPowerGroup; ++i) visit(i);
-  }
+  static Reals real(double value) { return hn::Set(kReals, value); }
+  static Words word(int value) { return hn::Set(kWords, static_cast<u64>(value)); }
+  static Reals at(const Lanes& lanes, std::size_t i) { return hn::Load(kReals, &lanes[i]); }
 
-  [[nodiscard]] HWY_INLINE RealModulus modulus(std::size_t i) const {
-    return {.n = moduli_[i], .inverse = inverses_[i]};
+  template <class Visit>
+  static HWY_INLINE void for_each_vector(Visit visit) {
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; i < kPowerGroup; i += hn::Lanes(kReals)) visit(i);
   }
 
   template <class Value>
   HWY_INLINE void start(Value value) {
-    for_each_lane([&](std::size_t i) {
-      const double x = value(i);
-      low_[i] = modulus(i).reduce(x);
-      if (kResidues == Residues::kTwoDigits) high_[i] = modulus(i).reduce(modulus(i).quotient(x));
+    for_each_vector([&](std::size_t i) HWY_ATTR {
+      const Reals x = value(i);
+      const Reals inverse = at(inverses_, i);
+      hn::Store(reduce(x, at(moduli_, i), inverse), kReals, &low_[i]);
+      if (kResidues == Residues::kTwoDigits)
+        hn::Store(reduce(rounded_product(x, inverse), at(moduli_, i), inverse), kReals, &high_[i]);
     });
   }
 
-  HWY_INLINE void multiply(std::size_t i, double for_low, double for_high) {
+  HWY_INLINE void scale(std::size_t i, Reals for_low, Reals for_high) {
+    Reals low = at(low_, i);
     if (kResidues == Residues::kShort) {
-      low_[i] = modulus(i).reduce(low_[i] * for_low);
+      low = reduce(Mul(low, for_low), at(moduli_, i), at(inverses_, i));
     } else if (kResidues == Residues::kOneDigit) {
-      low_[i] = modulus(i).multiply(low_[i], for_low);
+      low = multiply(low, for_low, at(moduli_, i), at(inverses_, i));
     } else {
-      const auto x = modulus(i).multiply({.low = low_[i], .high = high_[i]}, for_low, for_high);
-      low_[i] = x.low;
-      high_[i] = x.high;
+      Reals high = at(high_, i);
+      multiply_digits(low, high, for_low, for_high, at(moduli_, i), at(inverses_, i));
+      hn::Store(high, kReals, &high_[i]);
     }
+    hn::Store(low, kReals, &low_[i]);
   }
 
-  // with_rider(x, i) is x times the rider of lane i.
+  // with_rider(x, i) is x times the riders of the vector at i.
   template <class WithRider>
   HWY_INLINE void square(WithRider with_rider) {
-    for_each_lane([&](std::size_t i) {
-      const double raised = with_rider(low_[i], i);
-      multiply(i, raised, raised + raised);
+    for_each_vector([&](std::size_t i) HWY_ATTR {
+      const Reals raised = with_rider(at(low_, i), i);
+      scale(i, raised, Add(raised, raised));
     });
   }
 
   HWY_INLINE void square() {
-    square([](double x, std::size_t /*lane*/) { return x; });
+    square([](Reals x, std::size_t /*i*/) HWY_ATTR { return x; });
   }
 
   alignas(64) Lanes low_;
   alignas(64) Lanes high_;
   alignas(64) Lanes moduli_;
   alignas(64) Lanes inverses_;
-  const Group& group_;
+  const u64* exponents_;
   int left_;  // bits of the exponents that are still to be done
 };
 
 // Calls use(a RealGroup of one digit). A power of 2 adds no digits to a square.
 template <class Use>
-HWY_INLINE auto raise_one_digit(const Group& group, Use use) {
-  if (group.doubles() && group.modulus_bits >> 27 == 0)
+HWY_INLINE auto raise_one_digit(const PowerGroup& group, Use use) {
+  if (shifts(group) && group.modulus_bits >> 27 == 0)
     return use(RealGroup<Residues::kShort>(group));
   return use(RealGroup<Residues::kOneDigit>(group));
 }
@@ -260,13 +221,13 @@ HWY_INLINE void in_groups(Bases bases, std::span<const u64> moduli, const u64* e
                 column[first + count - 1]);
       return &std::as_const(copy)[0];
     };
-    Group group{.bases = bases.each != nullptr ? Bases(whole(bases.each, own_bases)) : bases,
-                .moduli = whole(moduli.data(), last_moduli),
-                .exponents = whole(exponents, last_exponents),
-                .count = count,
-                .base_size = bases.common.size()};
+    PowerGroup group{.bases = bases.each != nullptr ? Bases(whole(bases.each, own_bases)) : bases,
+                     .moduli = whole(moduli.data(), last_moduli),
+                     .exponents = whole(exponents, last_exponents),
+                     .count = count,
+                     .base_size = bases.common.size()};
     if (kReduces &&
-        (bases.common.denominator != 1 || group.base_size > RealModulus::kLargestFactor)) {
+        (bases.common.denominator != 1 || group.base_size > RealLimits::kLargestFactor)) {
       for (std::size_t i = 0; i < kPowerGroup; ++i)
         own_bases[i] = bases.common.modulo(group.moduli[i]);
       group.bases = Bases(own_bases.data());
@@ -287,52 +248,50 @@ HWY_INLINE void in_groups(Bases bases, std::span<const u64> moduli, const u64* e
 HWY_FLATTEN std::size_t find_units(Bases bases, Units units, std::span<const u64> moduli,
                                    const u64* exponents, u32* found) {
   std::size_t count = 0;
-  in_groups<true>(bases, moduli, exponents, [&](std::size_t first, const Group& group) HWY_ATTR {
-    u64 mask = 0;
-    if (group.fits_reals()) {
-      mask = raise_one_digit(group, [&](const auto& reals) HWY_ATTR { return reals.units(units); });
-    } else {
-      raise_words<WordRing<u64>>(group, [&](std::size_t i, const auto& ring, u64 x) {
-        const bool is_unit = (units != Units::kMinusOne && x == ring.one()) ||
-                             (units != Units::kOne && x == ring.minus_one());
-        mask |= u64{is_unit ? 1U : 0U} << i;
-      });
-    }
-    mask &= low_bits(group.count);
-    for (std::size_t i = 0; i < kPowerGroup; i += hn::Lanes(kInts)) {
-      const auto bits = static_cast<u32>(mask >> i & low_bits(hn::Lanes(kInts)));
-      count += store_chosen(count_from(first + i), bits, found + count);
-    }
-  });
+  in_groups<true>(bases, moduli, exponents,
+                  [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
+                    u64 mask = 0;
+                    if (fits_reals(group)) {
+                      mask = raise_one_digit(
+                          group, [&](const auto& reals) HWY_ATTR { return reals.units(units); });
+                    } else {
+                      std::array<u64, kPowerGroup> powers{};
+                      raise_in_words(group, powers.data());
+                      for (std::size_t i = 0; i < kPowerGroup; ++i) {
+                        const u64 is_one = units != Units::kMinusOne && powers[i] == 1 ? 1 : 0;
+                        const u64 is_minus_one =
+                            units != Units::kOne && powers[i] + 1 == group.moduli[i] ? 1 : 0;
+                        mask |= (is_one | is_minus_one) << i;
+                      }
+                    }
+                    mask &= low_bits(group.count);
+                    for (std::size_t i = 0; i < kPowerGroup; i += hn::Lanes(kInts)) {
+                      const auto bits = static_cast<u32>(mask >> i & low_bits(hn::Lanes(kInts)));
+                      count += store_chosen(count_from(first + i), bits, found + count);
+                    }
+                  });
   return count;
-}
-
-// The power of lane i, from its residue modulo the odd part of the modulus.
-HWY_INLINE u128 whole_power(const Group& group, std::size_t i, u128 power, u128 modulus) {
-  const i64 base = group.bases.each != nullptr ? group.bases.each[i] : group.bases.common.numerator;
-  return with_even_part(power, static_cast<u128>(base), group.exponents[i], modulus);
 }
 
 HWY_FLATTEN void raise_all(Bases bases, std::span<const u64> moduli, const u64* exponents,
                            u64* out) {
-  in_groups<true>(bases, moduli, exponents, [&](std::size_t first, const Group& group) HWY_ATTR {
-    if (group.fits_reals())
-      return raise_one_digit(group, [&](const auto& reals) HWY_ATTR { reals.write(out + first); });
-    raise_words<WordRing<u64>>(group, [&](std::size_t i, const auto& ring, u64 x) {
-      out[first + i] = low_word(whole_power(group, i, ring.decode(x), group.moduli[i]));
-    });
-  });
+  in_groups<true>(bases, moduli, exponents,
+                  [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
+                    if (fits_reals(group))
+                      return raise_one_digit(
+                          group, [&](const auto& reals) HWY_ATTR { reals.write(out + first); });
+                    raise_in_words(group, out + first);
+                  });
 }
 
 HWY_FLATTEN void raise_all_modulo_squares(Bases bases, std::span<const u64> moduli,
                                           const u64* exponents, i128* out) {
-  in_groups<false>(bases, moduli, exponents, [&](std::size_t first, const Group& group) HWY_ATTR {
-    if (group.fits_reals()) return RealGroup<Residues::kTwoDigits>(group).write(out + first);
-    raise_words<SquareRing>(group, [&](std::size_t i, const auto& ring, Digits<i64> x) {
-      const u128 square = u128{group.moduli[i]} * group.moduli[i];
-      out[first + i] = static_cast<i128>(whole_power(group, i, ring.decode(x), square));
-    });
-  });
+  in_groups<false>(bases, moduli, exponents,
+                   [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
+                     if (fits_reals(group))
+                       return RealGroup<Residues::kTwoDigits>(group).write(out + first);
+                     raise_in_words_modulo_squares(group, out + first);
+                   });
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE

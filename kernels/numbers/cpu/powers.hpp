@@ -29,7 +29,7 @@ std::size_t find_unit_powers(Bases bases, Units units, std::span<const u64> modu
                              const u64* exponents, u32* found);
 
 // Both write the powers of integers, and may overwrite the rest of the last group. The moduli are
-// positive, and for the second at most SquareRing::kLargestRoot.
+// positive, and for the second at most kLargestSignedModulus.
 void find_powers(Bases bases, std::span<const u64> moduli, const u64* exponents, u64* out);
 void find_powers_modulo_squares(Bases bases, std::span<const u64> moduli, const u64* exponents,
                                 i128* out);

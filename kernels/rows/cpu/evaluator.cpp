@@ -118,7 +118,7 @@ bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t dep
                           ? Bases(Base(numerators.narrow()[0]))
                           : Bases(numerators.narrow());
   if (of_square) {
-    if (!has_integers || std::ranges::max(moduli) > SquareRing::kLargestRoot) return false;
+    if (!has_integers || std::ranges::max(moduli) > kLargestSignedModulus) return false;
     find_powers_modulo_squares(bases, moduli, exponents, result_.make_wide(moduli.size()));
     return true;
   }
