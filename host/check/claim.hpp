@@ -36,9 +36,12 @@ class Comparison {
                 u64 line);
   void add_cell(const std::vector<u64>& sizes, u64 cell, std::string found, u64 expected, u64 line);
 
+  [[noreturn]] static void end_early();  // ends run() with the verdict as it is
+
   [[nodiscard]] std::string place(u64 line) const;
 
   Verdict verdict;
+  std::string subject;  // what terms are compared with, such as "A001122"
 
  protected:
   const Claim& claim_;

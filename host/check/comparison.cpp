@@ -10,7 +10,7 @@ namespace nimbit {
 namespace {
 
 // It is no std::exception, so that it passes through the job that computes the values.
-struct Differs {};
+struct Ended {};
 
 std::string shortened(std::string_view term) {
   constexpr std::size_t kLongest = 100;
@@ -24,8 +24,8 @@ Verdict Comparison::run(const std::function<Report()>& compare) {
   Report report;
   try {
     report = compare();
-  } catch (const Differs&) {
-    verdict.kind = Verdict::Kind::kWrong;
+  } catch (const Ended&) {
+    report = {};
   } catch (const BrokenBfile& broken) {
     verdict.kind = Verdict::Kind::kWrong;
     verdict.text = broken.what();
@@ -35,6 +35,8 @@ Verdict Comparison::run(const std::function<Report()>& compare) {
   verdict.report = std::move(report);
   return std::move(verdict);
 }
+
+void Comparison::end_early() { throw Ended(); }
 
 std::string Comparison::place(u64 line) const {
   return line == 0 ? claim_.name() : fmt::format("{}, line {}", claim_.name(), line);
@@ -52,14 +54,14 @@ void Comparison::add(Difference difference, u64 line, const std::string& text) {
   differences.push_back(std::move(difference));
   verdict.kind = Verdict::Kind::kWrong;
   verdict.text = differences.front().text;
-  if (!claim_.all) throw Differs();
+  if (!claim_.all) end_early();
 }
 
 void Comparison::add_term(std::string_view index, std::string_view found, std::string_view expected,
                           u64 line) {
   add({.at = std::string(index), .found = std::string(found), .expected = std::string(expected)}, line,
       fmt::format("a({}) is {}, and should be {} in {}", index, shortened(found),
-                  shortened(expected), claim_.game ? "the game's table" : verdict.sequence));
+                  shortened(expected), subject));
 }
 
 void Comparison::add_cell(const std::vector<u64>& sizes, u64 cell, std::string found, u64 expected,

@@ -6,6 +6,7 @@
 #include "host/io/bfile_reader.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/oeis/terms.hpp"
+#include "host/store/header.hpp"
 
 namespace nimbit {
 namespace {
@@ -30,6 +31,28 @@ Report write_table_terms(const Claim& claim, u64 terms, Output& output) {
   }
   return write_cells(claim.table(std::vector(claim.heaps, side_for_terms(terms, claim.heaps))),
                      {Format::kBfile}, claim.call.options().threads, output);
+}
+
+// The job that the file's header names, if it has one. That of `bfile` names its sequence instead.
+std::optional<options::AnyJob> job_in_header(const Claim& claim) {
+  LineReader lines(claim.opened.own_path(), claim.file);
+  std::optional<std::string_view> line = lines.next();
+  while (line && line->starts_with('#') && !line->starts_with(kCommandComment)) line = lines.next();
+  if (!line || !line->starts_with(kCommandComment)) return std::nullopt;
+  const std::string command(trim(line->substr(kCommandComment.size())));
+  if (command.starts_with("bfile ")) return std::nullopt;
+  const std::vector<std::string> words = shell_words(command);
+  const auto reads_a_file = [](const std::string& word) {
+    return word.find('@') < word.size() || word.find("terms:") < word.size() || word.find("games:") < word.size();
+  };
+  try {
+    const auto [job, given] = options::read_job(words);
+    if (std::ranges::any_of(words, reads_a_file) || given.to.output || given.to.force || given.to.shard || given.to.checkpoint_every)
+      throw Refusal("it reads or writes a file", "run it yourself if you trust it, and compare");
+    return job;
+  } catch (const Refusal& refusal) {
+    throw Refusal(fmt::format("{}: check does not run this command: {}", lines.place(), refusal.what()));
+  }
 }
 
 class TermsCheck : public Comparison {
@@ -59,12 +82,14 @@ class TermsCheck : public Comparison {
     std::string& name = verdict.sequence;
     if (name.empty() && !claim_.game && reading.a_numbers.size() == 1) name = reading.a_numbers[0];
     const Sequence* sequence = look_up(name);
+    subject = claim_.game ? "the game's table" : name;
+    if (sequence == nullptr && !claim_.game && !claim_.as && !claim_.form_only && reading.first_index) {
+      if (const auto job = job_in_header(claim_)) return compare_with_job(*job, next);
+    }
     const u64 offset = sequence != nullptr ? sequence->offset : 0;
-    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(offset) : 0;
+    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(static_cast<i64>(offset)) : 0;
     if (claim_.form_only) return only_form("");
     if (sequence == nullptr && !claim_.game) return only_form(why_unknown());
-    verdict.text =
-        fmt::format("all {} terms of {} agree with {}", reading.terms, claim_.name(), subject());
     // A list may have no further term, so its search ends somewhat past the file's largest.
     const Extent extent{.count = skipped + reading.terms, .unwanted = skipped,
         .bound = reading.largest_term < kMostCells ? 2 * reading.largest_term + 1000 : kMaxU64};
@@ -79,22 +104,18 @@ class TermsCheck : public Comparison {
   Reading reading;
 
  private:
-  [[nodiscard]] std::string subject() const {
-    return claim_.game ? "the game's table" : verdict.sequence;
-  }
-
-  [[nodiscard]] u64 terms_before(u64 offset) const {
+  [[nodiscard]] u64 terms_before(i64 offset) const {
     if (!reading.first_index && claim_.partial) {
       throw Refusal(fmt::format("{} is {}, which has no indices to say where it starts",
                                 claim_.name(), reading.form),
                     "leave out `partial`");
     }
     const i64 first = reading.first_index.value_or(offset);
-    const bool late = first > static_cast<i64>(offset);
-    if (first == static_cast<i64>(offset) || (late && claim_.partial))
-      return static_cast<u64>(first) - offset;
+    const bool late = first > offset;
+    if (first == offset || (late && claim_.partial))
+      return static_cast<u64>(first) - static_cast<u64>(offset);
     throw BrokenBfile(fmt::format("{}: the first index is {}, and {} has the offset {}{}",
-                                  place(reading.first_line), first, subject(), offset,
+                                  place(reading.first_line), first, subject, offset,
                                   late ? "; `partial` allows a late start" : ""));
   }
 
@@ -115,27 +136,51 @@ class TermsCheck : public Comparison {
     return {};
   }
 
-  // The computed b-file may begin before the file's first index, and lack the terms past the bound.
   Report compare(const Sequence* sequence, u64 offset, const Extent& extent, const NextTerm& next) {
-    const u64 first = offset + extent.unwanted;
+    return compare_lines(offset + extent.unwanted, fmt::format("more than {}", extent.bound), next, [&](Output& comparer) {
+      TermLines lines(comparer, offset, extent);
+      if (claim_.game) return write_table_terms(claim_, *extent.count, lines);
+      return source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
+    });
+  }
+
+  Report compare_with_job(const options::AnyJob& job, const NextTerm& next) {
+    subject = "the job in its header";
+    verdict.sequence.clear();
+    return compare_lines(reading.first_index.value(), "absent", next, [&](Output& comparer) {
+      bool has_begun = false;
+      Consumer lines([&](std::string_view piece) {
+        if (!piece.empty() && !std::exchange(has_begun, true))
+          static_cast<void>(terms_before(plain_number<i64>(piece.substr(0, piece.find(' '))).value()));
+        comparer.write(piece);
+      });
+      return claim_.call.run_inside(job, Format::kBfile, {&lines});
+    });
+  }
+
+  // The b-file that `compute` writes may begin before the index `first`, where the file begins. If
+  // it ends before the file does, `missing` stands for the terms that it lacks.
+  Report compare_lines(i128 first, const std::string& missing, const NextTerm& next,
+                       const std::function<Report(Output&)>& compute) {
+    verdict.text = fmt::format("all {} terms of {} agree with {}", reading.terms, claim_.name(), subject);
     u64 compared = 0;
     const auto compare_line = [&, start = fmt::format("{} ", first)](std::string_view line) {
       if (compared == 0 && !line.starts_with(start)) return;
+      if (compared++ == reading.terms) {
+        verdict.report.notes.emplace_back("the job has more terms than the file");
+        end_early();
+      }
       const std::string_view index = line.substr(0, line.find(' '));
       const std::string_view expected = line.substr(index.size() + 1);
       const auto term = next();
-      ++compared;
       if (!term) throw MachineFailure(claim_.name() + " was cut short while being read");
       if (term->value != expected) return add_term(index, term->value, expected, term->line);
       ++verdict.checked;
     };
     LineSplitter splitter;
     Consumer comparer([&](std::string_view piece) { splitter.add(piece, compare_line); });
-    TermLines lines(comparer, offset, extent);
-    Report report = claim_.game ? write_table_terms(claim_, *extent.count, lines)
-                                : source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
-    while (compared < reading.terms)
-      compare_line(fmt::format("{} more than {}", first + compared, extent.bound));
+    Report report = compute(comparer);
+    while (compared < reading.terms) compare_line(fmt::format("{} {}", first + compared, missing));
     if (compared < claim_.most_terms && next())
       throw MachineFailure(claim_.name() + " grew while being read");
     return report;

@@ -165,7 +165,7 @@ Report Call::complete(Report report, const std::vector<std::string>& notes) {
 }
 
 Report Call::finish(const Report& report, const std::vector<std::string>& notes) {
-  channel_->finish();
+  channel_->finish(report);
   return complete(report, notes);
 }
 

@@ -7,11 +7,11 @@
 #include "host/figure/figure.hpp"
 #include "host/include/nimbit/destination.hpp"
 #include "host/jobs/options/words.hpp"
-#include "host/store/shard.hpp"
+#include "host/store/merge.hpp"
 
 namespace nimbit {
 
-// A job that may keep checkpoints and be cut into shards.
+// A job that has a command in normal form. It may keep checkpoints and be cut into shards.
 struct LongJob {
   JobWords words;
 
@@ -67,7 +67,10 @@ class Destination::Channel {
   [[nodiscard]] Output& output() const;
   [[nodiscard]] Journal* journal() const;
   [[nodiscard]] bool resumed() const { return file_ && file_->resumed(); }
-  void finish();
+  void finish(const Report& report = {});
+
+  // For a merge: begins the output with the header that the shards or the options ask for, if any.
+  void write_header(const Merge& shards, Format format);
 
   // A job that runs inside this one must not take the lines of the file for its own rows.
   void hide_output() {
@@ -83,6 +86,10 @@ class Destination::Channel {
   [[nodiscard]] std::optional<Format> implied_format() const;
   [[nodiscard]] JobText text_of(const LongJob& job, bool with_shard) const;
 
+  // What a merge knows for its header, in the place of what the file knows.
+  std::optional<std::pair<std::optional<Verify>, Effort>> merged_;
+
+  bool has_header_ = false;
   Warn warn_;
   std::unique_ptr<Output> stream_;
   std::timed_mutex mutex_;  // guards the making and the end of the file

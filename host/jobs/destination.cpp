@@ -4,7 +4,9 @@
 
 #include "host/base/numbers.hpp"
 #include "host/figure/canvas.hpp"
+#include "host/include/nimbit/machine.hpp"
 #include "host/jobs/channel.hpp"
+#include "host/store/header.hpp"
 
 namespace nimbit {
 namespace {
@@ -21,6 +23,14 @@ std::string path_of(const Destination::Options& options, Part part) {
 
 std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
+}
+
+// The first comments of the header; empty if there is to be no header.
+std::string title_of_header(const Recipe& recipe, Format format, bool is_asked_for) {
+  if (!is_asked_for || !recipe.comment.empty()) return recipe.comment;
+  if (format == Format::kBfile) return std::string(kPlainTitle);
+  throw Refusal(fmt::format("`header` is for a b-file, and this job writes {}", name_of(format)),
+                "add `format` bfile or `offset` K, or leave it out");
 }
 
 }  // namespace
@@ -65,6 +75,7 @@ JobText Destination::Channel::text_of(const LongJob& job, bool with_shard) const
   shown.options.merge(options::words_of(options).options);
   if (job.recipe.rows.format != Format::kRows)
     shown.options["format"] = name_of(job.recipe.rows.format);
+  if (options.header) shown.options["header"].reset();
   if (with_shard) shown.options["shard"] = fmt::format("{}/{}", part.index, part.count);
   JobWords identity = shown;
   for (const auto& [name, reading] : job.readings) {
@@ -98,6 +109,9 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
                   "name a file .pdf, .svg or .png with `output`");
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");
+  const std::string title = job ? title_of_header(job->recipe, job->recipe.rows.format, options.header) : "";
+  if (!title.empty()) request.label = header_of(title, text_of(*job, false).command, version(), verify, names_a_file(path));
+  has_header_ = !title.empty() && !options.shard;
   if (!names_a_file(path)) {
     if (options.shard || options.checkpoint_every) {
       throw Refusal(fmt::format("`{}` needs a file, in a folder that exists",
@@ -107,6 +121,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
     stream_ = std::move(stream);
     if (options.take) stream_ = std::make_unique<Consumer>(options.take);
     if (!stream_) stream_ = std::make_unique<StreamOutput>(path, options.before_terminal_write);
+    if (has_header_) stream_->write(request.label);
     return;
   }
   ShardLabel label{.job = {}, .part = part, .recipe = {}, .verify = verify};
@@ -114,6 +129,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   if (job && options.shard) {
     label.job = text_of(*job, false);
     label.recipe = job->recipe;
+    label.recipe.comment = title;
     request.label = label.bytes();
   }
   try {
@@ -144,9 +160,20 @@ Journal* Destination::Channel::journal() const {
   return file_ ? file_->journal() : nullptr;
 }
 
-void Destination::Channel::finish() {
+void Destination::Channel::write_header(const Merge& shards, Format format) {
+  const std::string title = title_of_header(shards.recipe(), format, options.header);
+  has_header_ = !title.empty();
+  merged_.emplace(shards.verify(), shards.effort());
+  if (has_header_) output().write(header_of(title, shards.job(), version(), shards.verify(), file_ != nullptr));
+}
+
+void Destination::Channel::finish(const Report& report) {
   if (loan) return;
-  if (file_ && options.shard) end_shard(*file_);
+  if (file_ && options.shard) end_shard(*file_, file_->effort(report));
+  if (file_ && has_header_) {
+    const auto [verify, effort] = merged_.value_or(std::pair(file_->verify(), file_->effort(report)));
+    complete_header(*file_, verify, effort);
+  }
   output().finish();
   const auto chosen = format();
   const bool text = chosen != Format::kNpy && chosen != Format::kJson &&
@@ -175,6 +202,7 @@ bool Destination::wants_json(std::string_view what) const {
 }
 
 void Destination::open(const Settings& settings) {
+  if (channel_->options.header) throw Refusal("`header` is for a b-file", "leave it out");
   channel_->open(settings.verify, settings.on_warning ? settings.on_warning : ignore_warning, {});
 }
 

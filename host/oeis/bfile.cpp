@@ -27,19 +27,19 @@ std::vector<std::string> notes_on(const TermLines& result, Part part) {
                       result.longest_term, kUsualMostDigits)};
 }
 
-Format format_of(const Bfile& job, const Destination::Channel& channel) {
+Format format_of(bool has_header, const Destination::Channel& channel) {
   const Format format = channel.format().value_or(Format::kBfile);
   if (format != Format::kBfile && format != Format::kData && format != Format::kGp) {
     throw Refusal(fmt::format("bfile writes b-files, not {}", name_of(format)),
                   "it also has data and gp, and sweep has other formats");
   }
-  if (job.header && format != Format::kBfile)
+  if (has_header && format != Format::kBfile)
     throw Refusal(fmt::format("`header` is a comment, which {} cannot have", name_of(format)),
                   "leave it out");
   return format;
 }
 
-std::string header_of(const Sequence& sequence, const Extent& extent, Verify verify,
+std::string title_of(const Sequence& sequence, const Extent& extent, Verify verify,
                       bool can_verify_all) {
   constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
                                "Computed twice, and samples were verified by an independent method",
@@ -58,18 +58,17 @@ std::string header_of(const Sequence& sequence, const Extent& extent, Verify ver
 // first line is known by its index.
 class TermsOutput final : public Output {
  public:
-  TermsOutput(Output& file, RowFormat format, u64 offset, std::string comment)
+  TermsOutput(Output& file, RowFormat format, u64 offset)
       : file_(file),
         format_(std::move(format)),
-        start_(fmt::format("{} ", offset)),
-        comment_(std::move(comment)) {}
+        start_(fmt::format("{} ", offset)) {}
 
   void require_space(double bytes) const override {
     file_.require_space(format_.format == Format::kData ? 0 : bytes);
   }
 
   void write(std::string_view lines) override {
-    if (lines.starts_with(start_)) file_.write(comment_ + format_.header(0));
+    if (lines.starts_with(start_)) file_.write(format_.header(0));
     if (format_.is_plain()) return file_.write(lines);
     Text text;
     LineSplitter().add(lines, [&](std::string_view line) {
@@ -84,7 +83,6 @@ class TermsOutput final : public Output {
   Output& file_;
   RowFormat format_;
   std::string start_;
-  std::string comment_;
 };
 
 }  // namespace
@@ -103,20 +101,20 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     const TermSource source = source_of(sequence);
     const Destination::Channel& channel = destination.channel();
     const Extent extent = extent_of(job);
-    const RowFormat format{format_of(job, channel)};
+    const bool has_header = job.header || channel.options.header;
+    const RowFormat format{format_of(has_header, channel)};
     LongJob long_job{.words = options::words_of(job),
                      .readings = {{"", std::string(sequence.name)}}};
     long_job.recipe.kind = source.restarts ? Recipe::Kind::kList : Recipe::Kind::kBfile;
     if (format.format != Format::kBfile) long_job.recipe.rows = format;
-    if (job.header) {
+    if (has_header) {
       long_job.words.options["verify"] = name_of(settings.verify);
-      long_job.recipe.comment = header_of(sequence, extent, settings.verify, source.can_verify_all);
+      long_job.recipe.comment = title_of(sequence, extent, settings.verify, source.can_verify_all);
     }
     long_job.resumable = source.is_resumable;
     Output& file = call.open(destination, long_job);
     const bool is_shard = channel.options.shard.has_value();
-    TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset,
-                       is_shard ? "" : long_job.recipe.comment);
+    TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset);
     const std::string whole = fmt::format("{} is computed in one piece, ", sequence.name);
     if (channel.options.checkpoint_every && !long_job.resumable)
       call.options().warn(whole + "and keeps no checkpoint");

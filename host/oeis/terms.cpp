@@ -61,8 +61,9 @@ TermSource source_of(const Sequence& sequence) {
   const options::WrittenJob written = options::read_job(sequence.words());
   const Overloaded continued{
       [&](const GameTable& job) { return source_of(job, written.given.to.format == "positions"); },
-      [](const Census&) -> TermSource { throw Refusal("a census needs {n} to be a sequence"); },
-      [](const auto& job) { return source_of(job); }};
+      [](const Sweep& job) { return source_of(job); },
+      [](const Orders& job) { return source_of(job); },
+      [](const auto&) -> TermSource { throw Refusal("this entry's job needs {n} in it"); }};
   return std::visit(continued, written.job);
 }
 
@@ -83,6 +84,7 @@ Report write_each(const TermRequest& request, unsigned threads,
   while (const auto term = wait_for(journal, [&] { return pipeline.next(); })) {
     request.output.write(fmt::format("{} {}\n", indices.first + done++, term->digits));
     report = followed_by(report, term->report);
+    if (journal != nullptr) journal->record_work(term->report.backend, term->report.verified);
     request.call.options().count_work(1);
     save_if_due(journal);
   }

@@ -180,6 +180,7 @@ class ChunkedRun {
       report.computed += result.window.count;
       report.verified += result.checked.values;
       report.stretches += result.checked.stretches;
+      if (journal != nullptr) journal->record_work(report.backend, result.checked.values);
       options_.count_work(result.window.count);
       if (result.waiting) {
         collector_.pick(*result.waiting);

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "host/base/errors.hpp"
+#include "host/include/nimbit/settings.hpp"
 #include "kernels/base/lazy.hpp"
 
 namespace nimbit {
@@ -119,6 +120,9 @@ class Journal {
 
   // Calls `take` for each line of output that was written before the job was resumed.
   virtual void reread(const std::function<void(std::string_view line)>& take) const = 0;
+
+  // Adds to the record of work that the next checkpoint holds. The job's thread calls it.
+  virtual void record_work(Settings::Backend /*backend*/, u64 /*verified*/) {}
 
   // Makes a checkpoint due, after which the job ends. Any thread may call it.
   void ask_to_stop() { stop_.request_stop(); }

@@ -25,7 +25,8 @@ Record record_of(const Checkpoint& checkpoint) {
            {"data-bytes", std::to_string(checkpoint.data_bytes)},
            {"data-checksum", checkpoint.data_checksum},
            {"verify", name_of(checkpoint.verify)},
-           {"finished", checkpoint.finished ? "1" : "0"}},
+           {"effort", checkpoint.effort.text()},
+{"finished", checkpoint.finished ? "1" : "0"}},
           checkpoint.state};
 }
 
@@ -47,7 +48,8 @@ Checkpoint Checkpoint::parse(Lazy<char> bytes, std::string_view name) {
           .data_checksum = record.text("data-checksum"),
           .verify = verify_named(record.text("verify")),
           .finished = record.number("finished", 1) == 1,
-          .state = record.state};
+          .state = record.state,
+.effort = record.values.contains("effort") ? Effort::parse(record.text("effort")) : Effort{.is_complete = false}};
 }
 
 std::string Checkpoint::bytes() const { return record_of(*this).bytes(); }

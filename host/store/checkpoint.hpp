@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/run/journal.hpp"
-#include "host/run/options.hpp"
+#include "host/store/effort.hpp"
 #include "host/store/job_text.hpp"
 
 namespace nimbit {
@@ -19,6 +19,7 @@ struct Checkpoint {
   Verify verify = Verify::kOff;  // the weakest that any of its runs had
   bool finished = false;
   Journal::State state;
+  Effort effort{};  // of all its runs, up to this checkpoint
 
   // Throws Damaged, or for a newer format a Refusal that calls the file `name`.
   static Checkpoint parse(Lazy<char> bytes, std::string_view name);

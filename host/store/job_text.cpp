@@ -53,6 +53,22 @@ std::string JobWords::text() const {
   return line;
 }
 
+std::vector<std::string> shell_words(std::string_view command) {
+  std::vector<std::string> words(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    if (command[i] == '\'') {
+      is_quoted = !is_quoted;
+    } else if (is_quoted || command[i] != ' ') {
+      if (!is_quoted && command[i] == '\\' && i + 1 < command.size()) ++i;
+      words.back() += command[i];
+    } else if (i > 0 && command[i - 1] != ' ') {
+      words.emplace_back();
+    }
+  }
+  return words;
+}
+
 std::string JobText::in_contrast_to(const JobText& other) const {
   const bool only_files_differ = command == other.command && identity != other.identity;
   return '\'' + command + (only_files_differ ? "' with other contents of its files" : "'");

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/store/record.hpp"
 
@@ -20,6 +21,9 @@ struct JobWords {
   // The *normal form*: the options in alphabetical order, and each value quoted for a shell.
   [[nodiscard]] std::string text() const;
 };
+
+// Cuts a command in normal form into its words, as a shell would.
+std::vector<std::string> shell_words(std::string_view command);
 
 // Both texts are in normal form.
 struct JobText {

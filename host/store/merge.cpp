@@ -99,7 +99,7 @@ Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
         "run what is missing");
   }
   for (const std::string& path : paths_) {
-    read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
+    effort_ += read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
   }
   if (bytes_ == 0 && recipe().kind == Recipe::Kind::kList) {
     throw Refusal(fmt::format("'{}' has no term", job()), "raise `upto`");
@@ -155,7 +155,7 @@ void Merge::write_rows(RowFormat format, Output& output) const {
     output.require_space(bytes_);
   u64 rows = 0;
   if (format.format == Format::kNpy) for_each_row([&](std::string_view, u64) { ++rows; });
-  output.write(recipe().comment + format.header(rows));
+  output.write(format.header(rows));
   if (has_all && format.is_plain() && kind != Recipe::Kind::kList) {
     for (const std::string& path : paths_)
       read_shard(path, [&](std::string_view piece) { output.write(piece); });

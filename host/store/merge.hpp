@@ -20,6 +20,7 @@ class Merge {
   [[nodiscard]] std::optional<Verify> verify() const { return label_.verify; }
 
   [[nodiscard]] const std::string& job() const { return label_.job.command; }
+  [[nodiscard]] const Effort& effort() const { return effort_; }
   [[nodiscard]] const Recipe& recipe() const { return label_.recipe; }
 
   [[nodiscard]] std::vector<Field> summary() const;
@@ -36,6 +37,7 @@ class Merge {
 
   ShardLabel label_;
   std::vector<std::string> paths_;  // by part
+  Effort effort_;
   double bytes_ = 0;
 };
 

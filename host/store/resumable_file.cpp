@@ -163,6 +163,7 @@ void ResumableFile::take_up() {
                               name_of(checkpoint->verify)));
     request_.verify = checkpoint->verify;
   }
+  earlier_ = checkpoint->effort;
   resumed_bytes_ = bytes_ = checkpoint->data_bytes;
   file_.cut(bytes_);
   restore(std::move(checkpoint->state));
@@ -181,6 +182,26 @@ void ResumableFile::begin() {
 std::string ResumableFile::checksum() {
   begin();
   return checksum_.text();
+}
+
+u64 ResumableFile::count_lines() const {
+  u64 lines = 0;
+  file_.read_pieces(0, bytes_, [&](std::string_view piece) { lines += static_cast<u64>(std::ranges::count(piece, '\n')); });
+  return lines;
+}
+
+Effort ResumableFile::with_time_and_earlier_runs(Effort own) const {
+  own.cpu_milliseconds = static_cast<u64>(std::clock() - cpu_start_) / (CLOCKS_PER_SEC / 1000);
+  return own += earlier_;
+}
+
+Effort ResumableFile::effort(const Report& report) const {
+  const u64 backends = report.computed > 0 ? u64{1} << static_cast<u8>(report.backend) : 0;
+  return with_time_and_earlier_runs({.verified = report.verified, .backends = backends | recorded_.backends});
+}
+
+void ResumableFile::record_work(Backend backend, u64 verified) {
+  recorded_ += {.verified = verified, .backends = u64{1} << static_cast<u8>(backend)};
 }
 
 void ResumableFile::replace_start(std::string_view bytes) {
@@ -218,7 +239,8 @@ bool ResumableFile::interval_has_passed() const {
 }
 
 void ResumableFile::write_checkpoint(const State& state, bool finished) {
-  const Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, state};
+  Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, state, with_time_and_earlier_runs(recorded_)};
+  if (recorded_.backends == 0) checkpoint.effort.is_complete = false;
   keep_partial_ = true;
   try {
     checkpoint.write(checkpoint_);

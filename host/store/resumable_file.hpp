@@ -5,6 +5,7 @@
 #pragma once
 
 #include <atomic>
+#include <ctime>
 #include <optional>
 
 #include "host/base/stopwatch.hpp"
@@ -46,9 +47,16 @@ class ResumableFile final : public Output, public Journal {
   [[nodiscard]] Verify verify() const { return request_.verify; }
 
   [[nodiscard]] std::string checksum();  // of all the data so far
+  [[nodiscard]] u64 count_lines() const;
+
+  // The work of this run, which has ended with the report, and of the runs before it.
+  [[nodiscard]] Effort effort(const Report& report) const;
+  void record_work(Backend backend, u64 verified) override;
 
   // The first bytes of the data, and a way to replace them with as many others.
-  [[nodiscard]] std::string read_start(u64 count) const { return file_.read(0, count); }
+  [[nodiscard]] std::string read_start(u64 count) {
+ begin();
+ return file_.read(0, count); }
   [[nodiscard]] bool can_replace_start() const override { return true; }
   void replace_start(std::string_view bytes) override;
 
@@ -72,6 +80,7 @@ class ResumableFile final : public Output, public Journal {
   void begin();
   void write_checkpoint(const State& state, bool finished);
   void give_name();
+  [[nodiscard]] Effort with_time_and_earlier_runs(Effort own) const;
 
   [[nodiscard]] bool interval_has_passed() const override;
   void store(const State& state) override;
@@ -89,6 +98,9 @@ class ResumableFile final : public Output, public Journal {
   bool begun_ = false;  // the partial file is this job's
   std::atomic<bool> keep_partial_ = true;
   std::atomic<bool> has_checkpoint_ = false;
+  Effort earlier_;
+  Effort recorded_;  // by this run so far
+  std::clock_t cpu_start_ = std::clock();
   Stopwatch clock_;
   std::atomic<double> last_save_ = 0;
   std::atomic<double> saving_seconds_ = 0;  // of the last save

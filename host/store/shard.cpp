@@ -74,6 +74,7 @@ ShardLabel ShardLabel::take(std::string_view& bytes, std::string_view name) {
   if (record.text("filter") != kFilterNames.back())
     label.recipe.filter = choice_of<RowFilter::Kind>(record, "filter", kFilterNames);
   label.verify = verify_of(record);
+  label.has_effort = record.values.contains("has-effort");
   if (record.version == 1) return label;
   label.recipe.limit = record.number("limit");
   label.recipe.comment = record.text("comment");
@@ -100,21 +101,25 @@ std::string ShardLabel::bytes() const {
                  {"limit", std::to_string(recipe.limit)},
                  {"offset", recipe.rows.offset ? std::to_string(*recipe.rows.offset) : "none"},
                  {"comment", recipe.comment}}};
+  if (has_effort) record.values["has-effort"] = "1";
   if (verify) record.values["verify"] = padded_name(*verify);
   return record.bytes();
 }
 
-void end_shard(ResumableFile& file) {
+void end_shard(ResumableFile& file, const Effort& effort) {
+  bool has_effort = true;
   if (file.resumed()) {
     const std::string start = file.read_start(kLongestLabel);
     // Only one value is changed, so the label keeps its version and its length.
     auto rest = Lazy<char>::view(std::string_view(start));
     Record label = Record::take(rest, "shard");
+    has_effort = label.values.contains("has-effort");
     if (verify_of(label) > file.verify()) {
       label.values["verify"] = padded_name(file.verify());
       file.replace_start(label.bytes());
     }
   }
+  if (has_effort) file.write(effort.text() + '\n');
   file.write(shard_ending(file.checksum()));
 }
 
@@ -122,18 +127,22 @@ ShardLabel read_label(const std::string& path) {
   return label_and_length(File::to_read(path)).first;
 }
 
-void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take) {
+Effort read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take) {
   const File file = File::to_read(path);
-  const u64 first = label_and_length(file).second;
+  const auto [label, first] = label_and_length(file);
   Checksum checksum;
   checksum.add(file.read(0, first));
-  const u64 end = std::max(first, file.size() - shard_ending(checksum.text()).size());
+  const u64 effort_bytes = label.has_effort ? Effort::kTextLength + 1 : 0;
+  const u64 end = std::max(first, file.size() - effort_bytes - shard_ending(checksum.text()).size());
   file.read_pieces(first, end, [&](std::string_view piece) {
     checksum.add(piece);
     take(piece);
   });
-  if (file.read(end, kLongestLabel) != shard_ending(checksum.text()))
+  const std::string effort = file.read(end, effort_bytes);
+  checksum.add(effort);
+  if (file.read(end + effort_bytes, kLongestLabel) != shard_ending(checksum.text()))
     refuse_damaged(file, "is cut short, or does not match its checksum");
+  return label.has_effort ? Effort::parse(trim(effort)) : Effort{.is_complete = false};
 }
 
 bool is_finished_shard(const std::string& path, const ShardLabel& wanted, const Warn& warn) {

@@ -1,4 +1,4 @@
-// A shard is a label, then one part's result as lines of text, then a checksum of both.
+// A shard is a label, then one part's result as lines of text, then its effort and a checksum of all.
 #pragma once
 
 #include <functional>
@@ -37,6 +37,7 @@ struct ShardLabel {
   Part part;
   Recipe recipe;
   std::optional<Verify> verify{};  // the weakest of its runs; old shards lack it
+  bool has_effort = true;  // false in old shards
 
   // Parses and removes a label at the front of `bytes`. Throws Damaged, or a Refusal if too new.
   static ShardLabel take(std::string_view& bytes, std::string_view name);
@@ -52,12 +53,12 @@ struct ShardLabel {
 
 // Ends a shard's data. If a run that resumed it verified less than its label says, the label is
 // corrected first.
-void end_shard(ResumableFile& file);
+void end_shard(ResumableFile& file, const Effort& effort);
 
 // Both throw a Refusal that names the file if it is damaged or is not a shard. read_shard tests the
 // checksum only after it has passed all the text to `take`.
 ShardLabel read_label(const std::string& path);
-void read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take);
+Effort read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take);
 
 // Whether the file is a whole shard of the same job and part. If it is, and it was verified less
 // than `wanted` says, there is a warning.

@@ -39,7 +39,7 @@ _PLACES = {
 _KEYWORDS = {row.name: row.keyword for rows in TABLES.values() for row in rows if row.is_option}
 
 # The groups of the options that have a meaning only with `output`.
-FILE_GROUPS = ("output", "figure", "checkpoint", "shard")
+FILE_GROUPS = ("output", "figure", "header", "checkpoint", "shard")
 
 
 def row_of(command: str, keyword: str) -> Row:

@@ -32,6 +32,8 @@ class NIMBIT_API Destination {
     // makes a png one too.
     bool axes = false;
     bool log = false;  // the vertical axis of a plot is logarithmic
+
+    bool header = false;  // a b-file begins with comments that say how it was made
   };
 
   explicit Destination(Options options);

@@ -78,7 +78,7 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and says how far it came",
        "30 for blocks; no limit for a fill"}};
-  command.share(given, {kGame, kOutput, kJson, kFigure, kCheckpoint, kComputing});
+  command.share(given, {kGame, kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] { job.game = given.game(); };
   return command;
 }
@@ -107,7 +107,7 @@ Synopsis synopsis_of(Arguments<Star>& given) {
        "Writes every iterate, with the step as the first axis. A picture shows them in reading "
        "order, as stripes or panels. Not as `bfile`, nor in 8 dimensions"},
       {"--packed", kFlag, &job.packed, "With `npy`, stores eight cells in a byte"}};
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   return command;
 }
 
@@ -151,7 +151,7 @@ Synopsis synopsis_of(Arguments<Census>& given) {
        "Prints `count`, and the `sum`, `max` and `argmax` of each statistic. `argmax` is the first "
        "game that has the maximum. Not with `--records`"}};
   add_questions(command, job.question, job.records, job.first);
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kShard, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
   return command;
 }
 

@@ -24,7 +24,7 @@ void add_sweep(Synopsis& command, SweepArguments<Job>& given) {
                 "Prints rows `mark count`: the kept rows up to each mark. MARKS is a list of "
                 "numbers in the range, or a rising expression in n = 0, 1, ..., such as `10^n`. "
                 "Not with `--stat`, `--limit` or a list"}});
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kShard, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
   command.apply_rules = [&] {
     if (given.statistics && given.statistics->empty())
       throw Refusal("`stat` is empty", "name a statistic");
@@ -51,7 +51,7 @@ Synopsis synopsis_of(Arguments<Orbit>& given) {
       {"--cycles", kFlag, &given.job.cycles,
        "Prints every cycle of the step on 1..m-1. Each starts at its least member, and they are "
        "sorted by that member"}};
-  command.share(given, {kOutput, kJson, kComputing});
+  command.share(given, {kOutput, kJson, kHeader, kComputing});
   return command;
 }
 
@@ -177,7 +177,7 @@ Synopsis synopsis_of(BfileArguments& given) {
       {"--upto M", kNumber, &job.upto,
        "For a sequence that lists numbers, writes all of them up to M"},
       {"--header", kFlag, &job.header,
-       "Begins the b-file with a comment that names the sequence, the range and the verification"},
+       "Begins the b-file with [comments](long-runs.md#5-check-it) that name the sequence, and say how the file was made"},
       not_in_python({"--list", kFlag, &given.list,
                      "Prints each sequence's A-number, description and offset, and a command that "
                      "prints its first terms"})};
@@ -232,7 +232,7 @@ Synopsis synopsis_of(Arguments<Merge>& given) {
       .examples = {"merge part* -o b001122.txt", "merge part1 part2 part3 -o periods.csv"}};
   command.rows = {in_python_as(
       "shards", required({"FILE...", kPath, &given.job.shards, "Every shard once, in any order"}))};
-  command.share(given, {kOutput, kJson});
+  command.share(given, {kOutput, kJson, kHeader});
   return command;
 }
 

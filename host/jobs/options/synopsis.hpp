@@ -41,13 +41,14 @@ enum Group : std::uint8_t {
   kOutput,
   kJson,
   kFigure,
+  kHeader,
   kCheckpoint,
   kShard,
   kComputing
 };
 
 inline constexpr std::array kGroupNames{"own",  "rows",   "game",       "budget", "output",
-                                        "json", "figure", "checkpoint", "shard",  "computing"};
+                                        "json", "figure", "header", "checkpoint", "shard",  "computing"};
 
 // One option, or one positional argument.
 struct Row {

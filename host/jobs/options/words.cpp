@@ -56,7 +56,11 @@ JobWords words_of_sweep(Job job) {
                                  : fmt::format("[{}]", fmt::join(job.list, ","));
   }
   SweepArguments<Job> given;
-  if (!job.statistics.empty() && !job.question.count_at) given.statistics = job.statistics;
+  // Without a statistic, a row's term is its argument. A command has to say so, unless it has `full`.
+  const char* argument = "N";
+  if constexpr (std::is_same_v<Job, Sweep>) argument = job.full_only ? "" : "m";
+  const std::string statistics = job.statistics.empty() ? argument : job.statistics;
+  if (!statistics.empty() && !job.question.count_at) given.statistics = statistics;
   return words_of_job(job, given);
 }
 
@@ -73,11 +77,12 @@ WrittenJob read_as_one_of(std::span<const std::string> words) {
 }  // namespace
 
 WrittenJob read_job(std::span<const std::string> words) {
-  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>, Arguments<Census>>(words);
+  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>, Arguments<Census>, Arguments<Star>, Arguments<Orbit>>(words);
 }
 
 JobWords words_of(const Sweep& job) { return words_of_sweep(job); }
 JobWords words_of(const Orders& job) { return words_of_sweep(job); }
+JobWords words_of(const Orbit& job) { return words_of_job<Arguments<Orbit>>(job); }
 JobWords words_of(const Star& job) { return words_of_job<Arguments<Star>>(job); }
 JobWords words_of(const Census& job) { return words_of_job<Arguments<Census>>(job); }
 JobWords words_of(const Bfile& job) { return words_of_job<BfileArguments>(job); }

@@ -7,7 +7,7 @@
 namespace nimbit::options {
 
 // A job that may make a sequence.
-using AnyJob = std::variant<Sweep, Orders, GameTable, Census>;
+using AnyJob = std::variant<Sweep, Orders, GameTable, Census, Star, Orbit>;
 
 struct WrittenJob {
   AnyJob job;
@@ -18,6 +18,7 @@ struct WrittenJob {
 WrittenJob read_job(std::span<const std::string> words);
 
 // Each gives the options that say what the job is, and none that says where or how it runs.
+JobWords words_of(const Orbit& job);
 JobWords words_of(const Sweep& job);
 JobWords words_of(const Orders& job);
 JobWords words_of(const GameTable& job);
