@@ -43,15 +43,18 @@ std::optional<options::AnyJob> job_in_header(const Claim& claim) {
   if (command.starts_with("bfile ")) return std::nullopt;
   const std::vector<std::string> words = shell_words(command);
   const auto reads_a_file = [](const std::string& word) {
-    return word.find('@') < word.size() || word.find("terms:") < word.size() || word.find("games:") < word.size();
+    return word.find('@') < word.size() || word.find("terms:") < word.size() ||
+           word.find("games:") < word.size();
   };
   try {
     const auto [job, given] = options::read_job(words);
-    if (std::ranges::any_of(words, reads_a_file) || given.to.output || given.to.force || given.to.shard || given.to.checkpoint_every)
+    if (std::ranges::any_of(words, reads_a_file) || given.to.output || given.to.force ||
+        given.to.shard || given.to.checkpoint_every)
       throw Refusal("it reads or writes a file", "run it yourself if you trust it, and compare");
     return job;
   } catch (const Refusal& refusal) {
-    throw Refusal(fmt::format("{}: check does not run this command: {}", lines.place(), refusal.what()));
+    throw Refusal(
+        fmt::format("{}: check does not run this command: {}", lines.place(), refusal.what()));
   }
 }
 
@@ -63,13 +66,15 @@ class TermsCheck : public Comparison {
 
   // `form-only` asks whether the file is a b-file, so any other form fails it.
   void require_bfile(std::string_view form) const {
-    if (claim_.form_only) throw BrokenBfile(fmt::format("{} is {}, not a b-file", claim_.name(), form));
+    if (claim_.form_only)
+      throw BrokenBfile(fmt::format("{} is {}, not a b-file", claim_.name(), form));
   }
 
   // The first pass.
   void read(const NextTerm& next) {
     for (std::optional<Term> term; reading.terms < claim_.most_terms && (term = next());) {
-      reading.largest_term = std::max(reading.largest_term, plain_number<u64>(term->value).value_or(kMaxU64));
+      reading.largest_term =
+          std::max(reading.largest_term, plain_number<u64>(term->value).value_or(kMaxU64));
       if (reading.terms++ > 0) continue;
       reading.first_index = term->index;
       reading.first_line = term->line;
@@ -83,15 +88,19 @@ class TermsCheck : public Comparison {
     if (name.empty() && !claim_.game && reading.a_numbers.size() == 1) name = reading.a_numbers[0];
     const Sequence* sequence = look_up(name);
     subject = claim_.game ? "the game's table" : name;
-    if (sequence == nullptr && !claim_.game && !claim_.as && !claim_.form_only && reading.first_index) {
+    if (sequence == nullptr && !claim_.game && !claim_.as && !claim_.form_only &&
+        reading.first_index) {
       if (const auto job = job_in_header(claim_)) return compare_with_job(*job, next);
     }
     const u64 offset = sequence != nullptr ? sequence->offset : 0;
-    const u64 skipped = sequence != nullptr || claim_.game ? terms_before(static_cast<i64>(offset)) : 0;
+    const u64 skipped =
+        sequence != nullptr || claim_.game ? terms_before(static_cast<i64>(offset)) : 0;
     if (claim_.form_only) return only_form("");
     if (sequence == nullptr && !claim_.game) return only_form(why_unknown());
     // A list may have no further term, so its search ends somewhat past the file's largest.
-    const Extent extent{.count = skipped + reading.terms, .unwanted = skipped,
+    const Extent extent{
+        .count = skipped + reading.terms,
+        .unwanted = skipped,
         .bound = reading.largest_term < kMostCells ? 2 * reading.largest_term + 1000 : kMaxU64};
     try {
       return compare(sequence, offset, extent, next);
@@ -129,19 +138,21 @@ class TermsCheck : public Comparison {
   // With a reason why no term was compared, the verdict is undecided.
   Report only_form(const std::string& reason) {
     if (!reason.empty()) verdict.kind = Verdict::Kind::kUndecided;
-    verdict.text =
-        fmt::format("{} has the form of {}, with {} terms{}{}; nothing more was checked{}",
-                    claim_.name(), reading.form, reading.terms, verdict.sequence.empty() ? "" : " of ",
-                    verdict.sequence, reason.empty() ? "" : ", since " + reason);
+    verdict.text = fmt::format(
+        "{} has the form of {}, with {} terms{}{}; nothing more was checked{}", claim_.name(),
+        reading.form, reading.terms, verdict.sequence.empty() ? "" : " of ", verdict.sequence,
+        reason.empty() ? "" : ", since " + reason);
     return {};
   }
 
   Report compare(const Sequence* sequence, u64 offset, const Extent& extent, const NextTerm& next) {
-    return compare_lines(offset + extent.unwanted, fmt::format("more than {}", extent.bound), next, [&](Output& comparer) {
-      TermLines lines(comparer, offset, extent);
-      if (claim_.game) return write_table_terms(claim_, *extent.count, lines);
-      return source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
-    });
+    return compare_lines(
+        offset + extent.unwanted, fmt::format("more than {}", extent.bound), next,
+        [&](Output& comparer) {
+          TermLines lines(comparer, offset, extent);
+          if (claim_.game) return write_table_terms(claim_, *extent.count, lines);
+          return source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
+        });
   }
 
   Report compare_with_job(const options::AnyJob& job, const NextTerm& next) {
@@ -151,7 +162,8 @@ class TermsCheck : public Comparison {
       bool has_begun = false;
       Consumer lines([&](std::string_view piece) {
         if (!piece.empty() && !std::exchange(has_begun, true))
-          static_cast<void>(terms_before(plain_number<i64>(piece.substr(0, piece.find(' '))).value()));
+          static_cast<void>(
+              terms_before(plain_number<i64>(piece.substr(0, piece.find(' '))).value()));
         comparer.write(piece);
       });
       return claim_.call.run_inside(job, Format::kBfile, {&lines});
@@ -162,7 +174,8 @@ class TermsCheck : public Comparison {
   // it ends before the file does, `missing` stands for the terms that it lacks.
   Report compare_lines(i128 first, const std::string& missing, const NextTerm& next,
                        const std::function<Report(Output&)>& compute) {
-    verdict.text = fmt::format("all {} terms of {} agree with {}", reading.terms, claim_.name(), subject);
+    verdict.text =
+        fmt::format("all {} terms of {} agree with {}", reading.terms, claim_.name(), subject);
     u64 compared = 0;
     const auto compare_line = [&, start = fmt::format("{} ", first)](std::string_view line) {
       if (compared == 0 && !line.starts_with(start)) return;
@@ -213,7 +226,8 @@ Verdict check_list(const Claim& claim) {
     check.read([&] { return first.next(); });
     check.reading.first_index.reset();
     check.reading.a_numbers = first.rows().a_numbers();
-    check.verdict.report.notes.push_back("read as " + check.reading.form + ", from the first term on");
+    check.verdict.report.notes.push_back("read as " + check.reading.form +
+                                         ", from the first term on");
     ListReader second(claim.opened.own_path(), claim.file);
     return check.judge([&] { return second.next(); });
   });

@@ -109,8 +109,11 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
                   "name a file .pdf, .svg or .png with `output`");
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");
-  const std::string title = job ? title_of_header(job->recipe, job->recipe.rows.format, options.header) : "";
-  if (!title.empty()) request.label = header_of(title, text_of(*job, false).command, version(), verify, names_a_file(path));
+  const std::string title =
+      job ? title_of_header(job->recipe, job->recipe.rows.format, options.header) : "";
+  if (!title.empty())
+    request.label =
+        header_of(title, text_of(*job, false).command, version(), verify, names_a_file(path));
   has_header_ = !title.empty() && !options.shard;
   if (!names_a_file(path)) {
     if (options.shard || options.checkpoint_every) {
@@ -164,14 +167,16 @@ void Destination::Channel::write_header(const Merge& shards, Format format) {
   const std::string title = title_of_header(shards.recipe(), format, options.header);
   has_header_ = !title.empty();
   merged_.emplace(shards.verify(), shards.effort());
-  if (has_header_) output().write(header_of(title, shards.job(), version(), shards.verify(), file_ != nullptr));
+  if (has_header_)
+    output().write(header_of(title, shards.job(), version(), shards.verify(), file_ != nullptr));
 }
 
 void Destination::Channel::finish(const Report& report) {
   if (loan) return;
   if (file_ && options.shard) end_shard(*file_, file_->effort(report));
   if (file_ && has_header_) {
-    const auto [verify, effort] = merged_.value_or(std::pair(file_->verify(), file_->effort(report)));
+    const auto [verify, effort] =
+        merged_.value_or(std::pair(file_->verify(), file_->effort(report)));
     complete_header(*file_, verify, effort);
   }
   output().finish();

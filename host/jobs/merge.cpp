@@ -46,8 +46,10 @@ Report merge(const std::vector<std::string>& shards, Destination& destination,
     Output& output = call.open(destination);
     const Merge joined(shards, call.options().warn);
     const RowFormat format = format_of(joined.recipe(), destination);
-    const bool has_terms = joined.recipe().kind == Recipe::Kind::kBfile || joined.recipe().kind == Recipe::Kind::kList;
-    destination.channel().write_header(joined, has_terms && format.is_plain() ? Format::kBfile : format.format);
+    const bool has_terms =
+        joined.recipe().kind == Recipe::Kind::kBfile || joined.recipe().kind == Recipe::Kind::kList;
+    destination.channel().write_header(
+        joined, has_terms && format.is_plain() ? Format::kBfile : format.format);
     const std::optional<Verify> verify = joined.verify();
     const Report report{
         .remark =

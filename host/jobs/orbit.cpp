@@ -46,7 +46,10 @@ Report write(const Orbit& job, Destination& destination, const Settings& setting
   return make_call(settings, "terms", [&](Call& call) {
     const RowFormat format = format_of(job, destination.channel().format().value_or(Format::kRows));
     const std::unique_ptr<OrbitSource> source = source_of(job, call.options());
-    Output& output = call.open(destination, LongJob{.words = options::words_of(job), .recipe = {.rows = format}, .resumable = false, .has_shards = false});
+    Output& output = call.open(destination, LongJob{.words = options::words_of(job),
+                                                    .recipe = {.rows = format},
+                                                    .resumable = false,
+                                                    .has_shards = false});
     if (format.format != Format::kJson)
       return call.finish(source->write({call.options()}, format, output).report);
     JsonList list(destination, "orbit");

@@ -153,7 +153,8 @@ Report RowJob::write(LongJob stored, const std::string& title, Destination& dest
   const std::optional<figure::Style> figure = figure_for(destination, title);
   const RowFormat format = format_for(destination, figure.has_value());
   const std::span columns = std::span(source.names).subspan(1);
-  stored.readings.emplace("stat", columns.empty() ? Option() : fmt::to_string(fmt::join(columns, ",")));
+  stored.readings.emplace("stat",
+                          columns.empty() ? Option() : fmt::to_string(fmt::join(columns, ",")));
   if (where_) stored.readings["where"] = RowExpression(*where_, "`where`").text();
   if (!source.tallying.marks.empty())
     stored.readings["count-at"] = describe_list(source.tallying.marks);

@@ -40,7 +40,7 @@ Format format_of(bool has_header, const Destination::Channel& channel) {
 }
 
 std::string title_of(const Sequence& sequence, const Extent& extent, Verify verify,
-                      bool can_verify_all) {
+                     bool can_verify_all) {
   constexpr std::array kChecks{"Not verified", "Samples were verified by an independent method",
                                "Computed twice, and samples were verified by an independent method",
                                "Verified in full by an independent method"};
@@ -59,9 +59,7 @@ std::string title_of(const Sequence& sequence, const Extent& extent, Verify veri
 class TermsOutput final : public Output {
  public:
   TermsOutput(Output& file, RowFormat format, u64 offset)
-      : file_(file),
-        format_(std::move(format)),
-        start_(fmt::format("{} ", offset)) {}
+      : file_(file), format_(std::move(format)), start_(fmt::format("{} ", offset)) {}
 
   void require_space(double bytes) const override {
     file_.require_space(format_.format == Format::kData ? 0 : bytes);

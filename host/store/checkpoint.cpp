@@ -26,7 +26,7 @@ Record record_of(const Checkpoint& checkpoint) {
            {"data-checksum", checkpoint.data_checksum},
            {"verify", name_of(checkpoint.verify)},
            {"effort", checkpoint.effort.text()},
-{"finished", checkpoint.finished ? "1" : "0"}},
+           {"finished", checkpoint.finished ? "1" : "0"}},
           checkpoint.state};
 }
 
@@ -49,7 +49,8 @@ Checkpoint Checkpoint::parse(Lazy<char> bytes, std::string_view name) {
           .verify = verify_named(record.text("verify")),
           .finished = record.number("finished", 1) == 1,
           .state = record.state,
-.effort = record.values.contains("effort") ? Effort::parse(record.text("effort")) : Effort{.is_complete = false}};
+          .effort = record.values.contains("effort") ? Effort::parse(record.text("effort"))
+                                                     : Effort{.is_complete = false}};
 }
 
 std::string Checkpoint::bytes() const { return record_of(*this).bytes(); }

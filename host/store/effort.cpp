@@ -21,11 +21,15 @@ std::string Effort::text() const {
 
 Effort Effort::parse(std::string_view text) {
   const auto number = [&](std::size_t place, std::size_t digits) {
-    const auto found = text.size() == kTextLength ? plain_number<u64>(text.substr(place, digits)) : std::nullopt;
+    const auto found =
+        text.size() == kTextLength ? plain_number<u64>(text.substr(place, digits)) : std::nullopt;
     if (!found) throw Damaged("has a garbled record of its work");
     return *found;
   };
-  return {.cpu_milliseconds = number(0, 20), .verified = number(21, 20), .backends = number(42, 2), .is_complete = number(44, 1) == 1};
+  return {.cpu_milliseconds = number(0, 20),
+          .verified = number(21, 20),
+          .backends = number(42, 2),
+          .is_complete = number(44, 1) == 1};
 }
 
 std::string Effort::in_words() const {

@@ -18,7 +18,7 @@ struct Effort {
 
   Effort& operator+=(const Effort& more);
 
-  [[nodiscard]] std::string text() const;  // as stored files have it, in kTextLength bytes
+  [[nodiscard]] std::string text() const;      // as stored files have it, in kTextLength bytes
   static Effort parse(std::string_view text);  // throws Damaged
 
   [[nodiscard]] std::string in_words() const;

@@ -34,8 +34,10 @@ void complete_header(ResumableFile& file, std::optional<Verify> verify, const Ef
   const auto first = plain_number<i64>(rest.substr(0, rest.find(' ')));
   start.resize(room);
   const u64 rows = file.count_lines() - static_cast<u64>(std::ranges::count(start, '\n')) - 1;
-  const std::string range = first ? fmt::format("n = {}..{}; ", *first, i128{*first} + rows - 1) : "";
-  const std::string record = fmt::format("{}; {}{} rows; {}", verification(verify), range, rows, effort.in_words());
+  const std::string range =
+      first ? fmt::format("n = {}..{}; ", *first, i128{*first} + rows - 1) : "";
+  const std::string record =
+      fmt::format("{}; {}{} rows; {}", verification(verify), range, rows, effort.in_words());
   file.replace_start(start + fmt::format("{:{}.{}}", record, kRoom, kRoom));
 }
 

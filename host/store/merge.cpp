@@ -99,7 +99,8 @@ Merge::Merge(const std::vector<std::string>& paths, const Warn& warn)
         "run what is missing");
   }
   for (const std::string& path : paths_) {
-    effort_ += read_shard(path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
+    effort_ += read_shard(
+        path, [&](std::string_view piece) { bytes_ += static_cast<double>(piece.size()); });
   }
   if (bytes_ == 0 && recipe().kind == Recipe::Kind::kList) {
     throw Refusal(fmt::format("'{}' has no term", job()), "raise `upto`");

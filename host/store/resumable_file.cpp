@@ -186,7 +186,9 @@ std::string ResumableFile::checksum() {
 
 u64 ResumableFile::count_lines() const {
   u64 lines = 0;
-  file_.read_pieces(0, bytes_, [&](std::string_view piece) { lines += static_cast<u64>(std::ranges::count(piece, '\n')); });
+  file_.read_pieces(0, bytes_, [&](std::string_view piece) {
+    lines += static_cast<u64>(std::ranges::count(piece, '\n'));
+  });
   return lines;
 }
 
@@ -197,7 +199,8 @@ Effort ResumableFile::with_time_and_earlier_runs(Effort own) const {
 
 Effort ResumableFile::effort(const Report& report) const {
   const u64 backends = report.computed > 0 ? u64{1} << static_cast<u8>(report.backend) : 0;
-  return with_time_and_earlier_runs({.verified = report.verified, .backends = backends | recorded_.backends});
+  return with_time_and_earlier_runs(
+      {.verified = report.verified, .backends = backends | recorded_.backends});
 }
 
 void ResumableFile::record_work(Backend backend, u64 verified) {
@@ -239,7 +242,13 @@ bool ResumableFile::interval_has_passed() const {
 }
 
 void ResumableFile::write_checkpoint(const State& state, bool finished) {
-  Checkpoint checkpoint{request_.job, bytes_, checksum(), request_.verify, finished, state, with_time_and_earlier_runs(recorded_)};
+  Checkpoint checkpoint{request_.job,
+                        bytes_,
+                        checksum(),
+                        request_.verify,
+                        finished,
+                        state,
+                        with_time_and_earlier_runs(recorded_)};
   if (recorded_.backends == 0) checkpoint.effort.is_complete = false;
   keep_partial_ = true;
   try {

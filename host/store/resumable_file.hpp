@@ -55,8 +55,9 @@ class ResumableFile final : public Output, public Journal {
 
   // The first bytes of the data, and a way to replace them with as many others.
   [[nodiscard]] std::string read_start(u64 count) {
- begin();
- return file_.read(0, count); }
+    begin();
+    return file_.read(0, count);
+  }
   [[nodiscard]] bool can_replace_start() const override { return true; }
   void replace_start(std::string_view bytes) override;
 

@@ -127,13 +127,15 @@ ShardLabel read_label(const std::string& path) {
   return label_and_length(File::to_read(path)).first;
 }
 
-Effort read_shard(const std::string& path, const std::function<void(std::string_view piece)>& take) {
+Effort read_shard(const std::string& path,
+                  const std::function<void(std::string_view piece)>& take) {
   const File file = File::to_read(path);
   const auto [label, first] = label_and_length(file);
   Checksum checksum;
   checksum.add(file.read(0, first));
   const u64 effort_bytes = label.has_effort ? Effort::kTextLength + 1 : 0;
-  const u64 end = std::max(first, file.size() - effort_bytes - shard_ending(checksum.text()).size());
+  const u64 end =
+      std::max(first, file.size() - effort_bytes - shard_ending(checksum.text()).size());
   file.read_pieces(first, end, [&](std::string_view piece) {
     checksum.add(piece);
     take(piece);

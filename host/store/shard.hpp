@@ -1,4 +1,5 @@
-// A shard is a label, then one part's result as lines of text, then its effort and a checksum of all.
+// A shard is a label, then one part's result as lines of text, then its effort and a checksum of
+// all.
 #pragma once
 
 #include <functional>
@@ -37,7 +38,7 @@ struct ShardLabel {
   Part part;
   Recipe recipe;
   std::optional<Verify> verify{};  // the weakest of its runs; old shards lack it
-  bool has_effort = true;  // false in old shards
+  bool has_effort = true;          // false in old shards
 
   // Parses and removes a label at the front of `bytes`. Throws Damaged, or a Refusal if too new.
   static ShardLabel take(std::string_view& bytes, std::string_view name);

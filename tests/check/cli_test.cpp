@@ -15,11 +15,13 @@ TEST(Check, FindsAWrongLastTermOfEverySequence) {
   const Shell shell;
   for (const Sequence& sequence : catalogue()) {
     const std::string file = fmt::format("b{}.txt", sequence.name.substr(1));
-    shell.expect_verdict(
-        fmt::format("nimbit bfile {0} --terms 8 -o {1} && nimbit check {1}", sequence.name, file),
-        0, "all 8 terms");
+    // Only a few Wieferich primes are known.
+    const u64 terms = sequence.job.find("N^2") == std::string_view::npos ? 8 : 2;
+    shell.expect_verdict(fmt::format("nimbit bfile {0} --terms {2} -o {1} && nimbit check {1}",
+                                     sequence.name, file, terms),
+                         0, fmt::format("all {} terms", terms));
     shell.expect_verdict(fmt::format("sed -i '$s/$/7/' {0} && nimbit check {0}", file), 1,
-                         fmt::format("line 8: a({})", sequence.offset + 7));
+                         fmt::format("line {}: a({})", terms, sequence.offset + terms - 1));
   }
 }
 

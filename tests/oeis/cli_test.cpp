@@ -64,7 +64,9 @@ TEST(Bfile, EachListedCommandPrintsItsSequence) {
                              : "";
     EXPECT_EQ(
         shell.out(fmt::format("{}{} | awk 'NR <= 5 {{print {}}}' | xargs", command, format, field)),
-        fmt::format("{}\n", fmt::join(std::span(terms).subspan(1, 5), " ")));
+        fmt::format("{}\n", fmt::join(std::span(terms).subspan(
+                                          1, std::min<std::size_t>(5, terms.size() - 1)),
+                                      " ")));
   }
 }
 
@@ -73,9 +75,9 @@ TEST(Bfile, OtherFormatsAndAHeader) {
   EXPECT_EQ(shell.out("nimbit bfile A001913 --upto 30 --format data"), "7, 17, 19, 23, 29\n");
   EXPECT_EQ(shell.out("nimbit bfile A002186 --terms 3 --format data"), "0, 1, 2\n");
   EXPECT_THAT(shell.out("nimbit bfile A001913 --terms 2 --header --verify full | tee b001913.txt"),
-              testing::MatchesRegex(
-                  "# A001913: Primes.*\n# .* n = 1..2, .*\n# Verified in full.*\n"
-"# Command: nimbit bfile A001913 --header --terms 2 --verify full\n# Made by .*\n1 7\n2 17\n"));
+              testing::MatchesRegex("# A001913: Primes.*\n# .* n = 1..2, .*\n# Verified in full.*\n"
+                                    "# Command: nimbit bfile A001913 --header --terms 2 --verify "
+                                    "full\n# Made by .*\n1 7\n2 17\n"));
   shell.expect_verdict("nimbit check b001913.txt", 0, "all 2 terms");
   shell.expect_failure("nimbit bfile A001913 --terms 2 --header --format gp", 2, "--header");
   shell.expect_failure("nimbit bfile A002371 --upto 9", 2, "list numbers");

@@ -33,7 +33,8 @@ TEST(Header, TheFileMayEndEarlyButNotLate) {
   const Shell shell;
   static_cast<void>(shell.out("nimbit sweep 9 --format bfile --header >f"));
   shell.expect_verdict("head -n -2 f | nimbit check -", 0, "all 7 terms");
-  shell.expect_verdict("{ cat f; echo 10 9; } | nimbit check -", 1, "a(10) is 9, and should be absent");
+  shell.expect_verdict("{ cat f; echo 10 9; } | nimbit check -", 1,
+                       "a(10) is 9, and should be absent");
   shell.expect_verdict("sed 4d f | nimbit check -", 1, "--partial allows a late start");
   shell.expect_verdict("sed 4d f | nimbit check - --partial", 0, "all 8 terms");
 }
@@ -58,7 +59,9 @@ TEST(Header, AddsUpResumesAndShards) {
   shell.expect_failure("ulimit -f 900; " + saving, 3, "too large");
   EXPECT_THAT(shell.run(saving).err, HasSubstr("resuming"));
   EXPECT_THAT(
-      shell.out(job + " --shard 2/2 -o p2 --backend reference; nimbit merge p1 p2 --header -o f; head -n 4 f"),
+      shell.out(
+          job +
+          " --shard 2/2 -o p2 --backend reference; nimbit merge p1 p2 --header -o f; head -n 4 f"),
       ContainsRegex("# Command: nimbit sweep 3e5 --format bfile\n# Made by nimbit [0-9.]+; "
                     "verification: full; n = 1..300000; 300000 rows; 300000 values verified; "
                     "[0-9.]+ CPU seconds; back ends: cpu, reference *\n1 1\n"));

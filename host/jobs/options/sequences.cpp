@@ -177,7 +177,8 @@ Synopsis synopsis_of(BfileArguments& given) {
       {"--upto M", kNumber, &job.upto,
        "For a sequence that lists numbers, writes all of them up to M"},
       {"--header", kFlag, &job.header,
-       "Begins the b-file with [comments](long-runs.md#5-check-it) that name the sequence, and say how the file was made"},
+       "Begins the b-file with [comments](long-runs.md#5-check-it) that name the sequence, and say "
+       "how the file was made"},
       not_in_python({"--list", kFlag, &given.list,
                      "Prints each sequence's A-number, description and offset, and a command that "
                      "prints its first terms"})};

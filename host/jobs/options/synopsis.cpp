@@ -116,7 +116,9 @@ void Synopsis::share(SharedArguments& given, std::initializer_list<Group> groups
         {{"--axes", kFlag, &to.axes,
           "Makes a `png` a figure too, with axes and a title, at 300 pixels an inch"},
          {"--log", kFlag, &to.log, "Gives a plot a logarithmic scale. It implies `--axes`"}});
-  offer(kHeader, {{"--header", kFlag, &to.header, "Begins a b-file with [comments](long-runs.md#5-check-it) that say how it was made, so that `check` can run its job again"}});
+  offer(kHeader, {{"--header", kFlag, &to.header,
+                   "Begins a b-file with [comments](long-runs.md#5-check-it) that say how it was "
+                   "made, so that `check` can run its job again"}});
   offer(kCheckpoint, {{"--checkpoint-every SECONDS", kSeconds, &to.checkpoint_every,
                        "With `-o`: how often the state is saved. The same command resumes",
                        "60, or ten times as long as the last save took"}});

@@ -47,8 +47,9 @@ enum Group : std::uint8_t {
   kComputing
 };
 
-inline constexpr std::array kGroupNames{"own",  "rows",   "game",       "budget", "output",
-                                        "json", "figure", "header", "checkpoint", "shard",  "computing"};
+inline constexpr std::array kGroupNames{"own",        "rows",  "game",     "budget",
+                                        "output",     "json",  "figure",   "header",
+                                        "checkpoint", "shard", "computing"};
 
 // One option, or one positional argument.
 struct Row {

@@ -56,7 +56,8 @@ JobWords words_of_sweep(Job job) {
                                  : fmt::format("[{}]", fmt::join(job.list, ","));
   }
   SweepArguments<Job> given;
-  // Without a statistic, a row's term is its argument. A command has to say so, unless it has `full`.
+  // Without a statistic, a row's term is its argument. A command has to say so, unless it has
+  // `full`.
   const char* argument = "N";
   if constexpr (std::is_same_v<Job, Sweep>) argument = job.full_only ? "" : "m";
   const std::string statistics = job.statistics.empty() ? argument : job.statistics;
@@ -71,13 +72,15 @@ WrittenJob read_as_one_of(std::span<const std::string> words) {
   if (!words.empty() && command.name == words[0] && command.read(words.subspan(1)))
     return {.job = given.job, .given = static_cast<const SharedArguments&>(given)};
   if constexpr (sizeof...(Others) > 0) return read_as_one_of<Others...>(words);
-  throw Refusal(fmt::format("{} is no job that makes a sequence", in_quotes(fmt::to_string(fmt::join(words, " ")))));
+  throw Refusal(fmt::format("{} is no job that makes a sequence",
+                            in_quotes(fmt::to_string(fmt::join(words, " ")))));
 }
 
 }  // namespace
 
 WrittenJob read_job(std::span<const std::string> words) {
-  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>, Arguments<Census>, Arguments<Star>, Arguments<Orbit>>(words);
+  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>,
+                        Arguments<Census>, Arguments<Star>, Arguments<Orbit>>(words);
 }
 
 JobWords words_of(const Sweep& job) { return words_of_sweep(job); }
