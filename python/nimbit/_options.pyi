@@ -17,6 +17,7 @@ class FileOptions(Options, total=False):
     format: str | None
     axes: bool
     log: bool
+    header: bool
     checkpoint_every: SupportsFloat | None
     shard: Numbers | None
 
@@ -53,6 +54,7 @@ class GoOptions(Options, total=False): ...
 class MergeOptions(Options, total=False):
     force: bool
     format: str | None
+    header: bool
 
 class NoncrossingOptions(Options, total=False):
     polynomial: bool

@@ -62,9 +62,10 @@ TEST(Header, AddsUpResumesAndShards) {
       shell.out(
           job +
           " --shard 2/2 -o p2 --backend reference; nimbit merge p1 p2 --header -o f; head -n 4 f"),
-      ContainsRegex("# Command: nimbit sweep 3e5 --format bfile\n# Made by nimbit [0-9.]+; "
-                    "verification: full; n = 1..300000; 300000 rows; 300000 values verified; "
-                    "[0-9.]+ CPU seconds; back ends: cpu, reference *\n1 1\n"));
+      ContainsRegex(
+          "# Command: nimbit sweep 3e5 --format bfile --stat period\n# Made by nimbit [0-9.]+; "
+          "verification: full; n = 1..300000; 300000 rows; 300000 values verified; "
+          "[0-9.]+ CPU seconds; back ends: cpu, reference *\n1 1\n"));
 }
 
 TEST(Header, NamesTheWeakestVerificationOfAllRuns) {
