@@ -87,7 +87,7 @@ u64 count_blocks(const FactJob& job, const MoveSet& game, const RunOptions& run)
   }
 }
 
-// The period of infinitely many moves. It stays 0 if none is proved.
+// The period of infinitely many moves. It is 0 if none is proved.
 void prove_period(const FactJob& job, const MoveSet& game, const RunOptions& run,
                   FactColumns& facts, std::size_t row) {
   const Deadline work = run.deadline().with_steps(kStepsForAProof);
@@ -99,6 +99,7 @@ void prove_period(const FactJob& job, const MoveSet& game, const RunOptions& run
     facts.set(kSaltus, row, values.saltus);
   } catch (const Undecided&) {
     facts.set(kPeriod, row, 0);
+    facts.set(kPreperiod, row, 0);
   }
 }
 
@@ -221,6 +222,7 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
     try {
       const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
       require_suited(job_, game);
+      for (const Fact only_by_proof : {kSaltus, kStarProved}) facts.set(only_by_proof, row, 0);
       bool confirmed = find_structure(game, facts, row);
       const bool lists_cycle =
           job_.wants_cycle() && kernels != nullptr && suits_cycle_kernels(game);

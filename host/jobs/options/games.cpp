@@ -80,7 +80,7 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and says how far it came",
        "30 for blocks; no limit for a fill"}};
-  command.share(given, {kGame, kOutput, kJson, kFigure, kCheckpoint, kComputing});
+  command.share(given, {kGame, kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] { job.game = given.game(); };
   return command;
 }
@@ -121,10 +121,10 @@ Synopsis synopsis_of(StarArguments& given) {
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and prints the iterates that are proved",
        "30 for a proof; no limit for a box"}};
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] {
-    if (given.is_search() && (given.to.axes || given.to.log || given.to.checkpoint_every))
-      throw Refusal("figures and checkpoints are for a box", "give one with `size` or `window`");
+    if (given.is_search() && (given.to.axes || given.to.log || given.to.header || given.to.checkpoint_every))
+      throw Refusal("figures, headers and checkpoints are for a box", "give one with `size` or `window`");
   };
   return command;
 }
@@ -172,7 +172,7 @@ Synopsis synopsis_of(Arguments<Census>& given) {
        "Prints `count`, and the `sum`, `max` and `argmax` of each statistic. `argmax` is the first "
        "game that has the maximum. Not with `--records`"}};
   add_questions(command, job.question, job.records, job.first);
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kShard, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
   return command;
 }
 

@@ -21,6 +21,9 @@ TEST(PeriodicCommands, ACensusHasTheKnownStepsOfAllSetsUpToTen) {
   EXPECT_EQ(shell.out("nimbit census '(k : k!=2 && k!=8 && k!=a)' --for a=10..10 --grundy "
                       "--stat preperiod,period,saltus | cut -d ' ' -f 2-"),
             "0 24 8\n");
+  // A game without a proof has only zeros, whichever game had its place before.
+  EXPECT_EQ(shell.out("nimbit census 'a,b,c*k+d' --for a=1..4,b=a+1..6,c=2..6,d=0..5 --grundy "
+                      "--where period==0 --stat preperiod+saltus | cut -d ' ' -f 2 | uniq"), "0\n");
   shell.expect_failure("nimbit census a*k^2 --for a=1..2 --stat star_steps", 2, "--size");
 }
 
@@ -33,7 +36,7 @@ TEST(PeriodicCommands, WhatIsNotProvedIsUndecided) {
   shell.expect_verdict(star + "--json", 4, R"("proved":false)");
   shell.expect_verdict("nimbit star '(9999,0) (0,9999)' --misere --limit --json", 4,
                        R"({"proved":false,"thresholds":null)");
-  shell.expect_verdict("nimbit period 2,3k+1 --grundy", 4, "some values stay");
+  shell.expect_verdict("nimbit period 2,3,3k+4 --grundy", 4, "some values stay");
   shell.expect_verdict("nimbit period squares", 4, "eventually periodic");
 }
 
