@@ -57,7 +57,8 @@ Solution solve(const Game& game, const std::vector<std::string>& positions, doub
   return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {
     solver::Problem problem{.options = call.options(), .deadline = deadline};
     const AnyGame parsed = call.parse(game);
-    const auto answer = solver::solve(solver::solver_for(parsed, positions, problem), problem);
+    const solver::Solver methods = solver::solver_for(parsed, positions, problem);
+    const auto answer = solver::solve(methods, problem);
     Solution solution{.is_p_position = answer.is_p, .report = answer.report};
     if (answer.grundy) solution.grundy = answer.grundy->get_str();
     for (const Position& position : answer.after.value_or(solver::Sum()))
