@@ -52,10 +52,10 @@ const char* stop_job(const sigset_t& signals, double unsaved) {
   constexpr double kChunkSeconds = 0.3;
   constexpr double kBandSeconds = 1.5;
   constexpr double kMostSecondsLost = 120;
-  const bool patient = unsaved > kMostSecondsLost;
-  say(patient ? "stopping once the last " + describe_seconds(unsaved) +
-                    " of work are saved; a second signal ends it at once"
-              : "stopping, and saving the state");
+  const bool waits_to_save = unsaved > kMostSecondsLost;
+  say(waits_to_save ? "stopping once the last " + describe_seconds(unsaved) +
+                          " of work are saved; a second signal ends it at once"
+                    : "stopping, and saving the state");
   for (const Stopwatch stopwatch;;) {
     const timespec moment{.tv_sec = 0, .tv_nsec = 20'000'000};
     const bool again = sigtimedwait(&signals, nullptr, &moment) > 0;
@@ -67,7 +67,7 @@ const char* stop_job(const sigset_t& signals, double unsaved) {
     }
     if (now.stage == Stage::kSaved) exit_after_saving();
     const bool late =
-        now.stage == Stage::kComputing && !patient && stopwatch.seconds() > kBandSeconds;
+        now.stage == Stage::kComputing && !waits_to_save && stopwatch.seconds() > kBandSeconds;
     if (!late && !(again && stopwatch.seconds() > kRepeatSeconds)) continue;
     return now.has_checkpoint
                ? "stopped before it could save again; the same command resumes from the last "

@@ -63,6 +63,7 @@ CellStream cut_line(const Selection& line, const TableShape& shape, const CellSt
 
 CellStream cut_out(const TableView& view, const CellStream& table) {
   const TableShape shape = view.shape(table.shape.grundy, table.shape.largest_value);
+  NIMBIT_ASSERT(table.shape.sizes == view.box());
   const Selection cells = view.selection();
   if (view.is_line()) return cut_line(cells, shape, table);
   if (shape.sizes == table.shape.sizes) return table;

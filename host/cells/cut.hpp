@@ -5,7 +5,7 @@
 
 namespace nimbit {
 
-// Keeps the cells of the view. `table` has to cover exactly view.box().
+// Keeps the cells of the view.
 CellStream cut_out(const TableView& view, const CellStream& table);
 
 // Turns Grundy values into 1 where they equal `value`, and 0 elsewhere.

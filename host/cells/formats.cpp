@@ -9,7 +9,7 @@ namespace {
 
 constexpr u64 kEachByte = 0x0101'0101'0101'0101;
 
-// Writes a cell's coordinates. Those before the last are formatted once for a row.
+// Writes a cell's coordinates. All but the last are formatted once for a row.
 class Coordinates {
  public:
   Coordinates(const TableShape& shape, char separator) : shape_(shape), separator_(separator) {

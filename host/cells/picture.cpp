@@ -11,15 +11,15 @@ namespace nimbit {
 namespace {
 
 constexpr u64 kScaledUpSide = 1024;
-constexpr u64 kStripHeight = 64;
+constexpr u64 kLineHeight = 64;
 
 template <class Mean>
-std::string draw(Raster raster, bool is_strip, Mean mean) {
+std::string draw(Raster raster, bool is_line, Mean mean) {
   Picture picture(raster.width, raster.height);
   shade(raster, mean, [&](u64 x, u64 y, double strength) { picture.set(x, y, strength); });
   const u64 scale = std::max<u64>(kScaledUpSide / std::max(raster.width, raster.height), 1);
   return picture.png(raster.grundy ? Palette::kRamp : Palette::kInk, scale,
-                     is_strip ? kStripHeight : scale);
+                     is_line ? kLineHeight : scale);
 }
 
 void fill_rectangle(Picture& picture, u64 left, u64 bottom, u64 width, u64 height,
@@ -42,7 +42,7 @@ Report draw_table(const CellStream& cells, unsigned threads, Output& output) {
 PixelMeans::PixelMeans(const LongPoint& sides)
     : width(PixelRuns(sides[0]).pixels),
       height(sides.size() == 1 ? 1 : PixelRuns(sides[1]).pixels),
-      is_strip(sides.size() == 1),
+      is_line(sides.size() == 1),
       means(width * height) {}
 
 std::string describe_sampling(const PixelMeans& picture) {
@@ -53,7 +53,7 @@ std::string describe_sampling(const PixelMeans& picture) {
 std::string draw_means(const PixelMeans& picture, bool grundy) {
   Raster raster{picture.width, picture.height, true, grundy};
   raster.sampling_error = picture.sampling_error.value_or(0);
-  return draw(raster, picture.is_strip,
+  return draw(raster, picture.is_line,
               [&](u64 i) { return static_cast<double>(picture.means[i]); });
 }
 

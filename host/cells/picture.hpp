@@ -14,7 +14,7 @@ struct PixelMeans {
 
   u64 width;
   u64 height;
-  bool is_strip;             // the table has one dimension
+  bool is_line;              // the table has one dimension
   std::vector<float> means;  // in C order
 
   // Set if the means are estimates from samples. It is the standard error of one pixel's mean.

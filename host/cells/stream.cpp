@@ -1,5 +1,7 @@
 #include "host/cells/stream.hpp"
 
+#include "kernels/table/tuning.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,10 +33,10 @@ BlockBuilder::BlockBuilder(const TableShape& shape, const BlockSink& sink, Journ
       }) {}
 
 void BlockBuilder::open_block() {
-  constexpr u64 kBlockCells = 1 << 22;
   const u64 row = shape_.sizes.back();
-  const u64 size = row <= kBlockCells ? std::min(kBlockCells / row * row, shape_.cells() - cell_)
-                                      : std::min(kBlockCells, row - cell_ % row);
+  const u64 size = row <= tuning::kBlockCells
+                       ? std::min(tuning::kBlockCells / row * row, shape_.cells() - cell_)
+                       : std::min(tuning::kBlockCells, row - cell_ % row);
   block_.emplace(cell_, size, shape_.digits());
 }
 

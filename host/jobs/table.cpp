@@ -58,7 +58,7 @@ Report write_table(TableRequest request, TableFormat format,
   const TablePlan plan = plan_table(request, [&](const auto& table, const Deadline& deadline) {
     if (request.wanted != TableRequest::Result::kMeans) return;
     if (figure && figure->style.log)
-      throw Refusal("so many heaps are drawn as a strip of means, which `log` cannot scale",
+      throw Refusal("so many heaps are drawn as a bar of means, which `log` cannot scale",
                     "add `method` fill, or `every`");
     std::vector<float> weights;
     for (u64 value = 0; value <= table.rules().largest_value(); ++value)

@@ -11,10 +11,6 @@ LatticeGame::LatticeGame(std::vector<Position> rules, const std::vector<Position
       misere_(misere),
       grundy_(grundy) {}
 
-double LatticeGame::bytes_each(std::size_t dimensions) {
-  return 112 + 8 * static_cast<double>(dimensions);
-}
-
 std::vector<LatticeGame::Position> LatticeGame::options(const Position& position) const {
   std::vector<Position> found;
   for (const Position& rule : rules_) {

@@ -20,9 +20,6 @@ class LatticeGame {
   LatticeGame(std::vector<Position> rules, const std::vector<Position>& defeated, bool misere,
               bool grundy);
 
-  // The memory that value() keeps for each position that it visits.
-  static double bytes_each(std::size_t dimensions);
-
   [[nodiscard]] std::vector<Position> options(const Position& position) const;
 
   // Derives a value from those of the options. Returns none if `lookup` lacks one that is needed.

@@ -61,6 +61,11 @@ struct RunOptions {
     return Deadline(seconds, stop);
   }
 
+  // Whether the reference has to compute every value too, however long that takes.
+  [[nodiscard]] bool checks_all() const {
+    return verify == Verify::kFull || backend == Backend::kReference;
+  }
+
   // People publish b-files, so one that is not huge is checked in full, as far as a second allows.
   [[nodiscard]] RunOptions for_bfile(double terms) const {
     constexpr double kMostTerms = 1e6;

@@ -58,8 +58,7 @@ class CellBlock {
     return cells;
   }
 
-  // Calls visit(cell) for each cell whose lowest digit is 1. In outcomes, those are the
-  // P-positions.
+  // Calls visit(cell) for each cell whose lowest digit is 1. In outcomes, such a cell is P.
   template <class Visit>
   void for_each_odd(Visit visit) const {
     for (u64 word = 0; word < divide_up(count_, 64); ++word) {
@@ -87,7 +86,7 @@ class CellBlock {
     }
   }
 
-  // Gives `value` to cell + i for each bit i of `mask`. Those cells must still be 0.
+  // Gives `value` to cell + i for each bit i of `mask`. Each such cell must still be 0.
   void set_each(u64 cell, u64 mask, u32 value) {
     for (; value != 0; value &= value - 1) add_bits(plane(lowest_bit(value)), cell - first_, mask);
   }

@@ -94,16 +94,16 @@ inline CellBlock halo_block(const Geometry& geometry, u64 end_cell) {
   return {first, end_cell - first, geometry.digits()};
 }
 
-// For a resumed table: calls mark(plane, row, level) for the cells of Geometry::before.
-template <class Mark>
-void scatter_halo(const Geometry& geometry, Mark mark) {
+// For a resumed table: calls visit(plane, row, level) for the cells of Geometry::before.
+template <class Visit>
+void scatter_halo(const Geometry& geometry, Visit visit) {
   geometry.before->cells.for_each_block([&](const CellBlock& block) {
     for (u64 cell = block.first(); cell < block.end();) {
       const u64 row = cell / geometry.columns;
       u64 level = geometry.level_of_row(row) + cell % geometry.columns;
       for (; cell < lesser(block.end(), (row + 1) * geometry.columns); ++cell, ++level) {
         const u32 value = block.value(cell);
-        if (geometry.grundy || value == 1) mark(geometry.grundy ? value : 0, row, level);
+        if (geometry.grundy || value == 1) visit(geometry.grundy ? value : 0, row, level);
       }
     }
   });

@@ -76,8 +76,8 @@ struct Geometry : Play {
   u64 columns = 1;
   u64 options = 0;     // the most options of a cell; past 2^20, overlapping rays count twice
   u64 halo_rows = 0;   // the most rows that a move or a ray's offset reaches back, rays apart
-  u64 halo_cells = 0;  // the same in cells
-  u64 depth = 1;       // levels that have to be kept: the current one and those a move reaches
+  u64 halo_cells = 0;  // as halo_rows, but in cells
+  u64 depth = 1;       // levels that have to be kept: the current one, and all that a move reaches
 
   // The range of cells to fill: the whole table, unless it is being resumed. A game with rays
   // is resumed at the start of a row.
@@ -87,7 +87,7 @@ struct Geometry : Play {
 
   [[nodiscard]] u64 first_row() const { return first_cell / columns; }
 
-  // Apart from those on rays, no move leads from `cell` or a later one to a cell before this one.
+  // Apart from moves on rays, no move leads from `cell` or a later one to a cell before this one.
   [[nodiscard]] u64 first_needed(u64 cell) const;
 
   // The first cell from `cell` on at which a band of any back end can begin.

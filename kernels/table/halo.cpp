@@ -1,5 +1,7 @@
 #include "kernels/table/halo.hpp"
 
+#include "kernels/table/tuning.hpp"
+
 namespace nimbit {
 
 LazyCells::LazyCells(u64 first, u64 end, u32 digits, const ReadDigit& read)
@@ -39,9 +41,8 @@ CellBlock LazyCells::block(u64 first, u64 end) const {
 }
 
 void LazyCells::for_each_block(const std::function<void(CellBlock)>& visit) const {
-  constexpr u64 kBlockCells = 1 << 22;
-  for (u64 first = first_; first < end_; first += kBlockCells)
-    visit(block(first, first + kBlockCells));
+  for (u64 first = first_; first < end_; first += tuning::kBlockCells)
+    visit(block(first, first + tuning::kBlockCells));
 }
 
 }  // namespace nimbit

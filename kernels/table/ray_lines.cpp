@@ -173,7 +173,7 @@ void RayLines::complete_head(u64* set) const {
 }
 
 void RayBandFill::read(std::span<const LevelCell> /*cells*/, u32* /*values*/) {
-  throw std::logic_error("a band of rays hands over its cells, and is sampled from those");
+  fail_assertion("a band without rays, since one with rays hands over its cells", __func__);
 }
 
 // The cells are kept, so this is called only once the band is complete.

@@ -41,7 +41,7 @@ struct BandRows {
   std::vector<u64> first_playable;  // 0 unless play is misere
 };
 
-// A checkpoint stores the sets of the lines that go on from before `end_row`. They are those of the
+// A checkpoint stores the sets of the lines that go on from before `end_row`. They belong to the
 // cells in the last rows: for each ray, as many rows as its step goes back. A Grundy table has a
 // bitmap of values for each such cell. Outcomes have one bit, which is set for a P-position.
 using ReadSavedRow = std::function<void(std::size_t ray, u64 row, u64 word, std::span<u64> out)>;

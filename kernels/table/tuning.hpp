@@ -1,8 +1,9 @@
 // The constants that tune tables and searches of games. No value of a game depends on any of them.
 //
-// Those for the CPU were set against the jobs of docs/performance.md, which were timed on two
-// virtual cores of an AMD EPYC (Zen 3, AVX2), unless a group names another processor. Nothing has
-// been measured on a GPU, so every constant for a device is a guess.
+// The constants for the CPU are the ones with which docs/performance.md was measured, on two
+// virtual cores of an AMD EPYC (Zen 3, AVX2). No record says that any was measured by itself,
+// unless its comment does. Nothing has been measured on a GPU, so every constant for a device is a
+// guess.
 #pragma once
 
 #include "kernels/base/integers.hpp"
@@ -11,6 +12,8 @@ namespace nimbit::tuning {
 
 // The cells that a stream hands over at a time.
 inline constexpr u64 kBlockCells = 1 << 22;
+inline constexpr u64 kPlayedBlockCells = 1 << 12;  // of cells that are computed one by one
+inline constexpr u64 kCellsReadAtOnce = 1 << 18;   // from equal blocks, by one thread
 
 // The choice between equal blocks and a fill.
 // Blocks get this share of the work that a fill would take, and this much memory.
@@ -44,5 +47,53 @@ inline constexpr double kMostHeapsInASecond = 1e6;  // of Grundy's game
 // A device is taken to start in this time, and then to fill this many times as fast as the CPU.
 inline constexpr double kDeviceStartSeconds = 0.3;
 inline constexpr double kDeviceGain = 50;
+
+// The estimate of a fill.
+inline constexpr double kCyclesPerSecond = 3e9;
+inline constexpr double kCyclesToKeepADigit = 0.1;  // of a cell, beyond counting it
+inline constexpr double kLaunchSeconds = 5e-6;      // on a device
+inline constexpr double kLevelSeconds = 2e-7;       // on a device, for one bit plane
+
+// The form of a table's moves.
+inline constexpr u64 kShortRay = 16;            // a ray of up to so many moves is listed
+inline constexpr u64 kLongestListedRay = 1024;  // if rays would pass kMostRayBytes
+inline constexpr double kMostRayBytes = 1 << 30;
+inline constexpr u64 kFewMoves = 64;        // up to so many never go to the sieve
+inline constexpr u64 kFewShortMoves = 512;  // nor do so many of up to kShortLevels levels
+inline constexpr u64 kShortLevels = 256;
+inline constexpr double kSmallSieveBytes = 128 << 20;  // the limit for kFewShortMoves moves
+
+// Bands on the CPU.
+inline constexpr u64 kRingBytesInCache = 24 << 10;  // the recent levels of a band, in L1
+inline constexpr u64 kWidestEighth = 1 << 22;
+inline constexpr double kMostCarryBytes = 2e9;
+inline constexpr double kBandCellBytes = 16 << 20;  // the cells that one band keeps
+inline constexpr double kAllBandCellBytes = 192 << 20;
+inline constexpr u64 kRayBandRows = 128;
+inline constexpr u64 kMostRayBandCells = 1 << 24;
+inline constexpr u64 kRaySlabColumns = 512;
+
+// The move sieve.
+inline constexpr u64 kTilesForEachSparseMove = 16;     // as dear as one bit cleared at random
+inline constexpr u64 kLeastCellsForClasses = 1 << 18;  // a smaller table has the modulus 1
+inline constexpr u64 kLeastSharedStrike = 1 << 12;     // about ten microseconds of work
+
+// Heap games and lattice games.
+inline constexpr u64 kLongestCopiedRun = 1 << 14;  // in cells
+inline constexpr u64 kLargestCopiedT = 512;        // MARK-t's 4t runs have to stay in the cache
+inline constexpr u64 kLargestCopiedOutcomeT = 64;  // above it, two steps for t heaps are cheaper
+inline constexpr u64 kOptionsInATurn = 1 << 24;    // between two looks at the deadline
+inline constexpr i64 kMostRulesForIsl = 512;       // isl's time grows with their square
+
+// Verification, which is to cost about 3% of a job.
+inline constexpr u64 kOptionsAlwaysChecked = 1 << 17;      // a table with so few is checked whole
+inline constexpr u64 kHeapOptionsAlwaysChecked = 1 << 19;  // about a millisecond
+inline constexpr double kHeapOptionsInASecond = 3e8;       // the reference's rate
+inline constexpr double kSumsInASecond = 1e6;              // the reference's rate
+inline constexpr u64 kOptionsForEachSampled = 256;         // the reference is 8 times slower
+inline constexpr u64 kHeapsForEachSampled = 1 << 14;
+inline constexpr u64 kLatticeCellsForEachSampled = 1024;
+inline constexpr u64 kLevelsForEachRecounted = 400'000;
+inline constexpr double kStepsToCheckAPicture = 1e7;  // by its totals, with `verify` sample
 
 }  // namespace nimbit::tuning

@@ -261,7 +261,7 @@ TEST_F(Resume, OctalGames) {
   for (const char* name : {"grundy", "octal:0.007", "kayles", "octal:0.156"}) {
     SCOPED_TRACE(name);
     expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
-      write_cells(heap_table({*parse_heap_game(name), 9000, true, false, journal}, run),
+      write_cells(heap_table({*parse_heap_game(name), 9000, {.grundy = true}, journal}, run),
                   {Format::kBfile}, 1, output);
     });
   }

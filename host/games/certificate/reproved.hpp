@@ -9,7 +9,7 @@ namespace nimbit {
 
 struct Reproved {
   std::string scope;   // what the certificate holds for, such as "all positions of (1,1)"
-  u64 cases;           // that the proof examined
+  u64 cases;           // how many the proof examined
   std::string remark;  // for the closing line
 };
 

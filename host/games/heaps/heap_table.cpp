@@ -14,21 +14,12 @@
 #include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
 #include "kernels/table/cell_block.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr u64 kBlockCells = 1 << 22;
-constexpr u64 kPlayedBlockCells = 1 << 12;  // for cells computed one by one, which is slow
-constexpr u64 kLongestRun = 1 << 14;
-constexpr u64 kCellsForEachSampled = 1 << 14;
 constexpr u64 kMostOctalCells = u64{1} << 48;
-
-// There are about 4t states, so the runs of a larger t would not stay in the cache.
-constexpr u64 kLargestCopiedT = 512;
-
-// Outcomes cost two automaton steps for every t heaps, which above this t is cheaper than copying.
-constexpr u64 kLargestCopiedOutcomeT = 64;
 
 // Fills any range of a MARK-t table. A run is the t^k heaps that share their leading digits. Its
 // values depend only on the automaton's state after those digits, and there are few states, so each
@@ -49,7 +40,7 @@ class MarkFill {
       const MarkAutomaton::State state = automaton_.read(cell / run_length_);
       // The first run occurs once, and a short table may lack the bits for all its values.
       if (state.size == 0 ||
-          automaton_.t() > (grundy_ ? kLargestCopiedT : kLargestCopiedOutcomeT)) {
+          automaton_.t() > (grundy_ ? tuning::kLargestCopiedT : tuning::kLargestCopiedOutcomeT)) {
         expand(state, cell - offset, run_length_, cell, cell + taken, block);
       } else {
         block.copy(run_after(state), offset, cell, taken);
@@ -115,29 +106,24 @@ Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
   });
   const u64 start = next;
   options.expect_work(job.size - start);
-  const bool by_reference = options.backend == Backend::kReference;
   const bool cross_checked = options.verify == Verify::kCross;
-  if (cross_checked) report.compared_with = by_reference ? "cpu" : "a second tiling";
-  const u64 block_cells = by_reference ? kPlayedBlockCells : kBlockCells;
-  const auto shape = PipelineShape::independent(divide_up(job.size - start, block_cells),
-                                                by_reference ? 1 : options.threads);
+  if (cross_checked) report.compared_with = "a second tiling";
+  const u64 block_cells = options.checks_all() ? tuning::kPlayedBlockCells : tuning::kBlockCells;
+  const auto shape =
+      PipelineShape::independent(divide_up(job.size - start, block_cells), options.threads);
   report.threads = std::max(shape.workers, 1U);
   const MarkAutomaton automaton(job.rules.mark, job.play.misere);
   std::vector<MarkFill> fills;
   std::vector<MarkFill> cross_fillers;
   for (unsigned worker = 0; worker < report.threads; ++worker) {
-    fills.emplace_back(automaton, job.play.grundy, digits, kLongestRun);
-    cross_fillers.emplace_back(automaton, job.play.grundy, digits, kLongestRun / job.rules.mark);
+    fills.emplace_back(automaton, job.play.grundy, digits, tuning::kLongestCopiedRun);
+    cross_fillers.emplace_back(automaton, job.play.grundy, digits,
+                               tuning::kLongestCopiedRun / job.rules.mark);
   }
-  reference::HeapTable table(reference_game(job.rules, job.play.misere));
   Pipeline<CellBlock> pipeline(shape, [&](const Task& task) {
     const u64 first = start + task.index * block_cells;
     const u64 count = std::min(block_cells, job.size - first);
-    CellBlock block =
-        by_reference ? CellBlock(first, count, digits) : fills[task.worker].fill(first, count);
-    for (u64 cell = first; by_reference && cell < block.end(); ++cell) {
-      block.set(cell, value_to_cell(table.at(cell), job.play.grundy));
-    }
+    CellBlock block = fills[task.worker].fill(first, count);
     if (job.intercept) job.intercept(block);
     if (cross_checked)
       compare_cells(block, cross_fillers[task.worker].fill(first, count), report.compared_with);
@@ -151,15 +137,15 @@ Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
                            : value_to_cell(automaton.value(automaton.read(heap)), job.play.grundy);
       return cell_to_value(cell, job.play.grundy);
     };
-    const u64 effort = block->count() * digits / kCellsForEachSampled;
-    if (!by_reference) check.check(block->first(), block->end(), effort, found);
+    const u64 effort = block->count() * digits / tuning::kHeapsForEachSampled;
+    check.check(block->first(), block->end(), effort, found);
     sink(*block);
     options.count_work(block->count());
     next = block->end();
     save_if_due(job.journal);
   }
   report.computed = job.size - start;
-  report.verified = by_reference ? report.computed : check.verified();
+  report.verified = check.verified();
   return report;
 }
 
@@ -167,7 +153,7 @@ Report stream_mark(const HeapJob& job, u32 digits, const RunOptions& options,
 CellBlock whole_periods(const OctalSequence& sequence, bool grundy) {
   const u32 largest = grundy ? std::ranges::max(sequence.values()) : 1;
   CellBlock cycles(sequence.values().size(),
-                   round_up(kLongestRun, low_word(sequence.period().value().period)),
+                   round_up(tuning::kLongestCopiedRun, low_word(sequence.period().value().period)),
                    highest_bit(largest | 1) + 1);
   for (u64 cell = cycles.first(); cell < cycles.end(); ++cell) {
     cycles.set(cell, value_to_cell(sequence.value(cell), grundy));
@@ -175,7 +161,7 @@ CellBlock whole_periods(const OctalSequence& sequence, bool grundy) {
   return cycles;
 }
 
-// Sets the cells of `block`. Those beyond the computed heaps are copied from `cycles`, which is
+// Sets the cells of `block`. The cells beyond the computed heaps are copied from `cycles`, which is
 // made when it is first needed.
 void pack(const OctalSequence& sequence, bool grundy, std::optional<CellBlock>& cycles,
           CellBlock& block) {
@@ -196,8 +182,8 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
                     const BlockSink& sink) {
   OctalSequence sequence(job.rules, options, job.play.misere);
   std::optional<CellBlock> cycles;
-  const bool check_all = options.verify == Verify::kCross || options.verify == Verify::kFull;
-  const u64 stride = check_all ? 1 : kCellsForEachSampled + 1;
+  const bool check_all = options.verify == Verify::kCross || options.checks_all();
+  const u64 stride = check_all ? 1 : tuning::kHeapsForEachSampled + 1;
   u64 first = 0;
   const SavedState kept(job.journal, "octal", [&](Archive& archive) {
     archive(first);
@@ -206,8 +192,8 @@ Report stream_octal(const HeapJob& job, u32 digits, const RunOptions& options,
   });
   options.expect_work(job.size - first);
   while (first < job.size) {
-    const u64 count =
-        std::min(sequence.period() ? kBlockCells : kPlayedBlockCells, job.size - first);
+    const u64 count = std::min(sequence.period() ? tuning::kBlockCells : tuning::kPlayedBlockCells,
+                               job.size - first);
     for (; !sequence.knows(first + count - 1); save_if_due(job.journal))
       sequence.advance(first + count);
     CellBlock block(first, count, digits);
@@ -243,7 +229,7 @@ void check_limits(const HeapJob& job, u128 largest_value, const RunOptions& opti
     throw Refusal("the table is too big: its Grundy values could reach 2^32, or add up to 2^64",
                   "make it smaller");
   }
-  if (options.backend == Backend::kReference || options.verify == Verify::kFull) {
+  if (options.checks_all()) {
     require_memory(reference::HeapTable::kBytesEach * size, "the reference's table",
                    "make it smaller, or use `backend` cpu `verify` cross");
   }

@@ -69,26 +69,26 @@ MarkAutomaton::Neighbours MarkAutomaton::read_with_neighbour(const mpz_class& he
 
 MarkHeap::MarkHeap(MarkAutomaton automaton, const mpz_class& heap)
     : automaton_(automaton),
-      digit_(mpz_tdiv_q_ui(block_.get_mpz_t(), heap.get_mpz_t(), automaton.t())),
-      blocks_(automaton.read_with_neighbour(block_)) {}
+      digit_(mpz_tdiv_q_ui(group_.get_mpz_t(), heap.get_mpz_t(), automaton.t())),
+      groups_(automaton.read_with_neighbour(group_)) {}
 
-std::optional<u64> MarkHeap::digit_with(MarkAutomaton::State block, u64 wanted) const {
-  // Misere play moves the values 0 and 1 in the first two blocks.
-  for (const u64 digit : {wanted, block.missing, automaton_.t() - 1, u64{0}, u64{1}}) {
-    if (digit < automaton_.t() && value_in(block, digit) == wanted) return digit;
+std::optional<u64> MarkHeap::digit_with(MarkAutomaton::State group, u64 wanted) const {
+  // Misere play moves the values 0 and 1 in the first two groups.
+  for (const u64 digit : {wanted, group.missing, automaton_.t() - 1, u64{0}, u64{1}}) {
+    if (digit < automaton_.t() && value_in(group, digit) == wanted) return digit;
   }
   return std::nullopt;
 }
 
 std::optional<mpz_class> MarkHeap::least_option(u64 wanted) const {
-  if (block_ > 0) {
-    if (automaton_.value(blocks_.at) == wanted) return block_;
-    if (const auto digit = digit_with(blocks_.before, wanted); digit && *digit > digit_) {
-      return (block_ - 1) * automaton_.t() + *digit;
+  if (group_ > 0) {
+    if (automaton_.value(groups_.at) == wanted) return group_;
+    if (const auto digit = digit_with(groups_.before, wanted); digit && *digit > digit_) {
+      return (group_ - 1) * automaton_.t() + *digit;
     }
   }
-  if (const auto digit = digit_with(blocks_.at, wanted); digit && *digit < digit_) {
-    return block_ * automaton_.t() + *digit;
+  if (const auto digit = digit_with(groups_.at, wanted); digit && *digit < digit_) {
+    return group_ * automaton_.t() + *digit;
   }
   return std::nullopt;
 }

@@ -1,8 +1,8 @@
-// The Grundy values of MARK-t, where a move takes 1 to t-1 beans or leaves floor(n/t) of n. Block
+// The Grundy values of MARK-t, where a move takes 1 to t-1 beans or leaves floor(n/t) of n. Group
 // m, the heaps tm..tm+t-1, holds each value 0..t once, except that of m. Heap tm+j has the value j,
 // unless j is t-1 or the value of m: then it has a high value, t-1 or t. So a finite automaton
 // finds a value from the heap's digits in base t, in one pass. Misere play changes the values of
-// the heaps 0, 1 and t, and through t those of heaps whose digits begin with 1, 0.
+// the heaps 0, 1 and t, and through t the values of heaps whose digits begin with 1, 0.
 #pragma once
 
 #include <gmpxx.h>
@@ -18,15 +18,15 @@ class MarkAutomaton {
  public:
   // The state after reading the digits of a heap m. Leading zeros leave the start state unchanged.
   struct State {
-    u64 missing;         // the value that block m lacks
+    u64 missing;         // the value that group m lacks
     bool latest_is_t;    // the last high value up to m is t, and not t-1
-    bool previous_is_t;  // the same up to m-1
+    bool previous_is_t;  // as latest_is_t, but up to m-1
     u8 size;             // m, or 2 for any larger heap
 
     [[nodiscard]] auto key() const { return std::tuple(missing, latest_is_t, previous_is_t, size); }
   };
 
-  // The states of m-1 and m, which decide all options of the heaps in block m.
+  // The states of m-1 and m, which decide all options of the heaps in group m.
   struct Neighbours {
     State before;
     State at;
@@ -76,21 +76,21 @@ class MarkHeap {
  public:
   MarkHeap(MarkAutomaton automaton, const mpz_class& heap);
 
-  [[nodiscard]] u64 value() const { return value_in(blocks_.at, digit_); }
+  [[nodiscard]] u64 value() const { return value_in(groups_.at, digit_); }
 
   // The least option that has this value, found without listing all t of them.
   [[nodiscard]] std::optional<mpz_class> least_option(u64 wanted) const;
 
  private:
-  [[nodiscard]] u64 value_in(MarkAutomaton::State block, u64 digit) const {
-    return automaton_.value(automaton_.step(block, digit));
+  [[nodiscard]] u64 value_in(MarkAutomaton::State group, u64 digit) const {
+    return automaton_.value(automaton_.step(group, digit));
   }
-  [[nodiscard]] std::optional<u64> digit_with(MarkAutomaton::State block, u64 wanted) const;
+  [[nodiscard]] std::optional<u64> digit_with(MarkAutomaton::State group, u64 wanted) const;
 
   MarkAutomaton automaton_;
-  mpz_class block_;
+  mpz_class group_;
   u64 digit_;
-  MarkAutomaton::Neighbours blocks_;
+  MarkAutomaton::Neighbours groups_;
 };
 
 }  // namespace nimbit

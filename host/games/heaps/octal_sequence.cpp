@@ -7,14 +7,10 @@
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
 #include "host/run/backend.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
-
-constexpr u64 kTurnWork = 1 << 24;
-
-// The reference is about 8 times slower per option, so sampling 1 in 256 takes 3% of the time.
-constexpr u64 kWorkForEachSampled = 256;
 
 // Memory per heap: the growing list of values, the period search, and a cross-check or reference.
 constexpr double kBytesEach = 28;
@@ -59,34 +55,11 @@ OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, 
       fast_(rules, {}, misere),
       check_(rules, true, misere, options),
       // A full check takes far longer than the heaps themselves.
-      turn_work_(options.verify == Verify::kFull ? kTurnWork / 256 : kTurnWork) {
-  if (options.backend == Backend::kReference) reference_.emplace(reference_game(rules, misere));
+      turn_work_(options.checks_all() ? tuning::kOptionsInATurn / 256 : tuning::kOptionsInATurn) {
   if (options.verify != Verify::kCross) return;
   constexpr SparseTiling kSecondTiling{.first_mask = 101, .batch = 53};
-  cross_.emplace(rules, reference_ ? SparseTiling{} : kSecondTiling, misere);
-  report_.compared_with = reference_ ? "cpu" : "a second tiling";
-}
-
-void OctalSequence::play_fast(u64 end) {
-  const u64 first = fast_.values().size();
-  const u64 work = fast_.work();
-  while (fast_.values().size() < end && fast_.work() - work < turn_work_) fast_.extend();
-  const auto played = fast_.values();
-  check_.check(first, played.size(), (fast_.work() - work) / kWorkForEachSampled,
-               [&](u64 heap) { return played[heap]; });
-}
-
-void OctalSequence::play_reference(u64 end) {
-  for (u64 work = 0; reference_values_.size() < end && work < kTurnWork;) {
-    const u64 heap = reference_values_.size();
-    const u32 value = reference_.value().at(heap);
-    if (value > 0xFFFF) {
-      throw MachineFailure(fmt::format(
-          "the Grundy value of heap {} passes the limit of 65535; stop before that heap", heap));
-    }
-    reference_values_.push_back(static_cast<u16>(value));
-    work += (heap + 64) * rules_.code.size();
-  }
+  cross_.emplace(rules, kSecondTiling, misere);
+  report_.compared_with = "a second tiling";
 }
 
 void OctalSequence::look_for_period() {
@@ -104,11 +77,12 @@ void OctalSequence::look_for_period() {
 void OctalSequence::advance(u64 end) {
   if (period_) return;
   const u64 first = values().size();
-  if (reference_) {
-    play_reference(std::min(end, next_look_));
-  } else {
-    play_fast(std::min(end, next_look_));
-  }
+  const u64 work = fast_.work();
+  while (values().size() < std::min(end, next_look_) && fast_.work() - work < turn_work_)
+    fast_.extend();
+  const auto played = values();
+  check_.check(first, played.size(), (fast_.work() - work) / tuning::kOptionsForEachSampled,
+               [&](u64 heap) { return played[heap]; });
   for (u64 heap = first; cross_ && heap < values().size(); ++heap) {
     cross_->extend();
     if (cross_->values()[heap] == values()[heap]) continue;
@@ -122,9 +96,7 @@ void OctalSequence::assume(u16 value) {
   if (assumed_++ == next_look_) next_look_ += next_look_ / 16;
   check_.assume(value);
   if (cross_) cross_->assume(value);
-  if (!reference_) return fast_.assume(value);
-  reference_->assume(value);
-  reference_values_.push_back(value);
+  fast_.assume(value);
 }
 
 // Four values share a word.
@@ -153,7 +125,7 @@ u16 OctalSequence::value(u64 heap) const {
 Report OctalSequence::report() const {
   Report report = report_;
   report.computed = values().size() - assumed_;
-  report.verified = reference_ ? report.computed : check_.verified();
+  report.verified = check_.verified();
   return report;
 }
 

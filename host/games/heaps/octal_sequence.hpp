@@ -17,7 +17,6 @@ std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const
 
 class OctalSequence {
  public:
-  // Misere play needs rules that never split a heap.
   OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false);
 
   // Computes more values for some hundredths of a second, but only for heaps below `end`.
@@ -26,10 +25,8 @@ class OctalSequence {
   [[nodiscard]] bool knows(u64 heap) const { return period_ || heap < values().size(); }
   [[nodiscard]] const std::optional<Periodicity>& period() const { return period_; }
 
-  // The values that were computed, without those that follow from the period.
-  [[nodiscard]] std::span<const u16> values() const {
-    return reference_ ? reference_values_ : fast_.values();
-  }
+  // The values that were computed, without the values that follow from the period.
+  [[nodiscard]] std::span<const u16> values() const { return fast_.values(); }
 
   [[nodiscard]] u16 value(u64 heap) const;  // requires knows(heap)
   [[nodiscard]] Report report() const;
@@ -38,16 +35,12 @@ class OctalSequence {
 
  private:
   void assume(u16 value);
-  void play_fast(u64 end);
-  void play_reference(u64 end);
   void look_for_period();
 
   HeapRules rules_;
   Report report_;
   SparseSpace fast_;
   std::optional<SparseSpace> cross_;
-  std::optional<reference::HeapTable> reference_;
-  std::vector<u16> reference_values_;
   HeapCheck check_;
   u64 turn_work_;
   u64 next_look_ = 64;

@@ -31,6 +31,7 @@ SparseSpace::SparseSpace(const HeapRules& rules, SparseTiling tiling, bool miser
       misere_(misere),
       seen_(bound_ + 1),
       next_choice_(tiling.first_mask) {
+  NIMBIT_ASSERT(!misere || !rules.splits());
   for (u64 taken = 0; taken < rules.code.size(); ++taken) {
     if ((rules.code[taken] & kLeavesTwoHeaps) == 0) continue;
     split_takes_.push_back(taken);
@@ -63,7 +64,7 @@ void SparseSpace::choose_mask() {
   }
 }
 
-void SparseSpace::mark_unsplit(u64 heap) {
+void SparseSpace::note_unsplit(u64 heap) {
   for (u64 taken = 1; taken < rules_.code.size() && taken <= heap; ++taken) {
     const u8 needed = taken == heap ? kLeavesNothing : kLeavesOneHeap;
     if ((rules_.code[taken] & needed) != 0) seen_[values_[heap - taken]] = 1;
@@ -71,7 +72,7 @@ void SparseSpace::mark_unsplit(u64 heap) {
   work_ += rules_.code.size();
 }
 
-void SparseSpace::mark_rare_splits(u64 rest) {
+void SparseSpace::note_rare_splits(u64 rest) {
   // The pointers are local, as the compiler must assume that a store through u8* changes members.
   u8* const seen = seen_.data();
   const u16* const values = values_.data();
@@ -107,9 +108,9 @@ u32 SparseSpace::search_splits(u64 heap) {
 void SparseSpace::extend() {
   const u64 heap = values_.size();
   std::ranges::fill(seen_, 0);
-  mark_unsplit(heap);
+  note_unsplit(heap);
   for (const u64 taken : split_takes_) {
-    if (taken < heap) mark_rare_splits(heap - taken);
+    if (taken < heap) note_rare_splits(heap - taken);
   }
   const bool terminal = misere_ && std::ranges::count(seen_, 1) == 0;
   const u32 value = terminal ? 1 : search_splits(heap);

@@ -20,7 +20,6 @@ struct SparseTiling {
 
 class SparseSpace {
  public:
-  // Misere play needs rules that never split a heap.
   SparseSpace(const HeapRules& rules, SparseTiling tiling, bool misere = false);
 
   // Computes the next heap's value. Throws MachineFailure if it needs more than 16 bits.
@@ -40,8 +39,8 @@ class SparseSpace {
   [[nodiscard]] u32 key(u64 heap, u32 value) const;
   [[nodiscard]] bool is_common(u64 heap, u32 value) const;
   void choose_mask();
-  void mark_unsplit(u64 heap);
-  void mark_rare_splits(u64 rest);
+  void note_unsplit(u64 heap);
+  void note_rare_splits(u64 rest);
   u32 search_splits(u64 heap);
 
   HeapRules rules_;

@@ -5,13 +5,11 @@
 #include <algorithm>
 
 #include "host/base/errors.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
 
-// The reference examines this many options in about a millisecond.
-constexpr u64 kAlwaysAffordable = 1 << 19;
-constexpr double kOptionsInASecond = 3e8;
 constexpr u64 kHeapEffort = 32;  // the fixed cost of checking a heap, counted in options
 
 }  // namespace
@@ -25,11 +23,12 @@ HeapCheck::HeapCheck(const HeapRules& rules, bool grundy, bool misere, const Run
       game_(reference_game(rules, misere)),
       table_(game_),
       grundy_(grundy),
-      verify_(options.verify),
+      verify_(options.checks_all() ? Verify::kFull : options.verify),
       random_(options.seed) {
   if (verify_ == Verify::kFull) return;
   const u64 affordable =
-      kAlwaysAffordable + static_cast<u64>(options.whole_check_seconds * kOptionsInASecond);
+      tuning::kHeapOptionsAlwaysChecked +
+      static_cast<u64>(options.whole_check_seconds * tuning::kHeapOptionsInASecond);
   whole_end_ = affordable / kHeapEffort;
   while (whole_end_ * (rules.most_options(whole_end_) + kHeapEffort) > affordable) {
     whole_end_ -= divide_up(whole_end_, 8);

@@ -3,15 +3,13 @@
 #include <cmath>
 
 #include "host/games/lattice/polyhedron.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
 constexpr double kTooMany = 0x1p62;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// The time that isl takes grows with the square of the number of rules.
-constexpr i64 kMostRulesForIsl = 512;
 
 // A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
 constexpr double kSparseBytes = 96;
@@ -26,7 +24,7 @@ mpz_class largest_entry(const FiniteRules& game, const Vec& corner, std::size_t 
   }
   Polyhedron forms = Polyhedron(game.dimensions).cut(at_least(game.dimensions, axis, 1));
   const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
-  if (std::ranges::count_if(game.moves, is_signed) > kMostRulesForIsl) {
+  if (std::ranges::count_if(game.moves, is_signed) > tuning::kMostRulesForIsl) {
     // The game's weights are such a form too, though seldom the best.
     return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
   }

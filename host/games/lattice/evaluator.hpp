@@ -19,7 +19,7 @@ struct Reach {
   double cells = 0;     // an upper bound on their number
   bool sparse = false;  // they fill so little of that box that a hash table is smaller
   double bytes = 0;
-  double seconds = 0;  // an estimate for all of those cells, on the low side
+  double seconds = 0;  // an estimate for all of `cells`, on the low side
 };
 
 // Play may start from any position that is at most `corner` along each axis.
@@ -65,7 +65,7 @@ class Evaluator {
   bool wide_;        // a code takes two bytes
   u64 dense_words_;  // 0 if sparse
   ZeroedArray<u64> words_;
-  u8* dense_;                // the bytes of those words
+  u8* dense_;                // the bytes of words_
   std::vector<Slot> slots_;  // empty unless sparse
   u64 stored_ = 0;
   u64 known_ = 0;

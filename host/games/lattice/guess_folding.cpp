@@ -105,20 +105,15 @@ bool raise_thresholds(const FiniteRules& game, Folding& folding, const Deadline&
 }  // namespace
 
 NimValues guess_nim_values(const FiniteRules& game) {
-  Vec values(game.dimensions);
+  NimValues nim{Vec(game.dimensions)};
   for (const std::size_t heap : lightest_first(game)) {
     std::set<i64> options;
-    for (const Vec& rule : game.moves) {
-      if (rule[heap] != 1) continue;
-      i64 option = 0;
-      for (std::size_t left = 0; left < rule.size(); ++left) {
-        if (rule[left] < 0 && rule[left] % 2 != 0) option ^= values[left];
-      }
-      options.insert(option);
-    }
-    while (options.contains(values[heap])) ++values[heap];
+    LongPoint single(game.dimensions);
+    single[heap] = 1;
+    for (const LongPoint& option : game.options(single)) options.insert(nim.grundy(option));
+    while (options.contains(nim.values[heap])) ++nim.values[heap];
   }
-  return {values};
+  return nim;
 }
 
 FoldingGuess guess_folding(const FiniteRules& game, const Outcomes& table) {

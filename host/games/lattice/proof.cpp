@@ -32,10 +32,7 @@ Proof prove_form(const FiniteRules& game, const NimValues& nim, const Deadline& 
     LongPoint heap(game.dimensions);
     heap[axis] = 1;
     std::set<i64> options;
-    for (const Vec& rule : game.moves) {
-      if (rule[axis] != 1) continue;
-      options.insert(nim.grundy(minus(heap, rule)));
-    }
+    for (const LongPoint& option : game.options(heap)) options.insert(nim.grundy(option));
     const i64 value = nim.values[axis];
     if (options.contains(value) ||
         std::distance(options.begin(), options.lower_bound(value)) != value) {

@@ -46,7 +46,7 @@ std::optional<Vec> way_out(const std::vector<HalfSpace>& sides) {
   return std::nullopt;
 }
 
-// Stepping back along an unbounded direction, each point reaches a last point in the polygon. Those
+// Stepping back along an unbounded direction, each point reaches a last point in the polygon. The
 // last points form strips along its sides, which have fewer such directions, so the recursion ends.
 void add_polygon(std::vector<HalfSpace> sides, std::vector<Vec> generators, Offsets& strata,
                  const Deadline& deadline) {

@@ -1,5 +1,7 @@
 #include "host/games/lattice/strategy.hpp"
 
+#include "host/games/rules/periodicity.hpp"
+
 #include <array>
 
 namespace nimbit::lattice {
@@ -21,9 +23,8 @@ Vec Folding::sizes() const {
 Vec Folding::fold(const LongPoint& x) const {
   Vec folded;
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
-    const mpz_class past = x[axis] - thresholds[axis];
-    folded.push_back(thresholds[axis] +
-                     (past < 0 ? past : mpz_class(past % periods[axis])).get_si());
+    const Periodicity along{static_cast<u128>(periods[axis]), static_cast<u128>(thresholds[axis])};
+    folded.push_back(static_cast<i64>(along.fold(x[axis])));
   }
   return folded;
 }

@@ -12,16 +12,13 @@
 #include "host/io/checksum.hpp"
 #include "host/reference/lattice.hpp"
 #include "host/run/backend.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
-// Up to this many options in all, checking every cell takes a few milliseconds.
-constexpr u64 kAlwaysAffordable = 1 << 17;
-constexpr u64 kCellsPerSample = 1024;
 constexpr u64 kLeastSamples = 512;
 constexpr u64 kCountedCells = 1 << 16;
-constexpr u64 kBlockCells = 1 << 22;
 
 struct Job {
   FiniteRules game;
@@ -47,61 +44,43 @@ void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
   });
 }
 
-// Computes every cell of the box. After a resume, those that are known cost only a look.
-template <class Value>
-void fill_box(const Job& job, const Value& value) {
-  job.options.expect_work(job.shape.cells());
-  u64 done = 0;
-  for_each_cell(job.sizes, [&](const Vec& x) {
-    value(x);
-    if (++done % kCountedCells != 0) return;
-    job.options.count_work(kCountedCells);
-    save_if_due(job.journal);
-  });
-  if (job.options.verify == Verify::kCross) cross_check(job, value);
-}
-
-template <class Value>
-void hand_over(const Job& job, u64& next_cell, const BlockSink& sink, const Value& value) {
-  for (Vec x = position_at(next_cell, job.sizes); next_cell < job.shape.cells();
-       save_if_due(job.journal)) {
-    CellBlock block(next_cell, job.shape.block_start(next_cell + kBlockCells) - next_cell,
-                    job.shape.digits());
-    for (u64 cell = next_cell; cell < block.end(); ++cell, advance(x, job.sizes))
-      block.set(cell, value(x));
-    sink(block);
-    next_cell = block.end();
-  }
-}
-
 Report run(Job job, const BlockSink& sink) {
   Report report = host_report(job.options, "a lattice game is filled on one thread of the host");
   if (job.options.verify == Verify::kCross) report.compared_with = "a second order of filling";
+  const u64 cells = job.shape.cells();
   u64 next_cell = 0;
   const SavedState kept(job.journal, "lattice", [&](Archive& archive) {
     archive(next_cell);
-    Archive::require(next_cell <= job.shape.cells());
+    Archive::require(next_cell <= cells);
   });
-  if (job.options.backend == Backend::kReference) {
-    reference::LatticeGame game(job.game.moves, job.game.defeated, job.game.play.misere,
-                                job.shape.grundy);
-    const auto value = [&](const Vec& x) { return game.value(x); };
-    fill_box(job, value);
-    report.computed = report.verified = job.shape.cells();
-    hand_over(job, next_cell, sink, value);
-    return report;
-  }
   Evaluator evaluator(job.game, job.reach);
   const SavedState kept_values(job.journal, "lattice-values",
                                [&](Archive& archive) { evaluator.list(archive); });
   save_on_stop(job.journal, job.options.stop, [&](const std::stop_token& stop) {
     job.options.stop = stop;
     const Deadline never = job.options.deadline();
-    const auto value = [&](const Vec& x) { return evaluator.table_cell(x, never); };
-    fill_box(job, value);
+    const auto value = [&](const Vec& at) { return evaluator.table_cell(at, never); };
+    // After a resume, a cell that is known costs only a look.
+    job.options.expect_work(cells);
+    Vec x(job.sizes.size());
+    for (u64 done = 1; done <= cells; ++done, advance(x, job.sizes)) {
+      value(x);
+      if (done % kCountedCells != 0) continue;
+      job.options.count_work(kCountedCells);
+      save_if_due(job.journal);
+    }
+    if (job.options.verify == Verify::kCross) cross_check(job, value);
     report.computed = evaluator.count_known();
     report.verified = verify_cells(job.game, evaluator, job.sizes, job.options);
-    hand_over(job, next_cell, sink, value);
+
+    for (x = position_at(next_cell, job.sizes); next_cell < cells; save_if_due(job.journal)) {
+      CellBlock block(next_cell, job.shape.block_start(next_cell + tuning::kBlockCells) - next_cell,
+                      job.shape.digits());
+      for (u64 cell = next_cell; cell < block.end(); ++cell, advance(x, job.sizes))
+        block.set(cell, value(x));
+      sink(block);
+      next_cell = block.end();
+    }
   });
   return report;
 }
@@ -110,7 +89,7 @@ Report run(Job job, const BlockSink& sink) {
 
 u64 verify_cells(const FiniteRules& game, const Evaluator& evaluator, const Vec& sizes,
                  const RunOptions& options) {
-  if (options.verify == Verify::kOff) return 0;
+  if (options.verify == Verify::kOff && !options.checks_all()) return 0;
   const reference::LatticeGame rules(game.moves, game.defeated, game.play.misere, game.play.grundy);
   const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return evaluator.known(x); };
   u64 verified = 0;
@@ -126,15 +105,16 @@ u64 verify_cells(const FiniteRules& game, const Evaluator& evaluator, const Vec&
     }
     ++verified;
   };
-  if (options.verify == Verify::kFull ||
-      evaluator.count_known() <= kAlwaysAffordable / (game.moves.size() + 1)) {
+  if (options.checks_all() ||
+      evaluator.count_known() <= tuning::kOptionsAlwaysChecked / (game.moves.size() + 1)) {
     evaluator.for_each_known(check);
     return verified;
   }
   // Bugs are likeliest at and beyond the faces of the box, so each sample follows a few moves.
   std::mt19937_64 random(options.seed);
   std::set<Vec> sampled;
-  const u64 samples = std::max(kLeastSamples, evaluator.count_known() / kCellsPerSample);
+  const u64 samples =
+      std::max(kLeastSamples, evaluator.count_known() / tuning::kLatticeCellsForEachSampled);
   for (u64 tries = 0; verified < samples && tries < samples; ++tries) {
     Vec x;
     for (const i64 size : sizes) {
@@ -171,10 +151,7 @@ CellStream table(const FiniteRules& game, const std::vector<u64>& sizes, const R
     throw Refusal("this table needs over 4 EiB of memory with all that its moves reach",
                   "make the box smaller");
   }
-  const double filling = options.backend == Backend::kReference
-                             ? job.reach.cells * reference::LatticeGame::bytes_each(game.dimensions)
-                             : job.reach.bytes;
-  require_memory(filling + (options.verify == Verify::kCross ? job.reach.bytes : 0),
+  require_memory(job.reach.bytes * (options.verify == Verify::kCross ? 2 : 1),
                  "this table, with all that its moves reach,", "make the box smaller");
   return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }, journal};
 }

@@ -5,7 +5,7 @@
 // is its image. Only this checker has to be right. It shows that:
 //
 //   1. no move leads from a position with its image in P to another;
-//   2. every other position, but the empty one, has a move to one of those;
+//   2. every other position, but the empty one, has a move to one with its image in P;
 //   3. any two elements are told apart by some third, and the heaps' images generate them all.
 //
 // By induction on the play, 1 and 2 make P the set of classes of P-positions. Then 3 makes the
@@ -55,7 +55,7 @@ class CheckedQuotient {
 
  private:
   // The pair of a position is its image, and the set of its options' images. For each image, this
-  // has the least of those sets: a larger one meets P whenever they do.
+  // has the minimal sets of options: a larger one meets P whenever they do.
   using Pairs = std::vector<std::vector<Elements>>;
 
   void tabulate();

@@ -2,7 +2,7 @@
 //
 // The misere Grundy value is 1 for a position with no move, and otherwise the mex of its options'
 // values. The genus is the normal Grundy value, with the misere values of the position plus 0, 1,
-// 2, ... Nim heaps of size 2. Those end by alternating. See Conway, "On Numbers and Games", ch. 12.
+// 2, ... Nim heaps of size 2, which end by alternating. See Conway, "On Numbers and Games", ch. 12.
 #pragma once
 
 #include <map>
@@ -43,7 +43,7 @@ class GenusSearch {
 
  private:
   // Heaps with the same options are of one kind, and kind 0 has no move. A position is its heaps'
-  // kinds in ascending order, without those of kind 0.
+  // kinds in ascending order, without kind 0.
   using Position = std::u16string;
 
   void add(Position& position, char16_t kind) const;

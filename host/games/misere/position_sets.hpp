@@ -4,7 +4,7 @@
 // layer k is a sequence of sets of layer k - 1: entry i has the X with X + i H(k) in S. Such a set
 // is kept as a node, with the shortest prefix and cycle of that sequence, so that equal sets are
 // the same node. The shift S/X is the set of the Y with X + Y in S. Two positions are congruent
-// exactly if they shift the P-positions to the same set, so those shifts are the misere quotient.
+// exactly if they shift the P-positions to the same set, so the shifts are the misere quotient.
 #pragma once
 
 #include <map>
@@ -56,7 +56,7 @@ class PositionSets {
   };
 
   // A solution is remembered with its reason: the forbidden sets that it needed. It also solves any
-  // list that has those, and no set that meets it. The reasons are the paths of a trie.
+  // list that has the reason's sets, and no set that meets it. The reasons are the paths of a trie.
   struct Reason {
     Id last;
     u32 before;

@@ -27,7 +27,7 @@ class QuotientSearch {
   // and then still has the quotient for the heaps before.
   void reach(const mpz_class& heap, const Deadline& deadline);
 
-  // The same, for a caller who wants an outcome: the error also says how far the quotient is known.
+  // As reach(), but the error also says how far the quotient is known.
   void require(const mpz_class& heap, const Deadline& deadline);
 
   [[nodiscard]] const CheckedQuotient& quotient() const { return quotient_; }

@@ -127,7 +127,7 @@ Report stream_cells(const HeapRules& rules, const TableShape& shape, const RunOp
 
 CellStream table(const HeapRules& rules, u64 size, bool grundy, const RunOptions& options,
                  Journal* journal) {
-  if (grundy || reference_checks_all(options)) require_searchable(rules, size);
+  if (grundy || options.checks_all()) require_searchable(rules, size);
   const TableShape shape{{size},
                          axis_names(1),
                          grundy,

@@ -4,15 +4,15 @@
 #include <fmt/ranges.h>
 
 #include "host/games/heaps/verify.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::misere {
 namespace {
 
 // The reference looks at this many positions in a few milliseconds.
 constexpr u64 kSampleWork = 20'000;
-constexpr double kWorkInASecond = 1e6;
 
-// The moves of the reference, without the empty heaps that they leave. Those change no value, and
+// The moves of the reference, without the empty heaps that they leave, which change no value, and
 // would multiply the sums that it has to tell apart.
 reference::Moves without_empty_heaps(reference::Moves moves) {
   return [moves = std::move(moves)](const std::vector<u64>& position) {
@@ -24,10 +24,6 @@ reference::Moves without_empty_heaps(reference::Moves moves) {
 }
 
 }  // namespace
-
-bool reference_checks_all(const RunOptions& options) {
-  return options.verify == Verify::kFull || options.backend == Backend::kReference;
-}
 
 reference::Moves reference_moves(const HeapRules& rules) {
   return [game = reference_game(rules, true)](const std::vector<u64>& position) {
@@ -46,7 +42,7 @@ u64 verify_quotient(const QuotientSearch& search, const RunOptions& options) {
   constexpr u64 kThoroughFactor = 50;
   constexpr u64 kMostBeans = 40;
   if (options.verify == Verify::kOff || search.last_heap() == 0) return 0;
-  const bool thorough = options.verify == Verify::kCross || reference_checks_all(options);
+  const bool thorough = options.verify == Verify::kCross || options.checks_all();
   reference::SumSearch by_play(reference_moves(search.quotient().rules()), true,
                                kSampleWork * (thorough ? kThoroughFactor : 1));
   u64 compared = 0;
@@ -73,12 +69,12 @@ u64 verify_quotient(const QuotientSearch& search, const RunOptions& options) {
 }
 
 GenusCheck::GenusCheck(const HeapRules& rules, const RunOptions& options)
-    : search_(
-          without_empty_heaps(reference_moves(rules)), true,
-          reference_checks_all(options)
-              ? kMaxU64
-              : 5 * kSampleWork + static_cast<u64>(options.whole_check_seconds * kWorkInASecond),
-          [stop = options.stop] { check_not_stopped(stop); }),
+    : search_(without_empty_heaps(reference_moves(rules)), true,
+              options.checks_all()
+                  ? kMaxU64
+                  : 5 * kSampleWork +
+                        static_cast<u64>(options.whole_check_seconds * tuning::kSumsInASecond),
+              [stop = options.stop] { check_not_stopped(stop); }),
       is_over_(options.verify == Verify::kOff) {}
 
 std::optional<u64> GenusCheck::value_of(const reference::Sum& sum) {

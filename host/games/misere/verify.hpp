@@ -9,17 +9,13 @@
 
 namespace nimbit::misere {
 
-// Whether the reference has to play out every heap of a table, however long that takes.
-bool reference_checks_all(const RunOptions& options);
-
 // A position of the reference is one heap. With a second entry, it is a Nim heap instead.
 reference::Moves reference_moves(const HeapRules& rules);
 
 // Both throw Mismatch. This one returns how many sums it compared: all up to some number of beans.
 u64 verify_quotient(const QuotientSearch& search, const RunOptions& options);
 
-// Checks single heaps in ascending order, for a moment, or without end if
-// reference_checks_all().
+// Checks single heaps in ascending order, for a moment, or without end if options.checks_all().
 class GenusCheck {
  public:
   GenusCheck(const HeapRules& rules, const RunOptions& options);

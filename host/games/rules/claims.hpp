@@ -19,7 +19,7 @@ reference::SubtractionGame reference_game(const FiniteRules& rules, const Vec& s
 u64 compare_with_table(const FiniteRules& rules, const Vec& sizes, const ValueClaim& claim,
                        std::string_view method, const Deadline& deadline);
 
-// Tests that the claims for the positions draw(0), draw(1), ... follow from those for their
+// Tests that the claims for the positions draw(0), draw(1), ... follow from the claims for their
 // options. Returns their number, which options.verify decides.
 u64 compare_with_options(const FiniteRules& rules, const std::function<Vec(u64 sample)>& draw,
                          const ValueClaim& claim, std::string_view method,

@@ -16,7 +16,7 @@ inline constexpr std::string_view kSubtractionGameNames =
 inline constexpr std::string_view kOtherGameNames =
     "mark:T, octal:CODE, kayles, dawson-chess, dawson-kayles, grundy, fink";
 
-// Whether the name begins one of those in such a list, as nim begins nim:D.
+// Whether the name begins a name in such a list, as nim begins nim:D.
 bool is_listed(std::string_view name, std::string_view names);
 
 inline bool is_variable(std::string_view name) {
@@ -24,7 +24,7 @@ inline bool is_variable(std::string_view name) {
 }
 
 // The moves with these entries, such as 3k+1 and k*l, that meet the condition, which may be empty.
-// A family that is a polynomial in one variable, but for a few first moves, is given as that. A bad
+// A family that is a polynomial in one variable, but for a few first moves, becomes a Family. A bad
 // member is a Refusal, which quotes `text`, and any other fault a BadExpression.
 MoveSet family_of(const std::string& text, std::span<const Expression> entries,
                   const Expression& condition);

@@ -254,7 +254,7 @@ std::vector<u64> GeneralFamily::moves_in(const std::vector<u64>& sizes, const Wa
   bound_or_refuse(search);
   const Search::Estimate estimate = search.estimate();
   const auto cells = static_cast<double>(count_cells(sizes));
-  // Members that outnumber the cells repeat, and most of those may never have to be tried.
+  // Members that outnumber the cells repeat, and most repeats may never have to be tried.
   const double allowed = estimate.work <= kMostWork   ? HUGE_VAL
                          : estimate.moves > 2 * cells ? kWorkOfAnAttempt
                                                       : 0;

@@ -13,19 +13,10 @@
 #include "kernels/move_sieve/cpu/sieve.hpp"
 #include "kernels/table/cpu/ray_outcomes.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
-
-// Up to these numbers of moves, a plain list is cheaper than a ray, and than the sieve.
-constexpr u64 kShortRay = 16;
-constexpr u64 kFewMoves = 64;
-
-// A wavefront is still preferred for this many moves, if none spans more than kShortLevels levels.
-constexpr u64 kFewShortMoves = 512;
-constexpr u64 kShortLevels = 256;
-
-constexpr double kLittleMemory = 128 << 20;
 
 // The polynomial's value at k, over `divisor`. It is capped at kMostCells, which fits no box.
 u64 evaluate(const Polynomial& polynomial, u64 k, u64 divisor) {
@@ -82,19 +73,19 @@ std::vector<Point> as_points(const std::vector<u64>& cells, const std::vector<u6
 
 bool suits_sieve(const TableJob& job) {
   const std::vector<u64>& moves = *job.move_cells;
-  if (moves.size() <= kFewMoves) return false;
+  if (moves.size() <= tuning::kFewMoves) return false;
   const Geometry geometry(job);
   const auto is_short = [&](u64 cell) {
-    return level_of(position_of(cell, job.sizes)) <= kShortLevels;
+    return level_of(position_of(cell, job.sizes)) <= tuning::kShortLevels;
   };
-  if (geometry.row_axes() > 0 && moves.size() <= kFewShortMoves &&
+  if (geometry.row_axes() > 0 && moves.size() <= tuning::kFewShortMoves &&
       std::ranges::all_of(moves, is_short)) {
     return false;
   }
   // The sieve holds the whole table, and the other methods only what a move reaches.
   if (moves.back() > geometry.cells() / 8) return true;
   return cpu::Sieve::bytes(geometry) <
-         (moves.size() <= kFewShortMoves ? kLittleMemory : usable_memory() / 2);
+         (moves.size() <= tuning::kFewShortMoves ? tuning::kSmallSieveBytes : usable_memory() / 2);
 }
 
 // Takes out of `rest`, as rays, the linear families with over `longest_listed` moves in the box.
@@ -203,14 +194,12 @@ TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, Pl
 
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play play,
                     const Watch& watch) {
-  constexpr double kComfortableBytes = 1 << 30;
-  constexpr u64 kListable = 1024;
   count_cells(sizes);
   if (game.families.empty())
     return job_with_moves(list_moves(game, sizes, play.grundy, watch), sizes, play);
   TableJob job{sizes, {}, play};
   // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
-  for (const u64 longest_listed : {kShortRay, kListable}) {
+  for (const u64 longest_listed : {tuning::kShortRay, tuning::kLongestListedRay}) {
     MoveSet rest = game;
     job.rays = take_rays(rest, sizes, longest_listed);
     const CellList listed = list_moves(rest, sizes, play.grundy, watch);
@@ -219,7 +208,7 @@ TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play pla
     const Geometry geometry(job);
     const double bytes =
         play.grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
-    if (bytes < kComfortableBytes) break;
+    if (bytes < tuning::kMostRayBytes) break;
   }
   return job;
 }

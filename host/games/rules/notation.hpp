@@ -15,7 +15,7 @@ namespace nimbit {
 struct WrittenRules {
   static constexpr std::size_t kMostDimensions = 16;
 
-  MoveSet subtractions;           // its `dimensions` are those of both
+  MoveSet subtractions;           // its `dimensions` also hold for signed_rules
   std::vector<Vec> signed_rules;  // with a negative entry, or over kMaxDimensions
 
   // Both throw BadExpression: for another dimension than that of the moves before, or past a limit.
@@ -34,13 +34,13 @@ struct GameContext {
 // Bad text is a Refusal that names the cause. Only the text of an option may name a file.
 WrittenRules parse_rules(std::string_view text, const GameContext& context);
 
-// The same, for a subtraction game.
+// As parse_rules(), but it takes only a subtraction game.
 MoveSet parse_game(std::string_view text, const GameContext& context = {});
 
 // One number stands for a square or a cube.
 LongPoint parse_long_box(std::string_view text, std::size_t dimensions, const mpz_class& longest);
 
-// The same, for a box that is to be filled.
+// Parses a box that is small enough to be filled.
 inline std::vector<u64> parse_box(std::string_view text, std::size_t dimensions) {
   return short_sides(parse_long_box(text, dimensions, kMostCells));
 }

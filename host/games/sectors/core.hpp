@@ -1,5 +1,5 @@
 // Computes the true values near the origin, which a description does not store. A move lowers the
-// sum of a position, so each antidiagonal follows from a few earlier ones, and only those are kept.
+// sum of a position, so each antidiagonal follows from a few earlier ones, and no others are kept.
 #pragma once
 
 #include <functional>

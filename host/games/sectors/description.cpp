@@ -14,10 +14,10 @@ i64 depth_of(const FiniteRules& rules) {
   return most;
 }
 
-i64 reach_across(const FiniteRules& rules, Point ray) {
+i64 reach_across(const FiniteRules& rules, Point wall) {
   i64 most = 0;
   for (const Vec& move : rules.moves)
-    most = greater(most, std::abs(static_cast<i64>(offset(ray, as_point(move)))));
+    most = greater(most, std::abs(static_cast<i64>(offset(wall, as_point(move)))));
   return most;
 }
 
@@ -29,7 +29,7 @@ i64 Lattice::least_multiple(Point direction) const {
 
 Value Description::beside(std::size_t strip, Point p) const {
   const Strip& middle = strips[strip];
-  const i128 across = offset(middle.ray, p);
+  const i128 across = offset(middle.wall, p);
   if (across < middle.low) return strip == 0 ? kOffBoard : patterns[strip - 1].at(p);
   if (across < middle.high) return middle.cells[middle.cell(p)];
   return strip == patterns.size() ? kOffBoard : patterns[strip].at(p);
@@ -37,7 +37,7 @@ Value Description::beside(std::size_t strip, Point p) const {
 
 Value Description::at(Point p) const {
   std::size_t strip = 0;
-  while (strip < patterns.size() && offset(strips[strip].ray, p) >= strips[strip].high) ++strip;
+  while (strip < patterns.size() && offset(strips[strip].wall, p) >= strips[strip].high) ++strip;
   return beside(strip, p);
 }
 

@@ -1,9 +1,10 @@
 // A finite description of all values of a subtraction game of two heaps (docs/sectors.md).
 //
-// Far from the origin, most such games look like a fan. *Rays* from the origin cut the board into
-// *sectors*, and each sector is tiled by one *pattern*, which repeats with a lattice. Along each
-// ray runs a *strip* of constant width, which repeats along the ray. Both axes count as rays. The
-// positions near the origin, the *core*, follow no such law and are not stored.
+// Far from the origin, most such games look like a fan. *Walls*, half-lines from the origin, cut
+// the board into *sectors*, and each sector is tiled by one *pattern*, which repeats with a
+// lattice. Along each wall runs a *strip* of constant width, which repeats along the wall. Both
+// axes count as walls. The positions near the origin, the *core*, follow no such law and are not
+// stored.
 //
 // This file says only what a description means. It is a guess until prove() has accepted it.
 #pragma once
@@ -22,9 +23,9 @@ inline constexpr Value kOffBoard = 255;
 // Within these limits, no arithmetic on a description overflows.
 inline constexpr i64 kMostGrundyMoves = 61;  // a value is then one digit or letter
 inline constexpr i64 kMostSectors = 256;
-inline constexpr i64 kLongestRay = 1 << 18;     // as the sum of its entries
+inline constexpr i64 kLongestWall = 1 << 18;    // as the sum of its entries
 inline constexpr i64 kLargestCore = 1 << 18;    // also the largest sum of a move's entries
-inline constexpr i64 kFurthestEdge = 1 << 30;   // of a strip, as an offset from its ray
+inline constexpr i64 kFurthestEdge = 1 << 30;   // of a strip, as an offset from its wall
 inline constexpr i64 kLongestPeriod = 1 << 30;  // of a strip, as the sum of its entries
 inline constexpr i64 kMostCells = 1 << 26;      // of one pattern or strip
 
@@ -51,15 +52,15 @@ inline constexpr Point kYAxis{0, 1};
 // "(3,5)"
 std::string describe(Point p);
 
-// How far p lies from the line through `ray`. It is positive on the side of the larger slopes.
-inline i128 offset(Point ray, Point p) { return i128{ray.x} * p.y - i128{ray.y} * p.x; }
+// How far p lies from the line through `wall`. It is positive on the side of the larger slopes.
+inline i128 offset(Point wall, Point p) { return i128{wall.x} * p.y - i128{wall.y} * p.x; }
 
 inline Point as_point(const Vec& x) { return {x[0], x[1]}; }
 
 // The most antidiagonals that a move goes back.
 i64 depth_of(const FiniteRules& rules);
-// The most that a move changes the offset from this ray.
-i64 reach_across(const FiniteRules& rules, Point ray);
+// The most that a move changes the offset from this wall.
+i64 reach_across(const FiniteRules& rules, Point wall);
 
 // The lattice with the basis (width, 0) and (shift, height), where 0 <= shift < width. Every
 // lattice of the plane has exactly one such basis, its Hermite normal form.
@@ -91,18 +92,18 @@ struct Pattern {
   bool operator==(const Pattern&) const = default;
 };
 
-// The points whose offset from the ray is at least `low` and below `high`. There may be none.
+// The points whose offset from the wall is at least `low` and below `high`. There may be none.
 struct Strip {
-  Point ray;  // in lowest terms
+  Point wall;  // in lowest terms
   i64 low = 0;
   i64 high = 0;
-  i64 repeat = 1;              // the strip has the period repeat * ray
+  i64 repeat = 1;              // the strip has the period repeat * wall
   std::vector<Value> cells{};  // `repeat` of them for each offset
 
   // For a point of the strip.
   [[nodiscard]] std::size_t cell(Point p) const {
-    return static_cast<std::size_t>((offset(ray, p) - low) * repeat +
-                                    modulo(divide_down(p.sum(), ray.sum()), repeat));
+    return static_cast<std::size_t>((offset(wall, p) - low) * repeat +
+                                    modulo(divide_down(p.sum(), wall.sum()), repeat));
   }
 };
 

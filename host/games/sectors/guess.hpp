@@ -1,4 +1,4 @@
-// Heuristics that guess a description of sectors, in two stages. The first finds the rays and the
+// Heuristics that guess a description of sectors, in two stages. The first finds the walls and the
 // patterns, and the second reads off the strips and the core. No guess is trusted until prove() has
 // accepted it. Each function throws Undecided, with the reason, if it has no guess.
 #pragma once
@@ -27,7 +27,7 @@ struct Patch {
 // none, it doubles the side that is too short, and the caller has to read the patch again.
 std::optional<Pattern> guess_pattern(Patch& patch, const Deadline& deadline);
 
-// The result of the first stage. Its strips have a ray and rough edges, and nothing else.
+// The result of the first stage. Its strips have a wall and rough edges, and nothing else.
 struct Sketch {
   Description description;
   i64 far = 0;                        // around this sum and beyond it, the table looks like that

@@ -1,7 +1,7 @@
-// Finds the rays and the patterns in a huge table of blocks. The *band* is the antidiagonals just
+// Finds the walls and the patterns in a huge table of blocks. The *belt* is the antidiagonals just
 // below the sum 2^scale, as many as a move goes back, so every strip has to cross it. The sweep
-// follows the band from the x-axis: it reads a pattern, walks to the first cell that differs, and
-// takes the simplest slope near that cell as the next ray. It walks because bisection would miss a
+// follows the belt from the x-axis: it reads a pattern, walks to the first cell that differs, and
+// takes the simplest slope near that cell as the next wall. It walks because bisection would miss a
 // strip with the same pattern on both sides. Equal blocks are compared once, so the walk is short.
 #include <fmt/format.h>
 
@@ -35,16 +35,16 @@ Point simplest_between(i64 low, i64 low_unit, i64 high, i64 high_unit) {
   return {rest.y, whole * rest.y + rest.x};
 }
 
-// Compares a part of the band with a pattern.
+// Compares a part of the belt with a pattern.
 class Walk {
  public:
-  struct Band {
+  struct Belt {
     i64 first_sum;
     i64 end_sum;
   };
 
-  Walk(const blocks::Tree& tree, Band band, const Pattern& pattern, const Deadline& deadline)
-      : tree_(tree), band_(band), pattern_(pattern), deadline_(deadline) {}
+  Walk(const blocks::Tree& tree, Belt belt, const Pattern& pattern, const Deadline& deadline)
+      : tree_(tree), belt_(belt), pattern_(pattern), deadline_(deadline) {}
 
   // Goes from the row `from` to the row `to`, either way. Returns a cell that differs from the
   // pattern, and is within a few leaves of the first such cell.
@@ -63,7 +63,7 @@ class Walk {
     const blocks::Block& block = tree_.block(id);
     const Point sides = sides_at(tree_, block.height);
     const Point last = corner + sides - Point{1, 1};
-    if (corner.sum() >= band_.end_sum || last.sum() < band_.first_sum || corner.y > highest_ ||
+    if (corner.sum() >= belt_.end_sum || last.sum() < belt_.first_sum || corner.y > highest_ ||
         last.y < lowest_)
       return std::nullopt;
     deadline_.tick();
@@ -80,7 +80,7 @@ class Walk {
     return found;
   }
 
-  // Along the band, x falls as y rises.
+  // Along the belt, x falls as y rises.
   std::optional<Point> search_halves(const blocks::Block& block, Point corner, Point sides) {
     const bool stacked = tree_.axis_at(block.height) == 1;
     const Point step = stacked ? Point{0, sides.y / 2} : Point{sides.x / 2, 0};
@@ -96,9 +96,9 @@ class Walk {
     const blocks::Value* const cells = tree_.cells(id);
     for (i64 x = 0; x < sides.x; ++x) {
       deadline_.tick(static_cast<std::size_t>(sides.y));
-      const i64 first = greater(band_.first_sum - corner.x - x, greater(lowest_, corner.y));
+      const i64 first = greater(belt_.first_sum - corner.x - x, greater(lowest_, corner.y));
       const i64 end =
-          lesser(band_.end_sum - corner.x - x, lesser(highest_ + 1, corner.y + sides.y));
+          lesser(belt_.end_sum - corner.x - x, lesser(highest_ + 1, corner.y + sides.y));
       for (Point p{corner.x + x, first}; p.y < end; ++p.y) {
         if (cells[x * sides.y + (p.y - corner.y)] != pattern_.at(p)) return p;
       }
@@ -107,13 +107,13 @@ class Walk {
   }
 
   const blocks::Tree& tree_;
-  Band band_;
+  Belt belt_;
   const Pattern& pattern_;
   const Deadline& deadline_;
   bool rises_ = true;
   i64 lowest_ = 0;
   i64 highest_ = 0;
-  std::vector<Placement> agreeing_;  // with the pattern, in all their cells of the band
+  std::vector<Placement> agreeing_;  // with the pattern, in all their cells of the belt
   blocks::Index index_;
 };
 
@@ -125,23 +125,23 @@ class Sweep {
         cursor_(tree),
         far_(i64{1} << scale),
         clearance_(i64{1} << scale * 2 / 5),
-        band_{far_ - greater<i64>(depth_of(rules), 1), far_} {}
+        belt_{far_ - greater<i64>(depth_of(rules), 1), far_} {}
 
   Sketch run() {
     Description found;
-    found.strips.push_back({.ray = kXAxis});
-    for (i64 last_end = 0; found.strips.back().ray != kYAxis;) {
+    found.strips.push_back({.wall = kXAxis});
+    for (i64 last_end = 0; found.strips.back().wall != kYAxis;) {
       if (std::ssize(found.patterns) == kMostSectors)
         throw Undecided(fmt::format("there are more than {} sectors", kMostSectors));
-      auto [pattern, start, end] = next_sector(last_end, found.strips.back().ray);
+      auto [pattern, start, end] = next_sector(last_end, found.strips.back().wall);
       Strip& lower = found.strips.back();
-      const i64 high = start ? static_cast<i64>(offset(lower.ray, *start)) + 1 : lower.low;
+      const i64 high = start ? static_cast<i64>(offset(lower.wall, *start)) + 1 : lower.low;
       lower.high = greater(high, lower.low);
       lower.low = lesser(high, lower.low);
       found.patterns.push_back(std::move(pattern));
-      const Point ray = ray_near(end.y, lower.ray);
-      const auto low = static_cast<i64>(offset(ray, end));
-      found.strips.push_back({.ray = ray, .low = low, .high = 1});
+      const Point wall = wall_near(end.y, lower.wall);
+      const auto low = static_cast<i64>(offset(wall, end));
+      found.strips.push_back({.wall = wall, .low = low, .high = 1});
       last_end = end.y;
     }
     return {std::move(found), far_,
@@ -152,7 +152,7 @@ class Sweep {
   struct Sector {
     Pattern pattern;
     std::optional<Point> start;  // the last cell before the sector that differs from its pattern
-    Point end;                   // the first one after it, or the end of the band
+    Point end;                   // the first one after it, or the end of the belt
   };
 
   // The corner and the sides are multiples of a leaf's sides.
@@ -174,7 +174,7 @@ class Sweep {
   }
 
   // A small patch may show a lattice by chance, and then its pattern does not last.
-  Sector next_sector(i64 last_end, Point last_ray) {
+  Sector next_sector(i64 last_end, Point last_wall) {
     const Point leaf = sides_at(tree_, 0);
     const i64 row = (last_end / clearance_ + 2) * clearance_;
     Patch patch{{far_ - row, row}, 2 * leaf.x, 2 * leaf.y};
@@ -183,7 +183,7 @@ class Sweep {
       read_patch(patch);
       auto pattern = guess_pattern(patch, deadline_);
       if (!pattern) continue;
-      Walk walk(tree_, band_, *pattern, deadline_);
+      Walk walk(tree_, belt_, *pattern, deadline_);
       const Point end = walk.first_difference(row, far_).value_or(Point{0, far_ - 1});
       if (end.y - row > 2 * clearance_) {
         const auto start = walk.first_difference(row, greater<i64>(last_end - clearance_, 0));
@@ -193,28 +193,28 @@ class Sweep {
       patch.height *= 2;
     }
     throw Undecided(
-        fmt::format("no pattern of up to 2^24 cells shows above the ray {}", describe(last_ray)));
+        fmt::format("no pattern of up to 2^24 cells shows above the wall {}", describe(last_wall)));
   }
 
-  // The ray (a, b) meets the band at y = far * b / (a + b).
-  [[nodiscard]] Point ray_near(i64 y, Point last_ray) const {
+  // The wall (a, b) meets the belt at y = far * b / (a + b).
+  [[nodiscard]] Point wall_near(i64 y, Point last_wall) const {
     const Point share = simplest_between(y - clearance_, far_, y + clearance_, far_);
-    const Point ray{share.x - share.y, share.y};
+    const Point wall{share.x - share.y, share.y};
     // Within that distance, every number has a fraction with a denominator near this limit.
     const bool simple = i128{share.x} * share.x * 4 * clearance_ <= far_;
-    if (!simple || ray.sum() > kLongestRay || offset(last_ray, ray) <= 0) {
-      throw Undecided(fmt::format("a boundary near the slope {:.6g} follows no simple ray",
+    if (!simple || wall.sum() > kLongestWall || offset(last_wall, wall) <= 0) {
+      throw Undecided(fmt::format("a boundary near the slope {:.6g} follows no simple wall",
                                   static_cast<double>(y) / static_cast<double>(far_ - y)));
     }
-    return ray;
+    return wall;
   }
 
   const blocks::Tree& tree_;
   const Deadline& deadline_;
   blocks::Cursor cursor_;
   i64 far_;
-  i64 clearance_;  // in rows of the band: no strip is this wide, and every sector is wider
-  Walk::Band band_;
+  i64 clearance_;  // in rows of the belt: no strip is this wide, and every sector is wider
+  Walk::Belt belt_;
 };
 
 }  // namespace

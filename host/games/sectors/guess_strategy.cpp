@@ -1,6 +1,6 @@
-// Reads the rays and the patterns from a strategy that another method has proved. That serves games
-// whose moves are too long for blocks. A periodic strategy has one sector, and the rays of a
-// polyhedral one are among the directions of its walls.
+// Reads the walls and the patterns from a strategy that another method has proved. That serves
+// games whose moves are too long for blocks. A periodic strategy has one sector, and a polyhedral
+// one has its sectors between some of its own walls.
 #include <algorithm>
 #include <numeric>
 
@@ -13,7 +13,7 @@ constexpr i64 kFar = i64{1} << 56;
 
 struct Walls {
   Point periods;
-  std::vector<Strip> strips{{.ray = kXAxis}, {.ray = kYAxis, .high = 1}};
+  std::vector<Strip> strips{{.wall = kXAxis}, {.wall = kYAxis, .high = 1}};
 };
 
 // With x_i = periods[i] y_i + r_i, a test form . y + constant >= 0 changes within a period of the
@@ -23,16 +23,16 @@ void add_wall(const lattice::HalfSpace& test, Walls& walls) {
                    std::abs(test.form[0]) * walls.periods.y};
   if (test.form[0] * test.form[1] > 0 || step.sum() == 0) return;
   const i64 common = std::gcd(step.x, step.y);
-  const Point ray{step.x / common, step.y / common};
+  const Point wall{step.x / common, step.y / common};
   const mpz_class distance =
       (abs(test.constant) + std::abs(test.form[0]) + std::abs(test.form[1])) * walls.periods.x *
           walls.periods.y / common +
       1;
-  if (ray.sum() > kLongestRay || distance > kFurthestEdge)
+  if (wall.sum() > kLongestWall || distance > kFurthestEdge)
     throw Undecided("a wall of the strategy is too steep or too far out");
   auto strip = std::ranges::find_if(
-      walls.strips, [&](const Strip& other) { return offset(ray, other.ray) >= 0; });
-  if (strip->ray != ray) strip = walls.strips.insert(strip, {.ray = ray});
+      walls.strips, [&](const Strip& other) { return offset(wall, other.wall) >= 0; });
+  if (strip->wall != wall) strip = walls.strips.insert(strip, {.wall = wall});
   strip->low = lesser(strip->low, -distance.get_si());
   strip->high = greater(strip->high, distance.get_si());
 }
@@ -90,7 +90,7 @@ Sketch sketch_from_strategy(const lattice::Strategy& strategy, const Deadline& d
   const Walls walls = walls_of(strategy);
   Sketch sketch{.description = {walls.strips, {}}, .far = kFar, .table = table_of(strategy)};
   for (std::size_t i = 1; i < walls.strips.size(); ++i) {
-    const Point between = walls.strips[i - 1].ray + walls.strips[i].ray;
+    const Point between = walls.strips[i - 1].wall + walls.strips[i].wall;
     sketch.description.patterns.push_back(
         pattern_at(kFar / between.sum() * between, walls.periods, sketch, deadline));
   }

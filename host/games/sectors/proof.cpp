@@ -32,11 +32,11 @@ void check_cells(const FiniteRules& rules, const std::vector<Value>& cells, i64 
 }
 
 void check_form(const FiniteRules& rules, const Strip& strip) {
-  require(is_short(strip.ray, kLongestRay) && std::gcd(strip.ray.x, strip.ray.y) == 1,
-          "a ray needs coprime entries that are not negative, with a sum of at most 2^18");
+  require(is_short(strip.wall, kLongestWall) && std::gcd(strip.wall.x, strip.wall.y) == 1,
+          "a wall needs coprime entries that are not negative, with a sum of at most 2^18");
   require(within(strip.low, -kFurthestEdge, strip.high) && strip.high <= kFurthestEdge,
           "a strip needs low <= high, both within 2^30 of 0");
-  require(within(strip.repeat, 1, kLongestPeriod / strip.ray.sum()),
+  require(within(strip.repeat, 1, kLongestPeriod / strip.wall.sum()),
           "the entries of a strip's period need a sum from 1 to 2^30");
   check_cells(rules, strip.cells, (strip.high - strip.low) * strip.repeat);
 }
@@ -52,11 +52,11 @@ void check_form(const FiniteRules& rules, const Description& description) {
   require(within(std::ssize(patterns), 1, kMostSectors) && strips.size() == patterns.size() + 1,
           "there must be 1 to 256 patterns, and one strip more");
   for (const Strip& strip : strips) check_form(rules, strip);
-  require(strips.front().ray == kXAxis && strips.front().low == 0 && strips.back().ray == kYAxis &&
-              strips.back().high == 1,
+  require(strips.front().wall == kXAxis && strips.front().low == 0 &&
+              strips.back().wall == kYAxis && strips.back().high == 1,
           "the first strip must begin at the x-axis, and the last one end at the y-axis");
   for (std::size_t i = 0; i < patterns.size(); ++i) {
-    require(offset(strips[i].ray, strips[i + 1].ray) > 0, "the slopes of the rays must rise");
+    require(offset(strips[i].wall, strips[i + 1].wall) > 0, "the slopes of the walls must rise");
     const auto [width, shift, height] = patterns[i].lattice;
     require(within(width, 1, kMostCells) && within(height, 1, kMostCells) &&
                 within(shift, 0, width - 1),
@@ -84,7 +84,7 @@ class Checker {
  private:
   // The offsets of the wide strip are at least the first number, and below the second.
   [[nodiscard]] std::pair<i64, i64> wide(const Strip& strip) const {
-    const i64 margin = reach_across(rules_, strip.ray);
+    const i64 margin = reach_across(rules_, strip.wall);
     return {strip.low - margin, strip.high + margin};
   }
 
@@ -95,7 +95,7 @@ class Checker {
     for (const Strip& strip : description_.strips) {
       const auto [low, high] = wide(strip);
       points +=
-          static_cast<double>(high - low + strip.ray.sum()) * static_cast<double>(strip.repeat);
+          static_cast<double>(high - low + strip.wall.sum()) * static_cast<double>(strip.repeat);
     }
     const auto start =
         static_cast<double>(depth_of(rules_) * (description_.core + depth_of(rules_)));
@@ -134,21 +134,21 @@ class Checker {
   }
 
   // Steps 2 and 4, for the two strips beside a sector. On the antidiagonal with the sum s, the
-  // offset c from a ray (a, b) is at y = (c + b s) / (a + b).
+  // offset c from a wall (a, b) is at y = (c + b s) / (a + b).
   void check_sides(std::size_t sector) {
     const Strip& lower = description_.strips[sector];
     const Strip& upper = description_.strips[sector + 1];
     for (const Strip* strip : {&lower, &upper}) {
-      if (description_.patterns[sector].lattice.contains(strip->repeat * strip->ray)) continue;
+      if (description_.patterns[sector].lattice.contains(strip->repeat * strip->wall)) continue;
       proof_.failure = fmt::format("the period of the strip along {} is no period of pattern {}",
-                                   describe(strip->ray), sector + 1);
+                                   describe(strip->wall), sector + 1);
       return;
     }
     const i64 sum = description_.core;
-    if (i128{wide(lower).second + lower.ray.y * sum} * upper.ray.sum() >
-        i128{wide(upper).first + upper.ray.y * sum} * lower.ray.sum()) {
+    if (i128{wide(lower).second + lower.wall.y * sum} * upper.wall.sum() >
+        i128{wide(upper).first + upper.wall.y * sum} * lower.wall.sum()) {
       proof_.failure = fmt::format("the strips along {} and {} are too close outside the core",
-                                   describe(lower.ray), describe(upper.ray));
+                                   describe(lower.wall), describe(upper.wall));
     }
   }
 
@@ -157,16 +157,16 @@ class Checker {
     const Strip& strip = description_.strips[index];
     const auto value_at = [&](Point q) { return description_.beside(index, q); };
     const auto [low, high] = wide(strip);
-    const i64 length = strip.ray.sum();
+    const i64 length = strip.wall.sum();
     for (i64 sum = 0; sum < strip.repeat * length; ++sum) {
       deadline_.tick();
-      const i64 last = divide_down(high - 1 + strip.ray.y * sum, length);
-      for (i64 y = divide_down(low - 1 + strip.ray.y * sum, length) + 1; y <= last; ++y) {
+      const i64 last = divide_down(high - 1 + strip.wall.y * sum, length);
+      for (i64 y = divide_down(low - 1 + strip.wall.y * sum, length) + 1; y <= last; ++y) {
         const Point p{sum - y, y};
         if (value_at(p) == kOffBoard || obeys_rule(p, value_at)) continue;
         proof_.failure =
-            fmt::format("beside the ray {}, what it says of {} does not follow from the options",
-                        describe(strip.ray), describe(p));
+            fmt::format("beside the wall {}, what it says of {} does not follow from the options",
+                        describe(strip.wall), describe(p));
         return;
       }
     }

@@ -9,7 +9,7 @@
 //   4. On the first antidiagonal outside the core, the wide strips are disjoint and in order.
 //   5. The true values agree with the description just outside the core, as deep as a move goes.
 //
-// By 1 to 3, a strip with its two patterns obeys the rule everywhere. The rays diverge, so by 4 a
+// By 1 to 3, a strip with its two patterns obeys the rule everywhere. The walls diverge, so by 4 a
 // position beyond the antidiagonals of 5 and its options see only one strip and its two patterns.
 // So the description obeys the rule there, and by 5 and induction on the sum it is true.
 #pragma once

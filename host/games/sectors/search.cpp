@@ -77,8 +77,8 @@ Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
 std::vector<Sector> list_sectors(const Description& description) {
   std::vector<Sector> list;
   for (const Pattern& pattern : description.patterns) {
-    const Point from = description.strips[list.size()].ray;
-    const Point to = description.strips[list.size() + 1].ray;
+    const Point from = description.strips[list.size()].wall;
+    const Point to = description.strips[list.size() + 1].wall;
     const auto [width, shift, height] = pattern.lattice;
     const i64 p_cells = std::ranges::count(pattern.cells, 0);
     const i64 common = std::gcd(p_cells, width * height);
@@ -127,7 +127,7 @@ u64 verify_sectors(const FiniteRules& rules, const Description& description,
     if (sample % 2 == 1) {
       const Strip& strip = description.strips[sample / 2 % description.strips.size()];
       const i64 across = strip.low + below(strip.high - strip.low + 1);
-      y = (across + strip.ray.y * sum) / strip.ray.sum() + below(2 * depth + 1) - depth;
+      y = (across + strip.wall.y * sum) / strip.wall.sum() + below(2 * depth + 1) - depth;
       y = std::clamp<i64>(y, 0, sum);
     }
     return Vec{sum - y, y};

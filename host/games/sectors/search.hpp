@@ -27,18 +27,18 @@ double usual_bytes();
 Search find_sectors(const FiniteRules& rules, const Deadline& deadline,
                     double most_bytes = usual_bytes());
 
-// The same for the outcomes of a game whose strategy another method has proved.
+// Finds the sectors of the outcomes of a game whose strategy another method has proved.
 Search sectors_of(const FiniteRules& rules, const lattice::Strategy& strategy,
                   const Deadline& deadline);
 
-// The sectors as a paper would list them: rays, lattices and densities, without the strips.
+// The sectors as a paper would list them: walls, lattices and densities, without the strips.
 std::vector<Sector> list_sectors(const Description& description);
 
 // A proved periodic strategy of two heaps has one sector, which needs no proof of its own.
 Sector only_sector(const lattice::Folding& folding, const Deadline& deadline);
 
 // Checks a proof independently. The reference fills a corner of the table, and compares the values
-// of far positions with their options, in the sectors and beside each ray. Returns the number of
+// of far positions with their options, in the sectors and beside each wall. Returns the number of
 // positions, and throws Mismatch.
 u64 verify_sectors(const FiniteRules& rules, const Description& description,
                    const RunOptions& options);

@@ -12,7 +12,7 @@ namespace {
 
 using enum Method::Scope;
 
-// The heap itself if it is among the `played` ones. Otherwise a heap just past those, with an equal
+// The heap itself if it is among the `played` ones. Otherwise a heap just past them, with an equal
 // value and options of equal values: modulo the period, it has every split of a later heap.
 u64 stand_in_for(const mpz_class& heap, u64 played, const std::optional<Periodicity>& period) {
   return heap < played ? heap.get_ui() : Periodicity{period.value().period, played}.fold(heap);
@@ -76,8 +76,8 @@ Answer solve_octal(const HeapRules& rules, const Problem& problem) {
   return answer;
 }
 
-// The rules must not split a heap.
 Answer search_sums(const HeapRules& rules, const Problem& problem) {
+  NIMBIT_ASSERT(!rules.splits());
   return solve_misere_sum(problem, search_box(problem), [&](u64 heap, std::vector<u64>& options) {
     options.clear();
     rules.for_each_option(heap, [&](u64 /*none*/, u64 left) { options.push_back(left); });

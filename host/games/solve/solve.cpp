@@ -19,12 +19,11 @@ using enum Method::Scope;
 
 // The reference's work is counted in the positions that it looks at.
 constexpr u64 kSampleWork = 8000;
-constexpr double kWorkInASecond = 1e6;
 constexpr double kBytesForWork = 200;
 constexpr u64 kLeastWorkForACell = 4;
 
 u64 work_in_budget(const Problem& problem) {
-  return static_cast<u64>(std::min({problem.deadline.seconds_of_work() * kWorkInASecond,
+  return static_cast<u64>(std::min({problem.deadline.seconds_of_work() * tuning::kSumsInASecond,
                                     usable_memory() / kBytesForWork, 1e15}));
 }
 

@@ -74,7 +74,7 @@ Json write_description(const sectors::Description& description, bool grundy) {
     return text;
   };
   const auto write_strip = [&](const sectors::Strip& strip) -> Json {
-    return {{"ray", write_vector({strip.ray.x, strip.ray.y})},
+    return {{"ray", write_vector({strip.wall.x, strip.wall.y})},
             {"low", std::to_string(strip.low)},
             {"high", std::to_string(strip.high)},
             {"repeat", std::to_string(strip.repeat)},
@@ -104,9 +104,9 @@ sectors::Description read_description(const Json& data, bool grundy) {
     return cells;
   };
   const auto read_strip = [&](const Json& strip) {
-    const Vec ray = read_vector(strip.at("ray"));
-    require(ray.size() == 2, "has a ray that is not a pair of numbers");
-    return sectors::Strip{.ray = sectors::as_point(ray),
+    const Vec wall = read_vector(strip.at("ray"));
+    require(wall.size() == 2, "has a wall that is not a pair of numbers");
+    return sectors::Strip{.wall = sectors::as_point(wall),
                           .low = read_number(strip.at("low")),
                           .high = read_number(strip.at("high")),
                           .repeat = read_number(strip.at("repeat")),

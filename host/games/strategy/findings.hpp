@@ -19,7 +19,7 @@ struct Findings {
   std::optional<std::vector<Stratum>> strata{};  // none if they are not wanted, or too large
   std::optional<Quotient> quotient{};
   std::vector<Sector> sectors{};     // proved too, if the method is another
-  u64 cases = 0;                     // that the proofs examined
+  u64 cases = 0;                     // how many the proofs examined
   u64 verified = 0;                  // positions that the reference tried
   std::vector<std::string> notes{};  // on what is missing, and why
 

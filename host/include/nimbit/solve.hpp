@@ -45,11 +45,11 @@ namespace lattice {
 struct Findings;
 }
 
-// Far from the origin, the values between two rays repeat with a lattice.
+// Far from the origin, the values between two walls repeat with a lattice.
 struct Sector {
   using Vector = std::array<std::int64_t, 2>;
 
-  Vector from;  // the directions of the rays, in lowest terms
+  Vector from;  // the directions of the walls, in lowest terms
   Vector to;
   std::array<Vector, 2> lattice;  // its basis (A, 0) and (C, B), with 0 <= C < A
   std::string density;            // the share of P-positions, such as "3/7"

@@ -1,5 +1,7 @@
 #include "kernels/move_sieve/cpu/layout.hpp"
 
+#include "kernels/table/tuning.hpp"
+
 #include <algorithm>
 
 namespace nimbit::cpu {
@@ -7,6 +9,7 @@ namespace {
 
 // With `any_move`, there is room for every move that fits the box.
 std::vector<u64> padded_sizes(const Geometry& geometry, bool any_move) {
+  NIMBIT_ASSERT(geometry.move_cells);
   std::vector<u64> padded = geometry.sizes;
   if (geometry.row_axes() == 0) return padded;
   Point longest{};
@@ -29,8 +32,6 @@ std::vector<u64> padded_sizes(const Geometry& geometry, bool any_move) {
 
 SieveLayout::SieveLayout(const Geometry& geometry, SievePlan plan)
     : padded(padded_sizes(geometry, plan.reflexive)), modulus(plan.modulus), spans{1} {
-  // Clearing one bit at a random place costs about as much as shifting this many tiles.
-  constexpr u64 kTilesForEachSparseMove = 16;
   constexpr std::size_t kLeastDenseTiers = 2;
   u64 places = 1;
   for (const u64 size : padded) places *= size;
@@ -47,7 +48,7 @@ SieveLayout::SieveLayout(const Geometry& geometry, SievePlan plan)
        end = spans[--dense_tiers]) {
     const u64 first = spans[dense_tiers - 1];
     const auto moves = static_cast<u64>(first_move_in(end) - first_move_in(first));
-    if (moves * kTilesForEachSparseMove > modulus * (end - first)) break;
+    if (moves * tuning::kTilesForEachSparseMove > modulus * (end - first)) break;
   }
   move_words = plan.reflexive ? 0 : end * kTileWords;
 }

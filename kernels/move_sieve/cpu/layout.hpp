@@ -37,14 +37,14 @@ struct SievePlan {
   // are terminal. This gives the limit of the misere star operator.
   bool reflexive = false;
 
-  u32 digits = 4;  // a guess at those of the largest Grundy value, for the estimate of memory
+  u32 digits = 4;  // a guess at the largest Grundy value's digits, for the estimate of memory
 };
 
 struct SieveLayout {
-  // A segment is a run of tiles struck together. Those of each tier are kGrowth times as long.
+  // A segment is a run of tiles struck together. Each tier's segments are kGrowth times as long.
   static constexpr u64 kGrowth = 8;
 
-  SieveLayout(const Geometry& geometry, SievePlan plan);  // `geometry` must have move_cells
+  SieveLayout(const Geometry& geometry, SievePlan plan);
 
   std::vector<u64> padded;
   u64 modulus;

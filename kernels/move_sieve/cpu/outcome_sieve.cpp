@@ -19,7 +19,8 @@ OutcomeSieve::OutcomeSieve(const Geometry& geometry, SievePlan plan, SieveEngine
 
 void OutcomeSieve::assume(u64 cell) {
   const u64 place = to_place_(cell);
-  table_.layout.tile_of(place) < tile_ ? plane_.assume(place) : in_first_tile_.push_back(place);
+  if (table_.layout.tile_of(place) < tile_) return plane_.assume(place);
+  in_first_tile_.push_back(place);
 }
 
 // The assumed P-positions of the first tile are opened, so that they are picked again, and strike

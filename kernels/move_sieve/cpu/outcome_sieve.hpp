@@ -13,7 +13,7 @@ class OutcomeSieve {
   OutcomeSieve(const Geometry& geometry, SievePlan plan, SieveEngine* engine);
 
   // Takes a P-position before first_cell on trust. They come in order, before any call of next().
-  // The constructor does this for those of Geometry::before.
+  // The constructor does this for the P-positions of Geometry::before.
   void assume(u64 cell);
 
   CellBlock next(u64 count);  // fills and returns the next `count` cells

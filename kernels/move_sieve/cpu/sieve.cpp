@@ -6,6 +6,7 @@
 #include "kernels/move_sieve/cpu/grundy_sieve.hpp"
 #include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 #include "kernels/table/block_totals.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::cpu {
 
@@ -29,10 +30,9 @@ double Sieve::bytes(const Geometry& geometry, SievePlan plan) {
 // Residue classes pay when moves and P-positions crowd into few of them. For example, squares lie
 // in three classes modulo 5, and the P-positions of their game nearly all in two.
 SievePlan Sieve::best_plan(const Geometry& geometry) {
-  constexpr u64 kSmallestTable = 1 << 18;
   constexpr u32 kUsualDigits = 10;
   SievePlan best{.digits = kUsualDigits};
-  if (geometry.row_axes() > 0 || geometry.cells() < kSmallestTable) return best;
+  if (geometry.row_axes() > 0 || geometry.cells() < tuning::kLeastCellsForClasses) return best;
   const u64 size = std::clamp<u64>(geometry.cells() / 64, 1 << 15, 1 << 20);
   const std::vector<u64>& all = *geometry.move_cells;
   const std::span moves(all.begin(), std::ranges::lower_bound(all, size));

@@ -1,7 +1,8 @@
 // Tables of games with many moves. A position is P unless it is a P-position plus a move, so
 // instead of trying every move from every position, the sieve strikes those sums out of a bitmap, a
 // segment at a time, and picks the segment's P-positions from what is left. Grundy values take a
-// pass (a plane) each: the cells of value g are the P-positions among those with no smaller value.
+// pass (a plane) each: the cells of value g are the P-positions among the cells with no smaller
+// value.
 #pragma once
 
 #include "kernels/move_sieve/cpu/layout.hpp"
@@ -23,7 +24,7 @@ class Sieve {
   // struck without it.
   static CellBlock fill(const Geometry& geometry, SievePlan plan, SieveEngine* engine, u64& work);
 
-  Sieve(const Geometry& game, SievePlan chosen);  // `game` must have move_cells
+  Sieve(const Geometry& game, SievePlan chosen);
 
   // Sets the bits of the cells from `first_cell` on that may have value 0, in the tiles
   // [first_tile, end_tile). The bitmaps begin with the first of these, and are `pitch` words apart.
@@ -33,7 +34,7 @@ class Sieve {
   const Geometry& geometry;
   SievePlan plan;
   SieveLayout layout;
-  std::vector<std::vector<u64>> moves;  // those of each class, as bit indices
+  std::vector<std::vector<u64>> moves;  // the moves of each class, as bit indices
 
  private:
   std::vector<u64> first_playable_;  // of each row, in misere play

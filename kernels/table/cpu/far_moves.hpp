@@ -24,8 +24,8 @@ class FarMoves {
 
   explicit FarMoves(const Geometry& geometry);
 
-  // Keeps the cells [first, end) of the block, which follow those kept so far. No cell so far has a
-  // value of `values` or more.
+  // Keeps the cells [first, end) of the block, which follow the cells kept so far. No cell so far
+  // has a value of `values` or more.
   void keep(const CellBlock& block, u64 first, u64 end, u32 values);
 
   // Finds the options by `moves` of the chunk that begins at `cell`, which lies in `column`.

@@ -1,6 +1,6 @@
 // Outcomes of games with rays, a row at a time. A cell is N if some move along a ray reaches a
 // P-position, so each line (see ray_lines.hpp) needs only one bit, which says whether it has met
-// one. A row's bits are those of the row one step back, shifted, so 64 cells take one operation.
+// one. A row's bits are copied from the row one step back, shifted, so 64 cells take one operation.
 #pragma once
 
 #include <vector>

@@ -49,7 +49,7 @@ HWY_NOINLINE void note_change(const RayLines& layout, u64* set, const u64* word)
 }
 
 // Each row runs one column behind the row before it, so the cells of a step are independent. For
-// the mex, all rows test a group, and those that found it full try the next. This avoids
+// the mex, all rows test a group, and the rows that found it full try the next. This avoids
 // unpredictable branches, and overlaps the rows' loads. kRays = 0 is the general case.
 template <std::size_t kRays>
 class Stepper {

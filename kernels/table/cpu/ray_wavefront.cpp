@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/table/cpu/ray_slab.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::cpu {
 namespace {
@@ -116,16 +117,15 @@ class CpuRayBands final : public RayBands {
 }  // namespace
 
 RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads) {
-  constexpr u64 kBandRows = 128;
-  constexpr u64 kMostBandCells = 1 << 24;
-  constexpr u64 kSlabColumns = 512;
   RayPlan plan;
-  plan.band_rows = tiling.band_rows != 0
-                       ? tiling.band_rows
-                       : std::clamp<u64>(kMostBandCells / geometry.columns, 1, kBandRows);
+  plan.band_rows =
+      tiling.band_rows != 0
+          ? tiling.band_rows
+          : std::clamp<u64>(tuning::kMostRayBandCells / geometry.columns, 1, tuning::kRayBandRows);
   plan.band_rows = std::min({plan.band_rows, geometry.rows, kMostSlabRows});
-  plan.slab_columns =
-      tiling.slab_levels != 0 ? tiling.slab_levels : kSlabColumns * kBandRows / plan.band_rows;
+  plan.slab_columns = tiling.slab_levels != 0
+                          ? tiling.slab_levels
+                          : tuning::kRaySlabColumns * tuning::kRayBandRows / plan.band_rows;
   // A band follows the one before it at the distance of a slab or two.
   plan.most_open =
       static_cast<unsigned>(std::min({u64{threads}, divide_up(geometry.rows, plan.band_rows),

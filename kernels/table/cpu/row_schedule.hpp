@@ -1,9 +1,10 @@
-// Masks (see strips.hpp) of a band's rows: those with a cell in this level, those with each move.
+// Masks (see band_layout.hpp) of a band's rows: which have a cell in this level, and which have
+// each move.
 #pragma once
 
 #include <vector>
 
-#include "kernels/table/cpu/strips.hpp"
+#include "kernels/table/cpu/band_layout.hpp"
 
 namespace nimbit::cpu {
 

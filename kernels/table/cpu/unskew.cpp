@@ -12,9 +12,9 @@ HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Bytes = hn::CappedTag<u8, kStripGrain>;
+using Bytes = hn::CappedTag<u8, kWidthGrain>;
 
-// In every byte, swaps the bits of `low` under mask << kShift with those of `high` under `mask`.
+// In every byte, swaps the bits of `low` under mask << kShift with the bits of `high` under `mask`.
 template <int kShift, class V>
 HWY_INLINE void trade(V& low, V& high, u8 mask) {
   const auto change = hn::And(hn::Xor(hn::ShiftRight<kShift>(low), high), hn::Set(Bytes(), mask));
@@ -22,7 +22,7 @@ HWY_INLINE void trade(V& low, V& high, u8 mask) {
   low = hn::Xor(low, hn::ShiftLeft<kShift>(change));
 }
 
-// An 8 x 8 bit transpose in place: from a byte per level and a bit per strip, to the reverse.
+// An 8 x 8 bit transpose in place: from a byte per level and a bit per eighth, to the reverse.
 HWY_INLINE void transpose_bits(u8* bytes, std::size_t width) {
   const auto load = [&](std::size_t i) HWY_ATTR { return hn::Load(Bytes(), bytes + i * width); };
   const auto store = [&](std::size_t i, auto v)
@@ -44,12 +44,12 @@ void transpose_levels(u8* levels, std::size_t width, u32* halves, std::size_t ha
       transpose_bits(levels + 8 * group * width + i, width);
     }
     for (std::size_t half = 0; half < 2; ++half) {
-      for (std::size_t strip = 0; strip < 8; ++strip) {
-        const u8* from = levels + (32 * half + strip) * width + i;
+      for (std::size_t eighth = 0; eighth < 8; ++eighth) {
+        const u8* from = levels + (32 * half + eighth) * width + i;
         hn::StoreInterleaved4(
             hn::Load(d, from), hn::Load(d, from + 8 * width), hn::Load(d, from + 16 * width),
             hn::Load(d, from + 24 * width), d,
-            reinterpret_cast<u8*>(halves + half * half_pitch + strip * width + i));
+            reinterpret_cast<u8*>(halves + half * half_pitch + eighth * width + i));
       }
     }
   }
@@ -91,12 +91,12 @@ void deposit_rows(const u32* halves, std::size_t pitch, u64 words, u64 run_level
 }
 
 // One binary digit of the Grundy values: the OR of the planes of the values that have it.
-void gather_digit(const Strips& strips, std::size_t slot, u32 planes, u32 digit, u8* out) {
+void gather_digit(const BandLayout& layout, std::size_t slot, u32 planes, u32 digit, u8* out) {
   const Bytes d;
-  for (std::size_t i = 0; i < strips.width; i += hn::Lanes(d)) {
+  for (std::size_t i = 0; i < layout.width; i += hn::Lanes(d)) {
     auto bits = hn::Zero(d);
     for (u32 plane = 1U << digit; plane < planes; plane = (plane + 1) | 1U << digit) {
-      bits = hn::Or(bits, hn::Load(d, strips.level_bytes(plane, slot) + i));
+      bits = hn::Or(bits, hn::Load(d, layout.level_bytes(plane, slot) + i));
     }
     hn::Store(bits, d, out + i);
   }
@@ -127,14 +127,14 @@ Unskewer::Unskewer(const Geometry& geometry, const Band& band, std::size_t width
   }
 }
 
-void Unskewer::add(const Strips& strips, std::size_t slot, u32 planes) {
+void Unskewer::add(const BandLayout& layout, std::size_t slot, u32 planes) {
   u8* out = &levels_[pending_levels_ * width_];
-  if (strips.grundy) {
+  if (layout.grundy) {
     for (u32 digit = 0; digit < cells_.digits(); ++digit, out += 64 * width_) {
-      HWY_DYNAMIC_DISPATCH(gather_digit)(strips, slot, planes, digit, out);
+      HWY_DYNAMIC_DISPATCH(gather_digit)(layout, slot, planes, digit, out);
     }
   } else {
-    std::memcpy(out, strips.level_bytes(0, slot), width_);
+    std::memcpy(out, layout.level_bytes(0, slot), width_);
   }
   if (++pending_levels_ == 64) transpose_word();
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/table/cpu/strips.hpp"
+#include "kernels/table/cpu/band_layout.hpp"
 
 namespace nimbit::cpu {
 
@@ -12,7 +12,7 @@ class Unskewer {
   Unskewer(const Geometry& geometry, const Band& band, std::size_t width);
 
   // Call it for each level in order, as soon as it is filled. `planes` counts the planes in use.
-  void add(const Strips& strips, std::size_t slot, u32 planes);
+  void add(const BandLayout& layout, std::size_t slot, u32 planes);
 
   CellBlock finish();
 

@@ -6,22 +6,17 @@
 
 #include "kernels/table/cpu/row_schedule.hpp"
 #include "kernels/table/cpu/unskew.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::cpu {
 namespace {
-
-constexpr u64 kRingBytesInCache = 24 << 10;
-constexpr u64 kWidestStrip = 1 << 22;
-constexpr double kMostCarryBytes = 2e9;
-constexpr double kBlockBytes = 16 << 20;
-constexpr double kAllBlocksBytes = 192 << 20;
 
 double real(u64 n) { return static_cast<double>(n); }
 
 // A wide band spreads the cost of a level over more cells. But more of its rows are idle in its
 // first and last levels, and its recent levels should stay in the L1 cache.
 std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned threads) {
-  const u64 cached = kRingBytesInCache / geometry.depth / std::min(geometry.planes(), 6U);
+  const u64 cached = tuning::kRingBytesInCache / geometry.depth / std::min(geometry.planes(), 6U);
   const u64 rows_in_slice = geometry.rows / geometry.sizes[0];
   const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
   u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
@@ -29,74 +24,76 @@ std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned thr
   // The carry grows with the length of a row. If it is too large, use one band, which needs none.
   const double carry =
       real(geometry.columns) * real(geometry.halo_rows + kShortHalo) * geometry.planes() / 8;
-  if (carry > kMostCarryBytes && geometry.rows < geometry.columns / 64) width = geometry.rows;
+  if (carry > tuning::kMostCarryBytes && geometry.rows < geometry.columns / 64)
+    width = geometry.rows;
   if (keep_cells) {
-    width = std::min(width, static_cast<u64>(kBlockBytes) / geometry.columns / geometry.digits());
+    width = std::min(
+        width, static_cast<u64>(tuning::kBandCellBytes) / geometry.columns / geometry.digits());
   }
-  width = std::clamp<u64>(width, 1, kWidestStrip);
+  width = std::clamp<u64>(width, 1, tuning::kWidestEighth);
   // Make the bands equal in size, so that the last is not mostly empty.
   return divide_up(geometry.rows, 8 * divide_up(geometry.rows, 8 * width));
 }
 
 // The carry's byte for the row `rows_back` before the next band. The cell is its bit level % 8.
-u8& carry_byte(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
-  const u64 group = plane * strips.carry_groups + level / 8 % strips.carry_groups;
-  return strips.carry[(group + 1) * strips.halo - rows_back];
+u8& carry_byte(const BandLayout& layout, u32 plane, u64 rows_back, u64 level) {
+  const u64 group = plane * layout.carry_groups + level / 8 % layout.carry_groups;
+  return layout.carry[(group + 1) * layout.halo - rows_back];
 }
 
 // The carry's bits for that row in the 64 levels from `level` on.
-u64 carried_bits(const Strips& strips, u32 plane, u64 rows_back, u64 level) {
-  const u8* bytes = &carry_byte(strips, plane, rows_back, 0);
-  u64 group = level / 8 % strips.carry_groups;
+u64 carried_bits(const BandLayout& layout, u32 plane, u64 rows_back, u64 level) {
+  const u8* bytes = &carry_byte(layout, plane, rows_back, 0);
+  u64 group = level / 8 % layout.carry_groups;
   u128 bits = 0;
   for (u32 shift = 0; shift <= 64; shift += 8) {
-    bits |= u128{bytes[group * strips.halo]} << shift;
-    if (++group == strips.carry_groups) group = 0;
+    bits |= u128{bytes[group * layout.halo]} << shift;
+    if (++group == layout.carry_groups) group = 0;
   }
   return low_word(bits >> level % 8);
 }
 
 class Fill final : public BandFill {
  public:
-  Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, Strips shared)
+  Fill(const Geometry& geometry, const WavefrontPlan& plan, const Band& band, BandLayout shared)
       : geometry_(geometry),
         band_(band),
         schedule_(geometry, band, plan.width),
         sources_(geometry.moves.size()),
         ring_(shared.planes * shared.depth * shared.pitch()),
         open_(plan.width),
-        strips_(shared),
+        layout_(shared),
         level_(band.levels.first) {
     for (const auto& move : geometry.moves) {
       moves_.push_back({move.rows, move.levels, schedule_.serves(moves_.size())});
     }
-    strips_.moves = moves_;
-    strips_.sources = sources_.data();
-    strips_.ring = ring_.data();
-    strips_.alive = schedule_.alive();
-    strips_.playable = schedule_.playable();
-    strips_.open = open_.data();
+    layout_.moves = moves_;
+    layout_.sources = sources_.data();
+    layout_.ring = ring_.data();
+    layout_.alive = schedule_.alive();
+    layout_.playable = schedule_.playable();
+    layout_.open = open_.data();
     if (plan.keep_cells) unskewer_.emplace(geometry, band, plan.width);
   }
 
   void advance(u64 end_level) override {
     if (level_ >= end_level) return;
-    fill_levels(strips_, {level_, end_level}, schedule_, unskewer_ ? &*unskewer_ : nullptr,
+    fill_levels(layout_, {level_, end_level}, schedule_, unskewer_ ? &*unskewer_ : nullptr,
                 totals_);
     level_ = end_level;
   }
 
   void read(std::span<const LevelCell> cells, u32* values) override {
-    const u32 planes = strips_.used_planes->load();
+    const u32 planes = layout_.used_planes->load();
     for (const LevelCell cell : cells) {
       const u64 row = cell.row - band_.first_row;
       const auto has = [&](u32 plane) {
-        const u8* bytes = strips_.level_bytes(plane, cell.level % strips_.depth);
-        return (bytes[row % strips_.width] >> (row / strips_.width) & 1) != 0;
+        const u8* bytes = layout_.level_bytes(plane, cell.level % layout_.depth);
+        return (bytes[row % layout_.width] >> (row / layout_.width) & 1) != 0;
       };
       u32 plane = 0;
       while (plane < planes && !has(plane)) ++plane;
-      *values++ = strips_.grundy ? plane : 1 - plane;
+      *values++ = layout_.grundy ? plane : 1 - plane;
     }
   }
 
@@ -127,7 +124,7 @@ class Fill final : public BandFill {
         const u64 cell = row * columns + column;
         u64 open = low_bits(columns - column);
         for (u32 plane = 0; plane < largest && open != 0; ++plane) {
-          const u64 bits = open & carried_bits(strips_, plane, band_.end_row - row,
+          const u64 bits = open & carried_bits(layout_, plane, band_.end_row - row,
                                                first_levels[row - first_row] + column);
           cells.set_each(cell, bits, geometry_.grundy ? plane : 1);
           open &= ~bits;
@@ -141,11 +138,11 @@ class Fill final : public BandFill {
   const Geometry& geometry_;
   Band band_;
   RowSchedule schedule_;
-  std::vector<StripMove> moves_;
+  std::vector<BandMove> moves_;
   std::vector<const u8*> sources_;
   ZeroedArray<u8> ring_;
   ZeroedArray<u8> open_;
-  Strips strips_;
+  BandLayout layout_;
   std::optional<Unskewer> unskewer_;
   u64 level_;
   TableTotals totals_;
@@ -180,7 +177,7 @@ class Bands final : public Wavefront {
     return divide_up(geometry_.rows - geometry_.first_row(), 8 * plan_.width);
   }
 
-  // A band also runs through its halo rows' levels, to pass those rows from strip to strip.
+  // A band also runs through its halo rows' levels, to pass those rows from eighth to eighth.
   [[nodiscard]] Band band(u64 index) const override {
     const u64 first = geometry_.first_row() + index * 8 * plan_.width;
     const u64 end = std::min(first + 8 * plan_.width, geometry_.rows);
@@ -191,7 +188,7 @@ class Bands final : public Wavefront {
   [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
 
   [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
-    Strips shared = shared_;
+    BandLayout shared = shared_;
     if (index > 0) shared.carried = band(index - 1).levels;
     return std::make_unique<Fill>(geometry_, plan_, band(index), shared);
   }
@@ -201,7 +198,7 @@ class Bands final : public Wavefront {
   WavefrontPlan plan_;
   ZeroedArray<u8> carry_;
   std::atomic<u32> used_planes_ = 1;
-  Strips shared_{};
+  BandLayout shared_{};
 };
 
 }  // namespace
@@ -212,9 +209,9 @@ WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool 
   plan.keep_cells = keep_cells;
   plan.width = round_up(tiling.band_rows != 0 ? divide_up(tiling.band_rows, 8)
                                               : choose_width(geometry, keep_cells, threads),
-                        kStripGrain);
+                        kWidthGrain);
   plan.halo =
-      geometry.halo_rows <= kShortHalo ? kShortHalo : round_up(geometry.halo_rows, kStripGrain);
+      geometry.halo_rows <= kShortHalo ? kShortHalo : round_up(geometry.halo_rows, kWidthGrain);
   const u64 band_rows = std::min(8 * plan.width, geometry.rows);
   const u64 bands = divide_up(geometry.rows, band_rows);
 
@@ -222,7 +219,8 @@ WavefrontPlan plan_wavefront(const Geometry& geometry, TableTiling tiling, bool 
   const double block =
       keep_cells ? real(band_rows) * real(geometry.columns) * geometry.digits() / 8 : 0;
   plan.most_open = static_cast<unsigned>(std::min<u64>(threads, bands));
-  while (plan.most_open > 2 && block * (plan.most_open + 1) > kAllBlocksBytes) --plan.most_open;
+  while (plan.most_open > 2 && block * (plan.most_open + 1) > tuning::kAllBandCellBytes)
+    --plan.most_open;
 
   // With a single band, nothing reads the carry.
   plan.carry_groups =

@@ -1,5 +1,5 @@
 // Tables of two or more dimensions on the CPU. SIMD lanes fill the cells of one level of a band
-// (see strips.hpp). A band needs only the last rows of the band before it, so threads form a
+// (see band_layout.hpp). A band needs only the last rows of the band before it, so threads form a
 // pipeline: they take consecutive bands, and each runs a few levels behind the one before.
 #pragma once
 
@@ -8,7 +8,7 @@
 namespace nimbit::cpu {
 
 struct WavefrontPlan {
-  std::size_t width = 0;  // of a strip: an eighth of a band's rows
+  std::size_t width = 0;  // the rows in an eighth of a band
   std::size_t halo = 0;
   std::size_t carry_groups = 0;
   u64 slab_levels = 0;

@@ -63,7 +63,7 @@ struct BandView {
   DeviceSpan<DeviceTotals> totals;
   DeviceSpan<u32> scratch;  // see LevelKernel
 
-  // Words are counted from the band's first; those of the halo are negative.
+  // Words are counted from the band's first; the halo's words are negative.
   [[nodiscard]] __device__ WordPlace place_of(i64 word) const {
     const u64 index = first_word + static_cast<u64>(word);
     const u64 line = outer_axes == 0 ? 0 : index / line_words;
@@ -94,7 +94,7 @@ struct BandView {
            ~bits_below(greater(least_row - place.row, column - columns + 1));
   }
 
-  // The cells that may have value 0: in misere play, only those that have a move.
+  // The cells that may have value 0: in misere play, only cells that have a move.
   [[nodiscard]] __device__ u32 playable_at(const WordPlace& place, u64 level, u32 cells) const {
     if (!misere) return cells;
     u32 playable = 0;
@@ -118,7 +118,7 @@ struct BandView {
   }
 
   // A word of the halo or the band, in a level that an earlier launch has filled. Its bits are 0 in
-  // the rows that have not begun. In those that have ended they are stale, but no move reads them.
+  // the rows that have not begun. In rows that have ended they are stale, but no move reads them.
   [[nodiscard]] __device__ u32 earlier_word(u64 level, u32 slot, u32 plane, i64 word) const {
     if (word < 0) return halo_word(level, plane, word);
     return word < words ? ring_word(slot, plane, word) : 0;
@@ -162,7 +162,7 @@ struct BandView {
   }
 };
 
-// The cells of a table of two dimensions that may have value 0: those from `row` and `column` on.
+// The cells of a table of two dimensions that may have value 0, from `row` and `column` on.
 // In the first `corner_levels` levels, some of these may still have no move. In normal play all
 // three are 0.
 struct PlayableCells {

@@ -35,7 +35,7 @@ struct GameShape {
 struct GameLaunch {
   LaunchLevels levels;
   PlayableCells playable;
-  u32 owned_groups;  // those that follow the overlap; only tests leave any groups unused
+  u32 owned_groups;  // the groups that follow the overlap; only tests leave any groups unused
 };
 
 // A game whose shape is known when it is compiled. The emulator has another class with the same

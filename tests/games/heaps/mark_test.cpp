@@ -38,15 +38,15 @@ TEST(Mark, KnownValues) {
   }
 }
 
-// The options of the heaps in block m lie in blocks m - 1 and m, and at m itself. So if the mex
+// The options of the heaps in group m lie in groups m - 1 and m, and at m itself. So if the mex
 // rule holds for each pair of states that any m leads to, then by induction it holds for every
 // heap.
 TEST(Mark, TheAutomatonIsRightForAllHeaps) {
   for (u64 t = 2; t <= 40; ++t) {
     for (const bool misere : {false, true}) {
       const MarkAutomaton automaton(t, misere);
-      const auto value = [&](MarkAutomaton::State block, u64 digit) {
-        return automaton.value(automaton.step(block, digit));
+      const auto value = [&](MarkAutomaton::State group, u64 digit) {
+        return automaton.value(automaton.step(group, digit));
       };
       std::vector<MarkAutomaton::Neighbours> open{{automaton.start(), automaton.start()}};
       std::set reached{std::pair(open[0].before.key(), open[0].at.key())};

@@ -112,7 +112,7 @@ TEST(SectorsCommand, AChangedCertificateIsCaught) {
   for (const auto& [edit, cause] :
        {std::pair{R"(s/"cells":"PN"/"cells":"PP"/)", "of pattern 1 does not follow"},
         {R"(s/"repeat":"2"/"repeat":"3"/)", "is no period of pattern 1"},
-        {R"(s/"cells":"PN"/"cells":"NP"/g)", "beside the ray (1,0)"},
+        {R"(s/"cells":"PN"/"cells":"NP"/g)", "beside the wall (1,0)"},
         {R"(s/"core":"2"/"core":"0"/)", "too close"},
         {R"(s/"misere":false/"misere":true/)", "is false"},
         {R"(s/"cells":"PN"/"cells":"P0"/)", "not P or N"},

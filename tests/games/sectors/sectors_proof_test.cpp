@@ -80,10 +80,10 @@ class Corrupter {
   void reshape(Strip shape, i64 repeat) {
     shape.repeat = repeat;
     shape.cells.assign(static_cast<std::size_t>((shape.high - shape.low) * repeat), 0);
-    const i64 length = shape.ray.sum();
+    const i64 length = shape.wall.sum();
     for (i64 sum = 0; sum < repeat * length; ++sum) {
-      const i64 last = sectors::divide_down(shape.high - 1 + shape.ray.y * sum, length);
-      for (sectors::Point p{sum - last, last}; offset(shape.ray, p) >= shape.low; ++p.x, --p.y)
+      const i64 last = sectors::divide_down(shape.high - 1 + shape.wall.y * sum, length);
+      for (sectors::Point p{sum - last, last}; offset(shape.wall, p) >= shape.low; ++p.x, --p.y)
         shape.cells[shape.cell(p)] = description_.beside(strip_, p);
     }
     strip() = std::move(shape);
@@ -119,9 +119,9 @@ class Corrupter {
 
   void move_edges() {
     Strip moved = strip();
-    const i64 step = moved.ray.sum();
-    if (moved.ray != sectors::kXAxis) moved.low += draw(random_, -step, step);
-    if (moved.ray != sectors::kYAxis) moved.high += draw(random_, -step, step);
+    const i64 step = moved.wall.sum();
+    if (moved.wall != sectors::kXAxis) moved.low += draw(random_, -step, step);
+    if (moved.wall != sectors::kYAxis) moved.high += draw(random_, -step, step);
     if (moved.low <= moved.high) reshape(moved, moved.repeat);
   }
 
@@ -130,13 +130,13 @@ class Corrupter {
     if (is_axis()) return;
     const i64 factor = draw(random_, 1, 8);
     const sectors::Point near =
-        factor * strip().ray + (random_.coin() ? sectors::kXAxis : sectors::kYAxis);
+        factor * strip().wall + (random_.coin() ? sectors::kXAxis : sectors::kYAxis);
     const i64 common = std::gcd(near.x, near.y);
-    const sectors::Point ray{near.x / common, near.y / common};
-    const i64 fitting = std::lcm(description_.patterns[strip_ - 1].lattice.least_multiple(ray),
-                                 description_.patterns[strip_].lattice.least_multiple(ray));
+    const sectors::Point wall{near.x / common, near.y / common};
+    const i64 fitting = std::lcm(description_.patterns[strip_ - 1].lattice.least_multiple(wall),
+                                 description_.patterns[strip_].lattice.least_multiple(wall));
     const i64 middle = factor * strip().low / common;
-    strip() = {ray, middle, middle, random_.coin() ? 1 : fitting};
+    strip() = {wall, middle, middle, random_.coin() ? 1 : fitting};
   }
 
   void drop_sector() {
@@ -146,16 +146,17 @@ class Corrupter {
     description_.patterns.erase(description_.patterns.begin() + index - draw(random_, 0, 1));
   }
 
-  // Cuts a sector in two by an empty strip, which may be far from its ray.
+  // Cuts a sector in two by an empty strip, which may be far from its wall.
   void add_sector() {
     auto& strips = description_.strips;
-    const sectors::Point between = strips[sector_].ray + strips[sector_ + 1].ray;
+    const sectors::Point between = strips[sector_].wall + strips[sector_ + 1].wall;
     const i64 common = std::gcd(between.x, between.y);
-    const sectors::Point ray{between.x / common, between.y / common};
-    const i64 edge = draw(random_, -60, 60) * ray.sum();
+    const sectors::Point wall{between.x / common, between.y / common};
+    const i64 edge = draw(random_, -60, 60) * wall.sum();
     const auto index = static_cast<std::ptrdiff_t>(sector_);
     const Pattern copy = pattern();
-    strips.insert(strips.begin() + index + 1, {ray, edge, edge, copy.lattice.least_multiple(ray)});
+    strips.insert(strips.begin() + index + 1,
+                  {wall, edge, edge, copy.lattice.least_multiple(wall)});
     description_.patterns.insert(description_.patterns.begin() + index, copy);
   }
 
@@ -168,7 +169,7 @@ class Corrupter {
 
 bool is_small(const Description& description) {
   return description.core <= 60 && std::ranges::all_of(description.strips, [](const Strip& strip) {
-           return strip.repeat * strip.ray.sum() <= 200;
+           return strip.repeat * strip.wall.sum() <= 200;
          });
 }
 
@@ -228,23 +229,23 @@ TEST(SectorChecker, NamesWhatIsMalformed) {
            {[](Description& d) { d.core = -1; }, "the core"},
            {[](Description& d) { d.core = kHuge; }, "the core"},
            {[](Description& d) {
-              d.strips[1].ray = {2, 2};
+              d.strips[1].wall = {2, 2};
             },
             "coprime"},
            {[](Description& d) {
-              d.strips[1].ray = {0, 0};
+              d.strips[1].wall = {0, 0};
             },
             "coprime"},
            {[](Description& d) {
-              d.strips[1].ray = {kHuge, 1};
+              d.strips[1].wall = {kHuge, 1};
             },
             "at most 2^18"},
            {[](Description& d) {
-              d.strips[1].ray = {1, 0};
+              d.strips[1].wall = {1, 0};
             },
             "must rise"},
            {[](Description& d) {
-              d.strips[2].ray = {1, 2};
+              d.strips[2].wall = {1, 2};
             },
             "the y-axis"},
            {[](Description& d) { d.strips[0].low = d.strips[0].high = 1; }, "the x-axis"},

@@ -53,7 +53,7 @@ TEST(Sectors, KnownGames) {
 
 TEST(Sectors, AStripWithTheSamePatternOnBothSides) {
   const Description found = proved(rules_of("(1,6) (3,1) (3,5) (5,6) (6,6)"));
-  EXPECT_EQ(describe(found.strips.at(1).ray), "(16,11)");
+  EXPECT_EQ(describe(found.strips.at(1).wall), "(16,11)");
   EXPECT_TRUE(found.patterns.at(0) == found.patterns.at(1));
 }
 

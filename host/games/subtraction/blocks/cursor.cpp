@@ -4,6 +4,7 @@ namespace nimbit::blocks {
 
 Cursor::Cursor(const Tree& tree)
     : tree_(tree), path_(tree.height() + 1, tree.root()), known_(tree.height()) {
+  NIMBIT_ASSERT(tree.block(tree.root()).height == tree.height());
   for (u32 height = 1; height <= tree.height(); ++height)
     heights_[tree.axis_at(height)].push_back(height);
   for (std::size_t axis = 0; axis < kMostHeaps; ++axis)

@@ -64,7 +64,7 @@ class Cursor {
 
   const Tree& tree_;
   std::array<std::vector<u64>, kMostHeaps> leaves_;   // as in Coordinate
-  std::array<std::vector<u32>, kMostHeaps> heights_;  // at which each bit of those chooses a half
+  std::array<std::vector<u32>, kMostHeaps> heights_;  // at which each bit of leaves_ chooses a half
   Entries offsets_{};
   std::vector<Id> path_;  // by height; it is right from known_ up
   u32 known_;

@@ -43,7 +43,7 @@ class Leaf {
   // Takes the memory, and has to be called before the places are used.
   void lay_out();
 
-  // The places of the leaf's own cells, in C order, and those of a face that it takes.
+  // The places of the leaf's own cells, in C order, and the places of a face that it takes.
   [[nodiscard]] std::span<const u32> cell_places() const { return cells_; }
   [[nodiscard]] std::span<const u32> face_places(std::size_t axis) const { return faces_[axis]; }
 

@@ -167,8 +167,8 @@ bool is_affordable(const Tree& tree, std::span<const PictureSide> sides) {
 }
 
 // A slanting run may leave a block within a patch, so a patch is taken in pieces.
-void average_strip(const Tree& tree, const Selection& cells, const PictureSide& side, u32 height,
-                   BlockMeans& means, ExactMeans& found) {
+void average_line(const Tree& tree, const Selection& cells, const PictureSide& side, u32 height,
+                  BlockMeans& means, ExactMeans& found) {
   Cursor cursor(tree);
   const std::vector<Patch> patches = side.patches();
   std::vector<double> patch_means;
@@ -257,6 +257,7 @@ void average_plane(const Tree& tree, const Selection& cells, std::span<const Pic
 
 std::optional<ExactMeans> exact_means(const Tree& tree, const Selection& cells,
                                       std::span<const float> weights, const Deadline& deadline) {
+  NIMBIT_ASSERT(cells.runs.size() <= 2);
   constexpr double kFewestPatches = 128;
   std::vector<PictureSide> sides;
   sides.reserve(cells.runs.size());
@@ -272,7 +273,7 @@ std::optional<ExactMeans> exact_means(const Tree& tree, const Selection& cells,
   BlockMeans means(tree, cells, weights, deadline);
   ExactMeans found{PixelMeans(cells.counts())};
   if (sides.size() == 1) {
-    average_strip(tree, cells, sides[0], height, means, found);
+    average_line(tree, cells, sides[0], height, means, found);
   } else {
     average_plane(tree, cells, sides, height, means, deadline, found);
   }

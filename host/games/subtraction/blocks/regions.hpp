@@ -1,5 +1,5 @@
 // A region is the part of a selection that lies in one block, measured from the block's corner.
-// Most blocks of one height hold equal regions, such as the whole block or a strip along an edge.
+// Most blocks of one height hold equal regions, such as the whole block or a margin along an edge.
 // So what is wanted of a selection need be worked out only once for each block and region.
 #pragma once
 

@@ -18,7 +18,7 @@ struct SamplePlan {
   u64 cluster_side;  // in cells
 };
 
-constexpr SamplePlan kStripPlan{.tiles = 128, .clusters = 256, .cluster_side = 128};
+constexpr SamplePlan kLinePlan{.tiles = 128, .clusters = 256, .cluster_side = 128};
 constexpr SamplePlan kPlanePlan{.tiles = 128, .clusters = 10, .cluster_side = 16};
 
 // Reads small parts of one selection.
@@ -81,7 +81,7 @@ Selection random_cluster(Selection tile, u64 side, std::mt19937_64& random) {
 PixelMeans sampled_means(const Tree& tree, const Selection& cells, std::span<const float> weights,
                          const Deadline& deadline) {
   PixelMeans picture(cells.counts());
-  const SamplePlan plan = picture.is_strip ? kStripPlan : kPlanePlan;
+  const SamplePlan plan = picture.is_line ? kLinePlan : kPlanePlan;
   const std::array tile_pixels{divide_up(picture.width, plan.tiles),
                                divide_up(picture.height, plan.tiles)};
   const auto clusters = static_cast<double>(plan.clusters);

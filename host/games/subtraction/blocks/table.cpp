@@ -6,12 +6,12 @@
 #include "host/games/subtraction/blocks/means.hpp"
 #include "host/games/subtraction/blocks/verify.hpp"
 #include "host/run/pipeline.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::blocks {
 namespace {
 
 constexpr u64 kCrossCheckStretch = 3;
-constexpr u64 kPieceCells = 1 << 18;
 
 // The values in a box depend only on the moves that fit in it.
 FiniteRules rules_in(MoveSet game, const LongPoint& box, Play play) {
@@ -86,10 +86,10 @@ Histogram Table::count(const Selection& cells, const Deadline& deadline) const {
   if (is_quicker_read(cells)) {
     const u64 total = cells.cells().get_ui();
     Pipeline<std::vector<Value>> pieces(
-        PipelineShape::independent(divide_up(total, kPieceCells), options_.threads),
+        PipelineShape::independent(divide_up(total, tuning::kCellsReadAtOnce), options_.threads),
         [&](const Task& task) {
-          const u64 first = task.index * kPieceCells;
-          return read(cells, first, std::min(kPieceCells, total - first), 0);
+          const u64 first = task.index * tuning::kCellsReadAtOnce;
+          return read(cells, first, std::min(tuning::kCellsReadAtOnce, total - first), 0);
         });
     std::vector<u64> counts(histogram.size());
     while (const auto values = pieces.next()) {
@@ -108,13 +108,12 @@ Histogram Table::count(const Selection& cells, const Deadline& deadline) const {
 
 PixelMeans Table::average(const Selection& cells, std::span<const float> weights,
                           const Deadline& deadline) const {
-  // With `verify` sample, the totals are left out once they would cost a good part of the time.
-  constexpr double kStepsForTotals = 1e7;
   auto exact = exact_means(tree_, cells, weights, deadline);
   if (!exact) {
-    if (!second_) return sampled_means(tree_, cells, weights, deadline);
     PixelMeans picture = sampled_means(tree_, cells, weights, deadline);
-    require_same(picture.means == sampled_means(*second_, cells, weights, deadline).means, "means");
+    if (second_)
+      require_same(picture.means == sampled_means(*second_, cells, weights, deadline).means,
+                   "means");
     return picture;
   }
   if (intercepts_.mean) intercepts_.mean(exact->of_all_cells);
@@ -122,7 +121,7 @@ PixelMeans Table::average(const Selection& cells, std::span<const float> weights
     check_mean(exact->of_all_cells, count(cells, deadline), weights);
   } else if (options_.verify == Verify::kSample) {
     try {
-      const Deadline briefly = deadline.with_steps(kStepsForTotals);
+      const Deadline briefly = deadline.with_steps(tuning::kStepsToCheckAPicture);
       check_mean(exact->of_all_cells, count_by_regions(tree_, cells, briefly), weights);
     } catch (const Undecided&) {
     }
@@ -139,9 +138,9 @@ CellStream Table::stream(const Selection& cells, const TableShape& shape, Journa
       });
   const auto run = [this, cells, shape, journal, next_cell, kept](const BlockSink& sink) {
     const u64 resumed_at = *next_cell;
-    const u64 piece_count = divide_up(shape.cells() - resumed_at, kPieceCells);
+    const u64 piece_count = divide_up(shape.cells() - resumed_at, tuning::kCellsReadAtOnce);
     const auto start = [&](u64 piece) {
-      return shape.block_start(resumed_at + piece * kPieceCells);
+      return shape.block_start(resumed_at + piece * tuning::kCellsReadAtOnce);
     };
     const auto make_block = [&](const Task& task) {
       const u64 first = start(task.index);

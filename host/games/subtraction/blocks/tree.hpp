@@ -34,7 +34,7 @@ using Pair = std::array<Id, 2>;  // the lower half, then the upper
 struct Block {
   u32 height;
   Faces in;     // the faces that it takes
-  Faces out;    // those that it gives to its upper neighbours
+  Faces out;    // the faces that it gives to its upper neighbours
   Pair halves;  // a leaf has instead its number among the leaves, twice
 };
 

@@ -22,8 +22,8 @@ Value value_at(const Tree& tree, const LongPoint& position);
 void check_values(const Tree& tree, const Selection& cells, u64 first,
                   std::span<const Value> values, double seconds, u64 seed);
 
-// The counts have to add up to the number of cells, and to be the sum of those of two parts. Those
-// of a small part are compared with value_at().
+// The counts have to add up to the number of cells, and to be the sum of two parts' counts. The
+// counts of a small part are compared with value_at().
 void check_histogram(const Tree& tree, const Selection& cells, const Histogram& histogram,
                      const Deadline& deadline, u64 seed);
 

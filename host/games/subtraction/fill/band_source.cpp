@@ -1,7 +1,7 @@
 // Fills a table by wavefronts on several threads. The table is cut into bands of consecutive rows,
-// and a band is filled level by level. A level needs only earlier levels of its own band and those
-// before, so bands run side by side: each is a task, which advances by a slab of levels whenever
-// the band before it is far enough ahead.
+// and a band is filled level by level. A level needs only earlier levels of its own band and the
+// bands before, so bands run side by side: each is a task, which advances by a slab of levels
+// whenever the band before it is far enough ahead.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,12 +12,10 @@
 #include "host/games/subtraction/fill/verify.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
-
-// The reference recounts about one level in this many, since a recount is costly.
-constexpr u64 kLevelsPerRecount = 400'000;
 
 // A cell of one long row may have thousands of options, and a stop should not wait for long.
 constexpr u64 kColumnsBetweenSaves = 1 << 11;
@@ -85,7 +83,7 @@ class BandProbe {
 
  private:
   // Lists the band's cells in this level, or returns false if they are too many. Among rows that
-  // differ only in their last coordinate, those with a cell in the level are consecutive.
+  // differ only in their last coordinate, the rows with a cell in the level are consecutive.
   bool list_level(u64 level) {
     recount_cells_.clear();
     const u64 line_rows = geometry_.sizes[geometry_.row_axes() - 1];
@@ -171,7 +169,7 @@ class BandSource final : public TableSource {
     const u64 cells = (band.end_row - band.first_row) * geometry.columns;
     std::optional<BandProbe> probe;
     if (sample != nullptr) {
-      const bool recount = task.index % divide_up(kLevelsPerRecount, levels) == 0;
+      const bool recount = task.index % divide_up(tuning::kLevelsForEachRecounted, levels) == 0;
       probe.emplace(setup_.game, geometry, band, *sample, recount, setup_.run.seed + task.index);
     }
     TablePiece piece{band.end_row * geometry.columns, {}, {}};
@@ -223,7 +221,7 @@ class BandSource final : public TableSource {
   Relay relay_;
   u64 taken_ = 0;
   std::atomic<u64> released_ = 0;  // the pieces that the caller is done with
-  std::atomic<u64> held_ = 0;      // those up to the latest that has a halo
+  std::atomic<u64> held_ = 0;      // the pieces up to the latest that has a halo
   std::optional<Pipeline<TablePiece>> pipeline_;
 };
 

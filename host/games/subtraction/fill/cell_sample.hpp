@@ -1,6 +1,6 @@
 // Verifies a sample of a table that is never whole in memory. The cells are chosen beforehand, and
-// their values and those of their options are collected as the table streams past. The reference
-// then checks that each chosen cell's value follows from those of its options.
+// their values and their options' values are collected as the table streams past. The reference
+// then checks that each chosen cell's value follows from its options' values.
 #pragma once
 
 #include <functional>
@@ -35,7 +35,7 @@ class CellSample {
  private:
   struct Chosen {
     u64 cell;
-    std::size_t first_value;  // where values_ has its value, followed by those of its options
+    std::size_t first_value;  // where values_ has its value, followed by its options' values
     std::size_t options;
   };
 

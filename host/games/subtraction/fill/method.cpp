@@ -11,14 +11,12 @@
 #include "kernels/table/cpu/ray_wavefront.hpp"
 #include "kernels/table/cpu/row_fill.hpp"
 #include "kernels/table/cpu/wavefront.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
 
-constexpr u64 kBlockCells = 1 << 22;
 constexpr u64 kSmallestBand = 512;  // rows, on the CPU
-constexpr double kCyclesPerSecond = 3e9;
-constexpr double kLaunchSeconds = 5e-6;
 
 // Most games reach few of the values that their number of moves allows.
 double planes_in_use(const Geometry& geometry) { return std::min(geometry.planes(), 8U); }
@@ -56,36 +54,35 @@ std::unique_ptr<Wavefront> bands_that_fit(const SourceSetup& setup, TableTiling 
 }  // namespace
 
 double fill_seconds(const Geometry& geometry, bool keep_cells, unsigned threads) {
-  constexpr double kCyclesToKeepADigit = 0.1;
   if (geometry.has_many_moves()) return many_moves_seconds(geometry) / threads;
   double cycles = cpu::RowFill::cycles(geometry);
   if (geometry.row_axes() > 0) {
     const auto plan = cpu::plan_wavefront(geometry, {}, keep_cells, threads);
     const double digits =
         keep_cells ? static_cast<double>(geometry.cells()) * geometry.digits() : 0;
-    cycles =
-        std::min(cycles, (plan.cycles * planes_in_use(geometry) + kCyclesToKeepADigit * digits) /
-                             plan.most_open);
+    cycles = std::min(
+        cycles, (plan.cycles * planes_in_use(geometry) + tuning::kCyclesToKeepADigit * digits) /
+                    plan.most_open);
   }
-  return cycles / kCyclesPerSecond;
+  return cycles / tuning::kCyclesPerSecond;
 }
 
 // A device fills levels one after another, so each costs some time however few cells it has. It
 // also gains nothing when copying the cells to the host or the disk is the bottleneck, nor for the
 // move sieve, whose strikes wait for the host's picks.
 bool device_gains(const Geometry& geometry, bool keep_cells, unsigned threads) {
-  constexpr double kLevelSeconds = 2e-7;
   if (geometry.move_cells) return false;
   if (!geometry.rays.empty()) {
     const double steps = 4 * static_cast<double>(geometry.rows + geometry.columns);
     return geometry.grundy &&
-           many_moves_seconds(geometry) / threads > 1 + 2 * kLaunchSeconds * steps;
+           many_moves_seconds(geometry) / threads > 1 + 2 * tuning::kLaunchSeconds * steps;
   }
   if (keep_cells || geometry.row_axes() == 0) return false;
   const double cycles = cpu::plan_wavefront(geometry, {}, false, threads).cycles;
-  const double level = kLaunchSeconds / static_cast<double>(cuda::levels_in_a_launch(geometry)) +
-                       kLevelSeconds * planes_in_use(geometry);
-  return cycles * planes_in_use(geometry) / kCyclesPerSecond / threads >
+  const double level =
+      tuning::kLaunchSeconds / static_cast<double>(cuda::levels_in_a_launch(geometry)) +
+      tuning::kLevelSeconds * planes_in_use(geometry);
+  return cycles * planes_in_use(geometry) / tuning::kCyclesPerSecond / threads >
          1 + 2 * level * static_cast<double>(geometry.most_levels(geometry.rows));
 }
 
@@ -96,8 +93,8 @@ u64 sample_size(const Geometry& geometry, Backend backend) {
     const double most = !geometry.rays.empty() && !geometry.grundy ? 16 : 1024;
     const double cell_seconds =
         static_cast<double>(geometry.options + 1) * (5e-9 + 4e-9 * geometry.digits());
-    const double budget = many_moves_seconds(geometry) * (on_device ? 0.002 : 0.02);
-    return static_cast<u64>(std::clamp(budget / cell_seconds, 2.0, most));
+    const double seconds = many_moves_seconds(geometry) * (on_device ? 0.002 : 0.02);
+    return static_cast<u64>(std::clamp(seconds / cell_seconds, 2.0, most));
   }
   // Each probe costs some tens of microseconds, on a device as on the host.
   const double work = static_cast<double>(geometry.cells()) * planes_in_use(geometry);
@@ -143,7 +140,7 @@ std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
 std::unique_ptr<TableSource> SourceMaker::make(const Request& request) {
   Backend& backend = request.backend;
   const u64 block_cells =
-      request.tiling.band_rows != 0 ? request.tiling.band_rows * 8 : kBlockCells;
+      request.tiling.band_rows != 0 ? request.tiling.band_rows * 8 : tuning::kBlockCells;
   if (backend == Backend::kReference) {
     reserve(reference::Table::bytes(game_));
     return reference_source(request.setup, block_cells);

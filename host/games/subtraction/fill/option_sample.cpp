@@ -7,6 +7,7 @@
 #include <random>
 
 #include "host/base/errors.hpp"
+#include "host/games/rules/vectors.hpp"
 #include "host/games/subtraction/fill/verify.hpp"
 
 namespace nimbit {
@@ -14,11 +15,6 @@ namespace {
 
 // The table's first cells are always checked: they have few options, and cost next to nothing.
 constexpr u64 kFirstCells = 64;
-
-void sort_descending(std::vector<u64>& cells) {
-  std::ranges::sort(cells, std::greater{});
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-}
 
 }  // namespace
 
@@ -37,8 +33,10 @@ OptionSample::OptionSample(const reference::SubtractionGame& game, const Geometr
     chosen.push_back(i % 4 == 1 ? at_edge : anywhere());
     anchors_.push_back(i % 4 == 1 ? at_edge : anywhere());
   }
-  sort_descending(chosen);
-  sort_descending(anchors_);
+  for (std::vector<u64>* list : {&chosen, &anchors_}) {
+    sort_unique(*list);
+    std::ranges::reverse(*list);
+  }
   for (const u64 cell : chosen) chosen_.push_back({cell, game.position(cell)});
   if (geometry.before == nullptr || !geometry.rays.empty()) return;
   geometry.before->cells.for_each_block([&](const CellBlock& block) {

@@ -7,6 +7,7 @@
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/cpu/plane_sieve.hpp"
 #include "kernels/move_sieve/cpu/strike.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
@@ -46,15 +47,14 @@ class ThreadedSieveEngine final : public SieveEngine {
 
 std::unique_ptr<SieveEngine> make_sieve_engine(Backend& backend, const RunOptions& run,
                                                double bytes, u64 least_work) {
-  constexpr u64 kWorthSharing = 1 << 12;  // about ten microseconds of work
   try {
     if (backend == Backend::kCuda) return cuda::make_sieve_engine(bytes, least_work);
   } catch (const KernelError& error) {
     if (error.kind() != KernelError::kTooBig) throw;
     leave_device(backend, run, error);
   }
-  return std::make_unique<ThreadedSieveEngine>(run.threads,
-                                               least_work != 0 ? least_work : kWorthSharing);
+  return std::make_unique<ThreadedSieveEngine>(
+      run.threads, least_work != 0 ? least_work : tuning::kLeastSharedStrike);
 }
 
 void sieve_planes(cpu::GrundySieve& sieve, const SieveSetup& setup, const RunOptions& run) {
@@ -68,7 +68,7 @@ void sieve_planes(cpu::GrundySieve& sieve, const SieveSetup& setup, const RunOpt
     Relay relay(shape.slots);
     const auto fill = [&](const Task& task) {
       Relay::Leg leg(relay, task.index);
-      // No plane begins while a checkpoint is due, so that all those under way come to an end.
+      // No plane begins while a checkpoint is due, so that all planes under way come to an end.
       if (task.index > 0 && setup.journal != nullptr && setup.journal->due()) throw Abandoned();
       auto& worker = workers[task.worker];
       if (!worker) worker.emplace(sieve.table(), threads == 1 ? setup.engine.get() : nullptr);

@@ -6,7 +6,6 @@
 #include "host/base/errors.hpp"
 #include "host/cells/box.hpp"
 #include "host/games/subtraction/fill/method.hpp"
-#include "host/games/subtraction/fill/table_run.hpp"
 #include "kernels/device/devices.hpp"
 
 namespace nimbit {
@@ -111,27 +110,6 @@ TableResult fill_table(const TableJob& job, const TableOptions& options, const B
                            .self_test = self_test,
                            .estimate = estimate});
   return fill_table_on(choice, job, chosen, sink);
-}
-
-TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
-                          const TableOptions& options, const BlockSink& sink) {
-  Geometry geometry(job);
-  TableState state;
-  const SavedState kept(options.journal, "table",
-                        [&](Archive& archive) { state.list(archive, geometry); });
-  const auto fill_up_to = [&](u64 end, const TableOptions& how, const BackendChoice& where) {
-    geometry.end_cell = end;
-    if (state.next_cell < end) run_table(job, geometry, how, where, sink, state);
-  };
-  if (!geometry.has_many_moves() &&
-      (choice.main != Backend::kReference || options.run.verify == Verify::kCross)) {
-    // A checkpoint may lie where no band can begin, so the CPU fills rows up to the next band.
-    TableOptions by_rows = options;
-    by_rows.method = CpuFill::kRows;
-    fill_up_to(geometry.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});
-  }
-  fill_up_to(geometry.cells(), options, choice);
-  return std::move(state.result);
 }
 
 CellStream whole_table(const TableJob& job, const TableOptions& options) {

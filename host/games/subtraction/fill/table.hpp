@@ -52,7 +52,7 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
 void self_test_tables(Backend backend);
 
 // Runs that test on the current device, once in a process. The general kernels for two heaps depend
-// on the moves, so they are also tested with those of `geometry`.
+// on the moves, so they are also tested with the moves of `geometry`.
 void self_test_device_tables(const Geometry& geometry);
 
 // For listed moves, on the current device. The kernel compiled for the game is chosen if the table

@@ -1,5 +1,4 @@
-#include "host/games/subtraction/fill/table_run.hpp"
-
+// Fills a table on the chosen back ends, verifies it, and saves checkpoints on the way.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,16 +9,23 @@
 #include "host/games/subtraction/fill/verify.hpp"
 #include "kernels/table/block_totals.hpp"
 #include "kernels/table/ray_lines.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
 
 constexpr const char* kSampleState = "sample";
 
+struct TableState {
+  TableResult result;
+  u64 next_cell = 0;
+  Halo halo;  // of that cell; it is kept only for a checkpoint or the next run
+
+  void list(Archive& archive, const Geometry& geometry);
+};
+
 bool checks_every_cell(const Geometry& geometry, Backend main, Verify verify) {
-  // Up to this many options in all, checking every cell takes about a millisecond.
-  constexpr u64 kAlwaysAffordable = 1 << 17;
-  const bool small = geometry.cells() <= kAlwaysAffordable / (geometry.options + 1);
+  const bool small = geometry.cells() <= tuning::kOptionsAlwaysChecked / (geometry.options + 1);
   return main != Backend::kReference &&
          (verify == Verify::kFull || (verify != Verify::kOff && small));
 }
@@ -223,8 +229,6 @@ class TableRun {
   std::optional<SavedState> kept_sample_;
 };
 
-}  // namespace
-
 void TableState::list(Archive& archive, const Geometry& geometry) {
   archive(next_cell, result.totals.p_positions, result.totals.sum, result.totals.max);
   Archive::require(next_cell < geometry.cells());
@@ -238,15 +242,38 @@ void TableState::list(Archive& archive, const Geometry& geometry) {
   archive.words(halo.lines);
 }
 
-void run_table(const TableJob& job, Geometry geometry, const TableOptions& options,
-               const BackendChoice& choice, const BlockSink& sink, TableState& state) {
-  if (!state.halo.empty() && can_go_on_from_halo(geometry, options, choice.main)) {
-    geometry.first_cell = state.next_cell;
-    geometry.before = &state.halo;
+}  // namespace
+
+TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
+                          const TableOptions& options, const BlockSink& sink) {
+  const Geometry whole(job);
+  TableState state;
+  const SavedState kept(options.journal, "table",
+                        [&](Archive& archive) { state.list(archive, whole); });
+  // If the state does not hold what the back ends need, they begin at cell 0, but the sink still
+  // gets only the later cells.
+  const auto fill_up_to = [&](u64 end, const TableOptions& how, const BackendChoice& where) {
+    if (state.next_cell >= end) return;
+    Geometry geometry = whole;
+    geometry.end_cell = end;
+    if (!state.halo.empty() && can_go_on_from_halo(geometry, how, where.main)) {
+      geometry.first_cell = state.next_cell;
+      geometry.before = &state.halo;
+    } else if (options.journal != nullptr) {
+      options.journal->forget(kSampleState);
+    }
+    TableRun(job, geometry, how, where, sink).run(state);
+  };
+
+  if (!whole.has_many_moves() &&
+      (choice.main != Backend::kReference || options.run.verify == Verify::kCross)) {
+    // A checkpoint may lie where no band can begin, so the CPU fills rows up to the next band.
+    TableOptions by_rows = options;
+    by_rows.method = CpuFill::kRows;
+    fill_up_to(whole.next_band_start(state.next_cell), by_rows, {Backend::kCpu, Backend::kCpu});
   }
-  if (geometry.before == nullptr && options.journal != nullptr)
-    options.journal->forget(kSampleState);
-  TableRun(job, geometry, options, choice, sink).run(state);
+  fill_up_to(whole.cells(), options, choice);
+  return std::move(state.result);
 }
 
 }  // namespace nimbit

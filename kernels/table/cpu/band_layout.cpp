@@ -1,4 +1,4 @@
-#include "kernels/table/cpu/strips.hpp"
+#include "kernels/table/cpu/band_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include "kernels/table/cpu/unskew.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/table/cpu/strips.cpp"
+#define HWY_TARGET_INCLUDE "kernels/table/cpu/band_layout.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -16,16 +16,16 @@ HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Bytes = hn::CappedTag<u8, kStripGrain>;
+using Bytes = hn::CappedTag<u8, kWidthGrain>;
 using Words = hn::Repartition<u64, Bytes>;
 
-// The loop takes two vectors at a time if every strip width is a multiple of two vectors.
-constexpr bool kPairs = hn::MaxLanes(Bytes()) < kStripGrain;
+// The loop takes two vectors at a time if every eighth width is a multiple of two vectors.
+constexpr bool kPairs = hn::MaxLanes(Bytes()) < kWidthGrain;
 
 // One plane of one level. The cells of value v are the P-positions among the cells that have no
 // smaller value, so outcomes and Grundy values are the same loop.
 struct Pass {
-  std::span<const StripMove> moves;
+  std::span<const BandMove> moves;
   const u8* const* sources;
   std::size_t plane_offset;
   const u8* eligible;
@@ -90,8 +90,8 @@ HWY_INLINE u64 add_lanes(hn::Vec<Words> counts) {
   return hn::GetLane(hn::SumOfLanes(Words(), counts));
 }
 
-// Moves each strip's last rows into the next strip's halo, and the last strip's into the carry.
-// It runs backwards because a halo longer than a strip is fed from its own far end.
+// Moves each eighth's last rows into the next eighth's halo, and the last eighth's into the carry.
+// It runs backwards because a halo longer than an eighth is fed from its own far end.
 template <std::size_t kMostBytes>
 HWY_INLINE void pass_halo(u8* level, std::size_t width, std::size_t halo, u8* carry, u8 level_bit,
                           bool carried) {
@@ -111,10 +111,10 @@ HWY_INLINE void pass_halo(u8* level, std::size_t width, std::size_t halo, u8* ca
 }
 
 template <bool kGrundy, std::size_t kMoves>
-void fill_range(const Strips& shared, LevelRange levels, RowSchedule& schedule, Unskewer* unskewer,
-                TableTotals& totals) {
+void fill_range(const BandLayout& shared, LevelRange levels, RowSchedule& schedule,
+                Unskewer* unskewer, TableTotals& totals) {
   // A copy, or each store of bytes would make the compiler load every field again.
-  const Strips s = shared;
+  const BandLayout s = shared;
   const std::size_t plane_bytes = s.depth * s.pitch();
   const u32 passes = kGrundy ? s.planes - 1 : 1;
   auto first_counts = hn::Zero(Words());
@@ -152,7 +152,7 @@ void fill_range(const Strips& shared, LevelRange levels, RowSchedule& schedule, 
       if (s.halo == kShortHalo) {
         pass_halo<kShortHalo>(pass.out, s.width, kShortHalo, carry, level_bit, carried);
       } else {
-        pass_halo<kStripGrain>(pass.out, s.width, s.halo, carry, level_bit, carried);
+        pass_halo<kWidthGrain>(pass.out, s.width, s.halo, carry, level_bit, carried);
       }
       if constexpr (!kGrundy) break;
       pass.eligible = pass.open_before = s.open;
@@ -174,20 +174,20 @@ void fill_range(const Strips& shared, LevelRange levels, RowSchedule& schedule, 
 }
 
 template <std::size_t kMoves = kFewMoves>
-HWY_INLINE void fill_for_moves(const Strips& strips, LevelRange levels, RowSchedule& schedule,
+HWY_INLINE void fill_for_moves(const BandLayout& layout, LevelRange levels, RowSchedule& schedule,
                                Unskewer* unskewer, TableTotals& totals) {
   if constexpr (kMoves > 0) {
-    if (strips.moves.size() != kMoves || strips.moves[0].serves != nullptr) {
-      return fill_for_moves<kMoves - 1>(strips, levels, schedule, unskewer, totals);
+    if (layout.moves.size() != kMoves || layout.moves[0].serves != nullptr) {
+      return fill_for_moves<kMoves - 1>(layout, levels, schedule, unskewer, totals);
     }
   }
-  (strips.grundy ? fill_range<true, kMoves> : fill_range<false, kMoves>)(strips, levels, schedule,
+  (layout.grundy ? fill_range<true, kMoves> : fill_range<false, kMoves>)(layout, levels, schedule,
                                                                          unskewer, totals);
 }
 
-void fill_strips(const Strips& strips, LevelRange levels, RowSchedule& schedule, Unskewer* unskewer,
-                 TableTotals& totals) {
-  fill_for_moves(strips, levels, schedule, unskewer, totals);
+void fill_band(const BandLayout& layout, LevelRange levels, RowSchedule& schedule,
+               Unskewer* unskewer, TableTotals& totals) {
+  fill_for_moves(layout, levels, schedule, unskewer, totals);
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE
@@ -196,11 +196,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(fill_strips);
+HWY_EXPORT(fill_band);
 
-void fill_levels(const Strips& strips, LevelRange levels, RowSchedule& schedule, Unskewer* unskewer,
-                 TableTotals& totals) {
-  HWY_DYNAMIC_DISPATCH(fill_strips)(strips, levels, schedule, unskewer, totals);
+void fill_levels(const BandLayout& layout, LevelRange levels, RowSchedule& schedule,
+                 Unskewer* unskewer, TableTotals& totals) {
+  HWY_DYNAMIC_DISPATCH(fill_band)(layout, levels, schedule, unskewer, totals);
 }
 
 }  // namespace nimbit::cpu
