@@ -82,8 +82,8 @@ set(tsan_flags -fsanitize=thread)
 add_test_program(test_cpu LIBRARIES kernel_tests cpu_tests nimbit_host nimbit_cuda)
 add_test_program(test_host
   LIBRARIES host_tests agreement_tests thread_tests parser_tests nimbit_api nimbit_host nimbit_cuda GTest::gtest_main)
-add_test_program(test_solvers LIBRARIES solver_tests nimbit_host nimbit_cuda GTest::gtest_main)
-add_test_program(test_cli LIBRARIES cli_tests nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_solvers LIBRARIES solver_tests test_support nimbit_host nimbit_cuda GTest::gtest_main)
+add_test_program(test_cli LIBRARIES cli_tests test_support nimbit_host nimbit_cuda GTest::gtest_main)
 add_dependencies(test_cli nimbit)
 target_compile_definitions(cli_tests PRIVATE NIMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -93,7 +93,7 @@ add_test_program(test_cpu_asan LIBRARIES cpu_asan kernel_tests cpu_tests nimbit_
   ENVIRONMENT NIMBIT_TEST_BEST_SIMD_ONLY=1)
 
 # The units that are left out read nothing that users write.
-add_rebuild(host_asan nimbit_host "cells|census|figure|identities|oeis|subtraction" -O0 ${asan_flags})
+add_rebuild(host_asan nimbit_host "cells|census|figure|identities|subtraction" -O0 ${asan_flags})
 add_test_program(test_parsers_asan SANITIZER ${asan_flags}
   LIBRARIES host_asan parser_tests nimbit_host nimbit_cuda GTest::gtest_main)
 

@@ -160,6 +160,10 @@ TEST(Sectors, TheSearchObeysItsLimits) {
   const sectors::Search hurried = sectors::find_sectors(irregular, Deadline(1e-9));
   EXPECT_FALSE(hurried.proved);
   EXPECT_THAT(hurried.reason, HasSubstr("`budget`"));
+  // Counted work ends every run at one place, which the reason names.
+  const auto counted = [&] { return sectors::find_sectors(irregular, Deadline().with_steps(1e6)); };
+  EXPECT_THAT(counted().reason, HasSubstr("work allowed ran out when"));
+  EXPECT_EQ(counted().reason, counted().reason);
   std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(sectors::find_sectors(irregular, Deadline(Deadline::kNever, stop.get_token())),
