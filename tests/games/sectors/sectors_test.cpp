@@ -53,7 +53,7 @@ TEST(Sectors, KnownGames) {
 
 TEST(Sectors, AStripWithTheSamePatternOnBothSides) {
   const Description found = proved(rules_of("(1,6) (3,1) (3,5) (5,6) (6,6)"));
-  EXPECT_EQ(describe(found.strips.at(1).ray), "(16,11)");
+  EXPECT_EQ(describe(found.strips.at(1).wall), "(16,11)");
   EXPECT_TRUE(found.patterns.at(0) == found.patterns.at(1));
 }
 
@@ -160,6 +160,10 @@ TEST(Sectors, TheSearchObeysItsLimits) {
   const sectors::Search hurried = sectors::find_sectors(irregular, Deadline(1e-9));
   EXPECT_FALSE(hurried.proved);
   EXPECT_THAT(hurried.reason, HasSubstr("`budget`"));
+  // Counted work ends every run at one place, which the reason names.
+  const auto counted = [&] { return sectors::find_sectors(irregular, Deadline().with_steps(1e6)); };
+  EXPECT_THAT(counted().reason, HasSubstr("work allowed ran out when"));
+  EXPECT_EQ(counted().reason, counted().reason);
   std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(sectors::find_sectors(irregular, Deadline(Deadline::kNever, stop.get_token())),
