@@ -5,6 +5,7 @@
 #include "host/games/lattice/evaluator.hpp"
 #include "host/games/subtraction/fill/method.hpp"
 #include "kernels/device/devices.hpp"
+#include "kernels/move_sieve/cpu/sieve.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit {
@@ -37,6 +38,19 @@ TablePlan plan_fill(const TableRequest& request) {
                                   {.run = run, .journal = request.options.journal});
   check_limits(job);
   return {.seconds = fill_seconds(Geometry(job), needs_cells(request), run.threads), .job = job};
+}
+
+// The estimate for one core, to hold against a limit. Grundy values take a pass for each value that
+// occurs, so near the limit the sieve counts the values at the start of the table.
+double one_core_seconds(const TableRequest& request, const Geometry& geometry) {
+  const double seconds = fill_seconds(geometry, needs_cells(request), 1);
+  if (!geometry.grundy || !geometry.rays.empty()) return seconds;
+  if (!geometry.move_cells)
+    return geometry.row_axes() > 0 ? seconds : seconds * lesser(geometry.planes(), 8U) / 2;
+  const double ratio = seconds / request.most_fill_seconds;
+  if (ratio < 0.1 || ratio > 20) return seconds;
+  const double values = std::exp2(cpu::Sieve::best_plan(geometry).digits) / 3;
+  return seconds * values / 100;  // fill_seconds() assumes 100 values
 }
 
 // `fill` is the plan that the blocks compete with, or null. Throws Undecided.
@@ -97,7 +111,7 @@ TablePlan plan_table(const TableRequest& request, const UseBlocks& use) {
     if (!tries_blocks) throw;
   }
   if (fill && fill->job && std::isfinite(request.most_fill_seconds) &&
-      fill_seconds(Geometry(*fill->job), needs_cells(request), 1) > request.most_fill_seconds) {
+      one_core_seconds(request, Geometry(*fill->job)) > request.most_fill_seconds) {
     why_no_fill = "a fill would take " + describe_wait(fill->seconds.value());
     if (!tries_blocks) throw Undecided(why_no_fill);
     fill.reset();
