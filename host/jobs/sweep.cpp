@@ -86,14 +86,15 @@ RowFormat format_of(const SweepJob& job, const RowRequest& request, const Destin
 std::map<std::string, Option> readings_of(const SweepJob& job) {
   return {{"", job.list ? describe_list(*job.list)
                         : fmt::format("{}..{}", job.window.first, job.window.last())},
-          {"base", job.moduli.of_orbits ? Option() : job.moduli.base}};
+          {"base", job.moduli.of_orbits ? Option() : text_of(job.moduli.base)}};
 }
 
 // `selection` is the one that was given, which a filter may have narrowed.
 std::string title_of(const SweepJob& job, Subset selection) {
   const char* name = argument_name(job.moduli);
   const char* kept = selection == Subset::kFull ? "Full orbits" : "Orbits";
-  std::string title = job.moduli.of_orbits ? kept : fmt::format("Orders of {}", job.moduli.base);
+  std::string title =
+      job.moduli.of_orbits ? kept : fmt::format("Orders of {}", text_of(job.moduli.base));
   title += job.list
                ? fmt::format(", {} listed {}", job.list->size(), name)
                : fmt::format(", {} \u2264 {} \u2264 {}", job.window.first, name, job.window.last());
