@@ -5,6 +5,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/long_numbers.hpp"
 #include "host/base/numbers.hpp"
+#include "host/orbit/planner.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_plan.hpp"
 #include "host/rows/formulas.hpp"
@@ -13,34 +14,6 @@ namespace nimbit {
 namespace {
 
 constexpr std::size_t kMostStats = 32;
-
-// Whether the condition is one of these, perhaps with the two sides of == exchanged.
-bool is_one_of(ExpressionView condition, std::initializer_list<std::string_view> texts) {
-  const auto same = [](ExpressionView a, ExpressionView b) {
-    return std::ranges::equal(a, b, [](const ExpressionNode& x, const ExpressionNode& y) {
-      return x.operation == y.operation && x.number == y.number && x.name == y.name;
-    });
-  };
-  return std::ranges::any_of(texts, [&](std::string_view text) {
-    const Expression known = parse_expression(text, {.has_names = true});
-    if (same(condition, known)) return true;
-    return condition.back().operation == Operation::kEqual &&
-           known.back().operation == Operation::kEqual &&
-           same(operands(condition).first, operands(known).second) &&
-           same(operands(condition).second, operands(known).first);
-  });
-}
-
-// Removes the conditions that the narrower selection decides.
-void narrow(Moduli& moduli, std::vector<ExpressionView>& conditions) {
-  const auto take = [&](std::initializer_list<std::string_view> texts) {
-    return std::erase_if(conditions, [&](ExpressionView one) { return is_one_of(one, texts); }) > 0;
-  };
-  if (moduli.selection == Subset::kFull) return;
-  if (take({"prime", "prime==1", "isprime(N)"})) moduli.selection = Subset::kPrimes;
-  if (moduli.selection == Subset::kPrimes && take({"index==1", "order==N-1", "order==phi"}))
-    moduli.selection = Subset::kPrimitive;
-}
 
 Formula compile(SweepJob& job, const RowExpression& expression,
                 std::span<const ExpressionView> parts) {
@@ -81,7 +54,7 @@ void ask(SweepJob& job, std::string_view statistics, const std::optional<std::st
   job.query.asked_filter = filter.text();
   job.query.asked_selection = job.moduli.selection;
   std::vector<ExpressionView> conditions = filter.conditions();
-  narrow(job.moduli, conditions);
+  plan_filter(job, conditions);
   if (!conditions.empty()) job.query.filter = compile(job, filter, conditions);
 }
 

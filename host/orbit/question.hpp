@@ -9,8 +9,8 @@
 
 namespace nimbit {
 
-// `job` has its moduli, and no columns yet. A condition that a selection can decide, such as prime
-// or index==1, narrows the selection, and so is tested before the others. Bad text is a Refusal.
+// `job` has its moduli, and no columns yet. It gets the plan that planner.hpp makes of `where`. Bad
+// text is a Refusal.
 void ask(SweepJob& job, std::string_view statistics, const std::optional<std::string>& where = {});
 
 // Read and write a base of `orders`.

@@ -9,6 +9,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/window.hpp"
+#include "kernels/orbit/plan.hpp"
 #include "kernels/orbit/statistics.hpp"
 #include "kernels/rows/formula.hpp"
 #include "kernels/rows/totals.hpp"
@@ -53,6 +54,7 @@ struct SweepJob {
   Moduli moduli{};
   std::shared_ptr<const std::vector<u64>> list{};
   Query query{};
+  FilterPlan plan{};  // only for a range
 
   [[nodiscard]] SweepJob on(Window keys) const {
     SweepJob part = *this;
@@ -71,7 +73,10 @@ struct SweepJob {
 
   [[nodiscard]] bool selects() const { return moduli.selection != Subset::kAll; }
   [[nodiscard]] bool has_gaps() const { return selects() || query.filter; }
-  [[nodiscard]] bool sieves_primes() const { return selects() && !list; }
+  [[nodiscard]] bool skips_keys() const { return selects() || plan.skips_keys(); }
+  [[nodiscard]] bool goes_one_by_one() const { return list || plan.one_by_one; }
+  [[nodiscard]] bool sieves_primes() const { return selects() && !goes_one_by_one(); }
+  [[nodiscard]] u64 candidates() const { return plan.ranks(window).count; }
 
   // Whether the rows are primes whose orders have to be computed.
   [[nodiscard]] bool orders_of_primes() const {

@@ -30,31 +30,44 @@ constexpr u32 kLargestScanned = 71;
 constexpr u32 kLargestByWords = 128;
 static_assert(kLargestByWords <= kLeastSievingBound);
 
+// Factoring one n by itself takes as long as sieving this many cells.
+constexpr u64 kCellsForAFactoring = 4096;
+
 // The product of a prime that has failed a test.
 constexpr float kFailed = std::numeric_limits<float>::infinity();
 
 class ClassTests {
  public:
-  ClassTests(ResidueClass cls, ClassGoal goal, ClassWork& work)
-      : cls_(cls),
+  ClassTests(SievedClass& sieved, ClassGoal goal, ClassWork& work)
+      : cls_(sieved.cls),
         goal_(goal),
         work_(work),
-        bits_(work.bits),
-        known_(static_cast<u32>(std::gcd(cls.first, u64{cls.wheel}))),
-        reaches_root_(cls.modulus(cls.cells - 1) <= work.sieving.surely_prime()) {}
+        bits_(sieved.bits),
+        large_factors_(sieved.factors),
+        known_(std::gcd(cls_.first, cls_.wheel)) {}
 
   PrimeBatch run(const Strides& strides) {
     cells_ = bits_.list(work_.cells);
-    if (!reaches_root_) drop_composites();
-    if (goal_ == ClassGoal::kList) return {list_primes(), {}};
+    if (work_.plan.bounds_order()) drop_by_plan();
+    const u64 largest = cls_.modulus(cls_.cells - 1);
+    if (work_.sieved_to < integer_sqrt(largest)) drop_composites();
+    if (goal_ == ClassGoal::kList || cells_.empty()) return {list_primes(), {}};
     if (goal_ == ClassGoal::kOrders) start_orders();
     if (goal_ == ClassGoal::kPrimitive) drop_squares();
-    for (const u32 q : {3U, 5U, 7U}) {
+    for (const u64 q : work_.wheel_primes) {
       if (known_ % q == 0) test_all(q, Units::kOneOrMinusOne);
     }
+    // The few primes that a plan leaves do not repay the second sieve.
+    const bool sieves = cells_.size() * kCellsForAFactoring > cls_.cells + strides.count;
+    keeps_products_ = sieves && largest <= work_.sieving.surely_prime();
     start_products();
-    test_sieving_primes(strides);
-    reaches_root_ ? test_last_primes() : test_rests();
+    if (sieves) test_sieving_primes(strides);
+    if (keeps_products_) {
+      test_last_primes();
+    } else {
+      const auto bound = static_cast<u32>(work_.sieved_to);
+      test_rests(sieves ? TrialPrimes{nullptr, nullptr, bound} : work_.sieving.scalar_trial(0));
+    }
     if (goal_ != ClassGoal::kOrders) {
       drop_failures();
       return {list_primes(), {}};
@@ -130,24 +143,45 @@ class ClassTests {
     });
   }
 
-  // Tests base^(n/q) in every cell, and calls visit(rank, test) where that is a unit.
-  template <class Visit>
-  HWY_INLINE void run_on_all(u32 q, Units units, Visit visit) {
-    const ResidueClass quotients{cls_.first / q, cls_.wheel / q, cls_.cells};
+  // Tests base^exponent_at(cell) in every cell, and calls visit(rank, test) where that is a unit.
+  template <class Exponent, class Visit>
+  HWY_INLINE void run_on_all(Exponent exponent_at, Units units, Visit visit) {
     for (u32 first = 0; first < cells_.size(); first += Hits::kFull) {
       const auto cells =
           cells_.subspan(first, lesser<std::size_t>(Hits::kFull, cells_.size() - first));
       fill_moduli(cells, moduli_.data());
-      for (std::size_t i = 0; i < cells.size(); ++i) exponents_[i] = quotients.n(cells[i]);
+      std::ranges::transform(cells, exponents_.begin(), exponent_at);
       run_tests(cells.size(), units, [&](u32 test) HWY_ATTR { visit(first + test, test); });
     }
   }
 
+  // The function that gives a cell's multiple * n / divisor, which has to be whole in every cell.
+  [[nodiscard]] auto fraction_of_n(u64 multiple, u64 divisor) const {
+    return [first = multiple * cls_.first / divisor, step = multiple * cls_.wheel / divisor](
+               u32 cell) { return first + step * cell; };
+  }
+
+  template <class Exponent>
+  HWY_INLINE void keep_units(Exponent exponent_at, Units units) {
+    bits_.reset(cls_.cells, false);
+    run_on_all(exponent_at, units, [&](u32 rank, u32) { bits_.set(cells_[rank]); });
+    cells_ = bits_.list(work_.cells);
+  }
+
+  void drop_by_plan() {
+    const u64 multiple = work_.plan.order_multiple;
+    const auto quotient_at = fraction_of_n(2, work_.plan.index_divisor);
+    keep_units([&, is_odd = work_.plan.has_odd_order](u32 cell) {
+      const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
+      return is_odd ? odd_part(exponent) : exponent;
+    }, Units::kOne);
+  }
+
   // For a q that divides every n of the class. Failures are dropped at once, which saves the search
   // for their other factors.
-  void test_all(u32 q, Units units) {
-    const auto divisor = odd_divisor<u64>(q);
-    run_on_all(q, units, [&](u32 rank, u32 test) HWY_ATTR {
+  void test_all(u64 q, Units units) {
+    const auto divisor = odd_divisor(q);
+    run_on_all(fraction_of_n(1, q), units, [&](u32 rank, u32 test) HWY_ATTR {
       goal_ == ClassGoal::kOrders ? lower_order(rank, test, divisor) : bits_.clear(cells_[rank]);
     });
     if (goal_ != ClassGoal::kOrders) cells_ = bits_.list(work_.cells);
@@ -156,19 +190,20 @@ class ClassTests {
   // A product leaves out known_, and starts with the higher powers of its primes.
   void start_products() {
     std::fill_n(room_for(work_.products, cells_.size()), cells_.size(), 1.0F);
-    if (!reaches_root_) return start_rests();
-    for (const u32 q : {2U, 3U, 5U, 7U}) {
-      if (known_ % (q == 2 ? 4 : q) == 0) multiply_by_powers(q);
+    if (!keeps_products_) return start_rests();
+    multiply_by_powers(2);
+    for (const u64 q : work_.wheel_primes) {
+      if (known_ % q == 0) multiply_by_powers(q);
     }
   }
 
-  // Lifts the first cell where a power of q divides n / known_, from each power to the next.
-  void multiply_by_powers(u32 q) {
+  // Visits the cells where a power of q divides n / known_. There are none if q divides their step.
+  void multiply_by_powers(u64 q) {
     const ResidueClass reduced{cls_.first / known_, cls_.wheel / known_, cls_.cells};
-    u64 cell = 0;
-    for (u64 power = q; power <= reduced.n(cls_.cells - 1); power *= q) {
-      while (cell < cls_.cells && reduced.n(static_cast<u32>(cell)) % power != 0) cell += power / q;
-      if (cell >= cls_.cells) return;
+    for (u64 power = q, left = reduced.n(cls_.cells - 1) / q; left > 0; power *= q, left /= q) {
+      const auto multiples = solve_congruence(reduced.wheel, reduced.first, power);
+      if (!multiples || multiples->residue >= cls_.cells) return;
+      const u64 cell = multiples->residue;
       if (power > kLargestScanned) {
         for (u64 at = cell; at < cls_.cells; at += power) {
           const auto bit = static_cast<u32>(at);
@@ -177,7 +212,7 @@ class ClassTests {
         }
         continue;
       }
-      scan(static_cast<u32>(cell), static_cast<u32>(power), q);
+      scan(static_cast<u32>(cell), static_cast<u32>(power), static_cast<u32>(q));
     }
   }
 
@@ -212,6 +247,11 @@ class ClassTests {
                         for_each_multiple(primes.subspan(small), &strides.offsets[small],
                                           cls_.cells, add);
                       });
+    for (const auto [cell, prime] : large_factors_) {
+      multiples.cells[multiples.count] = cell;
+      multiples.primes[multiples.count] = prime;
+      if (++multiples.count >= Hits::kFull) keep_on_primes(multiples);
+    }
     keep_on_primes(multiples);
     multiply_and_test_hits();
   }
@@ -250,11 +290,11 @@ class ClassTests {
   // Multiplies each hit's prime q into its product, and tests it. The exponent n / q also shows
   // whether q divides n again.
   HWY_NOINLINE void multiply_and_test_hits() {
+    fill_moduli(std::span(hits_.cells).first(hits_.count), moduli_.data());
+    if (!keeps_products_) return divide_and_test_hits();
     float* products = work_.products.data();
     for (std::size_t i = 0; i < hits_.count; ++i)
       products[bits_.rank(hits_.cells[i])] *= static_cast<float>(static_cast<i32>(hits_.primes[i]));
-    fill_moduli(std::span(hits_.cells).first(hits_.count), moduli_.data());
-    if (!reaches_root_) return divide_and_test_hits();
     std::size_t repeats = 0;
     hits_.pad(0);
     for (std::size_t i = 0, count = hits_.count; i < count; i += hn::Lanes(kReals)) {
@@ -317,20 +357,17 @@ class ClassTests {
     cells_ = {cells_.data(), out};
   }
 
-  // The rest serves where the sieve stops short of the root. There the factors are divided out
-  // of n, and elliptic curves split the rest.
+  // The rest serves where the sieving primes stop short of the root. There the factors are divided
+  // out of n. Unless large primes have been sieved too, elliptic curves split what is left.
 
   // A search for primitive roots needs only one power here. If g^n = -1 for g = base or -base, and
   // N goes on to pass every test, then g has the order N - 1, which proves N prime (Lucas).
   void drop_composites() {
-    bits_.reset(cls_.cells, false);
-    if (goal_ == ClassGoal::kList || goal_ == ClassGoal::kOrders) {
-      for (const u32 cell : cells_) {
-        if (is_prime_word(cls_.modulus(cell))) bits_.set(cell);
-      }
-    } else {
-      run_on_all(1, cls_.first % 2 == 1 ? Units::kOneOrMinusOne : Units::kMinusOne,
-                 [&](u32 rank, u32) { bits_.set(cells_[rank]); });
+    if (goal_ != ClassGoal::kList && goal_ != ClassGoal::kOrders) {
+      return keep_units(fraction_of_n(1, 1), cls_.first % 2 == 1 ? Units::kOneOrMinusOne : Units::kMinusOne);
+    }
+    for (const u32 cell : cells_) {
+      if (!is_prime_word(cls_.modulus(cell))) bits_.clear(cell);
     }
     cells_ = bits_.list(work_.cells);
   }
@@ -338,10 +375,10 @@ class ClassTests {
   void start_rests() {
     u64* rests = room_for(work_.rests, cells_.size());
     for (const u32 cell : cells_) *rests++ = odd_part(cls_.n(cell));
-    for (const u64 q : {3U, 5U, 7U}) {
+    for (const u64 q : work_.wheel_primes) {
       if (known_ % q != 0) continue;
-      for (u64& rest : std::span(work_.rests).first(cells_.size()))
-        rest = odd_divisor(q).strip(rest);
+      const auto divisor = odd_divisor(q);
+      for (u64& rest : std::span(work_.rests).first(cells_.size())) rest = divisor.strip(rest);
     }
   }
 
@@ -355,11 +392,10 @@ class ClassTests {
     run_hit_tests();
   }
 
-  void test_rests() {
-    const TrialPrimes none{nullptr, nullptr, work_.sieving.bound};
+  void test_rests(TrialPrimes trial) {
     for (u32 rank = 0; rank < cells_.size(); ++rank) {
       if (work_.products[rank] == kFailed) continue;
-      for_each_prime_factor<ByCurves>(work_.rests[rank], none, [&](OddDivisor<u64> q) {
+      for_each_prime_factor<ByCurves>(work_.rests[rank], trial, [&](OddDivisor<u64> q) {
         hits_.cells[hits_.count] = cells_[rank];
         moduli_[hits_.count] = cls_.modulus(cells_[rank]);
         exponents_[hits_.count++] = q.quotient(cls_.n(cells_[rank]));
@@ -373,8 +409,9 @@ class ClassTests {
   ClassGoal goal_;
   ClassWork& work_;
   RankedBits& bits_;
-  u32 known_;          // the divisor of the wheel that divides every n
-  bool reaches_root_;  // whether the sieving primes reach the square root of every N
+  std::span<const LargeFactor> large_factors_;
+  u64 known_;          // the divisor of the wheel that divides every n
+  bool keeps_products_ = false;  // or else what is left of each n
   std::span<u32> cells_;
   Hits hits_;
   alignas(kCacheLine) std::array<u64, Hits::kRoom> moduli_{};
@@ -382,8 +419,8 @@ class ClassTests {
   std::array<u32, Hits::kRoom> found_{};
 };
 
-PrimeBatch test_class(ResidueClass cls, const Strides& strides, ClassGoal goal, ClassWork& work) {
-  return ClassTests(cls, goal, work).run(strides);
+PrimeBatch test_class(SievedClass& sieved, const Strides& strides, ClassGoal goal, ClassWork& work) {
+  return ClassTests(sieved, goal, work).run(strides);
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE
@@ -394,9 +431,9 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(test_class);
 
-PrimeBatch find_class_orders(ResidueClass cls, const Strides& strides, ClassGoal goal,
+PrimeBatch find_class_orders(SievedClass& sieved, const Strides& strides, ClassGoal goal,
                              ClassWork& work) {
-  return HWY_DYNAMIC_DISPATCH(test_class)(cls, strides, goal, work);
+  return HWY_DYNAMIC_DISPATCH(test_class)(sieved, strides, goal, work);
 }
 
 }  // namespace nimbit::cpu

@@ -6,8 +6,9 @@
 // falls short of n, the rest is one large prime, and the exponent of its test is s itself.
 #pragma once
 
-#include "kernels/orbit/cpu/class_primes.hpp"
+#include "kernels/orbit/cpu/large_primes.hpp"
 #include "kernels/orbit/cpu/power_queue.hpp"
+#include "kernels/orbit/plan.hpp"
 
 namespace nimbit::cpu {
 
@@ -26,24 +27,26 @@ enum class ClassGoal : u8 {
 
 // One thread's memory for that.
 struct ClassWork {
-  ClassWork(const SievingPrimes& of_sieving, Base of_base)
-      : sieving(of_sieving), base(of_base), queue(of_base) {}
+  ClassWork(const SievingPrimes& of_sieving, Base of_base, FilterPlan of_plan)
+      : sieving(of_sieving), base(of_base), plan(std::move(of_plan)), queue(of_base) {}
 
   const SievingPrimes& sieving;
   Base base;
-  RankedBits bits;
+  FilterPlan plan;
+  std::vector<u64> wheel_primes;  // every odd prime of the wheel, and perhaps others
+  u64 sieved_to = 0;              // the last sieving prime or large prime
   PowerQueue queue;
 
   // These have an element for each set bit.
   Buffer<u32> cells;
   Buffer<float> products;
-  Buffer<u64> rests;  // in place of the products, where the sieve stops short of the root
+  Buffer<u64> rests;  // in place of the products, where the sieving primes stop short of the root
   Buffer<u64> primes;
   Buffer<u64> orders;
 };
 
-// work.bits is from ClassPrimes::sieve(). The result lies in `work`.
-PrimeBatch find_class_orders(ResidueClass cls, const Strides& strides, ClassGoal goal,
+// The class has been sieved, and its bits are used up. The result lies in `work`.
+PrimeBatch find_class_orders(SievedClass& sieved, const Strides& strides, ClassGoal goal,
                              ClassWork& work);
 
 }  // namespace nimbit::cpu

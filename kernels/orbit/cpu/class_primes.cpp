@@ -18,9 +18,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 
-// Moves the offsets on by some classes. N = 2(n + 1/2), so its multiples lie half a step further.
+// Moves the offsets on by some classes.
 void advance(Strides& strides, u32 classes, u32* starts) {
-  const Ints one = hn::Set(kInts, 1);
   for (std::size_t i = 0; i < strides.count + hn::Lanes(kInts); i += hn::Lanes(kInts)) {
     const Ints prime = hn::LoadU(kInts, &strides.primes[i]);
     const auto add = [&](Ints a, Ints b)
@@ -29,14 +28,13 @@ void advance(Strides& strides, u32 classes, u32* starts) {
     Ints offset = hn::LoadU(kInts, &strides.offsets[i]);
     for (u32 done = 0; done < classes; ++done) offset = add(offset, step);
     hn::StoreU(offset, kInts, &strides.offsets[i]);
-    const Ints even = hn::Add(step, hn::IfThenElseZero(hn::TestBit(step, one), prime));
-    hn::StoreU(add(offset, hn::ShiftRight<1>(even)), kInts, starts + i);
+    hn::StoreU(add(offset, hn::LoadU(kInts, &strides.halves[i])), kInts, starts + i);
   }
 }
 
 // ANDs each pattern, from its byte starts[i] on, into the bitmap. A pass takes four patterns, and
 // the last pass repeats one if it has fewer.
-void apply_patterns(std::span<const Pattern> patterns, const u32* starts, RankedBits& bits) {
+void apply_patterns(std::span<const Pattern* const> patterns, const u32* starts, RankedBits& bits) {
   const hn::CappedTag<u8, kVectorSlack> tag;
   const auto lanes = static_cast<u32>(hn::Lanes(tag));
   struct Reader {
@@ -46,8 +44,8 @@ void apply_patterns(std::span<const Pattern> patterns, const u32* starts, Ranked
   for (std::size_t first = 0; first < patterns.size(); first += 4) {
     const auto reader_of = [&](std::size_t j) {
       const std::size_t i = std::min(first + j, patterns.size() - 1);
-      const u32 period = patterns[i].period;
-      return Reader{patterns[i].bytes.data(), period, lanes % period, starts[i]};
+      const u32 period = patterns[i]->period;
+      return Reader{patterns[i]->bytes.data(), period, lanes % period, starts[i]};
     };
     std::array readers{reader_of(0), reader_of(1), reader_of(2), reader_of(3)};
     for (u8 *to = bits.bytes(), *last = to + bits.size() / 8; to <= last; to += lanes) {
@@ -135,10 +133,10 @@ std::size_t Strides::count_up_to(u64 limit) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(real, limit) - real.begin());
 }
 
-u64 symbol_period(u32 wheel, Base base) {
+u64 symbol_period(u64 wheel, Base base) {
   if (!base.is_small()) return kMaxU64;
   const u64 period = 4 * base.size();
-  return period / std::gcd(period, 2 * u64{wheel});
+  return period / std::gcd(period, 2 * wheel);
 }
 
 ClassPrimes::ClassPrimes(const SievingPrimes& sieving) : sieving_(sieving) {
@@ -146,49 +144,62 @@ ClassPrimes::ClassPrimes(const SievingPrimes& sieving) : sieving_(sieving) {
     patterns_.push_back(pattern_of(sieving.primes[i].prime, [](u32 bit) { return bit != 0; }));
 }
 
-// A step is -1 / wheel modulo p, which is (j p - 1) / wheel for the j that makes that whole.
-void ClassPrimes::begin(u64 first, u32 wheel, u64 largest) {
+// A step is -1 / c modulo p, for c classes. That is (j p - 1) / c for the j that makes it whole.
+void ClassPrimes::begin(u64 first, Wheel wheel, u64 largest) {
   constexpr u32 kPadding = 1 << 30;
   std::array<u32, kLargestWheel> multipliers{};
-  for (u32 residue = 1; residue < kLargestWheel; residue += 2) {
-    if (std::gcd(residue, wheel) != 1) continue;
-    u32& j = multipliers[residue];
-    for (u32 product = 0; product != 1; ++j) product = (product + residue) % wheel;
+  for (u32 residue = 1; residue < kLargestWheel; residue += 2)
+    multipliers[residue] = inverse_modulo(residue % wheel.classes, wheel.classes);
+  const std::size_t most =
+      sieving_.count_up_to(std::max<u64>(integer_sqrt(largest), kLeastSievingBound));
+  if (std::exchange(spacing_, wheel.spacing) != wheel.spacing) inverses_.clear();
+  while (spacing_ > 1 && inverses_.size() < most) {
+    const SievingPrime& p = sieving_.primes[inverses_.size()];
+    inverses_.push_back(inverse_modulo(p.remainder(spacing_), p.prime));
   }
-  for (skipped_ = 0; wheel % sieving_.primes[skipped_].prime == 0;) ++skipped_;
-  const std::size_t count =
-      sieving_.count_up_to(std::max<u64>(integer_sqrt(largest), kLeastSievingBound)) - skipped_;
-  u32* primes = room_for(strides_.primes, count);
-  u32* offsets = room_for(strides_.offsets, count);
-  u32* steps = room_for(strides_.steps, count);
-  room_for(starts_, count);
-  const auto odd_wheel = odd_divisor(wheel / 4);
-  for (std::size_t i = 0; i < count; ++i) {
-    const SievingPrime& p = sieving_.primes[skipped_ + i];
+  u32* primes = room_for(strides_.primes, most);
+  u32* offsets = room_for(strides_.offsets, most);
+  u32* steps = room_for(strides_.steps, most);
+  u32* halves = room_for(strides_.halves, most);
+  room_for(starts_, most);
+  wheel_patterns_.clear();
+  const auto odd_classes = odd_divisor(wheel.classes / 4);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < most; ++i) {
+    const SievingPrime& p = sieving_.primes[i];
+    if (p.divides(wheel.size())) continue;
+    if (i < patterns_.size()) wheel_patterns_.push_back(&patterns_[i]);
     const u64 multiple = u64{multipliers[p.prime % kLargestWheel]} * p.prime;
-    primes[i] = p.prime;
-    steps[i] = odd_wheel.quotient(static_cast<u32>(multiple / 4));
-    offsets[i] = p.remainder(u64{p.remainder(first)} * steps[i]);
+    const u32 step = odd_classes.quotient(static_cast<u32>(multiple / 4));
+    // How far the first multiple moves if n grows by 1. N = 2(n + 1/2), so half of that leads to N's.
+    const u32 shift = spacing_ == 1 ? step : p.remainder(u64{step} * inverses_[i]);
+    primes[count] = p.prime;
+    steps[count] = step;
+    halves[count] = (shift + shift % 2 * p.prime) / 2;
+    offsets[count++] = p.remainder(u64{p.remainder(first)} * shift);
   }
   std::fill_n(primes + count, kVectorSlack, kPadding);
   std::fill_n(offsets + count, kVectorSlack, kPadding / 2);
-  std::fill_n(steps + count, kVectorSlack, 0);
+  for (u32* numbers : {steps, halves}) std::fill_n(numbers + count, kVectorSlack, 0);
   strides_.count = count;
   current_ = first;
 }
 
-void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
-  const auto classes = static_cast<u32>(cls.first - std::exchange(current_, cls.first));
+void ClassPrimes::move_to(ResidueClass cls) {
+  const auto classes = static_cast<u32>((cls.first - std::exchange(current_, cls.first)) / spacing_);
   HWY_DYNAMIC_DISPATCH(advance)(strides_, classes, starts_.data());
+}
+
+void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
+  move_to(cls);
   const auto primes = std::span<const u32>(strides_.primes).first(strides_.count);
-  const std::size_t patterned = patterns_.size() - skipped_;
+  const std::size_t patterned = wheel_patterns_.size();
   const std::size_t dense =
       std::max(patterned, strides_.count_up_to(cls.cells / kLeastDenseMultiples));
   bits.reset(cls.cells, true, cls.cells / kLeastDenseMultiples);
   std::array<u32, kLeastSievingBound> first_bytes{};
   for (std::size_t i = 0; i < patterned; ++i) first_bytes[i] = pattern_start(primes[i], starts_[i]);
-  const auto patterns = std::span<const Pattern>(patterns_).last(patterned);
-  HWY_DYNAMIC_DISPATCH(apply_patterns)(patterns, first_bytes.data(), bits);
+  HWY_DYNAMIC_DISPATCH(apply_patterns)(wheel_patterns_, first_bytes.data(), bits);
   HWY_DYNAMIC_DISPATCH(strike_dense)
   (primes.first(dense).subspan(patterned), &starts_[patterned], bits);
   HWY_DYNAMIC_DISPATCH(strike_sparse)(primes.subspan(dense), &starts_[dense], bits);
@@ -206,7 +217,7 @@ bool ClassPrimes::drop_squares(ResidueClass cls, Base base, RankedBits& bits) {
   const auto is_no_square = [&](u32 cell) { return jacobi(base, cls.modulus(cell)) == -1; };
   const Pattern pattern = pattern_of(static_cast<u32>(period), is_no_square);
   const u32 first_byte = 0;
-  HWY_DYNAMIC_DISPATCH(apply_patterns)({&pattern, 1}, &first_byte, bits);
+  HWY_DYNAMIC_DISPATCH(apply_patterns)(std::array{&pattern}, &first_byte, bits);
   return true;
 }
 

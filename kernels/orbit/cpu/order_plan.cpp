@@ -5,6 +5,7 @@ namespace nimbit::cpu {
 OrderPlan::OrderPlan(const SweepJob& job, SievingPrimes& of_sieving, u64 table_limit,
                      u64 small_bound)
     : moduli(job.moduli),
+      arguments(job.plan.progression),
       with_totients(job.needs_totients()),
       sieving(of_sieving),
       table(static_cast<u32>(std::clamp<u64>(table_limit, sieving.bound, OrderTable::kMostLimit))),

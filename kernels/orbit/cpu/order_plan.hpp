@@ -18,6 +18,7 @@ struct OrderPlan {
   }
 
   Moduli moduli;
+  Progression arguments;
   bool with_totients;
   const SievingPrimes& sieving;
   OrderTable table;

@@ -15,38 +15,50 @@ OrderSieve::OrderSieve(OrderPlan& plan, u32 segment)
       parts_(segment),
       totients_(segment),
       cells_(segment + 1),
-      offsets_(small_.powers.size()) {}
+      offsets_(small_.powers.size()) {
+  for (const PrimePower& power : small_.powers) multiples_.push_back(multiples_of(power.modulus));
+}
+
+std::optional<Progression> OrderSieve::multiples_of(u64 odd) const {
+  const auto [step, residue] = plan_.arguments;
+  if (step == 1) return Progression{.step = odd, .residue = plan_.moduli.residue(odd)};
+  return solve_congruence(step, low_word((u128{residue} + odd - plan_.moduli.residue(odd)) % odd), odd);
+}
 
 void OrderSieve::run(Window chunk, ClassSieve& sieve, Tabulator& tabulator) {
   const u64 largest = plan_.moduli.at(chunk.last());
   plan_.table.fill_up_to(largest, sieve);
-  const bool sieves_primes =
+  const bool sieves_primes = plan_.arguments.step == 1 &&
       largest > plan_.table.limit() && largest <= plan_.sieving.surely_prime();
   const Window ms = plan_.moduli.prime_window(chunk);
   first_m_ = ms.first;
   whole_orders_ = sieves_primes ? sieve.in_order(ms, marks_).orders : std::span<const u64>();
-  fill_buckets(chunk);
-  for (u64 done = 0; done < chunk.count; done += segment_) {
-    const Window segment{chunk.first + done, std::min<u64>(segment_, chunk.count - done)};
+  const Window ranks = plan_.arguments.ranks(chunk);
+  if (ranks.count > 0) fill_buckets(ranks);
+  for (u64 done = 0; done < ranks.count; done += segment_) {
+    const Window segment{ranks.first + done, std::min<u64>(segment_, ranks.count - done)};
     divide_small(segment);
     include_large(segment, buckets_[done / segment_]);
     include_small(segment);
     for (u64 i = 0; i < segment.count; ++i) {
-      const u64 key = segment.first + i;
+      const u64 key = plan_.arguments.at(segment.first + i);
       tabulator.add(key, plan_.moduli.at(key), parts_[i].finished(), totients_[i]);
     }
   }
 }
 
-void OrderSieve::fill_buckets(Window chunk) {
-  buckets_.resize(divide_up(chunk.count, segment_));
+void OrderSieve::fill_buckets(Window ranks) {
+  buckets_.resize(divide_up(ranks.count, segment_));
   for (auto& bucket : buckets_) bucket.clear();
-  const u64 largest = plan_.moduli.at(chunk.last());
+  const u64 largest = modulus_at(ranks.last());
   for (auto i = static_cast<u32>(plan_.small_primes); i < plan_.sieving.primes.size(); ++i) {
     const SievingPrime& p = plan_.sieving.primes[i];
     if (u64{p.prime} * p.prime > largest) break;
-    const u32 start = p.distance(chunk.first, plan_.moduli.residue(p.prime));
-    for (u32 cell = start; cell < chunk.count; cell += p.prime)
+    const std::optional<Progression> multiples = multiples_of(p.prime);
+    if (!multiples) continue;
+    const auto step = static_cast<u32>(multiples->step);
+    const u32 start = step == 1 ? 0 : p.distance(ranks.first, static_cast<u32>(multiples->residue));
+    for (u32 cell = start; cell < ranks.count; cell += step)
       buckets_[cell / segment_].push_back({cell % segment_, i});
   }
 }
@@ -60,26 +72,27 @@ void OrderSieve::for_each_power(Window segment, Visit visit) {
       i = power.next_prime;
       continue;
     }
-    visit(power, u64{offsets_[i]}, std::min(power.modulus, segment.count));
+    visit(power, u64{offsets_[i]}, std::min(multiples_[i].value().step, segment.count));
     ++i;
   }
 }
 
 void OrderSieve::divide_small(Window segment) {
   for (std::size_t i = 0; i < small_.powers.size();) {
-    const u64 modulus = small_.powers[i].modulus;
-    const u64 target = plan_.moduli.residue(modulus);
-    const u64 start = segment.first % modulus;
-    const u64 offset = target >= start ? target - start : modulus - (start - target);
+    u64 offset = segment.count;
+    if (const std::optional<Progression>& multiples = multiples_[i]) {
+      const u64 start = segment.first % multiples->step;
+      offset = multiples->residue - start + (multiples->residue < start ? multiples->step : 0);
+    }
     offsets_[i] = static_cast<u32>(std::min(offset, segment.count));
     i = offset < segment.count ? i + 1 : small_.powers[i].next_prime;
   }
   u64* rests = rests_.data();
   const u64 count = segment.count;
-  for (u64 i = 0; i < count; ++i) rests[i] = plan_.moduli.at(segment.first + i);
+  for (u64 i = 0; i < count; ++i) rests[i] = modulus_at(segment.first + i);
   std::fill_n(parts_.begin(), count, OrderParts{});
   if (plan_.with_totients) std::fill_n(totients_.begin(), count, Totients{});
-  for (u64 i = segment.first % 2; !plan_.moduli.of_orbits && i < count; i += 2)
+  for (u64 i = 0; !plan_.moduli.of_orbits && i < count; ++i)
     include_power_of_two(plan_.moduli.base, rests[i], parts_[i], totients_[i]);
   for_each_power(segment, [&](const auto& power, u64 offset, u64 stride) {
     const u64 inverse = power.inverse;
@@ -104,7 +117,7 @@ void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
     if (plan_.with_totients) totients_[cell].include_prime(prime);
     if (prime <= plan_.table.limit()) {
       parts_[cell].include(plan_.table.order(static_cast<u32>(prime)));
-    } else if (!whole_orders_.empty() && prime == plan_.moduli.at(segment.first + cell)) {
+    } else if (!whole_orders_.empty() && prime == modulus_at(segment.first + cell)) {
       parts_[cell].include(whole_orders_[marks_.rank(static_cast<u32>(prime / 2 + 1 - first_m_))]);
     } else {
       postpone(cell, prime);

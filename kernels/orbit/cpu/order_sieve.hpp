@@ -1,6 +1,7 @@
 // The order modulo every N of a chunk, by factoring them. A segmented sieve divides out the sieving
 // primes, whose orders are known. What is left is usually one prime, whose order comes from the
-// table or from PrimeOrders. It serves any window, however high or short.
+// table or from PrimeOrders. It serves any window, however high or short, and any progression.
+// It counts the arguments by their ranks in the progression.
 #pragma once
 
 #include <span>
@@ -29,7 +30,9 @@ class OrderSieve {
   template <class Visit>
   void for_each_power(Window segment, Visit visit);
 
-  void fill_buckets(Window chunk);
+  [[nodiscard]] u64 modulus_at(u64 rank) const { return plan_.moduli.at(plan_.arguments.at(rank)); }
+  [[nodiscard]] std::optional<Progression> multiples_of(u64 odd) const;
+  void fill_buckets(Window ranks);
   void divide_small(Window segment);
   void include_large(Window segment, std::span<const Hit> hits);
   void split_rough(u32 cell);
@@ -45,6 +48,9 @@ class OrderSieve {
   std::vector<OrderParts> parts_;
   std::vector<Totients> totients_;
   std::vector<u32> cells_;
+
+  // For each power of a small prime: the ranks of its multiples, and the first in the segment.
+  std::vector<std::optional<Progression>> multiples_;
   std::vector<u32> offsets_;
 
   // The primes whose order is not in the table, and for each the cell (the N) that it divides.

@@ -27,12 +27,12 @@ void OrderTable::fill_block(u32 index, ClassSieve& sieve) {
   Block& block = blocks_[index];
   const u32 first = index * kBlockNumbers;
   const u32 numbers = std::min(kBlockNumbers, limit_ + 1 - first);
-  const auto [places, orders] = sieve.in_order({first / 2 + 1, numbers / 2}, block.marks);
-  const std::size_t size = places.size() + kVectorSlack;
+  const ClassSieve::Sorted sorted = sieve.in_order({first / 2 + 1, numbers / 2}, block.marks);
+  const std::size_t size = sorted.places.size() + kVectorSlack;
   block.primes = &numbers_[used_.fetch_add(2 * size)];
   block.orders = block.primes + size;
-  std::ranges::transform(places, block.primes, [=](u32 place) { return first + 2 * place + 1; });
-  std::ranges::transform(orders, block.orders, [](u64 order) { return static_cast<u32>(order); });
+  std::ranges::transform(sorted.places, block.primes, [=](u32 place) { return first + 2 * place + 1; });
+  std::ranges::transform(sorted.orders, block.orders, [](u64 order) { return static_cast<u32>(order); });
 }
 
 }  // namespace nimbit::cpu

@@ -1,5 +1,5 @@
 // Chooses a method for the job. ClassSieve serves selections of primes. The orders modulo all N
-// come from products.hpp in a long sweep, and from OrderSieve otherwise. A list is factored singly.
+// come from products.hpp in a long sweep, and from OrderSieve otherwise. Lists are factored singly.
 #include "kernels/orbit/cpu/sweep.hpp"
 
 #include <optional>
@@ -13,8 +13,12 @@ namespace nimbit::cpu {
 namespace {
 
 constexpr u32 kMostSievingBound = 1 << 24;
+constexpr u32 kFarSievingBound = 1 << 21;  // where large primes take over
 constexpr u32 kListBound = 1 << 12;
 constexpr u32 kOrderSegment = 1 << 13;
+
+// With a shorter step, products for all N are quicker than factoring those of the progression.
+constexpr u64 kLeastFactoredStep = 16;
 
 struct Shared {
   SweepJob job;
@@ -31,7 +35,7 @@ class CpuSweepEngine final : public SweepEngine {
         walker_(shared.tiling.stretch, shared.tiling.walk_threads),
         tabulator_(job_, shared.sieving, walker_) {
     if (job_.sieves_primes())
-      classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling);
+      classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling, job_.plan);
     if (!shared.plan) return;
     classes_.emplace(shared.plan->make_sieve(shared.tiling));
     if (shared.tiling.method == SweepTiling::Method::kSieve)
@@ -68,7 +72,9 @@ class CpuSweepEngine final : public SweepEngine {
     const Moduli moduli = job_.moduli;
     const bool factors = job_.selects() || job_.needs_factors();
     const TrialPrimes trial = shared_.sieving.scalar_trial(0);
-    for (u64 key = chunk.first; chunk.holds(key); ++key) {
+    const Window ranks = job_.plan.ranks(chunk);
+    for (u64 rank = ranks.first; ranks.holds(rank); ++rank) {
+      const u64 key = job_.plan.key(rank);
       const u64 n = moduli.at(job_.argument(key));
       Totients totients;
       const BaseOrder order =
@@ -88,11 +94,12 @@ class CpuSweepEngine final : public SweepEngine {
     }
     ClassSieve& classes = classes_.value();
     if (!in_order) return classes.run(ms, [&](PrimeBatch batch) { add_primes(batch); });
-    const auto [places, orders] = classes.in_order(ms, marks_);
+    const ClassSieve::Sorted sorted = classes.in_order(ms, marks_);
+    const auto orders = sorted.orders;
     std::array<u64, DescribedRows::kFull> primes{};
-    for (std::size_t first = 0; first < places.size(); first += primes.size()) {
-      const std::size_t count = std::min(primes.size(), places.size() - first);
-      for (std::size_t i = 0; i < count; ++i) primes[i] = modulus_of(ms.first + places[first + i]);
+    for (std::size_t first = 0; first < sorted.places.size(); first += primes.size()) {
+      const std::size_t count = std::min(primes.size(), sorted.places.size() - first);
+      for (std::size_t i = 0; i < count; ++i) primes[i] = sorted.prime(first + i);
       add_primes({{primes.data(), count}, orders.empty() ? orders : orders.subspan(first, count)});
     }
   }
@@ -129,10 +136,20 @@ class CpuSweepEngine final : public SweepEngine {
   RankedBits marks_;
 };
 
+// Whether the job's primes lie past the sieving primes' reach, in chunks that repay large primes.
+bool takes_large_primes(const SweepJob& job, SweepTiling tiling) {
+  const u64 keys = std::min(job.window.count, tiling.chunk != 0 ? tiling.chunk : kMaxU64);
+  const u64 ms = keys / job.plan.progression.step / (job.moduli.of_orbits ? 1 : 2);
+  const bool factors = job.orders_of_primes() || job.moduli.selection != Subset::kPrimes;
+  return job.sieves_primes() && integer_sqrt(job.largest_modulus()) > kMostSievingBound &&
+         ClassSieve::repays_large_primes(ms, job.largest_modulus(), factors, job.plan);
+}
+
 u32 choose_bound(const SweepJob& job, SweepTiling tiling) {
-  const bool sieves = !job.list && (job.selects() || job.needs_factors());
-  const u32 most = sieves ? kMostSievingBound : kListBound;
-  return sieving_bound(job.largest_modulus(), sieves ? job.window.count : most,
+  const bool sieves = !job.goes_one_by_one() && (job.selects() || job.needs_factors());
+  u32 most = sieves ? kMostSievingBound : kListBound;
+  if (takes_large_primes(job, tiling)) most = kFarSievingBound;
+  return sieving_bound(job.largest_modulus(), sieves ? job.candidates() : most,
                        tiling.sieving_bound != 0 ? tiling.sieving_bound : most);
 }
 
@@ -145,14 +162,14 @@ class CpuSweepBackend final : public SweepBackend {
         largest_(job.largest_modulus()),
         reaches_root_(shared_.sieving.surely_prime() >= largest_) {
     if (tiling.stretch == 0) shared_.tiling.stretch = Walker::kLongestStretch;
-    limit_chunk(job.window.count);
+    shared_.tiling.chunk = std::min(tiling.chunk != 0 ? tiling.chunk : kMaxU64, job.window.count);
     if (job.walks_orbits())
       limit_chunk(std::clamp<u64>((u64{1} << 30) / job.largest_argument(), 1, 1 << 13));
-    if (job.list || (job.needs_cosets() && !job.selects()))
+    if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects()))
       limit_chunk(largest_ <= kMaxU32 ? 1 << 14 : 1 << 10);
     if (job.sieves_primes()) {
-      plan_primes(job.moduli);
-    } else if (!job.list && job.needs_factors()) {
+      plan_primes(job, takes_large_primes(job, tiling));
+    } else if (!job.goes_one_by_one() && job.needs_factors()) {
       plan_orders(job);
     } else {
       limit_chunk(1 << 16);
@@ -166,36 +183,40 @@ class CpuSweepBackend final : public SweepBackend {
   }
 
  private:
-  void limit_chunk(u64 most) {
-    u64& chunk = shared_.tiling.chunk;
-    chunk = chunk == 0 ? most : std::min(chunk, most);
+  void limit_chunk(u64 candidates) {
+    shared_.tiling.chunk = std::min(shared_.tiling.chunk, shared_.job.plan.keys_for(candidates));
   }
 
   // Rows are sorted through a bitmap of the chunk, which is faster while that is small.
-  void plan_primes(Moduli moduli) {
+  void plan_primes(const SweepJob& job, bool with_large_primes) {
     const u64 wheel = shared_.tiling.few_rows ? 420 : 60;
     u64 ms = wheel * ClassSieve::best_cells(shared_.sieving.primes.size());
     if (!reaches_root_) ms = largest_ >> 56 == 0 ? 1 << 22 : 1 << 20;
-    limit_chunk(moduli.of_orbits ? ms : 2 * ms);
+    if (with_large_primes) ms = std::clamp<u64>(integer_sqrt(largest_) / 8, 1 << 24, 420 << 18);
+    limit_chunk(job.moduli.of_orbits ? ms : 2 * ms);
   }
 
   void plan_orders(const SweepJob& job) {
     constexpr u32 kSmallPrimeBound = 1 << 13;
     SweepTiling& tiling = shared_.tiling;
     // The table repays its cost for primes up to about four times the window's length.
-    const u64 worth_it = std::min<u64>(job.window.count, OrderTable::kMostLimit / 4) * 4;
-    const u64 limit = tiling.table_limit != 0 ? tiling.table_limit : worth_it;
+    const auto table_limit = [&](u64 count) -> u64 {
+      return tiling.table_limit != 0 ? tiling.table_limit : std::min<u64>(count, OrderTable::kMostLimit / 4) * 4;
+    };
+    const u64 limit = table_limit(job.window.count);
     const auto cofactors = static_cast<u64>(count_cofactors(job.moduli, largest_));
     const u64 products_chunk =
         std::min(tiling.chunk, tiling.few_rows ? std::clamp<u64>(512 * cofactors, 1 << 22, 1 << 26)
                                                : std::clamp<u64>(12 * cofactors, 1 << 18, 1 << 22));
     // Each cofactor whose primes lie above the table starts a sieve, and costs as much as many.
-    const bool pays = 2 * (cofactors + largest_ / limit * 1000) <= products_chunk;
+    const bool pays = 2 * (cofactors + largest_ / limit * 1000) <= products_chunk &&
+ job.plan.progression.step < kLeastFactoredStep;
     if (tiling.method == SweepTiling::Method::kFaster)
       tiling.method = pays ? SweepTiling::Method::kProducts : SweepTiling::Method::kSieve;
     if (largest_ >= kProductsLimit || !reaches_root_) tiling.method = SweepTiling::Method::kSieve;
 
     if (tiling.method == SweepTiling::Method::kProducts) {
+      shared_.job.plan = {};
       limit_chunk(products_chunk);
       // Only the cofactor 1 needs larger primes, and it needs each just once.
       const u64 shared_primes = largest_ / (job.moduli.of_orbits ? 3 : 2);
@@ -205,8 +226,8 @@ class CpuSweepBackend final : public SweepBackend {
     limit_chunk(reaches_root_ ? std::clamp<u64>(shared_.sieving.bound / 8, 1 << 16, 1 << 19)
                               : 1 << 15);
     tiling.segment = static_cast<u32>(
-        std::min<u64>(tiling.segment != 0 ? tiling.segment : kOrderSegment, job.window.count));
-    shared_.plan.emplace(job, shared_.sieving, std::min(limit, largest_),
+        std::min<u64>(tiling.segment != 0 ? tiling.segment : kOrderSegment, job.candidates() + 1));
+    shared_.plan.emplace(job, shared_.sieving, std::min(table_limit(job.candidates()), largest_),
                          std::min(kSmallPrimeBound, tiling.segment));
   }
 

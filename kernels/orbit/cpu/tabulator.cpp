@@ -102,14 +102,14 @@ HWY_EXPORT(add_values);
 HWY_EXPORT(scan_keys);
 HWY_EXPORT(find_rows);
 
-// Without a selection, every key has a row, whose place is known before it comes.
+// Unless keys are skipped, every key has a row, whose place is known before it comes.
 void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   chunk_ = chunk;
   kept_.assign(kept.begin(), kept.end());
   totals_ = {0, std::vector<StatTotal>(job_.stats.size())};
   seen_ = key_sum_ = failure_ = 0;
   batch_.count = 0;
-  if (job_.selects()) return rows_.keys.clear();
+  if (job_.skips_keys()) return rows_.keys.clear();
   u64 count = 0;
   for (const Window part : kept) count += part.count;
   rows_.keys.resize(count);
@@ -166,12 +166,12 @@ void Tabulator::place_kept_rows() {
     } else {
       count = HWY_DYNAMIC_DISPATCH(find_rows)(batch_, part, &from_[moved_]);
     }
-    for (std::size_t i = moved_; !job_.selects() && i < moved_ + count; ++i)
+    for (std::size_t i = moved_; !job_.skips_keys() && i < moved_ + count; ++i)
       to_[i] = before + keys[from_[i]] - part.first;
     moved_ += count;
     before += part.count;
   }
-  if (!job_.selects()) {
+  if (!job_.skips_keys()) {
     for (u32 i = 0; job_.query.filter && i < moved_; ++i) passed_[to_[i]] = 1;
     return;
   }
@@ -260,7 +260,7 @@ void Tabulator::count_marks(std::span<const u64> keys, Window part, Histogram& t
 
 u64 Tabulator::finish() {
   flush();
-  if (job_.selects()) {
+  if (job_.skips_keys()) {
     sort_rows();
     return failure_;
   }

@@ -19,11 +19,13 @@ struct RowNumbers {
   u64 first = 0;
   u64 count = 0;
   DeviceSpan<const u32> offsets{};
+  DeviceSpan<const u64> candidates{};  // if the numbers are ranks in a plan: the key at each offset
 
   [[nodiscard]] NIMBIT_HD u64 number(u64 row) const {
     return first + (offsets.empty() ? row : offsets[row]);
   }
   [[nodiscard]] NIMBIT_HD u64 key(u64 row) const {
+    if (!candidates.empty()) return candidates[number(row) - first];
     return by_m ? moduli.argument_of(number(row)) : number(row);
   }
   [[nodiscard]] NIMBIT_HD u64 modulus(u64 row) const {

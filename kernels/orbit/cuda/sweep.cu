@@ -19,6 +19,11 @@ namespace {
 constexpr u32 kMostSievingBound = 1 << 22;
 constexpr u32 kStretch = 1 << 12;
 
+// The device's sieves take no progression. From these steps on, it is less work to factor each
+// member by itself than to sieve the whole range: for primes, and for all N.
+constexpr u64 kLeastSingleStepOfPrimes = 1024;
+constexpr u64 kLeastSingleStep = 32;
+
 // `orders` is empty where the selection implies them, or no statistic needs them.
 __global__ void describe_primes(RowNumbers rows, DeviceSpan<const u64> orders, Descriptions out) {
   const u64 i = item_index();
@@ -51,13 +56,13 @@ struct SweepPlan {
   SievingView sieving{};
   OrderTableView table{};
   DeviceSpan<const u64> list{};
-  u64 chunk = 0;
+  u64 chunk = 0;  // in candidates
   u32 stretch = 0;
 
   [[nodiscard]] bool describes() const {
     return job.needs_factors() || (job.selects() && job.needs_cosets());
   }
-  [[nodiscard]] bool sieves_moduli() const { return !job.list && !job.selects() && describes(); }
+  [[nodiscard]] bool sieves_moduli() const { return !job.goes_one_by_one() && !job.selects() && describes(); }
 
   // How many m the sieve for primes visits in a chunk.
   [[nodiscard]] u64 sieved() const { return job.moduli.of_orbits ? chunk : chunk / 2 + 2; }
@@ -71,7 +76,7 @@ struct SweepPlan {
     const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
                      (job.needs_sums() ? 48 : 0) +
                      16 * (2 * job.stats.size() + job.query.inputs.size()) +
-                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0);
+                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0) + (job.plan.one_by_one ? 8 : 0);
     return kFixed + chunk / 4 + most_rows() * each;
   }
 };
@@ -94,6 +99,7 @@ class DeviceSweepEngine final : public SweepEngine {
       flags_ = DeviceArray<u8>(most_rows);
       selected_ = DeviceArray<u32>(most_rows);
     }
+    if (job_.plan.one_by_one) candidates_ = DeviceArray<u64>(most_rows);
     if (plan.sieves_moduli()) finder_.emplace(plan.sieving, plan.table, job_, plan.chunk);
     orders_ = DeviceArray<BaseOrder>(plan.describes() ? most_rows : 0);
     totients_ = DeviceArray<Totients>(job_.needs_totients() ? most_rows : 0);
@@ -105,6 +111,7 @@ class DeviceSweepEngine final : public SweepEngine {
   u64 compute(Window chunk, std::span<const Window> /*kept*/) override {
     numbers_ = numbers_of(chunk);
     rows_ = {job_.moduli, plan_.list, primes_.has_value(), numbers_.first, numbers_.count};
+    if (job_.plan.one_by_one && numbers_.count > 0) upload_candidates();
     const Descriptions descriptions{orders_.all(), totients_.all()};
     if (numbers_.count > 0) primes_ ? find_primes(descriptions) : find_others(descriptions);
     if (rows_.count == 0) return 0;
@@ -149,7 +156,7 @@ class DeviceSweepEngine final : public SweepEngine {
       fetch(rows_.offsets, offsets_);
       for (u64 i = 0; i < count; ++i) {
         const u64 number = numbers_.first + offsets_[i];
-        out.keys[i] = primes_ ? job_.moduli.argument_of(number) : number;
+        out.keys[i] = primes_ ? job_.moduli.argument_of(number) : job_.plan.key(number);
       }
     } else {
       std::iota(out.keys.begin(), out.keys.end(), part.first);
@@ -171,7 +178,13 @@ class DeviceSweepEngine final : public SweepEngine {
   }
 
   [[nodiscard]] Window numbers_of(Window keys) const {
-    return primes_ ? job_.moduli.prime_window(keys) : keys;
+    return primes_ ? job_.moduli.prime_window(keys) : job_.plan.ranks(keys);
+  }
+
+  void upload_candidates() {
+    candidate_keys_.resize(numbers_.count);
+    for (u64 i = 0; i < numbers_.count; ++i) candidate_keys_[i] = job_.plan.key(numbers_.first + i);
+    rows_.candidates = upload(stream_, candidate_keys_, candidates_.all());
   }
 
   void keep_rows(DeviceSpan<const u32> offsets) {
@@ -224,6 +237,8 @@ class DeviceSweepEngine final : public SweepEngine {
   std::optional<SumFinder> sums_;
   DeviceArray<u8> flags_;  // these two are for a selection from a list
   DeviceArray<u32> selected_;
+  std::vector<u64> candidate_keys_;
+  DeviceArray<u64> candidates_;
   DeviceArray<BaseOrder> orders_;
   DeviceArray<Totients> totients_;
   std::optional<QueryRunner> query_;
@@ -235,12 +250,20 @@ class DeviceSweepEngine final : public SweepEngine {
 
 // Large enough to fill a device, and small enough that no launch lasts long.
 u64 default_chunk(const SweepJob& job, bool reaches_root) {
-  const bool singly = job.list || (job.needs_cosets() && !job.selects());
+  const bool singly = job.goes_one_by_one() || (job.needs_cosets() && !job.selects());
   u64 chunk = reaches_root && !singly ? 1 << 23 : 1 << 17;
   if (job.sieves_primes())
     chunk = u64{reaches_root ? 1U << 26 : 1U << 22} << (job.moduli.of_orbits ? 0 : 1);
   if (!job.walks_orbits()) return chunk;
   return std::clamp<u64>((u64{1} << 38) / job.largest_argument(), 1, std::min<u64>(chunk, 1 << 20));
+}
+
+// The job with as much of its plan as a device uses.
+SweepJob for_device(SweepJob job) {
+  if (job.plan.progression.step >= (job.selects() ? kLeastSingleStepOfPrimes : kLeastSingleStep))
+    job.plan.one_by_one = true;
+  if (!job.plan.one_by_one) job.plan = {};
+  return job;
 }
 
 class DeviceSweepBackend final : public SweepBackend {
@@ -249,7 +272,7 @@ class DeviceSweepBackend final : public SweepBackend {
       : plan_{.job = job, .stretch = tiling.stretch != 0 ? tiling.stretch : kStretch} {
     const u64 largest = job.largest_modulus();
     const u32 bound =
-        sieving_bound(largest, job.window.count,
+        sieving_bound(largest, job.candidates(),
                       tiling.sieving_bound != 0 ? tiling.sieving_bound : kMostSievingBound);
     const auto tile_up_to = [&](u32 most) {
       return tiling.segment == 0 ? most
@@ -269,13 +292,15 @@ class DeviceSweepBackend final : public SweepBackend {
       plan_.list = upload(stream, *job.list, list_.all());
       stream.wait();
     }
-    plan_.chunk = std::min(default_chunk(job, u64{bound} * bound >= largest), job.window.count);
-    if (tiling.chunk != 0) plan_.chunk = std::min(plan_.chunk, tiling.chunk);
+    plan_.chunk = std::max<u64>(job.candidates(), 1);
+    if (job.plan.listed) return;  // any chunk may hold all of a list
+    plan_.chunk = std::min(plan_.chunk, default_chunk(job, u64{bound} * bound >= largest));
+    if (tiling.chunk != 0) plan_.chunk = std::min(plan_.chunk, divide_up(tiling.chunk, job.plan.progression.step));
     const u64 share = free_device_memory() / 4 * 3 / engines;
     while (plan_.chunk > tile && plan_.engine_bytes() > share) plan_.chunk /= 2;
   }
 
-  [[nodiscard]] u64 chunk_size() const override { return plan_.chunk; }
+  [[nodiscard]] u64 chunk_size() const override { return plan_.job.plan.keys_for(plan_.chunk); }
 
   [[nodiscard]] std::unique_ptr<SweepEngine> make_engine() override {
     return std::make_unique<DeviceSweepEngine>(plan_);
@@ -292,7 +317,7 @@ class DeviceSweepBackend final : public SweepBackend {
 
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling,
                                                  unsigned engines) {
-  return std::make_unique<DeviceSweepBackend>(job, tiling, engines);
+  return std::make_unique<DeviceSweepBackend>(for_device(job), tiling, engines);
 }
 
 }  // namespace nimbit::cuda
