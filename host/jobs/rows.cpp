@@ -4,33 +4,20 @@
 
 #include "host/base/long_numbers.hpp"
 #include "host/io/checksum.hpp"
+#include "host/rows/formulas.hpp"
+#include "host/rows/groups.hpp"
+#include "host/rows/plot.hpp"
 
 namespace nimbit {
 namespace {
-
-// Packs the keys, and then the low and the high words of each column. Each list follows its length.
-void pack_rows(const Rows& rows, u64 /*rows_before*/, Text& text) {
-  const auto pack = [&](std::span<const u64> words) {
-    const u64 count = std::min(words.size(), rows.keys.size());
-    char* out = put_words(text.room((count + 1) * sizeof(u64)), {&count, 1});
-    text.commit(put_words(out, words.first(count)));
-  };
-  if (rows.keys.empty()) return;
-  pack(rows.keys);
-  for (const Column& column : rows.columns) {
-    pack(column.low);
-    pack(column.high);
-  }
-}
 
 ColumnType type_holding(Interval values) {
   if (values.low >= INT64_MIN && values.high <= INT64_MAX) return ColumnType::kSigned;
   return values.low >= 0 && values.high <= kMaxU64 ? ColumnType::kUnsigned : ColumnType::kWide;
 }
 
-// The bounds of a census, whose rows have labels, are only guesses.
-// A reader may cut each value down to its column's type, so a value past that must not be handed
-// over.
+// The bounds of a census are only guesses. A reader may cut each value down to its column's type,
+// so a value past that must not be handed over.
 void require_fit(const Batch::Column& column) {
   if (column.type == ColumnType::kWide) return;
   const u64 sign_bit = column.type == ColumnType::kSigned ? 1 : 0;
@@ -42,129 +29,165 @@ void require_fit(const Batch::Column& column) {
                   "write the rows to an `output`");
 }
 
+// `batch` comes with the names and the types of its columns.
+Batch batch_of(const RowView& rows, Batch batch, const Labeller& labeller) {
+  for (std::size_t field = 0; field < rows.size(); ++field) {
+    Batch::Column& column = batch.columns.at(field);
+    column.low.assign(rows[field].low.begin(), rows[field].low.end());
+    column.high.assign(rows[field].high.begin(), rows[field].high.end());
+    if (labeller) require_fit(column);
+  }
+  return batch;
+}
+
+void add_labels(Batch& batch, Labeller label) {
+  batch.labels.reserve(batch.rows());
+  for (const u64 key : batch.columns[0].low) {
+    Text text;
+    label(key, text);
+    batch.labels.emplace_back(text.view());
+  }
+}
+
 }  // namespace
 
-RowRequest::RowRequest(const Question& question, Filter keep, bool wants_summary,
-                       std::size_t columns)
-    : picker(kind_of(keep, wants_summary)),
-      summary(wants_summary),
-      tallies(question.histogram || question.count_at) {
+RowJob::RowJob(std::unique_ptr<RowSource> source, const Question& question, Filter keep,
+               bool summary)
+    : source_(std::move(source)),
+      where_(question.where),
+      picker_(kind_of(keep, summary)),
+      summary_(summary) {
   constexpr i64 kLargestOffset = i64{1} << 62;
-  if (question.limit) limit = parse_number(*question.limit, "`limit`", {1, kMaxU64 - 1});
-  if (tallies && (summary || picker || (question.histogram && question.count_at))) {
+  if (question.limit) limit_ = parse_number(*question.limit, "`limit`", {1, kMaxU64 - 1});
+  if (source_->tallying.tallies &&
+      (summary || picker_ || (question.histogram && question.count_at))) {
     throw Refusal("`histogram` and `count-at` exclude each other, `summary`, `records` and `first`",
                   "give one of them");
   }
-  if (question.histogram && columns != 1)
+  if (question.histogram && source_->names.size() != 2)
     throw Refusal("`histogram` counts the values of one statistic", "name one with `stat`");
   if (!question.offset) return;
   if (summary) throw Refusal("`offset` numbers rows, and `summary` has none", "give one");
-  offset =
+  offset_ =
       parse_long_number(*question.offset, "`offset`", {-kLargestOffset, kLargestOffset}).get_si();
 }
 
-RowFormat RowRequest::format(const RowSource& source, const Destination& destination) const {
+RowOptions RowJob::options_of(const Call& call) const {
+  return {.run = call.options(), .journal = call.journal(), .limit = limit_, .picker = picker_};
+}
+
+Report RowJob::stream(const TakeBatch& take, Call& call) const {
+  const RowSource& source = *source_;
+  source.check({}, picker_);
+  if (offset_)
+    throw Refusal("`offset` is for a file", "write the rows to an `output`, or leave it out");
+  const std::vector<std::string> names = source.fields();
+  std::vector<ColumnType> types(source.bounds.size());
+  std::ranges::transform(source.bounds, types.begin(), type_holding);
+  if (source.tallying.tallies) types = {types.back(), ColumnType::kSigned};
+  Batch empty;
+  for (std::size_t field = 0; field < names.size(); ++field)
+    empty.columns.push_back({.name = names[field], .type = types[field]});
+  const auto make_batch = [&](const RowView& rows, u64 /*rows_before*/) {
+    Batch batch = batch_of(rows, empty, source.labeller);
+    if (source.labeller && !source.tallying.tallies) add_labels(batch, source.labeller);
+    return [&take, batch = std::move(batch)]() mutable { hand_over(take, std::move(batch)); };
+  };
+  Report report =
+      source.send(options_of(call), {.prepare = make_batch, .numbers_rows = false}).report;
+  report.columns = names;
+  report.column_types = types;
+  return call.complete(report);
+}
+
+Totals RowJob::summarise(Call& call) const {
+  const auto [found, report] = source_->run(options_of(call), nullptr);
+  Totals totals{.fields = {{"count", std::to_string(found.count)}}, .report = report};
+  for (std::size_t s = 0; s < found.stats.size(); ++s) {
+    const std::string& name = source_->names[s + 1];
+    const StatTotal& total = found.stats[s];
+    totals.fields.push_back({name + ".sum", sum_of(total).get_str()});
+    totals.fields.push_back({name + ".max", {}});
+    if (found.count > 0) totals.fields.back().number = fmt::to_string(total.max());
+    totals.fields.push_back({name + ".argmax", {}});
+    if (found.count > 0) totals.fields.back().number = source_->name_of_row(total.argmax);
+  }
+  return call.complete(totals);
+}
+
+RowFormat RowJob::format_for(const Destination& destination, bool is_figure) const {
   const Destination::Channel& channel = destination.channel();
-  if (limit != kMaxU64 && channel.options.shard && (summary || tallies)) {
+  const bool tallies = source_->tallying.tallies;
+  if (limit_ != kMaxU64 && channel.options.shard && (summary_ || tallies)) {
     throw Refusal("a shard cannot tell which of its rows are within `limit`",
                   "leave out one of the two");
   }
-  if (summary) return {summary_format(destination)};
-  const Format chosen = channel.format().value_or(offset ? Format::kBfile : Format::kRows);
+  if (summary_) return {.format = summary_format(destination)};
+  const Format chosen = channel.format().value_or(offset_ ? Format::kBfile : Format::kRows);
   if (chosen == Format::kJson)
-    throw Refusal(fmt::format("a {}'s JSON is its summary", source.noun), "add `summary`");
-  return {chosen, csv_header_of(source.fields()), offset};
+    throw Refusal(fmt::format("a {}'s JSON is its summary", source_->noun), "add `summary`");
+  RowFormat format{
+      .format = chosen, .csv_header = csv_header_of(source_->fields()), .offset = offset_};
+  if (is_figure) return format;
+  source_->check(format, picker_);
+  if (chosen == Format::kPng && (channel.options.shard || limit_ != kMaxU64)) {
+    throw Refusal(fmt::format("a picture's scale depends on all of the {}", source_->noun),
+                  limit_ != kMaxU64 ? "leave out `limit`" : "leave out `shard`");
+  }
+  format.has_labels = source_->labeller && !tallies && chosen != Format::kNpy;
+  return format;
 }
 
-std::optional<figure::Style> RowRequest::figure(const RowSource& source,
-                                                const Destination& destination,
+std::optional<figure::Style> RowJob::figure_for(const Destination& destination,
                                                 const std::string& title) const {
-  auto style = summary ? std::nullopt : destination.channel().figure(title);
+  auto style = summary_ ? std::nullopt : destination.channel().figure(title);
   if (!style) return std::nullopt;
-  if (offset) throw Refusal("`offset` numbers terms, and a figure has no indices", "leave it out");
-  check_plot(source, picker);
-  if (picker)
-    style->title += picker == RowFilter::Kind::kRecords ? ", records" : ", first of each value";
-  if (limit != kMaxU64) style->title += fmt::format(", limited to the first {}", limit);
+  if (offset_) throw Refusal("`offset` numbers terms, and a figure has no indices", "leave it out");
+  source_->check({}, picker_);
+  if (source_->names.size() > 3)
+    throw Refusal("a figure shows one statistic, or one against another", "name fewer with `stat`");
+  if (picker_)
+    style->title += picker_ == RowFilter::Kind::kRecords ? ", records" : ", first of each value";
+  if (limit_ != kMaxU64) style->title += fmt::format(", limited to the first {}", limit_);
+  if (where_) style->caption = "where " + *where_;
   return style;
 }
 
-LongJob RowRequest::with_rows(LongJob job, const RowSource& source, const std::string& where,
-                              const RowFormat& format) const {
+Report RowJob::write(LongJob stored, const std::string& title, Destination& destination,
+                     Call& call) {
+  RowSource& source = *source_;
+  const Destination::Channel& channel = destination.channel();
+  const std::optional<figure::Style> figure = figure_for(destination, title);
+  const RowFormat format = format_for(destination, figure.has_value());
   const std::span columns = std::span(source.names).subspan(1);
-  if (!columns.empty()) job.readings["stat"] = fmt::to_string(fmt::join(columns, ","));
-  if (!where.empty()) job.readings["where"] = where;
+  if (!columns.empty()) stored.readings.emplace("stat", fmt::to_string(fmt::join(columns, ",")));
+  if (where_) stored.readings["where"] = RowExpression(*where_, "`where`").text();
   if (!source.tallying.marks.empty())
-    job.readings["count-at"] = describe_list(source.tallying.marks);
-  job.recipe = {Recipe::Kind::kRows, format, picker, limit};
-  if (summary) job.recipe = {Recipe::Kind::kSummary, format};
-  if (tallies) job.recipe = {Recipe::Kind::kCounts, format};
-  return job;
+    stored.readings["count-at"] = describe_list(source.tallying.marks);
+  stored.recipe = {.kind = Recipe::Kind::kRows, .rows = format, .filter = picker_, .limit = limit_};
+  if (summary_) stored.recipe = {.kind = Recipe::Kind::kSummary, .rows = format};
+  if (source.tallying.tallies) stored.recipe = {.kind = Recipe::Kind::kCounts, .rows = format};
+  Output& output = call.open(destination, stored);
+
+  RowOptions options = options_of(call);
+  if (format.format == Format::kBfile || format.format == Format::kData) {
+    constexpr u64 kKeysForARow = 50;  // a guess, where some keys have no row
+    const u64 terms = std::min(source.keys.count / (source.has_gaps ? kKeysForARow : 1), limit_);
+    options.run = options.run.for_bfile(static_cast<double>(terms));
+  }
+  source.keys = source.keys_of(channel.part);
+  if (source.keys.count == 0) return call.finish({});
+  if (summary_) return call.finish(destination, summarise(call), format.format);
+  if (figure) return call.finish(plot_rows(source, options, *figure, output).report);
+  if (!channel.options.shard) return call.finish(source.write(options, format, output).report);
+  // Which of a shard's records are the job's is known only when the shards are merged.
+  if (picker_) options.limit = kMaxU64;
+  return call.finish(source.write(options, {.has_labels = format.has_labels}, output).report);
 }
 
 std::string describe_list(std::span<const u64> list) {
   const std::string_view bytes(reinterpret_cast<const char*>(list.data()), list.size_bytes());
   return fmt::format("list:{}:{}", list.size(), Checksum::of(bytes));
-}
-
-Totals totals_of(const RowSource& source, const std::function<std::string(u64)>& name_of) {
-  const auto [summary, report] = source.run(nullptr, source.journal);
-  Totals totals{{{"count", std::to_string(summary.count)}}, report};
-  for (std::size_t s = 0; s < summary.totals.size(); ++s) {
-    const std::string& name = source.names[s + 1];
-    const Summary::Total& total = summary.totals[s];
-    totals.fields.push_back({name + ".sum", total.sum.get_str()});
-    totals.fields.push_back({name + ".max", {}});
-    if (summary.count > 0) totals.fields.back().number = fmt::to_string(total.max);
-    totals.fields.push_back({name + ".argmax", {}});
-    if (summary.count > 0) totals.fields.back().number = name_of(total.argmax);
-  }
-  return totals;
-}
-
-Report stream_rows(const RowSource& source, const RowRequest& request,
-                   std::span<const Interval> bounds, const TakeBatch& take,
-                   const std::function<std::string(u64)>& label_of) {
-  check_format(source, {}, request.picker);
-  if (request.offset)
-    throw Refusal("`offset` is for a file", "write the rows to an `output`, or leave it out");
-  const std::vector<std::string> names = source.fields();
-  std::vector<ColumnType> types(bounds.size());
-  std::ranges::transform(bounds, types.begin(), type_holding);
-  if (request.tallies) {
-    const bool by_marks = !source.tallying.marks.empty();
-    types = {by_marks ? types.front() : types.back(), ColumnType::kSigned};
-  }
-  const auto hand_on = [&](Batch batch) {
-    for (std::size_t i = 0; i < types.size(); ++i) {
-      batch.columns[i].type = types[i];
-      if (label_of) require_fit(batch.columns[i]);
-    }
-    hand_over(take, std::move(batch));
-  };
-  const auto with_columns = [&](Report report) {
-    report.columns = names;
-    report.column_types = types;
-    return report;
-  };
-  if (request.tallies) {
-    const auto [summary, report] = source.run(nullptr, nullptr);
-    const std::vector<Column> columns = rows_of_tally(source.tallying, summary.tally).columns;
-    hand_on({{{names[0], columns[0].low, columns[0].high}, {names[1], columns[1].low}}});
-    return with_columns(report);
-  }
-  Consumer unpacker([&](std::string_view bytes) {
-    if (bytes.empty()) return;
-    const auto next = [&] { return take_words(bytes, take_words(bytes, 1)[0]); };
-    Batch batch{{{names[0], next()}}};
-    for (const std::string& name : std::span(names).subspan(1))
-      batch.columns.push_back({name, next(), next()});
-    if (label_of)
-      std::ranges::transform(batch.columns[0].low, std::back_inserter(batch.labels), label_of);
-    hand_on(std::move(batch));
-  });
-  const RowSink sink{pack_rows, unpacker, "", request.picker};
-  return with_columns(source.run(&sink, nullptr).report);
 }
 
 }  // namespace nimbit

@@ -3,9 +3,8 @@
 
 #include "host/io/number_list.hpp"
 #include "host/jobs/rows.hpp"
-#include "host/orbit/column_bounds.hpp"
 #include "host/orbit/question.hpp"
-#include "host/orbit/sweep_writers.hpp"
+#include "host/orbit/sweep_source.hpp"
 #include "host/rows/formulas.hpp"
 
 namespace nimbit {
@@ -65,24 +64,6 @@ SweepJob plan_job(const Job& given) {
   return job;
 }
 
-Totals totals_of(const SweepJob& job, const SweepOptions& options) {
-  return totals_of(rows_of(job, options),
-                   [&](u64 key) { return std::to_string(job.argument(key)); });
-}
-
-RowFormat format_of(const SweepJob& job, const RowRequest& request, const Destination& destination,
-                    bool is_figure) {
-  RowFormat format = request.format(rows_of(job, {}), destination);
-  if (request.summary || is_figure) return format;
-  const bool is_limited = request.limit != kMaxU64;
-  if (format.format == Format::kPng && (destination.channel().options.shard || is_limited)) {
-    throw Refusal("a picture's scale depends on all of the sweep",
-                  is_limited ? "leave out `limit`" : "leave out `shard`");
-  }
-  check_format(job, format, request.picker);
-  return format;
-}
-
 std::map<std::string, Option> readings_of(const SweepJob& job) {
   return {{"", job.list ? describe_list(*job.list)
                         : fmt::format("{}..{}", job.window.first, job.window.last())},
@@ -107,52 +88,30 @@ const char* unit_of(const Sweep& /*job*/) { return "values of m"; }
 const char* unit_of(const Orders& /*job*/) { return "values of N"; }
 
 template <class Job>
+RowJob rows_of(const Job& job, const SweepJob& planned, bool summary) {
+  return RowJob(std::make_unique<SweepSource>(planned), job.question, job.keep, summary);
+}
+
+template <class Job>
 Report stream_job(const Job& job, const TakeBatch& take, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
-    const SweepJob whole = plan_sweep(job);
-    const RowRequest request(job.question, job.keep, false, whole.stats.size());
-    return call.complete(
-        stream_rows(rows_of(whole, {.run = call.options(), .limit = request.limit}), request,
-                    column_bounds(whole), take));
+    return rows_of(job, plan_job(job), false).stream(take, call);
   });
 }
 
 template <class Job>
 Totals summarise_job(const Job& job, const Settings& settings) {
-  return make_call(settings, unit_of(job), [&](Call& call) {
-    const SweepJob whole = plan_sweep(job);
-    const RowRequest request(job.question, job.keep, true, whole.stats.size());
-    return call.complete(totals_of(whole, {.run = call.options(), .limit = request.limit}));
-  });
+  return make_call(settings, unit_of(job),
+                   [&](Call& call) { return rows_of(job, plan_job(job), true).summarise(call); });
 }
 
 template <class Job>
 Report write_job(const Job& job, Destination& destination, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
-    const Destination::Channel& channel = destination.channel();
-    const SweepJob whole = plan_sweep(job);
-    const RowRequest request(job.question, job.keep, job.summary, whole.stats.size());
-    auto figure =
-        request.figure(rows_of(whole, {}), destination, title_of(whole, moduli_of(job).selection));
-    if (figure && job.question.where) figure->caption = "where " + *job.question.where;
-    const RowFormat format = format_of(whole, request, destination, figure.has_value());
-    const SweepJob part = part_of(whole, channel.part);
-    Output& output = call.open(
-        destination,
-        request.with_rows({.words = options::words_of(job), .readings = readings_of(whole)},
-                          rows_of(whole, {}), whole.query.asked_filter, format));
-    if (part.window.count == 0) return call.finish({});
-    SweepOptions options{
-        .run = call.options(), .journal = call.journal(), .limit = request.limit_for(destination)};
-    if (job.summary) return call.finish(destination, totals_of(part, options), format.format);
-    if (figure)
-      return call.finish(plot_rows(rows_of(part, options), *figure, request.picker, output).report);
-    if (format.format == Format::kBfile || format.format == Format::kData) {
-      const u64 rows = std::min(whole.window.count / (whole.has_gaps() ? 50 : 1), request.limit);
-      options.run = options.run.for_bfile(static_cast<double>(rows));
-    }
-    const RowFormat written = channel.options.shard ? RowFormat{} : format;
-    return call.finish(write_sweep(part, options, written, output, request.picker).report);
+    const SweepJob planned = plan_job(job);
+    const LongJob stored{.words = options::words_of(job), .readings = readings_of(planned)};
+    return rows_of(job, planned, job.summary)
+        .write(stored, title_of(planned, moduli_of(job).selection), destination, call);
   });
 }
 

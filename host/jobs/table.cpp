@@ -27,11 +27,9 @@ TableFormat format_of(const GameTable& job, TableCall& table, const Destination&
 
 // The stored name of the game covers `defeated` and `max-heap`.
 LongJob long_job_of(const GameTable& job, TableCall& table, Format format) {
-  std::vector<std::string> sides;
-  for (const mpz_class& side : table.view().long_box()) sides.push_back(side.get_str());
   return {.words = options::words_of(job),
           .readings = {{"", table.game().stored_name()},
-                       {"size", fmt::to_string(fmt::join(sides, "x"))},
+                       {"size", join_digits(table.view().long_box(), "x")},
                        {"defeated", {}},
                        {"max-heap", {}},
                        {"method", {}},

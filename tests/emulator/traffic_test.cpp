@@ -17,6 +17,7 @@
 #include "kernels/orbit/engine.hpp"
 #include "kernels/table/engine.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/rows.hpp"
 
 namespace nimbit::test {
 namespace {
@@ -52,8 +53,7 @@ simt::Counters cost_of(SelfTest self_test, Job job) {
 simt::Counters sweep_cost(const SweepJob& job, u64 chunk, Verify verify) {
   SweepOptions options{on_device(), {chunk}};
   options.run.verify = verify;
-  return cost_of([&] { self_test_sweep(job, Backend::kCuda); },
-                 [&] { summarise_sweep(job, options); });
+  return cost_of([&] { self_test_sweep(job, Backend::kCuda); }, [&] { run_sweep(job, options); });
 }
 
 simt::Counters table_cost(const TableJob& job) {
@@ -101,7 +101,7 @@ TEST(Traffic, NothingIsAllocatedInsideTheChunkLoop) {
 
 TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
   for (const bool grundy : {false, true}) {
-    const auto cost = table_cost({{5000, 4000}, five_moves(), grundy, false});
+    const auto cost = table_cost({{5000, 4000}, five_moves(), {grundy, false}});
     EXPECT_GT(cost.launches, 0);
     EXPECT_LE(cost.launches, 9000 / 32);
     EXPECT_LE(cost.bytes_downloaded, 40 << 10);
@@ -123,7 +123,7 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
   const std::vector<Point> tall{{2, 1}, {0, 3}, {40, 1}};
   const std::vector<Point> spread{{1, 0}, {0, 9}, {20, 0}, {35, 4}, {3, 70}, {1, 130}};
   for (const auto& moves : {many, tall, spread}) {
-    const TableJob job{{700, 600}, moves, true};
+    const TableJob job{{700, 600}, moves, {.grundy = true}};
     EXPECT_GE(cuda::levels_in_a_launch(Geometry(job)), 41);
     EXPECT_LE(table_cost(job).launches, 1300 / 8);
   }
@@ -132,7 +132,7 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
 TEST(Traffic, TheRingKernelsLaunchesAreBounded) {
   std::vector<Point> moves;
   for (u64 i = 1; i <= 60; ++i) moves.push_back({i, 7 * i % 60 + 1});
-  const Geometry geometry({{4'000'000, 4'000'000}, moves, true});
+  const Geometry geometry({{4'000'000, 4'000'000}, moves, {.grundy = true}});
   const u64 reads = moves.size() * geometry.planes() * cuda::levels_in_a_launch(geometry);
   EXPECT_LE(reads, 1 << 15);
   EXPECT_GT(reads, 1 << 14);
@@ -154,7 +154,7 @@ TEST(Device, AutoLeavesTheMoveSieveOnTheCpu) {
 
 TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
   const auto threads_for = [](u64 rows) {
-    const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, false, false};
+    const TableJob job{{rows, 3}, {{1, 0}, {0, 1}}, {false, false}};
     return cost_of([&] { self_test_device_tables(Geometry(job)); },
                    [&] { fill_table(job, {on_device()}, [](const CellBlock&) {}); })
         .threads;
@@ -164,7 +164,7 @@ TEST(Traffic, ThreadsGrowOnlyInStepWithATallTable) {
 
 TEST(Device, AutoLeavesASmallJobOnTheCpuWithoutWakingIt) {
   simt::reset();
-  EXPECT_EQ(summarise_sweep({{1, 1000}, {}, kFullOrbits}, {}).report.backend, Backend::kCpu);
+  EXPECT_EQ(run_sweep({{1, 1000}, {}, kFullOrbits}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(fill_table({{300, 300}, five_moves()}, {}).report.backend, Backend::kCpu);
   EXPECT_EQ(simt::counters().allocations, 0);
 }
@@ -183,11 +183,11 @@ TEST(Device, AutoTimesALongJobAndLeavesASlowDevice) {
     EXPECT_THAT(report.remark, HasSubstr("timed pieces"));
   };
   EXPECT_GT(launches_of([&](const RunOptions& run) {
-              expect_cpu(summarise_sweep({{1, 300'000'000}, parse_stats("period")}, {run}).report);
+              expect_cpu(run_sweep({{1, 300'000'000}, parse_stats("period")}, {run}).report);
             }),
             0);
   EXPECT_GT(launches_of([&](const RunOptions& run) {
-              expect_cpu(run_census(plan_census({23, 23}, 0, true, false), {run}).report);
+              expect_cpu(plain_census({23, 23}, 0, true).run({run}, nullptr).report);
             }),
             0);
   EXPECT_GT(launches_of([&](const RunOptions& run) {
@@ -206,7 +206,7 @@ TEST(Device, AutoTakesWhicheverIsEstimatedFaster) {
 
 // The usual self-test is run only once, so the second time it is the game's own that fails.
 TEST(Device, TheSelfTestRunsTheKernelOfTheGame) {
-  const Geometry geometry({{1000, 1000}, {{1, 2}, {0, 700}, {3, 0}}, false, true});
+  const Geometry geometry({{1000, 1000}, {{1, 2}, {0, 700}, {3, 0}}, {false, true}});
   self_test_device_tables(geometry);
   simt::reset({.corrupt_downloads = true});
   EXPECT_THROW(self_test_device_tables(geometry), Mismatch);
@@ -244,7 +244,7 @@ TEST(Device, AutoWarnsOnlyIfThereIsOneThatFails) {
 }
 
 TEST(Device, AskingForOneNeverFallsBack) {
-  const auto sweep = [] { summarise_sweep({{1, 100}, parse_stats("order")}, {on_device()}); };
+  const auto sweep = [] { run_sweep({{1, 100}, parse_stats("order")}, {on_device()}); };
   simt::reset({.devices = 0});
   EXPECT_THAT(sweep, ThrowsMessage<MachineFailure>(HasSubstr("no CUDA device")));
   simt::reset({.corrupt_downloads = true});
@@ -257,13 +257,13 @@ TEST(Device, ChunksAndBandsShrinkToItsMemory) {
   const auto backend = cuda::make_sweep_backend(job, {}, 2);
   const auto first = backend->make_engine();
   EXPECT_NO_THROW(static_cast<void>(backend->make_engine()));
-  const Geometry geometry({{100'000, 100'000}, five_moves(), true, false});
+  const Geometry geometry({{100'000, 100'000}, five_moves(), {true, false}});
   EXPECT_GT(cuda::make_wavefront(geometry, {}, false)->band_count(), 1);
 }
 
 TEST(Device, ATableThatCannotFitIsRefused) {
   simt::reset({.memory = 16 << 20});
-  const TableJob job{{100'000, 100'000}, {{50'000, 1}}, false, false};
+  const TableJob job{{100'000, 100'000}, {{50'000, 1}}, {false, false}};
   EXPECT_THAT([&] { fill_table(job, {on_device()}); },
               ThrowsMessage<Refusal>(HasSubstr("MiB on the device")));
 }

@@ -4,9 +4,9 @@
 #include <future>
 
 #include "host/orbit/stat_names.hpp"
-#include "host/orbit/sweep_writers.hpp"
 #include "host/store/resumable_file.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {

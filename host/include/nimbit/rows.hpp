@@ -29,8 +29,7 @@ struct Batch {
   };
 
   std::vector<Column> columns;
-  std::vector<std::string>
-      labels{};  // of a census with a family or a question: the game of each row
+  std::vector<std::string> labels{};  // of a census: the game of each row
 
   [[nodiscard]] std::size_t rows() const { return columns.at(0).low.size(); }
 };
