@@ -18,9 +18,10 @@ struct RowFailure {
 // Supplies the sums of a row's orbit, the only costly part. If it has none, the row is left out.
 using FindSums = std::function<std::optional<reference::Sums>(u64 key, const reference::Orbit&)>;
 
-// It stops at the first failure. By default it walks every orbit.
+// It stops at the first failure. By default it walks every orbit. After the first
+// `plain_keys`, it looks only at the candidates of the job's plan.
 RowFailure reference_rows(const SweepJob& job, Window window, Rows& out,
-                          const FindSums& find_sums = {});
+                          const FindSums& find_sums = {}, u64 plain_keys = kMaxU64);
 
 // Such as "m = 5".
 std::string name_row(const SweepJob& job, u64 key);

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "host/orbit/divisor_list.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/verify.hpp"
 #include "host/rows/chunked_run.hpp"
@@ -31,6 +32,8 @@ class SweepSubject {
         collector_(collector),
         sink_(sink) {}
 
+  void follow(const FilterPlan& plan) { job_.plan = plan; }
+
   [[nodiscard]] bool wants_rows() const {
     return collector_.wants_rows() || options_.run.verify >= Verify::kCross;
   }
@@ -46,6 +49,11 @@ class SweepSubject {
     u64 most = std::max<u64>(divide_up(job_.window.count, workers), 64);
     if (wants_rows() || main == Backend::kReference)
       most = std::min(most, most_chunk(job_, workers * (crosses() ? 2 : 1)));
+    if (job_.plan.skips_keys() && options_.run.verify == Verify::kFull)
+      most = std::min<u64>(most, 1 << 18);
+    // Each chunk far out passes over the primes up to the root, so shorter chunks would be slower.
+    if (main == Backend::kCpu && cpu::takes_large_primes(job_, most))
+      return {std::min(most, most_far_chunk(job_, workers)), ChunkPlan::Pace::kFixed};
     return {most, ChunkPlan::Pace::kMeasured, first_cost};
   }
 
@@ -146,17 +154,20 @@ class SweepSubject {
   double whole_checks_ = 0;  // the seconds of earlier stages
 };
 
-// The keys of the next stage. Without a limit on the rows, there is only one stage.
-Window next_stage(const SweepJob& job, u64 limit, const RowCollector& collector) {
+// Moves the job's window to its next stage. Without a limit on the rows, there is only one, unless
+// the plan has a long list. A longer stage may repay the work for a list, which then serves them all.
+void next_stage(SweepJob& job, u64 limit, const RowCollector& collector, u64 candidates_done) {
   constexpr u64 kFirstStage = 1 << 10;
-  Window stage = collector.rest();
+  constexpr u64 kMostListed = 1 << 16;
+  job.window = collector.rest();
   u128 length = limit - collector.totals().count;
   if (collector.has_gaps()) {
-    length = std::max<u128>(
-        {length, 3 * u128{collector.keys_done()}, job.walks_orbits() ? 1 : kFirstStage});
+    length = std::max<u128>({length, 3 * u128{candidates_done}, job.walks_orbits() ? 1 : kFirstStage});
   }
-  if (collector.is_limited()) stage.count = low_word(lesser<u128>(length, stage.count));
-  return stage;
+  u64 candidates = low_word(lesser<u128>(collector.is_limited() ? length : kMaxU64, job.candidates()));
+  list_divisors(job, candidates);
+  if (job.plan.listed) candidates = std::min(candidates, kMostListed);
+  job.window = job.plan.part(job.window, {0, candidates});
 }
 
 // choose(stage, choice) may change the back end before each stage.
@@ -172,11 +183,12 @@ RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowS
                          sink, options.journal);
   SweepSubject subject(job, options, choice, collector, sink);
   Report report;
-  while (collector.rest().count > 0 && collector.totals().count < options.limit) {
-    const Window stage = next_stage(job, options.limit, collector);
+  for (SweepJob stage = job; collector.rest().count > 0 && collector.totals().count < options.limit;) {
+    next_stage(stage, options.limit, collector, stage.plan.ranks({job.window.first, collector.keys_done()}).count);
     choose(stage, choice);
+    subject.follow(stage.plan);
     report =
-        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.last(), choice,
+        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.window.last(), choice,
                                                           options.run, options.journal));
   }
   return {collector.totals(), std::move(report)};
@@ -184,7 +196,7 @@ RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowS
 
 RowResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
                    const RowSink* sink) {
-  return in_stages(job, options, sink, [&](Window, BackendChoice& choice) { choice = given; });
+  return in_stages(job, options, sink, [&](const SweepJob&, BackendChoice& choice) { choice = given; });
 }
 
 // Estimates the sweep's seconds by timing pieces from the middle of its window. Walking an orbit of
@@ -225,9 +237,8 @@ RowResult run_sweep(const SweepJob& job, const SweepOptions& options, const RowS
   check_limits(job);
   const unsigned threads = options.run.threads;
   bool chosen = false;
-  return in_stages(job, options, sink, [&](Window window, BackendChoice& choice) {
+  return in_stages(job, options, sink, [&](const SweepJob& stage, BackendChoice& choice) {
     // A later stage may be long enough for a device.
-    const SweepJob stage = job.on(window);
     if (std::exchange(chosen, true) &&
         (options.run.backend != Backend::kAuto || choice.main == Backend::kCuda))
       return;
@@ -257,6 +268,11 @@ void self_test_sweep(const SweepJob& job, Backend backend) {
   std::ranges::copy_if(job.stats, std::back_inserter(stats),
                        [](Stat stat) { return stat.kind != StatKind::kFormula; });
   test({1, 1500}, stats);
+  if (job.plan.skips_keys() || job.plan.order_multiple != 0) {
+    SweepJob planned{.window = {1, 13'000}, .stats = {}, .moduli = job.moduli};
+    ask(planned, "period", "N%2048==1");
+    sweep_on({backend, backend}, planned, options, nullptr);
+  }
   if (job.largest_modulus() <= kMaxU32) return;
   const auto unwalked = job.needs_sums() ? std::vector<Stat>{{StatKind::kCoaches, 0}} : stats;
   test({(u64{1} << (job.moduli.of_orbits ? 31 : 32)) - 100, 300}, unwalked);

@@ -35,18 +35,31 @@ constexpr u64 kChunkMemory = u64{400} << 20;
 bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
   const auto last = static_cast<double>(job.largest_argument());
   double each = job.sieves_primes() ? 1e-9 : 5e-9;
-  if (job.list || (job.needs_cosets() && !job.selects())) each = 1e-6;
+  if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects())) each = 1e-6;
   each *= std::max(1.0, std::pow(last / 1e9, 0.35));
   if (job.walks_orbits()) each += last * 5e-12;
   const double writing = rows_wanted && !job.has_gaps() ? 2e-8 : 0;
-  return (each - writing) * static_cast<double>(job.window.count) / threads > 1;
+  return !job.plan.listed && (each - writing) * static_cast<double>(job.candidates()) / threads > 1;
 }
 
 u64 most_chunk(const SweepJob& job, unsigned workers) {
   u64 bytes = 48;
   for (const Stat stat : job.stats) bytes += stat.wide() ? 160U : 80U;
-  if (job.sieves_primes()) bytes /= job.moduli.selection == Subset::kPrimes ? 6 : 12;
-  return std::max<u64>(kChunkMemory / workers / bytes, 1 << 12);
+  u64 keys = kChunkMemory / workers / bytes;
+  if (job.sieves_primes()) {
+    // About one N in log N is prime, and 0.7 times its bits is log N.
+    const u64 apart = highest_bit(job.moduli.at(job.window.first)) * (job.moduli.of_orbits ? 1 : 2) / 3;
+    keys *= std::max<u64>(apart, 6) * (job.moduli.selection == Subset::kPrimes ? 1 : 2);
+  }
+  keys = std::max<u64>(keys, 1 << 12);
+  // The primes of a progression lie up to 8 times as dense. A back end may ignore a short step.
+  const bool is_sparse = job.plan.listed || job.plan.progression.step >= 32;
+  return is_sparse ? job.plan.keys_for(keys / (job.selects() ? 8 : 1)) : keys;
+}
+
+// A candidate m takes about a third of a byte.
+u64 most_far_chunk(const SweepJob& job, unsigned workers) {
+  return job.plan.keys_for(kChunkMemory / workers * (job.moduli.of_orbits ? 3 : 6));
 }
 
 }  // namespace nimbit

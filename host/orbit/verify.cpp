@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kReferenceStepsPerSecond = 2e8;
 constexpr u64 kKeptPieces = 128;
+constexpr u64 kPlainKeys = 128;  // at the start of a piece, checked even if a plan skips them
 constexpr u64 kShortWalk = 1 << 10;
 constexpr u64 kCheapWalk = 1 << 16;
 constexpr u64 kStretchLength = 1 << 15;
@@ -77,49 +78,57 @@ SweepChecker::SweepChecker(const SweepJob& job, SweepEngine& engine, u64 seed, d
 
 CheckCounts SweepChecker::check_all(Window chunk, const Rows* rows, const RowTotals& totals) {
   CheckCounts counts;
-  check_piece(chunk, rows, kMaxU64, counts);
+  check_piece(chunk, rows, kMaxU64, kMaxU64, counts);
   if (rows == nullptr) check_totals(chunk, totals);
   return counts;
 }
 
 // Checks every value from the chunk's start while there is time, and returns the unchecked rest.
+// In a long job, that time goes to the candidates.
 Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& counts) {
   constexpr u64 kLongestPiece = 1024;
   constexpr u64 kStepsInAPiece = 1 << 22;
+  const bool is_short = job_.window.count <= 1 << 20;
   while (chunk.count > 0 && whole_seconds_ > 0) {
     const Stopwatch stopwatch;
     const u64 steps = job_.walks_orbits() ? job_.argument(chunk.first) : 1;
     const u64 length = std::clamp<u64>(job_.list && steps > 1 ? 1 : kStepsInAPiece / steps, 1,
                                        std::min(kLongestPiece, chunk.count));
     const auto affordable = static_cast<u64>(whole_seconds_ * kReferenceStepsPerSecond);
-    check_piece({chunk.first, length}, &rows, std::max(kStepsInAPiece, affordable), counts);
-    chunk = {chunk.first + length, chunk.count - length};
+    const Window piece = is_short ? Window{chunk.first, length} : job_.plan.part(chunk, {0, length});
+    check_piece(piece, &rows, std::max(kStepsInAPiece, affordable), length, counts);
+    chunk = {chunk.first + piece.count, chunk.count - piece.count};
     whole_seconds_ -= stopwatch.seconds();
   }
   return chunk;
 }
 
+u64 SweepChecker::candidates_in(Window chunk) const {
+  return std::max<u64>(job_.plan.ranks(chunk).count, 1);
+}
+
 u64 SweepChecker::piece_length(Window chunk) const {
   u64 length = job_.sieves_primes() ? 128 : 16;
   if (job_.walks_orbits()) length = std::clamp<u64>(kCheapWalk / largest_in(chunk), 1, length);
-  return std::min(length, chunk.count);
+  return std::min(length, candidates_in(chunk));
 }
 
 std::span<const Window> SweepChecker::pick_kept(Window chunk) {
   const u64 size = kKeptPieces * piece_length(chunk);
-  kept_ = {chunk};
-  if (chunk.count > 4 * size) {
-    const u64 middle = chunk.first + size + sampler_.random() % (chunk.count - 3 * size + 1);
-    kept_ = {{chunk.first, size}, {middle, size}, {chunk.last() - size + 1, size}};
-  }
-  return kept_;
+  const u64 count = candidates_in(chunk);
+  kept_ = {{0, count}};
+  if (count > 4 * size)
+    kept_ = {{0, size}, {size + sampler_.random() % (count - 3 * size + 1), size}, {count - size, size}};
+  kept_keys_.clear();
+  for (const Window places : kept_) kept_keys_.push_back(job_.plan.part(chunk, places));
+  return kept_keys_;
 }
 
 CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double seconds) {
   CheckCounts counts;
   if (rows != nullptr) chunk = check_start(chunk, *rows, counts);
   if (chunk.count == 0) return counts;
-  if (kept_.empty()) kept_ = {chunk};
+  if (kept_.empty()) kept_ = {{0, candidates_in(chunk)}};
   sampler_.earn(seconds);
   // A long orbit is walked whole if that takes under a second and under 0.1% of the job's rest.
   const double seconds_left = seconds * static_cast<double>(job_.window.last() - chunk.last()) /
@@ -130,23 +139,24 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
   const u64 pieces = kept_.size() * in_a_part;
   sampler_.sample(pieces, chunk, job_.window, 3, [&](u64 piece) {
     const u64 first = piece + 1 == pieces && piece > 0
-                          ? chunk.last() - length + 1
+                          ? candidates_in(chunk) - length
                           : kept_[piece / in_a_part].first + piece % in_a_part * length;
     const u64 longest_walk =
         std::max(kCheapWalk, sampler_.has_time() ? static_cast<u64>(affordable) / length : 0);
-    const Window part{first, length};
-    check_piece(part, rows, longest_walk, counts);
+    const Window part = job_.plan.part(chunk, {first, length});
+    check_piece(part, rows, longest_walk, kPlainKeys, counts);
     if (rows == nullptr) check_totals(part, engine_.totals(part));
   });
   kept_.clear();
   return counts;
 }
 
-void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
+void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk, u64 plain_keys,
                                CheckCounts& counts) {
   if (rows == nullptr) engine_.rows(piece, fetched_);
   const Rows& found = rows != nullptr ? *rows : fetched_;
-  counts.values += piece.count;
+  plain_keys = std::min(plain_keys, piece.count);
+  counts.values += plain_keys + job_.plan.ranks({piece.first + plain_keys, piece.count - plain_keys}).count;
   const bool asks_of_sums = std::ranges::any_of(job_.query.inputs, &Stat::needs_sum);
   std::vector<u64> unchecked;
   const auto find_sums = [&](u64 key,
@@ -164,7 +174,7 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
     unchecked.push_back(key);
     return std::nullopt;
   };
-  if (const RowFailure failure = reference_rows(job_, piece, expected_, find_sums);
+  if (const RowFailure failure = reference_rows(job_, piece, expected_, find_sums, plain_keys);
       failure.key != 0)
     throw Mismatch("the back end has a value, and the reference finds that " + failure.message);
   for (const u64 key : unchecked) copy_row(found, key, expected_);

@@ -1,6 +1,7 @@
 // Compares a sweep's results with the reference, and throws Mismatch where they differ. By default
 // it checks a sample of short pieces of each chunk. If an orbit is too long for the reference to
-// walk, both sides walk one random stretch of it instead.
+// walk, both sides walk one random stretch of it instead. Of the keys that a plan skips, a sample
+// holds only those at the start of each piece.
 #pragma once
 
 #include "host/orbit/reference_rows.hpp"
@@ -38,9 +39,10 @@ class SweepChecker {
 
  private:
   [[nodiscard]] u64 largest_in(Window keys) const { return job_.on(keys).largest_argument(); }
-  [[nodiscard]] u64 piece_length(Window chunk) const;
+  [[nodiscard]] u64 candidates_in(Window chunk) const;  // at least 1
+  [[nodiscard]] u64 piece_length(Window chunk) const;   // in candidates
   Window check_start(Window chunk, const Rows& rows, CheckCounts& counts);
-  void check_piece(Window piece, const Rows* rows, u64 longest_walk, CheckCounts& counts);
+  void check_piece(Window piece, const Rows* rows, u64 longest_walk, u64 plain_keys, CheckCounts& counts);
   void check_totals(Window piece, const RowTotals& found) const;  // of the piece checked last
   void check_stretch(u64 m, u64 period);
 
@@ -48,7 +50,8 @@ class SweepChecker {
   SweepEngine& engine_;
   Sampler sampler_;
   double whole_seconds_;  // the time left for checking every value
-  std::vector<Window> kept_;
+  std::vector<Window> kept_;  // places among the chunk's candidates
+  std::vector<Window> kept_keys_;
   Rows fetched_;
   Rows expected_;
 };

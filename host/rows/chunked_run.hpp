@@ -261,7 +261,7 @@ class ChunkedRun {
     const u64 least = plan_.pace == ChunkPlan::Pace::kCautious ? 1 : divide_up(most_chunk_, 16);
     const double wanted =
         static_cast<double>(keys) * std::min(kChunkSeconds / seconds, kMostGrowth);
-    next_chunk_ = std::clamp(static_cast<u64>(wanted), least, most_chunk_);
+    next_chunk_ = std::clamp(static_cast<u64>(std::min(wanted, 0x1p63)), least, most_chunk_);
   }
 
   Subject& subject_;

@@ -71,11 +71,19 @@ struct FilterPlan {
     return {static_cast<u64>(first - listed->begin()), static_cast<u64>(end - first)};
   }
 
-  // The longest start of the window that holds at most so many candidates, which are at least one.
-  [[nodiscard]] Window start_of(Window keys, u128 candidates) const {
+  // The part of the window that holds these of its candidates, which are counted from 0. Each
+  // candidate comes with the skipped keys after it, and the first also with the keys before it.
+  [[nodiscard]] Window part(Window keys, Window places) const {
     const Window all = ranks(keys);
-    if (all.count <= candidates) return keys;
-    return {keys.first, key(all.first + low_word(candidates)) - keys.first};
+    const u64 first = places.first == 0 ? keys.first : key(all.first + places.first);
+    const u64 end = places.first + places.count;
+    return {first, (end >= all.count ? keys.last() : key(all.first + end) - 1) - first + 1};
+  }
+
+  // The first candidate after this key, or 0 if there is none.
+  [[nodiscard]] u64 next(u64 after) const {
+    const Window later = ranks({after + 1, kMaxU64 - after});
+    return later.count == 0 ? 0 : key(later.first);
   }
 
   // About how many keys hold this many candidates. It saturates.

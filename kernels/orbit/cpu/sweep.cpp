@@ -136,19 +136,10 @@ class CpuSweepEngine final : public SweepEngine {
   RankedBits marks_;
 };
 
-// Whether the job's primes lie past the sieving primes' reach, in chunks that repay large primes.
-bool takes_large_primes(const SweepJob& job, SweepTiling tiling) {
-  const u64 keys = std::min(job.window.count, tiling.chunk != 0 ? tiling.chunk : kMaxU64);
-  const u64 ms = keys / job.plan.progression.step / (job.moduli.of_orbits ? 1 : 2);
-  const bool factors = job.orders_of_primes() || job.moduli.selection != Subset::kPrimes;
-  return job.sieves_primes() && integer_sqrt(job.largest_modulus()) > kMostSievingBound &&
-         ClassSieve::repays_large_primes(ms, job.largest_modulus(), factors, job.plan);
-}
-
 u32 choose_bound(const SweepJob& job, SweepTiling tiling) {
   const bool sieves = !job.goes_one_by_one() && (job.selects() || job.needs_factors());
   u32 most = sieves ? kMostSievingBound : kListBound;
-  if (takes_large_primes(job, tiling)) most = kFarSievingBound;
+  if (takes_large_primes(job, tiling.chunk)) most = kFarSievingBound;
   return sieving_bound(job.largest_modulus(), sieves ? job.candidates() : most,
                        tiling.sieving_bound != 0 ? tiling.sieving_bound : most);
 }
@@ -162,13 +153,12 @@ class CpuSweepBackend final : public SweepBackend {
         largest_(job.largest_modulus()),
         reaches_root_(shared_.sieving.surely_prime() >= largest_) {
     if (tiling.stretch == 0) shared_.tiling.stretch = Walker::kLongestStretch;
-    shared_.tiling.chunk = std::min(tiling.chunk != 0 ? tiling.chunk : kMaxU64, job.window.count);
     if (job.walks_orbits())
       limit_chunk(std::clamp<u64>((u64{1} << 30) / job.largest_argument(), 1, 1 << 13));
     if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects()))
       limit_chunk(largest_ <= kMaxU32 ? 1 << 14 : 1 << 10);
     if (job.sieves_primes()) {
-      plan_primes(job, takes_large_primes(job, tiling));
+      plan_primes(job, takes_large_primes(job, tiling.chunk));
     } else if (!job.goes_one_by_one() && job.needs_factors()) {
       plan_orders(job);
     } else {
@@ -238,7 +228,16 @@ class CpuSweepBackend final : public SweepBackend {
 
 }  // namespace
 
+bool takes_large_primes(const SweepJob& job, u64 chunk) {
+  const u64 keys = std::min(job.window.count, chunk);
+  const u64 ms = keys / job.plan.progression.step / (job.moduli.of_orbits ? 1 : 2);
+  const bool factors = job.orders_of_primes() || job.moduli.selection != Subset::kPrimes;
+  return job.sieves_primes() && integer_sqrt(job.largest_modulus()) > kMostSievingBound &&
+         ClassSieve::repays_large_primes(ms, job.largest_modulus(), factors, job.plan);
+}
+
 std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& job, SweepTiling tiling) {
+  tiling.chunk = std::min(tiling.chunk != 0 ? tiling.chunk : kMaxU64, job.window.count);
   return std::make_unique<CpuSweepBackend>(job, tiling);
 }
 
