@@ -35,7 +35,8 @@ constexpr u64 kChunkMemory = u64{400} << 20;
 bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads) {
   const auto last = static_cast<double>(job.largest_argument());
   double each = job.sieves_primes() ? 1e-9 : 5e-9;
-  if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects())) each = 1e-6;
+  if (job.needs_cosets() && !job.selects()) each = 2e-8;
+  if (job.goes_one_by_one()) each = 1e-6;
   each *= std::max(1.0, std::pow(last / 1e9, 0.35));
   if (job.walks_orbits()) each += last * 5e-12;
   const double writing = rows_wanted && !job.has_gaps() ? 2e-8 : 0;

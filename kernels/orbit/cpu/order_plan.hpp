@@ -8,6 +8,10 @@
 
 namespace nimbit::cpu {
 
+// Whether the sieves count the cosets of every N. Otherwise each row that passes the filter is
+// factored by itself, which is quicker if few do.
+bool sieves_cosets(const SweepJob& job);
+
 struct OrderPlan {
   // Sets the orders of the sieving primes. `small_bound` limits the primes of `small`.
   OrderPlan(const SweepJob& job, SievingPrimes& of_sieving, u64 table_limit, u64 small_bound);
@@ -20,6 +24,7 @@ struct OrderPlan {
   Moduli moduli;
   Progression arguments;
   bool with_totients;
+  bool with_cosets;
   const SievingPrimes& sieving;
   OrderTable table;
   std::size_t small_primes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/numbers/cpu/large_factors.hpp"
+#include "kernels/orbit/cosets.hpp"
 
 namespace nimbit::cpu {
 
@@ -37,14 +38,32 @@ void OrderSieve::run(Window chunk, ClassSieve& sieve, Tabulator& tabulator) {
   if (ranks.count > 0) fill_buckets(ranks);
   for (u64 done = 0; done < ranks.count; done += segment_) {
     const Window segment{ranks.first + done, std::min<u64>(segment_, ranks.count - done)};
+    notes_.clear();
+    last_notes_.assign(plan_.with_cosets ? segment.count : 0, 0);
     divide_small(segment);
     include_large(segment, buckets_[done / segment_]);
     include_small(segment);
     for (u64 i = 0; i < segment.count; ++i) {
       const u64 key = plan_.arguments.at(segment.first + i);
+      DescribedRows& rows = tabulator.batch();
+      if (plan_.with_cosets) rows.cosets[rows.count] = cosets_of(i, plan_.moduli.at(key));
       tabulator.add(key, plan_.moduli.at(key), parts_[i].finished(), totients_[i]);
     }
   }
+}
+
+inline void OrderSieve::note(u64 cell, u64 prime, u64 order) {
+  if (!plan_.with_cosets) return;
+  notes_.push_back({.prime = prime, .order = order, .earlier = last_notes_[cell]});
+  last_notes_[cell] = static_cast<u32>(notes_.size());
+}
+
+u64 OrderSieve::cosets_of(u64 cell, u64 modulus) const {
+  std::array<CosetFactor, CosetFactor::kMostInAWord> factors;  // NOLINT(*-member-init): scratch
+  CosetCounter counter(modulus, plan_.moduli.base, [&](u32 i) -> CosetFactor& { return factors[i]; });
+  for (u32 i = last_notes_[cell]; i != 0; i = notes_[i - 1].earlier)
+    counter.add_prime(odd_divisor(notes_[i - 1].prime), notes_[i - 1].order);
+  return counter.count();
 }
 
 void OrderSieve::fill_buckets(Window ranks) {
@@ -102,9 +121,15 @@ void OrderSieve::divide_small(Window segment) {
 
 void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
   for (const Hit hit : hits) {
-    include_prime_power(PrimeOrder::of(plan_.sieving.primes[hit.prime]), plan_.moduli.base,
+    const PrimeOrder known = PrimeOrder::of(plan_.sieving.primes[hit.prime]);
+    note(hit.cell, known.prime.value, known.order);
+    include_prime_power(known, plan_.moduli.base,
                         rests_[hit.cell], parts_[hit.cell], totients_[hit.cell]);
   }
+  const auto include = [&](u32 cell, u64 prime, u64 order) {
+    parts_[cell].include(order);
+    note(cell, prime, order);
+  };
   std::size_t count = 0;
   for (u32 cell = 0; cell < segment.count; ++cell) {
     cells_[count] = cell;
@@ -116,15 +141,15 @@ void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
     if (prime == 1) continue;
     if (plan_.with_totients) totients_[cell].include_prime(prime);
     if (prime <= plan_.table.limit()) {
-      parts_[cell].include(plan_.table.order(static_cast<u32>(prime)));
+      include(cell, prime, plan_.table.order(static_cast<u32>(prime)));
     } else if (!whole_orders_.empty() && prime == modulus_at(segment.first + cell)) {
-      parts_[cell].include(whole_orders_[marks_.rank(static_cast<u32>(prime / 2 + 1 - first_m_))]);
+      include(cell, prime, whole_orders_[marks_.rank(static_cast<u32>(prime / 2 + 1 - first_m_))]);
     } else {
       postpone(cell, prime);
     }
   }
   const auto orders = prime_orders_.compute(late_primes_);
-  for (std::size_t i = 0; i < orders.size(); ++i) parts_[late_cells_[i]].include(orders[i]);
+  for (std::size_t i = 0; i < orders.size(); ++i) include(late_cells_[i], late_primes_[i], orders[i]);
   late_primes_.clear();
   late_cells_.clear();
 }
@@ -138,6 +163,7 @@ void OrderSieve::split_rough(u32 cell) {
     if (prime.divides(prime.quotient(rest))) {
       const Base base = plan_.moduli.base;
       const u64 order = order_modulo_prime(prime.value, base, plan_.sieving.scalar_trial(0));
+      note(cell, prime.value, order);
       include_prime_power({prime, order}, base, rest, parts_[cell], totients_[cell]);
       continue;
     }
@@ -160,6 +186,7 @@ void OrderSieve::include_small(Window segment) {
     const u64 twos = power.twos;
     if (!repeat) {
       for (u64 i = offset; i < count; i += stride) parts[i].twos |= twos;
+      for (u64 i = offset; plan_.with_cosets && i < count; i += stride) note(i, power.prime, plan_.table.order(power.prime));
     }
     for (u32 s = power.first_step; s < power.end_step; ++s) {
       const auto step = small_.steps[s];

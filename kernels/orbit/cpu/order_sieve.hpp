@@ -27,6 +27,13 @@ class OrderSieve {
     u32 prime;  // an index into the sieving primes
   };
 
+  // An odd prime of a cell's N. The notes of one cell are linked.
+  struct NotedPrime {
+    u64 prime;
+    u64 order;
+    u32 earlier;  // the cell's note before, counted from 1, or 0
+  };
+
   template <class Visit>
   void for_each_power(Window segment, Visit visit);
 
@@ -38,6 +45,8 @@ class OrderSieve {
   void split_rough(u32 cell);
   void postpone(u32 cell, u64 prime);
   void include_small(Window segment);
+  void note(u64 cell, u64 prime, u64 order);
+  [[nodiscard]] u64 cosets_of(u64 cell, u64 modulus) const;
 
   OrderPlan& plan_;
   const PrimePowers& small_;
@@ -56,6 +65,10 @@ class OrderSieve {
   // The primes whose order is not in the table, and for each the cell (the N) that it divides.
   std::vector<u64> late_primes_;
   std::vector<u32> late_cells_;
+
+  // These two are only for cosets.
+  std::vector<NotedPrime> notes_;
+  std::vector<u32> last_notes_;  // of each cell
 
   // The N that are prime lie close together, so above the table they come from a sieve.
   u64 first_m_ = 0;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/orbit/cosets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/products.cpp"
 #include <hwy/foreach_target.h>
@@ -38,6 +40,7 @@ class Products {
     u64 value;
     OrderParts parts{};
     Totients totients{};
+    u32 primes = 0;  // the first so many of primes_ are its odd primes
     u32 steps = 0;  // the first so many of steps_ make up parts.odd
   };
 
@@ -53,8 +56,15 @@ class Products {
     double factor;
   };
 
+  struct Weight {
+    u64 common;
+    u64 weight;
+  };
+
   // Adds the row of an N that has no P, or has it more than once.
   void add_single(const Cofactor& s) {
+    DescribedRows& rows = tabulator_.batch();
+    if (plan_.with_cosets) rows.cosets[rows.count] = list_divisors(s);
     tabulator_.add(plan_.moduli.of_orbits ? s.value / 2 + 1 : s.value, s.value, s.parts.finished(),
                    s.totients);
   }
@@ -95,6 +105,7 @@ class Products {
   void include(const PrimePower& power, Cofactor& s) {
     s.value *= power.prime;
     s.parts.twos |= power.twos;
+    if (power.modulus == power.prime) primes_[s.primes++] = power.prime;
     power.modulus == power.prime ? s.totients.include_prime(power.prime)
                                  : s.totients.include_repeat(power.prime);
     for (u32 i = power.first_step; i < power.end_step; ++i) {
@@ -132,6 +143,7 @@ class Products {
     for (std::size_t done = 0; done < count;) {
       const std::size_t part = std::min(count - done, DescribedRows::kFull - rows.count);
       fill_rows(s, std::span(primes + done, part), orders + done, rows);
+      if (plan_.with_cosets) fill_cosets(s, std::span(primes + done, part), orders + done, rows);
       done += part;
       rows.count += part;
       if (rows.count == DescribedRows::kFull) tabulator_.flush();
@@ -180,6 +192,38 @@ class Products {
     }
   }
 
+  // Returns the cosets of s.
+  HWY_NOINLINE u64 list_divisors(const Cofactor& s) {
+    if (std::exchange(listed_cofactor_, s.value) == s.value) return cofactor_cosets_;
+    std::array<CosetFactor, CosetFactor::kMostInAWord> factors;  // NOLINT(*-member-init): scratch
+    CosetCounter counter(s.value, plan_.moduli.base, [&](u32 i) -> CosetFactor& { return factors[i]; });
+    for (const u32 prime : std::span(primes_).first(s.primes))
+      counter.add_prime(odd_divisor<u64>(prime), plan_.table.order(prime));
+    divisors_.clear();
+    weights_.fill({});
+    return cofactor_cosets_ = counter.count([&](CosetTerm term) { divisors_.push_back(term); });
+  }
+
+  // A divisor d P adds the cosets of d, times the index of P, times the gcd of their orders. The sum
+  // over d without that index is a *weight*. It depends only on the gcd of the orders modulo s and
+  // modulo P, which takes few values, so the weights are remembered.
+  template <class Number>
+  HWY_NOINLINE void fill_cosets(const Cofactor& s, std::span<const Number> primes, const Number* orders, DescribedRows& rows) {
+    const u64 without_prime = list_divisors(s);
+    const u64 cycle = s.parts.finished().cycle;
+    for (std::size_t i = 0, row = rows.count; i < primes.size(); ++i, ++row) {
+      rows.cosets[row] = without_prime;
+      if (orders[i] == 0) continue;
+      const u64 common = divide_words(cycle * orders[i], rows.cycles[row]);
+      Weight& known = weights_[common % weights_.size()];
+      if (known.common != common) {
+        known = {.common = common, .weight = 1};
+        for (const CosetTerm& term : divisors_) known.weight += term.cosets * word_gcd(term.order, common);
+      }
+      rows.cosets[row] += divide_words(primes[i] - 1, orders[i]) * known.weight;
+    }
+  }
+
   const OrderPlan& plan_;
   const PrimePowers& small_;
   ClassSieve& sieve_;
@@ -187,6 +231,13 @@ class Products {
   u64 least_;
   u64 largest_;
   std::array<Step, 32> steps_{};  // each is at least a factor 3 of an order below kProductsLimit
+  std::array<u32, CosetFactor::kMostInAWord> primes_{};
+
+  // For cosets: the last cofactor that had rows, and its divisors above 1.
+  u64 listed_cofactor_ = 0;
+  u64 cofactor_cosets_ = 0;
+  std::vector<CosetTerm> divisors_;
+  std::array<Weight, 61> weights_{};
 };
 
 void search_products(Window chunk, const OrderPlan& plan, ClassSieve& sieve, Tabulator& tabulator) {

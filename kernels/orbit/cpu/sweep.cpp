@@ -37,6 +37,7 @@ class CpuSweepEngine final : public SweepEngine {
     if (job_.sieves_primes())
       classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling, job_.plan);
     if (!shared.plan) return;
+    tabulator_.batch().has_cosets = shared.plan->with_cosets;
     classes_.emplace(shared.plan->make_sieve(shared.tiling));
     if (shared.tiling.method == SweepTiling::Method::kSieve)
       sieve_.emplace(*shared.plan, shared.tiling.segment);
@@ -136,8 +137,12 @@ class CpuSweepEngine final : public SweepEngine {
   RankedBits marks_;
 };
 
+bool sieves_orders(const SweepJob& job) {
+  return !job.goes_one_by_one() && !job.selects() && (job.needs_factors() || sieves_cosets(job));
+}
+
 u32 choose_bound(const SweepJob& job, SweepTiling tiling) {
-  const bool sieves = !job.goes_one_by_one() && (job.selects() || job.needs_factors());
+  const bool sieves = job.sieves_primes() || sieves_orders(job);
   u32 most = sieves ? kMostSievingBound : kListBound;
   if (takes_large_primes(job, tiling.chunk)) most = kFarSievingBound;
   return sieving_bound(job.largest_modulus(), sieves ? job.candidates() : most,
@@ -155,11 +160,11 @@ class CpuSweepBackend final : public SweepBackend {
     if (tiling.stretch == 0) shared_.tiling.stretch = Walker::kLongestStretch;
     if (job.walks_orbits())
       limit_chunk(std::clamp<u64>((u64{1} << 30) / job.largest_argument(), 1, 1 << 13));
-    if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects()))
+    if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects() && !sieves_cosets(job)))
       limit_chunk(largest_ <= kMaxU32 ? 1 << 14 : 1 << 10);
     if (job.sieves_primes()) {
       plan_primes(job, takes_large_primes(job, tiling.chunk));
-    } else if (!job.goes_one_by_one() && job.needs_factors()) {
+    } else if (sieves_orders(job)) {
       plan_orders(job);
     } else {
       limit_chunk(1 << 16);
@@ -197,7 +202,7 @@ class CpuSweepBackend final : public SweepBackend {
     const auto cofactors = static_cast<u64>(count_cofactors(job.moduli, largest_));
     const u64 products_chunk =
         std::min(tiling.chunk, tiling.few_rows ? std::clamp<u64>(512 * cofactors, 1 << 22, 1 << 26)
-                                               : std::clamp<u64>(12 * cofactors, 1 << 18, 1 << 22));
+                                               : std::clamp<u64>((job.needs_cosets() ? 96 : 12) * cofactors, 1 << 18, 1 << 22));
     // Each cofactor whose primes lie above the table starts a sieve, and costs as much as many.
     const bool pays = 2 * (cofactors + largest_ / limit * 1000) <= products_chunk &&
  job.plan.progression.step < kLeastFactoredStep;

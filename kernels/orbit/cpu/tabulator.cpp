@@ -153,6 +153,7 @@ void Tabulator::drop_filtered() {
   for (auto* numbers : {&batch_.moduli, &batch_.cycles, &batch_.twos}) close_up(*numbers);
   if (job_.needs_totients()) close_up(batch_.phis);
   if (job_.needs_sums()) close_up(batch_.psis);
+  if (batch_.has_cosets) close_up(batch_.cosets);
   if (!sums_.empty()) close_up(sums_);
 }
 
@@ -200,6 +201,7 @@ u128 Tabulator::counted(Stat stat, std::size_t row) const {
 }
 
 const u64* Tabulator::narrow_values(Stat stat) {
+  if (stat.needs_cosets() && batch_.has_cosets) return (values_ = batch_.cosets).data();
   if (stat.wide() || stat.needs_cosets()) return nullptr;
   HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
   return values_.data();

@@ -22,7 +22,9 @@ struct alignas(64) DescribedRows {
   Numbers twos;
   Numbers phis;
   Numbers psis;
+  Numbers cosets;
   std::size_t count;
+  bool has_cosets;  // whether the method fills that array
 
   [[nodiscard]] BaseOrder order(std::size_t row) const { return {cycles[row], twos[row]}; }
   [[nodiscard]] Totients totients(std::size_t row) const { return {phis[row], psis[row]}; }
