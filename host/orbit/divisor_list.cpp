@@ -58,7 +58,8 @@ bool add_primes(const mpz_class& number, u64 steps, std::set<u64>& primes) {
 mpz_class power_plus(Base base, u64 exponent, int addend) {
   mpz_class above = base.numerator;
   mpz_class below = base.denominator;
-  for (mpz_class* part : {&above, &below}) mpz_pow_ui(part->get_mpz_t(), part->get_mpz_t(), exponent);
+  for (mpz_class* part : {&above, &below})
+    mpz_pow_ui(part->get_mpz_t(), part->get_mpz_t(), exponent);
   return abs(above + addend * below);
 }
 
@@ -84,7 +85,8 @@ std::optional<std::set<u64>> primes_by_order(Base base, u64 multiple, u64 least,
 }
 
 // The number's divisors up to `last` that are made of these primes. It stops once it has `most`.
-std::vector<u64> divisors_up_to(const mpz_class& number, const std::set<u64>& primes, u64 last, u64 most) {
+std::vector<u64> divisors_up_to(const mpz_class& number, const std::set<u64>& primes, u64 last,
+                                u64 most) {
   std::vector<u64> divisors{1};
   for (const u64 prime : primes) {
     std::size_t next = 0;
@@ -103,7 +105,8 @@ void list_divisors(SweepJob& job, u64 candidates) {
   FilterPlan& plan = job.plan;
   const Base base = job.moduli.base;
   const u64 base_bits = highest_bit(base.size() | base.denominator) + 1;
-  if (plan.listed || plan.order_multiple == 0 || plan.order_multiple > kMostPowerBits / base_bits) return;
+  if (plan.listed || plan.order_multiple == 0 || plan.order_multiple > kMostPowerBits / base_bits)
+    return;
   const u64 exponent = plan.order_multiple / (plan.takes_minus_one ? 2 : 1);
   const auto primes = primes_by_order(base, plan.order_multiple, job.selects() ? exponent : 1,
                                       std::min(candidates / 4, kMostFactoringSteps));
@@ -114,7 +117,8 @@ void list_divisors(SweepJob& job, u64 candidates) {
   const u64 most = std::clamp<u64>(candidates / 256, 1 << 12, kMostDivisors);
   for (const int addend : {-1, 1}) {
     if (job.selects() || (addend == 1 && !plan.takes_minus_one)) break;
-    const auto divisors = divisors_up_to(power_plus(base, exponent, addend), *primes, job.largest_modulus(), most);
+    const auto divisors =
+        divisors_up_to(power_plus(base, exponent, addend), *primes, job.largest_modulus(), most);
     if (divisors.size() >= most) return;
     moduli.insert(moduli.end(), divisors.begin(), divisors.end());
   }

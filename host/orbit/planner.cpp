@@ -99,7 +99,8 @@ class FilterPlanner {
     if (keys.step > FilterPlan::kLongestSievedStep) plan_.one_by_one = true;
     if (!on_primes_ || plan_.listed) return;
     // The only prime among multiples of a number is that number.
-    const u64 common = std::gcd(keys.residue == 0 && moduli_.of_orbits ? 1 : moduli_.at(keys.residue), keys.step);
+    const u64 common =
+        std::gcd(keys.residue == 0 && moduli_.of_orbits ? 1 : moduli_.at(keys.residue), keys.step);
     if (common > 1) list({moduli_.of_orbits ? common / 2 + 1 : common});
   }
 
@@ -115,7 +116,8 @@ class FilterPlanner {
       if (on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) return;
       plan_.order_multiple = multiple;
       plan_.takes_minus_one = is_period;
-    } else if (on_primes_ && (top.name == "index" || top.name == "cosets" || top.name == "coaches")) {
+    } else if (on_primes_ &&
+               (top.name == "index" || top.name == "cosets" || top.name == "coaches")) {
       if (require_one_modulo(top.name == "coaches" ? 2 * value : value))
         plan_.index_divisor = std::max(plan_.index_divisor, value);
     }
@@ -126,9 +128,11 @@ class FilterPlanner {
     const mpz_class modulus = constant_of(operands(remainder).second).value_or(0);
     if (!is_linear(dividend) || modulus <= 0 || !modulus.fits_ulong_p()) return;
     require(modulus.get_ui(), [&](const mpz_class& key) -> mpz_class {
-      return evaluate(dividend, {.value_of = [&](const std::string& name) {
-                        return name == "N" ? modulus_at(key) : key;
-                      }}) - value;
+      return evaluate(dividend, {.value_of =
+                                     [&](const std::string& name) {
+                                       return name == "N" ? modulus_at(key) : key;
+                                     }}) -
+             value;
     });
   }
 

@@ -143,12 +143,14 @@ class RowBuilder {
 
 }  // namespace
 
-RowFailure reference_rows(const SweepJob& job, Window window, Rows& out,
-                          const FindSums& find_sums, u64 plain_keys) {
+RowFailure reference_rows(const SweepJob& job, Window window, Rows& out, const FindSums& find_sums,
+                          u64 plain_keys) {
   RowBuilder builder(job, find_sums);
   out = {};
   job.fit_columns(out);
-  const auto after = [&](u64 key) { return key - window.first + 1 < plain_keys ? key + 1 : job.plan.next(key); };
+  const auto after = [&](u64 key) {
+    return key - window.first + 1 < plain_keys ? key + 1 : job.plan.next(key);
+  };
   for (u64 key = window.first; window.holds(key); key = after(key)) {
     try {
       builder.add(key, out);

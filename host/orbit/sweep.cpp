@@ -155,16 +155,19 @@ class SweepSubject {
 };
 
 // Moves the job's window to its next stage. Without a limit on the rows, there is only one, unless
-// the plan has a long list. A longer stage may repay the work for a list, which then serves them all.
+// the plan has a long list. A longer stage may repay the work for a list, which then serves them
+// all.
 void next_stage(SweepJob& job, u64 limit, const RowCollector& collector, u64 candidates_done) {
   constexpr u64 kFirstStage = 1 << 10;
   constexpr u64 kMostListed = 1 << 16;
   job.window = collector.rest();
   u128 length = limit - collector.totals().count;
   if (collector.has_gaps()) {
-    length = std::max<u128>({length, 3 * u128{candidates_done}, job.walks_orbits() ? 1 : kFirstStage});
+    length =
+        std::max<u128>({length, 3 * u128{candidates_done}, job.walks_orbits() ? 1 : kFirstStage});
   }
-  u64 candidates = low_word(lesser<u128>(collector.is_limited() ? length : kMaxU64, job.candidates()));
+  u64 candidates =
+      low_word(lesser<u128>(collector.is_limited() ? length : kMaxU64, job.candidates()));
   list_divisors(job, candidates);
   if (job.plan.listed) candidates = std::min(candidates, kMostListed);
   job.window = job.plan.part(job.window, {0, candidates});
@@ -183,20 +186,23 @@ RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowS
                          sink, options.journal);
   SweepSubject subject(job, options, choice, collector, sink);
   Report report;
-  for (SweepJob stage = job; collector.rest().count > 0 && collector.totals().count < options.limit;) {
-    next_stage(stage, options.limit, collector, stage.plan.ranks({job.window.first, collector.keys_done()}).count);
+  for (SweepJob stage = job;
+       collector.rest().count > 0 && collector.totals().count < options.limit;) {
+    next_stage(stage, options.limit, collector,
+               stage.plan.ranks({job.window.first, collector.keys_done()}).count);
     choose(stage, choice);
     subject.follow(stage.plan);
     report =
-        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.window.last(), choice,
-                                                          options.run, options.journal));
+        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.window.last(),
+                                                          choice, options.run, options.journal));
   }
   return {collector.totals(), std::move(report)};
 }
 
 RowResult sweep_on(const BackendChoice& given, const SweepJob& job, const SweepOptions& options,
                    const RowSink* sink) {
-  return in_stages(job, options, sink, [&](const SweepJob&, BackendChoice& choice) { choice = given; });
+  return in_stages(job, options, sink,
+                   [&](const SweepJob&, BackendChoice& choice) { choice = given; });
 }
 
 // Estimates the sweep's seconds by timing pieces from the middle of its window. Walking an orbit of

@@ -49,7 +49,8 @@ u64 most_chunk(const SweepJob& job, unsigned workers) {
   u64 keys = kChunkMemory / workers / bytes;
   if (job.sieves_primes()) {
     // About one N in log N is prime, and 0.7 times its bits is log N.
-    const u64 apart = highest_bit(job.moduli.at(job.window.first)) * (job.moduli.of_orbits ? 1 : 2) / 3;
+    const u64 apart =
+        highest_bit(job.moduli.at(job.window.first)) * (job.moduli.of_orbits ? 1 : 2) / 3;
     keys *= std::max<u64>(apart, 6) * (job.moduli.selection == Subset::kPrimes ? 1 : 2);
   }
   keys = std::max<u64>(keys, 1 << 12);

@@ -95,7 +95,8 @@ Window SweepChecker::check_start(Window chunk, const Rows& rows, CheckCounts& co
     const u64 length = std::clamp<u64>(job_.list && steps > 1 ? 1 : kStepsInAPiece / steps, 1,
                                        std::min(kLongestPiece, chunk.count));
     const auto affordable = static_cast<u64>(whole_seconds_ * kReferenceStepsPerSecond);
-    const Window piece = is_short ? Window{chunk.first, length} : job_.plan.part(chunk, {0, length});
+    const Window piece =
+        is_short ? Window{chunk.first, length} : job_.plan.part(chunk, {0, length});
     check_piece(piece, &rows, std::max(kStepsInAPiece, affordable), length, counts);
     chunk = {chunk.first + piece.count, chunk.count - piece.count};
     whole_seconds_ -= stopwatch.seconds();
@@ -118,7 +119,8 @@ std::span<const Window> SweepChecker::pick_kept(Window chunk) {
   const u64 count = candidates_in(chunk);
   kept_ = {{0, count}};
   if (count > 4 * size)
-    kept_ = {{0, size}, {size + sampler_.random() % (count - 3 * size + 1), size}, {count - size, size}};
+    kept_ = {
+        {0, size}, {size + sampler_.random() % (count - 3 * size + 1), size}, {count - size, size}};
   kept_keys_.clear();
   for (const Window places : kept_) kept_keys_.push_back(job_.plan.part(chunk, places));
   return kept_keys_;
@@ -156,7 +158,8 @@ void SweepChecker::check_piece(Window piece, const Rows* rows, u64 longest_walk,
   if (rows == nullptr) engine_.rows(piece, fetched_);
   const Rows& found = rows != nullptr ? *rows : fetched_;
   plain_keys = std::min(plain_keys, piece.count);
-  counts.values += plain_keys + job_.plan.ranks({piece.first + plain_keys, piece.count - plain_keys}).count;
+  counts.values +=
+      plain_keys + job_.plan.ranks({piece.first + plain_keys, piece.count - plain_keys}).count;
   const bool asks_of_sums = std::ranges::any_of(job_.query.inputs, &Stat::needs_sum);
   std::vector<u64> unchecked;
   const auto find_sums = [&](u64 key,

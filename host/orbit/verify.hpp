@@ -42,14 +42,15 @@ class SweepChecker {
   [[nodiscard]] u64 candidates_in(Window chunk) const;  // at least 1
   [[nodiscard]] u64 piece_length(Window chunk) const;   // in candidates
   Window check_start(Window chunk, const Rows& rows, CheckCounts& counts);
-  void check_piece(Window piece, const Rows* rows, u64 longest_walk, u64 plain_keys, CheckCounts& counts);
+  void check_piece(Window piece, const Rows* rows, u64 longest_walk, u64 plain_keys,
+                   CheckCounts& counts);
   void check_totals(Window piece, const RowTotals& found) const;  // of the piece checked last
   void check_stretch(u64 m, u64 period);
 
   const SweepJob& job_;
   SweepEngine& engine_;
   Sampler sampler_;
-  double whole_seconds_;  // the time left for checking every value
+  double whole_seconds_;      // the time left for checking every value
   std::vector<Window> kept_;  // places among the chunk's candidates
   std::vector<Window> kept_keys_;
   Rows fetched_;

@@ -63,11 +63,13 @@ class CosetCounter {
   NIMBIT_HD u64 count(Visit visit) {
     for (u64 cosets = 0;;) {
       u32 next = 0;
-      for (; next < factors_ && slot_(next).taken == slot_(next).exponent; ++next) slot_(next).taken = 0;
+      for (; next < factors_ && slot_(next).taken == slot_(next).exponent; ++next)
+        slot_(next).taken = 0;
       if (next == factors_) return cosets;
       ++slot_(next).taken;
       CosetTerm term = term_of_power(slot_(next));
-      if (next + 1 < factors_ && slot_(next + 1).term.order != 0) term = join(term, slot_(next + 1).term);
+      if (next + 1 < factors_ && slot_(next + 1).term.order != 0)
+        term = join(term, slot_(next + 1).term);
       for (u32 i = 0; i <= next; ++i) slot_(i).term = term;
       visit(term);
       cosets += term.cosets;
@@ -81,7 +83,8 @@ class CosetCounter {
  private:
   // The order 0 in its term says that no later prime is taken.
   NIMBIT_HD CosetFactor& add_factor(u64 prime, u64 order) {
-    return slot_(factors_++) = {.prime = prime, .order = order, .exponent = 1, .steady = 1, .taken = 0, .term = {}};
+    return slot_(factors_++) = {
+               .prime = prime, .order = order, .exponent = 1, .steady = 1, .taken = 0, .term = {}};
   }
 
   [[nodiscard]] NIMBIT_HD CosetTerm term_of_power(const CosetFactor& factor) const {
@@ -98,7 +101,8 @@ class CosetCounter {
   // The term of a product of two coprime divisors.
   NIMBIT_HD static CosetTerm join(CosetTerm a, CosetTerm b) {
     const u64 common = word_gcd(a.order, b.order);
-    return {.order = divide_words(a.order, common) * b.order, .cosets = a.cosets * b.cosets * common};
+    return {.order = divide_words(a.order, common) * b.order,
+            .cosets = a.cosets * b.cosets * common};
   }
 
   u64 n_;

@@ -67,7 +67,8 @@ struct FilterPlan {
   [[nodiscard]] Window ranks(Window keys) const {
     if (!listed) return progression.ranks(keys);
     const auto first = std::ranges::lower_bound(*listed, keys.first);
-    const auto end = std::partition_point(first, listed->end(), [&](u64 key) { return keys.holds(key); });
+    const auto end =
+        std::partition_point(first, listed->end(), [&](u64 key) { return keys.holds(key); });
     return {static_cast<u64>(first - listed->begin()), static_cast<u64>(end - first)};
   }
 

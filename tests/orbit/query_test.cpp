@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "host/base/errors.hpp"
+#include "host/orbit/divisor_list.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/verify.hpp"
 #include "tests/support/cases.hpp"
@@ -84,6 +85,29 @@ TEST(Query, FiltersAndTalliesOfEverySelection) {
       job.query.marks.push_back(mark);
     EXPECT_FALSE(check_query(job, {.method = random.coin() ? SweepTiling::Method::kProducts
                                                            : SweepTiling::Method::kSieve}));
+  }
+}
+
+TEST(Query, Plans) {
+  Random random;
+  for (u64 round = 0; round < rounds(affordable(100)); ++round) {
+    const Moduli moduli = random_moduli(random);
+    const u64 most_first = round % 8 == 0 ? u64{1} << 62 : 1 << 20;
+    SweepJob job{
+        {random.any_size(most_first), random.any_size(round % 8 == 0 ? 300 : 6000)}, {}, moduli};
+    const std::string where = random_plan(random, moduli, 3000);
+    SCOPED_TRACE(where);
+    // The last column fails on some rows.
+    ask(job, round % 4 == 0 ? "period,1//(N%13)" : "period,cosets", where);
+    if (random.coin()) list_divisors(job, 0);
+    check_query(job, {.sieving_bound = random.coin() ? 256U : 0U});
+  }
+  // These steps are too long for any sieve, and the second pair of them for a word.
+  for (const char* where :
+       {"N%2^60==2^60-93", "N%2^40==2^40-93 && (N+93)%(2^40+1)==2^60%(2^40+1)"}) {
+    SweepJob job{{(u64{1} << 60) - 100, 50}, {}, {Subset::kPrimes, false, 3}};
+    ask(job, "order", where);
+    check_query(job);
   }
 }
 

@@ -43,6 +43,30 @@ Moduli random_moduli(Random& random) {
   return {selection, false, static_cast<i32>(size) * (random.coin() ? 1 : -1)};
 }
 
+std::string random_plan(Random& random, Moduli moduli, u64 most_step) {
+  const auto condition = [&]() -> std::string {
+    const u64 step = random.any_size(most_step);
+    const char* name = moduli.of_orbits && random.coin() ? "m" : "N";
+    switch (random.between(0, 7)) {
+      case 0:
+        return fmt::format("{}=={}", random.coin() ? "order" : "period", random.any_size(70));
+      case 1:
+        return fmt::format("{}=={}", moduli.of_orbits ? "coaches" : "cosets", random.any_size(30));
+      case 2:
+        return fmt::format("index=={}", random.any_size(30));
+      case 3:
+        return "order%2==1";
+      case 4:
+        return fmt::format("(5-{}*{})%{}==0", random.any_size(9), name, step);
+      case 5:
+        return fmt::format("N%{}==1", step);
+      default:
+        return fmt::format("{}%{}=={}", name, step, random.between(0, step - 1));
+    }
+  };
+  return random.between(0, 2) > 0 ? condition() : condition() + "&&" + condition();
+}
+
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells) {
   TableJob job{{}, {}, {random.coin(), random.coin()}};
   u64 room = most_cells;

@@ -34,6 +34,9 @@ inline Moduli orbits(bool full) { return full ? kFullOrbits : Moduli{}; }
 // Any selection, of orbits or of moduli. A base is small or large, of either sign, or a power.
 Moduli random_moduli(Random& random);
 
+// One or two conditions that a plan can read, with moduli up to `most_step`.
+std::string random_plan(Random& random, Moduli moduli, u64 most_step);
+
 // A box of at most `most_cells`, with moves that are mostly short, but sometimes long or too long.
 TableJob random_table(Random& random, std::size_t dimensions, u64 most_cells);
 

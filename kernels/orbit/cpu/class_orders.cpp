@@ -157,8 +157,8 @@ class ClassTests {
 
   // The function that gives a cell's multiple * n / divisor, which has to be whole in every cell.
   [[nodiscard]] auto fraction_of_n(u64 multiple, u64 divisor) const {
-    return [first = multiple * cls_.first / divisor, step = multiple * cls_.wheel / divisor](
-               u32 cell) { return first + step * cell; };
+    return [first = multiple * cls_.first / divisor,
+            step = multiple * cls_.wheel / divisor](u32 cell) { return first + step * cell; };
   }
 
   template <class Exponent>
@@ -171,10 +171,12 @@ class ClassTests {
   void drop_by_plan() {
     const u64 multiple = work_.plan.order_multiple;
     const auto quotient_at = fraction_of_n(2, work_.plan.index_divisor);
-    keep_units([&, is_odd = work_.plan.has_odd_order](u32 cell) {
-      const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
-      return is_odd ? odd_part(exponent) : exponent;
-    }, Units::kOne);
+    keep_units(
+        [&, is_odd = work_.plan.has_odd_order](u32 cell) {
+          const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
+          return is_odd ? odd_part(exponent) : exponent;
+        },
+        Units::kOne);
   }
 
   // For a q that divides every n of the class. Failures are dropped at once, which saves the search
@@ -364,7 +366,8 @@ class ClassTests {
   // N goes on to pass every test, then g has the order N - 1, which proves N prime (Lucas).
   void drop_composites() {
     if (goal_ != ClassGoal::kList && goal_ != ClassGoal::kOrders) {
-      return keep_units(fraction_of_n(1, 1), cls_.first % 2 == 1 ? Units::kOneOrMinusOne : Units::kMinusOne);
+      return keep_units(fraction_of_n(1, 1),
+                        cls_.first % 2 == 1 ? Units::kOneOrMinusOne : Units::kMinusOne);
     }
     for (const u32 cell : cells_) {
       if (!is_prime_word(cls_.modulus(cell))) bits_.clear(cell);
@@ -410,7 +413,7 @@ class ClassTests {
   ClassWork& work_;
   RankedBits& bits_;
   std::span<const LargeFactor> large_factors_;
-  u64 known_;          // the divisor of the wheel that divides every n
+  u64 known_;                    // the divisor of the wheel that divides every n
   bool keeps_products_ = false;  // or else what is left of each n
   std::span<u32> cells_;
   Hits hits_;
@@ -419,7 +422,8 @@ class ClassTests {
   std::array<u32, Hits::kRoom> found_{};
 };
 
-PrimeBatch test_class(SievedClass& sieved, const Strides& strides, ClassGoal goal, ClassWork& work) {
+PrimeBatch test_class(SievedClass& sieved, const Strides& strides, ClassGoal goal,
+                      ClassWork& work) {
   return ClassTests(sieved, goal, work).run(strides);
 }
 

@@ -171,7 +171,8 @@ void ClassPrimes::begin(u64 first, Wheel wheel, u64 largest) {
     if (i < patterns_.size()) wheel_patterns_.push_back(&patterns_[i]);
     const u64 multiple = u64{multipliers[p.prime % kLargestWheel]} * p.prime;
     const u32 step = odd_classes.quotient(static_cast<u32>(multiple / 4));
-    // How far the first multiple moves if n grows by 1. N = 2(n + 1/2), so half of that leads to N's.
+    // How far the first multiple moves if n grows by 1. N = 2(n + 1/2), so half of that leads to
+    // N's.
     const u32 shift = spacing_ == 1 ? step : p.remainder(u64{step} * inverses_[i]);
     primes[count] = p.prime;
     steps[count] = step;
@@ -186,7 +187,8 @@ void ClassPrimes::begin(u64 first, Wheel wheel, u64 largest) {
 }
 
 void ClassPrimes::move_to(ResidueClass cls) {
-  const auto classes = static_cast<u32>((cls.first - std::exchange(current_, cls.first)) / spacing_);
+  const auto classes =
+      static_cast<u32>((cls.first - std::exchange(current_, cls.first)) / spacing_);
   HWY_DYNAMIC_DISPATCH(advance)(strides_, classes, starts_.data());
 }
 

@@ -71,11 +71,11 @@ class ClassPrimes {
 
  private:
   const SievingPrimes& sieving_;
-  std::vector<Pattern> patterns_;  // with the multiples of each smallest prime clear
+  std::vector<Pattern> patterns_;               // with the multiples of each smallest prime clear
   std::vector<const Pattern*> wheel_patterns_;  // of the primes that do not divide the wheel
-  std::vector<u32> inverses_;  // of the spacing, modulo the first sieving primes
+  std::vector<u32> inverses_;                   // of the spacing, modulo the first sieving primes
   u64 spacing_ = 1;
-  u64 current_ = 0;                // the class that the offsets are for
+  u64 current_ = 0;  // the class that the offsets are for
   Strides strides_;
   Buffer<u32> starts_;  // for each prime, the first cell whose N is a multiple
 };

@@ -18,8 +18,9 @@ ClassSieve::ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_or
   // The argument is n + 1, or 2n + 1.
   const auto [step, residue] = plan.progression;
   candidates_ = solve_congruence(moduli.of_orbits ? 1 : 2, step + 1 - residue, step).value();
-  for_each_prime_factor<ByCurves>(odd_part(std::lcm<u64>(step, 420)), sieving.scalar_trial(0),
-                                  [&](OddDivisor<u64> q) { work_.wheel_primes.push_back(q.value); });
+  for_each_prime_factor<ByCurves>(
+      odd_part(std::lcm<u64>(step, 420)), sieving.scalar_trial(0),
+      [&](OddDivisor<u64> q) { work_.wheel_primes.push_back(q.value); });
 }
 
 u32 ClassSieve::best_cells(std::size_t sieving_primes) {
@@ -32,7 +33,8 @@ bool ClassSieve::repays_large_primes(u64 candidates, u64 largest_modulus, bool f
                                      const FilterPlan& plan) {
   const u64 large_primes = integer_sqrt(largest_modulus) / 20;
   const u64 for_a_prime = 840 % plan.progression.step == 0 ? 4 : 60;
-  const u64 for_a_candidate = plan.order_multiple != 0 ? 0 : (factors ? 64 : 16) / plan.index_divisor;
+  const u64 for_a_candidate =
+      plan.order_multiple != 0 ? 0 : (factors ? 64 : 16) / plan.index_divisor;
   return u128{candidates} * for_a_candidate > u128{large_primes} * for_a_prime;
 }
 
@@ -53,15 +55,18 @@ Wheel ClassSieve::choose_wheel(u64 count, std::size_t sieving_primes, u32 most_c
 void ClassSieve::run(Window window, const Sink& sink) {
   // The primes of the wheel are in no class.
   for (; window.count > 0 && window.first <= 4; window = {window.first + 1, window.count - 1}) {
-    if (window.first > 1 && candidates_.holds(window.first - 1)) run_single(modulus_of(window.first), sink);
+    if (window.first > 1 && candidates_.holds(window.first - 1))
+      run_single(modulus_of(window.first), sink);
   }
   Window ranks = candidates_.ranks({window.first - 1, window.count});
   if (ranks.count == 0) return;
   const u64 root = integer_sqrt(modulus_of(window.last()));
   const std::size_t primes = work_.sieving.count_up_to(root);
-  // Each block passes over the large primes, so where there are any, blocks are as long as they can be.
+  // Each block passes over the large primes, so where there are any, blocks are as long as they can
+  // be.
   const bool is_far = root > work_.sieving.bound;
-  const Wheel wheel = choose_wheel(window.count, primes, is_far ? ResidueClass::kMostCells : kMaxU32);
+  const Wheel wheel =
+      choose_wheel(window.count, primes, is_far ? ResidueClass::kMostCells : kMaxU32);
   u32 cells = is_far ? ResidueClass::kMostCells : best_cells(primes);
   if (tiling_.segment != 0) cells = std::min(tiling_.segment, ResidueClass::kMostCells);
   const u64 step = candidates_.step;
@@ -86,7 +91,8 @@ ResidueClass ClassSieve::wanted_class(Window ns, Wheel wheel, u32 number) const 
   const u64 modulus = cls.modulus(0);
   const auto is_settled = [&](Base base) { return symbol_period(cls.wheel, base) == 1; };
   const auto is_square = [&](Base base) { return is_settled(base) && jacobi(base, modulus) != -1; };
-  if (std::gcd(modulus, cls.wheel) == 1 && (!is_settled(moduli_.base) || moduli_.may_select(modulus)) &&
+  if (std::gcd(modulus, cls.wheel) == 1 &&
+      (!is_settled(moduli_.base) || moduli_.may_select(modulus)) &&
       std::ranges::none_of(work_.plan.nonsquares, is_square))
     cls.cells = static_cast<u32>(divide_up(ns.count - offset, cls.wheel));
   return cls;
@@ -96,10 +102,12 @@ ResidueClass ClassSieve::wanted_class(Window ns, Wheel wheel, u32 number) const 
 ClassGoal ClassSieve::sieve_class(SievedClass& sieved) {
   class_primes_.sieve(sieved.cls, sieved.bits);
   const auto drop_squares = [&](Base base) {
-    return symbol_period(sieved.cls.wheel, base) == 1 || ClassPrimes::drop_squares(sieved.cls, base, sieved.bits);
+    return symbol_period(sieved.cls.wheel, base) == 1 ||
+           ClassPrimes::drop_squares(sieved.cls, base, sieved.bits);
   };
   std::ranges::for_each(work_.plan.nonsquares, drop_squares);
-  if (moduli_.selection == Subset::kPrimes) return with_orders_ ? ClassGoal::kOrders : ClassGoal::kList;
+  if (moduli_.selection == Subset::kPrimes)
+    return with_orders_ ? ClassGoal::kOrders : ClassGoal::kList;
   return drop_squares(moduli_.base) ? ClassGoal::kOddPart : ClassGoal::kPrimitive;
 }
 
@@ -127,7 +135,12 @@ void ClassSieve::run_block(Window ns, Wheel wheel, const Sink& sink) {
     if (!takes_large) test(place);
   }
   if (!takes_large) return;
-  sieve_large_primes({.first = ns.first, .spacing = wheel.spacing, .bound = bound, .largest = largest, .notes_factors = factors()}, classes_);
+  sieve_large_primes({.first = ns.first,
+                      .spacing = wheel.spacing,
+                      .bound = bound,
+                      .largest = largest,
+                      .notes_factors = factors()},
+                     classes_);
   class_primes_.begin(ns.first, wheel, largest);
   for (u32 number = 0; number < wheel.classes; ++number) {
     if (classes_[number].cls.cells == 0) continue;
@@ -141,7 +154,8 @@ ClassSieve::Sorted ClassSieve::in_order(Window window, RankedBits& marks) {
   const Window ranks = candidates_.ranks({window.first - 1, window.count});
   const u64 first = 2 * candidates_.at(ranks.first) + 1;
   const u64 step = 2 * candidates_.step;
-  const auto place_of = [first, twos = lowest_bit(step), odd = odd_divisor(odd_part(step))](u64 prime) {
+  const auto place_of = [first, twos = lowest_bit(step),
+                         odd = odd_divisor(odd_part(step))](u64 prime) {
     return static_cast<u32>(odd.quotient((prime - first) >> twos));
   };
   marks.reset(static_cast<u32>(ranks.count), false);
@@ -159,7 +173,10 @@ ClassSieve::Sorted ClassSieve::in_order(Window window, RankedBits& marks) {
   });
   const std::span<const u32> sorted = marks.list(sorted_places_);
   marks.arrange(places_, found_orders_.data(), room_for(orders_, places_.size()));
-  return {.places = sorted, .orders = std::span(orders_).first(places_.size()), .first_candidate = first, .step = step};
+  return {.places = sorted,
+          .orders = std::span(orders_).first(places_.size()),
+          .first_candidate = first,
+          .step = step};
 }
 
 }  // namespace nimbit::cpu

@@ -15,13 +15,15 @@ class ClassSieve {
   using Sink = std::function<void(PrimeBatch)>;
 
   // Only a selection of all primes can have `with_orders`.
-  ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_orders, SweepTiling tiling, const FilterPlan& plan = {});
+  ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_orders, SweepTiling tiling,
+             const FilterPlan& plan = {});
 
   // The cells of a class that repay a pass over this many sieving primes.
   static u32 best_cells(std::size_t sieving_primes);
 
   // Whether a block with this many candidate m repays a pass over the large primes.
-  static bool repays_large_primes(u64 candidates, u64 largest_modulus, bool factors, const FilterPlan& plan);
+  static bool repays_large_primes(u64 candidates, u64 largest_modulus, bool factors,
+                                  const FilterPlan& plan);
 
   void run(Window window, const Sink& sink);
 
@@ -40,7 +42,9 @@ class ClassSieve {
 
  private:
   [[nodiscard]] Wheel choose_wheel(u64 count, std::size_t sieving_primes, u32 most_cells) const;
-  [[nodiscard]] bool factors() const { return with_orders_ || moduli_.selection != Subset::kPrimes; }
+  [[nodiscard]] bool factors() const {
+    return with_orders_ || moduli_.selection != Subset::kPrimes;
+  }
   [[nodiscard]] ResidueClass wanted_class(Window ns, Wheel wheel, u32 number) const;
   void run_single(u64 prime, const Sink& sink) const;
   void run_block(Window ns, Wheel wheel, const Sink& sink);

@@ -15,8 +15,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 
-// The *place* j of a block is n = first + j * spacing. With c classes, that is the cell j / c of the
-// class j % c.
+// The *place* j of a block is n = first + j * spacing. With c classes, that is the cell j / c of
+// the class j % c.
 class LargePrimes {
  public:
   LargePrimes(const LargeSieve& sieve, std::span<SievedClass> classes)
@@ -77,11 +77,13 @@ class LargePrimes {
         *place = inverse == 0 ? places_ : static_cast<u32>(*place * inverse % primes_[i]);
     }
     std::fill_n(&primes_[count], kVectorSlack, 0);
-    for (Numbers* numbers : {&offsets_, &starts_}) std::fill_n(&(*numbers)[count], kVectorSlack, places_);
+    for (Numbers* numbers : {&offsets_, &starts_})
+      std::fill_n(&(*numbers)[count], kVectorSlack, places_);
   }
 
   template <class WorkOff>
-  HWY_INLINE void list_multiples(std::size_t count, const Numbers& starts, Hits& hits, WorkOff work_off) {
+  HWY_INLINE void list_multiples(std::size_t count, const Numbers& starts, Hits& hits,
+                                 WorkOff work_off) {
     hits.collect(work_off, [&](auto add) HWY_ATTR {
       for_each_multiple(std::span(primes_).first(count), starts.data(), places_, add);
     });
@@ -104,7 +106,8 @@ class LargePrimes {
   HWY_NOINLINE void note_factors() {
     std::array<u32, Hits::kRoom> on_primes;  // NOLINT(*-member-init): filled before it is read
     std::size_t count = 0;
-    for (u32 hit = 0, end = static_cast<u32>(std::exchange(of_halves_.count, 0)); hit < end; ++hit) {
+    for (u32 hit = 0, end = static_cast<u32>(std::exchange(of_halves_.count, 0)); hit < end;
+         ++hit) {
       const auto [number, cell] = locate(of_halves_.cells[hit]);
       on_primes[count] = hit;
       count += bytes_[number][cell / 8] >> cell % 8 & 1U;

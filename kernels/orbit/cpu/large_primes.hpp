@@ -19,8 +19,9 @@ struct SievedClass {
   std::vector<LargeFactor> factors{};  // of the cells whose bit was set at the time
 };
 
-// The classes begin at n = first, first + spacing, and so on, and fill their wheel. The primes above
-// `bound` go up to the root of `largest`, and have to lie below every N. No n exceeds bound * 2^50.
+// The classes begin at n = first, first + spacing, and so on, and fill their wheel. The primes
+// above `bound` go up to the root of `largest`, and have to lie below every N. No n exceeds bound *
+// 2^50.
 struct LargeSieve {
   u64 first;
   u64 spacing;

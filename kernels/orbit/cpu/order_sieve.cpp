@@ -23,14 +23,15 @@ OrderSieve::OrderSieve(OrderPlan& plan, u32 segment)
 std::optional<Progression> OrderSieve::multiples_of(u64 odd) const {
   const auto [step, residue] = plan_.arguments;
   if (step == 1) return Progression{.step = odd, .residue = plan_.moduli.residue(odd)};
-  return solve_congruence(step, low_word((u128{residue} + odd - plan_.moduli.residue(odd)) % odd), odd);
+  return solve_congruence(step, low_word((u128{residue} + odd - plan_.moduli.residue(odd)) % odd),
+                          odd);
 }
 
 void OrderSieve::run(Window chunk, ClassSieve& sieve, Tabulator& tabulator) {
   const u64 largest = plan_.moduli.at(chunk.last());
   plan_.table.fill_up_to(largest, sieve);
-  const bool sieves_primes = plan_.arguments.step == 1 &&
-      largest > plan_.table.limit() && largest <= plan_.sieving.surely_prime();
+  const bool sieves_primes = plan_.arguments.step == 1 && largest > plan_.table.limit() &&
+                             largest <= plan_.sieving.surely_prime();
   const Window ms = plan_.moduli.prime_window(chunk);
   first_m_ = ms.first;
   whole_orders_ = sieves_primes ? sieve.in_order(ms, marks_).orders : std::span<const u64>();
@@ -60,7 +61,8 @@ inline void OrderSieve::note(u64 cell, u64 prime, u64 order) {
 
 u64 OrderSieve::cosets_of(u64 cell, u64 modulus) const {
   std::array<CosetFactor, CosetFactor::kMostInAWord> factors;  // NOLINT(*-member-init): scratch
-  CosetCounter counter(modulus, plan_.moduli.base, [&](u32 i) -> CosetFactor& { return factors[i]; });
+  CosetCounter counter(modulus, plan_.moduli.base,
+                       [&](u32 i) -> CosetFactor& { return factors[i]; });
   for (u32 i = last_notes_[cell]; i != 0; i = notes_[i - 1].earlier)
     counter.add_prime(odd_divisor(notes_[i - 1].prime), notes_[i - 1].order);
   return counter.count();
@@ -123,8 +125,8 @@ void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
   for (const Hit hit : hits) {
     const PrimeOrder known = PrimeOrder::of(plan_.sieving.primes[hit.prime]);
     note(hit.cell, known.prime.value, known.order);
-    include_prime_power(known, plan_.moduli.base,
-                        rests_[hit.cell], parts_[hit.cell], totients_[hit.cell]);
+    include_prime_power(known, plan_.moduli.base, rests_[hit.cell], parts_[hit.cell],
+                        totients_[hit.cell]);
   }
   const auto include = [&](u32 cell, u64 prime, u64 order) {
     parts_[cell].include(order);
@@ -149,7 +151,8 @@ void OrderSieve::include_large(Window segment, std::span<const Hit> hits) {
     }
   }
   const auto orders = prime_orders_.compute(late_primes_);
-  for (std::size_t i = 0; i < orders.size(); ++i) include(late_cells_[i], late_primes_[i], orders[i]);
+  for (std::size_t i = 0; i < orders.size(); ++i)
+    include(late_cells_[i], late_primes_[i], orders[i]);
   late_primes_.clear();
   late_cells_.clear();
 }
@@ -186,7 +189,8 @@ void OrderSieve::include_small(Window segment) {
     const u64 twos = power.twos;
     if (!repeat) {
       for (u64 i = offset; i < count; i += stride) parts[i].twos |= twos;
-      for (u64 i = offset; plan_.with_cosets && i < count; i += stride) note(i, power.prime, plan_.table.order(power.prime));
+      for (u64 i = offset; plan_.with_cosets && i < count; i += stride)
+        note(i, power.prime, plan_.table.order(power.prime));
     }
     for (u32 s = power.first_step; s < power.end_step; ++s) {
       const auto step = small_.steps[s];

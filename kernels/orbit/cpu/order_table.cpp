@@ -31,8 +31,10 @@ void OrderTable::fill_block(u32 index, ClassSieve& sieve) {
   const std::size_t size = sorted.places.size() + kVectorSlack;
   block.primes = &numbers_[used_.fetch_add(2 * size)];
   block.orders = block.primes + size;
-  std::ranges::transform(sorted.places, block.primes, [=](u32 place) { return first + 2 * place + 1; });
-  std::ranges::transform(sorted.orders, block.orders, [](u64 order) { return static_cast<u32>(order); });
+  std::ranges::transform(sorted.places, block.primes,
+                         [=](u32 place) { return first + 2 * place + 1; });
+  std::ranges::transform(sorted.orders, block.orders,
+                         [](u64 order) { return static_cast<u32>(order); });
 }
 
 }  // namespace nimbit::cpu

@@ -1,6 +1,7 @@
 #include "kernels/orbit/cpu/products.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "kernels/orbit/cosets.hpp"
 
@@ -41,7 +42,7 @@ class Products {
     OrderParts parts{};
     Totients totients{};
     u32 primes = 0;  // the first so many of primes_ are its odd primes
-    u32 steps = 0;  // the first so many of steps_ make up parts.odd
+    u32 steps = 0;   // the first so many of steps_ make up parts.odd
   };
 
   // The x with s * x in the chunk: below < x <= last.
@@ -196,7 +197,8 @@ class Products {
   HWY_NOINLINE u64 list_divisors(const Cofactor& s) {
     if (std::exchange(listed_cofactor_, s.value) == s.value) return cofactor_cosets_;
     std::array<CosetFactor, CosetFactor::kMostInAWord> factors;  // NOLINT(*-member-init): scratch
-    CosetCounter counter(s.value, plan_.moduli.base, [&](u32 i) -> CosetFactor& { return factors[i]; });
+    CosetCounter counter(s.value, plan_.moduli.base,
+                         [&](u32 i) -> CosetFactor& { return factors[i]; });
     for (const u32 prime : std::span(primes_).first(s.primes))
       counter.add_prime(odd_divisor<u64>(prime), plan_.table.order(prime));
     divisors_.clear();
@@ -204,11 +206,12 @@ class Products {
     return cofactor_cosets_ = counter.count([&](CosetTerm term) { divisors_.push_back(term); });
   }
 
-  // A divisor d P adds the cosets of d, times the index of P, times the gcd of their orders. The sum
-  // over d without that index is a *weight*. It depends only on the gcd of the orders modulo s and
-  // modulo P, which takes few values, so the weights are remembered.
+  // A divisor d P adds the cosets of d, times the index of P, times the gcd of their orders. The
+  // sum over d without that index is a *weight*. It depends only on the gcd of the orders modulo s
+  // and modulo P, which takes few values, so the weights are remembered.
   template <class Number>
-  HWY_NOINLINE void fill_cosets(const Cofactor& s, std::span<const Number> primes, const Number* orders, DescribedRows& rows) {
+  HWY_NOINLINE void fill_cosets(const Cofactor& s, std::span<const Number> primes,
+                                const Number* orders, DescribedRows& rows) {
     const u64 without_prime = list_divisors(s);
     const u64 cycle = s.parts.finished().cycle;
     for (std::size_t i = 0, row = rows.count; i < primes.size(); ++i, ++row) {
@@ -218,7 +221,8 @@ class Products {
       Weight& known = weights_[common % weights_.size()];
       if (known.common != common) {
         known = {.common = common, .weight = 1};
-        for (const CosetTerm& term : divisors_) known.weight += term.cosets * word_gcd(term.order, common);
+        for (const CosetTerm& term : divisors_)
+          known.weight += term.cosets * word_gcd(term.order, common);
       }
       rows.cosets[row] += divide_words(primes[i] - 1, orders[i]) * known.weight;
     }

@@ -35,7 +35,8 @@ class CpuSweepEngine final : public SweepEngine {
         walker_(shared.tiling.stretch, shared.tiling.walk_threads),
         tabulator_(job_, shared.sieving, walker_) {
     if (job_.sieves_primes())
-      classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling, job_.plan);
+      classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling,
+                       job_.plan);
     if (!shared.plan) return;
     tabulator_.batch().has_cosets = shared.plan->with_cosets;
     classes_.emplace(shared.plan->make_sieve(shared.tiling));
@@ -196,16 +197,18 @@ class CpuSweepBackend final : public SweepBackend {
     SweepTiling& tiling = shared_.tiling;
     // The table repays its cost for primes up to about four times the window's length.
     const auto table_limit = [&](u64 count) -> u64 {
-      return tiling.table_limit != 0 ? tiling.table_limit : std::min<u64>(count, OrderTable::kMostLimit / 4) * 4;
+      return tiling.table_limit != 0 ? tiling.table_limit
+                                     : std::min<u64>(count, OrderTable::kMostLimit / 4) * 4;
     };
     const u64 limit = table_limit(job.window.count);
     const auto cofactors = static_cast<u64>(count_cofactors(job.moduli, largest_));
-    const u64 products_chunk =
-        std::min(tiling.chunk, tiling.few_rows ? std::clamp<u64>(512 * cofactors, 1 << 22, 1 << 26)
-                                               : std::clamp<u64>((job.needs_cosets() ? 96 : 12) * cofactors, 1 << 18, 1 << 22));
+    const u64 products_chunk = std::min(
+        tiling.chunk, tiling.few_rows ? std::clamp<u64>(512 * cofactors, 1 << 22, 1 << 26)
+                                      : std::clamp<u64>((job.needs_cosets() ? 96 : 12) * cofactors,
+                                                        1 << 18, 1 << 22));
     // Each cofactor whose primes lie above the table starts a sieve, and costs as much as many.
     const bool pays = 2 * (cofactors + largest_ / limit * 1000) <= products_chunk &&
- job.plan.progression.step < kLeastFactoredStep;
+                      job.plan.progression.step < kLeastFactoredStep;
     if (tiling.method == SweepTiling::Method::kFaster)
       tiling.method = pays ? SweepTiling::Method::kProducts : SweepTiling::Method::kSieve;
     if (largest_ >= kProductsLimit || !reaches_root_) tiling.method = SweepTiling::Method::kSieve;

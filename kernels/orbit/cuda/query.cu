@@ -65,7 +65,8 @@ u64 QueryRunner::run(Steps& steps, RowNumbers& rows) {
   if (const u32 row = evaluator_.first_failure(); row != kMaxU32) {
     const u64 number =
         rows.first + (rows.offsets.empty() ? row : download_one(stream_, rows.offsets, row));
-    if (!rows.candidates.empty()) return download_one(stream_, rows.candidates, number - rows.first);
+    if (!rows.candidates.empty())
+      return download_one(stream_, rows.candidates, number - rows.first);
     return rows.by_m ? rows.moduli.argument_of(number) : number;
   }
   if (!job_.query.filter) return 0;

@@ -62,7 +62,9 @@ struct SweepPlan {
   [[nodiscard]] bool describes() const {
     return job.needs_factors() || (job.selects() && job.needs_cosets());
   }
-  [[nodiscard]] bool sieves_moduli() const { return !job.goes_one_by_one() && !job.selects() && describes(); }
+  [[nodiscard]] bool sieves_moduli() const {
+    return !job.goes_one_by_one() && !job.selects() && describes();
+  }
 
   // How many m the sieve for primes visits in a chunk.
   [[nodiscard]] u64 sieved() const { return job.moduli.of_orbits ? chunk : chunk / 2 + 2; }
@@ -76,7 +78,8 @@ struct SweepPlan {
     const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
                      (job.needs_sums() ? 48 : 0) +
                      16 * (2 * job.stats.size() + job.query.inputs.size()) +
-                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0) + (job.plan.one_by_one ? 8 : 0);
+                     (job.query.evaluates() ? 9 : 0) + (job.query.tallies ? 24 : 0) +
+                     (job.plan.one_by_one ? 8 : 0);
     return kFixed + chunk / 4 + most_rows() * each;
   }
 };
@@ -295,7 +298,8 @@ class DeviceSweepBackend final : public SweepBackend {
     plan_.chunk = std::max<u64>(job.candidates(), 1);
     if (job.plan.listed) return;  // any chunk may hold all of a list
     plan_.chunk = std::min(plan_.chunk, default_chunk(job, u64{bound} * bound >= largest));
-    if (tiling.chunk != 0) plan_.chunk = std::min(plan_.chunk, divide_up(tiling.chunk, job.plan.progression.step));
+    if (tiling.chunk != 0)
+      plan_.chunk = std::min(plan_.chunk, divide_up(tiling.chunk, job.plan.progression.step));
     const u64 share = free_device_memory() / 4 * 3 / engines;
     while (plan_.chunk > tile && plan_.engine_bytes() > share) plan_.chunk /= 2;
   }
