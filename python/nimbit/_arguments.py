@@ -121,13 +121,11 @@ WRITERS: dict[str, Callable[[Any], Any]] = {
 
 
 def listed(value: Any) -> list[int]:
-    """The arguments of a sweep that are no range with the step 1."""
+    """The arguments of a sweep that are no rising range."""
     if isinstance(value, range):
         count = (value.stop - value.start) // value.step
         if count * _BYTES_OF_A_LISTED_NUMBER > _core.free_memory():
-            raise Refusal(
-                f"{value!r} is too long to list in memory; take the step 1, and use `where`"
-            )
+            raise Refusal(f"{value!r} is too long to list in memory; take a rising range")
     numbers = [integer(each) for each in value]
     if not numbers or min(numbers) < 1 or max(numbers) >= 2**64:
         raise Refusal("a list needs at least one number, and each from 1 to 2^64 - 1")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal, overload
 
-from ._arguments import Number, Numbers, integer, is_list, listed
+from ._arguments import Number, Numbers, integer, is_list, listed, text
+from ._errors import Refusal
 from ._keywords import with_keywords
 from ._report import Report
 from ._results import Array, Result, from_json, from_records
@@ -27,9 +28,28 @@ def _rows(
     return posted["done"] if verb == "file" else from_records(posted["data"])
 
 
+def _with_congruence(command: str, swept: range, options: dict[str, Any]) -> dict[str, Any]:
+    """The options with the range's step as the first condition, so that its class is sieved."""
+    where = f"{'m' if command == 'sweep' else 'N'}%{swept.step}=={swept.start % swept.step}"
+    if options.get("where") is not None:
+        where += f"&&({text(options['where'])})"
+    return {**options, "where": where}
+
+
 def _sweep(
     command: str, swept: Any, output: Path | None, batches: bool, options: dict[str, Any]
 ) -> Any:
+    if isinstance(swept, range) and swept and swept.step > 1:
+        whole = range(swept.start, swept[-1] + 1)
+        try:
+            return _sweep(
+                command, whole, output, batches, _with_congruence(command, swept, options)
+            )
+        except Refusal as refusal:
+            # Earlier releases listed such a range, and their checkpoints go on as lists.
+            other_job = str(refusal).partition("is the checkpoint of another job")[2]
+            if not other_job or ".." in other_job:
+                raise
     if is_list(swept) and not (isinstance(swept, range) and swept.step == 1):
         return _rows(command, {"output": output}, batches, options, listed=listed(swept))
     picks = ("where", "limit", "histogram", "count_at", "records", "first", "primes", "full")

@@ -122,7 +122,7 @@ def test_flint_keeps_nothing_of_a_finished_job():
         (lambda: nimbit.sweep(1e18), "exact"),
         (lambda: nimbit.sweep(2.5), "exact"),
         (lambda: nimbit.sweep(Decimal("1.00000000000000000001")), "exact"),
-        (lambda: nimbit.orders(range(1, 10**30, 1000)), "too long"),
+        (lambda: nimbit.orders(range(10**30, 1, -1000)), "too long"),
         (lambda: nimbit.sweep(9, offset=1), "`output`"),
         (lambda: nimbit.sweep([]), "at least one"),
         (lambda: nimbit.sweep(range(5, 5)), "empty"),
@@ -262,6 +262,28 @@ except KeyboardInterrupt:
 )
 def test_ctrl_c_leaves_the_module_usable(call):
     assert interrupt(call + ", progress=True)") == b"[3, 5, 11]\n"
+
+
+def test_a_range_with_a_step_is_sieved():
+    found = nimbit.orders(range(1, 10**12, 1000003), primes=True, where="index==1", summary=True)
+    assert found["count"] == 13995  # from PARI/GP
+    for sweep in nimbit.sweep, nimbit.orders:
+        stepped = range(40, 3000, 14)
+        options = {"stats": "order", "where": "order<50 || order>900"}
+        assert sweep(stepped, **options).tolist() == sweep(list(stepped), **options).tolist()
+
+
+def test_a_range_with_a_step_resumes_the_checkpoint_of_its_list():
+    stepped = range(2**62, 2**62 + 10**7, 10)
+
+    def stop(now):
+        if now.done > 0:
+            raise Enough
+
+    for swept in list(stepped), stepped:
+        with pytest.raises(Enough):
+            nimbit.sweep(swept, summary=True, output="out", progress=stop)
+        assert Path("out.nimbit-checkpoint").exists()
 
 
 def test_ctrl_c_saves_a_checkpoint_from_which_the_same_call_resumes():
