@@ -103,7 +103,7 @@ std::vector<u64> divisors_up_to(const mpz_class& number, const std::set<u64>& pr
 
 void list_divisors(SweepJob& job, u64 candidates) {
   FilterPlan& plan = job.plan;
-  const Base base = job.moduli.base;
+  const Base base = plan.base;
   const u64 base_bits = highest_bit(base.size() | base.denominator) + 1;
   if (plan.listed || plan.order_multiple == 0 || plan.order_multiple > kMostPowerBits / base_bits)
     return;
@@ -122,7 +122,7 @@ void list_divisors(SweepJob& job, u64 candidates) {
     if (divisors.size() >= most) return;
     moduli.insert(moduli.end(), divisors.begin(), divisors.end());
   }
-  // The base of orbits is 2, so their divisors are odd.
+  // An even divisor is the modulus of no orbit, and only adds a needless candidate.
   for (u64& modulus : moduli) modulus = job.moduli.of_orbits ? modulus / 2 + 1 : modulus;
   std::ranges::sort(moduli);
   moduli.erase(std::unique(moduli.begin(), moduli.end()), moduli.end());

@@ -26,6 +26,7 @@ void narrow_selection(Moduli& moduli, std::vector<ExpressionView>& conditions) {
   const auto take = [&](std::initializer_list<std::string_view> texts) {
     return std::erase_if(conditions, [&](ExpressionView one) { return is_one_of(one, texts); }) > 0;
   };
+  if (moduli.of_orbits && moduli.selection == Subset::kAll && take({"full", "full==1"})) moduli.selection = Subset::kFull;
   if (moduli.selection == Subset::kFull) return;
   if (take({"prime", "prime==1", "isprime(N)"})) moduli.selection = Subset::kPrimes;
   if (moduli.selection == Subset::kPrimes && take({"index==1", "order==N-1", "order==phi"}))
@@ -42,6 +43,17 @@ std::optional<mpz_class> constant_of(ExpressionView expression) {
   }
 }
 
+// The b of order(b) or index(b), if the expression is one of these with a constant b.
+std::optional<Base> base_in(ExpressionView expression) {
+  const Operation operation = expression.back().operation;
+  if (operation != Operation::kOrder && operation != Operation::kIndex) return std::nullopt;
+  const auto above = constant_of(operand_of(expression, 0));
+  const auto below = constant_of(operand_of(expression, 1));
+  if (!above || !below || operand_of(expression, 2).back().name != "N") return std::nullopt;
+  if (abs(*above) >> 63 != 0 || *below <= 0 || *below >> 63 != 0 || gcd(*above, *below) != 1) return std::nullopt;
+  return Base(above->get_si(), below->get_ui());
+}
+
 constexpr u32 kMayFail = 128;
 
 // A bound on the bits of the expression's value; kMayFail or more if it may fail on some row.
@@ -51,6 +63,7 @@ u32 value_bits(ExpressionView expression) {
   if (const auto constant = constant_of(expression))
     return static_cast<u32>(mpz_sizeinbase(constant->get_mpz_t(), 2));
   const ExpressionNode& top = expression.back();
+  if (base_in(expression)) return 64;
   if (top.operation == kName) return top.name == "sum" || top.name == "go" ? 122 : 64;
   if (top.operation == kNot || top.operation == kNegate || top.operation == kAbs)
     return value_bits(expression.first(expression.size() - 1));
@@ -85,7 +98,7 @@ class FilterPlanner {
       : moduli_(job.moduli), on_primes_(job.selects()), plan_(job.plan) {}
 
   void read(ExpressionView condition) {
-    if (on_primes_ && is_one_of(condition, {"order%2==1", "order%2!=0", "order%2"}))
+    if (on_primes_ && is_one_of(condition, {"order%2==1", "order%2!=0", "order%2"}) && takes_base(moduli_.base))
       plan_.has_odd_order = true;
     if (condition.back().operation != Operation::kEqual) return;
     auto [left, right] = operands(condition);
@@ -108,19 +121,28 @@ class FilterPlanner {
   void read_equation(ExpressionView side, u64 value) {
     const ExpressionNode& top = side.back();
     if (top.operation == Operation::kModulo) return read_congruence(side, value);
-    if (top.operation != Operation::kName || value == 0 || value >> 63 != 0) return;
-    if (top.name == "order" || top.name == "period") {
-      const bool is_period = top.name == "period";
-      const u64 multiple = is_period ? 2 * value : value;
+    if (value == 0 || value >> 63 != 0) return;
+    const std::optional<Base> own_base = base_in(side);
+    const Base base = own_base.value_or(moduli_.base);
+    std::string_view name = top.name;
+    if (own_base) name = top.operation == Operation::kOrder ? "order" : "index";
+    if (name == "order" || name == "period") {
+      const u64 multiple = name == "period" ? 2 * value : value;
       // The period modulo the prime 2 is 1, and all other primes are 1 modulo 2.
-      if (on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) return;
+      if ((on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) || !takes_base(base)) return;
       plan_.order_multiple = multiple;
-      plan_.takes_minus_one = is_period;
-    } else if (on_primes_ &&
-               (top.name == "index" || top.name == "cosets" || top.name == "coaches")) {
-      if (require_one_modulo(top.name == "coaches" ? 2 * value : value))
+      plan_.takes_minus_one = name == "period";
+    } else if (on_primes_ && (name == "index" || name == "cosets" || name == "coaches")) {
+      if (value % 2 == 1 && name != "coaches") plan_.nonsquares.push_back(base);
+      if (require_one_modulo(name == "coaches" ? 2 * value : value) && value > 1 && takes_base(base))
         plan_.index_divisor = std::max(plan_.index_divisor, value);
     }
+  }
+
+  // The plan bounds the order of one base, the first that it learns of.
+  bool takes_base(Base base) {
+    if (!plan_.bounds_order()) plan_.base = base;
+    return plan_.base == base;
   }
 
   void read_congruence(ExpressionView remainder, u64 value) {

@@ -50,6 +50,8 @@ struct FilterPlan {
   Progression progression{};
   bool one_by_one = false;  // the candidates lie too far apart for a sieve; a list always does
 
+  Base base{};  // of the order and the index below
+
   // If it is not 0, the order divides it. With `takes_minus_one`, the period divides its half.
   u64 order_multiple = 0;
   bool takes_minus_one = false;

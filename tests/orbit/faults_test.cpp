@@ -3,11 +3,11 @@
 
 #include "host/base/errors.hpp"
 #include "host/games/subtraction/fill/table.hpp"
-#include "host/oeis/bfile.hpp"
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_source.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
 namespace nimbit::test {
@@ -91,12 +91,11 @@ TEST(SweepFaults, ABfileOfUsualLengthHasEveryTermChecked) {
   options.intercept = [&](auto sound) {
     return std::make_unique<FaultyEngine>(std::move(sound), fault);
   };
+  options.run = options.run.for_bfile(10'000);
+  const SweepJob job{{1, 10'000}, parse_stats("sum")};
   Consumer nowhere([](std::string_view) {});
-  EXPECT_THAT(
-      [&] {
-        write_bfile(find_sequence("A137604"), {Extent::Kind::kTerms, 10'000}, options, nowhere);
-      },
-      ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
+  EXPECT_THAT([&] { write_sweep(job, options, {Format::kBfile}, nowhere); },
+              ThrowsMessage<Mismatch>(HasSubstr("m = 6543")));
 }
 
 TEST(SweepFaults, ASampleFindsWhatAFilterLeftOut) {

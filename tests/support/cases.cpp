@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "host/base/numbers.hpp"
@@ -38,6 +39,14 @@ u64 Random::any_size(u64 most) {
 Moduli random_moduli(Random& random) {
   const auto selection = static_cast<Subset>(random.between(0, 3));
   if (selection == Subset::kFull || random.between(0, 4) == 0) return {selection};
+  if (random.between(0, 3) == 0) {
+    const u64 above = random.any_size(low_bits(63));
+    const u64 below = random.coin() ? 1 : random.any_size(low_bits(63));
+    const u64 common = std::gcd(above, below);
+    return {selection,
+            false,
+            {static_cast<i64>(above / common) * (random.coin() ? 1 : -1), below / common}};
+  }
   u64 size = 1 + random.any_size(random.coin() ? 40 : 0x7FFF'FFFE);
   if (size < 1000 && random.between(0, 4) == 0) size *= random.coin() ? size : size * size;
   return {selection, false, static_cast<i32>(size) * (random.coin() ? 1 : -1)};
@@ -46,8 +55,9 @@ Moduli random_moduli(Random& random) {
 std::string random_plan(Random& random, Moduli moduli, u64 most_step) {
   const auto condition = [&]() -> std::string {
     const u64 step = random.any_size(most_step);
+    const char* base = std::array{"3", "-6", "3/2", "6/4", "1", "1009", "9"}.at(random.between(0, 6));
     const char* name = moduli.of_orbits && random.coin() ? "m" : "N";
-    switch (random.between(0, 7)) {
+    switch (random.between(0, 9)) {
       case 0:
         return fmt::format("{}=={}", random.coin() ? "order" : "period", random.any_size(70));
       case 1:
@@ -59,6 +69,10 @@ std::string random_plan(Random& random, Moduli moduli, u64 most_step) {
       case 4:
         return fmt::format("(5-{}*{})%{}==0", random.any_size(9), name, step);
       case 5:
+        return fmt::format("index({})=={}", base, random.any_size(4));
+      case 6:
+        return fmt::format("order({})=={}", base, random.any_size(20));
+      case 7:
         return fmt::format("N%{}==1", step);
       default:
         return fmt::format("{}%{}=={}", name, step, random.between(0, step - 1));
@@ -151,9 +165,10 @@ std::string describe(const SweepJob& job, SweepTiling tiling) {
       "stretch "
       "{}, method {}, wheel {}, table limit {}{}",
       job.moduli.of_orbits ? "sweep" : "orders", job.window.first, job.window.last(),
-      job.moduli.base, fmt::join(names, ","), static_cast<int>(job.moduli.selection), tiling.chunk,
-      tiling.segment, tiling.sieving_bound, tiling.stretch, static_cast<int>(tiling.method),
-      tiling.wheel, tiling.table_limit, tiling.integers_only ? ", integers only" : "");
+      text_of(job.moduli.base), fmt::join(names, ","), static_cast<int>(job.moduli.selection),
+      tiling.chunk, tiling.segment, tiling.sieving_bound, tiling.stretch,
+      static_cast<int>(tiling.method), tiling.wheel, tiling.table_limit,
+      tiling.integers_only ? ", integers only" : "");
 }
 
 std::string describe(const TableJob& job, TableTiling tiling) {

@@ -120,8 +120,8 @@ class ClassTests {
   // Runs the first `count` tests of moduli_ and exponents_. Calls visit(test) where one finds a
   // unit.
   template <class Visit>
-  HWY_INLINE void run_tests(std::size_t count, Units units, Visit visit) {
-    const std::size_t found = find_unit_powers(work_.base, units, std::span(moduli_).first(count),
+  HWY_INLINE void run_tests(Base base, std::size_t count, Units units, Visit visit) {
+    const std::size_t found = find_unit_powers(base, units, std::span(moduli_).first(count),
                                                exponents_.data(), found_.data());
     for (const u32 test : std::span(found_).first(found)) visit(test);
   }
@@ -134,7 +134,7 @@ class ClassTests {
   }
 
   void run_hit_tests() {
-    run_tests(std::exchange(hits_.count, 0), Units::kOneOrMinusOne, [&](u32 test) HWY_ATTR {
+    run_tests(work_.base, std::exchange(hits_.count, 0), Units::kOneOrMinusOne, [&](u32 test) HWY_ATTR {
       const u32 rank = bits_.rank(hits_.cells[test]);
       if (goal_ == ClassGoal::kOrders)
         return lower_order(rank, test,
@@ -145,13 +145,13 @@ class ClassTests {
 
   // Tests base^exponent_at(cell) in every cell, and calls visit(rank, test) where that is a unit.
   template <class Exponent, class Visit>
-  HWY_INLINE void run_on_all(Exponent exponent_at, Units units, Visit visit) {
+  HWY_INLINE void run_on_all(Base base, Exponent exponent_at, Units units, Visit visit) {
     for (u32 first = 0; first < cells_.size(); first += Hits::kFull) {
       const auto cells =
           cells_.subspan(first, lesser<std::size_t>(Hits::kFull, cells_.size() - first));
       fill_moduli(cells, moduli_.data());
       std::ranges::transform(cells, exponents_.begin(), exponent_at);
-      run_tests(cells.size(), units, [&](u32 test) HWY_ATTR { visit(first + test, test); });
+      run_tests(base, cells.size(), units, [&](u32 test) HWY_ATTR { visit(first + test, test); });
     }
   }
 
@@ -162,16 +162,16 @@ class ClassTests {
   }
 
   template <class Exponent>
-  HWY_INLINE void keep_units(Exponent exponent_at, Units units) {
+  HWY_INLINE void keep_units(Base base, Exponent exponent_at, Units units) {
     bits_.reset(cls_.cells, false);
-    run_on_all(exponent_at, units, [&](u32 rank, u32) { bits_.set(cells_[rank]); });
+    run_on_all(base, exponent_at, units, [&](u32 rank, u32) { bits_.set(cells_[rank]); });
     cells_ = bits_.list(work_.cells);
   }
 
   void drop_by_plan() {
     const u64 multiple = work_.plan.order_multiple;
     const auto quotient_at = fraction_of_n(2, work_.plan.index_divisor);
-    keep_units(
+    keep_units(work_.plan.base,
         [&, is_odd = work_.plan.has_odd_order](u32 cell) {
           const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
           return is_odd ? odd_part(exponent) : exponent;
@@ -183,7 +183,7 @@ class ClassTests {
   // for their other factors.
   void test_all(u64 q, Units units) {
     const auto divisor = odd_divisor(q);
-    run_on_all(fraction_of_n(1, q), units, [&](u32 rank, u32 test) HWY_ATTR {
+    run_on_all(work_.base, fraction_of_n(1, q), units, [&](u32 rank, u32 test) HWY_ATTR {
       goal_ == ClassGoal::kOrders ? lower_order(rank, test, divisor) : bits_.clear(cells_[rank]);
     });
     if (goal_ != ClassGoal::kOrders) cells_ = bits_.list(work_.cells);
@@ -366,7 +366,7 @@ class ClassTests {
   // N goes on to pass every test, then g has the order N - 1, which proves N prime (Lucas).
   void drop_composites() {
     if (goal_ != ClassGoal::kList && goal_ != ClassGoal::kOrders) {
-      return keep_units(fraction_of_n(1, 1),
+      return keep_units(work_.base, fraction_of_n(1, 1),
                         cls_.first % 2 == 1 ? Units::kOneOrMinusOne : Units::kMinusOne);
     }
     for (const u32 cell : cells_) {
