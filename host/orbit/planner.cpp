@@ -26,7 +26,8 @@ void narrow_selection(Moduli& moduli, std::vector<ExpressionView>& conditions) {
   const auto take = [&](std::initializer_list<std::string_view> texts) {
     return std::erase_if(conditions, [&](ExpressionView one) { return is_one_of(one, texts); }) > 0;
   };
-  if (moduli.of_orbits && moduli.selection == Subset::kAll && take({"full", "full==1"})) moduli.selection = Subset::kFull;
+  if (moduli.of_orbits && moduli.selection == Subset::kAll && take({"full", "full==1"}))
+    moduli.selection = Subset::kFull;
   if (moduli.selection == Subset::kFull) return;
   if (take({"prime", "prime==1", "isprime(N)"})) moduli.selection = Subset::kPrimes;
   if (moduli.selection == Subset::kPrimes && take({"index==1", "order==N-1", "order==phi"}))
@@ -50,7 +51,8 @@ std::optional<Base> base_in(ExpressionView expression) {
   const auto above = constant_of(operand_of(expression, 0));
   const auto below = constant_of(operand_of(expression, 1));
   if (!above || !below || operand_of(expression, 2).back().name != "N") return std::nullopt;
-  if (abs(*above) >> 63 != 0 || *below <= 0 || *below >> 63 != 0 || gcd(*above, *below) != 1) return std::nullopt;
+  if (abs(*above) >> 63 != 0 || *below <= 0 || *below >> 63 != 0 || gcd(*above, *below) != 1)
+    return std::nullopt;
   return Base(above->get_si(), below->get_ui());
 }
 
@@ -98,7 +100,8 @@ class FilterPlanner {
       : moduli_(job.moduli), on_primes_(job.selects()), plan_(job.plan) {}
 
   void read(ExpressionView condition) {
-    if (on_primes_ && is_one_of(condition, {"order%2==1", "order%2!=0", "order%2"}) && takes_base(moduli_.base))
+    if (on_primes_ && is_one_of(condition, {"order%2==1", "order%2!=0", "order%2"}) &&
+        takes_base(moduli_.base))
       plan_.has_odd_order = true;
     if (condition.back().operation != Operation::kEqual) return;
     auto [left, right] = operands(condition);
@@ -129,12 +132,14 @@ class FilterPlanner {
     if (name == "order" || name == "period") {
       const u64 multiple = name == "period" ? 2 * value : value;
       // The period modulo the prime 2 is 1, and all other primes are 1 modulo 2.
-      if ((on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) || !takes_base(base)) return;
+      if ((on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) || !takes_base(base))
+        return;
       plan_.order_multiple = multiple;
       plan_.takes_minus_one = name == "period";
     } else if (on_primes_ && (name == "index" || name == "cosets" || name == "coaches")) {
       if (value % 2 == 1 && name != "coaches") plan_.nonsquares.push_back(base);
-      if (require_one_modulo(name == "coaches" ? 2 * value : value) && value > 1 && takes_base(base))
+      if (require_one_modulo(name == "coaches" ? 2 * value : value) && value > 1 &&
+          takes_base(base))
         plan_.index_divisor = std::max(plan_.index_divisor, value);
     }
   }

@@ -55,7 +55,8 @@ Moduli random_moduli(Random& random) {
 std::string random_plan(Random& random, Moduli moduli, u64 most_step) {
   const auto condition = [&]() -> std::string {
     const u64 step = random.any_size(most_step);
-    const char* base = std::array{"3", "-6", "3/2", "6/4", "1", "1009", "9"}.at(random.between(0, 6));
+    const char* base =
+        std::array{"3", "-6", "3/2", "6/4", "1", "1009", "9"}.at(random.between(0, 6));
     const char* name = moduli.of_orbits && random.coin() ? "m" : "N";
     switch (random.between(0, 9)) {
       case 0:

@@ -134,13 +134,14 @@ class ClassTests {
   }
 
   void run_hit_tests() {
-    run_tests(work_.base, std::exchange(hits_.count, 0), Units::kOneOrMinusOne, [&](u32 test) HWY_ATTR {
-      const u32 rank = bits_.rank(hits_.cells[test]);
-      if (goal_ == ClassGoal::kOrders)
-        return lower_order(rank, test,
-                           odd_divisor(divide_words(moduli_[test] / 2, exponents_[test])));
-      work_.products[rank] = kFailed;
-    });
+    run_tests(work_.base, std::exchange(hits_.count, 0), Units::kOneOrMinusOne,
+              [&](u32 test) HWY_ATTR {
+                const u32 rank = bits_.rank(hits_.cells[test]);
+                if (goal_ == ClassGoal::kOrders)
+                  return lower_order(
+                      rank, test, odd_divisor(divide_words(moduli_[test] / 2, exponents_[test])));
+                work_.products[rank] = kFailed;
+              });
   }
 
   // Tests base^exponent_at(cell) in every cell, and calls visit(rank, test) where that is a unit.
@@ -171,7 +172,8 @@ class ClassTests {
   void drop_by_plan() {
     const u64 multiple = work_.plan.order_multiple;
     const auto quotient_at = fraction_of_n(2, work_.plan.index_divisor);
-    keep_units(work_.plan.base,
+    keep_units(
+        work_.plan.base,
         [&, is_odd = work_.plan.has_odd_order](u32 cell) {
           const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
           return is_odd ? odd_part(exponent) : exponent;

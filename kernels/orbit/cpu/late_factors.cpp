@@ -38,7 +38,8 @@ bool few_rows_need_factors(const SweepJob& job) {
     if (first.back().operation != Operation::kAnd) return false;
     first = operand_of(first, 0);
   }
-  SweepJob piece = job.on(job.plan.part(job.window, {candidates / 2, std::min(candidates / kPieces, kLongestPiece)}));
+  SweepJob piece = job.on(
+      job.plan.part(job.window, {candidates / 2, std::min(candidates / kPieces, kLongestPiece)}));
   piece.stats.clear();
   piece.query = {};
   piece.query.inputs = job.query.inputs;

@@ -75,10 +75,11 @@ struct SweepPlan {
   // An upper bound on what an engine allocates.
   [[nodiscard]] u64 engine_bytes() const {
     constexpr u64 kFixed = 4 << 20;
-    const u64 each =
-        FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
-        (job.needs_sums() ? 48 : 0) + 16 * (2 * job.stats.size() + job.query.inputs.size()) +
-        (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) + (job.query.tallies ? 24 : 0) + (job.plan.one_by_one ? 8 : 0);
+    const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
+                     (job.needs_sums() ? 48 : 0) +
+                     16 * (2 * job.stats.size() + job.query.inputs.size()) +
+                     (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) +
+                     (job.query.tallies ? 24 : 0) + (job.plan.one_by_one ? 8 : 0);
     return kFixed + chunk / 4 + most_rows() * each;
   }
 };
