@@ -57,7 +57,8 @@ void Comparison::add(Difference difference, u64 line, const std::string& text) {
 
 void Comparison::add_term(std::string_view index, std::string_view found, std::string_view expected,
                           u64 line) {
-  add({.at = std::string(index), .found = std::string(found), .expected = std::string(expected)}, line,
+  add({.at = std::string(index), .found = std::string(found), .expected = std::string(expected)},
+      line,
       fmt::format("a({}) is {}, and should be {} in {}", index, shortened(found),
                   shortened(expected), claim_.game ? "the game's table" : verdict.sequence));
 }
@@ -65,7 +66,8 @@ void Comparison::add_term(std::string_view index, std::string_view found, std::s
 void Comparison::add_cell(const std::vector<u64>& sizes, u64 cell, std::string found, u64 expected,
                           u64 line) {
   const std::string at = name_of_cell(cell, sizes);
-  const std::string text = fmt::format("position ({}) has {}, and its options give {}", at, found, expected);
+  const std::string text =
+      fmt::format("position ({}) has {}, and its options give {}", at, found, expected);
   add({.at = at, .found = std::move(found), .expected = std::to_string(expected)}, line, text);
 }
 
@@ -76,7 +78,8 @@ std::string name_of_cell(u64 cell, const std::vector<u64>& sizes) {
 
 void name_window_as_cause(Verdict& verdict, const Claim& claim) {
   if (verdict.differences.empty() || verdict.checked >= kEarlyCells || claim.size) return;
-  verdict.differences[0].text += "; the file was read as the table from the origin, so it may be a window";
+  verdict.differences[0].text +=
+      "; the file was read as the table from the origin, so it may be a window";
   verdict.text = verdict.differences[0].text;
 }
 

@@ -40,13 +40,15 @@ class TermsCheck : public Comparison {
 
   // `form-only` asks whether the file is a b-file, so any other form fails it.
   void require_bfile(std::string_view form) const {
-    if (claim_.form_only) throw BrokenBfile(fmt::format("{} is {}, not a b-file", claim_.name(), form));
+    if (claim_.form_only)
+      throw BrokenBfile(fmt::format("{} is {}, not a b-file", claim_.name(), form));
   }
 
   // The first pass.
   void read(const NextTerm& next) {
     for (std::optional<Term> term; reading.terms < claim_.most_terms && (term = next());) {
-      reading.largest_term = std::max(reading.largest_term, plain_number<u64>(term->value).value_or(kMaxU64));
+      reading.largest_term =
+          std::max(reading.largest_term, plain_number<u64>(term->value).value_or(kMaxU64));
       if (reading.terms++ > 0) continue;
       reading.first_index = term->index;
       reading.first_line = term->line;
@@ -66,7 +68,9 @@ class TermsCheck : public Comparison {
     verdict.text =
         fmt::format("all {} terms of {} agree with {}", reading.terms, claim_.name(), subject());
     // A list may have no further term, so its search ends somewhat past the file's largest.
-    const Extent extent{.count = skipped + reading.terms, .unwanted = skipped,
+    const Extent extent{
+        .count = skipped + reading.terms,
+        .unwanted = skipped,
         .bound = reading.largest_term < kMostCells ? 2 * reading.largest_term + 1000 : kMaxU64};
     try {
       return compare(sequence, offset, extent, next);
@@ -108,10 +112,10 @@ class TermsCheck : public Comparison {
   // With a reason why no term was compared, the verdict is undecided.
   Report only_form(const std::string& reason) {
     if (!reason.empty()) verdict.kind = Verdict::Kind::kUndecided;
-    verdict.text =
-        fmt::format("{} has the form of {}, with {} terms{}{}; nothing more was checked{}",
-                    claim_.name(), reading.form, reading.terms, verdict.sequence.empty() ? "" : " of ",
-                    verdict.sequence, reason.empty() ? "" : ", since " + reason);
+    verdict.text = fmt::format(
+        "{} has the form of {}, with {} terms{}{}; nothing more was checked{}", claim_.name(),
+        reading.form, reading.terms, verdict.sequence.empty() ? "" : " of ", verdict.sequence,
+        reason.empty() ? "" : ", since " + reason);
     return {};
   }
 
@@ -132,8 +136,9 @@ class TermsCheck : public Comparison {
     LineSplitter splitter;
     Consumer comparer([&](std::string_view piece) { splitter.add(piece, compare_line); });
     TermLines lines(comparer, offset, extent);
-    Report report = claim_.game ? write_table_terms(claim_, *extent.count, lines)
-                                : source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
+    Report report = claim_.game
+                        ? write_table_terms(claim_, *extent.count, lines)
+                        : source_of(*sequence).write({*sequence, extent, {}, claim_.call, lines});
     while (compared < reading.terms)
       compare_line(fmt::format("{} more than {}", first + compared, extent.bound));
     if (compared < claim_.most_terms && next())
@@ -168,7 +173,8 @@ Verdict check_list(const Claim& claim) {
     check.read([&] { return first.next(); });
     check.reading.first_index.reset();
     check.reading.a_numbers = first.rows().a_numbers();
-    check.verdict.report.notes.push_back("read as " + check.reading.form + ", from the first term on");
+    check.verdict.report.notes.push_back("read as " + check.reading.form +
+                                         ", from the first term on");
     ListReader second(claim.opened.own_path(), claim.file);
     return check.judge([&] { return second.next(); });
   });

@@ -71,8 +71,8 @@ class Destination::Channel {
 
   // A job that runs inside this one must not take the lines of the file for its own rows.
   void hide_output() {
- if (file_) file_->hide_output();
-}
+    if (file_) file_->hide_output();
+  }
 
   // An unfinished file is kept only if a checkpoint speaks of it.
   void close();

@@ -36,7 +36,8 @@ void TermLines::write(std::string_view lines) {
   const auto last = split(lines.substr(lines.rfind('\n', lines.size() - 2) + 1), " \n");
   terms = plain_number<u64>(last[0]).value() - offset_ + 1;
   longest_term = std::max<u64>(longest_term, last[1].size());
-  if (terms > most_) lines = lines.substr(0, lines.rfind(fmt::format("\n{} ", offset_ + most_)) + 1);
+  if (terms > most_)
+    lines = lines.substr(0, lines.rfind(fmt::format("\n{} ", offset_ + most_)) + 1);
   terms = std::min(terms, most_);
   output_.write(lines);
 }
@@ -77,8 +78,9 @@ Report write_each(const TermRequest& request, unsigned threads,
   });
   const auto shape = PipelineShape::independent(indices.count - done, threads);
   request.call.options().expect_work(indices.count - done);
-  Pipeline<ComputedTerm> pipeline(
-      shape, [&, first = indices.first + done](const Task& task) { return term_at(first + task.index); });
+  Pipeline<ComputedTerm> pipeline(shape, [&, first = indices.first + done](const Task& task) {
+    return term_at(first + task.index);
+  });
   Report report;
   while (const auto term = wait_for(journal, [&] { return pipeline.next(); })) {
     request.output.write(fmt::format("{} {}\n", indices.first + done++, term->digits));

@@ -36,6 +36,24 @@ constexpr u64 kCellsForAFactoring = 4096;
 // The product of a prime that has failed a test.
 constexpr float kFailed = std::numeric_limits<float>::infinity();
 
+// A number for each cell: first + step * cell, or the odd part of that.
+struct Linear {
+  u64 first;
+  u64 step;
+  bool takes_odd_part = false;
+
+  // Lanes multiply half words several times as fast as whole ones.
+  HWY_INLINE void fill(std::span<const u32> cells, u64* HWY_RESTRICT out) const {
+    if (step <= kMaxU32 / ResidueClass::kMostCells) {
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        out[i] = first + u32{static_cast<u32>(step) * cells[i]};
+    } else {
+      for (std::size_t i = 0; i < cells.size(); ++i) out[i] = first + step * cells[i];
+    }
+    for (std::size_t i = 0; takes_odd_part && i < cells.size(); ++i) out[i] = odd_part(out[i]);
+  }
+};
+
 class ClassTests {
  public:
   ClassTests(SievedClass& sieved, ClassGoal goal, ClassWork& work)
@@ -83,8 +101,7 @@ class ClassTests {
   }
 
   void fill_moduli(std::span<const u32> cells, u64* out) const {
-    const ResidueClass cls = cls_;
-    for (const u32 cell : cells) *out++ = cls.modulus(cell);
+    Linear{.first = cls_.modulus(0), .step = 2 * cls_.wheel}.fill(cells, out);
   }
 
   // Calls visit(rank) for each prime of the base.
@@ -144,41 +161,35 @@ class ClassTests {
               });
   }
 
-  // Tests base^exponent_at(cell) in every cell, and calls visit(rank, test) where that is a unit.
-  template <class Exponent, class Visit>
-  HWY_INLINE void run_on_all(Base base, Exponent exponent_at, Units units, Visit visit) {
+  // Tests base^exponent in every cell, and calls visit(rank, test) where that is a unit.
+  template <class Visit>
+  HWY_INLINE void run_on_all(Base base, Linear exponent, Units units, Visit visit) {
     for (u32 first = 0; first < cells_.size(); first += Hits::kFull) {
       const auto cells =
           cells_.subspan(first, lesser<std::size_t>(Hits::kFull, cells_.size() - first));
       fill_moduli(cells, moduli_.data());
-      std::ranges::transform(cells, exponents_.begin(), exponent_at);
+      exponent.fill(cells, exponents_.data());
       run_tests(base, cells.size(), units, [&](u32 test) HWY_ATTR { visit(first + test, test); });
     }
   }
 
-  // The function that gives a cell's multiple * n / divisor, which has to be whole in every cell.
-  [[nodiscard]] auto fraction_of_n(u64 multiple, u64 divisor) const {
-    return [first = multiple * cls_.first / divisor,
-            step = multiple * cls_.wheel / divisor](u32 cell) { return first + step * cell; };
+  // multiple * n / divisor, which has to be whole in every cell.
+  [[nodiscard]] Linear fraction_of_n(u64 multiple, u64 divisor) const {
+    return {.first = multiple * cls_.first / divisor, .step = multiple * cls_.wheel / divisor};
   }
 
-  template <class Exponent>
-  HWY_INLINE void keep_units(Base base, Exponent exponent_at, Units units) {
+  void keep_units(Base base, Linear exponent, Units units) {
     bits_.reset(cls_.cells, false);
-    run_on_all(base, exponent_at, units, [&](u32 rank, u32) { bits_.set(cells_[rank]); });
+    run_on_all(base, exponent, units, [&](u32 rank, u32) { bits_.set(cells_[rank]); });
     cells_ = bits_.list(work_.cells);
   }
 
   void drop_by_plan() {
-    const u64 multiple = work_.plan.order_multiple;
-    const auto quotient_at = fraction_of_n(2, work_.plan.index_divisor);
-    keep_units(
-        work_.plan.base,
-        [&, is_odd = work_.plan.has_odd_order](u32 cell) {
-          const u64 exponent = multiple != 0 ? multiple : quotient_at(cell);
-          return is_odd ? odd_part(exponent) : exponent;
-        },
-        Units::kOne);
+    const FilterPlan& plan = work_.plan;
+    Linear exponent = fraction_of_n(2, plan.index_divisor);
+    if (plan.order_multiple != 0) exponent = {.first = plan.order_multiple, .step = 0};
+    exponent.takes_odd_part = plan.has_odd_order;
+    keep_units(plan.base, exponent, Units::kOne);
   }
 
   // For a q that divides every n of the class. Failures are dropped at once, which saves the search
