@@ -41,13 +41,15 @@ enum Group : std::uint8_t {
   kOutput,
   kJson,
   kFigure,
+  kHeader,
   kCheckpoint,
   kShard,
   kComputing
 };
 
-inline constexpr std::array kGroupNames{"own",  "rows",   "game",       "budget", "output",
-                                        "json", "figure", "checkpoint", "shard",  "computing"};
+inline constexpr std::array kGroupNames{"own",        "rows",  "game",     "budget",
+                                        "output",     "json",  "figure",   "header",
+                                        "checkpoint", "shard", "computing"};
 
 // One option, or one positional argument.
 struct Row {
