@@ -19,8 +19,7 @@ ExitCode search(const Given& given, std::string_view what, std::string_view unde
 // code_of(findings) is the exit code once they are written.
 template <class Given, class CodeOf>
 ExitCode certify(const Given& given, std::string_view what, std::string_view undecided,
-                 CodeOf code_of, 
-                 std::string_view file_holds = "a certificate") {
+                 CodeOf code_of, std::string_view file_holds = "a certificate") {
   options::SharedArguments shown = given;
   shown.to = {.format = shown.to.format};
   Invocation invocation(shown, what);

@@ -92,7 +92,8 @@ decltype(Claim::table) table_of(const AnyGame& game, bool grundy, const RunOptio
   return [game, grundy, &options](const std::vector<u64>& sizes) {
     TableOptions how{options};
     if (options.backend == Backend::kAuto &&
-        game.reference_effort(sizes) * static_cast<double>(count_cells(sizes)) <= kMostOptionsByReference)
+        game.reference_effort(sizes) * static_cast<double>(count_cells(sizes)) <=
+            kMostOptionsByReference)
       how.run.backend = Backend::kReference;
     return game.table(sizes, grundy, how);
   };
@@ -113,7 +114,8 @@ void refuse_contradictions(const Check& job) {
 
 Verdict check_file(const Check& job, Call& call, u64 most_terms) {
   refuse_contradictions(job);
-  const std::optional<AnyGame> game = job.game ? std::optional(call.parse(*job.game)) : std::nullopt;
+  const std::optional<AnyGame> game =
+      job.game ? std::optional(call.parse(*job.game)) : std::nullopt;
   const File file = File::to_reread(job.file == "-" ? "/dev/stdin" : job.file);
   Claim claim{job, file, call};
   claim.a_number = job.as ? a_number_of(*job.as) : a_number_in_name(job.file);

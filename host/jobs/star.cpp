@@ -14,6 +14,7 @@
 #include "host/games/subtraction/star.hpp"
 #include "host/jobs/star_proof.hpp"
 #include "kernels/table/block_totals.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
@@ -185,8 +186,6 @@ class StarCall {
   // Returns false if the box is to be filled instead. Where that can be done, the proof gets only a
   // small part of the work that it would take.
   bool prove_limit() {
-    constexpr double kMostCellsFilled = 0x1p36;
-    constexpr double kStepsForACell = 4;
     if (game_.dimensions > periodic::kMostHeaps) return false;
     const double cells =
         std::min<mpz_class>(Selection::whole(view_.long_box()).cells(), kMostCells).get_d();
@@ -194,12 +193,12 @@ class StarCall {
     const bool resumes = journal != nullptr && journal->has_any();
     if (resumes ? !journal->has(periodic::kStreamState) : insists_on_a_fill(call_.options()))
       return false;
-    if (resumes || cells > kMostCellsFilled) {
+    if (resumes || cells > tuning::kMostCellsForAFill) {
       prove(call_.deadline(budget_of(job_)));
       return true;
     }
     try {
-      prove(call_.options().deadline().with_steps(kStepsForACell * cells));
+      prove(call_.options().deadline().with_steps(tuning::kPeriodStepsForALimit * cells));
     } catch (const Undecided&) {
       return false;
     }

@@ -87,6 +87,7 @@ StarProof prove_star(const Star& job, const MoveSet& game, const Deadline& deadl
   } else {
     add_iterates(job, game, deadline, proof);
   }
+  proof.report.unit = periodic::kUnit;
   proof.report.computed = proof.report.verified = proof.sets->cases;
   return proof;
 }

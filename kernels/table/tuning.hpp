@@ -27,6 +27,18 @@ inline constexpr double kHopelessFill = 4;
 inline constexpr u64 kMostCellsDrawn = 1 << 26;
 inline constexpr double kAveragingSeconds = 0.3;
 
+// The choice between periods and a fill. A proof gets so many steps for each cell of the box.
+inline constexpr double kPeriodStepsForATable = 0.25;
+inline constexpr double kPeriodStepsForALimit = 4;
+inline constexpr double kPeriodStepsForAnIterate = 100;
+inline constexpr double kMostCellsForAFill = 0x1p38;  // past this, a proof gets all of the budget
+inline constexpr u64 kLeastHeapsForAPeriod = 1 << 16;
+inline constexpr u64 kLeastCellsForSeries = 1 << 19;
+// The steps for a cell of a star iterate, measured on a Zen 5: by series at least, and by the sieve
+// for each move or each P-position, whichever are fewer.
+inline constexpr double kSeriesSteps = 8;
+inline constexpr double kSieveStepsForAMove = 3e-4;
+
 // How `solve` and `strategy` share out counted work, in seconds and in shares of the budget. A
 // brief try comes before a method that is surer but slower.
 inline constexpr double kShareOfGrundy = 1.0 / 3;  // where an outcome would do

@@ -41,10 +41,10 @@ def solve(game: Game, *positions: Numbers, **options: Unpack[SolveOptions]) -> R
 
 @with_keywords
 def period(game: Game, **options: Unpack[PeriodOptions]) -> Result:
-    """The least period and preperiod of the outcomes of one heap, or of its Grundy values.
+    """The least period and preperiod of one heap's outcomes or Grundy values, and their saltus.
 
     >>> nimbit.period([2, 5, 7], grundy=True)
-    Result(period=22, preperiod=0, proved=True)
+    Result(period=22, preperiod=0, proved=True, saltus=0)
     """
     return _prove("period", {"game": game}, options)
 

@@ -155,7 +155,7 @@ TEST(Families, ListingKeepsToTheBudget) {
 }
 
 TEST(Families, OfInfinitelyManyMovesGetNoPeriod) {
-  Shell().expect_verdict("nimbit period 2k-1", 4, "nimbit proves a period only for finitely many");
+  Shell().expect_verdict("nimbit period k^2", 4, "nimbit proves a period only for moves that");
 }
 
 TEST(Messages, NameTheBoundAndTheKindOfSum) {

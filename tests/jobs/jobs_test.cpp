@@ -126,7 +126,7 @@ TEST(Api, TheStarOfAGame) {
 
 TEST(Api, ProofsComeWithTheirCertificates) {
   EXPECT_EQ(to_json(prove_period({"2,5,7"}, Table::Values::kGrundy)),
-            R"({"period":"22","preperiod":"0","proved":true})");
+            R"({"period":"22","preperiod":"0","proved":true,"saltus":"0"})");
   EXPECT_TRUE(prove_congruence({"1,2"}, "1", "4").congruent);
   EXPECT_EQ(prove_congruence({"1,2"}, "0", "1").witness, "0");
   const Strategy strategy = prove_strategy({"1,2"});

@@ -163,6 +163,11 @@ OBJECTS = {
     "star 4,9 --size 72 --misere --limit": lambda: nimbit.star([4, 9], 72, misere=True, limit=True),
     "quotient octal:0.123": lambda: nimbit.quotient("octal:0.123"),
     "quotient 1,3,4 --max-heap 5": lambda: nimbit.quotient([1, 3, 4], max_heap=5),
+    "star 4,9 --misere": lambda: nimbit.star([4, 9], misere=True),
+    "star (2,0),(0,3) --misere --limit": lambda: nimbit.star(
+        [(2, 0), (0, 3)], misere=True, limit=True
+    ),
+    "period 2k --grundy": lambda: nimbit.period("2k", grundy=True),
     "solve kayles 10^20 9 --misere": lambda: nimbit.solve("kayles", 10**20, 9, misere=True),
     "congruent kayles 1,8 5 --misere": lambda: nimbit.congruent("kayles", [1, 8], 5, misere=True),
     "go 7": lambda: nimbit.go(7),

@@ -86,7 +86,6 @@ TablePlan plan_blocks(const TableRequest& request, const TablePlan* fill, RunOpt
 
 // None if the table is to be filled instead.
 std::optional<TablePlan> plan_period(const TableRequest& request) {
-  constexpr double kStepsForAHeap = 0.25;
   const auto* game = std::get_if<MoveSet>(&request.game.rules);
   const RunOptions& run = request.options.run;
   const auto prove = [&](const Deadline& deadline) {
@@ -101,11 +100,11 @@ std::optional<TablePlan> plan_period(const TableRequest& request) {
     return std::nullopt;
   const mpz_class heaps = request.view.long_box()[0];
   if (request.method == TableMethod::kPeriod ||
-      (heaps > u64{1} << 40 && run.backend != Backend::kReference))
+      (heaps > tuning::kMostCellsForAFill && run.backend != Backend::kReference))
     return prove(request.deadline);
   if (insists_on_a_fill(run)) return std::nullopt;
   try {
-    return prove(run.deadline().with_steps(kStepsForAHeap * heaps.get_d()));
+    return prove(run.deadline().with_steps(tuning::kPeriodStepsForATable * heaps.get_d()));
   } catch (const Undecided&) {
     return std::nullopt;
   }
@@ -114,6 +113,7 @@ std::optional<TablePlan> plan_period(const TableRequest& request) {
 Report report_of(const periodic::Proved& period) {
   Report report{.backend = Backend::kCpu, .computed = period.cases, .verified = period.cases};
   report.method = "period";
+  report.unit = periodic::kUnit;
   return report;
 }
 

@@ -45,7 +45,7 @@ class RowReader {
 
   // Returns a stretch that begins with this cell of the selection, as a block that begins with 0.
   const CellBlock& read(u64 cell) {
-    constexpr u64 kLeastLength = 1 << 14;
+    constexpr u64 kLeastLength = 1 << 12;
     const u64 columns = shape_.sizes.back();
     const u64 count =
         std::min(columns - cell % columns, round_up(kLeastLength, table_.period(axis_)));

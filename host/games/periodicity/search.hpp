@@ -10,6 +10,8 @@
 
 namespace nimbit::periodic {
 
+inline constexpr const char* kUnit = "cases of the proof";  // what a report counts
+
 struct Proved {
   Table table;  // with its least thresholds and periods
   u64 cases;    // the positions that the checker compared

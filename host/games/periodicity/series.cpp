@@ -4,12 +4,10 @@
 
 #include "host/base/machine.hpp"
 #include "host/games/periodicity/heap_sieve.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::periodic {
 namespace {
-
-constexpr double kStepsForAStruckCell = 3e-4;
-constexpr double kStepsForASeriesCell = 8;
 
 struct Factor {
   u64 rows;
@@ -232,9 +230,9 @@ std::optional<std::vector<u64>> p_positions_by_series(const SeriesJob& job,
   const std::vector<u64> near_p = job.fill_corner(near, corner);
   const double p_positions =
       static_cast<double>(near_p.size()) * cells / static_cast<double>(corner[0] * corner[1]);
-  const double by_sieve =
-      cells * kStepsForAStruckCell * std::min(static_cast<double>(job.moves.size()), p_positions);
-  if (by_sieve < kStepsForASeriesCell * cells) return std::nullopt;
+  const double by_sieve = cells * tuning::kSieveStepsForAMove *
+                          std::min(static_cast<double>(job.moves.size()), p_positions);
+  if (by_sieve < tuning::kSeriesSteps * cells) return std::nullopt;
   const Factors of_moves = choose_factors(*near, corner[0], corner[1]);
   const Factors of_p_positions = choose_factors(near_p, corner[0], corner[1]);
   double bytes = 24 * p_positions;

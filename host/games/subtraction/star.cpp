@@ -14,6 +14,7 @@
 #include "host/run/backend.hpp"
 #include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 #include "kernels/table/block_totals.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
@@ -35,13 +36,13 @@ void add_members(const CellBlock& block, std::vector<u64>& cells) {
 // too.
 std::optional<std::vector<u64>> by_period(const TableJob& table, const Deadline& deadline) {
   constexpr u64 kMostHeapsSeen = 1 << 23;
-  constexpr double kStepsForAHeap = 100;
   const u64 heaps = table.sizes[0];
   const periodic::Table moves =
       periodic::fold_members(*table.move_cells, std::min(heaps, kMostHeapsSeen));
   if (members_below(moves, heaps) != *table.move_cells) return std::nullopt;
   try {
-    const Deadline work = deadline.with_steps(kStepsForAHeap * static_cast<double>(heaps));
+    const Deadline work =
+        deadline.with_steps(tuning::kPeriodStepsForAnIterate * static_cast<double>(heaps));
     const periodic::Table found = prove_values(moves, table.play, work).table;
     const auto share = static_cast<double>(std::ranges::count(found.values, 1U)) /
                        static_cast<double>(found.side());
@@ -209,14 +210,12 @@ class StarRun {
 
   // Finds the members of the next set in linear time, if the sets are periodic enough for that.
   std::optional<Report> use_periods(const TableJob& table) {
-    constexpr u64 kLeastHeaps = 1 << 16;
-    constexpr u64 kLeastCells = 1 << 19;
     const RunOptions& run = options_.run;
     Journal* const journal = options_.journal;
     const std::size_t dimensions = table.sizes.size();
     if (!table.move_cells || dimensions > 2 ||
-        cells_ < (dimensions == 1 ? kLeastHeaps : kLeastCells) || insists_on_a_fill(run) ||
-        (journal != nullptr && journal->has("table")))
+        cells_ < (dimensions == 1 ? tuning::kLeastHeapsForAPeriod : tuning::kLeastCellsForSeries) ||
+        insists_on_a_fill(run) || (journal != nullptr && journal->has("table")))
       return std::nullopt;
     std::optional<std::vector<u64>> found = wait_for(journal, [&] {
       return dimensions == 1 ? by_period(table, run.deadline()) : by_series(table, run);

@@ -23,7 +23,9 @@ struct alignas(64) DescribedRows {
   Numbers twos;
   Numbers phis;
   Numbers psis;
+  Numbers cosets;
   std::size_t count;
+  bool has_cosets;  // whether the method fills that array
 
   // If it is set, the moduli are odd primes with these ranks in it.
   const PrimeExponents* tests;
@@ -61,7 +63,7 @@ class Tabulator {
     if (++batch_.count >= DescribedRows::kFull) flush();
   }
 
-  // Adds a row for each of the arguments, for a job that needs no orders.
+  // Adds a row for each of the arguments in the plan's progression, for a job that needs no orders.
   void add_undescribed(Window arguments);
 
   u64 finish();  // returns as SweepEngine::compute() does

@@ -179,7 +179,7 @@ TEST(Families, Refusals) {
       {"a --for a=1..3 --stat '1/(a-1)'", "at a = 1"},
       {"a --for a=1..3 --stat order", "not a statistic"},
       {"a --for a=1..3 --size 9", "depends on --size"},
-      {"a*k --for a=1..3", "infinitely many"},
+      {"a*k^2 --for a=1..3", "infinitely many"},
       {"--heaps 2 --moves 2 --largest 2", "add --size"},
       {"--heaps 2 --moves 2 --largest 2 --stat period", "one heap"},
       {"--heaps 2 --moves 30 --largest 99 --size 9", "2^63"},

@@ -67,9 +67,10 @@ TEST(PeriodicCertificates, EveryFalseChainOfIteratesIsRejected) {
   int rejected = 0;
   int accepted = 0;
   for (int round = 0; round < 60; ++round) {
-    const Star job{.rules = round % 2 == 0 ? random_periodic_game(random) : random_vectors(random, 1, 6),
-                   .misere = round % 3 != 0,
-                   .steps = 1 + random() % 4};
+    const Star job{
+        .rules = round % 2 == 0 ? random_periodic_game(random) : random_vectors(random, 1, 6),
+        .misere = round % 3 != 0,
+        .steps = 1 + random() % 4};
     const json whole = without_seal(certificate_of(prove_star(job)));
     ASSERT_TRUE(is_accepted(whole)) << job.rules;
     for (int copies = 0; copies < 40; ++copies) {
@@ -94,7 +95,8 @@ TEST(PeriodicCertificates, EveryFalseLimitIsRejected) {
   int rejected = 0;
   for (std::size_t round = 0; round < 45; ++round) {
     const std::size_t heaps = 1 + round % 3;
-    const Star job{.rules = random_vectors(random, heaps, heaps == 3 ? 1 : 3), .misere = true, .limit = true};
+    const Star job{
+        .rules = random_vectors(random, heaps, heaps == 3 ? 1 : 3), .misere = true, .limit = true};
     const json whole = without_seal(certificate_of(prove_star(job)));
     ASSERT_TRUE(is_accepted(whole)) << job.rules;
     for (int copies = 0; copies < 40; ++copies) {
@@ -117,7 +119,8 @@ TEST(PeriodicCertificates, NoValueCanBeChanged) {
       certificate_of(prove_star({.rules = "4,9", .misere = true})),
       certificate_of(prove_star({.rules = "1,3"})),
       certificate_of(prove_star({.rules = "(2,0) (0,3)", .misere = true, .limit = true}))};
-  const json others = {"0", "1", "2", "-1", "1073741824", "99999999999", "", "x", true, false, nullptr, json::array()};
+  const json others = {"0", "1", "2",  "-1",  "1073741824", "99999999999",
+                       "",  "x", true, false, nullptr,      json::array()};
   for (const std::string& text : texts) {
     json whole = json::parse(text);
     whole.erase("checksum");

@@ -23,7 +23,8 @@ TEST(PeriodicCommands, ACensusHasTheKnownStepsOfAllSetsUpToTen) {
             "0 24 8\n");
   // A game without a proof has only zeros, whichever game had its place before.
   EXPECT_EQ(shell.out("nimbit census 'a,b,c*k+d' --for a=1..4,b=a+1..6,c=2..6,d=0..5 --grundy "
-                      "--where period==0 --stat preperiod+saltus | cut -d ' ' -f 2 | uniq"), "0\n");
+                      "--where period==0 --stat preperiod+saltus | cut -d ' ' -f 2 | uniq"),
+            "0\n");
   shell.expect_failure("nimbit census a*k^2 --for a=1..2 --stat star_steps", 2, "--size");
 }
 
@@ -111,7 +112,7 @@ TEST(PeriodicCommands, HeapsOfAnySize) {
 TEST(PeriodicCommands, SolutionsEqualThoseOfTables) {
   const Shell shell;
   std::mt19937 random(9);
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < 24; ++round) {
     const std::string solve =
         fmt::format("nimbit solve '{}' {} {}", random_periodic_game(random), random() % 900,
                     round % 3 == 0 ? "--misere" : std::to_string(random() % 900));

@@ -15,8 +15,10 @@ namespace nimbit::test {
 // The reference's table of these moves, which are cells of the box.
 inline std::vector<u32> plain_table(const std::vector<u64>& moves, const std::vector<u64>& box,
                                     Play play) {
-  const auto game = reference_game(
-      {.sizes = box, .moves = {}, .play = play, .move_cells = std::make_shared<std::vector<u64>>(moves)});
+  const auto game = reference_game({.sizes = box,
+                                    .moves = {},
+                                    .play = play,
+                                    .move_cells = std::make_shared<std::vector<u64>>(moves)});
   reference::Table table(game);
   std::vector<u32> values(count_cells(box));
   for (u32& value : values) value = table.next();

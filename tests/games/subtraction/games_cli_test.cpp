@@ -48,8 +48,8 @@ TEST(Games, PositionsCanBeReadBackAsMoves) {
             shell.out("nimbit star wythoff --size 40 --steps 2 --format positions"));
 }
 
-TEST(Games, NoPeriodIsClaimedForInfinitelyManyMoves) {
-  const Exit outcome = Shell().run("nimbit period 2k+1 --json");
+TEST(Games, NoPeriodIsClaimedForMovesThatHaveNone) {
+  const Exit outcome = Shell().run("nimbit period k^2+1 --json");
   EXPECT_EQ(outcome.code, 4);
   EXPECT_THAT(outcome.out, HasSubstr(R"("period":null,"preperiod":null,"proved":false)"));
 }

@@ -15,7 +15,7 @@ TEST(PeriodCommand, SaysWhatWasProved) {
               StartsWith("period 22\npreperiod 0\nproved for the Grundy values"));
   EXPECT_THAT(shell.out("nimbit period 1,2 --misere"), HasSubstr("misere outcomes"));
   EXPECT_EQ(shell.out("nimbit period 1,2 -o p.json && cat p.json"),
-            R"({"period":"3","preperiod":"0","proved":true})"
+            R"({"period":"3","preperiod":"0","proved":true,"saltus":"0"})"
             "\n");
 }
 
