@@ -30,10 +30,8 @@ inline constexpr double kAveragingSeconds = 0.3;
 // The choice between periods and a fill. A proof gets so many steps for each cell of the box.
 inline constexpr double kPeriodStepsForATable = 0.25;
 inline constexpr double kPeriodStepsForALimit = 4;
-inline constexpr double kPeriodStepsForAnIterate = 100;
 inline constexpr double kMostCellsForAFill = 0x1p38;  // past this, a proof gets all of the budget
-inline constexpr u64 kLeastHeapsForAPeriod = 1 << 16;
-inline constexpr u64 kLeastCellsForSeries = 1 << 19;
+inline constexpr u64 kLeastCellsForSeries = 1 << 20;
 // The steps for a cell of a star iterate, measured on a Zen 5: by series at least, and by the sieve
 // for each move or each P-position, whichever are fewer.
 inline constexpr double kSeriesSteps = 8;

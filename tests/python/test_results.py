@@ -164,7 +164,7 @@ OBJECTS = {
     "quotient octal:0.123": lambda: nimbit.quotient("octal:0.123"),
     "quotient 1,3,4 --max-heap 5": lambda: nimbit.quotient([1, 3, 4], max_heap=5),
     "star 4,9 --misere": lambda: nimbit.star([4, 9], misere=True),
-    "star (2,0),(0,3) --misere --limit": lambda: nimbit.star(
+    "star '(2,0) (0,3)' --misere --limit": lambda: nimbit.star(
         [(2, 0), (0, 3)], misere=True, limit=True
     ),
     "period 2k --grundy": lambda: nimbit.period("2k", grundy=True),

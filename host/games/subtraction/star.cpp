@@ -32,6 +32,11 @@ void add_members(const CellBlock& block, std::vector<u64>& cells) {
   });
 }
 
+// The steps for each cell that may go into a way around the sieve.
+double steps_to_spare(const TableJob& table) {
+  return tuning::kSieveStepsForAMove * static_cast<double>(table.move_cells->size()) / 2;
+}
+
 // The P-positions of one heap, if the moves repeat early in the box and those of the P-positions
 // too.
 std::optional<std::vector<u64>> by_period(const TableJob& table, const Deadline& deadline) {
@@ -39,10 +44,10 @@ std::optional<std::vector<u64>> by_period(const TableJob& table, const Deadline&
   const u64 heaps = table.sizes[0];
   const periodic::Table moves =
       periodic::fold_members(*table.move_cells, std::min(heaps, kMostHeapsSeen));
-  if (members_below(moves, heaps) != *table.move_cells) return std::nullopt;
+  if (moves.side() > heaps / 4 || members_below(moves, heaps) != *table.move_cells)
+    return std::nullopt;
   try {
-    const Deadline work =
-        deadline.with_steps(tuning::kPeriodStepsForAnIterate * static_cast<double>(heaps));
+    const Deadline work = deadline.with_steps(steps_to_spare(table) * static_cast<double>(heaps));
     const periodic::Table found = prove_values(moves, table.play, work).table;
     const auto share = static_cast<double>(std::ranges::count(found.values, 1U)) /
                        static_cast<double>(found.side());
@@ -213,9 +218,9 @@ class StarRun {
     const RunOptions& run = options_.run;
     Journal* const journal = options_.journal;
     const std::size_t dimensions = table.sizes.size();
-    if (!table.move_cells || dimensions > 2 ||
-        cells_ < (dimensions == 1 ? tuning::kLeastHeapsForAPeriod : tuning::kLeastCellsForSeries) ||
-        insists_on_a_fill(run) || (journal != nullptr && journal->has("table")))
+    if (!table.move_cells || dimensions > 2 || steps_to_spare(table) < tuning::kSeriesSteps ||
+        (dimensions == 2 && cells_ < tuning::kLeastCellsForSeries) || insists_on_a_fill(run) ||
+        (journal != nullptr && journal->has("table")))
       return std::nullopt;
     std::optional<std::vector<u64>> found = wait_for(journal, [&] {
       return dimensions == 1 ? by_period(table, run.deadline()) : by_series(table, run);

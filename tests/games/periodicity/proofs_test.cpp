@@ -209,11 +209,11 @@ TEST(PeriodicSets, RecognisedRulesHaveTheirPeriodFarOut) {
 
 // With `verify` cross, every iterate comes from the sieve.
 TEST(PeriodicSets, IteratesByPeriodsEqualThoseOfTheSieve) {
-  const std::vector<Star> jobs{{.rules = "(4,0) (0,3)", .size = "700x801", .misere = true},
-                               {.rules = "(0,5) (1,1) (5,0)", .size = "90x6000", .misere = true},
-                               {.rules = "(1,2) (3,1)", .size = "1500x400", .steps = 3},
-                               {.rules = "2,6,9", .size = 70'001, .misere = true},
-                               {.rules = "2,5,7", .size = 70'001, .steps = 4}};
+  const std::vector<Star> jobs{{.rules = "(4,0) (0,3)", .size = "1000x1051", .misere = true},
+                               {.rules = "(0,5) (1,1) (5,0)", .size = "180x6000", .misere = true},
+                               {.rules = "(1,2) (3,1)", .size = "2700x400", .steps = 3},
+                               {.rules = "2,6,9", .size = 300'001, .misere = true},
+                               {.rules = "2,5,7", .size = 300'001, .steps = 4}};
   for (Star job : jobs) {
     job.all_steps = true;
     EXPECT_TRUE(iterate(job).sets.cells == iterate(job, {.verify = Verify::kCross}).sets.cells)
