@@ -50,3 +50,15 @@ count_both_roots(from, to) =
     total += znorder(Mod(2, p), group) == p - 1 && znorder(Mod(3, p), group) == p - 1);
   total;
 }
+
+\\ The least odd prime modulo which 2 has the index n, for each n up to `to`. Returns the last.
+least_primes_by_index(to) =
+{
+  my(p, step);
+  for(n = 1, to,
+    step = lcm(2, n);
+    p = 1 + step;
+    while(!ispseudoprime(p) || Mod(2, p)^((p-1)/n) != 1 || znorder(Mod(2, p), (p-1)/n) * n != p-1,
+      p += step));
+  p;
+}

@@ -196,6 +196,7 @@ if wanted ratios; then
   versus 100 pari 'count_full(10^8)' -- sweep 1e8 --full --summary
   versus 250 pari 'sum_of_periods(2, 5*10^7)' -- sweep 2..5e7 --summary
   versus 15 pari 'sum_of_periods(10^12, 10^12+999999)' -- sweep 10^12..10^12+999999 --summary
+  versus 1 pari 'least_primes_by_index(1000)' -- bfile A101208 --terms 1000
   versus 50 "$plain" sums 100000 -- sweep 1e5 --stat sum --summary
   versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --method fill --summary
   versus 80 "$plain" grundy 32768 "${moves[@]}" -- table "$game" --size 32768 --method fill --grundy --summary

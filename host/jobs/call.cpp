@@ -145,9 +145,13 @@ Report Call::run_inside(const options::AnyJob& job, Format format, const Loan& l
   if (channel_ != nullptr) channel_->hide_output();
   Settings settings = settings_;
   settings.stop = options_.stop;
+  if (loan.skips_samples && settings.verify == Verify::kSample) settings.verify = Verify::kOff;
   settings.on_warning = options_.warn;
   // A summary has no format, and rows are the default of every job that has them.
-  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format))});
+  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format)),
+                      .shard = loan.part.count > 1
+                                   ? fmt::format("{}/{}", loan.part.index, loan.part.count)
+                                   : Option()});
   inside.channel().loan = loan;
   return std::visit([&](const auto& inner) { return write(inner, inside, settings); }, job);
 }

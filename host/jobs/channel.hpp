@@ -33,6 +33,8 @@ struct Loan {
 
   Journal* journal = nullptr;
   double whole_check_seconds = 0;  // as in RunOptions
+  bool skips_samples = false;
+  Part part{};  // of the inner job, which writes it as the rows of a shard
 };
 
 // Warns if the file's name says that it is a sequence of the catalogue, as b137605.txt does, and
@@ -68,6 +70,9 @@ class Destination::Channel {
   [[nodiscard]] Journal* journal() const;
   [[nodiscard]] bool resumed() const { return file_ && file_->resumed(); }
   void finish(const Report& report = {});
+
+  // The recipe of the shard that is open. A resumed one keeps the recipe that it began with.
+  [[nodiscard]] Recipe shard_recipe() const;
 
   // For a merge: begins the output with the header that the shards or the options ask for, if any.
   void write_header(const Merge& shards, Format format);

@@ -163,6 +163,12 @@ Journal* Destination::Channel::journal() const {
   return file_ ? file_->journal() : nullptr;
 }
 
+Recipe Destination::Channel::shard_recipe() const {
+  const std::string start = file_->read_start(ShardLabel::kLongest);
+  std::string_view label = start;
+  return ShardLabel::take(label, path).recipe;
+}
+
 void Destination::Channel::write_header(const Merge& shards, Format format) {
   const std::string title = title_of_header(shards.recipe(), format, options.header);
   has_header_ = !title.empty();

@@ -105,13 +105,18 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
                      .readings = {{"", std::string(sequence.name)}}};
     long_job.recipe.kind = source.restarts ? Recipe::Kind::kList : Recipe::Kind::kBfile;
     if (format.format != Format::kBfile) long_job.recipe.rows = format;
+    const bool is_shard = channel.options.shard.has_value();
+    if (is_shard && !source.aggregate.empty()) {
+      long_job.recipe = {.kind = Recipe::Kind::kCounts,
+                         .rows = {format.format, "n," + source.aggregate + '\n', sequence.offset}};
+      if (format.format == Format::kBfile) long_job.readings["format"] = {};
+    }
     if (has_header) {
       long_job.words.options["verify"] = name_of(settings.verify);
       long_job.recipe.comment = title_of(sequence, extent, settings.verify, source.can_verify_all);
     }
     long_job.resumable = source.is_resumable;
     Output& file = call.open(destination, long_job);
-    const bool is_shard = channel.options.shard.has_value();
     TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset);
     const std::string whole = fmt::format("{} is computed in one piece, ", sequence.name);
     if (channel.options.checkpoint_every && !long_job.resumable)
@@ -119,10 +124,13 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     if (channel.part.count > 1 && !source.has_parts)
       call.options().warn(whole + "all by the first shard");
     TermLines lines(output, sequence.offset, extent);
-    Report report;
-    if (source.has_parts || channel.part.index == 1)
-      report =
-          source.write({sequence, extent, source.has_parts ? channel.part : Part{}, call, lines});
+    TermRequest request{sequence, extent, source.has_parts ? channel.part : Part{}, call, lines};
+    // A shard of totals that an earlier release began has a part of the indices instead.
+    if (long_job.recipe.kind == Recipe::Kind::kCounts &&
+        (!channel.resumed() || channel.shard_recipe().kind == Recipe::Kind::kCounts))
+      std::swap(request.part, request.part_of_each);
+    const Report report =
+        source.has_parts || channel.part.index == 1 ? source.write(request) : Report();
     // A shard may have no term, and a resumed run no new one.
     const bool has_all = channel.part.index == 1 &&
                          (channel.part.count == 1 || !source.has_parts) &&

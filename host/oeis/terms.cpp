@@ -7,26 +7,51 @@ namespace nimbit {
 namespace {
 
 // a(n) is the last word of the line that begins with the entry's key, or else of the first line.
-ComputedTerm run_for_index(const TermRequest& request, u64 index) {
+ComputedTerm run_for_index(const TermRequest& request, u64 index, Loan loan) {
   const Sequence& sequence = request.sequence;
   std::string text;
   Consumer gathered([&](std::string_view piece) { text += piece; });
+  loan.output = &gathered;
   const Report report =
-      request.call.run_inside(options::read_job(sequence.words(index)).job, Format::kRows,
-                              {&gathered, nullptr, request.loan().whole_check_seconds});
+      request.call.run_inside(options::read_job(sequence.words(index)).job, Format::kRows, loan);
   for (const std::string_view line : split(text, "\n")) {
-    if (!line.empty() && line.starts_with(sequence.part))
+    if (!line.empty() && line.starts_with(sequence.part) && !line.ends_with("none"))
       return {std::string(split(line, " ").back()), report};
   }
+  if (loan.part.count > 1) return {"", report};
   throw Undecided(fmt::format("a({}) is past the range of the entry's job", index));
 }
 
 Report write_term_by_term(const TermRequest& request) {
+  // The least sample costs more than a quick term does, so only some quick terms get one.
+  constexpr double kQuickSeconds = 0.01;
+  constexpr u64 kTermsForASample = 8;
   // An index past the job's limits is refused before any term is computed.
   if (const Window indices = request.indices(); indices.count > 0)
     request.call.run_inside(options::read_job(request.sequence.words(indices.last())).job,
                             Format::kRows, {});
-  return write_each(request, 1, std::bind_front(run_for_index, request));
+  // A summary is written after its job's last checkpoint, and so that job can keep its own state.
+  const bool is_total = !request.sequence.part.empty();
+  const Deadline checking(request.loan().whole_check_seconds / 4);
+  double last_seconds = kQuickSeconds;
+  return write_each(request, is_total ? 0 : 1, [&](u64 index) {
+    const double seconds_left = std::max(checking.seconds_left(), 0.0);
+    const bool is_quick = !is_total && seconds_left == 0 && last_seconds < kQuickSeconds;
+    const ComputedTerm term =
+        run_for_index(request, index,
+                      {.journal = is_total ? request.call.journal() : nullptr,
+                       .whole_check_seconds = seconds_left,
+                       .skips_samples = is_quick && index % kTermsForASample != 0,
+                       .part = request.part_of_each});
+    last_seconds = term.report.seconds;
+    return term;
+  });
+}
+
+// The key "period max" of a summary has the aggregate max(period).
+std::string aggregate_of(std::string_view key) {
+  const std::vector<std::string_view> words = split(key, " ");
+  return words.size() == 2 ? fmt::format("{}({})", words[1], words[0]) : std::string(key);
 }
 
 }  // namespace
@@ -58,7 +83,8 @@ Window TermRequest::indices() const {
 
 TermSource source_of(const Sequence& sequence) {
   if (const auto formula = formula_of(sequence.name)) return *formula;
-  if (sequence.job.find("{n}") != std::string_view::npos) return {write_term_by_term};
+  if (sequence.job.find("{n}") != std::string_view::npos)
+    return {.write = write_term_by_term, .aggregate = aggregate_of(sequence.part)};
   const options::WrittenJob written = options::read_job(sequence.words());
   const Overloaded continued{
       [&](const GameTable& job) { return source_of(job, written.given.to.format == "positions"); },
@@ -83,10 +109,13 @@ Report write_each(const TermRequest& request, unsigned threads,
     return term_at(first + task.index);
   });
   Report report;
-  while (const auto term = wait_for(journal, [&] { return pipeline.next(); })) {
-    request.output.write(fmt::format("{} {}\n", indices.first + done++, term->digits));
+  Journal* const waiting = threads > 0 ? journal : nullptr;
+  while (const auto term = wait_for(waiting, [&] { return pipeline.next(); })) {
+    if (!term->digits.empty())
+      request.output.write(fmt::format("{} {}\n", indices.first + done, term->digits));
+    ++done;
     report = followed_by(report, term->report);
-    if (journal != nullptr) journal->record_work(term->report.backend, term->report.verified);
+    if (waiting != nullptr) waiting->record_work(term->report.backend, term->report.verified);
     request.call.options().count_work(1);
     save_if_due(journal);
   }

@@ -45,13 +45,18 @@ struct TermRequest {
   Call& call;
   Output& output;
 
+  // For terms that are totals: each is taken over this part of its job only.
+  Part part_of_each{};
+
   // The call's options, with the verification that a b-file of this length gets.
   [[nodiscard]] RunOptions options() const;
 
   // The indices of the wanted terms of this part. It refuses `upto`.
   [[nodiscard]] Window indices() const;
 
-  [[nodiscard]] Loan loan() const { return {&output, call.journal(), options().whole_check_seconds}; }
+  [[nodiscard]] Loan loan() const {
+    return {&output, call.journal(), options().whole_check_seconds};
+  }
 };
 
 struct TermSource {
@@ -62,6 +67,9 @@ struct TermSource {
 
   // False if large terms have no second method, so that even `verify` full checks only the first.
   bool can_verify_all = true;
+
+  // If each term is the total of a job, the aggregate that joins the totals of its parts.
+  std::string aggregate{};
 };
 
 TermSource source_of(const Sequence& sequence);
@@ -77,11 +85,12 @@ TermSource source_of(const GameTable& job, bool lists_positions);
 std::optional<TermSource> formula_of(std::string_view a_number);
 
 struct ComputedTerm {
-  std::string digits;
+  std::string digits;  // empty if a part of a job has no total
   Report report;
 };
 
-// Writes term_at(n) for each wanted index n. Several threads may call it at once.
+// Writes term_at(n) for each wanted index n. So many threads call it at once. With 0 threads, it
+// runs on the job's own, and may save checkpoints.
 Report write_each(const TermRequest& request, unsigned threads,
                   const std::function<ComputedTerm(u64)>& term_at);
 

@@ -11,7 +11,6 @@
 namespace nimbit {
 namespace {
 
-constexpr u64 kLongestLabel = 1 << 16;
 constexpr std::array<std::string_view, 5> kKindNames{"rows", "bfile", "list", "summary", "counts"};
 constexpr std::array<std::string_view, 3> kFilterNames{"records", "first", "none"};
 
@@ -40,7 +39,7 @@ std::string shard_ending(std::string_view checksum) { return fmt::format("end {}
 }
 
 std::pair<ShardLabel, u64> label_and_length(const File& file) {
-  const std::string start = file.read(0, kLongestLabel);
+  const std::string start = file.read(0, ShardLabel::kLongest);
   if (!start.starts_with("nimbit shard ")) {
     throw Refusal(file.name() + " is not a shard, or is damaged; merge reads what `shard` writes");
   }
@@ -109,7 +108,7 @@ std::string ShardLabel::bytes() const {
 void end_shard(ResumableFile& file, const Effort& effort) {
   bool has_effort = true;
   if (file.resumed()) {
-    const std::string start = file.read_start(kLongestLabel);
+    const std::string start = file.read_start(ShardLabel::kLongest);
     // Only one value is changed, so the label keeps its version and its length.
     auto rest = Lazy<char>::view(std::string_view(start));
     Record label = Record::take(rest, "shard");
@@ -142,7 +141,7 @@ Effort read_shard(const std::string& path,
   });
   const std::string effort = file.read(end, effort_bytes);
   checksum.add(effort);
-  if (file.read(end + effort_bytes, kLongestLabel) != shard_ending(checksum.text()))
+  if (file.read(end + effort_bytes, ShardLabel::kLongest) != shard_ending(checksum.text()))
     refuse_damaged(file, "is cut short, or does not match its checksum");
   return label.has_effort ? Effort::parse(trim(effort)) : Effort{.is_complete = false};
 }

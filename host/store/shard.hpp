@@ -33,6 +33,7 @@ struct Recipe {
 
 struct ShardLabel {
   static constexpr u64 kVersion = 3;
+  static constexpr u64 kLongest = 1 << 16;  // in bytes
 
   JobText job;
   Part part;

@@ -161,6 +161,12 @@ TEST(Bfile, OfUsualLengthHasEveryTermVerified) {
         << entry;
 }
 
+// The two terms are from PARI/GP.
+TEST(Bfile, TheLeastPrimeOfEachIndex) {
+  EXPECT_EQ(Shell().out("nimbit bfile A101208 --terms 1000 | sed -n '613p; $p'"),
+            "613 23604179\n1000 649001\n");
+}
+
 TEST(Bfile, ListShowsTheCatalogue) {
   EXPECT_EQ(Shell().out("nimbit bfile --list | grep -c '^A[0-9]\\{6\\}  '"),
             std::to_string(catalogue().size()) + "\n");

@@ -44,8 +44,9 @@ void kill_at_random_moments(const std::vector<std::string>& jobs) {
 TEST(Kills, ChangeNoByteOfSweepsAndCensuses) {
   kill_at_random_moments({"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
                           "sweep 6e6 --stat order --first --format csv",
-                          "bfile A001122 --terms 3e6", "census --largest 22",
-                          "sweep 5e6 --log --format pdf", "census --largest 1..25 --records"});
+                          "bfile A001122 --terms 3e6", "bfile A086018 --terms 9",
+                          "census --largest 22", "sweep 5e6 --log --format pdf",
+                          "census --largest 1..25 --records"});
 }
 
 TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {

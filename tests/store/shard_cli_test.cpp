@@ -37,6 +37,9 @@ TEST(Shards, MergeIntoTheBytesOfOneRun) {
                                 "bfile A105874 --upto 9",
                                 "bfile A137607 --terms 500",
                                 "bfile A127537 --terms 30",
+                                "bfile A086018 --terms 6",
+                                "bfile A389690 --terms 9 --format data",
+                                "bfile A389689 --terms 9 --format gp",
                                 "bfile A030193 --upto 999"}) {
     SCOPED_TRACE(job);
     const Shell shell;
@@ -48,6 +51,12 @@ TEST(Shards, MergeIntoTheBytesOfOneRun) {
                 0);
     }
   }
+}
+
+// The last term's range is nine tenths of all the work.
+TEST(Shards, OfTotalsEachHaveAPartOfEveryTerm) {
+  EXPECT_THAT(Shell().run("nimbit bfile A086018 --terms 7 --shard 1/2 -o part").err,
+              HasSubstr(" 555555 values of N"));
 }
 
 TEST(Shards, TheMergedFilesNameChoosesItsFormat) {
