@@ -254,6 +254,7 @@ if wanted blocks; then
 fi
 if wanted others; then
   printf '\n| nimbit, one thread | Seconds | Peak MiB | Target |\n|---|--:|--:|--:|\n'
+  alone '0.1 s' orders 1e4 --primes --for b=2..201 --where 'index(b)==1' --limit 1
   alone '0.1 s' quotient kayles
   alone '0.5 s' quotient dawson-kayles --max-heap 33
   alone '' quotient octal:0.644

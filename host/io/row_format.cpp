@@ -18,14 +18,12 @@ struct NpyField {
 
 // A statistic other than sign is never negative. An expression may be.
 std::vector<NpyField> npy_fields(std::string_view csv_header) {
-  const std::string unquoted = replace_all(std::string(csv_header), "\"", "");
   std::vector<NpyField> fields;
-  for (const std::string_view name : split_expressions(unquoted)) {
+  for (const std::string& name : names_in(csv_header)) {
     const bool is_expression =
         name.find_first_of("+-*/%^=<>!&|(") < name.size() || is_digit(name.at(0));
     const bool is_repeat = std::ranges::count(fields, name, &NpyField::name) > 0;
-    fields.push_back(
-        {std::string(name) + (is_repeat ? "_2" : ""), is_expression || name == "sign"});
+    fields.push_back({name + (is_repeat ? "_2" : ""), is_expression || name == "sign"});
   }
   return fields;
 }
@@ -104,6 +102,13 @@ void add_label(Format format, const auto& append, Text& text) {
 
 }  // namespace
 
+void check_offset(const RowFormat& format) {
+  if (!format.offset || format.format == Format::kBfile || format.format == Format::kGp) return;
+  throw Refusal(
+      fmt::format("`offset` numbers terms, and {} has no indices", name_of(format.format)),
+      "use bfile or gp");
+}
+
 std::string csv_header_of(std::span<const std::string> names) {
   std::vector<std::string> cells(names.begin(), names.end());
   for (std::string& cell : cells) {
@@ -111,6 +116,12 @@ std::string csv_header_of(std::span<const std::string> names) {
     if (cell.find(',') != std::string::npos) cell = fmt::format("\"{}\"", cell);
   }
   return fmt::format("{}\n", fmt::join(cells, ","));
+}
+
+std::vector<std::string> names_in(std::string_view csv_header) {
+  const std::string unquoted = replace_all(std::string(csv_header), "\"", "");
+  const std::vector<std::string_view> names = split_expressions(unquoted);
+  return {names.begin(), names.end()};
 }
 
 std::string RowFormat::header(u64 rows) const {

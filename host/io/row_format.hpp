@@ -46,8 +46,12 @@ struct RowFormat {
   bool operator==(const RowFormat&) const = default;
 };
 
+// A Refusal if the format has an offset, but no indices.
+void check_offset(const RowFormat& format);
+
 // A name is quoted if it has a comma, and gets parentheses if a spreadsheet would take it for a
 // formula.
 std::string csv_header_of(std::span<const std::string> names);
+std::vector<std::string> names_in(std::string_view csv_header);
 
 }  // namespace nimbit

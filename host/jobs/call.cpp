@@ -191,7 +191,10 @@ std::string to_string(Wide number) { return fmt::to_string(number); }
 
 std::string to_string(const Report& report) {
   if (report.already_done) return "an earlier run has finished this job, and its file is whole";
-  std::string remark = report.remark.empty() ? "" : "; " + report.remark;
+  std::string remark;
+  if (report.rows)
+    remark = fmt::format("; {} row{} written", *report.rows, report.rows == 1U ? "" : "s");
+  if (!report.remark.empty()) remark += "; " + report.remark;
   if (!report.method.empty()) remark += "; method " + report.method;
   if (report.computed == 0) return describe_seconds(report.seconds) + remark;
   std::string place = name_of(report.backend);

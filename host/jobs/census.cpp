@@ -51,9 +51,10 @@ CensusQuestion question_of(const Census& job, Call& call) {
   for (const std::string& note : family->notes) call.tell(note);
   const bool shows_one = job.question.histogram || job.question.offset;
   const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
+  const Grouping grouping(job.question, job.statistics.value_or(job.question.by ? "count" : usual));
   CensusQuestion question(family,
                           {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
-                          job.statistics.value_or(usual), job.question.where);
+                          grouping.statistics, job.question.where);
   const FactJob& facts = question.facts;
   const bool needs_size = facts.wants_table() || facts.wants_star() || facts.wants(Fact::kBlocks);
   if (needs_size && !job.size)
@@ -70,7 +71,8 @@ CensusQuestion question_of(const Census& job, Call& call) {
 
 RowJob rows_of(const Census& job, CensusQuestion question, bool summary) {
   auto source = std::make_unique<CensusSource>(std::move(question));
-  source->tallying.tallies = job.question.histogram;
+  source->tallying.tallies = job.question.histogram || job.question.by;
+  source->aggregates = Grouping(job.question, job.statistics.value_or("")).aggregates;
   return RowJob(std::move(source), job.question, {.records = job.records, .first = job.first},
                 summary);
 }

@@ -47,14 +47,14 @@ Report merge(const std::vector<std::string>& shards, Destination& destination,
     const Merge joined(shards, call.options().warn);
     const RowFormat format = format_of(joined.recipe(), destination);
     const std::optional<Verify> verify = joined.verify();
-    const Report report{
-        .remark =
-            fmt::format("merged the {} shards of '{}', {}", shards.size(), joined.job(),
-                        verify ? fmt::format("made with `verify` {} or better", name_of(*verify))
-                               : "not all of which say how they were verified")};
+    Report report{.remark = fmt::format(
+                      "merged the {} shards of '{}', {}", shards.size(), joined.job(),
+                      verify ? fmt::format("made with `verify` {} or better", name_of(*verify))
+                             : "not all of which say how they were verified")};
     if (joined.recipe().kind == Recipe::Kind::kSummary)
       return call.finish(destination, {joined.summary(), report}, format.format);
-    return call.finish(report, joined.write(format, output));
+    joined.write(format, output, report);
+    return call.finish(report);
   });
 }
 

@@ -21,36 +21,42 @@ std::unique_ptr<OrbitSource> source_of(const Orbit& job, const RunOptions& run) 
   return std::make_unique<OrbitSource>(kOne, m, Window{0, steps + 1});
 }
 
-RowFormat format_of(const Orbit& job, Format format) {
-  if (!is_among(name_of(format), "rows csv bfile json")) {
+RowJob rows_of(const Orbit& job, const RunOptions& run) {
+  return RowJob(source_of(job, run), {.limit = job.limit, .offset = job.offset});
+}
+
+RowFormat format_of(const Orbit& job, Format format, std::optional<i64> offset) {
+  if (!is_among(name_of(format), "rows csv bfile data gp json")) {
     throw Refusal(fmt::format("an orbit cannot be written as {}", name_of(format)),
-                  "use rows, csv, bfile or json");
+                  "use rows, csv, bfile, data, gp or json");
   }
+  check_offset({.format = format, .offset = offset});
   if (!job.cycles && !is_range(job.m.value_or("")))
-    return {.format = format, .csv_header = "n,term\n"};
+    return {.format = format, .csv_header = "n,term\n", .offset = offset};
   if (format == Format::kJson) throw Refusal("json holds one orbit", "use rows, csv or bfile");
-  return {.format = format,
-          .csv_header = job.cycles ? "least,n,b\n" : "m,n,b\n",
-          .offset = format == Format::kBfile ? std::optional<i64>(1) : std::nullopt};
+  if (format == Format::kBfile) offset = offset.value_or(1);
+  return {.format = format, .csv_header = job.cycles ? "least,n,b\n" : "m,n,b\n", .offset = offset};
 }
 
 }  // namespace
 
 Report stream(const Orbit& job, const TakeBatch& take, const Settings& settings) {
-  return make_call(settings, "terms", [&](Call& call) {
-    return RowJob(source_of(job, call.options())).stream(take, call);
-  });
+  return make_call(settings, "terms",
+                   [&](Call& call) { return rows_of(job, call.options()).stream(take, call); });
 }
 
 Report write(const Orbit& job, Destination& destination, const Settings& settings) {
   return make_call(settings, "terms", [&](Call& call) {
-    const RowFormat format = format_of(job, destination.channel().format().value_or(Format::kRows));
-    const std::unique_ptr<OrbitSource> source = source_of(job, call.options());
+    const RowJob rows = rows_of(job, call.options());
+    const Format usual = job.offset ? Format::kBfile : Format::kRows;
+    const RowFormat format =
+        format_of(job, destination.channel().format().value_or(usual), rows.offset());
+    const RowOptions options = rows.options_of(call.options());
     Output& output = call.open(destination);
     if (format.format != Format::kJson)
-      return call.finish(source->write({call.options()}, format, output).report);
+      return call.finish(rows.source().write(options, format, output).report);
     JsonList list(destination, "orbit");
-    const Report report = source->write({call.options()}, format, list).report;
+    const Report report = rows.source().write(options, format, list).report;
     list.end("{}", call.complete(report));
     return call.finish(report);
   });

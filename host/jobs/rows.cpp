@@ -5,7 +5,6 @@
 #include "host/base/long_numbers.hpp"
 #include "host/io/checksum.hpp"
 #include "host/rows/formulas.hpp"
-#include "host/rows/groups.hpp"
 #include "host/rows/plot.hpp"
 
 namespace nimbit {
@@ -47,15 +46,17 @@ void add_labels(Batch& batch, Labeller label) {
 RowJob::RowJob(std::unique_ptr<RowSource> source, const Question& question, Filter keep,
                bool summary)
     : source_(std::move(source)),
-      where_(question.where),
+      question_(question),
       picker_(kind_of(keep, summary)),
       summary_(summary) {
   constexpr i64 kLargestOffset = i64{1} << 62;
   if (question.limit) limit_ = parse_number(*question.limit, "`limit`", {1, kMaxU64 - 1});
-  if (source_->tallying.tallies &&
-      (summary || picker_ || (question.histogram && question.count_at))) {
-    throw Refusal("`histogram` and `count-at` exclude each other, `summary`, `records` and `first`",
-                  "give one of them");
+  const std::array forms{question.by.has_value(), question.histogram, question.count_at.has_value(),
+                         summary, picker_.has_value()};
+  if (std::ranges::count(forms, true) > 1) {
+    throw Refusal(
+        "`by`, `histogram` and `count-at` exclude each other, `summary`, `records` and `first`",
+        "give one of them");
   }
   if (question.histogram && source_->names.size() != 2)
     throw Refusal("`histogram` counts the values of one statistic", "name one with `stat`");
@@ -65,19 +66,14 @@ RowJob::RowJob(std::unique_ptr<RowSource> source, const Question& question, Filt
       parse_long_number(*question.offset, "`offset`", {-kLargestOffset, kLargestOffset}).get_si();
 }
 
-RowOptions RowJob::options_of(const Call& call) const {
-  return {.run = call.options(), .journal = call.journal(), .limit = limit_, .picker = picker_};
-}
-
 Report RowJob::stream(const TakeBatch& take, Call& call) const {
   const RowSource& source = *source_;
   source.check({}, picker_);
   if (offset_)
     throw Refusal("`offset` is for a file", "write the rows to an `output`, or leave it out");
   const std::vector<std::string> names = source.fields();
-  std::vector<ColumnType> types(source.bounds.size());
-  std::ranges::transform(source.bounds, types.begin(), type_holding);
-  if (source.tallying.tallies) types = {types.back(), ColumnType::kSigned};
+  std::vector<ColumnType> types(names.size());
+  std::ranges::transform(source.field_bounds(), types.begin(), type_holding);
   Batch empty;
   for (std::size_t field = 0; field < names.size(); ++field)
     empty.columns.push_back({.name = names[field], .type = types[field]});
@@ -86,15 +82,17 @@ Report RowJob::stream(const TakeBatch& take, Call& call) const {
     if (source.labeller && !source.tallying.tallies) add_labels(batch, source.labeller);
     return [&take, batch = std::move(batch)]() mutable { hand_over(take, std::move(batch)); };
   };
-  Report report =
-      source.send(options_of(call), {.prepare = make_batch, .numbers_rows = false}).report;
+  Report report = source
+                      .send(options_of(call.options(), call.journal()),
+                            {.prepare = make_batch, .numbers_rows = false})
+                      .report;
   report.columns = names;
   report.column_types = types;
   return call.complete(report);
 }
 
 Totals RowJob::summarise(Call& call) const {
-  const auto [found, report] = source_->run(options_of(call), nullptr);
+  const auto [found, report] = source_->run(options_of(call.options(), call.journal()), nullptr);
   Totals totals{.fields = {{"count", std::to_string(found.count)}}, .report = report};
   for (std::size_t s = 0; s < found.stats.size(); ++s) {
     const std::string& name = source_->names[s + 1];
@@ -137,12 +135,12 @@ std::optional<figure::Style> RowJob::figure_for(const Destination& destination,
   if (!style) return std::nullopt;
   if (offset_) throw Refusal("`offset` numbers terms, and a figure has no indices", "leave it out");
   source_->check({}, picker_);
-  if (source_->names.size() > 3)
+  if (!source_->has_parameters && source_->fields().size() > (source_->tallying.tallies ? 2U : 3U))
     throw Refusal("a figure shows one statistic, or one against another", "name fewer with `stat`");
   if (picker_)
     style->title += picker_ == RowFilter::Kind::kRecords ? ", records" : ", first of each value";
   if (limit_ != kMaxU64) style->title += fmt::format(", limited to the first {}", limit_);
-  if (where_) style->caption = "where " + *where_;
+  if (question_.where) style->caption = "where " + *question_.where;
   return style;
 }
 
@@ -154,7 +152,13 @@ Report RowJob::write(LongJob stored, const std::string& title, Destination& dest
   const RowFormat format = format_for(destination, figure.has_value());
   const std::span columns = std::span(source.names).subspan(1);
   if (!columns.empty()) stored.readings.emplace("stat", fmt::to_string(fmt::join(columns, ",")));
-  if (where_) stored.readings["where"] = RowExpression(*where_, "`where`").text();
+  if (question_.where) stored.readings["where"] = RowExpression(*question_.where, "`where`").text();
+  if (question_.by) stored.readings["by"] = source.names[1];
+  if (question_.by || question_.count_at) {
+    const std::vector<std::string> fields = source.fields();
+    const std::string aggregates = fmt::to_string(fmt::join(std::span(fields).subspan(1), ","));
+    stored.readings["stat"] = source.only_counts() ? Option() : aggregates;
+  }
   if (!source.tallying.marks.empty())
     stored.readings["count-at"] = describe_list(source.tallying.marks);
   stored.recipe = {.kind = Recipe::Kind::kRows, .rows = format, .filter = picker_, .limit = limit_};
@@ -162,14 +166,15 @@ Report RowJob::write(LongJob stored, const std::string& title, Destination& dest
   if (source.tallying.tallies) stored.recipe = {.kind = Recipe::Kind::kCounts, .rows = format};
   Output& output = call.open(destination, stored);
 
-  RowOptions options = options_of(call);
+  RowOptions options = options_of(call.options(), call.journal());
   if (format.format == Format::kBfile || format.format == Format::kData) {
     constexpr u64 kKeysForARow = 50;  // a guess, where some keys have no row
     const u64 terms = std::min(source.keys.count / (source.has_gaps ? kKeysForARow : 1), limit_);
     options.run = options.run.for_bfile(static_cast<double>(terms));
   }
   source.keys = source.keys_of(channel.part);
-  if (source.keys.count == 0) return call.finish({});
+  if (source.keys.count == 0)
+    return call.finish({.rows = summary_ ? std::nullopt : std::optional<u64>(0)});
   if (summary_) return call.finish(destination, summarise(call), format.format);
   if (figure) return call.finish(plot_rows(source, options, *figure, output).report);
   if (!channel.options.shard) return call.finish(source.write(options, format, output).report);

@@ -2,8 +2,9 @@
 #include "host/jobs/sweep.hpp"
 
 #include "host/io/number_list.hpp"
-#include "host/jobs/rows.hpp"
+#include "host/jobs/repeated_rows.hpp"
 #include "host/orbit/question.hpp"
+#include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_source.hpp"
 #include "host/rows/formulas.hpp"
 
@@ -49,12 +50,17 @@ SweepJob plan_arguments(const Job& given) {
 }
 
 template <class Job>
+Grouping grouping_of(const Job& job) {
+  return {job.question, options::named_statistics(job)};
+}
+
+template <class Job>
 SweepJob plan_job(const Job& given) {
   const Question& question = given.question;
   SweepJob job = plan_arguments(given);
-  ask(job, question.count_at ? "" : given.statistics, question.where);
+  ask(job, grouping_of(given).statistics, question.where);
   check_limits(job);
-  job.query.tallies = question.histogram || question.count_at;
+  job.query.tallies = question.histogram || question.count_at || question.by;
   if (!question.count_at) return job;
   if (job.list || question.limit) {
     throw Refusal("`count-at` counts up to marks in a whole range",
@@ -87,31 +93,110 @@ std::string title_of(const SweepJob& job, Subset selection) {
 const char* unit_of(const Sweep& /*job*/) { return "values of m"; }
 const char* unit_of(const Orders& /*job*/) { return "values of N"; }
 
+// A job with its rows, and with what only write() needs.
+struct SweepRows {
+  RowJob rows;
+  std::map<std::string, Option> readings;
+  std::string title;
+};
+
 template <class Job>
-RowJob rows_of(const Job& job, const SweepJob& planned, bool summary) {
-  return RowJob(std::make_unique<SweepSource>(planned), job.question, job.keep, summary);
+SweepRows one_sweep(const Job& job, bool summary) {
+  const SweepJob planned = plan_job(job);
+  auto source = std::make_unique<SweepSource>(planned);
+  source->aggregates = grouping_of(job).aggregates;
+  return {.rows = RowJob(std::move(source), job.question, job.keep, summary),
+          .readings = readings_of(planned),
+          .title = title_of(planned, moduli_of(job).selection)};
+}
+
+// The texts of a job in which parameters may appear.
+template <class Job>
+std::vector<std::string*> texts_with_parameters(Job& job) {
+  std::vector<Option*> given{&job.question.where, &job.question.by, &job.question.count_at};
+  if (job.range && !job.range->starts_with('@')) given.push_back(&job.range);
+  if constexpr (std::is_same_v<Job, Orders>) given.push_back(&job.base);
+  std::vector<std::string*> texts{&job.statistics};
+  for (Option* option : given) {
+    if (*option) texts.push_back(&option->value());
+  }
+  return texts;
+}
+
+template <class Job>
+SweepRows repeated_sweep(Job job) {
+  const auto is_taken = [&](const std::string& name) {
+    try {
+      parse_stat(name, std::is_same_v<Job, Sweep>);
+      return true;
+    } catch (const Refusal&) {
+      return name == "term" || (name == "n" && job.question.count_at);
+    }
+  };
+  const Parameters parameters(job.parameters.value(), is_taken, "value");
+  const std::vector<u64> first_values = parameters.values(0);
+  const auto has_parameter = [&](std::string_view text) {
+    return parameters.substitute(text, first_values) != text;
+  };
+  if (std::ranges::none_of(texts_with_parameters(job),
+                           [&](std::string* text) { return has_parameter(*text); }))
+    throw Refusal("the job has none of the parameters of `for`");
+  const auto member = [job, parameters](std::span<const u64> values) {
+    Job one = job;
+    for (std::string* text : texts_with_parameters(one))
+      *text = parameters.substitute(*text, values);
+    return one_sweep(one, false);
+  };
+  SweepRows first = naming_values(parameters, first_values, [&] { return member(first_values); });
+
+  // A field whose expression has a parameter keeps that expression as its name.
+  std::vector<std::string> fields = first.rows.source().fields();
+  const auto rename = [&](std::size_t field, std::string_view text) {
+    if (has_parameter(text)) fields.at(field) = replace_all(std::string(text), " ", "");
+  };
+  rename(0, job.question.by.value_or(""));
+  std::size_t field = job.question.histogram ? 0 : 1;
+  for (const std::string_view text : split_expressions(job.statistics)) rename(field++, text);
+
+  const auto plan = [member](std::span<const u64> values) { return member(values).rows; };
+  SweepRows all{.rows = RowJob(std::make_unique<RepeatedSource>(parameters, plan, fields),
+                               {.where = job.question.where, .offset = job.question.offset}),
+                .readings = {},
+                .title = fmt::format("{} for {}", std::is_same_v<Job, Sweep> ? "Orbits" : "Orders",
+                                     *job.parameters)};
+  if (!has_parameter(job.range.value_or("")) || job.range->starts_with('@'))
+    all.readings[""] = first.readings[""];
+  return all;
+}
+
+template <class Job>
+SweepRows rows_of(const Job& job, bool summary) {
+  if (!job.parameters) return one_sweep(job, summary);
+  if (summary) {
+    throw Refusal("`for` gives rows, and `summary` has none",
+                  "use `count-at` with the end of the range, and aggregates in `stat`");
+  }
+  return repeated_sweep(job);
 }
 
 template <class Job>
 Report stream_job(const Job& job, const TakeBatch& take, const Settings& settings) {
-  return make_call(settings, unit_of(job), [&](Call& call) {
-    return rows_of(job, plan_job(job), false).stream(take, call);
-  });
+  return make_call(settings, unit_of(job),
+                   [&](Call& call) { return rows_of(job, false).rows.stream(take, call); });
 }
 
 template <class Job>
 Totals summarise_job(const Job& job, const Settings& settings) {
   return make_call(settings, unit_of(job),
-                   [&](Call& call) { return rows_of(job, plan_job(job), true).summarise(call); });
+                   [&](Call& call) { return rows_of(job, true).rows.summarise(call); });
 }
 
 template <class Job>
 Report write_job(const Job& job, Destination& destination, const Settings& settings) {
   return make_call(settings, unit_of(job), [&](Call& call) {
-    const SweepJob planned = plan_job(job);
-    const LongJob stored{.words = options::words_of(job), .readings = readings_of(planned)};
-    return rows_of(job, planned, job.summary)
-        .write(stored, title_of(planned, moduli_of(job).selection), destination, call);
+    auto [rows, readings, title] = rows_of(job, job.summary);
+    return rows.write({.words = options::words_of(job), .readings = readings}, title, destination,
+                      call);
   });
 }
 
@@ -146,6 +231,7 @@ Report write(const Orders& job, Destination& destination, const Settings& settin
 
 void sweep(const Sweep& job, const std::function<void(std::uint64_t, std::span<const Wide>)>& take,
            const Settings& settings) {
+  if (job.parameters) throw Refusal("with `for`, a row does not start with m", "use stream()");
   const auto take_rows = [&](const Batch& batch) {
     std::vector<Wide> values(batch.columns.size() - 1);
     for (std::size_t row = 0; row < batch.rows(); ++row) {

@@ -138,6 +138,7 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
       throw Undecided(
           fmt::format("{} has only {} terms within the limits", sequence.name, lines.terms));
     output.finish();
+    report.rows = has_all ? std::optional(lines.terms) : std::nullopt;
     return call.finish(report, notes_on(lines, channel.part));
   });
 }

@@ -95,7 +95,10 @@ SweepSource::SweepSource(SweepJob job, SweepOptions tuning)
 }
 
 RowResult SweepSource::run(const RowOptions& options, const RowSink* sink) const {
-  return run_sweep(job_.on(keys),
+  SweepJob job = job_.on(keys);
+  // A sink groups the rows itself.
+  if (sink != nullptr) static_cast<Tallying&>(job.query) = {};
+  return run_sweep(job,
                    {.run = options.run,
                     .tiling = tuning_.tiling,
                     .journal = options.journal,

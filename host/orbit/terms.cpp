@@ -247,6 +247,7 @@ RowResult OrbitSource::write(const RowOptions& options, const RowFormat& format,
   };
   const RowSink sink = text_sink(add_terms, output);
   RowResult result = run(options, &sink);
+  result.report.rows = result.totals.count;
   if (!is_json && result.totals.count > 0) output.write("\n");
   return result;
 }

@@ -87,6 +87,25 @@ std::optional<u64> Parameters::value_of(const std::string& name,
   return place < values.size() ? std::optional(values[place]) : std::nullopt;
 }
 
+// Parameter i gets i + 1 pairs of parentheses, so that two statistics still differ in their text
+// where their parameters have one value.
+std::string Parameters::substitute(std::string_view text, std::span<const u64> values) const {
+  const auto is_in_name = [](char c) { return std::isalnum(static_cast<u8>(c)) != 0 || c == '_'; };
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view::const_iterator end = is_digit(text[0]) || !is_in_name(text[0])
+                                                     ? text.begin() + 1
+                                                     : std::ranges::find_if_not(text, is_in_name);
+    const std::string word(text.begin(), end);
+    const auto place = static_cast<std::size_t>(std::ranges::find(names_, word) - names_.begin());
+    result += place < names_.size()
+                  ? fmt::format("{0:(>{1}}{2}{0:)>{1}}", "", place + 1, values[place])
+                  : word;
+    text.remove_prefix(word.size());
+  }
+  return result;
+}
+
 std::string Parameters::describe(std::span<const u64> values) const {
   std::string text;
   for (std::size_t i = 0; i < values.size(); ++i)

@@ -29,6 +29,10 @@ class Parameters {
                                             std::span<const u64> values) const;
   [[nodiscard]] std::string describe(std::span<const u64> values) const;  // "a = 1, b = 2"
 
+  // The text of an expression or a range, with the value of each parameter in the place of its
+  // name.
+  [[nodiscard]] std::string substitute(std::string_view text, std::span<const u64> values) const;
+
  private:
   void add_runs(std::vector<u64>& values);
 

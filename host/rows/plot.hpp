@@ -6,8 +6,8 @@
 
 namespace nimbit {
 
-// One statistic is plotted against the key, and the second of two against the first. With none, the
-// key is plotted against its rank. The source has at most two statistics.
+// The last field is plotted against the one before it, or against the first parameter if there is
+// one. A lone key is plotted against its rank.
 RowResult plot_rows(const RowSource& source, const RowOptions& options, const figure::Style& style,
                     Output& output);
 

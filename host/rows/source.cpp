@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"
-#include "host/rows/groups.hpp"
 
 namespace nimbit {
 namespace {
@@ -31,11 +30,54 @@ RowSink text_sink(std::function<void(const RowView&, u64, Text&)> format, Output
   }};
 }
 
+std::vector<std::string> RowSource::fields() const {
+  if (!tallying.tallies) return names;
+  std::vector<std::string> all{names.at(tallying.marks.empty() ? 1 : 0)};
+  for (const Aggregate& aggregate : aggregates) all.push_back(aggregate.name);
+  return all;
+}
+
+std::vector<Interval> RowSource::field_bounds() const {
+  if (!tallying.tallies) return bounds;
+  std::vector<Interval> all{bounds.at(tallying.marks.empty() ? 1 : 0)};
+  for (const Aggregate& aggregate : aggregates) {
+    Interval bound = bounds.at(aggregate.field);
+    if (aggregate.fold == Aggregate::Fold::kCount) bound = {.low = 0, .high = INT64_MAX};
+    if (aggregate.fold == Aggregate::Fold::kSum) {
+      const i128 most = Interval::kInfinite / keys.count;
+      bound = {.low = std::clamp<i128>(bound.low, -most, 0) * keys.count,
+               .high = std::clamp<i128>(bound.high, 0, most) * keys.count};
+    }
+    all.push_back(bound);
+  }
+  return all;
+}
+
+std::vector<Column> RowSource::reduce(const RowOptions& options, RowResult& result) const {
+  std::vector<Column> columns;
+  if (only_counts()) {
+    result = run(options, nullptr);
+    columns = columns_of(result.totals.tally);
+  } else {
+    Groups all(aggregates);
+    const SavedState kept(options.journal, "groups", [&](Archive& archive) { all.list(archive); });
+    const auto group = [&](const RowView& rows, u64 /*rows_before*/) {
+      Groups some(aggregates);
+      some.add_rows(rows, tallying);
+      return [&all, some = std::move(some)] { all.add_cells(some.cells()); };
+    };
+    const RowSink sink{.prepare = group, .numbers_rows = false};
+    result = run(options, &sink);
+    columns = all.columns();
+  }
+  return tallying.marks.empty() ? columns : up_to_marks(columns, tallying.marks, aggregates);
+}
+
 RowResult RowSource::send(const RowOptions& options, RowSink sink) const {
   sink.picker = options.picker;
   if (!tallying.tallies) return run(options, &sink);
-  RowResult result = run(options, nullptr);
-  const std::vector<Column> groups = groups_of(tallying, result.totals);
+  RowResult result;
+  const std::vector<Column> groups = reduce(options, result);
   result.totals.count = groups[0].low.size();
   sink.begin();
   if (result.totals.count == 0) return result;
@@ -52,10 +94,7 @@ void RowSource::check(const RowFormat& format, Picker picker) const {
     throw Refusal(fmt::format("a {} cannot be written as {}", noun, name_of(kind)),
                   "use rows, csv, gp or npy");
   }
-  if (format.offset && kind != Format::kBfile && kind != Format::kGp) {
-    throw Refusal(fmt::format("`offset` numbers terms, and {} has no indices", name_of(kind)),
-                  "use bfile or gp");
-  }
+  check_offset(format);
   if (kind == Format::kBfile && !format.offset && (tallying.tallies || picks || has_gaps)) {
     throw Refusal("a b-file has no gaps, and these rows may have some",
                   "number them with `offset` K, or use rows or csv");
@@ -64,8 +103,8 @@ void RowSource::check(const RowFormat& format, Picker picker) const {
     throw Refusal("`records` and `first` follow a statistic; name one with `stat`");
   // The terms are the keys if there is no statistic, or the second one if the first picks rows.
   const bool shows_one = format.lists_terms() || kind == Format::kBfile || kind == Format::kPng;
-  if (tallying.tallies || !shows_one || columns == 1) return;
-  if (format.lists_terms() && columns <= (picks ? 2U : 1U)) return;
+  if (!shows_one || (tallying.tallies ? aggregates.size() : columns) == 1) return;
+  if (format.lists_terms() && !tallying.tallies && columns <= (picks ? 2U : 1U)) return;
   throw Refusal(
       fmt::format("a {}'s {} shows one statistic; name one with `stat`", noun, name_of(kind)));
 }
@@ -73,9 +112,9 @@ void RowSource::check(const RowFormat& format, Picker picker) const {
 RowResult RowSource::write(const RowOptions& options, const RowFormat& format,
                            Output& output) const {
   if (tallying.tallies) {
-    RowResult result = run(options, nullptr);
-    result.report.notes =
-        write_groups(groups_of(tallying, result.totals), tallying.marks.empty(), format, output);
+    RowResult result;
+    write_groups(reduce(options, result), tallying.marks.empty(), aggregates.back(), format, output,
+                 result.report);
     return result;
   }
   const bool counts_later = format.format == Format::kNpy && output.can_replace_start();
@@ -92,6 +131,7 @@ RowResult RowSource::write(const RowOptions& options, const RowFormat& format,
       !format.has_labels && (format.format == Format::kRows || format.format == Format::kCsv);
   RowResult result = run(options, &sink);
   output.write(format.ending());
+  result.report.rows = result.totals.count;
   if (counts_later) output.replace_start(format.header(result.totals.count));
   return result;
 }

@@ -3,13 +3,11 @@
 // RowSink, which turns them into text, a figure, or batches for a caller.
 #pragma once
 
-#include "host/io/output.hpp"
-#include "host/io/row_format.hpp"
+#include "host/rows/groups.hpp"
 #include "host/run/options.hpp"
 #include "host/run/part.hpp"
 #include "host/run/row_filter.hpp"
 #include "kernels/rows/intervals.hpp"
-#include "kernels/rows/totals.hpp"
 
 namespace nimbit {
 
@@ -74,18 +72,25 @@ class RowSource {
   // How a summary names the row with this key.
   [[nodiscard]] virtual std::string name_of_row(u64 key) const { return std::to_string(key); }
 
-  // The names of the fields that are written.
-  [[nodiscard]] std::vector<std::string> fields() const {
-    return tallying.tallies ? std::vector<std::string>{names.back(), "count"} : names;
+  // If the job tallies: computes the columns of its groups, and gives `result` its report.
+  [[nodiscard]] std::vector<Column> reduce(const RowOptions& options, RowResult& result) const;
+  [[nodiscard]] bool only_counts() const {
+    return aggregates.size() == 1 && aggregates[0].fold == Aggregate::Fold::kCount;
   }
+
+  // The names of the fields that are written, and bounds on their values.
+  [[nodiscard]] std::vector<std::string> fields() const;
+  [[nodiscard]] virtual std::vector<Interval> field_bounds() const;
 
   const char* noun = "";           // for messages, such as "sweep"
   std::vector<std::string> names;  // of the key, and of each statistic
   std::vector<Interval> bounds;    // on the values of each of the `names`
   Window keys;
-  bool has_gaps = false;  // some keys may have no row
+  bool has_gaps = false;        // some keys may have no row
+  bool has_parameters = false;  // its first field is a parameter, and not the key
   Tallying tallying;
-  Labeller labeller;  // empty if the rows have no labels
+  std::vector<Aggregate> aggregates{Aggregate()};  // of each group, if it tallies
+  Labeller labeller;                               // empty if the rows have no labels
 };
 
 }  // namespace nimbit

@@ -58,17 +58,24 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
   }
 }
 
-// Adds up the counts that the shards have for each value.
-std::vector<Column> read_counts(const std::vector<std::string>& paths) {
-  RowTotals totals;
+// Folds the aggregates that the shards have for each group. The header names them.
+void merge_groups(const std::vector<std::string>& paths, bool by_value, const RowFormat& format,
+                  Output& output, Report& report) {
+  const std::vector<std::string> names = names_in(format.csv_header);
+  const std::vector<Aggregate> aggregates(names.begin() + 1, names.end());
+  Groups groups(aggregates);
   for (const std::string& path : paths) {
     for_each_line(path, [&](std::string_view row) {
-      const auto fields = split(row, " ");
-      totals.tally.add(to_wide(mpz_class(std::string(fields[0]), 10)),
-                       parse_number(fields.at(1), "a shard's count", {0, kMaxU64}));
+      std::vector<i128> cells;
+      for (const std::string_view field : split(row, " "))
+        cells.push_back(to_wide(mpz_class(std::string(field), 10)));
+      if (cells.size() != names.size() || aggregates.empty())
+        throw Refusal(in_quotes(path) + " has a row that does not suit its label");
+      groups.add_cells(cells);
     });
   }
-  return groups_of({}, totals);
+  write_groups(groups.columns(), by_value, aggregates.at(aggregates.size() - 1), format, output,
+               report);
 }
 
 }  // namespace
@@ -138,16 +145,10 @@ void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take)
   }
 }
 
-std::vector<std::string> Merge::write(RowFormat format, Output& output) const {
-  if (recipe().kind == Recipe::Kind::kCounts) {
-    const bool is_histogram = job().find("-count-at ") == std::string::npos;
-    return write_groups(read_counts(paths_), is_histogram, format, output);
-  }
-  write_rows(std::move(format), output);
-  return {};
-}
-
-void Merge::write_rows(RowFormat format, Output& output) const {
+void Merge::write(RowFormat format, Output& output, Report& report) const {
+  if (recipe().kind == Recipe::Kind::kCounts)
+    return merge_groups(paths_, job().find("-count-at ") == std::string::npos, format, output,
+                        report);
   constexpr std::size_t kPieceBytes = 1 << 20;
   const Recipe::Kind kind = recipe().kind;
   const bool has_all = !recipe().filter && recipe().limit == kMaxU64;
@@ -156,9 +157,13 @@ void Merge::write_rows(RowFormat format, Output& output) const {
   u64 rows = 0;
   if (format.format == Format::kNpy) for_each_row([&](std::string_view, u64) { ++rows; });
   output.write(recipe().comment + format.header(rows));
+  u64& written = report.rows.emplace(0);
   if (has_all && format.is_plain() && kind != Recipe::Kind::kList) {
     for (const std::string& path : paths_)
-      read_shard(path, [&](std::string_view piece) { output.write(piece); });
+      read_shard(path, [&](std::string_view piece) {
+        output.write(piece);
+        written += static_cast<u64>(std::ranges::count(piece, '\n'));
+      });
     return;
   }
   Text text;
@@ -166,7 +171,7 @@ void Merge::write_rows(RowFormat format, Output& output) const {
     if (before == 0 && kind == Recipe::Kind::kList)
       format.offset =
           parse_number(row.substr(0, row.find(' ')), "a shard's first index", {0, kMaxU64 / 2});
-    format.add(row, before, text);
+    format.add(row, written++, text);
     if (text.view().size() >= kPieceBytes) output.write(std::exchange(text, {}).view());
   });
   output.write(text.view());

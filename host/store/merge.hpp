@@ -24,13 +24,11 @@ class Merge {
 
   [[nodiscard]] std::vector<Field> summary() const;
 
-  // Writes the joined rows, and returns notes for the user. Shards of Recipe::Kind::kSummary need
-  // summary() instead.
-  [[nodiscard]] std::vector<std::string> write(RowFormat format, Output& output) const;
+  // Writes the joined rows, and gives the report their number and any notes. Shards of
+  // Recipe::Kind::kSummary need summary() instead.
+  void write(RowFormat format, Output& output, Report& report) const;
 
  private:
-  void write_rows(RowFormat format, Output& output) const;
-
   // Calls take(plain row, the number before it) for the rows of the whole job.
   void for_each_row(const std::function<void(std::string_view, u64)>& take) const;
 

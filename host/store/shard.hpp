@@ -18,7 +18,7 @@ struct Recipe {
     kBfile,    // as they are
     kList,     // a b-file whose indices begin anew in each part
     kSummary,  // in its text form
-    kCounts,   // rows of a value and a count, ascending, where the counts of equal values add up
+    kCounts,   // rows of groups, ascending, where the aggregates of equal groups are folded
   };
 
   Kind kind = Kind::kRows;

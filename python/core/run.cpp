@@ -18,7 +18,8 @@ nb::object fields_of(const Report& report) {
   return nb::make_tuple(name_of(report.backend), name_of(report.verify), report.method,
                         report.threads, report.seconds, report.unit, report.computed,
                         report.verified, report.resumed, report.already_done, notes,
-                        report.confirmed_by, text_of(to_string(report)));
+                        report.confirmed_by, text_of(to_string(report)),
+                        report.rows ? nb::cast(*report.rows) : nb::none());
 }
 
 // Kind 0 stands for a lack of memory.

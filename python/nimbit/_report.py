@@ -20,6 +20,7 @@ class Report:
     notes: list[str]
     confirmed_by: str
     line: str
+    rows: int | None = None
 
     def __repr__(self) -> str:
         return f"<{self.line}>"

@@ -32,7 +32,18 @@ def _sweep(
 ) -> Any:
     if is_list(swept) and not (isinstance(swept, range) and swept.step == 1):
         return _rows(command, {"output": output}, batches, options, listed=listed(swept))
-    picks = ("where", "limit", "histogram", "count_at", "records", "first", "primes", "full")
+    picks = (
+        "where",
+        "limit",
+        "histogram",
+        "count_at",
+        "by",
+        "parameters",
+        "records",
+        "first",
+        "primes",
+        "full",
+    )
     # With the count known, a result that cannot fit is refused at once.
     count = 0
     if not isinstance(swept, str) and all(

@@ -57,7 +57,7 @@ TEST(Program, BadInputGetsOneLineAndLeavesNothing) {
       {"bfile A105874 --upto 4", "no term"},
       {"bfile A137605 --terms 5 --json", "--json"},
       {"orbit 5 --axes", "--axes"},
-      {"sweep 9 --count-at 5 --stat m", "leave out --stat"},
+      {"sweep 9 --count-at 5 --stat m", "lists aggregates"},
       {"smith 2 2 2 --class 3", "--class is for --box"},
       {"check file --misere", "give it with --game"},
       {"frobnicate", "not a command"}};

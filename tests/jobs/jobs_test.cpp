@@ -86,6 +86,15 @@ TEST(Api, ACensusHasThreeVerbs) {
             "2,5,7");
 }
 
+TEST(Api, GroupsAndParametersAreColumns) {
+  auto groups = columns_of(Orders{.last = 10, .question = {.by = "N%2"}});
+  EXPECT_THAT(groups["N%2"], ElementsAre(0, 1));
+  EXPECT_THAT(groups["count"], ElementsAre(5, 5));
+  auto rows = columns_of(Orders{.first = 7, .last = 7, .base = "b", .parameters = "b=2..3"});
+  EXPECT_THAT(rows["b"], ElementsAre(2, 3));
+  EXPECT_THAT(rows["order"], ElementsAre(3, 6));
+}
+
 TEST(Api, AFamilyHasLabels) {
   const Census family{.grundy = true,
                       .games = "a,b,a+b",

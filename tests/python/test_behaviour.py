@@ -138,7 +138,7 @@ def test_flint_keeps_nothing_of_a_finished_job():
         (lambda: nimbit.table("wythoff", 9, max_heap=3), "`max_heap`"),
         (lambda: nimbit.solve("kayles"), "position"),
         (lambda: nimbit.sweep(9, threads=0), "`threads`"),
-        (lambda: nimbit.sweep(9, count_at=[5], stats="m"), "leave out `stats`"),
+        (lambda: nimbit.sweep(9, count_at=[5], stats="m"), "`stats` lists aggregates"),
         (lambda: nimbit.smith(2, 2, 2, symmetry=3), "`symmetry` is for `box`"),
         (lambda: nimbit.check("file", misere=True), "give it with `game`"),
         (lambda: nimbit.period([1], budget=-1), "not a time"),

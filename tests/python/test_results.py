@@ -225,3 +225,17 @@ def test_files(command):
     assert nimbit.check("proof.json").ok
     nimbit.sweep(999, output="plot.pdf", log=True)
     assert Path("plot.pdf").read_bytes() == command("sweep 999 --log --format pdf")
+
+
+def test_groups_and_parameters() -> None:
+    least = nimbit.orders(range(3, 300), primes=True, where="index<=3", by="index", stats="min(N)")
+    assert least.tolist() == [(1, 3), (2, 7), (3, 43)]
+    assert least.dtype == np.dtype([("index", np.int64), ("min(N)", np.int64)])
+    roots = nimbit.orders(
+        100, primes=True, parameters={"b": range(4, 7)}, where="index(b)==1", stats="N", limit=1
+    )
+    assert roots[["b", "N"]].tolist() == [(5, 2), (6, 11)]
+    # The types hold the values of every combination, and of a sum.
+    powers = nimbit.sweep(2, parameters={"a": range(1, 71)}, stats="m^a")
+    assert powers["m^a"][-1] == 2**70
+    assert nimbit.sweep(4, count_at=[4], stats="sum(2^62)").tolist() == [(4, 2**64)]

@@ -48,6 +48,13 @@ TEST(Kills, ChangeNoByteOfSweepsAndCensuses) {
                           "sweep 5e6 --log --format pdf", "census --largest 1..25 --records"});
 }
 
+TEST(Kills, ChangeNoByteOfGroupsAndParameters) {
+  kill_at_random_moments(
+      {"orders 1e7 --by index%999 --stat 'sum(order),min(N)'",
+       "orders 1e5 --for b=2..40 --base b --stat index --first --format gp",
+       "sweep 2e6 --for a=1..4 --count-at 10^n --stat 'sum(period//a)' --format csv"});
+}
+
 TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
   kill_at_random_moments(
       {"table '(2,1) (1,3) (5,2) (0,3) (4,0)' --size 2e5x1e5 --summary --grundy --method fill",

@@ -27,8 +27,10 @@ std::vector<Interval> input_bounds(const CensusQuestion& question) {
   return inputs;
 }
 
-// In checkpoints of version 1, a plain census has a state of its own, with ranks for keys.
-void read_ranked_state(const CensusSource& census, Journal* journal, RowCollector& collector) {
+// In checkpoints of version 1, a plain census has a state of its own, with ranks for keys. It lacks
+// the number of records that were written.
+void read_ranked_state(const CensusSource& census, bool picks_records, Journal* journal,
+                       RowCollector& collector) {
   const SavedState stored(journal, "census", [&](Archive& archive) {
     RowTotals totals{.count = 0, .stats = std::vector<StatTotal>(2, StatTotal::of(0, 0))};
     archive(totals.count);
@@ -37,7 +39,16 @@ void read_ranked_state(const CensusSource& census, Journal* journal, RowCollecto
       archive(total.sum_low, total.sum_middle, total.max_low, total.argmax);
       total.argmax += 1 - census.question.family->ranked.value().ranks.first;
     }
-    collector.resume(totals.count, totals.count > 0 ? totals : collector.totals());
+    const u64 done = totals.count;
+    if (picks_records) {
+      totals.count = 0;
+      journal->reread([&](std::string_view line) {
+        const bool is_row = std::ranges::count(line, ' ') == 2 || line.starts_with('"');
+        if (is_row && line.find_first_not_of("0123456789, \"") == std::string_view::npos)
+          ++totals.count;
+      });
+    }
+    collector.resume(done, done > 0 ? totals : collector.totals());
   });
 }
 
@@ -51,7 +62,7 @@ RowResult census_on(const BackendChoice& choice, const CensusSource& census,
                           .has_gaps = census.has_gaps,
                           .limit = options.limit},
                          sink, options.journal, has_old_name ? "survey" : "sweep");
-  read_ranked_state(census, options.journal, collector);
+  read_ranked_state(census, sink != nullptr && sink->picker, options.journal, collector);
   CensusSubject subject(census, options.run, choice.main, collector, sink);
   Report report = ChunkedRun<CensusSubject>::run(subject, collector, census.keys.last(), choice,
                                                  options.run, options.journal);

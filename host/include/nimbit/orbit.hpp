@@ -14,6 +14,8 @@ namespace nimbit {
 struct Orbit {
   Option m;             // one m, or a range such as "1..500"
   bool cycles = false;  // for one m: every cycle of the step on 1..m-1, each from its least member
+  Option limit{};       // stops after this many terms
+  Option offset{};      // for write(): numbers the terms from here on
 };
 
 // The columns are n and term. For a range they follow m, and for cycles the cycle's least member.
@@ -52,9 +54,13 @@ struct Sweep {
   Option range{};
 
   Question question{};
+
+  // Runs the job for each value of these, such as "b=2..201". They may appear in `range` and in
+  // expressions, and the question's limit counts within each.
+  Option parameters{};
 };
 
-// The columns are m, and then the statistics.
+// The columns are any parameters, m, and then the statistics.
 NIMBIT_API Report stream(const Sweep& job, const TakeBatch& take, const Settings& settings = {});
 
 // The keys are count, and for each statistic S: S.sum, S.max and S.argmax.
@@ -83,9 +89,10 @@ struct Orders {
   Option range{};
 
   Question question{};
+  Option parameters{};  // they may also appear in the base
 };
 
-// The columns are N, and then the statistics.
+// The columns are any parameters, N, and then the statistics.
 NIMBIT_API Report stream(const Orders& job, const TakeBatch& take, const Settings& settings = {});
 NIMBIT_API Totals summarise(const Orders& job, const Settings& settings = {});
 NIMBIT_API Report write(const Orders& job, Destination& destination, const Settings& settings = {});

@@ -54,6 +54,10 @@ struct Question {
   Option count_at{};
 
   Option offset{};  // for write(): numbers the rows from here on, as the terms of a b-file
+
+  // Gives a row for each value of this expression, in rising order. With it or with `count_at`, the
+  // job's statistics are aggregates: count, which is the default, sum(E), min(E) and max(E).
+  Option by{};
 };
 
 // One number of a summary.

@@ -90,6 +90,9 @@ struct Report {
   std::string confirmed_by{};
 
   std::vector<ColumnType> column_types{};  // of the `columns`
+
+  // How many rows or terms the output has, if it is made of those. Earlier runs count too.
+  std::optional<std::uint64_t> rows{};
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".

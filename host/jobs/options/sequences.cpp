@@ -16,20 +16,28 @@ void add_sweep(Synopsis& command, SweepArguments<Job>& given) {
   command.formats =
       "rows (default), csv, bfile, data, gp, npy, png, pdf, svg, or with --summary, json";
   add_questions(command, job.question, job.keep.records, job.keep.first);
-  command.add(kRows,
-              {{"--summary", kFlag, &job.summary,
-                "Prints `count`, and for each statistic its `sum`, `max` and `argmax` (the first m "
-                "with that maximum). With no rows, the last two are `none`, or `null` in JSON"},
-               {"--count-at MARKS", kList, &job.question.count_at,
-                "Prints rows `mark count`: the kept rows up to each mark. MARKS is a list of "
-                "numbers in the range, or a rising expression in n = 0, 1, ..., such as `10^n`. "
-                "Not with `--stat`, `--limit` or a list"}});
+  command.add(
+      kRows, {{"--summary", kFlag, &job.summary,
+               "Prints `count`, and for each statistic its `sum`, `max` and `argmax` (the first m "
+               "with that maximum). With no rows, the last two are `none`, or `null` in JSON"},
+              {"--count-at MARKS", kList, &job.question.count_at,
+               "Prints rows `mark count`: the kept rows up to each mark, or the aggregates of "
+               "those rows that `--stat` lists. MARKS is a list of numbers in the range, or a "
+               "rising expression in n = 0, 1, ..., such as `10^n`. Not with `--limit` or a list"},
+              in_python_as("parameters",
+                           {"--for RANGES", kAssignments, &job.parameters,
+                            "Runs the job for each value of these "
+                            "[parameters](questions.md#parameters), such as `b=2..201`. Rows start "
+                            "with them, and `--limit` counts within each. Not with `--summary`"})});
   command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kShard, kComputing});
   command.apply_rules = [&] {
     if (given.statistics && given.statistics->empty())
       throw Refusal("`stat` is empty", "name a statistic");
-    if (given.statistics && job.question.count_at)
-      throw Refusal("`count-at` prints no statistic", "leave out `stat`; `where` picks the rows");
+    // The job could not tell the usual statistic from none, so it is tested here.
+    if (given.statistics == job.statistics && (job.question.by || job.question.count_at)) {
+      throw Refusal("with `by` or `count-at`, `stat` lists aggregates",
+                    "write count, sum(E), min(E) or max(E)");
+    }
     if constexpr (std::is_same_v<Job, Sweep>) {
       if (job.full_only) job.statistics.clear();
     }
@@ -43,14 +51,17 @@ Synopsis synopsis_of(Arguments<Orbit>& given) {
   Synopsis command{.name = "orbit",
                    .subject = kOrbits,
                    .purpose = "Print the orbit b(0), b(1), ... of m, up to its first 1",
-                   .formats = "rows (default), csv, bfile or json",
+                   .formats = "rows (default), csv, bfile, data, gp or json",
                    .examples = {"orbit 361", "orbit 2^62 --json", "orbit 1..500 -o orbits.csv",
                                 "orbit 16 --cycles"}};
   command.rows = {
       required({"M", kRange, &given.job.m, "From 1 to 2^63, or a range such as 1..500"}),
       {"--cycles", kFlag, &given.job.cycles,
        "Prints every cycle of the step on 1..m-1. Each starts at its least member, and they are "
-       "sorted by that member"}};
+       "sorted by that member"},
+      {"--limit K", kNumber, &given.job.limit, "Stops after K terms"},
+      {"--offset K", kNumber, &given.job.offset,
+       "Writes each term after an index, counted from K. The format is `bfile`, or `gp`"}};
   command.share(given, {kOutput, kJson, kComputing});
   return command;
 }

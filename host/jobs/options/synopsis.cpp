@@ -141,22 +141,27 @@ void Synopsis::share(SharedArguments& given, std::initializer_list<Group> groups
 }
 
 void add_questions(Synopsis& command, Question& question, bool& records, bool& first) {
-  command.add(kRows,
-              {{"--where E", kText, &question.where,
-                "Keeps the rows where this expression is not 0. It may use statistics that are not "
-                "printed"},
-               {"--limit K", kNumber, &question.limit,
-                "Stops after K rows. A summary or a histogram then covers only these rows"},
-               {"--histogram", kFlag, &question.histogram,
-                "Prints rows `value count` for one statistic, by rising value"},
-               {"--records", kFlag, &records,
-                "Keeps the rows where the first statistic sets a new maximum"},
-               {"--first", kFlag, &first,
-                "Keeps the rows where a value of the first statistic first appears"},
-               {"--offset K", kNumber, &question.offset,
-                "Writes each row's term after an index, counted from K. The format is `bfile`, or "
-                "`gp`. With `--histogram`, the index is the value itself: the rows run from K to "
-                "the largest value, and a value that does not occur has the count 0"}});
+  command.add(
+      kRows,
+      {{"--where E", kText, &question.where,
+        "Keeps the rows where this expression is not 0. It may use statistics that are not "
+        "printed"},
+       {"--limit K", kNumber, &question.limit,
+        "Stops after K rows. A summary or a group then covers only these rows"},
+       {"--histogram", kFlag, &question.histogram,
+        "Prints rows `value count` for one statistic, by rising value"},
+       {"--by KEY", kText, &question.by,
+        "Prints a row for each value of the expression KEY, in rising order. `--stat` then lists "
+        "[aggregates](questions.md#groups): `count`, which is the default, `sum(E)`, `min(E)` and "
+        "`max(E)`"},
+       {"--records", kFlag, &records,
+        "Keeps the rows where the first statistic sets a new maximum"},
+       {"--first", kFlag, &first,
+        "Keeps the rows where a value of the first statistic first appears"},
+       {"--offset K", kNumber, &question.offset,
+        "Writes each row's term after an index, counted from K. The format is `bfile`, or `gp`. "
+        "With `--by` or `--histogram`, the index is the value itself, from K on. A value that does "
+        "not occur has the count and the sum 0, and for `min` or `max` it ends the rows"}});
 }
 
 }  // namespace nimbit::options

@@ -56,7 +56,7 @@ JobWords words_of_sweep(Job job) {
                                  : fmt::format("[{}]", fmt::join(job.list, ","));
   }
   SweepArguments<Job> given;
-  if (!job.statistics.empty() && !job.question.count_at) given.statistics = job.statistics;
+  if (!named_statistics(job).empty()) given.statistics = job.statistics;
   return words_of_job(job, given);
 }
 
@@ -67,13 +67,15 @@ WrittenJob read_as_one_of(std::span<const std::string> words) {
   if (!words.empty() && command.name == words[0] && command.read(words.subspan(1)))
     return {.job = given.job, .given = static_cast<const SharedArguments&>(given)};
   if constexpr (sizeof...(Others) > 0) return read_as_one_of<Others...>(words);
-  throw Refusal(fmt::format("{} is no job that makes a sequence", in_quotes(fmt::to_string(fmt::join(words, " ")))));
+  throw Refusal(fmt::format("{} is no job that makes a sequence",
+                            in_quotes(fmt::to_string(fmt::join(words, " ")))));
 }
 
 }  // namespace
 
 WrittenJob read_job(std::span<const std::string> words) {
-  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>, Arguments<Census>>(words);
+  return read_as_one_of<SweepArguments<Sweep>, SweepArguments<Orders>, Arguments<GameTable>,
+                        Arguments<Census>>(words);
 }
 
 JobWords words_of(const Sweep& job) { return words_of_sweep(job); }

@@ -17,6 +17,13 @@ struct WrittenJob {
 // The first word is the command. Bad words, or those of another kind of job, are a Refusal.
 WrittenJob read_job(std::span<const std::string> words);
 
+// With `by` or `count-at`, a sweep's usual statistic stands for none, and so for a count.
+template <class Job>
+std::string named_statistics(const Job& job) {
+  const bool lists_aggregates = job.question.by || job.question.count_at;
+  return lists_aggregates && job.statistics == Job().statistics ? "" : job.statistics;
+}
+
 // Each gives the options that say what the job is, and none that says where or how it runs.
 JobWords words_of(const Sweep& job);
 JobWords words_of(const Orders& job);
