@@ -51,12 +51,15 @@ Report write(const Orbit& job, Destination& destination, const Settings& setting
     const Format usual = job.offset ? Format::kBfile : Format::kRows;
     const RowFormat format =
         format_of(job, destination.channel().format().value_or(usual), rows.offset());
-    const RowOptions options = rows.options_of(call.options());
-    Output& output = call.open(destination);
+    const RowOptions asked = rows.options_of(call.options());
+    Output& output = call.open(destination, LongJob{.words = options::words_of(job),
+                                                    .recipe = {.rows = format},
+                                                    .resumable = false,
+                                                    .has_shards = false});
     if (format.format != Format::kJson)
-      return call.finish(rows.source().write(options, format, output).report);
+      return call.finish(rows.source().write(asked, format, output).report);
     JsonList list(destination, "orbit");
-    const Report report = rows.source().write(options, format, list).report;
+    const Report report = rows.source().write(asked, format, list).report;
     list.end("{}", call.complete(report));
     return call.finish(report);
   });

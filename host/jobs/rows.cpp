@@ -151,7 +151,8 @@ Report RowJob::write(LongJob stored, const std::string& title, Destination& dest
   const std::optional<figure::Style> figure = figure_for(destination, title);
   const RowFormat format = format_for(destination, figure.has_value());
   const std::span columns = std::span(source.names).subspan(1);
-  if (!columns.empty()) stored.readings.emplace("stat", fmt::to_string(fmt::join(columns, ",")));
+  stored.readings.emplace("stat",
+                          columns.empty() ? Option() : fmt::to_string(fmt::join(columns, ",")));
   if (question_.where) stored.readings["where"] = RowExpression(*question_.where, "`where`").text();
   if (question_.by) stored.readings["by"] = source.names[1];
   if (question_.by || question_.count_at) {

@@ -65,16 +65,13 @@ std::vector<Column> wide_columns(std::size_t count, std::size_t rows) {
 
 // The one expression in the parentheses that end the text, if there is exactly one.
 std::optional<std::string_view> sole_argument(std::string_view call) {
-  const std::string_view inside = call.substr(call.find('(') + 1);
-  int depth = 1;
-  for (std::size_t i = 0; i < inside.size(); ++i) {
-    if (inside[i] == '(') ++depth;
-    if (inside[i] == ',' && depth == 1) break;
-    if (inside[i] != ')' || --depth > 0) continue;
-    if (i + 1 == inside.size()) return inside.substr(0, i);
-    break;
+  const std::string_view inside = call.substr(call.find('(') + 1, call.size() - call.find('(') - 2);
+  int depth = 0;
+  for (const char c : inside) {
+    depth += int{c == '('} - int{c == ')'};
+    if (depth < 0 || (depth == 0 && c == ',')) return std::nullopt;
   }
-  return std::nullopt;
+  return call.ends_with(')') ? std::optional(inside) : std::nullopt;
 }
 
 }  // namespace

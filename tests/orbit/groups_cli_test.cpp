@@ -12,7 +12,8 @@ using testing::HasSubstr;
 // For rows "N key value", the rows "key count sum min max".
 constexpr const char* kGroupByAwk =
     " | awk '{ k = $2; if (!n[k]++) lo[k] = hi[k] = $3; s[k] += $3; if ($3 < lo[k]) lo[k] = $3; "
-    "if ($3 > hi[k]) hi[k] = $3 } END { for (k in n) print k, n[k], s[k], lo[k], hi[k] }' | sort -n";
+    "if ($3 > hi[k]) hi[k] = $3 } END { for (k in n) print k, n[k], s[k], lo[k], hi[k] }' | sort "
+    "-n";
 
 const std::vector<std::string> kGroupedJobs{
     "orders 3..3000 --by 'sign*index' --stat 'count,sum(N-999),min(order),max(order)'",
@@ -29,8 +30,9 @@ const std::vector<std::string> kGroupedJobs{
 // A101208 has the least prime with each index of 2, and A046731 the sums of the primes up to 10^n.
 TEST(Groups, GivePublishedTerms) {
   const Shell shell;
-  EXPECT_EQ(shell.out("nimbit orders 3..1e5 --primes --where 'index<=5' --by index --stat 'min(N)'"),
-            "1 3\n2 7\n3 43\n4 113\n5 251\n");
+  EXPECT_EQ(
+      shell.out("nimbit orders 3..1e5 --primes --where 'index<=5' --by index --stat 'min(N)'"),
+      "1 3\n2 7\n3 43\n4 113\n5 251\n");
   EXPECT_EQ(shell.out("nimbit orders 1e4 --primes --count-at 10^n --stat 'count,sum(N)'"),
             "1 0 0\n10 4 17\n100 25 1060\n1000 168 76127\n10000 1229 5736396\n");
 }
@@ -99,7 +101,8 @@ TEST(Groups, AndParametersMergeFromShards) {
 TEST(Groups, AndParametersOnTheEmulatedDevice) {
   const Shell shell;
   if (shell.run("command -v nimbit_emulated").code != 0) GTEST_SKIP() << "no CUDA toolkit";
-  for (const std::string& job : {kGroupedJobs[0], kGroupedJobs[3], kGroupedJobs[5], kGroupedJobs[9]}) {
+  for (const std::string& job :
+       {kGroupedJobs[0], kGroupedJobs[3], kGroupedJobs[5], kGroupedJobs[9]}) {
     EXPECT_EQ(shell.out("nimbit_emulated " + job + " --backend cuda --verify cross | cksum"),
               shell.out("nimbit " + job + " --backend reference | cksum"))
         << job;

@@ -29,7 +29,7 @@ void add_sweep(Synopsis& command, SweepArguments<Job>& given) {
                             "Runs the job for each value of these "
                             "[parameters](questions.md#parameters), such as `b=2..201`. Rows start "
                             "with them, and `--limit` counts within each. Not with `--summary`"})});
-  command.share(given, {kOutput, kJson, kFigure, kCheckpoint, kShard, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
   command.apply_rules = [&] {
     if (given.statistics && given.statistics->empty())
       throw Refusal("`stat` is empty", "name a statistic");
@@ -62,7 +62,7 @@ Synopsis synopsis_of(Arguments<Orbit>& given) {
       {"--limit K", kNumber, &given.job.limit, "Stops after K terms"},
       {"--offset K", kNumber, &given.job.offset,
        "Writes each term after an index, counted from K. The format is `bfile`, or `gp`"}};
-  command.share(given, {kOutput, kJson, kComputing});
+  command.share(given, {kOutput, kJson, kHeader, kComputing});
   return command;
 }
 
@@ -188,7 +188,8 @@ Synopsis synopsis_of(BfileArguments& given) {
       {"--upto M", kNumber, &job.upto,
        "For a sequence that lists numbers, writes all of them up to M"},
       {"--header", kFlag, &job.header,
-       "Begins the b-file with a comment that names the sequence, the range and the verification"},
+       "Begins the b-file with [comments](long-runs.md#5-check-it) that name the sequence, and say "
+       "how the file was made"},
       not_in_python({"--list", kFlag, &given.list,
                      "Prints each sequence's A-number, description and offset, and a command that "
                      "prints its first terms"})};
@@ -243,7 +244,7 @@ Synopsis synopsis_of(Arguments<Merge>& given) {
       .examples = {"merge part* -o b001122.txt", "merge part1 part2 part3 -o periods.csv"}};
   command.rows = {in_python_as(
       "shards", required({"FILE...", kPath, &given.job.shards, "Every shard once, in any order"}))};
-  command.share(given, {kOutput, kJson});
+  command.share(given, {kOutput, kJson, kHeader});
   return command;
 }
 

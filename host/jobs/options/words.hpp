@@ -7,7 +7,7 @@
 namespace nimbit::options {
 
 // A job that may make a sequence.
-using AnyJob = std::variant<Sweep, Orders, GameTable, Census>;
+using AnyJob = std::variant<Sweep, Orders, GameTable, Census, Star, Orbit>;
 
 struct WrittenJob {
   AnyJob job;
@@ -25,6 +25,7 @@ std::string named_statistics(const Job& job) {
 }
 
 // Each gives the options that say what the job is, and none that says where or how it runs.
+JobWords words_of(const Orbit& job);
 JobWords words_of(const Sweep& job);
 JobWords words_of(const Orders& job);
 JobWords words_of(const GameTable& job);
