@@ -29,7 +29,8 @@ u64 count_rows(const SweepJob& job) {
 bool few_rows_need_factors(const SweepJob& job) {
   constexpr u64 kPieces = 64;
   constexpr u64 kLongestPiece = 1 << 14;
-  if (!job.query.filter || job.window.count < kPieces * kPieces || job.needs_sums() ||
+  const u64 candidates = job.candidates();
+  if (!job.query.filter || candidates < kPieces * kPieces || job.needs_sums() ||
       job.needs_cosets() || !(job.needs_factors() || PrimeFunctions::serves(job)))
     return false;
   FormulaView first = job.query.filter->steps;
@@ -37,8 +38,8 @@ bool few_rows_need_factors(const SweepJob& job) {
     if (first.back().operation != Operation::kAnd) return false;
     first = operand_of(first, 0);
   }
-  SweepJob piece = job.on({job.window.first + job.window.count / 2,
-                           std::min(job.window.count / kPieces, kLongestPiece)});
+  SweepJob piece = job.on(
+      job.plan.part(job.window, {candidates / 2, std::min(candidates / kPieces, kLongestPiece)}));
   piece.stats.clear();
   piece.query = {};
   piece.query.inputs = job.query.inputs;
@@ -46,7 +47,7 @@ bool few_rows_need_factors(const SweepJob& job) {
   const u64 rows = count_rows(piece);
   piece.query.filter = Formula{.text{}, .steps{first.begin(), first.end()}};
   // A row costs about this many times as much alone as in a sieve.
-  const u64 cost = job.list || job.largest_modulus() >> 56 != 0 ? 4 : 64;
+  const u64 cost = job.goes_one_by_one() || job.largest_modulus() >> 56 != 0 ? 4 : 64;
   return count_rows(piece) <= rows / cost;
 }
 
