@@ -9,7 +9,7 @@ namespace {
 
 constexpr u64 kEachByte = 0x0101'0101'0101'0101;
 
-// Writes a cell's coordinates. Those before the last are formatted once for a row.
+// Writes a cell's coordinates. All but the last are formatted once for a row.
 class Coordinates {
  public:
   Coordinates(const TableShape& shape, char separator) : shape_(shape), separator_(separator) {
@@ -84,7 +84,7 @@ double coordinate_bytes(const TableShape& shape) {
 
 std::string csv_header(const TableShape& shape) {
   std::string column = shape.grundy ? "grundy" : "outcome";
-  if (shape.marked_value) column = fmt::format("grundy_is_{}", *shape.marked_value);
+  if (shape.selected_value) column = fmt::format("grundy_is_{}", *shape.selected_value);
   return fmt::format("{},{}\n", fmt::join(shape.axes, ","), column);
 }
 

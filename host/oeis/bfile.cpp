@@ -129,8 +129,7 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     if (long_job.recipe.kind == Recipe::Kind::kCounts &&
         (!channel.resumed() || channel.shard_recipe().kind == Recipe::Kind::kCounts))
       std::swap(request.part, request.part_of_each);
-    const Report report =
-        source.has_parts || channel.part.index == 1 ? source.write(request) : Report();
+    Report report = source.has_parts || channel.part.index == 1 ? source.write(request) : Report();
     // A shard may have no term, and a resumed run no new one.
     const bool has_all = channel.part.index == 1 &&
                          (channel.part.count == 1 || !source.has_parts) &&

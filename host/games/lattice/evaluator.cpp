@@ -3,15 +3,13 @@
 #include <cmath>
 
 #include "host/games/lattice/polyhedron.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
 constexpr double kTooMany = 0x1p62;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// The time that isl takes grows with the square of the number of rules.
-constexpr i64 kMostRulesForIsl = 512;
 
 // A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
 constexpr double kSparseBytes = 96;
@@ -26,7 +24,7 @@ mpz_class largest_entry(const FiniteRules& game, const Vec& corner, std::size_t 
   }
   Polyhedron forms = Polyhedron(game.dimensions).cut(at_least(game.dimensions, axis, 1));
   const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
-  if (std::ranges::count_if(game.moves, is_signed) > kMostRulesForIsl) {
+  if (std::ranges::count_if(game.moves, is_signed) > tuning::kMostRulesForIsl) {
     // The game's weights are such a form too, though seldom the best.
     return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
   }
@@ -53,7 +51,7 @@ double count_lighter(const FiniteRules& game, const Vec& corner, const Vec& size
 }  // namespace
 
 Reach reach_from(const FiniteRules& game, const Vec& corner) {
-  Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .steps = kInfinity};
+  Reach reach{.sizes = {}, .cells = kInfinity, .bytes = kInfinity, .seconds = kInfinity};
   for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
     const mpz_class size = largest_entry(game, corner, axis) + 1;
     if (size > kTooMany) return reach;
@@ -71,7 +69,7 @@ Reach reach_from(const FiniteRules& game, const Vec& corner) {
     weight += static_cast<double>(game.weights[axis]) * static_cast<double>(corner[axis]);
   }
   reach.bytes += 4 * std::min(reach.cells, weight);
-  reach.steps = reach.cells * static_cast<double>(game.moves.size() + 1);
+  reach.seconds = reach.cells * static_cast<double>(game.moves.size() + 1) / 3e8;
   return reach;
 }
 

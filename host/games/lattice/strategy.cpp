@@ -1,5 +1,7 @@
 #include "host/games/lattice/strategy.hpp"
 
+#include "host/games/rules/periodicity.hpp"
+
 #include <array>
 
 namespace nimbit::lattice {
@@ -21,9 +23,8 @@ Vec Folding::sizes() const {
 Vec Folding::fold(const LongPoint& x) const {
   Vec folded;
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
-    const mpz_class past = x[axis] - thresholds[axis];
-    folded.push_back(thresholds[axis] +
-                     (past < 0 ? past : mpz_class(past % periods[axis])).get_si());
+    const Periodicity along{static_cast<u128>(periods[axis]), static_cast<u128>(thresholds[axis])};
+    folded.push_back(static_cast<i64>(along.fold(x[axis])));
   }
   return folded;
 }
@@ -40,6 +41,17 @@ Pieces::Division Pieces::divide(const LongPoint& x) const {
 
 const char* method_name(const Strategy& strategy) {
   return std::array{"squarefree", "periodic", "polyhedral"}.at(strategy.index());
+}
+
+std::optional<Folding> as_folding(const Strategy& strategy) {
+  if (const auto* folding = std::get_if<Folding>(&strategy)) return *folding;
+  const auto* nim = std::get_if<NimValues>(&strategy);
+  if (nim == nullptr) return std::nullopt;
+  const std::size_t axes = nim->values.size();
+  Folding folding{.thresholds = Vec(axes), .periods = Vec(axes, 2), .cells = {}};
+  for_each_cell(folding.periods,
+                [&](const Vec& x) { folding.cells.push_back(p_if(nim->grundy(widen(x)) == 0)); });
+  return folding;
 }
 
 bool is_p_position(const Strategy& strategy, const LongPoint& x) {
