@@ -154,9 +154,13 @@ Report Call::run_inside(const options::AnyJob& job, Format format, const Loan& l
   if (channel_ != nullptr) channel_->hide_output();
   Settings settings = settings_;
   settings.stop = options_.stop;
+  if (loan.skips_samples && settings.verify == Verify::kSample) settings.verify = Verify::kOff;
   settings.on_warning = options_.warn;
   // A summary has no format, and rows are the default of every job that has them.
-  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format))});
+  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format)),
+                      .shard = loan.part.count > 1
+                                   ? fmt::format("{}/{}", loan.part.index, loan.part.count)
+                                   : Option()});
   inside.channel().loan = loan;
   return std::visit([&](const auto& inner) { return write(inner, inside, settings); }, job);
 }
@@ -200,7 +204,10 @@ std::string to_string(Wide number) { return fmt::to_string(number); }
 
 std::string to_string(const Report& report) {
   if (report.already_done) return "an earlier run has finished this job, and its file is whole";
-  std::string remark = report.remark.empty() ? "" : "; " + report.remark;
+  std::string remark;
+  if (report.rows)
+    remark = fmt::format("; {} row{} written", *report.rows, report.rows == 1U ? "" : "s");
+  if (!report.remark.empty()) remark += "; " + report.remark;
   if (!report.method.empty()) remark += "; method " + report.method;
   if (report.computed == 0) return describe_seconds(report.seconds) + remark;
   std::string place = name_of(report.backend);

@@ -28,7 +28,7 @@ inline constexpr u64 kMostCellsDrawn = 1 << 26;
 inline constexpr double kAveragingSeconds = 0.3;
 
 // The choice between periods and a fill. A proof gets so many steps for each cell of the box.
-inline constexpr double kPeriodStepsForATable = 0.25;
+inline constexpr double kPeriodStepsForATable = 1;
 inline constexpr double kPeriodStepsForALimit = 4;
 inline constexpr double kMostCellsForAFill = 0x1p38;  // past this, a proof gets all of the budget
 inline constexpr u64 kLeastCellsForSeries = 1 << 20;

@@ -52,11 +52,12 @@ def _sweep(
                 raise
     if is_list(swept) and not (isinstance(swept, range) and swept.step == 1):
         return _rows(command, {"output": output}, batches, options, listed=listed(swept))
-    picks = ("where", "limit", "histogram", "count_at", "records", "first", "primes", "full")
+    picks = ("where", "limit", "records", "first", "primes", "full")
+    changes = (*picks, "histogram", "count_at", "by", "parameters")
     # With the count known, a result that cannot fit is refused at once.
     count = 0
     if not isinstance(swept, str) and all(
-        options.get(pick) is None or options[pick] is False for pick in picks
+        options.get(name) is None or options[name] is False for name in changes
     ):
         count = swept.stop - swept.start if isinstance(swept, range) else integer(swept)
     job = {"range": swept, "output": output}

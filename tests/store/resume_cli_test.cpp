@@ -44,8 +44,16 @@ void kill_at_random_moments(const std::vector<std::string>& jobs) {
 TEST(Kills, ChangeNoByteOfSweepsAndCensuses) {
   kill_at_random_moments({"sweep 1e11..1e11+2e6 --stat order,coaches --summary",
                           "sweep 6e6 --stat order --first --format csv",
-                          "bfile A001122 --terms 3e6", "census --largest 22",
-                          "sweep 5e6 --log --format pdf", "census --largest 1..25 --records"});
+                          "bfile A001122 --terms 3e6", "bfile A086018 --terms 9",
+                          "census --largest 22", "sweep 5e6 --log --format pdf",
+                          "census --largest 1..25 --records"});
+}
+
+TEST(Kills, ChangeNoByteOfGroupsAndParameters) {
+  kill_at_random_moments(
+      {"orders 1e7 --by index%999 --stat 'sum(order),min(N)'",
+       "orders 1e5 --for b=2..40 --base b --stat index --first --format gp",
+       "sweep 2e6 --for a=1..4 --count-at 10^n --stat 'sum(period//a)' --format csv"});
 }
 
 TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {

@@ -60,8 +60,9 @@ JobWords words_of_sweep(Job job) {
   // `full`.
   const char* argument = "N";
   if constexpr (std::is_same_v<Job, Sweep>) argument = job.full_only ? "" : "m";
-  const std::string statistics = job.statistics.empty() ? argument : job.statistics;
-  if (!statistics.empty() && !job.question.count_at) given.statistics = statistics;
+  if (job.question.by || job.question.count_at) argument = "";
+  const std::string statistics = named_statistics(job).empty() ? argument : job.statistics;
+  if (!statistics.empty()) given.statistics = statistics;
   return words_of_job(job, given);
 }
 
