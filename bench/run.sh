@@ -282,7 +282,6 @@ if wanted threads; then
   threads table squares --size 2^28 --summary
   threads table squares --size 2^22 --grundy --summary
   threads table wythoff --size 8000 --grundy --summary
-  threads star wythoff --size 2048
   threads census --largest 28 --summary
   threads census --heaps 2 --moves 5 --largest 1..4 --size 100 --summary
 fi
