@@ -24,8 +24,8 @@ std::unique_ptr<SweepBackend> make_sweep_backend(const SweepJob& /*job*/, SweepT
 
 std::unique_ptr<TermEngine> make_term_engine(u64 /*most_terms*/) { throw KernelError(kProblem); }
 
-std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& /*job*/,
-                                                   CensusTiling /*tiling*/, unsigned /*engines*/) {
+CensusBackend make_census_backend(const CensusJob& /*job*/, CensusTiling /*tiling*/,
+                                  unsigned /*engines*/) {
   throw KernelError(kProblem);
 }
 

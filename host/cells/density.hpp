@@ -7,7 +7,6 @@
 #include "host/cells/stream.hpp"
 #include "host/run/thread_pool.hpp"
 #include "kernels/table/block_totals.hpp"
-#include "kernels/table/cpu/row_bits.hpp"
 
 namespace nimbit {
 
@@ -69,8 +68,8 @@ class Density {
     for (u64 cell = first; cell < end;) {
       // Words without a P-position are skipped, and most words of a sparse table have none.
       if (!grundy && block.bits(0, cell) == 0) {
-        const u64 word = cpu::next_nonzero(block.plane(0), (cell - block.first()) / 64 + 1,
-                                           divide_up(end - block.first(), 64));
+        const u64 word = next_nonzero(block.plane(0), (cell - block.first()) / 64 + 1,
+                                      divide_up(end - block.first(), 64));
         cell = std::max(cell + 64, block.first() + 64 * word);
         continue;
       }

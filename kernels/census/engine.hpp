@@ -1,6 +1,7 @@
 // The interface that the CPU and CUDA back ends implement for a census of one-heap games.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -60,19 +61,17 @@ class CensusEngine {
 };
 
 // What the threads of one census share.
-class CensusBackend {
- public:
-  virtual ~CensusBackend() = default;
-
-  [[nodiscard]] virtual u64 chunk_size() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<CensusEngine> make_engine() = 0;
+struct CensusBackend {
+  u64 chunk_size = 0;
+  std::function<std::unique_ptr<CensusEngine>()> make_engine;
 };
 
+namespace cpu {
+CensusBackend make_census_backend(const CensusJob& job, CensusTiling tiling);
+}  // namespace cpu
+
 namespace cuda {
-
 // `engines` is the number of engines that will share the device's memory.
-std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
-                                                   unsigned engines);
-
+CensusBackend make_census_backend(const CensusJob& job, CensusTiling tiling, unsigned engines);
 }  // namespace cuda
 }  // namespace nimbit

@@ -18,17 +18,15 @@ constexpr u64 kMostBudget = 1 << 25;
 Cycle LongGameSolver::solve(const MoveSets& sets, u64 rank) {
   const Ranking ranking = sets.ranking();
   const u64 bytes = tiling_.history_bytes != 0 ? tiling_.history_bytes : kHistoryBytes;
-  const u64 planes = job_.play.grundy ? ranking.most_moves() : 1;
+  const u64 planes = play_.grundy ? ranking.most_moves() : 1;
   const u64 most_budget = std::clamp<u64>(bytes / sizeof(u64) / planes, 1, kMostBudget);
   for (u64 budget = tiling_.first_budget != 0 ? tiling_.first_budget : kFirstBudget;; budget *= 8) {
     budget = std::min(budget, most_budget);
-    if (const u64 words = wide_game_words(ranking, job_.play.grundy, budget);
-        words > scratch_.size()) {
+    if (const u64 words = wide_game_words(ranking, play_.grundy, budget); words > scratch_.size()) {
       scratch_ = std::vector<u64>(words);
     }
-    const Cycle cycle =
-        WideGame<1>(ranking, rank, job_.play.grundy, job_.play.misere, scratch_.data())
-            .solve(static_cast<u32>(budget));
+    const Cycle cycle = WideGame<1>(ranking, rank, play_.grundy, play_.misere, scratch_.data())
+                            .solve(static_cast<u32>(budget));
     if (cycle.period != 0) return cycle;
     if (budget == most_budget) {
       throw KernelError("the game " + sets.name(rank) + " does not repeat within " +

@@ -10,13 +10,13 @@ namespace nimbit {
 
 class LongGameSolver {
  public:
-  LongGameSolver(const CensusJob& job, CensusTiling tiling) : job_(job), tiling_(tiling) {}
+  LongGameSolver(const CensusJob& job, CensusTiling tiling) : play_(job.play), tiling_(tiling) {}
 
   // Throws kTooBig if the longest history shows no cycle.
   Cycle solve(const MoveSets& sets, u64 rank);
 
  private:
-  const CensusJob& job_;
+  Play play_;
   CensusTiling tiling_;
   std::vector<u64> scratch_;
 };

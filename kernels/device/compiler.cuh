@@ -26,7 +26,7 @@ __device__ T& shared_memory() {
 // The alternative to shared_memory(): the Grid::shared_words words that the launch asked for.
 __device__ inline u32* shared_words() {
 #ifdef __CUDACC__
-  extern __shared__ u32 words[];
+  extern __shared__ __align__(16) u32 words[];
   return words;
 #else
   return static_cast<u32*>(simt::dynamic_shared_memory());

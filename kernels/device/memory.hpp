@@ -10,11 +10,15 @@
 
 namespace nimbit::cuda {
 
-inline KernelError too_big(u128 bytes, u64 room) {
-  return KernelError("this table needs " + std::to_string(low_word(bytes >> 20)) +
-                         " MiB on the device, which can spare " + std::to_string(room >> 20) +
-                         " MiB",
-                     KernelError::kTooBig);
+// The bytes that one job may take. The rest is left to the driver and to other programs.
+inline u64 spare_device_memory() { return free_device_memory() / 4 * 3; }
+
+inline void require_room(u128 bytes, u64 room) {
+  if (bytes <= room) return;
+  throw KernelError("this table needs " + std::to_string(low_word(bytes >> 20)) +
+                        " MiB on the device, which can spare " + std::to_string(room >> 20) +
+                        " MiB",
+                    KernelError::kTooBig);
 }
 
 template <class T>
@@ -28,6 +32,12 @@ class DeviceArray {
   [[nodiscard]] u64 size() const { return size_; }
   [[nodiscard]] DeviceSpan<T> all() const { return {static_cast<T*>(memory_.data()), size_}; }
   [[nodiscard]] DeviceSpan<T> first(u64 count) const { return all().first(count); }
+
+  // As first(), but an array that is too small is replaced. It at least doubles, so that is rare.
+  DeviceSpan<T> room_for(u64 count) {
+    if (size_ < count) *this = DeviceArray(greater(count, 2 * size_));
+    return first(count);
+  }
 
  private:
   static std::size_t bytes(u64 size) {
@@ -51,6 +61,13 @@ DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> ho
   const DeviceSpan<T> part = device.first(host.size());
   stream.upload(part.data(), host.data(), host.size_bytes());
   return part;
+}
+
+// The same for an array, which grows as needed.
+template <class T>
+DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> host,
+                     DeviceArray<T>& device) {
+  return upload(stream, host, device.room_for(host.size()));
 }
 
 template <class T>

@@ -70,6 +70,13 @@ class SieveEngine {
   virtual void strike(const Strike& strike) = 0;
 };
 
+namespace cpu {
+
+// Strikes the tiles [first, end) on the calling thread. Returns the work, in tiles times offsets.
+u64 strike_tiles(const Strike& strike, u64 first, u64 end);
+
+}  // namespace cpu
+
 namespace cuda {
 
 // Throws kTooBig unless the pool fits the device. A `least_work` of 0 lets the engine choose.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-// This file is compiled for each SIMD level so that it can use the popcount instruction.
+// The counts are compiled for each SIMD level so that they can use the popcount instruction.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/table/block_totals.cpp"
 #include <hwy/foreach_target.h>
@@ -10,6 +10,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
 
 HWY_INLINE u64 ones_in(u64 bits) { return static_cast<u64>(__builtin_popcountll(bits)); }
 
@@ -62,6 +63,16 @@ TableTotals count_block(const CellBlock& block, u64 first, u64 end, bool grundy)
   return totals;
 }
 
+u64 next_nonzero(const u64* words, u64 first, u64 end) {
+  const hn::CappedTag<u64, 8> d;
+  while (first + hn::Lanes(d) <= end &&
+         hn::AllTrue(d, hn::Eq(hn::LoadU(d, words + first), hn::Zero(d)))) {
+    first += hn::Lanes(d);
+  }
+  while (first < end && words[first] == 0) ++first;
+  return first;
+}
+
 }  // namespace nimbit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -70,6 +81,7 @@ namespace nimbit {
 
 HWY_EXPORT(sum_runs);
 HWY_EXPORT(count_block);
+HWY_EXPORT(next_nonzero);
 
 void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums) {
   HWY_DYNAMIC_DISPATCH(sum_runs)(block, first, end, cut, run, sums);
@@ -77,6 +89,10 @@ void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64*
 
 TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
   return HWY_DYNAMIC_DISPATCH(count_block)(block, first, end, grundy);
+}
+
+u64 next_nonzero(const u64* words, u64 first, u64 end) {
+  return HWY_DYNAMIC_DISPATCH(next_nonzero)(words, first, end);
 }
 
 }  // namespace nimbit

@@ -88,10 +88,31 @@ class BandFill {
   virtual void assume(u64 /*end_level*/) {}
 };
 
-// A block of zeros for the cells before `end_cell` that later ones need.
-inline CellBlock halo_block(const Geometry& geometry, u64 end_cell) {
-  const u64 first = geometry.first_needed(end_cell);
-  return {first, end_cell - first, geometry.digits()};
+// Collects the halo of the band that begins at `end_row`. read(plane, row, level) gives a row's
+// bits in the 64 levels from `level` on. It is never asked for the plane of the largest value.
+template <class Read>
+Halo gather_halo(const Geometry& geometry, u64 end_row, Read read) {
+  const u64 columns = geometry.columns;
+  const u64 first = geometry.first_needed(end_row * columns);
+  CellBlock cells(first, end_row * columns - first, geometry.digits());
+  // Neighbouring rows share cache lines, so a few are read side by side.
+  std::array<u64, 64> levels{};
+  for (u64 row = first / columns; row < end_row; row += levels.size()) {
+    const u64 rows = lesser<u64>(levels.size(), end_row - row);
+    for (u64 i = 0; i < rows; ++i) levels[i] = geometry.level_of_row(row + i);
+    for (u64 column = 0; column < columns; column += 64) {
+      for (u64 i = 0, cell = row * columns + column; i < rows; ++i, cell += columns) {
+        u64 open = low_bits(columns - column);
+        for (u32 plane = 0; plane < geometry.tested_planes() && open != 0; ++plane) {
+          const u64 bits = open & read(plane, row + i, levels[i] + column);
+          cells.set_each(cell, bits, geometry.grundy ? plane : 1);
+          open &= ~bits;
+        }
+        if (geometry.grundy) cells.set_each(cell, open, geometry.tested_planes());
+      }
+    }
+  }
+  return {LazyCells(std::move(cells))};
 }
 
 // For a resumed table: calls visit(plane, row, level) for the cells of Geometry::before.
@@ -126,7 +147,7 @@ class Wavefront {
 
 namespace cuda {
 
-// How many levels one launch of the general kernels fills. It makes no CUDA call.
+// How many levels one launch of the general kernel fills. It makes no CUDA call.
 u64 levels_in_a_launch(const Geometry& geometry);
 
 // The most rows in a tile of the kernel compiled for this game, or 0 if the game does not suit it.
@@ -134,6 +155,15 @@ u64 game_tile_rows(const Geometry& geometry);
 
 // About how long it takes to compile that kernel, for a game that suits it.
 double game_compile_seconds(const Geometry& geometry);
+
+struct GameCode {
+  std::string machine_code;
+  u32 words;  // that each lane holds of a level
+};
+
+// Compiles that kernel with as many words as fit the registers. Throws KernelError if compiling
+// fails or is cancelled.
+GameCode compile_game(const Geometry& geometry, int architecture, const Cancelled& cancelled = {});
 
 // Compiles that kernel for the current device, and loads it on trial. It launches nothing, so the
 // device is still sound if this throws KernelError.

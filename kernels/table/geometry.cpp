@@ -80,6 +80,7 @@ Geometry::Geometry(const TableJob& job) : Play(job.play), move_cells(job.move_ce
     halo_cells = std::max(halo_cells, moves.back().rows * columns + moves.back().columns);
     depth = std::max(depth, moves.back().levels + 1);
   }
+  std::ranges::stable_sort(moves, {}, &Move::levels);
   for (const Ray& ray : job.rays) {
     rays.push_back({describe(ray.offset), describe(ray.step)});
     halo_rows = std::max(halo_rows, rays.back().offset.rows);

@@ -69,7 +69,7 @@ struct Geometry : Play {
   explicit Geometry(const TableJob& job);
 
   std::vector<u64> sizes;
-  std::vector<Move> moves;
+  std::vector<Move> moves;  // ascending by their levels
   std::vector<RayMoves> rays;
   CellList move_cells;
   u64 rows = 1;
@@ -92,15 +92,6 @@ struct Geometry : Play {
 
   // The first cell from `cell` on at which a band of any back end can begin.
   [[nodiscard]] u64 next_band_start(u64 cell) const;
-
-  // Calls visit(row, level, cell) for the cells of the halo_rows rows before `end_row`.
-  template <class Visit>
-  void for_each_halo_cell(u64 end_row, Visit visit) const {
-    for (u64 row = minus_or_zero(end_row, halo_rows); row < end_row; ++row) {
-      const u64 level = level_of_row(row);
-      for (u64 i = 0; i < columns; ++i) visit(row, level + i, row * columns + i);
-    }
-  }
 
   [[nodiscard]] LevelRange halo_levels(u64 end_row) const {
     return halo_rows == 0 ? LevelRange{} : levels_of(minus_or_zero(end_row, halo_rows), end_row);

@@ -37,13 +37,14 @@ void for_each_saved_row(const Geometry& geometry,
 }
 
 RayLines::RayLines(const Geometry& geometry, u64 open_rows, u64 words_in_group)
-    : groups(geometry.largest_value() / (64 * words_in_group) + 1),
-      first_group_word(round_up(LineHead::kWords + groups / 64 + 1, words_in_group)),
-      line_words(first_group_word + groups * words_in_group),
+    : SetLayout(),
       value_rows(lesser(geometry.halo_rows + open_rows, geometry.rows)),
       geometry_(geometry),
-      words_in_group_(words_in_group),
       open_rows_(lesser(open_rows, geometry.rows)) {
+  group_words = words_in_group;
+  groups = geometry.largest_value() / (64 * group_words) + 1;
+  first_group_word = round_up(kSummary + groups / 64 + 1, group_words);
+  line_words = first_group_word + groups * group_words;
   // An odd number of cache lines spreads the sets over the cache.
   if (line_words > 8) line_words = round_up(line_words, 8) | 8;
   for (const auto& [offset, step] : geometry.rays) {
@@ -161,15 +162,9 @@ void RayLines::assume_row(std::span<const u32> values, u64* sets) const {
 
 // Sets the header and the summary from the groups.
 void RayLines::complete_head(u64* set) const {
-  u64* summary = set + LineHead::kWords;
-  for (u64 group = 0; group < groups; ++group) {
-    const std::span words(set + first_group_word + group * words_in_group_, words_in_group_);
-    if (std::ranges::max(words) == 0) continue;
-    set[LineHead::kFromEnd] = greater(set[LineHead::kFromEnd], groups - group);
-    set[LineHead::kEndGroup] = group + 1;
-    if (std::ranges::min(words) == kMaxU64) summary[group / 64] |= u64{1} << group % 64;
+  for (u64 word = 0; word < groups * group_words; ++word) {
+    if (set[first_group_word + word] != 0) note_change(set, word / group_words);
   }
-  while (summary[set[LineHead::kFullSummaries]] == kMaxU64) ++set[LineHead::kFullSummaries];
 }
 
 void RayBandFill::read(std::span<const LevelCell> /*cells*/, u32* /*values*/) {

@@ -11,13 +11,39 @@
 
 namespace nimbit {
 
-// The header words of a line's set. The summary follows them, and then the groups.
-struct LineHead {
-  static constexpr u64 kWords = 3;
-
+// How a line's set lies in memory: some header words, then the summary, and then the groups.
+struct SetLayout {
   static constexpr u64 kFullSummaries = 0;  // how many leading words of the summary are all ones
   static constexpr u64 kFromEnd = 1;        // the group count less the first group in use
   static constexpr u64 kEndGroup = 2;       // one past the last group in use
+  static constexpr u64 kSummary = 3;        // the summary's first word
+
+  u64 group_words;
+  u64 groups;
+  u64 first_group_word;
+  u64 line_words;
+
+  NIMBIT_HD void clear(u64* set) const {
+    const auto zero = [set](u64 first, u64 end) {
+      for (u64 word = first; word < end; ++word) set[word] = 0;
+    };
+    const u64 end = set[kEndGroup];
+    const u64 first = lesser(groups - set[kFromEnd], end);
+    zero(first_group_word + first * group_words, first_group_word + end * group_words);
+    zero(kSummary + first / 64, kSummary + end / 64 + 1);
+    zero(0, kSummary);
+  }
+
+  // Updates the header and the summary after a word of the group got its first bit or became full.
+  NIMBIT_HD void note_change(u64* set, u64 group) const {
+    set[kFromEnd] = greater(set[kFromEnd], groups - group);
+    set[kEndGroup] = greater(set[kEndGroup], group + 1);
+    u64 common = kMaxU64;
+    for (u64 i = 0; i < group_words; ++i) common &= set[first_group_word + group * group_words + i];
+    if (common != kMaxU64) return;
+    set[kSummary + group / 64] |= u64{1} << group % 64;
+    while (set[kSummary + set[kFullSummaries]] == kMaxU64) ++set[kFullSummaries];
+  }
 };
 
 struct RayShape {
@@ -51,16 +77,13 @@ Lazy<u64> saved_lines(const Geometry& geometry, u64 end_row, const ReadSavedRow&
 void for_each_saved_row(const Geometry& geometry,
                         const std::function<void(std::size_t, u64, const Lazy<u64>&)>& visit);
 
-class RayLines {
+class RayLines : public SetLayout {
  public:
   // A line's set is used again by a later line, but never by one within `open_rows` rows.
   RayLines(const Geometry& geometry, u64 open_rows, u64 words_in_group);
 
   std::vector<RayShape> shapes;
   u128 lines = 0;
-  u64 groups;
-  u64 first_group_word;
-  u64 line_words;
   u64 value_rows;  // the rows in the ring buffer of recent values
 
   [[nodiscard]] double bytes() const;  // the memory of the sets and the ring buffer
@@ -81,7 +104,6 @@ class RayLines {
   void complete_head(u64* set) const;
 
   const Geometry& geometry_;
-  u64 words_in_group_;
   u64 open_rows_;
   std::vector<u64> first_lines_;
   std::vector<u64> pitches_;

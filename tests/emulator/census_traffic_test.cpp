@@ -29,7 +29,7 @@ TEST(CensusTraffic, ASummaryBringsBackOnlyTotalsAndAFewLongGames) {
                                CensusJob{{1'000'000, 2000}, 3, {true, true}}}) {
     simt::reset();
     const auto backend = cuda::make_census_backend(job, {}, 1);
-    const auto engine = backend->make_engine();
+    const auto engine = backend.make_engine();
     const simt::Counters before = simt::counters();
     engine->compute(job.ranks);
     EXPECT_TRUE(engine->totals(job.ranks) == totals_on(Backend::kCpu, job));
@@ -49,7 +49,7 @@ TEST(CensusTraffic, ASmallDeviceGetsSmallChunks) {
     simt::Machine machine;
     machine.memory = memory;
     simt::reset(machine);
-    EXPECT_LT(cuda::make_census_backend(job, {}, 1)->chunk_size(), job.ranks.count);
+    EXPECT_LT(cuda::make_census_backend(job, {}, 1).chunk_size, job.ranks.count);
     EXPECT_TRUE(totals_on(Backend::kCuda, job) == expected);
   }
   simt::reset();

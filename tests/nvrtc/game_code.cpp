@@ -5,7 +5,7 @@
 #include <fmt/os.h>
 
 #include "host/games/rules/notation.hpp"
-#include "kernels/table/cuda/game_kernel.hpp"
+#include "kernels/table/engine.hpp"
 
 int main(int argc, char** argv) try {
   using namespace nimbit;

@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <thread>
 
-#include "kernels/table/cuda/game_kernel.hpp"
 #include "kernels/table/engine.hpp"
 #include "tests/support/files.hpp"
 

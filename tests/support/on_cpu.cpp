@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "kernels/base/simd.hpp"
-#include "kernels/census/cpu/census.hpp"
 #include "kernels/orbit/cpu/sweep.hpp"
 #include "kernels/table/cpu/ray_wavefront.hpp"
 #include "kernels/table/cpu/wavefront.hpp"
@@ -16,7 +15,7 @@ namespace nimbit::test {
 
 u64 affordable(u64 usual) { return usual; }
 
-std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling) {
+CensusBackend tested_census(const CensusJob& job, CensusTiling tiling) {
   return cpu::make_census_backend(job, tiling);
 }
 

@@ -11,7 +11,7 @@ namespace nimbit::test {
 
 u64 affordable(u64 usual) { return divide_up(usual, NIMBIT_TEST_SLOWDOWN); }
 
-std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling) {
+CensusBackend tested_census(const CensusJob& job, CensusTiling tiling) {
   return cuda::make_census_backend(job, tiling, 2);
 }
 

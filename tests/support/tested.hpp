@@ -12,7 +12,7 @@ namespace nimbit::test {
 // `usual` where tests run at full speed, and less under a slow sanitizer.
 u64 affordable(u64 usual);
 
-std::unique_ptr<CensusBackend> tested_census(const CensusJob& job, CensusTiling tiling);
+CensusBackend tested_census(const CensusJob& job, CensusTiling tiling);
 std::unique_ptr<SmallTableEngine> tested_small_tables();
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling);
 std::unique_ptr<Wavefront> tested_wavefront(const Geometry& geometry, TableTiling tiling,

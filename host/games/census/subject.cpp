@@ -1,7 +1,6 @@
 #include "host/games/census/subject.hpp"
 
 #include "host/rows/groups.hpp"
-#include "kernels/census/cpu/census.hpp"
 
 namespace nimbit {
 namespace {
@@ -22,9 +21,9 @@ bool has_wide_games(const CensusJob& ranked) {
 
 std::unique_ptr<FactKernels> CensusSubject::Shared::make_engine() const {
   return std::make_unique<FactKernels>(FactKernels{
-      .cycles = cycles ? cycles->make_engine() : nullptr,
+      .cycles = cycles.make_engine ? cycles.make_engine() : nullptr,
       .tables = on_device ? cuda::make_small_table_engine() : cpu::make_small_table_engine(),
-      .most_cycles = cycles ? cycles->chunk_size() : 0});
+      .most_cycles = cycles.chunk_size});
 }
 
 CensusSubject::CensusSubject(const CensusSource& census, const RunOptions& run, Backend main,
@@ -60,7 +59,7 @@ std::unique_ptr<CensusSubject::Shared> CensusSubject::make_shared(Backend backen
                                                                   unsigned engines,
                                                                   bool for_cross_check) const {
   auto shared = std::make_unique<Shared>(
-      Shared{.on_device = backend == Backend::kCuda, .most_keys = chunk, .cycles = nullptr});
+      Shared{.on_device = backend == Backend::kCuda, .most_keys = chunk, .cycles = {}});
   if (!question_.facts.wants_cycle()) return shared;
   CensusTiling tiling = census_.tiling;
   tiling.chunk = chunk;
@@ -72,7 +71,7 @@ std::unique_ptr<CensusSubject::Shared> CensusSubject::make_shared(Backend backen
   job.play = question_.facts.play;
   shared->cycles = shared->on_device ? cuda::make_census_backend(job, tiling, engines)
                                      : cpu::make_census_backend(job, tiling);
-  if (by_ranks) shared->most_keys = shared->cycles->chunk_size();
+  if (by_ranks) shared->most_keys = shared->cycles.chunk_size;
   return shared;
 }
 

@@ -16,7 +16,7 @@ class CensusSubject {
   struct Shared {
     bool on_device;
     u64 most_keys;
-    std::unique_ptr<CensusBackend> cycles;
+    CensusBackend cycles;
 
     [[nodiscard]] u64 chunk_size() const { return most_keys; }
     [[nodiscard]] std::unique_ptr<FactKernels> make_engine() const;

@@ -1,5 +1,4 @@
-#include "kernels/census/cpu/census.hpp"
-
+// A census on the CPU.
 #include "kernels/census/cpu/lanes.hpp"
 #include "kernels/census/long_games.hpp"
 
@@ -12,10 +11,13 @@ bool fits_a_lane(const CensusJob& job, u32 largest) {
 
 class CpuCensusEngine final : public CensusEngine {
  public:
-  CpuCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling)
-      : job_(job), sets_(sets), first_budget_(tiling.first_budget), solver_(job, tiling) {}
+  CpuCensusEngine(const CensusJob& job, std::shared_ptr<const MoveSets> sets, CensusTiling tiling)
+      : job_(job),
+        sets_(std::move(sets)),
+        first_budget_(tiling.first_budget),
+        solver_(job, tiling) {}
 
-  void compute(Window chunk) override { solve(sets_, chunk, sets_.largest_move(chunk.last())); }
+  void compute(Window chunk) override { solve(*sets_, chunk, sets_->largest_move(chunk.last())); }
   void compute_listed(const MoveSets& sets) override {
     solve(sets, sets.listed(), sets.ranking().largest);
   }
@@ -62,40 +64,23 @@ class CpuCensusEngine final : public CensusEngine {
     return std::span(rows_).subspan(part.first - first_, part.count);
   }
 
-  const CensusJob& job_;
-  const MoveSets& sets_;
+  CensusJob job_;
+  std::shared_ptr<const MoveSets> sets_;
   u32 first_budget_;
   LongGameSolver solver_;
   u64 first_ = 0;
   std::vector<Cycle> rows_;
 };
 
-class CpuCensusBackend final : public CensusBackend {
- public:
-  CpuCensusBackend(const CensusJob& job, CensusTiling tiling)
-      : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {}
-
-  // A chunk is a few milliseconds of work.
-  [[nodiscard]] u64 chunk_size() const override {
-    u64 usual = job_.play.grundy ? 1 << 14 : 1 << 18;
-    if (!fits_a_lane(job_, sets_.ranking().largest)) usual = 1 << 12;
-    return tiling_.chunk != 0 ? std::min(usual, tiling_.chunk) : usual;
-  }
-
-  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
-    return std::make_unique<CpuCensusEngine>(job_, sets_, tiling_);
-  }
-
- private:
-  CensusJob job_;
-  CensusTiling tiling_;
-  MoveSets sets_;
-};
-
 }  // namespace
 
-std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling) {
-  return std::make_unique<CpuCensusBackend>(job, tiling);
+CensusBackend make_census_backend(const CensusJob& job, CensusTiling tiling) {
+  const auto sets = std::make_shared<const MoveSets>(job.moves, job.ranks.last());
+  // A chunk is a few milliseconds of work.
+  u64 usual = job.play.grundy ? 1 << 14 : 1 << 18;
+  if (!fits_a_lane(job, sets->ranking().largest)) usual = 1 << 12;
+  return {.chunk_size = tiling.chunk != 0 ? std::min(usual, tiling.chunk) : usual,
+          .make_engine = [=] { return std::make_unique<CpuCensusEngine>(job, sets, tiling); }};
 }
 
 }  // namespace nimbit::cpu

@@ -86,26 +86,24 @@ Grid warps_of(u64 lanes) {
 
 class DeviceCensusEngine final : public CensusEngine {
  public:
-  DeviceCensusEngine(const CensusJob& job, const MoveSets& sets, CensusTiling tiling, Room room)
+  DeviceCensusEngine(const CensusJob& job, std::shared_ptr<const MoveSets> sets,
+                     CensusTiling tiling, Room room)
       : job_(job),
-        sets_(sets),
+        sets_(std::move(sets)),
         first_budget_(tiling.first_budget),
         lanes_(room.lanes),
         solver_(job, tiling),
-        binomials_(sets.binomials().size()),
         rows_(room.chunk),
         pending_(room.chunk),
         unsolved_(room.chunk),
         scratch_(divide_up(room.scratch_bytes, sizeof(u64))) {
-    upload(stream_, sets.binomials(), binomials_.all());
+    upload(stream_, sets_->binomials(), binomials_);
   }
 
-  void compute(Window chunk) override { solve(sets_, chunk, sets_.largest_move(chunk.last())); }
+  void compute(Window chunk) override { solve(*sets_, chunk, sets_->largest_move(chunk.last())); }
 
   void compute_listed(const MoveSets& sets) override {
-    const std::span<const u64> lists = sets.binomials();
-    if (binomials_.size() < lists.size()) binomials_ = DeviceArray<u64>(2 * lists.size());
-    upload(stream_, lists, binomials_.all());
+    upload(stream_, sets.binomials(), binomials_);
     solve(sets, sets.listed(), sets.ranking().largest);
   }
 
@@ -228,8 +226,8 @@ class DeviceCensusEngine final : public CensusEngine {
     }
   }
 
-  const CensusJob& job_;
-  const MoveSets& sets_;
+  CensusJob job_;
+  std::shared_ptr<const MoveSets> sets_;
   u32 first_budget_;
   u32 lanes_;
   LongGameSolver solver_;
@@ -246,44 +244,28 @@ class DeviceCensusEngine final : public CensusEngine {
   std::vector<std::pair<u64, Cycle>> by_host_;
 };
 
-class DeviceCensusBackend final : public CensusBackend {
- public:
-  DeviceCensusBackend(const CensusJob& job, CensusTiling tiling, unsigned engines)
-      : job_(job), tiling_(tiling), sets_(job.moves, job.ranks.last()) {
-    // Lists get room for games such as these. Longer ones then run on fewer lanes.
-    constexpr Ranking kListed{.moves = 4, .largest = 255, .binomials = nullptr, .listed = true};
-    const CensusPlan plan(job, job.listed ? kListed : sets_.ranking(), tiling.first_budget);
-    room_.chunk = std::min(plan.chunk, job.ranks.count);
-    if (tiling.chunk != 0) room_.chunk = std::min(room_.chunk, tiling.chunk);
-    const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room_.chunk);
-    room_.lanes = static_cast<u32>(round_up(lanes, kWarp));
-    // Scratch is sized for the second round. Later ones have longer histories, but fewer games.
-    room_.scratch_bytes = room_.lanes * plan.lane_bytes(u64{plan.first_budget} * plan.growth);
-    const u64 share = free_device_memory() / 4 * 3 / engines;
-    room_.scratch_bytes = std::min(room_.scratch_bytes, share / 2);
-    constexpr u64 kGameBytes = sizeof(Cycle) + 2 * sizeof(u32);
-    while (room_.chunk > kWarp && room_.chunk * kGameBytes + room_.scratch_bytes > share)
-      room_.chunk /= 2;
-  }
-
-  [[nodiscard]] u64 chunk_size() const override { return room_.chunk; }
-
-  [[nodiscard]] std::unique_ptr<CensusEngine> make_engine() override {
-    return std::make_unique<DeviceCensusEngine>(job_, sets_, tiling_, room_);
-  }
-
- private:
-  CensusJob job_;
-  CensusTiling tiling_;
-  MoveSets sets_;
-  Room room_{};
-};
-
 }  // namespace
 
-std::unique_ptr<CensusBackend> make_census_backend(const CensusJob& job, CensusTiling tiling,
-                                                   unsigned engines) {
-  return std::make_unique<DeviceCensusBackend>(job, tiling, engines);
+CensusBackend make_census_backend(const CensusJob& job, CensusTiling tiling, unsigned engines) {
+  const auto sets = std::make_shared<const MoveSets>(job.moves, job.ranks.last());
+  // Lists get room for games such as these. Longer ones then run on fewer lanes.
+  constexpr Ranking kListed{.moves = 4, .largest = 255, .binomials = nullptr, .listed = true};
+  const CensusPlan plan(job, job.listed ? kListed : sets->ranking(), tiling.first_budget);
+  Room room{};
+  room.chunk = std::min(plan.chunk, job.ranks.count);
+  if (tiling.chunk != 0) room.chunk = std::min(room.chunk, tiling.chunk);
+  const u64 lanes = std::min<u64>(tiling.lanes != 0 ? tiling.lanes : kLanes, room.chunk);
+  room.lanes = static_cast<u32>(round_up(lanes, kWarp));
+  // Scratch is sized for the second round. Later ones have longer histories, but fewer games.
+  room.scratch_bytes = room.lanes * plan.lane_bytes(u64{plan.first_budget} * plan.growth);
+  const u64 share = spare_device_memory() / engines;
+  room.scratch_bytes = std::min(room.scratch_bytes, share / 2);
+  constexpr u64 kGameBytes = sizeof(Cycle) + 2 * sizeof(u32);
+  while (room.chunk > kWarp && room.chunk * kGameBytes + room.scratch_bytes > share)
+    room.chunk /= 2;
+  return {.chunk_size = room.chunk, .make_engine = [=] {
+            return std::make_unique<DeviceCensusEngine>(job, sets, tiling, room);
+          }};
 }
 
 }  // namespace nimbit::cuda

@@ -27,22 +27,14 @@ class DeviceSmallTables final : public SmallTableEngine {
  public:
   void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
              std::span<SmallResult> out) override {
-    const auto results = room(results_, out.size()).first(out.size());
+    const auto results = results_.room_for(out.size());
     const auto words = static_cast<u32>(2 * SmallTables::kBitmaps * job.rows * job.width());
     launch(stream_, {out.size(), kWarp, words}, NIMBIT_KERNEL(solve_small_tables), job,
-           upload(stream_, starts, room(starts_, starts.size())),
-           upload(stream_, moves, room(moves_, moves.size())), results);
+           upload(stream_, starts, starts_), upload(stream_, moves, moves_), results);
     download(stream_, results, out.data());
   }
 
  private:
-  // A buffer doubles, so that a job allocates only a few times.
-  template <class T>
-  static DeviceSpan<T> room(DeviceArray<T>& array, u64 size) {
-    if (array.size() < size) array = DeviceArray<T>(2 * size);
-    return array.all();
-  }
-
   Stream stream_;
   DeviceArray<u32> starts_;
   DeviceArray<u32> moves_;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "kernels/table/cpu/row_bits.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit::cpu {
 

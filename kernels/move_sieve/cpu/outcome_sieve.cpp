@@ -1,6 +1,6 @@
 #include "kernels/move_sieve/cpu/outcome_sieve.hpp"
 
-#include "kernels/table/cpu/row_bits.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit::cpu {
 

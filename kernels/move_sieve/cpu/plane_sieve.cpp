@@ -137,7 +137,7 @@ void PlaneSieve::strike_segment(std::size_t tier, u64 first_tile, u64 residue) {
     update_engine(first_tile);
     engine_->strike(strike);
   } else {
-    work_ += own_engine_.strike(strike, 0, tiles);
+    work_ += strike_tiles(strike, 0, tiles);
   }
 }
 

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "kernels/move_sieve/cpu/sieve.hpp"
-#include "kernels/move_sieve/cpu/strike.hpp"
 #include "kernels/move_sieve/cpu/tile_picker.hpp"
 
 namespace nimbit::cpu {
@@ -63,7 +62,6 @@ class PlaneSieve {
   u64 first_tile_;        // no P-position of this plane lies before it
   u64 updated_tile_ = 0;  // the sieve engine knows the P-positions before it
   u64 work_ = 0;
-  TileSieveEngine own_engine_;
   TilePicker picker_;
   std::vector<StrikeSource> sources_;
 };

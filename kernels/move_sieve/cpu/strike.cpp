@@ -1,7 +1,9 @@
-#include "kernels/move_sieve/cpu/strike.hpp"
-
+// A strike on SIMD lanes.
 #include <algorithm>
 #include <array>
+#include <vector>
+
+#include "kernels/move_sieve/engine.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/move_sieve/cpu/strike.cpp"
@@ -65,18 +67,19 @@ HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 
   return left != 0;
 }
 
-[[gnu::flatten]] u64 strike_live(const Strike& strike, std::vector<u64>& live, u64* places) {
+[[gnu::flatten]] u64 strike_live(const Strike& strike, std::vector<u64>& live) {
   // A long batch spreads a tile's fixed cost. At this length, one tile's reads are still in the L1
   // cache when the next tile reads nearly the same addresses.
   constexpr u64 kBatch = 100;
   static_assert(kBatch + kMostSources <= 0xFF);
   const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
+  std::array<u64, std::size_t{8} * 256> places;  // pool offsets, in 8 columns by bit shift
   StrikeBatches batches(strike.sources);
   u64 work = 0;
   while (!live.empty()) {
     // Eight one-byte counters share a register, so that counting does not wait for memory.
     u64 counts = 0;
-    const auto sort = [&counts, places](u64 address) HWY_ATTR {
+    const auto sort = [&counts, &places](u64 address) HWY_ATTR {
       const u64 shift = address % 8;
       places[(counts >> 8 * shift & 0xFF) * 8 + shift] = address / 8;
       counts += u64{1} << 8 * shift;
@@ -86,7 +89,7 @@ HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 
     std::size_t kept = 0;
     for (const u64 tile : live) {
       live[kept] = tile;
-      if (strike_tile(&strike.open[tile * kTileWords], pool + tile * kTileWords * 8, places,
+      if (strike_tile(&strike.open[tile * kTileWords], pool + tile * kTileWords * 8, places.data(),
                       counts))
         ++kept;
     }
@@ -103,13 +106,14 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(strike_live);
 
-u64 TileSieveEngine::strike(const Strike& strike, u64 first, u64 end) {
-  live_.clear();
+u64 strike_tiles(const Strike& strike, u64 first, u64 end) {
+  thread_local std::vector<u64> live;  // the tiles that still have an open bit
+  live.clear();
   for (u64 tile = first; tile < end; ++tile) {
     const auto words = strike.open.subspan(tile * kTileWords, kTileWords);
-    if (std::ranges::any_of(words, [](u64 word) { return word != 0; })) live_.push_back(tile);
+    if (std::ranges::any_of(words, [](u64 word) { return word != 0; })) live.push_back(tile);
   }
-  return HWY_DYNAMIC_DISPATCH(strike_live)(strike, live_, places_.data());
+  return HWY_DYNAMIC_DISPATCH(strike_live)(strike, live);
 }
 
 }  // namespace nimbit::cpu

@@ -42,15 +42,13 @@ __global__ void strike_words(DeviceSpan<const u64> open, DeviceSpan<const u64> p
 __global__ void remove_struck(DeviceSpan<u64> open, DeviceSpan<AtomicWord> struck,
                               DeviceSpan<u32> any_left) {
   const u64 word = item_index();
-  u32 left = 0;
+  int left = 0;
   if (word < open.size()) {
     open[word] &= ~struck[word];
     struck[word] = 0;
     left = open[word] != 0 ? 1 : 0;
   }
-  for (u32 distance = kWarp / 2; distance > 0; distance /= 2)
-    left |= __shfl_xor_sync(kAllLanes, left, distance);
-  if (left != 0 && threadIdx.x % kWarp == 0) atomicOr(&any_left[0], 1U);
+  if (__any_sync(kAllLanes, left) != 0 && threadIdx.x % kWarp == 0) atomicOr(&any_left[0], 1U);
 }
 
 class DeviceSieveEngine final : public SieveEngine {
@@ -89,8 +87,7 @@ class DeviceSieveEngine final : public SieveEngine {
          size = std::min({4 * size, kLongestBatch, kMostLaunchWork / words})) {
       batch_.clear();
       if (!batches.next(size, [&](u64 address) { batch_.push_back(address); })) break;
-      if (addresses_.size() < batch_.size()) addresses_ = DeviceArray<u64>(batch_.size());
-      const auto addresses = upload(stream_, batch_, addresses_.all());
+      const auto addresses = upload(stream_, batch_, addresses_);
       clear(stream_, any_left_.all());
       launch(stream_, each_of(round_up(words, kWarp) * divide_up(batch_.size(), kSlice)),
              NIMBIT_KERNEL(strike_words), open, pool, addresses, struck_.all());
@@ -116,8 +113,7 @@ class DeviceSieveEngine final : public SieveEngine {
 std::unique_ptr<SieveEngine> make_sieve_engine(double pool_bytes, u64 least_work) {
   // A round trip to the device takes about as long as this much work on the host.
   constexpr u64 kUsualLeastWork = 1 << 15;
-  const u64 room = free_device_memory() / 4 * 3;
-  if (pool_bytes > static_cast<double>(room)) throw too_big(static_cast<u128>(pool_bytes), room);
+  require_room(static_cast<u128>(pool_bytes), spare_device_memory());
   return std::make_unique<DeviceSieveEngine>(least_work != 0 ? least_work : kUsualLeastWork);
 }
 

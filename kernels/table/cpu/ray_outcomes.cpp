@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/table/cpu/row_bits.hpp"
-#include "kernels/table/ray_lines.hpp"
+#include "kernels/table/block_totals.hpp"
+#include "kernels/table/cpu/ray_slab.hpp"
 
 namespace nimbit::cpu {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
-#include <numeric>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -25,27 +23,9 @@ HWY_INLINE u32 with_room(V words) {
   return bits[0];
 }
 
-HWY_INLINE void clear_set(const RayLines& layout, u64* set) {
-  u64* groups = set + layout.first_group_word;
-  const u64 end = set[LineHead::kEndGroup];
-  const u64 first = lesser(layout.groups - set[LineHead::kFromEnd], end);
-  std::fill(groups + first * kGroupWords, groups + end * kGroupWords, 0);
-  std::fill(set + LineHead::kWords + first / 64, set + LineHead::kWords + end / 64 + 1, 0);
-  std::fill(set, set + LineHead::kWords, 0);
-}
-
-// Updates a set's header and summary after `word` has got its first bit or has become full.
-HWY_NOINLINE void note_change(const RayLines& layout, u64* set, const u64* word) {
-  const u64 group = (static_cast<u64>(word - set) - layout.first_group_word) / kGroupWords;
-  set[LineHead::kFromEnd] = greater(set[LineHead::kFromEnd], layout.groups - group);
-  set[LineHead::kEndGroup] = greater(set[LineHead::kEndGroup], group + 1);
-  const u64* words = set + layout.first_group_word + group * kGroupWords;
-  if (*word != kMaxU64 ||
-      std::accumulate(words, words + kGroupWords, kMaxU64, std::bit_and{}) != kMaxU64)
-    return;
-  u64* summary = set + LineHead::kWords;
-  summary[group / 64] |= u64{1} << group % 64;
-  while (summary[set[LineHead::kFullSummaries]] == kMaxU64) ++set[LineHead::kFullSummaries];
+// This is rare, and is kept out of the inner loop.
+HWY_NOINLINE void note_change(const SetLayout& layout, u64* set, u64 group) {
+  layout.note_change(set, group);
 }
 
 // Each row runs one column behind the row before it, so the cells of a step are independent. For
@@ -69,7 +49,7 @@ class Stepper {
     for (u64 row = first_row; row < end_row; ++row) {
       u64 word = 0;
       for (const auto& line : lines())
-        word = greater(word, head(line, row, LineHead::kFullSummaries));
+        word = greater(word, head(line, row, SetLayout::kFullSummaries));
       choose_group(row, word, candidates_in(row, word));
     }
     const u64 base = first_row / 64 * 64;
@@ -99,7 +79,7 @@ class Stepper {
       u64 any = 0;
       for (u64 row = first_row; row < end_row; ++row) any |= step_ - row - line.continues_from[row];
       for (u64 row = first_row; any >> 63 != 0 && row < end_row; ++row) {
-        if (step_ - row < line.continues_from[row]) clear_set(layout_, sets_ + line.set[row]);
+        if (step_ - row < line.continues_from[row]) layout_.clear(sets_ + line.set[row]);
       }
     }
   }
@@ -116,7 +96,7 @@ class Stepper {
 
   [[nodiscard]] HWY_INLINE u64 candidates_in(u64 row, u64 word) const {
     u64 full = 0;
-    for (const auto& line : lines()) full |= head(line, row, LineHead::kWords + word);
+    for (const auto& line : lines()) full |= head(line, row, SetLayout::kSummary + word);
     return ~full;
   }
 
@@ -173,7 +153,8 @@ class Stepper {
     const u64 before = *word;
     const u64 after = before | u64{1} << value % 64;
     *word = after;
-    if (HWY_UNLIKELY(before == 0 || after == kMaxU64)) note_change(layout_, sets_ + set, word);
+    if (HWY_UNLIKELY(before == 0 || after == kMaxU64))
+      note_change(layout_, sets_ + set, value / 64 / kGroupWords);
   }
 
   const RayLines& layout_;
@@ -240,6 +221,17 @@ void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
   }
 }
 
+// The compiler vectorises this loop for each SIMD level.
+void apply_shifted(std::span<u64> row, const u64* HWY_RESTRICT mask, u64 shift, bool sets) {
+  const u64 words = minus_or_zero(row.size(), shift / 64);
+  u64* HWY_RESTRICT out = row.last(words).data();
+  const u64 up = shift % 64;
+  for (u64 i = 0; i < words; ++i) {
+    const u64 bits = mask[i] << up | *(mask + i - 1) >> 1 >> (63 - up);
+    out[i] = sets ? out[i] | bits : out[i] & ~bits;
+  }
+}
+
 }  // namespace nimbit::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -248,11 +240,20 @@ namespace nimbit::cpu {
 
 HWY_EXPORT(fill_slab);
 HWY_EXPORT(pack_values);
+HWY_EXPORT(apply_shifted);
 
 void fill_slab(const RaySlab& slab) { HWY_DYNAMIC_DISPATCH(fill_slab)(slab); }
 
 void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
   HWY_DYNAMIC_DISPATCH(pack_values)(values, count, block, cell);
+}
+
+void clear_shifted(std::span<u64> row, const u64* mask, u64 shift) {
+  HWY_DYNAMIC_DISPATCH(apply_shifted)(row, mask, shift, false);
+}
+
+void add_shifted(std::span<u64> row, const u64* mask, u64 shift) {
+  HWY_DYNAMIC_DISPATCH(apply_shifted)(row, mask, shift, true);
 }
 
 }  // namespace nimbit::cpu

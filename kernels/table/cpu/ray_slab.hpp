@@ -1,4 +1,5 @@
-// The ray method's inner loop: the Grundy values of a slab, which is a range of a band's columns.
+// The ray method's inner loops: the Grundy values of a slab, which is a range of a band's columns,
+// and for outcomes, the shifts of whole rows.
 #pragma once
 
 #include <array>
@@ -46,5 +47,9 @@ void fill_slab(const RaySlab& slab);
 
 // ORs `count` values into the block's planes, from `cell` on. It reads up to 63 values past them.
 void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell);
+
+// These clear or set in `row` the bits of `mask` shifted up by `shift`. Both also read mask[-1].
+void clear_shifted(std::span<u64> row, const u64* mask, u64 shift);
+void add_shifted(std::span<u64> row, const u64* mask, u64 shift);
 
 }  // namespace nimbit::cpu

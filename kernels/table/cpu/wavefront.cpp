@@ -102,39 +102,12 @@ class Fill final : public BandFill {
   CellBlock take_cells() override { return unskewer_.value().finish(); }
 
   Halo halo() override {
-    CellBlock cells = halo_block(geometry_, band_.end_row * geometry_.columns);
-    const u64 first_row = minus_or_zero(band_.end_row, geometry_.halo_rows);
-    // Neighbouring rows share the carry's cache lines, so a few are read side by side.
-    constexpr u64 kRowsAtOnce = 64;
-    for (u64 row = first_row; row < band_.end_row; row += kRowsAtOnce)
-      copy_from_carry(row, std::min(row + kRowsAtOnce, band_.end_row), cells);
-    return {LazyCells(std::move(cells))};
+    return gather_halo(geometry_, band_.end_row, [this](u32 plane, u64 row, u64 level) {
+      return carried_bits(layout_, plane, band_.end_row - row, level);
+    });
   }
 
  private:
-  void copy_from_carry(u64 first_row, u64 end_row, CellBlock& cells) const {
-    const u64 columns = geometry_.columns;
-    const auto largest = static_cast<u32>(geometry_.largest_value());
-    std::vector<u64> first_levels;
-    first_levels.reserve(end_row - first_row);
-    for (u64 row = first_row; row < end_row; ++row)
-      first_levels.push_back(geometry_.level_of_row(row));
-    for (u64 column = 0; column < columns; column += 64) {
-      for (u64 row = first_row; row < end_row; ++row) {
-        const u64 cell = row * columns + column;
-        u64 open = low_bits(columns - column);
-        for (u32 plane = 0; plane < largest && open != 0; ++plane) {
-          const u64 bits = open & carried_bits(layout_, plane, band_.end_row - row,
-                                               first_levels[row - first_row] + column);
-          cells.set_each(cell, bits, geometry_.grundy ? plane : 1);
-          open &= ~bits;
-        }
-        // The carry does not hold the largest value, so the cells still open have it.
-        if (geometry_.grundy) cells.set_each(cell, open, largest);
-      }
-    }
-  }
-
   const Geometry& geometry_;
   Band band_;
   RowSchedule schedule_;

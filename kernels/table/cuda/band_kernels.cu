@@ -50,17 +50,6 @@ __global__ void unskew(BandView band, LevelRange levels, BlockView block) {
 
 }  // namespace
 
-PlayableCells playable_cells(const Geometry& geometry) {
-  if (!geometry.misere) return {};
-  u64 row = geometry.rows;
-  u64 column = geometry.columns;
-  for (const Geometry::Move& move : geometry.moves) {
-    row = lesser(row, move.rows);
-    column = lesser(column, move.columns);
-  }
-  return {static_cast<i64>(row), static_cast<i64>(column), geometry.halo_rows + geometry.depth};
-}
-
 void read_cells(Stream& stream, const BandView& band, DeviceSpan<const LevelCell> cells,
                 DeviceSpan<u32> values) {
   launch(stream, each_of(cells.size()), NIMBIT_KERNEL(gather_cells), band, cells, values);

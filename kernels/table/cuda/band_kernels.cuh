@@ -1,9 +1,7 @@
 // The launches that fill a band and read from it.
 //
-// Three kernels can fill a band, and they differ in where they keep the levels that moves reach.
-// The kernel compiled for the game keeps them in registers (game_tile.cuh), the tile kernel in
-// shared memory (fill_tiles.cu), and the ring kernel in global memory (fill_ring.cu). Each is
-// slower than the one before, and takes more games.
+// Two kernels can fill a band. The kernel compiled for the game keeps the levels that moves reach
+// in registers (game_tile.cuh). The general kernel is slower, and takes any game (fill_tiles.cu).
 //
 // In two dimensions one level is too little work for a launch, so a block fills many levels of its
 // tile of rows. It cannot see the new cells of the tile before, so it also computes an overlap with
@@ -31,12 +29,7 @@ struct LevelKernel {
 // The game has to suit it. Throws KernelError if the kernel cannot be compiled or loaded.
 LevelKernel game_kernel(const Geometry& geometry, TableTiling tiling);
 
-// None if the game does not suit it.
-std::optional<LevelKernel> tile_kernel(const Geometry& geometry, TableTiling tiling);
-
-LevelKernel ring_kernel(const Geometry& geometry, TableTiling tiling);
-
-PlayableCells playable_cells(const Geometry& geometry);
+LevelKernel general_kernel(const Geometry& geometry, TableTiling tiling);
 
 void read_cells(Stream& stream, const BandView& band, DeviceSpan<const LevelCell> cells,
                 DeviceSpan<u32> values);

@@ -13,12 +13,22 @@ namespace nimbit::cuda {
 
 inline constexpr u32 kMostOuterAxes = kMaxDimensions - 2;
 
-struct WordMove {
+// The alignment lets one load fetch both of the first two fields.
+struct alignas(16) WordMove {
+  u32 levels;
+  u32 shift;      // line_rows modulo 32
   u64 outer;      // its coordinates before the line's axis, packed as in WordPlace
   i64 words;      // how many whole words back it leads
   i64 line_rows;  // how far along the line
   i64 columns;
-  u32 levels;
+};
+
+// In misere play, the cells that have a move are the cells from `row` and `column` on, except in
+// the first `corner_levels` levels. With more than two dimensions, every level is one of these.
+struct PlayableCells {
+  i64 row = 0;
+  i64 column = 0;
+  u64 corner_levels = 0;
 };
 
 struct DeviceTotals {
@@ -51,6 +61,7 @@ struct BandView {
   u32 planes;
   bool grundy;
   bool misere;
+  PlayableCells playable;  // all 0 in normal play
   DeviceSpan<const WordMove> moves;
 
   u64 first_word;
@@ -94,16 +105,25 @@ struct BandView {
            ~bits_below(greater(least_row - place.row, column - columns + 1));
   }
 
-  // The cells that may have value 0: in misere play, only cells that have a move.
+  // In misere play, which of `cells` have a move, and so may have value 0.
   [[nodiscard]] __device__ u32 playable_at(const WordPlace& place, u64 level, u32 cells) const {
-    if (!misere) return cells;
-    u32 playable = 0;
-    for (u64 i = 0; i < moves.size() && playable != cells; ++i) {
+    if (level >= playable.corner_levels)
+      return cells_at(place, level, playable.row, playable.column);
+    u32 found = 0;
+    NIMBIT_KEEP_LOOP
+    for (u64 i = 0; i < moves.size() && found != cells; ++i) {
       const WordMove& move = moves[i];
-      if (serves_line(move, place))
-        playable |= cells_at(place, level, move.line_rows, move.columns);
+      if (serves_line(move, place)) found |= cells_at(place, level, move.line_rows, move.columns);
     }
-    return playable;
+    return found;
+  }
+
+  // These two go round the ring. If an unsigned difference wraps, the other value is the lesser.
+  [[nodiscard]] __device__ u32 slot_before(u32 slot, u32 levels) const {
+    return lesser(slot - levels, slot - levels + ring_levels);
+  }
+  [[nodiscard]] __device__ u32 slot_after(u32 slot, u32 levels) const {
+    return lesser(slot + levels, slot + levels - ring_levels);
   }
 
   [[nodiscard]] __device__ u32& ring_word(u32 slot, u32 plane, i64 word) const {
@@ -160,15 +180,6 @@ struct BandView {
     const u64 row = (level - carry.levels.first) * planes + plane;
     return carry.words[row * static_cast<u64>(halo_words) + static_cast<u64>(word)];
   }
-};
-
-// The cells of a table of two dimensions that may have value 0, from `row` and `column` on.
-// In the first `corner_levels` levels, some of these may still have no move. In normal play all
-// three are 0.
-struct PlayableCells {
-  i64 row = 0;
-  i64 column = 0;
-  u64 corner_levels = 0;
 };
 
 // The levels that one launch fills.

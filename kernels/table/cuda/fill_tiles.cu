@@ -1,114 +1,319 @@
-// The tile kernel, for two dimensions: a block keeps its tile's latest levels in shared memory.
+// The general kernel, which takes any game. A block fills a tile of rows, level after level.
+//
+// A *long* move leads back to a level before the launch, and finds its options in the band's ring.
+// A *short* move goes back fewer than 32 rows, and finds them in the block's own *history* of its
+// latest levels. The history lies in shared memory if it fits, and otherwise in BandView::scratch.
+// In three dimensions or more, a level is work enough for a launch, and so every move is long.
 #include <algorithm>
-#include <vector>
 
-#include "kernels/table/cuda/tile_thread.cuh"
-#include "kernels/table/engine.hpp"
+#include "kernels/table/cuda/band_kernels.cuh"
 
 namespace nimbit::cuda {
 namespace {
 
-// Small blocks share a level out evenly among the multiprocessors.
-constexpr u32 kMostThreads = 64;
-constexpr u32 kLeastThreads = 4;
-constexpr u32 kMostLevels = 480;
+// With shared memory a thread takes four words, for which a short move needs only two loads.
+template <bool kShared>
+constexpr u32 kWordsEach = kShared ? 4 : 1;
 
-// With fewer levels in a launch, the ring kernel is as fast.
-constexpr u32 kLeastLevels = 32;
+struct TilePlan {
+  bool shared = false;
+  u32 threads = kItemThreads;  // a block's working threads
+  u32 overlap = 0;             // the threads whose rows belong to the tile before
+  u32 levels = 0;              // the most levels in a launch
+  u32 depth = 1;               // the levels in the history
+  u32 passes = 0;              // the planes that a mex has to test
+  u32 short_moves = 0;         // their number; they come first in BandView::moves
 
-// Up to this many moves, their number is compiled in, and all their loads are in flight at once.
-constexpr u32 kFewMoves = 8;
+  [[nodiscard]] u32 words_each() const { return shared ? kWordsEach<true> : kWordsEach<false>; }
+  [[nodiscard]] u64 owned_words() const { return u64{threads - overlap} * words_each(); }
 
-template <bool kGrundy, u32 kMoves>
-__global__ void __launch_bounds__(kMostThreads, 1) fill_tile(BandView band, TileLaunch launch) {
+  // The history is [plane][level modulo depth][a spare entry, then one for each thread]. Thread 0
+  // takes the spare entry for its neighbour's, and the wrong values stay inside the overlap.
+  [[nodiscard]] NIMBIT_HD u32 history_entries() const {
+    return short_moves == 0 ? 0 : passes * depth * (threads + 1);
+  }
+};
+
+template <bool kGrundy, bool kShared>
+class TileThread {
+ public:
+  __device__ TileThread(const BandView& band, const TilePlan& plan, const LaunchLevels& levels)
+      : band_(band),
+        plan_(plan),
+        levels_(levels),
+        word_(levels.first_word +
+              (i64{blockIdx.x} * (plan.threads - plan.overlap) + threadIdx.x - plan.overlap) *
+                  kWords),
+        place_(band.place_of(word_)),
+        history_(reinterpret_cast<Words*>(kShared ? shared_words() : band.scratch.data())),
+        inside_(word_ >= band.halo_words && word_ + kWords <= band.words) {
+    if (!kShared) history_ += u64{blockIdx.x} * plan.history_entries();
+    for_each_word([&](u32 j) {
+      const bool in_band = word_ >= 0 && word_ + j < band.words;
+      exists_.at[j] = in_band ? BandView::bits_below(band.line_rows - place(j).row) : 0;
+      alive_.at[j] = exists_.at[j] & band.cells_at(place(j), levels.first);
+    });
+    const bool takes_in = word_ < 0 && band.incoming.levels.end != 0;
+    const bool hands_on =
+        band.outgoing.levels.end != 0 && word_ + kWords > band.words - band.halo_words;
+    plain_steps_ = takes_in || hands_on ? 0 : levels.keep_from;
+    has_terminals_ = band.misere && (levels.first < band.playable.corner_levels ||
+                                     place_.row < band.playable.row ||
+                                     column(0) < band.playable.column + 32 * kWords);
+  }
+
+  __device__ void load_history() const {
+    for (u32 back = 1; back < plan_.depth; ++back) {
+      const u32 slot = band_.slot_before(levels_.first_slot, back);
+      for (u32 plane = 0; plane < passes(); ++plane) {
+        for_each_word([&](u32 j) {
+          history(plane, plan_.depth - back)->at[j] =
+              band_.earlier_word(levels_.first - back, slot, plane, word_ + j);
+        });
+      }
+    }
+  }
+
+  // Call it for each step in order. `slot` is the step modulo the history's depth.
+  __device__ void fill(u32 step, u32 slot) {
+    Words open = alive_;
+    Words taken = open;
+    if (has_terminals_) {
+      for_each_word([&](u32 j) {
+        taken.at[j] &= band_.playable_at(place(j), levels_.first + step, open.at[j]);
+      });
+    }
+    for (u32 plane = 0; plane < passes(); ++plane) {
+      u32 any = 0;
+      for_each_word([&](u32 j) { any |= taken.at[j]; });
+      if (any != 0) strike_options(step, slot, plane, taken);
+      settle(step, plane, taken);
+      if (plan_.short_moves != 0) *history(plane, slot) = taken;
+      for_each_word([&](u32 j) { taken.at[j] = open.at[j] &= ~taken.at[j]; });
+    }
+    // The cells that are still open have the largest value, which no mex needs to test.
+    if (kGrundy) settle(step, passes(), taken);
+    // Each row reaches a column one level after the row before it.
+    const bool first_row_goes_on =
+        static_cast<u64>(column(step + 1)) < static_cast<u64>(band_.columns);
+    alive_ = shifted(first_row_goes_on ? kAllLanes : 0, alive_, 1);
+    for_each_word([&](u32 j) { alive_.at[j] &= exists_.at[j]; });
+  }
+
+  // Every lane of the warp has to call this.
+  __device__ void publish_totals() const {
+    band_.add_totals(owner() ? p_positions_ : 0, owner() ? sum_ : 0, owner() ? max_ : 0);
+  }
+
+ private:
+  static constexpr u32 kWords = kWordsEach<kShared>;
+
+  struct alignas(kWords * sizeof(u32)) Words {
+    u32 at[kWords];
+  };
+
+  // The loop is unrolled, so that Words stay in registers.
+  template <class Visit>
+  __device__ static void for_each_word(Visit visit) {
+    NIMBIT_UNROLL
+    for (u32 j = 0; j < kWords; ++j) visit(j);
+  }
+
+  // Moves the rows on by `rows` modulo 32. The word `before` supplies the first rows.
+  __device__ static Words shifted(u32 before, Words words, u32 rows) {
+    Words result;
+    for_each_word([&](u32 j) {
+      result.at[j] = __funnelshift_l(j == 0 ? before : words.at[j - 1], words.at[j], rows);
+    });
+    return result;
+  }
+
+  [[nodiscard]] __device__ bool owner() const { return threadIdx.x >= plan_.overlap; }
+  [[nodiscard]] __device__ u32 passes() const { return kGrundy ? plan_.passes : 1; }
+
+  // The column of the thread's first row.
+  [[nodiscard]] __device__ i64 column(u32 step) const {
+    return static_cast<i64>(levels_.first) - place_.first_level + step;
+  }
+
+  [[nodiscard]] __device__ WordPlace place(u32 j) const {
+    WordPlace place = place_;
+    place.row += 32 * j;
+    place.first_level += 32 * j;
+    return place;
+  }
+
+  [[nodiscard]] __device__ Words* history(u32 plane, u32 slot) const {
+    return history_ + (plane * plan_.depth * (plan_.threads + 1) + threadIdx.x + 1) +
+           slot * (plan_.threads + 1);
+  }
+
+  // Removes from `cells` the cells that have an option in the plane.
+  __device__ void strike_options(u32 step, u32 slot, u32 plane, Words& cells) const {
+    Words seen{};
+    const auto see = [&](u32 before, Words words, const WordMove& move) {
+      const Words options = shifted(before, words, move.shift);
+      for_each_word([&](u32 j) { seen.at[j] |= options.at[j]; });
+    };
+    const WordMove* move = band_.moves.data();
+    for (u32 i = 0; i < plan_.short_moves; ++i, ++move) {
+      // If the unsigned difference wraps, the sum is the lesser.
+      const u32 from = slot - move->levels;
+      const Words* source = history(plane, lesser(from, from + plan_.depth));
+      see(source[-1].at[kWords - 1], *source, *move);
+    }
+    NIMBIT_KEEP_LOOP
+    for (; move != band_.moves.data() + band_.moves.size(); ++move) {
+      // A word before the start of the line would belong to another line.
+      const i64 row = place_.row - move->line_rows;
+      if (!band_.serves_line(*move, place_) || row + 32 * kWords <= 0) continue;
+      const u32 from = band_.slot_before(levels_.first_slot + step, move->levels);
+      const i64 first = word_ - move->words;
+      Words words;
+      u32 before = 0;
+      if (inside_) {
+        const u32* source = &band_.ring_word(from, plane, first);
+        for_each_word([&](u32 j) { words.at[j] = source[j]; });
+        before = source[-1];
+      } else {
+        const u64 level = levels_.first + step - move->levels;
+        for_each_word(
+            [&](u32 j) { words.at[j] = band_.earlier_word(level, from, plane, first + j); });
+        before = band_.earlier_word(level, from, plane, first - 1);
+      }
+      see(row >= 0 ? before : 0, words, *move);
+    }
+    for_each_word([&](u32 j) { cells.at[j] &= ~seen.at[j]; });
+  }
+
+  // Counts the cells of a plane. Unless the step is plain, it also writes them to the ring and the
+  // outgoing carry, or for words of the halo, reads them from the incoming carry.
+  __device__ void settle(u32 step, u32 plane, Words& cells) {
+    u32 count = 0;
+    for_each_word([&](u32 j) { count += count_ones(cells.at[j]); });
+    if (plane == 0) p_positions_ += count;
+    sum_ += plane * count;
+    if (count != 0) max_ = greater(max_, plane);
+    if (step < plain_steps_) return;
+    const u64 level = levels_.first + step;
+    for_each_word([&](u32 j) {
+      const i64 word = word_ + j;
+      if (word < 0) {
+        cells.at[j] = band_.halo_word(level, plane, word);
+      } else if (owner() && word < band_.words) {
+        band_.hand_on(level, plane, word, cells.at[j]);
+        band_.ring_word(band_.slot_after(levels_.first_slot, step), plane, word) = cells.at[j];
+      }
+    });
+  }
+
+  const BandView& band_;
+  const TilePlan& plan_;
+  const LaunchLevels& levels_;
+  i64 word_;  // the thread's first word, counted from the band's first
+  WordPlace place_;
+  Words* history_;
+  bool inside_;         // all the options of long moves lie in the ring, and none in the halo
+  bool has_terminals_;  // play is misere, and a cell of this launch may have no move
+  u32 plain_steps_;
+  Words exists_;  // the rows of the band
+  Words alive_;   // the rows that have a cell in the next level
+
+  // One launch has too few cells in a thread to overflow these.
+  u32 p_positions_ = 0;
+  u32 sum_ = 0;
+  u32 max_ = 0;
+};
+
+template <bool kGrundy, bool kShared>
+__global__ void __launch_bounds__(kItemThreads, 1)
+    fill_tile(BandView band, TilePlan plan, LaunchLevels levels) {
   // A block is a whole number of warps. The spare threads only join the barriers and the totals.
-  const bool working = threadIdx.x < launch.plan.threads;
-  TileThread<kGrundy, kMoves> thread(band, launch);
-  if (working) thread.load_earlier_levels();
-  u32 slot = 0;
-  for (u32 step = 0; step < launch.levels.count; ++step) {
+  const bool working = threadIdx.x < plan.threads;
+  TileThread<kGrundy, kShared> thread(band, plan, levels);
+  if (working) thread.load_history();
+  for (u32 step = 0, slot = 0; step < levels.count; ++step) {
     __syncthreads();
     if (working) thread.fill(step, slot);
-    slot += kSlotBytes;
-    if (slot == launch.plan.depth * kSlotBytes) slot = 0;
+    if (++slot == plan.depth) slot = 0;
   }
   thread.publish_totals();
 }
 
-using TileKernel = Kernel<BandView, TileLaunch>;
-
-template <u32 kMoves = kFewMoves>
-TileKernel kernel_for(bool grundy, u32 moves) {
-  if constexpr (kMoves > 1) {
-    if (moves != kMoves)
-      return kernel_for < kMoves == 2 ? kAnyShortMoves : kMoves - 1 > (grundy, moves);
-  }
-  return grundy ? NIMBIT_KERNEL(fill_tile<true, kMoves>) : NIMBIT_KERNEL(fill_tile<false, kMoves>);
-}
-
 // Keeps as many of the moves in shared memory as leave room for a whole warp. A launch begins by
-// loading those levels, so it has to fill at least twice as many to be worth it.
-std::optional<TilePlan> choose_short_moves(const std::vector<Geometry::Move>& by_length,
-                                           u32 passes) {
-  constexpr u32 kSharedWords = kMostSharedBytes / sizeof(u32);
-  const auto tall = std::ranges::find_if(by_length, [](auto move) { return move.rows >= 32; });
-  for (auto count = static_cast<u32>(tall - by_length.begin() + 1); count-- > 0;) {
-    const u64 depth = 1 + (count == 0 ? 0 : by_length[count - 1].levels);
-    const u64 levels =
-        count == by_length.size() ? kMostLevels : lesser<u64>(by_length[count].levels, kMostLevels);
-    if (levels < greater<u64>(2 * depth, kLeastLevels)) continue;
-    TilePlan plan;
-    plan.threads =
-        lesser(kSharedWords / shared_words_each(passes, static_cast<u32>(depth)), kMostThreads);
-    plan.levels = static_cast<u32>(levels);
-    plan.depth = static_cast<u32>(depth);
-    plan.passes = passes;
-    plan.short_moves = count;
-    if (plan.threads >= kWarp) return plan;
+// loading their levels, so it has to fill at least twice as many to be worth it.
+TilePlan choose_short_moves(const Geometry& geometry, u64 most_levels) {
+  constexpr u64 kLeastLevels = 32;
+  constexpr u32 kSharedEntries = kMostSharedBytes / sizeof(u32) / kWordsEach<true>;
+  const std::vector<Geometry::Move>& moves = geometry.moves;
+  const auto plan_for = [&](u32 count) {
+    const u64 levels = count == moves.size() ? most_levels : moves[count].levels;
+    return TilePlan{.levels = static_cast<u32>(lesser(levels, most_levels)),
+                    .depth = static_cast<u32>(count == 0 ? 1 : moves[count - 1].levels + 1),
+                    .passes = geometry.tested_planes(),
+                    .short_moves = count};
+  };
+  const auto is_long = [&](auto move) { return move.rows >= 32 || 2 * move.levels > most_levels; };
+  const auto most = static_cast<u32>(std::ranges::find_if(moves, is_long) - moves.begin());
+  for (u32 count = most; count > 0; --count) {
+    TilePlan plan = plan_for(count);
+    const u32 room = kSharedEntries / plan.passes / plan.depth;
+    if (room <= kWarp || plan.levels < greater<u64>(2 * plan.depth, kLeastLevels)) continue;
+    plan.shared = true;
+    // Small blocks share a level out evenly among the multiprocessors.
+    plan.threads = room > 2 * kWarp ? 2 * kWarp : kWarp;
+    return plan;
   }
-  return std::nullopt;
-}
-
-void fill_tiles(const TilePlan& plan, Stream& stream, const BandView& band, LaunchLevels levels,
-                u64 words) {
-  // No thread may have words of both the halo and the band.
-  const i64 spare = levels.first_word % kWordsEach;
-  levels.first_word -= spare;
-  const u64 owned = u64{plan.threads - overlap_threads(plan.levels)} * kWordsEach;
-  const Grid grid{divide_up(words + static_cast<u64>(spare), owned),
-                  static_cast<u32>(round_up(plan.threads, kWarp)),
-                  plan.threads * shared_words_each(plan.passes, plan.depth)};
-  const TileKernel with_long = band.grundy ? NIMBIT_KERNEL(fill_tile<true, kAnyMoves>)
-                                           : NIMBIT_KERNEL(fill_tile<false, kAnyMoves>);
-  launch(stream, grid,
-         plan.short_moves < plan.move_count ? with_long : kernel_for(band.grundy, plan.move_count),
-         band, TileLaunch{plan, levels});
+  return plan_for(most);
 }
 
 }  // namespace
 
-std::optional<LevelKernel> tile_kernel(const Geometry& geometry, TableTiling tiling) {
-  if (geometry.sizes.size() != 2 || geometry.moves.size() > kMostTileMoves ||
-      geometry.depth > kMaxU32) {
-    return std::nullopt;
-  }
-  std::vector<Geometry::Move> moves = geometry.moves;
-  std::ranges::sort(moves, {}, &Geometry::Move::levels);
-  const auto chosen = choose_short_moves(moves, geometry.tested_planes());
-  if (!chosen) return std::nullopt;
-  TilePlan plan = *chosen;
+LevelKernel general_kernel(const Geometry& geometry, TableTiling tiling) {
+  // A display's watchdog ends a launch after some seconds. So the work of one thread and that of a
+  // whole launch are both bounded, in reads of one move's options for one plane.
+  constexpr u64 kMostReadsByAThread = u64{1} << 15;
+  constexpr u64 kMostReadsInALaunch = u64{1} << 32;
+  constexpr u32 kLeastThreads = 4;
+  const u64 reads = greater<u64>(geometry.moves.size() * geometry.planes(), 1);
+  const u64 most_levels = geometry.sizes.size() == 2 ? 480 : 1;
+  TilePlan plan =
+      choose_short_moves(geometry, std::clamp<u64>(kMostReadsByAThread / reads, 1, most_levels));
   if (tiling.tile_threads != 0)
-    plan.threads = std::clamp(tiling.tile_threads, kLeastThreads, plan.threads);
+    plan.threads = plan.shared ? std::clamp(tiling.tile_threads, kLeastThreads, kWarp) : kWarp;
   if (tiling.slab_levels != 0) plan.levels = lesser(tiling.slab_levels, plan.levels);
-  while (4 * overlap_threads(plan.levels) > plan.threads) plan.levels /= 2;
-  plan.playable = playable_cells(geometry);
-  for (const Geometry::Move& move : moves) {
-    const u32 back =
-        static_cast<u32>(move.levels) * (plan.move_count < plan.short_moves ? kSlotBytes : 1);
-    plan.moves[plan.move_count++] = {back, plan.depth * kSlotBytes - back,
-                                     static_cast<u32>(move.rows)};
+  for (; plan.short_moves != 0; plan.levels /= 2) {
+    // A chain of short moves through n levels goes back at most n + 31 rows.
+    plan.overlap = (plan.levels + 31) / (32 * plan.words_each()) + 1;
+    if (4 * plan.overlap <= plan.threads) break;
   }
-  return LevelKernel{plan.levels, std::bind_front(fill_tiles, plan)};
+  // Blocks do not depend on each other, so a launch may take any number of them. Tests take few.
+  const u64 most_blocks = tiling.tile_threads != 0
+                              ? u64{2} * tiling.tile_threads
+                              : divide_up(kMostReadsInALaunch, reads * plan.levels * plan.threads);
+  const auto blocks = [=](u64 words) {
+    return lesser(divide_up(words, plan.owned_words()), most_blocks);
+  };
+  const auto kernel = geometry.grundy ? (plan.shared ? NIMBIT_KERNEL(fill_tile<true, true>)
+                                                     : NIMBIT_KERNEL(fill_tile<true, false>))
+                                      : (plan.shared ? NIMBIT_KERNEL(fill_tile<false, true>)
+                                                     : NIMBIT_KERNEL(fill_tile<false, false>));
+  const u32 history_words = plan.history_entries() * plan.words_each();
+  const auto fill = [=](Stream& stream, const BandView& band, LaunchLevels levels, u64 words) {
+    const i64 end = levels.first_word + static_cast<i64>(words);
+    // No thread may have words of both the halo and the band.
+    levels.first_word -= levels.first_word % plan.words_each();
+    while (levels.first_word < end) {
+      const Grid grid{.blocks = blocks(static_cast<u64>(end - levels.first_word)),
+                      .threads = static_cast<u32>(round_up(plan.threads, kWarp)),
+                      .shared_words = plan.shared ? history_words : 0};
+      launch(stream, grid, kernel, band, plan, levels);
+      levels.first_word += static_cast<i64>(grid.blocks * plan.owned_words());
+    }
+  };
+  return {.levels = plan.levels, .fill = fill, .scratch_words = [=](u64 words) {
+            return plan.shared ? 0 : blocks(words) * history_words;
+          }};
 }
 
 }  // namespace nimbit::cuda

@@ -6,7 +6,6 @@
 
 #include "kernels/device/nvrtc.hpp"
 #include "kernels/table/cuda/band_kernels.cuh"
-#include "kernels/table/cuda/game_kernel.hpp"
 #include "kernels/table/cuda/game_tile.cuh"
 
 namespace nimbit::cuda {
@@ -111,9 +110,8 @@ LevelKernel game_kernel(const Geometry& geometry, TableTiling tiling) {
                          : std::clamp(4 * tiling.tile_threads / words, 1U, kOwnedGroups);
   // A chain of moves through n levels goes back at most n + 31 rows.
   const u32 levels = 32 * words * kOverlapGroups - 32;
-  const auto fill = [=, playable = playable_cells(geometry)](
-                        Stream& stream, BandView band, const LaunchLevels& range, u64 band_words) {
-    GameLaunch launch{range, playable, groups};
+  const auto fill = [=](Stream& stream, BandView band, const LaunchLevels& range, u64 band_words) {
+    GameLaunch launch{.levels = range, .owned_groups = groups};
     std::array<void*, 2> arguments{&band, &launch};
     kernel->launch(stream, static_cast<u32>(divide_up(band_words, u64{groups} * words)), kWarp,
                    arguments);

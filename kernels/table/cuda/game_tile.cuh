@@ -34,7 +34,6 @@ struct GameShape {
 
 struct GameLaunch {
   LaunchLevels levels;
-  PlayableCells playable;
   u32 owned_groups;  // the groups that follow the overlap; only tests leave any groups unused
 };
 
@@ -59,7 +58,7 @@ class GameTile {
         first_word_(levels_.first_word +
                     (i64{blockIdx.x} * launch.owned_groups - kOverlapGroups) * words()),
         owned_(static_cast<u32>(low_bits(launch.owned_groups) << kOverlapGroups)),
-        at_corner_(levels_.first < launch.playable.corner_levels),
+        at_corner_(levels_.first < band.playable.corner_levels),
         takes_in_(band.incoming.levels.end != 0 && group_of(-1) != 0),
         hands_on_(band.outgoing.levels.end != 0 && (group_of(band.words - 1) & owned_) != 0) {
     const u32 row_before = (lane_row() - words()) % group_rows();
@@ -68,10 +67,10 @@ class GameTile {
     const auto band_row = static_cast<i64>(32 * band.first_word);
     const i64 end_row = lesser(band.line_rows, band_row + 32 * band.words);
     exists_ = rows_between(band_row, end_row);
-    served_ = rows_between(greater(band_row, launch.playable.row), end_row);
+    served_ = rows_between(greater(band_row, band.playable.row), end_row);
     const auto level = static_cast<i64>(levels_.first);
     alive_ = rows_between(level - band.columns, level);
-    playable_ = rows_between(level - band.columns, level - launch.playable.column);
+    playable_ = rows_between(level - band.columns, level - band.playable.column);
   }
 
   __device__ void run() {
@@ -174,7 +173,7 @@ class GameTile {
     NIMBIT_KEEP_LOOP
     for (u32 place = count; place-- > 0;) {
       const u32 back = place % ages + 1;
-      const u32 slot = (levels_.first_slot + band_.ring_levels - back) % band_.ring_levels;
+      const u32 slot = band_.slot_before(levels_.first_slot, back);
       Words cells{};
       NIMBIT_UNROLL
       for (u32 j = 0; j < words(); ++j)
@@ -191,12 +190,11 @@ class GameTile {
 
   __device__ void keep_in_ring(u32 step, u32 plane, Words cells) const {
     change_layout(cells, true);
-    const u32 slot = levels_.first_slot + step;
+    const u32 slot = band_.slot_after(levels_.first_slot, step);
     NIMBIT_UNROLL
     for (u32 j = 0; j < words(); ++j) {
       if ((owned_ >> threadIdx.x & 1) != 0 && own_ring_word(j) < band_.words)
-        band_.ring_word(lesser(slot, slot - band_.ring_levels), plane, own_ring_word(j)) =
-            cells.at[j];
+        band_.ring_word(slot, plane, own_ring_word(j)) = cells.at[j];
     }
   }
 

@@ -10,25 +10,18 @@
 namespace nimbit::cuda {
 namespace {
 
-struct ListedMove {
-  u64 rows;
-  u64 columns;
-};
-
 struct RayView {
+  SetLayout layout;
   DeviceSpan<u64> sets;
   DeviceSpan<u32> values;
   DeviceSpan<const RayShape> shapes;
-  DeviceSpan<const ListedMove> moves;
+  DeviceSpan<const Geometry::Move> moves;
   DeviceSpan<const RayInRow> rays;
   DeviceSpan<const u8> serves;
   DeviceSpan<const u64> first_playable;
   u64 first_row;
   u64 columns;
   u64 value_rows;
-  u64 groups;
-  u64 first_group_word;
-  u64 line_words;
   bool grundy;
 
   // The cells of one step lie side by side, so that a warp's reads and writes of values coalesce.
@@ -42,27 +35,11 @@ struct SetStarts {
   u64 of[kMostRays][kItemThreads];  // NOLINT(*-avoid-c-arrays)
 };
 
-__device__ void clear_set(const RayView& view, u64* set) {
-  const u64 end = set[LineHead::kEndGroup];
-  const u64 first = lesser(view.groups - set[LineHead::kFromEnd], end);
-  for (u64 group = first; group < end; ++group) set[view.first_group_word + group] = 0;
-  for (u64 word = first / 64; word <= end / 64; ++word) set[LineHead::kWords + word] = 0;
-  for (u64 word = 0; word < LineHead::kWords; ++word) set[word] = 0;
-}
-
-__device__ void insert(const RayView& view, u64* set, u32 value) {
-  const u64 group = value / 64;
-  const u64 before = set[view.first_group_word + group];
-  const u64 after = before | u64{1} << value % 64;
-  set[view.first_group_word + group] = after;
-  if (before == 0) {
-    set[LineHead::kFromEnd] = greater(set[LineHead::kFromEnd], view.groups - group);
-    set[LineHead::kEndGroup] = greater(set[LineHead::kEndGroup], group + 1);
-  } else if (after == kMaxU64) {
-    u64* summary = set + LineHead::kWords;
-    summary[group / 64] |= u64{1} << group % 64;
-    while (summary[set[LineHead::kFullSummaries]] == kMaxU64) ++set[LineHead::kFullSummaries];
-  }
+__device__ void insert(const SetLayout& layout, u64* set, u32 value) {
+  u64& word = set[layout.first_group_word + value / 64];
+  const u64 before = word;
+  word |= u64{1} << value % 64;
+  if (before == 0 || word == kMaxU64) layout.note_change(set, value / 64);
 }
 
 __device__ u64 union_of(const RayView& view, const SetStarts& starts, u64 word) {
@@ -74,15 +51,15 @@ __device__ u64 union_of(const RayView& view, const SetStarts& starts, u64 word) 
 __device__ u64 mex(const RayView& view, const SetStarts& starts, u64 i, u64 column) {
   u64 word = 0;
   for (u64 r = 0; r < view.shapes.size(); ++r) {
-    word = greater(word, view.sets[starts.of[r][threadIdx.x] + LineHead::kFullSummaries]);
+    word = greater(word, view.sets[starts.of[r][threadIdx.x] + SetLayout::kFullSummaries]);
   }
   for (;; ++word) {
-    for (u64 candidates = ~union_of(view, starts, LineHead::kWords + word); candidates != 0;
+    for (u64 candidates = ~union_of(view, starts, SetLayout::kSummary + word); candidates != 0;
          candidates &= candidates - 1) {
       const u64 group = 64 * word + lowest_bit(candidates);
-      u64 seen = union_of(view, starts, view.first_group_word + group);
+      u64 seen = union_of(view, starts, view.layout.first_group_word + group);
       for (u64 m = 0; m < view.moves.size() && seen != kMaxU64; ++m) {
-        const ListedMove move = view.moves[m];
+        const Geometry::Move& move = view.moves[m];
         if (view.serves[i * view.moves.size() + m] == 0 || column < move.columns) continue;
         const u32 value = view.value(view.first_row + i - move.rows, column - move.columns);
         if (value / 64 == group) seen |= u64{1} << value % 64;
@@ -101,8 +78,9 @@ __global__ void fill_step(RayView view, u64 step, u64 first, u64 end) {
   const RayInRow* rays = &view.rays[i * view.shapes.size()];
   for (u64 r = 0; r < view.shapes.size(); ++r) {
     const u64 line = rays[r].first_line + (rays[r].phase + column) % view.shapes[r].period;
-    starts.of[r][threadIdx.x] = line * view.line_words;
-    if (column < rays[r].continues_from) clear_set(view, &view.sets[line * view.line_words]);
+    starts.of[r][threadIdx.x] = line * view.layout.line_words;
+    if (column < rays[r].continues_from)
+      view.layout.clear(&view.sets[line * view.layout.line_words]);
   }
   const u64 value = column < view.first_playable[i] ? 1 : mex(view, starts, i, column);
   view.value(view.first_row + i, column) =
@@ -110,7 +88,7 @@ __global__ void fill_step(RayView view, u64 step, u64 first, u64 end) {
   for (u64 r = 0; r < view.shapes.size(); ++r) {
     if (column < rays[r].fed_from) continue;
     const RayShape shape = view.shapes[r];
-    insert(view, &view.sets[starts.of[r][threadIdx.x]],
+    insert(view.layout, &view.sets[starts.of[r][threadIdx.x]],
            view.value(view.first_row + i - shape.offset_rows, column - shape.offset_columns));
   }
 }
@@ -146,17 +124,9 @@ class DeviceRayBands final : public RayBands {
         layout_(geometry, band_rows, 1),
         sets_(low_word(layout_.lines) * layout_.line_words),
         values_(layout_.value_rows * geometry.columns),
-        shapes_(layout_.shapes.size()),
-        moves_(geometry.moves.size()),
-        rays_(band_rows * layout_.shapes.size()),
-        serves_(band_rows * geometry.moves.size()),
-        first_playable_(band_rows),
         planes_(plane_words(geometry, band_rows)) {
-    std::vector<ListedMove> moves;
-    moves.reserve(geometry.moves.size());
-    for (const auto& move : geometry.moves) moves.push_back({move.rows, move.columns});
-    upload(stream_, moves, moves_.all());
-    upload(stream_, layout_.shapes, shapes_.all());
+    upload(stream_, geometry.moves, moves_);
+    upload(stream_, layout_.shapes, shapes_);
     clear(stream_, sets_.all());
     if (geometry.before != nullptr) take_up();
   }
@@ -167,20 +137,18 @@ class DeviceRayBands final : public RayBands {
   [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
     const Band rows = band(index);
     const BandRows facts = layout_.describe(rows);
-    const RayView view{sets_.all(),
-                       values_.all(),
-                       shapes_.all(),
-                       moves_.all(),
-                       upload(stream_, facts.rays, rays_.all()),
-                       upload(stream_, facts.serves, serves_.all()),
-                       upload(stream_, facts.first_playable, first_playable_.all()),
-                       rows.first_row,
-                       geometry_.columns,
-                       layout_.value_rows,
-                       layout_.groups,
-                       layout_.first_group_word,
-                       layout_.line_words,
-                       geometry_.grundy};
+    const RayView view{.layout = layout_,
+                       .sets = sets_.all(),
+                       .values = values_.all(),
+                       .shapes = shapes_.all(),
+                       .moves = moves_.all(),
+                       .rays = upload(stream_, facts.rays, rays_),
+                       .serves = upload(stream_, facts.serves, serves_),
+                       .first_playable = upload(stream_, facts.first_playable, first_playable_),
+                       .first_row = rows.first_row,
+                       .columns = geometry_.columns,
+                       .value_rows = layout_.value_rows,
+                       .grundy = geometry_.grundy};
     return std::make_unique<Fill>(*this, rows, view);
   }
 
@@ -255,7 +223,7 @@ class DeviceRayBands final : public RayBands {
   DeviceArray<u64> sets_;
   DeviceArray<u32> values_;
   DeviceArray<RayShape> shapes_;
-  DeviceArray<ListedMove> moves_;
+  DeviceArray<Geometry::Move> moves_;
   DeviceArray<RayInRow> rays_;
   DeviceArray<u8> serves_;
   DeviceArray<u64> first_playable_;
@@ -275,9 +243,9 @@ std::unique_ptr<Wavefront> make_ray_wavefront(const Geometry& geometry, TableTil
            static_cast<double>(rows) *
                static_cast<double>(geometry.moves.size() + sizeof(RayInRow) * kMostRays);
   };
-  const u64 room = free_device_memory() / 4 * 3;
+  const u64 room = spare_device_memory();
   while (rows > 1 && bytes() > static_cast<double>(room)) rows /= 2;
-  if (bytes() > static_cast<double>(room)) throw too_big(static_cast<u128>(bytes()), room);
+  require_room(static_cast<u128>(bytes()), room);
   return std::make_unique<DeviceRayBands>(geometry, rows);
 }
 

@@ -31,6 +31,15 @@ BandView describe_table(const Geometry& geometry) {
   view.planes = geometry.planes();
   view.grundy = geometry.grundy;
   view.misere = geometry.misere;
+  if (!geometry.misere) return view;
+  view.playable = {
+      .row = view.line_rows,
+      .column = view.columns,
+      .corner_levels = view.outer_axes == 0 ? geometry.halo_rows + geometry.depth : kMaxU64};
+  for (const Geometry::Move& move : geometry.moves) {
+    view.playable.row = lesser(view.playable.row, static_cast<i64>(move.rows));
+    view.playable.column = lesser(view.playable.column, static_cast<i64>(move.columns));
+  }
   return view;
 }
 
@@ -41,14 +50,12 @@ WordMove describe_move(const BandView& view, const Geometry::Move& move) {
   for (u32 axis = 0; axis < view.outer_axes; ++axis) {
     outer |= move.delta[view.outer_axes - 1 - axis] << view.outer_shifts[axis];
   }
-  return {outer, static_cast<i64>(lines * view.line_words + along / 32), static_cast<i64>(along),
-          static_cast<i64>(move.columns), static_cast<u32>(move.levels)};
-}
-
-LevelKernel choose_kernel(const Geometry& geometry, TableTiling tiling) {
-  if (tiling.compiled) return game_kernel(geometry, tiling);
-  const auto tiles = tile_kernel(geometry, tiling);
-  return tiles ? *tiles : ring_kernel(geometry, tiling);
+  return {.levels = static_cast<u32>(move.levels),
+          .shift = static_cast<u32>(along % 32),
+          .outer = outer,
+          .words = static_cast<i64>(lines * view.line_words + along / 32),
+          .line_rows = static_cast<i64>(along),
+          .columns = static_cast<i64>(move.columns)};
 }
 
 // How a table is cut into bands for the device, and how large their buffers are.
@@ -58,7 +65,7 @@ class DeviceBands : public Wavefront {
   DeviceBands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
       : geometry_(geometry),
         keep_cells_(keep_cells),
-        kernel_(choose_kernel(geometry, tiling)),
+        kernel_((tiling.compiled ? game_kernel : general_kernel)(geometry, tiling)),
         batch_levels_(kernel_.levels == 1 && keep_cells ? kWarp : kernel_.levels),
         view_(describe_table(geometry)),
         all_words_(geometry.rows / static_cast<u64>(view_.line_rows) * view_.line_words),
@@ -153,9 +160,9 @@ class DeviceBands : public Wavefront {
     if (keep_cells_)
       most = std::min(most, kBlockBytes / 4 / geometry_.columns / geometry_.digits());
     band_words_ = std::clamp(most, least, all_words_);
-    const u64 room = free_device_memory() / 4 * 3;
+    const u64 room = spare_device_memory();
     while (bytes() > room && band_words_ > least) band_words_ = std::max(band_words_ / 2, least);
-    if (bytes() > room) throw too_big(bytes(), room);
+    require_room(bytes(), room);
   }
 };
 
@@ -164,7 +171,7 @@ class Bands final : public DeviceBands {
   Bands(const Geometry& geometry, TableTiling tiling, bool keep_cells)
       : DeviceBands(geometry, tiling, keep_cells) {
     for (auto& carry : carries_) carry = DeviceArray<u32>(static_cast<u64>(carry_words()));
-    view_.moves = upload(stream_, word_moves_, moves_.all());
+    view_.moves = upload(stream_, word_moves_, moves_);
     view_.ring = ring_.all();
     view_.totals = totals_.all();
     view_.scratch = scratch_.all();
@@ -246,18 +253,15 @@ class Bands final : public DeviceBands {
     Halo halo() override {
       std::vector<u32> carry(view_.outgoing.words.size());
       download(stream_, view_.outgoing.words, carry.data());
-      const Geometry& geometry = bands_.geometry_;
-      CellBlock cells = halo_block(geometry, band_.end_row * geometry.columns);
-      geometry.for_each_halo_cell(band_.end_row, [&](u64 row, u64 level, u64 cell) {
-        u32 plane = 0;
-        for (; plane < geometry.largest_value(); ++plane) {
-          const u64 word =
-              bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
-          if ((carry[word] & bands_.bit_of(row)) != 0) break;
-        }
-        cells.set(cell, geometry.grundy ? plane : 1 - plane);
+      return gather_halo(bands_.geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
+        const u64 first = bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
+        const u64 pitch = view_.planes * static_cast<u64>(view_.halo_words);
+        const u32 bit = bands_.bit_of(row);
+        u64 bits = 0;
+        for (u64 i = 0; i < lesser<u64>(64, band_.levels.end - level); ++i)
+          bits |= u64{(carry[first + i * pitch] & bit) != 0} << i;
+        return bits;
       });
-      return {LazyCells(std::move(cells))};
     }
 
    private:
@@ -306,7 +310,7 @@ class Bands final : public DeviceBands {
   }
 
   Stream stream_;
-  DeviceArray<WordMove> moves_{word_moves_.size()};
+  DeviceArray<WordMove> moves_;
   DeviceArray<u32> ring_{u64{view_.ring_levels} * view_.planes * band_words_};
   DeviceArray<u32> scratch_{kernel_.scratch_words(band_words_)};
   std::array<DeviceArray<u32>, 2> carries_;
@@ -318,7 +322,7 @@ class Bands final : public DeviceBands {
 
 }  // namespace
 
-u64 levels_in_a_launch(const Geometry& geometry) { return choose_kernel(geometry, {}).levels; }
+u64 levels_in_a_launch(const Geometry& geometry) { return general_kernel(geometry, {}).levels; }
 
 std::unique_ptr<Wavefront> make_wavefront(const Geometry& geometry, TableTiling tiling,
                                           bool keep_cells) {

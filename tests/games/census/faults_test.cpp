@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "host/base/errors.hpp"
-#include "kernels/census/cpu/census.hpp"
 #include "kernels/census/move_sets.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/rows.hpp"
@@ -86,7 +85,7 @@ TEST_F(CensusFaults, ASampleFindsAWrongRule) {
   CensusJob misere = job_;
   misere.play.misere = true;
   const auto wrong = cpu::make_census_backend(misere, {});
-  census_.intercept = [&](FactKernels& kernels) { kernels.cycles = wrong->make_engine(); };
+  census_.intercept = [&](FactKernels& kernels) { kernels.cycles = wrong.make_engine(); };
   expect_caught("the game ");
 }
 

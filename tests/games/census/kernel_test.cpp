@@ -31,11 +31,11 @@ void expect_as_reference(const CensusJob& job, CensusTiling tiling, Random& rand
                                   << ", budget " << tiling.first_budget << ", lanes "
                                   << tiling.lanes);
   const auto backend = tested_census(job, tiling);
-  const auto engine = backend->make_engine();
+  const auto engine = backend.make_engine();
   std::vector<Cycle> found;
-  for (u64 done = 0; done < job.ranks.count; done += backend->chunk_size()) {
+  for (u64 done = 0; done < job.ranks.count; done += backend.chunk_size) {
     const Window chunk{job.ranks.first + done,
-                       std::min(backend->chunk_size(), job.ranks.count - done)};
+                       std::min(backend.chunk_size, job.ranks.count - done)};
     engine->compute(chunk);
     const Rows expected = reference_cycles(job, chunk);
     const u64 skipped = random.between(0, chunk.count - 1);
@@ -107,7 +107,7 @@ Cycle outcome_cycle(const std::vector<u32>& moves, CensusTiling tiling = {}) {
   for (u32 i = 0; i < moves.size(); ++i) rank += MoveSets::rank_past(i + 1, moves[i] - 1);
   const CensusJob job{{rank, 1}, static_cast<u32>(moves.size())};
   const auto backend = tested_census(job, tiling);
-  const auto engine = backend->make_engine();
+  const auto engine = backend.make_engine();
   engine->compute(job.ranks);
   std::vector<Cycle> rows;
   engine->rows(job.ranks, rows);

@@ -84,7 +84,7 @@ TEST(Census, ListedSetsOfEachMethod) {
   for (const bool grundy : {false, true}) {
     const CensusJob job{.ranks = {1, 40}, .play = {grundy, random.coin()}, .listed = true};
     const auto backend = tested_census(job, {});
-    const auto engine = backend->make_engine();
+    const auto engine = backend.make_engine();
     for (const u64 largest : {30U, 51U, 62U, 140U}) {
       std::vector<std::vector<u32>> lists(1 + affordable(39));
       for (std::vector<u32>& list : lists) {

@@ -6,7 +6,6 @@
 #include "host/run/thread_pool.hpp"
 #include "kernels/device/devices.hpp"
 #include "kernels/move_sieve/cpu/plane_sieve.hpp"
-#include "kernels/move_sieve/cpu/strike.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit {
@@ -15,7 +14,7 @@ namespace {
 class ThreadedSieveEngine final : public SieveEngine {
  public:
   ThreadedSieveEngine(unsigned threads, u64 least_work)
-      : least_work_(least_work), engines_(threads), threads_(threads) {}
+      : least_work_(least_work), threads_(threads) {}
 
   [[nodiscard]] u64 least_work() const override { return least_work_; }
 
@@ -28,18 +27,13 @@ class ThreadedSieveEngine final : public SieveEngine {
     const u64 size = threads_.size();
     const u64 parts =
         size == 1 ? 1 : std::min(tiles, size * std::clamp<u64>(tiles / kUsualTiles / size, 1, 4));
-    threads_.run(parts, [&](u64 part, unsigned member) {
-      engines_[member].engine.strike(strike, tiles * part / parts, tiles * (part + 1) / parts);
+    threads_.run(parts, [&](u64 part, unsigned /*member*/) {
+      cpu::strike_tiles(strike, tiles * part / parts, tiles * (part + 1) / parts);
     });
   }
 
  private:
-  struct alignas(64) Member {
-    cpu::TileSieveEngine engine;
-  };
-
   u64 least_work_;
-  std::vector<Member> engines_;
   ThreadPool threads_;
 };
 
