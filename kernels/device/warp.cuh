@@ -5,10 +5,12 @@
 
 #ifdef __CUDACC__
 #define NIMBIT_UNROLL _Pragma("unroll")
+#define NIMBIT_UNROLL_BY_4 _Pragma("unroll 4")
 #define NIMBIT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #include <simt/device.hpp>
 #define NIMBIT_UNROLL
+#define NIMBIT_UNROLL_BY_4
 #define NIMBIT_KEEP_LOOP
 #endif
 

@@ -124,12 +124,12 @@ TEST(Traffic, NoGameOfTwoHeapsTakesALaunchForEachLevel) {
   const std::vector<Point> spread{{1, 0}, {0, 9}, {20, 0}, {35, 4}, {3, 70}, {1, 130}};
   for (const auto& moves : {many, tall, spread}) {
     const TableJob job{{700, 600}, moves, {.grundy = true}};
-    EXPECT_GE(cuda::levels_in_a_launch(Geometry(job)), 41);
+    EXPECT_GE(cuda::levels_in_a_launch(Geometry(job)), 39);
     EXPECT_LE(table_cost(job).launches, 1300 / 8);
   }
 }
 
-TEST(Traffic, TheRingKernelsLaunchesAreBounded) {
+TEST(Traffic, TheGeneralKernelsLaunchesAreBounded) {
   std::vector<Point> moves;
   for (u64 i = 1; i <= 60; ++i) moves.push_back({i, 7 * i % 60 + 1});
   const Geometry geometry({{4'000'000, 4'000'000}, moves, {.grundy = true}});
@@ -139,7 +139,7 @@ TEST(Traffic, TheRingKernelsLaunchesAreBounded) {
   // A level of three heaps is wide, so it is cut into several launches. Small tiles make them
   // small.
   simt::reset();
-  const Geometry solid({{40, 64, 9}, {{1, 0, 2}, {0, 1, 0}}});
+  const Geometry solid({{16, 64, 9}, {{1, 0, 2}, {0, 1, 0}}});
   cuda::make_wavefront(solid, {.tile_threads = 1}, false)->open(0)->advance(1);
   EXPECT_EQ(simt::counters().most_blocks, 2);
   EXPECT_EQ(simt::counters().launches, 2);

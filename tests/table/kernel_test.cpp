@@ -117,7 +117,7 @@ TEST(Wavefront, MovesLongerThanALaunch) {
   check({{200, 400}, {{0, 111}, {7, 150}}, true, true}, {}, true, random);
 }
 
-// The first game's tall moves are long ones for a device's tiles. The second has no room for tiles.
+// The first game's tall moves are long ones for a device's tiles. The second outgrows shared memory.
 TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
   Random random;
   std::vector<Point> many{{33, 0}};

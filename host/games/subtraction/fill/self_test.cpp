@@ -48,7 +48,7 @@ void self_test_device_tables(const Geometry& geometry) {
   const u64 bit = device < 64 ? u64{1} << device : 0;
   if ((passed & bit) == 0) self_test_tables(Backend::kCuda);
   passed |= bit;
-  // The reference's work grows with the moves, and so many go to the ring kernel, tested above.
+  // The reference's work grows with the moves, so a game with more relies on the test above.
   constexpr std::size_t kMostMoves = 64;
   if (!geometry.has_many_moves() && geometry.row_axes() == 1 && geometry.moves.size() <= kMostMoves)
     fill_on(Backend::kCuda, in_small_box(geometry, 70, 40), Verify::kFull);
