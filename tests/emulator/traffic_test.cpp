@@ -139,7 +139,7 @@ TEST(Traffic, TheGeneralKernelsLaunchesAreBounded) {
   // A level of three heaps is wide, so it is cut into several launches. Small tiles make them
   // small.
   simt::reset();
-  const Geometry solid({{16, 64, 9}, {{1, 0, 2}, {0, 1, 0}}});
+  const Geometry solid({{80, 64, 9}, {{1, 0, 2}, {0, 1, 0}}});
   cuda::make_wavefront(solid, {.tile_threads = 1}, false)->open(0)->advance(1);
   EXPECT_EQ(simt::counters().most_blocks, 2);
   EXPECT_EQ(simt::counters().launches, 2);

@@ -281,13 +281,14 @@ LevelKernel general_kernel(const Geometry& geometry, TableTiling tiling) {
   // whole launch are both bounded, in reads of one move's options for one word and plane.
   constexpr u64 kMostReadsByAThread = u64{1} << 15;
   constexpr u64 kMostReadsInALaunch = u64{1} << 32;
-  constexpr u32 kLeastThreads = 4;
   const u64 reads = greater<u64>(geometry.moves.size() * geometry.planes(), 1);
   const u64 most_levels = geometry.sizes.size() == 2 ? 480 : 1;
   TilePlan plan =
       choose_short_moves(geometry, std::clamp<u64>(kMostReadsByAThread / reads, 1, most_levels));
+  // Without short moves there is no overlap to test, and tiles of less than a warp would be slow.
+  const u32 least_threads = plan.short_moves == 0 ? kWarp : 4;
   if (tiling.tile_threads != 0)
-    plan.threads = std::clamp(tiling.tile_threads, kLeastThreads, plan.threads);
+    plan.threads = std::clamp(tiling.tile_threads, least_threads, plan.threads);
   if (tiling.slab_levels != 0) plan.levels = lesser(tiling.slab_levels, plan.levels);
   for (; plan.short_moves != 0; plan.levels /= 2) {
     // A chain of short moves through n levels goes back at most n + 31 rows.
