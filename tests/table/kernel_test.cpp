@@ -117,7 +117,8 @@ TEST(Wavefront, MovesLongerThanALaunch) {
   check({{200, 400}, {{0, 111}, {7, 150}}, true, true}, {}, true, random);
 }
 
-// The first game's tall moves are long ones for a device's tiles. The second outgrows shared memory.
+// The first game's tall moves are long ones for a device's tiles. The second outgrows shared
+// memory.
 TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
   Random random;
   std::vector<Point> many{{33, 0}};
@@ -129,6 +130,14 @@ TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
           random);
     check({sizes, many, true, misere}, tiling, !misere, random);
   }
+}
+
+// On a device, these moves lead out of some of a thread's words, and the bands end inside a thread.
+TEST(Wavefront, TallMovesAlongAMiddleAxis) {
+  Random random;
+  const std::vector<Point> moves{{1, 0, 1}, {0, 35, 0}, {1, 64, 2}, {0, 133, 1}};
+  for (const bool grundy : {false, true})
+    check({{5, 170, 6}, moves, {grundy, !grundy}}, {.band_rows = 350}, grundy, random);
 }
 
 TEST(Wavefront, NoMoveFits) {

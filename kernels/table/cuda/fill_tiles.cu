@@ -75,10 +75,10 @@ class TileThread {
       exists_.at[j] = in_band ? BandView::bits_below(band.line_rows - place(j).row) : 0;
       alive_.at[j] = band.cells_at(place(j), levels.first);
     });
-    // The lanes agree on this, so that a warp runs only one of the two ways to read the ring.
     const bool at_edge =
         any_in(exists_) && (word_ < band.halo_words || word_ + kWords > band.words);
-    inside_ = __any_sync(kAllLanes, at_edge ? 1 : 0) == 0;
+    // A long launch waits for its slowest warp, so no warp may run both ways to read the ring.
+    inside_ = levels.count == 1 ? !at_edge : __any_sync(kAllLanes, at_edge ? 1 : 0) == 0;
     const bool takes_in = word_ < 0 && band.incoming.levels.end != 0;
     const bool hands_on =
         band.outgoing.levels.end != 0 && word_ + kWords > band.words - band.halo_words;
@@ -241,7 +241,7 @@ __global__ void __launch_bounds__(kMostThreads, 1)
   TileThread<kGrundy> thread(band, plan, levels, group, history);
   if (working) thread.load_history();
   for (u32 step = 0, slot = 0; step < levels.count; ++step) {
-    __syncthreads();
+    if (plan.short_moves != 0) __syncthreads();
     if (working) thread.fill(step, slot);
     if (++slot == plan.depth) slot = 0;
   }

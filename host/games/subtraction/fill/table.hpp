@@ -51,8 +51,8 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
 // Runs each table kernel on small boxes, and has the reference check every cell.
 void self_test_tables(Backend backend);
 
-// Runs that test on the current device, once in a process. The general kernels for two heaps depend
-// on the moves, so they are also tested with the moves of `geometry`.
+// Runs that test on the current device, once in a process. For two heaps the general kernel depends
+// on the moves, so it is also tested with the moves of `geometry`.
 void self_test_device_tables(const Geometry& geometry);
 
 // For listed moves, on the current device. The kernel compiled for the game is chosen if the table
