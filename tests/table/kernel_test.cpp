@@ -132,12 +132,13 @@ TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
   }
 }
 
-// On a device, these moves lead out of some of a thread's words, and the bands end inside a thread.
+// On a device, these moves lead some of a thread's words out of their line. The rows are so long
+// that the line before has cells in the levels of those options.
 TEST(Wavefront, TallMovesAlongAMiddleAxis) {
   Random random;
   const std::vector<Point> moves{{1, 0, 1}, {0, 35, 0}, {1, 64, 2}, {0, 133, 1}};
   for (const bool grundy : {false, true})
-    check({{5, 170, 6}, moves, {grundy, !grundy}}, {.band_rows = 350}, grundy, random);
+    check({{3, 140, 170}, moves, {grundy, !grundy}}, {.band_rows = 350}, grundy, random);
 }
 
 TEST(Wavefront, NoMoveFits) {
