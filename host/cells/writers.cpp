@@ -58,12 +58,11 @@ Report write_filtered(const CellStream& cells, const CellFormat& format, RowFilt
   });
 }
 
-}  // namespace
-
 // An antidiagonal crosses every row, so the square is kept in memory.
-Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads, Output& output) {
+Report write_antidiagonals(const CellStream& square, unsigned threads, Output& output) {
   constexpr u64 kPieceTerms = 1 << 16;
   const u64 side = std::min(square.shape.sizes[0], square.shape.sizes[1]);
+  const u64 terms = side * (side + 1) / 2;
   const u64 columns = square.shape.sizes[1];
   require_memory(static_cast<double>(square.shape.cells()) * square.shape.digits() / 8,
                  "a b-file by antidiagonals",
@@ -90,7 +89,7 @@ Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads
       pieces - written, threads, texts, counted, [&, first = written](u64 piece, Text& text) {
         for (u64 d = (first + piece) * each; d < std::min(side, (first + piece + 1) * each); ++d) {
           char* out = text.room((d + 1) * 2 * kNumberWidth);
-          for (u64 y = 0, index = d * (d + 1) / 2; y <= d && index < terms; ++y, ++index) {
+          for (u64 y = 0, index = d * (d + 1) / 2; y <= d; ++y, ++index) {
             out = put(put(out, index, ' '), u64{kept.value((d - y) * columns + y)}, '\n');
           }
           text.commit(out);
@@ -98,6 +97,8 @@ Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads
       });
   return report;
 }
+
+}  // namespace
 
 Format default_format(std::size_t dimensions, bool grundy) {
   if (dimensions <= 2) return dimensions == 1 ? Format::kBfile : Format::kGrid;
@@ -134,10 +135,8 @@ Report write_cells(const CellStream& cells, TableFormat format, unsigned threads
   const TableShape& shape = cells.shape;
   check_format(shape.sizes.size(), shape.grundy, format);
   if (format.format == Format::kPng) return draw_table(cells, threads, output);
-  if (format.format == Format::kBfile && shape.sizes.size() == 2) {
-    const u64 side = std::min(shape.sizes[0], shape.sizes[1]);
-    return write_antidiagonals(cells, side * (side + 1) / 2, threads, output);
-  }
+  if (format.format == Format::kBfile && shape.sizes.size() == 2)
+    return write_antidiagonals(cells, threads, output);
   const CellFormat encoder = cell_format(shape, format.format, format.packed);
   if (format.filter) return write_filtered(cells, encoder, RowFilter(*format.filter), output);
   return write_stream(cells, encoder, threads, output);

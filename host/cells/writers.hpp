@@ -20,9 +20,6 @@ void check_format(std::size_t dimensions, bool grundy, TableFormat format);
 
 Report write_cells(const CellStream& cells, TableFormat format, unsigned threads, Output& output);
 
-// Writes the first `terms` cells by antidiagonals, as a b-file. It stops at the main antidiagonal.
-Report write_antidiagonals(const CellStream& square, u64 terms, unsigned threads, Output& output);
-
 TableResult summarise_cells(const CellStream& cells);
 
 }  // namespace nimbit

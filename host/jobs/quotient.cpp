@@ -4,9 +4,9 @@
 
 #include "host/base/numbers.hpp"
 #include "host/games/misere/certificate.hpp"
-#include "host/games/misere/presentation.hpp"
+#include "host/games/misere/quotient.hpp"
 #include "host/games/misere/verify.hpp"
-#include "host/games/solve/positions.hpp"
+#include "host/games/solve/solve.hpp"
 #include "host/run/backend.hpp"
 
 namespace nimbit {

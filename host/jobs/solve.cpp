@@ -5,7 +5,6 @@
 #include "host/games/any/period.hpp"
 #include "host/games/lattice/congruence.hpp"
 #include "host/games/lattice/search.hpp"
-#include "host/games/solve/positions.hpp"
 #include "host/jobs/quotient.hpp"
 
 namespace nimbit {

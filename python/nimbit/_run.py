@@ -116,7 +116,9 @@ def events(
     return _follow(lambda: _core.Run(command, values, verb, expected_rows, listed), progress)
 
 
-def _follow(start: Callable[[], _core.Run], progress: Any) -> Generator[tuple[str, Any], None, None]:
+def _follow(
+    start: Callable[[], _core.Run], progress: Any
+) -> Generator[tuple[str, Any], None, None]:
     if progress is None:
         progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     line = _ProgressLine()

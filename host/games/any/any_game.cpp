@@ -38,12 +38,6 @@ std::vector<Vec> listed_rules(const MoveSet& game) {
   if (!list) {
     throw Refusal("the game has infinitely many moves, and this needs finitely many", "list some");
   }
-  for (const Point& move : list->moves) {
-    if (std::ranges::max(move) > u64{lattice::kLargestEntry}) {
-      throw Refusal(fmt::format("the move {} is too large for a lattice game; the limit is 2^30",
-                                std::ranges::max(move)));
-    }
-  }
   return finite_rules(*list, {}).moves;
 }
 

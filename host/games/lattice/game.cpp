@@ -22,10 +22,8 @@ void tidy(std::vector<Vec>& list, std::size_t dimensions, std::size_t most, std:
       throw Refusal(fmt::format("the {} {} mixes dimensions: it has {}, and the game {}", what,
                                 describe(x), x.size(), dimensions));
     }
-    if (std::ranges::max(x) > kLargestEntry || std::ranges::min(x) < -kLargestEntry) {
-      throw Refusal(fmt::format("the {} {} is too large for a lattice game; the limit is 2^30",
-                                what, describe(x)));
-    }
+    if (std::ranges::max(x) > kLargestEntry || std::ranges::min(x) < -kLargestEntry)
+      throw Refusal(fmt::format("a {} is too large for a lattice game; the limit is 2^30", what));
   }
 }
 

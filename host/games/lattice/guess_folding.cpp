@@ -6,18 +6,13 @@
 
 #include "host/games/lattice/guess.hpp"
 #include "host/games/lattice/proof.hpp"
+#include "host/games/subtraction/blocks/index.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
 // A heap game that needs a higher threshold very likely has an infinite quotient.
 constexpr i64 kHighestHeapThreshold = 24;
-
-u64 scramble(u64 word) {
-  word = (word + 1) * 0x9E37'79B9'7F4A'7C15;
-  word = (word ^ word >> 31) * 0xD6E8'FEB8'6659'FD93;
-  return word ^ word >> 32;
-}
 
 // A hash of each slice across the axis, the farthest first.
 std::vector<u64> hash_slices(const Outcomes& table, std::size_t axis) {
@@ -26,7 +21,7 @@ std::vector<u64> hash_slices(const Outcomes& table, std::size_t axis) {
   for (u64 cell = 0, first = 0; cell < table.cells.size(); first += stride) {
     for (std::size_t slice = hashes.size(); slice-- > 0;) {
       for (u64 i = 0; i < stride; ++i)
-        hashes[slice] += as_cell(table.cells[cell++]) * scramble(first + i);
+        hashes[slice] += as_cell(table.cells[cell++]) * blocks::mix(0, blocks::mix(0, first + i));
     }
   }
   return hashes;

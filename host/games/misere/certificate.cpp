@@ -4,7 +4,6 @@
 
 #include "host/base/errors.hpp"
 #include "host/games/certificate/stored.hpp"
-#include "host/games/misere/presentation.hpp"
 #include "host/games/misere/quotient.hpp"
 
 namespace nimbit::misere {

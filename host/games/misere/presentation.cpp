@@ -1,4 +1,5 @@
-#include "host/games/misere/presentation.hpp"
+// Names the elements of a commutative monoid as words in its generators, and lists its relations.
+#include "host/games/misere/quotient.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

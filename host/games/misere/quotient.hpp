@@ -58,4 +58,13 @@ class QuotientSearch {
 // The least period and preperiod of the heaps' images, if the theorem proves a period.
 std::optional<Periodicity> period_of(const CheckedQuotient& quotient);
 
+// The generators are a, b, ..., z, a1, b1, and so on. A word is written as in GAP or SageMath.
+struct Presentation {
+  explicit Presentation(const Monoid& monoid);  // it has to be checked
+
+  std::string text;                    // "<a,b | a^2=1, b^3=b>"
+  std::vector<std::string> words;      // of each element, such as "a*b^2"
+  std::vector<std::string> p_portion;  // the words of the elements in P
+};
+
 }  // namespace nimbit::misere

@@ -1,4 +1,6 @@
-#include "host/games/rules/move_file.hpp"
+// Move sets in files. Both readers skip the zero move with a note, and throw a Refusal that names
+// any line that they cannot read.
+#include "host/games/rules/notation.hpp"
 
 #include <fmt/ranges.h>
 

@@ -8,7 +8,6 @@
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/games/rules/families.hpp"
-#include "host/games/rules/move_file.hpp"
 
 namespace nimbit {
 namespace {

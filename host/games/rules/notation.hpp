@@ -45,4 +45,10 @@ inline std::vector<u64> parse_box(std::string_view text, std::size_t dimensions)
   return short_sides(parse_long_box(text, dimensions, kMostCells));
 }
 
+// Reads one move from each row.
+WrittenRules read_move_file(const std::string& path);
+
+// The terms of a b-file, as the first moves of a game on one heap.
+WrittenRules read_terms_file(const std::string& path);
+
 }  // namespace nimbit

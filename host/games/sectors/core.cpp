@@ -1,4 +1,6 @@
-#include "host/games/sectors/core.hpp"
+// Computes the true values near the origin, which a description does not store. A move lowers the
+// sum of a position, so each antidiagonal follows from a few earlier ones, and no others are kept.
+#include "host/games/sectors/proof.hpp"
 
 #include <fmt/format.h>
 

@@ -33,13 +33,15 @@ std::vector<u64> hash_columns(const Patch& patch, i64 width, i64 height, const D
 
 // The least r with moved[(i + r) mod n] = original[i] for all i, where both have n items.
 std::optional<i64> rotation(const std::vector<u64>& original, const std::vector<u64>& moved) {
-  std::vector<u64> text = original;
-  text.push_back(kPrime);  // no hash has this value
-  for (int copy = 0; copy < 2; ++copy) text.insert(text.end(), moved.begin(), moved.end());
-  const Vec lengths = borders(text);
-  const auto match = std::ranges::find(lengths, std::ssize(original));
-  if (match == lengths.end()) return std::nullopt;
-  return match - lengths.begin() - 2 * std::ssize(original);
+  const std::size_t count = original.size();
+  Borders<u64> search(count);
+  for (const u64 hash : original) search.add(hash);
+  search.add(kPrime);  // no hash has this value
+  for (std::size_t i = 0; i < 2 * count; ++i) {
+    if (search.add(moved[i < count ? i : i - count]) == count)
+      return static_cast<i64>(i + 1 - count);
+  }
+  return std::nullopt;
 }
 
 std::optional<Lattice> lattice_of_width(const Patch& patch, i64 width, const Deadline& deadline) {

@@ -6,8 +6,6 @@
 #include <bit>
 #include <numeric>
 
-#include "host/games/sectors/core.hpp"
-
 namespace nimbit::sectors {
 namespace {
 

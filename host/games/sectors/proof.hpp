@@ -30,4 +30,12 @@ struct Proof {
 // if the proof would take more than some minutes, or too much memory.
 Proof prove(const FiniteRules& rules, const Description& description, const Deadline& deadline);
 
+// values[y] is the value of (sum - y, y).
+using TakeAntidiagonal = std::function<void(i64 sum, std::span<const Value> values)>;
+
+// Hands over the antidiagonals whose sums are at least `first` and below `end`, in that order.
+// Throws Undecided at once if that would take more than some minutes, or too much memory.
+void fill_antidiagonals(const FiniteRules& rules, i64 first, i64 end, const Deadline& deadline,
+                        const TakeAntidiagonal& take);
+
 }  // namespace nimbit::sectors

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "host/games/sectors/core.hpp"
+#include "host/games/sectors/proof.hpp"
 
 namespace nimbit::sectors {
 namespace {

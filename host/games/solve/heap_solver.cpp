@@ -3,7 +3,6 @@
 #include "host/games/heaps/octal_sequence.hpp"
 #include "host/games/misere/turns.hpp"
 #include "host/games/misere/verify.hpp"
-#include "host/games/solve/misere_sum.hpp"
 #include "host/games/solve/solve.hpp"
 #include "kernels/table/tuning.hpp"
 

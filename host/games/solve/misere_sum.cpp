@@ -1,4 +1,7 @@
-#include "host/games/solve/misere_sum.hpp"
+// Solves a misere sum by dynamic programming over every sum that is no larger, since the XOR of
+// Grundy values is wrong in misere play. The order of a sum's positions does not matter, so sums
+// are kept sorted. They are numbered so that every move lowers the number, and each takes one bit.
+#include "host/games/solve/solve.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
-#include "host/games/solve/positions.hpp"
+// Positions as users write them: 17, 10^100, "(3,5)", 3,5, or @FILE with one on each line.
+#include "host/games/solve/solve.hpp"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,6 @@
 #include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"
-#include "host/games/solve/positions.hpp"
 #include "host/run/backend.hpp"
 #include "kernels/table/tuning.hpp"
 

@@ -51,4 +51,27 @@ void add_misere_sum_methods(const HeapRules& rules, const Method& search,
 // Searches until a strategy is proved, and then keeps it. It validates the rules when it is used.
 Method strategy_method(const FiniteRules& game);
 
+// Replaces the list with the cells that one move leads to from `cell`, ascending.
+using CellOptions = std::function<void(u64 cell, std::vector<u64>& options)>;
+
+// The positions lie in `box`, whose cells are numbered in C order.
+Answer solve_misere_sum(const Problem& problem, const std::vector<u64>& box,
+                        const CellOptions& options);
+
+inline Method search_method(std::function<Answer(const Problem&)> answer) {
+  return {.name = "a search of all smaller sums",
+          .scope = Method::Scope::kMisereSum,
+          .answer = std::move(answer)};
+}
+
+// The box around the positions. Throws Undecided if it is too large to search.
+std::vector<u64> search_box(const Problem& problem);
+
+// Returns the sum of all the positions that the words name. Throws a Refusal that names the cause
+// for bad text.
+Sum parse_positions(const std::vector<std::string>& words, std::size_t dimensions);
+
+// Whether each word is a number, rather than a vector or a file.
+bool are_single_heaps(const std::vector<std::string>& words);
+
 }  // namespace nimbit::solver

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <set>
 
-#include "host/games/solve/misere_sum.hpp"
 #include "host/games/solve/solve.hpp"
 #include "kernels/table/tuning.hpp"
 

@@ -5,7 +5,6 @@
 #include <gmock/gmock.h>
 
 #include "host/games/any/any_game.hpp"
-#include "host/games/misere/presentation.hpp"
 #include "host/games/misere/verify.hpp"
 #include "tests/support/cases.hpp"
 

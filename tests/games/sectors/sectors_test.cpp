@@ -5,7 +5,7 @@
 #include "host/check/certificate.hpp"
 #include "host/games/any/any_game.hpp"
 #include "host/games/lattice/search.hpp"
-#include "host/games/sectors/core.hpp"
+#include "host/games/sectors/proof.hpp"
 #include "host/games/sectors/search.hpp"
 #include "host/games/sectors/strata.hpp"
 #include "host/games/strategy/findings.hpp"

@@ -175,13 +175,13 @@ TEST(StartCheck, FindsOneWrongCell) {
     const TableJob job = cut_to_box(parse_game("squares"), {9000}, {grundy, !grundy});
     const reference::SubtractionGame game = reference_game(job);
     fill_table(job, {}, [&](const CellBlock& block) {
-      StartCheck sound(game, 1e9);
+      StartCheck sound(game, Geometry(job), 1e9);
       sound.check(block);
       EXPECT_EQ(sound.verified(), 9000);
       CellBlock spoilt(0, 9000, block.digits());
       spoilt.include(block);
       spoilt.plane(0)[100] ^= 1;
-      EXPECT_THAT([&] { StartCheck(game, 1e9).check(spoilt); },
+      EXPECT_THAT([&] { StartCheck(game, Geometry(job), 1e9).check(spoilt); },
                   ThrowsMessage<Mismatch>(HasSubstr("(6400)")));
     });
   }

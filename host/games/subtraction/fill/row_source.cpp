@@ -46,10 +46,7 @@ class OrderedSource : public TableSource {
     const bool grundy = setup_.geometry.grundy;
     if (setup_.run.verify != Verify::kOff) {
       const u64 start = end - std::min(kRecounted, block.count());
-      reference::Tally tally;
-      for (u64 cell = start; cell < end; ++cell) tally.add(setup_.game, block.value(cell));
-      compare_totals("cells " + std::to_string(start) + ".." + std::to_string(end - 1),
-                     totals_of(block, start, end, grundy), totals_from(tally));
+      recount(setup_.game, block, start, totals_of(block, start, end, grundy));
     }
     const TableTotals totals = totals_of(block, block.first(), end, grundy);
     return {end, totals, std::move(block)};

@@ -80,20 +80,21 @@ class TableRun {
         sink_(sink) {
     const Verify verify = options.run.verify;
     const bool by_reference = choice_.main == Backend::kReference;
-    const bool check_all = checks_every_cell(geometry_, choice_.main, verify);
+    checks_all_ = checks_every_cell(geometry_, choice_.main, verify);
     const bool keep_cells =
-        sink || check_all || verify == Verify::kCross || geometry_.has_many_moves();
+        sink || checks_all_ || verify == Verify::kCross || geometry_.has_many_moves();
     SourceMaker maker(game_, geometry_, options, keep_cells);
-    if (check_all) {
+    if (checks_all_) {
       maker.reserve(reference::Table::bytes(game_));
-      whole_.emplace(reference_table(game_, geometry_));
+      start_.emplace(game_, geometry_, Deadline::kNever);
     }
     main_ = maker.make_main(choice_.main);
     if (verify == Verify::kCross) cross_ = maker.make_cross_check(choice_.cross, *main_);
     remark_ = choice_.remark;
     if (!maker.remark().empty()) remark_ += (remark_.empty() ? "" : "; ") + maker.remark();
-    if (check_all || by_reference || verify == Verify::kOff) return;
-    if (sink && geometry_.first_cell == 0) start_.emplace(game_, options.run.whole_check_seconds);
+    if (checks_all_ || by_reference || verify == Verify::kOff) return;
+    if (sink && geometry_.first_cell == 0)
+      start_.emplace(game_, geometry_, options.run.whole_check_seconds);
     const auto edge = [&](u64 random) { return main_->edge(random); };
     const u64 size = sample_size(geometry_, choice_.main);
     if (geometry_.has_many_moves()) {
@@ -117,7 +118,7 @@ class TableRun {
     report.remark = remark_;
     report.threads = main_->threads();
     report.computed += cells;
-    if (whole_ || choice_.main == Backend::kReference) report.verified += cells;
+    if (choice_.main == Backend::kReference) report.verified += cells;
     options_.run.expect_work(cells);
     TableTotals totals;
     u64 sampled = 0;
@@ -146,7 +147,7 @@ class TableRun {
       }
     }
     // Some of the sampled cells lie in the start that was checked whole.
-    report.verified += std::max(sampled, start_ ? start_->verified() : 0);
+    report.verified += std::max(sampled, start_ ? start_->verified() - geometry_.first_cell : 0);
     if (cross_) {
       compare_totals("the whole table", totals, cross_totals_);
       report.compared_with = describe_cross_check(choice_);
@@ -190,10 +191,7 @@ class TableRun {
   void check_cells(const CellBlock& block, TableTotals totals) {
     if (sample_) sample_->collect(block);
     if (start_) start_->check(block);
-    if (whole_) {
-      const TableTotals expected = check_block(game_, *whole_, block);
-      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals, expected);
-    }
+    if (checks_all_) recount(game_, block, block.first(), totals);
     // An interrupted run never reaches the final comparison of totals, so each block is recounted.
     if (cross_ && options_.journal != nullptr) {
       compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
@@ -217,7 +215,7 @@ class TableRun {
   BackendChoice choice_;
   const BlockSink& sink_;
   std::string remark_;
-  std::optional<reference::Table> whole_;
+  bool checks_all_ = false;
   std::optional<StartCheck> start_;
   std::optional<CellSample> sample_;
   std::optional<OptionSample> option_sample_;

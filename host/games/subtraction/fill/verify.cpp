@@ -54,27 +54,24 @@ void compare_totals(std::string_view place, TableTotals found, TableTotals expec
                              describe(expected)));
 }
 
-TableTotals check_block(const reference::SubtractionGame& game, reference::Table& table,
-                        const CellBlock& block) {
+void recount(const reference::SubtractionGame& game, const CellBlock& block, u64 first,
+             TableTotals found) {
   reference::Tally tally;
-  for (u64 cell = block.first(); cell < block.end(); ++cell) {
-    const u32 expected = table.next();
-    if (block.value(cell) != expected) {
-      report_cell(game, cell, "the back end", block.value(cell), "the reference", expected);
-    }
-    tally.add(game, expected);
-  }
-  return totals_from(tally);
+  for (u64 cell = first; cell < block.end(); ++cell) tally.add(game, block.value(cell));
+  compare_totals(fmt::format("cells {}..{}", first, block.end() - 1), found, totals_from(tally));
 }
 
-StartCheck::StartCheck(const reference::SubtractionGame& game, double seconds)
-    : game_(game), seconds_(seconds) {
+StartCheck::StartCheck(const reference::SubtractionGame& game, const Geometry& geometry,
+                       double seconds)
+    : game_(game), seconds_(seconds), verified_(geometry.first_cell) {
   constexpr double kMostBytes = 128 << 20;
   if (seconds <= 0) return;
   const auto use = [this](auto table) {
     next_ = [own = std::move(table)]() mutable { return own.next(); };
   };
-  if (game.sizes().size() == 1 && !game.grundy()) {
+  if (std::isinf(seconds)) {
+    use(reference_table(game, geometry));
+  } else if (game.sizes().size() == 1 && !game.grundy()) {
     if (reference::OneHeapOutcomes::bytes(game) <= kMostBytes)
       use(reference::OneHeapOutcomes(game));
   } else if (reference::Table::bytes(game) <= kMostBytes) {

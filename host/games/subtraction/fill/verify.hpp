@@ -14,6 +14,10 @@ reference::SubtractionGame reference_game(const TableJob& job);
 // The reference's table, set so that next() gives the geometry's first_cell.
 reference::Table reference_table(const reference::SubtractionGame& game, const Geometry& geometry);
 
+// Has the reference count the block's cells from `first` on, of which `found` are the totals.
+void recount(const reference::SubtractionGame& game, const CellBlock& block, u64 first,
+             TableTotals found);
+
 TableTotals totals_from(const reference::Tally& tally);
 
 [[noreturn]] void report_cell(const reference::SubtractionGame& game, u64 cell,
@@ -22,14 +26,11 @@ TableTotals totals_from(const reference::Tally& tally);
 
 void compare_totals(std::string_view place, TableTotals found, TableTotals expected);
 
-// Compares the block with the next cells of `table`, and returns the reference's totals for them.
-TableTotals check_block(const reference::SubtractionGame& game, reference::Table& table,
-                        const CellBlock& block);
-
-// Checks every cell from the table's first on, for as long as its time lasts.
+// Checks every cell in order, for as long as its time lasts. A check without a time limit may
+// resume a table: it begins at the geometry's first cell.
 class StartCheck {
  public:
-  StartCheck(const reference::SubtractionGame& game, double seconds);
+  StartCheck(const reference::SubtractionGame& game, const Geometry& geometry, double seconds);
 
   void check(const CellBlock& block);  // blocks come in order
 
