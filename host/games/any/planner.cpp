@@ -42,13 +42,13 @@ TablePlan plan_fill(const TableRequest& request) {
 
 // The estimate for one core, to hold against a limit. Grundy values take a pass for each value that
 // occurs, so near the limit the sieve counts the values at the start of the table.
-double one_core_seconds(const TableRequest& request, const Geometry& geometry) {
+double one_core_seconds(const TableRequest& request, Geometry geometry) {
   const double seconds = fill_seconds(geometry, needs_cells(request), 1);
   if (!geometry.grundy || !geometry.rays.empty()) return seconds;
   if (!geometry.move_cells)
     return geometry.row_axes() > 0 ? seconds : seconds * lesser(geometry.planes(), 8U) / 2;
-  const double ratio = seconds / request.most_fill_seconds;
-  if (ratio < 0.1 || ratio > 20) return seconds;
+  if (seconds < request.most_fill_seconds / 10) return seconds;
+  geometry.columns = lesser<u64>(geometry.columns, 1 << 21);
   const double values = std::exp2(cpu::Sieve::best_plan(geometry).digits) / 3;
   return seconds * values / 100;  // fill_seconds() assumes 100 values
 }

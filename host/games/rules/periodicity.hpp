@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 
 #include <algorithm>
+#include <memory>
 #include <ranges>
 #include <vector>
 
@@ -32,26 +33,31 @@ struct Periodicity {
 // The search of Knuth, Morris and Pratt. It takes linear time, even though the values of games are
 // full of long near-repeats. The *border* of a sequence is the length of its longest proper prefix
 // that is also a suffix. Its length minus its border is its least period.
-template <class Item>
+template <class Item, class Length = u32>
 class Borders {
  public:
   // Only the first `kept` items are stored, so a border longer than that is not seen.
-  explicit Borders(u64 kept) : items_(kept), borders_(kept) {}
+  explicit Borders(u64 kept)
+      : kept_(kept),
+        items_(std::make_unique_for_overwrite<Item[]>(kept)),
+        borders_(std::make_unique_for_overwrite<Length[]>(kept)) {}
 
   // Appends an item to the sequence, and returns the new border. None may follow a border `kept`.
   u64 add(Item item) {
-    while (border_ > 0 && items_[border_] != item) border_ = borders_[border_ - 1];
-    if (stored_ > 0 && items_[border_] == item) ++border_;
-    if (stored_ < items_.size()) {
+    u64 border = border_;
+    while (border > 0 && items_[border] != item) border = borders_[border - 1];
+    if (stored_ > 0 && items_[border] == item) ++border;
+    if (stored_ < kept_) {
       items_[stored_] = item;
-      borders_[stored_++] = border_;
+      borders_[stored_++] = static_cast<Length>(border);
     }
-    return border_;
+    return border_ = border;
   }
 
  private:
-  std::vector<Item> items_;
-  std::vector<u64> borders_;  // of each stored prefix
+  u64 kept_;
+  std::unique_ptr<Item[]> items_;
+  std::unique_ptr<Length[]> borders_;  // of each stored prefix
   u64 stored_ = 0;
   u64 border_ = 0;
 };

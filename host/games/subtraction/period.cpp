@@ -63,13 +63,16 @@ PeriodResult find_period(const MoveSet& game, Play play, const Deadline& deadlin
   try {
     for (;; middle *= 2) {
       deadline.spend(length * (game.moves.size() / 4 + 8));  // before so much memory is taken
-      Borders<u32> recurrence(length);
+      Borders<u32, u64> recurrence(length);
       table.sizes = {2 * middle};
       const auto search = [&](const CellBlock& block) {
-        for (u64 cell = std::max(block.first(), middle - length); period == 0 && cell < block.end();
-             ++cell) {
-          if (recurrence.add(block.value(cell)) == length) period = cell + 1 - middle;
-        }
+        const u64 end = period == 0 ? block.end() : 0;
+        // A local copy of the search stays in registers.
+        auto local = std::move(recurrence);
+        u64 cell = std::max(block.first(), middle - length);
+        while (cell < end && local.add(block.value(cell)) != length) ++cell;
+        if (cell < end) period = cell + 1 - middle;
+        recurrence = std::move(local);
         result.positions = std::max(result.positions, u128{block.end()} * scale);
         if (period == 0) deadline.spend(block.count() * (game.moves.size() / 4 + 8));
       };
