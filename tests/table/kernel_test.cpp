@@ -117,7 +117,8 @@ TEST(Wavefront, MovesLongerThanALaunch) {
   check({{200, 400}, {{0, 111}, {7, 150}}, true, true}, {}, true, random);
 }
 
-// The first game's tall moves are long ones for a device's tiles. The second has no room for tiles.
+// The first game's tall moves are long ones for a device's tiles. The second outgrows shared
+// memory.
 TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
   Random random;
   std::vector<Point> many{{33, 0}};
@@ -129,6 +130,15 @@ TEST(Wavefront, TallMovesAndManyPlanesInLongLaunches) {
           random);
     check({sizes, many, true, misere}, tiling, !misere, random);
   }
+}
+
+// On a device, these moves lead some of a thread's words out of their line. The rows are so long
+// that the line before has cells in the levels of those options.
+TEST(Wavefront, TallMovesAlongAMiddleAxis) {
+  Random random;
+  const std::vector<Point> moves{{1, 0, 1}, {0, 35, 0}, {1, 64, 2}, {0, 133, 1}};
+  for (const bool grundy : {false, true})
+    check({{3, 140, 170}, moves, {grundy, !grundy}}, {.band_rows = 350}, grundy, random);
 }
 
 TEST(Wavefront, NoMoveFits) {

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "host/games/periodicity/recognition.hpp"
-#include "host/games/solve/misere_sum.hpp"
 #include "host/games/solve/solve.hpp"
 #include "kernels/table/tuning.hpp"
 
