@@ -141,16 +141,18 @@ class OrbitWalker {
     u64 expected = reference::term(pieces[0].m, pieces[0].first);
     for (const OrbitPiece& piece : pieces) {
       if (piece.first == 0) expected = piece.m;
-      std::fill_n(&own.ms[piece.place], piece.count, piece.m);
+      if (has_many_) std::fill_n(&own.ms[piece.place], piece.count, piece.m);
       std::iota(&own.indices[piece.place], &own.indices[piece.place] + piece.count, piece.first);
       const u64 last_place = orbits.ends[piece.m - orbits.first_m] - 1 - batch.first;
-      for (u64 at = piece.place; checks() && at < piece.place + piece.count; ++at) {
-        compare_term(piece.m, own.indices[at], own.terms[at], expected);
-        if (has_many_ && (expected == 1) != (at == last_place))
+      if (!checks()) continue;
+      for (u64 i = 0, at = piece.place; i < piece.count; ++i, ++at) {
+        const u64 term = own.terms[at];
+        if (term != expected) compare_term(piece.m, piece.first + i, term, expected);
+        if ((term == 1) != (at == last_place) && has_many_)
           throw Mismatch(
               fmt::format("m = {}: the orbit's length disagrees with its terms", piece.m));
         // The term is now known to be right. Stepping from it keeps the steps independent.
-        expected = reference::next_term(piece.m, own.terms[at]);
+        expected = reference::next_term(piece.m, term);
       }
     }
     if (has_many_) return {{.low = own.ms}, {.low = own.indices}, {.low = own.terms}};
@@ -236,12 +238,16 @@ RowResult OrbitSource::write(const RowOptions& options, const RowFormat& format,
   const bool is_json = format.format == Format::kJson;
   const auto add_terms = [&](const RowView& rows, u64 before, Text& text) {
     const std::span<const u64> indices = rows[rows.size() - 2].low;
+    const std::span<const u64> values = rows.back().low;
+    // Stores through `out` would make the compiler read captured flags again for each term.
+    const std::size_t quotes = is_json ? 1 : 0;
+    const char first_gap = is_json ? ',' : '\n';
+    const char gap = kind_ == Kind::kOne ? first_gap : ' ';
     char* out = text.room(indices.size() * (kNumberWidth + 2));
     for (std::size_t row = 0; row < indices.size(); ++row) {
-      const char gap = kind_ == Kind::kOne || indices[row] == 0 ? '\n' : ' ';
-      if (before + row > 0) *out++ = is_json ? ',' : gap;
-      if (is_json) *out++ = '"';
-      out = put(out, rows.back().low[row], '"') - (is_json ? 0 : 1);
+      if (before + row > 0) *out++ = indices[row] == 0 ? first_gap : gap;
+      *out = '"';
+      out = put(out + quotes, values[row], '"') - 1 + quotes;
     }
     text.commit(out);
   };
