@@ -102,7 +102,9 @@ Deadline Call::deadline(double budget_seconds) const {
   return options_.deadline(budget_seconds);
 }
 
-void Call::give_up_after(double seconds) {
+// Work that watches its deadline says how far it came, so it gets a moment to do so.
+Deadline Call::keep_budget(double budget_seconds) {
+  const double seconds = deadline(budget_seconds).seconds_left() + 0.1;
   std::stop_source source;
   relay_.emplace(std::exchange(options_.stop, source.get_token()),
                  [source]() mutable { source.request_stop(); });
@@ -111,6 +113,7 @@ void Call::give_up_after(double seconds) {
     given_up_ = true;
     source.request_stop();
   });
+  return deadline(budget_seconds);
 }
 
 void Call::throw_if_given_up() const {
@@ -129,6 +132,12 @@ void Call::tell(const std::string& news) {
   if (settings_.on_news) settings_.on_news(news);
 }
 
+void Call::fall_silent() {
+  watcher_ = {};
+  const std::lock_guard lock(speaking_);
+  settings_.on_warning = settings_.on_news = nullptr;
+}
+
 Output& Call::open(Destination& destination, const std::optional<LongJob>& job) {
   channel_ = &destination.channel();
   channel_->open(options_.verify, options_.warn, job);
@@ -145,9 +154,13 @@ Report Call::run_inside(const options::AnyJob& job, Format format, const Loan& l
   if (channel_ != nullptr) channel_->hide_output();
   Settings settings = settings_;
   settings.stop = options_.stop;
+  if (loan.skips_samples && settings.verify == Verify::kSample) settings.verify = Verify::kOff;
   settings.on_warning = options_.warn;
   // A summary has no format, and rows are the default of every job that has them.
-  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format))});
+  Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format)),
+                      .shard = loan.part.count > 1
+                                   ? fmt::format("{}/{}", loan.part.index, loan.part.count)
+                                   : Option()});
   inside.channel().loan = loan;
   return std::visit([&](const auto& inner) { return write(inner, inside, settings); }, job);
 }
