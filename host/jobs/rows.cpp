@@ -32,6 +32,7 @@ Batch batch_of(const RowView& rows, Batch batch, bool has_guessed_types) {
   return batch;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): each thread needs its own copy
 void add_labels(Batch& batch, Labeller label) {
   batch.labels.reserve(batch.rows());
   for (const u64 key : batch.columns[0].low) {

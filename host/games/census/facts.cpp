@@ -233,6 +233,7 @@ std::optional<SmallTables> FactFinder::small_box(const MoveSet& game) const {
 // For a game that suits the kernels, this is the reference.
 bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const {
   std::vector<u64> moves;
+  moves.reserve(game.moves.size());
   for (const Point& move : game.moves) moves.push_back(move[0]);
   // The reference has its own way from a rank to a set.
   if (const auto& ranked = family_.ranked)
