@@ -50,3 +50,10 @@ count_both_roots(from, to) =
     total += znorder(Mod(2, p), group) == p - 1 && znorder(Mod(3, p), group) == p - 1);
   total;
 }
+
+\\ The number of m > 1 with this period k. Their N divide 2^k - 1 or 2^k + 1.
+count_with_period(k) =
+{
+  my(moduli = setunion(divisors(2^k - 1), divisors(2^k + 1)));
+  #select(n -> n > 1 && sum_of_periods((n + 1) / 2, (n + 1) / 2) == k, moduli);
+}

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|functions|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
-# three, and PATTERN picks the rows whose command holds it.
+# Usage: run.sh BUILD_FOLDER [ratios|functions|plans|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# three, and PATTERN picks the rows whose command holds it. NIMBIT_EARLIER may name an earlier build of nimbit, which
+# the part plans is compared with.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=bench/measure.sh
@@ -13,8 +14,8 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|functions|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, functions, sweeps, blocks, others, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|functions|plans|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, functions, plans, sweeps, blocks, others, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -89,6 +90,7 @@ in_turns() {
 }
 
 measure_avx2() { LD_PRELOAD=$avx2_only measure 1 1 "$@"; }
+measure_earlier() { nimbit=$NIMBIT_EARLIER measure 1 1 "$@"; }
 measure_fill() { measure 1 1 "$@" --method fill; }
 
 # against_sieve FIRST LAST ARGUMENTS...: with and without AVX-512, and beside primesieve's count of the
@@ -100,6 +102,20 @@ against_sieve() {
   in_turns measure_avx2 "AVX2" "$@"
   best_of 3 primesieve "$first" "$last" --threads=1 --quiet
   echo "| \`$label\` | $ours | $theirs | $seconds |"
+}
+
+# against_earlier TARGET ARGUMENTS...: with and without AVX-512, and beside an earlier build if one is named.
+against_earlier() {
+  local target=$1 theirs ours with_avx2 earlier='| |'
+  shift
+  [[ $* == *"$pattern"* ]] || return 0
+  in_turns measure_avx2 AVX2 "$@" --summary
+  with_avx2=$theirs
+  if [[ ${NIMBIT_EARLIER:-} ]]; then
+    in_turns measure_earlier "the earlier build" "$@" --summary
+    earlier="$theirs | $(ratio "$theirs" "$ours") | $(ratio "$theirs" "$with_avx2")"
+  fi
+  echo "| \`$label\` | $ours | $with_avx2 | $earlier | $target |"
 }
 
 # against_job TARGET OTHER ARGUMENTS...: beside another job, whose words are OTHER.
@@ -222,6 +238,16 @@ if wanted functions; then
   search=(--primes --where 'index(2)==1&&index(3)==1' --stat N)
   question 40 'count_both_roots(' 2 1e9 20 "${search[@]}"
   question 80 'count_both_roots(' 1e13 1e9 50 "${search[@]}"
+fi
+if wanted plans; then
+  printf '\n| nimbit, one thread | Seconds | With AVX2 | Earlier build | Ratio | With AVX2 | Target |\n|---|--:|--:|--:|--:|--:|--:|\n'
+  against_earlier 50 orders 3e9 --primes --where N%1000==1
+  against_earlier 100 orders 3e9 --primes --where index==1000
+  against_earlier 4 orders 1e15..1e15+1e8 --primes
+  against_earlier 3 orders 1e18..1e18+1e8 --primes
+  against_earlier 8 orders 1e7 --stat cosets
+  printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
+  versus 1 pari 'count_with_period(30)' -- sweep 2..2^63 --where period==30 --summary
 fi
 if wanted sweeps; then
   printf '\n| nimbit, one thread | Seconds | With AVX2 | primesieve |\n|---|--:|--:|--:|\n'

@@ -10,7 +10,6 @@ namespace {
 
 constexpr double kReferenceStepsPerSecond = 2e8;
 constexpr u64 kKeptPieces = 128;
-constexpr u64 kPlainKeys = 128;  // at the start of a piece, checked even if a plan skips them
 constexpr u64 kShortWalk = 1 << 10;
 constexpr u64 kCheapWalk = 1 << 16;
 constexpr u64 kStretchLength = 1 << 15;
@@ -146,7 +145,7 @@ CheckCounts SweepChecker::check_sample(Window chunk, const Rows* rows, double se
     const u64 longest_walk =
         std::max(kCheapWalk, sampler_.has_time() ? static_cast<u64>(affordable) / length : 0);
     const Window part = job_.plan.part(chunk, {first, length});
-    check_piece(part, rows, longest_walk, kPlainKeys, counts);
+    check_piece(part, rows, longest_walk, length, counts);
     if (rows == nullptr) check_totals(part, engine_.totals(part));
   });
   kept_.clear();

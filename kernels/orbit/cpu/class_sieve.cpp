@@ -32,9 +32,9 @@ u32 ClassSieve::best_cells(std::size_t sieving_primes) {
 bool ClassSieve::repays_large_primes(u64 candidates, u64 largest_modulus, bool factors,
                                      const FilterPlan& plan) {
   const u64 large_primes = integer_sqrt(largest_modulus) / 20;
-  const u64 for_a_prime = 840 % plan.progression.step == 0 ? 4 : 60;
+  const u64 for_a_prime = 840 % plan.progression.step == 0 ? 3 : 60;
   const u64 for_a_candidate =
-      plan.order_multiple != 0 ? 0 : (factors ? 64 : 16) / plan.index_divisor;
+      plan.order_multiple != 0 ? 0 : (factors ? 80 : 32) / plan.index_divisor;
   return u128{candidates} * for_a_candidate > u128{large_primes} * for_a_prime;
 }
 

@@ -16,7 +16,8 @@ OrderSieve::OrderSieve(OrderPlan& plan, u32 segment)
       parts_(segment),
       totients_(segment),
       cells_(segment + 1),
-      offsets_(small_.powers.size()) {
+      offsets_(small_.powers.size()),
+      notes_(plan.with_cosets ? u64{segment} * CosetFactor::kMostInAWord : 0) {
   for (const PrimePower& power : small_.powers) multiples_.push_back(multiples_of(power.modulus));
 }
 
@@ -39,8 +40,7 @@ void OrderSieve::run(Window chunk, ClassSieve& sieve, Tabulator& tabulator) {
   if (ranks.count > 0) fill_buckets(ranks);
   for (u64 done = 0; done < ranks.count; done += segment_) {
     const Window segment{ranks.first + done, std::min<u64>(segment_, ranks.count - done)};
-    notes_.clear();
-    last_notes_.assign(plan_.with_cosets ? segment.count : 0, 0);
+    note_counts_.assign(plan_.with_cosets ? segment.count : 0, 0);
     divide_small(segment);
     include_large(segment, buckets_[done / segment_]);
     include_small(segment);
@@ -55,16 +55,18 @@ void OrderSieve::run(Window chunk, ClassSieve& sieve, Tabulator& tabulator) {
 
 inline void OrderSieve::note(u64 cell, u64 prime, u64 order) {
   if (!plan_.with_cosets) return;
-  notes_.push_back({.prime = prime, .order = order, .earlier = last_notes_[cell]});
-  last_notes_[cell] = static_cast<u32>(notes_.size());
+  notes_[cell + u64{segment_} * note_counts_[cell]++] = {.prime = prime, .order = order};
 }
 
+// The small primes come first, which makes most of the counter's gcds short.
 u64 OrderSieve::cosets_of(u64 cell, u64 modulus) const {
   std::array<CosetFactor, CosetFactor::kMostInAWord> factors;  // NOLINT(*-member-init): scratch
   CosetCounter counter(modulus, plan_.moduli.base,
                        [&](u32 i) -> CosetFactor& { return factors[i]; });
-  for (u32 i = last_notes_[cell]; i != 0; i = notes_[i - 1].earlier)
-    counter.add_prime(odd_divisor(notes_[i - 1].prime), notes_[i - 1].order);
+  for (u64 i = 0; i < note_counts_[cell]; ++i) {
+    const NotedPrime& noted = notes_[cell + segment_ * i];
+    counter.add_prime(odd_divisor(noted.prime), noted.order);
+  }
   return counter.count();
 }
 
@@ -118,6 +120,9 @@ void OrderSieve::divide_small(Window segment) {
   for_each_power(segment, [&](const auto& power, u64 offset, u64 stride) {
     const u64 inverse = power.inverse;
     for (u64 i = offset; i < count; i += stride) rests[i] *= inverse;
+    if (!plan_.with_cosets || power.modulus != power.prime) return;
+    const u64 order = plan_.table.order(power.prime);
+    for (u64 i = offset; i < count; i += stride) note(i, power.prime, order);
   });
 }
 
@@ -189,8 +194,6 @@ void OrderSieve::include_small(Window segment) {
     const u64 twos = power.twos;
     if (!repeat) {
       for (u64 i = offset; i < count; i += stride) parts[i].twos |= twos;
-      for (u64 i = offset; plan_.with_cosets && i < count; i += stride)
-        note(i, power.prime, plan_.table.order(power.prime));
     }
     for (u32 s = power.first_step; s < power.end_step; ++s) {
       const auto step = small_.steps[s];

@@ -27,11 +27,10 @@ class OrderSieve {
     u32 prime;  // an index into the sieving primes
   };
 
-  // An odd prime of a cell's N. The notes of one cell are linked.
+  // An odd prime of a cell's N.
   struct NotedPrime {
     u64 prime;
     u64 order;
-    u32 earlier;  // the cell's note before, counted from 1, or 0
   };
 
   template <class Visit>
@@ -66,9 +65,9 @@ class OrderSieve {
   std::vector<u64> late_primes_;
   std::vector<u32> late_cells_;
 
-  // These two are only for cosets.
+  // Only for cosets: the first prime of each cell, then the second, and so on; how many each has.
   std::vector<NotedPrime> notes_;
-  std::vector<u32> last_notes_;  // of each cell
+  std::vector<u32> note_counts_;
 
   // The N that are prime lie close together, so above the table they come from a sieve.
   u64 first_m_ = 0;
