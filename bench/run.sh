@@ -50,11 +50,11 @@ versus() {
 # question TARGET BASELINE FIRST LENGTH SHARES ARGUMENTS...: `orders` on a range, with and without AVX-512. PARI/GP runs
 # BASELINE, whose last arguments are a range, on one of that many shares, from the middle. There both have to agree.
 question() {
-  local target=$1 baseline=$2 first=$3 length=$4 shares=$5 piece expected estimate ours theirs
+  local target=$1 call=$2 first=$3 length=$4 shares=$5 piece expected estimate ours theirs
   shift 5
   [[ orders\ $* == *"$pattern"* ]] || return 0
   piece=("$first+$length/2" "$first+$length/2+$length/$shares")
-  best_of 3 pari "${baseline}floor(${piece[0]}),floor(${piece[1]}))"
+  best_of 3 pari "${call}floor(${piece[0]}),floor(${piece[1]}))"
   expected=$answer estimate=$(ratio "$seconds" "$(ratio 1 "$shares" 8)")
   measure 1 1 orders "${piece[0]}..${piece[1]}" "$@" --summary
   for number in $expected; do require_answer "$number" "nimbit orders $*"; done

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, Literal, overload
 
@@ -48,7 +49,7 @@ def _sweep(
         except Refusal as refusal:
             # Earlier releases listed such a range, and their checkpoints go on as lists.
             other_job = str(refusal).partition("is the checkpoint of another job")[2]
-            if not other_job or ".." in other_job:
+            if not other_job or re.search(r"\d\.\.\d", other_job):
                 raise
     if is_list(swept) and not (isinstance(swept, range) and swept.step == 1):
         return _rows(command, {"output": output}, batches, options, listed=listed(swept))
