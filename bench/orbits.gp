@@ -57,3 +57,15 @@ count_with_period(k) =
   my(moduli = setunion(divisors(2^k - 1), divisors(2^k + 1)));
   #select(n -> n > 1 && sum_of_periods((n + 1) / 2, (n + 1) / 2) == k, moduli);
 }
+
+\\ The least odd prime modulo which 2 has the index n, for each n up to `to`. Returns the last.
+least_primes_by_index(to) =
+{
+  my(p, step);
+  for(n = 1, to,
+    step = lcm(2, n);
+    p = 1 + step;
+    while(!ispseudoprime(p) || Mod(2, p)^((p-1)/n) != 1 || znorder(Mod(2, p), (p-1)/n) * n != p-1,
+      p += step));
+  p;
+}

@@ -5,10 +5,10 @@
 
 namespace nimbit {
 
-// Keeps the cells of the view. `table` has to cover exactly view.box().
+// Keeps the cells of the view.
 CellStream cut_out(const TableView& view, const CellStream& table);
 
 // Turns Grundy values into 1 where they equal `value`, and 0 elsewhere.
-CellStream mark_value(const CellStream& grundy, u64 value);
+CellStream select_value(const CellStream& grundy, u64 value);
 
 }  // namespace nimbit

@@ -40,7 +40,7 @@ std::optional<u64> marked_value(Claim claim, const decltype(Claim::table)& grund
   grundy_values(box_up_to(against_zeros.differences[0].at, claim.heaps))
       .run([&](const CellBlock& block) { value = block.value(block.end() - 1); });
   claim.table = [&](const std::vector<u64>& sizes) {
-    return mark_value(grundy_values(sizes), value);
+    return select_value(grundy_values(sizes), value);
   };
   return check_any_form(claim).kind == Verdict::Kind::kRight ? std::optional(value) : std::nullopt;
 }

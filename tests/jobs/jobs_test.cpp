@@ -270,6 +270,11 @@ TEST(Threads, OneJobStopsWhileAnotherGoesOn) {
 }
 
 // Each of these would run for minutes at least.
+TEST(Budget, IsKeptForCallersOfTheLibrary) {
+  EXPECT_THAT([] { prove_strategy({"(2000,0) (0,2000)"}, Strategy::Scope::kFull, 0.01); },
+              testing::Throws<Error>(testing::Property(&Error::kind, Error::Kind::kUndecided)));
+}
+
 TEST(Stop, EndsEveryKindOfJob) {
   const std::vector<std::function<void(const Settings&)>> jobs{
       [](const Settings& s) { summarise(Census{.largest = 40}, s); },

@@ -212,7 +212,11 @@ def test_files(command):
         int(word) for word in command("bfile A137606 --terms 100").split()[1::2]
     ]
     assert nimbit.bfile("A001122", Path("b.txt"), upto=10**4, header=True).computed > 0
-    assert Path("b.txt").read_bytes() == command("bfile A001122 --upto 1e4 --header")
+    saved = Path("b.txt").read_bytes().splitlines()
+    printed = command("bfile A001122 --upto 1e4 --header").splitlines()
+    # The last comment of a file also has the work that it took.
+    assert saved.pop(4).startswith(printed.pop(4))
+    assert saved == printed
     assert nimbit.check("b.txt").ok
     Path("wrong.txt").write_text("1 3\n2 5\n3 12\n")
     assert nimbit.check("wrong.txt", sequence="A001122").first_difference == {

@@ -1,6 +1,7 @@
 // Questions about all positions of a game, or about a huge one. An answer is proved. Where none is
-// found within the budget, an Error of kind kUndecided says why. One long step of arithmetic can
-// overrun the budget.
+// found within the budget, an Error of kind kUndecided says why. That takes under a second longer
+// than the budget: a step of arithmetic that cannot be interrupted is left to end on its own
+// thread.
 //
 //   nimbit::solve({"kayles"}, {"7", "11", "10^50"}).after
 //   nimbit::prove_period({"2,5,7"}, nimbit::Table::Values::kGrundy).period
@@ -44,11 +45,11 @@ namespace lattice {
 struct Findings;
 }
 
-// Far from the origin, the values between two rays repeat with a lattice.
+// Far from the origin, the values between two walls repeat with a lattice.
 struct Sector {
   using Vector = std::array<std::int64_t, 2>;
 
-  Vector from;  // the directions of the rays, in lowest terms
+  Vector from;  // the directions of the walls, in lowest terms
   Vector to;
   std::array<Vector, 2> lattice;  // its basis (A, 0) and (C, B), with 0 <= C < A
   std::string density;            // the share of P-positions, such as "3/7"
