@@ -225,8 +225,8 @@ class CpuSweepBackend final : public SweepBackend {
     }
     limit_chunk(reaches_root_ ? std::clamp<u64>(shared_.sieving.bound / 8, 1 << 16, 1 << 19)
                               : 1 << 15);
-    tiling.segment = static_cast<u32>(
-        std::min<u64>(tiling.segment != 0 ? tiling.segment : kOrderSegment, job.candidates() + 1));
+    tiling.segment = static_cast<u32>(std::min<u64>(
+        tiling.segment != 0 ? tiling.segment : kOrderSegment, std::max<u64>(job.candidates(), 1)));
     shared_.plan.emplace(job, shared_.sieving, std::min(table_limit(job.candidates()), largest_),
                          std::min(kSmallPrimeBound, tiling.segment));
   }
