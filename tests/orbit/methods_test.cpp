@@ -5,6 +5,7 @@
 #include "host/orbit/question.hpp"
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep.hpp"
+#include "kernels/orbit/cpu/sweep.hpp"
 #include "tests/support/cases.hpp"
 
 namespace nimbit::test {
@@ -41,6 +42,15 @@ TEST(SweepMethods, ProductsOfFactorsAgreeWithDivision) {
     const SweepJob job{{(u64{1} << 47) - 2'200'000, 2'200'000}, parse_stats("order"), moduli};
     ASSERT_TRUE(on_cpu(job) == on_cpu(job, {.sieving_bound = 1 << 20}));
   }
+}
+
+TEST(SweepMethods, TheLongestWindowBeginsAsAShortOne) {
+  const SweepJob job{{1, kMaxU64}, parse_stats("order"), {Subset::kAll, false}};
+  const auto backend = cpu::make_sweep_backend(job, {.sieving_bound = 256, .table_limit = 256});
+  const auto engine = backend->make_engine();
+  const Window start{1, 1000};
+  engine->compute(start, {});
+  EXPECT_TRUE(engine->totals(start) == on_cpu(job.on(start)));
 }
 
 // With a low bound, large primes serve everywhere. Short chunks do not repay them, and are split by

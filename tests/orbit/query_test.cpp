@@ -208,12 +208,6 @@ TEST(Query, Plans) {
   }
 }
 
-TEST(Query, TheLongestWindow) {
-  SweepJob job{{1, kMaxU64}, {}, {Subset::kAll, false}};
-  ask(job, "order");
-  EXPECT_FALSE(check_query(job, {.chunk = 100, .sieving_bound = 256, .table_limit = 256}));
-}
-
 TEST(Query, SumsAndLists) {
   SweepJob job{{1, 300}, {}};
   ask(job, "go-sum,sum", "sum%3==0");
