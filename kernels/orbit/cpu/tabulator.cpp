@@ -62,12 +62,12 @@ void add_values(std::span<const u64> keys, const u64* values, StatTotal& total) 
   total = total + StatTotal{low_word(sum), high_word(sum), 0, max, 0, argmax};
 }
 
-void fill_arguments(Window arguments, Moduli moduli, DescribedRows& rows) {
-  for (u64 i = 0; i < arguments.count; ++i) {
-    rows.keys[i] = arguments.first + i;
-    rows.moduli[i] = moduli.at(arguments.first + i);
+void fill_arguments(Progression arguments, Window ranks, Moduli moduli, DescribedRows& rows) {
+  for (u64 i = 0, key = arguments.at(ranks.first); i < ranks.count; ++i, key += arguments.step) {
+    rows.keys[i] = key;
+    rows.moduli[i] = moduli.at(key);
   }
-  rows.count = arguments.count;
+  rows.count = ranks.count;
 }
 
 // Adds up the keys, and says whether any of the windows holds one. There are at most three.
@@ -109,14 +109,14 @@ HWY_EXPORT(fill_arguments);
 HWY_EXPORT(scan_keys);
 HWY_EXPORT(find_rows);
 
-// Without a selection, every key has a row, whose place is known before it comes.
+// Unless keys are skipped, every key has a row, whose place is known before it comes.
 void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   chunk_ = chunk;
   kept_.assign(kept.begin(), kept.end());
   totals_ = {0, std::vector<StatTotal>(job_.stats.size())};
   seen_ = key_sum_ = failure_ = 0;
   batch_.count = 0;
-  if (job_.selects()) return rows_.keys.clear();
+  if (job_.skips_keys()) return rows_.keys.clear();
   u64 count = 0;
   for (const Window part : kept) count += part.count;
   rows_.keys.resize(count);
@@ -130,10 +130,10 @@ void Tabulator::begin(Window chunk, std::span<const Window> kept) {
 }
 
 void Tabulator::add_undescribed(Window arguments) {
-  for (u64 done = 0; done < arguments.count; done += DescribedRows::kFull) {
-    const Window part{arguments.first + done,
-                      std::min<u64>(arguments.count - done, DescribedRows::kFull)};
-    HWY_DYNAMIC_DISPATCH(fill_arguments)(part, job_.moduli, batch_);
+  const Window ranks = job_.plan.progression.ranks(arguments);
+  for (u64 done = 0; done < ranks.count; done += DescribedRows::kFull) {
+    const Window part{ranks.first + done, std::min<u64>(ranks.count - done, DescribedRows::kFull)};
+    HWY_DYNAMIC_DISPATCH(fill_arguments)(job_.plan.progression, part, job_.moduli, batch_);
     flush();
   }
 }
@@ -167,6 +167,7 @@ void Tabulator::drop_filtered() {
   for (auto* numbers : {&batch_.cycles, &batch_.twos}) close_up(*numbers);
   if (job_.needs_totients()) close_up(batch_.phis);
   if (job_.needs_sums()) close_up(batch_.psis);
+  if (batch_.has_cosets) close_up(batch_.cosets);
   if (!sums_.empty()) close_up(sums_);
 }
 
@@ -180,12 +181,12 @@ void Tabulator::place_kept_rows() {
     } else {
       count = HWY_DYNAMIC_DISPATCH(find_rows)(batch_, part, &from_[moved_]);
     }
-    for (std::size_t i = moved_; !job_.selects() && i < moved_ + count; ++i)
+    for (std::size_t i = moved_; !job_.skips_keys() && i < moved_ + count; ++i)
       to_[i] = before + keys[from_[i]] - part.first;
     moved_ += count;
     before += part.count;
   }
-  if (!job_.selects()) {
+  if (!job_.skips_keys()) {
     for (u32 i = 0; job_.query.filter && i < moved_; ++i) passed_[to_[i]] = 1;
     return;
   }
@@ -208,6 +209,7 @@ void Tabulator::find_sums(RowList rows) {
 
 i128 Tabulator::value_of(Stat stat, std::size_t row) const {
   const u64 n = batch_.moduli[row];
+  if (stat.needs_cosets() && batch_.has_cosets) return batch_.cosets[row];
   if (!job_.computes_alone(stat)) {
     u128 counted = stat.needs_sum() ? sums_[row] : 0;
     if (stat.needs_cosets()) counted = cosets_of_prime(batch_.order(row), n);
@@ -228,6 +230,7 @@ i128 Tabulator::value_of(Stat stat, std::size_t row) const {
 
 const u64* Tabulator::plain_values(Stat stat) {
   if (stat.kind == StatKind::kModulus) return batch_.moduli.data();
+  if (stat.needs_cosets() && batch_.has_cosets) return batch_.cosets.data();
   if (stat.wide() || stat.needs_cosets() || job_.computes_alone(stat)) return nullptr;
   HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
   return values_.data();
@@ -298,7 +301,7 @@ void Tabulator::count_marks(std::span<const u64> keys, Window part, Histogram& t
 
 u64 Tabulator::finish() {
   flush();
-  if (job_.selects()) {
+  if (job_.skips_keys()) {
     sort_rows();
     return failure_;
   }
