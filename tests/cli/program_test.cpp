@@ -127,7 +127,7 @@ TEST(Program, HelpListsTheOperatorsAndFunctions) {
   const Shell shell;
   for (const std::string command : {"", "sweep", "orders", "census"}) {
     EXPECT_THAT(shell.out("nimbit " + command + " --help"),
-                testing::AllOf(HasSubstr("||, then &&, then == !="), HasSubstr("isqrt, isprime")));
+                testing::AllOf(HasSubstr("||, then &&, then == !="), HasSubstr("isqrt, issquare")));
   }
 }
 

@@ -69,12 +69,13 @@ class ClassTests {
     if (work_.plan.bounds_order()) drop_by_plan();
     const u64 largest = cls_.modulus(cls_.cells - 1);
     if (work_.sieved_to < integer_sqrt(largest)) drop_composites();
-    if (goal_ == ClassGoal::kList || cells_.empty()) return {list_primes(), {}};
+    if ((goal_ == ClassGoal::kList && !work_.tests) || cells_.empty()) return {list_primes(), {}};
     if (goal_ == ClassGoal::kOrders) start_orders();
     if (goal_ == ClassGoal::kPrimitive) drop_squares();
     for (const u64 q : work_.wheel_primes) {
-      if (known_ % q == 0) test_all(q, Units::kOneOrMinusOne);
+      if (known_ % q == 0 && goal_ != ClassGoal::kList) test_all(q, Units::kOneOrMinusOne);
     }
+    if (work_.tests) start_exponents();
     // The few primes that a plan leaves do not repay the second sieve.
     const bool sieves = cells_.size() * kCellsForAFactoring > cls_.cells + strides.count;
     keeps_products_ = sieves && largest <= work_.sieving.surely_prime();
@@ -86,15 +87,26 @@ class ClassTests {
       const auto bound = static_cast<u32>(work_.sieved_to);
       test_rests(sieves ? TrialPrimes{nullptr, nullptr, bound} : work_.sieving.scalar_trial(0));
     }
-    if (goal_ != ClassGoal::kOrders) {
-      drop_failures();
-      return {list_primes(), {}};
-    }
     work_.queue.finish();
-    return {list_primes(), std::span(work_.orders).first(cells_.size())};
+    if (goal_ != ClassGoal::kOrders) drop_failures();
+    PrimeBatch batch{.primes = list_primes(), .orders{}};
+    if (goal_ == ClassGoal::kOrders) batch.orders = std::span(work_.orders).first(cells_.size());
+    if (!work_.tests) return batch;
+    for (u32& cell : cells_) cell = bits_.rank(cell);
+    batch.tests = &*work_.tests;
+    batch.ranks = cells_;
+    return batch;
   }
 
  private:
+  void start_exponents() {
+    PrimeExponents& tests = work_.tests.value();
+    tests.reset(cells_.size());
+    for (const u64 q : work_.wheel_primes) {
+      if (known_ % q == 0) fraction_of_n(1, q).fill(cells_, tests.add_to_all());
+    }
+  }
+
   std::span<const u64> list_primes() {
     fill_moduli(cells_, room_for(work_.primes, cells_.size()));
     return std::span(work_.primes).first(cells_.size());
@@ -151,14 +163,19 @@ class ClassTests {
   }
 
   void run_hit_tests() {
-    run_tests(work_.base, std::exchange(hits_.count, 0), Units::kOneOrMinusOne,
-              [&](u32 test) HWY_ATTR {
-                const u32 rank = bits_.rank(hits_.cells[test]);
-                if (goal_ == ClassGoal::kOrders)
-                  return lower_order(
-                      rank, test, odd_divisor(divide_words(moduli_[test] / 2, exponents_[test])));
-                work_.products[rank] = kFailed;
-              });
+    const std::size_t count = std::exchange(hits_.count, 0);
+    if (work_.tests) {
+      for (std::size_t i = 0; i < count; ++i)
+        work_.tests->add(bits_.rank(hits_.cells[i]), exponents_[i]);
+    }
+    if (goal_ == ClassGoal::kList) return;
+    run_tests(work_.base, count, Units::kOneOrMinusOne, [&](u32 test) HWY_ATTR {
+      const u32 rank = bits_.rank(hits_.cells[test]);
+      if (goal_ == ClassGoal::kOrders)
+        return lower_order(rank, test,
+                           odd_divisor(divide_words(moduli_[test] / 2, exponents_[test])));
+      work_.products[rank] = kFailed;
+    });
   }
 
   // Tests base^exponent in every cell, and calls visit(rank, test) where that is a unit.
@@ -335,9 +352,10 @@ class ClassTests {
   // of a small base is no unit while it is smaller than N - 1, which spares the shortest tests.
   void test_last_primes() {
     const auto real = [](auto x) HWY_ATTR { return hn::Set(kFloats, static_cast<float>(x)); };
-    const u32 harmless = work_.base.is_small() ? highest_bit(2 * cls_.first - 1) /
-                                                     highest_bit(2 * work_.base.size() - 1)
-                                               : 0;
+    const u32 harmless =
+        work_.base.is_small() && !work_.tests
+            ? highest_bit(2 * cls_.first - 1) / highest_bit(2 * work_.base.size() - 1)
+            : 0;
     const auto test = [&]() HWY_ATTR {
       fill_moduli(std::span(hits_.cells).first(hits_.count), moduli_.data());
       for (std::size_t i = 0; i < hits_.count; ++i) exponents_[i] = u64{hits_.primes[i]} * known_;

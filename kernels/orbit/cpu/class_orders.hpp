@@ -8,14 +8,16 @@
 
 #include "kernels/orbit/cpu/large_primes.hpp"
 #include "kernels/orbit/cpu/power_queue.hpp"
-#include "kernels/orbit/plan.hpp"
+#include "kernels/orbit/cpu/prime_functions.hpp"
 
 namespace nimbit::cpu {
 
-// Primes, and if they were asked for, the orders modulo them.
+// Primes, and if they were asked for, the orders modulo them and the exponents of their tests.
 struct PrimeBatch {
   std::span<const u64> primes;
   std::span<const u64> orders;
+  const PrimeExponents* tests = nullptr;
+  std::span<const u32> ranks{};  // of the primes in `tests`
 };
 
 enum class ClassGoal : u8 {
@@ -36,6 +38,7 @@ struct ClassWork {
   std::vector<u64> wheel_primes;  // every odd prime of the wheel, and perhaps others
   u64 sieved_to = 0;              // the last sieving prime or large prime
   PowerQueue queue;
+  std::optional<PrimeExponents> tests;  // if the exponents are wanted
 
   // These have an element for each set bit.
   Buffer<u32> cells;

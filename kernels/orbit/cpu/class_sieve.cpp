@@ -9,12 +9,13 @@
 namespace nimbit::cpu {
 
 ClassSieve::ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_orders,
-                       SweepTiling tiling, const FilterPlan& plan)
+                       SweepTiling tiling, const FilterPlan& plan, bool with_exponents)
     : moduli_(moduli),
       with_orders_(with_orders),
       tiling_(tiling),
       class_primes_(sieving),
       work_(sieving, moduli.base, plan) {
+  if (with_exponents) work_.tests.emplace();
   // The argument is n + 1, or 2n + 1.
   const auto [step, residue] = plan.progression;
   candidates_ = solve_congruence(moduli.of_orbits ? 1 : 2, step + 1 - residue, step).value();

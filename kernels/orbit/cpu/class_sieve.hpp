@@ -14,9 +14,9 @@ class ClassSieve {
  public:
   using Sink = std::function<void(PrimeBatch)>;
 
-  // Only a selection of all primes can have `with_orders`.
+  // Only a selection of all primes can have `with_orders`. Only run() hands on the exponents.
   ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_orders, SweepTiling tiling,
-             const FilterPlan& plan = {});
+             const FilterPlan& plan = {}, bool with_exponents = false);
 
   // The cells of a class that repay a pass over this many sieving primes.
   static u32 best_cells(std::size_t sieving_primes);
@@ -43,7 +43,7 @@ class ClassSieve {
  private:
   [[nodiscard]] Wheel choose_wheel(u64 count, std::size_t sieving_primes, u32 most_cells) const;
   [[nodiscard]] bool factors() const {
-    return with_orders_ || moduli_.selection != Subset::kPrimes;
+    return with_orders_ || work_.tests || moduli_.selection != Subset::kPrimes;
   }
   [[nodiscard]] ResidueClass wanted_class(Window ns, Wheel wheel, u32 number) const;
   void run_single(u64 prime, const Sink& sink) const;

@@ -20,6 +20,13 @@ class PrimeExponents {
 
   void add(u32 rank, u64 exponent) { exponents_[counts_[rank]++ * stride_ + rank] = exponent; }
 
+  // Adds an exponent for each prime, and returns where to write them. It comes before any add().
+  u64* add_to_all() {
+    const std::size_t place = counts_.empty() ? 0 : counts_[0];
+    std::ranges::fill(counts_, place + 1);
+    return &exponents_[place * stride_];
+  }
+
   [[nodiscard]] u32 count(u64 rank) const { return counts_[rank]; }
   [[nodiscard]] u64 at(u64 rank, u32 place) const { return exponents_[place * stride_ + rank]; }
 

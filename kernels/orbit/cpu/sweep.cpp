@@ -36,7 +36,7 @@ class CpuSweepEngine final : public SweepEngine {
         tabulator_(job_, walker_) {
     if (job_.sieves_primes())
       classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling,
-                       job_.plan);
+                       job_.plan, PrimeFunctions::serves(job_));
     if (!shared.plan) return;
     tabulator_.batch().has_cosets = shared.plan->with_cosets;
     classes_.emplace(shared.plan->make_sieve(shared.tiling));
@@ -47,7 +47,7 @@ class CpuSweepEngine final : public SweepEngine {
   u64 compute(Window chunk, std::span<const Window> kept) override {
     tabulator_.begin(chunk, kept);
     if (job_.sieves_primes()) {
-      select_primes(chunk, kept.size() == 1 && kept[0] == chunk);
+      select_primes(chunk, kept.size() == 1 && kept[0] == chunk && !PrimeFunctions::serves(job_));
     } else if (sieve_) {
       sieve_->run(chunk, classes_.value(), tabulator_);
     } else if (shared_.plan) {
@@ -111,24 +111,31 @@ class CpuSweepEngine final : public SweepEngine {
   void add_primes(PrimeBatch batch) {
     const Moduli moduli = job_.moduli;
     const u32 halvings = moduli.of_orbits ? 1 : 0;
-    const bool describes = !job_.stats.empty() || job_.query.filter;
+    const bool describes = job_.needs_factors() || job_.needs_cosets();
     DescribedRows& rows = tabulator_.batch();
+    // The exponents last only as long as their batch, so its rows mix with no others.
+    if (batch.tests != nullptr) tabulator_.flush();
+    rows.tests = batch.tests;
+    const std::size_t full = batch.tests != nullptr ? DescribedRows::kMost : DescribedRows::kFull;
     for (std::size_t done = 0; done < batch.primes.size();) {
       const std::size_t first = rows.count;
-      const auto primes = batch.primes.subspan(
-          done, std::min(batch.primes.size() - done, DescribedRows::kFull - first));
+      const auto primes =
+          batch.primes.subspan(done, std::min(batch.primes.size() - done, full - first));
       std::ranges::transform(primes, &rows.keys[first],
                              [=](u64 prime) { return (prime >> halvings) + halvings; });
+      std::ranges::copy(primes, &rows.moduli[first]);
+      if (batch.tests != nullptr)
+        std::ranges::copy(batch.ranks.subspan(done, primes.size()), &rows.ranks[first]);
       for (std::size_t i = 0; describes && i < primes.size(); ++i) {
         const u64 order =
             batch.orders.empty() ? moduli.implied_order(primes[i]) : batch.orders[done + i];
-        rows.moduli[first + i] = primes[i];
         rows.describe(first + i, BaseOrder::of_prime(order), Totients::of_prime(primes[i]));
       }
       done += primes.size();
       rows.count += primes.size();
-      if (rows.count == DescribedRows::kFull) tabulator_.flush();
+      if (rows.count == full || batch.tests != nullptr) tabulator_.flush();
     }
+    rows.tests = nullptr;
   }
 
   Shared& shared_;
@@ -241,7 +248,8 @@ class CpuSweepBackend final : public SweepBackend {
 bool takes_large_primes(const SweepJob& job, u64 chunk) {
   const u64 keys = std::min(job.window.count, chunk);
   const u64 ms = keys / job.plan.progression.step / (job.moduli.of_orbits ? 1 : 2);
-  const bool factors = job.orders_of_primes() || job.moduli.selection != Subset::kPrimes;
+  const bool factors = job.orders_of_primes() || job.moduli.selection != Subset::kPrimes ||
+                       PrimeFunctions::serves(job);
   return job.sieves_primes() && integer_sqrt(job.largest_modulus()) > kMostSievingBound &&
          ClassSieve::repays_large_primes(ms, job.largest_modulus(), factors, job.plan);
 }
