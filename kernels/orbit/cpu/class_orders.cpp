@@ -101,7 +101,7 @@ class ClassTests {
  private:
   void start_exponents() {
     PrimeExponents& tests = work_.tests.value();
-    tests.reset(cells_.size());
+    tests.reset(cells_.size(), cls_.wheel);
     for (const u64 q : work_.wheel_primes) {
       if (known_ % q == 0) fraction_of_n(1, q).fill(cells_, tests.add_to_all());
     }

@@ -1,6 +1,6 @@
 #include "kernels/orbit/cpu/prime_functions.hpp"
 
-#include "kernels/numbers/cpu/powers.hpp"
+#include "kernels/orbit/cpu/class_primes.hpp"
 #include "kernels/orbit/cpu/power_queue.hpp"
 
 namespace nimbit::cpu {
@@ -93,107 +93,108 @@ bool PrimeFunctions::serves(const SweepJob& job) {
           (query.filter && has_call(*query.filter)));
 }
 
-// Pass j takes the j-th exponent of each trial that is left, so the exponents of a pass are about
+// Pass j takes the j-th exponent of each row that is left, so the exponents of a pass are about
 // equally long, and the tests that fail most often come first. The last exponents are short, and
 // share a pass of their own.
-void PrimeFunctions::keep_primitive(Base base, const i64* bases, const PrimeExponents& tests) {
-  u64* moduli = room_for(moduli_, trials_.size());
-  u64* exponents = room_for(exponents_, trials_.size());
-  i64* own_bases = room_for(bases_, trials_.size());
-  u32* found = room_for(found_, trials_.size());
-  const auto pass = [&](auto exponent_of) {
-    for (std::size_t i = 0; i < trials_.size(); ++i) {
-      moduli[i] = trials_[i].prime;
-      exponents[i] = exponent_of(trials_[i].rank);
-      if (bases != nullptr) own_bases[i] = bases[trials_[i].place];
-    }
-    const std::size_t units =
-        find_unit_powers(bases != nullptr ? Bases(own_bases) : Bases(base), Units::kOneOrMinusOne,
-                         {moduli, trials_.size()}, exponents, found);
-    for (std::size_t i = units; i-- > 0;) {
-      failed_.push_back(std::exchange(trials_[found[i]], trials_.back()));
-      trials_.pop_back();
-    }
+void PrimeFunctions::drop_primitive(Bases bases, TestedPrimes batch) {
+  const auto write_test = [&](std::size_t test, u32 row, u64 exponent) {
+    pass_.rows[test] = row;
+    pass_.moduli[test] = batch.primes[row];
+    pass_.exponents[test] = exponent;
+    if (bases.each != nullptr) pass_.bases[test] = bases.each[row];
   };
-  failed_.clear();
-  last_trials_.resize(trials_.size() + 1);
+  const auto run_pass = [&](std::size_t tests) {
+    const std::size_t units = find_unit_powers(
+        bases.each != nullptr ? Bases(pass_.bases.data()) : bases, Units::kOneOrMinusOne,
+        std::span(pass_.moduli).first(tests), pass_.exponents.data(), pass_.units.data());
+    for (const u32 test : std::span(pass_.units).first(units)) test_counts_[pass_.rows[test]] = 0;
+  };
+  for (const u32 row : open_) test_counts_[row] = std::max(batch.tests.count(batch.ranks[row]), 1U);
   std::size_t waiting = 0;
-  for (u32 place = 0; !trials_.empty(); ++place) {
-    std::size_t kept = 0;
-    for (const Trial trial : trials_) {
-      const std::size_t has_more = place + 1 < tests.count(trial.rank) ? 1 : 0;
-      trials_[kept] = last_trials_[waiting] = trial;
-      kept += has_more;
-      waiting += 1 - has_more;
+  RowList left = open_;
+  for (u32 place = 0; !left.empty(); ++place) {
+    const u64* exponents = batch.tests.column(place);
+    std::size_t tests = 0;
+    for (const u32 row : left) {
+      const u32 count = test_counts_[row];
+      write_test(tests, row, exponents[batch.ranks[row]]);
+      last_rows_[waiting] = row;
+      tests += place + 1 < count ? 1 : 0;
+      waiting += place + 1 == count ? 1 : 0;
     }
-    trials_.resize(kept);
-    pass([&](u32 rank) { return tests.at(rank, place); });
+    run_pass(tests);
+    left = std::span(pass_.rows).first(tests);
   }
-  last_trials_.resize(waiting);
-  std::swap(trials_, last_trials_);
-  // If n is a power of 2, the exponent 1 stands in: a primitive root is neither 1 nor -1.
-  pass(
-      [&](u32 rank) { return tests.count(rank) == 0 ? 1 : tests.at(rank, tests.count(rank) - 1); });
+  for (std::size_t test = 0; test < waiting; ++test) {
+    const u64 rank = batch.ranks[last_rows_[test]];
+    const u32 count = batch.tests.count(rank);
+    // If n is a power of 2, the exponent 1 stands in: a primitive root is neither 1 nor -1.
+    write_test(test, last_rows_[test], count == 0 ? 1 : batch.tests.column(count - 1)[rank]);
+  }
+  run_pass(waiting);
+  std::size_t failed = 0;
+  for (const u32 row : open_) {
+    open_[failed] = row;
+    failed += test_counts_[row] == 0 ? 1U : 0U;
+  }
+  open_.resize(failed);
 }
 
-// Each round tries the next candidate of each prime that is still open.
+// Each round tries the next candidate of each prime that is still open. In a residue class, the
+// first candidates are often the same for all.
 void PrimeFunctions::find_roots(TestedPrimes batch, RowList rows, Values& out) {
   static const RootCandidates kCandidates;
-  i64* roots = out.make_narrow(rows.size());
-  nonsquares_.resize(rows.size());
-  trials_.resize(rows.size());
-  for (u32 i = 0; i < rows.size(); ++i) {
-    trials_[i] = batch.trial(rows, i);
-    nonsquares_[i] = kCandidates(trials_[i].prime);
-    roots[i] = 0;
+  for (const u32 row : rows) {
+    candidates_[row] = kCandidates(batch.primes[row]);
+    roots_[row] = 0;
   }
-  while (!trials_.empty()) {
-    for (const Trial trial : trials_) {
-      u32& candidates = nonsquares_[trial.place];
-      i64& g = roots[trial.place];
-      g = candidates != 0 ? lowest_bit(candidates)
-                          : next_nonsquare(std::max(static_cast<u32>(g), kLastTabled), trial.prime);
-      candidates &= candidates - 1;
+  for (open_.assign(rows.begin(), rows.end()); !open_.empty();) {
+    i64 differences = 0;
+    for (const u32 row : open_) {
+      const u32 bits = candidates_[row];
+      const u32 last = std::max(static_cast<u32>(roots_[row]), kLastTabled);
+      roots_[row] = bits != 0 ? lowest_bit(bits) : next_nonsquare(last, batch.primes[row]);
+      candidates_[row] = bits & (bits - 1);
+      differences |= roots_[row] ^ roots_[open_[0]];
     }
-    keep_primitive({}, roots, batch.tests);
-    std::swap(trials_, failed_);
+    drop_primitive(differences == 0 ? Bases(Base(roots_[open_[0]])) : Bases(roots_.data()), batch);
   }
+  out.gather(reinterpret_cast<const u64*>(roots_.data()), rows);
 }
 
 void PrimeFunctions::answer(PrimeCall call, TestedPrimes batch, RowList rows, Values& out) {
-  trials_.resize(rows.size() + 1);
-  std::size_t count = 0;
-  for (u32 i = 0; i < rows.size(); ++i) {
-    trials_[count] = batch.trial(rows, i);
-    count += call.operation != Operation::kEqual || jacobi(call.base, trials_[count].prime) == -1
-                 ? 1U
-                 : 0U;
+  if (call.operation != Operation::kEqual) {
+    u64* orders = pass_.moduli.data();
+    find_orders(call.base, batch, rows, orders);
+    for (const u32 row : call.operation == Operation::kIndex ? rows : RowList())
+      orders[row] = orders[row] == 0 ? 0 : divide_words(batch.primes[row] - 1, orders[row]);
+    return out.gather(orders, rows);
   }
-  trials_.resize(count);
-  if (call.operation == Operation::kEqual) {
-    keep_primitive(call.base, nullptr, batch.tests);
-    out.fill(rows.size(), 0);
-    i64* truths = out.make_narrow(rows.size());
-    for (const Trial trial : trials_) truths[trial.place] = 1;
-    return;
+  // The class often settles the Jacobi symbol for all its primes.
+  const bool is_settled = symbol_period(batch.tests.wheel(), call.base) == 1;
+  const bool first_is_nonsquare = jacobi(call.base, batch.primes[0]) == -1;
+  open_.clear();
+  for (const u32 row : rows) {
+    test_counts_[row] = 0;
+    if (is_settled ? first_is_nonsquare : jacobi(call.base, batch.primes[row]) == -1)
+      open_.push_back(row);
   }
-  u64* orders = room_for(moduli_, count);
-  find_orders(call.base, batch.tests, orders);
-  out.generate(count, [&](std::size_t i) {
-    const bool as_it_is = call.operation == Operation::kOrder || orders[i] == 0;
-    return as_it_is ? orders[i] : divide_words(trials_[i].prime - 1, orders[i]);
-  });
+  drop_primitive(call.base, batch);
+  std::ranges::transform(rows, out.make_narrow(rows.size()),
+                         [&](u32 row) { return test_counts_[row] != 0 ? 1 : 0; });
 }
 
-void PrimeFunctions::find_orders(Base base, const PrimeExponents& tests, u64* orders) {
+void PrimeFunctions::find_orders(Base base, TestedPrimes batch, RowList rows, u64* orders) {
   PowerQueue queue(base);
   queue.begin(orders);
-  for (const Trial trial : trials_) queue.start(trial.place, trial.prime);
-  for (u32 place = 0; place < kMostOddPrimesInAWord; ++place) {
-    for (const Trial trial : trials_) {
-      if (place >= tests.count(trial.rank)) continue;
-      const u64 exponent = tests.at(trial.rank, place);
-      queue.add(trial.place, trial.prime, divide_words(trial.prime / 2, exponent), 2 * exponent);
+  for (const u32 row : rows) queue.start(row, batch.primes[row]);
+  open_.assign(rows.begin(), rows.end());
+  for (u32 place = 0; !open_.empty(); ++place) {
+    std::erase_if(open_, [&](u32 row) { return batch.tests.count(batch.ranks[row]) == place; });
+    for (const u32 row : open_) {
+      const u64 prime = batch.primes[row];
+      const u64 exponent = batch.tests.column(place)[batch.ranks[row]];
+      queue.add(row, prime, divide_words(prime / 2, exponent), 2 * exponent);
     }
   }
   queue.finish();

@@ -2,8 +2,10 @@
 // factored. An odd prime q of n is missing from the order of g exactly when g^(n/q) = 1 or -1.
 #pragma once
 
+#include <array>
 #include <optional>
 
+#include "kernels/numbers/cpu/powers.hpp"
 #include "kernels/orbit/engine.hpp"
 #include "kernels/rows/cpu/values.hpp"
 
@@ -12,7 +14,9 @@ namespace nimbit::cpu {
 // For each of many primes, by its *rank*, the exponents n/q. That of the largest q should be last.
 class PrimeExponents {
  public:
-  void reset(std::size_t primes) {
+  // The n of the primes are congruent modulo the wheel.
+  void reset(std::size_t primes, u64 wheel) {
+    wheel_ = wheel;
     stride_ = primes;
     counts_.assign(primes, 0);
     room_for(exponents_, kMostOddPrimesInAWord * primes);
@@ -28,9 +32,11 @@ class PrimeExponents {
   }
 
   [[nodiscard]] u32 count(u64 rank) const { return counts_[rank]; }
-  [[nodiscard]] u64 at(u64 rank, u32 place) const { return exponents_[place * stride_ + rank]; }
+  [[nodiscard]] const u64* column(u32 place) const { return &exponents_[place * stride_]; }
+  [[nodiscard]] u64 wheel() const { return wheel_; }
 
  private:
+  u64 wheel_ = 1;
   std::size_t stride_ = 0;
   std::vector<u16> counts_;
   Buffer<u64> exponents_;
@@ -38,21 +44,9 @@ class PrimeExponents {
 
 // The rows of a batch, whose primes are above 3.
 struct TestedPrimes {
-  // A row on which a base is to be tried.
-  struct Trial {
-    u64 prime;
-    u32 rank;
-    u32 place;  // in a list of rows
-  };
-
   const u64* primes;
   const u64* ranks;
   const PrimeExponents& tests;
-
-  [[nodiscard]] Trial trial(RowList rows, u32 place) const {
-    return {
-        .prime = primes[rows[place]], .rank = static_cast<u32>(ranks[rows[place]]), .place = place};
-  }
 };
 
 // order(b), index(b) or index(b)==1, for a constant b.
@@ -78,22 +72,28 @@ class PrimeFunctions {
   void answer(PrimeCall call, TestedPrimes batch, RowList rows, Values& out);
 
  private:
-  using Trial = TestedPrimes::Trial;
+  void find_orders(Base base, TestedPrimes batch, RowList rows, u64* orders);
 
-  void find_orders(Base base, const PrimeExponents& tests, u64* orders);
+  // Takes the rows of open_, and leaves there those whose base is no primitive root. No base is a
+  // square. If each row has its own, they are indexed as the batch is.
+  void drop_primitive(Bases bases, TestedPrimes batch);
 
-  // Sorts trials_ into the primitive roots, which stay, and the others, which go to failed_. No
-  // base is a square. With `bases`, a trial's base is bases[its place].
-  void keep_primitive(Base base, const i64* bases, const PrimeExponents& tests);
+  // These are indexed as the batch is.
+  std::array<u32, kMostRows> test_counts_{};  // 0 once a test has failed
+  std::array<u32, kMostRows> candidates_{};   // for a root, a bit for each
+  std::array<i64, kMostRows> roots_{};
 
-  std::vector<Trial> trials_;
-  std::vector<Trial> last_trials_;
-  std::vector<Trial> failed_;
-  std::vector<u32> nonsquares_;
-  Buffer<u64> moduli_;
-  Buffer<u64> exponents_;
-  Buffer<i64> bases_;
-  Buffer<u32> found_;
+  std::vector<u32> open_;
+
+  // One pass of tests.
+  struct Pass {
+    std::array<u32, kMostRows + 1> rows;
+    std::array<u64, kMostRows + 1> moduli;
+    std::array<u64, kMostRows + 1> exponents;
+    std::array<i64, kMostRows + 1> bases;
+    std::array<u32, kMostRows + kVectorSlack> units;
+  } pass_{};
+  std::array<u32, kMostRows + 1> last_rows_{};
 };
 
 }  // namespace nimbit::cpu

@@ -240,7 +240,7 @@ void Tabulator::load(Stat stat, RowList rows, Values& out) {
   const bool wants_most = stat.kind == StatKind::kModulus || 2 * rows.size() >= batch_.count;
   if (const u64* plain = wants_most ? plain_values(stat) : nullptr) return out.gather(plain, rows);
   if (stat.kind == StatKind::kRoot && batch_.tests != nullptr)
-    return primes_.find_roots(batch_.tested_primes(), rows, out);
+    return primes_->find_roots(batch_.tested_primes(), rows, out);
   if (stat.needs_sum()) find_sums(rows);
   out.generate(rows.size(), [&](std::size_t i) { return value_of(stat, rows[i]); });
 }
@@ -252,7 +252,7 @@ const Values& Tabulator::evaluate(FormulaView formula) {
   };
   const auto shortcut = [&](FormulaView part, RowList rows, Values& out) {
     const auto call = batch_.tests != nullptr ? PrimeCall::of(part, inputs) : std::nullopt;
-    if (call) primes_.answer(*call, batch_.tested_primes(), rows, out);
+    if (call) primes_->answer(*call, batch_.tested_primes(), rows, out);
     return call.has_value();
   };
   const Values& values = evaluator_.run(formula, batch_.count, load_input, shortcut);

@@ -48,7 +48,10 @@ struct alignas(64) DescribedRows {
 
 class Tabulator {
  public:
-  Tabulator(const SweepJob& job, Walker& walker) : job_(job), walker_(walker) {}
+  Tabulator(const SweepJob& job, Walker& walker)
+      : job_(job),
+        walker_(walker),
+        primes_(PrimeFunctions::serves(job) ? std::make_unique<PrimeFunctions>() : nullptr) {}
 
   void begin(Window chunk, std::span<const Window> kept);
 
@@ -93,7 +96,7 @@ class Tabulator {
   DescribedRows batch_{};
   alignas(64) DescribedRows::Numbers values_{};
   Evaluator evaluator_;
-  PrimeFunctions primes_;
+  std::unique_ptr<PrimeFunctions> primes_;  // for the jobs that it serves
   Buffer<u32> passing_;
   std::vector<u128> sums_;  // of the batch, once they are needed
 
