@@ -245,7 +245,7 @@ void self_test_functions(Backend backend) {
   SweepJob job{{1, 200}, {}};
   ask(job,
       "powmod(2,N-1,N^2),powmod(47,m,(2^60+m)^2),powmod(-3,N,2^40+m),powmod(m,N,2^63+m),"
-      "powmod(m/3,-N,2^107-1),if(m%3,order(m/3,2^33+m),index(10)),phi(m)+omega(2^45+m)+lambda,"
+      "powmod(m/3,-N,2^127-1),if(m%3,order(m/3,2^33+m),index(10)),phi(m)+omega(2^45+m)+lambda,"
       "kronecker(-m,N+7)+valuation(m,3)+issquare(m)+xor(m,-77)",
       "m%8!=0");
   sweep_on({backend, backend}, job, {.run = {.verify = Verify::kFull}}, nullptr);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "host/base/errors.hpp"
@@ -33,6 +34,34 @@ void add_step(std::vector<FormulaStep>& steps, FormulaStep step) {
     steps.resize(steps.size() - count);
   }
   steps.push_back(step);
+}
+
+// The value of a part without names, if it exists and lies within the limit of values.
+std::optional<mpz_class> constant_of(ExpressionView part, const Arithmetic& arithmetic) {
+  try {
+    const mpz_class value = evaluate(part, arithmetic);
+    return abs(value) >> 127 == 0 ? std::optional(value) : std::nullopt;
+  } catch (const BadExpression&) {
+    return std::nullopt;
+  }
+}
+
+// Replaces each constant that only overflows on the way, as 2^127-1 does, with its value.
+Expression with_large_constants(const Expression& nodes) {
+  Expression result;
+  for (ExpressionNode node : nodes) {
+    node.size = 1;
+    for (u32 i = 0; i < operands_of(node.operation); ++i)
+      node.size += result[result.size() - node.size].size;
+    result.push_back(node);
+    const ExpressionView part = ExpressionView(result).last(node.size);
+    if (node.size == 1 || has_names(part) || constant_of(part, row_arithmetic({}))) continue;
+    if (const auto value = constant_of(part, {.most_bits = kMostBits})) {
+      result.resize(result.size() - node.size);
+      result.push_back({.operation = Operation::kNumber, .number = *value});
+    }
+  }
+  return result;
 }
 
 std::vector<u64> marks_of(const RowExpression& rule, u64 first, u64 last) {
@@ -95,7 +124,8 @@ RowExpression::RowExpression(std::string_view text, std::string_view what)
     : what_(what), text_(text) {
   if (text.size() > kLongest) refuse(fmt::format("is longer than {} characters", kLongest));
   try {
-    nodes_ = parse_expression(text, {.most_bits = kMostBits, .has_names = true}, &text_);
+    nodes_ = with_large_constants(
+        parse_expression(text, {.most_bits = kMostBits, .has_names = true}, &text_));
   } catch (const BadExpression& error) {
     refuse(error.what());
   }

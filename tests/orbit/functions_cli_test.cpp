@@ -62,6 +62,7 @@ TEST(Functions, AgreeWithPari) {
         {"if(N%2,N/3,6/N)*3*N", "if(N%2,N^2,18)"},
         {"lambda+phi(N+1)*omega(N+2)", "lcm(znstar(N).cyc)+eulerphi(N+1)*omega(N+2)"},
         {"powmod(-5/7,50-N,2^(N%120+1)*3)", "lift(Mod(-5/7,2^(N%120+1)*3)^(50-N))"},
+        {"powmod(N,-N,2^127-1)", "lift(Mod(N,2^127-1)^-N)"},
         {"order(3/2)", "if(gcd(N,6)>1,0,znorder(Mod(3/2,N)))"}}) {
     EXPECT_EQ(shell.out(fmt::format("nimbit orders 330 --stat '{}' --verify full", ours)),
               shell.out(fmt::format(R"(echo 'for(N=1,330,print(N," ",{}))' | gp -q)", pari)));

@@ -3,7 +3,38 @@
 #include "kernels/orbit/cpu/class_primes.hpp"
 #include "kernels/orbit/cpu/power_queue.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/orbit/cpu/prime_functions.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/numbers/cpu/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace nimbit::cpu::HWY_NAMESPACE {
+
+// Writes the rows whose count lies from `least` to `most`, and returns how many. `out` may be the
+// list itself. Whole vectors are read and written, so what follows the list has to be rows too.
+std::size_t keep_rows(RowList rows, const u32* counts, u32 least, u32 most, u32* out) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < rows.size(); i += hn::Lanes(kInts)) {
+    const Ints row = hn::LoadU(kInts, rows.data() + i);
+    const auto places = hn::BitCast(hn::RebindToSigned<decltype(kInts)>(), row);
+    const Ints excess = hn::Sub(hn::GatherIndex(kInts, counts, places), hn::Set(kInts, least));
+    const u32 bits = bits_of(kInts, hn::Eq(hn::Min(excess, hn::Set(kInts, most - least)), excess));
+    kept += store_chosen(row, bits & static_cast<u32>(low_bits(rows.size() - i)), out + kept);
+  }
+  return kept;
+}
+
+}  // namespace nimbit::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace nimbit::cpu {
+
+HWY_EXPORT(keep_rows);
+
 namespace {
 
 // The candidates for a root up to here come from tables.
@@ -93,51 +124,39 @@ bool PrimeFunctions::serves(const SweepJob& job) {
           (query.filter && has_call(*query.filter)));
 }
 
+RowList PrimeFunctions::keep(RowList rows, u32 least, u32 most, Column<u32>& out) const {
+  return std::span(out).first(
+      HWY_DYNAMIC_DISPATCH(keep_rows)(rows, test_counts_.data(), least, most, out.data()));
+}
+
 // Pass j takes the j-th exponent of each row that is left, so the exponents of a pass are about
 // equally long, and the tests that fail most often come first. The last exponents are short, and
 // share a pass of their own.
-void PrimeFunctions::drop_primitive(Bases bases, TestedPrimes batch) {
-  const auto write_test = [&](std::size_t test, u32 row, u64 exponent) {
-    pass_.rows[test] = row;
-    pass_.moduli[test] = batch.primes[row];
-    pass_.exponents[test] = exponent;
-    if (bases.each != nullptr) pass_.bases[test] = bases.each[row];
-  };
-  const auto run_pass = [&](std::size_t tests) {
-    const std::size_t units = find_unit_powers(
-        bases.each != nullptr ? Bases(pass_.bases.data()) : bases, Units::kOneOrMinusOne,
-        std::span(pass_.moduli).first(tests), pass_.exponents.data(), pass_.units.data());
-    for (const u32 test : std::span(pass_.units).first(units)) test_counts_[pass_.rows[test]] = 0;
-  };
-  for (const u32 row : open_) test_counts_[row] = std::max(batch.tests.count(batch.ranks[row]), 1U);
-  std::size_t waiting = 0;
-  RowList left = open_;
-  for (u32 place = 0; !left.empty(); ++place) {
-    const u64* exponents = batch.tests.column(place);
-    std::size_t tests = 0;
-    for (const u32 row : left) {
-      const u32 count = test_counts_[row];
-      write_test(tests, row, exponents[batch.ranks[row]]);
-      last_rows_[waiting] = row;
-      tests += place + 1 < count ? 1 : 0;
-      waiting += place + 1 == count ? 1 : 0;
+RowList PrimeFunctions::drop_primitive(Bases bases, TestedPrimes batch, RowList rows) {
+  const auto run_pass = [&](RowList tested, auto exponent_of) {
+    for (std::size_t test = 0; test < tested.size(); ++test) {
+      const u32 row = tested[test];
+      moduli_[test] = batch.primes[row];
+      exponents_[test] = exponent_of(batch.ranks[row]);
+      if (bases.each != nullptr) bases_[test] = bases.each[row];
     }
-    run_pass(tests);
-    left = std::span(pass_.rows).first(tests);
+    const std::size_t units = find_unit_powers(
+        bases.each != nullptr ? Bases(bases_.data()) : bases, Units::kOneOrMinusOne,
+        std::span(moduli_).first(tested.size()), exponents_.data(), units_.data());
+    for (const u32 test : std::span(units_).first(units)) test_counts_[tested[test]] = 0;
+  };
+  const PrimeExponents& tests = batch.tests;
+  for (const u32 row : rows) test_counts_[row] = std::max(tests.count(batch.ranks[row]), 1U);
+  RowList left = rows;
+  for (u32 place = 0; !left.empty(); ++place) {
+    left = keep(left, place + 2, kMostOddPrimesInAWord, tested_);
+    run_pass(left, [column = tests.column(place)](u64 rank) { return column[rank]; });
   }
-  for (std::size_t test = 0; test < waiting; ++test) {
-    const u64 rank = batch.ranks[last_rows_[test]];
-    const u32 count = batch.tests.count(rank);
-    // If n is a power of 2, the exponent 1 stands in: a primitive root is neither 1 nor -1.
-    write_test(test, last_rows_[test], count == 0 ? 1 : batch.tests.column(count - 1)[rank]);
-  }
-  run_pass(waiting);
-  std::size_t failed = 0;
-  for (const u32 row : open_) {
-    open_[failed] = row;
-    failed += test_counts_[row] == 0 ? 1U : 0U;
-  }
-  open_.resize(failed);
+  // If n is a power of 2, the exponent 1 stands in: a primitive root is neither 1 nor -1.
+  run_pass(keep(rows, 1, kMostOddPrimesInAWord, tested_), [&](u64 rank) {
+    return tests.count(rank) == 0 ? 1 : tests.column(tests.count(rank) - 1)[rank];
+  });
+  return keep(rows, 0, 0, open_);
 }
 
 // Each round tries the next candidate of each prime that is still open. In a residue class, the
@@ -148,23 +167,24 @@ void PrimeFunctions::find_roots(TestedPrimes batch, RowList rows, Values& out) {
     candidates_[row] = kCandidates(batch.primes[row]);
     roots_[row] = 0;
   }
-  for (open_.assign(rows.begin(), rows.end()); !open_.empty();) {
+  for (RowList open(open_.begin(), std::ranges::copy(rows, open_.begin()).out); !open.empty();) {
     i64 differences = 0;
-    for (const u32 row : open_) {
+    for (const u32 row : open) {
       const u32 bits = candidates_[row];
       const u32 last = std::max(static_cast<u32>(roots_[row]), kLastTabled);
       roots_[row] = bits != 0 ? lowest_bit(bits) : next_nonsquare(last, batch.primes[row]);
       candidates_[row] = bits & (bits - 1);
-      differences |= roots_[row] ^ roots_[open_[0]];
+      differences |= roots_[row] ^ roots_[open[0]];
     }
-    drop_primitive(differences == 0 ? Bases(Base(roots_[open_[0]])) : Bases(roots_.data()), batch);
+    const Bases bases = differences == 0 ? Bases(Base(roots_[open[0]])) : Bases(roots_.data());
+    open = drop_primitive(bases, batch, open);
   }
   out.gather(reinterpret_cast<const u64*>(roots_.data()), rows);
 }
 
 void PrimeFunctions::answer(PrimeCall call, TestedPrimes batch, RowList rows, Values& out) {
   if (call.operation != Operation::kEqual) {
-    u64* orders = pass_.moduli.data();
+    u64* orders = moduli_.data();
     find_orders(call.base, batch, rows, orders);
     for (const u32 row : call.operation == Operation::kIndex ? rows : RowList())
       orders[row] = orders[row] == 0 ? 0 : divide_words(batch.primes[row] - 1, orders[row]);
@@ -173,13 +193,13 @@ void PrimeFunctions::answer(PrimeCall call, TestedPrimes batch, RowList rows, Va
   // The class often settles the Jacobi symbol for all its primes.
   const bool is_settled = symbol_period(batch.tests.wheel(), call.base) == 1;
   const bool first_is_nonsquare = jacobi(call.base, batch.primes[0]) == -1;
-  open_.clear();
+  std::size_t count = 0;
   for (const u32 row : rows) {
     test_counts_[row] = 0;
     if (is_settled ? first_is_nonsquare : jacobi(call.base, batch.primes[row]) == -1)
-      open_.push_back(row);
+      open_[count++] = row;
   }
-  drop_primitive(call.base, batch);
+  drop_primitive(call.base, batch, std::span(open_).first(count));
   std::ranges::transform(rows, out.make_narrow(rows.size()),
                          [&](u32 row) { return test_counts_[row] != 0 ? 1 : 0; });
 }
@@ -188,10 +208,11 @@ void PrimeFunctions::find_orders(Base base, TestedPrimes batch, RowList rows, u6
   PowerQueue queue(base);
   queue.begin(orders);
   for (const u32 row : rows) queue.start(row, batch.primes[row]);
-  open_.assign(rows.begin(), rows.end());
-  for (u32 place = 0; !open_.empty(); ++place) {
-    std::erase_if(open_, [&](u32 row) { return batch.tests.count(batch.ranks[row]) == place; });
-    for (const u32 row : open_) {
+  for (const u32 row : rows) test_counts_[row] = batch.tests.count(batch.ranks[row]);
+  RowList left(open_.begin(), std::ranges::copy(rows, open_.begin()).out);
+  for (u32 place = 0; !left.empty(); ++place) {
+    left = keep(left, place + 1, kMostOddPrimesInAWord, open_);
+    for (const u32 row : left) {
       const u64 prime = batch.primes[row];
       const u64 exponent = batch.tests.column(place)[batch.ranks[row]];
       queue.add(row, prime, divide_words(prime / 2, exponent), 2 * exponent);
@@ -201,3 +222,4 @@ void PrimeFunctions::find_orders(Base base, TestedPrimes batch, RowList rows, u6
 }
 
 }  // namespace nimbit::cpu
+#endif

@@ -72,28 +72,31 @@ class PrimeFunctions {
   void answer(PrimeCall call, TestedPrimes batch, RowList rows, Values& out);
 
  private:
+  template <class T>
+  using Column = std::array<T, kMostRows + kVectorSlack>;
+
   void find_orders(Base base, TestedPrimes batch, RowList rows, u64* orders);
 
-  // Takes the rows of open_, and leaves there those whose base is no primitive root. No base is a
-  // square. If each row has its own, they are indexed as the batch is.
-  void drop_primitive(Bases bases, TestedPrimes batch);
+  // Takes a list in open_, and leaves there the rows whose base is no primitive root. No base is a
+  // square. If each row has its own, they are indexed by row.
+  RowList drop_primitive(Bases bases, TestedPrimes batch, RowList rows);
 
-  // These are indexed as the batch is.
-  std::array<u32, kMostRows> test_counts_{};  // 0 once a test has failed
-  std::array<u32, kMostRows> candidates_{};   // for a root, a bit for each
-  std::array<i64, kMostRows> roots_{};
+  // Lists the rows with from `least` to `most` tests.
+  RowList keep(RowList rows, u32 least, u32 most, Column<u32>& out) const;
 
-  std::vector<u32> open_;
+  // These are indexed by row.
+  Column<u32> test_counts_{};  // 0 once a test has failed
+  Column<u32> candidates_{};   // for a root, a bit for each
+  Column<i64> roots_{};
 
-  // One pass of tests.
-  struct Pass {
-    std::array<u32, kMostRows + 1> rows;
-    std::array<u64, kMostRows + 1> moduli;
-    std::array<u64, kMostRows + 1> exponents;
-    std::array<i64, kMostRows + 1> bases;
-    std::array<u32, kMostRows + kVectorSlack> units;
-  } pass_{};
-  std::array<u32, kMostRows + 1> last_rows_{};
+  Column<u32> open_{};
+
+  // These are indexed by the tests of one pass.
+  Column<u32> tested_{};
+  Column<u64> moduli_{};
+  Column<u64> exponents_{};
+  Column<i64> bases_{};
+  Column<u32> units_{};
 };
 
 }  // namespace nimbit::cpu

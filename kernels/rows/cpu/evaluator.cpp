@@ -102,7 +102,9 @@ void Evaluator::branch(FormulaView part, RowList rows, std::size_t depth) {
   constexpr FormulaStep kTrue{.operation = Operation::kNumber, .number = 1};
   settle(others, operation == Operation::kOr ? FormulaView(&kTrue, 1) : operand_of(part, 1));
   settle(zeros, operand_of(part, operands_of(operation) - 1));
-  out.narrow_if_possible();
+  if (out.is_narrow()) return;
+  result_.generate(out.size(), [&](std::size_t i) { return out[i]; });
+  std::swap(out, result_);
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -119,10 +119,6 @@ HWY_EXPORT(find_words);
 
 namespace {
 
-bool is_narrow_value(i128 x) {
-  return (static_cast<u128>(x) + (u64{1} << Values::kNarrowBits)) >> 63 == 0;
-}
-
 template <Operation kOperation>
 HWY_FLATTEN void apply_to_wide(const Values& a, const Values& b, Values& out) {
   out.generate(a.size(), [left = a.wide(), right = b.wide()](std::size_t i) {
@@ -159,12 +155,6 @@ void Values::fill(std::size_t size, i128 value) {
 
 void Values::widen() {
   if (is_narrow_) std::copy_n(narrow(), size_, make_wide(size_));
-}
-
-void Values::narrow_if_possible() {
-  const std::span values(wide(), size_);
-  if (is_narrow_ || !std::ranges::all_of(values, is_narrow_value)) return;
-  std::ranges::transform(values, make_narrow(size_), [](i128 x) { return static_cast<i64>(x); });
 }
 
 RowList Values::find(bool zeros, Buffer<u32>& places) const {

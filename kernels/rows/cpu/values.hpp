@@ -2,6 +2,7 @@
 // type: it is *narrow*, in words, if all its values are below 2^62 in size, and wide otherwise.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "kernels/numbers/cpu/buffer.hpp"
@@ -47,19 +48,29 @@ class Values {
   // Sets each value to value_at(its place).
   template <class ValueAt>
   void generate(std::size_t size, ValueAt value_at) {
-    i128* values = make_wide(size);
-    for (std::size_t i = 0; i < size; ++i) values[i] = value_at(i);
-    narrow_if_possible();
+    i64* words = make_narrow(size);
+    for (std::size_t i = 0; i < size; ++i) {
+      const i128 value = value_at(i);
+      if (is_narrow_value(value)) {
+        words[i] = static_cast<i64>(value);
+        continue;
+      }
+      i128* values = std::copy_n(words, i, make_wide(size));
+      for (*values++ = value; ++i < size;) *values++ = value_at(i);
+    }
   }
 
   void fill(std::size_t size, i128 value);
   void widen();
-  void narrow_if_possible();
 
   // Lists the places whose values are 0, or else neither 0 nor a failure.
   RowList find(bool zeros, Buffer<u32>& places) const;
 
  private:
+  static bool is_narrow_value(i128 x) {
+    return (static_cast<u128>(x) + (u64{1} << kNarrowBits)) >> (kNarrowBits + 1) == 0;
+  }
+
   std::size_t size_ = 0;
   bool is_narrow_ = true;
   Buffer<i64> narrow_;
