@@ -51,6 +51,13 @@ count_both_roots(from, to) =
   total;
 }
 
+\\ The number of m > 1 with this period k. Their N divide 2^k - 1 or 2^k + 1.
+count_with_period(k) =
+{
+  my(moduli = setunion(divisors(2^k - 1), divisors(2^k + 1)));
+  #select(n -> n > 1 && sum_of_periods((n + 1) / 2, (n + 1) / 2) == k, moduli);
+}
+
 \\ The least odd prime modulo which 2 has the index n, for each n up to `to`. Returns the last.
 least_primes_by_index(to) =
 {

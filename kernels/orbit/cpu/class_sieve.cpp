@@ -9,12 +9,13 @@
 namespace nimbit::cpu {
 
 ClassSieve::ClassSieve(const SievingPrimes& sieving, Moduli moduli, bool with_orders,
-                       SweepTiling tiling, const FilterPlan& plan)
+                       SweepTiling tiling, const FilterPlan& plan, bool with_exponents)
     : moduli_(moduli),
       with_orders_(with_orders),
       tiling_(tiling),
       class_primes_(sieving),
       work_(sieving, moduli.base, plan) {
+  if (with_exponents) work_.tests.emplace();
   // The argument is n + 1, or 2n + 1.
   const auto [step, residue] = plan.progression;
   candidates_ = solve_congruence(moduli.of_orbits ? 1 : 2, step + 1 - residue, step).value();
@@ -32,9 +33,9 @@ u32 ClassSieve::best_cells(std::size_t sieving_primes) {
 bool ClassSieve::repays_large_primes(u64 candidates, u64 largest_modulus, bool factors,
                                      const FilterPlan& plan) {
   const u64 large_primes = integer_sqrt(largest_modulus) / 20;
-  const u64 for_a_prime = 840 % plan.progression.step == 0 ? 4 : 60;
+  const u64 for_a_prime = 840 % plan.progression.step == 0 ? 3 : 60;
   const u64 for_a_candidate =
-      plan.order_multiple != 0 ? 0 : (factors ? 64 : 16) / plan.index_divisor;
+      plan.order_multiple != 0 ? 0 : (factors ? 80 : 32) / plan.index_divisor;
   return u128{candidates} * for_a_candidate > u128{large_primes} * for_a_prime;
 }
 
