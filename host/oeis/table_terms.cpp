@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "host/base/machine.hpp"
-#include "host/io/line_splitter.hpp"
 #include "host/io/text.hpp"
 #include "host/oeis/terms.hpp"
 #include "kernels/numbers/small_primes.hpp"
@@ -41,22 +40,22 @@ struct Positions {
   Report report;
 };
 
-// Runs the job on a table of `side` heaps. Each of its rows begins with a heap.
+// Runs the job on a table of `side` heaps. It writes whole rows, which begin with a heap.
 Positions list_positions(GameTable job, u64 side, Call& call, double whole_check_seconds) {
   Positions found;
   const SavedState kept(call.journal(), "positions",
                         [&](Archive& archive) { archive.list(found.heaps); });
   const u64 first = first_heap(job);
-  const auto take_row = [&](std::string_view row) {
-    u64 heap = 0;
-    const char* const end = std::from_chars(row.begin(), row.end(), heap).ptr;
-    // Grundy values first appear in rising order. After a resume, `first` repeats the known ones.
-    if (heap >= first &&
-        (end == row.end() || plain_number<u64>({end + 1, row.end()}) == found.heaps.size()))
-      found.heaps.push_back(heap);
-  };
-  LineSplitter lines;
-  Consumer rows([&](std::string_view piece) { lines.add(piece, take_row); });
+  Consumer rows([&](std::string_view lines) {
+    for (const char* next = lines.begin(); next < lines.end(); ++next) {
+      u64 heap = 0;
+      for (; *next >= '0'; ++next) heap = 10 * heap + static_cast<u64>(*next - '0');
+      // Grundy values first appear in rising order. After a resume, `first` repeats the known ones.
+      u64 value = found.heaps.size();
+      if (*next == ' ') next = std::from_chars(next + 1, lines.end(), value).ptr;
+      if (heap >= first && value == found.heaps.size()) found.heaps.push_back(heap);
+    }
+  });
   job.size = side;
   job.window = {};
   found.report = call.run_inside(job, job.keep.first ? Format::kRows : Format::kPositions,
