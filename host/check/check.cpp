@@ -159,6 +159,7 @@ Verdict check(const Check& job, const Settings& settings) {
     Verdict verdict = check_file(job, call, kMaxU64);
     verdict.lists_all = job.all;
     verdict.report.judged_a_file = true;
+    verdict.report.rows.reset();
     if (const std::size_t count = verdict.differences.size(); job.all && count > 0) {
       verdict.report.notes.push_back(
           fmt::format("{} of {} values differ", count, count + verdict.checked));
