@@ -54,7 +54,7 @@ class WordRing : public Montgomery<Unsigned> {
   Word base_ = 0;
 };
 
-inline constexpr u64 kLargestSignedModulus = (u64{1} << 61) - 1;
+inline constexpr u64 kLargestSignedModulus = u64{1} << 61;
 
 // Residues modulo an odd n, or with two digits modulo its square, in Montgomery's form, for a base
 // that is an integer. No digit needs a correction, since n leaves three bits of a word free.

@@ -117,9 +117,8 @@ struct SweepJob {
       });
     };
     auto steps = query.filter ? count(*query.filter) : 0;
-    for (const Stat stat : stats)
-      steps += stat.kind == StatKind::kFormula ? count(query.formulas[stat.index])
-                                               : computes_alone(stat);
+    for (const Formula& formula : query.formulas) steps += count(formula);
+    steps += std::ranges::count_if(stats, [&](Stat stat) { return computes_alone(stat); });
     return static_cast<u64>(steps);
   }
 

@@ -68,17 +68,20 @@ class RealGroup {
   }
 
   HWY_INLINE void write(u64* out) const {
-    for_each_vector([&](std::size_t i) HWY_ATTR {
-      const Reals x = at(low_, i);
-      hn::StoreU(to_words(Add(x, hn::IfThenElseZero(hn::Lt(x, real(0)), at(moduli_, i)))), kWords,
-                 out + i);
-    });
+    for_each_vector([&](std::size_t i)
+                        HWY_ATTR { hn::StoreU(least_positive(at(low_, i), i), kWords, out + i); });
   }
 
-  HWY_INLINE void write(i128* out) const {
-    const auto whole = [](double x) { return static_cast<i64>(x); };
+  HWY_INLINE void write(const u64* moduli, i128* out) const {
+    alignas(64) std::array<u64, kPowerGroup> low;   // NOLINT(*-member-init)
+    alignas(64) std::array<u64, kPowerGroup> high;  // NOLINT(*-member-init)
+    for_each_vector([&](std::size_t i) HWY_ATTR {
+      const Reals borrow = hn::IfThenElseZero(hn::Lt(at(low_, i), real(0)), real(1));
+      hn::Store(least_positive(at(low_, i), i), kWords, &low[i]);
+      hn::Store(least_positive(hn::Sub(at(high_, i), borrow), i), kWords, &high[i]);
+    });
     for (std::size_t i = 0; i < kPowerGroup; ++i)
-      out[i] = join_digits(whole(low_[i]), whole(high_[i]), whole(moduli_[i]));
+      out[i] = static_cast<i128>(u128{high[i]} * moduli[i] + low[i]);
   }
 
  private:
@@ -144,6 +147,11 @@ class RealGroup {
   static Reals real(double value) { return hn::Set(kReals, value); }
   static Words word(int value) { return hn::Set(kWords, static_cast<u64>(value)); }
   static Reals at(const Lanes& lanes, std::size_t i) { return hn::Load(kReals, &lanes[i]); }
+
+  // For a digit from -n to n - 1.
+  [[nodiscard]] HWY_INLINE Words least_positive(Reals digit, std::size_t i) const {
+    return to_words(Add(digit, hn::IfThenElseZero(hn::Lt(digit, real(0)), at(moduli_, i))));
+  }
 
   template <class Visit>
   static HWY_INLINE void for_each_vector(Visit visit) {
@@ -286,12 +294,12 @@ HWY_FLATTEN void raise_all(Bases bases, std::span<const u64> moduli, const u64* 
 
 HWY_FLATTEN void raise_all_modulo_squares(Bases bases, std::span<const u64> moduli,
                                           const u64* exponents, i128* out) {
-  in_groups<false>(bases, moduli, exponents,
-                   [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
-                     if (fits_reals(group))
-                       return RealGroup<Residues::kTwoDigits>(group).write(out + first);
-                     raise_in_words_modulo_squares(group, out + first);
-                   });
+  in_groups<false>(
+      bases, moduli, exponents, [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
+        if (fits_reals(group))
+          return RealGroup<Residues::kTwoDigits>(group).write(group.moduli, out + first);
+        raise_in_words_modulo_squares(group, out + first);
+      });
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE

@@ -112,7 +112,8 @@ bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t dep
   Values& numerators = levels_[depth].values;
   const Values& denominators = levels_[depth + 1].values;
   const u64* exponents = levels_[depth + 2].values.words();
-  const u64* first_modulus = levels_[depth + 3].values.words(1);
+  const u64* first_modulus = levels_[depth + 3].values.words(
+      1, of_square ? highest_bit(kLargestSignedModulus) : Values::kNarrowBits);
   if (exponents == nullptr || first_modulus == nullptr) return false;
   const std::span moduli(first_modulus, numerators.size());
   const bool has_integers = numerators.is_narrow() && is_number(operand_of(part, 1), 1);
@@ -120,7 +121,7 @@ bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t dep
                           ? Bases(Base(numerators.narrow()[0]))
                           : Bases(numerators.narrow());
   if (of_square) {
-    if (!has_integers || std::ranges::max(moduli) > kLargestSignedModulus) return false;
+    if (!has_integers) return false;
     find_powers_modulo_squares(bases, moduli, exponents, result_.make_wide(moduli.size()));
     return true;
   }

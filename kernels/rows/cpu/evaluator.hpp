@@ -12,7 +12,7 @@
 namespace nimbit::cpu {
 
 // The result of any operation, for one row.
-i128 apply_to_row(Operation operation, Operands operands);
+i128 apply_to_row(Operation operation, Operands x);
 
 class Evaluator {
  public:

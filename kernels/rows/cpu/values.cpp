@@ -121,16 +121,15 @@ namespace {
 
 template <Operation kOperation>
 HWY_FLATTEN void apply_to_wide(const Values& a, const Values& b, Values& out) {
-  out.generate(a.size(), [left = a.wide(), right = b.wide()](std::size_t i) {
-    return apply(kOperation, left[i], right[i]);
-  });
+  out.generate(a.size(), [&](std::size_t i) { return apply(kOperation, a[i], b[i]); });
 }
 
 }  // namespace
 
-const u64* Values::words(u32 least) const {
+const u64* Values::words(u32 least, u32 bits) const {
   const auto* values = reinterpret_cast<const u64*>(narrow());
-  const bool fits = is_narrow_ && HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, least) >> 63 == 0;
+  const bool fits =
+      is_narrow_ && HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, least) >> bits == 0;
   return fits ? values : nullptr;
 }
 
@@ -171,11 +170,9 @@ RowList Values::find(bool zeros, Buffer<u32>& places) const {
   return {found, count};
 }
 
-void apply_to_columns(Operation operation, Values& a, Values& b, Values& out) {
+void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out) {
   if (a.is_narrow() && b.is_narrow() && HWY_DYNAMIC_DISPATCH(apply_in_lanes)(operation, a, b, out))
     return;
-  a.widen();
-  b.widen();
   constexpr auto kLoops =
       HWY_NAMESPACE::loops_of([](auto which) { return &apply_to_wide<which()>; });
   kLoops.at(static_cast<std::size_t>(operation))(a, b, out);

@@ -25,12 +25,11 @@ class Values {
   [[nodiscard]] bool is_narrow() const { return is_narrow_; }
   i128 operator[](std::size_t row) const { return is_narrow_ ? narrow_[row] : wide_[row]; }
 
-  // Only the one of the column's type is valid. Both have kVectorSlack more elements.
+  // The values of a narrow column, with kVectorSlack more elements.
   [[nodiscard]] const i64* narrow() const { return narrow_.data(); }
-  [[nodiscard]] const i128* wide() const { return wide_.data(); }
 
-  // The values as words, or null unless they are narrow and none is below `least`.
-  [[nodiscard]] const u64* words(u32 least = 0) const;
+  // The values as words, or null unless they are narrow, and from `least` to least + 2^bits - 1.
+  [[nodiscard]] const u64* words(u32 least = 0, u32 bits = kNarrowBits) const;
 
   // These give the column a size and a type, and return the memory for its values.
   i64* make_narrow(std::size_t size) {
@@ -77,8 +76,7 @@ class Values {
   Buffer<i128> wide_;
 };
 
-// Sets `out` to the results of an operation that is not costly. One with one operand takes `a`. It
-// may widen the operands.
-void apply_to_columns(Operation operation, Values& a, Values& b, Values& out);
+// Sets `out` to the results of an operation that is not costly. One with one operand takes `a`.
+void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out);
 
 }  // namespace nimbit::cpu
