@@ -119,22 +119,17 @@ HWY_EXPORT(find_words);
 
 namespace {
 
-bool is_narrow_value(i128 x) {
-  return (static_cast<u128>(x) + (u64{1} << Values::kNarrowBits)) >> 63 == 0;
-}
-
 template <Operation kOperation>
 HWY_FLATTEN void apply_to_wide(const Values& a, const Values& b, Values& out) {
-  out.generate(a.size(), [left = a.wide(), right = b.wide()](std::size_t i) {
-    return apply(kOperation, left[i], right[i]);
-  });
+  out.generate(a.size(), [&](std::size_t i) { return apply(kOperation, a[i], b[i]); });
 }
 
 }  // namespace
 
-const u64* Values::words(u32 least) const {
+const u64* Values::words(u32 least, u32 bits) const {
   const auto* values = reinterpret_cast<const u64*>(narrow());
-  const bool fits = is_narrow_ && HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, least) >> 63 == 0;
+  const bool fits =
+      is_narrow_ && HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, least) >> bits == 0;
   return fits ? values : nullptr;
 }
 
@@ -161,12 +156,6 @@ void Values::widen() {
   if (is_narrow_) std::copy_n(narrow(), size_, make_wide(size_));
 }
 
-void Values::narrow_if_possible() {
-  const std::span values(wide(), size_);
-  if (is_narrow_ || !std::ranges::all_of(values, is_narrow_value)) return;
-  std::ranges::transform(values, make_narrow(size_), [](i128 x) { return static_cast<i64>(x); });
-}
-
 RowList Values::find(bool zeros, Buffer<u32>& places) const {
   u32* found = room_for(places, size_);
   if (is_narrow_) {
@@ -181,11 +170,9 @@ RowList Values::find(bool zeros, Buffer<u32>& places) const {
   return {found, count};
 }
 
-void apply_to_columns(Operation operation, Values& a, Values& b, Values& out) {
+void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out) {
   if (a.is_narrow() && b.is_narrow() && HWY_DYNAMIC_DISPATCH(apply_in_lanes)(operation, a, b, out))
     return;
-  a.widen();
-  b.widen();
   constexpr auto kLoops =
       HWY_NAMESPACE::loops_of([](auto which) { return &apply_to_wide<which()>; });
   kLoops.at(static_cast<std::size_t>(operation))(a, b, out);

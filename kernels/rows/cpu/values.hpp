@@ -2,6 +2,7 @@
 // type: it is *narrow*, in words, if all its values are below 2^62 in size, and wide otherwise.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "kernels/numbers/cpu/buffer.hpp"
@@ -24,12 +25,11 @@ class Values {
   [[nodiscard]] bool is_narrow() const { return is_narrow_; }
   i128 operator[](std::size_t row) const { return is_narrow_ ? narrow_[row] : wide_[row]; }
 
-  // Only the one of the column's type is valid. Both have kVectorSlack more elements.
+  // The values of a narrow column, with kVectorSlack more elements.
   [[nodiscard]] const i64* narrow() const { return narrow_.data(); }
-  [[nodiscard]] const i128* wide() const { return wide_.data(); }
 
-  // The values as words, or null unless they are narrow and none is below `least`.
-  [[nodiscard]] const u64* words(u32 least = 0) const;
+  // The values as words, or null unless they are narrow, and from `least` to least + 2^bits - 1.
+  [[nodiscard]] const u64* words(u32 least = 0, u32 bits = kNarrowBits) const;
 
   // These give the column a size and a type, and return the memory for its values.
   i64* make_narrow(std::size_t size) {
@@ -47,27 +47,36 @@ class Values {
   // Sets each value to value_at(its place).
   template <class ValueAt>
   void generate(std::size_t size, ValueAt value_at) {
-    i128* values = make_wide(size);
-    for (std::size_t i = 0; i < size; ++i) values[i] = value_at(i);
-    narrow_if_possible();
+    i64* words = make_narrow(size);
+    for (std::size_t i = 0; i < size; ++i) {
+      const i128 value = value_at(i);
+      if (is_narrow_value(value)) {
+        words[i] = static_cast<i64>(value);
+        continue;
+      }
+      i128* values = std::copy_n(words, i, make_wide(size));
+      for (*values++ = value; ++i < size;) *values++ = value_at(i);
+    }
   }
 
   void fill(std::size_t size, i128 value);
   void widen();
-  void narrow_if_possible();
 
   // Lists the places whose values are 0, or else neither 0 nor a failure.
   RowList find(bool zeros, Buffer<u32>& places) const;
 
  private:
+  static bool is_narrow_value(i128 x) {
+    return (static_cast<u128>(x) + (u64{1} << kNarrowBits)) >> (kNarrowBits + 1) == 0;
+  }
+
   std::size_t size_ = 0;
   bool is_narrow_ = true;
   Buffer<i64> narrow_;
   Buffer<i128> wide_;
 };
 
-// Sets `out` to the results of an operation that is not costly. One with one operand takes `a`. It
-// may widen the operands.
-void apply_to_columns(Operation operation, Values& a, Values& b, Values& out);
+// Sets `out` to the results of an operation that is not costly. One with one operand takes `a`.
+void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out);
 
 }  // namespace nimbit::cpu
