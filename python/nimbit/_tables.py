@@ -95,8 +95,8 @@ def star(
     >>> found.steps, found.limit
     (17, '5k-3, 5k-2')
 
-    In a box, the result has steps, moves, settled_in_box and reflexive. Its array `sets` is True for
-    the moves of the last iterate, or with `all_steps` has the step as its first axis.
+    In a box, the result has steps, moves, settled_in_box and reflexive. Its array `sets` is True
+    for the moves of the last iterate, or with `all_steps` has the step as its first axis.
 
     >>> nimbit.star([4, 9], 72, misere=True).sets.nonzero()[0][:8].tolist()
     [4, 5, 6, 7, 15, 16, 17, 18]
