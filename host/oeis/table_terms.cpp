@@ -41,7 +41,9 @@ struct Positions {
 };
 
 // Runs the job on a table of `side` heaps. It writes whole rows, which begin with a heap.
-Positions list_positions(GameTable job, u64 side, Call& call, double whole_check_seconds) {
+// `take` is called with the list whenever that has grown.
+Positions list_positions(GameTable job, u64 side, Call& call, double whole_check_seconds,
+                         const std::function<void(std::vector<u64>&)>& take = {}) {
   Positions found;
   const SavedState kept(call.journal(), "positions",
                         [&](Archive& archive) { archive.list(found.heaps); });
@@ -55,6 +57,7 @@ Positions list_positions(GameTable job, u64 side, Call& call, double whole_check
       if (*next == ' ') next = std::from_chars(next + 1, lines.end(), value).ptr;
       if (heap >= first && value == found.heaps.size()) found.heaps.push_back(heap);
     }
+    if (take) take(found.heaps);
   });
   job.size = side;
   job.window = {};
@@ -63,10 +66,11 @@ Positions list_positions(GameTable job, u64 side, Call& call, double whole_check
   return found;
 }
 
-// Writes the terms from the place `first` on.
-void write_from(u64 first, const std::vector<u64>& terms, const TermRequest& request) {
+// Writes the terms that follow `before` earlier ones.
+void write_after(u64 before, std::span<const u64> terms, const TermRequest& request) {
   constexpr u64 kPieceTerms = 1 << 16;
-  for (const u64 offset = request.sequence.offset; first < terms.size(); first += kPieceTerms) {
+  for (u64 first = 0, offset = request.sequence.offset + before; first < terms.size();
+       first += kPieceTerms) {
     Text text;
     const u64 end = std::min<u64>(first + kPieceTerms, terms.size());
     char* out = text.room(2 * kNumberWidth * (end - first));
@@ -95,16 +99,23 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
   const Extent& extent = request.extent;
   Call& call = request.call;
   const double whole_check_seconds = request.loan().whole_check_seconds;
+  u64 written = 0;
   if (extent.upto) {
-    const auto [heaps, report] =
-        list_positions(job, std::min(*extent.upto, kMostCells) + 1, call, whole_check_seconds);
-    write_from(0, heaps, request);
-    return report;
+    const SavedState kept(call.journal(), "terms", [&](Archive& archive) { archive(written); });
+    const auto write = [&](std::vector<u64>& heaps) {
+      write_after(std::exchange(written, written + heaps.size()), heaps, request);
+      heaps.clear();
+    };
+    // The list of `first` is short, and has to stay whole.
+    Positions found =
+        list_positions(job, std::min(*extent.upto, kMostCells) + 1, call, whole_check_seconds,
+                       job.keep.first ? nullptr : std::function(write));
+    write(found.heaps);
+    return found.report;
   }
   const u64 wanted = extent.count.value();
   require_memory(24 * static_cast<double>(wanted), "a list of so many terms", "ask for fewer");
   u64 side = std::max<u64>(wanted, 256);
-  u64 written = 0;
   const SavedState kept(call.journal(), "side", [&](Archive& archive) {
     archive(side);
     if (!archive.restoring() || archive.words_left() > 0) archive(written);
@@ -120,7 +131,8 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
       if (4 * seconds < whole_check_seconds)
         found = list_positions(job, side = found.heaps.back() + 1, call, whole_check_seconds);
     }
-    write_from(std::exchange(written, found.heaps.size()), found.heaps, request);
+    write_after(written, std::span(found.heaps).subspan(written), request);
+    written = found.heaps.size();
     if (written == wanted || side > extent.bound) return found.report;
     // Only a table that kept the user waiting is worth a line.
     if (seconds >= 1) {

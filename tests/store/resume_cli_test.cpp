@@ -186,8 +186,8 @@ TEST(Checkpoints, OutlastAFullDisk) {
 // A limit on the size of files ends the first run, after it has saved its state.
 TEST(Checkpoints, ResumeEveryKindOfBfile) {
   for (const std::string entry :
-       {"A002326 --terms 1e6", "A137606 --upto 3e7", "A137607 --terms 1e6", "A008793 --terms 60",
-        "A004481 --terms 300001"}) {
+       {"A002326 --terms 1e6", "A137606 --upto 3e7", "A030193 --upto 1e8", "A137607 --terms 1e6",
+        "A008793 --terms 60", "A004481 --terms 300001"}) {
     const Shell shell;
     const std::string saving = "nimbit bfile " + entry + " -o out --checkpoint-every 1e-6";
     const std::string whole = shell.out("nimbit bfile " + entry + " | tee whole | cksum");
