@@ -71,9 +71,9 @@ class RowReader {
     const u32* const row = &table_.values[start - x];
     for (u64 i = 0; i < count; ++i) {
       const u128 value = row[x] + lift;
-      stretch_->set(
-          step < 0 ? count - 1 - i : i,
-          static_cast<u32>(shape_.selected_value ? value == *shape_.selected_value : value));
+      const u32 is_selected = value == shape_.selected_value ? 1 : 0;
+      const u32 shown = shape_.selected_value ? is_selected : static_cast<u32>(value);
+      stretch_->set(step < 0 ? count - 1 - i : i, shown);
       if ((x += short_step) < side) continue;
       const u64 periods = (x - table_.threshold(axis_)) / period;
       x -= periods * period;

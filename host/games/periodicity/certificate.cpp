@@ -106,7 +106,7 @@ Reproved check_limit(const Json& file, const Deadline& deadline) {
   const Table limit = read_set(file.at("strategy"), kMostHeaps);
   const u64 cases = check_p_positions(limit, limit, /*misere=*/true, deadline);
   const Json contents = write_limit(limit, deadline);
-  require(contents["game"] != "", "has no move");
+  require(std::ranges::max(limit.values) > 0, "has no move");
   compare(file, contents);
   return {.scope = fmt::format("all positions: the misere limit of the minimal moves {:.200}",
                                contents["game"].get<std::string>()),

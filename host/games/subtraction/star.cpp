@@ -226,7 +226,7 @@ class StarRun {
       return dimensions == 1 ? by_period(table, run.deadline()) : by_series(table, run);
     });
     if (!found) return std::nullopt;
-    const Report report = verify_members(table, *found, run);
+    Report report = verify_members(table, *found, run);
     members_ = *std::move(found);
     if (!job_.misere) members_.erase(members_.begin());
     return report;

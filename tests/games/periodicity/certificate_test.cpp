@@ -53,10 +53,10 @@ void damage_set(json& stored, std::mt19937& random) {
 bool is_star(const json& stored_moves, const json& stored_set, bool misere) {
   const periodic::Table moves = periodic::read_set(stored_moves, periodic::kMostHeaps);
   const periodic::Table set = periodic::read_set(stored_set, periodic::kMostHeaps);
-  std::vector<u64> box;
+  std::vector<u64> box(set.axes.size());
   for (std::size_t axis = 0; axis < set.axes.size(); ++axis) {
-    box.push_back(moves.side(axis) + set.side(axis) +
-                  3 * std::lcm(moves.period(axis), set.period(axis)));
+    box[axis] =
+        moves.side(axis) + set.side(axis) + 3 * std::lcm(moves.period(axis), set.period(axis));
   }
   return moves.values[0] == 0 &&
          plain_star(members_in(moves, box), box, misere) == members_in(set, box);

@@ -92,9 +92,9 @@ TEST(PeriodicSets, ProvedValuesEqualTheReferenceAndAreShortest) {
     const std::vector<u64> box{std::min<u64>(2 * found.cases + 500, 1500)};
     const std::vector<u32> plain = plain_table(*list_moves(parse_game(game), box), box, play);
     for (u64 heap = 0; heap < plain.size(); ++heap) ASSERT_EQ(table.at(heap), plain[heap]) << game;
-    std::vector<u64> rises;
+    std::vector<u64> rises(table.side());
     for (u64 heap = 0; heap < table.side(); ++heap)
-      rises.push_back(table.at(heap + 1) - table.at(heap));
+      rises[heap] = table.at(heap + 1) - table.at(heap);
     EXPECT_EQ(least_periodicity(rises, table.axes[0]), table.axes[0]) << game;
     ++proved;
     with_saltus += table.saltus > 0 ? 1 : 0;
