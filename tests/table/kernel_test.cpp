@@ -141,6 +141,13 @@ TEST(Wavefront, TallMovesAlongAMiddleAxis) {
     check({{3, 140, 170}, moves, {grundy, !grundy}}, {.band_rows = 350}, grundy, random);
 }
 
+// On a device this game outgrows shared memory, and its levels are wide enough for two tiles.
+TEST(Wavefront, SeveralTilesInGlobalMemory) {
+  Random random;
+  const std::vector<Point> moves{{1, 0}, {0, 2}, {2, 1}, {3, 5}, {9, 4}, {5, 15}};
+  check({{500, 450}, moves, {.grundy = true}}, {.tile_threads = 4}, false, random);
+}
+
 TEST(Wavefront, NoMoveFits) {
   Random random;
   for (const bool misere : {false, true})
