@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "host/base/deadline.hpp"
 #include "host/games/subtraction/fill/verify.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/tested.hpp"
@@ -17,8 +18,8 @@ void check_sieve(const TableJob& job, u32 modulus, u64 least_work) {
   u64 work = 0;
   const CellBlock block = cpu::Sieve::fill(geometry, {modulus}, engine.get(), work);
   const reference::SubtractionGame game = reference_game(listed(job));
-  reference::Table table(game);
-  EXPECT_NO_THROW(check_block(game, table, block));
+  StartCheck whole(game, geometry, Deadline::kNever);
+  EXPECT_NO_THROW(whole.check(block));
 }
 
 TEST(Sieve, SquaresInEachConventionAndSeveralModuli) {

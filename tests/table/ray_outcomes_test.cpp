@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "host/base/deadline.hpp"
 #include "host/games/subtraction/fill/verify.hpp"
 #include "tests/support/cases.hpp"
 
@@ -17,11 +18,11 @@ TEST(RayOutcomes, RandomBoxesInBlocksOfAnySize) {
     SCOPED_TRACE(describe(job));
     const Geometry geometry(job);
     const reference::SubtractionGame game = reference_game(listed(job));
-    reference::Table table(game);
+    StartCheck whole(game, geometry, Deadline::kNever);
     cpu::RayOutcomes outcomes(geometry);
     for (u64 left = geometry.cells(); left > 0;) {
       const CellBlock block = outcomes.next(random.any_size(left));
-      ASSERT_NO_THROW(check_block(game, table, block));
+      ASSERT_NO_THROW(whole.check(block));
       left -= block.count();
     }
   }
