@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ._arguments import Number, Numbers, integer, is_list, listed, text
 from ._errors import Refusal
@@ -12,6 +12,11 @@ from ._keywords import with_keywords
 from ._report import Report
 from ._results import Array, Result, from_json, from_records
 from ._run import Path, events, verb_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import CensusOptions, OrbitOptions, OrdersOptions, SweepOptions
 
 
 def _rows(
@@ -66,11 +71,13 @@ def _sweep(
 
 
 @overload
-def orbit(m: Number | range, *, output: Path, **options: Any) -> Report: ...
+def orbit(m: Number | range, *, output: Path, **options: Unpack[OrbitOptions]) -> Report: ...
 @overload
-def orbit(m: Number | range, *, batches: Literal[True], **options: Any) -> Iterator[Array]: ...
+def orbit(
+    m: Number | range, *, batches: Literal[True], **options: Unpack[OrbitOptions]
+) -> Iterator[Array]: ...
 @overload
-def orbit(m: Number | range, **options: Any) -> Array: ...
+def orbit(m: Number | range, **options: Unpack[OrbitOptions]) -> Array: ...
 @with_keywords
 def orbit(
     m: Number | range, *, batches: bool = False, output: Path | None = None, **options: Any
@@ -86,13 +93,19 @@ def orbit(
 
 
 @overload
-def sweep(m: Numbers, *, output: Path, **options: Any) -> Report: ...
+def sweep(
+    m: Numbers, *, output: Path, summary: bool = False, **options: Unpack[SweepOptions]
+) -> Report: ...
 @overload
-def sweep(m: Numbers, *, summary: Literal[True], **options: Any) -> Result: ...
+def sweep(m: Numbers, *, summary: Literal[True], **options: Unpack[SweepOptions]) -> Result: ...
 @overload
-def sweep(m: Numbers, *, batches: Literal[True], **options: Any) -> Iterator[Array]: ...
+def sweep(
+    m: Numbers, *, batches: Literal[True], **options: Unpack[SweepOptions]
+) -> Iterator[Array]: ...
 @overload
-def sweep(m: Numbers, **options: Any) -> Array: ...
+def sweep(
+    m: Numbers, *, summary: Literal[False] = False, **options: Unpack[SweepOptions]
+) -> Array: ...
 @with_keywords
 def sweep(m: Numbers, *, batches: bool = False, output: Path | None = None, **options: Any) -> Any:
     """Statistics of the orbit of each m: a structured array with m, and a column for each.
@@ -109,13 +122,19 @@ def sweep(m: Numbers, *, batches: bool = False, output: Path | None = None, **op
 
 
 @overload
-def orders(n: Numbers, *, output: Path, **options: Any) -> Report: ...
+def orders(
+    n: Numbers, *, output: Path, summary: bool = False, **options: Unpack[OrdersOptions]
+) -> Report: ...
 @overload
-def orders(n: Numbers, *, summary: Literal[True], **options: Any) -> Result: ...
+def orders(n: Numbers, *, summary: Literal[True], **options: Unpack[OrdersOptions]) -> Result: ...
 @overload
-def orders(n: Numbers, *, batches: Literal[True], **options: Any) -> Iterator[Array]: ...
+def orders(
+    n: Numbers, *, batches: Literal[True], **options: Unpack[OrdersOptions]
+) -> Iterator[Array]: ...
 @overload
-def orders(n: Numbers, **options: Any) -> Array: ...
+def orders(
+    n: Numbers, *, summary: Literal[False] = False, **options: Unpack[OrdersOptions]
+) -> Array: ...
 @with_keywords
 def orders(n: Numbers, *, batches: bool = False, output: Path | None = None, **options: Any) -> Any:
     """The multiplicative order of `base` modulo each N, or other statistics, as for sweep().
@@ -127,15 +146,25 @@ def orders(n: Numbers, *, batches: bool = False, output: Path | None = None, **o
 
 
 @overload
-def census(family: str | None = None, *, output: Path, **options: Any) -> Report: ...
-@overload
-def census(family: str | None = None, *, summary: Literal[True], **options: Any) -> Result: ...
+def census(
+    family: str | None = None,
+    *,
+    output: Path,
+    summary: bool = False,
+    **options: Unpack[CensusOptions],
+) -> Report: ...
 @overload
 def census(
-    family: str | None = None, *, batches: Literal[True], **options: Any
+    family: str | None = None, *, summary: Literal[True], **options: Unpack[CensusOptions]
+) -> Result: ...
+@overload
+def census(
+    family: str | None = None, *, batches: Literal[True], **options: Unpack[CensusOptions]
 ) -> Iterator[Array]: ...
 @overload
-def census(family: str | None = None, **options: Any) -> Array: ...
+def census(
+    family: str | None = None, *, summary: Literal[False] = False, **options: Unpack[CensusOptions]
+) -> Array: ...
 @with_keywords
 def census(
     family: str | None = None, *, batches: bool = False, output: Path | None = None, **options: Any

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
@@ -14,17 +14,33 @@ from ._report import Report
 from ._results import Array, Result, from_json, from_npy
 from ._run import Path, events, finish, verb_of, warn
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import StarOptions, TableOptions
+
 
 @overload
-def table(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
-@overload
-def table(game: Game, size: Numbers, *, summary: Literal[True], **options: Any) -> Result: ...
+def table(
+    game: Game,
+    size: Numbers,
+    *,
+    output: Path,
+    summary: bool = False,
+    **options: Unpack[TableOptions],
+) -> Report: ...
 @overload
 def table(
-    game: Game, size: Numbers, *, batches: Literal[True], **options: Any
+    game: Game, size: Numbers, *, summary: Literal[True], **options: Unpack[TableOptions]
+) -> Result: ...
+@overload
+def table(
+    game: Game, size: Numbers, *, batches: Literal[True], **options: Unpack[TableOptions]
 ) -> Iterator[Array]: ...
 @overload
-def table(game: Game, size: Numbers, **options: Any) -> Array: ...
+def table(
+    game: Game, size: Numbers, *, summary: Literal[False] = False, **options: Unpack[TableOptions]
+) -> Array: ...
 @with_keywords
 def table(
     game: Game, size: Numbers, *, batches: bool = False, output: Path | None = None, **options: Any
@@ -77,11 +93,11 @@ def _picked_rows(csv: Array) -> Array:
 
 
 @overload
-def star(game: Game, size: Numbers, *, output: Path, **options: Any) -> Report: ...
+def star(game: Game, size: Numbers, *, output: Path, **options: Unpack[StarOptions]) -> Report: ...
 @overload
-def star(game: Game, *, window: Any, output: Path, **options: Any) -> Report: ...
+def star(game: Game, *, output: Path, **options: Unpack[StarOptions]) -> Report | Result: ...
 @overload
-def star(game: Game, size: Numbers | None = None, **options: Any) -> Result: ...
+def star(game: Game, size: Numbers | None = None, **options: Unpack[StarOptions]) -> Result: ...
 @with_keywords
 def star(
     game: Game, size: Numbers | None = None, *, output: Path | None = None, **options: Any

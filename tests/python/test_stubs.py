@@ -11,7 +11,7 @@ from nimbit._keywords import TABLES, row_of
 
 STUB = Path(__file__).parents[2] / "python/nimbit/_options.pyi"
 HEAD = """# Made by tests/python/test_stubs.py from the library's tables of options.
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import SupportsFloat, TypedDict
 
 from ._arguments import Game, Number, Numbers
@@ -27,6 +27,10 @@ TYPES = {
     "size": "Numbers | None",
     "moves": "Game | None",
     "part": "Numbers | None",
+    "position": "Numbers | None",
+    "window": "str | range | Iterable[Number | range] | None",
+    "line": "str | Iterable[Numbers] | None",
+    "assignments": "str | Mapping[str, Number | range] | None",
 }
 
 
@@ -48,9 +52,12 @@ def generated():
     for command in TABLES:
         function = getattr(nimbit, command)
         name = f"{command.title()}Options"
-        if function.__annotations__.get("options") != f"Unpack[{name}]":
+        if "options" not in function.__annotations__:
             continue
         added = set(inspect.signature(function).parameters) - set(function.__annotations__)
+        # Overloads name this keyword themselves, since it decides the type of the result.
+        if "batches" in function.__annotations__:
+            added.discard("summary")
         base = "Options" if added >= set(shared) else "TypedDict"
         own = added - set(shared) if base == "Options" else added
         text += declaration(name, base, command, sorted(own))
