@@ -1,5 +1,5 @@
 # Made by tests/python/test_stubs.py from the library's tables of options.
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import SupportsFloat, TypedDict
 
 from ._arguments import Game, Number, Numbers
@@ -30,6 +30,31 @@ class BfileOptions(Options, total=False):
     terms: Number | None
     upto: Number | None
 
+class CensusOptions(Options, total=False):
+    axes: bool
+    by: str | None
+    checkpoint_every: SupportsFloat | None
+    first: bool
+    force: bool
+    format: str | None
+    grundy: bool
+    header: bool
+    heaps: Number | None
+    histogram: bool
+    largest: Number | range | None
+    limit: Number | None
+    log: bool
+    misere: bool
+    moves: Number | None
+    offset: Number | None
+    parameters: str | Mapping[str, Number | range] | None
+    records: bool
+    shard: Numbers | None
+    size: Numbers | None
+    stats: Numbers | None
+    symmetric: bool
+    where: str | None
+
 class CheckOptions(Options, total=False):
     all: bool
     defeated: Game | None
@@ -59,6 +84,35 @@ class MergeOptions(Options, total=False):
 class NoncrossingOptions(Options, total=False):
     polynomial: bool
 
+class OrbitOptions(Options, total=False):
+    cycles: bool
+    force: bool
+    format: str | None
+    header: bool
+    limit: Number | None
+    offset: Number | None
+
+class OrdersOptions(Options, total=False):
+    axes: bool
+    base: Number | None
+    by: str | None
+    checkpoint_every: SupportsFloat | None
+    count_at: Numbers | None
+    first: bool
+    force: bool
+    format: str | None
+    header: bool
+    histogram: bool
+    limit: Number | None
+    log: bool
+    offset: Number | None
+    parameters: str | Mapping[str, Number | range] | None
+    primes: bool
+    records: bool
+    shard: Numbers | None
+    stats: Numbers | None
+    where: str | None
+
 class PeriodOptions(Options, total=False):
     budget: SupportsFloat | None
     defeated: Game | None
@@ -83,6 +137,21 @@ class SolveOptions(Options, total=False):
     max_heap: Number | None
     misere: bool
 
+class StarOptions(Options, total=False):
+    all_steps: bool
+    axes: bool
+    budget: SupportsFloat | None
+    checkpoint_every: SupportsFloat | None
+    force: bool
+    format: str | None
+    header: bool
+    limit: bool
+    log: bool
+    misere: bool
+    packed: bool
+    steps: Number | None
+    window: str | range | Iterable[Number | range] | None
+
 class StrategyOptions(Options, total=False):
     budget: SupportsFloat | None
     defeated: Game | None
@@ -92,3 +161,47 @@ class StrategyOptions(Options, total=False):
     max_heap: Number | None
     misere: bool
     summary: bool
+
+class SweepOptions(Options, total=False):
+    axes: bool
+    by: str | None
+    checkpoint_every: SupportsFloat | None
+    count_at: Numbers | None
+    first: bool
+    force: bool
+    format: str | None
+    full: bool
+    header: bool
+    histogram: bool
+    limit: Number | None
+    log: bool
+    offset: Number | None
+    parameters: str | Mapping[str, Number | range] | None
+    primes: bool
+    records: bool
+    shard: Numbers | None
+    stats: Numbers | None
+    where: str | None
+
+class TableOptions(Options, total=False):
+    axes: bool
+    budget: SupportsFloat | None
+    checkpoint_every: SupportsFloat | None
+    defeated: Game | None
+    every: Number | None
+    first: bool
+    force: bool
+    format: str | None
+    genus: bool
+    grundy: bool
+    header: bool
+    line: str | Iterable[Numbers] | None
+    log: bool
+    max_heap: Number | None
+    method: str | None
+    misere: bool
+    packed: bool
+    records: bool
+    slice: str | Mapping[str, Number | range] | None
+    value: Number | None
+    window: str | range | Iterable[Number | range] | None
