@@ -235,10 +235,14 @@ bool is_among(std::string_view word, std::string_view words) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
-  std::string shown(text.substr(0, kLongest));
+  std::string shown = abridged(text, kLongest);
   std::ranges::replace_if(
       shown, [](unsigned char symbol) { return symbol < ' '; }, ' ');
-  return "'" + shown + (text.size() > kLongest ? "...'" : "'");
+  return "'" + shown + "'";
+}
+
+std::string abridged(std::string_view text, std::size_t longest) {
+  return std::string(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
 }  // namespace nimbit

@@ -87,4 +87,7 @@ std::vector<std::string_view> split_expressions(std::string_view list);
 // The text as a one-line message can show it: quoted, shortened, and free of control characters.
 std::string in_quotes(std::string_view text);
 
+// The text, or for a message its start and "...".
+std::string abridged(std::string_view text, std::size_t longest = 200);
+
 }  // namespace nimbit

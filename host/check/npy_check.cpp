@@ -48,7 +48,8 @@ void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat&
       continue;
     }
     for (u64 cell = first; cell < end; ++cell) {
-      const char* item = &found[packed ? byte_of(cell) - byte_of(first) : (cell - first) * type.bytes];
+      const char* item =
+          &found[packed ? byte_of(cell) - byte_of(first) : (cell - first) * type.bytes];
       const char bit = packed ? static_cast<char>(*item >> (7 - cell % row % 8) & 1) : '\0';
       if (packed) item = &bit;
       if (type.value(item) == block.value(cell)) {
@@ -64,7 +65,8 @@ void compare_block(NpyReader& reader, const TableShape& shape, const CellFormat&
 
 Verdict check_npy(const Claim& claim) {
   if (claim.as || claim.form_only || claim.partial)
-    throw Refusal(claim.name() + " is a table, and `as`, `form-only` and `partial` are for b-files");
+    throw Refusal(claim.name() +
+                  " is a table, and `as`, `form-only` and `partial` are for b-files");
   if (!claim.game) throw Refusal(claim.name() + " is a table", "say whose with `game` GAME");
   NpyReader reader(claim.opened);
   const NpyHeader& header = reader.header();
@@ -78,7 +80,9 @@ Verdict check_npy(const Claim& claim) {
       fmt::format("all {} cells of {} follow from their options", shape.cells(), claim.name());
   const CellFormat format = cell_format(shape, Format::kNpy, packed);
   Verdict verdict = comparison.run([&] {
-    return table.run([&](const CellBlock& block) { compare_block(reader, shape, format, packed, block, comparison); });
+    return table.run([&](const CellBlock& block) {
+      compare_block(reader, shape, format, packed, block, comparison);
+    });
   });
   name_window_as_cause(verdict, claim);
   if (claim.opened.size() > header.data_offset + header.items * header.type.bytes)

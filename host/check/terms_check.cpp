@@ -180,7 +180,7 @@ class TermsCheck : public Comparison {
     const auto compare_line = [&, start = fmt::format("{} ", first)](std::string_view line) {
       if (compared == 0 && !line.starts_with(start)) return;
       if (compared++ == reading.terms) {
-        verdict.report.notes.emplace_back("the job has more terms than the file");
+        verdict.text += ", which has more terms";
         end_early();
       }
       const std::string_view index = line.substr(0, line.find(' '));

@@ -28,7 +28,8 @@ bool is_title(const RowReader::Heading& heading) {
 
 // Whether the name is a number with letters typed for the digits that they resemble, such as "l7".
 bool is_mistyped_number(const std::string& name, bool stands_alone) {
-  return name.find_first_not_of("0123456789lIoO") == std::string::npos && (stands_alone || has_digit(name));
+  return name.find_first_not_of("0123456789lIoO") == std::string::npos &&
+         (stands_alone || has_digit(name));
 }
 
 // No name is a number, or a word for a missing one. A name that stands alone is no formula either.
@@ -38,7 +39,8 @@ bool is_header(const RowReader::Heading& heading) {
                                [](char symbol) {
                                  return begins_with_letter({&symbol, 1});
                                }) &&
-           !plain_number<double>(name) && !is_mistyped_number(name, heading.names.size() == 1) && !is_among(lower_case(name), "n/a na none null") &&
+           !plain_number<double>(name) && !is_mistyped_number(name, heading.names.size() == 1) &&
+           !is_among(lower_case(name), "n/a na none null") &&
            (heading.names.size() > 1 || name.find_first_of("=+*/^") == std::string::npos);
   });
 }

@@ -51,6 +51,10 @@ CensusQuestion question_of(const Census& job, Call& call) {
   for (const std::string& note : family->notes) call.tell(note);
   const bool shows_one = job.question.histogram || job.question.offset;
   const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
+  // The Grundy values of infinitely many moves may rise in each period.
+  if (job.grundy && family->heaps == 1 && !shows_one && family->count > 0 &&
+      !is_bounded(family->game(0)))
+    usual = "period,preperiod,saltus";
   const Grouping grouping(job.question, job.statistics.value_or(job.question.by ? "count" : usual));
   CensusQuestion question(family,
                           {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},

@@ -3,8 +3,8 @@
 namespace nimbit {
 
 RepeatedSource::RepeatedSource(Parameters parameters, Plan plan,
-                               std::span<const std::string> fields)
-    : parameters_(std::move(parameters)), plan_(std::move(plan)) {
+                               std::span<const std::string> fields, bool has_indices)
+    : parameters_(std::move(parameters)), plan_(std::move(plan)), has_indices_(has_indices) {
   noun = "sweep";
   names = parameters_.names();
   names.insert(names.end(), fields.begin(), fields.end());
@@ -47,7 +47,17 @@ RowResult RepeatedSource::run(const RowOptions& options, const RowSink* sink) co
       constexpr u64 kFewKeys = 1 << 14;
       const RowJob job = plan_(values);
       inner.threads = job.source().keys.count <= kFewKeys ? 1 : options.run.threads;
-      return job.source().send(job.options_of(inner, options.journal), prefixer);
+      const RowOptions of_job = job.options_of(inner, options.journal);
+      RowResult sent = job.source().send(of_job, prefixer);
+      if (has_indices_ && of_job.limit != kMaxU64 && !job.source().tallying.tallies &&
+          sent.totals.count < of_job.limit) {
+        throw Refusal(
+            fmt::format("the range has {} of the {} rows of `limit`, so later terms would "
+                        "get wrong indices",
+                        sent.totals.count, of_job.limit),
+            "widen the range, or leave out `offset`");
+      }
+      return sent;
     });
     result.totals.count += one.totals.count;
     result.report = followed_by(result.report, one.report);
@@ -62,6 +72,8 @@ void RepeatedSource::check(const RowFormat& format, Picker /*picker*/) const {
   const Tallying& groups = first.source().tallying;
   if (format.format == Format::kPng)
     throw Refusal("a picture without axes shows one sweep", "add `axes`");
+  if (is_picture(format.format) && first.source().fields().size() > (first.picker() ? 3U : 2U))
+    throw Refusal("with `for`, a figure shows one statistic", "name fewer with `stat`");
   if (format.format == Format::kBfile && !format.offset) {
     throw Refusal("these rows start with the parameters of `for`, where a b-file has indices",
                   "number them with `offset` K, or use rows or csv");

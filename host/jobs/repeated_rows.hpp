@@ -12,7 +12,10 @@ class RepeatedSource final : public RowSource {
  public:
   // plan(values) returns the job for one combination. `fields` are the names of that job's fields.
   using Plan = std::function<RowJob(std::span<const u64> values)>;
-  RepeatedSource(Parameters parameters, Plan plan, std::span<const std::string> fields);
+  // If the rows get indices, a combination that has fewer rows than its limit is a Refusal, since
+  // all later terms would move to other indices.
+  RepeatedSource(Parameters parameters, Plan plan, std::span<const std::string> fields,
+                 bool has_indices);
 
   RowResult run(const RowOptions& options, const RowSink* sink) const override;
   void check(const RowFormat& format, Picker picker) const override;
@@ -23,6 +26,7 @@ class RepeatedSource final : public RowSource {
 
   Parameters parameters_;
   Plan plan_;
+  bool has_indices_;
 };
 
 // Returns work(). If that fails, the message begins with the values of the parameters.

@@ -135,7 +135,7 @@ std::optional<figure::Style> RowJob::figure_for(const Destination& destination,
   auto style = summary_ ? std::nullopt : destination.channel().figure(title);
   if (!style) return std::nullopt;
   if (offset_) throw Refusal("`offset` numbers terms, and a figure has no indices", "leave it out");
-  source_->check({}, picker_);
+  source_->check({.format = Format::kSvg}, picker_);
   if (!source_->has_parameters && source_->fields().size() > (source_->tallying.tallies ? 2U : 3U))
     throw Refusal("a figure shows one statistic, or one against another", "name fewer with `stat`");
   if (picker_)

@@ -241,7 +241,7 @@ std::optional<TableFormat> format_of(const Star& job, const TableView& view,
                                      const Destination::Channel& channel) {
   const auto chosen = channel.format();
   if (chosen == Format::kJson || (!chosen && !channel.options.output)) {
-    if (job.all_steps || job.packed)
+    if ((job.all_steps && job.size) || job.packed)
       throw Refusal("`all-steps` and `packed` are for tables", "add `output` FILE or `format`");
     if (job.size) return std::nullopt;
     if (chosen) throw Refusal("a proof holds for all heaps", "leave out `window`, or add `size`");

@@ -46,8 +46,10 @@ void add_iterates(const Star& job, const MoveSet& game, const Deadline& deadline
   periodic::Iteration iteration{.misere = job.misere, .sets = {periodic::moves_of(game, deadline)}};
   try {
     iteration.extend(wanted, deadline);
-    if (job.steps && wanted % iteration.cycle() == 0)
-      iteration.extend(wanted + iteration.cycle(), deadline.with_steps(kStepsToLookAhead));
+    if (job.steps) {
+      iteration.extend(round_up(wanted + 1, iteration.cycle()),
+                       deadline.with_steps(kStepsToLookAhead));
+    }
   } catch (const Error& error) {
     // A lack of memory is a Refusal, and also leaves the iterates so far.
     if (error.kind() != Error::Kind::kUndecided && error.kind() != Error::Kind::kRefused) throw;
@@ -62,7 +64,8 @@ void add_iterates(const Star& job, const MoveSet& game, const Deadline& deadline
         {.preperiod = set.threshold(), .period = set.period(), .moves = as_game(set)});
   }
   proof.limit = as_game(iteration.at(job.steps && proof.proved ? wanted : *proof.steps));
-  proof.lists_all_moves = job.all_steps;
+  proof.lists_all_moves = job.all_steps && !job.window;
+  if (!proof.proved) iteration.sets.resize(*proof.steps + 1);
   proof.sets = std::make_shared<periodic::Iteration>(std::move(iteration));
 }
 
@@ -125,7 +128,7 @@ std::string to_string(const StarProof& proof) {
   text += fmt::format("steps {}\nproved {}\nreflexive {}\nlimit {}\n", *proof.steps, proof.proved,
                       proof.reflexive ? fmt::to_string(*proof.reflexive) : "unknown",
                       proof.limit.value());
-  if (has_long_moves) text += "# long sets are printed with `all-steps`\n";
+  if (has_long_moves) text += "# long sets are printed with `all-steps`, and without a window\n";
   return proof.shortfall.empty() ? text : text + "undecided: " + proof.shortfall + '\n';
 }
 

@@ -113,8 +113,8 @@ SweepRows one_sweep(const Job& job, bool summary) {
 // The texts of a job in which parameters may appear.
 template <class Job>
 std::vector<std::string*> texts_with_parameters(Job& job) {
-  std::vector<Option*> given{&job.question.where, &job.question.by, &job.question.count_at};
-  if (job.range && !job.range->starts_with('@')) given.push_back(&job.range);
+  std::vector<Option*> given{&job.question.where, &job.question.by, &job.question.count_at,
+                             &job.range};
   if constexpr (std::is_same_v<Job, Orders>) given.push_back(&job.base);
   std::vector<std::string*> texts{&job.statistics};
   for (Option* option : given) {
@@ -133,6 +133,12 @@ SweepRows repeated_sweep(Job job) {
       return name == "term" || (name == "n" && job.question.count_at);
     }
   };
+  // The file may be a pipe, which can be read only once.
+  if (job.range && job.range->starts_with('@') && job.list.empty()) {
+    const Moduli moduli{.of_orbits = std::is_same_v<Job, Sweep>};
+    job.list = read_number_list(std::exchange(job.range, {}).value(), argument_name(moduli),
+                                {1, largest_argument(moduli)});
+  }
   const Parameters parameters(job.parameters.value(), is_taken, "value");
   const std::vector<u64> first_values = parameters.values(0);
   const auto has_parameter = [&](std::string_view text) {
@@ -159,13 +165,13 @@ SweepRows repeated_sweep(Job job) {
   for (const std::string_view text : split_expressions(job.statistics)) rename(field++, text);
 
   const auto plan = [member](std::span<const u64> values) { return member(values).rows; };
-  SweepRows all{.rows = RowJob(std::make_unique<RepeatedSource>(parameters, plan, fields),
+  SweepRows all{.rows = RowJob(std::make_unique<RepeatedSource>(parameters, plan, fields,
+                                                                job.question.offset.has_value()),
                                {.where = job.question.where, .offset = job.question.offset}),
                 .readings = {},
                 .title = fmt::format("{} for {}", std::is_same_v<Job, Sweep> ? "Orbits" : "Orders",
                                      *job.parameters)};
-  if (!has_parameter(job.range.value_or("")) || job.range->starts_with('@'))
-    all.readings[""] = first.readings[""];
+  if (!has_parameter(job.range.value_or(""))) all.readings[""] = first.readings[""];
   return all;
 }
 

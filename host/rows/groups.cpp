@@ -227,10 +227,15 @@ std::vector<Column> up_to_marks(std::span<const Column> groups, std::span<const 
   return columns;
 }
 
-void write_groups(std::span<const Column> groups, bool by_value, const Aggregate& last,
-                  const RowFormat& format, Output& output, Report& report) {
-  if (by_value && format.offset)
+void write_groups(std::span<const Column> groups, u64 marks, const Aggregate& last,
+                  RowFormat format, Output& output, Report& report) {
+  if (marks == 0 && format.offset)
     return write_by_value(groups[0], groups.back(), last, format, output, report);
+  if (const u64 empty = minus_or_zero(marks, groups[0].low.size()); empty > 0) {
+    if (format.offset) *format.offset += static_cast<i64>(empty);
+    report.notes.push_back(
+        fmt::format("of the marks, the first {} have no row up to them, and are left out", empty));
+  }
   const auto piece_at = [&](u64 first, u64 count) { return view_of(groups, first, count); };
   report.rows = write_in_pieces(groups[0].low.size(), piece_at, format, output);
 }

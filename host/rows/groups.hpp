@@ -91,10 +91,11 @@ std::vector<Column> columns_of(const Histogram& counts);
 std::vector<Column> up_to_marks(std::span<const Column> groups, std::span<const u64> marks,
                                 std::span<const Aggregate> aggregates);
 
-// If the format has an offset and the groups go `by_value`, their values are the indices, from the
-// offset on. A value that does not occur then has the term 0, or if `last` does not add, it ends
-// the rows. The report gets the number of rows, and says what is left out.
-void write_groups(std::span<const Column> groups, bool by_value, const Aggregate& last,
-                  const RowFormat& format, Output& output, Report& report);
+// If the format has an offset and the job has no marks, the groups' values are the indices, from
+// the offset on. A value that does not occur then has the term 0, or if `last` does not add, it
+// ends the rows. With marks, a mark that is left out keeps its index. The report gets the number of
+// rows, and says what is left out.
+void write_groups(std::span<const Column> groups, u64 marks, const Aggregate& last,
+                  RowFormat format, Output& output, Report& report);
 
 }  // namespace nimbit

@@ -113,7 +113,7 @@ RowResult RowSource::write(const RowOptions& options, const RowFormat& format,
                            Output& output) const {
   if (tallying.tallies) {
     RowResult result;
-    write_groups(reduce(options, result), tallying.marks.empty(), aggregates.back(), format, output,
+    write_groups(reduce(options, result), tallying.marks.size(), aggregates.back(), format, output,
                  result.report);
     return result;
   }

@@ -102,7 +102,7 @@ inline bool insists_on_a_fill(const RunOptions& options) {
 
 // The report of two runs of one job. It names the back end of the later.
 inline Report followed_by(const Report& earlier, Report later) {
-  later.computed += earlier.computed;
+  later.computed = low_word(lesser<u128>(u128{later.computed} + earlier.computed, kMaxU64));
   later.verified += earlier.verified;
   later.stretches += earlier.stretches;
   return later;

@@ -58,8 +58,16 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
   }
 }
 
+// The identity of a job names its marks by their number and their checksum.
+u64 count_marks(std::string_view identity) {
+  constexpr std::string_view kMarks = "--count-at list:";
+  const std::size_t place = identity.find(kMarks);
+  if (place == std::string_view::npos) return 0;
+  return parse_number(split(identity.substr(place + kMarks.size()), ":")[0], "a shard's marks");
+}
+
 // Folds the aggregates that the shards have for each group. The header names them.
-void merge_groups(const std::vector<std::string>& paths, bool by_value, const RowFormat& format,
+void merge_groups(const std::vector<std::string>& paths, u64 marks, const RowFormat& format,
                   Output& output, Report& report) {
   const std::vector<std::string> names = names_in(format.csv_header);
   const std::vector<Aggregate> aggregates(names.begin() + 1, names.end());
@@ -74,7 +82,7 @@ void merge_groups(const std::vector<std::string>& paths, bool by_value, const Ro
       groups.add_cells(cells);
     });
   }
-  write_groups(groups.columns(), by_value, aggregates.at(aggregates.size() - 1), format, output,
+  write_groups(groups.columns(), marks, aggregates.at(aggregates.size() - 1), format, output,
                report);
 }
 
@@ -148,8 +156,7 @@ void Merge::for_each_row(const std::function<void(std::string_view, u64)>& take)
 
 void Merge::write(RowFormat format, Output& output, Report& report) const {
   if (recipe().kind == Recipe::Kind::kCounts)
-    return merge_groups(paths_, job().find("-count-at ") == std::string::npos, format, output,
-                        report);
+    return merge_groups(paths_, count_marks(label_.job.identity), format, output, report);
   constexpr std::size_t kPieceBytes = 1 << 20;
   const Recipe::Kind kind = recipe().kind;
   const bool has_all = !recipe().filter && recipe().limit == kMaxU64;

@@ -46,9 +46,12 @@ struct ShardLabel {
 
   [[nodiscard]] std::string bytes() const;
 
-  // Whether both are parts of one job that was cut in one way.
+  // Whether both are parts of one job that was cut in one way. Their comments may name different
+  // releases.
   [[nodiscard]] bool belongs_with(const ShardLabel& other) const {
-    return job.identity == other.job.identity && recipe == other.recipe &&
+    Recipe alike = recipe;
+    alike.comment = other.recipe.comment;
+    return job.identity == other.job.identity && alike == other.recipe &&
            part.count == other.part.count;
   }
 };

@@ -4,6 +4,7 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Mapping, Sized
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, SupportsFloat, SupportsIndex
 
 from . import _core
@@ -31,6 +32,8 @@ def integer(value: Any) -> int:
 
 
 def number(value: Any) -> str:
+    if isinstance(value, Fraction) and value.denominator != 1:
+        return str(value)
     # Unlike str(), Decimal has no limit on the digits.
     return value if isinstance(value, str) else str(Decimal(integer(value)))
 

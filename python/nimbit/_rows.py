@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ._arguments import Number, Numbers, integer, is_list, listed, text
@@ -38,7 +39,10 @@ def _with_congruence(command: str, swept: range, options: dict[str, Any]) -> dic
     """The options with the range's step as the first condition, so that its class is sieved."""
     where = f"{'m' if command == 'sweep' else 'N'}%{swept.step}=={swept.start % swept.step}"
     if options.get("where") is not None:
-        where += f"&&({text(options['where'])})"
+        given = text(options["where"])
+        if min(accumulate((each == "(") - (each == ")") for each in given), default=0) < 0:
+            raise Refusal(f"`where` {given!r} closes a parenthesis that it has not opened")
+        where += f"&&({given})"
     return {**options, "where": where}
 
 
@@ -46,7 +50,8 @@ def _sweep(
     command: str, swept: Any, output: Path | None, batches: bool, options: dict[str, Any]
 ) -> Any:
     if isinstance(swept, range) and swept and swept.step > 1:
-        whole = range(swept.start, swept[-1] + 1)
+        # A mark of `count_at` may lie between the last member and the range's end.
+        whole = range(swept.start, max(swept[-1] + 1, min(swept.stop, 2**63)))
         try:
             return _sweep(
                 command, whole, output, batches, _with_congruence(command, swept, options)

@@ -67,8 +67,9 @@ TEST(CheckVerdicts, AWindowIsNotCalledWrong) {
 
 TEST(CheckVerdicts, AWindowWithoutCoordinatesIsNamedAsTheLikelyCause) {
   for (const std::string format : {"grid", "npy"}) {
-    Shell().expect_verdict("nimbit table wythoff --size 50 --window 10..29,5..40 --format " + format +
-                               " | nimbit check - --game wythoff", 1, "so it may be a window");
+    Shell().expect_verdict("nimbit table wythoff --size 50 --window 10..29,5..40 --format " +
+                               format + " | nimbit check - --game wythoff",
+                           1, "so it may be a window");
   }
 }
 

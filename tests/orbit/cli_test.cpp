@@ -74,7 +74,7 @@ TEST(Sweep, ArgmaxIsTheFirstPlace) {
 TEST(Sweep, TheClosingLineGoesToStandardError) {
   const Shell shell;
   EXPECT_THAT(shell.run("nimbit sweep 100 --verify full").err,
-              MatchesRegex("nimbit: cpu .* all 100 values of m verified\n"));
+              MatchesRegex("nimbit: cpu .* all 100 values of m verified; 100 rows written\n"));
   EXPECT_THAT(shell.run("nimbit sweep 100 --verify off").err, HasSubstr("not verified"));
   EXPECT_THAT(shell.run("nimbit sweep 100 --verify cross").err, HasSubstr("cross-checked"));
   EXPECT_EQ(shell.run("nimbit sweep 100 --quiet").err, "");

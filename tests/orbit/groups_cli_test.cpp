@@ -70,6 +70,34 @@ TEST(Groups, AMissingKeyHasNoMinimum) {
             "10 7\n11 11\n12 11\n");
 }
 
+// The primes up to 64 modulo which 2 has the index 2 are 7, 17, 23, 41 and 47.
+TEST(Groups, AMarkWithoutARowKeepsItsIndex) {
+  const Shell shell;
+  const std::string job =
+      "nimbit orders 64 --primes --where index==2 --count-at 2^n --stat 'max(N)' --offset 0";
+  const std::string terms = "3 7\n4 7\n5 23\n6 47\n";
+  EXPECT_EQ(shell.out(job), terms);
+  EXPECT_EQ(shell.out("for i in 1 2; do " + job + " --shard $i/2 -o p$i; done; nimbit merge p?"),
+            terms);
+}
+
+TEST(Parameters, NeverMoveATermToAnotherIndex) {
+  const Shell shell;
+  const std::string job =
+      "nimbit orders 1e4 --primes --where 'index(b)==1' --stat N --limit 1 --for ";
+  EXPECT_EQ(shell.out(job + "b=5..7 --offset 5"), "5 2\n6 11\n7 2\n");
+  shell.expect_failure(job + "b=2..7 --offset 2 -o b.txt", 2, "at b = 4");
+  shell.expect_failure(job + "b=2..7 --offset 2 --shard 1/2 -o part", 2, "at b = 4");
+}
+
+TEST(Parameters, TakeAPipeAndIgnoreNoStatistic) {
+  const Shell shell;
+  EXPECT_EQ(shell.out("printf '5\\n7\\n' | nimbit orders @/dev/stdin --for b=2..3 --base b"),
+            "2 5 4\n2 7 3\n3 5 4\n3 7 6\n");
+  shell.expect_failure("nimbit orders 9 --for b=2..3 --base b --stat order,index -o a.svg", 2,
+                       "one statistic");
+}
+
 TEST(Parameters, GiveTheRowsOfALoop) {
   const Shell shell;
   for (const std::string job :

@@ -273,6 +273,17 @@ def test_a_range_with_a_step_is_sieved():
         assert sweep(stepped, **options).tolist() == sweep(list(stepped), **options).tolist()
 
 
+def test_a_range_with_a_step_keeps_its_marks_and_its_members():
+    assert nimbit.orders(range(1, 101, 2), count_at="10^n").tolist() == [(1, 1), (10, 5), (100, 50)]
+    with pytest.raises(nimbit.Refusal, match="parenthesis"):
+        nimbit.orders(range(1, 100, 7), where="N>50)||(N<10")
+
+
+def test_a_base_may_be_a_fraction():
+    found = nimbit.orders(41, base=Fraction(3, 2), primes=True, where="index==1", stats="N")
+    assert found["N"].tolist() == [7, 11, 17, 31, 37, 41]  # A320384
+
+
 def test_a_range_with_a_step_resumes_the_checkpoint_of_its_list():
     stepped = range(2**62, 2**62 + 10**7, 10)
 

@@ -34,6 +34,7 @@ TEST(Header, TheFileMayEndEarlyButNotLate) {
   static_cast<void>(shell.out("nimbit sweep 9 --format bfile --header >f"));
   EXPECT_THAT(shell.run("nimbit check f").err, testing::Not(HasSubstr("written")));
   shell.expect_verdict("head -n -2 f | nimbit check -", 0, "all 7 terms");
+  shell.expect_verdict("head -n -2 f | nimbit check - --quiet", 0, "which has more terms");
   shell.expect_verdict("{ cat f; echo 10 9; } | nimbit check -", 1,
                        "a(10) is 9, and should be absent");
   shell.expect_verdict("sed 4d f | nimbit check -", 1, "--partial allows a late start");

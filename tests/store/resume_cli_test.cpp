@@ -69,7 +69,7 @@ TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
 TEST(Kills, ChangeNoByteOfSieves) {
   kill_at_random_moments({"table squares --size 5e7 --format positions",
                           "table squares --size 1e6 --grundy --format npy",
-                          "bfile A030193 --terms 2e5", "bfile A019307 --terms 16"});
+                          "bfile A030193 --terms 2e5", "bfile A019307 --terms 17"});
 }
 
 TEST(Kills, ChangeNoByteOfRays) {
@@ -78,9 +78,9 @@ TEST(Kills, ChangeNoByteOfRays) {
 }
 
 TEST(Kills, ChangeNoByteOfOctalGamesAndStars) {
-  kill_at_random_moments({"table grundy --size 6e4 --grundy",
-                          "star '(4,0) (0,3)' --size 1400 --misere --format npy",
-                          "star 4,9 --size 1e6 --misere --limit --format positions"});
+  kill_at_random_moments(
+      {"table grundy --size 6e4 --grundy", "star '(4,0) (0,3)' --size 1400 --misere --format npy",
+       "star 4,9 --size 1e6 --misere --limit --format positions --verify cross"});
 }
 
 TEST(Kills, ChangeNoByteOfBlocksAndLatticeGames) {

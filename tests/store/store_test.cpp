@@ -176,7 +176,7 @@ TEST_F(Interrupted, AKillJustBeforeOrAfterTheRenameLeavesNothingToDo) {
 }
 
 TEST_F(Interrupted, ALaterFormatIsRefusedAndKept) {
-  const std::string later = Record{"checkpoint", 2, {}}.bytes();
+  const std::string later = Record{"checkpoint", Checkpoint::kVersion + 1, {}}.bytes();
   write_file(checkpoint, later);
   EXPECT_THAT([&] { finish(); }, ThrowsMessage<Refusal>(HasSubstr("upgrade")));
   EXPECT_EQ(read_file(checkpoint), later);

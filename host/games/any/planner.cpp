@@ -56,7 +56,7 @@ double one_core_seconds(const TableRequest& request, Geometry geometry) {
 }
 
 // `fill` is the plan that the blocks compete with, or null. Throws Undecided.
-TablePlan plan_blocks(const TableRequest& request, const TablePlan* fill, RunOptions run,
+TablePlan plan_blocks(const TableRequest& request, const TablePlan* fill, const RunOptions& run,
                       const Deadline& deadline, const UseBlocks& use) {
   using namespace tuning;
   const auto table = std::make_shared<blocks::Table>(
@@ -100,7 +100,8 @@ std::optional<TablePlan> plan_period(const TableRequest& request) {
     return std::nullopt;
   const mpz_class heaps = request.view.long_box()[0];
   if (request.method == TableMethod::kPeriod ||
-      (heaps > tuning::kMostCellsForAFill && run.backend != Backend::kReference))
+      (heaps > tuning::kMostCellsForAFill && run.backend != Backend::kReference &&
+       run.backend != Backend::kCuda))
     return prove(request.deadline);
   if (insists_on_a_fill(run)) return std::nullopt;
   try {

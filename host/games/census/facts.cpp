@@ -113,6 +113,10 @@ void prove_star_steps(const FactJob& job, const MoveSet& game, const RunOptions&
     facts.set(kStarSteps, row, iteration.settled_step().value());
     facts.set(kStarProved, row, 1);
   } catch (const Undecided&) {
+    if (!job.wants(kStarProved)) {
+      throw Undecided(fmt::format("the star_steps of {} are not proved", abridged(name_of(game))),
+                      "add star_proved to `stat`, which marks such games");
+    }
     facts.set(kStarSteps, row, minus_or_zero(iteration.sets.size(), 1));
   }
 }

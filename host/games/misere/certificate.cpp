@@ -88,8 +88,8 @@ Reproved check_quotient(const Json& file, const Deadline& deadline) {
   compare(file, write_all(quotient, for_all_heaps, starts_at_one ? 1 : 0));
   const std::string heaps =
       for_all_heaps ? "" : fmt::format(" of up to {} beans", images.size() - 1);
-  return {.scope =
-              fmt::format("all sums of heaps{} in {:.200}, misere", heaps, quotient.rules().name()),
+  return {.scope = fmt::format("all sums of heaps{} in {}, misere", heaps,
+                               abridged(quotient.rules().name())),
           .cases = images.size(),
           .remark = "proved again"};
 }

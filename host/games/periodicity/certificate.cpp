@@ -94,10 +94,10 @@ Reproved check_iteration(const Json& file, const Deadline& deadline) {
   }
   const Json contents = write_iteration(iteration);
   compare(file, contents);
-  return {.scope = fmt::format("all heaps: the {}star iterates of {:.200}{} step {}",
-                               iteration.misere ? "misere " : "", as_game(iteration.sets[0]),
-                               contents["proved"] ? " settle at" : " up to",
-                               contents["steps"].get<std::string>()),
+  return {.scope = fmt::format(
+              "all heaps: the {}star iterates of {}{} step {}", iteration.misere ? "misere " : "",
+              abridged(as_game(iteration.sets[0])), contents["proved"] ? " settle at" : " up to",
+              contents["steps"].get<std::string>()),
           .cases = cases,
           .remark = fmt::format("proved again, in {} cases", cases)};
 }
@@ -108,8 +108,8 @@ Reproved check_limit(const Json& file, const Deadline& deadline) {
   const Json contents = write_limit(limit, deadline);
   require(std::ranges::max(limit.values) > 0, "has no move");
   compare(file, contents);
-  return {.scope = fmt::format("all positions: the misere limit of the minimal moves {:.200}",
-                               contents["game"].get<std::string>()),
+  return {.scope = fmt::format("all positions: the misere limit of the minimal moves {}",
+                               abridged(contents["game"].get<std::string>())),
           .cases = cases,
           .remark = fmt::format("proved again, in {} cases", cases)};
 }

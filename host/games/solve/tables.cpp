@@ -30,6 +30,16 @@ struct Probe {
   }
 };
 
+// The user has given positions and no box, so the advice to make that smaller would lead nowhere.
+TablePlan plan_for_positions(const TableRequest& request) {
+  try {
+    return plan_table(request);
+  } catch (const Refusal& refusal) {
+    if (refusal.hint().find("box") == std::string_view::npos) throw;
+    throw Undecided(replace_all(refusal.what(), refusal.hint(), "that is out of reach"));
+  }
+}
+
 // Appends the values of the positions, which share one table.
 Report value_together(const AnyGame& game, const Sum& positions, const Problem& problem,
                       TableMethod method, std::vector<Valued>& values) {
@@ -52,7 +62,7 @@ Report value_together(const AnyGame& game, const Sum& positions, const Problem& 
       .method = method,
       .most_fill_seconds =
           problem.deadline.seconds_of_work() * (outcome_will_do ? 1 : problem.options.threads)};
-  const TablePlan plan = plan_table(request);
+  const TablePlan plan = plan_for_positions(request);
   if (plan.blocks) {
     const Oracle oracle = [&](const Position& position) { return plan.blocks->value(position); };
     for (const Position& position : positions) {

@@ -2,6 +2,7 @@
 // also gives the quotient, so it is preferred wherever the sectors show that there may be one.
 #include "host/games/strategy/findings.hpp"
 
+#include "host/base/numbers.hpp"
 #include "host/games/lattice/search.hpp"
 #include "host/games/periodicity/search.hpp"
 #include "host/games/sectors/strata.hpp"
@@ -73,7 +74,7 @@ const char* Findings::method() const {
 
 std::string Findings::subject() const {
   if (periodic_moves)
-    return fmt::format("all heaps of {:.200}{}", as_game(*periodic_moves),
+    return fmt::format("all heaps of {}{}", abridged(as_game(*periodic_moves)),
                        game.play.misere ? ", misere" : "");
   return fmt::format("{}all positions of {}", game.play.grundy ? "the Grundy values of " : "",
                      describe(game));

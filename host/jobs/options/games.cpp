@@ -160,9 +160,11 @@ Synopsis synopsis_of(Arguments<Census>& given) {
           {"--stat E,...", kList, &job.statistics,
            "The [statistics](families.md#choose-the-statistics) to print: `period`, `preperiod`, "
            "`saltus`, `move_count`, `largest`, `p_positions`, `grundy_sum`, `grundy_max`, "
-           "`star_steps`, "
-           "`star_proved`, `star_moves`, `sectors`, `blocks`, parameters, or expressions in them",
-           "For one heap `period,preperiod`, or `period` with `--histogram` or `--offset`; for "
+           "`star_steps`, `star_proved`, `star_moves`, `sectors`, `blocks`, parameters, or "
+           "expressions in them",
+           "For one heap `period,preperiod`, with `saltus` for the Grundy values of infinitely "
+           "many "
+           "moves, or `period` with `--histogram` or `--offset`; for "
            "several heaps `p_positions`"}),
       {"--size SIZE", kSize, &job.size,
        "The box, for the statistics of a table or of `star`. Without it, `star_steps` holds for "

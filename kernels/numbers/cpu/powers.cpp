@@ -116,9 +116,12 @@ class RealGroup {
       bases.fill(to_real(group.bases.common.numerator));
     }
     const auto factor = [&](std::size_t i) HWY_ATTR {
-      const auto is_clear =
-          hn::Eq(hn::And(load_words(exponents_ + i), hn::Set(kWords, u64{1} << left_)), word(0));
-      return hn::IfThenElse(hn::RebindMask(kReals, is_clear), real(1), at(bases, i));
+      const auto as_signed = [](auto lanes) HWY_ATTR {
+        return hn::BitCast(hn::RebindToSigned<decltype(kWords)>(), lanes);
+      };
+      const Words leading = hn::Shl(load_words(exponents_ + i), word(63 - left_));
+      return hn::BitCast(kReals, hn::IfNegativeThenElse(as_signed(leading), as_signed(at(bases, i)),
+                                                        as_signed(real(1))));
     };
     const auto raised = [&](Reals x, std::size_t i) HWY_ATTR { return Mul(x, factor(i)); };
     // The power of the first bits is small, and needs no reduction.

@@ -28,6 +28,24 @@ TEST(PeriodicCommands, ACensusHasTheKnownStepsOfAllSetsUpToTen) {
   shell.expect_failure("nimbit census a*k^2 --for a=1..2 --stat star_steps", 2, "--size");
 }
 
+TEST(PeriodicCommands, ACensusHidesNeitherASaltusNorAMissingProof) {
+  const Shell shell;
+  EXPECT_THAT(shell.out("nimbit census '(k : k!=2 && k!=a)' --for a=3..3 --grundy"),
+              testing::EndsWith(" 4 0 2\n"));
+  const std::string census = "nimbit census a --for a=10^8..10^8 --misere --stat star_steps";
+  shell.expect_failure(census, 4, "star_proved");
+  EXPECT_EQ(shell.out(census + ",star_proved"), "100000000 0 0\n");
+}
+
+TEST(PeriodicCommands, ANumberOfStepsIsReportedAndSavedAsItIs) {
+  const Shell shell;
+  shell.expect_verdict("nimbit star 2,3 --steps 3", 0, "steps 2\nproved true");
+  shell.expect_verdict("nimbit star 4,9 --misere --steps 2 -o a.json", 0, "steps 2\nproved false");
+  shell.expect_verdict("nimbit check a.json", 0, "up to step 2");
+  EXPECT_LT(shell.run("nimbit star 2,5,7 --misere --window 0..9 --all-steps").err.size(), 5000);
+  shell.expect_verdict("nimbit strategy \"$(seq -s, 101 4 399),2k+1000\" --summary", 0, "...");
+}
+
 TEST(PeriodicCommands, WhatIsNotProvedIsUndecided) {
   const Shell shell;
   // The iterates of this game outgrow every table that a proof may have.
