@@ -60,7 +60,7 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
 
 // The identity of a job names its marks by their number and their checksum.
 u64 count_marks(std::string_view identity) {
-  constexpr std::string_view kMarks = "--count-at list:";
+  constexpr std::string_view kMarks = "count-at list:";
   const std::size_t place = identity.find(kMarks);
   if (place == std::string_view::npos) return 0;
   return parse_number(split(identity.substr(place + kMarks.size()), ":")[0], "a shard's marks");

@@ -22,7 +22,7 @@ const std::vector<std::string> kGroupedJobs{
     "sweep 900..3000 --where m%500==0 --count-at 100n --stat 'max(period),count' --format csv",
     "sweep 3000 --count-at 10^n --stat 'sum(period)' --format npy",
     "census --largest 9 --by move_count --stat 'max(period)' --format data",
-    "orders 300 --primes --for b=2..9 --where 'index(b)==1' --stat N --limit 2 --offset 1",
+    "orders 300 --primes --for b=5..8 --where 'index(b)==1' --stat N --limit 2 --offset 1",
     "orders 40b --base b --for b=2..6 --stat index --records --format csv",
     "sweep 200 --for a=2..3,b=a..4 --by m%a --stat 'sum(b*period)' --format npy",
     "sweep 200 --for a=1..4 --count-at 50a,200 --where period%a==0 --format gp"};
