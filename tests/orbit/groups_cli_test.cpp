@@ -1,4 +1,5 @@
 // --by, aggregates and --for, against published terms, awk and shell loops.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "host/base/numbers.hpp"
@@ -42,9 +43,10 @@ TEST(Groups, AreThoseOfThePlainRows) {
   for (const std::string job : {"orders 3..5000 --limit 4000", "sweep 5,900,7,900,31",
                                 "orders 1e9..1e9+3000 --primes --threads 3"}) {
     for (const std::string key : {"sign*index", "order", "N%3"}) {
-      EXPECT_EQ(shell.out("nimbit " + job + " --by '" + key +
-                          "' --stat 'count,sum(N%97-50),min(N%97-50),max(N%97-50)'"),
-                shell.out("nimbit " + job + " --stat '" + key + ",N%97-50'" + kGroupByAwk))
+      EXPECT_EQ(shell.out(fmt::format(
+                    "nimbit {} --by '{}' --stat 'count,sum(N%97-50),min(N%97-50),max(N%97-50)'",
+                    job, key)),
+                shell.out(fmt::format("nimbit {} --stat '{},N%97-50'{}", job, key, kGroupByAwk)))
           << job << " by " << key;
     }
   }
@@ -107,7 +109,7 @@ TEST(Parameters, GiveTheRowsOfALoop) {
     std::string rows;
     for (const std::string b : {"2", "3", "4", "5"}) {
       const std::string one = replace_all(replace_all(job, "0B", "0*B"), "B", b);
-      rows += shell.out("set -f; nimbit " + one + " | sed 's/^/" + b + " /'");
+      rows += shell.out(fmt::format("set -f; nimbit {} | sed 's/^/{} /'", one, b));
     }
     EXPECT_EQ(shell.out("nimbit " + replace_all(job, "B", "b") + " --for b=2..5"), rows) << job;
   }

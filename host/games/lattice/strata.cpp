@@ -147,7 +147,7 @@ std::optional<std::vector<Stratum>> stratify(const Strategy& strategy, const Dea
   } else {
     add_pieces(std::get<Pieces>(strategy), offsets, deadline);
   }
-  const std::vector<Stratum> strata = as_strata(std::move(offsets));
+  std::vector<Stratum> strata = as_strata(std::move(offsets));
   const i64 side = std::lround(std::pow(kCheckedCells, 1 / static_cast<double>(axes)));
   check_strata(strata, Vec(axes, std::max<i64>(2, side)),
                [&](const Vec& x) { return is_p_position(strategy, widen(x)); });

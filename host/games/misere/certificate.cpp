@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/numbers.hpp"
 #include "host/games/certificate/stored.hpp"
 #include "host/games/misere/quotient.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/base/numbers.hpp"
 #include "host/games/certificate/stored.hpp"
 
 namespace nimbit::periodic {

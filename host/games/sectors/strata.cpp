@@ -129,7 +129,7 @@ std::optional<std::vector<Stratum>> stratify(const FiniteRules& rules,
     for_each_point(area, [&](Point p) { add(offsets, p, description.at(p)); });
   }
   if (count > kMostOffsets) return std::nullopt;
-  const std::vector<Stratum> strata = lattice::as_strata(std::move(offsets_of));
+  std::vector<Stratum> strata = lattice::as_strata(std::move(offsets_of));
   check(strata, rules, description.core, deadline);
   return strata;
 }

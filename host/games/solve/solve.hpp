@@ -19,7 +19,7 @@ struct Solver {
   std::function<reference::Moves(const std::vector<u64>& box)> reference{};
 };
 
-Solver subtraction_solver(const AnyGame& game);
+Solver subtraction_solver(const AnyGame& given);
 Solver heap_solver(const HeapRules& rules, bool misere);
 Solver lattice_solver(const FiniteRules& game);
 

@@ -1,4 +1,5 @@
 // Solves positions of a subtraction game from its table, or from a period that was proved.
+#include "host/base/numbers.hpp"
 #include "host/games/solve/solve.hpp"
 #include "host/games/subtraction/period.hpp"
 #include "host/run/backend.hpp"

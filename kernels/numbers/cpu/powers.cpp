@@ -127,8 +127,9 @@ class RealGroup {
     // The power of the first bits is small, and needs no reduction.
     low_.fill(1);
     const auto size = static_cast<double>(group.base_size);
-    for (double largest = size; left_ > 0 && largest <= RealLimits::kLargestFactor;
-         largest *= largest * size) {
+    double largest = size;
+    while (left_ > 0 && largest <= RealLimits::kLargestFactor) {
+      largest *= largest * size;
       --left_;
       for_each_vector([&](std::size_t i) HWY_ATTR {
         hn::Store(Mul(at(low_, i), raised(at(low_, i), i)), kReals, &low_[i]);
