@@ -14,9 +14,8 @@
 // So the description obeys the rule there, and by 5 and induction on the sum it is true.
 #pragma once
 
-#include <span>
-
 #include <optional>
+#include <span>
 
 #include "host/base/deadline.hpp"
 #include "host/games/sectors/description.hpp"

@@ -72,7 +72,10 @@ class RealGroup {
                         HWY_ATTR { hn::StoreU(least_positive(at(low_, i), i), kWords, out + i); });
   }
 
-  HWY_INLINE void write(const u64* moduli, i128* out) const {
+  template <class Result>
+  HWY_INLINE void write(const u64* moduli, Result* out) const {
+    // Lanes multiply half words, which hold the digits of a result that is one word.
+    using Digit = std::conditional_t<sizeof(Result) == sizeof(u64), u32, u64>;
     alignas(64) std::array<u64, kPowerGroup> low;   // NOLINT(*-member-init)
     alignas(64) std::array<u64, kPowerGroup> high;  // NOLINT(*-member-init)
     for_each_vector([&](std::size_t i) HWY_ATTR {
@@ -81,7 +84,7 @@ class RealGroup {
       hn::Store(least_positive(hn::Sub(at(high_, i), borrow), i), kWords, &high[i]);
     });
     for (std::size_t i = 0; i < kPowerGroup; ++i)
-      out[i] = static_cast<i128>(u128{high[i]} * moduli[i] + low[i]);
+      out[i] = Result{static_cast<Digit>(high[i])} * static_cast<Digit>(moduli[i]) + low[i];
   }
 
  private:
@@ -297,13 +300,21 @@ HWY_FLATTEN void raise_all(Bases bases, std::span<const u64> moduli, const u64* 
 }
 
 HWY_FLATTEN void raise_all_modulo_squares(Bases bases, std::span<const u64> moduli,
-                                          const u64* exponents, i128* out) {
-  in_groups<false>(
-      bases, moduli, exponents, [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
-        if (fits_reals(group))
-          return RealGroup<Residues::kTwoDigits>(group).write(group.moduli, out + first);
-        raise_in_words_modulo_squares(group, out + first);
-      });
+                                          const u64* exponents, WordsOrWide out) {
+  in_groups<false>(bases, moduli, exponents,
+                   [&](std::size_t first, const PowerGroup& group) HWY_ATTR {
+                     if (fits_reals(group)) {
+                       const RealGroup<Residues::kTwoDigits> reals(group);
+                       if (out.words != nullptr)
+                         return reals.write(group.moduli, out.words + first);
+                       return reals.write(group.moduli, out.wide + first);
+                     }
+                     if (out.words == nullptr)
+                       return raise_in_words_modulo_squares(group, out.wide + first);
+                     std::array<i128, kPowerGroup> powers{};
+                     raise_in_words_modulo_squares(group, powers.data());
+                     std::ranges::copy(powers, out.words + first);
+                   });
 }
 
 }  // namespace nimbit::cpu::HWY_NAMESPACE
@@ -326,7 +337,7 @@ void find_powers(Bases bases, std::span<const u64> moduli, const u64* exponents,
 }
 
 void find_powers_modulo_squares(Bases bases, std::span<const u64> moduli, const u64* exponents,
-                                i128* out) {
+                                WordsOrWide out) {
   HWY_DYNAMIC_DISPATCH(raise_all_modulo_squares)(bases, moduli, exponents, out);
 }
 

@@ -28,10 +28,16 @@ enum class Units : u8 { kOne, kMinusOne, kOneOrMinusOne };
 std::size_t find_unit_powers(Bases bases, Units units, std::span<const u64> moduli,
                              const u64* exponents, u32* found);
 
+// Where results go. Only one of the two is given, and `words` only for moduli up to 2^31.
+struct WordsOrWide {
+  u64* words = nullptr;
+  i128* wide = nullptr;
+};
+
 // Both write the powers of integers, and may overwrite the rest of the last group. The moduli are
 // positive, and for the second at most kLargestSignedModulus.
 void find_powers(Bases bases, std::span<const u64> moduli, const u64* exponents, u64* out);
 void find_powers_modulo_squares(Bases bases, std::span<const u64> moduli, const u64* exponents,
-                                i128* out);
+                                WordsOrWide out);
 
 }  // namespace nimbit::cpu

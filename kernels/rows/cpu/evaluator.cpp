@@ -112,8 +112,13 @@ bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t dep
   Values& numerators = levels_[depth].values;
   const Values& denominators = levels_[depth + 1].values;
   const u64* exponents = levels_[depth + 2].values.words();
-  const u64* first_modulus = levels_[depth + 3].values.words(
-      1, of_square ? highest_bit(kLargestSignedModulus) : Values::kNarrowBits);
+  const Values& all_moduli = levels_[depth + 3].values;
+  const u64* first_modulus = of_square ? all_moduli.words(1, Values::kNarrowBits / 2) : nullptr;
+  const bool has_narrow_squares = first_modulus != nullptr;
+  if (!has_narrow_squares) {
+    first_modulus =
+        all_moduli.words(1, of_square ? highest_bit(kLargestSignedModulus) : Values::kNarrowBits);
+  }
   if (exponents == nullptr || first_modulus == nullptr) return false;
   const std::span moduli(first_modulus, numerators.size());
   const bool has_integers = numerators.is_narrow() && is_number(operand_of(part, 1), 1);
@@ -122,7 +127,13 @@ bool Evaluator::raise_in_lanes(bool of_square, FormulaView part, std::size_t dep
                           : Bases(numerators.narrow());
   if (of_square) {
     if (!has_integers) return false;
-    find_powers_modulo_squares(bases, moduli, exponents, result_.make_wide(moduli.size()));
+    WordsOrWide out;
+    if (has_narrow_squares) {
+      out.words = reinterpret_cast<u64*>(result_.make_narrow(moduli.size()));
+    } else {
+      out.wide = result_.make_wide(moduli.size());
+    }
+    find_powers_modulo_squares(bases, moduli, exponents, out);
     return true;
   }
   if (has_integers) {
