@@ -49,13 +49,12 @@ RowResult RepeatedSource::run(const RowOptions& options, const RowSink* sink) co
       inner.threads = job.source().keys.count <= kFewKeys ? 1 : options.run.threads;
       const RowOptions of_job = job.options_of(inner, options.journal);
       RowResult sent = job.source().send(of_job, prefixer);
-      if (has_indices_ && of_job.limit != kMaxU64 && !job.source().tallying.tallies &&
-          sent.totals.count < of_job.limit) {
-        throw Refusal(
-            fmt::format("the range has {} of the {} rows of `limit`, so later terms would "
-                        "get wrong indices",
-                        sent.totals.count, of_job.limit),
-            "widen the range, or leave out `offset`");
+      const std::vector<u64>& marks = job.source().tallying.marks;
+      const u64 wanted = marks.empty() ? of_job.limit : marks.size();
+      if (has_indices_ && wanted != kMaxU64 && sent.totals.count < wanted) {
+        throw Refusal(fmt::format("there are {} rows of {}, so later terms would get wrong indices",
+                                  sent.totals.count, wanted),
+                      "widen the range, or leave out `offset`");
       }
       return sent;
     });

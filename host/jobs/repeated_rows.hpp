@@ -12,8 +12,8 @@ class RepeatedSource final : public RowSource {
  public:
   // plan(values) returns the job for one combination. `fields` are the names of that job's fields.
   using Plan = std::function<RowJob(std::span<const u64> values)>;
-  // If the rows get indices, a combination that has fewer rows than its limit is a Refusal, since
-  // all later terms would move to other indices.
+  // If the rows get indices, a combination that has fewer rows than its limit or its marks is a
+  // Refusal, since all later terms would move to other indices.
   RepeatedSource(Parameters parameters, Plan plan, std::span<const std::string> fields,
                  bool has_indices);
 

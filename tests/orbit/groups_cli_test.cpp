@@ -90,6 +90,10 @@ TEST(Parameters, NeverMoveATermToAnotherIndex) {
   EXPECT_EQ(shell.out(job + "b=5..7 --offset 5"), "5 2\n6 11\n7 2\n");
   shell.expect_failure(job + "b=2..7 --offset 2 -o b.txt", 2, "at b = 4");
   shell.expect_failure(job + "b=2..7 --offset 2 --shard 1/2 -o part", 2, "at b = 4");
+  const std::string least =
+      "nimbit orders 99 --primes --where 'index(b)==1' --count-at 99 --stat 'min(N)' --for ";
+  EXPECT_EQ(shell.out(least + "b=5..7 --offset 5"), "5 2\n6 11\n7 2\n");
+  shell.expect_failure(least + "b=2..7 --offset 2 -o b.txt", 2, "at b = 4");
 }
 
 TEST(Parameters, TakeAPipeAndIgnoreNoStatistic) {
