@@ -22,7 +22,7 @@ class ExpressionParser {
   // With `in_list`, a space outside parentheses may end the expression, and begin the next item.
   Expression expression(bool in_list = false);
 
-  // The same for a value that need not be whole.
+  // Parses an expression whose value need not be whole.
   Fraction fraction() { return disjunction(); }
 
   // The next token in the grammar's case, if it is a name. Otherwise it is empty.

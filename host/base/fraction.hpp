@@ -20,7 +20,7 @@ Expression as_whole(Fraction fraction);
 // a power, and the operands of %, !, &&, || and most functions, have to be whole numbers.
 Fraction combine(Operation operation, Fraction a, Fraction b = {});
 
-// The same for kIf, whose sides may be fractions, and for a function whose first operand is a base.
+// The result of kIf, whose sides may be fractions, or of a function whose first operand is a base.
 Fraction combine(Operation operation, std::vector<Fraction> operands);
 
 }  // namespace nimbit

@@ -50,7 +50,7 @@ class Call {
     return result;
   }
 
-  // The same, once it has finished the destination.
+  // Finishes the destination, and then completes the report.
   Report finish(const Report& report, const std::vector<std::string>& notes = {});
 
   // Writes the totals, and finishes.

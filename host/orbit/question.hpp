@@ -19,7 +19,7 @@ std::string text_of(Base base);
 
 std::string column_name(const SweepJob& job, Stat column);
 
-// Those of the key and of each column.
+// The names of the key and of each column.
 std::vector<std::string> column_names(const SweepJob& job);
 
 }  // namespace nimbit

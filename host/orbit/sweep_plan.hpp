@@ -26,7 +26,7 @@ bool device_gains(const SweepJob& job, bool rows_wanted, unsigned threads);
 // The most keys in a chunk whose rows the host's memory can hold.
 u64 most_chunk(const SweepJob& job, unsigned workers);
 
-// The same for the bitmaps and factors of a chunk that the CPU sieves with large primes.
+// The most keys in a chunk whose bitmaps and factors fit, where the CPU sieves with large primes.
 u64 most_far_chunk(const SweepJob& job, unsigned workers);
 
 }  // namespace nimbit

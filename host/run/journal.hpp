@@ -36,7 +36,7 @@ class Archive {
   // The values may be huge, so they are not copied, and have to stay alive until they are saved.
   void words(std::span<u64> values);
 
-  // The same for words that are not in memory in this form. To restore, it uses only their number,
+  // Lists words that are not in memory in this form. To restore, it uses only their number,
   // and they stay on the disk until they are read.
   void words(Lazy<u64>& values);
 

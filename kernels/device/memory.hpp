@@ -63,7 +63,7 @@ DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> ho
   return part;
 }
 
-// The same for an array, which grows as needed.
+// Uploads to an array, which grows as needed.
 template <class T>
 DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> host,
                      DeviceArray<T>& device) {

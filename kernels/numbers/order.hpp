@@ -36,7 +36,7 @@ NIMBIT_HD Word order_modulo_prime(Word odd_prime, Base base, TrialPrimes trial) 
   return order;
 }
 
-// The same, in the narrowest words that hold the prime.
+// The order modulo an odd prime, found in the narrowest words that hold the prime.
 template <class Splitter>
 NIMBIT_HD u64 order_modulo_word(u64 odd_prime, Base base, TrialPrimes trial) {
   if (odd_prime <= kMaxU32)

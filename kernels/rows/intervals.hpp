@@ -21,7 +21,7 @@ struct Interval {
 
 Interval bounds_of(const Formula& formula, std::span<const Interval> inputs);
 
-// The same for a condition, whose rows are passed over where the bounds decide it. An exact
+// Bounds on a condition, whose rows are passed over where the bounds decide it. An exact
 // quotient counts as unknown here, so that its rows are evaluated, and a fraction among them is
 // noticed.
 Interval bounds_of_condition(const Formula& condition, std::span<const Interval> inputs);

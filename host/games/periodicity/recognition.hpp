@@ -10,7 +10,7 @@
 
 namespace nimbit::periodic {
 
-// Whether the game has one heap, and rules of that form.
+// Whether the game has one heap, and rules whose form shows its moves to be eventually periodic.
 bool is_recognised(const MoveSet& game);
 
 // The moves of a game that is recognised, with their least preperiod and period. Throws Undecided.

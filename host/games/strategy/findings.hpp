@@ -39,7 +39,7 @@ struct Findings {
 Findings investigate(const FiniteRules& game, Scope scope, const Deadline& deadline,
                      const RunOptions& options);
 
-// The same for infinitely many moves of one heap.
+// Finds the strategy of an eventually periodic set of moves on one heap.
 Findings investigate(const periodic::Table& moves, bool misere, Scope scope,
                      const Deadline& deadline);
 

@@ -12,8 +12,8 @@ struct Check {
   std::string file;            // "-" for standard input
   Option as{};                 // the A-number, if the file's name and comments do not say
   std::optional<Game> game{};  // whose table it is, instead of a sequence
-  bool grundy = false;         // that table holds Grundy values
-  Option size{};               // of that table, if the file does not show it
+  bool grundy = false;         // the game's table holds Grundy values
+  Option size{};               // of the game's table, if the file does not show it
   bool packed = false;         // it is an npy file with eight outcomes to a byte
   bool form_only = false;      // checks only that it has the form of a b-file
   bool all = false;            // goes on past the first difference

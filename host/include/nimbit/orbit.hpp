@@ -55,8 +55,8 @@ struct Sweep {
 
   Question question{};
 
-  // Runs the job for each value of these, such as "b=2..201". They may appear in `range` and in
-  // expressions, and the question's limit counts within each.
+  // Runs the job for each value of the parameters, such as "b=2..201". They may appear in `range`
+  // and in expressions, and the question's limit counts within each.
   Option parameters{};
 };
 

@@ -22,7 +22,7 @@ struct Batch {
       return Wide{high.empty() ? 0 : high[row]} << 64 | low[row];
     }
 
-    // The same, for a column that may be negative. The two words are in two's complement.
+    // A row's value in a column that may be negative. The two words are in two's complement.
     [[nodiscard]] SignedWide value(std::size_t row) const {
       return static_cast<SignedWide>((*this)[row]);
     }

@@ -91,7 +91,8 @@ struct Report {
 
   std::vector<ColumnType> column_types{};  // of the `columns`
 
-  // How many rows or terms the output has, if it is made of those. Earlier runs count too.
+  // How many rows or terms the output has, if it is a list of rows or terms. Earlier runs count
+  // too.
   std::optional<std::uint64_t> rows{};
 };
 

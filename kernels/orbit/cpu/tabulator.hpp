@@ -107,10 +107,10 @@ class Tabulator {
 
   RowTotals totals_;
   u64 seen_ = 0;     // rows, before the filter
-  u64 key_sum_ = 0;  // of those, modulo 2^64
+  u64 key_sum_ = 0;  // of the rows seen, modulo 2^64
   u64 failure_ = 0;
   Rows rows_;
-  std::vector<u8> passed_;  // for each of those, if they wait for a filter in their places
+  std::vector<u8> passed_;  // for each of rows_, if the rows wait for a filter in their places
 };
 
 }  // namespace nimbit::cpu

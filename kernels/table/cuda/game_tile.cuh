@@ -204,7 +204,7 @@ class GameTile {
     return group < 32 ? 1U << group : 0;
   }
 
-  // The same, but 0 in the lanes that have no row of that word.
+  // As group_of(), but 0 in the lanes that have no row of the word.
   [[nodiscard]] __device__ u32 own_group_of(i64 word) const {
     return static_cast<u64>(word - first_word_) % words() == lane_row() / 32 ? group_of(word) : 0;
   }

@@ -19,7 +19,7 @@ constexpr const char* kSampleState = "sample";
 struct TableState {
   TableResult result;
   u64 next_cell = 0;
-  Halo halo;  // of that cell; it is kept only for a checkpoint or the next run
+  Halo halo;  // of next_cell; it is kept only for a checkpoint or the next run
 
   void list(Archive& archive, const Geometry& geometry);
 };
