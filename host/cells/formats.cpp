@@ -100,21 +100,6 @@ CellFormat rows_format(const TableShape& shape, bool csv) {
           piece_cells(shape, 1 << 16), put_rows};
 }
 
-CellFormat positions_format(const TableShape& shape) {
-  const auto put_positions = [&shape](const CellBlock& block, u64 first, u64 end, Text& text) {
-    Coordinates coordinates(shape, ' ');
-    for (u64 cell = first; cell < end; cell += 64) {
-      for (u64 bits = block.bits(0, cell) & low_bits(end - cell); bits != 0; bits &= bits - 1) {
-        char* out = coordinates.put_cell(text.room(coordinates.width()), cell + lowest_bit(bits));
-        out[-1] = '\n';
-        text.commit(out);
-      }
-    }
-  };
-  return {"", shape.least_p_positions * coordinate_bytes(shape) / 2, piece_cells(shape, 1 << 18),
-          put_positions};
-}
-
 // A line of text for each row. Above two dimensions, slices are separated by blank lines.
 CellFormat grid_format(const TableShape& shape) {
   const std::size_t width = std::to_string(shape.largest_value).size();
@@ -209,9 +194,22 @@ CellFormat packed_format(const TableShape& shape) {
 
 }  // namespace
 
+PositionsFormat positions_format(const TableShape& shape) {
+  const auto put_positions = [&shape](std::span<const u64> cells, Text& text) {
+    Coordinates coordinates(shape, ' ');
+    for (const u64 cell : cells) {
+      char* out = coordinates.put_cell(text.room(coordinates.width()), cell);
+      out[-1] = '\n';
+      text.commit(out);
+    }
+  };
+  return {.least_bytes = shape.least_p_positions * coordinate_bytes(shape) / 2,
+          .piece_cells = piece_cells(shape, 1 << 15),
+          .put = put_positions};
+}
+
 CellFormat cell_format(const TableShape& shape, Format format, bool packed) {
   if (format == Format::kGrid) return grid_format(shape);
-  if (format == Format::kPositions) return positions_format(shape);
   if (format == Format::kNpy) return packed ? packed_format(shape) : npy_format(shape);
   return rows_format(shape, format == Format::kCsv);
 }

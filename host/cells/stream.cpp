@@ -18,6 +18,23 @@ std::vector<std::string> axis_names(std::size_t dimensions) {
   return names;
 }
 
+Report for_each_one(const CellStream& cells, const OnesSink& sink) {
+  constexpr std::size_t kMostInABatch = 1 << 20;
+  NIMBIT_ASSERT(!cells.shape.grundy);
+  if (cells.list_ones) return cells.list_ones(sink);
+  std::vector<u64> batch;
+  return cells.run([&](const CellBlock& block) {
+    block.for_each_odd([&](u64 cell) {
+      batch.push_back(cell);
+      if (batch.size() < kMostInABatch) return;
+      sink(batch, cell + 1);
+      batch.clear();
+    });
+    sink(batch, block.end());
+    batch.clear();
+  });
+}
+
 BlockBuilder::BlockBuilder(const TableShape& shape, const BlockSink& sink, Journal* journal)
     : shape_(shape), sink_(sink), kept_(journal, "view", [this](Archive& archive) {
         u64 first = block_ ? block_->first() : cell_;

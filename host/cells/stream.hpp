@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "host/cells/box.hpp"
@@ -18,6 +19,10 @@ struct TableResult {
 };
 
 using BlockSink = std::function<void(const CellBlock&)>;
+
+// Takes the next cells that are 1, as ascending numbers in C order. All such cells before the cell
+// `end` have then been handed over. A batch may be empty.
+using OnesSink = std::function<void(std::span<const u64> cells, u64 end)>;
 
 struct TableShape {
   std::vector<u64> sizes;
@@ -56,7 +61,16 @@ struct CellStream {
 
   // An optional way to get the totals that is quicker than reading the cells.
   std::function<TableResult()> count{};
+
+  // An optional way to list the cells that are 1 without visiting the others. for_each_one() uses
+  // it.
+  std::function<Report(const OnesSink&)> list_ones{};
 };
+
+// Hands over the cells that are 1, of any stream but one of Grundy values. As with `run`, the
+// stream saves checkpoints only between two calls of the sink, and a resumed stream goes on from
+// there.
+Report for_each_one(const CellStream& cells, const OnesSink& sink);
 
 // Gathers runs of cells into the blocks of a stream.
 class BlockBuilder {

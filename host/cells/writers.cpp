@@ -42,6 +42,20 @@ Report write_stream(const CellStream& cells, const CellFormat& format, unsigned 
   return cells.run(sink);
 }
 
+Report write_positions(const CellStream& cells, unsigned threads, Output& output) {
+  const PositionsFormat format = positions_format(cells.shape);
+  output.require_space(format.least_bytes);
+  TextPool texts;
+  return for_each_one(cells, [&](std::span<const u64> ones, u64 /*end*/) {
+    const auto put_piece = [&](u64 piece, Text& text) {
+      const auto rest = ones.subspan(piece * format.piece_cells);
+      format.put(rest.first(lesser<u64>(rest.size(), format.piece_cells)), text);
+    };
+    write_in_order(divide_up(u64{ones.size()}, format.piece_cells), threads, texts, output,
+                   put_piece);
+  });
+}
+
 Report write_filtered(const CellStream& cells, const CellFormat& format, RowFilter filter,
                       Output& output) {
   filter.catch_up(cells.journal);
@@ -135,6 +149,7 @@ Report write_cells(const CellStream& cells, TableFormat format, unsigned threads
   const TableShape& shape = cells.shape;
   check_format(shape.sizes.size(), shape.grundy, format);
   if (format.format == Format::kPng) return draw_table(cells, threads, output);
+  if (format.format == Format::kPositions) return write_positions(cells, threads, output);
   if (format.format == Format::kBfile && shape.sizes.size() == 2)
     return write_antidiagonals(cells, threads, output);
   const CellFormat encoder = cell_format(shape, format.format, format.packed);
