@@ -68,6 +68,20 @@ Number total_of_wythoff_values(Number side) {
   return total;
 }
 
+// i-MARK({1},{2,3}): a move takes one bean, or divides the heap by 2 or 3 without a remainder.
+Number total_of_imark_values(Number size) {
+  std::vector<std::uint8_t> values(size);
+  Number total = 0;
+  for (Number heap = 1; heap < size; ++heap) {
+    unsigned taken = 1U << values[heap - 1];
+    if (heap % 2 == 0) taken |= 1U << values[heap / 2];
+    if (heap % 3 == 0) taken |= 1U << values[heap / 3];
+    values[heap] = static_cast<std::uint8_t>(std::countr_one(taken));
+    total += values[heap];
+  }
+  return total;
+}
+
 std::vector<Move> misere_positions(Number side, const std::vector<Move>& moves) {
   std::vector<std::uint8_t> lost(side * side);
   std::vector<Move> positions;
@@ -105,6 +119,8 @@ int main(int argc, char** argv) {
     std::cout << total_of_square_values(n) << '\n';
   } else if (job == "wythoff") {
     std::cout << total_of_wythoff_values(n) << '\n';
+  } else if (job == "imark") {
+    std::cout << total_of_imark_values(n) << '\n';
   } else if (job == "star") {
     settle_star(n, {{0, std::stoull(words.at(3))}, {std::stoull(words.at(2)), 0}});
   } else {

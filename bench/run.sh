@@ -219,6 +219,7 @@ if wanted ratios; then
   versus 4 "$plain_games" squares 67108864 -- table squares --size 2^26 --summary
   versus 3 "$plain_games" squares-grundy 2097152 -- table squares --size 2^21 --grundy --summary
   versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
+  versus 0.2 "$plain_games" imark 100000000 -- table 'n -> n-1, n/2, n/3' --size 1e8 --grundy --summary
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
   against_processes
@@ -247,6 +248,7 @@ if wanted plans; then
   against_earlier 4 orders 1e15..1e15+1e8 --primes
   against_earlier 3 orders 1e18..1e18+1e8 --primes
   against_earlier 8 orders 1e7 --stat cosets
+  against_earlier 5 table '(1,0) (0,1) (-1,1)' --size 3000
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
   versus 1 pari 'count_with_period(30)' -- sweep 2..2^63 --where period==30 --summary
 fi

@@ -8,7 +8,7 @@ target_link_libraries(nimbit_reference PUBLIC nimbit_settings)
 find_sources(json_sources check/oeis_entry.cpp */certificate.cpp games/certificate/*.cpp)
 add_library(nimbit_host STATIC)
 add_folders(nimbit_host base cells figure identities io orbit rows run store
-  games/any games/census games/heaps games/lattice games/misere games/periodicity games/rules
+  games/any games/census games/general games/heaps games/lattice games/misere games/periodicity games/rules
   games/sectors games/solve games/strategy games/subtraction EXCEPT ${json_sources})
 add_light_unit(nimbit_host json.cpp ${json_sources})
 target_link_libraries(nimbit_host

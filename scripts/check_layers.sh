@@ -18,7 +18,7 @@ host/store
 host/orbit host/identities
 host/games/rules host/games/certificate
 host/games/periodicity
-host/games/subtraction
+host/games/subtraction host/games/general
 host/games/heaps host/games/lattice
 host/games/sectors host/games/misere
 host/games/any host/games/strategy

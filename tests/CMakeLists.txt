@@ -28,7 +28,7 @@ add_test_objects(cpu_tests "orbit/arithmetic|table/" support/on_cpu.cpp)
 add_test_objects(agreement_tests "(run|census)/agreement|run/resume")
 add_test_objects(thread_tests "run/")
 add_test_objects(parser_tests "(fuzz|io|store)/|rules/(move_file|notation)" fuzz/targets.cpp)
-add_test_objects(solver_tests "(heaps|lattice|misere|sectors|solve)/")
+add_test_objects(solver_tests "(general|heaps|lattice|misere|sectors|solve)/")
 add_test_objects(host_tests "[a-z_]+/")
 
 # Each test case is an entry of its own, named PROGRAM.SUITE.CASE, so that ctest can share them out.
@@ -99,7 +99,7 @@ add_test_program(test_parsers_asan SANITIZER ${asan_flags}
 
 # The units that are left out start no thread.
 add_rebuild(api_tsan nimbit_api "" -Og ${tsan_flags})
-add_rebuild(host_tsan nimbit_host "any|base|figure|io|json|lattice|misere|rules|sectors|solve|strategy" -Og ${tsan_flags})
+add_rebuild(host_tsan nimbit_host "any|base|figure|general|io|json|lattice|misere|rules|sectors|solve|strategy" -Og ${tsan_flags})
 # Of the SIMD loops, only the walker shares its work among threads.
 add_rebuild(cpu_tsan nimbit_cpu "" -O1 ${tsan_flags})
 get_target_property(sources cpu_tsan SOURCES)

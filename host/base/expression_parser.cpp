@@ -134,11 +134,15 @@ bool ExpressionParser::sees_word() const {
 
 ExpressionParser::Group ExpressionParser::next_group() const {
   const std::string_view rest = input.sees("([") ? input.rest() : "";
-  Group group{.is_vector = input.sees("[")};
+  const bool has_nim_heap = !rest.empty() && trim(rest.substr(1)).starts_with('*');
+  Group group{.is_vector = input.sees("[") || has_nim_heap};
   for (std::size_t i = 0, depth = 0; i < rest.size() && group.end == 0; ++i) {
     if (rest[i] == '(' || rest[i] == '[') ++depth;
     if ((rest[i] == ')' || rest[i] == ']') && --depth == 0) group.end = input.place() + i + 1;
     if (depth == 1 && (rest[i] == ',' || rest[i] == ':' || rest.substr(i, 2) == ".."))
+      group.is_vector = true;
+    // A single | joins the parts of an option.
+    if (depth == 1 && rest[i] == '|' && rest[i - 1] != '|' && rest.substr(i, 2) != "||")
       group.is_vector = true;
   }
   return group;
@@ -231,7 +235,14 @@ Fraction ExpressionParser::sum() {
 Fraction ExpressionParser::product() {
   Fraction left = prefixed();
   for (Operation last = kMultiply;;) {
+    const std::size_t end = input.end();
+    const std::size_t sign = input.place();
     const auto operation = take_one(input, kProducts);
+    if (operation == kMultiply && grammar_.has_options && in_list_ && sign != end &&
+        !input.is_after_space()) {
+      throw BadExpression(fmt::format("may have a product or a Nim heap at its *; write {} or {}",
+                                      respelled(end, sign, ""), respelled(end, sign, ", ")));
+    }
     if (!operation && !sees_unsigned_product(last != kMultiply)) return left;
     last = operation.value_or(kMultiply);
     left = limited(combine(last, std::move(left), prefixed()));

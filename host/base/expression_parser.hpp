@@ -31,7 +31,7 @@ class ExpressionParser {
 
   struct Group {
     std::size_t end = 0;     // the place after the closing bracket, or 0 if there is none
-    bool is_vector = false;  // it has square brackets, a comma, a range or a condition
+    bool is_vector = false;  // it has square brackets, a comma, a range, a condition or a part
   };
 
   // Looks ahead at the group in brackets that begins with the next token.

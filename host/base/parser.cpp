@@ -32,9 +32,12 @@ void refuse_shared_bounds(std::string_view first, std::string_view second) {
   const std::string_view high = second.substr(1);
   const std::string_view sign_before = low.substr(low.find_last_not_of("<>=!") + 1);
   const std::string_view sign_after = high.substr(0, high.find_first_not_of("<>=!"));
-  const bool are_variables = is_letter(first.back()) && is_letter(second[0]) &&
-                             first.back() != second[0] && low.empty() == sign_before.empty() &&
-                             high.empty() == sign_after.empty();
+  // In "k<x,l<y" the comma stands between a heap and a variable, which nobody would list together.
+  const bool are_variables =
+      is_letter(first.back()) && is_letter(second[0]) &&
+      is_variable(first.substr(low.size())) == is_variable(second.substr(0, 1)) &&
+      first.back() != second[0] && low.empty() == sign_before.empty() &&
+      high.empty() == sign_after.empty();
   if (!are_variables ||
       (!low.empty() && !high.empty() &&
        (sign_before[0] != sign_after[0] || sign_after[0] == '=' || sign_after[0] == '!')))
@@ -96,6 +99,20 @@ class ListParser {
     return all;
   }
 
+  // Reads a rule up to its arrow.
+  std::vector<std::string> position() {
+    std::vector<std::string> names;
+    const bool is_enclosed = input_.take("(");
+    do {
+      names.push_back(parser_.next_name());
+      input_.skip(names.back().size());
+    } while (!names.back().empty() && input_.take(","));
+    if (names.back().empty() || (is_enclosed && !input_.take(")")) || !input_.take("->"))
+      throw BadExpression("does not begin with the names of a position, as in \"(x,y) -> ...\"");
+    if (is_at_end_of_items()) throw BadExpression("has no option after its arrow");
+    return names;
+  }
+
  private:
   // Takes "NAME =", and returns the name. It is empty if the text goes on in another way.
   std::string take_name_and_sign() {
@@ -132,13 +149,14 @@ class ListParser {
     Item item;
     input_.spelling.clear();
     const ExpressionParser::Group group = parser_.next_group();
-    if (parser_.sees_word()) {
+    if (grammar_.has_options) {
+      option(item, group, is_first);
+    } else if (parser_.sees_word()) {
       item.word = parser_.next_name();
       input_.take(input_.name());
       if (input_.take(":")) item.entries.push_back({parser_.expression(true)});
     } else if (group.is_vector) {
-      const std::string_view closer = input_.sees("(") ? ")" : "]";
-      input_.take(input_.rest().substr(0, 1));
+      const std::string_view closer = take_bracket();
       do {
         item.entries.push_back(entry(false));
       } while (input_.take(","));
@@ -157,6 +175,43 @@ class ListParser {
     item.text = input_.spelling;
     if (item.is_enclosed) item.text = item.text.substr(1, item.text.size() - 2);
     return item;
+  }
+
+  // Takes an opening bracket, and returns the one that closes it.
+  std::string_view take_bracket() {
+    const std::string_view closer = input_.sees("(") ? ")" : "]";
+    input_.take(input_.rest().substr(0, 1));
+    return closer;
+  }
+
+  void option(Item& item, ExpressionParser::Group group, bool is_first) {
+    // The first brackets of "(x,1)|(x,y-1)" belong to a part.
+    const bool is_enclosed =
+        group.is_vector &&
+        !trim(std::string_view(input_.text()).substr(group.end)).starts_with('|');
+    const std::string_view closer = is_enclosed ? take_bracket() : "";
+    do {
+      item.parts.push_back(part(is_enclosed));
+    } while (input_.take("|"));
+    item.condition = conditions(!is_enclosed);
+    if (is_enclosed) return parser_.expect(closer);
+    if (!item.condition.empty() && !(is_first && is_at_end_of_items())) {
+      throw BadExpression(
+          "does not say which options its condition is for; put each option in parentheses with "
+          "its condition, as in \"n-1, (n-k : 2k<n)\"");
+    }
+  }
+
+  OptionPart part(bool is_enclosed) {
+    OptionPart part{.is_nim_heap = input_.take("*")};
+    const std::string_view closer = parser_.next_group().is_vector ? take_bracket() : "";
+    is_enclosed = is_enclosed || !closer.empty();
+    do {
+      part.entries.push_back(parser_.expression(!is_enclosed));
+    } while (is_enclosed && input_.take(","));
+    if (input_.sees(".")) throw BadExpression("has a range; write a family, as in (n-k : k<=3)");
+    if (!closer.empty()) parser_.expect(closer);
+    return part;
   }
 
   Entry entry(bool in_list) {
@@ -193,7 +248,7 @@ class ListParser {
       previous = spelling;
       if (!all.numerator.empty()) one = combine(Operation::kAnd, std::move(all), std::move(one));
       all = std::move(one);
-    } while (input_.take(","));
+    } while (!(in_list && grammar_.has_options) && input_.take(","));
     return std::move(all.numerator);
   }
 
@@ -225,6 +280,16 @@ mpq_class parse_fraction(std::string_view text) {
 
 std::vector<Item> parse_list(std::string_view text, const Grammar& grammar) {
   return ListParser(text, grammar).list();
+}
+
+bool is_rule(std::string_view text) { return plain_text(text).find("->") != std::string::npos; }
+
+std::vector<Item> parse_rule(std::string_view text, Grammar grammar,
+                             std::vector<std::string>& names) {
+  grammar.has_options = true;
+  ListParser parser(text, grammar);
+  names = parser.position();
+  return parser.list();
 }
 
 std::vector<std::pair<std::string, Entry>> parse_definitions(std::string_view text) {

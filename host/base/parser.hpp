@@ -4,6 +4,9 @@
 //   items      = item, separated by commas or by spaces
 //   item       = WORD [":" sum] | "(" entries [":" conditions] ")" | entry [":" conditions]
 //   entry      = expression [".." expression]
+//   rule       = (NAME | "(" NAMES ")") "->" list, in which each item is an option
+//   option     = "(" parts [":" conditions] ")" | parts, which "|" separates
+//   part       = "*" expression | "(" entries ")" | entries
 //   expression = operands and these operators, from the loosest binding to the tightest:
 //                  ||    &&    == != < <= > >=    + -    * / // % and 3k    - !    ^ **
 //   operand    = NUMBER | NAME | "term:" operand | FUNCTION "(" expressions ")" | "(" expression
@@ -33,6 +36,7 @@ struct Grammar {
   Source source = Source::kOption;
   std::size_t most_bits = kMostNumberBits;  // of a number such as 1e100
   bool has_names = false;
+  bool has_options = false;  // the items of a list are the options of a rule
 
   // Whether a name is a WORD: an item by itself, such as the name of a game. If this is given, all
   // names are read in lower case.
@@ -47,12 +51,20 @@ struct Entry {
   Expression last{};  // empty unless the entry is a range
 };
 
+// An option of a rule is a sum of parts. Each is a position, or a Nim heap with its size as entry.
+struct OptionPart {
+  bool is_nim_heap = false;
+  std::vector<Expression> entries{};
+};
+
 struct Item {
   std::string text;            // as it was written, without spaces and without its own brackets
   bool is_enclosed = false;    // whether it has such brackets
   std::string word;            // empty unless the item is a WORD
   std::vector<Entry> entries;  // a WORD has none, or its parameter
   Expression condition;        // empty if there is none
+
+  std::vector<OptionPart> parts{};  // an option of a rule has these in the place of `entries`
 };
 
 // `spelling` receives the text without its spaces.
@@ -69,6 +81,18 @@ mpq_class parse_fraction(std::string_view text);
 
 // Returns at least one item.
 std::vector<Item> parse_list(std::string_view text, const Grammar& grammar);
+
+// Whether the text has the arrow of a rule: "n -> n-1, n//2".
+bool is_rule(std::string_view text);
+
+// Returns the options of a rule. `names` receives those of the position, before any option is read.
+std::vector<Item> parse_rule(std::string_view text, Grammar grammar,
+                             std::vector<std::string>& names);
+
+// Whether the name is one of those that a family runs over: i, j, k and l.
+inline bool is_variable(std::string_view name) {
+  return name.size() == 1 && name[0] >= 'i' && name[0] <= 'l';
+}
 
 // Reads names with their ranges: "a=1..30,b=a+1..30".
 std::vector<std::pair<std::string, Entry>> parse_definitions(std::string_view text);

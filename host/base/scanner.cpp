@@ -9,7 +9,7 @@ namespace nimbit {
 namespace {
 
 // Each of the characters on the left, which are in UTF-8, stands for the text on the right.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kPlainForms{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kPlainForms{{
     {"\u00A0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000",
      " "},
     {"\u2010\u2013\u2212\uFE63\uFF0D", "-"},
@@ -18,6 +18,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kPlainFor
     {"\u2264", "<="},
     {"\u2265", ">="},
     {"\u2260", "!="},
+    {"\u2192\u21A6", "->"},
 }};
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 namespace nimbit {
 
-// The text with ASCII in the place of typographic spaces, digits, quotes, minus signs and signs of
-// comparison.
+// The text with ASCII in the place of typographic spaces, digits, quotes, minus signs, arrows
+// and signs of comparison.
 std::string plain_text(std::string_view text);
 
 // A *place* is an index into text().

@@ -94,6 +94,8 @@ inline constexpr u64 kLargestCopiedT = 512;        // MARK-t's 4t runs have to s
 inline constexpr u64 kLargestCopiedOutcomeT = 64;  // above it, two steps for t heaps are cheaper
 inline constexpr u64 kOptionsInATurn = 1 << 24;    // between two looks at the deadline
 inline constexpr i64 kMostRulesForIsl = 512;       // isl's time grows with their square
+inline constexpr double kMostSweptForACell = 8;  // a search costs that much more for each position
+inline constexpr i64 kHeaviestSweptAxis = 64;    // with larger weights, a level has few positions
 
 // Verification, which is to cost about 3% of a job.
 inline constexpr u64 kOptionsAlwaysChecked = 1 << 17;      // a table with so few is checked whole
@@ -102,7 +104,7 @@ inline constexpr double kHeapOptionsInASecond = 3e8;       // the reference's ra
 inline constexpr double kSumsInASecond = 1e6;              // the reference's rate
 inline constexpr u64 kOptionsForEachSampled = 256;         // the reference is 8 times slower
 inline constexpr u64 kHeapsForEachSampled = 1 << 14;
-inline constexpr u64 kLatticeCellsForEachSampled = 1024;
+inline constexpr double kSweptForEachSampled = 4096;  // cells of a lattice game
 inline constexpr u64 kLevelsForEachRecounted = 400'000;
 inline constexpr double kStepsToCheckAPicture = 1e7;  // by its totals, with `verify` sample
 

@@ -259,6 +259,7 @@ TEST_F(Resume, OneHeapWithRaysLatticeGamesAndMisereSplits) {
       {{"2k+5,7k,4", true}, {7000}},
       {{"(0,k) (1,1)"}, {1, 7000}},
       {{"(1,0) (0,1) (-1,1)"}, {280, 240}},
+      {{"(x,y) -> (x-1,y) (x//2,y) (x+k,y-k : k<=3)"}, {150, 150}},
       {{.rules = "kayles", .misere = true, .max_heap = 8}, {2, 2, 2, 2, 2, 2, 2, 2}},
       {{"kayles", true}, {18}}};
   for (const auto& [text, sizes] : cases) {

@@ -5,6 +5,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
 #include "host/base/overloaded.hpp"
+#include "host/games/general/compiled_option.hpp"
 #include "host/games/heaps/heap_table.hpp"
 #include "host/games/lattice/table.hpp"
 #include "host/games/misere/table.hpp"
@@ -64,6 +65,16 @@ FiniteRules complete(std::size_t dimensions, std::vector<Vec> rules, const Game&
                 "add `max-heap` D, of at most 16");
 }
 
+AnyGame game_of_rule(PositionRule rule, const Game& text) {
+  if (!text.defeated.empty()) {
+    throw Refusal("`defeated` is for lattice games, and this game is a rule on positions",
+                  "give its options a condition");
+  }
+  if (text.misere && rule.adds_values())
+    throw Refusal("a sum or a Nim heap among the options needs normal play", "drop `misere`");
+  return {std::move(rule), text.misere};
+}
+
 }  // namespace
 
 AnyGame parse_any_game(const Game& text) {
@@ -83,12 +94,19 @@ AnyGame parse_any_game(const Game& text) {
         "drop it");
   }
   const bool is_fink = lower_case(trim(text.rules)) == "fink";
-  auto [moves, rules] =
+  auto [moves, rules, on_positions] =
       parse_rules(is_fink ? kFinksRules : text.rules, {.allows_other_games = true});
   const std::vector<std::string> notes = moves.notes;
+  if (on_positions && moves.dimensions == 0) return game_of_rule(*std::move(on_positions), text);
   if (rules.empty() && text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
   std::ranges::move(listed_rules(moves), std::back_inserter(rules));
-  return {complete(moves.dimensions, std::move(rules), text), text.misere, {}, notes};
+  try {
+    return {complete(moves.dimensions, std::move(rules), text), text.misere, {}, notes};
+  } catch (const Refusal&) {
+    // A rule need not be a lattice game. If its play does not end, the table shows where.
+    if (!on_positions || !text.defeated.empty()) throw;
+    return game_of_rule(*std::move(on_positions), text);
+  }
 }
 
 std::size_t AnyGame::dimensions() const {
@@ -99,6 +117,10 @@ std::size_t AnyGame::dimensions() const {
 
 FiniteRules AnyGame::as_lattice(bool grundy) const {
   if (std::holds_alternative<HeapRules>(rules)) refuse_unbounded();
+  if (std::holds_alternative<PositionRule>(rules)) {
+    throw Refusal("this needs moves that are the same in every position, which this rule's are not",
+                  "use table or solve");
+  }
   const auto* moves = std::get_if<MoveSet>(&rules);
   FiniteRules game = moves == nullptr ? std::get<FiniteRules>(rules)
                                       : complete(moves->dimensions, listed_rules(*moves), {});
@@ -142,8 +164,9 @@ double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
         // sum.
         return misere && one_heap.splits() ? kMaxU64 : one_heap.most_options(sizes.at(0));
       },
-      [](const FiniteRules& game) -> u128 {
-        return kForALookUp * (kForACell + game.moves.size());
+      [](const FiniteRules& game) -> u128 { return kForALookUp * (kForACell + game.moves.size()); },
+      [&](const PositionRule& rule) -> u128 {
+        return 20 * kForALookUp * general::most_options(rule, {sizes.begin(), sizes.end()});
       }};
   return kForACell + static_cast<double>(std::visit(effort, rules));
 }
@@ -151,7 +174,10 @@ double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
 std::string AnyGame::stored_name() const {
   const Overloaded name{[](const MoveSet& moves) { return nimbit::stored_name(moves); },
                         [](const HeapRules& one_heap) { return one_heap.name(); },
-                        [](const FiniteRules& game) { return lattice::stored_name(game); }};
+                        [](const FiniteRules& game) { return lattice::stored_name(game); },
+                        [](const PositionRule& rule) {
+                          return nimbit::stored_name({.moves = {}, .text = rule.text});
+                        }};
   return std::visit(name, rules);
 }
 
@@ -171,6 +197,9 @@ CellStream AnyGame::table(const std::vector<u64>& sizes, bool grundy,
       },
       [&](const FiniteRules&) {
         return lattice::table(as_lattice(grundy), sizes, options.run, options.journal);
+      },
+      [&](const PositionRule& rule) {
+        return general::table(rule, sizes, play, options.run, options.journal);
       }};
   return std::visit(fill, rules);
 }

@@ -8,20 +8,22 @@
 #include "host/games/lattice/game.hpp"
 #include "host/games/misere/quotient.hpp"
 #include "host/games/rules/move_set.hpp"
+#include "host/games/rules/position_rule.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/include/nimbit/table.hpp"
 
 namespace nimbit {
 
 struct AnyGame {
-  std::variant<MoveSet, HeapRules, FiniteRules> rules;
+  std::variant<MoveSet, HeapRules, FiniteRules, PositionRule> rules;
   bool misere = false;
   std::optional<HeapRules> heaps{};  // the heap game, if `max_heap` turned one into `rules`
   std::vector<std::string> notes{};  // for the user, on how a file was read
 
   [[nodiscard]] std::size_t dimensions() const;
 
-  // Throws a Refusal if the game has infinitely many moves, or heaps of unbounded size.
+  // Throws a Refusal if the game has infinitely many moves, heaps of unbounded size, or options
+  // that depend on the position.
   [[nodiscard]] FiniteRules as_lattice(bool grundy = false) const;
 
   // Throws a Refusal unless a position is one heap.

@@ -88,6 +88,11 @@ struct Prover {
   Period operator()(const FiniteRules& /*game*/) const {
     throw Refusal("period is for one heap, and this is a lattice game", "use strategy");
   }
+
+  Period operator()(const PositionRule& /*rule*/) const {
+    throw Refusal("nimbit proves no period for a rule whose moves depend on the position",
+                  "use table");
+  }
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
-#include "host/games/lattice/evaluator.hpp"
+#include "host/games/lattice/table.hpp"
 #include "host/games/periodicity/cells.hpp"
 #include "host/games/periodicity/recognition.hpp"
 #include "host/games/subtraction/fill/method.hpp"

@@ -5,8 +5,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "host/games/lattice/evaluator.hpp"
 #include "host/games/lattice/proof.hpp"
+#include "host/games/lattice/table.hpp"
 
 namespace nimbit::lattice {
 namespace {
@@ -120,7 +120,7 @@ std::optional<Witness> witness_by_table(const FiniteRules& game, const LongPoint
     const Vec sizes(game.dimensions, side);
     const Reach reach = reach_from(game, plus(larger, corner_of(sizes)));
     if (reach.seconds > kMostSeconds || reach.bytes > kMostBytes) return std::nullopt;
-    Evaluator evaluator(game, reach);
+    general::Evaluator evaluator(game, game.play, reach.layout);
     auto witness = least_in(sizes, deadline, [&](bool first, const Vec& r) {
       return evaluator.outcome(plus(small[first ? 1 : 0], r), deadline) == Outcome::kP;
     });

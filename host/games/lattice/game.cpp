@@ -80,16 +80,4 @@ FiniteRules validated(FiniteRules game) {
   return game;
 }
 
-std::vector<SparseRule> sparse_rules(const FiniteRules& game) {
-  std::vector<SparseRule> rules;
-  for (const Vec& rule : game.moves) {
-    SparseRule& entries = rules.emplace_back();
-    for (std::size_t axis = 0; axis < rule.size(); ++axis) {
-      if (rule[axis] == 0) continue;
-      entries.insert(rule[axis] > 0 ? entries.begin() : entries.end(), {axis, rule[axis]});
-    }
-  }
-  return rules;
-}
-
 }  // namespace nimbit::lattice

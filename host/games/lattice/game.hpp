@@ -14,12 +14,4 @@ inline constexpr i64 kLargestEntry = i64{1} << 30;
 // leads from a defeated position back to the board, or if the game exceeds a limit.
 FiniteRules validated(FiniteRules game);
 
-// A SparseRule lists a rule's nonzero entries, positive ones first: only they can forbid the move.
-struct RuleEntry {
-  std::size_t axis;
-  i64 amount;
-};
-using SparseRule = std::vector<RuleEntry>;
-std::vector<SparseRule> sparse_rules(const FiniteRules& game);
-
 }  // namespace nimbit::lattice

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "host/games/lattice/evaluator.hpp"
 #include "host/games/lattice/strategy.hpp"
+#include "host/games/lattice/table.hpp"
 #include "host/games/rules/periodicity.hpp"
 
 namespace nimbit::lattice {

@@ -1,135 +1,80 @@
 #include "host/games/lattice/table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
-#include <random>
-#include <set>
 
-#include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
+#include "host/games/lattice/polyhedron.hpp"
 #include "host/io/checksum.hpp"
-#include "host/reference/lattice.hpp"
-#include "host/run/backend.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit::lattice {
 namespace {
 
-constexpr u64 kLeastSamples = 512;
-constexpr u64 kCountedCells = 1 << 16;
+constexpr double kTooMany = 0x1p62;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-struct Job {
-  FiniteRules game;
-  Vec sizes;
-  Reach reach;
-  TableShape shape;
-  RunOptions options;
-  Journal* journal;
-};
+// A slot has 16 bytes, a quarter are in use at worst, and growing holds two tables at once.
+constexpr double kSparseBytes = 96;
 
-void cross_check(const Job& job, const std::function<u32(const Vec&)>& value) {
-  FiniteRules reversed = job.game;
-  std::ranges::reverse(reversed.moves);
-  Evaluator cross(reversed, job.reach);
-  const Vec corner = corner_of(job.sizes);
-  const Deadline never = job.options.deadline();
-  Vec x(corner.size());
-  for_each_cell(job.sizes, [&](const Vec& back) {
-    std::ranges::transform(corner, back, x.begin(), std::minus{});
-    if (value(x) == cross.table_cell(x, never)) return;
-    throw Mismatch(fmt::format("position {}: the table has {}, and a second filling has {}",
-                               describe(x), value(x), cross.table_cell(x)));
-  });
+// Bounds the entry x_axis over all play from `corner`. If no move raises the linear form u, and u
+// >= e_axis, then x_axis <= u . corner. Linear programming finds the best such u.
+mpz_class largest_entry(const FiniteRules& game, const Vec& corner, std::size_t axis) {
+  if (std::ranges::all_of(game.moves, [&](const Vec& rule) { return rule[axis] >= 0; })) {
+    return corner[axis];
+  }
+  Polyhedron forms = Polyhedron(game.dimensions).cut(at_least(game.dimensions, axis, 1));
+  const auto is_signed = [](const Vec& rule) { return std::ranges::min(rule) < 0; };
+  if (std::ranges::count_if(game.moves, is_signed) > tuning::kMostRulesForIsl) {
+    // The game's weights are such a form too, though seldom the best.
+    return HalfSpace{game.weights, 0}.before(widen(corner)).constant / game.weights[axis];
+  }
+  for (const Vec& rule : game.moves) {
+    if (is_signed(rule)) forms = forms.cut({.form = rule, .constant = 0});
+  }
+  return forms.lower_bound(corner);
 }
 
-Report run(Job job, const BlockSink& sink) {
-  Report report = host_report(job.options, "a lattice game is filled on one thread of the host");
-  if (job.options.verify == Verify::kCross) report.compared_with = "a second order of filling";
-  const u64 cells = job.shape.cells();
-  u64 next_cell = 0;
-  const SavedState kept(job.journal, "lattice", [&](Archive& archive) {
-    archive(next_cell);
-    Archive::require(next_cell <= cells);
-  });
-  Evaluator evaluator(job.game, job.reach);
-  const SavedState kept_values(job.journal, "lattice-values",
-                               [&](Archive& archive) { evaluator.list(archive); });
-  save_on_stop(job.journal, job.options.stop, [&](const std::stop_token& stop) {
-    job.options.stop = stop;
-    const Deadline never = job.options.deadline();
-    const auto value = [&](const Vec& at) { return evaluator.table_cell(at, never); };
-    // After a resume, a cell that is known costs only a look.
-    job.options.expect_work(cells);
-    Vec x(job.sizes.size());
-    for (u64 done = 1; done <= cells; ++done, advance(x, job.sizes)) {
-      value(x);
-      if (done % kCountedCells != 0) continue;
-      job.options.count_work(kCountedCells);
-      save_if_due(job.journal);
-    }
-    if (job.options.verify == Verify::kCross) cross_check(job, value);
-    report.computed = evaluator.count_known();
-    report.verified = verify_cells(job.game, evaluator, job.sizes, job.options);
-
-    for (x = position_at(next_cell, job.sizes); next_cell < cells; save_if_due(job.journal)) {
-      CellBlock block(next_cell, job.shape.block_start(next_cell + tuning::kBlockCells) - next_cell,
-                      job.shape.digits());
-      for (u64 cell = next_cell; cell < block.end(); ++cell, advance(x, job.sizes))
-        block.set(cell, value(x));
-      sink(block);
-      next_cell = block.end();
-    }
-  });
-  return report;
+// Counts the positions that weigh no more than the corner, ignoring axes of size 1.
+double count_lighter(const FiniteRules& game, const Vec& corner, const Vec& sizes) {
+  constexpr i64 kHeaviestCounted = 1 << 16;
+  const mpz_class weight = HalfSpace{game.weights, 0}.before(widen(corner)).constant;
+  if (weight > kHeaviestCounted) return kInfinity;
+  std::vector<double> up_to(weight.get_ui() + 1, 1);
+  for (std::size_t axis = 0; axis < corner.size(); ++axis) {
+    const auto step = static_cast<std::size_t>(game.weights[axis]);
+    for (std::size_t i = step; sizes[axis] > 1 && i < up_to.size(); ++i)
+      up_to[i] += up_to[i - step];
+  }
+  return up_to.back();
 }
 
 }  // namespace
 
-u64 verify_cells(const FiniteRules& game, const Evaluator& evaluator, const Vec& sizes,
-                 const RunOptions& options) {
-  if (options.verify == Verify::kOff && !options.checks_all()) return 0;
-  const reference::LatticeGame rules(game.moves, game.defeated, game.play.misere, game.play.grundy);
-  const reference::LatticeGame::Lookup lookup = [&](const Vec& x) { return evaluator.known(x); };
-  u64 verified = 0;
-  const auto check = [&](const Vec& x) {
-    const auto found = evaluator.known(x);
-    if (!found) return;
-    const auto expected = rules.from_options(x, lookup);
-    if (found != expected) {
-      throw Mismatch(
-          fmt::format("position {}: the table has {}, and by the reference its options "
-                      "give {}",
-                      describe(x), *found, expected ? std::to_string(*expected) : "no value"));
-    }
-    ++verified;
-  };
-  if (options.checks_all() ||
-      evaluator.count_known() <= tuning::kOptionsAlwaysChecked / (game.moves.size() + 1)) {
-    evaluator.for_each_known(check);
-    return verified;
+Reach reach_from(const FiniteRules& game, const Vec& corner) {
+  Reach reach{.layout = {.largest_value = game.moves.size()},
+              .cells = kInfinity,
+              .bytes = kInfinity,
+              .seconds = kInfinity};
+  general::Layout& layout = reach.layout;
+  for (std::size_t axis = 0; axis < game.dimensions; ++axis) {
+    const mpz_class size = largest_entry(game, corner, axis) + 1;
+    if (size > kTooMany) return reach;
+    layout.box.push_back(size.get_si());
   }
-  // Bugs are likeliest at and beyond the faces of the box, so each sample follows a few moves.
-  std::mt19937_64 random(options.seed);
-  std::set<Vec> sampled;
-  const u64 samples =
-      std::max(kLeastSamples, evaluator.count_known() / tuning::kLatticeCellsForEachSampled);
-  for (u64 tries = 0; verified < samples && tries < samples; ++tries) {
-    Vec x;
-    for (const i64 size : sizes) {
-      const u64 place = random() % 4;
-      const auto anywhere = static_cast<i64>(random() % static_cast<u64>(size));
-      x.push_back(place == 0 ? 0 : place == 1 ? size - 1 : anywhere);
-    }
-    for (int move = 0; move < 4; ++move) {
-      if (sampled.insert(x).second) check(x);
-      const std::vector<Vec> next = rules.options(x);
-      if (next.empty()) break;
-      x = next[random() % next.size()];
-    }
+  const double box = volume(layout.box);
+  if (box > kTooMany) return reach;
+  reach.cells = std::min(box, count_lighter(game, corner, layout.box));
+  layout.limits = layout.box;
+  layout.is_dense = reach.cells * kSparseBytes >= layout.array_bytes();
+  reach.bytes = layout.is_dense ? layout.array_bytes() : reach.cells * kSparseBytes;
+  // Each move lowers the weight, so the weight bounds the path of a search.
+  double weight = 0;
+  for (std::size_t axis = 0; axis < corner.size(); ++axis) {
+    weight += static_cast<double>(game.weights[axis]) * static_cast<double>(corner[axis]);
   }
-  return verified;
+  reach.bytes += 4 * std::min(reach.cells, weight);
+  reach.seconds = reach.cells * static_cast<double>(game.moves.size() + 1) / 3e8;
+  return reach;
 }
 
 CellStream table(const FiniteRules& game, const std::vector<u64>& sizes, const RunOptions& options,
@@ -143,17 +88,35 @@ CellStream table(const FiniteRules& game, const std::vector<u64>& sizes, const R
   if (game.play.grundy && !game.defeated.empty()) {
     throw Refusal("a defeated position has no Grundy value", "drop `grundy` or `defeated`");
   }
-  Job job{game,    {sizes.begin(), sizes.end()},
-          {},      {sizes, axis_names(sizes.size()), game.play.grundy, game.largest_value()},
-          options, journal};
-  job.reach = reach_from(game, corner_of(job.sizes));
-  if (std::isinf(job.reach.bytes)) {
+  const Reach reach = reach_from(game, corner_of({sizes.begin(), sizes.end()}));
+  if (std::isinf(reach.bytes)) {
     throw Refusal("this table needs over 4 EiB of memory with all that its moves reach",
                   "make the box smaller");
   }
-  require_memory(job.reach.bytes * (options.verify == Verify::kCross ? 2 : 1),
+  require_memory(reach.bytes * (options.verify == Verify::kCross ? 2 : 1),
                  "this table, with all that its moves reach,", "make the box smaller");
-  return {job.shape, [job](const BlockSink& sink) { return run(job, sink); }, journal};
+  return general::stream_of({.rules = game,
+                             .play = game.play,
+                             .layout = reach.layout,
+                             .shape = {.sizes = sizes,
+                                       .axes = axis_names(sizes.size()),
+                                       .grundy = game.play.grundy,
+                                       .largest_value = game.largest_value()},
+                             .options = options,
+                             .journal = journal});
+}
+
+std::optional<Outcomes> fill_outcomes(const FiniteRules& game, const Vec& sizes, double most_bytes,
+                                      const Deadline& deadline) {
+  const Reach reach = reach_from(game, corner_of(sizes));
+  if (reach.bytes + volume(sizes) > most_bytes) return std::nullopt;
+  general::Evaluator evaluator(game, game.play, reach.layout);
+  evaluator.fill(sizes, deadline);
+  Outcomes table{sizes, {}};
+  table.cells.reserve(static_cast<std::size_t>(volume(sizes)));
+  for_each_cell(sizes,
+                [&](const Vec& x) { table.cells.push_back(evaluator.outcome(x, deadline)); });
+  return table;
 }
 
 std::string stored_name(const FiniteRules& game) {

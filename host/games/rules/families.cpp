@@ -258,6 +258,14 @@ bool is_listed(std::string_view name, std::string_view names) {
   return false;
 }
 
+std::array<i128, GeneralFamily::kMostVariables> starts_of(const std::string& variables,
+                                                          ExpressionView comparisons) {
+  GeneralFamily family{.text = "", .variables = variables};
+  find_starts(family, comparisons);
+  refuse_unclear_starts(family, comparisons);
+  return family.starts;
+}
+
 MoveSet family_of(const std::string& text, std::span<const Expression> entries,
                   const Expression& condition) {
   const GeneralFamily family = compile(text, entries, condition);

@@ -19,9 +19,10 @@ inline constexpr std::string_view kOtherGameNames =
 // Whether the name begins a name in such a list, as nim begins nim:D.
 bool is_listed(std::string_view name, std::string_view names);
 
-inline bool is_variable(std::string_view name) {
-  return name.size() == 1 && name[0] >= 'i' && name[0] <= 'l';
-}
+// The first value, 0 or 1, of each of these variables. `comparisons` are those of a condition, one
+// after another, and have no other names. Throws BadExpression if they leave a start unclear.
+std::array<i128, GeneralFamily::kMostVariables> starts_of(const std::string& variables,
+                                                          ExpressionView comparisons);
 
 // The moves with these entries, such as 3k+1 and k*l, that meet the condition, which may be empty.
 // A family that is a polynomial in one variable, but for a few first moves, becomes a Family. A bad

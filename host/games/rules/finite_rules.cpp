@@ -28,6 +28,18 @@ Vec FiniteRules::past_defeated() const {
   return past;
 }
 
+std::vector<SparseRule> sparse_rules(const FiniteRules& game) {
+  std::vector<SparseRule> rules;
+  for (const Vec& rule : game.moves) {
+    SparseRule& entries = rules.emplace_back();
+    for (std::size_t axis = 0; axis < rule.size(); ++axis) {
+      if (rule[axis] == 0) continue;
+      entries.insert(rule[axis] > 0 ? entries.begin() : entries.end(), {axis, rule[axis]});
+    }
+  }
+  return rules;
+}
+
 std::string describe(const FiniteRules& game) {
   const auto list = [](const std::vector<Vec>& vectors) {
     constexpr std::size_t kMostShown = 40;

@@ -43,6 +43,14 @@ struct FiniteRules {
   [[nodiscard]] Vec past_defeated() const;
 };
 
+// A SparseRule lists a rule's nonzero entries, positive ones first: only they can forbid the move.
+struct RuleEntry {
+  std::size_t axis;
+  i64 amount;
+};
+using SparseRule = std::vector<RuleEntry>;
+std::vector<SparseRule> sparse_rules(const FiniteRules& game);
+
 // "(0,1) (1,0), misere"
 std::string describe(const FiniteRules& game);
 

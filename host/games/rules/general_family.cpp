@@ -213,6 +213,14 @@ void GeneralFamily::require_bounds() const {
   bound_or_refuse(search);
 }
 
+bool GeneralFamily::has_only_moves() const {
+  Region all;
+  std::ranges::transform(starts, all.begin(), [](i128 start) { return Interval{.low = start}; });
+  const auto least = [&](const Formula& entry) { return bounds_of_condition(entry, all).low; };
+  return least(std::ranges::min(entries, {}, least)) >= 0 &&
+         least(std::ranges::max(entries, {}, least)) > 0;
+}
+
 bool GeneralFamily::holds_above(u64 value) const {
   return bounds_of_condition(condition, std::array{Interval{i128{value} + 1}}).lacks_zero();
 }

@@ -36,6 +36,9 @@ struct GeneralFamily {
   // A Refusal unless each variable is bounded in every box.
   void require_bounds() const;
 
+  // Whether it is plain that no member has a fraction or a negative entry, or is the zero move.
+  [[nodiscard]] bool has_only_moves() const;
+
   // Whether the condition holds for every value of the first variable above this one.
   [[nodiscard]] bool holds_above(u64 value) const;
 

@@ -144,6 +144,30 @@ WrittenRules rules_of_list(std::string_view text, const GameContext& context) {
   return rules;
 }
 
+WrittenRules rules_of_arrow(std::string_view text, const GameContext& context) {
+  WrittenRules none{.subtractions = {},
+                    .signed_rules = {},
+                    .on_positions = parse_position_rule(text, context.parameter)};
+  WrittenRules rules = none;
+  // A rule may pass over a zero move or a fraction, which a list of moves may not have.
+  try {
+    for (const PositionRule::Option& option : none.on_positions->options) {
+      const std::optional<Item> move = as_move(*none.on_positions, option);
+      if (!move) return none;
+      add_item(rules, *move);
+    }
+  } catch (const BadExpression&) {
+    return none;
+  } catch (const Refusal&) {
+    return none;
+  }
+  MoveSet& game = rules.subtractions;
+  if (game.finite()) return game.moves.empty() && rules.signed_rules.empty() ? none : rules;
+  game.text = none.on_positions->text;
+  const bool is_plain = std::ranges::all_of(game.general, &GeneralFamily::has_only_moves);
+  return is_plain && rules.signed_rules.empty() ? rules : none;
+}
+
 }  // namespace
 
 void WrittenRules::set_dimensions(std::size_t count) {
@@ -187,7 +211,7 @@ WrittenRules parse_rules(std::string_view text, const GameContext& context) {
   } else if (may_name_file && text.starts_with(kTerms)) {
     rules = read_terms_file(std::string(text.substr(kTerms.size())));
   } else {
-    rules = rules_of_list(text, context);
+    rules = is_rule(text) ? rules_of_arrow(text, context) : rules_of_list(text, context);
   }
   rules.subtractions.sort_moves();
   return rules;
@@ -195,6 +219,10 @@ WrittenRules parse_rules(std::string_view text, const GameContext& context) {
 
 MoveSet parse_game(std::string_view text, const GameContext& context) {
   WrittenRules rules = parse_rules(text, context);
+  if (rules.on_positions && rules.subtractions.dimensions == 0) {
+    throw Refusal(fmt::format("the options of the game {} depend on the position", in_quotes(text)),
+                  "this needs moves that only subtract");
+  }
   if (rules.signed_rules.empty()) return std::move(rules.subtractions);
   if (rules.subtractions.dimensions > kMaxDimensions) {
     throw Refusal(fmt::format("the game {} has {} dimensions; the limit is {}", in_quotes(text),

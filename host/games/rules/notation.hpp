@@ -8,6 +8,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/parser.hpp"
 #include "host/games/rules/move_set.hpp"
+#include "host/games/rules/position_rule.hpp"
 
 namespace nimbit {
 
@@ -17,6 +18,10 @@ struct WrittenRules {
 
   MoveSet subtractions;           // its `dimensions` also hold for signed_rules
   std::vector<Vec> signed_rules;  // with a negative entry, or over kMaxDimensions
+
+  // Set if the game was written as POSITION -> OPTIONS. The two members above then have its moves
+  // if it does nothing but subtract them, and otherwise have none and no dimensions.
+  std::optional<PositionRule> on_positions{};
 
   // Both throw BadExpression: for another dimension than that of the moves before, or past a limit.
   void set_dimensions(std::size_t count);

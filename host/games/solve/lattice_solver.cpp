@@ -2,6 +2,7 @@
 // becomes one position of one game: in a squarefree game the positions add as vectors, and in any
 // other game each position gets axes of its own.
 #include "host/base/machine.hpp"
+#include "host/games/general/verify.hpp"
 #include "host/games/lattice/search.hpp"
 #include "host/games/lattice/table.hpp"
 #include "host/games/solve/solve.hpp"
@@ -24,7 +25,7 @@ Answer by_table(FiniteRules game, const Problem& problem) {
   require_memory(reach.bytes, "a table of all that this position reaches", "make it smaller");
 
   game.play = problem.play;
-  lattice::Evaluator table(game, reach);
+  general::Evaluator table(game, game.play, reach.layout);
   Answer answer = ask_oracle(game, problem, [&](const Position& position) {
     return cell_to_value(table.table_cell(narrow(position), problem.deadline), game.play.grundy);
   });

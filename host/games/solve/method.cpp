@@ -74,6 +74,10 @@ std::string describe(const Sum& positions) {
   std::string text;
   for (const Position& position : positions) {
     if (!text.empty()) text += ' ';
+    if (position[0] < 0) {
+      text += '*' + mpz_class(-1 - position[0]).get_str();
+      continue;
+    }
     text += position.size() > 1 ? nimbit::describe(position) : position[0].get_str();
   }
   return text;

@@ -8,7 +8,8 @@
 
 namespace nimbit::solver {
 
-// An entry for each heap of the game. None is negative.
+// An entry for each heap of the game. None is negative, but a move of a rule may leave a Nim heap
+// of size V, which is the single entry -1 - V.
 using Position = LongPoint;
 using Sum = std::vector<Position>;
 
@@ -80,7 +81,7 @@ Answer ask_oracle(const FiniteRules& rules, const Problem& problem, const Oracle
 LongPoint box_around(const Sum& positions);
 std::optional<std::vector<u64>> box_around(const Sum& positions, u64 most_cells);
 
-// "(3,5) (1,2)", or "17 4" for one heap.
+// "(3,5) (1,2)", or "17 4" for one heap. A Nim heap is "*3".
 std::string describe(const Sum& positions);
 
 }  // namespace nimbit::solver

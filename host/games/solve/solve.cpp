@@ -144,7 +144,7 @@ Solver solver_for(const AnyGame& game, const std::vector<std::string>& words, Pr
   };
   return std::visit(
       Overloaded{of_moves, [&](const HeapRules& heaps) { return heap_solver(heaps, game.misere); },
-                 of_board},
+                 of_board, [](const PositionRule& rule) { return rule_solver(rule); }},
       game.rules);
 }
 

@@ -22,6 +22,7 @@ struct Solver {
 Solver subtraction_solver(const AnyGame& given);
 Solver heap_solver(const HeapRules& rules, bool misere);
 Solver lattice_solver(const FiniteRules& game);
+Solver rule_solver(const PositionRule& rule);
 
 // Solves sums of heaps in `game`, the lattice form of `rules`. No heap may exceed game.dimensions.
 Solver bounded_heap_solver(const HeapRules& rules, const FiniteRules& game);

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "host/games/any/any_game.hpp"
+#include "host/games/general/verify.hpp"
 #include "host/reference/lattice.hpp"
 #include "tests/games/lattice/games.hpp"
 
@@ -19,6 +20,8 @@ TEST(LatticeTable, RandomGamesAreRightUpToTheEdges) {
     const bool grundy = game.play.grundy = game.defeated.empty() && random.coin();
     std::vector<u64> sizes(game.dimensions);
     for (u64& size : sizes) size = random.any_size(game.dimensions > 2 ? 6 : 50);
+    // Only a box that is long in two directions is swept by levels.
+    if (round % 4 == 3 && sizes.size() > 1) sizes[0] = sizes[1] = sizes.size() > 2 ? 20 : 45;
     reference::LatticeGame reference(game.moves, game.defeated, game.play.misere, grundy);
     u64 cell = 0;
     const RunOptions options{.backend = Backend::kCpu, .verify = static_cast<Verify>(round % 4)};
@@ -48,7 +51,7 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
 
 TEST(LatticeTable, TheReferenceFindsAWrongRule) {
   const FiniteRules game = validated({2, {{1, 0}, {-1, 2}}});
-  Evaluator wrong(validated({2, {{1, 0}, {0, 1}}}), reach_from(game, {900, 400}));
+  general::Evaluator wrong(validated({2, {{1, 0}, {0, 1}}}), {}, reach_from(game, {900, 400}).layout);
   for (Vec x(2); advance(x, {400, 400});) wrong.table_cell(x);
   EXPECT_THROW(verify_cells(game, wrong, {400, 400}, {}), Mismatch);
 }
