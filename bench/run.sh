@@ -265,6 +265,8 @@ if wanted sweeps; then
   against_job 1 "$rows" sweep 2..5e7 --stat coaches --where 'm%3==1&&coaches>2' -o /dev/null
   against_job 1 "$rows" sweep 2..5e7 --stat coaches --histogram
   against_job 1 "$rows" sweep 2..5e7 --where coaches==1 --count-at 10^n
+  against_job 1 'table 2,5,7 --size 3e8 --format positions -o /dev/null' table 2,5,7 --size 3e8 --where outcome==1 -o /dev/null
+  against_job 1 'table wythoff --size 1e4 --grundy --value 3 --format positions' table wythoff --size 1e4 --where grundy==3
 fi
 if wanted blocks; then
   printf '\n| nimbit, one thread | Seconds | Seconds with a fill | Ratio | Target |\n|---|--:|--:|--:|--:|\n'

@@ -34,10 +34,7 @@ figure::ColourBar bar_of(Raster raster, ShadeRange range, const TableFigure& tab
 figure::Figure frame_of(const TableFigure& table) {
   figure::Figure figure{table.axes.at(0), std::nullopt, {}};
   if (table.axes.size() == 1) return figure;
-  const figure::Axis& y = figure.y.emplace(table.axes[1]);
-  figure.aspect = std::clamp(
-      mpq_class(y.last - y.first + y.cell, figure.x.last - figure.x.first + figure.x.cell).get_d(),
-      0.3, 1.5);
+  figure.aspect = aspect_of(figure.x, figure.y.emplace(table.axes[1]));
   return figure;
 }
 
@@ -103,7 +100,7 @@ std::string draw_means(const PixelMeans& picture, bool grundy, TableFigure figur
   Raster raster{x.pixels, y.pixels, true, grundy};
   if (picture.sampling_error) {
     raster.sampling_error = *picture.sampling_error;
-    figure.style.add_to_caption(describe_sampling(picture));
+    figure.style.remarks.push_back(describe_sampling(picture));
   }
   return draw(
       raster, [&](u64 i) { return means[i]; }, figure);

@@ -153,6 +153,11 @@ double Axis::place(const mpz_class& number) const {
   return below + (1 - below - kMargin) * mpq_class(number - first, last - first).get_d();
 }
 
+double aspect_of(const Axis& x, const Axis& y) {
+  return std::clamp(mpq_class(y.last - y.first + y.cell, x.last - x.first + x.cell).get_d(), 0.3,
+                    1.5);
+}
+
 Ruler ruler_of(const Axis& axis, u32 most_labels) {
   return axis.log && axis.last >= 10 * axis.first ? log_ruler(axis, most_labels)
                                                   : linear_ruler(axis, most_labels);

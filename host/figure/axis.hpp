@@ -46,6 +46,10 @@ struct Axis {
   [[nodiscard]] double place_of_log(double decimal_log) const;
 };
 
+// A panel's height over its width, so that cells are square unless the panel would be very flat or
+// very tall.
+double aspect_of(const Axis& x, const Axis& y);
+
 struct Ruler {
   Label title;  // the axis's name, less the offset that its labels leave out, if there is one
   std::vector<Tick> ticks;

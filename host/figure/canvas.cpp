@@ -190,6 +190,7 @@ double Canvas::width_of(const Label& label, double size) const {
 }
 
 void Canvas::text(double x, double y, const Label& label, TextStyle style) {
+  if (label.text.empty()) return;
   const double size = style.size;
   const double width = width_of(label, size);
   const double before = style.anchor * width;

@@ -1,6 +1,6 @@
 #include "host/figure/figure.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <iconv.h>
 
 #include <cmath>
@@ -55,8 +55,9 @@ class Layout {
   }
 
   std::string draw(const Style& style) {
-    const Ruler x = ruler_that_fits(figure_.x);
-    const Ruler y = figure_.y ? vertical_ruler(*figure_.y) : Ruler{};
+    const Ruler x = ruler_that_fits(named(figure_.x, style.x_label));
+    const Ruler y = figure_.y ? vertical_ruler(named(*figure_.y, style.y_label))
+                              : Ruler{{style.y_label.value_or("")}, {}};
     double left = 0;
     for (u64 i = 0; i < figure_.panels.size(); ++i) {
       draw_panel(figure_.panels[i], area_of(i));
@@ -69,8 +70,10 @@ class Layout {
                  {.size = kNameSize, .upright = true});
     if (figure_.bar) draw_bar(*figure_.bar);
     double top = figure_.panels.size() > 1 ? -kHeadingHeight : 0;
-    if (!style.caption.empty()) draw_line_above(style.caption, kNumberSize, top);
-    draw_line_above(style.title, kTitleSize, top);
+    std::vector<std::string> caption = style.remarks;
+    if (!style.own_title && !style.caption.empty()) caption.insert(caption.begin(), style.caption);
+    draw_line_above(fmt::to_string(fmt::join(caption, "; ")), kNumberSize, top);
+    draw_line_above(style.own_title.value_or(style.title), kTitleSize, top);
     return canvas_.file(style.format);
   }
 
@@ -79,6 +82,11 @@ class Layout {
   static constexpr double kHeadingHeight = 12;
 
   static Label clean(const Label& label) { return {printable(label.text), label.exponent}; }
+
+  static Axis named(Axis axis, const std::optional<std::string>& name) {
+    axis.name = name.value_or(axis.name);
+    return axis;
+  }
 
   static u32 labels_in(double length) {
     return static_cast<u32>(std::clamp(length / 28, 2.0, 8.0));
@@ -207,13 +215,15 @@ class Layout {
       ruler.ticks.push_back(
           {(static_cast<double>(i) + 0.5) / static_cast<double>(steps), {bar.classes[i]}});
     const double right = rule_beside(area, ruler, 1, true);
-    canvas_.text(right + kNameSize, area.y(0.5), ruler.title, {.size = kNameSize, .upright = true});
+    canvas_.text(right + kNameSize, area.y(0.5), clean(ruler.title),
+                 {.size = kNameSize, .upright = true});
   }
 
   // A line that is too long gets smaller, and then loses its middle.
   void draw_line_above(const std::string& text, double size, double& top) {
     constexpr std::size_t kLongest = 400;
     constexpr double kLeastSize = 7;
+    if (text.empty()) return;
     const double room = std::max(all_.width, kWidth) + 40;
     Label label{printable(text)};
     for (std::size_t half = std::min(text.size(), kLongest) / 2;
@@ -235,12 +245,8 @@ class Layout {
 
 }  // namespace
 
-void Style::add_to_caption(const std::string& remark) {
-  caption += (caption.empty() ? "" : "; ") + remark;
-}
-
 void Style::note_left_out(u64 count, const std::string& what) {
-  if (count > 0) add_to_caption(fmt::format("{} below 1 left out: {}", what, count));
+  if (count > 0) remarks.push_back(fmt::format("{} below 1 left out: {}", what, count));
 }
 
 std::string draw(const Figure& figure, const Style& style) { return Layout(figure).draw(style); }

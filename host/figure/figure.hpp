@@ -17,7 +17,13 @@ struct Style {
   std::string title{};    // it may hold any bytes
   std::string caption{};  // a second, smaller line
 
-  void add_to_caption(const std::string& remark);
+  // On what the figure leaves out or only estimates. They end the caption, whatever the title is.
+  std::vector<std::string> remarks{};
+
+  // The user's texts. The first replaces both the title and the caption.
+  std::optional<std::string> own_title{};
+  std::optional<std::string> x_label{};
+  std::optional<std::string> y_label{};
 
   // Says in the caption how many points a logarithmic axis could not show, if any.
   void note_left_out(u64 count, const std::string& what);

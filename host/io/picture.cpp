@@ -40,6 +40,7 @@ std::array<Colour, kShades> colours_of(Palette palette) {
     const u8 grey = to_byte(1 - t);
     colours[i] = palette == Palette::kInk ? Colour{grey, grey, grey} : ramp(t);
   }
+  if (palette == Palette::kRampOnPaper) colours[0] = {255, 255, 255};
   return colours;
 }
 

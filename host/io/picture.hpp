@@ -11,8 +11,9 @@
 namespace nimbit {
 
 enum class Palette : u8 {
-  kInk,   // from white to black
-  kRamp,  // from dark violet to light yellow, in even steps of perceived lightness
+  kInk,          // from white to black
+  kRamp,         // from dark violet to light yellow, in even steps of perceived lightness
+  kRampOnPaper,  // as kRamp, but the shade 0 is white
 };
 
 using Colour = std::array<u8, 3>;  // red, green and blue

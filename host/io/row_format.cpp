@@ -89,7 +89,7 @@ void add_label(Format format, const auto& append, Text& text) {
   if (format == Format::kGp) {
     Text label;
     append(label);
-    const bool is_list = label.view().find_first_not_of("0123456789,()") == std::string_view::npos;
+    const bool is_list = label.view().find_first_not_of("0123456789,()-") == std::string_view::npos;
     const std::string vector = fmt::format("[{}],", label.view());
     return text.append(is_list ? replace_all(replace_all(vector, "(", "["), ")", "]")
                                : fmt::format("\"{}\",", label.view()));

@@ -21,17 +21,19 @@ std::unique_ptr<GameFamily> written_family(const std::string& games, const Optio
 }
 
 std::unique_ptr<GameFamily> family_of(const Census& job) {
-  if (job.games) {
-    if (job.largest || job.moves || job.heaps || job.symmetric) {
-      throw Refusal("`largest`, `moves`, `heaps` and `symmetric` choose the games themselves",
-                    "give those or a family");
-    }
-    return written_family(*job.games, job.parameters);
+  if ((job.games || job.octal) && (job.largest || job.moves || job.heaps || job.symmetric)) {
+    throw Refusal("`largest`, `moves`, `heaps` and `symmetric` choose the games themselves",
+                  job.games ? "give those or a family" : "give those or `octal`");
   }
+  if (job.games && job.octal)
+    throw Refusal("`octal` chooses the games itself", "give it or a family");
+  if (job.games) return written_family(*job.games, job.parameters);
   if (job.parameters)
     throw Refusal("`for` needs a game with parameters", "write one such as \"a,b,a+b\"");
+  if (job.octal) return all_octal_games(parse_number(*job.octal, "`octal`", {1, kMostOctalDigits}));
   if (!job.largest)
-    throw Refusal("a census needs games", "give `largest`, a game with `for`, or games:FILE");
+    throw Refusal("a census needs games",
+                  "give `largest`, `octal`, a game with `for`, or games:FILE");
   const AllSets sets{
       .largest = parse_exact_range(*job.largest, "`largest`", {1, kLargestCensusMove}),
       .moves = job.moves ? parse_number(*job.moves, "`moves`", {1, kMostCensusMoves}) : 0,
@@ -50,11 +52,9 @@ CensusQuestion question_of(const Census& job, Call& call) {
   const std::shared_ptr<const GameFamily> family = family_of(job);
   for (const std::string& note : family->notes) call.tell(note);
   const bool shows_one = job.question.histogram || job.question.offset;
-  const char* usual = family->heaps > 1 ? "p_positions" : shows_one ? "period" : "period,preperiod";
-  // The Grundy values of infinitely many moves may rise in each period.
-  if (job.grundy && family->heaps == 1 && !shows_one && family->count > 0 &&
-      !is_bounded(family->game(0)))
-    usual = "period,preperiod,saltus";
+  const char* usual = shows_one ? "period" : "period,preperiod";
+  if (job.grundy && family->has_saltus && !shows_one) usual = "period,preperiod,saltus";
+  if (!family->has_periods) usual = "p_positions";
   const Grouping grouping(job.question, job.statistics.value_or(job.question.by ? "count" : usual));
   CensusQuestion question(family,
                           {.play = {.grundy = job.grundy, .misere = job.misere}, .size = job.size},
@@ -65,7 +65,7 @@ CensusQuestion question_of(const Census& job, Call& call) {
     throw Refusal("the statistics of a table or of star need its size", "add `size`");
   if (facts.wants_star() && facts.wants(Fact::kStarSteps)) {
     call.tell("star_steps holds for this box only: a larger one may take more steps");
-  } else if (!needs_size && job.size) {
+  } else if (!needs_size && job.size && !(family->has_heap_games && facts.wants_cycle())) {
     throw Refusal("none of these statistics depends on `size`",
                   "name one such as p_positions with `stat`");
   }
@@ -87,6 +87,7 @@ RowJob rows_of(const Census& job, CensusQuestion question, bool summary) {
 // Stored files know a census of all sets that has only these options by a shorter text.
 std::map<std::string, Option> readings_of(const Census& job, const GameFamily& family,
                                           Format format) {
+  if (job.octal) return {};
   const bool is_short =
       (format == Format::kRows || format == Format::kCsv || format == Format::kJson) &&
       std::ranges::all_of(options::words_of(job).options, [](const auto& option) {
@@ -108,9 +109,11 @@ std::string title_of(const Census& job) {
     return value ? before + *value + after : "";
   };
   const std::string games =
-      job.games ? "Games " + *job.games + words(" for ", job.parameters)
-                : (job.symmetric ? "Symmetric sets" : "Sets") + words(" of ", job.moves, " moves") +
-                      words(" for ", job.heaps, " heaps") + words(", largest ", job.largest);
+      job.octal ? words("Octal games of ", job.octal, " digits")
+      : job.games
+          ? "Games " + *job.games + words(" for ", job.parameters)
+          : (job.symmetric ? "Symmetric sets" : "Sets") + words(" of ", job.moves, " moves") +
+                words(" for ", job.heaps, " heaps") + words(", largest ", job.largest);
   return games + words(", size ", job.size) + (job.grundy ? ", Grundy values" : "") +
          (job.misere ? ", mis\u00E8re" : "");
 }

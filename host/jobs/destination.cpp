@@ -61,12 +61,21 @@ std::optional<Format> Destination::Channel::format() const {
 
 std::optional<figure::Style> Destination::Channel::figure(std::string title) const {
   const Format chosen = format().value_or(Format::kRows);
-  if (!is_picture(chosen) || (chosen == Format::kPng && !options.axes && !options.log))
+  if (!is_picture(chosen) || (chosen == Format::kPng && !options.asks_for_figure()))
     return std::nullopt;
   if (options.shard)
     throw Refusal("a figure's scale depends on all of the job", "leave out `shard`");
+  constexpr std::size_t kLongestLabel = 200;
+  if (std::max(options.xlabel.value_or("").size(), options.ylabel.value_or("").size()) >
+      kLongestLabel)
+    throw Refusal(fmt::format("`xlabel` and `ylabel` have at most {} bytes", kLongestLabel));
   figure::require_cairo();
-  return figure::Style{chosen, options.log, std::move(title)};
+  return figure::Style{.format = chosen,
+                       .log = options.log,
+                       .title = std::move(title),
+                       .own_title = options.title,
+                       .x_label = options.xlabel,
+                       .y_label = options.ylabel};
 }
 
 JobText Destination::Channel::text_of(const LongJob& job, bool with_shard) const {
@@ -104,8 +113,8 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   if (options.checkpoint_every)
     request.interval = parse_seconds(*options.checkpoint_every, "`checkpoint-every`");
   const std::optional<Format> chosen = format();
-  if ((options.axes || options.log) && !is_picture(chosen.value_or(Format::kRows)))
-    throw Refusal("`axes` and `log` are for a figure",
+  if (options.asks_for_figure() && !is_picture(chosen.value_or(Format::kRows)))
+    throw Refusal("`axes`, `log`, `title` and the labels are for a figure",
                   "name a file .pdf, .svg or .png with `output`");
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");

@@ -4,7 +4,8 @@
 #include "host/base/numbers.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/misere/table.hpp"
-#include "host/jobs/table_job.hpp"
+#include "host/jobs/rows.hpp"
+#include "host/jobs/table_rows.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit {
@@ -83,10 +84,21 @@ Report write_table(TableRequest request, TableFormat format,
   return report;
 }
 
+RowJob rows_of(const GameTable& job, const TableCall& table, bool summary) {
+  return RowJob(std::make_unique<TableRows>(job, table), job.question, job.keep, summary);
+}
+
+Report write_rows(const GameTable& job, TableCall& table, Destination& destination, Call& call) {
+  const std::string view = table.caption();
+  const std::string title = table.title_of("Positions") + (view.empty() ? "" : ", " + view);
+  return rows_of(job, table, job.summary)
+      .write(long_job_of(job, table, Format::kRows), title, destination, call);
+}
+
 Report write_genera(const GameTable& job, Destination& destination, Call& call) {
   if (job.grundy || job.slice || job.every || job.line || job.keep.records || job.keep.first ||
       job.packed || job.summary || job.value || job.method || job.game.max_heap != 0 ||
-      !job.game.defeated.empty()) {
+      !job.game.defeated.empty() || job.makes_rows()) {
     throw Refusal("`genus` lists single heaps, and takes only `size`, `window` and `budget`",
                   "leave out the other options");
   }
@@ -153,7 +165,8 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
               const Settings& settings) {
   constexpr u64 kMostCellsInBatch = 1 << 20;
   return make_call(settings, "cells", [&](Call& call) {
-    if (kind_of(job.keep)) throw Refusal("a stream has every cell", "drop `records` and `first`");
+    if (kind_of(job.keep) || job.makes_rows())
+      throw Refusal("a stream of cells has every cell", "drop `records`, `first` and the question");
     TableCall table(job, call);
     const TableRequest request = table.request();
     const TablePlan plan = plan_table(request);
@@ -170,10 +183,19 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
   });
 }
 
+Report stream(const GameTable& job, const TakeBatch& take, const Settings& settings) {
+  return make_call(settings, "cells", [&](Call& call) {
+    TableCall table(job, call);
+    return rows_of(job, table, false).stream(take, call);
+  });
+}
+
 Totals summarise(const GameTable& job, const Settings& settings) {
   return make_call(settings, "cells", [&](Call& call) {
     kind_of(job.keep, true);
-    return call.complete(TableCall(job, call).totals());
+    TableCall table(job, call);
+    if (job.makes_rows()) return rows_of(job, table, true).summarise(call);
+    return call.complete(table.totals());
   });
 }
 
@@ -181,6 +203,7 @@ Report write(const GameTable& job, Destination& destination, const Settings& set
   return make_call(settings, "cells", [&](Call& call) {
     if (job.genus) return write_genera(job, destination, call);
     TableCall table(job, call);
+    if (job.makes_rows()) return write_rows(job, table, destination, call);
     TableView& view = table.view();
     const TableFormat format = format_of(job, table, destination);
     if (format.format == Format::kBfile && view.dimensions() == 2) view.square();

@@ -95,16 +95,29 @@ Totals TableCall::totals() const {
   return totals;
 }
 
+std::string TableCall::title_of(const std::string& shown) const {
+  std::string title =
+      fmt::format("{}{} of {}", game_.misere ? "Mis\u00E8re " : "", shown, job_.game.rules);
+  if (job_.game.max_heap != 0)
+    title += fmt::format(", counts of the heaps of 1 to {} beans", job_.game.max_heap);
+  return title;
+}
+
+std::string TableCall::caption() const {
+  std::vector<std::string> notes;
+  if (job_.slice) notes.push_back(*job_.slice);
+  if (job_.line) notes.push_back("along the line " + *job_.line);
+  if (job_.every) notes.push_back("in steps of " + *job_.every);
+  if (!job_.game.defeated.empty()) notes.push_back("defeated " + job_.game.defeated);
+  return fmt::to_string(fmt::join(notes, "; "));
+}
+
 std::optional<TableFigure> TableCall::figure_for(const Destination& destination) const {
   const std::optional<u64>& value = request_.value;
   const std::string shown = value         ? fmt::format("Grundy value {}", *value)
                             : job_.grundy ? "Grundy values"
                                           : "P-positions";
-  std::string title =
-      fmt::format("{}{} of {}", game_.misere ? "Mis\u00E8re " : "", shown, job_.game.rules);
-  if (job_.game.max_heap != 0)
-    title += fmt::format(", counts of the heaps of 1 to {} beans", job_.game.max_heap);
-  const auto style = destination.channel().figure(std::move(title));
+  const auto style = destination.channel().figure(title_of(shown));
   if (!style) return std::nullopt;
   TableFigure figure{*style, {}};
   if (value)
@@ -112,12 +125,7 @@ std::optional<TableFigure> TableCall::figure_for(const Destination& destination)
   const Selection cells = request_.view.selection();
   if (style->log && (cells.runs.size() > 1 || !shows_grundy()))
     throw Refusal("`log` scales a plot, and this table is a picture of its cells", "leave it out");
-  std::vector<std::string> notes;
-  if (job_.slice) notes.push_back(*job_.slice);
-  if (job_.line) notes.push_back("along the line " + *job_.line);
-  if (job_.every) notes.push_back("in steps of " + *job_.every);
-  if (!job_.game.defeated.empty()) notes.push_back("defeated " + job_.game.defeated);
-  figure.style.caption = fmt::to_string(fmt::join(notes, "; "));
+  figure.style.caption = caption();
   const std::vector<std::string> names = axis_names(cells.origin.size());
   for (const auto& [step, count] : cells.runs) {
     const auto axis = static_cast<std::size_t>(std::ranges::max_element(step) - step.begin());

@@ -14,6 +14,7 @@ class TableCall {
 
   [[nodiscard]] const AnyGame& game() const { return game_; }
   [[nodiscard]] TableView& view() { return request_.view; }
+  [[nodiscard]] const TableView& view() const { return request_.view; }
   // Whether cells are Grundy values, and not 0 or 1.
   [[nodiscard]] bool shows_grundy() const { return job_.grundy && !request_.value; }
 
@@ -22,6 +23,10 @@ class TableCall {
   [[nodiscard]] TableRequest request() const;
 
   [[nodiscard]] Totals totals() const;
+
+  // Of a figure. `shown` is what it shows, such as "P-positions". The caption names the view.
+  [[nodiscard]] std::string title_of(const std::string& shown) const;
+  [[nodiscard]] std::string caption() const;
 
   // None unless the destination asks for a figure.
   [[nodiscard]] std::optional<TableFigure> figure_for(const Destination& destination) const;

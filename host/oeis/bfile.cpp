@@ -115,14 +115,11 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
       long_job.words.options["verify"] = name_of(settings.verify);
       long_job.recipe.comment = title_of(sequence, extent, settings.verify, source.can_verify_all);
     }
-    long_job.resumable = source.is_resumable;
     Output& file = call.open(destination, long_job);
     TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset);
-    const std::string whole = fmt::format("{} is computed in one piece, ", sequence.name);
-    if (channel.options.checkpoint_every && !long_job.resumable)
-      call.options().warn(whole + "and keeps no checkpoint");
     if (channel.part.count > 1 && !source.has_parts)
-      call.options().warn(whole + "all by the first shard");
+      call.options().warn(
+          fmt::format("{} is computed in one piece, all by the first shard", sequence.name));
     TermLines lines(output, sequence.offset, extent);
     TermRequest request{sequence, extent, source.has_parts ? channel.part : Part{}, call, lines};
     // A shard of totals that an earlier release began has a part of the indices instead.

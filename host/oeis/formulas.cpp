@@ -1,13 +1,10 @@
 // The sequences whose terms come from a formula. Another method confirms the first terms of each.
 #include <numeric>
 
-#include "host/base/machine.hpp"
 #include "host/identities/noncrossing.hpp"
 #include "host/identities/plane_partitions.hpp"
-#include "host/io/text.hpp"
 #include "host/oeis/terms.hpp"
 #include "host/orbit/terms.hpp"
-#include "host/reference/wythoff.hpp"
 #include "host/run/backend.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
@@ -98,85 +95,6 @@ Report write_graphs(bool by_edges, const TermRequest& request) {
   });
 }
 
-// Steps through n and floor(n phi), which rises by 1 or 2.
-struct GoldenMultiple {
-  u64 n = 0;
-  u64 floor = 0;
-
-  void advance() {
-    ++n;
-    // A number a lies below n phi exactly when a^2 < a n + n^2.
-    const u128 two_more = floor + 2;
-    floor += two_more * two_more < (two_more + n) * n ? 2 : 1;
-  }
-};
-
-// Gives the y of the P-position (x,y) for x = 0, 1, ..., by the formula and in constant memory.
-class Partners {
- public:
-  Partners() { mirrored_.advance(); }
-
-  u64 next() {
-    const bool is_smaller = row_++ == smaller_.floor;
-    GoldenMultiple& pair = is_smaller ? smaller_ : mirrored_;
-    const u64 y = is_smaller ? pair.floor + pair.n : pair.floor;
-    pair.advance();
-    return y;
-  }
-
- private:
-  u64 row_ = 0;
-  GoldenMultiple smaller_;
-  GoldenMultiple mirrored_;
-};
-
-// Of the P-positions (x,y) of Wythoff's game: x or y of those with x < y, or the y for each x.
-enum class WythoffTerms : u8 { kSmallerHeap, kLargerHeap, kPartner };
-
-// The P-positions are (floor(n phi), floor(n phi) + n) and their mirror images, where phi is the
-// golden ratio. The reference checks that by playing the game, usually for the first 2^20 terms.
-Report write_wythoff(WythoffTerms which, const TermRequest& request) {
-  constexpr u64 kUsuallyVerified = 1 << 20;
-  constexpr u64 kPieceTerms = 1 << 16;
-  const RunOptions& options = request.call.options();
-  const bool counted = request.extent.count || which == WythoffTerms::kPartner;
-  const u64 most = count_cells(
-      {counted ? request.indices().count + request.extent.unwanted : *request.extent.upto});
-  // Each of the lists has more than a third of all numbers.
-  request.output.require_space(2 * digits_in_range(1, counted ? most : most / 3 + 1));
-  u64 verified = options.verify == Verify::kOff ? 0 : kUsuallyVerified;
-  if (is_thorough(options)) {
-    require_memory(2 * reference::WythoffRows::kBytesForARow * static_cast<double>(most),
-                   "the reference's play", "ask for fewer terms, or use `verify` sample");
-    verified = kMaxU64;
-  }
-  options.expect_work(most);
-  Partners partners;
-  reference::WythoffRows played;
-  Text text;
-  u64 terms = 0;
-  for (u64 x = 0, offset = request.sequence.offset; !counted || terms < most; ++x) {
-    const u64 y = partners.next();
-    if (const u64 expected = terms < verified ? played.next() : y; y != expected) {
-      throw Mismatch(fmt::format(
-          "the formula has the P-position ({0},{1}), and the reference ({0},{2})", x, y, expected));
-    }
-    if (which != WythoffTerms::kPartner && y <= x) continue;
-    const u64 term = which == WythoffTerms::kSmallerHeap ? x : y;
-    if (!counted && term > most) break;
-    text.commit(put(put(text.room(2 * kNumberWidth), offset + terms, ' '), term, '\n'));
-    if (++terms % kPieceTerms != 0) continue;
-    request.output.write(text.view());
-    text.commit(text.view().data());
-    options.set_work_done(counted ? terms : term);
-  }
-  request.output.write(text.view());
-  Report report = host_report(options, "by Wythoff's formula, on the host");
-  report.computed = terms;
-  report.verified = std::min(terms, verified);
-  return report;
-}
-
 // The orbit of m goes on past its first 1.
 Report write_endless_orbit(u64 m, const TermRequest& request) {
   return OrbitSource(OrbitSource::Kind::kOne, m, request.indices())
@@ -190,14 +108,7 @@ std::optional<TermSource> formula_of(std::string_view a_number) {
   const auto counts = [](auto write, auto kind) {
     return TermSource{.write = std::bind_front(write, kind), .can_verify_all = false};
   };
-  const auto wythoff = [](WythoffTerms which) {
-    return TermSource{
-        .write = std::bind_front(write_wythoff, which), .has_parts = false, .is_resumable = false};
-  };
   const std::map<std::string_view, TermSource> formulas{
-      {"A000201", wythoff(WythoffTerms::kSmallerHeap)},
-      {"A001950", wythoff(WythoffTerms::kLargerHeap)},
-      {"A002251", wythoff(WythoffTerms::kPartner)},
       {"A006366", counts(write_plane_partitions, u8{3})},
       {"A007297", counts(write_graphs, false)},
       {"A008793", counts(write_plane_partitions, u8{1})},

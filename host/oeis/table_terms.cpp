@@ -1,4 +1,4 @@
-// The terms of an entry whose job is `table`: the values of cells, or positions of one heap.
+// The terms of an entry whose job is `table`: the values of cells, positions of one heap, or rows.
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -40,7 +40,23 @@ struct Positions {
   Report report;
 };
 
-// Runs the job on a table of `side` heaps. It writes whole rows, which begin with a heap.
+// Whether the terms are heaps, in rising order.
+bool lists_heaps(const GameTable& job) {
+  return !job.makes_rows() || job.statistics == "x" || job.statistics == "n";
+}
+
+// The box has the shape of the entry's own, whose other sides are multiples of its first.
+std::string box_like(const GameTable& entry, u64 side) {
+  const std::vector<std::string_view> given = split(entry.size.value(), "x");
+  std::vector<u128> sides(given.size());
+  std::ranges::transform(given, sides.begin(), [&](std::string_view one) {
+    return u128{side} * (parse_number(one, "a side") / parse_number(given[0], "a side"));
+  });
+  return fmt::to_string(fmt::join(sides, "x"));
+}
+
+// Runs the job on a table whose first side is `side`. It writes whole lines, which begin with a
+// heap, or if the job makes rows, are those of a b-file.
 // `take` is called with the list whenever that has grown.
 Positions list_positions(GameTable job, u64 side, Call& call, double whole_check_seconds,
                          const std::function<void(std::vector<u64>&)>& take = {}) {
@@ -48,6 +64,7 @@ Positions list_positions(GameTable job, u64 side, Call& call, double whole_check
   const SavedState kept(call.journal(), "positions",
                         [&](Archive& archive) { archive.list(found.heaps); });
   const u64 first = first_heap(job);
+  const bool makes_rows = job.makes_rows();
   Consumer rows([&](std::string_view lines) {
     for (const char* next = lines.begin(); next < lines.end(); ++next) {
       u64 heap = 0;
@@ -55,14 +72,17 @@ Positions list_positions(GameTable job, u64 side, Call& call, double whole_check
       // Grundy values first appear in rising order. After a resume, `first` repeats the known ones.
       u64 value = found.heaps.size();
       if (*next == ' ') next = std::from_chars(next + 1, lines.end(), value).ptr;
-      if (heap >= first && value == found.heaps.size()) found.heaps.push_back(heap);
+      if (makes_rows || (heap >= first && value == found.heaps.size()))
+        found.heaps.push_back(makes_rows ? value : heap);
     }
     if (take) take(found.heaps);
   });
-  job.size = side;
+  job.size = box_like(job, side);
   job.window = {};
-  found.report = call.run_inside(job, job.keep.first ? Format::kRows : Format::kPositions,
+  const Format format = job.keep.first ? Format::kRows : Format::kPositions;
+  found.report = call.run_inside(job, makes_rows ? Format::kBfile : format,
                                  {&rows, call.journal(), whole_check_seconds});
+  if (job.question.by) found.report.remark.clear();  // it says where this table's terms end
   return found;
 }
 
@@ -84,7 +104,8 @@ void write_after(u64 before, std::span<const u64> terms, const TermRequest& requ
 // count grows about as a power of the side, and the counts at side / 4 and at side estimate it.
 u64 next_side(const std::vector<u64>& found, u64 side, u64 wanted) {
   const auto count = static_cast<double>(found.size());
-  const auto early = static_cast<double>(std::ranges::lower_bound(found, side / 4) - found.begin());
+  const auto early =
+      static_cast<double>(std::ranges::count_if(found, [&](u64 term) { return term < side / 4; }));
   const double power = std::clamp(std::log((count + 1) / (early + 1)) / std::log(4.0), 0.25, 1.0);
   // Where the terms have run dry, short steps would only fill the same heaps again and again.
   const double least = count == early ? 2 : 1.1;
@@ -100,7 +121,8 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
   Call& call = request.call;
   const double whole_check_seconds = request.loan().whole_check_seconds;
   u64 written = 0;
-  if (extent.upto) {
+  const bool is_list = lists_heaps(job);
+  if (extent.upto && is_list) {
     const SavedState kept(call.journal(), "terms", [&](Archive& archive) { archive(written); });
     const auto write = [&](std::vector<u64>& heaps) {
       write_after(std::exchange(written, written + heaps.size()), heaps, request);
@@ -113,9 +135,10 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
     write(found.heaps);
     return found.report;
   }
-  const u64 wanted = extent.count.value();
+  const u64 wanted = request.indices().count + extent.unwanted;
+  const u64 bound = is_list ? extent.bound : kMaxU64;
   require_memory(24 * static_cast<double>(wanted), "a list of so many terms", "ask for fewer");
-  u64 side = std::max<u64>(wanted, 256);
+  u64 side = side_for_terms(std::max<u64>(wanted, 256), call.parse(job.game).dimensions());
   const SavedState kept(call.journal(), "side", [&](Archive& archive) {
     archive(side);
     if (!archive.restoring() || archive.words_left() > 0) archive(written);
@@ -128,18 +151,21 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
     if (found.heaps.size() >= wanted) {
       found.heaps.resize(wanted);
       // The reference would not get far in a table that takes the back end much longer.
-      if (4 * seconds < whole_check_seconds)
-        found = list_positions(job, side = found.heaps.back() + 1, call, whole_check_seconds);
+      if (4 * seconds < whole_check_seconds) {
+        if (is_list) side = found.heaps.back() + 1;
+        found = list_positions(job, side, call, whole_check_seconds);
+        found.heaps.resize(std::min<u64>(found.heaps.size(), wanted));
+      }
     }
     write_after(written, std::span(found.heaps).subspan(written), request);
     written = found.heaps.size();
-    if (written == wanted || side > extent.bound) return found.report;
+    if (written == wanted || side > bound) return found.report;
     // Only a table that kept the user waiting is worth a line.
     if (seconds >= 1) {
       call.tell(
           fmt::format("{} of the {} terms are below {}; searching further", written, wanted, side));
     }
-    side = std::min(next_side(found.heaps, side, wanted) - 1, extent.bound) + 1;
+    side = std::min(next_side(found.heaps, side, wanted) - 1, bound) + 1;
   }
 }
 
@@ -147,8 +173,9 @@ Report write_positions(const GameTable& job, const TermRequest& request) {
 
 TermSource source_of(const GameTable& job, bool lists_positions) {
   GameTable filled = job;
-  filled.method = job.method.value_or("fill");
-  const auto write = lists_positions || job.keep.first ? write_positions : write_values;
+  if (!job.makes_rows()) filled.method = job.method.value_or("fill");
+  const auto write =
+      lists_positions || job.keep.first || job.makes_rows() ? write_positions : write_values;
   return {.write = std::bind_front(write, filled), .has_parts = false};
 }
 

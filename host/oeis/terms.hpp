@@ -61,9 +61,8 @@ struct TermRequest {
 
 struct TermSource {
   std::function<Report(const TermRequest&)> write;
-  bool has_parts = true;     // if not, it must not be asked for any part but the first
-  bool restarts = false;     // in each part, the indices start again at the offset
-  bool is_resumable = true;  // a run can save checkpoints
+  bool has_parts = true;  // if not, it must not be asked for any part but the first
+  bool restarts = false;  // in each part, the indices start again at the offset
 
   // False if large terms have no second method, so that even `verify` full checks only the first.
   bool can_verify_all = true;

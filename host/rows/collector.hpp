@@ -36,6 +36,7 @@ class RowCollector {
   [[nodiscard]] Window rest() const {
     return {shape_.keys.first + done_, shape_.keys.count - done_};
   }
+  [[nodiscard]] bool has_sink() const { return sink_ != nullptr; }
   [[nodiscard]] bool is_limited() const { return shape_.limit != kMaxU64; }
   [[nodiscard]] bool has_gaps() const { return shape_.has_gaps || filter_; }
 

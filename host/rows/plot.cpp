@@ -1,5 +1,6 @@
 #include "host/rows/plot.hpp"
 
+#include "host/figure/plane.hpp"
 #include "host/figure/scatter.hpp"
 #include "host/figure/tally.hpp"
 
@@ -21,12 +22,33 @@ RowResult plot_counts(const RowSource& source, const RowOptions& options,
   return result;
 }
 
+RowResult plot_plane(const RowSource& source, const RowPlane& place, const RowOptions& options,
+                     const figure::Style& style, Output& output) {
+  figure::Plane plane(place.axes, style.log);
+  const SavedState kept(options.journal, "plane", [&](Archive& archive) { plane.list(archive); });
+  const auto find_points = [&](const RowView& rows, u64 /*rows_before*/) {
+    std::vector<std::pair<std::array<u64, 2>, i128>> points(rows[0].low.size());
+    for (std::size_t row = 0; row < points.size(); ++row)
+      points[row] = {place.point_of(rows, row), rows.back()[row]};
+    return [&plane, points = std::move(points)] {
+      for (const auto& [point, value] : points) plane.add(point, value);
+    };
+  };
+  RowResult result = source.send(options, {.prepare = find_points, .numbers_rows = false});
+  output.write(plane.draw(source.names.back(), style));
+  return result;
+}
+
 }  // namespace
 
 RowResult plot_rows(const RowSource& source, const RowOptions& options, const figure::Style& style,
                     Output& output) {
   if (source.tallying.tallies && source.only_counts())
     return plot_counts(source, options, style, output);
+  // A job that an earlier release began as a scatter plot goes on as one.
+  const bool is_scatter = options.journal != nullptr && options.journal->has("scatter");
+  if (source.plane && !source.tallying.tallies && !options.picker && !is_scatter)
+    return plot_plane(source, *source.plane, options, style, output);
   const std::vector<std::string> fields = source.fields();
   const std::size_t y_field = fields.size() - 1;
   const std::size_t x_field = source.has_parameters || y_field == 0 ? 0 : y_field - 1;

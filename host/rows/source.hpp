@@ -3,6 +3,7 @@
 // RowSink, which turns them into text, a figure, or batches for a caller.
 #pragma once
 
+#include "host/figure/axis.hpp"
 #include "host/rows/groups.hpp"
 #include "host/run/options.hpp"
 #include "host/run/part.hpp"
@@ -49,6 +50,12 @@ struct RowResult {
   Report report;
 };
 
+// Where rows lie in a plane.
+struct RowPlane {
+  std::array<figure::Axis, 2> axes;
+  std::function<std::array<u64, 2>(const RowView& rows, std::size_t row)> point_of;
+};
+
 // A job that has at most one row for each of its keys.
 class RowSource {
  public:
@@ -79,7 +86,7 @@ class RowSource {
   }
 
   // The names of the fields that are written, and bounds on their values.
-  [[nodiscard]] std::vector<std::string> fields() const;
+  [[nodiscard]] virtual std::vector<std::string> fields() const;
   [[nodiscard]] virtual std::vector<Interval> field_bounds() const;
 
   const char* noun = "";           // for messages, such as "sweep"
@@ -91,6 +98,8 @@ class RowSource {
   Tallying tallying;
   std::vector<Aggregate> aggregates{Aggregate()};  // of each group, if it tallies
   Labeller labeller;                               // empty if the rows have no labels
+  std::optional<RowPlane>
+      plane;  // if the rows have one statistic, and a figure shows it as colours
 };
 
 }  // namespace nimbit

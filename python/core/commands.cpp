@@ -97,6 +97,7 @@ Maker bytes_of(std::span<const std::uint32_t> cells) {
 
 Work start(const Arguments<GameTable>& given, const Delivery& delivery) {
   const GameTable& job = given.job;
+  if (job.makes_rows()) return rows(given, delivery);
   if (delivery.verb == "summary") return summarised(job);
   if (delivery.verb != "batches") return written(given);
   return [job](const Settings& settings, Mailbox& mailbox) {

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ._options import CensusOptions, OrbitOptions, OrdersOptions, SweepOptions
 
 
-def _rows(
+def rows_of(
     command: str, job: dict[str, Any], batches: bool, options: dict[str, Any], **delivery: Any
 ) -> Any:
     verb = verb_of(options, job["output"], batches)
@@ -62,7 +62,7 @@ def _sweep(
             if not other_job or re.search(r"\d\.\.\d", other_job):
                 raise
     if is_list(swept) and not (isinstance(swept, range) and swept.step == 1):
-        return _rows(command, {"output": output}, batches, options, listed=listed(swept))
+        return rows_of(command, {"output": output}, batches, options, listed=listed(swept))
     picks = ("where", "limit", "records", "first", "primes", "full")
     changes = (*picks, "histogram", "count_at", "by", "parameters")
     # With the count known, a result that cannot fit is refused at once.
@@ -72,7 +72,7 @@ def _sweep(
     ):
         count = swept.stop - swept.start if isinstance(swept, range) else integer(swept)
     job = {"range": swept, "output": output}
-    return _rows(command, job, batches, options, expected_rows=float(min(count, 2**64)))
+    return rows_of(command, job, batches, options, expected_rows=float(min(count, 2**64)))
 
 
 @overload
@@ -94,7 +94,7 @@ def orbit(
     >>> nimbit.orbit(6)["term"].tolist()
     [6, 3, 4, 2, 1]
     """
-    return _rows("orbit", {"m": m, "output": output}, batches, options)
+    return rows_of("orbit", {"m": m, "output": output}, batches, options)
 
 
 @overload
@@ -181,4 +181,4 @@ def census(
     >>> nimbit.census("a,b", parameters={"a": 2, "b": range(3, 5)}, grundy=True).tolist()
     [('2,3', 5, 0), ('2,4', 6, 0)]
     """
-    return _rows("census", {"family": family, "output": output}, batches, options)
+    return rows_of("census", {"family": family, "output": output}, batches, options)

@@ -12,6 +12,7 @@ from ._errors import Refusal
 from ._keywords import with_keywords
 from ._report import Report
 from ._results import Array, Result, from_json, from_npy
+from ._rows import rows_of
 from ._run import Path, events, finish, verb_of, warn
 
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ def table(
 
     `size` is one side for all heaps, or a side for each. `records` and `first` give rows of a
     position and its value, and `genus` a string for each heap.
-    Batches are flat, and follow each other in C order.
+    Batches are flat, and follow each other in C order. With `stats`, `where`, `limit`, `histogram`,
+    `by` or `offset`, the result is rows, as for sweep().
 
     >>> int(nimbit.table("wythoff", (100, 100), grundy=True)[3, 4])
     2
@@ -57,8 +59,13 @@ def table(
     [True, False, False, True]
     >>> nimbit.table([(1, 0), (0, 1)], 10**18, summary=True).p_positions == 10**36 // 2
     True
+    >>> nimbit.table("wythoff", 8, where="outcome==1 && x<y", stats="y-x").tolist()
+    [(1, 2, 1), (3, 5, 2), (4, 7, 3)]
     """
     job = {"game": game, "size": size, "output": output}
+    questions = ("stats", "where", "limit", "by", "offset")
+    if options.get("histogram") or any(options.get(name) is not None for name in questions):
+        return rows_of("table", job, batches, options)
     verb = verb_of(options, output, batches)
     is_picked = options.get("records") or options.get("first")
     if verb == "whole":

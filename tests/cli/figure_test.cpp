@@ -50,6 +50,46 @@ TEST(Figures, NameWhatNarrowsThem) {
                {"sampled at scattered places,"});
 }
 
+TEST(Figures, TakeTheUsersTexts) {
+  const std::string words = words_of(
+      "sweep 99 --where 'm>1' --stat m%9 --log --title 'A <b> & c' --xlabel '' --ylabel rest");
+  for (const char* kept : {" A <b> & c ", " rest ", "left out: 11"})
+    EXPECT_THAT(words, HasSubstr(kept));
+  for (const char* replaced : {"Orbits", "where", " m ", "m%9"})
+    EXPECT_THAT(words, testing::Not(HasSubstr(replaced)));
+  EXPECT_THAT(words_of("table nim:2 --size 9 --title ''"), testing::Not(HasSubstr("nim")));
+  expect_words("table '(2,1) (1,3)' --size 2e18 --window 1e18+100..1e18+140,7..30 --xlabel heap",
+               {"heap − 1018"});
+  const Shell shell;
+  EXPECT_EQ(shell.out("nimbit table nim:2 --size 9 --ylabel y --format png | cksum"),
+            shell.out("nimbit table nim:2 --size 9 --axes --format png | cksum"));
+  shell.expect_failure("nimbit sweep 9 --title Orbits", 2, "for a figure");
+  shell.expect_failure("nimbit sweep 9 -o a.pdf --xlabel $(printf %0201d 1)", 2, "200 bytes");
+}
+
+// Prints a letter for each of the 3 by 2 cells of the first picture in a.pdf, from the top left:
+// white is W, and the other colours are a, b, ... from dark to light.
+constexpr const char* kColoursOfCells = R"sh(
+pdfimages a.pdf a; python3 -c '
+import numpy
+_, size, _, data = open("a-000.ppm", "rb").read().split(b"\n", 3)
+width, height = map(int, size.split())
+light = numpy.frombuffer(data, "u1").reshape(height, width, 3) @ [2, 7, 1]
+cells = [light[height * (2 * y + 1) // 4, width * (2 * x + 1) // 6] for y in range(2) for x in range(3)]
+print("".join("W" if cell == 2550 else "abcdef"[sorted(set(cells)).index(cell)] for cell in cells))'
+)sh";
+
+TEST(Figures, ShowOneStatisticOfTwoNumbersAsAPlane) {
+  const std::string census = "census a,b --for a=1..3,b=3..4 --where 'a<b' --stat a+b";
+  expect_words(census, {"a", "b", "a+b", "4 5 6 7"});
+  EXPECT_EQ(Shell().out("nimbit " + census + " -o a.pdf" + kColoursOfCells), "bcdabW\n");
+  EXPECT_EQ(Shell().out(std::string("nimbit table nim:2 --size 9 --window 2..6,1..3 --every 2 "
+                                    "--stat grundy -o a.pdf") +
+                        kColoursOfCells),
+            "adcbcd\n");
+  expect_words("table '(1,0) (0,1)' --size 3000x9 --stat x+outcome", {"mean x+outcome"});
+}
+
 // Prints, for the ticks `low` and `high` of the horizontal axis, where the first and the last dark
 // column between the frame's sides lie on that scale.
 constexpr const char* kDarkColumns = R"sh(

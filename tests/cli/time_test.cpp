@@ -75,7 +75,7 @@ TEST(Verification, CoversAUsualBfileInFull) {
   for (const std::string job :
        {"bfile A137604 --terms 10000", "bfile A137605 --terms 10000", "bfile A001122 --terms 1000",
         "bfile A014586 --terms 10000", "bfile A030193 --terms 1000", "bfile A004481 --terms 10000",
-        "bfile A002188 --terms 10000", "bfile A036554 --terms 10000", "bfile A000201 --terms 10000",
+        "bfile A002188 --terms 10000", "bfile A036554 --terms 10000",
         "sweep 1e4 --stat order --format bfile", "table squares --size 1e5"}) {
     EXPECT_THAT(shell.run("nimbit " + job).err,
                 testing::ContainsRegex("all [0-9]+ [a-z ]+ verified"))

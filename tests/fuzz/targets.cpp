@@ -77,6 +77,11 @@ void expect_to_come_back(const MoveSet& game) {
   }
 }
 
+void expect_first_to_come_back(const GameFamily& family) {
+  const AnyGame first = family.game(0, false);
+  if (const auto* moves = std::get_if<MoveSet>(&first.rules)) expect_to_come_back(*moves);
+}
+
 void games(std::string_view text) {
   // These would open whatever file the text names.
   if (text.starts_with('@') || text.starts_with("terms:")) return;
@@ -85,7 +90,7 @@ void games(std::string_view text) {
   attempt([&] { parse_any_game({"(1,0) (-1,1)", false, std::string(text)}); });
   attempt([&] {
     const auto family = games_with_parameters(text, "a=2");
-    expect_to_come_back(family->game(0));
+    expect_first_to_come_back(*family);
   });
 }
 
@@ -140,7 +145,7 @@ void files(std::string_view bytes) {
   attempt([&] { expect_to_come_back(parse_game(argument)); });
   attempt([&] { expect_to_come_back(parse_game("terms:" + file.own_path())); });
   attempt([&] { parse_any_game({argument}); });
-  attempt([&] { expect_to_come_back(games_of_file(file.own_path())->game(0)); });
+  attempt([&] { expect_first_to_come_back(*games_of_file(file.own_path())); });
   attempt([&] {
     const auto list = read_number_list(argument, "N", {1, kMaxU64});
     promise(read_number_list(fmt::format("{},", fmt::join(list, ",")), "N", {1, kMaxU64}) == list,

@@ -126,6 +126,14 @@ TEST(Api, ATableHasThreeVerbs) {
   EXPECT_EQ(written(GameTable{.game = {"1,2"}, .size = 7}, "positions"), "0\n3\n6\n");
 }
 
+TEST(Api, ATableHasRows) {
+  const GameTable pairs{
+      .game = {"wythoff"}, .size = 8, .statistics = "y-x", .question = {.where = "outcome && x<y"}};
+  EXPECT_THAT(columns_of(pairs)["y"], ElementsAre(2, 5, 7));
+  EXPECT_EQ(summarise(pairs).at("y-x.argmax"), "(4,7)");
+  EXPECT_THROW(stream(pairs, [](const Cells&) {}), Error);
+}
+
 TEST(Api, TheStarOfAGame) {
   const Iterates once = iterate(Star{.rules = "1,2", .size = 10, .steps = 1});
   EXPECT_THAT(once.sets.cells, ElementsAre(0, 0, 0, 1, 0, 0, 1, 0, 0, 1));

@@ -66,6 +66,14 @@ TEST(Kills, ChangeNoByteOfTablesWithFewMoves) {
        "table fibonacci --size 3e7 --grundy --first"});
 }
 
+TEST(Kills, ChangeNoByteOfRowsFromTables) {
+  kill_at_random_moments(
+      {"table mark:2 --size 4e7 --where 'grundy==1 && n%99==0' --format gp",
+       "table '(2,1) (1,3)' --size 6000 --by x-y --stat 'sum(outcome)' --method fill",
+       "table mark:3 --size 2e7 --stat 'n%9999*grundy' --first --format csv",
+       "census a,b,a+b --for a=1..250,b=a+1..250 --stat period --format svg"});
+}
+
 TEST(Kills, ChangeNoByteOfSieves) {
   kill_at_random_moments({"table squares --size 5e7 --format positions",
                           "table squares --size 1e6 --grundy --format npy",

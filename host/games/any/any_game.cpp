@@ -77,7 +77,8 @@ AnyGame game_of_rule(PositionRule rule, const Game& text) {
 
 }  // namespace
 
-AnyGame parse_any_game(const Game& text) {
+AnyGame parse_any_game(const Game& text, GameContext context) {
+  context.allows_other_games = true;
   if (const auto heaps = parse_heap_game(text.rules)) {
     if (text.max_heap != 0) {
       static_assert(Game::kLargestMaxHeap == lattice::kMostDimensions);
@@ -94,8 +95,7 @@ AnyGame parse_any_game(const Game& text) {
         "drop it");
   }
   const bool is_fink = lower_case(trim(text.rules)) == "fink";
-  auto [moves, rules, on_positions] =
-      parse_rules(is_fink ? kFinksRules : text.rules, {.allows_other_games = true});
+  auto [moves, rules, on_positions] = parse_rules(is_fink ? kFinksRules : text.rules, context);
   const std::vector<std::string> notes = moves.notes;
   if (on_positions && moves.dimensions == 0) return game_of_rule(*std::move(on_positions), text);
   if (rules.empty() && text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};

@@ -7,7 +7,7 @@
 #include "host/games/heaps/rules.hpp"
 #include "host/games/lattice/game.hpp"
 #include "host/games/misere/quotient.hpp"
-#include "host/games/rules/move_set.hpp"
+#include "host/games/rules/notation.hpp"
 #include "host/games/rules/position_rule.hpp"
 #include "host/games/subtraction/fill/table.hpp"
 #include "host/include/nimbit/table.hpp"
@@ -43,6 +43,6 @@ struct AnyGame {
 };
 
 // Throws a Refusal that names the cause for bad text.
-AnyGame parse_any_game(const Game& text);
+AnyGame parse_any_game(const Game& text, GameContext context = {});
 
 }  // namespace nimbit

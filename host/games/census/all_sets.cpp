@@ -1,6 +1,6 @@
 // Families of all the sets of some kind. Each numbers its possible moves, and orders its sets as
 // binary numbers in which later moves are higher bits.
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "host/games/census/family.hpp"
 #include "kernels/census/move_sets.hpp"
@@ -25,10 +25,10 @@ class OneHeapSets final : public GameFamily {
     }
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override {
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
     MoveSet game{1, {}};
     for (const u32 move : sets_.set(first_ + index)) game.moves.push_back({move});
-    return game;
+    return {std::move(game), misere};
   }
 
   [[nodiscard]] std::string name(u64 index) const override { return sets_.name(first_ + index); }
@@ -114,7 +114,7 @@ class SymmetricSets final : public GameFamily {
               1);
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override {
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
     const auto start = std::ranges::upper_bound(starts_, index) - 1;
     const u64 n = first_ + static_cast<u64>(start - starts_.begin());
     MoveSet game{1, {{n}}};
@@ -124,7 +124,7 @@ class SymmetricSets final : public GameFamily {
       upper_moves_->ranking().for_each_move(index - *start, [&](u32 i) { add(n / 2 + i); });
     if (moves_ != 0 && moves_ % 2 == 0) add(n / 2);
     game.sort_moves();
-    return game;
+    return {std::move(game), misere};
   }
 
  private:
@@ -149,6 +149,7 @@ class VectorSets final : public GameFamily {
  public:
   explicit VectorSets(AllSets sets) {
     heaps = sets.heaps;
+    has_periods = false;
     mpz_class cells;
     mpz_ui_pow_ui(cells.get_mpz_t(), sets.largest.last + 1, heaps);
     if (cells > kLargestCensusMove + 1)
@@ -167,18 +168,34 @@ class VectorSets final : public GameFamily {
     if (count > 0) sets_.emplace(size, end - 1);
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override {
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
     MoveSet game{heaps, {}};
     sets_.value().ranking().for_each_move(first_ + index,
                                           [&](u32 i) { game.moves.push_back(vectors_[i - 1]); });
     game.sort_moves();
-    return game;
+    return {std::move(game), misere};
   }
 
  private:
   std::vector<Point> vectors_;
   u64 first_ = 0;
   std::optional<MoveSets> sets_;
+};
+
+// The digits of a code are those of its game's index plus one.
+class OctalGames final : public GameFamily {
+ public:
+  explicit OctalGames(u64 digits) : digits_(digits) {
+    count = low_bits(3 * digits);
+    has_heap_games = true;
+  }
+
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
+    return {parse_heap_game(fmt::format("octal:0.{:0{}o}", index + 1, digits_)).value(), misere};
+  }
+
+ private:
+  u64 digits_;
 };
 
 }  // namespace
@@ -202,18 +219,9 @@ std::unique_ptr<GameFamily> all_sets(AllSets sets) {
   return family;
 }
 
-std::string GameFamily::name(u64 index) const { return name_of(game(index)); }
-
-std::string name_of(const MoveSet& game) {
-  if (!game.text.empty()) return game.text;
-  std::string name;
-  for (const Point& move : game.moves) {
-    const std::string entries =
-        fmt::to_string(fmt::join(std::span(move).first(game.dimensions), ","));
-    name += game.dimensions == 1 ? entries + ',' : fmt::format("({}),", entries);
-  }
-  name.pop_back();
-  return game.finite() ? name : name + ",...";
+std::unique_ptr<GameFamily> all_octal_games(u64 digits) {
+  NIMBIT_ASSERT(digits > 0 && digits <= kMostOctalDigits);
+  return std::make_unique<OctalGames>(digits);
 }
 
 }  // namespace nimbit

@@ -125,6 +125,21 @@ void self_test_listed(Backend backend) {
   }
 }
 
+// None unless there are two parameters, and both vary. The plane refers to them.
+std::optional<RowPlane> plane_of(const Parameters& parameters) {
+  const std::vector<Interval>& bounds = parameters.bounds();
+  if (bounds.size() != 2 || bounds[0].low == bounds[0].high || bounds[1].low == bounds[1].high)
+    return std::nullopt;
+  const auto axis = [&](std::size_t i) {
+    return figure::Axis{parameters.names()[i], to_long(bounds[i].low), to_long(bounds[i].high), 1};
+  };
+  const auto point_of = [&parameters](const RowView& rows, std::size_t row) {
+    const std::vector<u64> values = parameters.values(rows[0].low[row] - 1);
+    return std::array{values[0], values[1]};
+  };
+  return RowPlane{.axes = {axis(0), axis(1)}, .point_of = point_of};
+}
+
 }  // namespace
 
 CensusSource::CensusSource(CensusQuestion asked) : question(std::move(asked)) {
@@ -139,6 +154,7 @@ CensusSource::CensusSource(CensusQuestion asked) : question(std::move(asked)) {
     names.push_back(column.asked.text());
     bounds.push_back(bounds_of(column.formula, inputs));
   }
+  if (names.size() == 2) plane = plane_of(question.family->parameters);
 }
 
 RowResult CensusSource::run(const RowOptions& options, const RowSink* sink) const {

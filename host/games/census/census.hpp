@@ -3,7 +3,7 @@
 // name.
 #pragma once
 
-#include "host/games/census/answers.hpp"
+#include "host/games/census/question.hpp"
 #include "host/rows/source.hpp"
 
 namespace nimbit {

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "host/games/any/period.hpp"
 #include "host/games/any/planner.hpp"
+#include "host/games/heaps/octal_sequence.hpp"
 #include "host/games/periodicity/recognition.hpp"
 #include "host/games/periodicity/search.hpp"
 #include "host/games/rules/notation.hpp"
@@ -21,6 +23,7 @@ using enum Fact;
 constexpr double kStepsForBlocks = 1 << 25;
 constexpr double kStepsForAProof = 0x1p33;
 constexpr double kBytesForSectors = 1 << 25;
+constexpr u64 kHeapsForAPeriod = 10'000;  // of a heap game, unless the job has a size
 
 u64 narrowed(const mpz_class& value, Fact fact) {
   if (value <= kMaxU64) return value.get_ui();
@@ -103,6 +106,21 @@ void prove_period(const FactJob& job, const MoveSet& game, const RunOptions& run
   }
 }
 
+// It is 0 unless the heaps of the job's size prove it.
+Period octal_period(const FactJob& job, const HeapRules& rules, const RunOptions& run) {
+  const u64 heaps = job.size ? parse_box(*job.size, 1)[0] : kHeapsForAPeriod;
+  OctalSequence sequence(rules, run, job.play.misere);
+  for (; !sequence.knows(heaps - 1); check_not_stopped(run.stop)) sequence.advance(heaps);
+  std::optional<Periodicity> proved = proved_period(rules, sequence.values());
+  if (!proved) return {.report = sequence.report()};
+  if (!job.play.grundy) {
+    std::vector<Outcome> outcomes;
+    for (const u16 value : sequence.values()) outcomes.push_back(p_if(value == 0));
+    proved = least_periodicity(outcomes, *proved);
+  }
+  return {.period = proved->period, .preperiod = proved->preperiod, .report = sequence.report()};
+}
+
 void prove_star_steps(const FactJob& job, const MoveSet& game, const RunOptions& run,
                       FactColumns& facts, std::size_t row) {
   const Deadline work = run.deadline().with_steps(kStepsForAProof);
@@ -122,11 +140,6 @@ void prove_star_steps(const FactJob& job, const MoveSet& game, const RunOptions&
 }
 
 }  // namespace
-
-void FactColumns::keep_first(std::size_t count) {
-  indices.resize(count);
-  for (std::vector<u64>& column : columns) column.resize(std::min(count, column.size()));
-}
 
 // Collects the games that the kernels take, in groups that have like work.
 class FactFinder::Batch {
@@ -224,24 +237,13 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
   for (std::size_t row = 0; row < facts.indices.size(); ++row) {
     check_not_stopped(run_.stop);
     try {
-      const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
-      require_suited(job_, game);
+      AnyGame game = family_.game(facts.indices[row], job_.play.misere);
       for (const Fact only_by_proof : {kSaltus, kStarProved}) facts.set(only_by_proof, row, 0);
-      bool confirmed = find_structure(game, facts, row);
-      const bool lists_cycle =
-          job_.wants_cycle() && kernels != nullptr && suits_cycle_kernels(game);
-      if (job_.wants_cycle() && !game.finite()) {
-        prove_period(job_, game, run_, facts, row);
-      } else if (job_.wants_cycle() && !lists_cycle) {
-        confirmed &= find_cycle(game, facts, row);
-      }
-      if (job_.wants_exact_star()) prove_star_steps(job_, game, run_, facts, row);
-      if (const auto box = kernels != nullptr ? small_box(game) : std::nullopt) {
-        batch.add_table(*box, *list_moves(game, box_of(job_, game)), row);
-      } else {
-        confirmed &= find_tables(game, run_, facts, row);
-      }
-      if (lists_cycle) batch.add_cycle(game, row);
+      auto* moves = std::get_if<MoveSet>(&game.rules);
+      const bool confirmed =
+          moves != nullptr ? find_subtraction(std::move(*moves),
+                                              kernels != nullptr ? &batch : nullptr, facts, row)
+                           : find_other(game, facts, row);
       if (!confirmed) facts.checked_in_part.push_back(facts.indices[row]);
     } catch (const Refusal& refusal) {
       facts.failure = family_.place(facts.indices[row]) + ": " + refusal.what();
@@ -249,6 +251,52 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
     }
   }
   if (kernels != nullptr) batch.run(*kernels, facts);
+}
+
+bool FactFinder::find_subtraction(MoveSet moves, Batch* batch, FactColumns& facts,
+                                  std::size_t row) const {
+  const MoveSet game = game_for(job_, std::move(moves));
+  require_suited(job_, game);
+  bool confirmed = find_structure(game, facts, row);
+  const bool lists_cycle = job_.wants_cycle() && batch != nullptr && suits_cycle_kernels(game);
+  if (job_.wants_cycle() && !game.finite()) {
+    prove_period(job_, game, run_, facts, row);
+  } else if (job_.wants_cycle() && !lists_cycle) {
+    confirmed &= find_cycle(game, facts, row);
+  }
+  if (job_.wants_exact_star()) prove_star_steps(job_, game, run_, facts, row);
+  if (const auto box = batch != nullptr ? small_box(game) : std::nullopt) {
+    batch->add_table(*box, *list_moves(game, box_of(job_, game)), row);
+  } else if (job_.wants_table() || job_.wants_star()) {
+    confirmed &= find_tables({game, job_.play.misere}, run_, facts, row);
+  }
+  if (lists_cycle) batch->add_cycle(game, row);
+  return confirmed;
+}
+
+// Any other kind of game has a table, and may have a period, which is 0 if none is proved.
+bool FactFinder::find_other(const AnyGame& game, FactColumns& facts, std::size_t row) const {
+  if (job_.wants(kMoveCount, kLargest, kStarSteps, kStarMoves, kStarProved, kSectors, kBlocks)) {
+    throw Refusal(
+        "move_count, largest, sectors, blocks and the statistics of star are for subtraction "
+        "games");
+  }
+  const auto* heaps = std::get_if<HeapRules>(&game.rules);
+  Period found{};
+  try {
+    if (job_.wants_cycle() && heaps != nullptr && heaps->mark == 0 &&
+        !(game.misere && heaps->splits())) {
+      found = octal_period(job_, *heaps, run_);
+    } else if (job_.wants_cycle()) {
+      found = period_of(game, job_.play.grundy, run_.deadline().with_steps(kStepsForAProof), run_);
+    }
+  } catch (const Undecided&) {
+    found = {};
+  }
+  facts.set(kPeriod, row, low_word(found.period));
+  facts.set(kPreperiod, row, low_word(found.preperiod));
+  facts.set(kSaltus, row, low_word(found.saltus));
+  return find_tables(game, run_, facts, row) && is_all_verified(found.report);
 }
 
 void FactFinder::find_by_ranks(FactKernels& kernels, FactColumns& facts) const {
@@ -301,20 +349,20 @@ bool FactFinder::find_cycle(const MoveSet& game, FactColumns& facts, std::size_t
   return is_all_verified(result.report);
 }
 
-bool FactFinder::find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+bool FactFinder::find_tables(const AnyGame& game, const RunOptions& run, FactColumns& facts,
                              std::size_t row) const {
+  if (!job_.wants_table() && !job_.wants_star()) return true;
+  const std::vector<u64> box = parse_box(job_.size.value(), game.dimensions());
   bool confirmed = true;
   if (job_.wants_star()) {
-    const StarResult star =
-        iterate_star(game, {box_of(job_, game), job_.play.misere}, {run}, [](u64, u64) {});
+    const StarResult star = iterate_star(std::get<MoveSet>(game.rules), {box, job_.play.misere},
+                                         {run}, [](u64, u64) {});
     facts.set(kStarSteps, row, star.steps.value());
     facts.set(kStarMoves, row, star.moves);
     confirmed = is_all_verified(star.report);
   }
   if (!job_.wants_table()) return confirmed;
-  const std::vector<u64> box = box_of(job_, game);
-  const AnyGame any{game, job_.play.misere};
-  const ViewTotals totals = totals_of({.game = any,
+  const ViewTotals totals = totals_of({.game = game,
                                        .grundy = job_.wants_values(),
                                        .view = TableView({box.begin(), box.end()}),
                                        .options = {run}});
@@ -351,9 +399,13 @@ bool FactFinder::has_confirmed_cycle(const FactColumns& facts, std::size_t row) 
 bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
   constexpr u64 kMostCellsForStar = 1 << 11;
   if (has_confirmed_cycle(facts, row)) return true;
-  const MoveSet game = game_for(job_, family_.game(facts.indices[row]));
+  AnyGame any = family_.game(facts.indices[row], job_.play.misere);
+  auto* moves = std::get_if<MoveSet>(&any.rules);
+  if (moves == nullptr) return true;  // the kernels take only subtraction games
+  const MoveSet game = game_for(job_, std::move(*moves));
   constexpr u64 kNotRecomputed = kMaxU64;
-  FactColumns expected{{facts.indices[row]}, {}};
+  FactColumns expected;
+  expected.indices = {facts.indices[row]};
   expected.columns.assign(kFactNames.size(), {kNotRecomputed});
   bool confirmed = true;
   if (goes_by_ranks()) find_structure(game, expected, 0);
@@ -365,7 +417,7 @@ bool FactFinder::check(const FactColumns& facts, std::size_t row) const {
     if (run_.verify == Verify::kFull || (game.finite() && !box->star) ||
         box->rows * box->columns <= kMostCellsForStar)
       second.backend = Backend::kReference;
-    confirmed &= find_tables(game, second, expected, 0);
+    confirmed &= find_tables({game, job_.play.misere}, second, expected, 0);
   }
   for (std::size_t fact = 0; fact < kFactNames.size(); ++fact) {
     const u64 recomputed = expected.columns[fact][0];

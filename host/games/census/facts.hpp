@@ -6,6 +6,7 @@
 #include <bitset>
 
 #include "host/games/census/family.hpp"
+#include "host/rows/answers.hpp"
 #include "host/run/options.hpp"
 #include "kernels/census/small_table.hpp"
 
@@ -54,16 +55,11 @@ struct FactJob {
 };
 
 // A column for each fact that is wanted, and then for each parameter, with a row for each game.
-struct FactColumns {
-  std::vector<u64> indices;  // of the games, ascending
-  std::vector<std::vector<u64>> columns;
-  std::string failure{};  // why the game after the last has no facts
-
+struct FactColumns : InputColumns {
   // The ascending indices of the games that have a fact which was found singly, and of whose work
   // the reference checked only a part.
   std::vector<u64> checked_in_part{};
 
-  void keep_first(std::size_t count);
   void set(Fact fact, std::size_t row, u64 value) {
     if (std::vector<u64>& column = columns[static_cast<std::size_t>(fact)]; !column.empty())
       column[row] = value;
@@ -107,9 +103,12 @@ class FactFinder {
   [[nodiscard]] bool has_confirmed_cycle(const FactColumns& facts, std::size_t row) const;
   [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
 
-  // These three return whether the reference confirmed all of their work.
+  // These return whether the reference confirmed all of their work. The first leaves to the batch
+  // what the kernels can find, unless it is null.
+  bool find_subtraction(MoveSet moves, Batch* batch, FactColumns& facts, std::size_t row) const;
+  bool find_other(const AnyGame& game, FactColumns& facts, std::size_t row) const;
   bool find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;
-  bool find_tables(const MoveSet& game, const RunOptions& run, FactColumns& facts,
+  bool find_tables(const AnyGame& game, const RunOptions& run, FactColumns& facts,
                    std::size_t row) const;
   bool find_structure(const MoveSet& game, FactColumns& facts, std::size_t row) const;
 

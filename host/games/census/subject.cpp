@@ -83,10 +83,9 @@ void CensusSubject::equip(std::unique_ptr<Engine>& engine, std::optional<Checker
 }
 
 void CensusSubject::fetch(Engine* engine, Window keys, Work& work) const {
-  ColumnAnswers answers(question_);
-  answers.list_games(keys, work.facts);
+  question_.list_games(keys, work.facts);
   finder_.find(engine, work.facts);
-  answers.make_rows(work.facts, work.rows);
+  ColumnAnswers(question_).make_rows(work.facts, work.rows);
 }
 
 RowTotals CensusSubject::plain_totals(Engine& engine, Window keys) const {
@@ -138,7 +137,7 @@ CheckCounts CensusSubject::compute(Engine* engine, std::optional<Checker>& check
 void CensusSubject::check_games(Engine* engine, Window keys, const Work& work,
                                 CheckCounts& counts) const {
   for (u64 key = keys.first; keys.holds(key); ++key) {
-    const auto row = check_answer(question_, work.facts, work.rows, key);
+    const auto row = question_.check(work.facts, work.rows, key);
     const bool confirmed = (!row || engine == nullptr || finder_.check(work.facts, *row)) &&
                            !std::ranges::binary_search(work.facts.checked_in_part, key - 1);
     ++(confirmed ? counts.values : counts.stretches);

@@ -19,11 +19,16 @@ bool means_something_in_a_game(const std::string& name) {
   return is_variable(name) || is_function(name) || is_listed(name, kSubtractionGameNames);
 }
 
+bool starts_at_zero(const AnyGame& game) {
+  const auto* moves = std::get_if<MoveSet>(&game.rules);
+  return moves != nullptr && moves->has_variable_from_zero;
+}
+
 // Tells a game from a title or a header, where the line begins with a letter.
 bool begins_as_game(std::string_view line) {
   const std::string first = lower_case(Scanner(line.substr(line.find_first_not_of("\"'"))).name());
   return means_something_in_a_game(first) || is_listed(first, kOtherGameNames) ||
-         line.find_first_of("{[") < line.size();
+         line.find_first_of("{[") < line.size() || line.find("->") < line.size();
 }
 
 // A game is in one cell of a spreadsheet's row, or has an item in each. Empty cells at the end
@@ -51,11 +56,13 @@ class GameFile final : public GameFamily {
       if (count == kMostListed) throw Refusal(name_ + " has more than 2^22 games", "split it");
       Line& line = lines_.emplace_back(Line{game_of_row(rows), rows.lines().number()});
       try {
-        const MoveSet moves = game(count);
-        if (count == 0) heaps = moves.dimensions;
-        std::string name = name_of(moves);
-        checksum.add(stored_spelling(name) + (moves.has_variable_from_zero ? " from 0\n" : "\n"));
-        line.is_name = moves.finite() && name.size() <= 2 * line.text.size();
+        const AnyGame any = game(count, false);
+        if (count == 0) take_as_first(any);
+        has_heap_games = has_heap_games || std::holds_alternative<HeapRules>(any.rules);
+        std::string name = name_of(any);
+        checksum.add(stored_spelling(name) + (starts_at_zero(any) ? " from 0\n" : "\n"));
+        const auto* moves = std::get_if<MoveSet>(&any.rules);
+        line.is_name = moves != nullptr && moves->finite() && name.size() <= 2 * line.text.size();
         if (line.is_name) line.text = std::move(name);
       } catch (const Refusal& refusal) {
         rows.refuse(refusal.what());
@@ -74,8 +81,8 @@ class GameFile final : public GameFamily {
     description = fmt::format("games:{}:{}", count, checksum.text());
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override {
-    return parse_game(lines_[index].text, {.source = Grammar::Source::kFile});
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
+    return parse_any_game({lines_[index].text, misere}, {.source = Grammar::Source::kFile});
   }
 
   [[nodiscard]] std::string name(u64 index) const override {
@@ -123,9 +130,9 @@ class ParameterGames final : public GameFamily {
                     Checksum::of(stored_spelling(fmt::format("{}\n{}{}", game, ranges, reading))));
   }
 
-  [[nodiscard]] MoveSet game(u64 index) const override {
+  [[nodiscard]] AnyGame game(u64 index, bool misere) const override {
     bool uses_parameter = false;
-    return member(index, uses_parameter);
+    return member(index, misere, uses_parameter);
   }
 
   [[nodiscard]] std::string place(u64 index) const override {
@@ -133,26 +140,31 @@ class ParameterGames final : public GameFamily {
   }
 
  private:
-  MoveSet member(u64 index, bool& uses_parameter) const {
+  AnyGame member(u64 index, bool misere, bool& uses_parameter) const {
     const std::vector<u64> values = parameters.values(index);
-    return parse_game(text_, {.parameter = [&](const std::string& name) {
-                        const std::optional<u64> value = parameters.value_of(name, values);
-                        uses_parameter = uses_parameter || value;
-                        return value;
-                      }});
+    if (constexpr std::string_view kMark = "mark:"; text_.starts_with(kMark)) {
+      const std::string number = parameters.substitute(text_.substr(kMark.size()), values);
+      uses_parameter = number != text_.substr(kMark.size());
+      return parse_any_game({std::string(kMark) + number, misere});
+    }
+    return parse_any_game({text_, misere}, {.parameter = [&](const std::string& name) {
+                            const std::optional<u64> value = parameters.value_of(name, values);
+                            uses_parameter = uses_parameter || value;
+                            return value;
+                          }});
   }
 
-  // Finds the number of heaps from a good member, since `where` may drop the bad ones. Returns
+  // Finds the kind of the games from a good member, since `where` may drop the bad ones. Returns
   // whether stored jobs can have the same text for other games: they let every variable start at 1,
   // and have two moves for 2(a+1).
   bool try_members() {
     constexpr u64 kTries = 64;
     bool uses_parameter = false;
-    std::optional<MoveSet> good;
+    std::optional<AnyGame> good;
     for (u64 i = 0; !good; ++i) {
       const u64 index = low_word(u128{count - 1} * (kTries - i) / kTries);
       try {
-        good = member(index, uses_parameter);
+        good = member(index, false, uses_parameter);
       } catch (const Refusal& refusal) {
         if (i == kTries) throw Refusal(place(index) + ": " + refusal.what());
       }
@@ -160,13 +172,15 @@ class ParameterGames final : public GameFamily {
     if (!uses_parameter)
       throw Refusal(
           fmt::format("the game {} has none of the parameters of `for`", in_quotes(text_)));
-    heaps = good->dimensions;
-    if (good->has_variable_from_zero || has_product_with_parenthesis(text_)) return true;
+    const bool has_other_reading = starts_at_zero(*good) || has_product_with_parenthesis(text_);
     try {
-      return game(0).has_variable_from_zero;
+      good = game(0, false);
     } catch (const Refusal&) {
-      return false;
+      take_as_first(*good);
+      return has_other_reading;
     }
+    take_as_first(*good);
+    return has_other_reading || starts_at_zero(*good);
   }
 
   std::string text_;

@@ -28,9 +28,11 @@ struct Census {
   // Expressions in the parameters, and in period, preperiod, move_count, largest, p_positions,
   // grundy_sum, grundy_max, star_steps, star_moves, star_proved, saltus, sectors and blocks.
   Option statistics{};
-  Option size{};       // of the table, for the statistics that have one
+  Option size{};       // of a table, or the heaps that have to prove a heap game's period
   bool first = false;  // keeps only the rows whose first statistic has not come before
   Question question{};
+
+  Option octal{};  // in the place of `largest`: all octal games with codes of up to so many digits
 };
 
 // The columns are moves, which counts the family's games from 1, and then the statistics. The

@@ -34,6 +34,14 @@ class NIMBIT_API Destination {
     bool log = false;  // the vertical axis of a plot is logarithmic
 
     bool header = false;  // a b-file begins with comments that say how it was made
+
+    // The texts of a figure, in the place of nimbit's own. An empty one is left out. Each makes a
+    // png a figure too.
+    Option title{};
+    Option xlabel{};
+    Option ylabel{};
+
+    [[nodiscard]] bool asks_for_figure() const { return axes || log || title || xlabel || ylabel; }
   };
 
   explicit Destination(Options options);

@@ -61,6 +61,16 @@ struct GameTable {
 
   // For write(), and a game of one heap: rows of a heap and its genus, such as "5 4^146".
   bool genus = false;
+
+  // With either of these, the table is rows: the coordinates of a cell, and then expressions in
+  // them, outcome and grundy, such as "grundy,x+y". By default that is what the cell holds.
+  Option statistics{};
+  Question question{};
+
+  [[nodiscard]] bool makes_rows() const {
+    return statistics || question.where || question.limit || question.histogram ||
+           question.count_at || question.offset || question.by;
+  }
 };
 
 // Consecutive cells in C order.
@@ -73,8 +83,13 @@ struct Cells {
 NIMBIT_API Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
                          const Settings& settings = {});
 
+// The rows of the table, whether or not the job asks a question.
+NIMBIT_API Report stream(const GameTable& job, const TakeBatch& take,
+                         const Settings& settings = {});
+
 // The keys are cells and p_positions, and for Grundy values grundy.sum and grundy.max. With
-// `value`, they are cells and with_value.
+// `value`, they are cells and with_value. For rows they are count, and for each statistic S: S.sum,
+// S.max and S.argmax, which is a position.
 //
 //   nimbit::summarise(nimbit::GameTable{{"(2,1) (1,3)"}, "10^100"}).at("p_positions")
 NIMBIT_API Totals summarise(const GameTable& job, const Settings& settings = {});

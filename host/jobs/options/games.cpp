@@ -32,11 +32,14 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       .name = "table",
       .subject = kGameTables,
       .purpose = "Compute a game's table: 1 for a P-position, or Grundy values",
-      .formats = "bfile, grid, positions, rows, csv, npy, png, pdf, svg, or with --summary, json",
+      .formats =
+          "bfile, grid, positions, rows, csv, npy, png, pdf, svg; for rows also data and gp; "
+          "or with --summary, json",
       .examples = {"table \"(2,1) (1,3)\" --size 20", "table 2,5,7 --size 100 --grundy",
                    "table \"(2,1) (1,3) (5,2) (0,3) (4,0)\" --size 1e18 --summary",
                    "table \"(1,5) (5,1) (6,6)\" --size 1e18 -o sectors.png",
                    "table squares --size 1e6 --grundy --first",
+                   "table wythoff --size 100 --where 'outcome==1 && x<=y' --stat y --offset 0",
                    "table wythoff --size 1e4 --grundy --line 0,0:1,1",
                    "table nim:3 --size 64 --grundy --slice z=5 -o nim.png",
                    "table fink --size 768x768x2 --slice z=1 --every 6 -o fink.png"}};
@@ -53,7 +56,17 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
        "those cells"},
       {"--summary", kFlag, &job.summary,
        "Prints `cells` and `p_positions`, and with `--grundy` also the `sum` and `max` of "
-       "`grundy`. With `--value`, it prints `cells` and `with_value`"},
+       "`grundy`. With `--value`, it prints `cells` and `with_value`. For rows, it prints `count`, "
+       "and the `sum`, `max` and `argmax` of each statistic"},
+      in_python_as(
+          "stats",
+          {"--stat E,...", kList, &job.statistics,
+           "Prints [rows](games.md#rows-from-a-table) of a cell's coordinates and these "
+           "expressions "
+           "in them, `outcome` and `grundy`. `--where`, `--limit`, `--histogram`, `--by` and "
+           "`--offset` make rows too. Without any of these, `--records` and `--first` follow the "
+           "cells of one dimension",
+           "What the cell holds; nothing if `--where` fixes that"}),
       {"--packed", kFlag, &job.packed,
        "With `npy`, stores outcomes as `numpy.packbits(table, axis=-1)` does"},
       {"--slice AXIS=N,...", kAssignments, &job.slice,
@@ -68,10 +81,6 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       {"--line X,Y:DX,DY", kLine, &job.line,
        "Keeps the cells (X,Y) + k (DX,DY) in the box or window, numbered by k from 0. Steps may be "
        "negative. Not with `--every`"},
-      {"--records", kFlag, &job.keep.records,
-       "In one dimension, keeps the cells that set a new maximum"},
-      {"--first", kFlag, &job.keep.first,
-       "In one dimension, keeps the cells where a value first appears"},
       {"--method NAME", kText, &job.method,
        "`blocks` computes [equal blocks](games.md#tables-of-any-size) only once, `fill` computes "
        "every cell, and `auto` tries blocks first, or a [period](games.md#5-ask-for-a-period). "
@@ -80,6 +89,7 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and says how far it came",
        "30 for blocks; no limit for a fill"}};
+  add_questions(command, job.question, job.keep.records, job.keep.first);
   command.share(given, {kGame, kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] { job.game = given.game(); };
   return command;
@@ -124,7 +134,7 @@ Synopsis synopsis_of(StarArguments& given) {
   command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] {
     if (given.is_search() &&
-        (given.to.axes || given.to.log || given.to.header || given.to.checkpoint_every))
+        (given.to.asks_for_figure() || given.to.header || given.to.checkpoint_every))
       throw Refusal("figures, headers and checkpoints are for a box",
                     "give one with `size` or `window`");
   };
@@ -143,16 +153,18 @@ Synopsis synopsis_of(Arguments<Census>& given) {
           "census --largest 26 --summary", "census --largest 1..22 --grundy --records",
           "census --moves 3 --largest 3..100 --misere -o three.csv",
           "census a,b,a+b --for a=1..30,b=a+1..30 --grundy",
+          "census --octal 2 --grundy --where period==0",
           "census --heaps 2 --moves 3 --largest 1..2 --size 50 --stat star_steps --histogram"}};
   command.rows = {
       {"FAMILY", kText, &job.games,
-       "A game with parameters, or games:FILE; or else give `--largest`"},
+       "A game with parameters, or games:FILE; or else give `--largest` or `--octal`"},
       {"--largest RANGE", kRange, &job.largest,
        "All sets with this largest entry: `3..20`, or `20` for exactly that"},
       {"--moves K", kNumber, &job.moves, "Takes only the sets of K moves", "Any number"},
       {"--heaps D", kNumber, &job.heaps, "The moves are vectors for D heaps", "1"},
       {"--symmetric", kFlag, &job.symmetric,
        "Takes only the one-heap sets that have n - a with each move a below the largest, n"},
+      {"--octal D", kNumber, &job.octal, "All octal games 0.d1...dD, in rising order"},
       in_python_as("parameters", {"--for RANGES", kAssignments, &job.parameters,
                                   "The parameters of the game, such as `a=1..30,b=a+1..30`"}),
       in_python_as(
@@ -168,7 +180,8 @@ Synopsis synopsis_of(Arguments<Census>& given) {
            "several heaps `p_positions`"}),
       {"--size SIZE", kSize, &job.size,
        "The box, for the statistics of a table or of `star`. Without it, `star_steps` holds for "
-       "all heaps"},
+       "all heaps. For a heap game, `period` is 0 unless so many heaps prove one",
+       "10000 heaps for such a period"},
       {"--grundy", kFlag, &job.grundy, "Periods, sectors and blocks are those of the Grundy values",
        "Outcomes"},
       misere_row(job.misere),

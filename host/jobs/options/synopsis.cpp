@@ -115,7 +115,12 @@ void Synopsis::share(SharedArguments& given, std::initializer_list<Group> groups
   offer(kFigure,
         {{"--axes", kFlag, &to.axes,
           "Makes a `png` a figure too, with axes and a title, at 300 pixels an inch"},
-         {"--log", kFlag, &to.log, "Gives a plot a logarithmic scale. It implies `--axes`"}});
+         {"--log", kFlag, &to.log, "Gives a plot a logarithmic scale. It implies `--axes`"},
+         {"--title TEXT", kText, &to.title,
+          "The title of a figure. An empty text is left out. It implies `--axes`, as the labels do",
+          "The job, in words"},
+         {"--xlabel TEXT", kText, &to.xlabel, "The name of a figure's horizontal axis"},
+         {"--ylabel TEXT", kText, &to.ylabel, "The name of a figure's vertical axis"}});
   offer(kHeader, {{"--header", kFlag, &to.header,
                    "Begins a b-file with [comments](long-runs.md#5-check-it) that say how it was "
                    "made, so that `check` can run its job again"}});

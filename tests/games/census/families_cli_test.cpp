@@ -64,6 +64,11 @@ done
       {"a,b,a+b --for a=1..2,b=61..63", "period", "--grundy"},
       {"3,a,70000 --for a=4..5", "period", "--misere"},
       {"--heaps 2 --moves 2 --largest 1", "table", "--size 9x70 --misere"},
+      {"'(1,0) (0,1) (-a,b)' --for a=0..2,b=2..3", "table", "--size 12 --misere"},
+      {"mark:t+1 --for t=1..3 --stat p_positions", "table", "--size 99 --misere"},
+      {"--octal 1 --stat p_positions", "table", "--size 12 --misere"},
+      {"--octal 1 --limit 3", "period", "--misere"},
+      {"--octal 1 --limit 5", "period", ""},
       {"--heaps 3 --moves 6 --largest 1", "table", "--size 9"},
       {"'(a,1) (0,3)' --for a=1..2", "table", "--size 1000"},
       {"'(k,0) (0,k) (k,l : k<=l<a*k+2)' --for a=1..3", "table", "--size 30"},
@@ -81,6 +86,27 @@ done
       EXPECT_EQ(shell.out(fmt::format("{} {} {}", how, games, options)), singly)
           << how << ' ' << games;
   }
+}
+
+// The periods are from Winning Ways. That of 0.16 is 149459, and those of 0.6 and of Grundy's game
+// are not known.
+TEST(Families, OctalGames) {
+  const Shell shell;
+  const std::string rows = shell.out("nimbit census --octal 2 --grundy --size 2000");
+  EXPECT_EQ(std::ranges::count(rows, '\n'), 63);
+  EXPECT_THAT(rows, testing::StartsWith("octal:0.01 "));
+  EXPECT_THAT(rows, EndsWith("\noctal:0.77 12 71\n"));
+  for (const char* row : {"0.07 34 53", "0.16 0 0", "0.3 2 0", "0.45 20 498", "0.6 0 0"})
+    EXPECT_THAT(rows, HasSubstr(fmt::format("\noctal:{}\n", row)));
+  // Guy and Smith's theorem needs 2 * 71 + 2 * 12 + 2 heaps for Kayles.
+  write_file(shell.path("list"), "game\n\"1,3,4\"\nKayles\ngrundy\nmark:2\n");
+  EXPECT_EQ(shell.out("nimbit census games:list --grundy --size 168"),
+            "1,3,4 7 0\noctal:0.77 12 71\ngrundy 0 0\nmark:2 0 0\n");
+  EXPECT_THAT(shell.out("nimbit census games:list --grundy --size 167"),
+              HasSubstr("octal:0.77 0 0"));
+  EXPECT_EQ(shell.out("for i in 1 2; do nimbit census --octal 2 --grundy --size 2000 --shard $i/2 "
+                      "-o part$i; done; nimbit merge part?"),
+            rows);
 }
 
 TEST(Families, SectorsAndBlocksTellRegularGames) {
@@ -170,6 +196,11 @@ TEST(Families, Refusals) {
       {"a,b", "--for"},
       {"--for a=1..3", "a game with parameters"},
       {"a --for a=1..3 --largest 4", "give those or a family"},
+      {"--octal 2 --largest 4", "give those or --octal"},
+      {"a --for a=1..3 --octal 2", "give it or a family"},
+      {"--octal 22", "21"},
+      {"--octal 1 --stat move_count", "for subtraction games"},
+      {"'(1,0) (-a,1)' --for a=1..2 --stat period", "lattice game"},
       {"k --for k=1..3", "means something else"},
       {"period --for period=1..3", "means something else"},
       {"a,b --for a=1..b,b=1..3", "no earlier parameter"},
