@@ -82,6 +82,46 @@ Number total_of_imark_values(Number size) {
   return total;
 }
 
+// Nim with the moves (k,l) for k <= l < 2k + 2. Each P-position marks a stretch of each later row.
+Number count_of_cone_positions(Number side) {
+  std::vector<std::uint8_t> marked(side * side);
+  Number count = 0;
+  for (Number cell = 0; cell < marked.size(); ++cell) {
+    if (marked[cell] != 0) continue;
+    const Number room = side - cell % side;
+    std::fill_n(&marked[cell], room, 1);
+    for (Number k = 1, below = cell + side; below < marked.size(); ++k, below += side) {
+      marked[below] = 1;
+      if (k < room) std::fill_n(&marked[below + k], std::min(k + 2, room - k), 1);
+    }
+    ++count;
+  }
+  return count;
+}
+
+// Moore's Nim on three heaps, in which a move takes from one heap or from two.
+Number total_of_moore_values(Number side) {
+  std::vector<std::uint16_t> values(side * side * side);
+  std::vector<Number> offered_to(1 << 16, values.size());
+  Number total = 0;
+  for (Number cell = 0; cell < values.size(); ++cell) {
+    const auto take_from = [&](Number first_stride, Number second_stride) {
+      const Number first_heap = cell / first_stride % side;
+      const Number second_heap = cell / second_stride % side;
+      for (Number k = 1; k <= first_heap; ++k) {
+        for (Number l = 0; l <= second_heap; ++l)
+          offered_to[values[cell - k * first_stride - l * second_stride]] = cell;
+      }
+    };
+    take_from(side * side, side);
+    take_from(side, 1);
+    take_from(1, side * side);
+    while (offered_to[values[cell]] == cell) ++values[cell];
+    total += values[cell];
+  }
+  return total;
+}
+
 std::vector<Move> misere_positions(Number side, const std::vector<Move>& moves) {
   std::vector<std::uint8_t> lost(side * side);
   std::vector<Move> positions;
@@ -121,6 +161,10 @@ int main(int argc, char** argv) {
     std::cout << total_of_wythoff_values(n) << '\n';
   } else if (job == "imark") {
     std::cout << total_of_imark_values(n) << '\n';
+  } else if (job == "cone") {
+    std::cout << count_of_cone_positions(n) << '\n';
+  } else if (job == "moore") {
+    std::cout << total_of_moore_values(n) << '\n';
   } else if (job == "star") {
     settle_star(n, {{0, std::stoull(words.at(3))}, {std::stoull(words.at(2)), 0}});
   } else {

@@ -217,8 +217,10 @@ if wanted ratios; then
   versus 200 "$plain" outcomes 65536 "${moves[@]}" -- table "$game" --size 65536 --method fill --summary
   versus 80 "$plain" grundy 32768 "${moves[@]}" -- table "$game" --size 32768 --method fill --grundy --summary
   versus 4 "$plain_games" squares 67108864 -- table squares --size 2^26 --summary
-  versus 3 "$plain_games" squares-grundy 2097152 -- table squares --size 2^21 --grundy --summary
-  versus 6 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
+  versus 1 "$plain_games" cone 4000 -- table '(k,0) (0,k) (k,l : k<=l<2k+2)' --size 4000 --summary
+  versus 1 "$plain_games" moore 64 -- table 'nim:3 (k,l,0) (k,0,l) (0,k,l)' --size 64 --grundy --summary
+  versus 4 "$plain_games" squares-grundy 2097152 -- table squares --size 2^21 --grundy --summary
+  versus 8 "$plain_games" wythoff 8000 -- table wythoff --size 8000 --grundy --summary
   versus 0.2 "$plain_games" imark 100000000 -- table 'n -> n-1, n/2, n/3' --size 1e8 --grundy --summary
   versus 8 "$plain_census" 26 -- census --largest 26 --summary
   versus 100 "$plain_games" star 512 4 3 -- star '(4,0) (0,3)' --size 512 --misere
@@ -249,6 +251,8 @@ if wanted plans; then
   against_earlier 3 orders 1e18..1e18+1e8 --primes
   against_earlier 8 orders 1e7 --stat cosets
   against_earlier 5 table '(1,0) (0,1) (-1,1)' --size 3000
+  for more in '' ' (1,2) (2,1)' ' (k,2k) (2k,k)'; do against_earlier 100 table "wythoff$more" --size 3e5; done
+  against_earlier 100 table wythoff --size 1e4 --grundy --value 3
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
   versus 1 pari 'count_with_period(30)' -- sweep 2..2^63 --where period==30 --summary
 fi
@@ -267,6 +271,9 @@ if wanted sweeps; then
   against_job 1 "$rows" sweep 2..5e7 --where coaches==1 --count-at 10^n
   against_job 1 'table 2,5,7 --size 3e8 --format positions -o /dev/null' table 2,5,7 --size 3e8 --where outcome==1 -o /dev/null
   against_job 1 'table wythoff --size 1e4 --grundy --value 3 --format positions' table wythoff --size 1e4 --where grundy==3
+  against_job 1.5 'table wythoff --size 1e5x100 --grundy --summary' table wythoff --size 100x1e5 --grundy --summary
+  against_job 1.5 'table (k,0)(0,k)(k,k)(k,k+1)(k,k+2)(k+1,k)(k+2,k) --size 3e6 --summary' \
+    table '(k,0) (0,k) (k,l : abs(k-l)<3)' --size 3e6 --summary
 fi
 if wanted blocks; then
   printf '\n| nimbit, one thread | Seconds | Seconds with a fill | Ratio | Target |\n|---|--:|--:|--:|--:|\n'
@@ -322,6 +329,7 @@ if wanted growth; then
   growth 316228 1e6 table "$game" --size N --method fill --summary
   growth 1e4 1e5 table "$game" --size Nx1e6 --method fill --format npy --packed -o /dev/null
   growth 1e8 1e9 table squares --size N --summary
+  growth 1e7 1e8 table wythoff --size N --summary
   growth 6325 20000 table wythoff --size N --grundy --summary
   growth 3162 10000 star '(4,0) (0,3)' --size N --misere
   growth 27 30 census --largest N --summary

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/base/machine.hpp"
+#include "kernels/table/tuning.hpp"
 
 namespace nimbit {
 namespace {
@@ -59,7 +60,75 @@ CellStream cut_line(const Selection& line, const TableShape& shape, const CellSt
   return {shape, run, table.journal};
 }
 
+// Transposes a matrix of bits, by swapping ever smaller squares.
+void transpose(std::array<u64, 64>& rows) {
+  for (u64 side = 32, mask = low_bits(32); side > 0; side /= 2, mask ^= mask << side) {
+    for (u64 first = 0; first < 64; first += 2 * side) {
+      for (u64 i = first; i < first + side; ++i) {
+        const u64 changes = (rows[i] >> side ^ rows[i + side]) & mask;
+        rows[i] ^= changes << side;
+        rows[i + side] ^= changes;
+      }
+    }
+  }
+}
+
+// `height` and `width` are the first and the last side of the table.
+CellBlock with_outer_axes_swapped(const CellBlock& table, u64 height, u64 width) {
+  const u64 layers = table.count() / height / width;
+  CellBlock swapped(0, table.count(), table.digits());
+  const auto move_square = [&](u32 digit, u64 layer, u64 x, u64 y) {
+    std::array<u64, 64> square{};
+    for (u64 i = 0; i < lesser<u64>(64, height - x); ++i)
+      square[i] = table.bits(digit, ((x + i) * layers + layer) * width + y);
+    transpose(square);
+    for (u64 i = 0; i < lesser<u64>(64, width - y); ++i)
+      add_bits(swapped.plane(digit), ((y + i) * layers + layer) * height + x, square[i]);
+  };
+  for (u64 i = 0; i < table.digits() * layers; ++i) {
+    for (u64 x = 0; x < height; x += 64) {
+      for (u64 y = 0; y < width; y += 64)
+        move_square(static_cast<u32>(i / layers), i % layers, x, y);
+    }
+  }
+  return swapped;
+}
+
 }  // namespace
+
+CellStream swap_axes(const CellStream& table, std::size_t axis) {
+  TableShape shape = table.shape;
+  std::swap(shape.sizes[0], shape.sizes[axis]);
+  const auto run = [=](const BlockSink& sink) {
+    NIMBIT_ASSERT(axis + 1 == shape.sizes.size());
+    require_memory(static_cast<double>(shape.cells()) * shape.digits() / 4, "this table",
+                   "make the box smaller, or put its longest side first");
+    CellBlock filled(0, shape.cells(), shape.digits());
+    u64 written = 0;  // once it is above 0, `filled` is complete
+    const SavedState kept(table.journal, kSwappedState, [&](Archive& archive) {
+      archive(written);
+      Archive::require(written < shape.cells() && written == shape.block_start(written));
+      archive.words(filled.words());
+    });
+    Report report;
+    if (written == 0) report = table.run([&](const CellBlock& block) { filled.include(block); });
+    const CellBlock swapped = with_outer_axes_swapped(filled, shape.sizes[axis], shape.sizes[0]);
+    while (written < shape.cells()) {
+      if (written > 0) save_if_due(table.journal);
+      CellBlock block(written, shape.block_start(written + tuning::kBlockCells) - written,
+                      shape.digits());
+      block.copy(swapped, written, written, block.count());
+      sink(block);
+      written = block.end();
+    }
+    return report;
+  };
+  const auto count = [=] {
+    const SavedState kept(table.journal, kSwappedState, [](Archive& /*archive*/) {});
+    return table.count();
+  };
+  return {shape, run, table.journal, count};
+}
 
 CellStream cut_out(const TableView& view, const CellStream& table) {
   const TableShape shape = view.shape(table.shape.grundy, table.shape.largest_value);

@@ -11,4 +11,10 @@ CellStream cut_out(const TableView& view, const CellStream& table);
 // Turns Grundy values into 1 where they equal `value`, and 0 elsewhere.
 CellStream select_value(const CellStream& grundy, u64 value);
 
+inline constexpr const char* kSwappedState = "swapped";
+
+// The table with its first axis and this one swapped. It has totals, and if the axis is the last,
+// cells too, for which it keeps the whole table twice.
+CellStream swap_axes(const CellStream& table, std::size_t axis);
+
 }  // namespace nimbit

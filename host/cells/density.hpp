@@ -83,6 +83,10 @@ class Density {
     }
   }
 
+  void add_one(u64 cell) {
+    ++sums_[cell / y_.cells / x_.run * y_.pixels + cell % y_.cells / y_.run];
+  }
+
   [[nodiscard]] Raster raster(bool grundy) const {
     return {width(), height(), x_.run > 1 || y_.run > 1, grundy};
   }
@@ -104,6 +108,11 @@ class Density {
 // Adds up the cells as they stream past, so the table is never held in memory.
 inline Report add_up(const CellStream& cells, unsigned threads, Density& density) {
   const SavedState kept(cells.journal, "picture", [&](Archive& archive) { density.list(archive); });
+  if (cells.list_ones) {
+    return cells.list_ones([&](std::span<const u64> ones, u64 /*end*/) {
+      for (const u64 cell : ones) density.add_one(cell);
+    });
+  }
   ThreadPool pool(threads);
   return cells.run([&](const CellBlock& block) { density.add(block, cells.shape.grundy, pool); });
 }

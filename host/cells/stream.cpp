@@ -71,4 +71,15 @@ void BlockBuilder::append(const CellBlock& source, u64 first, u64 count) {
   }
 }
 
+void BlockBuilder::append_ones(std::span<const u64> ones, u64 end) {
+  while (cell_ < end) {
+    if (!block_) open_block();
+    cell_ = std::min(end, block_->end());
+    for (; !ones.empty() && ones[0] < cell_; ones = ones.subspan(1)) block_->set(ones[0], 1);
+    if (cell_ < block_->end()) return;
+    sink_(*block_);
+    block_.reset();
+  }
+}
+
 }  // namespace nimbit

@@ -80,6 +80,9 @@ class BlockBuilder {
   // Appends `count` cells of `source`, starting with its cell `first`.
   void append(const CellBlock& source, u64 first, u64 count);
 
+  // Appends the cells up to `end`. The listed ones, which ascend, are 1, and the others 0.
+  void append_ones(std::span<const u64> ones, u64 end);
+
  private:
   void open_block();
 

@@ -163,9 +163,13 @@ TableResult summarise_cells(const CellStream& cells) {
   const SavedState kept(cells.journal, "totals", [&](Archive& archive) {
     archive(result.totals.p_positions, result.totals.sum, result.totals.max);
   });
-  result.report = cells.run([&](const CellBlock& block) {
+  const auto add_ones = [&](std::span<const u64> ones, u64 /*end*/) {
+    result.totals.p_positions += ones.size();
+  };
+  const auto add_block = [&](const CellBlock& block) {
     result.totals += totals_of(block, block.first(), block.end(), cells.shape.grundy);
-  });
+  };
+  result.report = cells.list_ones ? cells.list_ones(add_ones) : cells.run(add_block);
   return result;
 }
 

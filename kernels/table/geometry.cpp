@@ -6,15 +6,6 @@ namespace nimbit {
 
 namespace {
 
-u64 members_in(const Ray& ray, const std::vector<u64>& sizes) {
-  u64 members = kMaxU64;
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    if (ray.step[axis] == 0) continue;
-    members = std::min(members, (sizes[axis] - 1 - ray.offset[axis]) / ray.step[axis]);
-  }
-  return members;
-}
-
 // Counts the distinct moves of a job with rays. For outcomes, or past kMostCounted, it gives an
 // upper bound. A count past kMostCounted still means more than 2^16 distinct moves.
 u64 count_options(const TableJob& job) {
@@ -37,6 +28,15 @@ u64 count_options(const TableJob& job) {
 }
 
 }  // namespace
+
+u64 members_in(const Ray& ray, const std::vector<u64>& sizes) {
+  u64 members = kMaxU64;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+    if (ray.step[axis] == 0) continue;
+    members = std::min(members, (sizes[axis] - 1 - ray.offset[axis]) / ray.step[axis]);
+  }
+  return members;
+}
 
 bool fits_box(const Point& position, const std::vector<u64>& sizes) {
   return std::equal(sizes.begin(), sizes.end(), position.begin(), std::greater{});

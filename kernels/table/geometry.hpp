@@ -40,8 +40,13 @@ struct TableJob {
   Play play{};
   std::vector<Ray> rays{};  // each has a move that fits the box
   CellList move_cells{};
+
+  // Set if a family became rays, or if rays were listed for the sieve. Such a job has a state of
+  // its own in a checkpoint, since earlier releases stored it in its other form.
+  bool is_recast = false;
 };
 
+u64 members_in(const Ray& ray, const std::vector<u64>& sizes);  // its offset has to fit the box
 bool fits_box(const Point& position, const std::vector<u64>& sizes);
 u64 cell_of(const Point& position, const std::vector<u64>& sizes);
 Point position_of(u64 cell, const std::vector<u64>& sizes);

@@ -14,6 +14,7 @@ namespace nimbit::tuning {
 inline constexpr u64 kBlockCells = 1 << 22;
 inline constexpr u64 kPlayedBlockCells = 1 << 12;  // of cells that are computed one by one
 inline constexpr u64 kCellsReadAtOnce = 1 << 18;   // from equal blocks, by one thread
+inline constexpr u64 kOnesInABatch = 1 << 16;  // of a stream that lists only its cells that are 1
 
 // The choice between equal blocks and a fill.
 // Blocks get this share of the work that a fill would take, and this much memory.
@@ -72,6 +73,18 @@ inline constexpr u64 kFewMoves = 64;        // up to so many never go to the sie
 inline constexpr u64 kFewShortMoves = 512;  // nor do so many of up to kShortLevels levels
 inline constexpr u64 kShortLevels = 256;
 inline constexpr double kSmallSieveBytes = 128 << 20;  // the limit for kFewShortMoves moves
+
+// The sparse method. It needs so many columns for each value, and may have so many rows for each
+// column. The sieve is quicker if there is a run of moves for each so many cells.
+inline constexpr u64 kColumnsForASparseValue = 8;
+inline constexpr u64 kSparseRowsForAColumn = 4096;
+inline constexpr u64 kCellsForASparseRun = 1024;
+inline constexpr double kSparseRaySeconds = 1e-8;  // in one row, measured on a Zen 5
+inline constexpr double kSparseRunSeconds = 1e-9;
+
+// Grundy values with rays are filled with their longest side first, if it is this many times as
+// long as the first.
+inline constexpr u64 kLeastRatioToSwap = 4;
 
 // Bands on the CPU.
 inline constexpr u64 kRingBytesInCache = 24 << 10;  // the recent levels of a band, in L1

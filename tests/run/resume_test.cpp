@@ -4,7 +4,7 @@
 
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
-#include "host/games/any/any_game.hpp"
+#include "host/games/any/planner.hpp"
 #include "host/games/heaps/heap_table.hpp"
 #include "host/games/misere/table.hpp"
 #include "host/games/rules/notation.hpp"
@@ -240,6 +240,27 @@ TEST_F(Resume, LongSieves) {
     EXPECT_TRUE(resumed == bytes_of([&](Output& out) {
                   write(listed(job), {{.backend = Backend::kCpu}}, out);
                 }));
+  }
+}
+
+// Each table has several blocks.
+TEST_F(Resume, SparseTablesAndSwappedAxes) {
+  for (u64 round = 0; round < rounds(6); ++round) {
+    const bool swapped = round == 0;
+    const AnyGame game = parse_any_game({round % 2 == 0 ? "wythoff" : "nim:2 (2k,k+1) (1,2)"});
+    TableRequest request{.game = game, .grundy = true, .view = TableView({30, 150'000})};
+    if (!swapped) {
+      request.view = TableView({3001, 6001});
+      request.value = round % 3;
+    }
+    const auto write = [&](Journal* journal, Output& output) {
+      request.options = {.run = checked_by(Verify::kSample, round), .journal = journal};
+      const TablePlan plan = plan_table(request);
+      EXPECT_TRUE(swapped ? plan.first_axis == 1 : plan.sparse.has_value());
+      write_cells(cells_of(request, plan), {Format::kNpy, !swapped}, 1, output);
+    };
+    EXPECT_TRUE(Interrupter().finish(random, write) ==
+                bytes_of([&](Output& output) { write(nullptr, output); }));
   }
 }
 

@@ -82,7 +82,9 @@ TEST(Kills, ChangeNoByteOfSieves) {
 
 TEST(Kills, ChangeNoByteOfRays) {
   kill_at_random_moments({"table wythoff --size 3000 --grundy --summary",
-                          "table '(k,0) (0,k) (k+1,2k) (3,1)' --size 2e4 --format positions"});
+                          "table wythoff --size 50x1e5 --grundy --format npy",
+                          "table '(k,0) (0,2k) (k+1,2k) (3,1)' --size 2e4 --format positions",
+                          "table '(k,0) (0,k) (k+1,2k) (3,1)' --size 2e6 --format positions"});
 }
 
 TEST(Kills, ChangeNoByteOfOctalGamesAndStars) {

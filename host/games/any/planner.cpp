@@ -1,5 +1,6 @@
 #include "host/games/any/planner.hpp"
 
+#include "host/base/machine.hpp"
 #include "host/cells/cut.hpp"
 #include "host/cells/writers.hpp"
 #include "host/games/lattice/table.hpp"
@@ -28,6 +29,80 @@ double seconds_to_read(const TableRequest& request) {
   return blocks::seconds_to_read(request.view.selection(), request.wanted == Wanted::kTotals);
 }
 
+// Whether the job is resumed from a fill of every cell.
+bool resumes_dense_fill(const Journal* journal) {
+  return journal != nullptr && (journal->has(kFillState) || journal->has(kRecastFillState) ||
+                                journal->has(kSwappedState));
+}
+
+std::optional<TablePlan> plan_sparse(const TableRequest& request, const MoveSet& game,
+                                     const std::vector<u64>& box) {
+  const RunOptions& run = request.options.run;
+  const Journal* const journal = request.options.journal;
+  const u64 value = request.value.value_or(0);
+  if (box.size() != 2 || (request.grundy && !request.value) || is_bounded(game) ||
+      request.wanted == Wanted::kFewCells || std::ranges::max(box) > kMaxU32 ||
+      value >= box[1] / tuning::kColumnsForASparseValue ||
+      box[0] / tuning::kSparseRowsForAColumn > box[1])
+    return std::nullopt;
+  const bool is_resumed = journal != nullptr && journal->has(sparse::kStreamState);
+  const bool needs_every_cell = run.backend == Backend::kCuda ||
+                                run.backend == Backend::kReference || run.verify == Verify::kCross;
+  if (!is_resumed && (needs_every_cell || resumes_dense_fill(journal))) return std::nullopt;
+  auto moves = as_rays_and_runs(game, box, {.run = run, .journal = journal});
+  if (!moves || moves->runs.size() > 4 * box[0] + count_cells(box) / tuning::kCellsForASparseRun)
+    return std::nullopt;
+  sparse::Job job{.rows = box[0],
+                  .columns = box[1],
+                  .moves = *std::move(moves),
+                  .misere = request.game.misere,
+                  .values = value + 1};
+  if (!is_resumed && sparse::bytes(job) > usable_memory()) return std::nullopt;
+  return TablePlan{.seconds = sparse::seconds(job), .sparse = std::move(job)};
+}
+
+// A fill of every cell, of the game with this axis and the first swapped.
+TablePlan plan_dense(const TableRequest& request, MoveSet game, std::vector<u64> box,
+                     std::size_t axis) {
+  const auto swap = [axis](auto& entries) { std::swap(entries[0], entries[axis]); };
+  swap(box);
+  std::ranges::for_each(game.moves, swap);
+  for (Family& family : game.families) swap(family.entries);
+  for (GeneralFamily& family : game.general) swap(family.entries);
+  if (axis != 0) game.sort_moves();
+  const RunOptions& run = request.options.run;
+  const TableJob job = cut_to_box(game, box, {request.grundy, request.game.misere},
+                                  {.run = run, .journal = request.options.journal});
+  check_limits(job);
+  return {.seconds = fill_seconds(Geometry(job), needs_cells(request), run.threads),
+          .job = job,
+          .first_axis = axis};
+}
+
+// A fill keeps something for each cell of a slice across the first axis, so that axis is best the
+// longest. Cells then come in the wrong order, and all have to be kept. That pays only beside the
+// sets of Grundy values that rays need.
+TablePlan plan_in_best_order(const TableRequest& request, const MoveSet& game,
+                             const std::vector<u64>& box) {
+  const auto longest = std::max_element(box.rbegin(), box.rend());
+  const auto axis = static_cast<std::size_t>(box.rend() - longest - 1);
+  const Journal* const journal = request.options.journal;
+  const auto with_first = [&](std::size_t first) { return plan_dense(request, game, box, first); };
+  if (journal != nullptr && journal->has(kSwappedState)) return with_first(axis);
+  if (resumes_dense_fill(journal) || *longest / tuning::kLeastRatioToSwap < box[0])
+    return with_first(0);
+  if (game.finite() && !needs_cells(request)) {
+    const TablePlan given = with_first(0);
+    const TablePlan swapped = with_first(axis);
+    return 2 * swapped.seconds.value() < given.seconds.value() ? swapped : given;
+  }
+  if (!is_bounded(game) && request.grundy && box[0] > tuning::kShortRay + 1 &&
+      (!needs_cells(request) || axis + 1 == box.size())) {
+    if (TablePlan swapped = with_first(axis); !swapped.job.value().rays.empty()) return swapped;
+  }
+  return with_first(0);
+}
+
 // Throws a Refusal if no fill is possible.
 TablePlan plan_fill(const TableRequest& request) {
   const std::vector<u64> box = request.view.box();
@@ -35,11 +110,8 @@ TablePlan plan_fill(const TableRequest& request) {
     return {.seconds = lattice::reach_from(*rules, corner_of({box.begin(), box.end()})).seconds};
   const auto* moves = std::get_if<MoveSet>(&request.game.rules);
   if (moves == nullptr) return {};
-  const RunOptions& run = request.options.run;
-  const TableJob job = cut_to_box(*moves, box, {request.grundy, request.game.misere},
-                                  {.run = run, .journal = request.options.journal});
-  check_limits(job);
-  return {.seconds = fill_seconds(Geometry(job), needs_cells(request), run.threads), .job = job};
+  if (std::optional<TablePlan> plan = plan_sparse(request, *moves, box)) return *std::move(plan);
+  return plan_in_best_order(request, *moves, box);
 }
 
 // The estimate for one core, to hold against a limit. Grundy values take a pass for each value that
@@ -214,13 +286,23 @@ CellStream cells_of(const TableRequest& request, const TablePlan& plan) {
   if (plan.period) return cells_by_period(request, plan);
   const TableView& view = request.view;
   const TableOptions& options = request.options;
+  if (plan.sparse) {
+    TableShape shape = view.shape(false, 1);
+    shape.selected_value = request.value;
+    return sparse::stream(*plan.sparse, sparse::reference_game(*plan.sparse), view.selection(),
+                          shape, options.run, options.journal);
+  }
+  const auto filled = [&] {
+    if (!plan.job) return request.game.table(view.box(), request.grundy, options);
+    const CellStream table = whole_table(*plan.job, options);
+    return plan.first_axis == 0 ? table : swap_axes(table, plan.first_axis);
+  };
   const CellStream cells =
       plan.blocks
           ? plan.blocks->stream(view.selection(),
                                 view.shape(request.grundy, plan.blocks->rules().largest_value()),
                                 options.journal)
-          : cut_out(view, plan.job ? whole_table(*plan.job, options)
-                                   : request.game.table(view.box(), request.grundy, options));
+          : cut_out(view, filled());
   return request.value ? select_value(cells, *request.value) : cells;
 }
 

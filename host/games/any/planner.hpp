@@ -11,6 +11,7 @@
 #include "host/games/any/any_game.hpp"
 #include "host/games/periodicity/search.hpp"
 #include "host/games/subtraction/blocks/table.hpp"
+#include "host/games/subtraction/sparse/table.hpp"
 #include "host/io/output.hpp"
 
 namespace nimbit {
@@ -38,6 +39,8 @@ struct TablePlan {
   std::shared_ptr<blocks::Table> blocks{};   // grown, if they are the method
   std::optional<TableJob> job{};             // for the fill of a subtraction game
   std::optional<periodic::Proved> period{};  // the values of all heaps, if they are the method
+  std::optional<sparse::Job> sparse{};       // for a fill that finds only the cells that are 1
+  std::size_t first_axis = 0;                // `job` has this axis swapped with the first
 };
 
 // Whether blocks can serve this game on this back end.

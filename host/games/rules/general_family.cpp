@@ -11,6 +11,7 @@
 #include "host/base/numbers.hpp"
 #include "host/cells/box.hpp"
 #include "host/games/rules/found_moves.hpp"
+#include "host/games/rules/linear_family.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
 #include "kernels/rows/intervals.hpp"
 
@@ -21,7 +22,9 @@ constexpr i128 kLeafValues = 64;  // of the last variable, which are then tried 
 constexpr double kPartCost = 40;  // of looking at a region, counted in such tries
 
 using Region = std::array<Interval, GeneralFamily::kMostVariables>;
-using Visit = std::function<void(const Point&)>;
+
+// Takes a move, and the length of the run of moves that begins with it.
+using Visit = std::function<void(const Point&, u64 count)>;
 
 class Search {
  public:
@@ -33,6 +36,16 @@ class Search {
   }
 
   void end_first_at(u64 last) { whole_[0].high = last; }
+
+  // A family in more variables than dimensions repeats its moves, and would repeat its runs.
+  void allow_runs() {
+    const std::size_t variables = family_.variables.size();
+    const auto entries = linear_entries(family_);
+    if (!entries || variables < 2 || variables > entries->size()) return;
+    has_runs_ = std::ranges::all_of(*entries, [&](const LinearForm& entry) {
+      return entry.slopes.at(variables - 1) == (&entry == &entries->back() ? 1 : 0);
+    });
+  }
 
   // Returns a variable that it cannot bound, if there is one. A bound on one may give another's.
   std::optional<char> bound() {
@@ -63,7 +76,7 @@ class Search {
 
   struct Estimate {
     double work = 0;
-    double moves = 0;
+    double moves = 0;  // a run counts as one
   };
 
   // Knuth's estimate, from random descents. A small region is not worth them.
@@ -86,7 +99,7 @@ class Search {
         parts.clear();
         if (split(region, parts)) continue;
         sum.work += weight * static_cast<double>(kLeafValues);
-        try_each(region, [&](const Point&) { sum.moves += weight; });
+        try_each(region, [&](const Point&, u64) { sum.moves += weight; });
       }
     }
     return sum;
@@ -117,6 +130,22 @@ class Search {
     return bounds_of_condition(family_.condition, region).is_zero();
   }
 
+  // Whether the members in a region are a run of valid moves, once it is cut off at the limits.
+  [[nodiscard]] bool is_run(const Region& region) const {
+    if (!has_runs_) return false;
+    for (std::size_t i = 0; i + 1 < family_.variables.size(); ++i) {
+      if (region[i].low != region[i].high) return false;
+    }
+    if (!bounds_of_condition(family_.condition, region).lacks_zero()) return false;
+    bool is_zero_move = true;
+    for (std::size_t axis = 0; axis < limits_.size(); ++axis) {
+      const i128 least = bounds_of(family_.entries[axis], region).low;
+      if (least < 0 || least >= limits_[axis]) return false;
+      is_zero_move = is_zero_move && least == 0;
+    }
+    return !is_zero_move;
+  }
+
   void tighten(std::size_t i) {
     const auto ends_by = [&](i128 last) {
       Region rest = whole_;
@@ -137,6 +166,7 @@ class Search {
     while (i + 1 < family_.variables.size() && region[i].low == region[i].high) ++i;
     if (i + 1 >= family_.variables.size() && region[i].high - region[i].low < kLeafValues)
       return false;
+    if (is_run(region)) return false;
     const i128 middle = (region[i].low + region[i].high) / 2;
     for (const Interval half :
          {Interval{middle + 1, region[i].high}, Interval{region[i].low, middle}}) {
@@ -148,6 +178,10 @@ class Search {
   }
 
   void try_each(Region leaf, const Visit& visit) {
+    if (is_run(leaf)) {
+      const auto [least, greatest] = corners(leaf).value();
+      return visit(least, level_of(greatest) - level_of(least) + 1);
+    }
     const std::size_t last = std::max<std::size_t>(family_.variables.size(), 1) - 1;
     const i128 first = leaf[last].low;
     const auto count = static_cast<std::size_t>(leaf[last].high - first + 1);
@@ -172,7 +206,7 @@ class Search {
       }
       if (!fits || (least == 0 && move == Point{} && family_.skips_zero_move)) continue;
       if (least == 0 && move != Point{}) {
-        visit(move);
+        visit(move, 1);
         continue;
       }
       // An entry may overflow because it is far outside the box.
@@ -196,6 +230,7 @@ class Search {
   const GeneralFamily& family_;
   std::vector<i128> limits_;
   Region whole_;
+  bool has_runs_ = false;
   std::array<cpu::Evaluator, kMaxDimensions + 1> evaluators_;  // of each entry, and the condition
 };
 
@@ -232,7 +267,7 @@ std::optional<std::vector<Point>> GeneralFamily::few_moves(std::optional<u64> la
   if (search.bound() || !search.corners(search.whole()) || search.estimate().work > kFew)
     return std::nullopt;
   std::vector<Point> moves;
-  search.run([&](const Point& move) { moves.push_back(move); },
+  search.run([&](const Point& move, u64 /*count*/) { moves.push_back(move); },
              [](const Region&, double) { return true; });
   return moves;
 }
@@ -250,12 +285,14 @@ std::optional<std::vector<u64>> GeneralFamily::box_of_all_moves() const {
   return sizes;
 }
 
-std::vector<u64> GeneralFamily::moves_in(const std::vector<u64>& sizes, const Watch& watch) const {
+MovesInBox GeneralFamily::moves_in(const std::vector<u64>& sizes, const Watch& watch) const {
   constexpr double kMostWork = 0x1p34;
   constexpr double kWorkOfAnAttempt = 0x1p28;
   constexpr double kWorkBetweenLooks = 0x1p20;
+  constexpr std::size_t kRunsBetweenLooks = 1 << 20;
   Search search(*this, {sizes.begin(), sizes.end()});
   bound_or_refuse(search);
+  search.allow_runs();
   const Search::Estimate estimate = search.estimate();
   const auto cells = static_cast<double>(count_cells(sizes));
   // Members that outnumber the cells repeat, and most repeats may never have to be tried.
@@ -282,8 +319,16 @@ std::vector<u64> GeneralFamily::moves_in(const std::vector<u64>& sizes, const Wa
     const auto [least, greatest] = search.corners(region).value();
     return !found.has_all(cell_of(least, sizes), cell_of(greatest, sizes));
   };
-  search.run([&](const Point& move) { found.add(cell_of(move, sizes)); }, is_wanted);
-  return found.take();
+  std::vector<MoveRun> runs;
+  const auto add = [&](const Point& move, u64 count) {
+    if (count == 1) return found.add(cell_of(move, sizes));
+    runs.push_back({.first = cell_of(move, sizes), .count = count});
+    if (runs.size() % kRunsBetweenLooks == 0)
+      require_memory(3 * sizeof(MoveRun) * estimate.moves, "the list of moves",
+                     "make the box smaller");
+  };
+  search.run(add, is_wanted);
+  return {.singles = found.take(), .runs = std::move(runs)};
 }
 
 }  // namespace nimbit

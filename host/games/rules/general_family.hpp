@@ -2,7 +2,8 @@
 // condition. Each variable runs from 1 or from 0 up. To list the moves in a box, interval
 // arithmetic first bounds the variables, and then a search halves their ranges, and drops each part
 // that can hold no move. So the time is near the number of moves wherever the condition bounds a
-// variable.
+// variable. If the last variable only adds to the last entry, a part in which the condition surely
+// holds is taken whole, as a run of moves.
 #pragma once
 
 #include <optional>
@@ -19,6 +20,18 @@ struct Watch {
   RunOptions run{};
   Deadline deadline = Deadline();
   const Journal* journal = nullptr;
+};
+
+// The moves at the cells first, first + 1, ..., which lie in one row.
+struct MoveRun {
+  u64 first;
+  u64 count;
+};
+
+// Moves in a box, as the numbers of the cells at those positions.
+struct MovesInBox {
+  std::vector<u64> singles;   // ascending, without repeats
+  std::vector<MoveRun> runs;  // in any order, and they may overlap
 };
 
 struct GeneralFamily {
@@ -49,10 +62,9 @@ struct GeneralFamily {
   // cells.
   [[nodiscard]] std::optional<std::vector<u64>> box_of_all_moves() const;
 
-  // The moves that fit the box, each once, as the numbers of the cells at those positions,
-  // ascending. Throws a Refusal, with an estimate, if that would take too long or need too much
-  // memory, and for a negative entry or the zero move.
-  [[nodiscard]] std::vector<u64> moves_in(const std::vector<u64>& sizes, const Watch& watch) const;
+  // The moves that fit the box. Throws a Refusal, with an estimate, if they would take too long or
+  // need too much memory, and for a negative entry or the zero move.
+  [[nodiscard]] MovesInBox moves_in(const std::vector<u64>& sizes, const Watch& watch) const;
 };
 
 }  // namespace nimbit

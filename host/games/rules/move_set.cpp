@@ -8,6 +8,7 @@
 #include <primesieve.hpp>
 
 #include "host/base/machine.hpp"
+#include "host/games/rules/linear_family.hpp"
 #include "host/io/checksum.hpp"
 #include "host/store/job_spelling.hpp"
 #include "kernels/move_sieve/cpu/sieve.hpp"
@@ -102,6 +103,113 @@ std::vector<Ray> take_rays(MoveSet& rest, const std::vector<u64>& sizes, u64 lon
   return rays;
 }
 
+void require_room_for_moves(double count, const std::vector<u64>& sizes, bool grundy) {
+  // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
+  const double table = count > 1e6 ? static_cast<double>(count_cells(sizes)) : 0;
+  require_memory(grundy ? 24 * count + table : 16 * count + table / 4,
+                 fmt::format("a table with about {:.2g} moves", count), "make the box smaller");
+}
+
+MovesInBox find_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy,
+                      const Watch& watch) {
+  count_cells(sizes);
+  if (game.last_term) require_terms_up_to(game, sizes[0] - 1);
+  double count =
+      static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
+  for (const Family& family : game.families)
+    count += static_cast<double>(members_in(family, sizes));
+  require_room_for_moves(count, sizes, grundy);
+  MovesInBox found;
+  std::vector<u64>& cells = found.singles;
+  cells.reserve(static_cast<std::size_t>(count));
+  if (game.primes) primesieve::generate_primes(sizes[0] - 1, &cells);
+  for (const Point& move : game.moves) {
+    if (fits_box(move, sizes)) cells.push_back(cell_of(move, sizes));
+  }
+  for (const Family& family : game.families) {
+    const u64 members = members_in(family, sizes);
+    for (u64 k = 1; k <= members; ++k) cells.push_back(cell_of(member(family, k), sizes));
+  }
+  for (const GeneralFamily& family : game.general) {
+    const MovesInBox more = family.moves_in(sizes, watch);
+    cells.insert(cells.end(), more.singles.begin(), more.singles.end());
+    found.runs.insert(found.runs.end(), more.runs.begin(), more.runs.end());
+  }
+  if (!std::ranges::is_sorted(cells)) std::ranges::sort(cells);
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  return found;
+}
+
+// Sorts the runs, and joins each two that overlap or meet within a row.
+void join_runs(std::vector<MoveRun>& runs, u64 columns) {
+  std::ranges::stable_sort(runs, {}, &MoveRun::first);
+  std::vector<MoveRun> joined;
+  for (const MoveRun& run : runs) {
+    MoveRun* const last = joined.empty() ? nullptr : &joined.back();
+    if (last != nullptr && run.first <= last->first + last->count &&
+        run.first / columns == last->first / columns) {
+      last->count = std::max(last->count, run.first + run.count - last->first);
+    } else {
+      joined.push_back(run);
+    }
+  }
+  runs = std::move(joined);
+}
+
+MoveSet with_families_as_rays(MoveSet game) {
+  std::erase_if(game.general, [&](const GeneralFamily& family) {
+    const std::optional<MoveSet> rays = as_rays(family);
+    if (!rays) return false;
+    check_rays(family, *rays);
+    game.moves.insert(game.moves.end(), rays->moves.begin(), rays->moves.end());
+    game.families.insert(game.families.end(), rays->families.begin(), rays->families.end());
+    return true;
+  });
+  game.sort_moves();
+  return game;
+}
+
+// Beside rays, each listed move is tried from every cell. So if the listed moves outnumber the
+// moves on the rays, it is quicker to list those too, for the sieve.
+std::optional<TableJob> with_rays_listed(const TableJob& job, const std::vector<u64>& listed) {
+  u64 on_rays = 0;
+  for (const Ray& ray : job.rays) on_rays += members_in(ray, job.sizes);
+  if (listed.size() <= std::max(on_rays, tuning::kFewMoves)) return std::nullopt;
+  auto all = std::make_shared<std::vector<u64>>(listed);
+  for (const Ray& ray : job.rays) {
+    for (u64 k = members_in(ray, job.sizes); k > 0; --k)
+      all->push_back(cell_of(ray.offset, job.sizes) + k * cell_of(ray.step, job.sizes));
+  }
+  const auto middle = all->begin() + std::ssize(listed);
+  std::sort(middle, all->end());
+  std::inplace_merge(all->begin(), middle, all->end());
+  all->erase(std::unique(all->begin(), all->end()), all->end());
+  const TableJob sieved{
+      .sizes = job.sizes, .moves = {}, .play = job.play, .move_cells = all, .is_recast = true};
+  const double list_bytes = sizeof(Point) * static_cast<double>(all->size());
+  if (cpu::Sieve::bytes(Geometry(sieved)) > tuning::kMostRayBytes + list_bytes) return std::nullopt;
+  return sieved;
+}
+
+TableJob job_with_rays(const MoveSet& game, const std::vector<u64>& sizes, Play play,
+                       const Watch& watch) {
+  TableJob job{sizes, {}, play};
+  // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
+  for (const u64 longest_listed : {tuning::kShortRay, tuning::kLongestListedRay}) {
+    MoveSet rest = game;
+    job.rays = take_rays(rest, sizes, longest_listed);
+    const CellList listed = list_moves(rest, sizes, play.grundy, watch);
+    if (job.rays.empty()) return job_with_moves(listed, sizes, play);
+    if (auto sieved = with_rays_listed(job, *listed)) return *std::move(sieved);
+    job.moves = as_points(*listed, sizes);
+    const Geometry geometry(job);
+    const double bytes =
+        play.grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
+    if (bytes < tuning::kMostRayBytes) break;
+  }
+  return job;
+}
+
 }  // namespace
 
 void require_terms_up_to(const MoveSet& game, const std::optional<mpz_class>& heap) {
@@ -126,7 +234,9 @@ std::optional<MoveSet> as_finite_list(const MoveSet& game, const Watch& watch) {
   list.general.clear();
   for (const GeneralFamily& family : game.general) {
     const std::vector<u64> box = family.box_of_all_moves().value();
-    std::ranges::copy(as_points(family.moves_in(box, watch), box), std::back_inserter(list.moves));
+    const MoveSet alone{.dimensions = game.dimensions, .moves = {}, .general = {family}};
+    std::ranges::copy(as_points(*list_moves(alone, box, false, watch), box),
+                      std::back_inserter(list.moves));
   }
   list.sort_moves();
   return list;
@@ -144,31 +254,58 @@ FiniteRules finite_rules(const MoveSet& game, Play play) {
 
 CellList list_moves(const MoveSet& game, const std::vector<u64>& sizes, bool grundy,
                     const Watch& watch) {
-  count_cells(sizes);
-  if (game.last_term) require_terms_up_to(game, sizes[0] - 1);
-  double count =
-      static_cast<double>(game.moves.size()) + (game.primes ? most_primes_below(sizes[0]) : 0);
-  for (const Family& family : game.families)
-    count += static_cast<double>(members_in(family, sizes));
-  // So long a list goes to the sieve, whose table is counted now so that a refusal comes early.
-  const double table = count > 1e6 ? static_cast<double>(count_cells(sizes)) : 0;
-  require_memory(grundy ? 24 * count + table : 16 * count + table / 4,
-                 fmt::format("a table with about {:.2g} moves", count), "make the box smaller");
-  auto cells = std::make_shared<std::vector<u64>>();
-  cells->reserve(static_cast<std::size_t>(count));
-  if (game.primes) primesieve::generate_primes(sizes[0] - 1, cells.get());
-  for (const Point& move : game.moves) {
-    if (fits_box(move, sizes)) cells->push_back(cell_of(move, sizes));
+  auto [cells, runs] = find_moves(game, sizes, grundy, watch);
+  join_runs(runs, sizes.back());
+  u64 count = cells.size();
+  for (const MoveRun& run : runs) count += run.count;
+  if (!runs.empty()) require_room_for_moves(static_cast<double>(count), sizes, grundy);
+  cells.reserve(count);
+  const auto singles = std::ssize(cells);
+  for (const MoveRun& run : runs) {
+    for (u64 i = 0; i < run.count; ++i) cells.push_back(run.first + i);
   }
-  for (const Family& family : game.families) {
+  std::inplace_merge(cells.begin(), cells.begin() + singles, cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  return std::make_shared<std::vector<u64>>(std::move(cells));
+}
+
+std::optional<RaysAndRuns> as_rays_and_runs(const MoveSet& game, const std::vector<u64>& sizes,
+                                            const Watch& watch) {
+  if (game.dimensions != 2) return std::nullopt;
+  MoveSet rest = with_families_as_rays(game);
+  const u64 columns = sizes[1];
+  RaysAndRuns found;
+  bool has_gaps_in_a_row = false;
+  std::erase_if(rest.families, [&](const Family& family) {
+    const auto ray = as_ray(family);
+    if (!ray) return false;
     const u64 members = members_in(family, sizes);
-    for (u64 k = 1; k <= members; ++k) cells->push_back(cell_of(member(family, k), sizes));
-  }
-  for (const GeneralFamily& family : game.general)
-    std::ranges::copy(family.moves_in(sizes, watch), std::back_inserter(*cells));
-  if (!std::ranges::is_sorted(*cells)) std::ranges::sort(*cells);
-  cells->erase(std::unique(cells->begin(), cells->end()), cells->end());
-  return cells;
+    // A ray with a long step has few moves, but would need much memory.
+    const bool is_steep = level_of(ray->step) > tuning::kShortLevels;
+    if (members <= (is_steep ? tuning::kLongestListedRay : tuning::kShortRay)) return false;
+    if (ray->step[0] > 0) {
+      found.rays.push_back(*ray);
+    } else if (ray->step[1] == 1) {
+      found.runs.push_back({.first = cell_of(member(family, 1), sizes), .count = members});
+    } else if (ray->offset[0] > 0) {
+      has_gaps_in_a_row = true;
+    }
+    return true;
+  });
+  if (has_gaps_in_a_row) return std::nullopt;
+  const auto runs_in = [&](const std::vector<u64>& box) {
+    auto [singles, runs] = find_moves(rest, box, false, watch);
+    for (const u64 cell : singles) runs.push_back({.first = cell, .count = 1});
+    runs.insert(runs.end(), found.runs.begin(), found.runs.end());
+    join_runs(runs, columns);
+    return runs;
+  };
+  const std::vector<MoveRun> first_row = runs_in({1, columns});
+  if (first_row.empty() || first_row[0].first != 1 || first_row[0].count != columns - 1)
+    return std::nullopt;
+  found.runs = runs_in(sizes);
+  found.runs.erase(found.runs.begin());
+  return found;
 }
 
 std::string stored_name(const MoveSet& game) {
@@ -195,21 +332,11 @@ TableJob job_with_moves(const CellList& moves, const std::vector<u64>& sizes, Pl
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play play,
                     const Watch& watch) {
   count_cells(sizes);
-  if (game.families.empty())
+  if (game.families.empty() && game.general.empty())
     return job_with_moves(list_moves(game, sizes, play.grundy, watch), sizes, play);
-  TableJob job{sizes, {}, play};
-  // A ray with a long step has few moves but needs much memory. If too much, such rays are listed.
-  for (const u64 longest_listed : {tuning::kShortRay, tuning::kLongestListedRay}) {
-    MoveSet rest = game;
-    job.rays = take_rays(rest, sizes, longest_listed);
-    const CellList listed = list_moves(rest, sizes, play.grundy, watch);
-    if (job.rays.empty()) return job_with_moves(listed, sizes, play);
-    job.moves = as_points(*listed, sizes);
-    const Geometry geometry(job);
-    const double bytes =
-        play.grundy ? cpu::plan_rays(geometry, {}, 1).bytes : cpu::RayOutcomes::bytes(geometry);
-    if (bytes < tuning::kMostRayBytes) break;
-  }
+  const MoveSet recast = with_families_as_rays(game);
+  TableJob job = job_with_rays(recast, sizes, play, watch);
+  job.is_recast = job.is_recast || recast.general.size() < game.general.size();
   return job;
 }
 

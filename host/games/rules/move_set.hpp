@@ -59,6 +59,16 @@ FiniteRules finite_rules(const MoveSet& game, Play play);
 TableJob cut_to_box(const MoveSet& game, const std::vector<u64>& sizes, Play play,
                     const Watch& watch = {});
 
+// The moves in a box of two heaps that take from the first heap.
+struct RaysAndRuns {
+  std::vector<Ray> rays;      // each step takes from the first heap
+  std::vector<MoveRun> runs;  // ascending, and apart
+};
+
+// None unless the game has two heaps, and any number may be taken from the second.
+std::optional<RaysAndRuns> as_rays_and_runs(const MoveSet& game, const std::vector<u64>& sizes,
+                                            const Watch& watch = {});
+
 // A name that tells the game from all others, in a checkpoint. It must never change.
 std::string stored_name(const MoveSet& game);
 

@@ -40,7 +40,8 @@ class Stepper {
         lines_(slab.lines.data()),
         rays_(slab.lines.size()),
         sets_(slab.sets),
-        groups_(slab.sets + slab.layout.first_group_word) {}
+        groups_(slab.sets + slab.layout.first_group_word),
+        marks_(slab.marks) {}
 
   // Fills one cell in each of up to 64 rows.
   HWY_INLINE void step(u64 step, u64 first_row, u64 end_row) {
@@ -118,14 +119,6 @@ class Stepper {
       auto words = hn::Zero(d);
       for (const auto& line : lines())
         words = hn::Or(words, hn::Load(d, groups_ + line.set[row] + first + i));
-      if constexpr (kRays == 0) {
-        for (const RaySlab::Source& move : rows_[row].moves) {
-          if (step_ - row < move.first) continue;
-          const u64 value = move.row[step_ - row - move.columns];
-          const auto here = hn::Eq(hn::Iota(d, first + i), hn::Set(d, value / 64));
-          words = hn::Or(words, hn::IfThenElseZero(here, hn::Set(d, u64{1} << value % 64)));
-        }
-      }
       hn::Store(words, d, &seen_[slot * kGroupWords + i]);
       room |= with_room(words) << i;
     }
@@ -133,10 +126,33 @@ class Stepper {
     return room == 0;
   }
 
-  HWY_INLINE void settle(u64 row) const {
+  [[nodiscard]] HWY_INLINE u64 least_unseen(u64 slot) const {
+    const u64 lane = lowest_bit(rooms_[slot]);
+    return 64 * (firsts_[slot] + lane) + lowest_bit(~seen_[slot * kGroupWords + lane]);
+  }
+
+  // Goes on with the search, past the values that the listed moves reach.
+  HWY_INLINE void pass_listed_options(u64 row) {
     const u64 column = step_ - row;
-    const u64 lane = lowest_bit(rooms_[row % 64]);
-    u64 value = 64 * (firsts_[row % 64] + lane) + lowest_bit(~seen_[row % 64 * kGroupWords + lane]);
+    const u64 slot = row % 64;
+    const u64 mark = rows_[row].first_cell + column + 1;
+    u64* const marks = marks_;
+    for (const RaySlab::Source& move : rows_[row].moves) {
+      if (column >= move.first) marks[move.row[column - move.columns]] = mark;
+    }
+    for (u64 value = 0; marks[value = least_unseen(slot)] == mark;) {
+      u64& word = seen_[slot * kGroupWords + value / 64 % kGroupWords];
+      if ((word |= word + 1) != kMaxU64) continue;
+      rooms_[slot] &= rooms_[slot] - 1;
+      for (bool full = rooms_[slot] == 0; full; full = is_full(row))
+        choose_group(row, words_[slot], candidates_[slot]);
+    }
+  }
+
+  HWY_INLINE void settle(u64 row) {
+    const u64 column = step_ - row;
+    if (kRays == 0 && !rows_[row].moves.empty()) pass_listed_options(row);
+    u64 value = least_unseen(row % 64);
     if (HWY_UNLIKELY(column < rows_[row].first_playable)) value = 1;
     std::array<u64, kRays> sets{};
     for (std::size_t ray = 0; ray != kRays; ++ray) sets[ray] = lines_[ray].set[row];
@@ -163,6 +179,7 @@ class Stepper {
   u64 rays_;
   u64* sets_;
   u64* groups_;
+  u64* marks_;
   u64 step_ = 0;
 
   // The state of each row's mex search, indexed by row % 64.

@@ -30,6 +30,7 @@ struct RaySlab {
 
   struct Row {
     u32* values;
+    u64 first_cell;
     u64 first_playable;
     std::span<const Source> moves;
   };
@@ -38,6 +39,7 @@ struct RaySlab {
   std::span<const Row> rows;
   std::span<Lines> lines;  // for each ray
   u64* sets;
+  u64* marks;  // for each value, 1 plus the last cell from which a listed move reached it
   bool plain;  // no move is listed, and no ray has an offset
   u64 first_column;
   u64 end_column;

@@ -8,6 +8,10 @@
 namespace nimbit::cpu {
 namespace {
 
+u64 marks_in_a_band(const Geometry& geometry) {
+  return geometry.moves.empty() ? 0 : u64{1} << geometry.digits();
+}
+
 class CpuRayBands final : public RayBands {
  public:
   CpuRayBands(const Geometry& geometry, const RayPlan& plan)
@@ -16,7 +20,8 @@ class CpuRayBands final : public RayBands {
         layout_(geometry, plan.band_rows * plan.most_open, kGroupWords),
         pitch_(round_up(geometry.columns, 64) + 80),
         sets_(low_word(layout_.lines) * layout_.line_words),
-        values_(layout_.value_rows * pitch_) {
+        values_(layout_.value_rows * pitch_),
+        marks_(plan.most_open * marks_in_a_band(geometry)) {
     if (geometry.before == nullptr) return;
     layout_.restore(
         [&](u64 first, std::span<const u64> words) { std::ranges::copy(words, &sets_[first]); });
@@ -30,14 +35,18 @@ class CpuRayBands final : public RayBands {
   [[nodiscard]] unsigned most_open() const override { return plan_.most_open; }
 
   [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
-    return std::make_unique<Fill>(*this, band(index));
+    u64* const marks = &marks_[index % plan_.most_open * marks_in_a_band(geometry_)];
+    return std::make_unique<Fill>(*this, band(index), marks);
   }
 
  private:
   class Fill final : public RayBandFill {
    public:
-    Fill(const CpuRayBands& bands, const Band& band)
-        : RayBandFill(bands.geometry_, band), bands_(bands), lines_(bands.layout_.shapes.size()) {
+    Fill(const CpuRayBands& bands, const Band& band, u64* marks)
+        : RayBandFill(bands.geometry_, band),
+          bands_(bands),
+          marks_(marks),
+          lines_(bands.layout_.shapes.size()) {
       const RayLines& layout = bands.layout_;
       const BandRows facts = layout.describe(band);
       moves_.reserve(facts.serves.size());  // rows_ holds spans into it
@@ -60,14 +69,15 @@ class CpuRayBands final : public RayBands {
           if (*serves++ != 0)
             moves_.push_back({bands.values_of(row - move.rows), move.columns, move.columns});
         }
-        rows_.push_back({bands.values_of(row), facts.first_playable[rows_.size()],
+        rows_.push_back({bands.values_of(row), row * geometry_.columns,
+                         facts.first_playable[rows_.size()],
                          std::span(moves_).subspan(first_move)});
       }
     }
 
     void advance(u64 end_column) override {
-      fill_slab({bands_.layout_, rows_, lines_, bands_.sets_.data(), plain_ && moves_.empty(),
-                 column_, end_column});
+      fill_slab({bands_.layout_, rows_, lines_, bands_.sets_.data(), marks_,
+                 plain_ && moves_.empty(), column_, end_column});
       for (u64 i = 0; i < rows_.size(); ++i) {
         pack_values(rows_[i].values + column_, end_column - column_, cells_,
                     cells_.first() + i * geometry_.columns + column_);
@@ -96,6 +106,7 @@ class CpuRayBands final : public RayBands {
 
    private:
     const CpuRayBands& bands_;
+    u64* marks_;
     u64 column_ = 0;
     bool plain_ = true;
     std::vector<RaySlab::Row> rows_;
@@ -112,6 +123,7 @@ class CpuRayBands final : public RayBands {
   u64 pitch_;
   ZeroedArray<u64> sets_;
   ZeroedArray<u32> values_;
+  ZeroedArray<u64> marks_;
 };
 
 }  // namespace
@@ -133,6 +145,7 @@ RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads
   const auto band_cells = static_cast<double>(plan.band_rows * geometry.columns);
   plan.bytes = RayLines(geometry, plan.band_rows * plan.most_open, kGroupWords).bytes() +
                (plan.most_open + 1) * band_cells * geometry.digits() / 8;
+  plan.mark_bytes = 8.0 * plan.most_open * static_cast<double>(marks_in_a_band(geometry));
   return plan;
 }
 

@@ -10,7 +10,11 @@ struct RayPlan {
   u64 band_rows = 0;
   u64 slab_columns = 0;
   unsigned most_open = 1;
-  double bytes = 0;  // an estimate
+
+  // Estimates of the memory for the rays, and for the listed moves. The first decides which rays
+  // are listed, and so what a checkpoint holds.
+  double bytes = 0;
+  double mark_bytes = 0;
 };
 
 RayPlan plan_rays(const Geometry& geometry, TableTiling tiling, unsigned threads);

@@ -217,7 +217,7 @@ std::unique_ptr<Wavefront> SourceMaker::cpu_wavefront(const Request& request) {
   if (!geometry_.rays.empty()) {
     if (!geometry_.grundy) return nullptr;
     const auto plan = cpu::plan_rays(geometry_, request.tiling, options_.run.threads);
-    reserve(plan.bytes);
+    reserve(plan.bytes + plan.mark_bytes);
     return cpu::make_ray_wavefront(geometry_, plan);
   }
   if (request.method == CpuFill::kRows || geometry_.row_axes() == 0) return nullptr;

@@ -35,6 +35,10 @@ struct TableOptions {
   DeviceKernel kernel{};  // fill_table() chooses it
 };
 
+// The names of a fill's state in a checkpoint. The second is for a job that is recast.
+inline constexpr const char* kFillState = "table";
+inline constexpr const char* kRecastFillState = "recast-table";
+
 void check_limits(const TableJob& job);
 
 // Without a sink, cells are only counted.

@@ -240,13 +240,26 @@ void TableState::list(Archive& archive, const Geometry& geometry) {
   archive.words(halo.lines);
 }
 
+// An earlier release stored the job in another form. Only its place and its totals are of use.
+void take_place_of_other_form(Journal* journal, TableState& state) {
+  if (journal == nullptr || !journal->has(kFillState)) return;
+  const SavedState taken(journal, kFillState, [&](Archive& archive) {
+    TableTotals& totals = state.result.totals;
+    archive(state.next_cell, totals.p_positions, totals.sum, totals.max);
+    Lazy<u64> rest(archive.words_left(), {});
+    archive.words(rest);
+  });
+  for (const char* key : {"sieve", "cross-sieve", "row"}) journal->forget(key);
+}
+
 }  // namespace
 
 TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
                           const TableOptions& options, const BlockSink& sink) {
   const Geometry whole(job);
   TableState state;
-  const SavedState kept(options.journal, "table",
+  if (job.is_recast) take_place_of_other_form(options.journal, state);
+  const SavedState kept(options.journal, job.is_recast ? kRecastFillState : kFillState,
                         [&](Archive& archive) { state.list(archive, whole); });
   // If the state does not hold what the back ends need, they begin at cell 0, but the sink still
   // gets only the later cells.
