@@ -10,7 +10,7 @@ target_compile_definitions(nimbit_simd INTERFACE
 
 # The SIMD back end, and the host code that both back ends share.
 add_library(nimbit_cpu STATIC)
-find_sources(sources base/*.cpp census/*.cpp move_sieve/*.cpp numbers/*.cpp orbit/*.cpp rows/*.cpp table/*.cpp)
+find_sources(sources base/*.cpp census/*.cpp heaps/*.cpp move_sieve/*.cpp numbers/*.cpp orbit/*.cpp rows/*.cpp table/*.cpp)
 add_unit(nimbit_cpu kernels.cpp ${sources})
 target_link_libraries(nimbit_cpu PUBLIC nimbit_settings nimbit_simd primesieve::primesieve)
 target_precompile_headers(nimbit_cpu PRIVATE <algorithm> <array> <bit> <cmath> <functional> <memory> <span>

@@ -7,7 +7,7 @@ layers='
 kernels/base
 kernels/device kernels/numbers
 kernels/table kernels/rows
-kernels/orbit kernels/move_sieve kernels/census
+kernels/orbit kernels/move_sieve kernels/census kernels/heaps
 kernels
 host/include host/reference
 host/base

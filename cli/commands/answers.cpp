@@ -54,11 +54,11 @@ ExitCode run(const options::Arguments<Go>& given) {
 }
 
 ExitCode run(const options::PeriodArguments& given) {
-  const auto as_text = [](const Period& found) {
-    return fmt::format("period {}\npreperiod {}\n{}proved {}\n", found.period, found.preperiod,
-                       found.saltus != 0 ? fmt::format("saltus {}\n", found.saltus) : "",
-                       found.proof);
-  };
+  if (given.asks_for_a_file()) {
+    Invocation invocation(given);
+    return invocation.finish(given.answer(invocation.destination(), invocation.settings()).report);
+  }
+  const auto as_text = [](const Period& found) { return to_string(found); };
   return search(given, "a period",
                 R"({"period":null,"preperiod":null,"proved":false,"saltus":null})", as_text);
 }

@@ -80,6 +80,43 @@ Period prove_period(const Game& game, Table::Values values, double budget_second
   });
 }
 
+Period prove_period(const Game& game, Table::Values values, double budget_seconds,
+                    Destination& destination, const Settings& settings) {
+  return make_call(settings, "positions", [&](Call& call) {
+    const bool json = destination.wants_json("a period");
+    const Deadline deadline = call.keep_budget(budget_seconds);
+    const AnyGame parsed = call.parse(game);
+    const bool grundy = values == Table::Values::kGrundy;
+    const auto* const moves = std::get_if<MoveSet>(&parsed.rules);
+    LongJob job{.words = {.command = "period", .options = {{"", game.rules}}},
+                .readings = {{"", parsed.stored_name()}},
+                .resumable = moves == nullptr || is_bounded(*moves),
+                .has_shards = false};
+    if (grundy) job.words.options["grundy"].reset();
+    if (game.misere) job.words.options["misere"].reset();
+    call.open(destination, job);
+    // Only a search with a thread of its own can give up in the midst of a step of GMP or FLINT.
+    const auto search = [parsed, grundy](Call& own, const Deadline& limit) {
+      return own.complete(period_of(parsed, grundy, limit, own.options(), own.journal()));
+    };
+    Period found =
+        job.resumable ? search(call, deadline) : make_search(settings, budget_seconds, search);
+    if (json) {
+      destination.write_json(to_json(found), found.report);
+    } else {
+      destination.write(to_string(found));
+    }
+    found.report = call.finish(found.report, parsed.notes);
+    return found;
+  });
+}
+
+std::string to_string(const Period& period) {
+  return fmt::format("period {}\npreperiod {}\n{}proved {}\n", period.period, period.preperiod,
+                     period.saltus != 0 ? fmt::format("saltus {}\n", period.saltus) : "",
+                     period.proof);
+}
+
 Congruence prove_congruence(const Game& game, const std::string& p, const std::string& q,
                             double budget_seconds, const Settings& settings) {
   return make_search(settings, budget_seconds, [=](Call& call, const Deadline& deadline) {

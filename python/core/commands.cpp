@@ -156,6 +156,14 @@ Work start(const Given& given, const Delivery& delivery) {
   }
 }
 
+Work start(const PeriodArguments& given, const Delivery& /*delivery*/) {
+  return [given](const Settings& settings, Mailbox& mailbox) {
+    return post_json(
+        given.to.output ? given.answer(mailbox.open(given.to), settings) : given.answer(settings),
+        mailbox);
+  };
+}
+
 Work start(const Arguments<Go>& given, const Delivery& /*delivery*/) {
   return answering([job = given.job](const Settings& settings) { return play(job, settings); });
 }

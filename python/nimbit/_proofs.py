@@ -40,13 +40,15 @@ def solve(game: Game, *positions: Numbers, **options: Unpack[SolveOptions]) -> R
 
 
 @with_keywords
-def period(game: Game, **options: Unpack[PeriodOptions]) -> Result:
+def period(game: Game, *, output: Path | None = None, **options: Unpack[PeriodOptions]) -> Result:
     """The least period and preperiod of one heap's outcomes or Grundy values, and their saltus.
+
+    `output` gets the answer too, and a long search keeps a checkpoint beside it.
 
     >>> nimbit.period([2, 5, 7], grundy=True)
     Result(period=22, preperiod=0, proved=True, saltus=0)
     """
-    return _prove("period", {"game": game}, options)
+    return _prove("period", {"game": game, "output": output}, options)
 
 
 @with_keywords

@@ -15,6 +15,7 @@ struct Prover {
   Play play;
   const Deadline& deadline;
   const RunOptions& options;
+  Journal* journal;
 
   [[nodiscard]] std::string subject() const {
     return fmt::format("for the {}{}", play.misere ? "misere " : "",
@@ -54,7 +55,7 @@ struct Prover {
     const std::optional<MoveSet> list =
         as_finite_list(game, {.run = options, .deadline = deadline});
     if (!list) return of_infinite_set(game);
-    const auto [proved, positions, report] = find_period(*list, play, deadline, options);
+    const auto [proved, positions, report] = find_period(*list, play, deadline, options, journal);
     if (!proved)
       give_up(fmt::format("no period was proved in the first {} positions", positions),
               "raise `budget`");
@@ -72,7 +73,7 @@ struct Prover {
                     "quotient proves the period of their classes");
     if (rules.mark != 0)
       give_up("MARK-t is aperiodic, so there is no period to prove", "solve answers for any heap");
-    const auto [proved, heaps, report] = find_octal_period(rules, play, deadline, options);
+    const auto [proved, heaps, report] = find_octal_period(rules, play, deadline, options, journal);
     if (!proved) {
       give_up(
           fmt::format("no period was proved in the first {} heaps", heaps),
@@ -98,8 +99,8 @@ struct Prover {
 }  // namespace
 
 Period period_of(const AnyGame& game, bool grundy, const Deadline& deadline,
-                 const RunOptions& options) {
-  return std::visit(Prover{{grundy, game.misere}, deadline, options}, game.rules);
+                 const RunOptions& options, Journal* journal) {
+  return std::visit(Prover{{grundy, game.misere}, deadline, options, journal}, game.rules);
 }
 
 }  // namespace nimbit

@@ -6,8 +6,8 @@
 
 namespace nimbit {
 
-// Throws Undecided.
+// Throws Undecided. The search in an infinite set of moves makes no use of the journal.
 Period period_of(const AnyGame& game, bool grundy, const Deadline& deadline,
-                 const RunOptions& options);
+                 const RunOptions& options, Journal* journal = nullptr);
 
 }  // namespace nimbit

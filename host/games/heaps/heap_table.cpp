@@ -166,8 +166,19 @@ CellBlock whole_periods(const OctalSequence& sequence, bool grundy) {
 void pack(const OctalSequence& sequence, bool grundy, std::optional<CellBlock>& cycles,
           CellBlock& block) {
   u64 cell = block.first();
-  for (; cell < std::min<u64>(block.end(), sequence.values().size()); ++cell) {
-    block.set(cell, value_to_cell(sequence.value(cell), grundy));
+  const u64 end = std::min<u64>(block.end(), sequence.values().size());
+  for (; cell < end; cell = std::min(cell + 64, end)) {
+    std::array<u16, 64> cells{};
+    u32 digits_in_use = 0;
+    for (u64 i = 0; i < std::min<u64>(64, end - cell); ++i)
+      digits_in_use |= cells[i] =
+          static_cast<u16>(value_to_cell(sequence.values()[cell + i], grundy));
+    for (u32 digit = 0; digits_in_use >> digit != 0; ++digit) {
+      u64& word = block.plane(digit)[(cell - block.first()) / 64];
+      u64 bits = 0;
+      for (u64 i = 0; i < 64; ++i) bits |= u64{cells[i] >> digit & 1U} << i;
+      word = bits;
+    }
   }
   while (cell < block.end()) {
     if (!cycles) cycles = whole_periods(sequence, grundy);

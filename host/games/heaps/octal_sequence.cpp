@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "host/base/errors.hpp"
 #include "host/base/machine.hpp"
@@ -33,6 +34,11 @@ u64 heaps_for_proof(const HeapRules& rules, Periodicity periodicity) {
 // least period has the same preperiod, so the first period that is proved is the least.
 std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values) {
   const u64 count = values.size();
+  // A proved period has the last values twice in the second half. That is seldom, and quickly seen.
+  const std::span last = std::as_bytes(values.last(std::min<u64>(count / 2, 128)));
+  const std::span earlier = std::as_bytes(values.subspan(count / 2 - last.size() / 2));
+  if (count < 2 || memmem(earlier.data(), earlier.size() - 1, last.data(), last.size()) == nullptr)
+    return std::nullopt;
   Borders<u16> from_end(count);
   u64 period = 1;
   for (u64 length = 0; length <= count && 2 * period < count; ++length) {
@@ -49,17 +55,18 @@ std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const
   return std::nullopt;
 }
 
-OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere)
+OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere,
+                             SparseTiling tiling)
     : rules_(rules),
-      report_(host_report(options, "a heap game is sequential, and ran on the host")),
-      fast_(rules, {}, misere),
+      report_(host_report(options, "a heap game has no device kernel, and ran on the host")),
+      fast_(rules, std::move(tiling), misere, options.threads),
       check_(rules, true, misere, options),
       // A full check takes far longer than the heaps themselves.
       turn_work_(options.checks_all() ? tuning::kOptionsInATurn / 256 : tuning::kOptionsInATurn) {
   if (options.verify != Verify::kCross) return;
-  constexpr SparseTiling kSecondTiling{.first_mask = 101, .batch = 53};
-  cross_.emplace(rules, kSecondTiling, misere);
-  report_.compared_with = "a second tiling";
+  cross_.emplace(rules, SparseTiling{.first_mask = 101, .batch = 53, .quiet_heaps = kMaxU64},
+                 misere, 1);
+  report_.compared_with = "a run without blocks";
 }
 
 void OctalSequence::look_for_period() {
@@ -79,12 +86,12 @@ void OctalSequence::advance(u64 end) {
   const u64 first = values().size();
   const u64 work = fast_.work();
   while (values().size() < std::min(end, next_look_) && fast_.work() - work < turn_work_)
-    fast_.extend();
+    fast_.extend(std::min(end, next_look_));
   const auto played = values();
   check_.check(first, played.size(), (fast_.work() - work) / tuning::kOptionsForEachSampled,
                [&](u64 heap) { return played[heap]; });
   for (u64 heap = first; cross_ && heap < values().size(); ++heap) {
-    cross_->extend();
+    cross_->extend(heap + 1);
     if (cross_->values()[heap] == values()[heap]) continue;
     throw Mismatch(fmt::format("heap {} is {}, and {} has {}", heap, values()[heap],
                                report_.compared_with, cross_->values()[heap]));
@@ -125,16 +132,22 @@ u16 OctalSequence::value(u64 heap) const {
 Report OctalSequence::report() const {
   Report report = report_;
   report.computed = values().size() - assumed_;
+  report.threads = fast_.threads_used();
   report.verified = check_.verified();
   return report;
 }
 
 PeriodResult find_octal_period(const HeapRules& rules, Play play, const Deadline& deadline,
-                               const RunOptions& options) {
+                               const RunOptions& options, Journal* journal) {
   OctalSequence sequence(rules, options, play.misere);
-  do {
-    sequence.advance(kMaxU64);
-  } while (!sequence.period() && deadline.seconds_left() > 0);
+  const SavedState kept(journal, "period-heaps", [&](Archive& archive) { sequence.list(archive); });
+  save_on_stop(journal, options.stop, [&](const std::stop_token& /*the deadline has one*/) {
+    for (sequence.advance(kMaxU64); !sequence.period(); sequence.advance(kMaxU64)) {
+      save_if_due(journal);
+      if (deadline.seconds_left() <= 0) break;
+    }
+  });
+  if (!sequence.period() && journal != nullptr) journal->save();
   PeriodResult result{sequence.period(), sequence.values().size(), sequence.report()};
   if (!result.proved || play.grundy) return result;
   std::vector<Outcome> outcomes;

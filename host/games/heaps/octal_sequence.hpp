@@ -17,7 +17,8 @@ std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const
 
 class OctalSequence {
  public:
-  OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false);
+  OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false,
+                SparseTiling tiling = {});
 
   // Computes more values for some hundredths of a second, but only for heaps below `end`.
   void advance(u64 end);
@@ -48,7 +49,8 @@ class OctalSequence {
   std::optional<Periodicity> period_;
 };
 
+// If the time runs out, the journal gets a checkpoint.
 PeriodResult find_octal_period(const HeapRules& rules, Play play, const Deadline& deadline,
-                               const RunOptions& options);
+                               const RunOptions& options, Journal* journal = nullptr);
 
 }  // namespace nimbit

@@ -40,6 +40,12 @@ struct Period {
 // For a game of one heap.
 NIMBIT_API Period prove_period(const Game& game, Table::Values values = Table::Values::kOutcomes,
                                double budget_seconds = 30, const Settings& settings = {});
+
+// Also writes the result, as text or JSON. A search of a finite or an octal game keeps a checkpoint
+// beside a file, which stays if the budget runs out. A later call goes on from there.
+NIMBIT_API Period prove_period(const Game& game, Table::Values values, double budget_seconds,
+                               Destination& destination, const Settings& settings = {});
+NIMBIT_API std::string to_string(const Period& period);
 NIMBIT_API std::string to_json(const Period& period);
 
 namespace lattice {

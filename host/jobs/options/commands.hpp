@@ -28,9 +28,15 @@ struct StarArguments : Arguments<Star> {
 struct PeriodArguments : SharedArguments {
   bool grundy = false;
 
-  [[nodiscard]] Period answer(const Settings& how) const {
+  [[nodiscard]] bool asks_for_a_file() const {
+    return to.output.value_or("-") != "-" || to.checkpoint_every;
+  }
+
+  // It takes the settings, or a destination and the settings.
+  template <class... How>
+  [[nodiscard]] Period answer(How&&... how) const {
     using enum Table::Values;
-    return prove_period(game(), grundy ? kGrundy : kOutcomes, budget_seconds(), how);
+    return prove_period(game(), grundy ? kGrundy : kOutcomes, budget_seconds(), how...);
   }
 };
 

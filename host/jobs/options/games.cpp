@@ -202,7 +202,7 @@ Synopsis synopsis_of(PeriodArguments& given) {
   command.rows = {
       game_row(given),
       {"--grundy", kFlag, &given.grundy, "Finds the period of the Grundy values", "Outcomes"}};
-  command.share(given, {kGame, kBudget, kOutput, kJson, kComputing});
+  command.share(given, {kGame, kBudget, kOutput, kJson, kCheckpoint, kComputing});
   return command;
 }
 

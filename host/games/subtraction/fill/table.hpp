@@ -33,6 +33,8 @@ struct TableOptions {
   std::function<std::unique_ptr<SieveEngine>(std::unique_ptr<SieveEngine>)> intercept_strikes{};
 
   DeviceKernel kernel{};  // fill_table() chooses it
+
+  Halo start{};  // for listed moves: if it has cells, the fill begins after them
 };
 
 // The names of a fill's state in a checkpoint. The second is for a job that is recast.
