@@ -65,7 +65,7 @@ NIMBIT_HD inline u32 count_ones(u32 x) {
 }
 
 NIMBIT_HD inline u32 count_ones(u64 x) {
-  return count_ones(static_cast<u32>(x)) + count_ones(static_cast<u32>(x >> 32));
+  return static_cast<u32>(NIMBIT_DEVICE_OR_HOST(__popcll(x), __builtin_popcountll(x)));
 }
 
 // The place of the lowest set bit of a nonzero word.

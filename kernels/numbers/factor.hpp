@@ -23,9 +23,7 @@ NIMBIT_HD bool is_strong_probable_prime(const Montgomery<Word>& ring, Word base)
   const Word odd = odd_part<Word>(ring.modulus() - 1);
   const Word encoded = ring.encode(base);
   if (encoded == 0) return true;
-  return passes_squarings(ring, base == 2 ? ring.power_of_two(odd) : ring.power(odd, [&](Word y) {
-    return ring.multiply(y, encoded);
-  }));
+  return passes_squarings(ring, base == 2 ? ring.power_of_two(odd) : ring.power_of(encoded, odd));
 }
 
 // Miller-Rabin bases that no composite passes: Jaeschke's for n below 4759123141 and below
@@ -55,46 +53,53 @@ NIMBIT_HD inline u32 witness(u64 n, u32 index) {
   }
 }
 
-// For odd n >= 3.
+inline constexpr u32 kMostWitnesses = 7;
+
+// Whether an odd n >= 3 passes the witnesses from the index `first` to end - 1.
 template <class Word>
-NIMBIT_HD bool is_odd_prime(Word n) {
+NIMBIT_HD bool passes_witnesses(Word n, u32 first, u32 end) {
   const Montgomery<Word> ring(n);
-  for (u32 index = 0; witness(n, index) != 0; ++index) {
+  for (u32 index = first; index < end && witness(n, index) != 0; ++index) {
     if (!is_strong_probable_prime<Word>(ring, witness(n, index))) return false;
   }
   return true;
 }
 
-// One run of Brent's rho on x -> x^2 + shift: a divisor above 1, which is n itself on failure.
 template <class Word>
-NIMBIT_HD Word rho_attempt(const Montgomery<Word>& ring, Word shift) {
-  constexpr u32 kStepsPerGcd = 128;
-  const Word n = ring.modulus();
-  const auto step = [&](Word x) { return ring.add(ring.multiply(x, x), shift); };
-  const auto gap = [](Word a, Word b) { return a > b ? a - b : b - a; };
-  const auto common = [n](Word x) { return x == 0 ? n : odd_gcd(odd_part(x), n); };
-  Word runner = shift;
-  for (u64 length = kStepsPerGcd;; length *= 2) {
-    const Word mark = runner;
-    for (u64 done = 0; done < length; done += kStepsPerGcd) {
-      Word replay = runner;
-      Word product = ring.one();
-      for (u32 i = 0; i < kStepsPerGcd; ++i) {
-        runner = step(runner);
-        product = ring.multiply(product, gap(mark, runner));
-      }
-      Word divisor = common(product);
-      if (divisor == 1) continue;
-      if (divisor != n) return divisor;
-      // The gcd went from 1 to n within one batch, so repeat the batch with a gcd at every step.
-      do {
-        replay = step(replay);
-        divisor = common(gap(mark, replay));
-      } while (divisor == 1);
-      return divisor;
-    }
-  }
+NIMBIT_HD bool is_odd_prime(Word n) {
+  return passes_witnesses(n, 0, kMostWitnesses);
 }
+
+// Brent's rho on x -> x^2 + shift. A walk can be left and taken up again after any batch of steps.
+template <class Word>
+struct RhoWalk {
+  Word runner = 1;
+  Word mark = 1;  // the runner when the number of steps was last a power of 2
+  u32 steps = 0;
+  u16 shift = 1;
+  u16 batch = 64;  // the steps that share one gcd
+
+  // Takes a batch. Returns 1, or the smaller of two factors whose product is the modulus.
+  NIMBIT_HD Word advance(const Montgomery<Word>& ring) {
+    if ((steps & (steps - 1)) == 0) mark = runner;
+    Word x = runner;
+    Word product = ring.one();
+    for (u32 i = 0; i < batch; ++i) {
+      x = ring.add(ring.multiply(x, x), shift);
+      product = ring.multiply(product, x > mark ? x - mark : mark - x);
+    }
+    if (product == 0) {
+      // The walk closed its cycle modulo every prime, so try shorter batches, then another shift.
+      batch /= 2;
+      if (batch == 0) *this = {.shift = static_cast<u16>(shift + 1)};
+      return 1;
+    }
+    runner = x;
+    steps += batch;
+    const Word divisor = odd_gcd(odd_part(product), ring.modulus());
+    return divisor == 1 ? 1 : lesser(divisor, odd_divisor(divisor).quotient(ring.modulus()));
+  }
+};
 
 // Some prime factor of an odd n that has none up to `cleared`, which is at least
 // kLeastSievingBound.
@@ -102,9 +107,9 @@ template <class Word>
 NIMBIT_HD Word rough_prime_factor(Word n, u32 cleared) {
   while (n > u64{cleared} * cleared && !is_odd_prime(n)) {
     const Montgomery<Word> ring(n);
-    Word divisor = n;
-    for (Word shift = 1; divisor == n; ++shift) divisor = rho_attempt(ring, shift);
-    n = lesser(divisor, odd_divisor(divisor).quotient(n));
+    RhoWalk<Word> walk;
+    do n = walk.advance(ring);
+    while (n == 1);
   }
   return n;
 }

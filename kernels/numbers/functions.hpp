@@ -39,38 +39,34 @@ NIMBIT_HD inline u32 next_nonsquare(u32 after, u64 prime) {
   return g;
 }
 
-// The least positive primitive root of n, or 0 if there is none. Above 4, only a power of an odd
-// prime p or twice such a power has one. It is no square modulo p, and g^(phi/q) is not 1 for any
-// odd prime q of phi. slot(i) is a u64& of scratch memory, for i below kMostOddPrimesInAWord.
-template <class Splitter, class Slot>
-NIMBIT_HD u64 least_root(u64 n, bool is_known_prime, TrialPrimes trial, bool use_doubles,
-                         Slot slot) {
-  if (n <= 4) return n - 1;
-  if (n % 4 == 0) return 0;
-  const u64 odd = odd_part(n);
-  const UnitGroup group =
-      is_known_prime ? UnitGroup{.phi = n - 1, .omega = 1} : describe_units<Splitter>(odd, trial);
-  if (group.omega > 1) return 0;
-  const u64 prime = group.phi == odd - 1 ? odd : without_common_factor(odd, odd_part(group.phi));
-  u32 tests = 0;
-  for_each_prime_factor<Splitter>(odd_part(group.phi), trial, [&](OddDivisor<u64> q) {
-    slot(tests++) = q.quotient(group.phi);
-  });
-  // One loop serves all candidates, so that the lanes of a warp take their powers together.
-  u32 g = 1;
-  bool has_failed = true;
-  for (u32 passed = 0; has_failed || passed < tests; ++passed) {
-    if (has_failed) {
-      do g = next_nonsquare(g, prime);
-      while ((g | n) % 2 == 0);
-      if (tests == 0) break;
-      passed = 0;
-    }
-    has_failed = use_doubles && FloatingRing::serves(odd, g)
-                     ? FloatingRing(odd, g).is_unit_power(slot(passed))
-                     : WordRing<u64>(odd, g).is_unit_power(slot(passed));
+// The residues that are prime to an n above 4 have a primitive root only if n is a power of an odd
+// prime, or twice such a power. A *candidate* is prime to n and no square modulo that prime. It is
+// a root if g^(size/q) is not 1 for any odd prime q of the group's size.
+struct CyclicGroup {
+  u64 modulus = 0;
+  u64 prime = 0;
+  u64 size = 0;  // 0 if n is at most 4, or has no primitive root
+
+  template <class Splitter>
+  NIMBIT_HD static CyclicGroup of(u64 n, bool is_known_prime, TrialPrimes trial) {
+    if (n <= 4 || n % 4 == 0) return {};
+    if (is_known_prime) return {.modulus = n, .prime = n, .size = n - 1};
+    const u64 odd = odd_part(n);
+    const UnitGroup units = describe_units<Splitter>(odd, trial);
+    if (units.omega > 1) return {};
+    const u64 prime = units.phi == odd - 1 ? odd : without_common_factor(odd, odd_part(units.phi));
+    return {.modulus = n, .prime = prime, .size = units.phi};
   }
-  return g;
-}
+
+  [[nodiscard]] NIMBIT_HD u64 odd_modulus() const {
+    return modulus % 2 == 0 ? modulus / 2 : modulus;
+  }
+
+  [[nodiscard]] NIMBIT_HD u32 next_candidate(u32 after) const {
+    do after = next_nonsquare(after, prime);
+    while ((after | modulus) % 2 == 0);
+    return after;
+  }
+};
 
 }  // namespace nimbit

@@ -67,6 +67,11 @@ class Montgomery {
     return lesser(plain, modulus_ - plain);
   }
 
+  template <class Exponent>
+  [[nodiscard]] NIMBIT_HD Word power_of(Word base, Exponent exponent) const {
+    return power(exponent, [&](Word x) { return multiply(x, base); });
+  }
+
   [[nodiscard]] NIMBIT_HD Word power_of_two(Word exponent) const {
     return power(exponent, [this](Word x) { return add(x, x); });
   }

@@ -8,30 +8,15 @@
 
 namespace nimbit {
 
-// p - 1 for an odd prime p, without the factors 2 that the order lacks; 0 if p divides the base.
-template <class Ring>
-NIMBIT_HD typename Ring::Word order_bound(const Ring& ring, typename Ring::Word prime, Base base) {
-  const int symbol = jacobi(base, prime);
-  if (symbol != 1) return symbol == 0 ? 0 : prime - 1;
-  auto order = prime / 2;
-  while (order % 2 == 0 && ring.is_unit_power(order / 2)) order /= 2;
-  return order;
-}
-
-// Takes from a multiple of the order the factors q that the order lacks.
-template <class Ring, class Word>
-NIMBIT_HD Word without_spare_factors(const Ring& ring, Word order, OddDivisor<Word> q) {
-  while (q.divides(order) && ring.is_unit_power(q.quotient(order))) order = q.quotient(order);
-  return order;
-}
-
 template <class Splitter = ByRho, class Word>
 NIMBIT_HD Word order_modulo_prime(Word odd_prime, Base base, TrialPrimes trial) {
+  const int symbol = jacobi(base, odd_prime);
+  if (symbol == 0) return 0;
   const WordRing<Word> ring(odd_prime, base);
-  Word order = order_bound(ring, odd_prime, base);
-  if (order == 0) return 0;
+  Word order = symbol == 1 ? odd_prime / 2 : odd_prime - 1;
+  while (symbol == 1 && order % 2 == 0 && ring.is_unit_power(order / 2)) order /= 2;
   for_each_prime_factor<Splitter>(odd_part(order), trial, [&](OddDivisor<Word> q) {
-    order = without_spare_factors(ring, order, q);
+    while (q.divides(order) && ring.is_unit_power(q.quotient(order))) order = q.quotient(order);
   });
   return order;
 }
@@ -161,7 +146,8 @@ struct PrimeOrder {
 };
 
 // As include_power_of_two(), for an odd prime that divides `rest`.
-NIMBIT_HD inline void include_prime_power(PrimeOrder known, Base base, u64& rest, OrderParts& parts,
+template <class Parts>
+NIMBIT_HD void include_prime_power(PrimeOrder known, Base base, u64& rest, Parts& parts,
                                           Totients& totients) {
   const OddDivisor<u64> prime = known.prime;
   totients.include_prime(prime.value);

@@ -171,7 +171,7 @@ NIMBIT_HD inline double Add(double a, double b) { return a + b; }
 NIMBIT_HD inline double Mul(double a, double b) { return a * b; }
 NIMBIT_HD inline double MulAdd(double a, double b, double c) { return std::fma(a, b, c); }
 NIMBIT_HD inline double MulSub(double a, double b, double c) { return std::fma(a, b, -c); }
-NIMBIT_HD inline double NegMulAdd(double a, double b, double c) { return std::fma(-a, b, c); }
+NIMBIT_HD inline double NegMulAdd(double a, double b, double c) { return std::fma(a, -b, c); }
 // NOLINTEND(readability-identifier-naming)
 
 // The whole number nearest to a product below 2^51.
@@ -217,17 +217,29 @@ class FloatingRing {
     return join_digits(static_cast<i64>(low), static_cast<i64>(high), static_cast<i64>(modulus_));
   }
 
- private:
-  [[nodiscard]] NIMBIT_HD double raise(u64 exponent) const {
-    u32 steps = highest_bit(exponent | 1) + 1;
+  // The power as a residue with a sign. Every base takes the same steps.
+  [[nodiscard]] NIMBIT_HD double raise_by_bits(u64 exponent) const {
     double x = 1;
-    if (base_ == 2) {
-      steps = greater(steps, 5U) - 5;
-      x = one_lane::reduce(static_cast<double>(1U << (exponent >> steps)), modulus_, inverse_);
+    u64 bits = exponent << (63 - highest_bit(exponent | 1));
+    for (u32 steps = highest_bit(exponent | 1) + 1; steps > 0; --steps, bits *= 2)
+      x = square(x, bits >> 63 != 0 ? base_ : 1.0);
+    return x;
+  }
+
+ private:
+  [[nodiscard]] NIMBIT_HD double square(double x, double riding) const {
+    return one_lane::multiply(x, x * riding, modulus_, inverse_);
+  }
+
+  // For the base 2, three bits of the exponent ride at once.
+  [[nodiscard]] NIMBIT_HD double raise(u64 exponent) const {
+    if (base_ != 2 || modulus_ > RealLimits::kRidingLimit >> 7) return raise_by_bits(exponent);
+    u32 shift = (highest_bit(exponent | 4) - 2) / 3 * 3;
+    double x = one_lane::reduce(1U << (exponent >> shift), modulus_, inverse_);
+    while (shift > 0) {
+      shift -= 3;
+      x = square(square(square(x, 1), 1), 1U << (exponent >> shift & 7));
     }
-    u64 bits = steps == 0 ? 0 : exponent << (64 - steps);
-    for (u32 step = 0; step < steps; ++step, bits *= 2)
-      x = one_lane::multiply(x, x * (bits >> 63 != 0 ? base_ : 1.0), modulus_, inverse_);
     return x;
   }
 

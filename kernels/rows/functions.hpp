@@ -66,7 +66,7 @@ NIMBIT_HD i128 order_function(Operation operation, Operands x, TrialPrimes trial
 NIMBIT_HD inline u128 wide_power(u128 first, u128 second, u128 exponent, u128 n) {
   const Montgomery<u128> ring(n >> trailing_zeros(n));
   const u128 base = ring.multiply(ring.encode(first), ring.encode(second));
-  const u128 power = ring.power(exponent, [&](u128 x) { return ring.multiply(x, base); });
+  const u128 power = ring.power_of(base, exponent);
   return with_even_part(ring.decode(power), first * second, exponent, n);
 }
 

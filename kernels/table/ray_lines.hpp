@@ -23,7 +23,9 @@ struct SetLayout {
   u64 first_group_word;
   u64 line_words;
 
-  NIMBIT_HD void clear(u64* set) const {
+  // A Set gives its words by their index.
+  template <class Set>
+  NIMBIT_HD void clear(Set set) const {
     const auto zero = [set](u64 first, u64 end) {
       for (u64 word = first; word < end; ++word) set[word] = 0;
     };
@@ -35,7 +37,8 @@ struct SetLayout {
   }
 
   // Updates the header and the summary after a word of the group got its first bit or became full.
-  NIMBIT_HD void note_change(u64* set, u64 group) const {
+  template <class Set>
+  NIMBIT_HD void note_change(Set set, u64 group) const {
     set[kFromEnd] = greater(set[kFromEnd], groups - group);
     set[kEndGroup] = greater(set[kEndGroup], group + 1);
     u64 common = kMaxU64;

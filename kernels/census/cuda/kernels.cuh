@@ -105,16 +105,8 @@ struct Jumper {
   u32 position;  // the one after the last P-position, which bit 0 stands for
 
   __device__ void jump(Word moves) {
-    // A population count takes one slow instruction, and finding the lowest zero takes two.
-    const auto low = static_cast<u32>(blocked);
-    u32 length = count_ones(low ^ (low + 1));
-    if constexpr (sizeof(Word) == 8) {
-      // So long a jump is rare. As a loop it gets a branch, where an `if` would be predicated, and
-      // would take its turn at the slow instruction in every jump.
-      if (low == kMaxU32) {
-        for (++length; (blocked >> (length - 1) & 1) != 0;) ++length;
-      }
-    }
+    // A population count takes half as many slow instructions as finding the lowest zero.
+    const u32 length = count_ones(blocked ^ (blocked + 1));
     position += length;
     blocked = blocked >> length | moves;
   }

@@ -102,6 +102,26 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nimbit::cpu {
+namespace {
+
+// The least positive primitive root of n, or 0 if there is none.
+u64 least_root(u64 n, bool is_known_prime) {
+  const TrialPrimes trial = ByLanes::first_primes();
+  const CyclicGroup group = CyclicGroup::of<ByLanes>(n, is_known_prime, trial);
+  if (group.size == 0) return n <= 4 ? n - 1 : 0;
+  std::array<u64, kMostOddPrimesInAWord> exponents{};
+  std::size_t count = 0;
+  for_each_prime_factor<ByLanes>(odd_part(group.size), trial, [&](OddDivisor<u64> q) {
+    exponents.at(count++) = q.quotient(group.size);
+  });
+  for (u32 g = group.next_candidate(1);; g = group.next_candidate(g)) {
+    const WordRing<u64> ring(group.odd_modulus(), g);
+    const auto gives_one = [&](u64 exponent) { return ring.is_unit_power(exponent); };
+    if (std::ranges::none_of(std::span(exponents).first(count), gives_one)) return g;
+  }
+}
+
+}  // namespace
 
 HWY_EXPORT(fill_values);
 HWY_EXPORT(add_values);
@@ -221,11 +241,8 @@ i128 Tabulator::value_of(Stat stat, std::size_t row) const {
     return count_cosets<ByLanes>(n, job_.moduli.base, trial,
                                  [&](u32 i) -> CosetFactor& { return factors.at(i); });
   }
-  if (stat.kind != StatKind::kRoot)
-    return statistic_alone<ByLanes>(stat, n, job_.moduli.base, trial);
-  std::array<u64, kMostOddPrimesInAWord> exponents{};
-  return least_root<ByLanes>(n, job_.selects(), trial, false,
-                             [&](u32 i) -> u64& { return exponents.at(i); });
+  if (stat.kind == StatKind::kRoot) return least_root(n, job_.selects());
+  return statistic_alone<ByLanes>(stat, n, job_.moduli.base, trial);
 }
 
 const u64* Tabulator::plain_values(Stat stat) {

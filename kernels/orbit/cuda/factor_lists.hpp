@@ -1,43 +1,59 @@
-// For each of many numbers, the sieving primes that divide it, as a sieve finds them.
+// The distinct odd prime factors of many numbers. The largest factor of a number may be left out:
+// it is what remains when the listed primes have been divided out.
 #pragma once
 
-#include "kernels/device/memory.hpp"
+#include "kernels/device/compiler.cuh"
+#include "kernels/orbit/cuda/sieving_primes.hpp"
 
 namespace nimbit::cuda {
 
-struct FactorListsView {
-  DeviceSpan<u32> counts;
-  DeviceSpan<u32> entries;  // slot by slot, so that neighbouring threads read neighbouring words
+// The list of a number begins with its *head*: a bit for each of the first sieving primes, and in
+// the top byte the count of its further *entries*. An even entry is twice the place of a sieving
+// prime, and an odd entry is itself a prime. The odd entries come last.
+struct FactorLists {
+  static constexpr u32 kHeadPrimes = 24;
+  static constexpr u32 kOneEntry = 1U << kHeadPrimes;
 
-  [[nodiscard]] NIMBIT_HD u32& at(u64 owner, u32 slot) const {
-    return entries[slot * counts.size() + owner];
+  DeviceSpan<u32> heads;
+  DeviceSpan<u32> entries;  // slot by slot, so that neighbouring threads read neighbouring words
+  bool has_odd_entries;     // false if the sieving primes reach the square root of every number
+
+  [[nodiscard]] __device__ u32& at(u64 owner, u32 slot) const {
+    return entries[slot * heads.size() + owner];
+  }
+
+  // `head` is the owner's, or a copy that will replace it.
+  __device__ void add(u64 owner, u32 entry, u32* head) const {
+    at(owner, atomicAdd(head, kOneEntry) / kOneEntry) = entry;
   }
 };
 
-class FactorLists {
- public:
-  FactorLists(u64 capacity, u64 largest)
-      : counts_(capacity), entries_(capacity * most_odd_primes(largest)) {}
+// Clears the lowest set bit, and returns its place.
+__device__ inline u32 take_lowest_bit(u32& bits) {
+  const u32 place = count_ones(~bits & (bits - 1));
+  bits &= bits - 1;
+  return place;
+}
 
-  [[nodiscard]] FactorListsView first(u64 count) const {
-    return {counts_.first(count), entries_.all()};
-  }
+// The primes of one number that have not been visited. The smallest tend to come first.
+template <class Word>
+struct FactorsLeft {
+  Word rest = 1;  // their part of the number; 1 when none is left
+  u32 head = 0;
 
-  static u64 bytes_each(u64 largest) { return (most_odd_primes(largest) + 1) * sizeof(u32); }
-
- private:
-  static u64 most_odd_primes(u64 largest) {
-    u64 count = 0;
-    for (const u32 prime :
-         {3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U, 37U, 41U, 43U, 47U, 53U}) {
-      largest /= prime;
-      if (largest > 0) ++count;
+  __device__ OddDivisor<Word> take(FactorLists lists, u64 owner, const SievingView& sieving) {
+    Word entry = rest;
+    if (head % FactorLists::kOneEntry != 0) {
+      entry = 2 * take_lowest_bit(head);
+    } else if (head != 0) {
+      head -= FactorLists::kOneEntry;
+      entry = lists.at(owner, head / FactorLists::kOneEntry);
     }
-    return count;
+    const OddDivisor<Word> prime =
+        entry % 2 == 0 ? sieving.primes[entry / 2].template divisor<Word>() : odd_divisor(entry);
+    rest = prime.strip(prime.quotient(rest));
+    return prime;
   }
-
-  DeviceArray<u32> counts_;
-  DeviceArray<u32> entries_;
 };
 
 }  // namespace nimbit::cuda

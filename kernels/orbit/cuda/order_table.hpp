@@ -18,8 +18,7 @@ struct OrderTableView {
   // it.
   [[nodiscard]] NIMBIT_HD u64 order(u64 prime) const {
     const u32 index = prime <= limit ? indices[prime / 3] : 0;
-    if (index == 0) return 0;
-    return odd_divisor<u64>(odd_part(index)).quotient((prime - 1) >> lowest_bit(index));
+    return index == 0 ? 0 : divide_words(prime - 1, index);
   }
 };
 

@@ -1,12 +1,10 @@
-// The order modulo every N of a chunk. A sieve divides N by the sieving primes, whose
-// orders are known, and the cofactor is looked up in the order table. Cofactors that it lacks are
-// slow, so they go to work lists, one for each word size, where they hold up no other lanes.
+// The order modulo the N of every row of a chunk. Each N is factored. The orders modulo the sieving
+// primes are known, and those modulo most other primes are in the order table. The primes that
+// remain go to a queue, whose orders are found together.
 #pragma once
 
-#include "kernels/orbit/cuda/factor_lists.hpp"
 #include "kernels/orbit/cuda/order_table.hpp"
-#include "kernels/orbit/cuda/sieving_primes.hpp"
-#include "kernels/orbit/cuda/steps.hpp"
+#include "kernels/orbit/cuda/prime_tests.hpp"
 #include "kernels/orbit/engine.hpp"
 
 namespace nimbit::cuda {
@@ -26,23 +24,35 @@ struct Descriptions {
   }
 };
 
+// Chains the queued primes of one row.
+struct PrimeLink {
+  u32 earlier;  // the place of the prime before, or kMaxU32
+  u32 row;      // at the row's last prime, and kMaxU32 at the others
+};
+
 class OrderFinder {
  public:
-  static constexpr u32 kLargestTile = 1 << 14;
+  static constexpr u32 kLargestTile = 1 << 13;
 
-  OrderFinder(const SievingView& sieving, OrderTableView table, const SweepJob& job,
-              u64 chunk_size);
+  static u64 bytes(const SievingView& sieving, const SweepJob& job, u64 most_rows);
 
-  void find(Stream& stream, Steps& steps, Window chunk, Descriptions out);
+  OrderFinder(Stream& stream, const SievingView& sieving, OrderTableView table, const SweepJob& job,
+              u64 most_rows);
+
+  // Unless the job goes one by one, the rows have no gaps.
+  void find(RowNumbers rows, Descriptions out);
 
  private:
+  Stream& stream_;
   SievingView sieving_;
   OrderTableView table_;
-  Moduli moduli_;
-  FactorLists factors_;
-  DeviceArray<u8> rest_words_;  // the size of each N's cofactor in 32-bit words; 0 if none is left
-  DeviceArray<u64> rests_;
-  DeviceArray<u32> work_;
+  bool sieves_;
+  Factorer factorer_;
+  DeviceArray<u8> gcds_;  // of all small pairs
+  Queue<u64> primes_;
+  DeviceArray<PrimeLink> links_;
+  DeviceArray<u64> orders_;
+  PrimeTests tests_;
 };
 
 }  // namespace nimbit::cuda

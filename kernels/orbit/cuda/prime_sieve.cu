@@ -60,9 +60,8 @@ __global__ void strike_large(Window chunk, SievingView sieving, DeviceSpan<u32> 
   });
 }
 
-// Where the sieve stops short of the square root, its survivors are put to Miller-Rabin. `counts`
-// gets one more entry than there are words, for the scan to leave the total in.
-__global__ void count_candidates(Window chunk, Moduli moduli, bool with_first_m, u64 surely_prime,
+// `counts` gets one more entry than there are words, for the scan to leave the total in.
+__global__ void count_candidates(Window chunk, Moduli moduli, bool with_first_m,
                                  DeviceSpan<u32> bitmap, DeviceSpan<u32> counts) {
   const u64 i = item_index();
   if (i == bitmap.size()) counts[i] = 0;
@@ -70,9 +69,7 @@ __global__ void count_candidates(Window chunk, Moduli moduli, bool with_first_m,
   u32 word = bitmap[i];
   for (u32 left = word; left != 0; left &= left - 1) {
     const u64 n = modulus_of(chunk.first + 32 * i + lowest_bit(left));
-    const bool stays =
-        n == 1 ? with_first_m : moduli.may_select(n) && (n <= surely_prime || is_odd_prime(n));
-    if (!stays) word &= ~(1U << lowest_bit(left));
+    if (!(n == 1 ? with_first_m : moduli.may_select(n))) word &= ~(1U << lowest_bit(left));
   }
   bitmap[i] = word;
   counts[i] = count_ones(word);
@@ -88,6 +85,16 @@ __global__ void list_candidates(DeviceSpan<const u32> bitmap, DeviceSpan<const u
   }
 }
 
+// Where the sieve stops short of the square root, its survivors are put to Miller-Rabin.
+__global__ void strike_composites(Window chunk, DeviceSpan<const u32> cells, Witnesses witnesses,
+                                  DeviceSpan<u32> bitmap) {
+  if (item_index() >= cells.size()) return;
+  const u32 cell = cells[item_index()];
+  const u64 n = modulus_of(chunk.first + cell);
+  if (n > 1 && !passes_witnesses(n, witnesses.first, witnesses.end))
+    atomicAnd(&bitmap[cell / 32], ~(1U << cell % 32));
+}
+
 }  // namespace
 
 // Montgomery and Vaughan: y consecutive numbers hold at most 2y / log y primes.
@@ -96,12 +103,12 @@ u64 PrimeSieve::most_candidates(u64 chunk_size) {
   return lesser(chunk_size, static_cast<u64>(2 * y / std::log(y)) + 2);
 }
 
-PrimeSieve::PrimeSieve(const SievingView& sieving, Moduli moduli, u64 chunk_size)
+PrimeSieve::PrimeSieve(const SievingView& sieving, Moduli moduli, u64 chunk_size, u64 largest)
     : sieving_(sieving),
       moduli_(moduli),
       bitmap_(divide_up(chunk_size, 32)),
       ranks_(bitmap_.size() + 1),
-      offsets_(most_candidates(chunk_size)) {}
+      offsets_(sieving.reaches_root(largest) ? most_candidates(chunk_size) : chunk_size) {}
 
 Candidates PrimeSieve::find(Stream& stream, Steps& steps, Window chunk) {
   const auto bitmap = bitmap_.first(divide_up(chunk.count, 32));
@@ -109,12 +116,22 @@ Candidates PrimeSieve::find(Stream& stream, Steps& steps, Window chunk) {
   launch(stream, tiles_of(chunk, sieving_), NIMBIT_KERNEL(sieve_candidates), chunk, sieving_,
          bitmap);
   launch(stream, large_primes_of(sieving_), NIMBIT_KERNEL(strike_large), chunk, sieving_, bitmap);
-  launch(stream, each_of(ranks.size()), NIMBIT_KERNEL(count_candidates), chunk, moduli_,
-         moduli_.selects_first_m(), u64{sieving_.bound} * sieving_.bound, bitmap, ranks);
-  steps.running_totals(ranks);
-  const auto offsets = offsets_.first(download_one(stream, ranks, bitmap.size()));
-  if (!offsets.empty())
-    launch(stream, each_of(bitmap.size()), NIMBIT_KERNEL(list_candidates), bitmap, ranks, offsets);
+  const auto list = [&] {
+    launch(stream, each_of(ranks.size()), NIMBIT_KERNEL(count_candidates), chunk, moduli_,
+           moduli_.selects_first_m(), bitmap, ranks);
+    steps.running_totals(ranks);
+    const auto listed = offsets_.first(download_one(stream, ranks, bitmap.size()));
+    if (!listed.empty())
+      launch(stream, each_of(bitmap.size()), NIMBIT_KERNEL(list_candidates), bitmap, ranks, listed);
+    return listed;
+  };
+  auto offsets = list();
+  for (const Witnesses witnesses : kWitnessStages) {
+    if (sieving_.reaches_root(modulus_of(chunk.last()))) break;
+    launch(stream, each_of(offsets.size()), NIMBIT_KERNEL(strike_composites), chunk, offsets,
+           witnesses, bitmap);
+    offsets = list();
+  }
   return {chunk, bitmap, ranks, offsets};
 }
 

@@ -2,10 +2,19 @@
 // hold, as far as Moduli::may_select() tells. m = 1 is one if the selection holds it.
 #pragma once
 
+#include <array>
+
 #include "kernels/orbit/cuda/sieving_primes.hpp"
 #include "kernels/orbit/cuda/steps.hpp"
 
 namespace nimbit::cuda {
+
+// The first witness rejects nearly every composite, so the others get a launch of their own.
+struct Witnesses {
+  u32 first;
+  u32 end;
+};
+inline constexpr std::array<Witnesses, 2> kWitnessStages{{{0, 1}, {1, kMostWitnesses}}};
 
 struct Candidates {
   Window chunk;
@@ -21,7 +30,8 @@ class PrimeSieve {
 
   static u64 most_candidates(u64 chunk_size);
 
-  PrimeSieve(const SievingView& sieving, Moduli moduli, u64 chunk_size);
+  // No N is above `largest`.
+  PrimeSieve(const SievingView& sieving, Moduli moduli, u64 chunk_size, u64 largest);
 
   // The result is valid until the next call.
   Candidates find(Stream& stream, Steps& steps, Window chunk);

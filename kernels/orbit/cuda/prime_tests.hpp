@@ -1,35 +1,42 @@
-// Tests base^((N-1)/q) = 1 for each candidate N = 2m - 1 and each odd prime q of m - 1. That gives
-// the order modulo N, or, stopping at the first 1, whether the candidate is selected.
-//
-// One block sieves a tile for the q, and then runs its tests. The candidate's own thread tries the
-// smallest q, the next go to lists in shared memory, and only the few above the tile to lists in
-// global memory. A lane that has finished takes a new candidate, so every power has a full warp.
+// Tests base^((p-1)/q) = 1 for many primes p and each prime q of p - 1. That gives the order modulo
+// p, or, stopping at the first 1, whether p is selected.
 #pragma once
 
-#include "kernels/orbit/cuda/factor_lists.hpp"
+#include "kernels/orbit/cuda/factorer.hpp"
 #include "kernels/orbit/cuda/prime_sieve.hpp"
 
 namespace nimbit::cuda {
 
 class PrimeTests {
  public:
-  // What a PrimeSieve and its tests allocate.
-  static u64 bytes(u64 chunk_size, u64 largest_m);
+  static u64 bytes_each(const SievingView& sieving, Factorer::Start start, u64 largest);
 
-  PrimeTests(const SievingView& sieving, u64 chunk_size, u64 largest_m);
+  // For up to `capacity` primes at once, of which none is above `largest`.
+  PrimeTests(Stream& stream, const SievingView& sieving, Factorer::Start start, u64 capacity,
+             u64 largest);
 
-  // Each result is valid until the next call. m = 1 passes, and gets the order 1.
-  DeviceSpan<const u32> keep_passing(Stream& stream, Steps& steps, const Candidates& candidates);
-  DeviceSpan<const u64> orders(Stream& stream, const Candidates& candidates);
+  // These two factor p - 1 by a sieve. Each result is valid until the next call. m = 1 passes, and
+  // gets the order 1.
+  DeviceSpan<const u32> keep_passing(Steps& steps, const Candidates& candidates);
+  DeviceSpan<const u64> orders(const Candidates& candidates);
+
+  // This begins with trial division, and takes any number of odd primes.
+  void find_orders(DeviceSpan<const u64> primes, DeviceSpan<u64> orders);
 
  private:
-  void run(Stream& stream, const Candidates& candidates, DeviceSpan<u64> orders);
+  // Lists the sieving primes of each p - 1, and returns the p.
+  DeviceSpan<u64> sieve(const Candidates& candidates);
 
+  // Writes the orders, which may replace the primes. If `orders` is empty, it writes passed_.
+  void test(DeviceSpan<const u64> primes, u64 largest, DeviceSpan<u64> orders);
+
+  Stream& stream_;
   SievingView sieving_;
+  u64 largest_;
+  Factorer factorer_;
   DeviceArray<u8> passed_;
   DeviceArray<u32> kept_;
-  DeviceArray<u64> orders_;
-  FactorLists factors_;
+  DeviceArray<u64> numbers_;  // the primes of the candidates, and then their orders
 };
 
 }  // namespace nimbit::cuda

@@ -1,6 +1,5 @@
 #include "kernels/device/compiler.cuh"
 #include "kernels/orbit/cuda/query.hpp"
-#include "kernels/orbit/cuda/singles.hpp"
 
 namespace nimbit::cuda {
 namespace {
@@ -29,6 +28,23 @@ std::vector<Formula> all_formulas(const SweepJob& job) {
   return formulas;
 }
 
+Evaluator::Inputs inputs_of(const SweepJob& job, std::span<const DeviceColumn> computed,
+                            const QueryRunner::ComputeAlone& compute_alone,
+                            const SievingView& sieving, u64 most_rows) {
+  const std::vector<Stat> stats = computed_stats(job);
+  std::vector<bool> is_costly(stats.size());
+  for (std::size_t s = 0; s < stats.size(); ++s) is_costly[s] = job.computes_alone(stats[s]);
+  const auto load = [stats, compute_alone](u32 input, DeviceRows rows, DeviceColumn out) {
+    compute_alone(stats[input], rows, out);
+  };
+  return {.columns{computed.begin(), computed.end()},
+          .most_rows = most_rows,
+          .is_costly = is_costly,
+          .load = load,
+          .trial = sieving.trial(),
+          .use_doubles = sieving.use_doubles};
+}
+
 }  // namespace
 
 ColumnArrays::ColumnArrays(std::span<const Stat> stats, u64 most_rows) {
@@ -49,33 +65,16 @@ std::vector<Stat> computed_stats(const SweepJob& job) {
 }
 
 QueryRunner::QueryRunner(const SweepJob& job, std::span<const DeviceColumn> computed,
-                         const SievingView& sieving, u64 most_rows, Stream& stream)
+                         const ComputeAlone& compute_alone, const SievingView& sieving, u64 most_rows, Stream& stream)
     : job_(job),
       stream_(stream),
-      evaluator_(stream, all_formulas(job), inputs_of(computed, sieving, most_rows)),
+      evaluator_(stream, all_formulas(job), inputs_of(job, computed, compute_alone, sieving, most_rows)),
       columns_(job.stats, most_rows),
       flags_(most_rows),
       kept_(most_rows),
       offsets_(most_rows) {}
 
-Evaluator::Inputs QueryRunner::inputs_of(std::span<const DeviceColumn> computed,
-                                         const SievingView& sieving, u64 most_rows) {
-  const std::vector<Stat> stats = computed_stats(job_);
-  std::vector<bool> is_costly(stats.size());
-  for (std::size_t s = 0; s < stats.size(); ++s) is_costly[s] = job_.computes_alone(stats[s]);
-  const auto load = [this, stats, sieving](u32 input, DeviceRows rows, DeviceColumn out) {
-    compute_alone(stream_, sieving, stats[input], numbers_, rows, out);
-  };
-  return {.columns{computed.begin(), computed.end()},
-          .most_rows = most_rows,
-          .is_costly = is_costly,
-          .load = load,
-          .trial = sieving.trial(),
-          .use_doubles = sieving.use_doubles};
-}
-
 u64 QueryRunner::run(Steps& steps, RowNumbers& rows) {
-  numbers_ = rows;
   const auto flags = flags_.first(rows.count);
   evaluator_.test(job_.stats.size(), flags);
   const DeviceSpan<const u32> kept = steps.places_of(1, flags, kept_.all());

@@ -26,10 +26,14 @@ std::vector<Stat> computed_stats(const SweepJob& job);
 
 class QueryRunner {
  public:
-  // `computed` has the columns of computed_stats(). It computes those itself that are computed
-  // alone.
+  // Writes a statistic for which SweepJob::computes_alone() holds, for some of the rows that run()
+  // was given.
+  using ComputeAlone = std::function<void(Stat stat, DeviceRows rows, DeviceColumn out)>;
+
+  // `computed` has the columns of computed_stats(), apart from those that are computed alone.
   QueryRunner(const SweepJob& job, std::span<const DeviceColumn> computed,
-              const SievingView& sieving, u64 most_rows, Stream& stream);
+              const ComputeAlone& compute_alone, const SievingView& sieving, u64 most_rows,
+              Stream& stream);
 
   // Narrows `rows` to those that stay. Returns as SweepEngine::compute() does.
   u64 run(Steps& steps, RowNumbers& rows);
@@ -37,12 +41,8 @@ class QueryRunner {
   [[nodiscard]] std::span<const DeviceColumn> columns() const { return columns_.all(); }
 
  private:
-  Evaluator::Inputs inputs_of(std::span<const DeviceColumn> computed, const SievingView& sieving,
-                              u64 most_rows);
-
   const SweepJob& job_;
   Stream& stream_;
-  RowNumbers numbers_;   // before the filter
   Evaluator evaluator_;  // of each column, and then the filter
   ColumnArrays columns_;
   DeviceArray<u8> flags_;

@@ -9,8 +9,8 @@
 namespace nimbit::cuda {
 namespace {
 
-// Lanes wait for the slowest in their warp, so division gives way to Miller-Rabin and rho early.
-constexpr u32 kTrialBound = 2048;
+// Beyond this, rho finds a factor for less work than trial division.
+constexpr u32 kTrialBound = 1024;
 
 __global__ void prepare_primes(DeviceSpan<const u32> plain, DeviceSpan<SievingPrime> primes) {
   const u64 i = item_index();

@@ -24,6 +24,8 @@ struct SievingView {
   Base base = 2;
   bool use_doubles = false;
 
+  [[nodiscard]] bool reaches_root(u64 n) const { return n <= u64{bound} * bound; }
+
   [[nodiscard]] NIMBIT_HD TrialPrimes trial() const {
     return {primes.data(), primes.data() + trial_count, trial_bound};
   }

@@ -11,16 +11,17 @@ struct BlockFactors {
   CosetFactor slots[CosetFactor::kMostInAWord][kCosetThreads];
 };
 
-// Writes the flags if there are any, and otherwise the descriptions.
-__global__ void factor_rows(SievingView sieving, RowNumbers rows, DeviceSpan<u8> flags,
-                            Descriptions out) {
+__global__ void flag_probable_primes(RowNumbers rows, Witnesses witnesses, DeviceSpan<u8> flags) {
+  if (item_index() >= rows.count) return;
+  const u64 n = rows.modulus(item_index());
+  const bool stays = n <= 2 ? n == 2 || rows.moduli.selection == Subset::kFull
+                            : n % 2 == 1 && passes_witnesses(n, witnesses.first, witnesses.end);
+  flags[item_index()] = stays ? 1 : 0;
+}
+
+__global__ void flag_selected(RowNumbers rows, Descriptions described, DeviceSpan<u8> flags) {
   const u64 i = item_index();
-  if (i >= rows.count) return;
-  const u64 n = rows.modulus(i);
-  Totients totients;
-  const BaseOrder order = describe_modulus<ByRho>(n, sieving.base, sieving.trial(), totients);
-  if (flags.empty()) return out.set(i, order, totients);
-  flags[i] = rows.moduli.selects(n, order, totients) ? 1 : 0;
+  if (i < rows.count) flags[i] = rows.moduli.selects(rows.modulus(i), described.orders[i], {}) ? 1 : 0;
 }
 
 __global__ void count_row_cosets(SievingView sieving, RowNumbers numbers, DeviceRows rows,
@@ -33,21 +34,6 @@ __global__ void count_row_cosets(SievingView sieving, RowNumbers numbers, Device
                               [&](u32 j) -> CosetFactor& { return shared.slots[j][threadIdx.x]; }));
 }
 
-struct BlockExponents {
-  u64 slots[kMostOddPrimesInAWord][kItemThreads];
-};
-
-__global__ void find_roots(SievingView sieving, RowNumbers numbers, DeviceRows rows,
-                           DeviceColumn out) {
-  auto& shared = shared_memory<BlockExponents>();
-  const u64 i = item_index();
-  if (!rows.has(i)) return;
-  out.set(rows[i],
-          least_root<ByRho>(numbers.modulus(rows[i]), numbers.moduli.selection != Subset::kAll,
-                            sieving.trial(), sieving.use_doubles,
-                            [&](u32 j) -> u64& { return shared.slots[j][threadIdx.x]; }));
-}
-
 __global__ void find_statistics(Stat stat, SievingView sieving, RowNumbers numbers, DeviceRows rows,
                                 DeviceColumn out) {
   const u64 i = item_index();
@@ -58,25 +44,35 @@ __global__ void find_statistics(Stat stat, SievingView sieving, RowNumbers numbe
 
 }  // namespace
 
-void select_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
-                   DeviceSpan<u8> flags) {
-  launch(stream, each_of(rows.count), NIMBIT_KERNEL(factor_rows), sieving, rows, flags,
-         Descriptions{});
+ListSelector::ListSelector(Stream& stream, u64 most_rows)
+    : stream_(stream), flags_(most_rows), kept_(most_rows), earlier_(most_rows) {}
+
+void ListSelector::keep_flagged(Steps& steps, RowNumbers& rows) {
+  if (rows.count == 0) return;
+  std::swap(kept_, earlier_);
+  rows.offsets = rows.offsets.empty() ? steps.places_of(1, flags_.first(rows.count), kept_.all())
+                                      : steps.keep_flagged(rows.offsets, flags_.all(), kept_.all());
+  rows.count = rows.offsets.size();
 }
 
-void describe_singly(Stream& stream, const SievingView& sieving, RowNumbers rows,
-                     Descriptions out) {
-  launch(stream, each_of(rows.count), NIMBIT_KERNEL(factor_rows), sieving, rows, DeviceSpan<u8>{},
-         out);
+void ListSelector::keep_primes(Steps& steps, RowNumbers& rows) {
+  for (const Witnesses witnesses : kWitnessStages) {
+    launch(stream_, each_of(rows.count), NIMBIT_KERNEL(flag_probable_primes), rows, witnesses,
+           flags_.all());
+    keep_flagged(steps, rows);
+  }
 }
 
-void compute_alone(Stream& stream, const SievingView& sieving, Stat stat, RowNumbers numbers,
-                   DeviceRows rows, DeviceColumn out) {
+void ListSelector::keep_selected(Steps& steps, RowNumbers& rows, Descriptions described) {
+  launch(stream_, each_of(rows.count), NIMBIT_KERNEL(flag_selected), rows, described, flags_.all());
+  keep_flagged(steps, rows);
+}
+
+void compute_singly(Stream& stream, const SievingView& sieving, Stat stat, RowNumbers numbers,
+                    DeviceRows rows, DeviceColumn out) {
   if (stat.needs_cosets()) {
     launch(stream, {divide_up(rows.most, kCosetThreads), kCosetThreads},
            NIMBIT_KERNEL(count_row_cosets), sieving, numbers, rows, out);
-  } else if (stat.kind == StatKind::kRoot) {
-    launch(stream, each_of(rows.most), NIMBIT_KERNEL(find_roots), sieving, numbers, rows, out);
   } else {
     launch(stream, each_of(rows.most), NIMBIT_KERNEL(find_statistics), stat, sieving, numbers, rows,
            out);

@@ -21,6 +21,10 @@ struct RowNumbers {
   DeviceSpan<const u32> offsets{};
   DeviceSpan<const u64> candidates{};  // if the numbers are ranks in a plan: the key at each offset
 
+  static RowNumbers of(DeviceSpan<const u64> moduli) {
+    return {.moduli{.of_orbits = false}, .list = moduli, .first = 1, .count = moduli.size()};
+  }
+
   [[nodiscard]] NIMBIT_HD u64 number(u64 row) const {
     return first + (offsets.empty() ? row : offsets[row]);
   }

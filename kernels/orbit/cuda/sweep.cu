@@ -1,6 +1,7 @@
 // Sweeps on the device. Each engine has a stream of its own, so that one's copies and waits
 // overlap another's kernels.
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <optional>
 
@@ -9,6 +10,7 @@
 #include "kernels/orbit/cosets.hpp"
 #include "kernels/orbit/cuda/prime_tests.hpp"
 #include "kernels/orbit/cuda/query.hpp"
+#include "kernels/orbit/cuda/roots.hpp"
 #include "kernels/orbit/cuda/singles.hpp"
 #include "kernels/orbit/cuda/sums.hpp"
 #include "kernels/orbit/engine.hpp"
@@ -62,8 +64,17 @@ struct SweepPlan {
   [[nodiscard]] bool describes() const {
     return job.needs_factors() || (job.selects() && job.needs_cosets());
   }
-  [[nodiscard]] bool sieves_moduli() const {
-    return !job.goes_one_by_one() && !job.selects() && describes();
+  [[nodiscard]] bool selects_by_order() const {
+    return job.selects() && job.moduli.selection != Subset::kPrimes;
+  }
+  [[nodiscard]] bool tests_primes() const {
+    return job.sieves_primes() && (selects_by_order() || job.orders_of_primes());
+  }
+  [[nodiscard]] bool finds_orders() const {
+    return !job.sieves_primes() && (describes() || selects_by_order());
+  }
+  [[nodiscard]] bool finds_roots() const {
+    return std::ranges::count(computed_stats(job), StatKind::kRoot, &Stat::kind) > 0;
   }
 
   // How many m the sieve for primes visits in a chunk.
@@ -75,12 +86,16 @@ struct SweepPlan {
   // An upper bound on what an engine allocates.
   [[nodiscard]] u64 engine_bytes() const {
     constexpr u64 kFixed = 4 << 20;
-    const u64 each = FactorLists::bytes_each(job.largest_modulus()) + 17 + (describes() ? 32 : 0) +
-                     (job.needs_sums() ? 48 : 0) +
-                     16 * (2 * job.stats.size() + job.query.inputs.size()) +
-                     (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) +
-                     (job.query.tallies ? 24 : 0) + (job.plan.one_by_one ? 8 : 0);
-    return kFixed + chunk / 4 + most_rows() * each;
+    const u64 largest = job.largest_modulus();
+    const u64 each =
+        (tests_primes() ? PrimeTests::bytes_each(sieving, Factorer::Start::kSieve, largest) : 0) +
+        9 + (describes() || finds_orders() ? 32 : 0) + (job.needs_sums() ? 48 : 0) +
+        16 * (2 * job.stats.size() + job.query.inputs.size()) +
+        (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) + (job.query.tallies ? 24 : 0) +
+        (job.plan.one_by_one ? 8 : 0);
+    return kFixed + (sieving.reaches_root(largest) ? chunk / 4 : 5 * chunk) + most_rows() * each +
+           (finds_orders() ? OrderFinder::bytes(sieving, job, most_rows()) : 0) +
+           (finds_roots() ? RootFinder::bytes(sieving, most_rows(), largest) : 0);
   }
 };
 
@@ -95,20 +110,21 @@ class DeviceSweepEngine final : public SweepEngine {
         computed_(stats_, plan.most_rows()) {
     const u64 most_rows = plan.most_rows();
     if (job_.sieves_primes()) {
-      primes_.emplace(plan.sieving, job_.moduli, plan.sieved());
-      if (job_.moduli.selection != Subset::kPrimes || job_.orders_of_primes())
-        tests_.emplace(plan.sieving, plan.sieved(), largest_modulus_ / 2 + 1);
+      primes_.emplace(plan.sieving, job_.moduli, plan.sieved(), largest_modulus_);
     } else if (job_.selects()) {
-      flags_ = DeviceArray<u8>(most_rows);
-      selected_ = DeviceArray<u32>(most_rows);
+      selector_.emplace(stream_, most_rows);
     }
+    if (plan.tests_primes())
+      tests_.emplace(stream_, plan.sieving, Factorer::Start::kSieve, most_rows, largest_modulus_);
     if (job_.plan.one_by_one) candidates_ = DeviceArray<u64>(most_rows);
-    if (plan.sieves_moduli()) finder_.emplace(plan.sieving, plan.table, job_, plan.chunk);
-    orders_ = DeviceArray<BaseOrder>(plan.describes() ? most_rows : 0);
+    if (plan.finds_orders()) finder_.emplace(stream_, plan.sieving, plan.table, job_, most_rows);
+    if (plan.finds_roots()) roots_.emplace(stream_, plan.sieving, most_rows, largest_modulus_);
+    orders_ = DeviceArray<BaseOrder>(plan.describes() || finder_ ? most_rows : 0);
     totients_ = DeviceArray<Totients>(job_.needs_totients() ? most_rows : 0);
     if (job_.needs_sums()) sums_.emplace(most_rows, plan.stretch);
+    const auto alone = std::bind_front(&DeviceSweepEngine::compute_alone, this);
     if (job_.query.evaluates())
-      query_.emplace(job_, computed_.all(), plan.sieving, most_rows, stream_);
+      query_.emplace(job_, computed_.all(), alone, plan.sieving, most_rows, stream_);
     if (job_.query.tallies) tally_.emplace(job_, most_rows, stream_);
   }
 
@@ -130,7 +146,7 @@ class DeviceSweepEngine final : public SweepEngine {
         launch(stream_, each_of(rows_.count), NIMBIT_KERNEL(fill_column), stats_[s], rows_,
                descriptions, sums, column);
       } else if (!query_) {
-        compute_alone(stream_, plan_.sieving, stats_[s], rows_, {.most = rows_.count}, column);
+        compute_alone(stats_[s], {.most = rows_.count}, column);
       }
     }
     const u64 failure = query_ ? query_->run(steps_, rows_) : 0;
@@ -191,30 +207,29 @@ class DeviceSweepEngine final : public SweepEngine {
     rows_.candidates = upload(stream_, candidate_keys_, candidates_.all());
   }
 
-  void keep_rows(DeviceSpan<const u32> offsets) {
-    rows_.offsets = offsets;
-    rows_.count = offsets.size();
+  void compute_alone(Stat stat, DeviceRows rows, DeviceColumn out) {
+    if (stat.kind == StatKind::kRoot) return roots_.value().find(rows_, rows, out);
+    compute_singly(stream_, plan_.sieving, stat, rows_, rows, out);
   }
 
   void find_primes(Descriptions out) {
     const Candidates found = primes_.value().find(stream_, steps_, numbers_);
-    keep_rows(job_.moduli.selection == Subset::kPrimes
-                  ? found.offsets
-                  : tests_.value().keep_passing(stream_, steps_, found));
+    rows_.offsets =
+        plan_.selects_by_order() ? tests_.value().keep_passing(steps_, found) : found.offsets;
+    rows_.count = rows_.offsets.size();
     DeviceSpan<const u64> orders;
-    if (job_.orders_of_primes()) orders = tests_.value().orders(stream_, found);
+    if (job_.orders_of_primes()) orders = tests_.value().orders(found);
     if (plan_.describes())
       launch(stream_, each_of(rows_.count), NIMBIT_KERNEL(describe_primes), rows_, orders, out);
   }
 
   void find_others(Descriptions out) {
-    if (finder_) return finder_->find(stream_, steps_, numbers_, out);
-    if (job_.selects()) {
-      const auto flags = flags_.first(rows_.count);
-      select_singly(stream_, plan_.sieving, rows_, flags);
-      keep_rows(steps_.places_of(1, flags, selected_.all()));
+    if (selector_) selector_->keep_primes(steps_, rows_);
+    if (plan_.selects_by_order()) {
+      finder_.value().find(rows_, out);
+      selector_.value().keep_selected(steps_, rows_, out);
     }
-    if (plan_.describes()) describe_singly(stream_, plan_.sieving, rows_, out);
+    if (plan_.describes()) finder_.value().find(rows_, out);
   }
 
   std::pair<u64, u64> rows_in(Window part) {
@@ -239,8 +254,8 @@ class DeviceSweepEngine final : public SweepEngine {
   std::optional<PrimeTests> tests_;
   std::optional<OrderFinder> finder_;
   std::optional<SumFinder> sums_;
-  DeviceArray<u8> flags_;  // these two are for a selection from a list
-  DeviceArray<u32> selected_;
+  std::optional<ListSelector> selector_;
+  std::optional<RootFinder> roots_;
   std::vector<u64> candidate_keys_;
   DeviceArray<u64> candidates_;
   DeviceArray<BaseOrder> orders_;
@@ -254,8 +269,8 @@ class DeviceSweepEngine final : public SweepEngine {
 
 // Large enough to fill a device, and small enough that no launch lasts long.
 u64 default_chunk(const SweepJob& job, bool reaches_root) {
-  const bool singly = job.goes_one_by_one() || (job.needs_cosets() && !job.selects());
-  u64 chunk = reaches_root && !singly ? 1 << 23 : 1 << 17;
+  u64 chunk = reaches_root && !job.goes_one_by_one() ? 1 << 23 : Factorer::kBatch;
+  if (job.needs_cosets() && !job.selects()) chunk = 1 << 17;
   if (job.sieves_primes())
     chunk = u64{reaches_root ? 1U << 26 : 1U << 22} << (job.moduli.of_orbits ? 0 : 1);
   if (job.costly_steps() > 0 && chunk > 1 << 17)
@@ -286,10 +301,10 @@ class DeviceSweepBackend final : public SweepBackend {
     };
     const u32 tile =
         tile_up_to(job.selects() ? PrimeSieve::kLargestTile : OrderFinder::kLargestTile);
-    sieving_.emplace(bound, job.moduli.base, plan_.sieves_moduli(),
+    sieving_.emplace(bound, job.moduli.base, plan_.finds_orders(),
                      !tiling.integers_only && has_fast_doubles());
     plan_.sieving = sieving_->view(tile);
-    if (plan_.sieves_moduli())
+    if (plan_.finds_orders() && !job.goes_one_by_one())
       plan_.table =
           table_.emplace(sieving_->view(tile_up_to(PrimeSieve::kLargestTile)), job).view();
     if (job.list) {
@@ -300,7 +315,7 @@ class DeviceSweepBackend final : public SweepBackend {
     }
     plan_.chunk = std::max<u64>(job.candidates(), 1);
     if (job.plan.listed) return;  // any chunk may hold all of a list
-    plan_.chunk = std::min(plan_.chunk, default_chunk(job, u64{bound} * bound >= largest));
+    plan_.chunk = std::min(plan_.chunk, default_chunk(job, plan_.sieving.reaches_root(largest)));
     if (tiling.chunk != 0)
       plan_.chunk = std::min(plan_.chunk, divide_up(tiling.chunk, job.plan.progression.step));
     const u64 share = free_device_memory() / 4 * 3 / engines;

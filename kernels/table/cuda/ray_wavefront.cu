@@ -1,8 +1,10 @@
 // The ray method (see ray_lines.hpp) on the device. Each row of a band has a thread, which runs one
-// column behind the row before it, so the cells of a step are independent and take one launch.
-// Outcomes are computed as Grundy values capped at 1.
+// column behind the row before it, so the cells of a *step* are independent. A block takes many
+// steps in a launch, and stays one launch behind the block before it. Outcomes are computed as
+// Grundy values capped at 1.
 #include <algorithm>
 
+#include "kernels/base/window.hpp"
 #include "kernels/device/compiler.cuh"
 #include "kernels/table/engine.hpp"
 #include "kernels/table/ray_lines.hpp"
@@ -10,8 +12,21 @@
 namespace nimbit::cuda {
 namespace {
 
+constexpr u32 kLaunchSteps = 32;
+constexpr u32 kBlockRows = 64;
+
+// Neighbouring threads have neighbouring lines, so the sets lie word by word: first the word 0 of
+// every set, and so on.
+struct SpreadSet {
+  u64* first_word;
+  u64 lines;
+
+  __device__ u64& operator[](u64 word) const { return first_word[word * lines]; }
+};
+
 struct RayView {
   SetLayout layout;
+  u64 lines;
   DeviceSpan<u64> sets;
   DeviceSpan<u32> values;
   DeviceSpan<const RayShape> shapes;
@@ -30,34 +45,38 @@ struct RayView {
   }
 };
 
-// The word at which each of a thread's sets begins.
-struct SetStarts {
-  u64 of[kMostRays][kItemThreads];  // NOLINT(*-avoid-c-arrays)
+// What each thread of a block keeps during a launch. A ray's phase is that of the present column.
+struct BlockRows {
+  RayInRow rays[kMostRays][kBlockRows];
+  u32 values[kLaunchSteps][kBlockRows];
 };
 
-__device__ void insert(const SetLayout& layout, u64* set, u32 value) {
+__device__ SpreadSet set_of(const RayView& view, const BlockRows& block, u32 ray) {
+  const RayInRow& in_row = block.rays[ray][threadIdx.x];
+  return {.first_word = &view.sets[in_row.first_line + in_row.phase], .lines = view.lines};
+}
+
+__device__ void insert(const SetLayout& layout, SpreadSet set, u32 value) {
   u64& word = set[layout.first_group_word + value / 64];
   const u64 before = word;
   word |= u64{1} << value % 64;
   if (before == 0 || word == kMaxU64) layout.note_change(set, value / 64);
 }
 
-__device__ u64 union_of(const RayView& view, const SetStarts& starts, u64 word) {
-  u64 bits = 0;
-  for (u64 r = 0; r < view.shapes.size(); ++r) bits |= view.sets[starts.of[r][threadIdx.x] + word];
-  return bits;
-}
-
-__device__ u64 mex(const RayView& view, const SetStarts& starts, u64 i, u64 column) {
+__device__ u64 mex(const RayView& view, const BlockRows& block, u64 i, u64 column) {
+  const auto union_of = [&](u64 word) {
+    u64 bits = 0;
+    for (u32 r = 0; r < view.shapes.size(); ++r) bits |= set_of(view, block, r)[word];
+    return bits;
+  };
   u64 word = 0;
-  for (u64 r = 0; r < view.shapes.size(); ++r) {
-    word = greater(word, view.sets[starts.of[r][threadIdx.x] + SetLayout::kFullSummaries]);
-  }
+  for (u32 r = 0; view.layout.groups > 64 && r < view.shapes.size(); ++r)
+    word = greater(word, set_of(view, block, r)[SetLayout::kFullSummaries]);
   for (;; ++word) {
-    for (u64 candidates = ~union_of(view, starts, SetLayout::kSummary + word); candidates != 0;
+    for (u64 candidates = ~union_of(SetLayout::kSummary + word); candidates != 0;
          candidates &= candidates - 1) {
       const u64 group = 64 * word + lowest_bit(candidates);
-      u64 seen = union_of(view, starts, view.layout.first_group_word + group);
+      u64 seen = union_of(view.layout.first_group_word + group);
       for (u64 m = 0; m < view.moves.size() && seen != kMaxU64; ++m) {
         const Geometry::Move& move = view.moves[m];
         if (view.serves[i * view.moves.size() + m] == 0 || column < move.columns) continue;
@@ -69,47 +88,70 @@ __device__ u64 mex(const RayView& view, const SetStarts& starts, u64 i, u64 colu
   }
 }
 
-// The rows of the band from `first` to `end` each fill the column that is due at this step.
-__global__ void fill_step(RayView view, u64 step, u64 first, u64 end) {
-  auto& starts = shared_memory<SetStarts>();
-  const u64 i = first + item_index();
-  if (i >= end) return;
-  const u64 column = step - i;
-  const RayInRow* rays = &view.rays[i * view.shapes.size()];
-  for (u64 r = 0; r < view.shapes.size(); ++r) {
-    const u64 line = rays[r].first_line + (rays[r].phase + column) % view.shapes[r].period;
-    starts.of[r][threadIdx.x] = line * view.layout.line_words;
-    if (column < rays[r].continues_from)
-      view.layout.clear(&view.sets[line * view.layout.line_words]);
+__device__ u32 fill_cell(const RayView& view, BlockRows& block, u64 i, u64 column, bool is_terminal) {
+  for (u32 r = 0; r < view.shapes.size(); ++r) {
+    if (column < block.rays[r][threadIdx.x].continues_from) view.layout.clear(set_of(view, block, r));
   }
-  const u64 value = column < view.first_playable[i] ? 1 : mex(view, starts, i, column);
-  view.value(view.first_row + i, column) =
-      static_cast<u32>(view.grundy ? value : lesser<u64>(value, 1));
-  for (u64 r = 0; r < view.shapes.size(); ++r) {
-    if (column < rays[r].fed_from) continue;
+  const u64 least = is_terminal ? 1 : mex(view, block, i, column);
+  const auto value = static_cast<u32>(view.grundy ? least : lesser<u64>(least, 1));
+  const u64 row = view.first_row + i;
+  view.value(row, column) = value;
+  for (u32 r = 0; r < view.shapes.size(); ++r) {
     const RayShape shape = view.shapes[r];
-    insert(view.layout, &view.sets[starts.of[r][threadIdx.x]],
-           view.value(view.first_row + i - shape.offset_rows, column - shape.offset_columns));
+    RayInRow& ray = block.rays[r][threadIdx.x];
+    if (column >= ray.fed_from) {
+      insert(view.layout, set_of(view, block, r),
+             shape.offset_rows + shape.offset_columns == 0
+                 ? value
+                 : view.value(row - shape.offset_rows, column - shape.offset_columns));
+    }
+    ray.phase = ray.phase + 1 == shape.period ? 0 : ray.phase + 1;
+  }
+  return value;
+}
+
+// Each row fills those of the columns that are due in this launch, and packs them into the planes.
+__global__ void fill_steps(RayView view, Window columns, u64 launch, u64 first_block,
+                           DeviceSpan<u32> planes, u32 digits) {
+  auto& block = shared_memory<BlockRows>();
+  const u64 i = (first_block + blockIdx.x) * kBlockRows + threadIdx.x;
+  const u64 first_step = (launch - first_block - blockIdx.x) * kLaunchSteps;
+  const u64 done = minus_or_zero(first_step, i);
+  const u64 end = lesser(minus_or_zero(first_step + kLaunchSteps, i), columns.count);
+  const u64 count = i < view.first_playable.size() ? minus_or_zero(end, done) : 0;
+  const u64 first = columns.first + done;
+  for (u32 r = 0; count > 0 && r < view.shapes.size(); ++r) {
+    RayInRow& ray = block.rays[r][threadIdx.x] = view.rays[i * view.shapes.size() + r];
+    ray.phase = (ray.phase + first) % view.shapes[r].period;
+  }
+  const u64 first_playable = count > 0 ? view.first_playable[i] : 0;
+  for (u32 step = 0; step < kLaunchSteps; ++step) {
+    if (const u64 k = first_step + step - i - done; k < count)
+      block.values[k][threadIdx.x] = fill_cell(view, block, i, first + k, first + k < first_playable);
+    __syncthreads();
+  }
+  const u64 cell = i * view.columns + first;
+  for (u32 digit = 0; digit < digits; ++digit) {
+    u32 bits = 0;
+    for (u32 k = 0; k < count; ++k) bits |= (block.values[k][threadIdx.x] >> digit & 1) << k;
+    const u64 placed = (view.grundy ? bits : bits ^ low_bits(count)) << cell % 32;
+    if (placed == 0) continue;
+    u32* words = &planes[planes.size() / digits * digit + cell / 32];
+    atomicOr(words, static_cast<u32>(placed));
+    atomicOr(words + 1, static_cast<u32>(placed >> 32));
   }
 }
 
-// A thread takes up to 32 cells of a row. Neighbouring threads take neighbouring rows.
-__global__ void pack_values(RayView view, u64 first_column, u64 end_column, DeviceSpan<u32> planes,
-                            u32 digits) {
-  const u64 i = item_index() % view.first_playable.size();
-  const u64 column = first_column + item_index() / view.first_playable.size() * 32;
-  if (column >= end_column) return;
-  const u64 count = lesser<u64>(32, end_column - column);
-  const u64 cell = i * view.columns + column;
-  for (u32 digit = 0; digit < digits; ++digit) {
-    u64 bits = 0;
-    for (u64 k = 0; k < count; ++k)
-      bits |= u64{view.value(view.first_row + i, column + k) >> digit & 1} << k;
-    if (!view.grundy) bits ^= low_bits(count);
-    if (bits == 0) continue;
-    u32* words = &planes[planes.size() / digits * digit + cell / 32];
-    atomicOr(words, static_cast<u32>(bits << cell % 32));
-    atomicOr(words + 1, static_cast<u32>(bits << cell % 32 >> 32));
+// `words` are those from `first` on, if the sets lay one after another.
+__global__ void copy_sets(DeviceSpan<u64> sets, u64 line_words, u64 first, DeviceSpan<u64> words,
+                          bool to_sets) {
+  const u64 i = item_index();
+  if (i >= words.size()) return;
+  u64& word = sets[(first + i) % line_words * (sets.size() / line_words) + (first + i) / line_words];
+  if (to_sets) {
+    word = words[i];
+  } else {
+    words[i] = word;
   }
 }
 
@@ -138,6 +180,7 @@ class DeviceRayBands final : public RayBands {
     const Band rows = band(index);
     const BandRows facts = layout_.describe(rows);
     const RayView view{.layout = layout_,
+                       .lines = low_word(layout_.lines),
                        .sets = sets_.all(),
                        .values = values_.all(),
                        .shapes = shapes_.all(),
@@ -166,14 +209,18 @@ class DeviceRayBands final : public RayBands {
     }
 
     void advance(u64 end_column) override {
-      const u64 rows = view_.first_playable.size();
-      for (u64 step = column_; step + 1 < end_column + rows; ++step) {
-        const u64 first = minus_or_zero(step + 1, end_column);
-        const u64 end = std::min(rows, step - column_ + 1);
-        launch(stream_, each_of(end - first), NIMBIT_KERNEL(fill_step), view_, step, first, end);
+      const Window columns{.first = column_, .count = end_column - column_};
+      // The first row of a block begins this many steps after that of the block before.
+      constexpr u64 kLag = kBlockRows + kLaunchSteps;
+      const u64 blocks = divide_up(view_.first_playable.size(), kBlockRows);
+      for (u64 index = 0;; ++index) {
+        const u64 steps = index * kLaunchSteps;
+        const u64 first = divide_up(minus_or_zero(steps + 2, columns.count + kBlockRows), kLag);
+        if (first >= blocks) break;
+        const u64 end = std::min(blocks, steps / kLag + 1);
+        launch(stream_, {.blocks = minus_or_zero(end, first), .threads = kBlockRows},
+               NIMBIT_KERNEL(fill_steps), view_, columns, index, first, planes_, cells_.digits());
       }
-      launch(stream_, each_of(rows * divide_up(end_column - column_, 32)),
-             NIMBIT_KERNEL(pack_values), view_, column_, end_column, planes_, cells_.digits());
       column_ = end_column;
       stream_.wait();
       if (column_ == view_.columns)
@@ -181,25 +228,32 @@ class DeviceRayBands final : public RayBands {
     }
 
     Halo halo() override {
-      const auto read = [&stream = stream_, sets = view_.sets](u64 first, std::span<u64> out) {
-        download(stream, sets.part(first, out.size()), out.data());
+      const auto read = [&bands = bands_](u64 first, std::span<u64> out) {
+        const auto words = bands.copied_.room_for(out.size());
+        bands.copy(first, words, false);
+        download(bands.stream_, words, out.data());
       };
       return {{}, bands_.layout_.save(end_row_, read)};
     }
 
    private:
-    const DeviceRayBands& bands_;
+    DeviceRayBands& bands_;
     Stream& stream_;
     RayView view_;
     DeviceSpan<u32> planes_;
     u64 column_ = 0;
   };
 
+  void copy(u64 first, DeviceSpan<u64> words, bool to_sets) {
+    launch(stream_, each_of(words.size()), NIMBIT_KERNEL(copy_sets), sets_.all(),
+           layout_.line_words, first, words, to_sets);
+  }
+
   // The values go up in the order of RayView::value(), some diagonals at a time.
   void take_up() {
     constexpr u64 kMostUploaded = 1 << 20;
     layout_.restore([&](u64 first, std::span<const u64> words) {
-      upload(stream_, words, sets_.all().part(first, words.size()));
+      copy(first, upload(stream_, words, copied_), true);
     });
     const CellBlock halo = geometry_.before->cells.block();
     const u64 columns = geometry_.columns;
@@ -221,6 +275,7 @@ class DeviceRayBands final : public RayBands {
   RayLines layout_;
   Stream stream_;
   DeviceArray<u64> sets_;
+  DeviceArray<u64> copied_;  // a part of the sets, on its way to or from a checkpoint
   DeviceArray<u32> values_;
   DeviceArray<RayShape> shapes_;
   DeviceArray<Geometry::Move> moves_;
