@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|functions|plans|sweeps|blocks|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# Usage: run.sh BUILD_FOLDER [ratios|functions|plans|sweeps|blocks|checking|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
 # three, and PATTERN picks the rows whose command holds it. NIMBIT_EARLIER may name an earlier build of nimbit, which
 # the part plans is compared with.
 set -euo pipefail
@@ -14,8 +14,8 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|functions|plans|sweeps|blocks|others|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, functions, plans, sweeps, blocks, others, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|functions|plans|sweeps|blocks|checking|others|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, functions, plans, sweeps, blocks, checking, others, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -128,6 +128,32 @@ against_job() {
   other=$seconds
   measure 5 1 "$@"
   echo "| \`$label\` | $seconds | \`${words[*]}\` | $other | $(ratio "$seconds" "$other" 2) | $target |"
+}
+
+# after_job TARGET JOB... -- ARGUMENTS...: a check of a job, beside that job.
+after_job() {
+  local target=$1 job=() alone
+  shift
+  while [[ $1 != -- ]]; do
+    job+=("$1")
+    shift
+  done
+  shift
+  [[ $* == *"$pattern"* ]] || return 0
+  measure 5 1 "${job[@]}"
+  alone=$seconds
+  measure 5 1 "$@"
+  echo "| \`$label\` | $seconds | $alone | $(ratio "$seconds" "$alone" 2) | $target |"
+}
+
+# foreseen ARGUMENTS...: a job beside its dry run, which has to be within a factor of 2.
+foreseen() {
+  [[ $* == *"$pattern"* ]] || return 0
+  local time memory bytes
+  measure 1 1 "$@" --dry-run
+  read -r _ time _ memory _ bytes _ <<<"${answer//$'\n'/ }"
+  measure 1 1 "$@" -o "$scratch/rows" --force
+  echo "| \`$*\` | $seconds | $time | $mebibytes | $((memory >> 20)) | $(stat -c %s "$scratch/rows") | $bytes |"
 }
 
 # against_fill TARGET ARGUMENTS...: beside a fill, in turns.
@@ -305,6 +331,18 @@ if wanted others; then
     printf '\n| Python, one thread | Seconds | The command | Share | At most |\n|---|--:|--:|--:|--:|\n'
     PYTHONPATH=${nimbit%/*}/python python -B "$here/python.py" "$nimbit" "$game"
   fi
+fi
+if wanted checking; then
+  printf '\n| nimbit, one thread | Seconds | Seconds of the job alone | Ratio | At most |\n|---|--:|--:|--:|--:|\n'
+  after_job 2.5 orders 5e7 --summary -- orders 5e7 --summary --verify cross
+  after_job 2.5 orders 5e7 -o /dev/null -- orders 5e7 -o /dev/null --verify cross
+  after_job 2.5 table "$irregular" --size 1e5 --summary -- table "$irregular" --size 1e5 --summary --verify cross
+  after_job 1.5 bfile A137605 --terms 1e7 -o "$scratch/b137605.txt" --force -- check "$scratch/b137605.txt"
+  after_job 2 table "$irregular" --size 2e4 -o "$scratch/t.npy" --force -- check "$scratch/t.npy" --game "$irregular"
+  printf '\n| nimbit, one thread | Seconds | Dry run | MiB | Dry run | Bytes | Dry run |\n|---|--:|--:|--:|--:|--:|--:|\n'
+  foreseen sweep 3e8
+  foreseen orders 3e10 --primes --where index==7 --stat N
+  foreseen table squares --size 1e9 --format positions
 fi
 if wanted threads; then
   printf '\n| nimbit | Seconds, one thread | Seconds, two | Gain | Peak MiB, two |\n|---|--:|--:|--:|--:|\n'

@@ -1,5 +1,7 @@
 #include "cli/invocation.hpp"
 
+#include <fmt/format.h>
+
 #include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
 
@@ -11,7 +13,8 @@ Destination::Options options_of(const options::SharedArguments& arguments,
   Destination::Options options = arguments.to;
   if (arguments.json && options.format.value_or("json") != "json")
     throw Refusal("--json and --format disagree", "give one of them");
-  if (arguments.json) options.format = "json";
+  // Without a file, the JSON of a dry run is its estimate, whatever the job writes.
+  if (arguments.json && (options.output || !options.dry_run)) options.format = "json";
   // Data on the same terminal would tear the bar, and is progress enough.
   options.before_terminal_write = [&display] { display.end(); };
   return options;
@@ -21,10 +24,17 @@ Destination::Options options_of(const options::SharedArguments& arguments,
 
 Invocation::Invocation(const options::SharedArguments& arguments)
     : quiet_(arguments.quiet),
+      json_(arguments.json),
       settings_(arguments.settings()),
       destination_(options_of(arguments, display_)),
       watch_(destination_) {
-  if (!quiet_) settings_.on_progress = std::bind_front(&ProgressDisplay::show, &display_);
+  if (!quiet_) {
+    settings_.on_progress = [this](const Progress& now) {
+      remember_place(now.place);
+      display_.show(now);
+    };
+  }
+  if (arguments.to.dry_run) display_.end();
   settings_.on_warning = [](const std::string& text) { say("warning: " + text); };
   settings_.on_news = std::bind_front(&Invocation::note, this);
 }
@@ -62,6 +72,15 @@ ExitCode Invocation::search(std::string_view undecided, const std::function<Exit
 
 ExitCode Invocation::finish(const Report& report) {
   display_.end();
+  if (const std::optional<Estimate>& estimate = report.estimate) {
+    constexpr const char* kText =
+        "seconds {:.3f}\nmemory_bytes {:.0f}\noutput_bytes {:.0f}\ndone {:.4g}\n";
+    constexpr const char* kJson =
+        R"({{"seconds":{:.3f},"memory_bytes":{:.0f},"output_bytes":{:.0f},"done":{:.4g}}})"
+        "\n";
+    print(fmt::format(fmt::runtime(json_ ? kJson : kText), estimate->seconds,
+                      estimate->memory_bytes, estimate->output_bytes, estimate->done));
+  }
   for (const std::string& text : report.notes) note("note: " + text);
   note(to_string(report));
   return kDone;

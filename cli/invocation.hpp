@@ -40,7 +40,7 @@ class Invocation {
   void note(const std::string& text);
 
   bool quiet_;
-  bool json_ = false;
+  bool json_;
   ProgressDisplay display_;
   Settings settings_;
   Destination destination_;

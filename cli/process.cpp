@@ -21,6 +21,8 @@ using Stage = Destination::Stopping::Stage;
 std::mutex watching;  // guards `watched`
 Destination* watched = nullptr;
 std::atomic<int> stop_signal = 0;
+std::mutex placing;  // guards `last_place`
+std::string last_place;
 
 // Of several threads that want to end the process, one has the last word.
 [[noreturn]] void exit_saying(int code, const char* line) {
@@ -28,6 +30,11 @@ std::atomic<int> stop_signal = 0;
   while (ending.test_and_set()) pause();
   static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", line));
   exit_at_once(code);
+}
+
+[[noreturn]] void exit_stopped(std::string line) {
+  if (const std::lock_guard lock(placing); !last_place.empty()) line += "; it was " + last_place;
+  exit_saying(128 + stop_signal, line.c_str());
 }
 
 // A closed stream's number would go to the next file that is opened, and messages with it. The
@@ -84,11 +91,10 @@ const char* stop_job(const sigset_t& signals, double unsaved) {
   // Ends the line of a progress bar.
   if (isatty(STDERR_FILENO) != 0) static_cast<void>(std::fputc('\n', stderr));
   const Destination::Stopping now = stop_watched(false);
-  if (now.stage == Stage::kNoFile) exit_at_once(128 + signal);
-  if (now.stage == Stage::kKeepsNoCheckpoint)
-    exit_saying(128 + signal, "stopped; this job keeps no checkpoint");
+  if (now.stage == Stage::kNoFile) exit_stopped("stopped");
+  if (now.stage == Stage::kKeepsNoCheckpoint) exit_stopped("stopped; this job keeps no checkpoint");
   try {
-    exit_saying(128 + signal, stop_job(signals, now.unsaved_seconds));
+    exit_stopped(stop_job(signals, now.unsaved_seconds));
   } catch (const std::exception& error) {
     exit_saying(kMachineFailed, error.what());
   }
@@ -126,15 +132,18 @@ void say(const std::string& line) {
   static_cast<void>(std::fprintf(stderr, "nimbit: %s\n", spell_options(line).c_str()));
 }
 
+void remember_place(const std::string& place) {
+  const std::lock_guard lock(placing);
+  last_place = place;
+}
+
 void exit_at_once(int code) {
   const std::lock_guard lock(watching);
   if (watched != nullptr) watched->abandon();
   _exit(code);
 }
 
-void exit_after_saving() {
-  exit_saying(128 + stop_signal, "stopped and saved; the same command resumes");
-}
+void exit_after_saving() { exit_stopped("stopped and saved; the same command resumes"); }
 
 SignalWatch::SignalWatch(Destination& destination) {
   const std::lock_guard lock(watching);

@@ -12,6 +12,9 @@ void set_up_process();
 // A line on standard error.
 void say(const std::string& line);
 
+// Where the job is, as in Progress. The message after a signal repeats it.
+void remember_place(const std::string& place);
+
 // Ends the process without waiting for its threads. An output file is removed unless it is whole or
 // has a checkpoint.
 [[noreturn]] void exit_at_once(int code);

@@ -11,21 +11,23 @@
 namespace nimbit::cli {
 namespace {
 
+// A line that wrapped could not be replaced, so the terminal is told to cut it.
 void replace_line(const std::string& line) {
-  static_cast<void>(std::fprintf(stderr, "\r%s\033[K", line.c_str()));
+  static_cast<void>(std::fprintf(stderr, "\r\033[?7l%s\033[K\033[?7h", line.c_str()));
 }
 
 std::string describe(const Progress& now) {
-  if (now.share == 0) return "  0.0%";
-  return fmt::format("{:5.1f}%  {:.2e} {}/s  about {} left", 100 * now.share,
-                     static_cast<double>(now.done) / now.seconds, now.unit,
-                     describe_seconds(now.seconds_left()));
+  std::string text = fmt::format("{:5.1f}%  {}", 100 * now.share, now.place);
+  if (now.rate > 0) text += fmt::format("  {:.2e}/s", now.rate);
+  if (std::isfinite(now.seconds_left()))
+    text += fmt::format("  about {} left", describe_seconds(now.seconds_left()));
+  return text;
 }
 
 }  // namespace
 
 void ProgressDisplay::show(const Progress& now) {
-  constexpr std::size_t kBarWidth = 24;
+  constexpr std::size_t kBarWidth = 10;
   const std::lock_guard lock(mutex_);
   if (ended_) return;
   if (!on_terminal_) return log(now);
@@ -39,7 +41,7 @@ void ProgressDisplay::log(const Progress& now) {
   constexpr double kLongestSilence = 600;
   const double seconds = clock_.seconds();
   if (seconds < next_line_) return;
-  if (now.share == 0) {
+  if (now.share == now.first_share) {
     if (now.seconds < kFirstLine || std::exchange(shown_, true)) return;
     say("the first piece of work is taking long; an estimate of the time left follows it");
   } else if (now.seconds >= 1 && now.seconds_left() >= kWorthALine) {

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Starts a one-node Slurm on loopback, runs a sweep on it in shards, requeues one in mid-run, and
-# compares the merged file with a single run's. Usage: slurm.sh NIMBIT
+# Starts a one-node Slurm on loopback, and takes a question outside the catalogue through a dry run, shards
+# of which one is requeued and one killed, a merge with a header, and check. Usage: slurm.sh NIMBIT
 set -euo pipefail
 NIMBIT=$(realpath "$1")
-submit=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../scripts/nimbit-slurm")
+script=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../scripts/nimbit-slurm")
 folder=$(mktemp -d)
 daemons=()
 export NIMBIT SLURM_CONF=$folder/slurm.conf PATH=$PATH:/usr/sbin
@@ -76,15 +76,25 @@ start slurmd -D -N localhost
 await is_idle
 
 # The name has all that Slurm or nimbit could take for a pattern or an option.
-file='-first {shard} 100%a.csv'
-job=(sweep 3.6e8 --stat coaches --first)
-read -r array _ < <("$submit" 3 "$file" -- "${job[@]}" --threads 1 --checkpoint-every 0.05)
+file='-sevens {shard} 100%a.txt'
+job=(orders 1.5e9 --primes --where 'root==7 && index>40' --stat N --offset 1)
+submit() { "$script" 3 "$file" -- "${job[@]}" --header --threads 1 --checkpoint-every 0.05; }
+read -r array _ < <(submit 2>planned)
+grep -q 'core-hours for each of the 3 parts' planned
 await test -e "$file.shards/2.shard.nimbit-checkpoint"
 scontrol requeue "${array}_2"
+await test -e "$file.shards/3.shard.nimbit-checkpoint"
+scancel --batch --signal=KILL "${array}_3"
 await is_empty
-
-grep -q 'stopped and saved' -- "$file.shards/2.log"
+grep -q 'stopped and saved.*it was at N = ' -- "$file.shards/2.log"
 grep -q 'resuming from the checkpoint' -- "$file.shards/2.log"
-"$NIMBIT" "${job[@]}" -o single.csv --quiet
-cmp -- single.csv "$file"
+
+# The killed task has cancelled the merge, and the same line finishes the job.
+[[ ! -e $file ]]
+submit >/dev/null
+await is_empty
+grep -q 'an earlier run has finished' -- "$file.shards/1.log"
+grep -q 'resuming from the checkpoint' -- "$file.shards/3.log"
+grep -q "^# Made by nimbit .* $(grep -vc '^#' -- "$file") rows; .* CPU seconds" -- "$file"
+"$NIMBIT" check "./$file" | grep -q '^ok: all .* agree with the job in its header$'
 echo "slurm: passed"

@@ -11,7 +11,7 @@ ExitCode run(const options::BfileArguments& given) {
   if (!given.list) return write_job(job, given);
   if (!job.sequence.empty() || job.terms || job.upto || job.header || given.to.format ||
       given.backend || given.threads || given.verify || given.devices || given.to.shard ||
-      given.to.checkpoint_every) {
+      given.to.checkpoint_every || given.to.dry_run) {
     throw Refusal("--list computes nothing", "give it alone");
   }
   Invocation invocation(given);

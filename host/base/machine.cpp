@@ -12,6 +12,7 @@
 #include <limits>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "host/base/errors.hpp"
 #include "host/base/numbers.hpp"
@@ -20,6 +21,8 @@ namespace nimbit {
 namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+thread_local double most_required = 0;  // bytes of memory
 
 std::optional<double> number_after(const std::string& key, const std::filesystem::path& path) {
   std::ifstream file(path);
@@ -103,6 +106,7 @@ double usable_memory() {
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view remedy) {
+  most_required = std::max(most_required, bytes);
   // Asking the system costs more than the whole of a small job.
   if (bytes <= 1 << 20) return;
   const double usable = usable_memory();
@@ -110,6 +114,13 @@ void require_memory(double bytes, std::string_view what, std::string_view remedy
   throw Refusal(fmt::format("{} needs about {} of memory, and there is {}", what,
                             describe_bytes(bytes), describe_bytes(usable)),
                 std::string(remedy));
+}
+
+double take_peak_memory() {
+  const auto bytes = [](const char* key) {
+    return 1024 * number_after(key, "/proc/self/status").value_or(0);
+  };
+  return std::max(bytes("VmHWM:"), bytes("RssFile:") + std::exchange(most_required, 0));
 }
 
 std::string describe_seconds(double seconds) {

@@ -27,6 +27,10 @@ double usable_memory();
 // Throws a Refusal with the estimate, ending in `remedy`, unless `bytes` fit.
 void require_memory(double bytes, std::string_view what, std::string_view remedy);
 
+// The most that the process has held, or if that is more, what it would hold with the largest
+// amount that this thread has required since the last call.
+double take_peak_memory();
+
 // GMP and FLINT abort the process when memory runs out, and no exception may pass through them.
 // This makes both call `handler` instead, which must not return. It affects the whole process, so
 // it is for a program's main function, and the library never calls it.

@@ -1,7 +1,10 @@
 // Checks anyone's file: finds out what form it is in, and compares every value in it with nimbit's.
+#include <fmt/ranges.h>
+
 #include "host/base/machine.hpp"
 #include "host/check/certificate.hpp"
 #include "host/check/claim.hpp"
+#include "host/games/any/planner.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/io/fields.hpp"
 #include "host/io/npy_reader.hpp"
@@ -44,7 +47,7 @@ std::string read_json(const Claim& claim) {
 
 Verdict check_certificate(const Claim& claim, const std::string& json) {
   using enum Verdict::Kind;
-  if (claim.game || claim.as || claim.form_only || claim.packed || claim.partial)
+  if (claim.game || claim.as || claim.form_only || claim.packed || claim.partial || claim.budget)
     throw Refusal(claim.name() + " is a certificate, which names its own game", "give it alone");
   try {
     const auto [scope, cases, remark] = prove_again(json, claim.call.options().deadline());
@@ -85,29 +88,50 @@ Verdict check_rows(const Claim& claim) {
                   claim.name(), columns));
 }
 
-// The reference shares no code with what may have written the file, so it is the one to judge,
-// where it takes no more than seconds.
-decltype(Claim::table) table_of(const AnyGame& game, bool grundy, const RunOptions& options) {
-  constexpr double kMostOptionsByReference = 5e8;
-  return [game, grundy, &options](const std::vector<u64>& sizes) {
-    TableOptions how{options};
-    if (options.backend == Backend::kAuto &&
-        game.reference_effort(sizes) * static_cast<double>(count_cells(sizes)) <=
-            kMostOptionsByReference)
-      how.run.backend = Backend::kReference;
-    return game.table(sizes, grundy, how);
+// Makes the tables that a file of the claim may hold, by the method that `table` would take. The
+// reference shares no code with what may have written the file, so it judges a small table.
+decltype(Claim::table) table_of(const Claim& claim, const AnyGame& game, bool grundy,
+                                std::optional<u64> value) {
+  constexpr double kMostOptionsByReference = 2e6;
+  constexpr double kMostSecondsForBlocks = 30;
+  return [=, &claim, &game](const std::vector<u64>& sizes) {
+    LongPoint sides(sizes.begin(), sizes.end());
+    std::vector<std::string> ranges;
+    for (std::size_t axis = 0; axis < claim.origin.size(); ++axis) {
+      sides[axis] += claim.origin[axis];
+      ranges.push_back(join_digits({claim.origin[axis], sides[axis] - 1}, ".."));
+    }
+    TableRequest request{.game = game,
+                         .grundy = grundy,
+                         .view = TableView(sides),
+                         .value = value,
+                         .options = {claim.call.options()},
+                         .deadline = claim.call.deadline(kMostSecondsForBlocks)};
+    if (!ranges.empty()) request.view.window(fmt::to_string(fmt::join(ranges, ",")));
+    const double cells = Selection::whole(sides).cells().get_d();
+    if (request.options.run.backend == Backend::kAuto && cells <= kMostOptionsByReference &&
+        game.reference_effort(short_sides(sides)) * cells <= kMostOptionsByReference)
+      request.options.run.backend = Backend::kReference;
+    const auto plan = std::make_shared<const TablePlan>(plan_table(request));
+    CellStream stream = cells_of(request, *plan);
+    stream.run = [plan, run = stream.run](const BlockSink& sink) { return run(sink); };
+    return stream;
   };
 }
 
 void refuse_contradictions(const Check& job) {
   if (job.game && (job.as || job.form_only))
     throw Refusal("`game` checks a table's values", "leave out `as` and `form-only`");
-  if (!job.game && (job.size || job.grundy)) {
-    throw Refusal(fmt::format("`{}` is that of a game's table", job.size ? "size" : "grundy"),
+  if (!job.game && (job.size || job.grundy || job.window || job.value)) {
+    throw Refusal("`size`, `grundy`, `window` and `value` describe a game's table",
                   "give the game with `game`");
   }
-  if (job.form_only && job.all)
-    throw Refusal("`form-only` compares no values for `all` to list", "drop one of the two");
+  if (job.form_only && (job.all || job.budget))
+    throw Refusal("`form-only` compares no values, which `all` and `budget` are about",
+                  "drop one of the two");
+  if (job.all && job.budget)
+    throw Refusal("`all` lists every difference, and `budget` may miss some",
+                  "drop one of the two");
   if (job.as && a_number_of(*job.as).empty())
     throw Refusal(fmt::format("`as` {} is not an A-number such as A137605", in_quotes(*job.as)));
 }
@@ -120,13 +144,26 @@ Verdict check_file(const Check& job, Call& call, u64 most_terms) {
   Claim claim{job, file, call};
   claim.a_number = job.as ? a_number_of(*job.as) : a_number_in_name(job.file);
   claim.most_terms = most_terms;
+  if (job.budget) call.keep_budget(parse_seconds(*job.budget, "`budget`"));
   if (!game) return check_any_form(claim);
   claim.heaps = game->dimensions();
-  claim.table = table_of(*game, job.grundy, call.options());
-  if (job.size) claim.sizes = parse_box(*job.size, claim.heaps);
+  const auto value = job.value ? std::optional(parse_number(*job.value, "`value`")) : std::nullopt;
+  claim.grundy = job.grundy && !value;
+  claim.table = table_of(claim, *game, job.grundy || value, value);
+  if (job.window) {
+    TableView view(job.size ? parse_long_box(*job.size, claim.heaps, longest_side())
+                            : LongPoint(claim.heaps, longest_side()));
+    view.window(*job.window);
+    const Selection cells = view.selection();
+    claim.sizes = short_sides(cells.counts());
+    if (cells.origin != LongPoint(claim.heaps)) claim.origin = cells.origin;
+  } else if (job.size) {
+    claim.sizes = parse_box(*job.size, claim.heaps);
+  }
   Verdict verdict = check_any_form(claim);
-  if (verdict.kind == Verdict::Kind::kWrong && (job.all || verdict.checked < kEarlyCells))
-    refuse_if_marks(claim, table_of(*game, true, call.options()));
+  if (verdict.kind == Verdict::Kind::kWrong && !job.window && !value &&
+      (job.all || verdict.checked < kEarlyCells))
+    refuse_if_marks(claim, table_of(claim, *game, true, {}));
   return verdict;
 }
 
@@ -142,7 +179,8 @@ Verdict check_any_form(const Claim& claim) {
   const Form form = form_of(claim);
   if (claim.packed) throw Refusal(claim.name() + " is not an npy file, which `packed` is for");
   if (form == Form::kRows) return check_rows(claim);
-  if (!claim.sizes.empty()) throw Refusal(claim.name() + " is not a table, which `size` is for");
+  if (!claim.sizes.empty())
+    throw Refusal(claim.name() + " is not a table, which `size` and `window` are for");
   if (form == Form::kEntryLines) {
     LineReader lines(claim.opened.own_path(), claim.file);
     return check_entry(claim, read_entry_lines(lines, claim.a_number));

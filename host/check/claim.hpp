@@ -14,12 +14,16 @@ struct Claim : Check {
   std::string a_number{};    // that the job or else the file's name gives; may be empty
   std::size_t heaps = 0;     // of the game
   std::vector<u64> sizes{};  // of its table; if empty, the file has to show them
+  LongPoint origin{};        // of its window; empty if the file begins at the table's origin
   u64 most_terms = kMaxU64;  // later terms of a sequence are not read
 
-  // Computes what the file should hold for a box. It is set exactly if there is a game.
+  // Computes what the file should hold for a box at `origin`. It is set exactly if there is a game.
   std::function<CellStream(const std::vector<u64>& sizes)> table{};
 
   [[nodiscard]] const std::string& name() const { return opened.name(); }  // in quotes
+
+  // The position of a cell of that box, such as "3,5".
+  [[nodiscard]] std::string name_of_cell(u64 cell, const std::vector<u64>& box) const;
 };
 
 // Gathers a verdict while the values of a file are compared with computed ones.
@@ -28,7 +32,8 @@ class Comparison {
   explicit Comparison(const Claim& claim) : claim_(claim) {}
 
   // Runs compare(), which calls the two functions below, and ends at the first difference unless
-  // the claim asks for all. A BrokenBfile that it throws makes the file wrong.
+  // the claim asks for all. A BrokenBfile that it throws makes the file wrong. It also ends with
+  // the claim's budget.
   Verdict run(const std::function<Report()>& compare);
 
   // `line` is 0 if the file has no lines.
@@ -41,7 +46,9 @@ class Comparison {
   [[nodiscard]] std::string place(u64 line) const;
 
   Verdict verdict;
-  std::string subject;  // what terms are compared with, such as "A001122"
+  std::string subject;                    // what terms are compared with, such as "A001122"
+  u64 values = 0;                         // that the file has; 0 while that is not known
+  const char* places = "from its start";  // of the values that a budget leaves time for
 
  protected:
   const Claim& claim_;
@@ -49,8 +56,6 @@ class Comparison {
  private:
   void add(Difference difference, u64 line, const std::string& text);
 };
-
-std::string name_of_cell(u64 cell, const std::vector<u64>& sizes);  // such as "3,5"
 
 // A grid or an array has no coordinates. If its first cells differ, this adds the likely cause.
 void name_window_as_cause(Verdict& verdict, const Claim& claim);
@@ -76,7 +81,7 @@ Verdict check_any_form(const Claim& claim);
 // The file that `table` writes with `value` has a 1 for each cell of one Grundy value. This throws
 // a Refusal if a file that was found wrong is such a file, and right as that.
 void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_values);
-[[noreturn]] void refuse_marks(const std::string& evidence);
+[[noreturn]] void refuse_marks(const std::string& evidence, std::string_view value);
 
 // A table of another kind differs within so many cells. One that agrees for longer has a plain
 // error.

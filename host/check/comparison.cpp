@@ -1,4 +1,4 @@
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -26,6 +26,20 @@ Verdict Comparison::run(const std::function<Report()>& compare) {
     report = compare();
   } catch (const Ended&) {
     report = {};
+  } catch (const Stopped&) {
+    if (!claim_.call.is_out_of_time()) throw;
+    const u64 compared = verdict.checked + verdict.differences.size();
+    verdict.share = static_cast<double>(compared) / static_cast<double>(std::max<u64>(values, 1));
+    if (compared == 0) {
+      verdict.kind = Verdict::Kind::kUndecided;
+      verdict.text = fmt::format(
+          "the time ran out before any value of {} was checked; raise `budget`", claim_.name());
+    } else if (verdict.differences.empty()) {
+      verdict.text = fmt::format(
+          "{} of the {} values of {} agree, {}; that is {:.3g}% of the file, and the rest was not "
+          "checked",
+          compared, values, claim_.name(), places, 100 * *verdict.share);
+    }
   } catch (const BrokenBfile& broken) {
     verdict.kind = Verdict::Kind::kWrong;
     verdict.text = broken.what();
@@ -67,21 +81,26 @@ void Comparison::add_term(std::string_view index, std::string_view found, std::s
 
 void Comparison::add_cell(const std::vector<u64>& sizes, u64 cell, std::string found, u64 expected,
                           u64 line) {
-  const std::string at = name_of_cell(cell, sizes);
+  const std::string at = claim_.name_of_cell(cell, sizes);
   const std::string text =
       fmt::format("position ({}) has {}, and its options give {}", at, found, expected);
   add({.at = at, .found = std::move(found), .expected = std::to_string(expected)}, line, text);
 }
 
-std::string name_of_cell(u64 cell, const std::vector<u64>& sizes) {
-  const Point position = position_of(cell, sizes);
-  return fmt::to_string(fmt::join(std::span(position).first(sizes.size()), ","));
+std::string Claim::name_of_cell(u64 cell, const std::vector<u64>& box) const {
+  LongPoint position = origin;
+  position.resize(box.size());
+  std::ranges::transform(position, position_of(cell, box), position.begin(),
+                         std::plus<mpz_class>());
+  return join_digits(position, ",");
 }
 
 void name_window_as_cause(Verdict& verdict, const Claim& claim) {
-  if (verdict.differences.empty() || verdict.checked >= kEarlyCells || claim.size) return;
+  if (verdict.differences.empty() || verdict.checked >= kEarlyCells || claim.size || claim.window)
+    return;
   verdict.differences[0].text +=
-      "; the file was read as the table from the origin, so it may be a window";
+      "; the file was read as the table from the origin, so it may be a window, which `window` "
+      "names";
   verdict.text = verdict.differences[0].text;
 }
 

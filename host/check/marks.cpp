@@ -47,9 +47,8 @@ std::optional<u64> marked_value(Claim claim, const decltype(Claim::table)& grund
 
 }  // namespace
 
-void refuse_marks(const std::string& evidence) {
-  throw Refusal(evidence + ", and check cannot read what `value` writes",
-                "check the table of all Grundy values");
+void refuse_marks(const std::string& evidence, std::string_view value) {
+  throw Refusal(evidence, fmt::format("check it with `value` {}", value));
 }
 
 void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_values) {
@@ -64,7 +63,8 @@ void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_va
   // In many games the cells of the value 1 are the P-positions of the other play, normal or misere.
   // A file that is claimed to hold outcomes is far more likely to hold the other play.
   if (value > (claim.grundy ? 0 : 1))
-    refuse_marks(fmt::format("the file marks the cells of the Grundy value {}", *value));
+    refuse_marks(fmt::format("the file marks the cells of the Grundy value {}", *value),
+                 std::to_string(*value));
 }
 
 }  // namespace nimbit

@@ -20,7 +20,7 @@ bool is_packed(const NpyHeader& header, const Claim& claim) {
   std::vector<u64> packed = claim.sizes;
   packed.back() = divide_up(packed.back(), 8);
   if (packed == header.shape && header.type.kind == 'u' && header.type.bytes == 1) return true;
-  throw Refusal(fmt::format("{} has the shape {}, and is no table of `size` {}, packed or not",
+  throw Refusal(fmt::format("{} has the shape {}, and is no table of {}, packed or not",
                             claim.name(), fmt::join(header.shape, "x"),
                             fmt::join(claim.sizes, "x")));
 }
@@ -76,6 +76,7 @@ Verdict check_npy(const Claim& claim) {
   if (packed && shape.grundy)
     throw Refusal("a packed table holds outcomes only", "leave out `grundy`");
   Comparison comparison(claim);
+  comparison.values = shape.cells();
   comparison.verdict.text =
       fmt::format("all {} cells of {} follow from their options", shape.cells(), claim.name());
   const CellFormat format = cell_format(shape, Format::kNpy, packed);
@@ -87,7 +88,7 @@ Verdict check_npy(const Claim& claim) {
   name_window_as_cause(verdict, claim);
   if (claim.opened.size() > header.data_offset + header.items * header.type.bytes)
     verdict.report.notes.emplace_back("more bytes follow the array; NumPy passes over them too");
-  if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy &&
+  if (verdict.kind == Verdict::Kind::kWrong && !packed && !shape.grundy && !claim.value &&
       header.type.kind != 'b') {
     verdict.report.notes.emplace_back(
         "read as outcomes; give `grundy` for Grundy values, or `size` if packed");

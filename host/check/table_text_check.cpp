@@ -20,7 +20,7 @@ struct StartsLate {
 class TableTextCheck : Comparison {
  public:
   TableTextCheck(const Claim& claim, const TextLayout& layout)
-      : Comparison(claim), layout_(layout), numbers_(claim) {}
+      : Comparison(claim), layout_(layout), numbers_(claim, layout.origin) {}
 
   // Each line is a position and its value. Unless the claim has a size, the file may end anywhere.
   Verdict rows() {
@@ -34,7 +34,7 @@ class TableTextCheck : Comparison {
       const bool has_row = cell == start || numbers_.next();
       if (has_row && cell_of(numbers_.point(claim_.heaps), sizes) == cell)
         return numbers_.row().back();
-      const std::string name = name_of_cell(cell, sizes);
+      const std::string name = claim_.name_of_cell(cell, sizes);
       if (!has_row) {
         throw BrokenBfile(fmt::format("{} ends before position ({}), after {} of the {} cells",
                                       claim_.name(), name, cell - start, cells));
@@ -62,7 +62,7 @@ class TableTextCheck : Comparison {
     auto next = listed.begin();
     const auto report = [&](u64 cell, bool is_listed) {
       const Point position = position_of(cell, sizes);
-      if (!is_listed && verdict.differences.empty() &&
+      if (!is_listed && verdict.differences.empty() && !claim_.window &&
           !std::ranges::equal(position, layout_.low_corner, std::greater_equal{})) {
         throw StartsLate{
             fmt::format("{} lists only positions from ({}) on", claim_.name(),
@@ -80,6 +80,7 @@ class TableTextCheck : Comparison {
       ++next;
       ++verdict.checked;
     };
+    values = listed.size();
     verdict.text = fmt::format("the {} positions of {} are the P-positions of a box of {}",
                                listed.size(), claim_.name(), fmt::join(sizes, "x"));
     return compare("a list of P-positions", sizes, [&](const CellBlock& block) {
@@ -104,7 +105,8 @@ class TableTextCheck : Comparison {
   [[nodiscard]] std::vector<u64> box_around_positions() const {
     if (!claim_.sizes.empty()) {
       if (fits_box(layout_.corner, claim_.sizes)) return claim_.sizes;
-      throw Refusal(claim_.name() + " has a position outside the box of `size`");
+      throw Refusal(claim_.name() + " has a position outside " +
+                    (claim_.window ? "the `window`" : "the box of `size`"));
     }
     std::vector<u64> sizes(claim_.heaps);
     for (std::size_t axis = 0; axis < claim_.heaps; ++axis)
@@ -151,6 +153,7 @@ class TableTextCheck : Comparison {
   Verdict compare_cells(const std::string& format, const std::vector<u64>& sizes, Window cells,
                         const std::function<u64(u64)>& value_of) {
     if (cells.last() >= count_cells(sizes)) throw Refusal(claim_.name() + " repeats a position");
+    values = cells.count;
     verdict.text =
         fmt::format("all {} cells of {} follow from their options", cells.count, claim_.name());
     return compare(format, sizes, [&](const CellBlock& block) {
@@ -182,6 +185,9 @@ std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& lay
   const std::size_t dimensions = claim.heaps;
   const bool may_be_sequence = dimensions <= 2 && claim.sizes.empty();
   const bool has_only_cells = claim.grundy || layout.largest_number <= 1;
+  // Away from the origin, a file either has positions in its window, or has no positions.
+  const bool may_have_positions = layout.origin == claim.origin;
+  const bool may_lack_positions = layout.origin.empty();
   std::vector<FormatGuess> guesses;
   const auto add_cells = [&](const char* name, bool fits, Verdict (TableTextCheck::*check)()) {
     if (!layout.problem.empty() || layout.rows == 0) return;
@@ -191,7 +197,7 @@ std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& lay
   };
   const bool indexed =
       dimensions == 1 || !layout.problem.empty() || layout.mostly(layout.counting_up);
-  if (layout.is_window(claim)) {
+  if (!may_have_positions || layout.is_window(claim)) {
     // Only a narrow grid could look like this too.
   } else if (may_be_sequence &&
              (layout.columns == 0 || (layout.columns == 2 && indexed && !is_list))) {
@@ -202,16 +208,16 @@ std::vector<FormatGuess> guess_formats(const Claim& claim, const TextLayout& lay
   if (layout.names_values) return guesses;
   if (may_be_sequence && (is_list || (layout.columns == 1 && dimensions == 2)))
     guesses.push_back({"a list of terms", has_only_cells, check_list});
-  if ((dimensions > 1 || layout.columns == 1) && !claim.partial)
+  if ((dimensions > 1 || layout.columns == 1) && !claim.partial && may_lack_positions)
     add_cells("a grid", has_only_cells, &TableTextCheck::grid);
-  if (dimensions == 2 && !claim.sizes.empty() && layout.columns == 2) {
+  if (dimensions == 2 && !claim.sizes.empty() && layout.columns == 2 && may_lack_positions) {
     // The b-file of a box has its whole antidiagonals.
     const u128 side = std::ranges::min(claim.sizes);
     if (layout.first[0] == 0 && layout.rows == side * (side + 1) / 2 &&
         layout.counting_up + 1 == layout.rows)
       guesses.push_back({"a b-file", claim.grundy || layout.corner[1] <= 1, check_bfile});
   }
-  if (layout.columns == dimensions && !claim.grundy)
+  if (layout.columns == dimensions && !claim.grundy && may_have_positions)
     add_cells("a list of P-positions", true, &TableTextCheck::positions);
   std::ranges::stable_sort(guesses, std::greater(), &FormatGuess::fits_exactly);
   return guesses;
@@ -227,15 +233,18 @@ u64 first_wrong_line(const Verdict& verdict, const Claim& claim, const TextLayou
 }  // namespace
 
 Verdict check_table_text(const Claim& claim, bool is_list) {
-  const TextLayout layout = layout_of(claim);
+  TextLayout layout = layout_of(claim, claim.origin);
+  std::string problem = layout.problem;
+  if (!claim.origin.empty() && (!problem.empty() || layout.columns > claim.heaps + 1))
+    layout = layout_of(claim, {});
   Claim up_to_first = claim;
   up_to_first.all = false;
   std::optional<Verdict> best;
   const FormatGuess* best_guess = nullptr;
   const FormatGuess* contradicted = nullptr;  // the first exact fit that has a wrong value
-  std::string problem = layout.problem;
-  std::string window =
-      layout.is_window(claim) ? claim.name() + " has the rows of a part of a table" : "";
+  std::string window = layout.origin == claim.origin && layout.is_window(claim)
+                           ? claim.name() + " has the rows of a part of a table"
+                           : "";
   const std::vector<FormatGuess> guesses = guess_formats(claim, layout, is_list);
   for (const FormatGuess& guess : guesses) {
     std::optional<Verdict> verdict;

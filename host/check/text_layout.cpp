@@ -11,10 +11,16 @@ namespace {
 bool names_values(const RowReader& rows, const Claim& claim) {
   if (rows.headings().empty()) return false;
   const auto& [place, text, names] = rows.headings().back();
-  if (names.size() >= 2 && names.back().starts_with("grundy_is_"))
-    refuse_marks(fmt::format("{} has the header {}", place, in_quotes(text)));
-  if (names.size() < 2 || (names.back() != "outcome" && names.back() != "grundy")) return false;
-  if ((names.back() == "grundy") != claim.grundy) {
+  if (names.size() < 2) return false;
+  if (constexpr std::string_view kMarks = "grundy_is_"; names.back().starts_with(kMarks)) {
+    const std::string value = names.back().substr(kMarks.size());
+    if (!claim.value || plain_number<u64>(value) != parse_number(*claim.value, "`value`"))
+      refuse_marks(fmt::format("{} has the header {}", place, in_quotes(text)), value);
+  } else if (names.back() != "outcome" && names.back() != "grundy") {
+    return false;
+  } else if (claim.value) {
+    throw Refusal(fmt::format("{}: the table marks no Grundy value", place), "leave out `value`");
+  } else if ((names.back() == "grundy") != claim.grundy) {
     throw Refusal(
         fmt::format("{}: the table holds {}", place,
                     claim.grundy ? "outcomes; leave out `grundy`" : "Grundy values; add `grundy`"));
@@ -32,7 +38,14 @@ bool NumberRows::next() {
   if (!rows_.next()) return false;
   row_.clear();
   for (const std::string_view field : rows_.fields()) {
-    const std::string_view digits = integers_.read(rows_, field, "the entry");
+    std::string_view digits = integers_.read(rows_, field, "the entry");
+    std::string shifted;
+    if (row_.size() < origin_.size()) {
+      const mpz_class place = mpz_class(std::string(digits)) - origin_[row_.size()];
+      if (place < 0 || place >= kMostCells)
+        throw BrokenBfile(rows_.lines().place() + " has a position outside the `window`");
+      digits = shifted = place.get_str();
+    }
     const std::errc error = std::from_chars(digits.begin(), digits.end(), row_.emplace_back()).ec;
     if (error == std::errc()) continue;
     if (error == std::errc::result_out_of_range && row_.size() < rows_.fields().size())
@@ -43,15 +56,16 @@ bool NumberRows::next() {
   return true;
 }
 
-TextLayout layout_of(const Claim& claim) {
+TextLayout layout_of(const Claim& claim, const LongPoint& origin) {
   const std::size_t dimensions = claim.heaps;
-  TextLayout layout;
-  NumberRows numbers(claim);
+  TextLayout layout{.origin = origin};
+  NumberRows numbers(claim, origin);
   const RowReader& rows = numbers.rows();
   Point& last = layout.last;
   u64 blank_lines = 0;
   try {
     for (; numbers.next(); ++layout.rows) {
+      check_not_stopped(claim.call.options().stop);
       const Point point = numbers.point(dimensions);
       if (layout.rows == 0) {
         layout.columns = numbers.row().size();
@@ -104,8 +118,9 @@ bool TextLayout::is_window(const Claim& claim) const {
 }
 
 void refuse_window(const std::string& evidence) {
-  throw Refusal(evidence + ", and check cannot read a `window`",
-                "check a table from its origin, or add `partial` if only its start is missing");
+  throw Refusal(evidence,
+                "name that part with `window`, or add `partial` if only its start is missing; "
+                "check does not read what `every` writes");
 }
 
 }  // namespace nimbit

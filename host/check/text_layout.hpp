@@ -9,7 +9,9 @@ namespace nimbit {
 // The rows of a file, as numbers that are not negative.
 class NumberRows {
  public:
-  explicit NumberRows(const Claim& claim) : rows_(claim.opened.own_path(), claim.file) {}
+  // The entries of `origin` are taken off the first numbers of each row.
+  NumberRows(const Claim& claim, LongPoint origin)
+      : rows_(claim.opened.own_path(), claim.file), origin_(std::move(origin)) {}
 
   // Throws BrokenBfile for a field that is no such number.
   bool next();
@@ -26,6 +28,7 @@ class NumberRows {
 
  private:
   RowReader rows_;
+  LongPoint origin_;
   IntegerReader integers_;
   std::vector<u64> row_;
 };
@@ -45,6 +48,7 @@ struct TextLayout {
   u64 stride = 0;             // the gcd of the differences between positions, over all heaps
   bool names_values = false;  // a header ends in "outcome" or "grundy"
   std::string problem{};      // why the file is not a rectangle of numbers, or empty
+  LongPoint origin{};         // of the claim's window, if the rows begin with positions in it
 
   [[nodiscard]] bool mostly(u64 count) const { return 2 * count + 1 >= rows; }
 
@@ -57,7 +61,8 @@ struct TextLayout {
 };
 
 // The claim has to name a game. Throws a Refusal if the header is that of another kind of table.
-TextLayout layout_of(const Claim& claim);
+// `origin` is as in NumberRows.
+TextLayout layout_of(const Claim& claim, const LongPoint& origin);
 
 [[noreturn]] void refuse_window(const std::string& evidence);
 

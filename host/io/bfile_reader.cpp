@@ -12,12 +12,6 @@
 namespace nimbit {
 namespace {
 
-bool is_strict_integer(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  return !digits.empty() && (digits[0] != '0' || text.size() == 1) &&
-         std::ranges::all_of(digits, is_digit);
-}
-
 // Whether the line is the two fields with one space between them, and then perhaps a comment.
 bool has_one_space(std::string_view line, std::string_view index, std::string_view term) {
   const std::size_t length = index.size() + 1 + term.size();
@@ -26,6 +20,12 @@ bool has_one_space(std::string_view line, std::string_view index, std::string_vi
 }
 
 }  // namespace
+
+bool is_strict_integer(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  return !digits.empty() && (digits[0] != '0' || text.size() == 1) &&
+         std::ranges::all_of(digits, is_digit);
+}
 
 std::string_view IntegerReader::read(const RowReader& rows, std::string_view field,
                                      std::string_view what) {

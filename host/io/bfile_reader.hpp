@@ -21,6 +21,8 @@ struct Term {
   u64 line;
 };
 
+bool is_strict_integer(std::string_view text);  // no plus sign, and no leading zero
+
 // Turns the fields of a file into integers, each written in the one way that the OEIS allows.
 class IntegerReader {
  public:

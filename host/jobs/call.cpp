@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <condition_variable>
 #include <random>
 
 #include "host/base/machine.hpp"
@@ -38,11 +37,6 @@ std::string describe_checks(const Report& report) {
                      describe_sample(report, confirmed));
 }
 
-std::string_view counted_unit(const WorkCounter& work, const std::string& unit_of_job) {
-  const char* const unit = work.unit;
-  return unit != nullptr ? unit : std::string_view(unit_of_job);
-}
-
 }  // namespace
 
 Call::Call(Settings settings, std::string unit)
@@ -65,6 +59,7 @@ Call::Call(Settings settings, std::string unit)
                     "drop one of the two");
   }
   check_not_stopped(settings_.stop);
+  work_.name_unit(unit_);
   options_.warn = [this](const std::string& text) {
     const std::lock_guard lock(speaking_);
     if (std::ranges::count(warnings_, text) > 0) return;
@@ -77,24 +72,24 @@ Call::Call(Settings settings, std::string unit)
 
 Call::~Call() {
   on_stop_.reset();
+  kept_work_.reset();
   if (channel_ != nullptr) channel_->close();
 }
 
 void Call::watch_progress(const std::stop_token& stop) {
-  constexpr auto kInterval = std::chrono::milliseconds(250);
-  std::unique_lock lock(speaking_);
-  std::condition_variable_any sleeper;
-  Stopwatch since_phase;
-  Stopwatch since_look;
-  u64 phase = 0;
-  while (!sleeper.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); })) {
-    // A new count began at some time since the last look.
-    if (work_.phase != phase) since_phase = since_look;
-    phase = work_.phase;
-    since_look = {};
-    settings_.on_progress({counted_unit(work_, unit_), work_.done, work_.total, work_.share(),
-                           since_phase.seconds()});
+  constexpr double kInterval = 0.25;
+  while (sleep_unless_stopped(kInterval, stop)) {
+    const std::lock_guard lock(speaking_);
+    settings_.on_progress(work_.now());
   }
+}
+
+std::stop_source Call::stopper() {
+  if (!relay_) {
+    relay_.emplace(std::exchange(options_.stop, stopper_.get_token()),
+                   [this] { stopper_.request_stop(); });
+  }
+  return stopper_;
 }
 
 Deadline Call::deadline(double budget_seconds) const {
@@ -105,10 +100,7 @@ Deadline Call::deadline(double budget_seconds) const {
 // Work that watches its deadline says how far it came, so it gets a moment to do so.
 Deadline Call::keep_budget(double budget_seconds) {
   const double seconds = deadline(budget_seconds).seconds_left() + 0.1;
-  std::stop_source source;
-  relay_.emplace(std::exchange(options_.stop, source.get_token()),
-                 [source]() mutable { source.request_stop(); });
-  timer_ = std::jthread([=, this](const std::stop_token& ended) mutable {
+  timer_ = std::jthread([=, this, source = stopper()](const std::stop_token& ended) mutable {
     if (!sleep_unless_stopped(seconds, ended)) return;
     given_up_ = true;
     source.request_stop();
@@ -116,13 +108,24 @@ Deadline Call::keep_budget(double budget_seconds) {
   return deadline(budget_seconds);
 }
 
-void Call::throw_if_given_up() const {
-  if (!given_up_ || settings_.stop.stop_requested()) return;
-  const u64 total = work_.total;
-  throw Undecided(total == 0 ? "the time allowed ran out"
-                             : fmt::format("the time allowed ran out after {} of {} {}",
-                                           work_.done.load(), total, counted_unit(work_, unit_)),
-                  "raise `budget`");
+std::optional<Report> Call::after_stop() {
+  if (dry_run_ && dry_run_->has_stopped_job()) return estimate(false);
+  const Progress now = work_.now();
+  if (is_out_of_time()) {
+    throw Undecided(now.total == 0 ? "the time allowed ran out"
+                                   : fmt::format("the time allowed ran out after {} of {} {}",
+                                                 now.done, now.total, now.unit),
+                    "raise `budget`");
+  }
+  const std::lock_guard lock(speaking_);
+  if (settings_.on_progress) settings_.on_progress(now);
+  return std::nullopt;
+}
+
+Report Call::estimate(bool has_ended) {
+  Report report = dry_run_->report(has_ended);
+  channel_->complete(report.estimate.value());
+  return complete(report);
 }
 
 AnyGame Call::parse(const Game& game) const { return parse_any_game(game); }
@@ -136,12 +139,24 @@ void Call::fall_silent() {
   watcher_ = {};
   const std::lock_guard lock(speaking_);
   settings_.on_warning = settings_.on_news = nullptr;
+  settings_.on_progress = nullptr;
 }
 
 Output& Call::open(Destination& destination, const std::optional<LongJob>& job) {
   channel_ = &destination.channel();
-  channel_->open(options_.verify, options_.warn, job);
-  if (channel_->loan) options_.whole_check_seconds = channel_->loan->whole_check_seconds;
+  channel_->open(options_.verify, options_.warn,
+                 returns_report || !channel_->options.dry_run ? job : std::nullopt);
+  if (channel_->options.dry_run) {
+    dry_run_ = std::make_unique<DryRun>(work_, stopper());
+    channel_->loan = Loan{.output = dry_run_.get()};
+  } else if (const std::optional<Loan>& loan = channel_->loan) {
+    options_.whole_check_seconds = loan->whole_check_seconds;
+    options_.is_piece = loan->is_piece;
+    options_.progress = loan->progress;
+    if (loan->progress != nullptr) loan->progress->name_unit(unit_);
+  } else {
+    kept_work_.emplace(journal(), WorkCounter::kState, std::bind_front(&WorkCounter::list, &work_));
+  }
   if (channel_->resumed()) tell("resuming from the checkpoint");
   // A job that keeps checkpoints is stopped through its journal, which saves the state first.
   if (Journal* const kept = journal())
@@ -150,18 +165,20 @@ Output& Call::open(Destination& destination, const std::optional<LongJob>& job) 
 }
 
 Report Call::run_inside(const options::AnyJob& job, Format format, const Loan& loan) {
-  watcher_ = {};
   if (channel_ != nullptr) channel_->hide_output();
   Settings settings = settings_;
   settings.stop = options_.stop;
   if (loan.skips_samples && settings.verify == Verify::kSample) settings.verify = Verify::kOff;
   settings.on_warning = options_.warn;
+  settings.on_news = options_.tell;
+  settings.on_progress = nullptr;
   // A summary has no format, and rows are the default of every job that has them.
   Destination inside({.format = format == Format::kRows ? Option() : std::string(name_of(format)),
                       .shard = loan.part.count > 1
                                    ? fmt::format("{}/{}", loan.part.index, loan.part.count)
                                    : Option()});
-  inside.channel().loan = loan;
+  Loan& lent = inside.channel().loan.emplace(loan);
+  if (loan.shows_progress) lent.progress = options_.progress;
   return std::visit([&](const auto& inner) { return write(inner, inside, settings); }, job);
 }
 
@@ -178,6 +195,7 @@ Report Call::complete(Report report, const std::vector<std::string>& notes) {
 }
 
 Report Call::finish(const Report& report, const std::vector<std::string>& notes) {
+  if (dry_run_) return estimate(true);
   channel_->finish(report);
   return complete(report, notes);
 }
@@ -204,6 +222,12 @@ std::string to_string(Wide number) { return fmt::to_string(number); }
 
 std::string to_string(const Report& report) {
   if (report.already_done) return "an earlier run has finished this job, and its file is whole";
+  if (report.estimate) {
+    return fmt::format("dry run: the job takes about {} and {} of memory, and writes about {}",
+                       describe_seconds(report.estimate->seconds),
+                       describe_bytes(report.estimate->memory_bytes),
+                       describe_bytes(report.estimate->output_bytes));
+  }
   std::string remark;
   if (report.rows)
     remark = fmt::format("; {} row{} written", *report.rows, report.rows == 1U ? "" : "s");

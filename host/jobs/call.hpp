@@ -8,6 +8,7 @@
 #include "host/games/any/any_game.hpp"
 #include "host/include/nimbit/table.hpp"
 #include "host/jobs/channel.hpp"
+#include "host/jobs/dry_run.hpp"
 
 namespace nimbit {
 
@@ -29,7 +30,13 @@ class Call {
   // As deadline(), and a job that overruns it is stopped. make_call() then throws Undecided. Call
   // it before open().
   Deadline keep_budget(double budget_seconds);
-  void throw_if_given_up() const;
+  [[nodiscard]] bool is_out_of_time() const {
+    return given_up_ && !settings_.stop.stop_requested();
+  }
+
+  // For a job that has thrown Stopped. It returns the report if that ended a dry run, throws
+  // Undecided if the budget ran out, and else tells the caller how far the job came.
+  std::optional<Report> after_stop();
 
   // The destination is closed when the call ends. Throws AlreadyDone.
   Output& open(Destination& destination, const std::optional<LongJob>& job = {});
@@ -37,7 +44,7 @@ class Call {
     return channel_ != nullptr ? channel_->journal() : nullptr;
   }
 
-  // Runs another job with this call's settings. From then on, the progress is that of such jobs.
+  // Runs another job with this call's settings.
   Report run_inside(const options::AnyJob& job, Format format, const Loan& loan);
 
   // Adds what the call knows to a report from the layers below.
@@ -56,8 +63,15 @@ class Call {
   // Writes the totals, and finishes.
   Report finish(Destination& destination, const Totals& totals, Format format);
 
+  bool returns_report = true;  // only such a job can have a dry run
+
  private:
   void watch_progress(const std::stop_token& stop);
+
+  // From now on, the job is stopped through the result, as well as by its caller.
+  std::stop_source stopper();
+
+  Report estimate(bool has_ended);
 
   Settings settings_;
   std::string unit_;
@@ -68,9 +82,12 @@ class Call {
   std::mutex speaking_;  // guards the callbacks of the settings, and the warnings
   std::vector<std::string> warnings_;
   Destination::Channel* channel_ = nullptr;
+  std::stop_source stopper_;
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;
   std::optional<std::stop_callback<std::function<void()>>> relay_;  // of the caller's stop
   std::atomic<bool> given_up_ = false;
+  std::optional<SavedState> kept_work_;
+  std::unique_ptr<DryRun> dry_run_;
   std::jthread timer_;
   std::jthread watcher_;
 };
@@ -92,16 +109,20 @@ void hand_over(const Take& take, Arguments&&... arguments) {
 // Returns work(call). What the kernels and the standard library throw becomes an Error.
 template <class Work>
 auto run_call(Call& call, const Work& work) {
+  constexpr bool kReturnsReport = std::is_same_v<decltype(work(call)), Report>;
+  call.returns_report = kReturnsReport;
   try {
     return work(call);
   } catch (const Thrown& thrown) {
     std::rethrow_exception(thrown.error);
   } catch (const AlreadyDone&) {
-    if constexpr (std::is_same_v<decltype(work(call)), Report>)
-      return call.complete({.already_done = true});
+    if constexpr (kReturnsReport) return call.complete({.already_done = true});
     throw;
   } catch (const Stopped&) {
-    call.throw_if_given_up();
+    const std::optional<Report> estimate = call.after_stop();
+    if constexpr (kReturnsReport) {
+      if (estimate) return *estimate;
+    }
     throw;
   } catch (const Error&) {
     throw;

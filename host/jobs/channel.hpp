@@ -34,7 +34,15 @@ struct Loan {
   Journal* journal = nullptr;
   double whole_check_seconds = 0;  // as in RunOptions
   bool skips_samples = false;
-  Part part{};  // of the inner job, which writes it as the rows of a shard
+  Part part{};            // of the inner job, which writes it as the rows of a shard
+  bool is_piece = false;  // as in RunOptions
+
+  // Whether the inner job counts its work as that of the outer one. Call::run_inside() then sets
+  // `progress`.
+  bool shows_progress = true;
+  WorkCounter* progress = nullptr;
+
+  u64* keys = nullptr;  // if it is given, a job of rows puts the number of its keys there
 };
 
 // Warns if the file's name says that it is a sequence of the catalogue, as b137605.txt does, and
@@ -71,6 +79,9 @@ class Destination::Channel {
   [[nodiscard]] bool resumed() const { return file_ && file_->resumed(); }
   void finish(const Report& report = {});
 
+  // For a dry run: adds the share that is done, and warns if the disk lacks room.
+  void complete(Estimate& estimate) const;
+
   // The recipe of the shard that is open. A resumed one keeps the recipe that it began with.
   [[nodiscard]] Recipe shard_recipe() const;
 
@@ -91,9 +102,12 @@ class Destination::Channel {
   [[nodiscard]] std::optional<Format> implied_format() const;
   [[nodiscard]] JobText text_of(const LongJob& job, bool with_shard) const;
 
+  [[nodiscard]] double share_done(const ResumableFile::Request& request) const;
+
   // What a merge knows for its header, in the place of what the file knows.
   std::optional<std::pair<std::optional<Verify>, Effort>> merged_;
 
+  double done_ = 0;  // the share that a dry run has found in a checkpoint
   bool has_header_ = false;
   Warn warn_;
   std::unique_ptr<Output> stream_;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "host/base/machine.hpp"
 #include "host/base/numbers.hpp"
 #include "host/figure/canvas.hpp"
 #include "host/include/nimbit/machine.hpp"
@@ -116,6 +117,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   if (options.asks_for_figure() && !is_picture(chosen.value_or(Format::kRows)))
     throw Refusal("`axes`, `log`, `title` and the labels are for a figure",
                   "name a file .pdf, .svg or .png with `output`");
+  if (options.dry_run && !job) throw Refusal("this job cannot be timed", "drop `dry-run`");
   if (options.shard && !(job && job->has_shards))
     throw Refusal("this job is not cut into parts", "drop `shard`");
   const std::string title =
@@ -130,6 +132,7 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
                                 options.shard ? "shard" : "checkpoint-every"),
                     "give one with `output`");
     }
+    if (options.dry_run && (path.empty() || std::filesystem::exists(path))) return;
     stream_ = std::move(stream);
     if (options.take) stream_ = std::make_unique<Consumer>(options.take);
     if (!stream_) stream_ = std::make_unique<StreamOutput>(path, options.before_terminal_write);
@@ -146,11 +149,12 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
   }
   try {
     const std::lock_guard lock(mutex_);
-    file_ = std::make_unique<ResumableFile>(request);
+    if (options.dry_run) done_ = share_done(request);
+    if (!options.dry_run) file_ = std::make_unique<ResumableFile>(request);
   } catch (const Refusal&) {
-    if (options.shard && !options.force && is_finished_shard(path, label, warn_))
-      throw AlreadyDone();
-    throw;
+    if (!options.shard || options.force || !is_finished_shard(path, label, warn_)) throw;
+    if (!options.dry_run) throw AlreadyDone();
+    done_ = 1;
   }
   // Other programs go by a file's extension.
   if (!options.shard && (is_among(extension_of(path), ".gz .bz2 .xz .zst .zip .npz .xls .xlsx") ||
@@ -158,6 +162,29 @@ void Destination::Channel::open(Verify verify, Warn warn, const std::optional<Lo
     warn_(fmt::format("{} will not be a {} file, whatever its name says", in_quotes(path),
                       extension_of(path)));
   }
+}
+
+double Destination::Channel::share_done(const ResumableFile::Request& request) const {
+  const std::optional<Checkpoint> checkpoint = ResumableFile::look_ahead(request);
+  if (!checkpoint || checkpoint->finished) return checkpoint ? 1 : 0;
+  const auto saved = checkpoint->state.find(WorkCounter::kState);
+  if (saved == checkpoint->state.end()) {
+    warn_("the checkpoint is that of an earlier release, and does not say how much is done");
+    return 0;
+  }
+  WorkCounter work;
+  Archive archive(saved->second);
+  work.list(archive);
+  return work.resumed_share();
+}
+
+void Destination::Channel::complete(Estimate& estimate) const {
+  estimate.done = done_;
+  if (!names_a_file(path)) return;
+  const auto room = static_cast<double>(
+      std::filesystem::space(std::filesystem::absolute(path).parent_path()).available);
+  if (estimate.output_bytes * (1 - done_) > room)
+    warn_(fmt::format("the disk of {} has only {} free", in_quotes(path), describe_bytes(room)));
 }
 
 Output& Destination::Channel::output() const {
@@ -205,6 +232,7 @@ void Destination::Channel::close() {
   const std::lock_guard lock(mutex_);
   file_.reset();
   stream_.reset();
+  if (options.dry_run) loan.reset();
 }
 
 Destination::Destination(Options options)

@@ -158,6 +158,7 @@ std::string to_json(const Verdict& verdict) {
               {"first_difference", differences.empty() ? Json() : json_of(differences[0])},
               {"verdict", verdict.text},
               {"sequence", verdict.sequence.empty() ? Json() : Json(verdict.sequence)}};
+  if (verdict.share) object["share"] = *verdict.share;
   if (verdict.lists_all) {
     Json& list = object["differences"] = Json::array();
     for (const Difference& difference : differences) list.push_back(json_of(difference));

@@ -26,12 +26,17 @@ RowResult RepeatedSource::run(const RowOptions& options, const RowSink* sink) co
     archive(done, result.totals.count);
     Archive::require(done < keys.count);
   });
-  options.run.expect_work(keys.count - done, 0, "values of the parameters");
   RunOptions inner = options.run;
-  inner.progress = nullptr;
-  inner.whole_check_seconds /= static_cast<double>(keys.count);
+  const double share = 1 / static_cast<double>(keys.count);
+  inner.whole_check_seconds *= share;
   while (done < keys.count) {
-    const std::vector<u64> values = parameters_.values(keys.first - 1 + done);
+    const std::vector<u64> values =
+        parameters_.values(keys.first - 1 + options.run.place_of(done, keys.count, done));
+    if (inner.progress != nullptr) {
+      inner.progress->enter({.name = parameters_.describe(values),
+                             .before = share * static_cast<double>(done),
+                             .share = share});
+    }
     const auto prepare = [&, earlier = result.totals.count](RowView rows, u64 rows_before) {
       std::vector<std::vector<u64>> columns(values.size());
       for (std::size_t i = values.size(); i-- > 0;) {
@@ -60,7 +65,6 @@ RowResult RepeatedSource::run(const RowOptions& options, const RowSink* sink) co
     });
     result.totals.count += one.totals.count;
     result.report = followed_by(result.report, one.report);
-    options.run.count_work(1);
     if (++done < keys.count) save_if_due(options.journal);
   }
   return result;

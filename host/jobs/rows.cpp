@@ -166,6 +166,7 @@ Report RowJob::write(LongJob stored, const std::string& title, Destination& dest
   stored.recipe = {.kind = Recipe::Kind::kRows, .rows = format, .filter = picker_, .limit = limit_};
   if (summary_) stored.recipe = {.kind = Recipe::Kind::kSummary, .rows = format};
   if (source.tallying.tallies) stored.recipe = {.kind = Recipe::Kind::kCounts, .rows = format};
+  if (channel.loan && channel.loan->keys != nullptr) *channel.loan->keys = source.keys.count;
   Output& output = call.open(destination, stored);
 
   RowOptions options = options_of(call.options(), call.journal());

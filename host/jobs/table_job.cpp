@@ -63,6 +63,10 @@ TableRequest TableCall::request() const {
   call_.name_method("fill");  // blocks put their own name in their report
   TableRequest request = request_;
   request.options = {.run = call_.options(), .journal = call_.journal()};
+  // A try of blocks shows no progress, so a dry run soon goes on to time the fill.
+  if (call_.options().is_dry_run() && request.method == TableMethod::kAuto &&
+      Selection::whole(request.view.long_box()).cells() <= kMostCells)
+    request.deadline = request.deadline.with_work(1);
   const Journal* const journal = call_.journal();
   if (journal == nullptr || !journal->has_any()) return request;
   if (journal->has(periodic::kStreamState)) {

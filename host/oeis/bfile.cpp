@@ -96,7 +96,7 @@ std::vector<CatalogueEntry> list_sequences() {
 Report write(const Bfile& job, Destination& destination, const Settings& settings) {
   const Sequence& sequence = find_sequence(job.sequence);
   return make_call(settings, "terms", [&](Call& call) {
-    const TermSource source = source_of(sequence);
+    TermSource source = source_of(sequence);
     const Destination::Channel& channel = destination.channel();
     const Extent extent = extent_of(job);
     const bool has_header = job.header || channel.options.header;
@@ -109,22 +109,28 @@ Report write(const Bfile& job, Destination& destination, const Settings& setting
     if (is_shard && !source.aggregate.empty()) {
       long_job.recipe = {.kind = Recipe::Kind::kCounts,
                          .rows = {format.format, "n," + source.aggregate + '\n', sequence.offset}};
-      if (format.format == Format::kBfile) long_job.readings["format"] = {};
     }
+    const bool picks_in_parts = source.picker && extent.upto && channel.part.count > 1;
+    if (picks_in_parts)
+      long_job.recipe = {.rows = {format.format, "", sequence.offset}, .filter = source.picker};
+    if (format.format == Format::kBfile && long_job.recipe.rows.offset)
+      long_job.readings["format"] = {};
     if (has_header) {
       long_job.words.options["verify"] = name_of(settings.verify);
       long_job.recipe.comment = title_of(sequence, extent, settings.verify, source.can_verify_all);
     }
     Output& file = call.open(destination, long_job);
     TermsOutput output(file, is_shard ? RowFormat{} : format, sequence.offset);
+    // A shard that an earlier release began goes on as that release cut the job.
+    const bool is_cut_anew =
+        !(is_shard && channel.resumed()) || channel.shard_recipe().kind == long_job.recipe.kind;
+    if (picks_in_parts && is_cut_anew) source.has_parts = true;
     if (channel.part.count > 1 && !source.has_parts)
       call.options().warn(
           fmt::format("{} is computed in one piece, all by the first shard", sequence.name));
     TermLines lines(output, sequence.offset, extent);
     TermRequest request{sequence, extent, source.has_parts ? channel.part : Part{}, call, lines};
-    // A shard of totals that an earlier release began has a part of the indices instead.
-    if (long_job.recipe.kind == Recipe::Kind::kCounts &&
-        (!channel.resumed() || channel.shard_recipe().kind == Recipe::Kind::kCounts))
+    if (long_job.recipe.kind == Recipe::Kind::kCounts && is_cut_anew)
       std::swap(request.part, request.part_of_each);
     Report report = source.has_parts || channel.part.index == 1 ? source.write(request) : Report();
     // A shard may have no term, and a resumed run no new one.

@@ -37,19 +37,22 @@ u64 last_argument_up_to(const SweepJob& plan, u64 bound) {
 // The arguments that the whole b-file needs, if not every argument has a term.
 Window arguments_with_gaps(const SweepJob& plan, const TermRequest& request) {
   const Extent& extent = request.extent;
-  const u64 first = plan.window.first;
+  u64 first = plan.window.first;
   const bool is_list = listed_term(plan, 1).has_value();
   if (extent.upto && is_list)
     return {first, minus_or_zero(last_argument_up_to(plan, *extent.upto), first - 1)};
   request.output.require_space(digits_in_range(1, request.indices().count) * (is_list ? 2 : 1));
   u64 last = plan.needs_sums() ? kLargestWalkedM : largest_argument(plan.moduli);
+  if (extent.least > 0)
+    first = std::clamp(last_argument_up_to(plan, extent.least - 1) + 1, first, last);
   if (is_list && extent.bound != kMaxU64)
     last = std::clamp(last_argument_up_to(plan, extent.bound), first, last);
   return Range{first, last}.window();
 }
 
+// No argument past `last` gets a term.
 template <class Job>
-TermSource continued_sweep(const Job& entry) {
+TermSource continued_sweep(const Job& entry, u64 last = kMaxU64) {
   const SweepJob plan = plan_sweep(entry);
   const bool picks = entry.keep.records || entry.keep.first;
   const bool has_gaps = plan.has_gaps() || picks;
@@ -64,22 +67,48 @@ TermSource continued_sweep(const Job& entry) {
     }
     TermRequest all = request;
     all.part = {};
-    const Window whole = has_gaps ? arguments_with_gaps(plan, all)
-                                  : Window{first + extent.unwanted, all.indices().count};
+    Window whole = has_gaps ? arguments_with_gaps(plan, all)
+                            : Window{first + extent.unwanted, all.indices().count};
+    whole.count = std::min(whole.count, minus_or_zero(last, whole.first - 1));
     if (whole.count == 0) return Report();
     check_limits(plan.on(whole));
     const Window arguments = part_of(plan.on(whole), request.part).window;
     if (arguments.count == 0) return Report();
     Job job = entry;
     job.range = fmt::format("{}..{}", arguments.first, arguments.last());
-    job.question.offset = request.sequence.offset + (has_gaps ? 0 : arguments.first - first);
-    if (has_gaps && extent.count) job.question.limit = *extent.count;
+    if (picks && request.part.count > 1)
+      return request.call.run_inside(job, Format::kRows, request.loan());
+    const u64 skipped = extent.least > 0 ? extent.unwanted : 0;
+    job.question.offset = request.sequence.offset + (has_gaps ? skipped : arguments.first - first);
+    if (has_gaps && extent.count) job.question.limit = *extent.count - skipped;
     return request.call.run_inside(job, Format::kBfile, request.loan());
   };
-  return {.write = write, .has_parts = has_parts, .restarts = has_gaps};
+  return {.write = write,
+          .has_parts = has_parts,
+          .restarts = has_gaps,
+          .picker = listed_term(plan, 1) ? kind_of(entry.keep) : std::nullopt};
+}
+
+template <class Job>
+std::optional<std::pair<TermSource, u64>> stretches_of_sweep(const Job& job) {
+  if (job.parameters || job.question.limit || kind_of(job.keep)) return std::nullopt;
+  const SweepJob plan = plan_sweep(job);
+  const std::optional<u64> offset =
+      job.question.offset ? plain_number<u64>(*job.question.offset) : plan.window.first;
+  // Other expressions need not rise with the argument.
+  const bool is_list = is_among(column_names(plan).back(), "m N");
+  if (!offset || plan.list || plan.query.tallies || (plan.has_gaps() && !is_list))
+    return std::nullopt;
+  return std::pair(continued_sweep(job, plan.window.last()), *offset);
 }
 
 }  // namespace
+
+std::optional<std::pair<TermSource, u64>> stretches_of(const options::AnyJob& job) {
+  if (const auto* sweep = std::get_if<Sweep>(&job)) return stretches_of_sweep(*sweep);
+  if (const auto* orders = std::get_if<Orders>(&job)) return stretches_of_sweep(*orders);
+  return std::nullopt;
+}
 
 TermSource source_of(const Sweep& job) { return continued_sweep(job); }
 TermSource source_of(const Orders& job) { return continued_sweep(job); }

@@ -27,22 +27,44 @@ Report write_term_by_term(const TermRequest& request) {
   constexpr double kQuickSeconds = 0.01;
   constexpr u64 kTermsForASample = 8;
   // An index past the job's limits is refused before any term is computed.
-  if (const Window indices = request.indices(); indices.count > 0)
-    request.call.run_inside(options::read_job(request.sequence.words(indices.last())).job,
-                            Format::kRows, {});
+  const auto keys_of = [&](u64 index) {
+    u64 keys = 0;
+    request.call.run_inside(options::read_job(request.sequence.words(index)).job, Format::kRows,
+                            {.keys = &keys});
+    return static_cast<double>(keys);
+  };
+  const Window indices = request.indices();
+  if (indices.count > 0) keys_of(indices.last());
   // A summary is written after its job's last checkpoint, and so that job can keep its own state.
   const bool is_total = !request.sequence.part.empty();
+  // Each total is a step of the progress. The last is most of the work, so a dry run begins there.
+  const RunOptions& options = request.call.options();
+  const auto index_at = [&](u64 turn) {
+    return is_total && options.is_dry_run() ? indices.last() - (turn - indices.first) : turn;
+  };
+  std::vector<double> keys_before{0};
+  for (u64 turn = indices.first; is_total && indices.holds(turn); ++turn)
+    keys_before.push_back(keys_before.back() + keys_of(index_at(turn)));
   const Deadline checking(request.loan().whole_check_seconds / 4);
   double last_seconds = kQuickSeconds;
-  return write_each(request, is_total ? 0 : 1, [&](u64 index) {
+  return write_each(request, is_total ? 0 : 1, [&](u64 turn) {
+    const u64 index = index_at(turn);
     const double seconds_left = std::max(checking.seconds_left(), 0.0);
     const bool is_quick = !is_total && seconds_left == 0 && last_seconds < kQuickSeconds;
+    if (is_total) {
+      const double before = keys_before.at(turn - indices.first) / keys_before.back();
+      const double after = keys_before.at(turn - indices.first + 1) / keys_before.back();
+      options.progress->enter(
+          {.name = fmt::format("n = {}", index), .before = before, .share = after - before});
+    }
     const ComputedTerm term =
         run_for_index(request, index,
                       {.journal = is_total ? request.call.journal() : nullptr,
                        .whole_check_seconds = seconds_left,
                        .skips_samples = is_quick && index % kTermsForASample != 0,
-                       .part = request.part_of_each});
+                       .part = request.part_of_each,
+                       .is_piece = request.is_piece,
+                       .shows_progress = is_total});
     last_seconds = term.report.seconds;
     return term;
   });
@@ -70,7 +92,7 @@ void TermLines::write(std::string_view lines) {
 RunOptions TermRequest::options() const {
   // With `upto`, the number of terms is a guess: the lists of primes hold about one number in 50.
   const u64 terms = extent.count ? *extent.count - extent.unwanted : extent.upto.value() / 50;
-  return call.options().for_bfile(static_cast<double>(terms));
+  return is_piece ? call.options() : call.options().for_bfile(static_cast<double>(terms));
 }
 
 Window TermRequest::indices() const {
@@ -97,6 +119,7 @@ TermSource source_of(const Sequence& sequence) {
 Report write_each(const TermRequest& request, unsigned threads,
                   const std::function<ComputedTerm(u64)>& term_at) {
   const Window indices = request.indices();
+  const RunOptions& options = request.call.options();
   Journal* const journal = request.call.journal();
   u64 done = 0;
   const SavedState kept(journal, "terms", [&](Archive& archive) {
@@ -104,9 +127,11 @@ Report write_each(const TermRequest& request, unsigned threads,
     Archive::require(done <= indices.count);
   });
   const auto shape = PipelineShape::independent(indices.count - done, threads);
-  request.call.options().expect_work(indices.count - done);
-  Pipeline<ComputedTerm> pipeline(shape, [&, first = indices.first + done](const Task& task) {
-    return term_at(first + task.index);
+  if (threads > 0) options.expect_work(indices.count - done);
+  Pipeline<ComputedTerm> pipeline(shape, [&, before = done](const Task& task) {
+    const u64 turn = before + task.index;
+    return term_at(indices.first +
+                   (threads > 0 ? options.place_of(turn, indices.count, turn) : turn));
   });
   Report report;
   Journal* const waiting = threads > 0 ? journal : nullptr;
@@ -116,7 +141,7 @@ Report write_each(const TermRequest& request, unsigned threads,
     ++done;
     report = followed_by(report, term->report);
     if (waiting != nullptr) waiting->record_work(term->report.backend, term->report.verified);
-    request.call.options().count_work(1);
+    options.count_work(threads > 0 ? 1 : 0);
     save_if_due(journal);
   }
   report.threads = std::max(report.threads, shape.workers);

@@ -18,6 +18,10 @@ struct Extent {
 
   // With `count`, a list is searched only up to this number, and may then end early.
   u64 bound = kMaxU64;
+
+  // If it is not 0, a sweep's list is searched from this number on, which is taken for the first
+  // wanted term.
+  u64 least = 0;
 };
 
 // Passes on whole lines of a b-file, up to the last wanted term.
@@ -48,6 +52,8 @@ struct TermRequest {
   // For terms that are totals: each is taken over this part of its job only.
   Part part_of_each{};
 
+  bool is_piece = false;  // as in RunOptions
+
   // The call's options, with the verification that a b-file of this length gets.
   [[nodiscard]] RunOptions options() const;
 
@@ -55,7 +61,10 @@ struct TermRequest {
   [[nodiscard]] Window indices() const;
 
   [[nodiscard]] Loan loan() const {
-    return {&output, call.journal(), options().whole_check_seconds};
+    return {.output = &output,
+            .journal = call.journal(),
+            .whole_check_seconds = options().whole_check_seconds,
+            .is_piece = is_piece};
   }
 };
 
@@ -69,9 +78,17 @@ struct TermSource {
 
   // If each term is the total of a job, the aggregate that joins the totals of its parts.
   std::string aggregate{};
+
+  // Set for a list of the places of records. With `upto` it can be asked for any of several parts
+  // after all, and then writes the rows of its job, which a merge has to pick from again.
+  std::optional<RowFilter::Kind> picker{};
 };
 
 TermSource source_of(const Sequence& sequence);
+
+// A source for any stretch of the b-file that a job writes, and the first index of that file. None
+// unless the job is a sweep in which a stretch does not depend on the rows before it.
+std::optional<std::pair<TermSource, u64>> stretches_of(const options::AnyJob& job);
 
 // The rest serves source_of().
 
@@ -89,7 +106,7 @@ struct ComputedTerm {
 };
 
 // Writes term_at(n) for each wanted index n. So many threads call it at once. With 0 threads, it
-// runs on the job's own, and may save checkpoints.
+// runs on the job's own, and may save checkpoints and count its work.
 Report write_each(const TermRequest& request, unsigned threads,
                   const std::function<ComputedTerm(u64)>& term_at);
 

@@ -36,7 +36,7 @@ class SweepSubject {
   void follow(const FilterPlan& plan) { job_.plan = plan; }
 
   [[nodiscard]] bool wants_rows() const {
-    return collector_.wants_rows() || options_.run.verify >= Verify::kCross;
+    return collector_.wants_rows() || options_.run.verify == Verify::kFull;
   }
 
   ChunkPlan plan(Window keys, Backend main, unsigned workers) {
@@ -44,9 +44,13 @@ class SweepSubject {
     if (std::exchange(has_begun_, true)) whole_checks_ = clock_.seconds();
     // The threads that get no m of their own help to walk the orbits.
     walk_threads_ = workers / static_cast<u32>(lesser<u64>(workers, job_.window.count));
-    const u64 first_cost = job_.walks_orbits() && !job_.list ? job_.window.first : 0;
-    if (options_.tiling.chunk != 0)
-      return {options_.tiling.chunk, ChunkPlan::Pace::kFixed, first_cost};
+    const auto of = [&](u64 most_keys, ChunkPlan::Pace pace) {
+      return ChunkPlan{.most_keys = most_keys,
+                       .pace = pace,
+                       .first_cost = job_.walks_orbits() && !job_.list ? keys.first : 0,
+                       .key_name = job_.list ? nullptr : argument_name(job_.moduli)};
+    };
+    if (options_.tiling.chunk != 0) return of(options_.tiling.chunk, ChunkPlan::Pace::kFixed);
     u64 most = std::max<u64>(divide_up(job_.window.count, workers), 64);
     if (wants_rows() || main == Backend::kReference)
       most = std::min(most, most_chunk(job_, workers * (crosses() ? 2 : 1)));
@@ -54,18 +58,15 @@ class SweepSubject {
       most = std::min<u64>(most, 1 << 18);
     // Each chunk far out passes over the primes up to the root, so shorter chunks would be slower.
     if (main == Backend::kCpu && cpu::takes_large_primes(job_, most))
-      return {std::min(most, most_far_chunk(job_, workers)), ChunkPlan::Pace::kFixed};
-    return {most, ChunkPlan::Pace::kMeasured, first_cost};
+      return of(std::min(most, most_far_chunk(job_, workers)), ChunkPlan::Pace::kFixed);
+    return of(most, ChunkPlan::Pace::kMeasured);
   }
 
   [[nodiscard]] std::unique_ptr<Shared> make_shared(Backend backend, u64 chunk, unsigned engines,
                                                     bool for_cross_check) const {
     // The cross-check's edges differ from those of any default tiling, so a bug at an edge shows.
-    // It also factors each N, where a long sweep builds them from their primes.
-    const SweepTiling cross{.segment = job_.selects() ? 50'021U : 5003U,
-                            .stretch = 1531,
-                            .method = SweepTiling::Method::kSieve,
-                            .wheel = 12};
+    const SweepTiling cross{
+        .segment = job_.selects() ? 50'021U : 5003U, .stretch = 1531, .wheel = 12};
     SweepTiling tiling = for_cross_check ? cross : options_.tiling;
     tiling.chunk = chunk;
     tiling.walk_threads = walk_threads_;
@@ -93,7 +94,7 @@ class SweepSubject {
       return {window.count};
     }
     const Stopwatch stopwatch;
-    const bool samples_totals = !wants_rows() && options_.run.verify == Verify::kSample;
+    const bool samples_totals = !wants_rows() && options_.run.verify != Verify::kOff;
     const auto try_to_compute = [&] {
       const std::span<const Window> all(&window, wants_rows() ? 1 : 0);
       return engine->compute(window, samples_totals ? checker.value().pick_kept(window) : all);
@@ -107,7 +108,7 @@ class SweepSubject {
       return {};
     }
     if (sink_ != nullptr) engine->take_rows(window, work.rows);
-    if (sink_ == nullptr && (crosses() || collector_.is_limited())) engine->rows(window, work.rows);
+    if (sink_ == nullptr && collector_.is_limited()) engine->rows(window, work.rows);
     if (sink_ == nullptr) chunk.totals = engine->totals(window);
     if (options_.run.verify == Verify::kOff) return {};
     const Rows* written = sink_ != nullptr ? &work.rows : nullptr;
@@ -116,15 +117,26 @@ class SweepSubject {
     return checker.value().check_sample(window, written, stopwatch.seconds());
   }
 
-  void cross_check(Engine& cross, Window /*chunk*/, Work& work, const RowChunk& chunk) const {
+  // Where the result is only totals, each chunk's totals are compared, and no row is put in order.
+  // The rows of all N are found in two parts, so that they come in other batches.
+  void cross_check(Engine& cross, Window /*chunk*/, Work& work, const RowChunk& chunk) {
     const Window window = work.window;
-    if (window.count == 0) return;
-    if (const u64 failed = cross.compute(window, {&window, 1}); failed != 0)
-      throw Mismatch(name_row(job_, failed) + ": an expression fails only in the cross-check");
-    cross.take_rows(window, work.cross);
-    compare_rows(job_, window, {work.rows, name_of(choice_.main)},
-                 {work.cross, describe_cross_check(choice_).c_str()});
-    if (sink_ == nullptr) compare_totals(job_, window, chunk.totals, cross.totals(window));
+    const u64 cut = job_.selects() ? 0 : window.count / 7;
+    RowTotals totals{};
+    for (const Window part :
+         {Window{window.first, cut}, {window.first + cut, window.count - cut}}) {
+      if (part.count == 0) continue;
+      if (const u64 failed = cross.compute(part, {&part, wants_rows() ? 1U : 0U}); failed != 0)
+        throw Mismatch(name_row(job_, failed) + ": an expression fails only in the cross-check");
+      if (sink_ == nullptr) totals.add(cross.totals(part));
+      if (!wants_rows()) continue;
+      cross.take_rows(part, work.cross);
+      compare_rows(job_, part, {work.rows, name_of(choice_.main)},
+                   {work.cross, describe_cross_check(choice_).c_str()});
+    }
+    if (sink_ != nullptr || totals == chunk.totals) return;
+    std::call_once(has_suspect_, [&] { suspect = window; });
+    compare_totals(job_, window, chunk.totals, totals);
   }
 
   Rows& rows_of(Work& work) const {
@@ -133,6 +145,8 @@ class SweepSubject {
     }
     return work.rows;
   }
+
+  Window suspect{};  // a chunk whose totals the cross-check contradicts, if any
 
  private:
   [[nodiscard]] bool crosses() const { return options_.run.verify == Verify::kCross; }
@@ -153,6 +167,7 @@ class SweepSubject {
   const RowSink* sink_;
   u32 walk_threads_ = 1;
   Stopwatch clock_;
+  std::once_flag has_suspect_;
   bool has_begun_ = false;
   double whole_checks_ = 0;  // the seconds of earlier stages
 };
@@ -176,6 +191,26 @@ void next_stage(SweepJob& job, u64 limit, const RowCollector& collector, u64 can
   job.window = job.plan.part(job.window, {0, candidates});
 }
 
+// Computes the rows of a job twice, and throws a Mismatch at the first that differs.
+void find_wrong_row(SweepJob job, SweepOptions options, const BackendChoice& choice) {
+  static_cast<Tallying&>(job.query) = {};
+  options.run.progress = nullptr;
+  const RowSink dropper{.prepare = [](const RowView&, u64) { return RowSink::Delivery(); }};
+  RowCollector collector({.keys = job.window,
+                          .columns = job.stats.size(),
+                          .tallying = job.query,
+                          .has_gaps = job.has_gaps(),
+                          .limit = kMaxU64},
+                         &dropper, nullptr);
+  SweepSubject subject(job, options, choice, collector, &dropper);
+  try {
+    ChunkedRun<SweepSubject>::run(subject, collector, job.window.last(), choice, options.run,
+                                  nullptr);
+  } catch (const KernelError& error) {
+    options.run.warn(std::string("the wrong row was not found: ") + error.what());
+  }
+}
+
 // choose(stage, choice) may change the back end before each stage.
 template <class Choose>
 RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowSink* sink,
@@ -195,9 +230,15 @@ RowResult in_stages(const SweepJob& job, const SweepOptions& options, const RowS
                stage.plan.ranks({job.window.first, collector.keys_done()}).count);
     choose(stage, choice);
     subject.follow(stage.plan);
-    report =
-        followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.window.last(),
-                                                          choice, options.run, options.journal));
+    try {
+      report =
+          followed_by(report, ChunkedRun<SweepSubject>::run(subject, collector, stage.window.last(),
+                                                            choice, options.run, options.journal));
+    } catch (const Mismatch&) {
+      // If the fault does not come again, the message names the chunk and both of its totals.
+      if (subject.suspect.count > 0) find_wrong_row(stage.on(subject.suspect), options, choice);
+      throw;
+    }
   }
   return {collector.totals(), std::move(report)};
 }

@@ -42,6 +42,8 @@ struct ChunkPlan {
   // If some keys take far longer than others, many finished chunks may wait behind a slow one, and
   // no worker ever waits for the chunk before its own.
   bool is_uneven = false;
+
+  const char* key_name = nullptr;  // as in WorkCounter::Found
 };
 
 // Returns the seconds that one more key takes, as seconds_for_each() does. run(count, sink)
@@ -167,7 +169,7 @@ class ChunkedRun {
   void take_all(Journal* journal, Report& report) {
     report.threads = static_cast<unsigned>(work_.size());
     report.devices = std::min(choice_.devices.size(), work_.size());
-    options_.expect_work(keys_.count, plan_.first_cost);
+    collector_.count_in(options_.progress, plan_.first_cost, plan_.key_name);
     Relay starts(shape_.slots);
     Relay links(shape_.slots);
     Pipeline<Result> pipeline(shape_, [&](const Task& task) {
@@ -192,12 +194,14 @@ class ChunkedRun {
   }
 
   // Takes the task's keys, which follow those of the task before. Past the end there are none.
+  // A dry run may take them from anywhere, if the share that is done does not depend on that.
   Window claim(Relay& starts, const Task& task) {
     Relay::Leg leg(starts, task.index);
     const u64 before = leg.await(0);
     const u64 count = std::min<u64>(next_chunk_, keys_.count - before);
     leg.publish(before + count);
-    return {keys_.first + before, count};
+    if (collector_.is_limited() || plan_.first_cost != 0) return {keys_.first + before, count};
+    return {keys_.first + options_.place_of(task.index, keys_.count - count + 1, before), count};
   }
 
   // Calls work(station) on the worker's station of this side, once no other worker is there.

@@ -48,6 +48,22 @@ void RowCollector::list(Archive& archive) {
   }
 }
 
+void RowCollector::count_in(WorkCounter* counter, u64 first_cost, const char* key_name) {
+  if (std::exchange(counter_, counter) == counter) return;
+  key_name_ = key_name;
+  const u64 most_keys = has_gaps() ? kMaxU64 : shape_.limit - totals_.count;
+  counter->begin(std::min(rest().count, most_keys), first_cost, nullptr);
+  tell_counter();
+}
+
+void RowCollector::tell_counter() const {
+  if (counter_ == nullptr) return;
+  counter_->reach({.key_name = key_name_,
+                   .last_key = rest().first - 1,
+                   .rows = totals_.count,
+                   .limit = has_gaps() ? shape_.limit : kMaxU64});
+}
+
 void RowCollector::pick(Rows& rows) {
   if (!filter_) return;
   rows.keep_if(
@@ -78,6 +94,7 @@ bool RowCollector::take(u64 keys, RowChunk& chunk) {
   if (totals_.count == shape_.limit) return false;
   if (!chunk.failure.empty()) throw Refusal(chunk.failure);
   done_ += keys;
+  tell_counter();
   return true;
 }
 

@@ -48,6 +48,9 @@ class RowCollector {
     return filter_ || (has_gaps() && (is_limited() || (sink_ != nullptr && sink_->numbers_rows)));
   }
 
+  // From now on, the counter learns what the chunks have found. The first call begins its count.
+  void count_in(WorkCounter* counter, u64 first_cost, const char* key_name);
+
   // A chunk goes through these three. pick() and take() have to see the chunks in order, and
   // take() returns false at the limit. It throws a Refusal for a failure before the limit.
   void pick(Rows& rows);
@@ -56,6 +59,7 @@ class RowCollector {
 
  private:
   void list(Archive& archive);
+  void tell_counter() const;
 
   Shape shape_;
   const RowSink* sink_;
@@ -63,6 +67,8 @@ class RowCollector {
   u64 done_ = 0;  // keys
   std::optional<RowFilter> filter_;
   std::vector<u128> picked_;  // the values of the rows written, if kept_picks_ saves them
+  WorkCounter* counter_ = nullptr;
+  const char* key_name_ = nullptr;
   SavedState kept_;
   std::optional<SavedState> kept_picks_;
 };

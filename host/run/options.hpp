@@ -2,42 +2,15 @@
 // data.
 #pragma once
 
-#include <atomic>
 #include <vector>
 
 #include "host/base/deadline.hpp"
-#include "host/include/nimbit/settings.hpp"
-#include "kernels/base/integers.hpp"
+#include "host/run/work_counter.hpp"
 
 namespace nimbit {
 
 using Backend = Settings::Backend;
 using Verify = Settings::Verify;
-
-// A job counts here, and another thread may watch.
-struct WorkCounter {
-  std::atomic<u64> done = 0;
-  std::atomic<u64> total = 0;
-
-  // If items cost in proportion to their number, as walked orbits do: the first number. Else 0.
-  std::atomic<u64> first_cost = 0;
-
-  // Goes up whenever the count begins anew, as it does for each table of a job that fills several.
-  std::atomic<u64> phase = 0;
-
-  // What `done` and `total` count, in the plural. It is null if that is the job's own unit.
-  std::atomic<const char*> unit = nullptr;
-
-  // The part of the work that is done, from 0 to 1.
-  [[nodiscard]] double share() const {
-    const auto cost = [first = static_cast<double>(first_cost)](u64 items) {
-      const auto count = static_cast<double>(items);
-      return first == 0 ? count : count * (2 * first + count);
-    };
-    const u64 all = total;
-    return all == 0 ? 0 : lesser(cost(done) / cost(all), 1.0);
-  }
-};
 
 struct RunOptions {
   Backend backend = Backend::kAuto;
@@ -57,6 +30,9 @@ struct RunOptions {
   // Tells the user how far a job has come that cannot know how much work is left.
   std::function<void(const std::string&)> tell = [](const std::string& /*news*/) {};
 
+  // The job is one of many short pieces of another, so no time is set aside for a whole check.
+  bool is_piece = false;
+
   [[nodiscard]] Deadline deadline(double seconds = Deadline::kNever) const {
     return Deadline(seconds, stop);
   }
@@ -70,17 +46,24 @@ struct RunOptions {
   [[nodiscard]] RunOptions for_bfile(double terms) const {
     constexpr double kMostTerms = 1e6;
     RunOptions options = *this;
-    if (terms <= kMostTerms && verify != Verify::kOff) options.whole_check_seconds = 1;
+    if (terms <= kMostTerms && verify != Verify::kOff && !is_piece) options.whole_check_seconds = 1;
     return options;
   }
 
+  // `total` is the work that is left. The arguments are those of WorkCounter::begin().
   void expect_work(u64 total, u64 first_cost = 0, const char* unit = nullptr) const {
-    if (progress == nullptr) return;
-    progress->done = 0;
-    progress->total = total;
-    progress->first_cost = first_cost;
-    progress->unit = unit;
-    ++progress->phase;
+    if (progress != nullptr) progress->begin(total, first_cost, unit);
+  }
+
+  [[nodiscard]] bool is_dry_run() const { return progress != nullptr && progress->is_dry_run; }
+
+  // Where the piece with this number begins, among so many places: at `usual`, unless the job is a
+  // dry run. That begins in the middle, and steps by the golden ratio.
+  [[nodiscard]] u64 place_of(u64 piece, u64 places, u64 usual) const {
+    constexpr u64 kGolden = 0x9E37'79B9'7F4A'7C15;
+    if (!is_dry_run()) return usual;
+    progress->is_spread = true;
+    return high_word(u128{kMaxU64 / 2 + piece * kGolden} * places);
   }
 
   void set_work_done(u64 done) const {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <random>
 #include <thread>
 
@@ -103,10 +104,11 @@ void ResumableFile::lock() {
   }
 }
 
-std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
-  if (!locked_ || !exists(checkpoint_)) return std::nullopt;
+std::optional<Checkpoint> ResumableFile::read_checkpoint(const Request& request) {
+  const std::string path = checkpoint_of(request.path);
+  if (!exists(path)) return std::nullopt;
   // The file stays open for as long as any of its state may be read, even once it is replaced.
-  const auto opened = std::make_shared<const File>(File::to_read(checkpoint_));
+  const auto opened = std::make_shared<const File>(File::to_read(path));
   const File& file = *opened;
   const Lazy<char> bytes(file.size(), [opened](u64 first, std::span<char> out) {
     if (opened->read(first, out.size()).copy(out.data(), out.size()) < out.size())
@@ -115,16 +117,26 @@ std::optional<Checkpoint> ResumableFile::read_checkpoint() const {
   try {
     if (file.read(0, 7) != "nimbit ") throw Damaged("is empty or garbled");
     Checkpoint checkpoint = Checkpoint::parse(bytes, file.name());
-    if (checkpoint.job.identity == request_.job.identity) return checkpoint;
-    if (request_.may_replace) return std::nullopt;
+    if (checkpoint.job.identity == request.job.identity) return checkpoint;
+    if (request.may_replace) return std::nullopt;
     throw Refusal(fmt::format("{} is the checkpoint of another job, {}", file.name(),
-                              checkpoint.job.in_contrast_to(request_.job)),
+                              checkpoint.job.in_contrast_to(request.job)),
                   "finish that, or add `force` to discard it");
   } catch (const Damaged& damage) {
-    request_.warn(fmt::format("the checkpoint {} is damaged: it {}; starting from the beginning",
-                              file.name(), damage.what()));
+    request.warn(fmt::format("the checkpoint {} is damaged: it {}; starting from the beginning",
+                             file.name(), damage.what()));
     return std::nullopt;
   }
+}
+
+std::optional<Checkpoint> ResumableFile::look_ahead(const Request& request) {
+  const std::string target = follow_links(request.path);
+  std::optional<Checkpoint> checkpoint = read_checkpoint(request);
+  if (!request.may_replace && exists(target) && !(checkpoint && checkpoint->finished))
+    refuse_existing(request.path);
+  if (access(std::filesystem::absolute(target).parent_path().c_str(), W_OK) != 0)
+    cannot_create(in_quotes(request.path));
+  return checkpoint;
 }
 
 bool ResumableFile::holds_data_of(const File& file, const Checkpoint& checkpoint) {
@@ -136,7 +148,7 @@ bool ResumableFile::holds_data_of(const File& file, const Checkpoint& checkpoint
 }
 
 void ResumableFile::take_up() {
-  std::optional<Checkpoint> checkpoint = read_checkpoint();
+  std::optional<Checkpoint> checkpoint = locked_ ? read_checkpoint(request_) : std::nullopt;
   if (checkpoint && checkpoint->finished && exists(target_) &&
       holds_data_of(File::to_read(target_), *checkpoint)) {
     Checkpoint::remove(checkpoint_);

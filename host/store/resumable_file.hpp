@@ -34,6 +34,10 @@ class ResumableFile final : public Output, public Journal {
   // job's files stay until this one first writes, so that a refusal changes nothing.
   explicit ResumableFile(Request request);
 
+  // Refuses what the constructor would, apart from a lock, and changes nothing. It returns the
+  // job's checkpoint, if there is one.
+  static std::optional<Checkpoint> look_ahead(const Request& request);
+
   ~ResumableFile() override;  // removes unfinished data that has no checkpoint
 
   // Null if the job keeps no checkpoint, which is always so on a file system without locks.
@@ -76,7 +80,7 @@ class ResumableFile final : public Output, public Journal {
  private:
   void lock();
   void take_up();
-  [[nodiscard]] std::optional<Checkpoint> read_checkpoint() const;
+  static std::optional<Checkpoint> read_checkpoint(const Request& request);
   bool holds_data_of(const File& file, const Checkpoint& checkpoint);
   void begin();
   void write_checkpoint(const State& state, bool finished);

@@ -148,7 +148,7 @@ struct PrimeOrder {
 // As include_power_of_two(), for an odd prime that divides `rest`.
 template <class Parts>
 NIMBIT_HD void include_prime_power(PrimeOrder known, Base base, u64& rest, Parts& parts,
-                                          Totients& totients) {
+                                   Totients& totients) {
   const OddDivisor<u64> prime = known.prime;
   totients.include_prime(prime.value);
   rest = prime.quotient(rest);

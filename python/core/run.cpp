@@ -15,11 +15,17 @@ namespace {
 nb::object fields_of(const Report& report) {
   nb::list notes;
   for (const std::string& note : report.notes) notes.append(text_of(note));
+  nb::object estimate = nb::none();
+  if (const std::optional<Estimate>& found = report.estimate) {
+    estimate = nb::module_::import_("nimbit._report")
+                   .attr("Estimate")(found->seconds, found->memory_bytes, found->output_bytes,
+                                     found->done);
+  }
   return nb::make_tuple(name_of(report.backend), name_of(report.verify), report.method,
                         report.threads, report.seconds, report.unit, report.computed,
                         report.verified, report.resumed, report.already_done, notes,
                         report.confirmed_by, text_of(to_string(report)),
-                        report.rows ? nb::cast(*report.rows) : nb::none());
+                        report.rows ? nb::cast(*report.rows) : nb::none(), estimate);
 }
 
 // Kind 0 stands for a lack of memory.
@@ -90,8 +96,9 @@ Run::Run(Work work, Settings settings) {
     mailbox->post("warning", [text] { return text_of(text); });
   };
   settings.on_progress = [mailbox](const Progress& now) {
-    mailbox->post("progress", [unit = std::string(now.unit), now] {
-      return nb::make_tuple(unit, now.done, now.total, now.share, now.seconds);
+    mailbox->post("progress", [now] {
+      return nb::make_tuple(now.unit, now.done, now.total, now.share, now.seconds,
+                            now.seconds_left(), now.place);
     });
   };
   // A job that is slow to stop is left to end by itself, so the thread has its own share of the

@@ -26,7 +26,7 @@ from ._identities import go, noncrossing, smith
 from ._machine import doctor
 from ._options import FileOptions, Options
 from ._proofs import congruent, period, quotient, solve, strategy
-from ._report import Report
+from ._report import Estimate, Report
 from ._results import Result
 from ._rows import census, orbit, orders, sweep
 from ._run import Progress, last_report
@@ -36,6 +36,7 @@ __version__ = _version()
 
 __all__ = [
     "Error",
+    "Estimate",
     "FileOptions",
     "MachineFailure",
     "NimbitWarning",

@@ -1,6 +1,16 @@
 """The report that comes with every job."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Estimate(NamedTuple):
+    """What a dry run expects of the whole job. `done` is the share that a checkpoint holds."""
+
+    seconds: float
+    memory_bytes: float
+    output_bytes: float
+    done: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,6 +31,7 @@ class Report:
     confirmed_by: str
     line: str
     rows: int | None = None
+    estimate: Estimate | None = None
 
     def __repr__(self) -> str:
         return f"<{self.line}>"

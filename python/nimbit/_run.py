@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import math
 import os
 import select
 import sys
@@ -28,6 +29,8 @@ class Progress(NamedTuple):
     total: int
     share: float
     seconds: float
+    seconds_left: float  # not finite if there is no estimate
+    place: str
 
 
 _LOOK_SECONDS = 0.05
@@ -58,8 +61,8 @@ class _ProgressLine:
         if time.monotonic() - self.start < 1 or now.share <= 0:
             return
         bar = "#" * round(20 * now.share)
-        left = now.seconds * (1 - now.share) / now.share
-        text = f"nimbit: [{bar:20}] {now.share:.1%} of {now.total} {now.unit}, {left:.0f} s left"
+        left = f", {now.seconds_left:.0f} s left" if math.isfinite(now.seconds_left) else ""
+        text = f"nimbit: [{bar:20}] {now.share:.1%} {now.place}{left}"
         print("\r" + text.ljust(self.width), end="", file=sys.stderr, flush=True)
         self.width = max(self.width, len(text))
 

@@ -54,7 +54,7 @@ TEST(CheckVerdicts, AWindowIsNotCalledWrong) {
   for (const std::string format : {"csv", "rows", "positions"}) {
     for (const char* size : {"", "--size 50"})
       expect_unread("wythoff", "--size 50 --window 10..29,5..40 --format " + format, size,
-                    "cannot read a --window");
+                    "name that part with --window");
   }
   expect_unread("wythoff", "--size 50 --window 10..29,5..40 --format csv", "--partial", "--window");
   expect_unread("wythoff", "--size 50 --window 0..49,0..9 --format csv", "--size 50", "--window");
@@ -77,7 +77,7 @@ TEST(CheckVerdicts, TheCellsOfOneValueAreNotCalledWrong) {
   for (const std::string format : {"csv", "rows", "grid", "bfile", "positions", "npy"}) {
     for (const char* claim : {"", "--grundy"})
       expect_unread("wythoff", "--size 20 --grundy --value 3 --format " + format, claim,
-                    "cannot read");
+                    "check it with --value 3");
   }
   expect_unread("2,5,7", "--size 99 --grundy --value 2", "", "the Grundy value 2");
   expect_unread("2,5,7", "--size 99 --grundy --value 0", "--grundy", "leave out --grundy");

@@ -38,6 +38,11 @@ TEST_F(Slurm, TheMergeIsChargedAndPlacedLikeTheShards) {
   EXPECT_THAT(merge, Not(HasSubstr("--gpus")));
 }
 
+TEST_F(Slurm, ADryRunComesFirst) {
+  EXPECT_THAT(run(submit("3 out -- sweep 9 --threads 16")).err,
+              HasSubstr("core-hours for each of the 3 parts"));
+}
+
 TEST_F(Slurm, ARefusedMergeStillGivesTheArray) {
   const Exit outcome = run("REFUSE_MERGE=1 " + submit("3 out -- sweep 9"));
   EXPECT_EQ(outcome.code, 3);

@@ -7,6 +7,7 @@
 #include "host/orbit/stat_names.hpp"
 #include "host/orbit/sweep_source.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/faults.hpp"
 #include "tests/support/rows.hpp"
 #include "tests/support/runs.hpp"
 
@@ -15,41 +16,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-struct SweepFault {
-  std::function<void(Rows&)> rows = [](Rows&) {};
-  std::function<void(RowTotals&)> totals = [](RowTotals&) {};
-  u64 walk_error = 0;
-};
-
-class FaultyEngine final : public SweepEngine {
- public:
-  FaultyEngine(std::unique_ptr<SweepEngine> sound, SweepFault fault)
-      : sound_(std::move(sound)), fault_(std::move(fault)) {}
-
-  u64 compute(Window chunk, std::span<const Window> kept) override {
-    return sound_->compute(chunk, kept);
-  }
-
-  RowTotals totals(Window part) override {
-    RowTotals totals = sound_->totals(part);
-    fault_.totals(totals);
-    return totals;
-  }
-
-  void rows(Window part, Rows& out) override {
-    sound_->rows(part, out);
-    fault_.rows(out);
-  }
-
-  u128 walk(u64 m, u64 start, u64 length) override {
-    return sound_->walk(m, start, length) + fault_.walk_error;
-  }
-
- private:
-  std::unique_ptr<SweepEngine> sound_;
-  SweepFault fault_;
-};
 
 void expect_caught(const SweepJob& job, Verify verify, const SweepFault& fault,
                    const std::string& place) {
@@ -116,14 +82,14 @@ TEST(SweepFaults, EveryModeFindsAWrongHistogram) {
   SweepJob job{{1, 20'000}, parse_stats("coaches")};
   job.query.tallies = true;
   SweepFault fault;
-  fault.totals = [](RowTotals& totals) { totals.tally.add(2); };
+  fault.totals = [](Window, RowTotals& totals) { totals.tally.add(2); };
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull})
     expect_caught(job, verify, fault, "totals of m = ");
 }
 
 TEST(SweepFaults, EveryModeFindsAWrongTotal) {
   SweepFault fault;
-  fault.totals = [](RowTotals& totals) { ++totals.stats[0].sum_low; };
+  fault.totals = [](Window, RowTotals& totals) { ++totals.stats[0].sum_low; };
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
     expect_caught({{1, 20'000}, parse_stats("period")}, verify, fault, "totals of m = ");
   }
@@ -133,21 +99,6 @@ TEST(SweepFaults, ASampleFindsAWrongWalkOnALongOrbit) {
   SweepFault fault;
   fault.walk_error = 1;
   expect_caught({{10'000'001, 3}, parse_stats("sum")}, Verify::kSample, fault, "terms from 2^");
-}
-
-TEST(SweepFaults, CrossAndFullFindOneFlippedBit) {
-  Random random;
-  for (u64 round = 0; round < rounds(10); ++round) {
-    const u64 m = random.between(1, 20'000);
-    const u64 bit = u64{1} << random.between(0, 63);
-    SweepFault fault;
-    fault.rows = [&](Rows& rows) {
-      if (const auto [row, end] = rows.within({m, 1}); row < end) rows.columns[0].low[row] ^= bit;
-    };
-    expect_caught({{1, 20'000}, parse_stats("order")},
-                  round % 2 == 0 ? Verify::kCross : Verify::kFull, fault,
-                  "order of m = " + std::to_string(m) + ":");
-  }
 }
 
 }  // namespace

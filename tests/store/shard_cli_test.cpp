@@ -35,6 +35,8 @@ TEST(Shards, MergeIntoTheBytesOfOneRun) {
                                 "bfile A137604 --terms 999",
                                 "bfile A001122 --upto 1e5",
                                 "bfile A105874 --upto 9",
+                                "bfile A002230 --upto 1e6",
+                                "bfile A139099 --upto 3000 --format data",
                                 "bfile A137607 --terms 500",
                                 "bfile A127537 --terms 30",
                                 "bfile A086018 --terms 6",

@@ -18,6 +18,11 @@ struct Check {
   bool form_only = false;      // checks only that it has the form of a b-file
   bool all = false;            // goes on past the first difference
   bool partial = false;        // the file may start late
+  Option window{};             // the part of the game's table that the file has, as in GameTable
+  Option value{};              // the file marks the cells with this Grundy value
+
+  // Checks for only so many seconds: stretches at random places, if the terms allow that.
+  Option budget{};
 };
 
 struct Difference {
@@ -38,6 +43,9 @@ struct Verdict {
   std::string sequence{};  // that the file was compared with
   bool lists_all = false;  // Check::all was set
   Report report{};
+
+  // Of the file, that was compared before the budget ran out. None if it did not run out.
+  std::optional<double> share{};
 };
 
 // A wrong file is a verdict. One that cannot be read as the job describes it is an Error.

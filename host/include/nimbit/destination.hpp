@@ -35,6 +35,10 @@ class NIMBIT_API Destination {
 
     bool header = false;  // a b-file begins with comments that say how it was made
 
+    // The job is checked, and timed for about two seconds. Nothing is written, and the report has
+    // an estimate.
+    bool dry_run = false;
+
     // The texts of a figure, in the place of nimbit's own. An empty one is left out. Each makes a
     // png a figure too.
     Option title{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <stop_token>
 #include <string_view>
@@ -11,16 +12,31 @@
 
 namespace nimbit {
 
-// How far a job has come. A job that fills several tables counts anew for each.
+// How far a job has come, with the runs that it resumes. A job that fills several tables counts
+// anew for each.
 struct Progress {
-  std::string_view unit;  // what is counted, in the plural
+  std::string unit;  // what is counted, in the plural
   std::uint64_t done = 0;
   std::uint64_t total = 0;
-  double share = 0;    // of the work, from 0 to 1; later items may cost more than earlier ones
-  double seconds = 0;  // since the count began
+  double share = 0;        // of the work, from 0 to 1; later items may cost more than earlier ones
+  double seconds = 0;      // since this run began to count
+  double first_share = 0;  // when this run began to count
+  double rate = 0;         // of this run, in units a second
+  bool may_end_early = false;  // the job ends at a number of rows, wherever that falls
+  std::string place{};         // such as "at N = 520000000000, 37 rows"
 
-  // An estimate. It is not finite while the share is 0.
-  [[nodiscard]] double seconds_left() const { return seconds * (1 - share) / share; }
+  // An estimate. It is not finite if there is none.
+  [[nodiscard]] double seconds_left() const {
+    return may_end_early ? HUGE_VAL : seconds * (1 - share) / (share - first_share);
+  }
+};
+
+// What a dry run expects of the whole job.
+struct Estimate {
+  double seconds = 0;
+  double memory_bytes = 0;
+  double output_bytes = 0;
+  double done = 0;  // the share that a checkpoint beside the output holds, from 0 to 1
 };
 
 struct Settings {
@@ -37,7 +53,7 @@ struct Settings {
   std::stop_token stop{};
 
   // These three may be called on any of the job's threads, one call at a time, and must not throw.
-  // The first is called four times a second.
+  // The first is called four times a second, and once more if the job is stopped.
   std::function<void(const Progress&)> on_progress{};
 
   // For what does not end the job, but may make its result other than the caller meant.
@@ -94,6 +110,8 @@ struct Report {
   // How many rows or terms the output has, if it is a list of rows or terms. Earlier runs count
   // too.
   std::optional<std::uint64_t> rows{};
+
+  std::optional<Estimate> estimate{};  // of a dry run
 };
 
 // One line, such as "cpu (AVX2, 8 threads), 0.25 s, all 1000 cells verified".

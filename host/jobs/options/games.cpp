@@ -133,9 +133,9 @@ Synopsis synopsis_of(StarArguments& given) {
        "30 for a proof; no limit for a box"}};
   command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
   command.apply_rules = [&] {
-    if (given.is_search() &&
-        (given.to.asks_for_figure() || given.to.header || given.to.checkpoint_every))
-      throw Refusal("figures, headers and checkpoints are for a box",
+    if (given.is_search() && (given.to.asks_for_figure() || given.to.header ||
+                              given.to.checkpoint_every || given.to.dry_run))
+      throw Refusal("figures, headers, dry runs and checkpoints are for a box",
                     "give one with `size` or `window`");
   };
   return command;

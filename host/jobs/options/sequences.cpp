@@ -223,6 +223,15 @@ Synopsis synopsis_of(Arguments<Check>& given) {
        "With `--game`: the table's size, for a packed array, a grid of four dimensions or more, or "
        "a list of P-positions",
        "From the file"},
+      {"--window X0..X1,Y0..Y1", kWindow, &job.window,
+       "With `--game`: the file holds this part of the table", "From the origin"},
+      {"--value V", kNumber, &job.value,
+       "With `--game`: the file marks the cells that have this Grundy value"},
+      {"--budget SECONDS", kSeconds, &job.budget,
+       "Checks [stretches at random "
+       "places](checking.md#a-file-that-took-too-long-to-compute-again) for this long, and says "
+       "which share of the file that was",
+       "The whole file"},
       {"--packed", kFlag, &job.packed,
        "The array is packed. This is needed only if its last side is 1", "From the file"}};
   command.share(given, {kGame, kOutput, kJson, kComputing});

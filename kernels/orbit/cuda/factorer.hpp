@@ -31,7 +31,9 @@ class Factorer {
   Factorer(Stream& stream, const SievingView& sieving, Start start, u64 capacity, u64 largest);
 
   [[nodiscard]] FactorLists lists(u64 count) const {
-    return {.heads = heads_.first(count), .entries = entries_.all(), .has_odd_entries = queues_.has_value()};
+    return {.heads = heads_.first(count),
+            .entries = entries_.all(),
+            .has_odd_entries = queues_.has_value()};
   }
 
   // Lists the factors of each row's modulus less `minus`. With Start::kSieve, the lists have to

@@ -45,12 +45,14 @@ void OrderTable::fill(const SievingView& sieving, u64 room) {
   const u64 last = (limit_ + 1) / 2;
   u64 size = lesser(kChunk, last);
   const u64 each = PrimeTests::bytes_each(sieving, Factorer::Start::kSieve, limit_) + sizeof(u32);
-  while (size > sieving.tile && size / 4 + PrimeSieve::most_candidates(size) * each > room) size /= 2;
+  while (size > sieving.tile && size / 4 + PrimeSieve::most_candidates(size) * each > room)
+    size /= 2;
   indices_ = DeviceArray<u8>(limit_ / 3 + 1);
   Stream stream;
   Steps steps(stream);
   PrimeSieve sieve(sieving, {Subset::kPrimes}, size, limit_);
-  PrimeTests tests(stream, sieving, Factorer::Start::kSieve, PrimeSieve::most_candidates(size), limit_);
+  PrimeTests tests(stream, sieving, Factorer::Start::kSieve, PrimeSieve::most_candidates(size),
+                   limit_);
   for (u64 first = 3; first <= last; first += size) {
     const Window chunk{first, lesser(size, last - first + 1)};
     const Candidates found = sieve.find(stream, steps, chunk);

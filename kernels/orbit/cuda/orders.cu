@@ -14,8 +14,9 @@ __global__ void tabulate_gcd(DeviceSpan<u8> gcds) {
   gcds[item_index()] = static_cast<u8>(a * b == 0 ? a + b : word_gcd(a, b));
 }
 
-// A binary gcd takes many steps, and their number differs from lane to lane. Here Euclid's algorithm
-// ends in a table, and mostly after one step. The smaller side of an lcm is below the root of N.
+// A binary gcd takes many steps, and their number differs from lane to lane. Here Euclid's
+// algorithm ends in a table, and mostly after one step. The smaller side of an lcm is below the
+// root of N.
 struct TabledParts : OrderParts {
   DeviceSpan<const u8> gcds;
 

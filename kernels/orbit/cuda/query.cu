@@ -65,10 +65,12 @@ std::vector<Stat> computed_stats(const SweepJob& job) {
 }
 
 QueryRunner::QueryRunner(const SweepJob& job, std::span<const DeviceColumn> computed,
-                         const ComputeAlone& compute_alone, const SievingView& sieving, u64 most_rows, Stream& stream)
+                         const ComputeAlone& compute_alone, const SievingView& sieving,
+                         u64 most_rows, Stream& stream)
     : job_(job),
       stream_(stream),
-      evaluator_(stream, all_formulas(job), inputs_of(job, computed, compute_alone, sieving, most_rows)),
+      evaluator_(stream, all_formulas(job),
+                 inputs_of(job, computed, compute_alone, sieving, most_rows)),
       columns_(job.stats, most_rows),
       flags_(most_rows),
       kept_(most_rows),

@@ -21,7 +21,8 @@ __global__ void flag_probable_primes(RowNumbers rows, Witnesses witnesses, Devic
 
 __global__ void flag_selected(RowNumbers rows, Descriptions described, DeviceSpan<u8> flags) {
   const u64 i = item_index();
-  if (i < rows.count) flags[i] = rows.moduli.selects(rows.modulus(i), described.orders[i], {}) ? 1 : 0;
+  if (i < rows.count)
+    flags[i] = rows.moduli.selects(rows.modulus(i), described.orders[i], {}) ? 1 : 0;
 }
 
 __global__ void count_row_cosets(SievingView sieving, RowNumbers numbers, DeviceRows rows,

@@ -88,9 +88,11 @@ __device__ u64 mex(const RayView& view, const BlockRows& block, u64 i, u64 colum
   }
 }
 
-__device__ u32 fill_cell(const RayView& view, BlockRows& block, u64 i, u64 column, bool is_terminal) {
+__device__ u32 fill_cell(const RayView& view, BlockRows& block, u64 i, u64 column,
+                         bool is_terminal) {
   for (u32 r = 0; r < view.shapes.size(); ++r) {
-    if (column < block.rays[r][threadIdx.x].continues_from) view.layout.clear(set_of(view, block, r));
+    if (column < block.rays[r][threadIdx.x].continues_from)
+      view.layout.clear(set_of(view, block, r));
   }
   const u64 least = is_terminal ? 1 : mex(view, block, i, column);
   const auto value = static_cast<u32>(view.grundy ? least : lesser<u64>(least, 1));
@@ -127,7 +129,8 @@ __global__ void fill_steps(RayView view, Window columns, u64 launch, u64 first_b
   const u64 first_playable = count > 0 ? view.first_playable[i] : 0;
   for (u32 step = 0; step < kLaunchSteps; ++step) {
     if (const u64 k = first_step + step - i - done; k < count)
-      block.values[k][threadIdx.x] = fill_cell(view, block, i, first + k, first + k < first_playable);
+      block.values[k][threadIdx.x] =
+          fill_cell(view, block, i, first + k, first + k < first_playable);
     __syncthreads();
   }
   const u64 cell = i * view.columns + first;
@@ -147,7 +150,8 @@ __global__ void copy_sets(DeviceSpan<u64> sets, u64 line_words, u64 first, Devic
                           bool to_sets) {
   const u64 i = item_index();
   if (i >= words.size()) return;
-  u64& word = sets[(first + i) % line_words * (sets.size() / line_words) + (first + i) / line_words];
+  u64& word =
+      sets[(first + i) % line_words * (sets.size() / line_words) + (first + i) / line_words];
   if (to_sets) {
     word = words[i];
   } else {

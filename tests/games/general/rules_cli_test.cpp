@@ -26,8 +26,8 @@ TEST(RulesCli, ViewsFormatsAndChecksAreThoseOfTheBuiltInGame) {
 
 TEST(RulesCli, SolveAgreesWithTheBuiltInGames) {
   const Shell shell;
-  for (const std::string positions :
-       {"1000000", "17 100 33", "0", "6 11 --misere", "5 9 14 --misere", "77 --misere", "0 --misere"}) {
+  for (const std::string positions : {"1000000", "17 100 33", "0", "6 11 --misere",
+                                      "5 9 14 --misere", "77 --misere", "0 --misere"}) {
     EXPECT_EQ(shell.out("nimbit solve 'n -> n-1, n//2' " + positions),
               shell.out("nimbit solve mark:2 " + positions))
         << positions;
@@ -39,7 +39,8 @@ TEST(RulesCli, SolveAgreesWithTheBuiltInGames) {
             "outcome N\ngrundy 1\nafter 16677181699666569\n");
   EXPECT_EQ(shell.out("nimbit solve 'n -> (n-1|*2 : n>0), *1' 0 1"),
             "outcome P\ngrundy 0\nafter none\n");
-  EXPECT_EQ(shell.out("nimbit solve 'n -> (*k : 0<=k<n)' 5 3"), "outcome N\ngrundy 6\nafter *3 3\n");
+  EXPECT_EQ(shell.out("nimbit solve 'n -> (*k : 0<=k<n)' 5 3"),
+            "outcome N\ngrundy 6\nafter *3 3\n");
 }
 
 TEST(RulesCli, PlayThatHasNoValueIsRefusedAndNamed) {
@@ -50,7 +51,8 @@ TEST(RulesCli, PlayThatHasNoValueIsRefusedAndNamed) {
            {"n -> (k|n-k : k<=n)", "the cycle 1 -> 1"},
            {"n -> 2n", "the option '2n' runs away past"},
            {"n -> n//k", "the option 'n//k' has no bound on k"},
-           {"n -> 6//abs(n-4)-6", "at n = 4, the option '6//abs(n-4)-6' has an overflow, a division"}}) {
+           {"n -> 6//abs(n-4)-6",
+            "at n = 4, the option '6//abs(n-4)-6' has an overflow, a division"}}) {
     shell.expect_failure("nimbit table '" + rule + "' --size 9", 2, reason);
   }
   shell.expect_failure("nimbit solve 'n -> n-1, (n+2 : n==5)' 8", 2, "the cycle ");

@@ -25,7 +25,7 @@ CellValues all_cells(const CellStream& stream) {
 
 // The evaluator of rules fills this table even if the rule only subtracts.
 CellValues rule_table(const std::string& text, const std::vector<u64>& sizes,
-                 Play play = {.grundy = true}) {
+                      Play play = {.grundy = true}) {
   return all_cells(
       general::table(parse_position_rule(text), sizes, play, {.verify = Verify::kOff}));
 }
@@ -45,9 +45,9 @@ TEST(Rules, KnownSequences) {
 }
 
 TEST(Rules, NimWithAPass) {
-  const CellValues cells = rule_table(
-      "(x,y,z,p) -> (x-k,y,z,p) (x,y-k,z,p) (x,y,z-k,p) (x,y,z,0 : p==1 && x+y+z>0)", {8, 8, 8, 2},
-      {});
+  const CellValues cells =
+      rule_table("(x,y,z,p) -> (x-k,y,z,p) (x,y-k,z,p) (x,y,z-k,p) (x,y,z,0 : p==1 && x+y+z>0)",
+                 {8, 8, 8, 2}, {});
   std::string found;
   for_each_cell({8, 8, 8}, [&](const Vec& x) {
     if (std::ranges::is_sorted(x) && cells[2 * cell_at(x, {8, 8, 8}) + 1] == 1)
@@ -104,7 +104,8 @@ TEST(Rules, EachBuiltInGameEqualsItsRule) {
     fink += fmt::format(" (x{:+},y{:+},z{:+})", -move[0], -move[1], -move[2]);
   for (const auto& [name, text] : games) {
     const PositionRule rule = parse_position_rule(text);
-    const std::vector<u64> sizes(rule.dimensions, std::array<u64, 3>{600, 30, 6}.at(rule.dimensions - 1));
+    const std::vector<u64> sizes(rule.dimensions,
+                                 std::array<u64, 3>{600, 30, 6}.at(rule.dimensions - 1));
     for (int kind = 0; kind < (rule.adds_values() ? 2 : 4); ++kind) {
       const Play play{.grundy = kind % 2 == 1, .misere = kind >= 2};
       const CellValues expected =
@@ -122,8 +123,9 @@ TEST(Rules, OnlyARuleThatJustSubtractsBecomesItsMoves) {
   for (const char* text : {"n -> n-1, n-3", "N \u2192 N-2k+1", "(x,y) -> (x-k,y-l : k<=l<2k)"})
     EXPECT_EQ(kind(text), kind("1,3")) << text;
   EXPECT_EQ(kind("(x,y) -> (x-1,y) (x+2,y-1)"), kind("fink"));
-  for (const char* text : {"n -> n-k+1", "n -> n-k/2", "n -> n-k//2", "n -> (n-1 : n>3)", "n -> n",
-                           "(x,y) -> (y-1,x)", "(x,y) -> (x+k,y-k)", "n -> n-n//2", "n -> n+1, n-1"})
+  for (const char* text :
+       {"n -> n-k+1", "n -> n-k/2", "n -> n-k//2", "n -> (n-1 : n>3)", "n -> n", "(x,y) -> (y-1,x)",
+        "(x,y) -> (x+k,y-k)", "n -> n-n//2", "n -> n+1, n-1"})
     EXPECT_EQ(kind(text), kind("n -> n/2")) << text;
 }
 
@@ -146,10 +148,11 @@ std::string random_rule(Random& random, std::size_t dimensions, bool adds_values
     for (u64 count = adds_values ? random.between(1, 2) : 1; count > 0; --count) {
       std::vector<std::string> entries;
       for (const std::string& heap : names) {
-        entries.push_back(filled(pick({"{0}", "{0}", "{0}-{2}", "{0}-{3}", "{0}+{2}", "{1}", "{0}/{2}",
-                                       "{0}//{2}", "({0}+{1})/{3}", "{0}-{3}*{1}", "{0}-{3}^2",
-                                       "{0}%({1}+1)", "min({1},2*{3})", "if({1}>4,{0}-1,{3})"}),
-                               heap));
+        entries.push_back(
+            filled(pick({"{0}", "{0}", "{0}-{2}", "{0}-{3}", "{0}+{2}", "{1}", "{0}/{2}",
+                         "{0}//{2}", "({0}+{1})/{3}", "{0}-{3}*{1}", "{0}-{3}^2", "{0}%({1}+1)",
+                         "min({1},2*{3})", "if({1}>4,{0}-1,{3})"}),
+                   heap));
       }
       const bool is_nim_heap = adds_values && random.between(0, 3) == 0;
       parts.push_back(is_nim_heap ? '*' + entries[0] : fmt::to_string(fmt::join(entries, ",")));
@@ -213,7 +216,8 @@ TEST(Rules, RandomRulesAgreeWithTheReference) {
 TEST(Rules, TheReferenceFindsAPlantedFault) {
   const auto verify = [](const char* written, const char* played, Verify mode) {
     const PositionRule wrong = parse_position_rule(played);
-    general::Evaluator evaluator(wrong, {.grundy = true}, general::table_layout(wrong, {3000}, true));
+    general::Evaluator evaluator(wrong, {.grundy = true},
+                                 general::table_layout(wrong, {3000}, true));
     evaluator.fill({3000}, Deadline());
     return verify_cells(parse_position_rule(written), evaluator, {3000}, {.verify = mode});
   };
@@ -221,7 +225,8 @@ TEST(Rules, TheReferenceFindsAPlantedFault) {
   EXPECT_EQ(verify(rule, rule, Verify::kFull), 3000);
   // The first fault shows only in late cells, and the second in one cell.
   EXPECT_THROW(verify(rule, "n -> n-1, n/2, (n/3 : n<1500)", Verify::kSample), Mismatch);
-  EXPECT_THROW(verify(rule, "n -> n-1, n/2, n/3, (*k : n==2003 && 0<=k<4)", Verify::kFull), Mismatch);
+  EXPECT_THROW(verify(rule, "n -> n-1, n/2, n/3, (*k : n==2003 && 0<=k<4)", Verify::kFull),
+               Mismatch);
   EXPECT_THROW(verify("n -> (n-k : 2k<=n)", "n -> (n-k : 2k<n)", Verify::kSample), Mismatch);
 }
 

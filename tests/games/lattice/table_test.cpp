@@ -51,7 +51,8 @@ TEST(LatticeTable, FinksGameHoldsASierpinskiTriangle) {
 
 TEST(LatticeTable, TheReferenceFindsAWrongRule) {
   const FiniteRules game = validated({2, {{1, 0}, {-1, 2}}});
-  general::Evaluator wrong(validated({2, {{1, 0}, {0, 1}}}), {}, reach_from(game, {900, 400}).layout);
+  general::Evaluator wrong(validated({2, {{1, 0}, {0, 1}}}), {},
+                           reach_from(game, {900, 400}).layout);
   for (Vec x(2); advance(x, {400, 400});) wrong.table_cell(x);
   EXPECT_THROW(verify_cells(game, wrong, {400, 400}, {}), Mismatch);
 }

@@ -11,6 +11,7 @@
 #include "kernels/table/cpu/ray_wavefront.hpp"
 #include "kernels/table/cpu/wavefront.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/faults.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/runs.hpp"
 
@@ -19,57 +20,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-struct TableFault {
-  std::unique_ptr<Wavefront> impostor{};  // fills the odd bands, or all if `always`
-  bool always = false;
-  u64 flipped_cell = kMaxU64;
-  u64 total_error = 0;
-};
-
-class FaultyFill final : public BandFill {
- public:
-  FaultyFill(std::unique_ptr<BandFill> sound, const TableFault& fault)
-      : sound_(std::move(sound)), fault_(fault) {}
-
-  void advance(u64 end_level) override { sound_->advance(end_level); }
-  void read(std::span<const LevelCell> cells, u32* values) override { sound_->read(cells, values); }
-  TableTotals take_totals() override { return sound_->take_totals() += {fault_.total_error, 0, 0}; }
-  Halo halo() override { return sound_->halo(); }
-
-  CellBlock take_cells() override {
-    CellBlock block = sound_->take_cells();
-    if (const u64 place = fault_.flipped_cell - block.first(); place < block.count()) {
-      block.plane(0)[place / 64] ^= u64{1} << place % 64;
-    }
-    return block;
-  }
-
- private:
-  std::unique_ptr<BandFill> sound_;
-  const TableFault& fault_;
-};
-
-class FaultyWavefront final : public Wavefront {
- public:
-  FaultyWavefront(std::unique_ptr<Wavefront> sound, const TableFault& fault)
-      : sound_(std::move(sound)), fault_(fault) {}
-
-  [[nodiscard]] u64 band_count() const override { return sound_->band_count(); }
-  [[nodiscard]] Band band(u64 index) const override { return sound_->band(index); }
-  [[nodiscard]] u64 slab_levels() const override { return sound_->slab_levels(); }
-  [[nodiscard]] unsigned most_open() const override { return sound_->most_open(); }
-
-  [[nodiscard]] std::unique_ptr<BandFill> open(u64 index) override {
-    Wavefront& filler =
-        fault_.impostor && (fault_.always || index % 2 == 1) ? *fault_.impostor : *sound_;
-    return std::make_unique<FaultyFill>(filler.open(index), fault_);
-  }
-
- private:
-  std::unique_ptr<Wavefront> sound_;
-  const TableFault& fault_;
-};
 
 class TableFaults : public testing::Test {
  protected:
@@ -111,16 +61,6 @@ TEST_F(TableFaults, ASampleFindsAWrongRuleAndAWrongHalo) {
 TEST_F(TableFaults, EveryModeFindsAWrongTotal) {
   for (const Verify verify : {Verify::kSample, Verify::kCross, Verify::kFull}) {
     expect_caught(verify, {.total_error = 1}, false, "totals of");
-  }
-}
-
-TEST_F(TableFaults, CrossAndFullFindOneFlippedBit) {
-  Random random;
-  for (u64 round = 0; round < rounds(6); ++round) {
-    const u64 x = random.between(0, 1999);
-    const u64 y = random.between(0, 699);
-    expect_caught(round % 2 == 0 ? Verify::kCross : Verify::kFull, {.flipped_cell = x * 700 + y},
-                  false, fmt::format("position ({},{})", x, y));
   }
 }
 

@@ -119,6 +119,7 @@ std::unique_ptr<TableSource> SourceMaker::make_main(Backend& backend) {
 
 std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
                                                            const TableSource& main) {
+  keep_cells_ = keep_cells_ || !main_has_bands_;
   Request request{
       backend, {game_, geometry_, options_.run, keep_cells_}, {}, options_.method, false};
   request.setup.run.progress = nullptr;
@@ -132,6 +133,14 @@ std::unique_ptr<TableSource> SourceMaker::make_cross_check(Backend& backend,
   }
   request.tiling.band_rows =
       main_rows > kSmallestBand ? main_rows - kSmallestBand : main_rows + kSmallestBand;
+  if (!keep_cells_ && options_.journal != nullptr && main_rows > 0) {
+    // A checkpoint needs a row at which both fills end a band. With half of the threads, the taller
+    // bands run no further ahead than the main ones.
+    request.tiling.band_rows = 2 * main_rows;
+    request.setup.run.threads = (options_.run.threads + 1) / 2;
+    request.setup.journal = options_.journal;
+    request.method = CpuFill::kWavefront;
+  }
   // A table this short cannot be cut into bands in another way, so it is checked row by row.
   if (main_has_bands_ && geometry_.rows <= kSmallestBand) request.method = CpuFill::kRows;
   return make(request);
@@ -222,7 +231,7 @@ std::unique_ptr<Wavefront> SourceMaker::cpu_wavefront(const Request& request) {
   }
   if (request.method == CpuFill::kRows || geometry_.row_axes() == 0) return nullptr;
   const auto plan =
-      cpu::plan_wavefront(geometry_, request.tiling, keep_cells_, options_.run.threads);
+      cpu::plan_wavefront(geometry_, request.tiling, keep_cells_, request.setup.run.threads);
   if (request.method == CpuFill::kBest) {
     const bool slower = plan.cycles / plan.most_open > cpu::RowFill::cycles(geometry_);
     const bool too_big =

@@ -21,7 +21,17 @@ struct TableState {
   u64 next_cell = 0;
   Halo halo;  // of next_cell; it is kept only for a checkpoint or the next run
 
+  // The latest halo that both fills of a cross-check agreed on, or else the one that they began at.
+  Halo agreed;
+
   void list(Archive& archive, const Geometry& geometry);
+};
+
+// Thrown if the two fills of a table that is only counted differ in the cells before `end_cell`.
+struct TotalsDiffer {
+  u64 end_cell;
+  TableTotals found;
+  TableTotals expected;
 };
 
 bool checks_every_cell(const Geometry& geometry, Backend main, Verify verify) {
@@ -81,8 +91,11 @@ class TableRun {
     const Verify verify = options.run.verify;
     const bool by_reference = choice_.main == Backend::kReference;
     checks_all_ = checks_every_cell(geometry_, choice_.main, verify);
-    const bool keep_cells =
-        sink || checks_all_ || verify == Verify::kCross || geometry_.has_many_moves();
+    // Two fills that only count have to end a band at the same row for a checkpoint, which only the
+    // CPU's bands can be made to do.
+    const bool on_cpu = choice_.main == Backend::kCpu && choice_.cross == Backend::kCpu;
+    const bool compares_cells = verify == Verify::kCross && options.journal != nullptr && !on_cpu;
+    const bool keep_cells = sink || checks_all_ || compares_cells || geometry_.has_many_moves();
     SourceMaker maker(game_, geometry_, options, keep_cells);
     if (checks_all_) {
       maker.reserve(reference::Table::bytes(game_));
@@ -119,7 +132,7 @@ class TableRun {
     report.threads = main_->threads();
     report.computed += cells;
     if (choice_.main == Backend::kReference) report.verified += cells;
-    options_.run.expect_work(cells);
+    options_.run.expect_work(geometry_.cells() - geometry_.first_cell);
     TableTotals totals;
     u64 sampled = 0;
     if (geometry_.before != nullptr && !geometry_.rays.empty()) {
@@ -132,6 +145,7 @@ class TableRun {
       if (sample_) sampled += sample_->check_up_to(piece->end_cell);
       if (option_sample_) sampled += option_sample_->check(piece->cells.value());
       totals += piece->totals;
+      if (cross_ && !piece->cells) compare_counts(*piece, totals, state);
       const bool is_new = piece->end_cell > state.next_cell;
       if (is_new) hand_over(*piece, state);
       if (piece->halo && piece->cells) {
@@ -198,15 +212,34 @@ class TableRun {
                      totals_of(block, block.first(), block.end(), geometry_.grundy));
     }
     for (u64 compared = block.first(); cross_ && compared < block.end();) {
-      if (!cross_piece_ || cross_piece_->end_cell <= compared) {
-        cross_piece_.reset();
-        cross_piece_ = cross_->next(nullptr);
-        cross_totals_ += cross_piece_.value().totals;
-      }
-      compare_blocks(game_, block, name_of(choice_.main), cross_piece_->cells.value(),
+      const TablePiece& cross = cross_piece_with(compared);
+      compare_blocks(game_, block, name_of(choice_.main), cross.cells.value(),
                      describe_cross_check(choice_));
-      compared = cross_piece_->end_cell;
+      compared = cross.end_cell;
     }
+  }
+
+  // Where the result is only totals, they are compared wherever both fills end a piece. A
+  // checkpoint is made only at such a place, and only of a halo that both fills have.
+  void compare_counts(TablePiece& piece, TableTotals totals, TableState& state) {
+    const TablePiece& cross = cross_piece_with(piece.end_cell - 1);
+    const bool ends_alike = cross.end_cell == piece.end_cell;
+    if (ends_alike && totals != cross_totals_)
+      throw TotalsDiffer{.end_cell = piece.end_cell, .found = totals, .expected = cross_totals_};
+    if (!ends_alike || !piece.halo || !cross.halo) return piece.halo.reset();
+    CellBlock halo = piece.halo->cells.block();
+    compare_blocks(game_, halo, name_of(choice_.main), cross.halo->cells.block(),
+                   describe_cross_check(choice_));
+    piece.halo = state.agreed = {LazyCells(std::move(halo))};
+  }
+
+  const TablePiece& cross_piece_with(u64 cell) {
+    while (!cross_piece_ || cross_piece_->end_cell <= cell) {
+      cross_piece_.reset();
+      cross_piece_ = cross_->next(nullptr);
+      cross_totals_ += cross_piece_.value().totals;
+    }
+    return *cross_piece_;
   }
 
   reference::SubtractionGame game_;
@@ -226,6 +259,27 @@ class TableRun {
   RecentBlocks recent_{geometry_};
   std::optional<SavedState> kept_sample_;
 };
+
+// Fills the table again from the agreed halo on, and compares the cells, to name the wrong one. If
+// the fault does not come again, the Mismatch has both totals.
+void find_wrong_cell(const TotalsDiffer& differ, const Halo& agreed, const TableJob& job,
+                     Geometry geometry, TableOptions options, const BackendChoice& choice) {
+  const std::string place = fmt::format("cells {}..{}", geometry.first_cell, differ.end_cell - 1);
+  const BlockSink end_there = [&](const CellBlock& block) {
+    if (block.end() >= differ.end_cell) compare_totals(place, differ.found, differ.expected);
+  };
+  options.run.warn(fmt::format("two fills disagree on the totals of {}; seeking the cell", place));
+  options.journal = nullptr;
+  geometry.first_cell = agreed.cells.end();
+  geometry.before = agreed.empty() ? nullptr : &agreed;
+  try {
+    TableState state;
+    TableRun(job, geometry, options, choice, end_there).run(state);
+  } catch (const Refusal& refusal) {
+    options.run.warn(refusal.what());
+  }
+  compare_totals(place, differ.found, differ.expected);
+}
 
 void TableState::list(Archive& archive, const Geometry& geometry) {
   archive(next_cell, result.totals.p_positions, result.totals.sum, result.totals.max);
@@ -270,10 +324,15 @@ TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
     if (!state.halo.empty() && can_go_on_from_halo(geometry, how, where.main)) {
       geometry.first_cell = state.next_cell;
       geometry.before = &state.halo;
+      if (how.run.verify == Verify::kCross) state.agreed = state.halo;
     } else if (options.journal != nullptr) {
       options.journal->forget(kSampleState);
     }
-    TableRun(job, geometry, how, where, sink).run(state);
+    try {
+      TableRun(job, geometry, how, where, sink).run(state);
+    } catch (const TotalsDiffer& differ) {
+      find_wrong_cell(differ, state.agreed, job, geometry, how, where);
+    }
   };
 
   if (!whole.has_many_moves() &&
