@@ -106,17 +106,28 @@ main() {
   step 90 test_device --gtest_filter='Agreement.*'
   sanitize 50 memcheck test_device --gtest_filter='-*Random*:*Default*:*EachWidth*:*Agreement*:Resume.*'
   sanitize 40 racecheck nimbit doctor
+  printf '\nMeasured on %s, beside %d cores of %s.\n' \
+    "$(nvidia-smi --query-gpu=name --format=csv,noheader | sort -u | paste -sd ' ')" "$(nproc)" "$(processor_name)"
   printf '\n| Job | Seconds on cuda | The same at the first size | Seconds on cpu | Ratio | Kernels |\n'
   printf '|---|--:|--:|--:|--:|---|\n'
   race 10000000 'size * 4' sweep @ --full
   race 1000000 'size * 4' sweep 2..@
+  race 10000000 'size * 4' orders 1e13..1e13+@ --primes --where 'powmod(2,N-1,N^2)==1' --stat N
   race 18 'size + 2' census --largest @
   race 16384 'size * 2' table "$irregular" --size @ --method fill
+  race 1024 'size * 2' table "$(twenty_moves)" --size @ --grundy --method fill
+  race 1000 'size * 2' table wythoff --size @ --grundy
+  race 100000 'size * 4' sweep 1e12..1e12+@
+  race 1000000 'size * 4' orders 1e13..1e13+@ --primes --stat root
+  race 100000 'size * 4' orders @ --stat 'cosets,omega(N+1)'
+  race 10000 'size * 2' sweep @ --stat sum
+  race 14 'size + 2' census --largest @ --grundy
+  race 20 'size * 2' census --moves 3 --largest 100..100+@
+  race 25 'size * 2' census --heaps 2 --moves 5 --largest 1..4 --size @x100
+  race 4000000 'size * 4' table squares --size @
   # Long moves and many Grundy values are the hard cases for a device.
-  race 16384 'size * 2' table "$(five_moves 200)" --size @ --method fill
   race 16384 'size * 2' table "$(five_moves 500)" --size @ --method fill
   race 4096 'size * 2' table "$(five_moves 100)" --size @ --grundy --method fill
-  race 1024 'size * 2' table "$(twenty_moves)" --size @ --grundy --method fill
   printf '\nThe kernels that ran: %s\n' "$(kernels_in "$scratch/launches")"
   printf '\n%d failures, in %d s\n' "$failures" "$SECONDS"
   ((failures == 0))

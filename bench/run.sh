@@ -109,10 +109,11 @@ against_earlier() {
   local target=$1 theirs ours with_avx2 earlier='| |'
   shift
   [[ $* == *"$pattern"* ]] || return 0
-  in_turns measure_avx2 AVX2 "$@" --summary
+  [[ $1 == period ]] || set -- "$@" --summary
+  in_turns measure_avx2 AVX2 "$@"
   with_avx2=$theirs
   if [[ ${NIMBIT_EARLIER:-} ]]; then
-    in_turns measure_earlier "the earlier build" "$@" --summary
+    in_turns measure_earlier "the earlier build" "$@"
     earlier="$theirs | $(ratio "$theirs" "$ours") | $(ratio "$theirs" "$with_avx2")"
   fi
   echo "| \`$label\` | $ours | $with_avx2 | $earlier | $target |"
@@ -279,6 +280,9 @@ if wanted plans; then
   against_earlier 5 table '(1,0) (0,1) (-1,1)' --size 3000
   for more in '' ' (1,2) (2,1)' ' (k,2k) (2k,k)'; do against_earlier 100 table "wythoff$more" --size 3e5; done
   against_earlier 100 table wythoff --size 1e4 --grundy --value 3
+  against_earlier 25 period 200,800,2401,3201
+  against_earlier 8 table grundy --size 1.5e6 --grundy
+  against_earlier 6 table octal:0.6 --size 1.5e6 --grundy
   printf '\n| nimbit, one thread | Seconds | Baseline | Seconds | Ratio | Target |\n|---|--:|---|--:|--:|--:|\n'
   versus 1 pari 'count_with_period(30)' -- sweep 2..2^63 --where period==30 --summary
 fi
@@ -357,6 +361,7 @@ if wanted threads; then
   threads table squares --size 2^28 --summary
   threads table squares --size 2^22 --grundy --summary
   threads table wythoff --size 8000 --grundy --summary
+  threads table octal:0.6 --size 1e7 --grundy --summary
   threads census --largest 28 --summary
   threads census --heaps 2 --moves 5 --largest 1..4 --size 100 --summary
 fi

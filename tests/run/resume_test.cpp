@@ -6,9 +6,11 @@
 #include "host/cells/writers.hpp"
 #include "host/games/any/planner.hpp"
 #include "host/games/heaps/heap_table.hpp"
+#include "host/games/heaps/octal_sequence.hpp"
 #include "host/games/misere/table.hpp"
 #include "host/games/rules/notation.hpp"
 #include "host/games/subtraction/fill/table.hpp"
+#include "host/games/subtraction/period.hpp"
 #include "host/games/subtraction/star.hpp"
 #include "host/io/line_splitter.hpp"
 #include "host/orbit/question.hpp"
@@ -272,6 +274,25 @@ TEST_F(Resume, OctalGames) {
                   {Format::kBfile}, 1, output);
     });
   }
+}
+
+TEST_F(Resume, Periods) {
+  const auto write = [](const PeriodResult& found, Output& output) {
+    output.write(fmt::format("{} {}", found.proved.value().period, found.proved->preperiod));
+  };
+  for (u64 round = 0; round < rounds(20); ++round) {
+    const u64 s = random.between(1, 9);
+    const MoveSet game{1, {{s}, {4 * s}, {12 * s + random.between(1, 3)}, {16 * s + 1}}};
+    const Play play{random.coin(), random.coin()};
+    expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+      write(find_period(game, play, Deadline(), run, journal), output);
+    });
+  }
+  expect_same(1, [&](const RunOptions& run, Journal* journal, Output& output) {
+    write(find_octal_period(*parse_heap_game("octal:0.156"), {.grundy = true}, Deadline(), run,
+                            journal),
+          output);
+  });
 }
 
 TEST_F(Resume, OneHeapWithRaysLatticeGamesAndMisereSplits) {

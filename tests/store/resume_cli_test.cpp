@@ -93,6 +93,10 @@ TEST(Kills, ChangeNoByteOfOctalGamesAndStars) {
        "star 4,9 --size 1e6 --misere --limit --format positions --verify cross"});
 }
 
+TEST(Kills, ChangeNoByteOfPeriods) {
+  kill_at_random_moments({"period 200,800,2401,3201", "period octal:0.56 --grundy"});
+}
+
 TEST(Kills, ChangeNoByteOfBlocksAndLatticeGames) {
   kill_at_random_moments(
       {"table '(1,5) (5,1) (6,6)' --size 1e20 --window 1e19..1e19+3e6,0..0 --format npy",

@@ -1,6 +1,8 @@
 // Octal games. The known periods are those of Achim Flammenkamp's tables of octal games.
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "host/games/heaps/octal_sequence.hpp"
 #include "tests/support/cases.hpp"
 
@@ -65,6 +67,60 @@ TEST(Octal, RandomCodesAgreeWithTheReferenceAlsoPastTheirProvedPeriod) {
     }
   }
   EXPECT_GT(periodic, 20);
+}
+
+std::vector<u16> values_of(const std::string& name, u64 heaps, unsigned threads,
+                           SparseTiling tiling, Verify verify = Verify::kOff) {
+  OctalSequence sequence(parse_heap_game(name).value(), {Backend::kCpu, threads, verify}, false,
+                         std::move(tiling));
+  while (!sequence.knows(heaps - 1)) sequence.advance(heaps);
+  std::vector<u16> values(heaps);
+  for (u64 heap = 0; heap < heaps; ++heap) values[heap] = sequence.value(heap);
+  return values;
+}
+
+// Two other programs agree on these totals of Officers.
+TEST(Octal, AMillionValuesOfOfficers) {
+  const std::vector<u16> values = values_of("octal:0.6", 1'000'000, 2, {});
+  EXPECT_EQ(std::accumulate(values.begin(), values.end(), u64{0}), 113'743'004);
+  EXPECT_EQ(std::ranges::max(values), 302);
+}
+
+// Blocks begin at once here, and so they meet many rare heaps.
+TEST(Octal, BlocksOfHeapsAgreeWithTheReference) {
+  Random random;
+  std::vector<std::string> names{"grundy", "octal:0.6", "octal:0.16", "octal:0.56", "octal:0.127"};
+  while (names.size() < 5 + rounds(40))
+    names.push_back(fmt::format("octal:{}.{:03o}", 4 * random.coin(), random.between(1, 511)));
+  u64 with_blocks = 0;
+  for (const std::string& name : names) {
+    std::atomic<bool> has_blocks = false;
+    const std::vector<u16> values =
+        values_of(name, 7000, static_cast<unsigned>(random.between(1, 3)),
+                  {.quiet_heaps = 0, .intercept = [&](std::span<u16>) { has_blocks = true; }});
+    if (!has_blocks) continue;
+    ++with_blocks;
+    reference::HeapTable table(reference_game(parse_heap_game(name).value(), false));
+    for (u64 heap = 0; heap < values.size(); ++heap)
+      ASSERT_EQ(values[heap], table.at(heap)) << name << ' ' << heap;
+  }
+  EXPECT_GE(with_blocks, 5);
+}
+
+TEST(Octal, AFaultInTheBlocksIsFound) {
+  const auto run = [](Verify verify, const std::function<void(std::span<u16>)>& fault) {
+    values_of("octal:0.6", verify == Verify::kSample ? 200'000 : 24'000, 1, {.intercept = fault},
+              verify);
+  };
+  const auto spoil_all = [](std::span<u16> values) {
+    for (u16& value : values) value ^= 3;
+  };
+  const auto spoil_one = [](std::span<u16> values) {
+    if (!values.empty()) values[values.size() / 2] ^= 3;
+  };
+  EXPECT_THROW(run(Verify::kSample, spoil_all), Mismatch);
+  EXPECT_THROW(run(Verify::kCross, spoil_one), Mismatch);
+  EXPECT_THROW(run(Verify::kFull, spoil_one), Mismatch);
 }
 
 }  // namespace

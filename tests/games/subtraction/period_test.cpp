@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "host/base/errors.hpp"
 #include "host/reference/table.hpp"
 #include "tests/support/cases.hpp"
 
@@ -51,6 +52,19 @@ TEST(Period, ACubicFamily) {
         find_period({1, {{s}, {4 * s}, {12 * s + 1}, {16 * s + 1}}}, {}, Deadline(1e9), {});
     EXPECT_EQ(low_word(result.proved.value().period), 56 * s * s * s + 52 * s * s + 9 * s + 1);
   }
+}
+
+// The first piece is made to repeat after 70 cells, which is no multiple of the true period, 3.
+TEST(Period, AFaultInTheSearchIsContradicted) {
+  const MoveSet game{1, {{2}, {4}, {7}}};
+  ASSERT_TRUE(find_period(game, {}, Deadline(1e9), {}).proved == by_definition(game, {}));
+  const auto plant = [](CellBlock& piece) {
+    if (piece.first() > 0) return;
+    const CellBlock before = piece;
+    piece = CellBlock(0, before.count(), 1);
+    for (u64 cell = 0; cell < before.end(); ++cell) piece.set(cell, before.value(cell % 70));
+  };
+  EXPECT_THROW(find_period(game, {}, Deadline(1e9), {}, nullptr, plant), Mismatch);
 }
 
 }  // namespace
