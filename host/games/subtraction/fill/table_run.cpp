@@ -311,7 +311,9 @@ void take_place_of_other_form(Journal* journal, TableState& state) {
 TableResult fill_table_on(const BackendChoice& choice, const TableJob& job,
                           const TableOptions& options, const BlockSink& sink) {
   const Geometry whole(job);
-  TableState state{.result = {}, .next_cell = options.start.cells.end(), .halo = options.start};
+  TableState state;
+  state.next_cell = options.start.cells.end();
+  state.halo = options.start;
   if (job.is_recast) take_place_of_other_form(options.journal, state);
   const SavedState kept(options.journal, job.is_recast ? kRecastFillState : kFillState,
                         [&](Archive& archive) { state.list(archive, whole); });
