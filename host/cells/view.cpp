@@ -16,12 +16,21 @@ TableView::TableView(const LongPoint& sides)
   std::iota(kept_.begin(), kept_.end(), 0);
 }
 
+std::optional<std::size_t> TableView::axis_named(std::string_view name) const {
+  for (const std::vector<std::string>& names : {names_, axis_names(names_.size())}) {
+    if (const auto found = std::ranges::find(names, name); found != names.end())
+      return found - names.begin();
+  }
+  for (std::size_t axis = 0; axis < names_.size(); ++axis) {
+    if (name == fmt::format("x{}", axis + 1) || (name == "n" && names_.size() == 1)) return axis;
+  }
+  return std::nullopt;
+}
+
 void TableView::slice(std::string_view text) {
   for (const std::string_view part : split(text, ",")) {
     const auto sides = split(part, "=");
-    const auto axis = std::ranges::find_if(kept_, [&](std::size_t a) {
-      return sides[0] == names_[a] || sides[0] == fmt::format("x{}", a + 1);
-    });
+    const auto axis = std::ranges::find(kept_, axis_named(sides[0]).value_or(names_.size()));
     if (sides.size() != 2 || axis == kept_.end()) {
       throw Refusal(fmt::format("`slice` {} is not a place on an axis", in_quotes(text)),
                     fmt::format("write {}=0, naming each of {} at most once", names_.back(),
@@ -115,7 +124,7 @@ TableShape TableView::shape(bool grundy, u64 largest_value) const {
     return shape;
   }
   for (const std::size_t axis : kept_) {
-    shape.axes.push_back(names_[axis]);
+    shape.axes.push_back(axis_names(names_.size())[axis]);
     if (has_window_) shape.origin.push_back(first_[axis]);
   }
   if (has_window_) shape.stride = stride_;

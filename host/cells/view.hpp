@@ -29,6 +29,17 @@ class TableView {
   // Narrows two axes to the shorter one's length: the square that holds every whole antidiagonal.
   void square();
 
+  // Gives the axes other names, for the options and for rows and figures. Files of cells keep the
+  // usual names. An empty list changes nothing.
+  void rename_axes(const std::vector<std::string>& names) {
+    if (!names.empty()) names_ = names;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+  // An axis is also known by its usual name, and as x1, x2, ... The only axis is also n.
+  [[nodiscard]] std::optional<std::size_t> axis_named(std::string_view name) const;
+
   [[nodiscard]] bool is_line() const { return line_.has_value(); }
   [[nodiscard]] std::size_t dimensions() const { return line_ ? 1 : kept_.size(); }
   [[nodiscard]] const mpz_class& stride() const { return stride_; }

@@ -64,11 +64,9 @@ Estimate DryRun::extrapolate(std::vector<std::string>& notes) const {
     power = std::log(spent(last) / spent(early)) / std::log(growth);
   power = power < kLeastPower ? 1 : std::min(power, 3.0);
   if (!work_.is_spread) {
-    notes.push_back(
-        fmt::format("the estimate rests on the first {:.2g}% of the work; {}", 100 * now.share,
-                    now.may_end_early ? "the job ends at its last row, wherever that comes"
-                                      : "a job of several tables takes longer, and one that finds "
-                                        "equal blocks later is quicker"));
+    notes.push_back(fmt::format(
+        "the estimate rests on the first {:.2g}% of the work{}", 100 * now.share,
+        now.may_end_early ? "; the job ends at its last row, wherever that comes" : ""));
   }
   // Records and the like come ever more seldom.
   const Sample end = sample();

@@ -20,6 +20,7 @@ TableView view_of(const GameTable& job, const AnyGame& game) {
                   "use solve");
   }
   TableView view(parse_long_box(job.size.value_or(""), game.dimensions(), longest_side()));
+  view.rename_axes(game.entries);
   if (job.slice) view.slice(*job.slice);
   if (job.window) view.window(*job.window);
   if (job.every && job.line) throw Refusal("`line` has a step of its own", "leave out `every`");
@@ -130,7 +131,7 @@ std::optional<TableFigure> TableCall::figure_for(const Destination& destination)
   if (style->log && (cells.runs.size() > 1 || !shows_grundy()))
     throw Refusal("`log` scales a plot, and this table is a picture of its cells", "leave it out");
   figure.style.caption = caption();
-  const std::vector<std::string> names = axis_names(cells.origin.size());
+  const std::vector<std::string>& names = request_.view.names();
   for (const auto& [step, count] : cells.runs) {
     const auto axis = static_cast<std::size_t>(std::ranges::max_element(step) - step.begin());
     const mpz_class& first = cells.origin[axis];

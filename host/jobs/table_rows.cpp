@@ -185,7 +185,7 @@ TableRows::TableRows(const GameTable& job, const TableCall& table)
 void TableRows::find_coordinates() {
   if (std::ranges::max(table_.view().long_box()) > mpz_class(1) << 63)
     throw Refusal("the coordinates of rows are below 2^63", "move the `window`, or write cells");
-  const std::vector<std::string> all = axis_names(cells_.origin.size());
+  const std::vector<std::string>& all = table_.view().names();
   for (std::size_t axis = 0; axis < all.size(); ++axis) {
     Coordinate& found =
         coordinates_.emplace_back(Coordinate{all[axis], cells_.origin[axis].get_ui()});
@@ -205,14 +205,11 @@ void TableRows::read_question(const GameTable& job) {
   const auto input_of = [&](const std::string& name) -> u32 {
     if (name == "outcome") return kOutcomeInput;
     if (name == "grundy") return kGrundyInput;
-    for (u32 axis = 0; axis < coordinates_.size(); ++axis) {
-      if (name == coordinates_[axis].name || name == fmt::format("x{}", axis + 1) ||
-          (name == "n" && coordinates_.size() == 1))
-        return kFirstCoordinate + axis;
-    }
-    throw Refusal(fmt::format("{} is not a statistic of a table", in_quotes(name)),
-                  fmt::format("choose from {}, outcome and grundy",
-                              fmt::join(axis_names(coordinates_.size()), ", ")));
+    if (const auto axis = table_.view().axis_named(name))
+      return kFirstCoordinate + static_cast<u32>(*axis);
+    throw Refusal(
+        fmt::format("{} is not a statistic of a table", in_quotes(name)),
+        fmt::format("choose from {}, outcome and grundy", fmt::join(table_.view().names(), ", ")));
   };
   const Option& where = job.question.where;
   const RowExpression filter(where.value_or("1"), "`where`");

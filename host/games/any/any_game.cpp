@@ -65,14 +65,14 @@ FiniteRules complete(std::size_t dimensions, std::vector<Vec> rules, const Game&
                 "add `max-heap` D, of at most 16");
 }
 
-AnyGame game_of_rule(PositionRule rule, const Game& text) {
+PositionRule playable(PositionRule rule, const Game& text) {
   if (!text.defeated.empty()) {
     throw Refusal("`defeated` is for lattice games, and this game is a rule on positions",
                   "give its options a condition");
   }
   if (text.misere && rule.adds_values())
     throw Refusal("a sum or a Nim heap among the options needs normal play", "drop `misere`");
-  return {std::move(rule), text.misere};
+  return rule;
 }
 
 }  // namespace
@@ -96,17 +96,23 @@ AnyGame parse_any_game(const Game& text, GameContext context) {
   }
   const bool is_fink = lower_case(trim(text.rules)) == "fink";
   auto [moves, rules, on_positions] = parse_rules(is_fink ? kFinksRules : text.rules, context);
-  const std::vector<std::string> notes = moves.notes;
-  if (on_positions && moves.dimensions == 0) return game_of_rule(*std::move(on_positions), text);
-  if (rules.empty() && text.defeated.empty()) return {std::move(moves), text.misere, {}, notes};
-  std::ranges::move(listed_rules(moves), std::back_inserter(rules));
-  try {
-    return {complete(moves.dimensions, std::move(rules), text), text.misere, {}, notes};
-  } catch (const Refusal&) {
-    // A rule need not be a lattice game. If its play does not end, the table shows where.
-    if (!on_positions || !text.defeated.empty()) throw;
-    return game_of_rule(*std::move(on_positions), text);
+  AnyGame game{.rules = {}, .misere = text.misere, .notes = moves.notes};
+  if (on_positions) game.entries = on_positions->entry_names();
+  if (on_positions && moves.dimensions == 0) {
+    game.rules = playable(*std::move(on_positions), text);
+  } else if (rules.empty() && text.defeated.empty()) {
+    game.rules = std::move(moves);
+  } else {
+    std::ranges::move(listed_rules(moves), std::back_inserter(rules));
+    try {
+      game.rules = complete(moves.dimensions, std::move(rules), text);
+    } catch (const Refusal&) {
+      // A rule need not be a lattice game. If its play does not end, the table shows where.
+      if (!on_positions || !text.defeated.empty()) throw;
+      game.rules = playable(*std::move(on_positions), text);
+    }
   }
+  return game;
 }
 
 std::size_t AnyGame::dimensions() const {

@@ -17,8 +17,9 @@ namespace nimbit {
 struct AnyGame {
   std::variant<MoveSet, HeapRules, FiniteRules, PositionRule> rules;
   bool misere = false;
-  std::optional<HeapRules> heaps{};  // the heap game, if `max_heap` turned one into `rules`
-  std::vector<std::string> notes{};  // for the user, on how a file was read
+  std::optional<HeapRules> heaps{};    // the heap game, if `max_heap` turned one into `rules`
+  std::vector<std::string> notes{};    // for the user, on how a file was read
+  std::vector<std::string> entries{};  // the names of a position's entries, if a rule gives them
 
   [[nodiscard]] std::size_t dimensions() const;
 

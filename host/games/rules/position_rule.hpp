@@ -30,6 +30,10 @@ struct PositionRule {
   std::vector<Option> options{};
   std::string text{};  // without spaces. Checkpoints hold it, so its form must not change
 
+  [[nodiscard]] std::vector<std::string> entry_names() const {
+    return {options[0].inputs.begin(), options[0].inputs.begin() + static_cast<i64>(dimensions)};
+  }
+
   // Whether some option is a sum or a Nim heap, so that even an outcome needs Grundy values.
   [[nodiscard]] bool adds_values() const;
 };

@@ -90,7 +90,8 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
        "Gives up after this long with exit code 4, and says how far it came",
        "30 for blocks; no limit for a fill"}};
   add_questions(command, job.question, job.keep.records, job.keep.first);
-  command.share(given, {kGame, kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
+  command.share(given,
+                {kGame, kOutput, kJson, kFigure, kHeader, kCheckpoint, kEstimate, kComputing});
   command.apply_rules = [&] { job.game = given.game(); };
   return command;
 }
@@ -131,7 +132,7 @@ Synopsis synopsis_of(StarArguments& given) {
       {"--budget SECONDS", kSeconds, &job.budget,
        "Gives up after this long with exit code 4, and prints the iterates that are proved",
        "30 for a proof; no limit for a box"}};
-  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kComputing});
+  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kEstimate, kComputing});
   command.apply_rules = [&] {
     if (given.is_search() && (given.to.asks_for_figure() || given.to.header ||
                               given.to.checkpoint_every || given.to.dry_run))
@@ -189,7 +190,8 @@ Synopsis synopsis_of(Arguments<Census>& given) {
        "Prints `count`, and the `sum`, `max` and `argmax` of each statistic. `argmax` is the first "
        "game that has the maximum. Not with `--records`"}};
   add_questions(command, job.question, job.records, job.first);
-  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
+  command.share(given,
+                {kOutput, kJson, kFigure, kHeader, kCheckpoint, kEstimate, kShard, kComputing});
   return command;
 }
 

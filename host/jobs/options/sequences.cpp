@@ -29,7 +29,8 @@ void add_sweep(Synopsis& command, SweepArguments<Job>& given) {
                             "Runs the job for each value of these "
                             "[parameters](questions.md#parameters), such as `b=2..201`. Rows start "
                             "with them, and `--limit` counts within each. Not with `--summary`"})});
-  command.share(given, {kOutput, kJson, kFigure, kHeader, kCheckpoint, kShard, kComputing});
+  command.share(given,
+                {kOutput, kJson, kFigure, kHeader, kCheckpoint, kEstimate, kShard, kComputing});
   command.apply_rules = [&] {
     if (given.statistics && given.statistics->empty())
       throw Refusal("`stat` is empty", "name a statistic");
@@ -193,7 +194,7 @@ Synopsis synopsis_of(BfileArguments& given) {
       not_in_python({"--list", kFlag, &given.list,
                      "Prints each sequence's A-number, description and offset, and a command that "
                      "prints its first terms"})};
-  command.share(given, {kOutput, kCheckpoint, kShard, kComputing});
+  command.share(given, {kOutput, kCheckpoint, kEstimate, kShard, kComputing});
   return command;
 }
 

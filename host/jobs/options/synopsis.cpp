@@ -124,11 +124,11 @@ void Synopsis::share(SharedArguments& given, std::initializer_list<Group> groups
   offer(kHeader, {{"--header", kFlag, &to.header,
                    "Begins a b-file with [comments](long-runs.md#5-check-it) that say how it was "
                    "made, so that `check` can run its job again"}});
-  offer(kCheckpoint,
-        {{"--checkpoint-every SECONDS", kSeconds, &to.checkpoint_every,
-          "With `-o`: how often the state is saved. The same command resumes",
-          "60, or ten times as long as the last save took"},
-         {"--dry-run", kFlag, &to.dry_run,
+  offer(kCheckpoint, {{"--checkpoint-every SECONDS", kSeconds, &to.checkpoint_every,
+                       "With `-o`: how often the state is saved. The same command resumes",
+                       "60, or ten times as long as the last save took"}});
+  offer(kEstimate,
+        {{"--dry-run", kFlag, &to.dry_run,
           "Checks the job, times it for about two seconds, and writes nothing. It prints "
           "[an estimate](long-runs.md#1-plan-it) of the job's time, memory and output"}});
   offer(kShard, {{"--shard I/N", kPart, &to.shard,

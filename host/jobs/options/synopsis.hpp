@@ -43,13 +43,14 @@ enum Group : std::uint8_t {
   kFigure,
   kHeader,
   kCheckpoint,
+  kEstimate,
   kShard,
   kComputing
 };
 
-inline constexpr std::array kGroupNames{"own",        "rows",  "game",     "budget",
-                                        "output",     "json",  "figure",   "header",
-                                        "checkpoint", "shard", "computing"};
+inline constexpr std::array kGroupNames{"own",        "rows",     "game",   "budget",
+                                        "output",     "json",     "figure", "header",
+                                        "checkpoint", "estimate", "shard",  "computing"};
 
 // One option, or one positional argument.
 struct Row {

@@ -24,6 +24,17 @@ TEST(RulesCli, ViewsFormatsAndChecksAreThoseOfTheBuiltInGame) {
   shell.expect_verdict("nimbit check b.txt --game 'n -> n-1, (n+1)//2' --grundy", 1, "wrong");
 }
 
+TEST(RulesCli, OptionsKnowTheEntriesByTheRulesNames) {
+  const Shell shell;
+  EXPECT_EQ(shell.out("nimbit table '(n,b) -> (n-k,min(2k,n-k) : k<=b)' --size 9 --format csv "
+                      "--where 'outcome==1 && n==b+1 && x>2'"),
+            "n,b\n3,2\n5,4\n8,7\n");
+  // Only the first heap has a move, and it is called y.
+  const std::string swapped = "nimbit table '(y,x) -> (y-1,x)' --size 3 ";
+  EXPECT_EQ(shell.out(swapped + "--slice x=1"), "0 1\n1 0\n2 1\n");
+  EXPECT_EQ(shell.out(swapped + "--by y --stat 'sum(outcome)'"), "0 3\n1 0\n2 3\n");
+}
+
 TEST(RulesCli, SolveAgreesWithTheBuiltInGames) {
   const Shell shell;
   for (const std::string positions : {"1000000", "17 100 33", "0", "6 11 --misere",
