@@ -17,12 +17,16 @@ class FileOptions(Options, total=False):
     format: str | None
     axes: bool
     log: bool
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
     header: bool
     checkpoint_every: SupportsFloat | None
     shard: Numbers | None
 
 class BfileOptions(Options, total=False):
     checkpoint_every: SupportsFloat | None
+    dry_run: bool
     force: bool
     format: str | None
     header: bool
@@ -34,6 +38,7 @@ class CensusOptions(Options, total=False):
     axes: bool
     by: str | None
     checkpoint_every: SupportsFloat | None
+    dry_run: bool
     first: bool
     force: bool
     format: str | None
@@ -46,6 +51,7 @@ class CensusOptions(Options, total=False):
     log: bool
     misere: bool
     moves: Number | None
+    octal: Number | None
     offset: Number | None
     parameters: str | Mapping[str, Number | range] | None
     records: bool
@@ -53,10 +59,14 @@ class CensusOptions(Options, total=False):
     size: Numbers | None
     stats: Numbers | None
     symmetric: bool
+    title: str | None
     where: str | None
+    xlabel: str | None
+    ylabel: str | None
 
 class CheckOptions(Options, total=False):
     all: bool
+    budget: SupportsFloat | None
     defeated: Game | None
     form_only: bool
     game: Game | None
@@ -67,6 +77,8 @@ class CheckOptions(Options, total=False):
     partial: bool
     sequence: Number | None
     size: Numbers | None
+    value: Number | None
+    window: str | range | Iterable[Number | range] | None
 
 class CongruentOptions(Options, total=False):
     budget: SupportsFloat | None
@@ -98,6 +110,7 @@ class OrdersOptions(Options, total=False):
     by: str | None
     checkpoint_every: SupportsFloat | None
     count_at: Numbers | None
+    dry_run: bool
     first: bool
     force: bool
     format: str | None
@@ -111,11 +124,17 @@ class OrdersOptions(Options, total=False):
     records: bool
     shard: Numbers | None
     stats: Numbers | None
+    title: str | None
     where: str | None
+    xlabel: str | None
+    ylabel: str | None
 
 class PeriodOptions(Options, total=False):
     budget: SupportsFloat | None
+    checkpoint_every: SupportsFloat | None
     defeated: Game | None
+    force: bool
+    format: str | None
     grundy: bool
     max_heap: Number | None
     misere: bool
@@ -142,6 +161,7 @@ class StarOptions(Options, total=False):
     axes: bool
     budget: SupportsFloat | None
     checkpoint_every: SupportsFloat | None
+    dry_run: bool
     force: bool
     format: str | None
     header: bool
@@ -150,7 +170,10 @@ class StarOptions(Options, total=False):
     misere: bool
     packed: bool
     steps: Number | None
+    title: str | None
     window: str | range | Iterable[Number | range] | None
+    xlabel: str | None
+    ylabel: str | None
 
 class StrategyOptions(Options, total=False):
     budget: SupportsFloat | None
@@ -167,6 +190,7 @@ class SweepOptions(Options, total=False):
     by: str | None
     checkpoint_every: SupportsFloat | None
     count_at: Numbers | None
+    dry_run: bool
     first: bool
     force: bool
     format: str | None
@@ -181,13 +205,18 @@ class SweepOptions(Options, total=False):
     records: bool
     shard: Numbers | None
     stats: Numbers | None
+    title: str | None
     where: str | None
+    xlabel: str | None
+    ylabel: str | None
 
 class TableOptions(Options, total=False):
     axes: bool
     budget: SupportsFloat | None
+    by: str | None
     checkpoint_every: SupportsFloat | None
     defeated: Game | None
+    dry_run: bool
     every: Number | None
     first: bool
     force: bool
@@ -195,13 +224,21 @@ class TableOptions(Options, total=False):
     genus: bool
     grundy: bool
     header: bool
+    histogram: bool
+    limit: Number | None
     line: str | Iterable[Numbers] | None
     log: bool
     max_heap: Number | None
     method: str | None
     misere: bool
+    offset: Number | None
     packed: bool
     records: bool
     slice: str | Mapping[str, Number | range] | None
+    stats: Numbers | None
+    title: str | None
     value: Number | None
+    where: str | None
     window: str | range | Iterable[Number | range] | None
+    xlabel: str | None
+    ylabel: str | None

@@ -60,8 +60,7 @@ TEST(Period, AFaultInTheSearchIsContradicted) {
   ASSERT_TRUE(find_period(game, {}, Deadline(1e9), {}).proved == by_definition(game, {}));
   const auto plant = [](CellBlock& piece) {
     if (piece.first() > 0) return;
-    const CellBlock before = piece;
-    piece = CellBlock(0, before.count(), 1);
+    const CellBlock before = std::exchange(piece, CellBlock(0, piece.count(), 1));
     for (u64 cell = 0; cell < before.end(); ++cell) piece.set(cell, before.value(cell % 70));
   };
   EXPECT_THROW(find_period(game, {}, Deadline(1e9), {}, nullptr, plant), Mismatch);

@@ -161,11 +161,11 @@ TEST(SparseTables, PassTheCheckOfEveryRow) {
     const std::string text = random_sparse_game(random);
     SCOPED_TRACE(text);
     const AnyGame game = parse_any_game({text, random.coin()});
-    const Report report = totals_of({.game = game,
-                                     .grundy = true,
-                                     .view = TableView({700, 1500}),
-                                     .value = round % 3,
-                                     .options = {checked_by(Verify::kFull, round)}})
+    const Report report = nimbit::totals_of({.game = game,
+                                             .grundy = true,
+                                             .view = TableView({700, 1500}),
+                                             .value = round % 3,
+                                             .options = {.run = checked_by(Verify::kFull, round)}})
                               .report;
     EXPECT_EQ(report.verified, 700 * 1500);
   }
