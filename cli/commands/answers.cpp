@@ -110,6 +110,8 @@ ExitCode run(const options::Arguments<Check>& given) {
   Invocation invocation(given, "a verdict");
   Verdict verdict = check(given.job, invocation.settings());
   verdict.text = spell_options(verdict.text);
+  for (Difference& difference : verdict.differences)
+    difference.text = spell_options(difference.text);
   const auto kind = static_cast<std::size_t>(verdict.kind);
   invocation.answer(verdict, [kind](const Verdict& found) {
     std::string text;

@@ -104,7 +104,7 @@ TEST(SavedFiles, ALineThatIsNeitherDataNorAHeadingIsNamed) {
       {"wythoff\n1,2\n2,1\n", "table @f --size 9",
        "line 1: 'wythoff' may be a heading or more moves"},
       {"k,k\n1,2\n2,1\n", "table @f --size 9", "line 1"},
-      {"kayles\n1,2\n", "census games:f", "line 1"},
+      {"kayles\n1,2\n", "census games:f --stat largest", "line 1"},
       {"1.23457E+11,5\n", "census games:f", "rounded"},
       {std::string("2\0\n\0", 4), "period @f", "not text"},
       {"a(n),n\n3,1\n5,2\n", "check f --as A001122", "wrong order"}};

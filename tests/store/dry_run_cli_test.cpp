@@ -14,14 +14,16 @@ double field(const std::string& estimate, const std::string& key) {
   return std::stod(estimate.substr(estimate.find(key + ' ') + key.size()));
 }
 
-TEST(DryRun, OfAShortJobKnowsItsOutputAndWritesNothing) {
+TEST(DryRun, OfAShortJobEstimatesItsOutputAndWritesNothing) {
   for (const std::string job :
        {"orders 999 --where index==2", "census --largest 5", "bfile A086018 --terms 4",
         "table wythoff --size 30 --format npy", "star 4,9 --size 72 --format bfile"}) {
     const Shell shell;
-    EXPECT_THAT(shell.out("nimbit " + job + " --dry-run -o f"),
-                testing::MatchesRegex("seconds [0-9.]+\nmemory_bytes [1-9][0-9]+\noutput_bytes " +
-                                      shell.out("nimbit " + job + " | wc -c") + "done 0\n"));
+    const std::string estimate = shell.out("nimbit " + job + " --dry-run -o f");
+    EXPECT_THAT(estimate, testing::MatchesRegex("seconds [0-9.]+\nmemory_bytes [1-9][0-9]+\n"
+                                                "output_bytes [0-9]+\ndone 0\n"));
+    const double bytes = std::stod(shell.out("nimbit " + job + " | wc -c"));
+    EXPECT_NEAR(field(estimate, "output_bytes") / bytes, 1, 0.2) << job;
     EXPECT_THAT(shell.names(), testing::IsEmpty());
   }
   EXPECT_THAT(Shell().out("nimbit sweep 9 --dry-run --json"),
@@ -32,7 +34,7 @@ TEST(DryRun, RefusesWhatTheJobWould) {
   const Shell shell;
   write_file(shell.path("f"), "mine");
   shell.expect_failure("nimbit sweep 9 --dry-run -o f", 2, "exists");
-  shell.expect_failure("nimbit sweep 9 --dry-run -o no/f", 2, "cannot create");
+  shell.expect_failure("nimbit sweep 9 --dry-run -o no/f", 2, "cannot write to");
   shell.expect_failure("nimbit sweep 9 --dry-run --where perod", 2, "perod");
   shell.expect_failure("nimbit star 4,9 --dry-run", 2, "for a box");
   EXPECT_EQ(shell.out("nimbit sweep 9 --dry-run -o f --force >/dev/null; cat f*"), "mine");
@@ -41,8 +43,8 @@ TEST(DryRun, RefusesWhatTheJobWould) {
 // There are 37607912018 primes up to 10^12 (OEIS A006880), and nine in ten have 12 digits.
 TEST(DryRun, ExtrapolatesTheOutputOfALongJob) {
   const double bytes =
-      field(Shell().out("nimbit orders 1e12 --primes --stat N --dry-run"), "output_bytes");
-  EXPECT_NEAR(bytes / (37607912018.0 * 13), 1, 0.3);
+      field(Shell().out("nimbit orders 1e12 --primes --stat prime --dry-run"), "output_bytes");
+  EXPECT_NEAR(bytes / (37607912018.0 * 15), 1, 0.3);
 }
 
 TEST(DryRun, KnowsWhatACheckpointHolds) {

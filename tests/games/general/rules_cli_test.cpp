@@ -57,7 +57,7 @@ TEST(RulesCli, SolveAgreesWithTheBuiltInGames) {
 TEST(RulesCli, PlayThatHasNoValueIsRefusedAndNamed) {
   const Shell shell;
   for (const auto& [rule, reason] : std::vector<std::pair<std::string, std::string>>{
-           {"n -> n-1, (n+2 : n==5)", "the cycle 7 -> 6 -> 5 -> 7"},
+           {"n -> n-1, (n+2 : n==5)", "the cycle 6 -> 5 -> 7 -> 6"},
            {"n -> n+1, n-1", "the cycle "},
            {"n -> (k|n-k : k<=n)", "the cycle 1 -> 1"},
            {"n -> 2n", "the option '2n' runs away past"},

@@ -54,16 +54,18 @@ TEST(Period, ACubicFamily) {
   }
 }
 
-// The first piece is made to repeat after 70 cells, which is no multiple of the true period, 3.
-TEST(Period, AFaultInTheSearchIsContradicted) {
+// The game has a preperiod, so the last piece is filled for the comparison that confirms the
+// period.
+TEST(Period, AFaultInTheSecondFillIsFound) {
   const MoveSet game{1, {{2}, {4}, {7}}};
-  ASSERT_TRUE(find_period(game, {}, Deadline(1e9), {}).proved == by_definition(game, {}));
-  const auto plant = [](CellBlock& piece) {
-    if (piece.first() > 0) return;
-    const CellBlock before = std::exchange(piece, CellBlock(0, piece.count(), 1));
-    for (u64 cell = 0; cell < before.end(); ++cell) piece.set(cell, before.value(cell % 70));
+  u64 pieces = 0;
+  const auto count = [&](CellBlock&) { ++pieces; };
+  ASSERT_TRUE(find_period(game, {}, Deadline(), {}, nullptr, count).proved ==
+              by_definition(game, {}));
+  const auto plant = [&](CellBlock& piece) {
+    if (--pieces == 0) piece.plane(0)[(piece.count() - 1) / 64] ^= 1;
   };
-  EXPECT_THROW(find_period(game, {}, Deadline(1e9), {}, nullptr, plant), Mismatch);
+  EXPECT_THROW(find_period(game, {}, Deadline(), {}, nullptr, plant), Mismatch);
 }
 
 }  // namespace
