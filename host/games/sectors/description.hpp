@@ -1,4 +1,4 @@
-// A finite description of all values of a subtraction game of two heaps (docs/sectors.md).
+// A finite description of all values of a subtraction game of two heaps (docs/verification.md).
 //
 // Far from the origin, most such games look like a fan. *Walls*, half-lines from the origin, cut
 // the board into *sectors*, and each sector is tiled by one *pattern*, which repeats with a

@@ -49,7 +49,7 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
       {"--grundy", kFlag, &job.grundy, "Each cell holds its Grundy value", "Outcomes"},
       {"--genus", kFlag, &job.genus,
        "For a game of one heap, writes each heap and its "
-       "[genus](misere.md#values-and-genera-of-single-heaps), as `rows` or `csv`. It goes only "
+       "[genus](glossary.md#games), as `rows` or `csv`. It goes only "
        "with `--window` and `--budget`"},
       {"--value V", kNumber, &job.value,
        "With `--grundy`, a cell holds 1 if its Grundy value is V, and else 0. So `positions` lists "
@@ -83,7 +83,7 @@ Synopsis synopsis_of(Arguments<GameTable>& given) {
        "negative. Not with `--every`"},
       {"--method NAME", kText, &job.method,
        "`blocks` computes [equal blocks](games.md#tables-of-any-size) only once, `fill` computes "
-       "every cell, and `auto` tries blocks first, or a [period](games.md#5-ask-for-a-period). "
+       "every cell, and `auto` tries blocks first, or a [period](games.md#periods). "
        "`--backend cuda` and `reference` mean a fill",
        "`auto`"},
       {"--budget SECONDS", kSeconds, &job.budget,
@@ -171,7 +171,7 @@ Synopsis synopsis_of(Arguments<Census>& given) {
       in_python_as(
           "stats",
           {"--stat E,...", kList, &job.statistics,
-           "The [statistics](families.md#choose-the-statistics) to print: `period`, `preperiod`, "
+           "The [statistics](#census) to print: `period`, `preperiod`, "
            "`saltus`, `move_count`, `largest`, `p_positions`, `grundy_sum`, `grundy_max`, "
            "`star_steps`, `star_proved`, `star_moves`, `sectors`, `blocks`, parameters, or "
            "expressions in them",

@@ -27,7 +27,7 @@ void add_sweep(Synopsis& command, SweepArguments<Job>& given) {
               in_python_as("parameters",
                            {"--for RANGES", kAssignments, &job.parameters,
                             "Runs the job for each value of these "
-                            "[parameters](questions.md#parameters), such as `b=2..201`. Rows start "
+                            "[parameters](sequences.md#parameters), such as `b=2..201`. Rows start "
                             "with them, and `--limit` counts within each. Not with `--summary`"})});
   command.share(given,
                 {kOutput, kJson, kFigure, kHeader, kCheckpoint, kEstimate, kShard, kComputing});
@@ -84,7 +84,7 @@ Synopsis synopsis_of(SweepArguments<Sweep>& given) {
                    {"--stat E,...", kList, &given.statistics,
                     "The statistics to print: `m`, `steps`, `period`, `coaches`, `full`, `sum`, "
                     "`go`, `term:K`, "
-                    "those of `orders`, or [expressions](questions.md#expressions) in them",
+                    "those of `orders`, or [expressions](notation.md#expressions) in them",
                     "`period`; with `--full`, none, so that only m is printed"}),
       {"--full", kFlag, &job.full_only,
        "Keeps only the m whose orbit, continued past its first 1, visits all of 1..m"},
@@ -189,7 +189,7 @@ Synopsis synopsis_of(BfileArguments& given) {
       {"--upto M", kNumber, &job.upto,
        "For a sequence that lists numbers, writes all of them up to M"},
       {"--header", kFlag, &job.header,
-       "Begins the b-file with [comments](long-runs.md#5-check-it) that name the sequence, and say "
+       "Begins the b-file with [comments](long-runs.md#4-check-it) that name the sequence, and say "
        "how the file was made"},
       not_in_python({"--list", kFlag, &given.list,
                      "Prints each sequence's A-number, description and offset, and a command that "
@@ -230,7 +230,7 @@ Synopsis synopsis_of(Arguments<Check>& given) {
        "With `--game`: the file marks the cells that have this Grundy value"},
       {"--budget SECONDS", kSeconds, &job.budget,
        "Checks [stretches at random "
-       "places](checking.md#a-file-that-took-too-long-to-compute-again) for this long, and says "
+       "places](long-runs.md#4-check-it) for this long, and says "
        "which share of the file that was",
        "The whole file"},
       {"--packed", kFlag, &job.packed,

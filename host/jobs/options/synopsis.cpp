@@ -122,7 +122,7 @@ void Synopsis::share(SharedArguments& given, std::initializer_list<Group> groups
          {"--xlabel TEXT", kText, &to.xlabel, "The name of a figure's horizontal axis"},
          {"--ylabel TEXT", kText, &to.ylabel, "The name of a figure's vertical axis"}});
   offer(kHeader, {{"--header", kFlag, &to.header,
-                   "Begins a b-file with [comments](long-runs.md#5-check-it) that say how it was "
+                   "Begins a b-file with [comments](long-runs.md#4-check-it) that say how it was "
                    "made, so that `check` can run its job again"}});
   offer(kCheckpoint, {{"--checkpoint-every SECONDS", kSeconds, &to.checkpoint_every,
                        "With `-o`: how often the state is saved. The same command resumes",
@@ -164,7 +164,7 @@ void add_questions(Synopsis& command, Question& question, bool& records, bool& f
         "Prints rows `value count` for one statistic, by rising value"},
        {"--by KEY", kText, &question.by,
         "Prints a row for each value of the expression KEY, in rising order. `--stat` then lists "
-        "[aggregates](questions.md#groups): `count`, which is the default, `sum(E)`, `min(E)` and "
+        "[aggregates](sequences.md#groups): `count`, which is the default, `sum(E)`, `min(E)` and "
         "`max(E)`"},
        {"--records", kFlag, &records,
         "Keeps the rows where the first statistic sets a new maximum"},

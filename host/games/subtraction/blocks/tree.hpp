@@ -2,7 +2,7 @@
 //
 // A block is a box of cells. It is decided by the faces below it (leaf.hpp), and most games with
 // finitely many moves are periodic in a few sectors, so a huge table has few different blocks. This
-// is the idea of Gosper's Hashlife (docs/sources.md). It is exact, and guesses nothing.
+// is the idea of Gosper's Hashlife (docs/algorithms.md). It is exact, and guesses nothing.
 //
 // A leaf has height 0. A block of height h is two blocks of height h - 1, side by side along one
 // axis, which is the same for all blocks of that height. Its face on that axis is the face of one
