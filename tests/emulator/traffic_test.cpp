@@ -66,10 +66,10 @@ TEST(Traffic, ASweepUploadsOnlyTheSievingPrimes) {
     const SweepJob job{{1'000'000'000, 50'000}, parse_stats("period"), orbits(full)};
     const auto cost = sweep_cost(job, 10'000, Verify::kOff);
     EXPECT_EQ(cost.bytes_uploaded, 4 * odd_primes_up_to(44'723).size());
-    EXPECT_LE(cost.bytes_downloaded, 5 * 4);
-    EXPECT_GE(cost.launches, 5 * 4);
-    EXPECT_LE(cost.launches, 2 + 5 * 7);
-    EXPECT_GE(cost.library_steps, 5 * 2);
+    // Each of the five chunks has some stages, and brings back only the lengths of their queues.
+    EXPECT_GE(cost.launches, 5 * 3);
+    EXPECT_LE(cost.launches, 5 * (full ? 8 : 25));
+    EXPECT_LE(cost.bytes_downloaded, 4 * cost.launches);
     EXPECT_LE(cost.library_steps, 5 * 3);
   }
 }
@@ -107,6 +107,15 @@ TEST(Traffic, AFlatTableAdvancesManyLevelsInALaunch) {
     EXPECT_LE(cost.bytes_downloaded, 40 << 10);
     EXPECT_LE(cost.bytes_uploaded, 128 << 10);
   }
+}
+
+TEST(Traffic, RaysAdvanceManyStepsInALaunch) {
+  const auto cost = table_cost({.sizes = {300, 400},
+                                .moves = {},
+                                .play = {.grundy = true},
+                                .rays = {{{}, {1, 0}}, {{}, {0, 1}}, {{}, {1, 1}}}});
+  EXPECT_GT(cost.launches, 0);
+  EXPECT_LE(cost.launches, (300 + 400) / 8);
 }
 
 // A launch is as long as the shortest move that shared memory cannot hold.

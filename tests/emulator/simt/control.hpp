@@ -27,8 +27,8 @@ struct Machine {
   int devices = 1;
   int driver_version = 99'000;
   std::uint64_t memory = std::uint64_t{1} << 30;  // of each device
-  std::uint64_t hidden_use = 0;  // of that by another process, which cudaMemGetInfo does not show
-  bool corrupt_downloads = false;
+  std::uint64_t hidden_use = 0;    // of that by another process, which cudaMemGetInfo does not show
+  bool corrupt_downloads = false;  // of values; a single counter comes back right
   bool fail_launches = false;
 
   bool fail_library_steps = false;

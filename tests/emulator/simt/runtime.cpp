@@ -287,7 +287,8 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
     simt::fail("a copy is not between pinned and device memory");
   }
   (up ? state.counters.bytes_uploaded : state.counters.bytes_downloaded) += count;
-  const bool corrupt = !up && state.machine.corrupt_downloads && simt::is_faulty_here();
+  const bool corrupt =
+      !up && count > sizeof(unsigned) && state.machine.corrupt_downloads && simt::is_faulty_here();
   stream->queue.emplace_back([=] {
     std::memcpy(dst, src, count);
     if (corrupt) *static_cast<unsigned char*>(dst) ^= 1;

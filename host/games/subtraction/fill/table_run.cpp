@@ -206,16 +206,16 @@ class TableRun {
     if (sample_) sample_->collect(block);
     if (start_) start_->check(block);
     if (checks_all_) recount(game_, block, block.first(), totals);
-    // An interrupted run never reaches the final comparison of totals, so each block is recounted.
-    if (cross_ && options_.journal != nullptr) {
-      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
-                     totals_of(block, block.first(), block.end(), geometry_.grundy));
-    }
     for (u64 compared = block.first(); cross_ && compared < block.end();) {
       const TablePiece& cross = cross_piece_with(compared);
       compare_blocks(game_, block, name_of(choice_.main), cross.cells.value(),
                      describe_cross_check(choice_));
       compared = cross.end_cell;
+    }
+    // An interrupted run never reaches the final comparison of totals, so each block is recounted.
+    if (cross_ && options_.journal != nullptr) {
+      compare_totals(fmt::format("cells {}..{}", block.first(), block.end() - 1), totals,
+                     totals_of(block, block.first(), block.end(), geometry_.grundy));
     }
   }
 
