@@ -154,7 +154,7 @@ TEST_F(Devices, OutOfMemoryLeadsToSmallerBands) {
 }
 
 TEST_F(Devices, AFaultInMidRunNamesTheDeviceAndKeepsTheCheckpoint) {
-  const u64 sound = self_test_launches(job) + 12;
+  const u64 sound = self_test_launches(job) + 100;
   run.verify = Verify::kCross;
   for (const bool wrong_value : {false, true}) {
     const ScratchFolder folder;

@@ -160,7 +160,7 @@ def test_a_refusal_names_its_cause(call, cause):
         (lambda: nimbit.sweep(9, range=5), "unexpected .*'range'"),
         (lambda: nimbit.sweep(9, quiet=True), "unexpected .*'quiet'"),
         (lambda: nimbit.orders(9, full=True), "unexpected .*'full'"),
-        (lambda: nimbit.period([1], output="out"), "unexpected .*'output'"),
+        (lambda: nimbit.solve([1], 5, output="out"), "unexpected .*'output'"),
         (lambda: nimbit.terms("A001122", 3, header=True), "unexpected .*'header'"),
         (lambda: nimbit.sweep(9, full="no"), "`full`: expected True or False"),
         (lambda: nimbit.sweep(9, limit=[3]), "`limit`"),
@@ -173,7 +173,8 @@ def test_a_misspelt_or_wrongly_typed_keyword_is_an_error(call, cause):
 
 
 def test_signatures_and_docstrings_show_the_options():
-    assert str(inspect.signature(nimbit.period)).startswith("(game: 'Game', *, grundy=False, ")
+    assert str(inspect.signature(nimbit.strategy)).startswith("(game: 'Game', *, ")
+    assert inspect.signature(nimbit.period).parameters["grundy"].default is False
     assert {"stats", "count_at", "shard"} < set(inspect.signature(nimbit.sweep).parameters)
     assert "force" not in inspect.signature(nimbit.solve).parameters
     assert "\nsymmetry=N: With `box`, counts" in nimbit.smith.__doc__
@@ -301,8 +302,12 @@ def test_ctrl_c_saves_a_checkpoint_from_which_the_same_call_resumes():
     interrupt("sweep(10**13, full=True, summary=True, output='out', progress=True)")
     assert b"state.sweep" in Path("out.nimbit-checkpoint").read_bytes()
 
+    saved = nimbit.sweep(10**13, full=True, summary=True, output="out", dry_run=True).estimate.done
+    assert saved > 0
+
     def watch(now):
-        assert now.total < 10**13
+        assert now.total == 10**13
+        assert now.share >= saved
         raise Enough
 
     with pytest.raises(Enough):
