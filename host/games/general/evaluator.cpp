@@ -153,7 +153,7 @@ std::size_t Evaluator::sweep(const Column& column, bool searches, const Deadline
   const bool suits_bits = layout.is_dense && layout.code_bytes() == 1 &&
                           (!play_.grundy || layout.largest_value + kValues < 63) &&
                           swept_.groups.empty() && swept_.stays_in_box;
-  for (; (i = suits_bits ? settle_in_bits(column, i) : i) < swept_.count; ++i) {
+  for (; (i = suits_bits ? settle_in_bits(column, i, searches) : i) < swept_.count; ++i) {
     const u64 key = column.key(i);
     pending_.clear();
     if (store_.load(key) == kUnknown && !settle(key, swept_, i) && searches) search(key, deadline);
@@ -162,8 +162,8 @@ std::size_t Evaluator::sweep(const Column& column, bool searches, const Deadline
 }
 
 // Settles the positions from `first` on, with the codes of the options as the bits of a word.
-// Returns the first position that has an unknown option or none at all, or else the column's end.
-std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first) {
+// Returns the first position that has no option or needs a search, or else the column's end.
+std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first, bool searches) {
   u8* const codes = store_.bytes();
   const u64* const keys = swept_.singles.data();
   const std::size_t end = swept_.singles.size();
@@ -171,15 +171,19 @@ std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first) {
   const u64 stride = column.stride;
   const bool grundy = play_.grundy;
   std::size_t i = first;
+  u64 settled = 0;
   for (u64 key = column.key(i); i < count && codes[key] == kUnknown; ++i, key += stride) {
     u64 bits = 1 << kNoOption;
     for (std::size_t place = i; place < end; place += count)
       bits |= u64{1} << codes[keys[place]] % 64;
-    if ((bits >> kUnknown & 1) != 0 || bits == 1 << kNoOption) break;
+    const bool waits = (bits >> kUnknown & 1) != 0;
+    if ((waits && searches) || bits == 1 << kNoOption) break;
+    if (waits) continue;
+    ++settled;
     codes[key] =
         static_cast<u8>(grundy ? lowest_bit(~(bits + 1)) : kCodeOfP - (bits >> kCodeOfP & 1));
   }
-  known_ += i - first;
+  known_ += settled;
   options_seen_ += (i - first) * written_;
   return i;
 }

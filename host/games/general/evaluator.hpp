@@ -52,7 +52,7 @@ class Evaluator {
  private:
   bool sweep_levels(const Vec& box, const Deadline& deadline, const Pause& pause);
   std::size_t sweep(const Column& column, bool searches, const Deadline& deadline);
-  std::size_t settle_in_bits(const Column& column, std::size_t first);
+  std::size_t settle_in_bits(const Column& column, std::size_t first, bool searches);
   bool settle(u64 key, const OptionKeys& keys, std::size_t i);
   void list_options(u64 key, const Deadline& deadline);
   void search(u64 root, const Deadline& deadline);

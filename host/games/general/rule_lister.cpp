@@ -166,44 +166,25 @@ class RuleLister : public OptionLister {
     return false;
   }
 
-  // Returns false if a member leaves the box, and gives its first part the key kUnknown. The loops
-  // keep each verdict in a sign bit, so that the compiler turns them into vector code.
-  bool find_keys_in_box(const CompiledOption& option, std::size_t rows, Parts parts) {
-    missing_.assign(rows, 0);
-    outside_.assign(rows, 0);
-    i64* const missing = missing_.data();
-    i64* const outside = outside_.data();
-    auto next = values_.begin();
-    for (std::size_t guard = 0; guard < option.guards.size(); ++guard) {
-      const i64* values = (*next++)->narrow();
-      for (std::size_t row = 0; row < rows; ++row) missing[row] |= values[row] | -values[row];
-    }
+  // Returns false if a member may leave the box. The first part of one that does gets kUnknown.
+  bool find_keys_in_box(const CompiledOption& option, std::size_t rows, Parts parts) const {
+    static_assert(kUnknown == 0 && kNoOption == 1);
+    static constexpr std::array<i64, 1> kSmallNimHeaps{Store::kFirstCell - kValues};
+    const std::span<const cpu::Values* const> values = values_;
+    cpu::PositionColumns columns{.guards = values.first(option.guards.size()),
+                                 .entries = values.subspan(option.guards.size())};
+    bool stays_in_box = true;
     for (std::size_t part = 0; part < option.written.parts.size(); ++part) {
       const bool is_nim_heap = option.written.parts[part].is_nim_heap;
-      u64* const keys = parts.at(part);
-      const u64 first_key = is_nim_heap ? kValues : Store::kFirstCell;
-      const std::size_t axes = is_nim_heap ? 1 : box_.size();
-      for (std::size_t axis = 0; axis < axes; ++axis) {
-        const i64* values = (*next++)->narrow();
-        const i64 size = is_nim_heap ? static_cast<i64>(Store::kFirstCell - kValues) : box_[axis];
-        const u64 offset = axis + 1 == axes ? first_key : 0;
-        for (std::size_t row = 0; row < rows; ++row) {
-          missing[row] |= values[row];
-          outside[row] |= size - 1 - values[row];
-          keys[row] = (axis == 0 ? 0 : keys[row] * static_cast<u64>(size)) +
-                      static_cast<u64>(values[row]) + offset;
-        }
-      }
+      columns.box = is_nim_heap ? kSmallNimHeaps : std::span<const i64>(box_);
+      columns.first_number = is_nim_heap ? kValues : Store::kFirstCell;
+      stays_in_box &= cpu::number_cells(columns, {parts.at(part), rows});
+      columns.entries = columns.entries.subspan(columns.box.size());
     }
-    i64 any_outside = 0;
-    u64* const keys = parts[0];
-    for (std::size_t row = 0; row < rows; ++row) {
-      any_outside |= outside[row] & ~missing[row];
-      keys[row] &= ~static_cast<u64>((missing[row] | outside[row]) >> 63);
-      keys[row] |= static_cast<u64>(missing[row]) >> 63;
+    for (std::size_t row = 0; parts[1] != nullptr && row < rows; ++row) {
+      if (parts[1][row] < kValues && parts[0][row] != kNoOption) parts[0][row] = parts[1][row];
     }
-    static_assert(kUnknown == 0 && kNoOption == 1);
-    return any_outside >= 0;
+    return stays_in_box;
   }
 
   // For one row, whose values may be of any size, or failures.
@@ -257,8 +238,6 @@ class RuleLister : public OptionLister {
   Inputs members_;      // of a family
   std::deque<cpu::Evaluator> evaluators_;
   std::vector<const cpu::Values*> values_;  // of an option's guards, and then of its entries
-  Vec missing_;
-  Vec outside_;
   Vec position_;
 };
 

@@ -1,6 +1,7 @@
 #include "kernels/rows/cpu/values.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -106,6 +107,38 @@ std::size_t find_words(const u64* values, std::size_t size, bool zeros, u32* pla
   return count;
 }
 
+// The loops keep each verdict in a sign bit.
+bool number_cells(const PositionColumns& columns, std::span<u64> numbers) {
+  std::array<i64, 512> missing;
+  std::array<i64, missing.size()> outside;
+  i64 any_outside = 0;
+  for (std::size_t first = 0; first < numbers.size(); first += missing.size()) {
+    const std::size_t count = std::min(missing.size(), numbers.size() - first);
+    u64* const cells = &numbers[first];
+    for (std::size_t axis = 0; axis < columns.box.size(); ++axis) {
+      const i64* values = columns.entries[axis]->narrow() + first;
+      const i64 side = columns.box[axis];
+      for (std::size_t i = 0; i < count; ++i) {
+        missing[i] = (axis == 0 ? 0 : missing[i]) | values[i];
+        outside[i] = (axis == 0 ? 0 : outside[i]) | (side - 1 - values[i]);
+        cells[i] =
+            (axis == 0 ? 0 : cells[i] * static_cast<u64>(side)) + static_cast<u64>(values[i]);
+      }
+    }
+    for (const Values* guard : columns.guards) {
+      const i64* values = guard->narrow() + first;
+      for (std::size_t i = 0; i < count; ++i) missing[i] |= values[i] | -values[i];
+    }
+    const u64 offset = columns.first_number;
+    for (std::size_t i = 0; i < count; ++i) {
+      any_outside |= outside[i] & ~missing[i];
+      cells[i] =
+          (missing[i] | outside[i]) < 0 ? static_cast<u64>(missing[i]) >> 63 : cells[i] + offset;
+    }
+  }
+  return any_outside >= 0;
+}
+
 }  // namespace nimbit::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -116,6 +149,11 @@ HWY_EXPORT(apply_in_lanes);
 HWY_EXPORT(bits_above);
 HWY_EXPORT(fill_words);
 HWY_EXPORT(find_words);
+HWY_EXPORT(number_cells);
+
+bool number_cells(const PositionColumns& columns, std::span<u64> numbers) {
+  return HWY_DYNAMIC_DISPATCH(number_cells)(columns, numbers);
+}
 
 namespace {
 

@@ -79,4 +79,16 @@ class Values {
 // Sets `out` to the results of an operation that is not costly. One with one operand takes `a`.
 void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out);
 
+// Narrow columns that give each row a position, unless one of its guards is not 0.
+struct PositionColumns {
+  std::span<const Values* const> guards;
+  std::span<const Values* const> entries;
+  std::span<const i64> box{};
+  u64 first_number = 2;  // of the box's cells, which are numbered in C order; it is at least 2
+};
+
+// Sets each row's number to that of its cell. The number is 1 if a guard is not 0 or an entry is
+// negative, and else 0 if the position is outside the box. Returns whether no number is 0.
+bool number_cells(const PositionColumns& columns, std::span<u64> numbers);
+
 }  // namespace nimbit::cpu

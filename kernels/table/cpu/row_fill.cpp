@@ -26,6 +26,12 @@ u64 ring_words(const Geometry& geometry) {
       (has_far_moves(geometry) ? FarMoves::kChunkCells : geometry.halo_cells) / 64 + 4);
 }
 
+// The 64 cells from this one on.
+u64 bits_in_ring(const u64* ring, u64 wrap, u64 cell) {
+  const u128 words = u128{ring[(cell / 64 + 1) & wrap]} << 64 | ring[cell / 64 & wrap];
+  return low_word(words >> cell % 64);
+}
+
 }  // namespace
 
 double RowFill::bytes(const Geometry& geometry) {
@@ -151,8 +157,13 @@ CellBlock RowFill::next(u64 count) {
 void RowFill::fill_chunk(u64 end, CellBlock& block) {
   while (cell_ < end) {
     u64 length = std::min(64 - cell_ % 64, end - cell_);
+    const u64 words = std::min(end - cell_, row_cells_ - column_) / 64;
     if (thin_) {
       fill_word<true>(length, block);
+    } else if (!geometry_.grundy && !rings_.empty() && length == 64 && words > 0 &&
+               column_ >= std::max(first_move_, all_moves_)) {
+      fill_outcome_words(words, block);
+      length = 64 * words;
     } else {
       fill_word<false>(length = std::min(length, row_cells_ - column_), block);
     }
@@ -162,6 +173,24 @@ void RowFill::fill_chunk(u64 end, CellBlock& block) {
     if (thin_) continue;
     geometry_.next_row(row_);
     begin_row();
+  }
+}
+
+// For whole words of one row, in which every cell has all the row's moves.
+void RowFill::fill_outcome_words(u64 count, CellBlock& block) {
+  u64* const ring = rings_[0].data();
+  u64* const plane = block.plane(0);
+  const std::span<const Source> sources = sources_;
+  const u64 wrap = ring_words_ - 1;
+  const u64 near = near_;
+  const u64 first = block.first();
+  for (u64 cell = cell_, end = cell_ + 64 * count; cell < end; cell += 64) {
+    ring[cell / 64 & wrap] = ring[(cell / 64 + 1) & wrap] = 0;
+    u64 free = kMaxU64;
+    for (const Source& source : sources) free &= ~bits_in_ring(ring, wrap, cell - source.distance);
+    u64 taken = near != 0 ? 0 : std::exchange(free, 0);
+    for (; free != 0; free &= ~((near | 1) * (free & (0 - free)))) taken |= free & (0 - free);
+    add_bits(plane, cell - first, ring[cell / 64 & wrap] = taken);
   }
 }
 
@@ -191,9 +220,7 @@ void RowFill::fill_word(u64 length, CellBlock& block) {
     if (!kThin && far_) free &= ~far_->offering(value, cell);
     if (free == 0) continue;
     for (const Source& source : sources_) {
-      const u64 from = cell - source.distance;
-      const u64 options = ring[from / 64 & wrap] >> from % 64 | ring[(from / 64 + 1) & wrap]
-                                                                    << 1 << (63 - from % 64);
+      const u64 options = bits_in_ring(ring, wrap, cell - source.distance);
       if constexpr (kThin) {
         free &= ~(options & bits_at(source.fits.data(), column_));
       } else {

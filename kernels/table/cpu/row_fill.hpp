@@ -35,6 +35,7 @@ class RowFill {
   void describe_slice();
   template <bool kThin>
   void fill_word(u64 length, CellBlock& block);
+  void fill_outcome_words(u64 count, CellBlock& block);
   [[nodiscard]] u64 playable(u64 length) const;
 
   const Geometry& geometry_;
