@@ -18,11 +18,18 @@ constexpr u64 kOptionsBetweenPauses = 1 << 18;
 constexpr u64 kLongestPath = 1 << 22;
 
 // Calls visit(first part, second part) for the options of position i, until it returns false. An
-// option that is no sum has the empty Nim heap as its second part.
+// option that is no sum has the empty Nim heap as its second part. It leaves out the runs whose
+// keys are all below `least`.
 template <class Visit>
-void for_each_key(const OptionKeys& keys, std::size_t i, Visit visit) {
+void for_each_key(const OptionKeys& keys, std::size_t i, u64 least, Visit visit) {
   for (std::size_t place = i; place < keys.singles.size(); place += keys.pitch) {
     if (!visit(keys.singles[place], kValues)) return;
+  }
+  for (std::size_t place = i; place < keys.runs.size(); place += keys.pitch) {
+    const auto& [firsts, steps, count, greatest] = keys.runs[place];
+    for (u64 member = 0; greatest >= least && member < count; ++member) {
+      if (!visit(firsts[0] + member * steps[0], firsts[1] + member * steps[1])) return;
+    }
   }
   for (const auto& [parts, ends] : keys.groups) {
     const u64* const first = parts[0].data();
@@ -32,6 +39,25 @@ void for_each_key(const OptionKeys& keys, std::size_t i, Visit visit) {
                               : visit(first[member], second[member])))
         return;
     }
+  }
+}
+
+// Calls see(table cell) for the members of a run whose codes are known, until it returns false.
+template <class Code, class See>
+void for_each_cell_of(const OptionKeys::Run& run, const Code* codes, See see) {
+  const auto [step, other_step] = run.steps;
+  auto [key, other] = run.firsts;
+  u64 left = run.count;
+  if (other == kValues && other_step == 0) {
+#pragma GCC unroll 4
+    for (; left > 0; --left, key += step) {
+      if (!see(codes[key] - kValues)) break;
+    }
+    return;
+  }
+  for (; left > 0 && see((codes[key] - kValues) ^ (codes[other] - kValues)); --left) {
+    key += step;
+    other += other_step;
   }
 }
 
@@ -156,6 +182,7 @@ std::size_t Evaluator::sweep(const Column& column, bool searches, const Deadline
   for (; (i = suits_bits ? settle_in_bits(column, i, searches) : i) < swept_.count; ++i) {
     const u64 key = column.key(i);
     pending_.clear();
+    if (weights_.empty() && layout.is_dense) known_below_ = key;
     if (store_.load(key) == kUnknown && !settle(key, swept_, i) && searches) search(key, deadline);
   }
   return swept_.count;
@@ -194,6 +221,10 @@ bool Evaluator::settle(u64 key, const OptionKeys& keys, std::size_t i) {
   std::size_t members = keys.singles.size() / keys.pitch;
   for (const OptionKeys::Group& group : keys.groups) members += group.ends[i + 1] - group.ends[i];
   options_seen_ += members + 1;
+  for (std::size_t place = i; place < keys.runs.size(); place += keys.pitch) {
+    members += keys.runs[place].count;
+    options_seen_ += keys.runs[place].count / 8;  // each takes an eighth of the time
+  }
   // No value past the number of options can change their mex.
   const u64 beyond = members + 2;
   if (seen_.size() <= beyond) seen_.resize(2 * beyond);
@@ -201,7 +232,7 @@ bool Evaluator::settle(u64 key, const OptionKeys& keys, std::size_t i) {
   const u64 scan = ++scan_;
   const std::size_t waiting = pending_.size();
   bool has_option = false;
-  for_each_key(keys, i, [&](u64 first, u64 second) {
+  for_each_key(keys, i, known_below_, [&](u64 first, u64 second) {
     const u64 code = store_.load(first);
     if (code == kNoOption) return true;
     const u64 other = second == kValues ? kValues : store_.load(second);
@@ -214,6 +245,21 @@ bool Evaluator::settle(u64 key, const OptionKeys& keys, std::size_t i) {
     seen[std::min((code - kValues) ^ (other - kValues), beyond)] = scan;
     return !(stops_at_a_win_ && code == kCodeOfP);
   });
+  for (std::size_t place = i; place < keys.runs.size(); place += keys.pitch) {
+    const OptionKeys::Run& run = keys.runs[place];
+    if (run.count == 0 || run.greatest >= known_below_) continue;
+    has_option = true;
+    store_.visit_array([=, grundy = play_.grundy](const auto* codes) {
+      const auto mark = [=](u64 cell) {
+        seen[std::min(cell, beyond)] = scan;
+        return true;
+      };
+      if (grundy) return for_each_cell_of(run, codes, mark);
+      if (seen[as_cell(Outcome::kP)] == scan) return;
+      for_each_cell_of(run, codes,
+                       [=](u64 cell) { return cell != as_cell(Outcome::kP) || !mark(cell); });
+    });
+  }
   const bool has_win = !play_.grundy && seen[as_cell(Outcome::kP)] == scan;
   if (stops_at_a_win_ && has_win) pending_.resize(waiting);
   if (pending_.size() > waiting) return false;
@@ -300,7 +346,7 @@ void Evaluator::for_each_option(const Vec& x, u64 cell,
   NIMBIT_ASSERT(weights_.empty() && known(x));
   const u64 key = store_.key_of(x);
   list_options(key, Deadline());
-  for_each_key(searched_, 0, [&](u64 first, u64 second) {
+  for_each_key(searched_, 0, 0, [&](u64 first, u64 second) {
     if (first == kNoOption || first == key ||
         ((store_.load(first) - kValues) ^ (store_.load(second) - kValues)) != cell)
       return true;

@@ -65,6 +65,7 @@ class Evaluator {
   std::size_t written_;  // the number of moves, or of a rule's written options
   bool stops_at_a_win_;  // a move to a P-position spares the other options
   u64 known_ = 0;
+  u64 known_below_ = 0;  // a rule's sweep has settled the array up to this key
   u64 options_seen_ = 0;
 
   OptionKeys swept_;               // the options of a column

@@ -40,9 +40,18 @@ struct OptionKeys {
     std::vector<u32> ends;  // the members of position i are those from ends[i] up to ends[i + 1]
   };
 
+  // The members of a family at one position, where the keys of each part are evenly spaced.
+  struct Run {
+    std::array<u64, PositionRule::kMostParts> firsts{kValues, kValues};
+    std::array<u64, PositionRule::kMostParts> steps{};  // modulo 2^64
+    u64 count = 0;
+    u64 greatest = 0;  // of the keys
+  };
+
   std::size_t count = 0;     // the positions that were listed, which may not be the whole column
   std::size_t pitch = 0;     // the length of the whole column
   std::vector<u64> singles;  // for each option that is no family or sum, a key for each position
+  std::vector<Run> runs;     // as `singles`; a family that has runs has an empty group
   std::vector<Group> groups;
   bool stays_in_box = true;  // no key of `singles` is past those of the box
 };

@@ -1,11 +1,11 @@
 // The options of a rule, from the evaluator of formulas. Its rows are the members of one option for
-// many positions. To find the members of a family, a search halves first the column and then the
-// range of each variable, and drops each part that plainly has no member.
+// many positions. A linear family gives runs. To find the members of any other, a search halves
+// first the column and then the range of each variable, and drops each part that plainly has none.
 #include <cmath>
 #include <numeric>
 
 #include "host/games/general/compiled_option.hpp"
-#include "host/games/general/options.hpp"
+#include "host/games/general/linear_option.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
 
 namespace nimbit::general {
@@ -13,14 +13,18 @@ namespace {
 
 constexpr double kMostRows = 2048;
 constexpr std::size_t kMembersThatEndAColumn = 1 << 15;
+constexpr u64 kRunMembersThatEndAColumn = 1 << 22;
+constexpr u64 kRunMembersInATurn = 8;
 constexpr std::size_t kTurnsForABatch = 32;  // the cost of calling the evaluator, in members
 
 class RuleLister : public OptionLister {
  public:
   RuleLister(const PositionRule& rule, const Store& store)
       : store_(store), box_(store.layout().box), coordinates_(rule.dimensions) {
-    for (const PositionRule::Option& option : rule.options)
+    for (const PositionRule::Option& option : rule.options) {
       options_.emplace_back(option, rule.dimensions);
+      pieces_.push_back(LinearOption::pieces_of(option, rule.dimensions));
+    }
   }
 
   void list(const Column& column, const Deadline& deadline, OptionKeys& keys) override {
@@ -30,10 +34,13 @@ class RuleLister : public OptionLister {
     const auto groups = static_cast<std::size_t>(std::ranges::count_if(options_, is_group));
     keys.groups.resize(groups);
     keys.singles.resize((options_.size() - groups) * column.count);
+    keys.runs.clear();
     find_coordinates(column);
+    auto pieces = pieces_.begin();
     u64* singles = keys.singles.data();
     auto group = keys.groups.begin();
     for (const CompiledOption& option : options_) {
+      const std::span<const LinearOption> linear = *pieces++;
       if (!is_group(option)) {
         keys.stays_in_box &= find_keys(option, coordinates_, column.count, {singles});
         singles += column.count;
@@ -41,9 +48,11 @@ class RuleLister : public OptionLister {
       }
       for (std::vector<u64>& part : group->parts) part.clear();
       group->ends.assign(keys.count + 1, 0);
-      keys.count =
-          search(option, option.all_members(column.start, column.start), 0, keys.count, *group);
-      std::partial_sum(group->ends.begin(), group->ends.end(), group->ends.begin());
+      if (linear.empty() || !add_runs(linear, option.written, keys)) {
+        keys.count =
+            search(option, option.all_members(column.start, column.start), 0, keys.count, *group);
+        std::partial_sum(group->ends.begin(), group->ends.end(), group->ends.begin());
+      }
       ++group;
     }
   }
@@ -68,6 +77,39 @@ class RuleLister : public OptionLister {
       first += static_cast<std::size_t>(run);
       x.back() += run - 1;
     }
+  }
+
+  // Adds a run for each piece and position, and may shorten the column. If some run cannot be
+  // found, it adds none, and returns false.
+  bool add_runs(std::span<const LinearOption> pieces, const PositionRule::Option& option,
+                OptionKeys& keys) {
+    const std::size_t rows = 2 * keys.count;
+    members_.resize(std::max(members_.size(), option.inputs.size()));
+    for (std::size_t input = 0; input < option.inputs.size(); ++input) {
+      Vec& values = members_[input];
+      values.resize(std::max(values.size(), rows));
+      for (std::size_t row = 0; row < rows; ++row) {
+        values[row] = input < box_.size() ? coordinates_[input][row / 2]
+                                          : static_cast<i64>(option.starts[0] + row % 2);
+      }
+    }
+    const std::size_t before = keys.runs.size();
+    for (const LinearOption& piece : pieces) {
+      values_.clear();
+      bool is_found = evaluate(piece.formulas, members_, rows);
+      keys.runs.resize(keys.runs.size() + keys.pitch);
+      const auto runs = std::span(keys.runs).last(keys.pitch);
+      u64 members = 0;
+      for (std::size_t i = 0; is_found && i < keys.count; ++i) {
+        is_found = piece.find_run(values_, i, box_, runs[i]);
+        if ((members += runs[i].count) >= kRunMembersThatEndAColumn) keys.count = i + 1;
+      }
+      deadline_->tick(members / kRunMembersInATurn + rows + kTurnsForABatch);
+      if (is_found) continue;
+      keys.runs.resize(before);
+      return false;
+    }
+    return true;
   }
 
   // Adds the members that the positions first..end-1 have in the ranges of the variables. Returns
@@ -139,10 +181,8 @@ class RuleLister : public OptionLister {
     for (std::size_t i = first; i < end; ++i) group.ends[i + 1] += members;
   }
 
-  // Sets a key in each part for each row. Returns true only if all of them stay in the box.
-  bool find_keys(const CompiledOption& option, const Inputs& inputs, std::size_t rows,
-                 Parts parts) {
-    deadline_->tick(rows + kTurnsForABatch);
+  // Adds a column to values_ for each formula. Returns whether all of its columns are narrow.
+  bool evaluate(std::span<const Formula> formulas, const Inputs& inputs, std::size_t rows) {
     const cpu::Evaluator::Load load = [&](u32 input, cpu::RowList listed, cpu::Values& out) {
       const i64* from = inputs[input].data();
       i64* to = out.make_narrow(listed.size());
@@ -152,13 +192,19 @@ class RuleLister : public OptionLister {
         std::ranges::transform(listed, to, [=](u32 row) { return from[row]; });
       }
     };
+    evaluators_.resize(std::max(evaluators_.size(), values_.size() + formulas.size()));
+    for (const Formula& formula : formulas)
+      values_.push_back(&evaluators_[values_.size()].run(formula.steps, rows, load));
+    return std::ranges::all_of(values_, &cpu::Values::is_narrow);
+  }
+
+  // Sets a key in each part for each row. Returns true only if all of them stay in the box.
+  bool find_keys(const CompiledOption& option, const Inputs& inputs, std::size_t rows,
+                 Parts parts) {
+    deadline_->tick(rows + kTurnsForABatch);
     values_.clear();
-    evaluators_.resize(std::max(evaluators_.size(), option.guards.size() + option.entries.size()));
-    for (const std::vector<Formula>* formulas : {&option.guards, &option.entries}) {
-      for (const Formula& formula : *formulas)
-        values_.push_back(&evaluators_[values_.size()].run(formula.steps, rows, load));
-    }
-    const bool are_narrow = std::ranges::all_of(values_, &cpu::Values::is_narrow);
+    evaluate(option.guards, inputs, rows);
+    const bool are_narrow = evaluate(option.entries, inputs, rows);
     if (are_narrow && find_keys_in_box(option, rows, parts)) return true;
     for (std::size_t row = 0; row < rows; ++row) {
       if (!are_narrow || parts[0][row] == kUnknown) find_any_keys(option, inputs, row, parts);
@@ -169,14 +215,13 @@ class RuleLister : public OptionLister {
   // Returns false if a member may leave the box. The first part of one that does gets kUnknown.
   bool find_keys_in_box(const CompiledOption& option, std::size_t rows, Parts parts) const {
     static_assert(kUnknown == 0 && kNoOption == 1);
-    static constexpr std::array<i64, 1> kSmallNimHeaps{Store::kFirstCell - kValues};
     const std::span<const cpu::Values* const> values = values_;
     cpu::PositionColumns columns{.guards = values.first(option.guards.size()),
                                  .entries = values.subspan(option.guards.size())};
     bool stays_in_box = true;
     for (std::size_t part = 0; part < option.written.parts.size(); ++part) {
       const bool is_nim_heap = option.written.parts[part].is_nim_heap;
-      columns.box = is_nim_heap ? kSmallNimHeaps : std::span<const i64>(box_);
+      columns.box = Store::box_of_part(is_nim_heap, box_);
       columns.first_number = is_nim_heap ? kValues : Store::kFirstCell;
       stays_in_box &= cpu::number_cells(columns, {parts.at(part), rows});
       columns.entries = columns.entries.subspan(columns.box.size());
@@ -231,6 +276,7 @@ class RuleLister : public OptionLister {
   const Store& store_;
   Vec box_;
   std::vector<CompiledOption> options_;
+  std::vector<std::vector<LinearOption>> pieces_;  // of each option
   const Deadline* deadline_ = nullptr;
 
   // The rest is scratch memory.

@@ -52,6 +52,12 @@ class Store {
     return kValues + size + (kValues + size < kFirstCell ? 0 : kLargeNimHeaps);
   }
 
+  // The box in which the keys of an option's part are consecutive.
+  static std::span<const i64> box_of_part(bool is_nim_heap, const Vec& box) {
+    static constexpr std::array<i64, 1> kSmallNimHeaps{kFirstCell - kValues};
+    return is_nim_heap ? kSmallNimHeaps : std::span<const i64>(box);
+  }
+
   // A Nim heap V comes as the single entry -1 - V.
   void find_position(u64 key, Vec& x) const;
   [[nodiscard]] Vec position_of(u64 key) const;
@@ -72,6 +78,13 @@ class Store {
 
   // The array, by keys, if each of its codes takes one byte.
   [[nodiscard]] u8* bytes() const { return reinterpret_cast<u8*>(words_.data()); }
+
+  // Calls visit(the array), with the type of its codes.
+  void visit_array(const auto& visit) const {
+    if (code_bytes_ == 1) return visit(bytes());
+    if (code_bytes_ == 2) return visit(halves_);
+    visit(words_.data());
+  }
 
   // Gives the table cells of consecutive keys, and 0 for a position that is off the board.
   void read(u64 first_key, std::span<u32> cells) const;

@@ -1,5 +1,6 @@
 #include "host/games/general/verify.hpp"
 
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -99,10 +100,11 @@ RuleGame reference_game(const PositionRule& rule, Play play, i64 least_last) {
       family.firsts.push_back(static_cast<i64>(option.starts.at(i)));
     family.lasts = [compiled = CompiledOption(option, rule.dimensions), least_last](const Vec& x) {
       Region region = compiled.all_members(x, x);
-      const bool has_members = compiled.is_family() && compiled.tighten(region) > 0;
+      const double members = compiled.is_family() ? compiled.tighten(region) : 0;
+      if (std::isinf(members)) compiled.refuse_unbounded(region);
       Vec lasts;
       for (const Interval range : std::span(region).subspan(x.size())) {
-        const i128 last = has_members ? 2 * range.high : 0;
+        const i128 last = members > 0 ? 2 * range.high : 0;
         lasts.push_back(static_cast<i64>(std::clamp<i128>(last, least_last, FiniteRules::kCap)));
       }
       return lasts;

@@ -178,6 +178,10 @@ u64 divisor_by_curves(const Ring& ring) {
 }  // namespace
 
 bool is_prime_word(u64 n) {
+#pragma GCC unroll 14
+  for (const u64 prime : {3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U, 37U, 41U, 43U, 47U}) {
+    if (n % prime == 0) return n == prime;
+  }
   return n < kLeastForCurves ? is_odd_prime(n) : is_large_prime(Ring(n));
 }
 

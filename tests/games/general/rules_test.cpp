@@ -160,7 +160,7 @@ std::string random_rule(Random& random, std::size_t dimensions, bool adds_values
                                random.between(0, 9) == 0 ? "12" : total);
     }
     if (is_family) condition += filled("k>={2}-1 && k<={1}+{2} && ", "");
-    if (fmt::to_string(fmt::join(parts, "")).find('l') != std::string::npos) condition += "l<3 && ";
+    if (condition.find('l') != std::string::npos) condition += "l<3 && ";
     condition += filled(pick({"{1}>=0", "{1}%3!={2}", "{1}>{2}", "gcd({1},{2}+1)==1"}), "");
     text += fmt::format(" ({} : {})", fmt::join(parts, "|"), condition);
   }
@@ -211,6 +211,38 @@ TEST(Rules, RandomRulesAgreeWithTheReference) {
   }
   EXPECT_GT(cycles, 0);
   EXPECT_GT(tables, cycles);
+}
+
+// The added condition always holds, but is not linear, so its family is listed member by member.
+TEST(Rules, RunsOfALinearFamilyEqualItsMembers) {
+  Random random;
+  const auto pick = [&](const std::vector<std::string>& texts) {
+    return texts[random.between(0, texts.size() - 1)];
+  };
+  u64 tables = 0;
+  for (u64 round = 0; round < rounds(200); ++round) {
+    const auto part = [&] {
+      return pick({"x-k", "x-2k", "x-1-k*y", "max(x-3k,k-x)", "-(k-x)", "min(k,x-1)"}) + ',' +
+             pick({"y", "y-k", "k", "y+k", "min(2k,y)", "max(y-k,1)", "3k-y"});
+    };
+    const std::string members = round % 4 == 0   ? part() + '|' + part()
+                                : round % 4 == 1 ? part() + "|*(y-k)"
+                                                 : part();
+    const std::string condition =
+        "1<=k<=x && " + pick({"k<=y", "2k>y", "y%2==0", "3k>=x-y", "k<min(y,5)+2", "y>1 && k*y<x"});
+    const auto table = [&](const std::string& more) {
+      const Play play{.grundy = round % 8 < 6, .misere = round % 4 == 3};
+      try {
+        return rule_table(fmt::format("(x,y) -> (x,y-1) ({} : {}{})", members, condition, more),
+                          {12, 70}, play);
+      } catch (const general::BadRule&) {
+        return CellValues();
+      }
+    };
+    ASSERT_EQ(table(""), table(" && k*k>0")) << members << " : " << condition;
+    tables += table("").empty() ? 0U : 1U;
+  }
+  EXPECT_GT(tables, rounds(200) / 2);
 }
 
 TEST(Rules, TheReferenceFindsAPlantedFault) {
