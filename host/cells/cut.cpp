@@ -100,7 +100,7 @@ CellStream swap_axes(const CellStream& table, std::size_t axis) {
   TableShape shape = table.shape;
   std::swap(shape.sizes[0], shape.sizes[axis]);
   const auto run = [=](const BlockSink& sink) {
-    NIMBIT_ASSERT(axis + 1 == shape.sizes.size());
+    NIMBIT_ASSERT(axis + 1 == shape.sizes.size());  // NOLINT(bugprone-lambda-function-name)
     require_memory(static_cast<double>(shape.cells()) * shape.digits() / 4, "this table",
                    "make the box smaller, or put its longest side first");
     CellBlock filled(0, shape.cells(), shape.digits());

@@ -165,7 +165,7 @@ u64 prove_block(const HeapBlocks& blocks, const u16* values, u64 first, u64 end)
   }
   std::vector<Bytes> missing(std::ranges::max(whole_groups) + 1);
   std::vector<u64> left;
-  for (u8 group = 0; group < missing.size(); ++group) {
+  for (u8 group = 0, groups = static_cast<u8>(missing.size()); group < groups; ++group) {
     Bytes bytes;
     for (u64 i = 0; i < kHeaps; ++i)
       bytes[i] = (whole_groups[i] > group ? 0xFF : 0) |

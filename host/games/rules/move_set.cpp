@@ -184,7 +184,7 @@ std::optional<TableJob> with_rays_listed(const TableJob& job, const std::vector<
   std::sort(middle, all->end());
   std::inplace_merge(all->begin(), middle, all->end());
   all->erase(std::unique(all->begin(), all->end()), all->end());
-  const TableJob sieved{
+  TableJob sieved{
       .sizes = job.sizes, .moves = {}, .play = job.play, .move_cells = all, .is_recast = true};
   const double list_bytes = sizeof(Point) * static_cast<double>(all->size());
   if (cpu::Sieve::bytes(Geometry(sieved)) > tuning::kMostRayBytes + list_bytes) return std::nullopt;

@@ -20,6 +20,7 @@ __global__ void tabulate_gcd(DeviceSpan<u8> gcds) {
 struct TabledParts : OrderParts {
   DeviceSpan<const u8> gcds;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): its callers are templates
   __device__ void include(u64 order) {
     if (order == 0 || odd == 1) return OrderParts::include(order);
     twos |= BaseOrder::twos_of(order);

@@ -8,14 +8,12 @@ namespace {
 
 TEST(RulesCli, ViewsFormatsAndChecksAreThoseOfTheBuiltInGame) {
   const Shell shell;
-  const std::string rule = "'(x,y) -> (k,y : 0<=k<x) (x,y-k) (x-k,y-k)'";
+  const std::string table = "nimbit table '(x,y) -> (k,y : 0<=k<x) (x,y-k) (x-k,y-k)' --size 30 ";
   for (const std::string view :
        {"--format positions", "--grundy --format csv --window 3..9,20..25", "--format bfile",
         "--grundy --line 0,0:1,1 --records", "--misere --summary", "--grundy --value 3 --every 2",
         "--grundy --slice y=7 --verify cross", "--format png --backend reference | cksum"}) {
-    EXPECT_EQ(shell.out("nimbit table " + rule + " --size 30 " + view),
-              shell.out("nimbit table wythoff --size 30 " + view))
-        << view;
+    EXPECT_EQ(shell.out(table + view), shell.out("nimbit table wythoff --size 30 " + view)) << view;
   }
   shell.expect_verdict(
       "nimbit table mark:2 --size 500 --grundy -o b.txt && "

@@ -147,6 +147,7 @@ std::string random_rule(Random& random, std::size_t dimensions, bool adds_values
     std::string condition;
     for (u64 count = adds_values ? random.between(1, 2) : 1; count > 0; --count) {
       std::vector<std::string> entries;
+      entries.reserve(names.size());
       for (const std::string& heap : names) {
         entries.push_back(
             filled(pick({"{0}", "{0}", "{0}-{2}", "{0}-{3}", "{0}+{2}", "{1}", "{0}/{2}",

@@ -91,7 +91,8 @@ TEST(Octal, BlocksOfHeapsAgreeWithTheReference) {
   Random random;
   std::vector<std::string> names{"grundy", "octal:0.6", "octal:0.16", "octal:0.56", "octal:0.127"};
   while (names.size() < 5 + rounds(40))
-    names.push_back(fmt::format("octal:{}.{:03o}", 4 * random.coin(), random.between(1, 511)));
+    names.push_back(
+        fmt::format("octal:{}.{:03o}", 4 * random.between(0, 1), random.between(1, 511)));
   u64 with_blocks = 0;
   for (const std::string& name : names) {
     std::atomic<bool> has_blocks = false;
