@@ -42,3 +42,21 @@ def test_pages(page, monkeypatch):
     for script in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(script, {})
         assert Path("artin.png").stat().st_size > 10_000
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_page_and_a_heading():
+    links = [
+        (page, *link)
+        for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+        for link in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
+    assert len(links) > 50
+    for page, name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), (page.name, name)
+        assert not anchor or anchor in anchors_of(target), (page.name, name, anchor)
