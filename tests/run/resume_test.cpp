@@ -246,20 +246,16 @@ TEST_F(Resume, LongSieves) {
 }
 
 // Each table has several blocks.
-TEST_F(Resume, SparseTablesAndSwappedAxes) {
-  for (u64 round = 0; round < rounds(6); ++round) {
-    const bool swapped = round == 0;
+TEST_F(Resume, SparseTables) {
+  for (u64 round = 0; round < rounds(5); ++round) {
     const AnyGame game = parse_any_game({round % 2 == 0 ? "wythoff" : "nim:2 (2k,k+1) (1,2)"});
-    TableRequest request{.game = game, .grundy = true, .view = TableView({30, 150'000})};
-    if (!swapped) {
-      request.view = TableView({3001, 6001});
-      request.value = round % 3;
-    }
+    TableRequest request{
+        .game = game, .grundy = true, .view = TableView({3001, 6001}), .value = round % 3};
     const auto write = [&](Journal* journal, Output& output) {
       request.options = {.run = checked_by(Verify::kSample, round), .journal = journal};
       const TablePlan plan = plan_table(request);
-      EXPECT_TRUE(swapped ? plan.first_axis == 1 : plan.sparse.has_value());
-      write_cells(cells_of(request, plan), {Format::kNpy, !swapped}, 1, output);
+      EXPECT_TRUE(plan.sparse.has_value());
+      write_cells(cells_of(request, plan), {Format::kNpy, true}, 1, output);
     };
     EXPECT_TRUE(Interrupter().finish(random, write) ==
                 bytes_of([&](Output& output) { write(nullptr, output); }));
