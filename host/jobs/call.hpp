@@ -117,7 +117,7 @@ auto run_call(Call& call, const Work& work) {
     std::rethrow_exception(thrown.error);
   } catch (const AlreadyDone&) {
     if constexpr (kReturnsReport) return call.complete({.already_done = true});
-    throw;
+    throw Refusal(to_string(Report{.already_done = true}), "read the result there");
   } catch (const Stopped&) {
     const std::optional<Report> estimate = call.after_stop();
     if constexpr (kReturnsReport) {

@@ -247,7 +247,7 @@ TEST_F(Resume, LongSieves) {
 
 // Each table has several blocks.
 TEST_F(Resume, SparseTables) {
-  for (u64 round = 0; round < rounds(5); ++round) {
+  for (u64 round = 0; round < rounds(10); ++round) {
     const AnyGame game = parse_any_game({round % 2 == 0 ? "wythoff" : "nim:2 (2k,k+1) (1,2)"});
     TableRequest request{
         .game = game, .grundy = true, .view = TableView({3001, 6001}), .value = round % 3};

@@ -31,6 +31,8 @@ void kill_at_random_moments(const std::vector<std::string>& jobs) {
           longest == 45
               ? until(command, "out.nimbit-checkpoint") + "kill -KILL $!; wait $!"
               : fmt::format("timeout -s KILL {}e-3 {}", random.between(1, longest), command));
+      // If the kill came just after the last write, `period` has no result to return.
+      if (outcome.err.ends_with("its file is whole; read the result there\n")) break;
       ASSERT_THAT(outcome.code, testing::AnyOf(0, 137)) << outcome.err;
       ASSERT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
       if (outcome.err.find("resuming") != std::string::npos) ++resumed;
