@@ -11,6 +11,7 @@ namespace {
 
 constexpr u64 kCodeOfP = kValues + as_cell(Outcome::kP);
 constexpr u64 kCodeOfN = kValues + as_cell(Outcome::kN);
+constexpr i64 kPositionsAtAnEdge = 16;  // in a column that begins outside the interior
 constexpr u64 kKeysInAColumn = 1 << 15;
 constexpr u64 kOptionsBetweenPauses = 1 << 18;
 
@@ -65,6 +66,39 @@ i64 weight_of(const Vec& x, const Vec& weights) {
   return std::inner_product(x.begin(), x.end(), weights.begin(), i64{0});
 }
 
+// The positions of a lattice game's array that have every move, and all their options in the array.
+// The keys of their options need not be listed.
+struct Interior {
+  Interior(const std::vector<Vec>& moves, const Vec& sizes) : low(sizes.size()), end(sizes) {
+    const Vec strides = strides_of(sizes);
+    for (const Vec& move : moves) {
+      u64& offset = offsets.emplace_back();
+      for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        offset += static_cast<u64>(move[axis]) * static_cast<u64>(strides[axis]);
+        low[axis] = std::max(low[axis], move[axis]);
+        end[axis] = std::min(end[axis], sizes[axis] + move[axis]);
+      }
+    }
+  }
+
+  // How many positions from the column's start on are in the interior.
+  [[nodiscard]] i64 length(const Column& column) const {
+    i64 most = Column::kLongest;
+    for (std::size_t axis = 0; axis < low.size(); ++axis) {
+      const i64 entry = column.start[axis];
+      const i64 step = column.step[axis];
+      if (entry < low[axis] || entry >= end[axis]) return 0;
+      if (step != 0)
+        most = std::min(most, ((step > 0 ? end[axis] - 1 : low[axis]) - entry) / step + 1);
+    }
+    return most;
+  }
+
+  Vec low;
+  Vec end;
+  std::vector<u64> offsets;  // how many cells back each move leads, modulo 2^64
+};
+
 }  // namespace
 
 Evaluator::Evaluator(const Rules& rules, Play play, const Layout& layout)
@@ -83,6 +117,7 @@ Evaluator::Evaluator(const Rules& rules, Play play, const Layout& layout)
   NIMBIT_ASSERT(!lattice->weights.empty());
   written_ = lattice->moves.size();
   weights_ = lattice->weights;
+  moves_ = lattice->moves;
   for (const Vec& x : lattice->defeated) {
     if (const u64 key = store_.key_of(x); key != kUnknown) store_.set(key, kNoOption);
   }
@@ -143,6 +178,10 @@ bool Evaluator::sweep_levels(const Vec& box, const Deadline& deadline, const Pau
                 .step = Vec(sizes.size())};
   column.step[up] = rise;
   column.step[down] = -fall;
+  const Interior interior(moves_, sizes);
+  const auto shifted = [offsets = std::span(interior.offsets)](std::size_t, u64 key, auto visit) {
+    for (const u64 offset : offsets) visit(key - offset);
+  };
   for (i64 level = 0; level <= top; ++level) {
     for_each_cell(others, [&](const Vec& rest) {
       const i64 left = level - weight_of(rest, weights_);
@@ -156,8 +195,12 @@ bool Evaluator::sweep_levels(const Vec& box, const Deadline& deadline, const Pau
         if (x[down] < sizes[down]) {
           count = std::min({longest, x[down] / fall + 1, (sizes[up] - 1 - x[up]) / rise + 1});
           column.first_key = store_.key_of(x);
+          const i64 inside = suits_bits() ? interior.length(column) : 0;
+          if (suits_bits()) count = std::min(count, inside > 0 ? inside : kPositionsAtAnEdge);
           column.count = static_cast<std::size_t>(count);
-          sweep(column, false, deadline);
+          if (inside > 0) deadline.tick(column.count * (written_ + 1));
+          if (inside == 0 || settle_in_bits(column, 0, false, shifted) < column.count)
+            sweep(column, false, deadline);
         }
         x[up] += count * rise;
         x[down] -= count * fall;
@@ -176,10 +219,12 @@ std::size_t Evaluator::sweep(const Column& column, bool searches, const Deadline
   if (i == column.count) return i;
   lister_->list(column, deadline, swept_);
   const Layout& layout = store_.layout();
-  const bool suits_bits = layout.is_dense && layout.code_bytes() == 1 &&
-                          (!play_.grundy || layout.largest_value + kValues < 63) &&
-                          swept_.groups.empty() && swept_.stays_in_box;
-  for (; (i = suits_bits ? settle_in_bits(column, i, searches) : i) < swept_.count; ++i) {
+  const bool in_bits = suits_bits() && swept_.groups.empty() && swept_.stays_in_box;
+  const auto listed = [keys = std::span(swept_.singles), pitch = column.count](std::size_t place,
+                                                                               u64, auto visit) {
+    for (; place < keys.size(); place += pitch) visit(keys[place]);
+  };
+  for (; (i = in_bits ? settle_in_bits(column, i, searches, listed) : i) < swept_.count; ++i) {
     const u64 key = column.key(i);
     pending_.clear();
     if (weights_.empty() && layout.is_dense) known_below_ = key;
@@ -188,12 +233,19 @@ std::size_t Evaluator::sweep(const Column& column, bool searches, const Deadline
   return swept_.count;
 }
 
+bool Evaluator::suits_bits() const {
+  const Layout& layout = store_.layout();
+  return layout.is_dense && layout.code_bytes() == 1 &&
+         (!play_.grundy || layout.largest_value + kValues < 63);
+}
+
 // Settles the positions from `first` on, with the codes of the options as the bits of a word.
-// Returns the first position that has no option or needs a search, or else the column's end.
-std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first, bool searches) {
+// options(i, key, visit) visits the keys of the options of position i. Returns the first position
+// that has no option or needs a search, or else the column's end.
+template <class Options>
+std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first, bool searches,
+                                      Options options) {
   u8* const codes = store_.bytes();
-  const u64* const keys = swept_.singles.data();
-  const std::size_t end = swept_.singles.size();
   const std::size_t count = column.count;
   const u64 stride = column.stride;
   const bool grundy = play_.grundy;
@@ -201,8 +253,7 @@ std::size_t Evaluator::settle_in_bits(const Column& column, std::size_t first, b
   u64 settled = 0;
   for (u64 key = column.key(i); i < count && codes[key] == kUnknown; ++i, key += stride) {
     u64 bits = 1 << kNoOption;
-    for (std::size_t place = i; place < end; place += count)
-      bits |= u64{1} << codes[keys[place]] % 64;
+    options(i, key, [&](u64 option) { bits |= u64{1} << codes[option] % 64; });
     const bool waits = (bits >> kUnknown & 1) != 0;
     if ((waits && searches) || bits == 1 << kNoOption) break;
     if (waits) continue;

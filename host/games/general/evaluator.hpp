@@ -52,7 +52,10 @@ class Evaluator {
  private:
   bool sweep_levels(const Vec& box, const Deadline& deadline, const Pause& pause);
   std::size_t sweep(const Column& column, bool searches, const Deadline& deadline);
-  std::size_t settle_in_bits(const Column& column, std::size_t first, bool searches);
+  [[nodiscard]] bool suits_bits() const;
+  template <class Options>
+  std::size_t settle_in_bits(const Column& column, std::size_t first, bool searches,
+                             Options options);
   bool settle(u64 key, const OptionKeys& keys, std::size_t i);
   void list_options(u64 key, const Deadline& deadline);
   void search(u64 root, const Deadline& deadline);
@@ -61,9 +64,10 @@ class Evaluator {
   Store store_;
   std::unique_ptr<OptionLister> lister_;
   Play play_;
-  Vec weights_;          // of a lattice game, and empty for a rule
-  std::size_t written_;  // the number of moves, or of a rule's written options
-  bool stops_at_a_win_;  // a move to a P-position spares the other options
+  Vec weights_;             // of a lattice game, and empty for a rule
+  std::vector<Vec> moves_;  // of a lattice game
+  std::size_t written_;     // the number of moves, or of a rule's written options
+  bool stops_at_a_win_;     // a move to a P-position spares the other options
   u64 known_ = 0;
   u64 known_below_ = 0;  // a rule's sweep has settled the array up to this key
   u64 options_seen_ = 0;
