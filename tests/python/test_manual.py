@@ -53,7 +53,7 @@ def test_every_link_leads_to_a_page_and_a_heading():
     links = [
         (page, *link)
         for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
-        for link in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text())
+        for link in re.findall(r"\]\(([^)#: ]*)#?([^): ]*)\)", page.read_text())
     ]
     assert len(links) > 50
     for page, name, anchor in links:
