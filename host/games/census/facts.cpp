@@ -113,11 +113,7 @@ Period octal_period(const FactJob& job, const HeapRules& rules, const RunOptions
   for (; !sequence.knows(heaps - 1); check_not_stopped(run.stop)) sequence.advance(heaps);
   std::optional<Periodicity> proved = proved_period(rules, sequence.values());
   if (!proved) return {.report = sequence.report()};
-  if (!job.play.grundy) {
-    std::vector<Outcome> outcomes;
-    for (const u16 value : sequence.values()) outcomes.push_back(p_if(value == 0));
-    proved = least_periodicity(outcomes, *proved);
-  }
+  if (!job.play.grundy) proved = period_of_outcomes(sequence.values(), *proved);
   return {.period = proved->period, .preperiod = proved->preperiod, .report = sequence.report()};
 }
 

@@ -66,39 +66,6 @@ i64 weight_of(const Vec& x, const Vec& weights) {
   return std::inner_product(x.begin(), x.end(), weights.begin(), i64{0});
 }
 
-// The positions of a lattice game's array that have every move, and all their options in the array.
-// The keys of their options need not be listed.
-struct Interior {
-  Interior(const std::vector<Vec>& moves, const Vec& sizes) : low(sizes.size()), end(sizes) {
-    const Vec strides = strides_of(sizes);
-    for (const Vec& move : moves) {
-      u64& offset = offsets.emplace_back();
-      for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        offset += static_cast<u64>(move[axis]) * static_cast<u64>(strides[axis]);
-        low[axis] = std::max(low[axis], move[axis]);
-        end[axis] = std::min(end[axis], sizes[axis] + move[axis]);
-      }
-    }
-  }
-
-  // How many positions from the column's start on are in the interior.
-  [[nodiscard]] i64 length(const Column& column) const {
-    i64 most = Column::kLongest;
-    for (std::size_t axis = 0; axis < low.size(); ++axis) {
-      const i64 entry = column.start[axis];
-      const i64 step = column.step[axis];
-      if (entry < low[axis] || entry >= end[axis]) return 0;
-      if (step != 0)
-        most = std::min(most, ((step > 0 ? end[axis] - 1 : low[axis]) - entry) / step + 1);
-    }
-    return most;
-  }
-
-  Vec low;
-  Vec end;
-  std::vector<u64> offsets;  // how many cells back each move leads, modulo 2^64
-};
-
 }  // namespace
 
 Evaluator::Evaluator(const Rules& rules, Play play, const Layout& layout)
@@ -117,7 +84,7 @@ Evaluator::Evaluator(const Rules& rules, Play play, const Layout& layout)
   NIMBIT_ASSERT(!lattice->weights.empty());
   written_ = lattice->moves.size();
   weights_ = lattice->weights;
-  moves_ = lattice->moves;
+  shifts_.emplace(*lattice, layout.box);
   for (const Vec& x : lattice->defeated) {
     if (const u64 key = store_.key_of(x); key != kUnknown) store_.set(key, kNoOption);
   }
@@ -178,8 +145,7 @@ bool Evaluator::sweep_levels(const Vec& box, const Deadline& deadline, const Pau
                 .step = Vec(sizes.size())};
   column.step[up] = rise;
   column.step[down] = -fall;
-  const Interior interior(moves_, sizes);
-  const auto shifted = [offsets = std::span(interior.offsets)](std::size_t, u64 key, auto visit) {
+  const auto shifted = [offsets = shifts_.value().offsets()](std::size_t, u64 key, auto visit) {
     for (const u64 offset : offsets) visit(key - offset);
   };
   for (i64 level = 0; level <= top; ++level) {
@@ -195,7 +161,7 @@ bool Evaluator::sweep_levels(const Vec& box, const Deadline& deadline, const Pau
         if (x[down] < sizes[down]) {
           count = std::min({longest, x[down] / fall + 1, (sizes[up] - 1 - x[up]) / rise + 1});
           column.first_key = store_.key_of(x);
-          const i64 inside = suits_bits() ? interior.length(column) : 0;
+          const i64 inside = suits_bits() ? shifts_->length_in_interior(column) : 0;
           if (suits_bits()) count = std::min(count, inside > 0 ? inside : kPositionsAtAnEdge);
           column.count = static_cast<std::size_t>(count);
           if (inside > 0) deadline.tick(column.count * (written_ + 1));

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "host/base/outcome.hpp"
-#include "host/games/general/options.hpp"
+#include "host/games/general/shifts.hpp"
 
 namespace nimbit::general {
 
@@ -64,10 +64,10 @@ class Evaluator {
   Store store_;
   std::unique_ptr<OptionLister> lister_;
   Play play_;
-  Vec weights_;             // of a lattice game, and empty for a rule
-  std::vector<Vec> moves_;  // of a lattice game
-  std::size_t written_;     // the number of moves, or of a rule's written options
-  bool stops_at_a_win_;     // a move to a P-position spares the other options
+  Vec weights_;                   // of a lattice game, and empty for a rule
+  std::optional<Shifts> shifts_;  // of a lattice game
+  std::size_t written_;           // the number of moves, or of a rule's written options
+  bool stops_at_a_win_;           // a move to a P-position spares the other options
   u64 known_ = 0;
   u64 known_below_ = 0;  // a rule's sweep has settled the array up to this key
   u64 options_seen_ = 0;

@@ -1,5 +1,5 @@
 // The options of a lattice game. Each move shifts the whole column, so its keys are evenly spaced.
-#include "host/games/general/options.hpp"
+#include "host/games/general/shifts.hpp"
 
 namespace nimbit::general {
 namespace {
@@ -7,14 +7,8 @@ namespace {
 class ShiftLister : public OptionLister {
  public:
   ShiftLister(const FiniteRules& game, const Store& store)
-      : rules_(sparse_rules(game)), sizes_(store.layout().box) {
+      : rules_(sparse_rules(game)), sizes_(store.layout().box), shifts_(game, sizes_) {
     NIMBIT_ASSERT(sizes_ == store.layout().limits);
-    const Vec strides = strides_of(sizes_);
-    for (const SparseRule& rule : rules_) {
-      u64& offset = offsets_.emplace_back();
-      for (const auto [axis, amount] : rule)
-        offset += static_cast<u64>(amount) * static_cast<u64>(strides[axis]);
-    }
   }
 
   void list(const Column& column, const Deadline& deadline, OptionKeys& keys) override {
@@ -35,7 +29,7 @@ class ShiftLister : public OptionLister {
       while (first < end && (out[first] = key_at(first)) < Store::kFirstCell) ++first;
       while (first < end && (out[end - 1] = key_at(end - 1)) < Store::kFirstCell) --end;
       const u64 stride = column.stride;
-      for (u64 key = column.key(first) - offsets_[rule]; first < end; key += stride)
+      for (u64 key = column.key(first) - shifts_.offsets()[rule]; first < end; key += stride)
         out[first++] = key;
     }
   }
@@ -58,15 +52,39 @@ class ShiftLister : public OptionLister {
       if (entry < 0) return kNoOption;
       if (entry >= sizes_[axis]) return kUnknown;
     }
-    return key - offsets_[rule];
+    return key - shifts_.offsets()[rule];
   }
 
   std::vector<SparseRule> rules_;
   Vec sizes_;
-  std::vector<u64> offsets_;  // how many cells back each rule leads, modulo 2^64
+  Shifts shifts_;
 };
 
 }  // namespace
+
+Shifts::Shifts(const FiniteRules& game, const Vec& sizes) : low_(sizes.size()), end_(sizes) {
+  const Vec strides = strides_of(sizes);
+  for (const Vec& move : game.moves) {
+    u64& offset = offsets_.emplace_back();
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+      offset += static_cast<u64>(move[axis]) * static_cast<u64>(strides[axis]);
+      low_[axis] = std::max(low_[axis], move[axis]);
+      end_[axis] = std::min(end_[axis], sizes[axis] + move[axis]);
+    }
+  }
+}
+
+i64 Shifts::length_in_interior(const Column& column) const {
+  i64 most = Column::kLongest;
+  for (std::size_t axis = 0; axis < low_.size(); ++axis) {
+    const i64 entry = column.start[axis];
+    const i64 step = column.step[axis];
+    if (entry < low_[axis] || entry >= end_[axis]) return 0;
+    if (step != 0)
+      most = std::min(most, ((step > 0 ? end_[axis] - 1 : low_[axis]) - entry) / step + 1);
+  }
+  return most;
+}
 
 std::unique_ptr<OptionLister> lister_of(const FiniteRules& game, const Store& store) {
   return std::make_unique<ShiftLister>(game, store);

@@ -55,6 +55,13 @@ std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const
   return std::nullopt;
 }
 
+Periodicity period_of_outcomes(std::span<const u16> values, Periodicity of_values) {
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(values.size());
+  for (const u16 value : values) outcomes.push_back(p_if(value == 0));
+  return least_periodicity(outcomes, of_values);
+}
+
 OctalSequence::OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere,
                              SparseTiling tiling)
     : rules_(rules),
@@ -149,10 +156,8 @@ PeriodResult find_octal_period(const HeapRules& rules, Play play, const Deadline
   });
   if (!sequence.period() && journal != nullptr) journal->save();
   PeriodResult result{sequence.period(), sequence.values().size(), sequence.report()};
-  if (!result.proved || play.grundy) return result;
-  std::vector<Outcome> outcomes;
-  for (const u16 value : sequence.values()) outcomes.push_back(p_if(value == 0));
-  result.proved = least_periodicity(outcomes, *result.proved);
+  if (result.proved && !play.grundy)
+    result.proved = period_of_outcomes(sequence.values(), *result.proved);
   return result;
 }
 

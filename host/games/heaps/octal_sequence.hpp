@@ -15,6 +15,9 @@ namespace nimbit {
 // quotient.
 std::optional<Periodicity> proved_period(const HeapRules& rules, std::span<const u16> values);
 
+// The least period and preperiod of the outcomes, given Grundy values that prove a period.
+Periodicity period_of_outcomes(std::span<const u16> values, Periodicity of_values);
+
 class OctalSequence {
  public:
   OctalSequence(const HeapRules& rules, const RunOptions& options, bool misere = false,
