@@ -94,7 +94,7 @@ inline constexpr double kBandCellBytes = 16 << 20;  // the cells that one band k
 inline constexpr double kAllBandCellBytes = 192 << 20;
 inline constexpr u64 kRayBandRows = 128;
 inline constexpr u64 kMostRayBandCells = 1 << 24;
-inline constexpr u64 kRaySlabColumns = 512;
+inline constexpr u64 kRaySlabColumns = 256;
 
 // The move sieve.
 inline constexpr u64 kTilesForEachSparseMove = 16;     // as dear as one bit cleared at random

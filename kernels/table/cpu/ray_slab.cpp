@@ -15,22 +15,16 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Group = hn::CappedTag<u64, kGroupWords>;
 
-// Bit i is set if lane i has a zero bit.
-template <class V>
-HWY_INLINE u32 with_room(V words) {
-  std::array<u8, 8> bits{};
-  hn::StoreMaskBits(Group(), hn::Ne(words, hn::Set(Group(), kMaxU64)), bits.data());
-  return bits[0];
-}
+// The sets of so many rows stay in the first cache from one step to the next.
+constexpr u64 kRowsInAStep = 32;
 
 // This is rare, and is kept out of the inner loop.
 HWY_NOINLINE void note_change(const SetLayout& layout, u64* set, u64 group) {
   layout.note_change(set, group);
 }
 
-// Each row runs one column behind the row before it, so the cells of a step are independent. For
-// the mex, all rows test a group, and the rows that found it full try the next. This avoids
-// unpredictable branches, and overlaps the rows' loads. kRays = 0 is the general case.
+// Each row runs one column behind the row before it, so the cells of a step are independent, and
+// their loads overlap as long as no store comes between them. kRays = 0 is the general case.
 template <std::size_t kRays>
 class Stepper {
  public:
@@ -43,36 +37,25 @@ class Stepper {
         groups_(slab.sets + slab.layout.first_group_word),
         marks_(slab.marks) {}
 
-  // Fills one cell in each of up to 64 rows.
+  // Fills one cell in each of these rows.
   HWY_INLINE void step(u64 step, u64 first_row, u64 end_row) {
     step_ = step;
     begin_lines(first_row, end_row);
+    std::array<u64, kRowsInAStep> values;
     for (u64 row = first_row; row < end_row; ++row) {
       u64 word = 0;
       for (const auto& line : lines())
-        word = greater(word, head(line, row, SetLayout::kFullSummaries));
-      choose_group(row, word, candidates_in(row, word));
+        word = greater(word, sets_[line.set[row] + SetLayout::kFullSummaries]);
+      values[row - first_row] = least_unseen(row, word, kMaxU64);
     }
-    const u64 base = first_row / 64 * 64;
-    for (u64 searching = low_bits(end_row - first_row) << first_row % 64; searching != 0;) {
-      for (u64 left = std::exchange(searching, 0); left != 0; left &= left - 1)
-        searching |= is_full(base + lowest_bit(left)) ? left & (0 - left) : 0;
-      for (u64 left = searching; left != 0; left &= left - 1) {
-        const u64 slot = lowest_bit(left);
-        choose_group(base + slot, words_[slot], candidates_[slot]);
-      }
-    }
-    for (u64 row = first_row; row < end_row; ++row) settle(row);
+    if (end_row - first_row == kRowsInAStep) prefetch(first_row, values[0]);
+    for (u64 row = first_row; row < end_row; ++row) settle(row, values[row - first_row]);
     advance_lines(first_row, end_row);
   }
 
  private:
   [[nodiscard]] HWY_INLINE std::span<RaySlab::Lines> lines() const {
     return {lines_, kRays != 0 ? kRays : rays_};
-  }
-
-  [[nodiscard]] HWY_INLINE u64 head(const RaySlab::Lines& line, u64 row, u64 word) const {
-    return sets_[line.set[row] + word];
   }
 
   HWY_INLINE void begin_lines(u64 first_row, u64 end_row) const {
@@ -95,64 +78,84 @@ class Stepper {
     }
   }
 
-  [[nodiscard]] HWY_INLINE u64 candidates_in(u64 row, u64 word) const {
-    u64 full = 0;
-    for (const auto& line : lines()) full |= head(line, row, SetLayout::kSummary + word);
-    return ~full;
+  // The first row of a step meets sets that have left the cache. It will soon need about the groups
+  // of them that it has just searched for this value.
+  HWY_INLINE void prefetch(u64 row, u64 value) const {
+    const u64 last = value / 64 / kGroupWords;
+    const u64 searched = ~united(row, sets_ + SetLayout::kSummary + last / 64);
+    for (const auto& line : lines()) {
+      const u64 set = line.set[row] + 4 * layout_.line_words;
+      __builtin_prefetch(sets_ + set);
+      for (u64 left = searched & low_bits(last % 64 + 1); left != 0; left &= left - 1)
+        __builtin_prefetch(groups_ + set + (last / 64 * 64 + lowest_bit(left)) * kGroupWords);
+    }
   }
 
-  HWY_INLINE void choose_group(u64 row, u64 word, u64 candidates) {
-    while (HWY_UNLIKELY(candidates == 0)) candidates = candidates_in(row, ++word);
-    const u64 first = (64 * word + lowest_bit(candidates)) * kGroupWords;
-    for (const auto& line : lines()) __builtin_prefetch(groups_ + line.set[row] + first);
-    words_[row % 64] = word;
-    candidates_[row % 64] = candidates & (candidates - 1);
-    firsts_[row % 64] = first;
+  // The union of one word of the row's sets. `words` is where that word lies in the first set.
+  [[nodiscard]] HWY_INLINE u64 united(u64 row, const u64* words) const {
+    u64 all = 0;
+    for (const auto& line : lines()) all |= words[line.set[row]];
+    return all;
   }
 
-  [[nodiscard]] HWY_INLINE bool is_full(u64 row) {
+  // A bit for each word of the group that is not full in the union of the sets.
+  [[nodiscard]] HWY_INLINE u64 rooms_in(u64 row, u64 group) const {
     const Group d;
-    const u64 slot = row % 64;
-    const u64 first = firsts_[slot];
-    u32 room = 0;
+    u64 rooms = 0;
     for (std::size_t i = 0; i < kGroupWords; i += hn::Lanes(d)) {
       auto words = hn::Zero(d);
       for (const auto& line : lines())
-        words = hn::Or(words, hn::Load(d, groups_ + line.set[row] + first + i));
-      hn::Store(words, d, &seen_[slot * kGroupWords + i]);
-      room |= with_room(words) << i;
+        words = hn::Or(words, hn::Load(d, groups_ + line.set[row] + group * kGroupWords + i));
+      std::array<u8, 8> full{};
+      hn::StoreMaskBits(d, hn::Eq(words, hn::Set(d, kMaxU64)), full.data());
+      rooms |= u64{full[0]} << i;
     }
-    rooms_[slot] = room;
-    return room == 0;
+    return rooms ^ low_bits(kGroupWords);
   }
 
-  [[nodiscard]] HWY_INLINE u64 least_unseen(u64 slot) const {
-    const u64 lane = lowest_bit(rooms_[slot]);
-    return 64 * (firsts_[slot] + lane) + lowest_bit(~seen_[slot * kGroupWords + lane]);
+  // `rooms` is not 0, and has a bit for each word of the group.
+  [[nodiscard]] HWY_INLINE u64 least_unseen_in(u64 row, u64 group, u64 rooms) const {
+    const u64 word = group * kGroupWords + lowest_bit(rooms);
+    return 64 * word + lowest_bit(~united(row, groups_ + word));
+  }
+
+  // Searches the groups that no set has filled, from these of one word of the summaries on.
+  [[nodiscard]] HWY_INLINE u64 least_unseen(u64 row, u64 word, u64 groups) const {
+    for (;; groups = kMaxU64, ++word) {
+      for (groups &= ~united(row, sets_ + SetLayout::kSummary + word); groups != 0;
+           groups &= groups - 1) {
+        const u64 group = 64 * word + lowest_bit(groups);
+        if (const u64 rooms = rooms_in(row, group); rooms != 0)
+          return least_unseen_in(row, group, rooms);
+      }
+    }
   }
 
   // Goes on with the search, past the values that the listed moves reach.
-  HWY_INLINE void pass_listed_options(u64 row) {
+  [[nodiscard]] HWY_INLINE u64 past_listed_options(u64 row, u64 value) const {
     const u64 column = step_ - row;
-    const u64 slot = row % 64;
     const u64 mark = rows_[row].first_cell + column + 1;
     u64* const marks = marks_;
     for (const RaySlab::Source& move : rows_[row].moves) {
       if (column >= move.first) marks[move.row[column - move.columns]] = mark;
     }
-    for (u64 value = 0; marks[value = least_unseen(slot)] == mark;) {
-      u64& word = seen_[slot * kGroupWords + value / 64 % kGroupWords];
-      if ((word |= word + 1) != kMaxU64) continue;
-      rooms_[slot] &= rooms_[slot] - 1;
-      for (bool full = rooms_[slot] == 0; full; full = is_full(row))
-        choose_group(row, words_[slot], candidates_[slot]);
+    while (marks[value] == mark) {
+      const u64 group = value / 64 / kGroupWords;
+      const u64 later = ~united(row, groups_ + value / 64) & ~low_bits(value % 64 + 1);
+      if (later != 0) {
+        value = value / 64 * 64 + lowest_bit(later);
+        continue;
+      }
+      const u64 rooms = rooms_in(row, group) & ~low_bits(value / 64 % kGroupWords + 1);
+      value = rooms != 0 ? least_unseen_in(row, group, rooms)
+                         : least_unseen(row, group / 64, ~low_bits(group % 64 + 1));
     }
+    return value;
   }
 
-  HWY_INLINE void settle(u64 row) {
+  HWY_INLINE void settle(u64 row, u64 value) {
     const u64 column = step_ - row;
-    if (kRays == 0 && !rows_[row].moves.empty()) pass_listed_options(row);
-    u64 value = least_unseen(row % 64);
+    if (kRays == 0 && !rows_[row].moves.empty()) value = past_listed_options(row, value);
     if (HWY_UNLIKELY(column < rows_[row].first_playable)) value = 1;
     std::array<u64, kRays> sets{};
     for (std::size_t ray = 0; ray != kRays; ++ray) sets[ray] = lines_[ray].set[row];
@@ -181,22 +184,17 @@ class Stepper {
   u64* groups_;
   u64* marks_;
   u64 step_ = 0;
-
-  // The state of each row's mex search, indexed by row % 64.
-  std::array<u64, 64> words_{};  // the current word of the summaries
-  std::array<u64, 64> candidates_{};
-  std::array<u64, 64> firsts_{};  // the word that begins its group
-  std::array<u32, 64> rooms_{};   // the words of the group that are not full
-  alignas(64) std::array<u64, 64 * kGroupWords> seen_{};
 };
 
 template <std::size_t kRays>
 HWY_NOINLINE void fill_steps(const RaySlab& slab) {
   Stepper<kRays> stepper(slab);
-  for (u64 step = slab.first_column; step + 1 < slab.end_column + slab.rows.size(); ++step) {
-    const u64 end_row = lesser<u64>(slab.rows.size(), step - slab.first_column + 1);
-    for (u64 row = minus_or_zero(step + 1, slab.end_column); row < end_row; row += 64 - row % 64)
-      stepper.step(step, row, lesser(end_row, row + 64 - row % 64));
+  for (u64 top = 0; top < slab.rows.size(); top += kRowsInAStep) {
+    const u64 end = lesser<u64>(slab.rows.size(), top + kRowsInAStep);
+    for (u64 step = top + slab.first_column; step + 1 < end + slab.end_column; ++step) {
+      stepper.step(step, greater(top, minus_or_zero(step + 1, slab.end_column)),
+                   lesser(end, step - slab.first_column + 1));
+    }
   }
 }
 
