@@ -76,11 +76,14 @@ inline void Rows::close_lines(u64 value) {
   }
 }
 
-// This is the search of a union-find structure, which halves its paths.
+// This is the search of a union-find structure, which halves its paths. The line's word is full.
 inline u64 Rows::past_closed_words(u64 line) {
   u64 word = line / 64;
-  for (; leaps_[word] != 0; word += leaps_[word]) leaps_[word] += leaps_[word + leaps_[word]];
-  return greater(line, 64 * word);
+  u32& first_leap = leaps_[word];
+  for (word += first_leap; leaps_[word] != 0; word += leaps_[word])
+    leaps_[word] += leaps_[word + leaps_[word]];
+  first_leap = static_cast<u32>(word - line / 64);
+  return 64 * word;
 }
 
 // Most runs of a wide family close cells that overlap, so their spans are joined first.
@@ -114,12 +117,14 @@ inline u64 Rows::first_open(u64 value) {
   for (u64 words = 2;; words = lesser(2 * words, kMostWordsBetweenLeaps)) {
     for (const Direction& direction : directions_) {
       const u64 origin = direction.origin + value * direction.lines;
-      column = lesser(past_closed_words(origin + column) - origin, job_.columns);
+      if (leaps_[(origin + column) / 64] != 0)
+        column = lesser(past_closed_words(origin + column) - origin, job_.columns);
     }
     work_ += 4 * words;
     for (u64 word = 0; word < words; ++word, column += 64) {
       if (column >= job_.columns) return job_.columns;
-      u64 closed = bits_at(closed_cells_.data(), column) | bits_at(taken_.data(), column);
+      u64 closed = value > 0 ? bits_at(taken_.data(), column) : 0;
+      if (!closed_spans_.empty()) closed |= bits_at(closed_cells_.data(), column);
       for (const Direction& direction : directions_)
         closed |=
             bits_at(closed_lines_.data(), direction.origin + value * direction.lines + column);
@@ -145,7 +150,7 @@ void Rows::advance(u64 end_row) {
     const std::span<u32> found = table().subspan(row_ * job_.values, job_.values);
     for (u64 value = 0; value < job_.values; ++value) {
       close_lines(value);
-      close_cells(value);
+      if (!runs_.empty()) close_cells(value);
       const u64 column = first_open(value);
       found[value] = static_cast<u32>(column);
       taken_[column / 64] |= u64{1} << column % 64;
