@@ -77,7 +77,7 @@ SparseMatrix full_matrix(const Triple& exponents, i64 degree, Symmetry symmetry)
   return matrix;
 }
 
-SmithForm smith_by_toeplitz(Triple exponents, i64 degree) {
+SparseMatrix toeplitz_matrix(Triple exponents, i64 degree) {
   std::ranges::sort(exponents, std::greater{});
   const auto [a, b, c] = exponents;
   // With e = count_maps(), U_r is the transpose of U_(e-1-r).
@@ -92,8 +92,13 @@ SmithForm smith_by_toeplitz(Triple exponents, i64 degree) {
                    static_cast<u64>(i - j));
     }
   }
-  SmithForm form = smith_form(std::move(toeplitz));
-  form.ones = dimension_of(exponents, r) - form.others.size();
+  return toeplitz;
+}
+
+SmithForm smith_by_toeplitz(const Triple& exponents, i64 degree) {
+  SmithForm form = smith_form(toeplitz_matrix(exponents, degree));
+  const u64 rank = std::min(dimension_of(exponents, degree), dimension_of(exponents, degree + 1));
+  form.ones = rank - form.others.size();
   return form;
 }
 

@@ -24,8 +24,9 @@ inline i64 count_maps(const Triple& exponents) {
 // The matrix of U_r, in the basis of monomials, or with a symmetry of their signed orbit sums.
 SparseMatrix full_matrix(const Triple& exponents, i64 degree, Symmetry symmetry = Symmetry::kNone);
 
-// The exponents may come in any order.
-SmithForm smith_by_toeplitz(Triple exponents, i64 degree);
+// A small matrix of binomial coefficients. Its Smith form is that of U_r, apart from entries of 1.
+SparseMatrix toeplitz_matrix(Triple exponents, i64 degree);
+SmithForm smith_by_toeplitz(const Triple& exponents, i64 degree);
 
 // Returns the characteristics in which one of these maps loses rank, in ascending order.
 std::vector<mpz_class> prime_divisors(const std::vector<SmithForm>& forms);

@@ -87,7 +87,11 @@ mpz_class count_by_product(const Triple& box, Symmetry symmetry) {
 
 mpz_class count_by_determinant(const Triple& box, Symmetry symmetry) {
   const auto [a, b, c] = box;
-  return absolute_determinant(full_matrix({a + b, a + c, b + c}, a + b + c - 2, symmetry));
+  const Triple exponents{a + b, a + c, b + c};
+  const i64 degree = a + b + c - 2;
+  return absolute_determinant(symmetry == Symmetry::kNone
+                                  ? toeplitz_matrix(exponents, degree)
+                                  : full_matrix(exponents, degree, symmetry));
 }
 
 }  // namespace nimbit::identities

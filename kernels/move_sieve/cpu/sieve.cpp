@@ -41,13 +41,15 @@ SievePlan Sieve::best_plan(const Geometry& geometry) {
                .moves = {},
                .play = geometry,
                .move_cells = std::make_shared<std::vector<u64>>(moves.begin(), moves.end())});
+  // Classes have a cost for each tile, which matters only while a tile takes few strikes.
+  const u64 percent = all.size() < 2000 ? 80 : 96;
   u64 least_work = 0;
   for (const u32 modulus : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 9U}) {
     // The first tile of a class takes no strikes, so a trial of only a few tiles measures nothing.
     if (size < 8 * kTileBits * modulus) break;
     u64 work = 0;
     const CellBlock cells = fill(start, {.modulus = modulus}, nullptr, work);
-    if (modulus > 1 && work * 5 >= least_work * 4) continue;
+    if (modulus > 1 && work * 100 >= least_work * percent) continue;
     // The whole table is taken to reach values up to four times as large.
     best = {.modulus = modulus, .digits = highest_bit(totals_of(cells, 0, size, true).max + 1) + 3};
     least_work = work;

@@ -70,7 +70,7 @@ HWY_NOINLINE bool strike_tile(u64* open, const u8* pool, const u64* places, u64 
 [[gnu::flatten]] u64 strike_live(const Strike& strike, std::vector<u64>& live) {
   // A long batch spreads a tile's fixed cost. At this length, one tile's reads are still in the L1
   // cache when the next tile reads nearly the same addresses.
-  constexpr u64 kBatch = 100;
+  constexpr u64 kBatch = 150;
   static_assert(kBatch + kMostSources <= 0xFF);
   const auto* pool = reinterpret_cast<const u8*>(strike.pool.data());
   std::array<u64, std::size_t{8} * 256> places;  // pool offsets, in 8 columns by bit shift

@@ -22,10 +22,24 @@ HWY_INLINE void strike_from(const TilePicker::Work& work, TilePlace place) {
     const u64 first = place.bit + carry;
     u8* open = tiles + (place.residue + of_move - carry * modulus) * kRowBytes;
     const u8* moves = all_moves + ((of_move * 8 + first % 8) * 2 + 1) * kRowBytes - first / 8;
-    const u64 end = lesser((first + work.reach[of_move] + 7) / 8, kRowBytes);
-    for (u64 i = first / 8 / hn::Lanes(d) * hn::Lanes(d); i < end; i += hn::Lanes(d))
+    for (u64 i = 0; i < kRowBytes; i += hn::Lanes(d))
       hn::Store(hn::AndNot(hn::LoadU(d, moves + i), hn::Load(d, open + i)), d, open + i);
   }
+}
+
+// A bit for each word of the tile in which some class has an open position.
+HWY_INLINE u64 open_words(const TilePicker::Work& work) {
+  const hn::CappedTag<u64, 8> d;
+  u64 words = 0;
+  for (u64 i = 0; i < TilePicker::kPitch; i += hn::Lanes(d)) {
+    auto any = hn::Load(d, &work.open[i]);
+    for (u64 residue = 1; residue < work.modulus; ++residue)
+      any = hn::Or(any, hn::Load(d, &work.open[residue * TilePicker::kPitch + i]));
+    std::array<u8, 8> bits{};
+    hn::StoreMaskBits(d, hn::Ne(any, hn::Zero(d)), bits.data());
+    words |= u64{bits[0]} << i;
+  }
+  return words;
 }
 
 std::size_t pick_all(TilePicker& picker, TilePicker::Work& work, bool as_moves) {
@@ -33,8 +47,9 @@ std::size_t pick_all(TilePicker& picker, TilePicker::Work& work, bool as_moves) 
   const u64* const open = work.open.data();
   TilePlace* const found = work.found.data();
   std::size_t count = 0;
-  // A P-position never strikes itself, so its bit stays set, and the mask `ahead` skips it.
-  for (u32 word = 0; word < kTileWords; ++word) {
+  // A P-position never strikes itself, so its bit stays set, and the two masks skip it.
+  for (u64 later = kMaxU64; (later &= open_words(work)) != 0; later &= later - 1) {
+    const u32 word = lowest_bit(later);
     for (u64 ahead = kMaxU64;;) {
       u64 any = 0;
       for (u64 residue = 0; residue < modulus; ++residue)
@@ -66,14 +81,11 @@ TilePicker::TilePicker(u64 modulus)
     : work_{modulus,
             ZeroedArray<u64>(modulus * kPitch),
             ZeroedArray<u8>(modulus * 8 * 2 * kRowBytes),
-            std::vector<u32>(modulus),
             {},
             std::vector<TilePlace>(modulus * kTileBits)} {}
 
 void TilePicker::add_move(TilePlace move) {
-  u32& reach = work_.reach[move.residue];
-  if (reach == 0) work_.classes.push_back(move.residue);
-  reach = std::max(reach, move.bit + 1);
+  if (std::ranges::count(work_.classes, move.residue) == 0) work_.classes.push_back(move.residue);
   for (u64 shift = 0; shift < 8; ++shift) {
     const u64 bit = move.bit + shift;
     work_.moves[((u64{move.residue} * 8 + shift) * 2 + 1) * kRowBytes + bit / 8] |=

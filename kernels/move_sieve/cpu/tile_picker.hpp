@@ -32,7 +32,6 @@ class TilePicker {
     u64 modulus;
     ZeroedArray<u64> open;
     ZeroedArray<u8> moves;     // [class][shift within a byte][a row of zeros, then a row of moves]
-    std::vector<u32> reach;    // for each class, the bit index of its longest move, plus 1
     std::vector<u32> classes;  // the classes that have a move
     std::vector<TilePlace> found;
   };
