@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "host/io/npy.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -91,10 +92,10 @@ std::string csv_header(const TableShape& shape) {
 CellFormat rows_format(const TableShape& shape, bool csv) {
   const auto put_rows = [&shape, csv](const CellBlock& block, u64 first, u64 end, Text& text) {
     Coordinates coordinates(shape, csv ? ',' : ' ');
-    for (u64 cell = first; cell < end; ++cell) {
+    for_each_value(block, first, end, [&](u64 cell, u64 value) {
       char* out = coordinates.put_cell(text.room(coordinates.width() + kNumberWidth), cell);
-      text.commit(put(out, u64{block.value(cell)}, '\n'));
-    }
+      text.commit(put(out, value, '\n'));
+    });
   };
   return {csv ? csv_header(shape) : "", cell_count(shape) * (coordinate_bytes(shape) + 2),
           piece_cells(shape, 1 << 16), put_rows};
@@ -108,16 +109,15 @@ CellFormat grid_format(const TableShape& shape) {
   const auto put_grid = [=](const CellBlock& block, u64 first, u64 end, Text& text) {
     char* out = text.room((end - first) * (width + 2));
     u64 column = first % line;
-    for (u64 cell = first; cell < end; ++cell) {
+    for_each_value(block, first, end, [&](u64 cell, u32 value) {
       if (column == 0 && cell > 0 && cell % slice == 0) *out++ = '\n';
-      u32 value = block.value(cell);
       for (std::size_t place = width; place-- > 0; value /= 10) {
         out[place] = value > 0 || place + 1 == width ? static_cast<char>('0' + value % 10) : ' ';
       }
       out += width;
       if (++column == line) column = 0;
       *out++ = column == 0 ? '\n' : ' ';
-    }
+    });
     text.commit(out);
   };
   return {"", cell_count(shape) * static_cast<double>(width + 1), 1 << 19, put_grid};
@@ -144,12 +144,11 @@ CellFormat npy_format(const TableShape& shape) {
   const u32 digits = shape.digits();
   const std::size_t size = std::bit_ceil(divide_up(digits, 8));
   const auto put_words = [size](const CellBlock& block, u64 first, u64 end, Text& text) {
-    char* out = text.room((end - first) * size);
-    for (u64 cell = first; cell < end; ++cell, out += size) {
-      const u32 value = block.value(cell);
-      std::memcpy(out, &value, size);
-    }
-    text.commit(out);
+    char* const out = text.room((end - first) * size + sizeof(u32));
+    for_each_value(block, first, end, [=](u64 cell, u32 value) {
+      std::memcpy(out + (cell - first) * size, &value, sizeof value);
+    });
+    text.commit(out + (end - first) * size);
   };
   const std::string type = shape.grundy ? fmt::format("{}u{}", size == 1 ? '|' : '<', size) : "|b1";
   CellFormat format{npy_header(type, shape.sizes), cell_count(shape) * static_cast<double>(size),

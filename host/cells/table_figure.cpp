@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/figure/scatter.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -62,7 +63,7 @@ Report plot_values(const CellStream& cells, const TableFigure& table, Output& ou
   figure::Scatter scatter(table.style.log);
   const SavedState kept(cells.journal, "scatter", [&](Archive& archive) { scatter.list(archive); });
   Report report = cells.run([&](const CellBlock& block) {
-    for (u64 cell = block.first(); cell < block.end(); ++cell) scatter.add(cell, block.value(cell));
+    for_each_value(block, block.first(), block.end(), [&](u64 x, u32 y) { scatter.add(x, y); });
   });
   output.write(scatter.draw(table.axes.at(0), "Grundy value", "positions", table.style));
   return report;

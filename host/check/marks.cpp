@@ -9,11 +9,7 @@ namespace {
 CellStream table_of_zeros(const std::vector<u64>& sizes) {
   const TableShape shape{sizes, axis_names(sizes.size())};
   return {shape, [shape](const BlockSink& sink) {
-            constexpr u64 kBlockCells = 1 << 20;
-            for (u64 first = 0, end = 0; first < shape.cells(); first = end) {
-              end = shape.block_start(first + kBlockCells);
-              sink(CellBlock(first, end - first, 1));
-            }
+            BlockBuilder(shape, sink).append_ones({}, shape.cells());
             return Report();
           }};
 }

@@ -28,8 +28,8 @@ Table gather(const CellStream& cells) {
   Table table{cells.shape.sizes, {}};
   table.cells.reserve(cells.shape.cells());
   cells.run([&](const CellBlock& block) {
-    for (u64 cell = block.first(); cell < block.end(); ++cell)
-      table.cells.push_back(block.value(cell));
+    for_each_value(block, block.first(), block.end(),
+                   [&](u64 /*cell*/, u32 value) { table.cells.push_back(value); });
   });
   return table;
 }

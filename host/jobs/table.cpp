@@ -6,6 +6,7 @@
 #include "host/games/misere/table.hpp"
 #include "host/jobs/rows.hpp"
 #include "host/jobs/table_rows.hpp"
+#include "kernels/table/block_totals.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit {
@@ -163,7 +164,7 @@ Table fill_table(const Game& game, const std::vector<std::uint64_t>& sizes, Tabl
 
 Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
               const Settings& settings) {
-  constexpr u64 kMostCellsInBatch = 1 << 20;
+  constexpr u64 kMostCellsInBatch = 1 << 16;
   return make_call(settings, "cells", [&](Call& call) {
     if (kind_of(job.keep) || job.makes_rows())
       throw Refusal("a stream of cells has every cell", "drop `records`, `first` and the question");
@@ -172,10 +173,11 @@ Report stream(const GameTable& job, const std::function<void(Cells&&)>& take,
     const TablePlan plan = plan_table(request);
     const CellStream cells = cells_of(request, plan);
     const Report report = cells.run([&](const CellBlock& block) {
-      for (u64 cell = block.first(); cell < block.end();) {
-        Cells batch{cells.shape.sizes, cell};
-        batch.values.resize(std::min(kMostCellsInBatch, block.end() - cell));
-        for (u32& value : batch.values) value = block.value(cell++);
+      for (u64 cell = block.first(); cell < block.end(); cell += kMostCellsInBatch) {
+        const u64 count = std::min(kMostCellsInBatch, block.end() - cell);
+        Cells batch{cells.shape.sizes, cell, std::vector<u32>(round_up(count, 32))};
+        unpack_values(block, cell, count, batch.values.data());
+        batch.values.resize(count);
         hand_over(take, std::move(batch));
       }
     });

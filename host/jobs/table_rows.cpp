@@ -7,6 +7,7 @@
 #include "host/rows/collector.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/run/relay.hpp"
+#include "kernels/table/block_totals.hpp"
 
 namespace nimbit {
 namespace {
@@ -40,13 +41,11 @@ class TableRows::Run {
       inputs.indices.resize(piece.count);
       std::iota(inputs.indices.begin(), inputs.indices.end(), block.first() + piece.first);
       std::vector<u64>& values = inputs.columns[rows_.needs_grundy_ ? kGrundyInput : kOutcomeInput];
-      values.assign(piece.count, 0);
-      for (u32 digit = 0; digit < block.digits(); ++digit) {
-        for (u64 first = 0; first < piece.count; first += 64) {
-          u64 bits = block.bits(digit, inputs.indices[first]) & low_bits(piece.count - first);
-          for (; bits != 0; bits &= bits - 1) values[first + lowest_bit(bits)] |= u64{1} << digit;
-        }
-      }
+      values.resize(piece.count);
+      const u64 first = inputs.indices[0];
+      for_each_value(
+          block, first, first + piece.count,
+          [first, out = values.data()](u64 cell, u32 value) { out[cell - first] = value; });
       if (!rows_.needs_grundy_ || !question_.reads(kOutcomeInput)) return;
       inputs.columns[kOutcomeInput].resize(piece.count);
       std::ranges::transform(values, inputs.columns[kOutcomeInput].begin(), std::logical_not());
@@ -72,15 +71,16 @@ class TableRows::Run {
   // load(piece, inputs) lists some of the `count` cells, with their outcomes or Grundy values.
   // A stream that is at its end is left to finish, so that it makes its report.
   void take(u64 count, u64 end, const std::function<void(Window, InputColumns&)>& load) {
-    constexpr u64 kPieceCells = 1 << 13;
-    const auto shape = PipelineShape::independent(divide_up(count, kPieceCells), options_.threads);
+    // Each piece has groups of its own, and there should be many more cells than those.
+    const u64 piece_cells = rows_.tallying.tallies ? 1 << 15 : 1 << 13;
+    const auto shape = PipelineShape::independent(divide_up(count, piece_cells), options_.threads);
     Relay links(shape.slots);
     Pipeline<RowChunk> pipeline(shape, [&, earlier = collector_.totals().count](const Task& task) {
       Relay::Leg link(links, task.index);
       auto& [inputs, rows] = work_[task.worker];
-      u64 before = task.index * kPieceCells;
+      u64 before = task.index * piece_cells;
       inputs.columns.resize(kFirstCoordinate + rows_.coordinates_.size());
-      load({before, std::min(kPieceCells, count - before)}, inputs);
+      load({before, std::min(piece_cells, count - before)}, inputs);
       make_rows(inputs, rows);
       RowChunk chunk{.failure = std::exchange(inputs.failure, "")};
       if (!collector_.has_sink()) chunk.totals = RowTotals::of(rows, rows_.tallying);

@@ -89,13 +89,11 @@ Positions list_positions(GameTable job, u64 side, Call& call, double whole_check
 // Writes the terms that follow `before` earlier ones.
 void write_after(u64 before, std::span<const u64> terms, const TermRequest& request) {
   constexpr u64 kPieceTerms = 1 << 16;
-  for (u64 first = 0, offset = request.sequence.offset + before; first < terms.size();
-       first += kPieceTerms) {
+  const RowFormat format{.format = Format::kBfile, .offset = request.sequence.offset};
+  for (u64 first = 0; first < terms.size(); first += kPieceTerms) {
     Text text;
-    const u64 end = std::min<u64>(first + kPieceTerms, terms.size());
-    char* out = text.room(2 * kNumberWidth * (end - first));
-    for (u64 i = first; i < end; ++i) out = put(put(out, offset + i, ' '), terms[i], '\n');
-    text.commit(out);
+    format.add({{.low = terms.subspan(first, std::min<u64>(kPieceTerms, terms.size() - first))}},
+               before + first, text);
     request.output.write(text.view());
   }
 }

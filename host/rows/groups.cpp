@@ -133,43 +133,56 @@ Grouping::Grouping(const Question& question, std::string_view stat) : statistics
   if (lists_aggregates) statistics = fmt::to_string(fmt::join(columns, ","));
 }
 
-// value_of(i) is what the group's aggregate i takes in.
-void Groups::add(i128 number, const auto& value_of) {
+[[gnu::noinline]] std::size_t Groups::find_or_add(i128 number) {
   constexpr u128 kSmallNumbers = 1 << 16;
   const bool is_small = static_cast<u128>(number) < kSmallNumbers;
   if (is_small && number >= small_places_.size())
-    small_places_.resize(static_cast<u64>(number) + 1);
+    small_places_.resize(std::bit_ceil(static_cast<u64>(number) + 1));
   std::size_t& place = is_small ? small_places_[static_cast<u64>(number)] : places_[number];
-  if (place != 0) {
-    for (std::size_t i = 0; i < aggregates_.size(); ++i)
-      aggregates_[i].include(cells_[place + i], value_of(i));
-    return;
-  }
+  if (place != 0) return place;
   if (cells_.size() == Histogram::kMostValues * (aggregates_.size() + 1))
     throw Refusal(fmt::format("`by` has at most {} different values", Histogram::kMostValues));
   cells_.push_back(number);
   place = cells_.size();
-  for (std::size_t i = 0; i < aggregates_.size(); ++i) cells_.push_back(value_of(i));
+  for (const Aggregate& aggregate : aggregates_) cells_.push_back(aggregate.start());
+  return place;
 }
 
+inline std::size_t Groups::place_of(i128 number) {
+  const bool is_listed = static_cast<u128>(number) < small_places_.size();
+  const std::size_t place = is_listed ? small_places_[static_cast<u64>(number)] : 0;
+  return place != 0 ? place : find_or_add(number);
+}
+
+// It finds the group of each row first, so that each aggregate then has a short loop.
 void Groups::add_rows(const RowView& rows, const Tallying& tallying) {
   const std::span<const u64> keys = rows[0].low;
   const std::vector<u64>& marks = tallying.marks;
-  auto mark = std::ranges::lower_bound(marks, keys[0]);
-  for (std::size_t row = 0; row < keys.size(); ++row) {
-    while (mark != marks.end() && *mark < keys[row]) ++mark;
-    if (!marks.empty() && mark == marks.end()) return;
-    add(marks.empty() ? rows[1][row] : mark - marks.begin(), [&](std::size_t i) {
-      return aggregates_[i].fold == Aggregate::Fold::kCount ? 1 : rows[aggregates_[i].field][row];
-    });
+  std::vector<std::size_t> places(marks.empty() ? keys.size() : 0);
+  for (std::size_t row = 0; row < places.size(); ++row) places[row] = place_of(rows[1][row]);
+  for (auto mark = std::ranges::lower_bound(marks, keys[0]);
+       mark != marks.end() && places.size() < keys.size(); ++mark) {
+    const auto end = static_cast<std::size_t>(std::ranges::upper_bound(keys, *mark) - keys.begin());
+    if (end > places.size()) places.resize(end, place_of(mark - marks.begin()));
+  }
+  for (std::size_t i = 0; i < aggregates_.size(); ++i) {
+    const Aggregate aggregate = aggregates_[i];
+    const ColumnView column = rows[aggregate.field];
+    i128* const totals = cells_.data() + i;
+    const bool counts = aggregate.fold == Aggregate::Fold::kCount;
+    for (std::size_t row = 0; row < places.size(); ++row)
+      aggregate.include(totals[places[row]], counts ? 1 : column[row]);
   }
 }
 
 void Groups::add_cells(std::span<const i128> cells) {
   const std::size_t width = aggregates_.size() + 1;
   NIMBIT_ASSERT(cells.size() % width == 0);
-  for (; !cells.empty(); cells = cells.subspan(width))
-    add(cells[0], [&](std::size_t i) { return cells[i + 1]; });
+  for (; !cells.empty(); cells = cells.subspan(width)) {
+    const std::size_t place = place_of(cells[0]);
+    for (std::size_t i = 0; i + 1 < width; ++i)
+      aggregates_[i].include(cells_[place + i], cells[i + 1]);
+  }
 }
 
 void Groups::list(Archive& archive) {
@@ -214,12 +227,12 @@ std::vector<Column> up_to_marks(std::span<const Column> groups, std::span<const 
     first = numbers.empty() ? marks.size() : numbers[0];
   std::vector<Column> columns = wide_columns(groups.size(), marks.size() - first);
   std::vector<i128> totals(aggregates.size());
+  std::ranges::transform(aggregates, totals.begin(), &Aggregate::start);
   for (std::size_t mark = first, next = 0; mark < marks.size(); ++mark) {
     const bool has_rows = next < numbers.size() && numbers[next] == mark;
     columns[0].set(mark - first, marks[mark]);
     for (std::size_t i = 0; i < totals.size(); ++i) {
-      if (has_rows && next == 0) totals[i] = groups[i + 1][0];
-      if (has_rows && next > 0) aggregates[i].include(totals[i], groups[i + 1][next]);
+      if (has_rows) aggregates[i].include(totals[i], groups[i + 1][next]);
       columns[i + 1].set(mark - first, totals[i]);
     }
     if (has_rows) ++next;

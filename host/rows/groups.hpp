@@ -30,6 +30,12 @@ struct Aggregate {
   // Whether it has a value, which is then 0, for a group that has no row.
   [[nodiscard]] bool adds() const { return fold == Fold::kCount || fold == Fold::kSum; }
 
+  // The total before the first value.
+  [[nodiscard]] i128 start() const {
+    constexpr auto kMost = static_cast<i128>(~u128{0} / 2);
+    return adds() ? 0 : fold == Fold::kMin ? kMost : -kMost;
+  }
+
   // Takes another value into the total. A sum that passes 127 bits is a Refusal.
   void include(i128& total, i128 value) const {
     if (fold == Fold::kMin) total = lesser(total, value);
@@ -72,12 +78,14 @@ class Groups {
     std::size_t operator()(i128 number) const { return static_cast<u64>(number ^ number >> 64); }
   };
 
-  void add(i128 number, const auto& value_of);
+  // Both return where the aggregates of a group begin in cells_. A new group is added.
+  std::size_t place_of(i128 number);
+  std::size_t find_or_add(i128 number);
 
   std::span<const Aggregate> aggregates_;
   std::vector<i128> cells_;
 
-  // Where each group's aggregates begin in cells_, or 0. Small numbers are looked up directly.
+  // The place of each group, or 0. Small numbers are looked up directly.
   std::vector<std::size_t> small_places_;
   std::unordered_map<i128, std::size_t, Hash> places_;
 };

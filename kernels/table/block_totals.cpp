@@ -63,6 +63,43 @@ TableTotals count_block(const CellBlock& block, u64 first, u64 end, bool grundy)
   return totals;
 }
 
+void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
+  const hn::CappedTag<u8, 64> d;
+  const u32 digits = block.digits();
+  const u64 pitch = CellBlock::plane_words(block.count());
+  const u64 place = cell - block.first();
+  u64* const planes = block.plane(0);
+  HWY_ALIGN std::array<u8, 64> bytes;
+  for (u64 first = 0; first < count; first += 64) {
+    const u64 inside = low_bits(count - first);
+    for (u32 digit = 0; digit < digits; ++digit) {
+      for (u64 i = 0; digit % 8 == 0 && i < bytes.size(); ++i)
+        bytes[i] = static_cast<u8>(values[first + i] >> digit);
+      u64 word = 0;
+      for (u64 i = 0; i < bytes.size(); i += hn::Lanes(d)) {
+        u64 bits = 0;
+        hn::StoreMaskBits(
+            d, hn::TestBit(hn::Load(d, &bytes[i]), hn::Set(d, static_cast<u8>(1U << digit % 8))),
+            reinterpret_cast<u8*>(&bits));
+        word |= bits << i;
+      }
+      add_bits(planes + digit * pitch, place + first, word & inside);
+    }
+  }
+}
+
+void unpack_values(const CellBlock& block, u64 cell, u64 count, u32* values) {
+  for (u64 first = 0; first < count; first += 32) {
+    std::array<u32, 32> some{};
+    for (u32 digit = 0; digit < block.digits(); ++digit) {
+      const auto bits = static_cast<u32>(block.bits(digit, cell + first));
+#pragma GCC unroll 1
+      for (u32 i = 0; i < 32; ++i) some[i] |= (bits >> i & 1) << digit;
+    }
+    std::ranges::copy(some, values + first);
+  }
+}
+
 u64 next_nonzero(const u64* words, u64 first, u64 end) {
   const hn::CappedTag<u64, 8> d;
   while (first + hn::Lanes(d) <= end &&
@@ -81,6 +118,8 @@ namespace nimbit {
 
 HWY_EXPORT(sum_runs);
 HWY_EXPORT(count_block);
+HWY_EXPORT(pack_values);
+HWY_EXPORT(unpack_values);
 HWY_EXPORT(next_nonzero);
 
 void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums) {
@@ -89,6 +128,14 @@ void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64*
 
 TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
   return HWY_DYNAMIC_DISPATCH(count_block)(block, first, end, grundy);
+}
+
+void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
+  HWY_DYNAMIC_DISPATCH(pack_values)(values, count, block, cell);
+}
+
+void unpack_values(const CellBlock& block, u64 cell, u64 count, u32* values) {
+  HWY_DYNAMIC_DISPATCH(unpack_values)(block, cell, count, values);
 }
 
 u64 next_nonzero(const u64* words, u64 first, u64 end) {

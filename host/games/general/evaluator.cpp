@@ -36,9 +36,8 @@ void for_each_key(const OptionKeys& keys, std::size_t i, u64 least, Visit visit)
     const u64* const first = parts[0].data();
     const u64* const second = parts[1].empty() ? nullptr : parts[1].data();
     for (std::size_t member = ends[i], end = ends[i + 1]; member < end; ++member) {
-      if (!(second == nullptr ? visit(first[member], kValues)
-                              : visit(first[member], second[member])))
-        return;
+      if (first[member] == kNoOption) continue;
+      if (!visit(first[member], second == nullptr ? kValues : second[member])) return;
     }
   }
 }

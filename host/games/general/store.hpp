@@ -62,7 +62,7 @@ class Store {
   void find_position(u64 key, Vec& x) const;
   [[nodiscard]] Vec position_of(u64 key) const;
 
-  [[nodiscard]] u64 load(u64 key) const {
+  [[nodiscard, gnu::always_inline]] u64 load(u64 key) const {
     if (key >= array_end_) return load_hashed(key);
     if (code_bytes_ == 1) return bytes()[key];
     return code_bytes_ == 2 ? halves_[key] : words_[key];

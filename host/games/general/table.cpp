@@ -1,11 +1,10 @@
 #include "host/games/general/table.hpp"
 
-#include <cstring>
-
 #include "host/base/machine.hpp"
 #include "host/games/general/compiled_option.hpp"
 #include "host/games/general/verify.hpp"
 #include "host/run/backend.hpp"
+#include "kernels/table/block_totals.hpp"
 #include "kernels/table/tuning.hpp"
 
 namespace nimbit::general {
@@ -26,28 +25,11 @@ void cross_check(const TableFill& job, const Vec& sizes, const Evaluator& evalua
   });
 }
 
-// Sets the cells of the block from `first` on, which is a whole number of words into it.
-void set_cells(std::span<const u32> cells, u64 first, CellBlock& block) {
-  constexpr u64 kLowestBits = 0x0101'0101'0101'0101;
-  constexpr u64 kGathersBits = 0x0102'0408'1020'4080;
-  std::vector<u8> bytes(round_up(cells.size(), std::size_t{8}));
-  for (u32 digit = 0; digit < block.digits(); ++digit) {
-    if (digit % 8 == 0)
-      std::ranges::transform(cells, bytes.begin(), [=](u32 cell) { return cell >> digit & 255; });
-    auto* out = reinterpret_cast<u8*>(block.plane(digit)) + (first - block.first()) / 8;
-    for (const u8 *next = bytes.data(), *end = next + bytes.size(); next < end; next += 8) {
-      u64 eight = 0;
-      std::memcpy(&eight, next, 8);
-      *out++ = static_cast<u8>((eight >> digit % 8 & kLowestBits) * kGathersBits >> 56);
-    }
-  }
-}
-
 void read_block(const TableFill& job, const Vec& sizes, const Store& store, CellBlock& block) {
   constexpr u64 kCellsAtOnce = 1 << 12;
-  std::vector<u32> cells;
-  for (u64 first = block.first(); first < block.end(); first += cells.size()) {
-    cells.resize(std::min(kCellsAtOnce, block.end() - first));
+  std::vector<u32> buffer(kCellsAtOnce);
+  for (u64 first = block.first(); first < block.end(); first += kCellsAtOnce) {
+    const auto cells = std::span(buffer).first(std::min(kCellsAtOnce, block.end() - first));
     Vec x = position_at(first, sizes);
     for (std::span<u32> rest = cells; !rest.empty(); advance(x, sizes)) {
       const u64 in_row = std::min<u64>(rest.size(), static_cast<u64>(sizes.back() - x.back()));
@@ -59,7 +41,7 @@ void read_block(const TableFill& job, const Vec& sizes, const Store& store, Cell
     if (job.play.grundy && !job.shape.grundy) {
       for (u32& cell : cells) cell = value_to_cell(cell, false);
     }
-    set_cells(cells, first, block);
+    pack_values(cells.data(), cells.size(), block, first);
   }
 }
 

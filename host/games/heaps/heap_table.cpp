@@ -13,6 +13,7 @@
 #include "host/games/heaps/octal_sequence.hpp"
 #include "host/run/backend.hpp"
 #include "host/run/pipeline.hpp"
+#include "kernels/table/block_totals.hpp"
 #include "kernels/table/cell_block.hpp"
 #include "kernels/table/tuning.hpp"
 
@@ -168,17 +169,11 @@ void pack(const OctalSequence& sequence, bool grundy, std::optional<CellBlock>& 
   u64 cell = block.first();
   const u64 end = std::min<u64>(block.end(), sequence.values().size());
   for (; cell < end; cell = std::min(cell + 64, end)) {
-    std::array<u16, 64> cells{};
-    u32 digits_in_use = 0;
-    for (u64 i = 0; i < std::min<u64>(64, end - cell); ++i)
-      digits_in_use |= cells[i] =
-          static_cast<u16>(value_to_cell(sequence.values()[cell + i], grundy));
-    for (u32 digit = 0; digits_in_use >> digit != 0; ++digit) {
-      u64& word = block.plane(digit)[(cell - block.first()) / 64];
-      u64 bits = 0;
-      for (u64 i = 0; i < 64; ++i) bits |= u64{cells[i] >> digit & 1U} << i;
-      word = bits;
-    }
+    std::array<u32, 64> cells{};
+    const u64 count = std::min<u64>(cells.size(), end - cell);
+    std::ranges::transform(sequence.values().subspan(cell, count), cells.begin(),
+                           [grundy](u16 value) { return value_to_cell(value, grundy); });
+    pack_values(cells.data(), count, block, cell);
   }
   while (cell < block.end()) {
     if (!cycles) cycles = whole_periods(sequence, grundy);

@@ -211,31 +211,6 @@ void fill_slab(const RaySlab& slab) {
   }
 }
 
-void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
-  const hn::CappedTag<u8, 64> d;
-  const u32 digits = block.digits();
-  const u64 pitch = CellBlock::plane_words(block.count());
-  const u64 place = cell - block.first();
-  u64* const planes = block.plane(0);
-  HWY_ALIGN std::array<u8, 64> bytes;
-  for (u64 first = 0; first < count; first += 64) {
-    const u64 inside = low_bits(count - first);
-    for (u32 digit = 0; digit < digits; ++digit) {
-      for (u64 i = 0; digit % 8 == 0 && i < bytes.size(); ++i)
-        bytes[i] = static_cast<u8>(values[first + i] >> digit);
-      u64 word = 0;
-      for (u64 i = 0; i < bytes.size(); i += hn::Lanes(d)) {
-        u64 bits = 0;
-        hn::StoreMaskBits(
-            d, hn::TestBit(hn::Load(d, &bytes[i]), hn::Set(d, static_cast<u8>(1U << digit % 8))),
-            reinterpret_cast<u8*>(&bits));
-        word |= bits << i;
-      }
-      add_bits(planes + digit * pitch, place + first, word & inside);
-    }
-  }
-}
-
 // The compiler vectorises this loop for each SIMD level.
 void apply_shifted(std::span<u64> row, const u64* HWY_RESTRICT mask, u64 shift, bool sets) {
   const u64 words = minus_or_zero(row.size(), shift / 64);
@@ -254,14 +229,9 @@ HWY_AFTER_NAMESPACE();
 namespace nimbit::cpu {
 
 HWY_EXPORT(fill_slab);
-HWY_EXPORT(pack_values);
 HWY_EXPORT(apply_shifted);
 
 void fill_slab(const RaySlab& slab) { HWY_DYNAMIC_DISPATCH(fill_slab)(slab); }
-
-void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
-  HWY_DYNAMIC_DISPATCH(pack_values)(values, count, block, cell);
-}
 
 void clear_shifted(std::span<u64> row, const u64* mask, u64 shift) {
   HWY_DYNAMIC_DISPATCH(apply_shifted)(row, mask, shift, false);

@@ -47,9 +47,6 @@ struct RaySlab {
 
 void fill_slab(const RaySlab& slab);
 
-// ORs `count` values into the block's planes, from `cell` on. It reads up to 63 values past them.
-void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell);
-
 // These clear or set in `row` the bits of `mask` shifted up by `shift`. Both also read mask[-1].
 void clear_shifted(std::span<u64> row, const u64* mask, u64 shift);
 void add_shifted(std::span<u64> row, const u64* mask, u64 shift);

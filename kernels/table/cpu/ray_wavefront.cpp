@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/table/block_totals.hpp"
 #include "kernels/table/cpu/ray_slab.hpp"
 #include "kernels/table/tuning.hpp"
 
