@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/base/errors.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace nimbit {
 namespace {
@@ -141,10 +142,23 @@ void SparseSpace::add_blocks(u64 end) {
   const u64 count =
       std::min(divide_up(std::min(end, blocks_->end) - start, kBlock), kBlocksInATurn);
   values_.resize(start + count * kBlock);
+  std::mutex mutex;
+  std::condition_variable changed;
   std::atomic<u64> guessed = start;
   std::atomic<bool> has_failed = false;
+  const auto tell = [&](auto& state, auto value) {
+    const std::lock_guard lock(mutex);
+    state = value;
+    changed.notify_all();
+  };
+  // The wait is mostly shorter than a sleep. But a thread that only yields starves on a busy
+  // machine.
   const auto await = [&](u64 heap) {
-    while (guessed < heap && !has_failed) std::this_thread::yield();
+    const auto is_over = [&] { return guessed >= heap || has_failed; };
+    for (const Stopwatch waited; !is_over() && waited.seconds() < 1e-4;) {
+    }
+    std::unique_lock lock(mutex);
+    changed.wait(lock, is_over);
     return guessed >= heap;
   };
   std::vector<u64> first_wrong(count, values_.size());
@@ -155,17 +169,18 @@ void SparseSpace::add_blocks(u64 end) {
       if (await(first - (pool_.size() - 1) * kBlock) && !has_failed) {
         const auto candidates = blocks_->find_candidates(first);
         if (await(first)) {
-          const u64 reached = guessed = blocks_->guess(values_.data(), first, candidates);
+          const u64 reached = blocks_->guess(values_.data(), first, candidates);
+          tell(guessed, reached);
           right = blocks_->prove(values_.data(), first, reached);
         }
       }
     } catch (...) {
-      has_failed = true;
+      tell(has_failed, true);
       throw;
     }
     if (right == first + kBlock) return;
     first_wrong[part] = right;
-    has_failed = true;
+    tell(has_failed, true);
   });
   threads_used_ = pool_.size();
   values_.resize(std::ranges::min(first_wrong));
