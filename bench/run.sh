@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures nimbit beside PARI/GP and plain loops, and prints Markdown tables.
-# Usage: run.sh BUILD_FOLDER [ratios|functions|plans|sweeps|blocks|checking|others|threads|growth|shapes|scale] [PATTERN]. scale is the last
+# Usage: run.sh BUILD_FOLDER [ratios|functions|plans|sweeps|blocks|checking|others|everyday|threads|growth|shapes|scale] [PATTERN]. scale is the last
 # three, and PATTERN picks the rows whose command holds it. NIMBIT_EARLIER may name an earlier build of nimbit, which
 # the part plans is compared with.
 set -euo pipefail
@@ -14,8 +14,8 @@ plain_games=$1/plain_games
 plain_census=$1/plain_census
 part=${2:-all}
 pattern=${3:-}
-if [[ ! $part =~ ^(all|ratios|functions|plans|sweeps|blocks|checking|others|threads|growth|shapes|scale)$ ]]; then
-  echo "bench: there is no part '$part'; choose ratios, functions, plans, sweeps, blocks, checking, others, threads, growth, shapes or scale" >&2
+if [[ ! $part =~ ^(all|ratios|functions|plans|sweeps|blocks|checking|others|everyday|threads|growth|shapes|scale)$ ]]; then
+  echo "bench: there is no part '$part'; choose ratios, functions, plans, sweeps, blocks, checking, others, everyday, threads, growth, shapes or scale" >&2
   exit 2
 fi
 game='(2,1) (1,3) (5,2) (0,3) (4,0)'
@@ -119,32 +119,20 @@ against_earlier() {
   echo "| \`$label\` | $ours | $with_avx2 | $earlier | $target |"
 }
 
-# against_job TARGET OTHER ARGUMENTS...: beside another job, whose words are OTHER.
+# against_job TARGET OTHER... -- ARGUMENTS...: beside another job.
 against_job() {
-  local target=$1 other words
-  read -ra words <<<"$2"
-  shift 2
-  [[ $* == *"$pattern"* ]] || return 0
-  measure 5 1 "${words[@]}"
-  other=$seconds
-  measure 5 1 "$@"
-  echo "| \`$label\` | $seconds | \`${words[*]}\` | $other | $(ratio "$seconds" "$other" 2) | $target |"
-}
-
-# after_job TARGET JOB... -- ARGUMENTS...: a check of a job, beside that job.
-after_job() {
-  local target=$1 job=() alone
+  local target=$1 other=() alone name
   shift
   while [[ $1 != -- ]]; do
-    job+=("$1")
+    other+=("$1")
     shift
   done
   shift
   [[ $* == *"$pattern"* ]] || return 0
-  measure 5 1 "${job[@]}"
-  alone=$seconds
+  measure 5 1 "${other[@]}"
+  alone=$seconds name=$label
   measure 5 1 "$@"
-  echo "| \`$label\` | $seconds | $alone | $(ratio "$seconds" "$alone" 2) | $target |"
+  echo "| \`$label\` | $seconds | \`$name\` | $alone | $(ratio "$seconds" "$alone" 2) | $target |"
 }
 
 # foreseen ARGUMENTS...: a job beside its dry run, which has to be within a factor of 2.
@@ -294,15 +282,15 @@ if wanted sweeps; then
   against_sieve 1 1e8 sweep 2..5e7 --summary
   against_sieve 1 1e8 bfile A137605 --terms 5e7 -o /dev/null
   printf '\n| nimbit, one thread | Seconds | Against | Seconds | Share | At most |\n|---|--:|---|--:|--:|--:|\n'
-  against_job 1.2 'sweep 5e8 --full --summary' orders 1e9 --primes --base 10 --where index==1 --summary
-  rows='sweep 2..5e7 --stat coaches -o /dev/null'
-  against_job 1 "$rows" sweep 2..5e7 --stat coaches --where 'm%3==1&&coaches>2' -o /dev/null
-  against_job 1 "$rows" sweep 2..5e7 --stat coaches --histogram
-  against_job 1 "$rows" sweep 2..5e7 --where coaches==1 --count-at 10^n
-  against_job 1 'table 2,5,7 --size 3e8 --format positions -o /dev/null' table 2,5,7 --size 3e8 --where outcome==1 -o /dev/null
-  against_job 1 'table wythoff --size 1e4 --grundy --value 3 --format positions' table wythoff --size 1e4 --where grundy==3
-  against_job 1.5 'table wythoff --size 1e5x100 --grundy --summary' table wythoff --size 100x1e5 --grundy --summary
-  against_job 1.5 'table (k,0)(0,k)(k,k)(k,k+1)(k,k+2)(k+1,k)(k+2,k) --size 3e6 --summary' \
+  against_job 1.2 sweep 5e8 --full --summary -- orders 1e9 --primes --base 10 --where index==1 --summary
+  rows=(sweep 2..5e7 --stat coaches -o /dev/null)
+  against_job 1 "${rows[@]}" -- sweep 2..5e7 --stat coaches --where 'm%3==1&&coaches>2' -o /dev/null
+  against_job 1 "${rows[@]}" -- sweep 2..5e7 --stat coaches --histogram
+  against_job 1 "${rows[@]}" -- sweep 2..5e7 --where coaches==1 --count-at 10^n
+  against_job 1 table 2,5,7 --size 3e8 --format positions -o /dev/null -- table 2,5,7 --size 3e8 --where outcome==1 -o /dev/null
+  against_job 1 table wythoff --size 1e4 --grundy --value 3 --format positions -- table wythoff --size 1e4 --where grundy==3
+  against_job 1.5 table wythoff --size 1e5x100 --grundy --summary -- table wythoff --size 100x1e5 --grundy --summary
+  against_job 1.5 table '(k,0) (0,k) (k,k) (k,k+1) (k,k+2) (k+1,k) (k+2,k)' --size 3e6 --summary -- \
     table '(k,0) (0,k) (k,l : abs(k-l)<3)' --size 3e6 --summary
 fi
 if wanted blocks; then
@@ -336,13 +324,17 @@ if wanted others; then
     PYTHONPATH=${nimbit%/*}/python python -B "$here/python.py" "$nimbit" "$game"
   fi
 fi
+if wanted everyday; then
+  printf '\n| nimbit, one thread | Plain loop | Shell | C++ | Python |\n|---|--:|--:|--:|--:|\n'
+  PYTHONPATH=$1/python python -B "$here/everyday.py" "$1" "$pattern"
+fi
 if wanted checking; then
-  printf '\n| nimbit, one thread | Seconds | Seconds of the job alone | Ratio | At most |\n|---|--:|--:|--:|--:|\n'
-  after_job 2.5 orders 5e7 --summary -- orders 5e7 --summary --verify cross
-  after_job 2.5 orders 5e7 -o /dev/null -- orders 5e7 -o /dev/null --verify cross
-  after_job 2.5 table "$irregular" --size 1e5 --summary -- table "$irregular" --size 1e5 --summary --verify cross
-  after_job 1.5 bfile A137605 --terms 1e7 -o "$scratch/b137605.txt" --force -- check "$scratch/b137605.txt"
-  after_job 2 table "$irregular" --size 2e4 -o "$scratch/t.npy" --force -- check "$scratch/t.npy" --game "$irregular"
+  printf '\n| nimbit, one thread | Seconds | Against | Seconds | Share | At most |\n|---|--:|---|--:|--:|--:|\n'
+  against_job 2.5 orders 5e7 --summary -- orders 5e7 --summary --verify cross
+  against_job 2.5 orders 5e7 -o /dev/null -- orders 5e7 -o /dev/null --verify cross
+  against_job 2.5 table "$irregular" --size 1e5 --summary -- table "$irregular" --size 1e5 --summary --verify cross
+  against_job 1.5 bfile A137605 --terms 1e7 -o "$scratch/b137605.txt" --force -- check "$scratch/b137605.txt"
+  against_job 2 table "$irregular" --size 2e4 -o "$scratch/t.npy" --force -- check "$scratch/t.npy" --game "$irregular"
   printf '\n| nimbit, one thread | Seconds | Dry run | MiB | Dry run | Bytes | Dry run |\n|---|--:|--:|--:|--:|--:|--:|\n'
   foreseen sweep 3e8
   foreseen orders 3e10 --primes --where index==7 --stat N
