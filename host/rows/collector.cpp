@@ -66,8 +66,10 @@ void RowCollector::tell_counter() const {
 
 void RowCollector::pick(Rows& rows) {
   if (!filter_) return;
-  rows.keep_if(
-      [&rows, &filter = *filter_](std::size_t row) { return filter.keeps(rows.columns[0][row]); });
+  std::vector<u8> flags(rows.keys.size());
+  for (std::size_t row = 0; row < flags.size(); ++row)
+    flags[row] = filter_->keeps(rows.columns[0][row]) ? 1 : 0;
+  rows.keep_flagged(flags);
 }
 
 void RowCollector::prepare(Rows& rows, u64 rows_before, RowChunk& chunk) const {

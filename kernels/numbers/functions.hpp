@@ -5,28 +5,36 @@
 
 namespace nimbit {
 
-// The group of the residues that are prime to n.
+// The group of the residues that are prime to n. It is built up from the prime powers of n.
 struct UnitGroup {
-  u64 phi = 1;     // its size: Euler's function
-  u64 lambda = 1;  // the largest order in it: Carmichael's function
-  u32 omega = 0;   // the number of different primes of n
+  u64 phi = 1;    // its size: Euler's function
+  u32 omega = 0;  // the number of different primes of n
+  OrderParts orders{};
+
+  // Both divide the whole power of a prime out of `rest`, which is positive.
+  NIMBIT_HD static UnitGroup of_even_part(u64& rest) {
+    const u32 twos = lowest_bit(rest);
+    rest >>= twos;
+    UnitGroup group{.phi = twos == 0 ? 1 : u64{1} << (twos - 1), .omega = lesser(twos, 1U)};
+    group.orders.include(twos >= 3 ? group.phi / 2 : group.phi);
+    return group;
+  }
+  NIMBIT_HD void include(OddDivisor<u64> p, u64& rest) {
+    u64 part = p.value - 1;
+    for (rest = p.quotient(rest); p.divides(rest); rest = p.quotient(rest)) part *= p.value;
+    phi *= part;
+    orders.include(part);
+    ++omega;
+  }
+
+  // The largest order in it: Carmichael's function.
+  [[nodiscard]] NIMBIT_HD u64 lambda() const { return orders.finished().cycle; }
 };
 
-// For n > 0.
 template <class Splitter>
 NIMBIT_HD UnitGroup describe_units(u64 n, TrialPrimes trial) {
-  const u32 twos = lowest_bit(n);
-  UnitGroup group{.phi = twos == 0 ? 1 : u64{1} << (twos - 1), .omega = lesser(twos, 1U)};
-  OrderParts lcm;
-  lcm.include(twos >= 3 ? group.phi / 2 : group.phi);
-  for_each_prime_factor<Splitter>(n >> twos, trial, [&](OddDivisor<u64> p) {
-    u64 part = p.value - 1;
-    for (u64 rest = p.quotient(n); p.divides(rest); rest = p.quotient(rest)) part *= p.value;
-    group.phi *= part;
-    lcm.include(part);
-    ++group.omega;
-  });
-  group.lambda = lcm.finished().cycle;
+  UnitGroup group = UnitGroup::of_even_part(n);
+  for_each_prime_factor<Splitter>(n, trial, [&](OddDivisor<u64> p) { group.include(p, n); });
   return group;
 }
 

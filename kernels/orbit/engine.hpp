@@ -101,6 +101,9 @@ struct SweepJob {
   }
   [[nodiscard]] bool needs_factors() const { return needs_orders() || needs_totients(); }
   [[nodiscard]] bool needs_cosets() const { return needs(&Stat::needs_cosets); }
+  [[nodiscard]] bool sieves_units() const {
+    return needs(&Stat::needs_units) && !selects() && !goes_one_by_one();
+  }
 
   // Whether a statistic is computed from N alone, and only for the rows that reach it.
   [[nodiscard]] bool computes_alone(Stat stat) const {

@@ -47,10 +47,11 @@ struct Stat {
     return needs_sum() || kind == StatKind::kCoaches || kind == StatKind::kPhi ||
            kind == StatKind::kPrime || kind == StatKind::kIndex;
   }
-  // Whether it takes the factors of N, which no sieve hands on.
-  [[nodiscard]] bool needs_own_factors() const {
-    return kind >= StatKind::kLambda && kind <= StatKind::kRoot;
+  [[nodiscard]] bool needs_units() const {
+    return kind == StatKind::kLambda || kind == StatKind::kOmega;
   }
+  // Whether it takes the factors of N, which no sieve for orders hands on.
+  [[nodiscard]] bool needs_own_factors() const { return needs_units() || kind == StatKind::kRoot; }
   [[nodiscard]] bool needs_cosets() const { return kind == StatKind::kCosets; }
 
   // Whether a value may be negative or exceed 64 bits.
@@ -143,7 +144,7 @@ template <class Splitter>
 NIMBIT_HD i128 statistic_alone(Stat stat, u64 n, Base base, TrialPrimes trial) {
   if (stat.kind >= StatKind::kPhi && stat.kind <= StatKind::kPrime) {
     const UnitGroup group = describe_units<Splitter>(n, trial);
-    if (stat.kind == StatKind::kLambda) return group.lambda;
+    if (stat.kind == StatKind::kLambda) return group.lambda();
     if (stat.kind == StatKind::kOmega) return group.omega;
     return narrow_statistic(stat, n, {}, {.phi = group.phi});
   }

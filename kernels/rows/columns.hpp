@@ -33,17 +33,19 @@ struct Rows {
             std::upper_bound(keys.begin(), keys.end(), part.last()) - keys.begin()};
   }
 
-  // Keeps the rows for which keeps(row) holds. It sees them in order.
-  template <class Keeps>
-  void keep_if(Keeps keeps) {
-    std::size_t kept = 0;
-    for (std::size_t row = 0; row < keys.size(); ++row) {
-      const bool stays = keeps(row);
-      keys[kept] = keys[row];
-      for (Column& column : columns) column.set(kept, column[row]);
-      kept += stays ? 1 : 0;
+  // `flags` has a 1 for each row that stays, and a 0 for the others.
+  void keep_flagged(std::span<const u8> flags) {
+    const auto close_up = [flags](std::span<u64> numbers) {
+      std::size_t kept = 0;
+      for (std::size_t row = 0; row < numbers.size(); kept += flags[row++])
+        numbers[kept] = numbers[row];
+      return kept;
+    };
+    for (Column& column : columns) {
+      close_up(column.low);
+      close_up(column.high);
     }
-    keep_first(kept);
+    keep_first(close_up(keys));
   }
 
   void keep_first(u64 count) {

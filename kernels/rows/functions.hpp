@@ -47,7 +47,7 @@ NIMBIT_HD i128 unit_function(Operation operation, i128 n, TrialPrimes trial) {
   if (!is_positive_word(n)) return kFailure;
   const UnitGroup group = describe_units<Splitter>(static_cast<u64>(n), trial);
   if (operation == Operation::kOmega) return group.omega;
-  return operation == Operation::kPhi ? group.phi : group.lambda;
+  return operation == Operation::kPhi ? group.phi : group.lambda();
 }
 
 // kOrder or kIndex, of the base a / b modulo c.

@@ -55,6 +55,16 @@ void check_sweep(const SweepJob& job, SweepTiling tiling = {}) {
   work(0);
 }
 
+// The lower bounds leave composite parts of the moduli unsieved.
+TEST(Sweep, LambdaAndOmegaOfWholeWindows) {
+  for (const u64 first : {u64{1}, u64{1'000'000'000'000}, u64{1} << 50}) {
+    for (const bool of_orbits : {false, true}) {
+      const SweepJob job{{first, affordable(600)}, parse_stats("lambda,omega"), {.of_orbits = of_orbits}};
+      for (const u32 bound : {0U, 256U}) check_sweep(job, {.chunk = 250, .sieving_bound = bound});
+    }
+  }
+}
+
 TEST(Sweep, EveryStatisticFromTheFirstM) {
   for (const bool full : {false, true}) {
     check_sweep({{1, affordable(3001) + 40},

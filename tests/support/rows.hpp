@@ -22,7 +22,9 @@ inline CensusSource plain_census(Range largest, u64 moves = 0, bool grundy = fal
 
 // The totals of the rows whose keys lie in `part`.
 inline RowTotals totals_within(Rows rows, Window part, const Tallying& tallying) {
-  rows.keep_if([&](std::size_t row) { return part.holds(rows.keys[row]); });
+  std::vector<u8> flags(rows.keys.size());
+  std::ranges::transform(rows.keys, flags.begin(), [&](u64 key) { return part.holds(key); });
+  rows.keep_flagged(flags);
   return RowTotals::of(rows, tallying);
 }
 

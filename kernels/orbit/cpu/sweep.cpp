@@ -33,7 +33,7 @@ class CpuSweepEngine final : public SweepEngine {
       : shared_(shared),
         job_(shared.job),
         walker_(shared.tiling.stretch, shared.tiling.walk_threads),
-        tabulator_(job_, walker_) {
+        tabulator_(job_, shared.sieving, walker_) {
     if (job_.sieves_primes())
       classes_.emplace(shared.sieving, job_.moduli, job_.orders_of_primes(), shared.tiling,
                        job_.plan, PrimeFunctions::serves(job_));
@@ -152,7 +152,7 @@ bool sieves_orders(const SweepJob& job) {
 }
 
 u32 choose_bound(const SweepJob& job, SweepTiling tiling) {
-  const bool sieves = job.sieves_primes() || sieves_orders(job);
+  const bool sieves = job.sieves_primes() || sieves_orders(job) || job.sieves_units();
   u32 most = sieves ? kMostSievingBound : kListBound;
   if (takes_large_primes(job, tiling.chunk)) most = kFarSievingBound;
   return sieving_bound(job.largest_modulus(), sieves ? job.candidates() : most,
@@ -172,6 +172,7 @@ class CpuSweepBackend final : public SweepBackend {
       limit_chunk(std::clamp<u64>((u64{1} << 30) / job.largest_argument(), 1, 1 << 13));
     if (job.goes_one_by_one() || (job.needs_cosets() && !job.selects() && !sieves_cosets(job)))
       limit_chunk(largest_ <= kMaxU32 ? 1 << 14 : 1 << 10);
+    if (job.sieves_units() && !job.query.filter) limit_chunk(UnitSieve::kLongestChunk);
     if (job.sieves_primes()) {
       plan_primes(job, takes_large_primes(job, tiling.chunk));
     } else if (sieves_orders(job)) {

@@ -132,6 +132,7 @@ HWY_EXPORT(find_rows);
 // Unless keys are skipped, every key has a row, whose place is known before it comes.
 void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   chunk_ = chunk;
+  units_.begin(chunk);
   kept_.assign(kept.begin(), kept.end());
   totals_ = {0, std::vector<StatTotal>(job_.stats.size())};
   seen_ = key_sum_ = failure_ = 0;
@@ -227,13 +228,17 @@ void Tabulator::find_sums(RowList rows) {
   walker_.finish();
 }
 
-i128 Tabulator::value_of(Stat stat, std::size_t row) const {
+i128 Tabulator::value_of(Stat stat, std::size_t row) {
   const u64 n = batch_.moduli[row];
   if (stat.needs_cosets() && batch_.has_cosets) return batch_.cosets[row];
   if (!job_.computes_alone(stat)) {
     u128 counted = stat.needs_sum() ? sums_[row] : 0;
     if (stat.needs_cosets()) counted = cosets_of_prime(batch_.order(row), n);
     return statistic(stat, n, batch_.order(row), batch_.totients(row), counted);
+  }
+  if (stat.needs_units() && job_.sieves_units()) {
+    const UnitGroup group = units_.describe(batch_.keys[row]);
+    return stat.kind == StatKind::kOmega ? group.omega : group.lambda();
   }
   const TrialPrimes trial = ByLanes::first_primes();
   if (stat.needs_cosets()) {
@@ -326,22 +331,8 @@ u64 Tabulator::finish() {
   const u64 key_sum = low_word((u128{chunk_.first} + chunk_.last()) * chunk_.count / 2);
   if (seen_ != chunk_.count || key_sum_ != key_sum)
     throw std::logic_error("a sweep did not visit each argument of a chunk once");
-  if (job_.query.filter) keep_passed();
+  if (job_.query.filter) rows_.keep_flagged(passed_);
   return failure_;
-}
-
-void Tabulator::keep_passed() {
-  const auto close_up = [passed = passed_.data()](std::span<u64> numbers) {
-    std::size_t kept = 0;
-    for (std::size_t row = 0; row < numbers.size(); kept += passed[row++])
-      numbers[kept] = numbers[row];
-    return kept;
-  };
-  for (Column& column : rows_.columns) {
-    close_up(column.low);
-    close_up(column.high);
-  }
-  rows_.keep_first(close_up(rows_.keys));
 }
 
 void Tabulator::sort_rows() {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "kernels/orbit/cpu/prime_functions.hpp"
+#include "kernels/orbit/cpu/unit_sieve.hpp"
 #include "kernels/orbit/cpu/walker.hpp"
 #include "kernels/orbit/engine.hpp"
 #include "kernels/rows/cpu/evaluator.hpp"
@@ -48,9 +49,10 @@ struct alignas(64) DescribedRows {
 
 class Tabulator {
  public:
-  Tabulator(const SweepJob& job, Walker& walker)
+  Tabulator(const SweepJob& job, const SievingPrimes& sieving, Walker& walker)
       : job_(job),
         walker_(walker),
+        units_(job, sieving),
         primes_(PrimeFunctions::serves(job) ? std::make_unique<PrimeFunctions>() : nullptr) {}
 
   void begin(Window chunk, std::span<const Window> kept);
@@ -84,13 +86,13 @@ class Tabulator {
   void load(Stat stat, RowList rows, Values& out);
   const Values& evaluate(FormulaView formula);
   void find_sums(RowList rows);
-  [[nodiscard]] i128 value_of(Stat stat, std::size_t row) const;
+  i128 value_of(Stat stat, std::size_t row);
   void count_marks(std::span<const u64> keys, Window part, Histogram& tally) const;
-  void keep_passed();
   void sort_rows();
 
   const SweepJob& job_;
   Walker& walker_;
+  UnitSieve units_;
   Window chunk_;
   std::vector<Window> kept_;
   DescribedRows batch_{};
