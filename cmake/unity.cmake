@@ -17,7 +17,7 @@ function(add_unit target name)
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
     # Highway includes such a file once for each SIMD level, and can do that for one file in a unit.
-    file(STRINGS ${path} repeats REGEX "hwy/foreach_target")
+    file(STRINGS ${path} repeats REGEX "define HWY_TARGET_INCLUDE")
     if(repeats OR NOT NIMBIT_UNITY)
       list(APPEND alone ${path})
     else()

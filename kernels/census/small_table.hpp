@@ -191,19 +191,15 @@ class SmallTable {
   Reach reach_;  // of moves_
 };
 
-// One thread's workspace.
+// One thread's workspace. This class solves on the CPU.
 class SmallTableEngine {
  public:
   virtual ~SmallTableEngine() = default;
 
   // Game i has the moves from starts[i] to starts[i + 1] - 1.
   virtual void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
-                     std::span<SmallResult> out) = 0;
+                     std::span<SmallResult> out);
 };
-
-namespace cpu {
-std::unique_ptr<SmallTableEngine> make_small_table_engine();
-}  // namespace cpu
 
 namespace cuda {
 std::unique_ptr<SmallTableEngine> make_small_table_engine();

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include "kernels/device/devices.hpp"
 #include "kernels/device/runtime.hpp"
@@ -73,6 +74,13 @@ DeviceSpan<T> upload(Stream& stream, std::span<const std::type_identity_t<T>> ho
 template <class T>
 void download(Stream& stream, DeviceSpan<T> device, std::remove_const_t<T>* host) {
   stream.download(host, device.data(), device.size() * sizeof(T));
+}
+
+template <class T>
+std::vector<std::remove_const_t<T>> download(Stream& stream, DeviceSpan<T> device) {
+  std::vector<std::remove_const_t<T>> host(device.size());
+  download(stream, device, host.data());
+  return host;
 }
 
 template <class T>

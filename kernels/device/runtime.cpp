@@ -51,14 +51,11 @@ std::string explain(cudaError_t status) {
   }
 }
 
-void check(cudaError_t status, std::string_view call, Place place = Place()) {
+void check(cudaError_t status, std::string_view call) {
   if (status == cudaSuccess) return;
   // The runtime also remembers the error, and would blame the next launch for it.
   static_cast<void>(cudaGetLastError());
-  const std::string_view path = place.file;
-  const std::string message = "CUDA: " + std::string(call) + " failed at " +
-                              std::string(path.substr(path.rfind('/') + 1)) + ":" +
-                              std::to_string(place.line) + ": " + explain(status);
+  const std::string message = "CUDA: " + std::string(call) + " failed: " + explain(status);
   if (status == cudaErrorMemoryAllocation) throw KernelError(message, KernelError::kOutOfMemory);
   throw KernelError(message);
 }
@@ -170,9 +167,7 @@ CUstream_st* Stream::handle() const {
   return handle_;
 }
 
-void Stream::wait(Place place) {
-  check(cudaStreamSynchronize(handle_), "the device's work", place);
-}
+void Stream::wait() { check(cudaStreamSynchronize(handle_), "the device's work"); }
 
 void Stream::clear(void* device, std::size_t bytes) {
   if (bytes > 0) check(cudaMemsetAsync(device, 0, bytes, handle()), "cudaMemsetAsync");

@@ -16,15 +16,6 @@ struct CUstream_st;
 
 namespace nimbit::cuda {
 
-// Where a call was made. It stands in for std::source_location, which clang 14 lacks.
-struct Place {
-  explicit Place(const char* in = __builtin_FILE(), int at = __builtin_LINE())
-      : file(in), line(at) {}
-
-  const char* file;
-  int line;
-};
-
 // The newest CUDA that the driver supports, such as 12090 for 12.9, or 0 if there is no driver.
 int driver_version();
 
@@ -71,7 +62,7 @@ class Stream {
   [[nodiscard]] CUstream_st* handle() const;
 
   // A kernel's failure surfaces here.
-  void wait(Place place = Place());
+  void wait();
 
   void clear(void* device, std::size_t bytes);
 

@@ -5,15 +5,11 @@
 #include <numeric>
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/heaps/heap_blocks.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr u64 kHeaps = HeapBlocks::kHeaps;
 using Bytes = HeapBlocks::Bytes;
 using Words = hn::CappedTag<u64, 4>;
@@ -247,19 +243,13 @@ void choose_witnesses(HeapBlocks& blocks, std::span<const u16> values) {
 
 }  // namespace
 
-HWY_EXPORT(vector_bytes);
-HWY_EXPORT(search);
-HWY_EXPORT(strike_far);
-HWY_EXPORT(guess_block);
-HWY_EXPORT(prove_block);
-
 u64 find_split(const SplitGame& game, const u16* values, u64 heap, u32 value, u64 first) {
-  return HWY_DYNAMIC_DISPATCH(search)(game, values, heap, value, first);
+  return NIMBIT_SIMD(search)(game, values, heap, value, first);
 }
 
 bool HeapBlocks::suits(u32 largest_value, u64 last_rare_heap) {
   const u64 most_groups = std::bit_ceil(largest_value + 1) / 16;
-  return most_groups <= 2 * HWY_DYNAMIC_DISPATCH(vector_bytes)() &&
+  return most_groups <= 2 * NIMBIT_SIMD(vector_bytes)() &&
          2 * most_groups * (reach_of(last_rare_heap) + stretch_of(last_rare_heap)) <=
              kMostPlaneBytes;
 }
@@ -302,16 +292,16 @@ HeapBlocks::HeapBlocks(SplitGame split_game, std::span<const u16> values, u32 la
 std::vector<HeapBlocks::Bytes> HeapBlocks::find_candidates(u64 first) const {
   std::vector<Bytes> candidates(groups);
   for (Bytes& bytes : candidates) bytes.fill(0xFF);
-  HWY_DYNAMIC_DISPATCH(strike_far)(*this, first, candidates);
+  NIMBIT_SIMD(strike_far)(*this, first, candidates);
   return candidates;
 }
 
 u64 HeapBlocks::guess(u16* values, u64 first, const std::vector<Bytes>& candidates) {
-  return HWY_DYNAMIC_DISPATCH(guess_block)(*this, values, first, candidates);
+  return NIMBIT_SIMD(guess_block)(*this, values, first, candidates);
 }
 
 u64 HeapBlocks::prove(const u16* values, u64 first, u64 guessed) const {
-  return HWY_DYNAMIC_DISPATCH(prove_block)(*this, values, first, guessed);
+  return NIMBIT_SIMD(prove_block)(*this, values, first, guessed);
 }
 
 }  // namespace nimbit::cpu

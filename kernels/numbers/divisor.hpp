@@ -83,8 +83,4 @@ struct SievingPrime {
   [[nodiscard]] NIMBIT_HD u32 half() const { return prime / 2 + 1; }
 };
 
-NIMBIT_HD inline SievingPrime sieving_prime(u32 prime) {
-  return {word_inverse(u64{prime}), kMaxU64 / prime, prime, 0, 0};
-}
-
 }  // namespace nimbit

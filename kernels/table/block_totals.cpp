@@ -3,10 +3,9 @@
 #include <algorithm>
 
 // The counts are compiled for each SIMD level so that they can use the popcount instruction.
-#undef HWY_TARGET_INCLUDE
+
 #define HWY_TARGET_INCLUDE "kernels/table/block_totals.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::HWY_NAMESPACE {
@@ -116,30 +115,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit {
 
-HWY_EXPORT(sum_runs);
-HWY_EXPORT(count_block);
-HWY_EXPORT(pack_values);
-HWY_EXPORT(unpack_values);
-HWY_EXPORT(next_nonzero);
-
 void add_runs(const CellBlock& block, u64 first, u64 end, u64 cut, u64 run, u64* sums) {
-  HWY_DYNAMIC_DISPATCH(sum_runs)(block, first, end, cut, run, sums);
+  NIMBIT_SIMD(sum_runs)(block, first, end, cut, run, sums);
 }
 
 TableTotals totals_of(const CellBlock& block, u64 first, u64 end, bool grundy) {
-  return HWY_DYNAMIC_DISPATCH(count_block)(block, first, end, grundy);
+  return NIMBIT_SIMD(count_block)(block, first, end, grundy);
 }
 
 void pack_values(const u32* values, u64 count, CellBlock& block, u64 cell) {
-  HWY_DYNAMIC_DISPATCH(pack_values)(values, count, block, cell);
+  NIMBIT_SIMD(pack_values)(values, count, block, cell);
 }
 
 void unpack_values(const CellBlock& block, u64 cell, u64 count, u32* values) {
-  HWY_DYNAMIC_DISPATCH(unpack_values)(block, cell, count, values);
+  NIMBIT_SIMD(unpack_values)(block, cell, count, values);
 }
 
 u64 next_nonzero(const u64* words, u64 first, u64 end) {
-  return HWY_DYNAMIC_DISPATCH(next_nonzero)(words, first, end);
+  return NIMBIT_SIMD(next_nonzero)(words, first, end);
 }
 
 }  // namespace nimbit

@@ -19,7 +19,9 @@ CensusBackend tested_census(const CensusJob& job, CensusTiling tiling) {
   return cpu::make_census_backend(job, tiling);
 }
 
-std::unique_ptr<SmallTableEngine> tested_small_tables() { return cpu::make_small_table_engine(); }
+std::unique_ptr<SmallTableEngine> tested_small_tables() {
+  return std::make_unique<SmallTableEngine>();
+}
 
 std::unique_ptr<SweepBackend> tested_sweep(const SweepJob& job, SweepTiling tiling) {
   return cpu::make_sweep_backend(job, tiling);

@@ -22,7 +22,7 @@ bool has_wide_games(const CensusJob& ranked) {
 std::unique_ptr<FactKernels> CensusSubject::Shared::make_engine() const {
   return std::make_unique<FactKernels>(FactKernels{
       .cycles = cycles.make_engine ? cycles.make_engine() : nullptr,
-      .tables = on_device ? cuda::make_small_table_engine() : cpu::make_small_table_engine(),
+      .tables = on_device ? cuda::make_small_table_engine() : std::make_unique<SmallTableEngine>(),
       .most_cycles = cycles.chunk_size});
 }
 

@@ -6,15 +6,11 @@
 #include "kernels/census/cpu/lanes.hpp"
 #include "kernels/census/grundy_window.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/census/cpu/grundy.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr u32 kHistoryWords = 1 << 11;
 
 template <class Word>
@@ -169,10 +165,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(run_grundy_lanes);
-
 std::vector<u32> find_grundy_cycles(const LaneWork& work) {
-  return HWY_DYNAMIC_DISPATCH(run_grundy_lanes)(work);
+  return NIMBIT_SIMD(run_grundy_lanes)(work);
 }
 
 }  // namespace nimbit::cpu

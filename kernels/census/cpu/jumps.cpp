@@ -9,15 +9,11 @@
 
 #include "kernels/census/cpu/lanes.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/census/cpu/jumps.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr u32 kFirstJumps = 8;
 constexpr u32 kMostJumps = 1000;
 
@@ -195,10 +191,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(jump_through_all);
-
 std::vector<u32> find_outcome_cycles(const LaneWork& work) {
-  return HWY_DYNAMIC_DISPATCH(jump_through_all)(work);
+  return NIMBIT_SIMD(jump_through_all)(work);
 }
 
 }  // namespace nimbit::cpu

@@ -3,13 +3,11 @@
 
 #include "kernels/census/small_table.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/census/cpu/small_tables.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace nimbit::cpu::HWY_NAMESPACE {
+namespace nimbit::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // The bitmaps have this many spare rows, which a last vector may write.
@@ -58,31 +56,19 @@ HWY_FLATTEN SmallResult solve_small(SmallTables job, std::span<const u32> moves,
       .solve(moves.data(), static_cast<u32>(moves.size()));
 }
 
-}  // namespace nimbit::cpu::HWY_NAMESPACE
+}  // namespace nimbit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace nimbit::cpu {
-namespace {
+namespace nimbit {
 
-HWY_EXPORT(solve_small);
+void SmallTableEngine::solve(SmallTables job, std::span<const u32> starts,
+                             std::span<const u32> moves, std::span<SmallResult> out) {
+  std::vector<u64> memory;
+  for (std::size_t i = 0; i < out.size(); ++i)
+    out[i] =
+        NIMBIT_SIMD(solve_small)(job, moves.subspan(starts[i], starts[i + 1] - starts[i]), memory);
+}
 
-class Engine final : public SmallTableEngine {
- public:
-  void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
-             std::span<SmallResult> out) override {
-    for (std::size_t i = 0; i < out.size(); ++i)
-      out[i] = HWY_DYNAMIC_DISPATCH(solve_small)(
-          job, moves.subspan(starts[i], starts[i + 1] - starts[i]), memory_);
-  }
-
- private:
-  std::vector<u64> memory_;
-};
-
-}  // namespace
-
-std::unique_ptr<SmallTableEngine> make_small_table_engine() { return std::make_unique<Engine>(); }
-
-}  // namespace nimbit::cpu
+}  // namespace nimbit
 #endif

@@ -116,8 +116,7 @@ class DeviceCensusEngine final : public CensusEngine {
       clear(stream_, totals);
       launch(stream_, warps_of(lanes), NIMBIT_KERNEL(total_cycles), rows_in(part), lanes, totals);
     }
-    std::array<AtomicWord, kTotalWords> words{};
-    download(stream_, totals, words.data());
+    const auto words = download(stream_, totals);
     CycleTotals found{{words[0], words[1]}, {words[2], words[3]}, words[4]};
     for (const auto& [place, cycle] : std::span(by_host_).first(is_known ? by_host_.size() : 0))
       found.add(cycle, place);
@@ -133,15 +132,14 @@ class DeviceCensusEngine final : public CensusEngine {
   }
 
   void rows(Window part, std::vector<Cycle>& out) override {
-    out.resize(part.count);
-    download(stream_, rows_in(part), out.data());
+    out = download(stream_, rows_in(part));
   }
 
  private:
   void solve(const MoveSets& sets, Window chunk, u32 largest) {
     chunk_ = chunk;
-    const CensusPlan plan(job_, {sets.ranking().moves, largest, nullptr, job_.listed},
-                          first_budget_);
+    const CensusPlan plan(
+        job_, {sets.ranking().moves, largest, binomials_.all().data(), job_.listed}, first_budget_);
     kernels_total_ = plan.method == Method::kJumps;
     if (kernels_total_) clear(stream_, totals_.all());
     auto count = static_cast<u32>(chunk.count);
@@ -169,16 +167,10 @@ class DeviceCensusEngine final : public CensusEngine {
     const auto unsolved_count = counters_.first(1);
     clear(stream_, unsolved_count);
     CensusBatch batch{.first_rank = chunk_.first,
-                      .moves = plan.ranking.moves,
-                      .largest = plan.ranking.largest,
-                      .listed = job_.listed,
-                      .grundy = job_.play.grundy,
-                      .misere = job_.play.misere,
-                      .binomials = binomials_.all(),
+                      .ranking = plan.ranking,
+                      .play = job_.play,
                       .budget = budget,
                       .pending = pending,
-                      .begin = 0,
-                      .end = 0,
                       .rows = rows_in(chunk_),
                       .unsolved = unsolved_.all(),
                       .unsolved_count = unsolved_count};
@@ -214,8 +206,7 @@ class DeviceCensusEngine final : public CensusEngine {
 
   // An empty `pending` with count > 0 means that no round fitted the device, so all games are left.
   void finish_on_host(const MoveSets& sets, DeviceSpan<const u32> pending, u32 count) {
-    std::vector<u32> places(pending.size());
-    download(stream_, pending, places.data());
+    const auto places = download(stream_, pending);
     by_host_.clear();
     for (u32 i = 0; i < count; ++i) {
       const u64 rank = chunk_.first + (places.empty() ? i : places[i]);

@@ -13,25 +13,16 @@ namespace nimbit::cuda {
 // The games of one launch. A game's place is its index in the chunk: its rank less first_rank.
 struct CensusBatch {
   u64 first_rank;
-  u32 moves;
-  u32 largest;  // the largest move of any set in the chunk
-  bool listed;
-  bool grundy;
-  bool misere;
-  DeviceSpan<const u64> binomials;
-
+  Ranking ranking;  // of the chunk, with its binomials in the device's memory
+  Play play;
   u32 budget;                     // in jumps or in words of positions
   DeviceSpan<const u32> pending;  // places; if empty, all of them in order
-  u32 begin;                      // in `pending`
-  u32 end;
+  u32 begin = 0;                  // in `pending`
+  u32 end = 0;
 
   DeviceSpan<Cycle> rows;
   DeviceSpan<u32> unsolved;        // places, in no order
   DeviceSpan<u32> unsolved_count;  // one number
-
-  [[nodiscard]] NIMBIT_HD Ranking ranking() const {
-    return {moves, largest, binomials.data(), listed};
-  }
 
   // The i-th pending place, clamped to the chunk in case a device fault has corrupted the list.
   [[nodiscard]] NIMBIT_HD u32 place(u32 i) const {
@@ -56,13 +47,8 @@ struct ColumnTotal {
   }
 
   __device__ void publish(AtomicWord* out) {
-    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
-      sum += __shfl_down_sync(kAllLanes, sum, distance);
-      key = greater(key, __shfl_down_sync(kAllLanes, key, distance));
-    }
-    if (threadIdx.x % kWarp != 0) return;
-    atomicAdd(&out[0], sum);
-    atomicMax(&out[1], key);
+    add_for_warp(out[0], sum);
+    raise_for_warp(out[1], key);
   }
 };
 
@@ -82,9 +68,7 @@ struct CycleTotals {
   __device__ void publish(DeviceSpan<AtomicWord> out) {
     period.publish(&out[0]);
     preperiod.publish(&out[2]);
-    for (u32 distance = kWarp / 2; distance > 0; distance /= 2)
-      solved += __shfl_down_sync(kAllLanes, solved, distance);
-    if (threadIdx.x % kWarp == 0) atomicAdd(&out[4], solved);
+    add_for_warp(out[4], solved);
   }
 };
 
@@ -148,8 +132,8 @@ __global__ void jump_games(CensusBatch batch, u32 lanes, DeviceSpan<AtomicWord> 
   CycleTotals totals{};
   for (auto i = static_cast<u32>(batch.begin + item_index()); i < batch.end; i += lanes) {
     const u32 place = batch.place(i);
-    const auto moves = static_cast<Word>(batch.ranking().mask(batch.first_rank + place));
-    const Cycle cycle = outcome_cycle(moves, batch.misere, batch.budget);
+    const auto moves = static_cast<Word>(batch.ranking.mask(batch.first_rank + place));
+    const Cycle cycle = outcome_cycle(moves, batch.play.misere, batch.budget);
     report(batch, place, cycle);
     totals.add(cycle, place);
   }
@@ -226,13 +210,13 @@ __global__ void slide_windows(CensusBatch batch, DeviceSpan<u64> scratch, Device
     const u32 i = batch.begin + atomicAdd(&counter[0], 1U);
     if (i >= batch.end) return false;
     place = batch.place(i);
-    lane.begin(batch.ranking().mask(batch.first_rank + place), batch.misere);
+    lane.begin(batch.ranking.mask(batch.first_rank + place), batch.play.misere);
     window = {};
     return true;
   };
   for (bool busy = take_game(); __any_sync(kAllLanes, busy ? 1 : 0) != 0;) {
     if (!busy) continue;
-    const u32 misses = lane.advance(Window::deciding(batch.largest));
+    const u32 misses = lane.advance(Window::deciding(batch.ranking.largest));
     const Cycle cycle = window.template append<kWarp>(history, lane.digits, 1, misses);
     if (cycle.period != 0 || window.filled == batch.budget) {
       report(batch, place, cycle);
@@ -245,11 +229,12 @@ __global__ void slide_windows(CensusBatch batch, DeviceSpan<u64> scratch, Device
 
 // Neighbouring sets share all but their least move, so a warp reads its histories in step.
 static __global__ void fill_wide_games(CensusBatch batch, u32 lanes, DeviceSpan<u64> scratch) {
-  const Ranking ranking = batch.ranking();
-  u64* const own = lane_scratch<u64>(scratch, wide_game_words(ranking, batch.grundy, batch.budget));
+  u64* const own =
+      lane_scratch<u64>(scratch, wide_game_words(batch.ranking, batch.play.grundy, batch.budget));
   for (auto i = static_cast<u32>(batch.begin + item_index()); i < batch.end; i += lanes) {
     const u32 place = batch.place(i);
-    WideGame<kWarp> game(ranking, batch.first_rank + place, batch.grundy, batch.misere, own);
+    WideGame<kWarp> game(batch.ranking, batch.first_rank + place, batch.play.grundy,
+                         batch.play.misere, own);
     report(batch, place, game.solve(batch.budget));
   }
 }

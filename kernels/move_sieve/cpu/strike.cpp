@@ -5,15 +5,11 @@
 
 #include "kernels/move_sieve/engine.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/move_sieve/cpu/strike.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr std::size_t kReadBytes = 8 * (kTileWords + 1);
 
 using Bytes = hn::CappedTag<u8, 64>;
@@ -104,8 +100,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(strike_live);
-
 u64 strike_tiles(const Strike& strike, u64 first, u64 end) {
   thread_local std::vector<u64> live;  // the tiles that still have an open bit
   live.clear();
@@ -113,7 +107,7 @@ u64 strike_tiles(const Strike& strike, u64 first, u64 end) {
     const auto words = strike.open.subspan(tile * kTileWords, kTileWords);
     if (std::ranges::any_of(words, [](u64 word) { return word != 0; })) live.push_back(tile);
   }
-  return HWY_DYNAMIC_DISPATCH(strike_live)(strike, live);
+  return NIMBIT_SIMD(strike_live)(strike, live);
 }
 
 }  // namespace nimbit::cpu

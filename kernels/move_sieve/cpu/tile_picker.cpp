@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/move_sieve/cpu/tile_picker.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 HWY_INLINE void strike_from(const TilePicker::Work& work, TilePlace place) {
   constexpr u64 kRowBytes = TilePicker::kRowBytes;
   const hn::CappedTag<u8, 64> d;
@@ -75,8 +71,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(pick_all);
-
 TilePicker::TilePicker(u64 modulus)
     : work_{modulus,
             ZeroedArray<u64>(modulus * kPitch),
@@ -96,7 +90,7 @@ void TilePicker::add_move(TilePlace move) {
 std::span<const TilePlace> TilePicker::pick(const u64* open, u64 pitch, bool as_moves) {
   for (u64 residue = 0; residue < work_.modulus; ++residue)
     std::copy_n(open + residue * pitch, kTileWords, &work_.open[residue * kPitch]);
-  return {work_.found.data(), HWY_DYNAMIC_DISPATCH(pick_all)(*this, work_, as_moves)};
+  return {work_.found.data(), NIMBIT_SIMD(pick_all)(*this, work_, as_moves)};
 }
 
 }  // namespace nimbit::cpu

@@ -1,13 +1,11 @@
-// What the SIMD loops on numbers share. Highway includes this file once for each SIMD level, which
-// is why its guard toggles.
+// What the SIMD loops on numbers share. It follows simd-inl.hpp, and is included once for each
+// SIMD level, which is why its guard toggles.
 #if defined(NIMBIT_ORBIT_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef NIMBIT_ORBIT_LANES
 #undef NIMBIT_ORBIT_LANES
 #else
 #define NIMBIT_ORBIT_LANES
 #endif
-
-#include <hwy/highway.h>
 
 #include <array>
 #include <bit>
@@ -17,7 +15,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr hn::CappedTag<u32, HWY_ARCH_X86 ? 16 : 8> kInts;
 inline constexpr hn::CappedTag<u64, 8> kWords;

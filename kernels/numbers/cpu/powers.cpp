@@ -7,11 +7,8 @@
 #include "kernels/numbers/cpu/power_group.hpp"
 #include "kernels/numbers/rings.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/numbers/cpu/powers.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -323,22 +320,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(find_units);
-HWY_EXPORT(raise_all);
-HWY_EXPORT(raise_all_modulo_squares);
-
 std::size_t find_unit_powers(Bases bases, Units units, std::span<const u64> moduli,
                              const u64* exponents, u32* found) {
-  return HWY_DYNAMIC_DISPATCH(find_units)(bases, units, moduli, exponents, found);
+  return NIMBIT_SIMD(find_units)(bases, units, moduli, exponents, found);
 }
 
 void find_powers(Bases bases, std::span<const u64> moduli, const u64* exponents, u64* out) {
-  HWY_DYNAMIC_DISPATCH(raise_all)(bases, moduli, exponents, out);
+  NIMBIT_SIMD(raise_all)(bases, moduli, exponents, out);
 }
 
 void find_powers_modulo_squares(Bases bases, std::span<const u64> moduli, const u64* exponents,
                                 WordsOrWide out) {
-  HWY_DYNAMIC_DISPATCH(raise_all_modulo_squares)(bases, moduli, exponents, out);
+  NIMBIT_SIMD(raise_all_modulo_squares)(bases, moduli, exponents, out);
 }
 
 }  // namespace nimbit::cpu

@@ -5,15 +5,11 @@
 #include "kernels/numbers/cpu/large_factors.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/numbers/cpu/trial_division.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr std::size_t kPrimesAtOnce = 32;
 
 // The loop needs no bound: `primes` is padded with a number whose square exceeds every n.
@@ -49,8 +45,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(scan_primes);
-
 TrialDivision::TrialDivision(std::span<const SievingPrime> primes) : size_(primes.size()) {
   for (const SievingPrime& sieving : primes) {
     primes_.push_back(sieving.prime);
@@ -61,8 +55,8 @@ TrialDivision::TrialDivision(std::span<const SievingPrime> primes) : size_(prime
 }
 
 std::size_t TrialDivision::next_divisor(u64 n, std::size_t from) const {
-  return HWY_DYNAMIC_DISPATCH(scan_primes)(static_cast<double>(static_cast<i64>(n)), primes_.data(),
-                                           inverses_.data(), from, size_);
+  return NIMBIT_SIMD(scan_primes)(static_cast<double>(static_cast<i64>(n)), primes_.data(),
+                                  inverses_.data(), from, size_);
 }
 
 namespace {

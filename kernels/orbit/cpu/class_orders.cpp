@@ -10,11 +10,8 @@
 #include "kernels/numbers/rings.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_orders.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/orbit/cpu/multiples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -464,11 +461,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(test_class);
-
 PrimeBatch find_class_orders(SievedClass& sieved, const Strides& strides, ClassGoal goal,
                              ClassWork& work) {
-  return HWY_DYNAMIC_DISPATCH(test_class)(sieved, strides, goal, work);
+  return NIMBIT_SIMD(test_class)(sieved, strides, goal, work);
 }
 
 }  // namespace nimbit::cpu

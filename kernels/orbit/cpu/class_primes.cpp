@@ -8,11 +8,8 @@
 #include "kernels/numbers/rings.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/class_primes.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/orbit/cpu/multiples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -96,11 +93,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nimbit::cpu {
-
-HWY_EXPORT(advance);
-HWY_EXPORT(apply_patterns);
-HWY_EXPORT(strike_dense);
-HWY_EXPORT(strike_sparse);
 
 namespace {
 
@@ -189,7 +181,7 @@ void ClassPrimes::begin(u64 first, Wheel wheel, u64 largest) {
 void ClassPrimes::move_to(ResidueClass cls) {
   const auto classes =
       static_cast<u32>((cls.first - std::exchange(current_, cls.first)) / spacing_);
-  HWY_DYNAMIC_DISPATCH(advance)(strides_, classes, starts_.data());
+  NIMBIT_SIMD(advance)(strides_, classes, starts_.data());
 }
 
 void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
@@ -201,10 +193,9 @@ void ClassPrimes::sieve(ResidueClass cls, RankedBits& bits) {
   bits.reset(cls.cells, true, cls.cells / kLeastDenseMultiples);
   std::array<u32, kLeastSievingBound> first_bytes{};
   for (std::size_t i = 0; i < patterned; ++i) first_bytes[i] = pattern_start(primes[i], starts_[i]);
-  HWY_DYNAMIC_DISPATCH(apply_patterns)(wheel_patterns_, first_bytes.data(), bits);
-  HWY_DYNAMIC_DISPATCH(strike_dense)
-  (primes.first(dense).subspan(patterned), &starts_[patterned], bits);
-  HWY_DYNAMIC_DISPATCH(strike_sparse)(primes.subspan(dense), &starts_[dense], bits);
+  NIMBIT_SIMD(apply_patterns)(wheel_patterns_, first_bytes.data(), bits);
+  NIMBIT_SIMD(strike_dense)(primes.first(dense).subspan(patterned), &starts_[patterned], bits);
+  NIMBIT_SIMD(strike_sparse)(primes.subspan(dense), &starts_[dense], bits);
 
   // The sieving primes have struck themselves.
   for (std::size_t i = 0; cls.modulus(0) <= primes.back() && i < primes.size(); ++i) {
@@ -219,7 +210,7 @@ bool ClassPrimes::drop_squares(ResidueClass cls, Base base, RankedBits& bits) {
   const auto is_no_square = [&](u32 cell) { return jacobi(base, cls.modulus(cell)) == -1; };
   const Pattern pattern = pattern_of(static_cast<u32>(period), is_no_square);
   const u32 first_byte = 0;
-  HWY_DYNAMIC_DISPATCH(apply_patterns)(std::array{&pattern}, &first_byte, bits);
+  NIMBIT_SIMD(apply_patterns)(std::array{&pattern}, &first_byte, bits);
   return true;
 }
 

@@ -5,11 +5,8 @@
 
 #include "kernels/numbers/small_primes.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/large_primes.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/orbit/cpu/multiples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -141,10 +138,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(run_large_primes);
-
 void sieve_large_primes(const LargeSieve& sieve, std::span<SievedClass> classes) {
-  HWY_DYNAMIC_DISPATCH(run_large_primes)(sieve, classes);
+  NIMBIT_SIMD(run_large_primes)(sieve, classes);
 }
 
 }  // namespace nimbit::cpu

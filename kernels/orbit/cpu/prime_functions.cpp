@@ -3,11 +3,8 @@
 #include "kernels/orbit/cpu/class_primes.hpp"
 #include "kernels/orbit/cpu/power_queue.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/prime_functions.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,8 +29,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nimbit::cpu {
-
-HWY_EXPORT(keep_rows);
 
 namespace {
 
@@ -126,7 +121,7 @@ bool PrimeFunctions::serves(const SweepJob& job) {
 
 RowList PrimeFunctions::keep(RowList rows, u32 least, u32 most, Column<u32>& out) const {
   return std::span(out).first(
-      HWY_DYNAMIC_DISPATCH(keep_rows)(rows, test_counts_.data(), least, most, out.data()));
+      NIMBIT_SIMD(keep_rows)(rows, test_counts_.data(), least, most, out.data()));
 }
 
 // Pass j takes the j-th exponent of each row that is left, so the exponents of a pass are about

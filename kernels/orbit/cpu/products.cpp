@@ -5,11 +5,8 @@
 
 #include "kernels/orbit/cosets.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/products.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -254,8 +251,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(search_products);
-
 // A fit to the counts from 10^6 to 10^10.
 double count_cofactors(Moduli moduli, u64 largest_modulus) {
   return (moduli.of_orbits ? 0.23 : 0.6) * std::pow(static_cast<double>(largest_modulus), 0.7);
@@ -263,7 +258,7 @@ double count_cofactors(Moduli moduli, u64 largest_modulus) {
 
 void multiply_out(Window chunk, OrderPlan& plan, ClassSieve& sieve, Tabulator& tabulator) {
   plan.table.fill_up_to(plan.moduli.at(chunk.last()), sieve);
-  HWY_DYNAMIC_DISPATCH(search_products)(chunk, plan, sieve, tabulator);
+  NIMBIT_SIMD(search_products)(chunk, plan, sieve, tabulator);
 }
 
 }  // namespace nimbit::cpu

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/ranked_bits.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,10 +41,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(rank_words);
-HWY_EXPORT(list_bits);
-HWY_EXPORT(arrange_values);
-
 void RankedBits::reset(u32 size, bool value, u32 spare) {
   size_ = size;
   const u32 words = size / 32 + 1;
@@ -59,13 +52,13 @@ std::span<u32> RankedBits::list(Buffer<u32>& buffer) {
   const auto words = std::span(words_).first(size_ / 32 + 1);
   words.back() &= (1U << size_ % 32) - 1;
   std::fill_n(words_.data() + words.size(), kVectorSlack, 0);
-  const u32 count = HWY_DYNAMIC_DISPATCH(rank_words)(words, ranks_.data());
-  HWY_DYNAMIC_DISPATCH(list_bits)(words, room_for(buffer, count));
+  const u32 count = NIMBIT_SIMD(rank_words)(words, ranks_.data());
+  NIMBIT_SIMD(list_bits)(words, room_for(buffer, count));
   return std::span(buffer).first(count);
 }
 
 void RankedBits::arrange(std::span<const u32> bits, const u64* values, u64* out) const {
-  HWY_DYNAMIC_DISPATCH(arrange_values)(*this, bits, values, out);
+  NIMBIT_SIMD(arrange_values)(*this, bits, values, out);
 }
 
 }  // namespace nimbit::cpu

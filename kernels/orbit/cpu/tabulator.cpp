@@ -6,11 +6,8 @@
 #include "kernels/numbers/cpu/trial_division.hpp"
 #include "kernels/orbit/cosets.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/tabulator.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 // The compiler turns the plain loops into vector code for each SIMD level.
@@ -123,12 +120,6 @@ u64 least_root(u64 n, bool is_known_prime) {
 
 }  // namespace
 
-HWY_EXPORT(fill_values);
-HWY_EXPORT(add_values);
-HWY_EXPORT(fill_arguments);
-HWY_EXPORT(scan_keys);
-HWY_EXPORT(find_rows);
-
 // Unless keys are skipped, every key has a row, whose place is known before it comes.
 void Tabulator::begin(Window chunk, std::span<const Window> kept) {
   chunk_ = chunk;
@@ -154,7 +145,7 @@ void Tabulator::add_undescribed(Window arguments) {
   const Window ranks = job_.plan.progression.ranks(arguments);
   for (u64 done = 0; done < ranks.count; done += DescribedRows::kFull) {
     const Window part{ranks.first + done, std::min<u64>(ranks.count - done, DescribedRows::kFull)};
-    HWY_DYNAMIC_DISPATCH(fill_arguments)(job_.plan.progression, part, job_.moduli, batch_);
+    NIMBIT_SIMD(fill_arguments)(job_.plan.progression, part, job_.moduli, batch_);
     flush();
   }
 }
@@ -164,7 +155,7 @@ void Tabulator::flush() {
   seen_ += batch_.count;
   sums_.clear();
   const bool keeps_any =
-      HWY_DYNAMIC_DISPATCH(scan_keys)({batch_.keys.data(), batch_.count}, kept_, key_sum_);
+      NIMBIT_SIMD(scan_keys)({batch_.keys.data(), batch_.count}, kept_, key_sum_);
   if (job_.query.filter) drop_filtered();
   moved_ = 0;
   if (keeps_any) place_kept_rows();
@@ -200,7 +191,7 @@ void Tabulator::place_kept_rows() {
     if (part == chunk_) {
       std::iota(from_.begin(), from_.begin() + count, 0);
     } else {
-      count = HWY_DYNAMIC_DISPATCH(find_rows)(batch_, part, &from_[moved_]);
+      count = NIMBIT_SIMD(find_rows)(batch_, part, &from_[moved_]);
     }
     for (std::size_t i = moved_; !job_.skips_keys() && i < moved_ + count; ++i)
       to_[i] = before + keys[from_[i]] - part.first;
@@ -254,7 +245,7 @@ const u64* Tabulator::plain_values(Stat stat) {
   if (stat.kind == StatKind::kModulus) return batch_.moduli.data();
   if (stat.needs_cosets() && batch_.has_cosets) return batch_.cosets.data();
   if (stat.wide() || stat.needs_cosets() || job_.computes_alone(stat)) return nullptr;
-  HWY_DYNAMIC_DISPATCH(fill_values)(stat, batch_, values_.data());
+  NIMBIT_SIMD(fill_values)(stat, batch_, values_.data());
   return values_.data();
 }
 
@@ -308,7 +299,7 @@ void Tabulator::tabulate(std::size_t s) {
       return record(values);
     }
   }
-  HWY_DYNAMIC_DISPATCH(add_values)({batch_.keys.data(), batch_.count}, words, total);
+  NIMBIT_SIMD(add_values)({batch_.keys.data(), batch_.count}, words, total);
   record(words);
 }
 
@@ -361,7 +352,7 @@ RowTotals Tabulator::totals(Window part) const {
     for (std::size_t row = first; job_.query.tallies && row < end; ++row)
       totals.tally.add(column[row]);
     if (column.high.empty()) {
-      HWY_DYNAMIC_DISPATCH(add_values)
+      NIMBIT_SIMD(add_values)
       ({&rows_.keys[first], end - first}, &column.low[first], totals.stats[s]);
       continue;
     }

@@ -7,15 +7,11 @@
 
 #include "kernels/numbers/montgomery.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/orbit/cpu/walker.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 using Stretch = Walker::Stretch;
 
 // Five vectors keep the arithmetic units busy, and fit AVX2's 16 registers with totals and moduli.
@@ -93,13 +89,11 @@ HWY_AFTER_NAMESPACE();
 namespace nimbit::cpu {
 namespace {
 
-HWY_EXPORT(walk_stretches);
-
 // A multiple of the number of stretches that walk_group() takes, at every vector width.
 constexpr std::size_t kBatch = 80 * 8;
 
 void walk_and_clear(std::vector<Walker::Stretch>& stretches) {
-  HWY_DYNAMIC_DISPATCH(walk_stretches)(stretches.data(), stretches.size());
+  NIMBIT_SIMD(walk_stretches)(stretches.data(), stretches.size());
   stretches.clear();
 }
 

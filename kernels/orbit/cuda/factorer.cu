@@ -93,11 +93,6 @@ __global__ void split_pieces(DeviceSpan<const Unfactored> numbers, u32 batches, 
 
 }  // namespace
 
-u64 Factorer::bytes_each(const SievingView& sieving, Start start, u64 largest) {
-  return (most_odd_primes(largest) + 1) * sizeof(u32) +
-         (largest > surely_prime(sieving, start) ? 3 * sizeof(Unfactored) : 0);
-}
-
 Factorer::Factorer(Stream& stream, const SievingView& sieving, Start start, u64 capacity,
                    u64 largest)
     : stream_(stream),

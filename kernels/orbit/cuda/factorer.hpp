@@ -26,8 +26,6 @@ class Factorer {
 
   enum class Start : u8 { kSieve, kTrialDivision };
 
-  static u64 bytes_each(const SievingView& sieving, Start start, u64 largest);
-
   Factorer(Stream& stream, const SievingView& sieving, Start start, u64 capacity, u64 largest);
 
   [[nodiscard]] FactorLists lists(u64 count) const {

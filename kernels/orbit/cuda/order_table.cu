@@ -43,10 +43,8 @@ OrderTable::OrderTable(const SievingView& sieving, const SweepJob& job) {
 
 void OrderTable::fill(const SievingView& sieving, u64 room) {
   const u64 last = (limit_ + 1) / 2;
-  u64 size = lesser(kChunk, last);
-  const u64 each = PrimeTests::bytes_each(sieving, Factorer::Start::kSieve, limit_) + sizeof(u32);
-  while (size > sieving.tile && size / 4 + PrimeSieve::most_candidates(size) * each > room)
-    size /= 2;
+  constexpr u64 kMostBytesForAnM = 32;
+  const u64 size = std::min({kChunk, last, greater<u64>(room / kMostBytesForAnM, sieving.tile)});
   indices_ = DeviceArray<u8>(limit_ / 3 + 1);
   Stream stream;
   Steps steps(stream);

@@ -129,14 +129,6 @@ u64 most_queued(const SievingView& sieving, const SweepJob& job, u64 rows) {
 
 }  // namespace
 
-u64 OrderFinder::bytes(const SievingView& sieving, const SweepJob& job, u64 most_rows) {
-  const u64 largest = job.largest_modulus();
-  const u64 queued = most_queued(sieving, job, most_rows);
-  return most_rows * Factorer::bytes_each(sieving, first_stage(job), largest) + queued * 24 +
-         lesser(queued, Factorer::kBatch) *
-             PrimeTests::bytes_each(sieving, Factorer::Start::kTrialDivision, largest);
-}
-
 OrderFinder::OrderFinder(Stream& stream, const SievingView& sieving, OrderTableView table,
                          const SweepJob& job, u64 most_rows)
     : stream_(stream),

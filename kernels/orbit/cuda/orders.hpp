@@ -34,8 +34,6 @@ class OrderFinder {
  public:
   static constexpr u32 kLargestTile = 1 << 13;
 
-  static u64 bytes(const SievingView& sieving, const SweepJob& job, u64 most_rows);
-
   OrderFinder(Stream& stream, const SievingView& sieving, OrderTableView table, const SweepJob& job,
               u64 most_rows);
 

@@ -138,10 +138,6 @@ __global__ void find_prime_orders(DeviceSpan<const u64> primes, SievingView siev
 
 }  // namespace
 
-u64 PrimeTests::bytes_each(const SievingView& sieving, Factorer::Start start, u64 largest) {
-  return Factorer::bytes_each(sieving, start, largest / 2) + 13;
-}
-
 PrimeTests::PrimeTests(Stream& stream, const SievingView& sieving, Factorer::Start start,
                        u64 capacity, u64 largest)
     : stream_(stream),

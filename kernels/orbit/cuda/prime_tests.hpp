@@ -9,8 +9,6 @@ namespace nimbit::cuda {
 
 class PrimeTests {
  public:
-  static u64 bytes_each(const SievingView& sieving, Factorer::Start start, u64 largest);
-
   // For up to `capacity` primes at once, of which none is above `largest`.
   PrimeTests(Stream& stream, const SievingView& sieving, Factorer::Start start, u64 capacity,
              u64 largest);

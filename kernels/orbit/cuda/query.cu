@@ -79,7 +79,7 @@ QueryRunner::QueryRunner(const SweepJob& job, std::span<const DeviceColumn> comp
 u64 QueryRunner::run(Steps& steps, RowNumbers& rows) {
   const auto flags = flags_.first(rows.count);
   evaluator_.test(job_.stats.size(), flags);
-  const DeviceSpan<const u32> kept = steps.places_of(1, flags, kept_.all());
+  const DeviceSpan<const u32> kept = steps.flagged_places(flags, kept_.all());
   for (std::size_t s = 0; s < job_.stats.size(); ++s) evaluator_.evaluate(s, kept, columns()[s]);
   if (const u32 row = evaluator_.first_failure(); row != kMaxU32) {
     const u64 number =
@@ -99,9 +99,8 @@ Tally::Tally(const SweepJob& job, u64 most_rows, Stream& stream)
     : query_(job.query),
       stream_(stream),
       counter_(stream, most_rows),
-      marks_(query_.marks.size()),
       places_(query_.marks.empty() ? 0 : most_rows) {
-  if (!query_.marks.empty()) upload(stream, query_.marks, marks_.all());
+  upload(stream, query_.marks, marks_);
 }
 
 Histogram Tally::count(RowNumbers rows, std::span<const DeviceColumn> columns, Window part,

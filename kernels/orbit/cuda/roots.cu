@@ -73,12 +73,6 @@ __global__ void search_roots(DeviceSpan<const RootSearch> searches, SievingView 
 
 }  // namespace
 
-u64 RootFinder::bytes(const SievingView& sieving, u64 most_rows, u64 largest) {
-  return lesser(most_rows, Factorer::kBatch) *
-         (sizeof(RootSearch) + sizeof(u64) +
-          Factorer::bytes_each(sieving, Factorer::Start::kTrialDivision, largest));
-}
-
 RootFinder::RootFinder(Stream& stream, const SievingView& sieving, u64 most_rows, u64 largest)
     : stream_(stream),
       sieving_(sieving),

@@ -15,8 +15,6 @@ struct RootSearch {
 
 class RootFinder {
  public:
-  static u64 bytes(const SievingView& sieving, u64 most_rows, u64 largest);
-
   RootFinder(Stream& stream, const SievingView& sieving, u64 most_rows, u64 largest);
 
   // Writes the roots as Evaluator::Inputs::load() does.

@@ -12,11 +12,6 @@ namespace {
 // Beyond this, rho finds a factor for less work than trial division.
 constexpr u32 kTrialBound = 1024;
 
-__global__ void prepare_primes(DeviceSpan<const u32> plain, DeviceSpan<SievingPrime> primes) {
-  const u64 i = item_index();
-  if (i < plain.size()) primes[i] = sieving_prime(plain[i]);
-}
-
 __global__ void find_sieving_orders(SievingView sieving, DeviceSpan<SievingPrime> primes) {
   const u64 i = item_index();
   if (i >= primes.size()) return;
@@ -29,15 +24,9 @@ __global__ void find_sieving_orders(SievingView sieving, DeviceSpan<SievingPrime
 }  // namespace
 
 SievingPrimes::SievingPrimes(u32 bound, Base base, bool with_orders, bool use_doubles)
-    : bound_(bound),
-      base_(base),
-      use_doubles_(use_doubles),
-      plain_(odd_primes_up_to(bound)),
-      primes_(plain_.size()) {
-  const DeviceArray<u32> uploaded(plain_.size());
+    : bound_(bound), base_(base), use_doubles_(use_doubles), plain_(sieving_primes_up_to(bound)) {
   Stream stream;
-  launch(stream, each_of(plain_.size()), NIMBIT_KERNEL(prepare_primes),
-         upload(stream, plain_, uploaded.all()), primes_.all());
+  upload(stream, plain_, primes_);
   if (with_orders)
     launch(stream, each_of(plain_.size()), NIMBIT_KERNEL(find_sieving_orders), view(0),
            primes_.all());
@@ -46,7 +35,8 @@ SievingPrimes::SievingPrimes(u32 bound, Base base, bool with_orders, bool use_do
 
 SievingView SievingPrimes::view(u32 tile) const {
   const auto count_up_to = [&](u32 limit) {
-    return static_cast<u32>(std::upper_bound(plain_.begin(), plain_.end(), limit) - plain_.begin());
+    return static_cast<u32>(std::ranges::upper_bound(plain_, limit, {}, &SievingPrime::prime) -
+                            plain_.begin());
   };
   const u32 trial_bound = std::min(bound_, kTrialBound);
   return {.primes = primes_.all(),

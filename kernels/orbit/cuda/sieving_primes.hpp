@@ -41,7 +41,7 @@ class SievingPrimes {
   u32 bound_;
   Base base_;
   bool use_doubles_;
-  std::vector<u32> plain_;
+  std::vector<SievingPrime> plain_;
   DeviceArray<SievingPrime> primes_;
 };
 

@@ -51,7 +51,7 @@ ListSelector::ListSelector(Stream& stream, u64 most_rows)
 void ListSelector::keep_flagged(Steps& steps, RowNumbers& rows) {
   if (rows.count == 0) return;
   std::swap(kept_, earlier_);
-  rows.offsets = rows.offsets.empty() ? steps.places_of(1, flags_.first(rows.count), kept_.all())
+  rows.offsets = rows.offsets.empty() ? steps.flagged_places(flags_.first(rows.count), kept_.all())
                                       : steps.keep_flagged(rows.offsets, flags_.all(), kept_.all());
   rows.count = rows.offsets.size();
 }

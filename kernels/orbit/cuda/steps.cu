@@ -12,10 +12,8 @@
 namespace nimbit::cuda {
 namespace {
 
-struct Equals {
-  u8 wanted;
-
-  NIMBIT_HD bool operator()(u8 value) const { return value == wanted; }
+struct IsSet {
+  NIMBIT_HD bool operator()(u8 flag) const { return flag != 0; }
 };
 
 struct RowTotal {
@@ -48,33 +46,29 @@ thrust::counting_iterator<u32> counter(u64 value) {
 
 }  // namespace
 
-void Steps::running_totals(DeviceSpan<u32> counts) {
+template <class Count>
+void Steps::running_totals(DeviceSpan<Count> counts) {
   checked([&] {
     return thrust::exclusive_scan(on(stream_, scratch_), counts.data(),
                                   counts.data() + counts.size(), counts.data());
   });
 }
-
-void Steps::running_totals(DeviceSpan<u64> counts) {
-  checked([&] {
-    return thrust::exclusive_scan(on(stream_, scratch_), counts.data(),
-                                  counts.data() + counts.size(), counts.data());
-  });
-}
+template void Steps::running_totals(DeviceSpan<u32>);
+template void Steps::running_totals(DeviceSpan<u64>);
 
 DeviceSpan<u32> Steps::keep_flagged(DeviceSpan<const u32> items, DeviceSpan<const u8> flags,
                                     DeviceSpan<u32> out) {
   const u32* end = checked([&] {
     return thrust::copy_if(on(stream_, scratch_), items.data(), items.data() + items.size(),
-                           flags.data(), out.first(items.size()).data(), Equals{1});
+                           flags.data(), out.first(items.size()).data(), IsSet{});
   });
   return out.first(static_cast<u64>(end - out.data()));
 }
 
-DeviceSpan<u32> Steps::places_of(u8 wanted, DeviceSpan<const u8> values, DeviceSpan<u32> out) {
+DeviceSpan<u32> Steps::flagged_places(DeviceSpan<const u8> flags, DeviceSpan<u32> out) {
   const u32* end = checked([&] {
-    return thrust::copy_if(on(stream_, scratch_), counter(0), counter(values.size()), values.data(),
-                           out.first(values.size()).data(), Equals{wanted});
+    return thrust::copy_if(on(stream_, scratch_), counter(0), counter(flags.size()), flags.data(),
+                           out.first(flags.size()).data(), IsSet{});
   });
   return out.first(static_cast<u64>(end - out.data()));
 }

@@ -42,13 +42,13 @@ class Steps {
   explicit Steps(Stream& stream) : stream_(stream) {}
 
   // Replaces each count with the sum of those before it.
-  void running_totals(DeviceSpan<u32> counts);
-  void running_totals(DeviceSpan<u64> counts);
+  template <class Count>
+  void running_totals(DeviceSpan<Count> counts);
 
   // Two stable compactions. Each returns the part of `out` that it filled.
   DeviceSpan<u32> keep_flagged(DeviceSpan<const u32> items, DeviceSpan<const u8> flags,
                                DeviceSpan<u32> out);
-  DeviceSpan<u32> places_of(u8 wanted, DeviceSpan<const u8> values, DeviceSpan<u32> out);
+  DeviceSpan<u32> flagged_places(DeviceSpan<const u8> flags, DeviceSpan<u32> out);
 
   u64 count_below(DeviceSpan<const u32> ascending, u32 bound);
 

@@ -2,6 +2,7 @@
 // overlap another's kernels.
 #include <algorithm>
 #include <functional>
+#include <mutex>
 #include <numeric>
 #include <optional>
 
@@ -82,21 +83,6 @@ struct SweepPlan {
   [[nodiscard]] u64 most_rows() const {
     return job.sieves_primes() ? PrimeSieve::most_candidates(sieved()) : chunk;
   }
-
-  // An upper bound on what an engine allocates.
-  [[nodiscard]] u64 engine_bytes() const {
-    constexpr u64 kFixed = 4 << 20;
-    const u64 largest = job.largest_modulus();
-    const u64 each =
-        (tests_primes() ? PrimeTests::bytes_each(sieving, Factorer::Start::kSieve, largest) : 0) +
-        9 + (describes() || finds_orders() ? 32 : 0) + (job.needs_sums() ? 48 : 0) +
-        16 * (2 * job.stats.size() + job.query.inputs.size()) +
-        (job.query.evaluates() ? 13 + 16 * job.costly_steps() : 0) + (job.query.tallies ? 24 : 0) +
-        (job.plan.one_by_one ? 8 : 0);
-    return kFixed + (sieving.reaches_root(largest) ? chunk / 4 : 5 * chunk) + most_rows() * each +
-           (finds_orders() ? OrderFinder::bytes(sieving, job, most_rows()) : 0) +
-           (finds_roots() ? RootFinder::bytes(sieving, most_rows(), largest) : 0);
-  }
 };
 
 class DeviceSweepEngine final : public SweepEngine {
@@ -133,7 +119,9 @@ class DeviceSweepEngine final : public SweepEngine {
     rows_ = {job_.moduli, plan_.list, primes_.has_value(), numbers_.first, numbers_.count};
     if (job_.plan.one_by_one && numbers_.count > 0) upload_candidates();
     const Descriptions descriptions{orders_.all(), totients_.all()};
-    if (numbers_.count > 0) primes_ ? find_primes(descriptions) : find_others(descriptions);
+    if (numbers_.count == 0) return 0;
+    if (primes_) find_primes(descriptions);
+    if (!primes_) find_others(descriptions);
     if (rows_.count == 0) return 0;
     DeviceSpan<const OrbitSum> sums;
     if (sums_) {
@@ -309,30 +297,42 @@ class DeviceSweepBackend final : public SweepBackend {
           table_.emplace(sieving_->view(tile_up_to(PrimeSieve::kLargestTile)), job).view();
     if (job.list) {
       Stream stream;
-      list_ = DeviceArray<u64>(job.list->size());
-      plan_.list = upload(stream, *job.list, list_.all());
-      stream.wait();
+      plan_.list = upload(stream, *job.list, list_);
     }
     plan_.chunk = std::max<u64>(job.candidates(), 1);
     if (job.plan.listed) return;  // any chunk may hold all of a list
     plan_.chunk = std::min(plan_.chunk, default_chunk(job, plan_.sieving.reaches_root(largest)));
     if (tiling.chunk != 0)
       plan_.chunk = std::min(plan_.chunk, divide_up(tiling.chunk, job.plan.progression.step));
-    const u64 share = free_device_memory() / 4 * 3 / engines;
-    while (plan_.chunk > tile && plan_.engine_bytes() > share) plan_.chunk /= 2;
+    const u64 share = spare_device_memory() / engines;
+    while (plan_.chunk > tile && !try_engine(share)) plan_.chunk /= 2;
   }
 
   [[nodiscard]] u64 chunk_size() const override { return plan_.job.plan.keys_for(plan_.chunk); }
 
   [[nodiscard]] std::unique_ptr<SweepEngine> make_engine() override {
-    return std::make_unique<DeviceSweepEngine>(plan_);
+    const std::lock_guard lock(mutex_);
+    return tried_ ? std::move(tried_) : std::make_unique<DeviceSweepEngine>(plan_);
   }
 
  private:
+  // Makes an engine, and keeps it if it took at most so many bytes.
+  bool try_engine(u64 bytes) try {
+    const u64 before = free_device_memory();
+    tried_ = std::make_unique<DeviceSweepEngine>(plan_);
+    if (before > free_device_memory() + bytes) tried_.reset();
+    return tried_ != nullptr;
+  } catch (const KernelError& error) {
+    if (error.kind() != KernelError::kOutOfMemory) throw;
+    return false;
+  }
+
   SweepPlan plan_;
   std::optional<SievingPrimes> sieving_;
   std::optional<OrderTable> table_;
   DeviceArray<u64> list_;
+  std::mutex mutex_;
+  std::unique_ptr<DeviceSweepEngine> tried_;
 };
 
 }  // namespace

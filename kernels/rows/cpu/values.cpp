@@ -4,11 +4,8 @@
 #include <array>
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/rows/cpu/values.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+#include "kernels/base/simd-inl.hpp"
 #include "kernels/numbers/cpu/lanes-inl.hpp"
 
 // The compiler turns the plain loops into vector code for each SIMD level.
@@ -145,14 +142,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(apply_in_lanes);
-HWY_EXPORT(bits_above);
-HWY_EXPORT(fill_words);
-HWY_EXPORT(find_words);
-HWY_EXPORT(number_cells);
-
 bool number_cells(const PositionColumns& columns, std::span<u64> numbers) {
-  return HWY_DYNAMIC_DISPATCH(number_cells)(columns, numbers);
+  return NIMBIT_SIMD(number_cells)(columns, numbers);
 }
 
 namespace {
@@ -166,8 +157,7 @@ HWY_FLATTEN void apply_to_wide(const Values& a, const Values& b, Values& out) {
 
 const u64* Values::words(u32 least, u32 bits) const {
   const auto* values = reinterpret_cast<const u64*>(narrow());
-  const bool fits =
-      is_narrow_ && HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, least) >> bits == 0;
+  const bool fits = is_narrow_ && NIMBIT_SIMD(bits_above)(values, size_, least) >> bits == 0;
   return fits ? values : nullptr;
 }
 
@@ -178,13 +168,13 @@ void Values::gather(const u64* column, RowList rows) {
   } else {
     std::ranges::transform(rows, values, [=](u32 row) { return column[row]; });
   }
-  if (HWY_DYNAMIC_DISPATCH(bits_above)(values, size_, 0) >> kNarrowBits != 0)
+  if (NIMBIT_SIMD(bits_above)(values, size_, 0) >> kNarrowBits != 0)
     std::copy_n(values, size_, make_wide(size_));
 }
 
 void Values::fill(std::size_t size, i128 value) {
   if (is_narrow_value(value)) {
-    HWY_DYNAMIC_DISPATCH(fill_words)(make_narrow(size), size, static_cast<i64>(value));
+    NIMBIT_SIMD(fill_words)(make_narrow(size), size, static_cast<i64>(value));
   } else {
     std::fill_n(make_wide(size), size, value);
   }
@@ -197,8 +187,8 @@ void Values::widen() {
 RowList Values::find(bool zeros, Buffer<u32>& places) const {
   u32* found = room_for(places, size_);
   if (is_narrow_) {
-    return {found, HWY_DYNAMIC_DISPATCH(find_words)(reinterpret_cast<const u64*>(narrow()), size_,
-                                                    zeros, found)};
+    return {found,
+            NIMBIT_SIMD(find_words)(reinterpret_cast<const u64*>(narrow()), size_, zeros, found)};
   }
   std::size_t count = 0;
   for (u32 i = 0; i < size_; ++i) {
@@ -209,8 +199,7 @@ RowList Values::find(bool zeros, Buffer<u32>& places) const {
 }
 
 void apply_to_columns(Operation operation, const Values& a, const Values& b, Values& out) {
-  if (a.is_narrow() && b.is_narrow() && HWY_DYNAMIC_DISPATCH(apply_in_lanes)(operation, a, b, out))
-    return;
+  if (a.is_narrow() && b.is_narrow() && NIMBIT_SIMD(apply_in_lanes)(operation, a, b, out)) return;
   constexpr auto kLoops =
       HWY_NAMESPACE::loops_of([](auto which) { return &apply_to_wide<which()>; });
   kLoops.at(static_cast<std::size_t>(operation))(a, b, out);

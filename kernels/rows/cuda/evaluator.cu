@@ -131,8 +131,7 @@ Evaluator::Evaluator(Stream& stream, std::span<const Formula> formulas, Inputs i
     Program& program =
         programs_.emplace_back(Program{.cut{formula.steps, inputs_.is_costly}, .steps{}});
     const auto store = [&](FormulaView steps) {
-      const auto stored = program.steps.emplace_back(steps.size()).all();
-      if (!steps.empty()) upload(stream, steps, stored);
+      upload(stream, steps, program.steps.emplace_back());
     };
     for (const CutFormula::Call& call : program.cut.calls) {
       store(call.guard);
@@ -145,12 +144,11 @@ Evaluator::Evaluator(Stream& stream, std::span<const Formula> formulas, Inputs i
   for (std::size_t i = 0; i < most_calls; ++i)
     inputs_.columns.push_back({.low = words(), .high = words()});
   reached_ = DeviceArray<u32>(most_calls > 0 ? inputs_.most_rows : 0);
-  columns_ = DeviceArray<DeviceColumn>(inputs_.columns.size());
-  if (!inputs_.columns.empty()) upload(stream, inputs_.columns, columns_.all());
-  stream.wait();
+  upload(stream, inputs_.columns, columns_);
 }
 
-DeviceSpan<const FormulaStep> Evaluator::run_calls(const Program& program, DeviceRows rows) {
+void Evaluator::run(const Program& program, DeviceRows rows, DeviceSpan<u8> flags,
+                    DeviceColumn out) {
   const auto interpreter = [&](std::size_t part) {
     return Interpreter{.steps = program.steps[part].all(), .inputs = columns_.all()};
   };
@@ -171,22 +169,17 @@ DeviceSpan<const FormulaStep> Evaluator::run_calls(const Program& program, Devic
              interpreter(2 * i + 1), reached, inputs_.trial, inputs_.use_doubles, result);
     }
   }
-  return program.steps.back().all();
+  launch(stream_, each_of(rows.most), NIMBIT_KERNEL(evaluate_rows),
+         interpreter(program.steps.size() - 1), rows, flags, out, failure_.all());
 }
 
 void Evaluator::test(std::size_t formula, DeviceSpan<u8> flags) {
   clear(stream_, failure_.all());
-  const DeviceRows rows{.most = flags.size()};
-  const Interpreter rest{.steps = run_calls(programs_.at(formula), rows), .inputs = columns_.all()};
-  launch(stream_, each_of(rows.most), NIMBIT_KERNEL(evaluate_rows), rest, rows, flags,
-         DeviceColumn{}, failure_.all());
+  run(programs_.at(formula), {.most = flags.size()}, flags, {});
 }
 
 void Evaluator::evaluate(std::size_t formula, DeviceSpan<const u32> listed, DeviceColumn out) {
-  const DeviceRows rows{.most = listed.size(), .listed = listed};
-  const Interpreter rest{.steps = run_calls(programs_.at(formula), rows), .inputs = columns_.all()};
-  launch(stream_, each_of(rows.most), NIMBIT_KERNEL(evaluate_rows), rest, rows, DeviceSpan<u8>{},
-         out, failure_.all());
+  run(programs_.at(formula), {.most = listed.size(), .listed = listed}, {}, out);
 }
 
 u32 Evaluator::first_failure() { return ~download_one(stream_, failure_.all(), 0); }
@@ -198,14 +191,11 @@ void ValueCounter::count(DeviceColumn column, u64 first, u64 end, i128 shift, Hi
   clear(stream_, bins_.all());
   launch(stream_, {divide_up(end - first, kRowsInABlock), kItemThreads},
          NIMBIT_KERNEL(count_values), column, first, end, bins_.all(), others_.all());
-  std::vector<u32> bins(bins_.size());
-  download(stream_, bins_.all(), bins.data());
+  const auto bins = download(stream_, bins_.all());
   for (u32 bin = 0; bin < kBins; ++bin) {
     if (bins[bin] != 0) out.add(shift + bin - 1, bins[bin]);
   }
-  std::vector<i128> others(bins.back());
-  if (!others.empty()) download(stream_, others_.first(others.size()), others.data());
-  for (const i128 value : others) out.add(shift + value);
+  for (const i128 value : download(stream_, others_.first(bins.back()))) out.add(shift + value);
 }
 
 }  // namespace nimbit::cuda

@@ -67,8 +67,7 @@ class Evaluator {
     std::vector<DeviceArray<FormulaStep>> steps;  // each call's guard and operands, then the rest
   };
 
-  // Runs the program's calls, and returns the steps that remain.
-  DeviceSpan<const FormulaStep> run_calls(const Program& program, DeviceRows rows);
+  void run(const Program& program, DeviceRows rows, DeviceSpan<u8> flags, DeviceColumn out);
 
   Stream& stream_;
   Inputs inputs_;  // with the calls' columns added

@@ -7,15 +7,11 @@
 #include "kernels/table/cpu/row_schedule.hpp"
 #include "kernels/table/cpu/unskew.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/table/cpu/band_layout.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 using Bytes = hn::CappedTag<u8, kWidthGrain>;
 using Words = hn::Repartition<u64, Bytes>;
 
@@ -196,11 +192,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(fill_band);
-
 void fill_levels(const BandLayout& layout, LevelRange levels, RowSchedule& schedule,
                  Unskewer* unskewer, TableTotals& totals) {
-  HWY_DYNAMIC_DISPATCH(fill_band)(layout, levels, schedule, unskewer, totals);
+  NIMBIT_SIMD(fill_band)(layout, levels, schedule, unskewer, totals);
 }
 
 }  // namespace nimbit::cpu

@@ -4,10 +4,9 @@
 #include <bit>
 
 // The compiler vectorises these loops for each SIMD level.
-#undef HWY_TARGET_INCLUDE
+
 #define HWY_TARGET_INCLUDE "kernels/table/cpu/far_moves.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
@@ -46,8 +45,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(add_options);
-
 // A digit's ring is made when a value first needs it, and games seldom reach values of 64.
 double FarMoves::bytes(const Geometry& geometry) {
   return static_cast<double>(geometry.halo_cells) / 8 * std::min(geometry.digits(), 6U);
@@ -78,8 +75,7 @@ void FarMoves::decode(std::span<const Move> moves, u64 cell, u64 column) {
     const u64 skipped = minus_or_zero(move.columns, column);
     if (skipped >= kChunkCells) continue;
     const u64 place = (cell + 64 * ring_words_ - move.distance) % (64 * ring_words_);
-    HWY_DYNAMIC_DISPATCH(add_options)
-    (rings_, place, skipped, values_, scratch_.data(), offered_.data());
+    NIMBIT_SIMD(add_options)(rings_, place, skipped, values_, scratch_.data(), offered_.data());
   }
 }
 

@@ -4,15 +4,11 @@
 #include <array>
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/table/cpu/ray_slab.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 using Group = hn::CappedTag<u64, kGroupWords>;
 
 // The sets of so many rows stay in the first cache from one step to the next.
@@ -228,17 +224,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(fill_slab);
-HWY_EXPORT(apply_shifted);
-
-void fill_slab(const RaySlab& slab) { HWY_DYNAMIC_DISPATCH(fill_slab)(slab); }
+void fill_slab(const RaySlab& slab) { NIMBIT_SIMD(fill_slab)(slab); }
 
 void clear_shifted(std::span<u64> row, const u64* mask, u64 shift) {
-  HWY_DYNAMIC_DISPATCH(apply_shifted)(row, mask, shift, false);
+  NIMBIT_SIMD(apply_shifted)(row, mask, shift, false);
 }
 
 void add_shifted(std::span<u64> row, const u64* mask, u64 shift) {
-  HWY_DYNAMIC_DISPATCH(apply_shifted)(row, mask, shift, true);
+  NIMBIT_SIMD(apply_shifted)(row, mask, shift, true);
 }
 
 }  // namespace nimbit::cpu

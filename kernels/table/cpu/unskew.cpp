@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/table/cpu/unskew.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
 using Bytes = hn::CappedTag<u8, kWidthGrain>;
 
 // In every byte, swaps the bits of `low` under mask << kShift with the bits of `high` under `mask`.
@@ -108,10 +104,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nimbit::cpu {
 
-HWY_EXPORT(transpose_levels);
-HWY_EXPORT(gather_digit);
-HWY_EXPORT(deposit_rows);
-
 Unskewer::Unskewer(const Geometry& geometry, const Band& band, std::size_t width)
     : first_levels_(band.end_row - band.first_row),
       columns_(geometry.columns),
@@ -131,7 +123,7 @@ void Unskewer::add(const BandLayout& layout, std::size_t slot, u32 planes) {
   u8* out = &levels_[pending_levels_ * width_];
   if (layout.grundy) {
     for (u32 digit = 0; digit < cells_.digits(); ++digit, out += 64 * width_) {
-      HWY_DYNAMIC_DISPATCH(gather_digit)(layout, slot, planes, digit, out);
+      NIMBIT_SIMD(gather_digit)(layout, slot, planes, digit, out);
     }
   } else {
     std::memcpy(out, layout.level_bytes(0, slot), width_);
@@ -144,7 +136,7 @@ void Unskewer::transpose_word() {
     u8* levels = &levels_[digit * 64 * width_];
     std::fill(levels + pending_levels_ * width_, levels + 64 * width_, 0);
     u32* halves = &halves_[(digit * kRunWords + words_) * 2 * half_pitch()];
-    HWY_DYNAMIC_DISPATCH(transpose_levels)(levels, width_, halves, half_pitch());
+    NIMBIT_SIMD(transpose_levels)(levels, width_, halves, half_pitch());
   }
   pending_levels_ = 0;
   if (++words_ == kRunWords) deposit_run();
@@ -152,7 +144,7 @@ void Unskewer::transpose_word() {
 
 void Unskewer::deposit_run() {
   for (u32 digit = 0; digit < cells_.digits(); ++digit) {
-    HWY_DYNAMIC_DISPATCH(deposit_rows)
+    NIMBIT_SIMD(deposit_rows)
     (&halves_[digit * kRunWords * 2 * half_pitch()], half_pitch(), words_, run_level_,
      first_levels_, columns_, cells_.plane(digit));
   }

@@ -152,20 +152,12 @@ struct BandView {
 
   // Every lane of the warp has to call this.
   __device__ void add_totals(u32 p_positions, AtomicWord sum, u32 max) const {
-    for (u32 distance = kWarp / 2; distance > 0; distance /= 2) {
-      p_positions += __shfl_down_sync(kAllLanes, p_positions, distance);
-      if (!grundy) continue;
-      sum += __shfl_down_sync(kAllLanes, sum, distance);
-      max = greater(max, __shfl_down_sync(kAllLanes, max, distance));
-    }
-    if (threadIdx.x % kWarp != 0) return;
     // Neighbouring blocks add to different entries, so that they do not queue for one.
     DeviceTotals& entry = totals[blockIdx.x % kTotalsEntries];
-    if (p_positions != 0) atomicAdd(&entry.p_positions, AtomicWord{p_positions});
-    if (sum != 0) {
-      atomicAdd(&entry.sum, sum);
-      atomicMax(&entry.max, AtomicWord{max});
-    }
+    add_for_warp(entry.p_positions, p_positions);
+    if (!grundy) return;
+    add_for_warp(entry.sum, sum);
+    raise_for_warp(entry.max, max);
   }
 
   [[nodiscard]] __device__ static u32 bits_below(i64 count) {

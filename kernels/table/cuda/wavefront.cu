@@ -236,8 +236,7 @@ class Bands final : public DeviceBands {
     }
 
     TableTotals take_totals() override {
-      std::array<DeviceTotals, BandView::kTotalsEntries> entries{};
-      download(stream_, view_.totals, entries.data());
+      const auto entries = download(stream_, view_.totals);
       clear(stream_, view_.totals);
       TableTotals totals;
       for (const DeviceTotals& entry : entries) totals += {entry.p_positions, entry.sum, entry.max};
@@ -251,8 +250,7 @@ class Bands final : public DeviceBands {
     }
 
     Halo halo() override {
-      std::vector<u32> carry(view_.outgoing.words.size());
-      download(stream_, view_.outgoing.words, carry.data());
+      const auto carry = download(stream_, view_.outgoing.words);
       return gather_halo(bands_.geometry_, band_.end_row, [&](u32 plane, u64 row, u64 level) {
         const u64 first = bands_.carry_index(band_.end_row, row, level - band_.levels.first, plane);
         const u64 pitch = view_.planes * static_cast<u64>(view_.halo_words);

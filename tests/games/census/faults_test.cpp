@@ -136,7 +136,7 @@ class SpoiltTables final : public SmallTableEngine {
 
   void solve(SmallTables job, std::span<const u32> starts, std::span<const u32> moves,
              std::span<SmallResult> out) override {
-    cpu::make_small_table_engine()->solve(job, starts, moves, out);
+    SmallTableEngine::solve(job, starts, moves, out);
     for (std::size_t i = 0; i < out.size(); ++i) {
       if (moves[starts[i]] == least_) out[i].*member_ = 0;
     }
