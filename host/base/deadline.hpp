@@ -17,7 +17,7 @@ inline void check_not_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Stopped();
 }
 
-// The seconds, or fewer if so many would overflow a clock.
+// `seconds` as a duration, capped so that it cannot overflow a clock.
 inline std::chrono::duration<double> longest_wait(double seconds) {
   return std::chrono::duration<double>(std::min(seconds, 1e9));
 }
@@ -47,7 +47,7 @@ class Deadline {
   explicit Deadline(double seconds = kNever, std::stop_token stop = {})
       : seconds_(seconds), stop_(std::move(stop)) {}
 
-  // These three return a deadline with this one's clock, which also ends after so much work.
+  // These three return a deadline with this one's clock, which also ends after the given work.
   [[nodiscard]] Deadline with_steps(double steps) const {
     Deadline part = *this;
     part.steps_left_ = std::min(steps, steps_left_);

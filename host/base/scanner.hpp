@@ -33,7 +33,7 @@ class Scanner {
   // Goes past the token if it is the next one, and adds it to `spelling`.
   bool take(std::string_view token);
 
-  // Goes past so many characters, and the spaces after them.
+  // Goes past `length` characters, and the spaces after them.
   void skip(std::size_t length);
 
   std::string spelling;  // the tokens that were taken, without spaces

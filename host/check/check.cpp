@@ -35,8 +35,8 @@ Form form_of(const Claim& claim) {
 
 // JSON is read whole.
 std::string read_json(const Claim& claim) {
-  constexpr double kBytesForAByte = 40;
-  require_memory(kBytesForAByte * static_cast<double>(claim.opened.size()), "this JSON file",
+  constexpr double kMemoryPerFileByte = 40;
+  require_memory(kMemoryPerFileByte * static_cast<double>(claim.opened.size()), "this JSON file",
                  "check it on a larger machine");
   std::string text;
   for (TextReader reader(claim.opened.own_path(), claim.name()); reader.append_to(text);) {
@@ -186,7 +186,7 @@ Verdict check_any_form(const Claim& claim) {
     return check_entry(claim, read_entry_lines(lines, claim.a_number));
   }
   const std::string json = read_json(claim);
-  // Either mark is enough, so that a damaged certificate is still known as one.
+  // Either string is enough, so that a damaged certificate is still known as one.
   if (json.find("\"nimbit certificate\"") < json.size() || json.find("\"game\":") < json.size())
     return check_certificate(claim, json);
   return check_entry(claim, read_entry_json(json, claim.name(), claim.a_number));

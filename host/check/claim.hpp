@@ -83,8 +83,8 @@ Verdict check_any_form(const Claim& claim);
 void refuse_if_marks(const Claim& claim, const decltype(Claim::table)& grundy_values);
 [[noreturn]] void refuse_marks(const std::string& evidence, std::string_view value);
 
-// A table of another kind differs within so many cells. One that agrees for longer has a plain
-// error.
+// A table of another kind differs within this many cells. A table that agrees for longer has a
+// plain error.
 inline constexpr u64 kEarlyCells = 1000;
 
 }  // namespace nimbit

@@ -28,7 +28,7 @@ class PlainBfile {
     bool overlaps;  // its first term is the one before the rows that were drawn
   };
 
-  // Draws about so many bytes of rows from a random place, and no row twice. The terms are valid
+  // Draws about `bytes` bytes of rows from a random place, and no row twice. The terms are valid
   // until the next call, and there are none if the whole file has been drawn. Throws BrokenBfile
   // for indices that do not rise by 1, and a Refusal for a row that is not plain.
   Stretch draw(u64 bytes, std::mt19937_64& random);

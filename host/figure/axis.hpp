@@ -13,7 +13,7 @@ namespace nimbit::figure {
 
 mpz_class rounded_down(const mpz_class& number, const mpz_class& step);
 
-// The least of 1, 2, 5, 10, 20, ... that cuts `span` into at most so many parts.
+// The least of 1, 2, 5, 10, 20, ... that cuts `span` into at most `parts` parts.
 mpz_class round_step(const mpz_class& span, u32 parts);
 
 // A line of text, with a raised exponent at its end.

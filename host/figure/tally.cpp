@@ -32,8 +32,8 @@ std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
   return draw({x, y, {panel}}, style);
 }
 
-std::string draw_counts(std::vector<std::pair<i128, i128>> counts, const std::string& name,
-                        Style style) {
+std::string draw_cumulative_counts(std::vector<std::pair<i128, i128>> counts,
+                                   const std::string& name, Style style) {
   style.note_left_out(std::erase_if(counts,
                                     [&](auto point) {
                                       return style.log && std::min(point.first, point.second) <= 0;

@@ -9,8 +9,9 @@ namespace nimbit::figure {
 std::string draw_histogram(const std::vector<std::pair<i128, i128>>& counts,
                            const std::string& name, const Style& style);
 
-// Counts up to marks, as dots with a line through them. With `log`, both axes are logarithmic.
-std::string draw_counts(std::vector<std::pair<i128, i128>> counts, const std::string& name,
-                        Style style);
+// Pairs of a bound and the count up to that bound, as dots with a line through them. With `log`,
+// both axes are logarithmic.
+std::string draw_cumulative_counts(std::vector<std::pair<i128, i128>> counts,
+                                   const std::string& name, Style style);
 
 }  // namespace nimbit::figure

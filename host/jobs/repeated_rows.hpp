@@ -7,7 +7,7 @@
 
 namespace nimbit {
 
-// Its keys are the numbers of the combinations, plus one. It has no totals.
+// This source's keys are the numbers of the combinations, plus one. It has no totals.
 class RepeatedSource final : public RowSource {
  public:
   // plan(values) returns the job for one combination. `fields` are the names of that job's fields.

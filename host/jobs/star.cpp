@@ -198,7 +198,7 @@ class StarCall {
       return true;
     }
     try {
-      prove(call_.options().deadline().with_steps(tuning::kPeriodStepsForALimit * cells));
+      prove(call_.options().deadline().with_steps(tuning::kLimitProofStepsPerCell * cells));
     } catch (const Undecided&) {
       return false;
     }

@@ -71,7 +71,7 @@ class TableRows::Run {
   // load(piece, inputs) lists some of the `count` cells, with their outcomes or Grundy values.
   // A stream that is at its end is left to finish, so that it makes its report.
   void take(u64 count, u64 end, const std::function<void(Window, InputColumns&)>& load) {
-    // Each piece has groups of its own, and there should be many more cells than those.
+    // Each piece has groups of its own, and there should be many more cells than groups.
     const u64 piece_cells = rows_.tallying.tallies ? 1 << 15 : 1 << 13;
     const auto shape = PipelineShape::independent(divide_up(count, piece_cells), options_.threads);
     Relay links(shape.slots);

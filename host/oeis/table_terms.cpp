@@ -15,7 +15,7 @@ u64 first_heap(const GameTable& job) {
   return parse_range(job.window.value_or("0"), "a heap", {}).first;
 }
 
-// The size that a line of so many cells needs. The line is "X,Y:DX,DY", with steps from 0 on.
+// The size that a line of `cells` cells needs. The line is "X,Y:DX,DY", with steps from 0 on.
 std::string size_of_line(std::string_view line, u64 cells) {
   const std::vector<std::string_view> numbers = split(line, ",:");
   std::vector<u128> sides;

@@ -14,7 +14,7 @@ struct Extent {
   // For a sequence that lists numbers: the terms up to this one.
   std::optional<u64> upto{};
 
-  u64 unwanted = 0;  // so many terms at the start may be left out, where that saves work
+  u64 unwanted = 0;  // this many terms at the start may be left out, where that saves work
 
   // With `count`, a list is searched only up to this number, and may then end early.
   u64 bound = kMaxU64;
@@ -105,12 +105,12 @@ struct ComputedTerm {
   Report report;
 };
 
-// Writes term_at(n) for each wanted index n. So many threads call it at once. With 0 threads, it
+// Writes term_at(n) for each wanted index n. `threads` threads call it at once. With 0 threads, it
 // runs on the job's own, and may save checkpoints and count its work.
 Report write_each(const TermRequest& request, unsigned threads,
                   const std::function<ComputedTerm(u64)>& term_at);
 
-// The side of the least box whose b-file has so many terms. Two heaps go by antidiagonals.
+// The side of the least box whose b-file has `terms` terms. Two heaps go by antidiagonals.
 u64 side_for_terms(u64 terms, std::size_t dimensions);
 
 }  // namespace nimbit

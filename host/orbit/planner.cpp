@@ -101,7 +101,7 @@ class FilterPlanner {
 
   void read(ExpressionView condition) {
     if (on_primes_ && is_one_of(condition, {"order%2==1", "order%2!=0", "order%2"}) &&
-        takes_base(moduli_.base))
+        try_adopt_base(moduli_.base))
       plan_.has_odd_order = true;
     if (condition.back().operation != Operation::kEqual) return;
     auto [left, right] = operands(condition);
@@ -132,20 +132,20 @@ class FilterPlanner {
     if (name == "order" || name == "period") {
       const u64 multiple = name == "period" ? 2 * value : value;
       // The period modulo the prime 2 is 1, and all other primes are 1 modulo 2.
-      if ((on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) || !takes_base(base))
+      if ((on_primes_ && !require_one_modulo(value == 1 ? 1 : multiple)) || !try_adopt_base(base))
         return;
       plan_.order_multiple = multiple;
       plan_.takes_minus_one = name == "period";
     } else if (on_primes_ && (name == "index" || name == "cosets" || name == "coaches")) {
       if (value % 2 == 1 && name != "coaches") plan_.nonsquares.push_back(base);
       if (require_one_modulo(name == "coaches" ? 2 * value : value) && value > 1 &&
-          takes_base(base))
+          try_adopt_base(base))
         plan_.index_divisor = std::max(plan_.index_divisor, value);
     }
   }
 
   // The plan bounds the order of one base, the first that it learns of.
-  bool takes_base(Base base) {
+  bool try_adopt_base(Base base) {
     if (!plan_.bounds_order()) plan_.base = base;
     return plan_.base == base;
   }

@@ -23,7 +23,7 @@ void compare_term(u64 m, u64 index, u64 found, u64 expected) {
 // Consecutive orbits, with their terms numbered through.
 struct Orbits {
   u64 first_m;
-  std::vector<u64> ends;  // the number after that of each orbit's last term
+  std::vector<u64> ends;  // for each orbit, the number of its last term, plus one
 
   [[nodiscard]] std::vector<OrbitPiece> pieces(Window terms) const {
     std::vector<OrbitPiece> all;
@@ -62,7 +62,7 @@ class OrbitWalker {
   }
 
   RowResult walk_many(Window ms) {
-    // So many orbits have fewer than 2^64 terms.
+    // Any `at_once` of these orbits have fewer than 2^64 terms in all.
     const u64 at_once = ms.last() >> 48 == 0 ? 1 << 15 : 1;
     has_many_ = true;
     options_.run.expect_work(ms.count, ms.first);

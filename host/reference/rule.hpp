@@ -44,7 +44,7 @@ struct RuleGame {
 
   std::vector<Family> families{};
   bool misere = false;
-  bool grundy = false;  // sums and Nim heaps need it, and normal play
+  bool grundy = false;  // sums and Nim heaps require `grundy` without `misere`
 };
 
 }  // namespace nimbit::reference

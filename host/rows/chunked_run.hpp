@@ -47,7 +47,7 @@ struct ChunkPlan {
 };
 
 // Returns the seconds that one more key takes, as seconds_for_each() does. run(count, sink)
-// computes so many keys. The sink that it gets prepares the rows as `sink` does, and then drops
+// computes `count` keys. The sink that it gets prepares the rows as `sink` does, and then drops
 // them.
 inline double seconds_for_each_key(u64 least, u64 most, const RowSink* sink,
                                    const std::function<void(u64, const RowSink*)>& run) {

@@ -18,7 +18,7 @@ RowResult plot_counts(const RowSource& source, const RowOptions& options,
     counts[row] = {groups[0][row], groups[1][row]};
   output.write(source.tallying.marks.empty()
                    ? figure::draw_histogram(counts, source.names.back(), style)
-                   : figure::draw_counts(counts, source.names.back(), style));
+                   : figure::draw_cumulative_counts(counts, source.names.back(), style));
   return result;
 }
 

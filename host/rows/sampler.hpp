@@ -33,7 +33,7 @@ class Sampler {
     while (checked.size() < std::min(count, kMostPieces) &&
            (checked.size() < compulsory || has_time())) {
       const Stopwatch stopwatch;
-      const u64 turn = checked.size() < compulsory ? checked.size() : turn_++ % kTurns;
+      const u64 turn = checked.size() < compulsory ? checked.size() : optional_checks_++ % kTurns;
       u64 piece = (turn == 0) == ends_job ? count - 1 : 0;
       if (turn > 1 || std::ranges::count(checked, piece) > 0) piece = random_() % count;
       while (std::ranges::count(checked, piece) > 0) piece = (piece + 1) % count;
@@ -48,7 +48,7 @@ class Sampler {
 
   std::mt19937_64 random_;
   double credit_ = 0;  // seconds that may still be spent
-  u64 turn_ = 0;
+  u64 optional_checks_ = 0;
 };
 
 }  // namespace nimbit

@@ -57,7 +57,7 @@ struct RunOptions {
 
   [[nodiscard]] bool is_dry_run() const { return progress != nullptr && progress->is_dry_run; }
 
-  // Where the piece with this number begins, among so many places: at `usual`, unless the job is a
+  // Where the piece with this number begins, among `places` places: at `usual`, unless the job is a
   // dry run. That begins in the middle, and steps by the golden ratio.
   [[nodiscard]] u64 place_of(u64 piece, u64 places, u64 usual) const {
     constexpr u64 kGolden = 0x9E37'79B9'7F4A'7C15;

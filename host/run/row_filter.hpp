@@ -21,7 +21,7 @@ class RowFilter {
   explicit RowFilter(Kind kind) : kind_(kind) {}
 
   bool keeps(i128 value) {
-    if (kind_ == Kind::kFirst) return is_new(value);
+    if (kind_ == Kind::kFirst) return insert_if_new(value);
     if (any_ && value <= record_) return false;
     any_ = true;
     record_ = value;
@@ -60,7 +60,7 @@ class RowFilter {
   static constexpr u64 kPagedValues = u64{1} << 36;
 
   // Small values are dense, and go in a paged bitmap. Large ones are sparse, and go in a set.
-  bool is_new(i128 value) {
+  bool insert_if_new(i128 value) {
     if (value < 0 || value >= kPagedValues) return large_.insert(value).second;
     const u64 number = static_cast<u64>(value) / kPageValues;
     if (number >= pages_.size()) pages_.resize(number + 1);

@@ -58,7 +58,7 @@ void add_fields(std::vector<Field>& totals, const std::vector<Field>& later) {
   }
 }
 
-// The identity of a job names its marks by their number and their checksum.
+// The identity of a job names its marks, the bounds of `count-at`, by their number and checksum.
 u64 count_marks(std::string_view identity) {
   constexpr std::string_view kMarks = "count-at list:";
   const std::size_t place = identity.find(kMarks);

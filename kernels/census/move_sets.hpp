@@ -19,7 +19,7 @@ struct Ranking {
   u32 largest;           // the largest move of any set
   const u64* binomials;  // C(n, k) at n * moves + k - 1, for n < largest
 
-  // Then `binomials` has the sets themselves instead, each descending and padded with 0 to `moves`.
+  // If true, `binomials` holds the sets themselves, each descending and padded with 0 to `moves`.
   bool listed = false;
 
   // Calls visit(move) for each move of the set with this rank, from the largest down.

@@ -55,7 +55,7 @@ struct Blocking {
   u32 w;
   u64 taken;
   u32 rows;   // of moves that may be set, and that stay in the box
-  u32 words;  // the same
+  u32 words;  // in each row of moves, that may be set and that stay in the box
   u32 width;
 
   // Blocks the cells that the moves in row dx lead from.
@@ -119,7 +119,7 @@ class SmallTable {
 
   struct Pass {
     u32 cells = 0;
-    bool recurs = true;  // they are an earlier iterate
+    bool recurs = true;  // whether the cells found equal an earlier iterate
     Reach reach{};
   };
 

@@ -38,8 +38,8 @@ struct HeapBlocks {
   // Whether the planes for such values are few enough to be quick, and small enough to be kept.
   static bool suits(u32 largest_value, u64 last_rare_heap);
 
-  // The stretch begins after the given values, of which `largest_value` is the greatest. So many
-  // blocks as `open_blocks` may be under way at once, each on a thread of its own.
+  // The stretch begins after the given values, of which `largest_value` is the greatest. Up to
+  // `open_blocks` blocks may be under way at once, each on a thread of its own.
   HeapBlocks(SplitGame split_game, std::span<const u16> values, u32 largest_value,
              u64 last_rare_heap, u64 open_blocks);
 

@@ -26,7 +26,7 @@ struct SplitGame {
     return mask != 0 && __builtin_parity(key(heap, value) & mask) != 0;
   }
 
-  // The end of the smaller parts of the splits that take so many beans from the heap.
+  // The end of the smaller parts of the splits that take `taken` beans from the heap.
   [[nodiscard]] u64 end_of_parts(u64 heap, u64 taken) const {
     return minus_or_zero(heap, taken + (unequal ? 1 : 0)) / 2 + 1;
   }

@@ -16,7 +16,8 @@
 
 namespace nimbit {
 
-// How many of the ascending marks lie below the key.
+// A *mark* is a key up to which rows are counted (`count-at`). Returns how many of the ascending
+// marks lie below `key`.
 NIMBIT_HD inline u64 marks_below(const u64* marks, u64 count, u64 key) {
   u64 below = 0;
   while (below < count) {

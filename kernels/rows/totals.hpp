@@ -1,5 +1,6 @@
 // The one reduction of rows. It counts them, and totals each column. It may also count the rows of
-// each *group*: those with the same value in the first column, or those between two marks.
+// each *group*: those with the same value in the first column, or those between two *marks*,
+// which are the keys up to which `count-at` counts.
 #pragma once
 
 #include "kernels/rows/columns.hpp"

@@ -28,9 +28,9 @@ inline constexpr double kHopelessFill = 4;
 inline constexpr u64 kMostCellsDrawn = 1 << 26;
 inline constexpr double kAveragingSeconds = 0.3;
 
-// The choice between periods and a fill. A proof gets so many steps for each cell of the box.
-inline constexpr double kPeriodStepsForATable = 1;
-inline constexpr double kPeriodStepsForALimit = 4;
+// The choice between periods and a fill. The first two are steps for each cell of the box.
+inline constexpr double kTableProofStepsPerCell = 1;
+inline constexpr double kLimitProofStepsPerCell = 4;
 inline constexpr double kMostCellsForAFill = 0x1p38;  // past this, a proof gets all of the budget
 inline constexpr u64 kLeastCellsForSeries = 1 << 20;
 // The steps for a cell of a star iterate, measured on a Zen 5: by series at least, and by the sieve
@@ -66,19 +66,19 @@ inline constexpr double kLaunchSeconds = 5e-6;      // on a device
 inline constexpr double kLevelSeconds = 2e-7;       // on a device, for one bit plane
 
 // The form of a table's moves.
-inline constexpr u64 kShortRay = 16;            // a ray of up to so many moves is listed
+inline constexpr u64 kShortRay = 16;            // a ray of up to this many moves is listed
 inline constexpr u64 kLongestListedRay = 1024;  // if rays would pass kMostRayBytes
 inline constexpr double kMostRayBytes = 1 << 30;
-inline constexpr u64 kFewMoves = 64;        // up to so many never go to the sieve
-inline constexpr u64 kFewShortMoves = 512;  // nor do so many of up to kShortLevels levels
+inline constexpr u64 kFewMoves = 64;        // up to this many never go to the sieve
+inline constexpr u64 kFewShortMoves = 512;  // nor do this many of up to kShortLevels levels
 inline constexpr u64 kShortLevels = 256;
 inline constexpr double kSmallSieveBytes = 128 << 20;  // the limit for kFewShortMoves moves
 
-// The sparse method. It needs so many columns for each value, and may have so many rows for each
-// column. The sieve is quicker if there is a run of moves for each so many cells.
-inline constexpr u64 kColumnsForASparseValue = 8;
-inline constexpr u64 kSparseRowsForAColumn = 4096;
-inline constexpr u64 kCellsForASparseRun = 1024;
+// The sparse method is used only if the box has enough columns per Grundy value sought, and not too
+// many rows per column. With too few cells per run of moves, the sieve is quicker.
+inline constexpr u64 kSparseLeastColumnsPerValue = 8;
+inline constexpr u64 kSparseMostRowsPerColumn = 4096;
+inline constexpr u64 kSparseLeastCellsPerRun = 1024;
 inline constexpr double kSparseRaySeconds = 1e-8;  // in one row, measured on a Zen 5
 inline constexpr double kSparseRunSeconds = 1e-9;
 
@@ -107,11 +107,12 @@ inline constexpr u64 kLargestCopiedT = 512;        // MARK-t's 4t runs have to s
 inline constexpr u64 kLargestCopiedOutcomeT = 64;  // above it, two steps for t heaps are cheaper
 inline constexpr u64 kOptionsInATurn = 1 << 24;    // between two looks at the deadline
 inline constexpr i64 kMostRulesForIsl = 512;       // isl's time grows with their square
-inline constexpr double kMostSweptForACell = 8;  // a search costs that much more for each position
-inline constexpr i64 kHeaviestSweptAxis = 64;    // with larger weights, a level has few positions
+inline constexpr double kMostSweptPerWantedCell =
+    8;                                         // a search costs that much more for each position
+inline constexpr i64 kHeaviestSweptAxis = 64;  // with larger weights, a level has few positions
 
 // Verification, which is to cost about 3% of a job.
-inline constexpr u64 kOptionsAlwaysChecked = 1 << 17;      // a table with so few is checked whole
+inline constexpr u64 kOptionsAlwaysChecked = 1 << 17;      // a table with this few is checked whole
 inline constexpr u64 kHeapOptionsAlwaysChecked = 1 << 19;  // about a millisecond
 inline constexpr double kHeapOptionsInASecond = 3e8;       // the reference's rate
 inline constexpr double kSumsInASecond = 1e6;              // the reference's rate

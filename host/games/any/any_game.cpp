@@ -161,8 +161,8 @@ std::vector<std::string> AnyGame::notes_on_sums() const {
 }
 
 double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
-  constexpr u64 kForACell = 4;
-  constexpr u64 kForALookUp = 100;
+  constexpr u64 kEffortPerCell = 4;
+  constexpr u64 kEffortPerLookUp = 100;
   const Overloaded effort{
       [&](const MoveSet& moves) -> u128 { return Geometry(cut_to_box(moves, sizes, {})).options; },
       [&](const HeapRules& one_heap) -> u128 {
@@ -170,11 +170,13 @@ double AnyGame::reference_effort(const std::vector<u64>& sizes) const {
         // sum.
         return misere && one_heap.splits() ? kMaxU64 : one_heap.most_options(sizes.at(0));
       },
-      [](const FiniteRules& game) -> u128 { return kForALookUp * (kForACell + game.moves.size()); },
+      [](const FiniteRules& game) -> u128 {
+        return kEffortPerLookUp * (kEffortPerCell + game.moves.size());
+      },
       [&](const PositionRule& rule) -> u128 {
-        return 20 * kForALookUp * general::most_options(rule, {sizes.begin(), sizes.end()});
+        return 20 * kEffortPerLookUp * general::most_options(rule, {sizes.begin(), sizes.end()});
       }};
-  return kForACell + static_cast<double>(std::visit(effort, rules));
+  return kEffortPerCell + static_cast<double>(std::visit(effort, rules));
 }
 
 std::string AnyGame::stored_name() const {

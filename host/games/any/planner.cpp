@@ -42,15 +42,16 @@ std::optional<TablePlan> plan_sparse(const TableRequest& request, const MoveSet&
   const u64 value = request.value.value_or(0);
   if (box.size() != 2 || (request.grundy && !request.value) || is_bounded(game) ||
       request.wanted == Wanted::kFewCells || std::ranges::max(box) > kMaxU32 ||
-      value >= box[1] / tuning::kColumnsForASparseValue ||
-      box[0] / tuning::kSparseRowsForAColumn > box[1])
+      value >= box[1] / tuning::kSparseLeastColumnsPerValue ||
+      box[0] / tuning::kSparseMostRowsPerColumn > box[1])
     return std::nullopt;
   const bool is_resumed = journal != nullptr && journal->has(sparse::kStreamState);
   const bool needs_every_cell = run.backend == Backend::kCuda ||
                                 run.backend == Backend::kReference || run.verify == Verify::kCross;
   if (!is_resumed && (needs_every_cell || resumes_dense_fill(journal))) return std::nullopt;
   auto moves = as_rays_and_runs(game, box, {.run = run, .journal = journal});
-  if (!moves || moves->runs.size() > 4 * box[0] + count_cells(box) / tuning::kCellsForASparseRun)
+  if (!moves ||
+      moves->runs.size() > 4 * box[0] + count_cells(box) / tuning::kSparseLeastCellsPerRun)
     return std::nullopt;
   sparse::Job job{.rows = box[0],
                   .columns = box[1],
@@ -177,7 +178,7 @@ std::optional<TablePlan> plan_period(const TableRequest& request) {
     return prove(request.deadline);
   if (insists_on_a_fill(run)) return std::nullopt;
   try {
-    return prove(run.deadline().with_steps(tuning::kPeriodStepsForATable * heaps.get_d()));
+    return prove(run.deadline().with_steps(tuning::kTableProofStepsPerCell * heaps.get_d()));
   } catch (const Undecided&) {
     return std::nullopt;
   }

@@ -23,7 +23,7 @@ using enum Fact;
 constexpr double kStepsForBlocks = 1 << 25;
 constexpr double kStepsForAProof = 0x1p33;
 constexpr double kBytesForSectors = 1 << 25;
-constexpr u64 kHeapsForAPeriod = 10'000;  // of a heap game, unless the job has a size
+constexpr u64 kDefaultHeapsSearched = 10'000;  // of a heap game, unless the job has a size
 
 u64 narrowed(const mpz_class& value, Fact fact) {
   if (value <= kMaxU64) return value.get_ui();
@@ -108,7 +108,7 @@ void prove_period(const FactJob& job, const MoveSet& game, const RunOptions& run
 
 // It is 0 unless the heaps of the job's size prove it.
 Period octal_period(const FactJob& job, const HeapRules& rules, const RunOptions& run) {
-  const u64 heaps = job.size ? parse_box(*job.size, 1)[0] : kHeapsForAPeriod;
+  const u64 heaps = job.size ? parse_box(*job.size, 1)[0] : kDefaultHeapsSearched;
   OctalSequence sequence(rules, run, job.play.misere);
   for (; !sequence.knows(heaps - 1); check_not_stopped(run.stop)) sequence.advance(heaps);
   std::optional<Periodicity> proved = proved_period(rules, sequence.values());

@@ -103,8 +103,8 @@ class FactFinder {
   [[nodiscard]] bool has_confirmed_cycle(const FactColumns& facts, std::size_t row) const;
   [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
 
-  // These return whether the reference confirmed all of their work. The first leaves to the batch
-  // what the kernels can find, unless it is null.
+  // These return whether the reference confirmed all of their work. If `batch` is not null,
+  // find_subtraction() leaves to the batch what the kernels can find.
   bool find_subtraction(MoveSet moves, Batch* batch, FactColumns& facts, std::size_t row) const;
   bool find_other(const AnyGame& game, FactColumns& facts, std::size_t row) const;
   bool find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;

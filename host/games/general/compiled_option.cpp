@@ -11,7 +11,7 @@ namespace {
 
 constexpr i128 kLargestVariable = i128{1} << 61;
 
-// Bounds take longer to find than so many members take to try.
+// Bounds take longer to find than this many members take to try.
 constexpr i128 kFewMembers = 8;
 
 bool is_unbounded(Interval range) { return range.high == Interval::kInfinite; }

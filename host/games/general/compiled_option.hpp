@@ -18,7 +18,8 @@ struct CompiledOption {
 
   [[nodiscard]] bool is_family() const { return written.inputs.size() > dimensions; }
 
-  // The region of all members, for the positions from `least` to `greatest` along each axis.
+  // A *member* is the option with one value for each of its variables. Returns the region of all
+  // members, for the positions from `least` to `greatest` along each axis.
   [[nodiscard]] Region all_members(const Vec& least, const Vec& greatest) const;
 
   // Whether it is plain that no member in the region exists.

@@ -15,7 +15,7 @@ constexpr i64 kPositionsAtAnEdge = 16;  // in a column that begins outside the i
 constexpr u64 kKeysInAColumn = 1 << 15;
 constexpr u64 kOptionsBetweenPauses = 1 << 18;
 
-// A search may go so many moves deeper than the store's array has cells.
+// A search may go this many moves deeper than the store's array has cells.
 constexpr u64 kLongestPath = 1 << 22;
 
 // Calls visit(first part, second part) for the options of position i, until it returns false. An
@@ -120,7 +120,7 @@ void Evaluator::fill(const Vec& box, const Deadline& deadline, const Pause& paus
 bool Evaluator::sweep_levels(const Vec& box, const Deadline& deadline, const Pause& pause) {
   const Vec& sizes = store_.layout().box;
   if (weights_.size() < 2 || !store_.layout().is_dense || sizes == box ||
-      volume(sizes) > tuning::kMostSweptForACell * volume(box) ||
+      volume(sizes) > tuning::kMostSweptPerWantedCell * volume(box) ||
       std::ranges::max(weights_) > tuning::kHeaviestSweptAxis)
     return false;
   Vec others = sizes;

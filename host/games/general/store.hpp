@@ -111,7 +111,7 @@ class Store {
   u64 box_end_;    // the key after those of the box
   u64 array_end_;  // the key after those of the array
   ZeroedArray<u32> words_;
-  u16* halves_;  // the same memory
+  u16* halves_;  // the memory of words_, for codes of two bytes
   std::vector<Slot> slots_;
   u64 hashed_ = 0;
 };

@@ -19,7 +19,7 @@ namespace nimbit {
 struct SparseTiling {
   u64 first_mask = 64;     // heaps before a mask is first chosen
   u64 batch = 32;          // the least number of splits tried between two updates of the mex
-  u64 quiet_heaps = 1024;  // blocks begin after so many heaps without a rare one
+  u64 quiet_heaps = 1024;  // blocks begin after this many heaps without a rare one
 
   // Lets tests plant a fault in the values that blocks have proved.
   std::function<void(std::span<u16>)> intercept{};
@@ -36,7 +36,7 @@ class SparseSpace {
   void assume(u16 value);  // takes the next heap's value on trust; it may not follow extend()
 
   [[nodiscard]] std::span<const u16> values() const { return {values_.data(), known_}; }
-  [[nodiscard]] u64 work() const { return work_; }  // the options examined, or as dear as they
+  [[nodiscard]] u64 work() const { return work_; }  // in units of one option examined
   [[nodiscard]] unsigned threads_used() const { return threads_used_; }
 
  private:

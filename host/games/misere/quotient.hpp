@@ -60,7 +60,7 @@ std::optional<Periodicity> period_of(const CheckedQuotient& quotient);
 
 // The generators are a, b, ..., z, a1, b1, and so on. A word is written as in GAP or SageMath.
 struct Presentation {
-  explicit Presentation(const Monoid& monoid);  // it has to be checked
+  explicit Presentation(const Monoid& monoid);  // `monoid` must already have been checked
 
   std::string text;                    // "<a,b | a^2=1, b^3=b>"
   std::vector<std::string> words;      // of each element, such as "a*b^2"

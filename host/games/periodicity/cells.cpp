@@ -13,7 +13,7 @@ void add_runs(const Table& table, const Selection& cells, std::size_t axis, u64 
   const auto& [steps, count] = cells.runs[axis];
   const mpz_class step = abs(steps[axis]);
   const u64 period = table.period(axis);
-  // Past the threshold, the run comes back to a place after so many steps.
+  // Past the threshold, the run comes back to a place after this many steps.
   const u64 cycle = period / std::gcd(period, mpz_class(step % period).get_ui());
   const mpz_class rise = cycle * step / period * table.saltus;
   mpz_class x = cells.origin[axis] - (steps[axis] < 0 ? count - 1 : mpz_class(0)) * step;

@@ -87,7 +87,7 @@ class HeapSieve {
   std::vector<u64> by_head_;
   std::vector<u64> by_tail_;
   std::vector<u8> has_struck_;  // for each residue class: whether one of its heaps struck the tail
-  u64 covered_ = 0;             // the tail strikes so many of the latest heaps, all in a row
+  u64 covered_ = 0;             // the tail strikes this many of the latest heaps, all in a row
 };
 
 }  // namespace nimbit::periodic

@@ -40,7 +40,7 @@ void add_head(const Table& set, std::vector<std::string>& items) {
 }
 
 void add_tail(const Table& set, std::vector<std::string>& items) {
-  // To read a condition back, nimbit tries it on every heap. So few sets are written with them.
+  // To read a condition back, nimbit tries it on every heap, so a set gets only a few conditions.
   constexpr std::size_t kMostConditions = 64;
   const u64 start = set.threshold();
   const u64 period = set.period();

@@ -40,7 +40,7 @@ struct Table {
   bool operator==(const Table&) const = default;
 };
 
-// For a search or a check with a box of so many cells: throws Undecided past kMostCellsOfAProof,
+// For a search or a check with a box of `cells` cells: throws Undecided past kMostCellsOfAProof,
 // and a Refusal if the memory is too small.
 void require_room(double cells);
 

@@ -15,8 +15,8 @@ struct LinearForm {
 // The entries of the family, if they are all linear and have coefficients below 2^31.
 std::optional<std::vector<LinearForm>> linear_entries(const GeneralFamily& family);
 
-// The same moves as some single moves and linear families in one variable. It is none unless
-// interval arithmetic proves that, for all values of the variables.
+// Rewrites `family` as single moves and linear families in one variable. Returns none unless
+// interval arithmetic proves that the moves are equal, for all values of the variables.
 std::optional<MoveSet> as_rays(const GeneralFamily& family);
 
 // Throws a Mismatch unless both have the same moves in a small box. The reference verifies a table

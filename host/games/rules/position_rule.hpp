@@ -47,7 +47,7 @@ PositionRule parse_position_rule(
 // The move or family of moves that the option subtracts, if that is the same for all positions.
 std::optional<Item> as_move(const PositionRule& rule, const PositionRule::Option& option);
 
-// The disjunctive sum of so many copies of a rule that adds no values, as one game. Its position
+// The disjunctive sum of `copies` copies of a rule that adds no values, as one game. Its position
 // has the entries of the first copy, then those of the second, and so on.
 PositionRule side_by_side(const PositionRule& rule, std::size_t copies);
 

@@ -30,7 +30,7 @@ std::optional<Pattern> guess_pattern(Patch& patch, const Deadline& deadline);
 // The result of the first stage. Its strips have a wall and rough edges, and nothing else.
 struct Sketch {
   Description description;
-  i64 far = 0;                        // around this sum and beyond it, the table looks like that
+  i64 far = 0;                        // the sketch fits the table from about this x + y on
   std::function<Value(Point)> table;  // gives the true values
 };
 

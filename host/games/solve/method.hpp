@@ -31,8 +31,8 @@ struct Answer {
 struct Method {
   enum class Scope : u8 {
     kValues,     // the Grundy values of a sum in normal play, or the outcome of one position
-    kGrundy,     // only the first of these
-    kOutcome,    // only the second
+    kGrundy,     // only the Grundy values of a sum in normal play
+    kOutcome,    // only the outcome of one position
     kMisereSum,  // several positions in misere play
     kAll,        // any problem, in one way
   };
@@ -43,7 +43,7 @@ struct Method {
   bool verifies = false;
   // Throws Undecided or a Refusal if it cannot answer, and solve() then tries the next method.
   std::function<Answer(const Problem&)> answer;
-  // Its limits on counted work: a share of the problem's, and seconds.
+  // The method's limits on counted work: a share of the problem's, and seconds.
   double share = 1;
   double most_seconds = Deadline::kNever;
 

@@ -215,7 +215,8 @@ class PeriodSearch {
 
   void search() {
     const std::vector<CellBlock>& marks = marks_.all();
-    // To hash a mark takes as long as to fill several windows, so marks are far apart at first.
+    // To hash a mark takes as long as to fill several windows, so marks are sparse: each lies about
+    // twice as far out as the one before, until the gap reaches `far`.
     const u64 last = marks.empty() ? kept_ : marks.back().end();
     const u64 far = std::max({8 * kept_, kCellsInAPiece / 16, last / 8});
     const u64 next_mark = last + round_up(std::min(far, last + kLeastCells), 64);
@@ -287,7 +288,7 @@ PeriodResult find_period(const MoveSet& game, Play play, const Deadline& deadlin
   for (const Point& move : game.moves) scale = std::gcd(scale, move[0]);
   TableJob table{.sizes = {0}, .moves = game.moves, .play = play};
   for (Point& move : table.moves) move[0] /= scale;
-  constexpr double kWindowsInAStep = 24;  // the pieces of a step take at most so much new memory
+  constexpr double kWindowsInAStep = 24;  // the pieces of a step take at most this much new memory
   const double digits = play.grundy ? highest_bit(game.moves.size()) + 1 : 1;
   const double bytes = kWindowsInAStep * digits / 8 * static_cast<double>(table.moves.back()[0]);
   const auto check_memory = [&] {

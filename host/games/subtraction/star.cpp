@@ -263,7 +263,7 @@ class StarRun {
 
   // The iterates from step_ on. For the limit: the game, its star, and the limit.
   std::deque<std::shared_ptr<std::vector<u64>>> ahead_;
-  std::vector<u64> members_;  // those found so far of the next
+  std::vector<u64> members_;  // the cells found so far of the iterate being computed
   TableJob first_job_;
   SavedState kept_;
 };

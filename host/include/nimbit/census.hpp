@@ -32,7 +32,8 @@ struct Census {
   bool first = false;  // keeps only the rows whose first statistic has not come before
   Question question{};
 
-  Option octal{};  // in the place of `largest`: all octal games with codes of up to so many digits
+  Option
+      octal{};  // in the place of `largest`: all octal games with codes of up to this many digits
 };
 
 // The columns are moves, which counts the family's games from 1, and then the statistics. The

@@ -21,7 +21,7 @@ struct Check {
   Option window{};             // the part of the game's table that the file has, as in GameTable
   Option value{};              // the file marks the cells with this Grundy value
 
-  // Checks for only so many seconds: stretches at random places, if the terms allow that.
+  // Checks for only this many seconds: stretches at random places, if the terms allow that.
   Option budget{};
 };
 

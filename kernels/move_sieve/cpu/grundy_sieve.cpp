@@ -14,7 +14,8 @@ GrundySieve::GrundySieve(const Geometry& geometry, SievePlan plan)
                     false);
 }
 
-// Each plane runs one segment of the top tier behind the plane before it.
+// Each plane lags behind the plane before it by one longest segment (a run of tiles that are
+// sieved together; see layout.hpp).
 u64 GrundySieve::most_planes_at_once() const {
   constexpr u64 kMostExtraWords = 1 << 26;
   const SieveLayout& layout = table_.layout;

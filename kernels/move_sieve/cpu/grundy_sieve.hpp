@@ -35,8 +35,8 @@ class GrundySieve {
 
   [[nodiscard]] CellBlock cells(u64 first, u64 end) const;  // of a complete table
 
-  // The bitmaps of the digits that so many finished planes need, for a checkpoint. To resume a new
-  // sieve, fill them in and call assume().
+  // The bitmaps of the digits that `values` finished planes need, for a checkpoint. To resume a
+  // new sieve, fill them in and call assume().
   std::vector<std::span<u64>> digits_for(u32 values);
   void assume(u32 values);
 

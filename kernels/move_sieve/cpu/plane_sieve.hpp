@@ -1,6 +1,7 @@
 // Sieves one plane of a table at a time: its P-positions, or its cells of one Grundy value. For
 // brevity, both are called P-positions here. The caller takes the plane's tiles in order. Before
-// the first tile of each segment of the top tier, it says which cells of that segment are open.
+// the first tile of each longest segment (a run of tiles that are sieved together; see layout.hpp),
+// the caller says which cells of that segment are open, that is, undecided.
 #pragma once
 
 #include "kernels/move_sieve/cpu/sieve.hpp"
@@ -50,7 +51,7 @@ class PlaneSieve {
   const SieveLayout& layout_;
   SieveEngine* engine_;
   u64 pool_words_;
-  ZeroedArray<u64> pool_;
+  ZeroedArray<u64> pool_;  // bitmaps: the P-positions of each class, and then the moves of each
   ZeroedArray<u64> open_;
   u64 open_tile_ = 0;  // the first of open_
 

@@ -13,7 +13,7 @@ namespace nimbit::cpu {
 // What the planes of one table share.
 class Sieve {
  public:
-  // An estimate of the memory needed with one PlaneSieve, and of the part that is that one's pool.
+  // Estimates of the memory needed with one PlaneSieve: in all, and for its pool of bitmaps alone.
   static double bytes(const Geometry& geometry, SievePlan plan = {});
   static double pool_bytes(const Geometry& geometry, SievePlan plan);
 

@@ -27,7 +27,7 @@ enum class ClassGoal : u8 {
   kPrimitive,  // of those, the ones where the base is no square
 };
 
-// One thread's memory for that.
+// One thread's working memory for reaching a ClassGoal.
 struct ClassWork {
   ClassWork(const SievingPrimes& of_sieving, Base of_base, FilterPlan of_plan)
       : sieving(of_sieving), base(of_base), plan(std::move(of_plan)), queue(of_base) {}

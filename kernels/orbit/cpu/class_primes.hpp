@@ -43,7 +43,7 @@ struct Strides {
   [[nodiscard]] std::size_t count_up_to(u64 limit) const;
 };
 
-// A bit pattern that repeats after `period` bytes, with slack after those.
+// A bit pattern that repeats after `period` bytes, with slack after its first period.
 struct Pattern {
   u32 period;
   std::vector<u8> bytes;

@@ -42,7 +42,7 @@ class PrimeExponents {
   Buffer<u64> exponents_;
 };
 
-// The rows of a batch, whose primes are above 3.
+// A batch of primes N > 3. A *row* is an index into `primes` and `ranks`.
 struct TestedPrimes {
   const u64* primes;
   const u64* ranks;

@@ -71,7 +71,8 @@ inline void PrimeOrders::divide_rest(u32 owner, std::size_t from) {
   }
 }
 
-// These factors are large, so their tests are short, and they are queued together.
+// Factors what is left in rests_. Its prime factors q are large, so the exponents (p-1)/q of their
+// tests are short, and the tests are queued together.
 void PrimeOrders::finish_rests() {
   for (u32 owner = 0; owner < primes_.size(); ++owner) {
     for_each_prime_factor<ByCurves>(rests_[owner], {nullptr, nullptr, sieving_.trial_bound},

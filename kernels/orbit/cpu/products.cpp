@@ -38,8 +38,8 @@ class Products {
     u64 value;
     OrderParts parts{};
     Totients totients{};
-    u32 primes = 0;  // the first so many of primes_ are its odd primes
-    u32 steps = 0;   // the first so many of steps_ make up parts.odd
+    u32 primes = 0;  // how many odd primes it has, at the start of primes_
+    u32 steps = 0;   // how many of the first steps_ make up parts.odd
   };
 
   // The x with s * x in the chunk: below < x <= last.

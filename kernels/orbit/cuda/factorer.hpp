@@ -21,7 +21,7 @@ struct Unfactored {
 
 class Factorer {
  public:
-  // So many numbers fill a device.
+  // This many numbers fill a device.
   static constexpr u64 kBatch = 1 << 20;
 
   enum class Start : u8 { kSieve, kTrialDivision };

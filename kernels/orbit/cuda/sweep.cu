@@ -316,7 +316,7 @@ class DeviceSweepBackend final : public SweepBackend {
   }
 
  private:
-  // Makes an engine, and keeps it if it took at most so many bytes.
+  // Makes an engine, and keeps it if it took at most `bytes` bytes.
   bool try_engine(u64 bytes) try {
     const u64 before = free_device_memory();
     tried_ = std::make_unique<DeviceSweepEngine>(plan_);

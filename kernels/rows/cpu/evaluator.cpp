@@ -91,7 +91,7 @@ void Evaluator::branch(FormulaView part, RowList rows, std::size_t depth) {
   const Operation operation = part.back().operation;
   Values& out = evaluate(operand_of(part, 0), rows, depth);
   Level& level = levels_[depth];
-  // The zeros of && stay as they are, and so does a failure.
+  // A row keeps the value of the first operand if that operand failed, or if it is 0 in an &&.
   const RowList zeros = operation == Operation::kAnd ? RowList() : out.find(true, level.sides[0]);
   const RowList others = out.find(false, level.sides[1]);
   const auto settle = [&](RowList places, FormulaView side) {

@@ -51,7 +51,8 @@ double FarMoves::bytes(const Geometry& geometry) {
 }
 
 FarMoves::FarMoves(const Geometry& geometry)
-    : all_digits_(geometry.digits()), ring_words_(geometry.halo_cells / 64 + kChunkWords + 2) {}
+    : digits_per_cell_(geometry.digits()),
+      ring_words_(geometry.halo_cells / 64 + kChunkWords + 2) {}
 
 void FarMoves::keep(const CellBlock& block, u64 first, u64 end, u32 values) {
   values_ = std::max(values, 2U);
@@ -80,7 +81,7 @@ void FarMoves::decode(std::span<const Move> moves, u64 cell, u64 column) {
 }
 
 LazyCells FarMoves::cells(u64 first, u64 end) const {
-  return {first, end, all_digits_, [this](u32 digit, u64 from, u64 to, u64* bits) {
+  return {first, end, digits_per_cell_, [this](u32 digit, u64 from, u64 to, u64* bits) {
             for (; digit < rings_.size() && from < to; from += 64)
               *bits++ =
                   bits_at(rings_[digit].data(), from % (64 * ring_words_)) & low_bits(to - from);

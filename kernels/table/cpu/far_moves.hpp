@@ -39,7 +39,7 @@ class FarMoves {
   [[nodiscard]] LazyCells cells(u64 first, u64 end) const;  // they have to be within reach
 
  private:
-  u32 all_digits_;
+  u32 digits_per_cell_;
   u64 ring_words_;
 
   // A ring buffer for each digit in use. Its first chunk is repeated after its end.

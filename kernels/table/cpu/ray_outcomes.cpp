@@ -102,7 +102,7 @@ void RayOutcomes::fill_row() {
       const std::span offering(offering_[ray][row_], words_);
       std::ranges::fill(offering, 0);
       if (!serves(step)) continue;
-      add_shifted(offering, offering_[ray][row_ - step.rows], step.columns);
+      set_shifted(offering, offering_[ray][row_ - step.rows], step.columns);
       clear_shifted(open_, offering.data(), 0);
       continue;
     }
@@ -118,7 +118,7 @@ void RayOutcomes::fill_row() {
   for (std::size_t ray = 0; ray < geometry_.rays.size(); ++ray) {
     const auto& [offset, step] = geometry_.rays[ray];
     if (step.rows == 0 || !serves(offset)) continue;
-    add_shifted({offering_[ray][row_], words_}, found_[row_ - offset.rows], offset.columns);
+    set_shifted({offering_[ray][row_], words_}, found_[row_ - offset.rows], offset.columns);
   }
   ++row_;
   geometry_.next_row(start_);

@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
 using Group = hn::CappedTag<u64, kGroupWords>;
 
-// The sets of so many rows stay in the first cache from one step to the next.
+// The sets of this many rows stay in the first cache from one step to the next.
 constexpr u64 kRowsInAStep = 32;
 
 // This is rare, and is kept out of the inner loop.
@@ -230,7 +230,7 @@ void clear_shifted(std::span<u64> row, const u64* mask, u64 shift) {
   NIMBIT_SIMD(apply_shifted)(row, mask, shift, false);
 }
 
-void add_shifted(std::span<u64> row, const u64* mask, u64 shift) {
+void set_shifted(std::span<u64> row, const u64* mask, u64 shift) {
   NIMBIT_SIMD(apply_shifted)(row, mask, shift, true);
 }
 

@@ -49,6 +49,6 @@ void fill_slab(const RaySlab& slab);
 
 // These clear or set in `row` the bits of `mask` shifted up by `shift`. Both also read mask[-1].
 void clear_shifted(std::span<u64> row, const u64* mask, u64 shift);
-void add_shifted(std::span<u64> row, const u64* mask, u64 shift);
+void set_shifted(std::span<u64> row, const u64* mask, u64 shift);
 
 }  // namespace nimbit::cpu

@@ -21,7 +21,8 @@ std::size_t choose_width(const Geometry& geometry, bool keep_cells, unsigned thr
   const u64 slant = std::max<u64>(geometry.columns / 8, 1) * rows_in_slice / 8;
   u64 width = std::max(std::min(std::max<u64>(cached, 512), slant), 2 * geometry.halo_rows);
   if (threads > 1) width = std::min(width, std::max<u64>(geometry.rows / 8 / threads / 2, 128));
-  // The carry grows with the length of a row. If it is too large, use one band, which needs none.
+  // The *carry* is the last rows of a band, kept for the next band. It grows with the length of a
+  // row. If it is too large, use one band, which needs none.
   const double carry =
       real(geometry.columns) * real(geometry.halo_rows + kShortHalo) * geometry.planes() / 8;
   if (carry > tuning::kMostCarryBytes && geometry.rows < geometry.columns / 64)

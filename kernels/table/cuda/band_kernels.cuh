@@ -22,7 +22,7 @@ struct LevelKernel {
   // Fills levels of the `words` words from LaunchLevels::first_word on.
   std::function<void(Stream&, const BandView&, const LaunchLevels&, u64 words)> fill;
 
-  // The size of BandView::scratch that a band of so many words needs.
+  // The size of BandView::scratch that a band of `words` words needs.
   std::function<u64(u64 words)> scratch_words = [](u64) { return u64{0}; };
 };
 

@@ -174,7 +174,7 @@ class DeviceRayBands final : public RayBands {
     upload(stream_, geometry.moves, moves_);
     upload(stream_, layout_.shapes, shapes_);
     clear(stream_, sets_.all());
-    if (geometry.before != nullptr) take_up();
+    if (geometry.before != nullptr) resume();
   }
 
   [[nodiscard]] u64 slab_levels() const override { return 1 << 16; }
@@ -254,7 +254,7 @@ class DeviceRayBands final : public RayBands {
   }
 
   // The values go up in the order of RayView::value(), some diagonals at a time.
-  void take_up() {
+  void resume() {
     constexpr u64 kMostUploaded = 1 << 20;
     layout_.restore([&](u64 first, std::span<const u64> words) {
       copy(first, upload(stream_, words, copied_), true);

@@ -175,7 +175,7 @@ class Bands final : public DeviceBands {
     view_.ring = ring_.all();
     view_.totals = totals_.all();
     view_.scratch = scratch_.all();
-    if (geometry.before != nullptr) take_up();
+    if (geometry.before != nullptr) resume();
   }
 
   // The host waits after each slab, which keeps progress reports exact and the launch queue short.
@@ -296,8 +296,9 @@ class Bands final : public DeviceBands {
     u64 level_;
   };
 
-  // Builds the incoming carry of a resumed table's first band from the saved cells.
-  void take_up() {
+  // A band's incoming *carry* holds the last rows before it, which its moves reach. This builds the
+  // carry of a resumed table's first band from the saved cells.
+  void resume() {
     const u64 first_row = geometry_.first_row();
     const LevelRange levels = geometry_.halo_levels(first_row);
     std::vector<u32> carry(carries_[1].size());

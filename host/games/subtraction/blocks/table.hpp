@@ -34,7 +34,7 @@ class Table {
   Table(const MoveSet& game, const LongPoint& box, Play play, RunOptions options,
         Intercepts intercepts = {});
 
-  // Has to succeed before the rest is used. After a failure, a call goes on where that one ended.
+  // Must succeed before the table is read. After a failure, the next call resumes the work.
   void grow(const Deadline& deadline, double most_bytes = usual_bytes());
 
   [[nodiscard]] const FiniteRules& rules() const { return tree_.rules(); }

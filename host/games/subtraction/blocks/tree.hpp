@@ -56,7 +56,7 @@ class Tree {
   // a limit is passed. A later call goes on from there.
   void grow(const Deadline& deadline, double most_bytes = usual_bytes());
 
-  // Throws Undecided if so much memory, for work on this tree, passes the limit given to grow().
+  // Throws Undecided if `bytes` of memory, for work on this tree, passes the limit given to grow().
   void require_room(std::size_t bytes) const;
 
   [[nodiscard]] const Leaf& leaf() const { return leaf_; }

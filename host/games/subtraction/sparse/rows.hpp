@@ -75,10 +75,10 @@ class Rows {
   std::vector<Direction> directions_;
   u64 line_words_;
   std::vector<Run> runs_;
-  u64 terminal_rows_;  // in misere play, the first cells of so many rows have no move
+  u64 terminal_rows_;  // in misere play, the first cells of this many rows have no move
   ZeroedArray<u32> table_;
   ZeroedArray<u64> closed_lines_;
-  ZeroedArray<u32> leaps_;  // from each word of closed_lines_ on, at least so many words are full
+  ZeroedArray<u32> leaps_;  // from each word of closed_lines_ on, at least this many words are full
   ZeroedArray<u64> closed_cells_;
   std::vector<std::pair<u64, u64>> closed_spans_;  // the columns that are set in closed_cells_
   ZeroedArray<u64> taken_;                         // the cells of the row that have a value
