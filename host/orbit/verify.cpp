@@ -42,12 +42,12 @@ void copy_row(const Rows& from, u64 key, Rows& to) {
 }  // namespace
 
 void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
-  auto [row, end] = found.rows.within(part);
-  auto [other, other_end] = expected.rows.within(part);
+  const auto here = found.rows.within(part);
+  const auto there = expected.rows.within(part);
   const auto same = [&](const auto& ours, const auto& theirs) {
     if (ours.empty() || theirs.empty()) return ours.empty() == theirs.empty();
-    return std::equal(ours.data() + row, ours.data() + end, theirs.data() + other,
-                      theirs.data() + other_end);
+    return std::equal(ours.data() + here.first, ours.data() + here.second,
+                      theirs.data() + there.first, theirs.data() + there.second);
   };
   const auto same_column = [&](const Column& ours, const Column& theirs) {
     return same(ours.low, theirs.low) && same(ours.high, theirs.high);
@@ -55,6 +55,8 @@ void compare_rows(const SweepJob& job, Window part, Side found, Side expected) {
   if (same(found.rows.keys, expected.rows.keys) &&
       std::ranges::equal(found.rows.columns, expected.rows.columns, same_column))
     return;
+  auto [row, end] = here;
+  auto [other, other_end] = there;
   for (; row < end || other < other_end; ++row, ++other) {
     if (row == end || other == other_end || found.rows.keys[row] != expected.rows.keys[other]) {
       const bool extra =

@@ -53,18 +53,19 @@ void CensusQuestion::list_games(Window keys, FactColumns& found) const {
 
 std::optional<std::size_t> CensusQuestion::check(const FactColumns& found, const Rows& rows,
                                                  u64 key) const {
-  const auto listed = std::ranges::equal_range(found.indices, key - 1);
-  const auto row = static_cast<std::size_t>(listed.begin() - found.indices.begin());
+  const auto place_in_list = std::ranges::lower_bound(found.indices, key - 1);
+  const bool is_listed = place_in_list != found.indices.end() && *place_in_list == key - 1;
+  const auto row = static_cast<std::size_t>(place_in_list - found.indices.begin());
   const std::vector<u64> parameters = family->parameters.values(key - 1);
   const auto value_of = [&](u32 column) {
     return column < kFactNames.size() ? found.columns[column][row]
                                       : parameters[column - kFactNames.size()];
   };
   const bool is_built = passes_exactly(true, value_of);
-  if (is_built && listed.empty())
+  if (is_built && !is_listed)
     throw Mismatch(place(key - 1) + ": the back end drops this game, and the reference keeps it");
   compare(rows, key - 1, is_built ? values_exactly(value_of) : std::vector<i128>());
-  return listed.empty() ? std::nullopt : std::optional(row);
+  return is_listed ? std::optional(row) : std::nullopt;
 }
 
 }  // namespace nimbit

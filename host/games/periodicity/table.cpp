@@ -64,7 +64,7 @@ void add_tail(const Table& set, std::vector<std::string>& items) {
                                    offset != 0 ? fmt::format("{:+}", offset) : ""));
     }
   }
-  std::ranges::move(std::views::values(families), std::back_inserter(items));
+  for (auto& family : families) items.push_back(std::move(family.second));
 }
 
 }  // namespace
