@@ -59,7 +59,8 @@ void check_sweep(const SweepJob& job, SweepTiling tiling = {}) {
 TEST(Sweep, LambdaAndOmegaOfWholeWindows) {
   for (const u64 first : {u64{1}, u64{1'000'000'000'000}, u64{1} << 50}) {
     for (const bool of_orbits : {false, true}) {
-      const SweepJob job{{first, affordable(600)}, parse_stats("lambda,omega"), {.of_orbits = of_orbits}};
+      const SweepJob job{
+          {first, affordable(600)}, parse_stats("lambda,omega"), {.of_orbits = of_orbits}};
       for (const u32 bound : {0U, 256U}) check_sweep(job, {.chunk = 250, .sieving_bound = bound});
     }
   }
