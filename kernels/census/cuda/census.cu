@@ -2,7 +2,6 @@
 // retries the unsolved games with a larger budget, and the host finishes the last few. Each engine
 // has its own stream, so that its small last rounds overlap another engine's first.
 #include <algorithm>
-#include <array>
 
 #include "kernels/census/cuda/kernels.cuh"
 #include "kernels/census/engine.hpp"

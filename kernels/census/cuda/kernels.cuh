@@ -45,11 +45,6 @@ struct ColumnTotal {
     sum += value;
     key = greater<AtomicWord>(key, u64{value} << 32 | (kMaxU32 - place));
   }
-
-  __device__ void publish(AtomicWord* out) {
-    add_for_warp(out[0], sum);
-    raise_for_warp(out[1], key);
-  }
 };
 
 // Of the games that are solved. A whole warp has to call publish().
@@ -66,8 +61,10 @@ struct CycleTotals {
   }
 
   __device__ void publish(DeviceSpan<AtomicWord> out) {
-    period.publish(&out[0]);
-    preperiod.publish(&out[2]);
+    add_for_warp(out[0], period.sum);
+    raise_for_warp(out[1], period.key);
+    add_for_warp(out[2], preperiod.sum);
+    raise_for_warp(out[3], preperiod.key);
     add_for_warp(out[4], solved);
   }
 };

@@ -52,7 +52,7 @@ HWY_INLINE Reals rounded_product(Reals a, Reals b) {
   return hn::Sub(hn::MulAdd(a, b, rounder), rounder);
 }
 
-// For numbers below 2^50.
+// For numbers below 2^51.
 HWY_INLINE auto is_multiple(Reals x, Reals divisor, Reals reciprocal) {
   return hn::Eq(hn::Mul(rounded_product(x, reciprocal), divisor), x);
 }

@@ -1,12 +1,11 @@
 #include "kernels/numbers/cpu/trial_division.hpp"
 
-#include <array>
-
 #include "kernels/numbers/cpu/large_factors.hpp"
 #include "kernels/numbers/small_primes.hpp"
 
 #define HWY_TARGET_INCLUDE "kernels/numbers/cpu/trial_division.cpp"
 #include "kernels/base/simd-inl.hpp"
+#include "kernels/numbers/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nimbit::cpu::HWY_NAMESPACE {
@@ -15,25 +14,18 @@ constexpr std::size_t kPrimesAtOnce = 32;
 // The loop needs no bound: `primes` is padded with a number whose square exceeds every n.
 std::size_t scan_primes(double n, const double* primes, const double* inverses, std::size_t from,
                         std::size_t none) {
-  const hn::CappedTag<double, 8> d;
-  const auto number = hn::Set(d, n);
-  const auto rounder = hn::Set(d, 0x1.8p52);
-  const auto divides = [&](std::size_t i) {
-    const auto quotient = hn::Sub(hn::MulAdd(number, hn::LoadU(d, inverses + i), rounder), rounder);
-    return hn::Eq(hn::Mul(quotient, hn::LoadU(d, primes + i)), number);
+  const Reals number = hn::Set(kReals, n);
+  const auto divides = [&](std::size_t i) HWY_ATTR {
+    return is_multiple(number, hn::LoadU(kReals, primes + i), hn::LoadU(kReals, inverses + i));
   };
   for (; primes[from] * primes[from] <= n; from += kPrimesAtOnce) {
     auto any = divides(from);
-    for (std::size_t i = hn::Lanes(d); i < kPrimesAtOnce; i += hn::Lanes(d)) {
+    for (std::size_t i = hn::Lanes(kReals); i < kPrimesAtOnce; i += hn::Lanes(kReals))
       any = hn::Or(any, divides(from + i));
-    }
-    if (hn::AllFalse(d, any)) continue;
+    if (hn::AllFalse(kReals, any)) continue;
     u64 found = 0;
-    for (std::size_t i = 0; i < kPrimesAtOnce; i += hn::Lanes(d)) {
-      std::array<u8, 8> mask{};
-      hn::StoreMaskBits(d, divides(from + i), mask.data());
-      found |= u64{mask[0]} << i;
-    }
+    for (std::size_t i = 0; i < kPrimesAtOnce; i += hn::Lanes(kReals))
+      found |= u64{bits_of(kReals, divides(from + i))} << i;
     return from + lowest_bit(found);
   }
   return none;
