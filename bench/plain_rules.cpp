@@ -91,9 +91,10 @@ Number fibonacci_nim(Number side) {
   std::vector<std::uint8_t> is_p(side * side);
   for (Number n = 0; n < side; ++n) {
     for (Number most = 0; most < side; ++most) {
-      Number k = std::min(most, n);
-      while (k > 0 && is_p[(n - k) * side + std::min(2 * k, n - k)] == 0) --k;
-      is_p[n * side + most] = k == 0 ? 1 : 0;
+      bool wins = false;
+      for (Number k = 1; k <= std::min(most, n) && !wins; ++k)
+        wins = is_p[(n - k) * side + std::min(2 * k, n - k)] == 1;
+      is_p[n * side + most] = wins ? 0 : 1;
     }
   }
   return static_cast<Number>(std::ranges::count(is_p, 1));
