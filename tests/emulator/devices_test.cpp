@@ -134,9 +134,18 @@ TEST_F(Devices, AForkedProcessIsToldToUseSpawn) {
   EXPECT_THAT([&] { return rows({run}); }, ThrowsMessage<MachineFailure>(HasSubstr("use spawn")));
 }
 
-TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {
+TEST_F(Devices, ASweepFitsItsChunksToTheMemoryThatItReallyGets) {
   simt::reset({.devices = 2, .hidden_use = (u64{1} << 30) - (3 << 20)});
   job.window.count = 100'000;
+  EXPECT_TRUE(rows({run}) == rows({by_reference()}));
+  EXPECT_EQ(warnings, "");
+}
+
+// The first engine fits, and leaves too little for the second.
+TEST_F(Devices, OutOfMemoryLeadsToSmallerChunks) {
+  simt::reset({.hidden_use = (u64{1} << 30) - (8 << 20)});
+  run.threads = 2;
+  job.window.count = 400'000;
   EXPECT_TRUE(rows({run}) == rows({by_reference()}));
   EXPECT_THAT(warnings, HasSubstr("smaller chunks"));
 }

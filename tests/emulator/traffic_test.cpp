@@ -65,7 +65,7 @@ TEST(Traffic, ASweepUploadsOnlyTheSievingPrimes) {
   for (const bool full : {false, true}) {
     const SweepJob job{{1'000'000'000, 50'000}, parse_stats("period"), orbits(full)};
     const auto cost = sweep_cost(job, 10'000, Verify::kOff);
-    EXPECT_EQ(cost.bytes_uploaded, 4 * odd_primes_up_to(44'723).size());
+    EXPECT_EQ(cost.bytes_uploaded, sizeof(SievingPrime) * odd_primes_up_to(44'723).size());
     // Each of the five chunks has some stages, and brings back only the lengths of their queues.
     EXPECT_GE(cost.launches, 5 * 3);
     EXPECT_LE(cost.launches, 5 * (full ? 8 : 25));
