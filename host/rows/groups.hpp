@@ -11,6 +11,7 @@
 #include "host/io/output.hpp"
 #include "host/io/row_format.hpp"
 #include "host/run/journal.hpp"
+#include "kernels/rows/formula.hpp"
 #include "kernels/rows/totals.hpp"
 
 namespace nimbit {
@@ -32,8 +33,7 @@ struct Aggregate {
 
   // The total before the first value.
   [[nodiscard]] i128 start() const {
-    constexpr auto kMost = static_cast<i128>(~u128{0} / 2);
-    return adds() ? 0 : fold == Fold::kMin ? kMost : -kMost;
+    return adds() ? 0 : fold == Fold::kMin ? kLargestValue : -kLargestValue;
   }
 
   // Takes another value into the total. A sum that passes 127 bits is a Refusal.

@@ -22,8 +22,10 @@ std::vector<u32> odd_primes_up_to(u32 bound) {
 }
 
 std::vector<SievingPrime> sieving_primes_up_to(u32 bound) {
+  const std::vector<u32> plain = odd_primes_up_to(bound);
   std::vector<SievingPrime> primes;
-  for (const u32 prime : odd_primes_up_to(bound))
+  primes.reserve(plain.size());
+  for (const u32 prime : plain)
     primes.push_back({word_inverse(u64{prime}), kMaxU64 / prime, prime, 0, 0});
   return primes;
 }

@@ -1,9 +1,8 @@
 #include "host/games/census/facts.hpp"
 
-#include <map>
-
 #include "host/games/any/period.hpp"
 #include "host/games/any/planner.hpp"
+#include "host/games/census/fact_batch.hpp"
 #include "host/games/heaps/octal_sequence.hpp"
 #include "host/games/periodicity/recognition.hpp"
 #include "host/games/periodicity/search.hpp"
@@ -137,79 +136,6 @@ void prove_star_steps(const FactJob& job, const MoveSet& game, const RunOptions&
 
 }  // namespace
 
-// Collects the games that the kernels take, in groups that have like work.
-class FactFinder::Batch {
- public:
-  // A lane's word holds moves up to 30 or up to 62, and a jump those up to 51.
-  void add_cycle(const MoveSet& game, std::size_t row) {
-    const u64 largest = game.moves.back()[0];
-    const u32 kind = largest <= 30   ? 0
-                     : largest <= 51 ? 1
-                     : largest <= 62 ? 2
-                                     : highest_bit(largest);
-    std::vector<u32>& moves = cycles_[kind].emplace_back(row, std::vector<u32>()).second;
-    for (const Point& move : game.moves) moves.push_back(static_cast<u32>(move[0]));
-  }
-
-  void add_table(SmallTables box, const std::vector<u64>& cells, std::size_t row) {
-    Tables& group = tables_[box.rows];
-    group.box = box;
-    group.rows.push_back(row);
-    for (const u64 cell : cells) group.moves.push_back(static_cast<u32>(cell));
-    group.starts.push_back(static_cast<u32>(group.moves.size()));
-  }
-
-  void run(FactKernels& kernels, FactColumns& facts) {
-    for (auto& [kind, games] : cycles_) {
-      for (std::size_t first = 0; first < games.size(); first += kernels.most_cycles)
-        run_cycles(*kernels.cycles,
-                   std::span(games).subspan(
-                       first, std::min<u64>(kernels.most_cycles, games.size() - first)),
-                   facts);
-    }
-    for (const auto& [rows, group] : tables_) {
-      std::vector<SmallResult> results(group.rows.size());
-      kernels.tables->solve(group.box, group.starts, group.moves, results);
-      for (std::size_t i = 0; i < results.size(); ++i) {
-        const SmallResult& result = results[i];
-        for (const auto& [fact, value] : {std::pair<Fact, u64>{kPPositions, result.p_positions},
-                                          {kGrundySum, result.grundy_sum},
-                                          {kGrundyMax, result.grundy_max},
-                                          {kStarSteps, result.star_steps},
-                                          {kStarMoves, result.star_moves}}) {
-          facts.set(fact, group.rows[i], value);
-        }
-      }
-    }
-  }
-
- private:
-  using CycleGame = std::pair<std::size_t, std::vector<u32>>;  // its row and its moves
-
-  struct Tables {
-    SmallTables box{};
-    std::vector<std::size_t> rows;
-    std::vector<u32> starts{0};
-    std::vector<u32> moves;
-  };
-
-  static void run_cycles(CensusEngine& engine, std::span<CycleGame> games, FactColumns& facts) {
-    std::vector<std::vector<u32>> lists;
-    for (CycleGame& game : games) lists.push_back(std::move(game.second));
-    const MoveSets sets(lists);
-    std::vector<Cycle> cycles;
-    engine.compute_listed(sets);
-    engine.rows({0, games.size()}, cycles);
-    for (std::size_t i = 0; i < games.size(); ++i) {
-      facts.set(kPeriod, games[i].first, cycles[i].period);
-      facts.set(kPreperiod, games[i].first, cycles[i].preperiod);
-    }
-  }
-
-  std::map<u32, std::vector<CycleGame>> cycles_;
-  std::map<u32, Tables> tables_;  // by the rows of the box; a file may mix one heap and two
-};
-
 bool FactFinder::goes_by_ranks() const {
   return family_.ranked && !job_.wants_table() && !job_.wants_star() && !job_.wants_exact_star() &&
          !job_.wants(kSectors, kBlocks);
@@ -229,7 +155,7 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
   for (std::size_t fact = 0; fact < kFactNames.size(); ++fact)
     facts.columns[fact].resize(job_.wanted[fact] ? facts.indices.size() : 0);
   if (kernels != nullptr && goes_by_ranks()) return find_by_ranks(*kernels, facts);
-  Batch batch;
+  FactBatch batch;
   for (std::size_t row = 0; row < facts.indices.size(); ++row) {
     check_not_stopped(run_.stop);
     try {
@@ -249,7 +175,7 @@ void FactFinder::find(FactKernels* kernels, FactColumns& facts) const {
   if (kernels != nullptr) batch.run(*kernels, facts);
 }
 
-bool FactFinder::find_subtraction(MoveSet moves, Batch* batch, FactColumns& facts,
+bool FactFinder::find_subtraction(MoveSet moves, FactBatch* batch, FactColumns& facts,
                                   std::size_t row) const {
   const MoveSet game = game_for(job_, std::move(moves));
   require_suited(job_, game);

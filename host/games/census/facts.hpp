@@ -73,6 +73,8 @@ struct FactKernels {
   u64 most_cycles;  // in one call
 };
 
+class FactBatch;
+
 class FactFinder {
  public:
   // `run` is for the facts that are found singly.
@@ -97,15 +99,13 @@ class FactFinder {
   [[nodiscard]] bool goes_by_ranks() const;
 
  private:
-  class Batch;
-
   void find_by_ranks(FactKernels& kernels, FactColumns& facts) const;
   [[nodiscard]] bool has_confirmed_cycle(const FactColumns& facts, std::size_t row) const;
   [[nodiscard]] std::optional<SmallTables> small_box(const MoveSet& game) const;
 
   // These return whether the reference confirmed all of their work. If `batch` is not null,
   // find_subtraction() leaves to the batch what the kernels can find.
-  bool find_subtraction(MoveSet moves, Batch* batch, FactColumns& facts, std::size_t row) const;
+  bool find_subtraction(MoveSet moves, FactBatch* batch, FactColumns& facts, std::size_t row) const;
   bool find_other(const AnyGame& game, FactColumns& facts, std::size_t row) const;
   bool find_cycle(const MoveSet& game, FactColumns& facts, std::size_t row) const;
   bool find_tables(const AnyGame& game, const RunOptions& run, FactColumns& facts,

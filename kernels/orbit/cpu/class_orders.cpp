@@ -211,7 +211,8 @@ class ClassTests {
   void test_all(u64 q, Units units) {
     const auto divisor = odd_divisor(q);
     run_on_all(work_.base, fraction_of_n(1, q), units, [&](u32 rank, u32 test) HWY_ATTR {
-      goal_ == ClassGoal::kOrders ? lower_order(rank, test, divisor) : bits_.clear(cells_[rank]);
+      if (goal_ == ClassGoal::kOrders) return lower_order(rank, test, divisor);
+      bits_.clear(cells_[rank]);
     });
     if (goal_ != ClassGoal::kOrders) cells_ = bits_.list(work_.cells);
   }

@@ -227,7 +227,7 @@ i128 Tabulator::value_of(Stat stat, std::size_t row) {
     if (stat.needs_cosets()) counted = cosets_of_prime(batch_.order(row), n);
     return statistic(stat, n, batch_.order(row), batch_.totients(row), counted);
   }
-  if (stat.needs_units() && job_.sieves_units()) {
+  if (stat.needs_units() && sieves_units_) {
     const UnitGroup group = units_.describe(batch_.keys[row]);
     return stat.kind == StatKind::kOmega ? group.omega : group.lambda();
   }

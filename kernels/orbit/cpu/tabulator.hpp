@@ -93,6 +93,7 @@ class Tabulator {
   const SweepJob& job_;
   Walker& walker_;
   UnitSieve units_;
+  bool sieves_units_ = job_.sieves_units();
   Window chunk_;
   std::vector<Window> kept_;
   DescribedRows batch_{};

@@ -120,8 +120,11 @@ class DeviceSweepEngine final : public SweepEngine {
     if (job_.plan.one_by_one && numbers_.count > 0) upload_candidates();
     const Descriptions descriptions{orders_.all(), totients_.all()};
     if (numbers_.count == 0) return 0;
-    if (primes_) find_primes(descriptions);
-    if (!primes_) find_others(descriptions);
+    if (primes_) {
+      find_primes(descriptions);
+    } else {
+      find_others(descriptions);
+    }
     if (rows_.count == 0) return 0;
     DeviceSpan<const OrbitSum> sums;
     if (sums_) {
